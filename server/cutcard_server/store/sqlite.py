@@ -1,6 +1,10 @@
 """The store in one SQLite file.
 
 Its calls run on the event loop: a commit takes less time than handing it to a thread would.
+
+One connection does all writing and every checkpoint. In SQLite 3.7.0 to 3.51.2, a checkpoint on one connection that
+overlaps a commit on another can corrupt the file (the WAL-reset bug, sqlite.org/wal.html). A single connection runs
+one statement at a time, so on no version can the two overlap. Never move a checkpoint to a second connection.
 """
 
 import os
@@ -10,13 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from cutcard_server.store import folder as data_folder
-from cutcard_server.store.checkpoints import Checkpoints
 from cutcard_server.store.interface import Damaged, NotStored, Row, StoreError, Uncertain, Writes
 
 FORMAT = 1
 FILE = "cutcard.db"
 PAGE_BYTES = 1024
 """A commit rewrites one page of the index for each table in it, so small pages halve its cost."""
+
+CHECKPOINT_PAGES = 2_000
+"""The commit that fills the log this far also moves it into the file. A small log keeps that pause short."""
 
 _APPLICATION = int.from_bytes(b"cutc")
 _MARKS = ("application_id", "user_version")
@@ -54,7 +60,6 @@ class SqliteStore:
         self._lock = data_folder.claim(folder, [FILE, f"{FILE}-wal", f"{FILE}-shm"])
         try:
             self._db = self._open(fsync)
-            self._checkpoints = Checkpoints(self.path, self._db)
         except BaseException:
             os.close(self._lock)
             raise
@@ -68,6 +73,7 @@ class SqliteStore:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
             db.execute(f"PRAGMA fullfsync = {int(fsync)}")
+            db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
             if empty:
                 db.executescript(_SCHEMA)
         except sqlite3.Error as error:
@@ -117,7 +123,6 @@ class SqliteStore:
                 self._db.execute("PRAGMA wal_checkpoint(RESTART)")
             certain = not written or getattr(error, "sqlite_errorname", "") in _CERTAINLY_NOT_KEPT
             raise (NotStored if certain else Uncertain)(f"cannot write {self.path}: {error}") from None
-        self._checkpoints.committed(2 + len(writes.entries) + 4 * (len(writes.headers) + len(writes.keys)))
 
     def _write(self, writes: Writes) -> None:
         db = self._db
@@ -170,6 +175,5 @@ class SqliteStore:
         return int(self._read("SELECT count(*) FROM tables")[0][0])
 
     async def close(self) -> None:
-        self._checkpoints.close()
         self._db.close()
         os.close(self._lock)
