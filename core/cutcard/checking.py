@@ -12,11 +12,14 @@ from cutcard.commitment import CUT_BYTES, cut_order, fingerprint
 from cutcard.conduct import Conduct
 from cutcard.deck import Hand
 from cutcard.events import Event
-from cutcard.limits import PROOF_EVENTS, PROOF_POSITIONS
+from cutcard.limits import PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS
 from cutcard.records import End, Proof, Start
 from cutcard.tracing import Caught, Trace, from_hex
 from cutcard.verdict import SeenShuffle, Verdict
 from cutcard.view import View, fold
+
+TOO_LONG = "the round was too long for a proof"
+TRIMMED = "the dealer no longer keeps all of this round"
 
 
 @dataclass
@@ -48,7 +51,7 @@ def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
         while isinstance(entry, Event) or (isinstance(entry, Start) and entry.seq > seq):
             if isinstance(entry, Start):  # The dealer trimmed its history between two pages.
                 any_round = True
-                yield check_part(start, happened, "the dealer no longer keeps all of this round")
+                yield check_part(start, happened, TRIMMED)
                 start, view, seq, happened = entry, _copy(entry.view), entry.seq, []
                 entry = next(remaining, None)
                 continue
@@ -149,9 +152,8 @@ class _Round:
     def check(self, happened: list[Event], proof: Proof | None) -> None:
         verdict, view = self._verdict, self._view
         over = bool(happened) and isinstance(happened[-1], events.Gathered)
-        shuffles = sum(isinstance(each, events.Shuffled) for each in happened)
-        too_long = len(happened) > PROOF_EVENTS or shuffles * self._size > PROOF_POSITIONS
-        trace = Trace(view, self._start.place) if over and not view.practice and not too_long else None
+        excuse = self._excuse(happened, proof) if over else None
+        trace = Trace(view, self._start.place) if over and not view.practice and not excuse else None
         conduct = Conduct(view)
         if not view.practice:
             self._follow(happened, conduct, trace, proof)
@@ -161,8 +163,8 @@ class _Round:
             return
         if view.practice:
             verdict.reasons.append("a practice table makes no commitments")
-        if too_long:
-            verdict.reasons.append("the round was too long for a proof")
+        if excuse:
+            verdict.reasons.append(excuse)
         if not self._start.view.fresh:
             verdict.reasons.append("the round began before this record")
         verdict.reasons += conduct.doubts
@@ -175,6 +177,18 @@ class _Round:
         if verdict.shuffles and not verdict.own_cut:
             verdict.status = "unchecked" if verdict.reasons else "uncut"
             verdict.reasons.append("a shuffle had no cut of yours, so you rely on the seats that did cut it")
+
+    def _excuse(self, happened: list[Event], proof: Proof | None) -> str | None:
+        """Why an honest dealer may have no whole proof of this finished round."""
+        counted = sum(each.type in PROOF_EVENT_TYPES for each in happened)
+        shuffles = sum(isinstance(each, events.Shuffled) for each in happened)
+        if counted > PROOF_EVENTS or shuffles * self._size > PROOF_POSITIONS:
+            return TOO_LONG
+        if proof is None:  # Some dealers count events of every type towards the limit.
+            return TOO_LONG if happened[-1].seq - self._start.seq > PROOF_EVENTS else None
+        if proof.kept_from is not None and self._start.seq < proof.kept_from:
+            return TRIMMED
+        return None
 
     def _follow(self, happened: list[Event], conduct: Conduct, trace: Trace | None, proof: Proof | None) -> None:
         proofs = {each.seq: each for each in proof.shuffles} if proof else {}

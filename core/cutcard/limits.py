@@ -11,8 +11,11 @@ REFEREE = 99
 FIRST_WATCHER = 100
 """Watchers are numbered from here up."""
 
+PROOF_EVENT_TYPES = frozenset({"dealt", "moved", "undone", "shuffled", "stacked"})
+"""The events that count towards `PROOF_EVENTS`. No number of others costs a round its proof."""
+
 PROOF_EVENTS = 10_000
-"""A round with more events than this gets no proof."""
+"""A round with more of those events than this gets no proof."""
 
 PROOF_POSITIONS = 6_000
 """Nor does a round whose shuffles, times the cards of the pack, come to more than this."""

@@ -31,11 +31,16 @@ class ShuffleProof(Struct, frozen=True):
     openings: list[Opening]
 
 
-class Proof(Struct, frozen=True, tag="proof"):
-    """The proof of the round that the `gathered` event at `seq` ended."""
+class Proof(Struct, frozen=True, omit_defaults=True, tag="proof"):
+    """The proof of the round that the `gathered` event at `seq` ended.
+
+    `kept_from` is the oldest seq that the dealer still keeps, given when the viewer's part of the round began before
+    it. The shuffles at or before it are then absent.
+    """
 
     seq: int
     shuffles: list[ShuffleProof]
+    kept_from: int | None = None
 
 
 class End(Struct, frozen=True, tag="end"):

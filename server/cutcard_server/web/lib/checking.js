@@ -3,11 +3,14 @@
 import { Caught, cutOrder, fingerprint } from "./commitment.js";
 import { Conduct } from "./conduct.js";
 import { isBelow, isCard, wholePack } from "./pack.js";
-import { PROOF_EVENTS, PROOF_POSITIONS } from "./protocol.js";
+import { PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS } from "./protocol.js";
 import { Trace } from "./tracing.js";
 import { copyOf, fold, personAt } from "./view.js";
 
 /** @import { Proof, SeenShuffle, Shuffled, Start, TableEvent, Verdict, View } from "./protocol.js" */
+
+export const TOO_LONG = "the round was too long for a proof";
+const TRIMMED = "the dealer no longer keeps all of this round";
 
 /**
  * @typedef {Pick<Start, "place" | "seq" | "view">} Beginning
@@ -97,9 +100,8 @@ function check(start, happened, proof, memory, verdict) {
     throw new Caught("the piles do not add up to the pack");
   }
   const over = happened[happened.length - 1]?.type === "gathered";
-  const shuffles = happened.filter((event) => event.type === "shuffled").length;
-  const tooLong = happened.length > PROOF_EVENTS || shuffles * pack.length > PROOF_POSITIONS;
-  const trace = over && !view.practice && !tooLong ? new Trace(view, pack, start.place) : null;
+  const excuse = over ? excuseFor(start, happened, proof, pack.length) : null;
+  const trace = over && !view.practice && !excuse ? new Trace(view, pack, start.place) : null;
   const conduct = new Conduct(view);
   const proofs = new Map(proof?.shuffles.map((each) => [each.seq, each]));
 
@@ -128,7 +130,7 @@ function check(start, happened, proof, memory, verdict) {
     return;
   }
   if (view.practice) reasons.push("a practice table makes no commitments");
-  if (tooLong) reasons.push("the round was too long for a proof");
+  if (excuse) reasons.push(excuse);
   if (!start.view.fresh) reasons.push("the round began before this record");
   reasons.push(...conduct.doubts);
   if (trace) {
@@ -142,6 +144,19 @@ function check(start, happened, proof, memory, verdict) {
     verdict.status = reasons.length ? "unchecked" : "uncut";
     reasons.push("a shuffle had no cut of yours, so you rely on the seats that did cut it");
   }
+}
+
+/**
+ * Why an honest dealer may have no whole proof of this finished round.
+ * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof @param {number} size
+ */
+function excuseFor(start, happened, proof, size) {
+  const counted = happened.filter((event) => PROOF_EVENT_TYPES.has(event.type)).length;
+  const shuffles = happened.filter((event) => event.type === "shuffled").length;
+  if (counted > PROOF_EVENTS || shuffles * size > PROOF_POSITIONS) return TOO_LONG;
+  // Some dealers count events of every type towards the limit.
+  if (!proof) return happened[happened.length - 1].seq - start.seq > PROOF_EVENTS ? TOO_LONG : null;
+  return start.seq < (proof.kept_from ?? start.seq) ? TRIMMED : null;
 }
 
 /** @param {View} view @param {Shuffled} event @param {number | null} place @param {Memory | undefined} memory */

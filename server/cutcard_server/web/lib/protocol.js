@@ -5,6 +5,8 @@ export const SUBPROTOCOL = "cutcard.v1.json";
 export const RETRY_WINDOW = 64;
 export const REFEREE = 99;
 export const FIRST_WATCHER = 100;
+/** The events that count towards `PROOF_EVENTS`. No number of others costs a round its proof. */
+export const PROOF_EVENT_TYPES = new Set(["dealt", "moved", "undone", "shuffled", "stacked"]);
 export const PROOF_EVENTS = 10_000;
 export const PROOF_POSITIONS = 6_000;
 
@@ -103,7 +105,7 @@ export class Refusal extends Error {
 /**
  * @typedef {{type: "start", table: string, place: number | null, seq: number, view: View}} Start
  * @typedef {{seq: number, hashes: string[], openings: {position: number, index: number, salt: string}[]}} ShuffleProof
- * @typedef {{type: "proof", seq: number, shuffles: ShuffleProof[]}} Proof
+ * @typedef {{type: "proof", seq: number, shuffles: ShuffleProof[], kept_from?: number}} Proof
  * @typedef {Start | Proof | TableEvent | {type: "end", seq: number}} Entry
  */
 
