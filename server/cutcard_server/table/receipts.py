@@ -3,7 +3,7 @@
 import struct
 from hashlib import blake2s
 
-from msgspec import Struct, field
+from msgspec import Raw, Struct, field, msgpack
 
 from cutcard.codecs import MSGPACK
 from cutcard.commands import Command
@@ -13,6 +13,7 @@ from cutcard.replies import Ok
 from cutcard_server.table.facts import Stored
 
 _ROW = struct.Struct(">q8sq")
+_unpack_cards = msgpack.Decoder(list[str | None]).decode
 
 
 class Receipt(Stored, frozen=True):
@@ -34,13 +35,20 @@ class Receipts(Struct, array_like=True):
 
     last_id: int = -1
     rows: bytearray = field(default_factory=bytearray)
-    cards: dict[int, list[str | None]] = {}
+    cards: dict[int, Raw] = {}
+    """The cards of each reply that had any, in msgpack, which a snapshot takes in as it is."""
+
+    def __post_init__(self) -> None:
+        # A decoded `Raw` is a view that would keep the whole snapshot in memory.
+        for id, packed in self.cards.items():
+            self.cards[id] = packed.copy()
 
     def add(self, receipt: Receipt, seq: int) -> None:
         self.last_id = receipt.id
         self.rows += _ROW.pack(receipt.id, receipt.digest, seq)
         if receipt.cards is not None:
-            self.cards[receipt.id] = receipt.cards
+            # The encoder leaves spare room in its result, which the copy drops.
+            self.cards[receipt.id] = Raw(bytes(memoryview(MSGPACK.encode(receipt.cards))))
         if len(self.rows) > RETRY_WINDOW * _ROW.size:
             if self.cards:
                 self.cards.pop(_ROW.unpack_from(self.rows)[0], None)
@@ -52,7 +60,8 @@ class Receipts(Struct, array_like=True):
             if id == command.id:
                 if content != digest(command):
                     raise BadMessage(f"id {id} was used for another command; the next id is {self.last_id + 1} or more")
-                return Ok(id=id, seq=seq, cards=self.cards.get(id))
+                packed = self.cards.get(id)
+                return Ok(id=id, seq=seq, cards=None if packed is None else _unpack_cards(packed))
         raise StaleId(
             f"id {command.id} is old and is none of the last {RETRY_WINDOW} commands applied; "
             f"the next id is {self.last_id + 1} or more"

@@ -1,0 +1,76 @@
+"""A quick estimate of the memory that a table holds.
+
+It reads the lengths of containers and never visits a card. The constants are CPython's on a 64-bit machine.
+"""
+
+from collections.abc import Collection, Mapping
+from sys import getsizeof
+
+from cutcard_server.table.facts import Dealt, Moved, Play
+from cutcard_server.table.state import Member, Table
+
+_TABLE_BYTES = 300
+_MEMBER_BYTES = 400
+_PACKED_REPLY_BYTES = 120
+_PILE_BYTES = 80
+_SHARE_BYTES = 160
+_SHIFT_BYTES = 450
+_CUT_BYTES = 80
+_PLAY_BYTES = 700
+_LEGAL_BYTES = 150
+
+_POINTER_BYTES = 8
+_INT_BYTES = 32
+_SHARED_INTS = 257
+"""The interpreter has one object for each number below this. Any larger index or position takes its own."""
+
+
+def approximate_bytes(table: Table) -> int:
+    """The table's memory to within a factor of 1.5, whether it was played in this process or read from the store."""
+    cards = sum(map(len, table.piles.values()))
+    int_bytes = _INT_BYTES * max(0, cards - _SHARED_INTS) / cards
+    size = _TABLE_BYTES + getsizeof(table.pack.custom) + getsizeof(table.seed) + _CUT_BYTES * len(table.cuts)
+    size += getsizeof(table.piles) + _PILE_BYTES * len(table.piles) + getsizeof(table.up) + getsizeof(table.handled)
+    size += getsizeof(table.members) + _members(table.members.values())
+    size += _plain_values(table.notes) + _plain_values(table.options)
+    size += int(cards * (_POINTER_BYTES + int_bytes) * (2 if table.commitment else 1))
+    # The sets share their numbers with the piles until the table is read from the store, so they count half.
+    size += int((len(table.up) + len(table.handled)) * int_bytes / 2)
+    if table.undoable:
+        size += _undoable(table.undoable.fact, int_bytes)
+    if table.play:
+        size += _play(table.play)
+    return size
+
+
+def _members(members: Collection[Member]) -> int:
+    size = _MEMBER_BYTES * len(members)
+    for member in members:
+        name, receipts = member.name, member.receipts
+        size += len(receipts.rows) + (len(name) if name.isascii() else 6 * len(name))
+        if receipts.cards:
+            size += _PACKED_REPLY_BYTES * len(receipts.cards) + sum(map(len, receipts.cards.values()))
+    return size
+
+
+def _plain_values(values: Mapping[str, object]) -> int:
+    # `__sizeof__` is several times quicker than `getsizeof`, and the same for text and numbers.
+    return getsizeof(values) + sum([key.__sizeof__() + value.__sizeof__() for key, value in values.items()])
+
+
+def _undoable(fact: Dealt | Moved, int_bytes: float) -> int:
+    """Like the sets, a fact shares the numbers of its cards with the piles at first."""
+    card_bytes = _POINTER_BYTES + int_bytes / 2
+    if isinstance(fact, Dealt):
+        return int(_SHARE_BYTES * len(fact.shares) + card_bytes * sum([len(share.cards) for share in fact.shares]))
+    numbers = sum(3 * len(shift.cards) + len(shift.was_up) + len(shift.now_up) for shift in fact.shifts)
+    return int(_SHIFT_BYTES * len(fact.shifts) + card_bytes * numbers)
+
+
+def _play(play: Play) -> int:
+    size = _PLAY_BYTES + len(play.state) + len(play.public) + _LEGAL_BYTES * len(play.legal)
+    for legal in play.legal:
+        for texts in (legal.cards, legal.choices):
+            if texts:
+                size += (_POINTER_BYTES + getsizeof("")) * len(texts) + len("".join(texts))
+    return size
