@@ -50,8 +50,8 @@ def _spellings() -> dict[str, str]:
 
 _CODES = _spellings()
 _LONGEST_SPELLING_WORDS = 3
-_VARIATION_SELECTORS = {0xFE0E: None, 0xFE0F: None}
-_CLAUSE_BREAK = re.compile(r"[,;\[\]]")
+_TEXT_SELECTOR, _EMOJI_SELECTOR = "\N{VARIATION SELECTOR-15}", "\N{VARIATION SELECTOR-16}"
+_CLAUSE = re.compile(r"[^,;\[\]\s][^,;\[\]]*")
 _RUN_PART = re.compile(r"[\U0001F0A0-\U0001F0FF]|10.|..?")
 _ANY_SUIT = "|".join(_SUITS)
 _RANK_ONE = re.compile(rf"1 ?(of )?({_ANY_SUIT})|({_ANY_SUIT}) ?1")
@@ -79,8 +79,12 @@ def read_codes(text: str, max_chars: int = MAX_LINE_CHARS) -> list[str]:
     if len(text) > max_chars:
         raise ValueError(f"{echo(text)} is too long: the limit is {max_chars} characters.")
     codes: list[str] = []
-    for clause in _CLAUSE_BREAK.split(text.translate(_VARIATION_SELECTORS)):
+    for clause in _CLAUSE.findall(text.replace(_TEXT_SELECTOR, "").replace(_EMOJI_SELECTOR, "")):
         words = clause.split()
+        # Most clauses are one card. No spelling begins with the words of another, so this is what the loop would find.
+        if code := _CODES.get(" ".join(words).lower()):
+            codes.append(code)
+            continue
         at = 0
         while at < len(words):
             found, used = _read_next(words[at : at + _LONGEST_SPELLING_WORDS])

@@ -102,6 +102,8 @@ def lift(pile: list[T], positions: Sequence[int] | None, count: int) -> list[T]:
         lifted = pile[:count]
         del pile[:count]
         return lifted
+    if len(positions) == 1:
+        return [pile.pop(positions[0])]
     lifted = [pile[position] for position in positions]
     for position in sorted(positions, reverse=True):
         del pile[position]
@@ -112,6 +114,8 @@ def lay(pile: list[T], positions: Sequence[int] | None, items: Sequence[T]) -> N
     """Insert the items so that they end up at `positions`, by default on top."""
     if positions is None:
         pile[:0] = items
+    elif len(items) == 1:
+        pile.insert(positions[0], items[0])
     else:
         for index in sorted(range(len(items)), key=positions.__getitem__):
             pile.insert(positions[index], items[index])

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from cutcard import Card, Deck, Pack, parse_cards
+from cutcard import Card, Deck, Pack, parse_cards, parsing
 
 
 def codes(text):
@@ -143,3 +143,8 @@ def test_noise_is_a_card_or_a_printable_value_error():
             assert isinstance(Card.parse(text), Card)
         except ValueError as refusal:
             assert str(refusal).isprintable(), ascii(text)
+
+
+def test_no_spelling_begins_with_the_words_of_another():
+    for words in map(str.split, parsing._CODES):
+        assert not any(" ".join(words[:used]) in parsing._CODES for used in range(1, len(words)))
