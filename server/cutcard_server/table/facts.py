@@ -158,7 +158,7 @@ class Dealt(Stored, frozen=True, tag=9):
     @property
     def shifts(self) -> list[Shift]:
         """The deal, packet by packet."""
-        return list(self._packets())
+        return list(self._single_cards() if self.packet == 1 else self._packets())
 
     def _packets(self) -> Iterator[Shift]:
         for dealt in range(0, len(self.shares[0].cards), self.packet):
@@ -169,6 +169,16 @@ class Dealt(Stored, frozen=True, tag=9):
                     up = cards if share.up else []
                     shown = share.shown + (dealt + len(cards) if share.up and share.pile in HOLDER else 0)
                     yield Shift(DECK, share.pile, cards, take, put, [], up, 0, shown)
+
+    def _single_cards(self) -> Iterator[Shift]:
+        """The fast path for packets of one card, which make the longest deals. A test holds it equal to `_packets`."""
+        top = [0]
+        for dealt in range(len(self.shares[0].cards)):
+            for share in self.shares:
+                if cards := share.cards[dealt : dealt + 1]:
+                    put = top if share.at is None else [share.at + dealt]
+                    shown = share.shown + (dealt + 1 if share.up and share.pile in HOLDER else 0)
+                    yield Shift(DECK, share.pile, cards, top, put, [], cards if share.up else [], 0, shown)
 
 
 class Moved(Stored, frozen=True, tag=10):

@@ -58,15 +58,15 @@ def _named(table: Table, place: int, command: Move, up: bool) -> list[int]:
     if up and command.source == command.to and command.source in HOLDER:
         # Showing a card of which one copy is already shown means the other copy.
         seen.sort(key=lambda position: pile[position] in table.up)
-    seen_codes = [codes[pile[position]] for position in seen]
+    copies: dict[str, list[int]] = {}
+    for position in reversed(seen):
+        copies.setdefault(codes[pile[position]], []).append(position)
     take: list[int] = []
     for code in read_cards(command.cards or []):
-        if code not in seen_codes:
-            another = "other " if any(codes[pile[position]] == code for position in take) else ""
+        if not copies.get(code):
+            another = "other " if code in copies else ""
             raise NoSuchCard(f"you see no {another}{code} in {command.source}; name cards that you see, or use count")
-        found = seen_codes.index(code)
-        del seen_codes[found]
-        take.append(seen.pop(found))
+        take.append(copies[code].pop())
     return take
 
 

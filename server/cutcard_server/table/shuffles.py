@@ -82,16 +82,18 @@ def stack(table: Table, place: int, command: commands.Stack, context: Context) -
     if not table.practice:
         raise NotAllowed("only a practice table's deck can be stacked; create one with practice: true")
     require_dealer(table, place, "stack the deck")
-    codes, rest, top = table.codes, table.piles[DECK].copy(), []
-    rest_codes = [codes[card] for card in rest]
+    codes, deck = table.codes, table.piles[DECK]
     wanted = read_cards(command.cards)
     # Naming the card that the deck lacks would let a list that is sure to fail test any guess, unseen by the table.
     if surplus := Counter(wanted) - Counter(codes):
         raise NoSuchCard(f"the pack has too few of {next(iter(surplus))} for this; name each copy once")
+    copies: dict[str, list[int]] = {}
+    for card in reversed(deck):
+        copies.setdefault(codes[card], []).append(card)
+    top = []
     for code in wanted:
-        if code not in rest_codes:
+        if not copies.get(code):
             raise NoSuchCard("some of these cards have left the deck; gather first")
-        position = rest_codes.index(code)
-        del rest_codes[position]
-        top.append(rest.pop(position))
-    return [Stacked(place, len(top), top + rest)]
+        top.append(copies[code].pop())
+    taken = set(top)
+    return [Stacked(place, len(top), top + [card for card in deck if card not in taken])]

@@ -24,7 +24,7 @@ class PackChoice(Struct, frozen=True, cache_hash=True):
     jokers: int
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)  # The largest pack takes 12 KB with its key.
 def codes_of(pack: PackChoice) -> tuple[str, ...]:
     """The code of the card at each index of the pack."""
     kind = pack.custom.split() if pack.custom else pack.name

@@ -3,7 +3,7 @@
 Nothing is made by copying state and removing its secrets, so a new field stays private until it is named below.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -21,11 +21,14 @@ from cutcard_server.table.piles import BUILT_IN, DECK, HOLDER
 from cutcard_server.table.state import Table
 
 Codes = Sequence[str]
-Telling = tuple[Event, dict[int, Event]]
+Telling = tuple[Event, Mapping[int, Event]]
 """An event as anyone may see it, and as the places that may see more do."""
 
 ANYONE = -1
 """The viewer with no place, to whom only what is public is told."""
+
+_CACHED_CARDS = 108
+"""Steps are cached only for so many cards, two decks with their jokers, which keeps each cache under 3 MB."""
 
 
 def sees(viewer: int, pile: str, up: bool) -> bool:
@@ -35,11 +38,19 @@ def sees(viewer: int, pile: str, up: bool) -> bool:
 
 def reveals(shift: Shift) -> bool:
     """Whether anyone sees a card after this shift that they did not see before it."""
-    return any(
-        sees(viewer, shift.target, card in shift.now_up) and not sees(viewer, shift.source, card in shift.was_up)
-        for viewer in (ANYONE, HOLDER.get(shift.target, ANYONE))
-        for card in shift.cards
-    )
+    for viewer in (ANYONE, HOLDER[shift.target]) if shift.target in HOLDER else (ANYONE,):
+        after = _seen_after(shift, viewer)
+        if after and not set(_seen_before(shift, viewer)).issuperset(after):
+            return True
+    return False
+
+
+def _seen_before(shift: Shift, viewer: int) -> list[int]:
+    return shift.cards if sees(viewer, shift.source, False) else shift.was_up
+
+
+def _seen_after(shift: Shift, viewer: int) -> list[int]:
+    return shift.cards if sees(viewer, shift.target, False) else shift.now_up
 
 
 def view(table: Table, viewer: int) -> View:
@@ -120,9 +131,7 @@ def moved_cards(fact: facts.Moved, codes: Codes) -> list[str | None]:
 
 def seen_cards(shift: Shift, viewer: int) -> set[int]:
     """The cards of a shift that the viewer sees at either end."""
-    before = shift.cards if sees(viewer, shift.source, False) else shift.was_up
-    after = shift.cards if sees(viewer, shift.target, False) else shift.now_up
-    return {*before, *after}
+    return {*_seen_before(shift, viewer), *_seen_after(shift, viewer)}
 
 
 def tell(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Telling:
@@ -216,12 +225,13 @@ def _tell_plain_deal(fact: facts.Dealt, seq: int, codes: Codes) -> Telling | Non
     This is the commonest event and the longest. Its public steps name no card, so they depend only on the deal's
     shape and are made once; each seat's event is those with its own packets filled in. See benchmarks/speed.py.
     """
-    shape = []
+    shape, dealt = [], 0
     for share in fact.shares:
         if share.up or share.shown or share.at is None or share.pile not in HOLDER:
             return None
         shape.append((share.pile, len(share.cards), share.at))
-    blank, packets = _blank_deal(tuple(shape), fact.packet)
+        dealt += len(share.cards)
+    blank, packets = (_cached_blank_deal if dealt <= _CACHED_CARDS else _blank_deal)(tuple(shape), fact.packet)
     private: dict[int, Event] = {}
     for turn, share in enumerate(fact.shares):
         hand, steps = share.pile, blank.copy()
@@ -231,7 +241,6 @@ def _tell_plain_deal(fact: facts.Dealt, seq: int, codes: Codes) -> Telling | Non
     return events.Dealt(seq=seq, by=fact.by, steps=blank), private
 
 
-@lru_cache(maxsize=64)
 def _blank_deal(
     shape: tuple[tuple[str, int, int], ...], packet: int
 ) -> tuple[list[Step], list[list[tuple[slice, list[int] | None]]]]:
@@ -246,50 +255,97 @@ def _blank_deal(
     return blank, packets
 
 
+_cached_blank_deal = lru_cache(maxsize=64)(_blank_deal)
+
+
 def _tell_shifts(
     kind: type[Event], shifts: list[Shift], codes: Codes, referee: bool = False, *, seq: int, **fields: Any
 ) -> Telling:
+    """A seat's steps are the public ones, except for the shifts that touch its own hand."""
+    public = [_step(shift, ANYONE, codes) for shift in shifts]
+    own_shifts: dict[int, list[int]] = {REFEREE: list(range(len(shifts)))} if referee else {}
     shown = {}
-    for shift in shifts:
-        if shift.was_up and shift.source in HOLDER:
-            shown[shift.source] = shift.source_shown - len(shift.was_up)
-        if shift.now_up and shift.target in HOLDER:
-            shown[shift.target] = shift.target_shown
+    for index, shift in enumerate(shifts):
+        if shift.source in HOLDER:
+            own_shifts.setdefault(HOLDER[shift.source], []).append(index)
+            if shift.was_up:
+                shown[shift.source] = shift.source_shown - len(shift.was_up)
+        if shift.target in HOLDER:
+            if shift.target != shift.source:
+                own_shifts.setdefault(HOLDER[shift.target], []).append(index)
+            if shift.now_up:
+                shown[shift.target] = shift.target_shown
 
     def told(viewer: int) -> Event:
-        return kind(seq=seq, steps=[_step(shift, viewer, codes) for shift in shifts], shown=shown, **fields)
+        steps = public.copy()
+        for index in own_shifts[viewer]:
+            steps[index] = _step(shifts[index], viewer, codes)
+        return kind(seq=seq, steps=steps, shown=shown, **fields)
 
-    holders = {HOLDER[pile] for shift in shifts for pile in (shift.source, shift.target) if pile in HOLDER}
-    return told(ANYONE), {seat: told(seat) for seat in holders | ({REFEREE} if referee else set())}
+    return kind(seq=seq, steps=public, shown=shown, **fields), _OnDemand(own_shifts, told) if own_shifts else {}
+
+
+class _OnDemand(Mapping[int, Event]):
+    """Private events that are built at each lookup, so that a place which is not told costs nothing."""
+
+    def __init__(self, places: Collection[int], build: Callable[[int], Event]) -> None:
+        self._places, self._build = places, build
+
+    def __getitem__(self, place: int) -> Event:
+        if place not in self._places:
+            raise KeyError(place)
+        return self._build(place)
+
+    def __contains__(self, place: object) -> bool:
+        return place in self._places
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
 
 
 def _step(shift: Shift, viewer: int, codes: Codes) -> Step:
-    before = _faces(shift.cards, shift.source, shift.was_up, viewer, codes)
-    after = _faces(shift.cards, shift.target, shift.now_up, viewer, codes)
+    cards, before, after = shift.cards, _seen_before(shift, viewer), _seen_after(shift, viewer)
+    out_of_sight = before and len(after) < len(cards) and not set(after).issuperset(before)
     return Step(
         shift.source,
         shift.target,
-        after,
-        take=_positions(shift.take, shift.source, shift.source_shown, viewer),
-        put=_positions(shift.put, shift.target, shift.target_shown, viewer),
-        was=before if any(old and not new for old, new in zip(before, after, strict=True)) else None,
-        shuffled=shift.shuffled,
+        _faces(cards, after, codes),
+        _positions(shift.take, shift.source, shift.source_shown, viewer),
+        _positions(shift.put, shift.target, shift.target_shown, viewer),
+        _faces(cards, before, codes) if out_of_sight else None,
+        shift.shuffled,
     )
 
 
-def _faces(cards: list[int], pile: str, up: list[int], viewer: int, codes: Codes) -> list[str | None]:
-    face_up = set(up)
-    return [codes[card] if sees(viewer, pile, card in face_up) else None for card in cards]
+def _faces(cards: list[int], seen: list[int], codes: Codes) -> list[str | None]:
+    """The codes of the cards that are seen, with None for each of the others."""
+    if not seen:
+        return [None] * len(cards)
+    if len(cards) == 1:  # The long events are a thousand steps of one card each.
+        return [codes[seen[0]]]
+    visible = set(seen)
+    return [codes[card] if card in visible else None for card in cards]
 
 
 def _positions(positions: list[int], pile: str, shown: int, viewer: int) -> list[int] | None:
     """Positions as the viewer has them. In another seat's hand a concealed card is simply the first null."""
-    if pile in HOLDER and not sees(viewer, pile, False):
+    concealed = pile in HOLDER and not sees(viewer, pile, False)
+    if len(positions) == 1:
+        position = shown if concealed and positions[0] > shown else positions[0]
+        return [position] if position else None
+    if concealed:
         nulls = iter(range(shown, shown + len(positions)))
         positions = [position if position < shown else next(nulls) for position in positions]
     return None if positions == list(range(len(positions))) else positions
 
 
-@lru_cache(maxsize=1024)
 def _unseen(source: str, target: str, count: int) -> Step:
+    return _cached_unseen(source, target, count) if count <= _CACHED_CARDS else Step(source, target, [None] * count)
+
+
+@lru_cache(maxsize=1024)
+def _cached_unseen(source: str, target: str, count: int) -> Step:
     return Step(source, target, [None] * count)
