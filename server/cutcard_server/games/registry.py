@@ -7,9 +7,13 @@ from importlib.metadata import EntryPoint, entry_points
 import msgspec
 
 from cutcard.errors import BadMessage, Unavailable, quoted
+from cutcard_server.games import faults
 from cutcard_server.games.interface import Game, Options
 
 GROUP = "cutcard.games"
+
+_imported: dict[str, type[Game] | str] = {}
+"""By an entry point's target: its game, or the cause of a failure that was too slow to repeat."""
 
 
 @cache
@@ -22,19 +26,41 @@ def game_names() -> list[str]:
     return sorted(_installed())
 
 
-@cache
 def find_game(name: str) -> type[Game]:
     """The game with this name. It is imported on first use, so a broken one spoils only itself."""
-    if name not in _installed():
+    point = _installed().get(name)
+    if point is None:
         raise BadMessage(f"there is no game {quoted(name)}; the games are: {', '.join(game_names())}")
+    found = _imported.get(point.value) or _import(point)
+    if isinstance(found, str):
+        raise Unavailable(f"the game {name} cannot be loaded: {found}")
+    return found
+
+
+def _import(point: EntryPoint) -> type[Game] | str:
+    """The game, or why there is none. A quick failure may pass, as a lack of file descriptors does."""
+    found: type[Game] | str = ""
+
+    def load() -> type[Game]:
+        nonlocal found
+        try:
+            game: type[Game] = point.load()
+        except Exception as error:
+            found = f"{type(error).__name__[:80]}: {quoted(error, 120)}"
+            raise
+        if not (isinstance(game, type) and issubclass(game, Game)):
+            found = "it is no Game"
+            raise TypeError(found)
+        return game
+
     try:
-        game = _installed()[name].load()
-        if issubclass(game, Game):
-            return game  # type: ignore[no-any-return]
-        cause = "it is no Game"
-    except Exception as error:
-        cause = f"{type(error).__name__}: {quoted(error, 120)}"
-    raise Unavailable(f"the game {name} cannot be loaded: {cause}")
+        found = faults.guarded(load, faults.IMPORT_S)
+    except faults.GameFault as fault:
+        found = found or fault.cause
+        if not fault.slow:
+            return found
+    _imported[point.value] = found
+    return found
 
 
 def new_game(game: type[Game], options: Mapping[str, object]) -> Game:

@@ -1,5 +1,6 @@
 """The rule for `create`: a free table, a referee's table or a game."""
 
+import logging
 from typing import Any
 
 import msgspec
@@ -7,8 +8,9 @@ import msgspec
 from cutcard import Pack, commands
 from cutcard.errors import BadMessage, NotAllowed, Refusal, Unavailable
 from cutcard.limits import FIRST_WATCHER, REFEREE
-from cutcard.replies import GameListing
-from cutcard_server.games import Game, find_game, game_names
+from cutcard.replies import Error, GameListing
+from cutcard_server.games import Game, find_game, game_names, hangs, values
+from cutcard_server.games.faults import GameFault, guarded
 from cutcard_server.games.registry import new_game
 from cutcard_server.table import refereeing
 from cutcard_server.table.context import Context, check_text, read_cards
@@ -16,7 +18,17 @@ from cutcard_server.table.piles import DECK, HANDS, MUCK
 from cutcard_server.table.shuffles import commit
 from cutcard_server.table.state import Member, PackChoice, Table, codes_of
 
+log = logging.getLogger("cutcard")
+
 USUAL_SEATS = 6
+TITLE_CHARS = 200
+REFUSAL_CHARS = 1_000
+
+LONGEST_WAIT_S = 10**9
+"""The most that a game's own `Options` may allow for `clock_s`, `pause_s` and `bot_s`."""
+
+_listings: dict[tuple[str, type[Game]], GameListing | None] = {}
+"""None for a game whose listing failed too slowly to try again."""
 
 
 def create(code: str, key: bytes, command: commands.Create, context: Context) -> Table:
@@ -35,44 +47,91 @@ def create(code: str, key: bytes, command: commands.Create, context: Context) ->
 
     if command.referee or (command.pack, command.decks, command.jokers) != ("standard", 1, 0):
         raise BadMessage("a game brings its own referee and pack; leave out referee, pack, decks and jokers")
-    kind = find_game(command.game.strip().lower())
-    seats = command.seats or _usual_seats(kind)
-    if seats not in kind.seats:
-        fewest, most = kind.seats[0], kind.seats[-1]
-        raise BadMessage(f"{command.game} is for {fewest if fewest == most else f'{fewest} to {most}'} seats")
+    game_name = command.game.strip().lower()
+    kind, setup = find_game(game_name), (command.seats, repr(command.options or {}))
+    hangs.check(kind, game_name, context.now, setup)
+
+    def set_up() -> Table | Refusal:
+        try:
+            seats = _seats(kind, game_name, command.seats)
+            game = new_game(kind, command.options or {})
+            options, stake = _options(game), values.whole(game.stake())
+            if options["players"] > seats or options["chips"] < stake:
+                raise BadMessage(f"no hand could begin: players must be at most {seats}, and chips {stake} or more")
+            table = _table(code, key, name, command, seats, _choice_of(game.pack()), context)
+            table.game, table.options = game_name, options
+            table.play = refereeing.opening(table, game, context)
+        except Refusal as refusal:
+            return _sendable(refusal)
+        return table
+
     try:
-        game = new_game(kind, command.options or {})
-        if game.options.players > seats or game.options.chips < game.stake():
-            raise BadMessage(f"no hand could begin: players must be at most {seats}, and chips {game.stake()} or more")
-        table = _table(code, key, name, command, seats, _choice_of(game.pack()), context)
-        table.game, table.options = command.game.strip().lower(), _options(game)
-        table.play = refereeing.opening(table, game, context)
-    except Refusal:
-        raise
-    except Exception as error:
-        raise Unavailable(f"the game {command.game} cannot start: its rules raised {type(error).__name__}") from None
-    return table
+        made = guarded(set_up)
+    except GameFault as fault:
+        if fault.hung:
+            hangs.record(kind, context.now, setup)
+            log.error("the game %s could not start: %s\n%s", game_name, fault.cause, fault.where)
+        raise Unavailable(f"the game {game_name} cannot start: {fault.cause}") from None
+    if isinstance(made, Refusal):
+        raise made
+    return made
 
 
 def games() -> list[GameListing]:
-    """The games that can be created here."""
-    found = []
-    for name in game_names():
+    """The games that can be created here. `create` says what is wrong with any other, to whoever wants it."""
+    return [listing for name in game_names() if (listing := _listing(name))]
+
+
+def _listing(name: str) -> GameListing | None:
+    try:
+        kind = find_game(name)
+    except Unavailable:
+        return None
+
+    def describe() -> GameListing:
+        title = values.printable(kind.title, TITLE_CHARS) if isinstance(kind.title, str) else ""
+        fewest, most = values.whole(kind.seats[0]), values.whole(kind.seats[-1])
+        _seats(kind, name, None)
+        return GameListing(name, title or name, max(fewest, 1), min(most, len(HANDS)), _options(new_game(kind, {})))
+
+    if (name, kind) not in _listings:
         try:
-            kind = find_game(name)
-            options = _options(new_game(kind, {}))
-            found.append(GameListing(name, kind.title or name, kind.seats[0], kind.seats[-1], options))
-        except Exception:  # `create` says what is wrong with it, to whoever wants it.
-            continue
-    return found
+            _listings[name, kind] = guarded(describe)
+        except GameFault as fault:
+            if fault.slow:
+                log.error("the game %s is not listed: %s\n%s", name, fault.cause, fault.where)
+                _listings[name, kind] = None
+    return _listings.get((name, kind))
 
 
-def _usual_seats(kind: type[Game]) -> int:
-    return min(kind.seats, key=lambda seats: abs(seats - USUAL_SEATS))
+def _seats(kind: type[Game], name: str, asked: int | None) -> int:
+    possible = [seats for seats in range(1, len(HANDS) + 1) if seats in kind.seats]
+    if not possible:
+        raise Unavailable(f"the game {name} cannot start: a table has 1 to {len(HANDS)} seats, and it is for none")
+    if asked and asked not in possible:
+        fewest, most = possible[0], possible[-1]
+        raise BadMessage(f"{name} is for {fewest if fewest == most else f'{fewest} to {most}'} seats")
+    return asked or min(possible, key=lambda seats: abs(seats - USUAL_SEATS))
 
 
 def _options(game: Game) -> dict[str, Any]:
-    return msgspec.json.decode(msgspec.json.encode(game.options), type=dict[str, Any])
+    """The options as they are stored and shown. The dealer reads the common ones, whatever a subclass made of them."""
+    chosen = game.options
+    options = msgspec.json.decode(values.json_map(chosen), type=dict[str, Any])
+    options["chips"], options["top_up"] = values.whole(chosen.chips), bool(chosen.top_up)
+    options["players"], options["hands"] = values.whole(chosen.players), values.whole(chosen.hands)
+    for name in ("clock_s", "pause_s", "bot_s"):
+        options[name] = values.exactly(getattr(chosen, name), int | float)
+        if not abs(options[name]) <= LONGEST_WAIT_S:
+            raise ValueError(f"{name} may be at most {LONGEST_WAIT_S}")
+    return options
+
+
+def _sendable(refusal: Refusal) -> Refusal:
+    """A copy of plain values, since the game may have made the refusal or a part of its message."""
+    wait_ms = None if refusal.retry_after_ms is None else values.whole(refusal.retry_after_ms)
+    message = values.printable(str(refusal.message), REFUSAL_CHARS)
+    return Error(code=values.printable(refusal.code, 40), message=message, retry_after_ms=wait_ms).refusal()
 
 
 def _table(
@@ -109,7 +168,7 @@ def _pack(command: commands.Create) -> PackChoice:
 
 def _choice_of(pack: Pack) -> PackChoice:
     if pack.name == "custom":
-        return PackChoice(pack.name, " ".join(card.code for card in pack.cards), 1, 0)
+        return PackChoice("custom", " ".join(card.code for card in pack.cards), 1, 0)
     jokers = sum(card.suit is None for card in pack.cards)
     decks = (len(pack) - jokers) // len(Pack.of(pack.name))
-    return PackChoice(pack.name, None, decks, jokers // decks)
+    return PackChoice(values.text(pack.name), None, decks, jokers // decks)

@@ -1,10 +1,14 @@
-"""The `Felt` of a real table. A game's moves become facts, worked out on a copy so that deciding changes nothing."""
+"""The `Felt` of a real table. A game's moves become facts, worked out on a copy so that deciding changes nothing.
+
+Every argument is made a plain value first, since facts are stored and sent without a further check.
+"""
 
 from collections.abc import Sequence
 from copy import copy
 
 from cutcard import Card
 from cutcard.limits import REFEREE
+from cutcard_server.games import values
 from cutcard_server.table import dealing, moving, shuffles
 from cutcard_server.table.context import Context, check_targets, check_text
 from cutcard_server.table.facts import Announced, ButtonMoved, Fact, Moved
@@ -34,7 +38,7 @@ class TableFelt:
 
     @button.setter
     def button(self, seat: int) -> None:
-        if self._seat(seat) != self._table.button:
+        if (seat := self._seat(seat)) != self._table.button:
             self._do(ButtonMoved(REFEREE, seat))
 
     def cards(self, pile: str) -> list[Card]:
@@ -52,15 +56,19 @@ class TableFelt:
         self._do(shuffles.shuffled(self._table, self._table.piles[DECK], REFEREE, "asked", self._context))
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
-        if count < 1 or packet < 1 or not to:
+        count = values.whole(count)
+        packet = values.whole(min(packet, count) if isinstance(packet, int | float) else packet)
+        piles = [values.text(pile) for pile in to]
+        if count < 1 or packet < 1 or not piles:
             raise ValueError("a deal needs at least one card and one pile")
-        targets = dealing.checked_targets(self._table, list(to), self._context)
-        faces = [up and pile != MUCK for pile in targets]
+        targets = dealing.checked_targets(self._table, piles, self._context)
+        faces = [bool(up) and pile != MUCK for pile in targets]
         if self._table.fresh:
             self.shuffle()
         self._do(*dealing.dealt(self._table, REFEREE, targets, faces, count, packet, self._context, at_end=True))
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
+        source, target, up = values.text(source), values.text(target), bool(up)
         table, held = self._table, list[Card | None](self.cards(source))
         check_targets(table, [target], self._context.limits)
         take = list(range(len(held))) if cards is None else []
@@ -78,11 +86,11 @@ class TableFelt:
             self._do(Moved(REFEREE, False, [moving.shifted(table, table.piles, source, target, take, up, "bottom")[0]]))
 
     def announce(self, text: str, seat: int | None = None) -> None:
-        check_text(text, "an announcement", "chat_chars", self._context.limits)
+        text = check_text(values.text(text), "an announcement", "chat_chars", self._context.limits)
         self._do(Announced(text, None if seat is None else self._seat(seat)))
 
     def _seat(self, seat: int) -> int:
-        if type(seat) is not int or not 0 <= seat < self.seats:
+        if not 0 <= (seat := values.whole(seat)) < self._table.seats:
             raise ValueError("the table has no such seat")
         return seat
 

@@ -1,11 +1,10 @@
 """Runs a game at a table: hands begun, turns taken, and what happens when nobody acts.
 
 The game's own code runs only while deciding, on a state decoded afresh. What it did is stored as facts, with the
-state that it left, so recovery never runs it.
+state that it left, so recovery never runs it. A fault in that code, or in a value from it, stops the table.
 """
 
 import logging
-import traceback
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -14,11 +13,11 @@ import msgspec
 from msgspec.structs import replace
 
 from cutcard import commands
-from cutcard.commands import LARGEST
 from cutcard.errors import BadMessage, Conflict, IllegalAction, NotAllowed, NotYourTurn, Unavailable
-from cutcard.turns import Action, Legal, checked
+from cutcard.turns import Action, Answer, Legal, checked
 from cutcard.view import turn_of
-from cutcard_server.games import Game, find_game
+from cutcard_server.games import Game, find_game, hangs, values
+from cutcard_server.games.faults import GameFault, guarded
 from cutcard_server.table import visibility
 from cutcard_server.table.context import Context, check_text, read_cards, require_seat
 from cutcard_server.table.facts import Acted, Fact, Play, StateChanged
@@ -27,17 +26,17 @@ from cutcard_server.table.state import Table
 
 log = logging.getLogger("cutcard")
 
-STATE_BYTES = 65_536
-"""The most that a game's state, or its public state, may take."""
-
 FIRST_PAUSE_S = 1.5
+
+_LEGAL = list[Legal]
+_BOT_COPIES = tuple[_LEGAL, Action, list[int], dict[str, Any]]
 
 
 def opening(table: Table, game: Game, context: Context) -> Play:
-    """The play before the first hand."""
-    chips = [game.options.chips if seat in table.members else 0 for seat in range(table.seats)]
-    play = Play(state=b"", public=b"", stake=0, fewest=game.seats[0], chips=chips)
-    return _after(play, game, TableFelt(table, chips, context))
+    """The play before the first hand. This runs the game's code, so it belongs inside `guarded`."""
+    chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
+    play = Play(state=b"", public=b"", stake=0, fewest=values.whole(game.seats[0]), chips=chips)
+    return _after(play, game, TableFelt(table, chips.copy(), context))
 
 
 def act(table: Table, place: int, command: commands.Act, context: Context) -> list[Fact]:
@@ -59,7 +58,10 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
         raise NotYourTurn("no hand is being played" if play.to_act is None else f"it is seat {play.to_act}'s turn")
     if command.turn not in (None, play.turn):
         raise Conflict(f"turn {command.turn} is over, and this is turn {play.turn}; decide again")
-    action = checked(action, play.legal)
+    try:
+        action = checked(action, play.legal)
+    except ValueError:  # A stored table may hold bounds with a step of 0.
+        return _stopped(table, play, "its rules gave bounds that no amount can meet", "")
     return _run(table, play, context, lambda game, felt: _take(game, felt, play, action, auto=False))
 
 
@@ -108,8 +110,11 @@ def proceed(table: Table, context: Context) -> list[Fact]:
         rng = Random(context.chance(table, "bot", play.turn)(16))
         turn = turn_of(visibility.view(table, play.to_act), play.to_act, rng)
         assert turn
+        # The view shares these with the table, and the bot might change them.
+        own = values.exactly((turn.legal, turn.default, turn.chips, turn.options), _BOT_COPIES, 8 * values.STATE_BYTES)
+        turn.legal, turn.default, turn.chips, turn.options = own
         try:
-            return _take(game, felt, play, checked(game.bot(turn), play.legal), auto=False)
+            return _take(game, felt, play, _action(game.bot(turn), play.legal), auto=False)
         except IllegalAction:
             return _take(game, felt, play, play.default, auto=True)
 
@@ -150,45 +155,66 @@ def _run(table: Table, play: Play, context: Context, step: Callable[[Game, Table
         kind = find_game(table.game or "")
     except (BadMessage, Unavailable):
         raise Unavailable(f"the game {table.game} is not installed at this dealer; ask its operator") from None
-    try:
+
+    def play_step() -> list[Fact]:
         game = msgspec.msgpack.decode(play.state, type=kind)
         felt = TableFelt(table, play.chips.copy(), context)
         after = _after(replace(step(game, felt), turn=play.turn + 1), game, felt)
-    except Exception as error:
-        # The exception's own text could name a hidden card, so only its kind and its place are told.
-        cause = f"its rules raised {type(error).__name__}"
-        where = "".join(traceback.format_tb(error.__traceback__))
-        log.error("the game %s stopped at one table: %s\n%s", table.game, cause, where.rstrip())
-        return [StateChanged(replace(play, turn=play.turn + 1, to_act=None, legal=[], default=None, stopped=cause))]
-    return [*felt.facts, StateChanged(after)]
+        return [*felt.facts, StateChanged(after)]
+
+    try:
+        return guarded(play_step)
+    except GameFault as fault:
+        if fault.hung:
+            hangs.record(kind, context.now)
+        return _stopped(table, play, fault.cause, fault.where)
+
+
+def _stopped(table: Table, play: Play, cause: str, where: str) -> list[Fact]:
+    log.error("the game %s stopped at one table: %s\n%s", table.game, cause, where)
+    return [StateChanged(replace(play, turn=play.turn + 1, to_act=None, legal=[], default=None, stopped=cause))]
 
 
 def _after(play: Play, game: Game, felt: TableFelt) -> Play:
-    """The game as it now stands. All that came from its code is checked, since it will be stored and sent."""
-    to_act = game.to_act
-    legal = [] if to_act is None else _exactly(game.legal(felt), list[Legal])
-    if to_act is not None and (type(to_act) is not int or to_act not in play.playing or not legal):
+    """The game as it now stands. All that came from its code is checked and copied, as it will be stored and sent."""
+    to_act = None if game.to_act is None else values.whole(game.to_act)
+    legal = [] if to_act is None else values.exactly(game.legal(felt), _LEGAL)
+    state = values.within(values.to_msgpack(game), values.STATE_BYTES)
+    msgspec.msgpack.decode(state, type=type(game))  # Encoding checks no types, and the next turn's decoding does.
+    public = values.json_map(game.public(felt))
+    stake = values.whole(game.stake())
+    default = None
+    if legal:
+        answer = game.default(felt, legal)
+        legal = values.exactly(legal, _LEGAL)  # The game has had the list in its hands.
+        default = _action(answer, legal)
+    if to_act is not None and (to_act not in play.playing or not legal):
         raise ValueError("the seat to act must be in the hand, and have something that it may do")
-    state, public = msgspec.msgpack.encode(game), msgspec.json.encode(game.public(felt))
-    if max(len(state), len(public)) > STATE_BYTES:
-        raise ValueError(f"a game's state may take {STATE_BYTES} bytes")
-    _exactly(msgspec.json.decode(public), dict[str, Any])
-    winnings = [game.winnings.get(seat, 0) for seat in range(felt.seats)]
-    if len(felt.chips) != felt.seats or any(type(n) is not int or abs(n) > LARGEST for n in (*felt.chips, *winnings)):
-        raise ValueError("chips and winnings are whole numbers, one for each seat")
+    if any(each.step == 0 and each.min is not None for each in legal):
+        raise ValueError("an amount cannot go in steps of 0")
+    chips = [values.whole(each) for each in felt.chips]
+    if len(chips) != len(play.chips):
+        raise ValueError("chips has one number for each seat")
+    winnings = None
+    if to_act is None and play.hand:
+        won = {values.whole(seat): amount for seat, amount in game.winnings.items()}
+        winnings = [values.whole(won.get(seat, 0)) for seat in range(len(chips))]
     return replace(
         play,
         state=state,
         public=public,
-        stake=_exactly(game.stake(), int),
+        stake=stake,
         to_act=to_act,
         legal=legal,
-        default=checked(game.default(felt, legal), legal) if legal else None,
-        chips=felt.chips.copy(),
-        winnings=winnings if to_act is None and play.hand else None,
+        default=default,
+        chips=chips,
+        winnings=winnings,
     )
 
 
-def _exactly(value: object, kind: Any) -> Any:
-    """The value as the store will give it back. Raises if it is not of that type, or msgpack cannot hold it."""
-    return msgspec.msgpack.decode(msgspec.msgpack.encode(value), type=kind)
+def _action(answer: Answer, legal: list[Legal]) -> Action:
+    """The answer of a game's `default` or `bot` as a plain, legal action, or `IllegalAction`."""
+    if isinstance(answer, Action) and type(answer.amount) is not int and hasattr(answer.amount, "__index__"):
+        answer = replace(answer, amount=values.whole(answer.amount))
+    action: Action = values.exactly(checked(answer, legal), Action)
+    return action

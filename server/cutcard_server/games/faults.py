@@ -1,0 +1,41 @@
+"""Runs a game's code so that whatever goes wrong in it comes out as one exception, `GameFault`."""
+
+import traceback
+from collections.abc import Callable
+from typing import TypeVar
+
+from cutcard_server.games.interrupting import TimeLimit
+
+T = TypeVar("T")
+
+STEP_S = 2.0
+"""The time that a game has to set a table up, to begin a hand or to play one action, a house bot's choice included."""
+
+IMPORT_S = 10.0
+"""The time that a game's module has to be imported."""
+
+SLOW_S = 0.1
+"""An import or a listing that takes this long to fail is not tried again."""
+
+
+class GameFault(Exception):
+    """`cause` and `where` may be shown. The text of what the game raised is left out, as it could name a card."""
+
+    def __init__(self, cause: str, where: str, *, hung: bool, slow: bool) -> None:
+        super().__init__(cause)
+        self.cause, self.where, self.hung, self.slow = cause, where, hung, slow
+
+
+def guarded(call: Callable[[], T], limit_s: float | None = None) -> T:
+    """The result of a call into a game, which has `STEP_S` unless a limit is given."""
+    limit = TimeLimit(limit_s or STEP_S)
+    try:
+        return limit.run(call)
+    except BaseException as error:
+        if limit.exceeded:
+            cause = f"its rules took longer than {limit.limit_s:g} s"
+        else:
+            cause = f"its rules raised {type(error).__name__[:80]}"
+        where = "".join(traceback.format_tb(error.__traceback__, -20)).rstrip()
+    # Raised out here, the fault does not keep the game's frames, and the memory that they hold, alive.
+    raise GameFault(cause, where, hung=limit.exceeded, slow=limit.used_s >= SLOW_S)

@@ -1,0 +1,77 @@
+"""Turns what a game hands over into plain values that can be stored, read back and sent in either codec.
+
+Each function raises if that cannot be done. They may run the game's code, so they belong inside `guarded`.
+"""
+
+import operator
+from typing import Any
+
+import msgspec
+
+from cutcard.commands import LARGEST
+
+STATE_BYTES = 65_536
+"""The most that a game's state, its public state or its options may take."""
+
+NESTING = 100
+"""The most levels of lists and maps in a public state or in options. Encoders recurse, and fail on far more."""
+
+
+def _builtin(value: Any) -> object:
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, float):
+        return float(value)
+    return int(operator.index(value))
+
+
+to_msgpack = msgspec.msgpack.Encoder(enc_hook=_builtin).encode
+_to_json = msgspec.json.Encoder(enc_hook=_builtin).encode
+
+
+def whole(value: Any) -> int:
+    """An `int` that every client can hold, from anything that can be an index, such as numpy's integers."""
+    number = value if type(value) is int else int(operator.index(value))
+    if abs(number) > LARGEST:
+        raise ValueError(f"a whole number may be at most {LARGEST}")
+    return number
+
+
+def text(value: str) -> str:
+    """A `str` itself, from it or a subclass. A lone surrogate raises."""
+    return str.encode(value).decode()
+
+
+def printable(value: str, longest: int) -> str:
+    """A `str` that is cut short, and has `?` for each lone surrogate."""
+    return str.encode(value, errors="replace").decode()[:longest]
+
+
+def exactly(value: object, kind: Any, most_bytes: int = 4 * STATE_BYTES) -> Any:
+    """A copy of the value, as the store would give it back."""
+    return msgspec.msgpack.decode(within(to_msgpack(value), most_bytes), type=kind)
+
+
+def json_map(value: object) -> bytes:
+    """The value as a JSON map, which msgpack can hold too."""
+    encoded = within(_to_json(value), STATE_BYTES)
+    decoded = msgspec.json.decode(encoded, type=dict[str, Any])
+    to_msgpack(decoded)
+    if encoded.count(b"[") + encoded.count(b"{") > NESTING and _depth(decoded) > NESTING:
+        raise ValueError(f"lists and maps may nest {NESTING} deep")
+    return encoded
+
+
+def within(encoded: bytes, most_bytes: int) -> bytes:
+    if len(encoded) > most_bytes:
+        raise ValueError(f"this may take {most_bytes} bytes")
+    return encoded
+
+
+def _depth(value: dict[str, Any]) -> int:
+    depth = 0
+    level: list[Any] = [value]
+    while level:
+        inner = (each for outer in level for each in (outer.values() if isinstance(outer, dict) else outer))
+        depth, level = depth + 1, [each for each in inner if isinstance(each, dict | list)]
+    return depth
