@@ -11,6 +11,7 @@ BENCHMARKS = {
     "scale": [],
     "recovery": [],
     "cluster": [],
+    "neighbours": [],
     "holdem": [],
     "served_hands": [],
     "odds": [],

@@ -45,8 +45,8 @@ def rows(result: Result) -> Iterator[tuple[str, str]]:
             f"{breaks.dropped:,} dropped on purpose, {breaks.broken:,} broken, {breaks.not_back:,} not back",
         )
         yield "interrupted for", _spread(breaks.away_ms)
-    yield "refusals", _counted(result.errors)
-    yield "violations", _counted(result.violations_by_kind)
+    yield "refusals", counted(result.errors)
+    yield "violations", counted(result.violations_by_kind)
     for each in result.violation_details[:SHOWN_VIOLATIONS]:
         yield "", f"{each.kind} at table {each.table}, place {each.place}, seq {each.seq}: {each.detail}"
     yield from _costs(result)
@@ -77,5 +77,5 @@ def _spread(spread: Spread) -> str:
     return "  ".join(f"{name} {milliseconds(value):<6}" for name, value in figures.items()).rstrip() + " ms"
 
 
-def _counted(counts: dict[str, int]) -> str:
+def counted(counts: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items()) or "none"

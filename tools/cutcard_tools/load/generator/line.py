@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import socket
 import ssl
 from collections.abc import Callable
 from functools import cache
@@ -18,9 +19,9 @@ from websockets.uri import WebSocketURI, parse_uri
 from cutcard_tools.load.generator.messages import Codec
 
 HEAD_BYTES = 65_536
-MESSAGE_BYTES = 16 * 1024 * 1024
+MESSAGE_BYTES = 128 * 1024 * 1024
 
-_FINAL, _TEXT, _BINARY, _CLOSE, _PING, _PONG = 0x80, 1, 2, 8, 9, 10
+FINAL, TEXT, BINARY, CLOSE, PING, PONG = 0x80, 1, 2, 8, 9, 10
 
 tls = cache(ssl.create_default_context)
 
@@ -33,20 +34,32 @@ class NoLine(Exception):
         self.status = status
 
 
+def frame(first: int, payload: bytes) -> bytes:
+    """A masked frame. `first` is its first byte: the opcode, and whether it ends a message."""
+    size, mask = len(payload), randbytes(4)
+    masked = int.from_bytes(payload) ^ int.from_bytes((mask * (size // 4 + 1))[:size])
+    if size < 126:
+        length = bytes((0x80 | size,))
+    else:
+        length = b"\xfe" + size.to_bytes(2) if size < 65_536 else b"\xff" + size.to_bytes(8)
+    return bytes((first,)) + length + mask + masked.to_bytes(size)
+
+
 class Line(asyncio.Protocol):
     """Passes on each message with the time of its arrival, and then the end, unless that was asked for here."""
 
-    __slots__ = ("_ended", "_first", "_handshake", "_hear", "_parts", "_rest", "_transport", "opened")
+    __slots__ = ("_ended", "_first", "_handshake", "_hear", "_parts", "_rest", "_transport", "_wanted", "opened")
 
     def __init__(
         self, uri: WebSocketURI, codec: Codec, hear: Callable[[bytes, float], None], ended: Callable[[], None]
     ) -> None:
         self._handshake: ClientProtocol | None = ClientProtocol(uri, subprotocols=[Subprotocol(codec.subprotocol)])
-        self._first = _FINAL | (_TEXT if codec.text else _BINARY)
+        self._first = FINAL | (TEXT if codec.text else BINARY)
         self._hear = hear
         self._ended = ended
         self._transport: asyncio.Transport | None = None
-        self._rest = self._parts = b""
+        self._rest, self._parts = bytearray(), b""
+        self._wanted = 0
         self.opened: asyncio.Future[NoLine | None] = asyncio.get_running_loop().create_future()
 
     @property
@@ -69,7 +82,10 @@ class Line(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         now = perf_counter()
         if self._rest:
-            data, self._rest = self._rest + data, b""
+            self._rest += data
+            if len(self._rest) < self._wanted:  # Copying a long message for each of its pieces would be quadratic.
+                return None
+            data, self._rest, self._wanted = bytes(self._rest), bytearray(), 0
         if self._handshake:
             data = self._shake(self._handshake, data)
         at, size = 0, len(data)
@@ -81,6 +97,7 @@ class Line(asyncio.Protocol):
                 if length > MESSAGE_BYTES:
                     return self.connection_lost(None)
             if start + length > size:
+                self._wanted = start + length - at
                 break
             at = start + length
             if first == self._first:
@@ -92,14 +109,20 @@ class Line(asyncio.Protocol):
         return None
 
     def send(self, payload: bytes, first: int = 0) -> None:
+        self.write(frame(first or self._first, payload))
+
+    def write(self, frames: bytes) -> None:
         if self._transport and not self._transport.is_closing():
-            size, mask = len(payload), randbytes(4)
-            masked = int.from_bytes(payload) ^ int.from_bytes((mask * (size // 4 + 1))[:size])
-            length = bytes((0x80 | size,)) if size < 126 else b"\xfe" + size.to_bytes(2)
-            self._transport.write(bytes((first or self._first,)) + length + mask + masked.to_bytes(size))
+            self._transport.write(frames)
+
+    def stop_reading(self) -> None:
+        """Leave all further output with the dealer, and as little as possible in this system's buffer."""
+        if self._transport and not self._transport.is_closing():
+            self._transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            self._transport.pause_reading()
 
     def close(self) -> None:
-        self.send((1000).to_bytes(2), _FINAL | _CLOSE)
+        self.send((1000).to_bytes(2), FINAL | CLOSE)
         if transport := self._transport:
             self._transport = None
             transport.close()
@@ -115,7 +138,7 @@ class Line(asyncio.Protocol):
         head, ended, frames = data.partition(b"\r\n\r\n")
         status = re.match(rb"HTTP/1\.[01] (\d{3})", head)
         if not ended and len(data) < HEAD_BYTES:
-            self._rest = data
+            self._rest += data
         elif not (ended and status):
             self._settle(NoLine("its answer is not HTTP"))
         elif status[1] != b"101":
@@ -139,29 +162,40 @@ class Line(asyncio.Protocol):
     def _rare(self, first: int, payload: bytes, now: float) -> None:
         """A control frame, or a piece of a message that a proxy has split."""
         opcode = first & 0x0F
-        if opcode == _PING:
-            self.send(payload[:125], _FINAL | _PONG)
-        elif opcode == _CLOSE or len(self._parts) > MESSAGE_BYTES:
+        if opcode == PING:
+            self.send(payload[:125], FINAL | PONG)
+        elif opcode == CLOSE or len(self._parts) > MESSAGE_BYTES:
             self.close()
             self._ended()
-        elif opcode != _PONG:
+        elif opcode != PONG:
             self._parts += payload
-            if first & _FINAL:
+            if first & FINAL:
                 whole, self._parts = self._parts, b""
                 self._hear(whole, now)
 
 
 async def dial(
-    url: str, codec: Codec, hear: Callable[[bytes, float], None], ended: Callable[[], None], patience_s: float
+    url: str,
+    codec: Codec,
+    hear: Callable[[bytes, float], None],
+    ended: Callable[[], None],
+    patience_s: float,
+    source: str | None = None,
 ) -> Line:
-    """An open websocket, or `NoLine`."""
+    """An open websocket, or `NoLine`. `source` is the address to connect from."""
     line = None
     try:
         uri = parse_uri(url)
         made = line = Line(uri, codec, hear, ended)
         async with asyncio.timeout(patience_s):
             loop = asyncio.get_running_loop()
-            await loop.create_connection(lambda: made, uri.host, uri.port, ssl=tls() if uri.secure else None)
+            await loop.create_connection(
+                lambda: made,
+                uri.host,
+                uri.port,
+                ssl=tls() if uri.secure else None,
+                local_addr=(source, 0) if source else None,
+            )
             if failure := await made.opened:
                 raise failure
         if not made.alive:

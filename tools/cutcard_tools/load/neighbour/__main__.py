@@ -1,0 +1,38 @@
+"""The neighbour's process: reads its order, writes an empty line when it is set up, and at last writes its report.
+
+It stops when its time is over or its input ends.
+"""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import suppress
+
+import msgspec
+
+from cutcard_tools import process
+from cutcard_tools.load.neighbour.order import Order
+from cutcard_tools.load.neighbour.run import Neighbour
+
+
+def _say(line: bytes = b"") -> None:
+    with suppress(BrokenPipeError):
+        os.write(sys.stdout.fileno(), line + b"\n")
+
+
+async def _work(order: Order) -> None:
+    loop, neighbour = asyncio.get_running_loop(), Neighbour(order)
+
+    def stop_with_input() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(neighbour.stop.set)
+
+    threading.Thread(target=stop_with_input, daemon=True).start()
+    _say(msgspec.json.encode(await neighbour.run(_say)))
+
+
+if __name__ == "__main__":
+    process.raise_open_file_limit()
+    process.run(_work(msgspec.json.decode(sys.stdin.buffer.readline(), type=Order)))

@@ -1,0 +1,106 @@
+"""The kinds of work below the commands: frames, connections and HTTP."""
+
+import asyncio
+from contextlib import suppress
+from itertools import cycle, product
+
+from websockets.uri import parse_uri
+
+from cutcard_tools.load.generator.line import BINARY, FINAL, PING, TEXT, frame, tls
+from cutcard_tools.load.neighbour.client import RETRY_S
+from cutcard_tools.load.neighbour.worker import Worker
+from cutcard_tools.load.plan import Encoding
+
+FLOOD_FRAMES, FLOODS_AT_ONCE = 100, 100
+HOLD_S = 0.5
+"""How long an unfinished frame or request waits for its last byte."""
+
+ROUTES = ("/metrics", "/healthz", "/readyz", "/where", "/", "/t/K7QM2XWD", "/web/main.js", "/web/grain.png", "/none")
+HEADERS = 120
+"""websockets reads at most 128."""
+
+_CONTINUATION = 0
+
+
+async def unreadable(worker: Worker) -> None:
+    """Frames of the largest size whose fault shows late, or takes long to describe."""
+    client, size = worker.client(Encoding.JSON), worker.limits.frame_bytes
+    fields = b",".join(b'"f%04x":0' % number for number in range(size // 10 - 2))
+    texts = [
+        b'{"type":"deal",' + fields + b"}",
+        b'{"type":"' + b"deal" * (size // 4 - 3) + b'"}',
+        b'{"cards":[' + b"[]," * (size // 3 - 4),
+        b"[" * size,
+    ]
+    frames = b"".join(frame(FINAL | TEXT, text.ljust(size)) for text in texts) + frame(FINAL | BINARY, b"\x91" * size)
+    await worker.ready()
+    while True:
+        await client.flood(frames, "frame", len(texts) + 1)
+
+
+async def _flood(worker: Worker, frames: bytes, name: str) -> None:
+    await (client := worker.client()).connect()
+    await worker.ready()
+    while True:
+        await client.flood(frames, name, FLOOD_FRAMES, FLOODS_AT_ONCE)
+
+
+async def empty(worker: Worker) -> None:
+    """Half are messages, and half are the fragments of one more."""
+    half = FLOOD_FRAMES // 2
+    fragments = frame(TEXT, b"") + frame(_CONTINUATION, b"") * (half - 2) + frame(FINAL | _CONTINUATION, b"")
+    await _flood(worker, frame(FINAL | TEXT, b"") * half + fragments, "frame")
+
+
+async def pings(worker: Worker) -> None:
+    await _flood(worker, frame(FINAL | PING, b"") * (FLOOD_FRAMES - 1) + frame(FINAL | PING, b"p" * 125), "ping")
+
+
+async def unfinished(worker: Worker) -> None:
+    client, whole = worker.client(), frame(FINAL | TEXT, b" " * worker.limits.frame_bytes)
+    await client.connect()
+    await worker.ready()
+    while True:
+        (line := await client.connect()).write(whole[:-1])
+        await asyncio.sleep(HOLD_S)
+        if line.alive:
+            await client.flood(whole[-1:], "frame", 1)
+
+
+async def connections(worker: Worker) -> None:
+    client = worker.client()
+    await worker.ready()
+    while True:
+        await client.connect()
+        worker.shared.done["connection"] += 1
+        client.drop()
+
+
+async def http(worker: Worker, *, hold_s: float = 0) -> None:
+    """Every route, with the smallest request and the largest. With `hold_s`, only the largest, and its end is late."""
+    shared, uri = worker.shared, parse_uri(worker.shared.order.url)
+    source = (shared.order.source, 0) if shared.order.source else None
+    header = "Accept-Encoding: ".ljust(min(8000, (worker.limits.frame_bytes - 512) // HEADERS - 2), "x") + "\r\n"
+    largest = header * HEADERS + "Accept-Encoding: gzip\r\n"
+    await worker.ready()
+    for route, headers in cycle(product(ROUTES, [largest] if hold_s else ["", largest])):
+        request = f"GET {uri.path.rstrip('/')}{route} HTTP/1.1\r\nHost: {uri.host}\r\n{headers}\r\n".encode()
+        answer = b""
+        with suppress(OSError):
+            secure = tls() if uri.secure else None
+            reader, writer = await asyncio.open_connection(uri.host, uri.port, ssl=secure, local_addr=source)
+            shared.count_connection(1)
+            try:
+                writer.write(request[:-1])
+                await asyncio.sleep(hold_s)
+                writer.write(request[-1:])
+                answer = await reader.read()
+            finally:
+                shared.count_connection(-1)
+                writer.transport.abort()
+        status = answer[9:12].decode("ascii", "replace")
+        if status in ("200", "404"):
+            shared.done["request"] += 1
+        else:
+            shared.errors[f"http_{status}" if status.isdigit() else "no_connection"] += 1
+            await asyncio.sleep(RETRY_S)
