@@ -7,12 +7,22 @@ from typer import Argument, Option
 
 from cutcard.links import parse_server
 from cutcard_tools.load import plan as bounds
+from cutcard_tools.load.neighbour.order import MIX
 from cutcard_tools.load.plan import Encoding, Plan, Scenario
 from cutcard_tools.terminal import fail
 
 
 def _verdict(*names: str, help: str, **more: Any) -> Any:
     return Option(*names, help=help, rich_help_panel="Thresholds and output", **more)
+
+
+def _check_neighbour(kind: str, search: bool) -> None:
+    from cutcard_tools.load.neighbour.kinds import KINDS
+
+    if kind != MIX and kind not in KINDS:
+        fail(f"--neighbour takes one of: {', '.join([MIX, *KINDS])}", 2)
+    if search:
+        fail("--search is for the scenarios deal, churn and storm, not neighbour", 2)
 
 
 def load(
@@ -34,6 +44,10 @@ def load(
         float | None,
         Option(help="churn, storm: mean seconds between a connection's drops.", show_default="5, or half the run"),
     ] = None,
+    neighbour: Annotated[
+        str | None, Option(metavar="KIND", help="neighbour: the kind of heavy work that it does.", show_default=MIX)
+    ] = None,
+    spread: Annotated[bool, Option("--spread", help="neighbour: use all the connections that an address may.")] = False,
     processes: Annotated[int, Option(help="Generator processes to share the tables among.")] = 1,
     codec: Annotated[Encoding, Option(help="The encoding on the wire.")] = Encoding.MSGPACK,
     create_key: Annotated[str | None, Option(envvar="CUTCARD_CREATE_KEY", help="The key of a private dealer.")] = None,
@@ -65,6 +79,11 @@ def load(
             fail(f"--{flag} takes {least:,} to {most:,}, not {value}", 2)
     if (rate or search) and scenario in (Scenario.PEOPLE, Scenario.IDLE):
         fail(f"--rate and --search are for the scenarios deal, churn and storm, not {scenario}", 2)
+    if scenario is Scenario.NEIGHBOUR:
+        _check_neighbour(neighbour or MIX, search)
+        rate = rate or tables  # Flat out, the tables would be heavy themselves, and past the default limits.
+    elif neighbour is not None or spread:
+        fail("--neighbour and --spread need --scenario neighbour", 2)
     if think is not None and scenario is not Scenario.PEOPLE:
         fail("--think needs --scenario people", 2)
     if drop_every is not None and scenario not in (Scenario.CHURN, Scenario.STORM):
@@ -94,6 +113,8 @@ def load(
         cut=cut or scenario is Scenario.PEOPLE,
         think=1 if think is None else think,
         drop_every=drop_every or min(5, seconds / 2),
+        neighbour=neighbour or MIX,
+        spread=spread,
         processes=min(processes, tables),
         codec=codec,
         create_key=create_key,

@@ -6,6 +6,7 @@ import signal
 from contextlib import ExitStack
 from math import ceil
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 
 import msgspec
@@ -13,7 +14,7 @@ import msgspec
 from cutcard.limits import Limits
 from cutcard_tools import process
 from cutcard_tools.load import display, report, summary
-from cutcard_tools.load.plan import Plan
+from cutcard_tools.load.plan import Plan, Scenario
 from cutcard_tools.load.result import Result
 from cutcard_tools.load.run import Run
 from cutcard_tools.local import LocalServer
@@ -32,10 +33,7 @@ def carry_out(plan: Plan, as_json: bool, page: Path | None) -> None:
     with ExitStack() as stack:
         if not plan.urls:
             folder = stack.enter_context(TemporaryDirectory(prefix="cutcard-load-"))
-            watchers = f"watchers={max(plan.watchers, Limits().watchers)}"
-            connections = f"connections={max(2 * plan.tables * plan.places, Limits().connections)}"
-            flags = ("--data", folder, "--limits", "load", "--limit", watchers, "--limit", connections)
-            plan = msgspec.structs.replace(plan, urls=[stack.enter_context(LocalServer(*flags)).url])
+            plan = msgspec.structs.replace(plan, urls=[stack.enter_context(_own_dealer(plan, folder)).url])
         try:
             result = asyncio.run(_run(Run(plan, stack.enter_context(display.live()))))
         except asyncio.CancelledError:
@@ -52,9 +50,20 @@ def carry_out(plan: Plan, as_json: bool, page: Path | None) -> None:
         raise SystemExit(INTERRUPTED)
 
 
+def _own_dealer(plan: Plan, folder: str) -> LocalServer:
+    if plan.scenario is Scenario.NEIGHBOUR:
+        # The default limits are what is being tried. The log would have a warning for each connection dropped.
+        return LocalServer("--data", folder, stderr=DEVNULL)
+    watchers = f"watchers={max(plan.watchers, Limits().watchers)}"
+    connections = f"connections={max(2 * plan.tables * plan.places, Limits().connections)}"
+    return LocalServer("--data", folder, "--limits", "load", "--limit", watchers, "--limit", connections)
+
+
 def _require_open_files(plan: Plan) -> None:
     tables = ceil(plan.tables / plan.processes) if plan.urls else plan.tables  # Its own dealer is one process.
     needed, allowed = tables * plan.places + SPARE_FILES, process.raise_open_file_limit()
+    if plan.scenario is Scenario.NEIGHBOUR:
+        needed += Limits().connections_per_address
     if needed > allowed:
         other = "use more --processes" if plan.urls else "use fewer --tables"
         fail(f"the open-file limit is too low: {allowed}, where {needed} are needed; raise `ulimit -n`, or {other}")

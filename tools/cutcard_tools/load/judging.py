@@ -46,6 +46,8 @@ def _failures(plan: Plan, result: Result, counts: Counter[str], trouble: str) ->
             yield f"the events of {result.untold:,} commands never reached every place"
         if result.interruptions.not_back:
             yield f"{result.interruptions.not_back:,} connections did not get back ({trouble or 'no answer'})"
+    if result.neighbour and not (result.neighbour.done or result.stopped_early):
+        yield "the neighbour got nothing done, so the figures say nothing about it"
     if result.search and result.search.rate is None:
         yield f"no rate that was tried held a p99 of {plan.max_p99:g} ms without refusals"
     elif plan.max_p99 is not None and (p99 is None or p99 > plan.max_p99):
@@ -66,7 +68,15 @@ def _warnings(result: Result, counts: Counter[str], trouble: str) -> Iterator[st
         )
     elif failed and failed[-1].generator_was_limit:
         yield f"the generator was the limit at {failed[-1].rate:,.0f} a second, so the dealer may hold more: {advice}"
-    yield from _hints(result.errors)
+    if not result.neighbour:
+        yield from _hints(result.errors)
+    else:
+        if (_LIFTED | _RAISED).intersection(result.errors):
+            yield "the dealer's limits refused some of the ordinary tables' load: use fewer --tables or a lower --rate"
+        if not result.neighbour.address:
+            yield "the neighbour had the same address as the ordinary tables, so the dealer saw one client"
+        if result.neighbour.not_left:
+            yield f"the neighbour had no time to give up {result.neighbour.not_left:,} places, so their tables remain"
     if counts["failed_connects"] and not result.interruptions.broken:
         yield f"{counts['failed_connects']:,} attempts to connect failed ({trouble or 'it hung up'})"
     if result.server.cpu_s is None and result.server.memory_bytes is None:

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from cutcard_tools.load.neighbour.order import MIX
+
 MOST_TABLES = 200_000
 MOST_WATCHERS = 10_000
 MOST_PROCESSES = 64
@@ -18,6 +20,7 @@ class Scenario(StrEnum):
     CHURN = "churn"
     IDLE = "idle"
     STORM = "storm"
+    NEIGHBOUR = "neighbour"
 
 
 class Encoding(StrEnum):
@@ -39,6 +42,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     cut: bool = False
     think: float = 1
     drop_every: float = 5
+    neighbour: str = MIX
+    spread: bool = False
     processes: int = 1
     codec: Encoding = Encoding.MSGPACK
     create_key: str | None = None

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from cutcard_tools.load.neighbour.order import Report
 from cutcard_tools.load.tally import Violation
 
 
@@ -95,6 +96,7 @@ class Result(Struct, kw_only=True):
     server: Server
     generator: Generator
     search: Search | None = None
+    neighbour: Report | None = None
     stopped_early: bool = False
     warnings: list[str] = []
     failures: list[str] = []

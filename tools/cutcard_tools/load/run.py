@@ -10,13 +10,16 @@ from cutcard.errors import CutcardError
 from cutcard_tools.load import gauge, judging
 from cutcard_tools.load.crew import Crew
 from cutcard_tools.load.figures import Period, Series
-from cutcard_tools.load.plan import Plan
+from cutcard_tools.load.neighbour.child import NeighbourProcess, second_address
+from cutcard_tools.load.neighbour.order import Order as NeighbourOrder
+from cutcard_tools.load.plan import Plan, Scenario
 from cutcard_tools.load.result import Result
 from cutcard_tools.load.search import search
 from cutcard_tools.load.tally import MOST_DETAILS, Count, Leave, Order, Play, Sit, Stop, Tally, Violation, WriteOff
 
 POLL_S = 0.05
 GAUGE_S = 1.0
+NEIGHBOUR_SET_UP_S = 30
 
 HURRIED_S = 1.0
 """The wait for the last replies after Ctrl-C, and for a dealer that has already failed to answer."""
@@ -72,9 +75,37 @@ class Run:
         if not self._seated and not self.stopping:
             await self._leave()
             raise CutcardError(judging.none_seated(self.errors, self._trouble))
-        result = await (search(plan, self._measure, lambda: self.stopping) if plan.search else self._measure(plan.rate))
+        if plan.search:
+            result = await search(plan, self._measure, lambda: self.stopping)
+        elif plan.scenario is Scenario.NEIGHBOUR and not self.stopping:
+            result = await self._measure_beside_neighbour()
+        else:
+            result = await self._measure(plan.rate)
         result.stopped_early = self.stopping
         await self._leave()
+        return result
+
+    async def _measure_beside_neighbour(self) -> Result:
+        plan, source = self.plan, second_address(self.plan.urls[0])
+        order = NeighbourOrder(
+            url=plan.urls[0],
+            kind=plan.neighbour,
+            spread=plan.spread,
+            seconds=plan.seconds,
+            set_up_s=min(plan.seconds, NEIGHBOUR_SET_UP_S),
+            source=source,
+            spare_connections=0 if source else plan.tables * plan.places + 1,  # One more reads /metrics.
+            create_key=plan.create_key,
+            leave_s=plan.timeout,
+        )
+        async with NeighbourProcess(order) as neighbour:
+            self.stage = "the neighbour sets up"
+            while neighbour.setting_up and not self.stopping:
+                await self._poll(POLL_S)
+            result = await self._measure(plan.rate)
+            self.stage = "the neighbour leaves"
+            self._watch(self)
+            result.neighbour = await neighbour.stop()
         return result
 
     async def _measure(self, rate: float | None) -> Result:

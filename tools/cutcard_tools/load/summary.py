@@ -49,6 +49,15 @@ def rows(result: Result) -> Iterator[tuple[str, str]]:
     yield "violations", counted(result.violations_by_kind)
     for each in result.violation_details[:SHOWN_VIOLATIONS]:
         yield "", f"{each.kind} at table {each.table}, place {each.place}, seq {each.seq}: {each.detail}"
+    if neighbour := result.neighbour:
+        kind = f"{neighbour.kind}, spread" if neighbour.spread else neighbour.kind
+        address = neighbour.address or "the same address"
+        yield (
+            "neighbour",
+            f"{kind}, from {address}; connections: {neighbour.connections:,}, {neighbour.dropped:,} dropped",
+        )
+        yield "it got done", counted(neighbour.done)
+        yield "it was refused", counted(neighbour.errors)
     yield from _costs(result)
 
 
