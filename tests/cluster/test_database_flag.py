@@ -16,6 +16,7 @@ def test_a_wrong_url_or_password_is_one_line(cutcard, database, postgres):
         database.replace(f":{postgres.port}/", f":{free_port()}/"): "Connection refused",
         database.replace(PASSWORD, "hush%40qu%2Fiet"): "password authentication failed",
         database.replace(PASSWORD, "hush@quiet"): "in a password escaped",
+        f"{database}?sslmode=verify-full": 'root.crt" does not exist',
         database.replace(PASSWORD, "hush/quiet"): "in a password escaped",
     }
     with ThreadPoolExecutor(2) as pairs:

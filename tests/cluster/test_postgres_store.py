@@ -29,6 +29,15 @@ async def waiting_for_locks(database, count):
             await asyncio.sleep(0.005)
 
 
+@pytest.fixture(params=["read committed", "repeatable read", "serializable"])
+async def any_isolation(request, database):
+    """The database's default, for the connections made from now on."""
+    alter = f"ALTER DATABASE {database.rpartition('/')[2]}"
+    await query(database, f"{alter} SET default_transaction_isolation = '{request.param}'")
+    yield
+    await query(database, f"{alter} RESET default_transaction_isolation")
+
+
 @pytest.fixture
 async def rivals(open_store):
     """The first has tables A and B, and no lease."""
@@ -37,7 +46,7 @@ async def rivals(open_store):
     return old, heir
 
 
-async def test_nodes_that_start_together_make_one_schema(open_store, database):
+async def test_nodes_that_start_together_make_one_schema(any_isolation, open_store, database):
     stores = await asyncio.gather(*(open_store() for _ in range(8)))
     assert await query(database, "SELECT * FROM cutcard.meta") == [(schema.FORMAT, stores[0].secret)]
     assert len({store.secret for store in stores}) == 1
@@ -93,7 +102,7 @@ async def test_a_fenced_table_fails_alone_and_nothing_of_it_is_written(rivals):
 
 
 @pytest.mark.parametrize("first", ["claim", "append"])
-async def test_of_a_claim_and_an_append_that_race_one_comes_wholly_first(rivals, database, first):
+async def test_of_a_claim_and_an_append_that_race_one_comes_wholly_first(any_isolation, rivals, database, first):
     old, heir = rivals
     moves = {"claim": heir.claim("A"), "append": old.commit(entry(1, b"old", "A"))}
     gate, racing = await asyncpg.connect(database), {}
@@ -107,6 +116,17 @@ async def test_of_a_claim_and_an_append_that_race_one_comes_wholly_first(rivals,
     kept = await journal(heir, "A")
     assert kept == ([] if first == "claim" else [b"old"])
     await heir.commit(entry(len(kept) + 1, b"heir", "A"))
+
+
+async def test_a_renewal_that_waited_for_its_row_goes_through(any_isolation, open_store, database):
+    await (store := await open_store()).enrol("127.0.0.1:1")
+    gate = await asyncpg.connect(database)
+    await gate.execute("BEGIN; UPDATE cutcard.nodes SET address = address")
+    renewing = asyncio.create_task(store._renew())
+    await waiting_for_locks(database, 1)
+    await gate.execute("COMMIT")
+    await gate.close()
+    await renewing
 
 
 async def check_that_the_old_owner_is_shut_out(old, heir):

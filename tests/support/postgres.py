@@ -36,9 +36,12 @@ async def query(url: str, statement: str, *values: object) -> list[tuple[Any, ..
 
 
 class Postgres:
-    """`durable=False` skips fsync, which only a loss of power would notice."""
+    """`durable=False` skips fsync, which only a loss of power would notice.
 
-    def __init__(self, *, durable: bool = False) -> None:
+    With `primary` it is that server's standby. With `certificate`, a key and its chain in PEM, it offers TLS.
+    """
+
+    def __init__(self, *, durable: bool = False, primary: "Postgres | None" = None, certificate: bytes = b"") -> None:
         # PostgreSQL refuses to run as root.
         self._user = "postgres" if os.geteuid() == 0 else getpass.getuser()
         self._names, self._durable = itertools.count(), durable
@@ -47,7 +50,17 @@ class Postgres:
         (self.folder / "password").write_text(PASSWORD)
         shutil.chown(self.folder, self._user)
         access = "--username=dealer", "--pwfile=password", "--auth-host=md5", "--auth-local=trust"
-        self._run("initdb", "--pgdata=data", "--no-sync", "--encoding=UTF8", "--no-locale", *access)
+        if primary:
+            source = "-h", str(primary.folder), "-p", str(primary.port), "-U", "dealer"
+            self._run("pg_basebackup", "--pgdata=data", "--no-sync", "--checkpoint=fast", "-R", *source)
+        else:
+            self._run("initdb", "--pgdata=data", "--no-sync", "--encoding=UTF8", "--no-locale", *access)
+        if certificate:
+            (pem := self.folder / "data" / "server.pem").write_bytes(certificate)
+            pem.chmod(0o600)
+            shutil.chown(pem, self._user)
+            with (self.folder / "data" / "postgresql.conf").open("a") as settings:
+                settings.write("ssl = on\nssl_cert_file = 'server.pem'\nssl_key_file = 'server.pem'\n")
         self.start()
 
     def _run(self, program: str, *arguments: str, check: bool = True) -> None:
@@ -70,6 +83,10 @@ class Postgres:
     def stop(self, mode: str = "fast", check: bool = True) -> None:
         """`immediate` is a crash."""
         self._run("pg_ctl", "stop", "-D", "data", "-m", mode, check=check)
+
+    def promote(self) -> None:
+        """Make a standby take writes."""
+        self._run("pg_ctl", "promote", "-D", "data")
 
     def database(self) -> str:
         """The URL of a new, empty database."""

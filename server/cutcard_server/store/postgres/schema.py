@@ -1,7 +1,7 @@
 """The tables and functions in PostgreSQL.
 
 Whatever takes a lock is one statement that commits by itself. A node that froze inside a longer transaction would
-keep its locks, and nobody could take its tables.
+keep its locks, and nobody could take its tables. All of it relies on READ COMMITTED, which `connecting` sets.
 """
 
 FORMAT = 1

@@ -15,7 +15,7 @@ import asyncpg
 
 from cutcard_server.store.interface import Elsewhere, Fenced, NotStored, Row, StoreError, Uncertain, Writes
 from cutcard_server.store.postgres import schema
-from cutcard_server.store.postgres.connecting import FAILURES, cause_of, connect
+from cutcard_server.store.postgres.connecting import FAILURES, Connector, cause_of
 
 log = logging.getLogger("cutcard")
 
@@ -37,8 +37,8 @@ _NEW = _Held(0, -1, 0)
 class PostgresStore:
     """Make one with `await PostgresStore.open(url)`. It is a `SharedStore`."""
 
-    def __init__(self, url: str, lease_s: float, db: asyncpg.Connection) -> None:
-        self._url, self._db, self.lease_s = url, db, lease_s
+    def __init__(self, connector: Connector, lease_s: float, db: asyncpg.Connection) -> None:
+        self._connector, self._db, self.lease_s = connector, db, lease_s
         self._leasing: asyncpg.Connection | None = None
         self._renewing: asyncio.Task[None] | None = None
         self._node = secrets.token_hex(8)
@@ -52,7 +52,8 @@ class PostgresStore:
     @classmethod
     async def open(cls, url: str, *, lease_s: float = LEASE_S) -> Self:
         """Connect, and create the schema `cutcard` if the database has none."""
-        store = cls(url, lease_s, db := await connect(url, max(lease_s, LEASE_S)))
+        connector = Connector(url)
+        store = cls(connector, lease_s, db := await connector.connect(max(lease_s, LEASE_S)))
         try:
             await db.execute(schema.CREATE)
             # A later format may have other columns.
@@ -109,7 +110,7 @@ class PostgresStore:
     async def _renew(self) -> None:
         """On a connection of its own, so that a long commit cannot cost the lease."""
         if self._leasing is None or self._leasing.is_closed():
-            self._leasing = await connect(self._url, self.lease_s / 2)
+            self._leasing = await self._connector.connect(self.lease_s / 2)
         asked = time.monotonic()  # The lease runs from some moment after this, so this node gives it up first.
         await self._leasing.execute(schema.RENEW, self._node, self._address, self.lease_s)
         if time.monotonic() >= self._sure_until and (before := dict(self._held)):
@@ -119,7 +120,7 @@ class PostgresStore:
                     self._lost.add(code)
         self._sure_until = asked + self.lease_s
         if self._db.is_closed():
-            self._db = await connect(self._url, self.lease_s)
+            self._db = await self._connector.connect(self.lease_s)
 
     async def claim(self, code: str) -> None:
         for address, *held in await self._read("SELECT * FROM cutcard.claim($1, $2)", self._node, code):

@@ -1,0 +1,152 @@
+"""Database URLs as psql takes them: TLS, several hosts, and libpq's own parameters."""
+
+import asyncio
+import socket
+from contextlib import closing
+
+import pytest
+import trustme
+import uvloop
+
+from cutcard_server.store import StoreError
+from cutcard_server.store.postgres.connecting import Connector
+from tests.support.postgres import PASSWORD, Postgres, query
+
+ENCRYPTED = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
+
+
+@pytest.fixture(autouse=True)
+def empty_home(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+
+@pytest.fixture(scope="module")
+def secured(postgres, tmp_path_factory):
+    """The URL of a server with TLS, and the files of its root certificate and of a stranger's."""
+    folder, authority = tmp_path_factory.mktemp("roots"), trustme.CA()
+    authority.cert_pem.write_to_path(folder / "own.pem")
+    trustme.CA().cert_pem.write_to_path(folder / "other.pem")
+    pem = authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.bytes()
+    with closing(Postgres(certificate=pem)) as server:
+        yield server.database(), folder / "own.pem", folder / "other.pem"
+
+
+async def value(url, statement="SELECT 1"):
+    db = await Connector(url).connect(6)
+    try:
+        return await db.fetchval(statement)
+    finally:
+        await db.close()
+
+
+async def refusal(url):
+    with pytest.raises(StoreError) as refused:
+        await value(url)
+    assert PASSWORD not in str(refused.value) and "\n" not in str(refused.value)
+    return str(refused.value)
+
+
+async def test_verify_full_connects_or_gives_its_real_cause(secured, database):
+    url, own, other = secured
+    verify = "?sslmode=verify-full"
+    assert await value(f"{url}{verify}&sslrootcert={own}", ENCRYPTED)
+    assert 'root.crt" does not exist' in await refusal(url + verify)
+    assert "sslrootcert names does not exist" in await refusal(f"{url}{verify}&sslrootcert={own}x")
+    assert "not trusted" in await refusal(f"{url}{verify}&sslrootcert={other}")
+    assert "rejected SSL" in await refusal(f"{database}{verify}&sslrootcert={own}")
+    assert "TLS failed" in await refusal(f"{url}{verify}&sslrootcert={__file__}")
+    assert "must be one of" in await refusal(f"{url}?sslmode=yes")
+
+
+@pytest.mark.parametrize("demand", ["sslmode=require&channel_binding=require", "sslrootcert=system"])
+async def test_a_demand_to_know_the_server_is_met_by_its_certificate(secured, database, monkeypatch, demand):
+    url, own, other = secured
+    monkeypatch.setenv("SSL_CERT_FILE", str(other))
+    assert "not trusted" in await refusal(f"{url}?{demand}")
+    monkeypatch.setenv("SSL_CERT_FILE", str(own))
+    assert await value(f"{url}?{demand}", ENCRYPTED)
+    assert "rejected SSL" in await refusal(f"{database}?{demand}")
+    assert "need TLS" in await refusal(f"{url}?{demand}&sslmode=disable")
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        "connect_timeout=10&channel_binding=prefer&keepalives=0",
+        "gssencmode=disable&sslcompression=0&sslsni=1&client_encoding=LATIN1&load_balance_hosts=random",
+        "target_session_attrs=any&fallback_application_name=cards&connect_timeout=0&sslmode=",
+        "options=-c%20default_transaction_isolation%3Dserializable&statement_timeout=9000",
+    ],
+)
+async def test_libpqs_parameters_are_taken(database, parameters):
+    assert await value(f"{database}?{parameters}", "SHOW transaction_isolation") == "read committed"
+
+
+@pytest.mark.parametrize(
+    "parameter",
+    [
+        *("gssencmode=require", "require_auth=scram-sha-256", "requirepeer=postgres", "sslcrldir=lists"),
+        *("target_session_attrs=standby", "hostaddr=127.0.0.1", "connect_timeout=soon", "channel_binding=yes"),
+        *("keepalives_count=99999", "ssl=1", "no_such_thing=1"),
+    ],
+)
+async def test_what_cannot_be_done_is_refused_by_name(database, parameter):
+    assert parameter.partition("=")[0].removesuffix("_count") in await refusal(f"{database}?{parameter}")
+
+
+@pytest.mark.parametrize("spelling", ["ssl=true", "requiressl=1"])
+async def test_other_spellings_of_require_insist_on_tls(database, spelling):
+    assert "rejected SSL" in await refusal(f"{database}?{spelling}")
+
+
+async def test_a_demand_in_the_environment_is_warned_of(database, monkeypatch, caplog):
+    monkeypatch.setenv("PGCHANNELBINDING", "require")
+    assert await value(database) and "PGCHANNELBINDING" in caplog.text
+
+
+@pytest.mark.parametrize("run", [asyncio.run, uvloop.run])
+@pytest.mark.parametrize("sslmode", ["disable", "require"])
+def test_keepalives_are_set_on_the_socket(secured, run, sslmode):
+    async def options():
+        db = await Connector(f"{secured[0]}?sslmode={sslmode}&keepalives_idle=31&keepalives_count=4").connect(6)
+        get = db._transport.get_extra_info("socket").getsockopt
+        found = [get(socket.IPPROTO_TCP, option) for option in (socket.TCP_KEEPIDLE, socket.TCP_KEEPCNT)]
+        found.append(get(socket.SOL_SOCKET, socket.SO_KEEPALIVE))
+        await db.close()
+        return found
+
+    assert run(options()) == [31, 4, 1]
+
+
+async def test_a_silent_host_is_passed_over_after_connect_timeout(database):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = database.replace("@", f"@127.0.0.1:{silent.getsockname()[1]},")
+        async with asyncio.timeout(30):
+            await (await Connector(f"{url}?connect_timeout=1").connect(600)).close()
+
+
+async def test_a_unix_socket_is_reached_by_the_host_parameter(postgres, database):
+    name = database.rpartition("/")[2]
+    assert await value(f"postgresql://dealer@/{name}?host={postgres.folder}&port={postgres.port}&keepalives_idle=5")
+
+
+async def test_a_node_finds_the_primary_behind_a_standby_and_follows_a_failover(open_store):
+    with closing(Postgres()) as primary:
+        url = primary.database()
+        await open_store(url)
+        with closing(Postgres(primary=primary)) as standby:
+            on_standby = url.replace(f":{primary.port}/", f":{standby.port}/")
+            assert "standby" in await refusal(on_standby)
+            listed = f"host=127.0.0.1,127.0.0.1&port={standby.port},{primary.port}"
+            assert await value(f"postgresql://dealer:{PASSWORD}@/cards0?{listed}", "SHOW port") == str(primary.port)
+            store = await open_store(url.replace("@", f"@127.0.0.1:{standby.port},"))
+            await store.enrol("127.0.0.1:1")
+            primary.stop()
+            standby.promote()
+            ((promoted,),) = await query(on_standby, "SELECT now()")
+            renewed = "SELECT FROM cutcard.nodes WHERE lease_until > $1::timestamptz + interval '6 s'"
+            async with asyncio.timeout(30):
+                while not (await query(on_standby, renewed, promoted) and store.usable):
+                    await asyncio.sleep(0.02)
+            assert await store.count() == 0
+            await store.close()
