@@ -173,7 +173,7 @@ async def bots(worker: Worker) -> None:
     host, _ = await worker.host(game=game, seats=seats, options=options, watch=True)
     await host.ask(*[{"type": "bot"}] * (seats - 1))
     await worker.ready()
-    await host.ask({"type": "bot"}, counted=True)
+    await host.ask({"type": "bot"})
     host.counts_events = True
     while True:
         await asyncio.sleep(1)
