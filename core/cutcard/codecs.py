@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import cache
 from types import ModuleType
 from typing import Any, get_args
 
 import msgspec
+from msgspec import inspect
 
-from cutcard.commands import LARGEST, AnyCommand, Command
+from cutcard.commands import LARGEST, AnyCommand, Command, Create
 from cutcard.errors import BadMessage, quoted
 from cutcard.events import AnyEvent, Event, Unknown
 from cutcard.records import AnyEntry, End, Proof, Start
@@ -26,8 +28,28 @@ COMMANDS: dict[str, type[Command]] = _by_type(AnyCommand)
 MESSAGES: dict[str, type[Message]] = _by_type(Hello | Ok | Error | AnyEvent)
 ENTRIES: dict[str, type[Entry]] = _by_type(AnyEntry)
 
+_LONGEST_INTEGER_LIST = 64
+"""No command takes more integers in one list, so the rest of a longer list is not converted."""
+
 # What decoding can raise: bad UTF-8, a list as a key and a wild timestamp do not come as DecodeError.
 UNREADABLE = (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError)
+
+
+def _takes_integers(kind: inspect.Type) -> bool:
+    """Whether a field, or each item of its list, may be an integer but not a float."""
+    if isinstance(kind, inspect.ListType):
+        return _takes_integers(kind.item_type)
+    if isinstance(kind, inspect.UnionType):
+        takes_floats = any(isinstance(each, inspect.FloatType) for each in kind.types)
+        return not takes_floats and any(map(_takes_integers, kind.types))
+    return isinstance(kind, inspect.IntType)
+
+
+@cache
+def _integer_fields(command: type[Command]) -> tuple[str, ...]:
+    struct = inspect.type_info(command)
+    assert isinstance(struct, inspect.StructType)
+    return tuple(field.encode_name for field in struct.fields if _takes_integers(field.type))
 
 
 class Unreadable(BadMessage):
@@ -52,9 +74,13 @@ class Codec:
     def command(self, frame: bytes, nesting: int) -> Command:
         """Read a client's frame, or raise `Unreadable` with the cause."""
         try:
-            return self._command(frame)
+            command = self._command(frame)
         except UNREADABLE as error:
-            raise self._explain(frame, nesting, error) from None
+            command = self._read_again(frame, nesting, error)
+        if type(command) is Create and command.options:
+            # Only the game knows which options are integers. One that is a float takes an integer too.
+            command.options.update({name: _as_integer(value) for name, value in command.options.items()})
+        return command
 
     def message(self, frame: bytes) -> Message | None:
         """Read the dealer's frame. A type that is newer than this code gives `Unknown` if it is an event, else None."""
@@ -66,22 +92,28 @@ class Codec:
                 raise
             return _unknown_event(found) if "seq" in found else None
 
-    def _explain(self, frame: bytes, nesting: int, error: Exception) -> Unreadable:
+    def _read_again(self, frame: bytes, nesting: int, error: Exception) -> Command:
+        """The slow path: accept whole numbers that were written as floats, or else find the cause."""
         too_deep = f"the frame nests deeper than the limit nesting ({nesting})"
         try:
             # Skimming allocates nothing, so msgpack headers that promise more than the frame holds stop here.
             self._skim(frame)
             found = self._anything(frame)
         except RecursionError:
-            return Unreadable(too_deep)
+            raise Unreadable(too_deep) from None
         except UNREADABLE as cause:
-            return Unreadable(f"the frame is not valid {self.name}: {_tidy(cause)}")
+            raise Unreadable(f"the frame is not valid {self.name}: {_tidy(cause)}") from None
         if not isinstance(found, dict):
-            return Unreadable('a frame holds one map with a type, such as {"type": "look"}')
+            raise Unreadable('a frame holds one map with a type, such as {"type": "look"}') from None
+        if _convert_whole_floats(found):
+            try:
+                return self._command(self.encode(found))
+            except UNREADABLE as remaining:
+                error = remaining
         refusal = Unreadable(too_deep if _deeper(found, nesting) else _fault(found, error))
         if type(id := found.get("id")) is int and abs(id) <= LARGEST:
             refusal.id = id
-        return refusal
+        raise refusal from None
 
 
 def entry(found: object) -> Entry:
@@ -94,6 +126,22 @@ def entry(found: object) -> Entry:
 
 def _unknown_event(found: dict[Any, Any]) -> Unknown:
     return msgspec.convert(found | {"type": "unknown", "kind": found.get("type")}, Unknown)
+
+
+def _as_integer(value: Any) -> Any:
+    return int(value) if type(value) is float and value.is_integer() and abs(value) <= LARGEST else value
+
+
+def _convert_whole_floats(found: dict[Any, Any]) -> bool:
+    """Turn 2.0 into 2 in each field that takes an integer. True if there was a float in any of them."""
+    name, floats = found.get("type"), False
+    for key in _integer_fields(COMMANDS.get(name, Command) if isinstance(name, str) else Command):
+        value = found.get(key)
+        if type(value) is float:
+            found[key], floats = _as_integer(value), True
+        elif type(value) is list and float in map(type, head := value[:_LONGEST_INTEGER_LIST]):
+            value[:_LONGEST_INTEGER_LIST], floats = map(_as_integer, head), True
+    return floats
 
 
 def _deeper(value: object, levels: int) -> bool:
@@ -122,6 +170,9 @@ def _fault(found: dict[Any, Any], error: Exception) -> str:
             hint = _hint(key, list(fields)) if isinstance(key, str) else ""
             shown = quoted(key) if isinstance(key, str | int) else "of that kind"
             return f"{name} has no field {shown}{hint}; its fields are: {', '.join(fields)}"
+    for key in _integer_fields(COMMANDS[name]):
+        if type(value := found.get(key)) is float:
+            return f"{name}: field {key} takes a whole number below 2^53, not {value!r}"
     return f"{name}: {_tidy(error)}{_CHOICES.get(str(error).rpartition('$.')[2], '')}"
 
 

@@ -14,7 +14,7 @@ BAD_MAPS = [
     ({"type": "deal", "cuont": 5}, "cuont"),
     ({"type": "deal", "count": "5"}, "count"),
     ({"type": "deal", "count": True}, "count"),
-    ({"type": "deal", "count": 5.0}, "count"),
+    ({"type": "deal", "count": 5.5}, "count"),
     ({"type": "deal", "count": 2**63}, "count"),
     ({"type": "deal", "count": 1, "face": "sideways"}, "up or down"),
     ({"type": "move", "to": "discard", "count": 1}, "from"),
