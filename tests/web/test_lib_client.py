@@ -196,3 +196,44 @@ async def test_only_a_shuffle_that_the_page_asked_for_may_bear_its_name(page, mo
         await page.send(type, **fields)
     (verdict,) = await page.js(VERDICTS)
     assert "in your name" in verdict["reasons"][0] if cheats else verdict["status"] == "verified"
+
+
+@pytest.mark.parametrize("ending", ["leave", "kick", "takeover"])
+async def test_queued_commands_never_reach_the_next_table(page, open_venue, ending):
+    page.venue = await open_venue({"command_burst": 100, "commands_per_s": 1000})
+    (other,), host = await page.venue.seated(1), await page.beside()
+    await page.js(
+        """
+        const say = () => ada.send({ type: "say", text: "hello" }).then(() => "ok", (error) => error.code);
+        globalThis.saying = Array.from({ length: 400 }, say);
+        globalThis.moving = ada.until(({ ended }) => ended.length).then(() => ada.send({ type: "join", table }));
+        if (ending === "leave") ada.send({ type: "leave" });
+        saying.push(say());
+        """,
+        table=other.table,
+        ending=ending,
+    )
+    if ending == "kick":
+        await host.ok("kick", seat=1)
+    elif ending == "takeover":
+        await (await page.venue.wire()).ok("join", token=page.place["token"])
+    outcomes = await page.js("await moving; return Promise.all(saying)")
+    await other.ok("look")
+    assert [event["type"] for event in other.events] == ["joined"]
+    assert set(outcomes) <= {"ok", "not_seated", "disconnected"}
+
+
+async def test_a_dealer_that_is_slow_to_answer_is_given_longer_each_time(page):
+    await page.sit()
+    hand = await page.js("""
+        // Each frame is held back for 20 s, and long waits pass a hundred times as fast.
+        const { setTimeout } = globalThis, { send } = WebSocket.prototype;
+        globalThis.setTimeout = (action, ms) => setTimeout(action, ms > 10_000 ? ms / 100 : ms);
+        WebSocket.prototype.send = function (frame) {
+            if (sockets.length > 6) ada.close();
+            globalThis.setTimeout(() => this.readyState === WebSocket.OPEN && send.call(this, frame), 20_000);
+        };
+        await ada.send({ type: "move", from: "deck", to: "hand:0", count: 1 });
+        return ada.place.view.piles["hand:0"];
+    """)
+    assert len(hand) == 1

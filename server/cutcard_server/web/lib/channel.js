@@ -1,5 +1,6 @@
 // Commands and replies over a line that breaks. Each command is kept until it is answered, and after a break is sent
-// again under the same id, so that the dealer applies it once.
+// again under the same id, so that the dealer applies it once. A command belongs to the place that was held when it was
+// made, and is never sent at another.
 
 import { Line } from "./line.js";
 import { PROTOCOL, RETRY_WINDOW, Refusal } from "./protocol.js";
@@ -18,7 +19,7 @@ const LONGEST_RETRY_MS = 5000;
  * @property {(welcome: Welcome) => void} resumed
  * @property {(event: TableEvent) => void} heard
  * @property {(why: Ending) => void} ended
- * @typedef {{id: number, command: Command, settle: (reply: Ok | Refused) => void}} Call
+ * @typedef {{id: number, command: Command, sitter: Sitter | null, settle: (reply: Ok | Refused) => void}} Call
  */
 
 /** @param {Call} call */
@@ -70,6 +71,7 @@ export class Channel {
       const most = this.limits.frame_bytes;
       throw new Refusal("limit_reached", `the command takes ${bytes} bytes; the limit frame_bytes is ${most}`);
     }
+    const { sitter } = this;
     while (this.#stage !== "closed") {
       /** @type {Ok | Refused} */
       const reply = await new Promise((resolve) => {
@@ -78,7 +80,7 @@ export class Channel {
           resolve(reply);
           if (reply.type === "ok") onOk?.(reply);
         };
-        this.#unsent.push({ id: 0, command, settle });
+        this.#unsent.push({ id: 0, command, sitter, settle });
         this.#flush();
       });
       if (reply.type === "ok") return reply;
@@ -105,6 +107,10 @@ export class Channel {
     while (this.connected && this.#unanswered.length < RETRY_WINDOW && !this.#unanswered.some(sitsDown)) {
       const call = this.#unsent.shift();
       if (!call) return;
+      if (needsPlace(call) && call.sitter !== this.sitter) {
+        call.settle({ type: "error", code: "not_seated", message: "the place that this was meant for is not held" });
+        continue;
+      }
       call.id = ++this.#lastId;
       this.#unanswered.push(call);
       this.#write(call);

@@ -25,6 +25,10 @@ export class Line {
   /** @type {ReturnType<typeof setTimeout> | undefined} The next try while there is no socket, else its deadline. */
   #timer;
   #owed = false;
+  /** How long a dealer that has greeted may owe a frame. It grows while the dealer is slow. */
+  #patience = ANSWER_MS;
+  /** @type {number | null} When the dealer began to owe frames, on this socket or an earlier one. */
+  #owedSince = null;
   #wait = FIRST_WAIT_MS;
   #openedAt = Infinity;
   #closing = new AbortController();
@@ -42,7 +46,7 @@ export class Line {
   /** @param {string} frame */
   send(frame) {
     this.#socket?.send(frame);
-    if (!this.#owed) this.#expect(ANSWER_MS);
+    if (!this.#owed) this.#expectReply();
   }
 
   close() {
@@ -73,9 +77,11 @@ export class Line {
     }
     if (socket !== this.#socket) return;
     if (this.#listener.awaiting()) {
-      this.#expect(ANSWER_MS);
+      this.#expectReply();
     } else {
+      if (this.#owedSince !== null && performance.now() - this.#owedSince < ANSWER_MS) this.#patience = ANSWER_MS;
       this.#owed = false;
+      this.#owedSince = null;
       this.#after(QUIET_MS, () => this.#listener.probe());
     }
   }
@@ -106,6 +112,19 @@ export class Line {
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onerror = socket.onclose = null;
     socket.close();
+  }
+
+  /**
+   * A page cannot ping, so a dealer that holds a command back looks like a dead socket. Each new socket is therefore
+   * given twice as long as the last, until that is long enough.
+   */
+  #expectReply() {
+    this.#owed = true;
+    this.#owedSince ??= performance.now();
+    this.#after(this.#patience, () => {
+      this.#patience *= 2;
+      this.#lose();
+    });
   }
 
   /** @param {number} ms */
