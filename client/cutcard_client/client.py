@@ -26,6 +26,7 @@ class Client:
         self._channel = channel
         self._link = link
         self._cuts = cuts
+        self._seating = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         await self._channel.open()
@@ -131,18 +132,35 @@ class Client:
             raise ValueError("that link names no table; an invite link ends in /t/CODE")
         return link
 
-    async def _sit(self, command: commands.Command) -> Table:
-        places: list[Place] = []
+    async def _sit(self, command: commands.Create | commands.Join) -> Table:
+        """If this is cancelled, nobody has a `Table` to leave, so the client frees itself of the place."""
+        channel, cancelled = self._channel, False
+        place: Place | None = None
+        # A place that the caller's token held before this call is not this call's to give up.
+        release = channel.leave if command.new_token else channel.detach
 
         def seated(welcome: Ok) -> None:
-            if self._channel.place:  # The same place, joined again by its token.
-                self._channel.place.ended(None)
-            places.append(Place(self._channel, welcome, cuts=self._cuts))
+            nonlocal place
+            if channel.place:  # The same place, joined again by its token.
+                if cancelled:
+                    return
+                channel.place.ended(None)
+            place = Place(channel, welcome, cuts=self._cuts and not cancelled)
+            if cancelled:
+                release(place)
 
-        await self._channel.request(command, seated)
-        if cutting := places[0].cutting:
-            await asyncio.wait(cutting)  # So that a shuffle which follows this call has this seat's cut.
-        return Table(places[0], self._link.server)
+        async with self._seating:  # A cancelled call arranges its release before the next one is queued.
+            try:
+                await channel.request(command, seated)
+                assert place
+                if place.cutting:
+                    await asyncio.wait(place.cutting)  # So that a shuffle which follows this call has this seat's cut.
+            except asyncio.CancelledError:
+                cancelled = True
+                if place:
+                    release(place)
+                raise
+        return Table(place, self._link.server)
 
 
 def connect(

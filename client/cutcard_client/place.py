@@ -11,6 +11,7 @@ from cutcard.events import Event
 from cutcard.records import Start
 from cutcard.replies import Ok
 from cutcard.view import fold, seat_of
+from cutcard_client.calls import Call
 from cutcard_client.channel import Channel
 from cutcard_client.errors import Disconnected, Kicked
 from cutcard_client.witness import Witness
@@ -48,12 +49,13 @@ class Place:
     async def request(self, command: commands.Command) -> Ok:
         if self.over:
             raise self.error or NotSeated("this place has been given up, or its client closed")
-        asks_shuffle = isinstance(command, commands.Shuffle)
-        self.witness.shuffles_asked += asks_shuffle
+        call = Call(command, self)
+        if isinstance(command, commands.Shuffle):
+            self.witness.shuffles_asked += 1
+            call.on_ok, call.on_error = self._own_shuffle, self._shuffle_failed
         try:
-            return await self.channel.request(command, self._own_shuffle if asks_shuffle else None)
+            return await self.channel.call(call)
         except Refusal:
-            self.witness.shuffles_asked -= asks_shuffle and self.witness.shuffles_asked > 0
             if self.error:
                 raise self.error from None
             raise
@@ -61,6 +63,11 @@ class Place:
     def _own_shuffle(self, reply: Ok) -> None:
         """The reply settles it, where a shuffle from this place's other device was taken for the one asked here."""
         self.witness.memory.unasked.discard(reply.seq or 0)
+
+    def _shuffle_failed(self, error: CutcardError) -> None:
+        """A shuffle that was refused or never sent must not excuse one that the dealer makes in this place's name."""
+        if isinstance(error, Refusal) and self.witness.shuffles_asked:
+            self.witness.shuffles_asked -= 1
 
     def resumption(self) -> commands.Join:
         return commands.Join(table=self.code, token=self.token, after=self.seq)

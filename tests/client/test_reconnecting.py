@@ -18,7 +18,7 @@ class Patchy:
     """A real connection that can lose the next frame, and stay down until `up` is set."""
 
     def __init__(self, url):
-        self._url, self._losing = url, False
+        self._url, self._losing, self._spared = url, False, 0
         self.up, self.lost = asyncio.Event(), asyncio.Event()
         self.up.set()
 
@@ -29,7 +29,8 @@ class Patchy:
 
         async def lossy(decode):
             frame = await recv(decode)
-            if not self._losing:
+            self._spared -= 1
+            if not self._losing or self._spared >= 0:
                 return frame
             self._losing = False
             socket.transport.abort()
@@ -39,9 +40,9 @@ class Patchy:
         socket.recv = lossy
         return socket
 
-    async def lose_reply_to(self, command):
+    async def lose_reply_to(self, command, after_frames=0):
         """The task that awaits the command, once the dealer has answered and the answer is lost."""
-        self._losing = True
+        self._losing, self._spared = True, after_frames
         self.up.clear()
         task = asyncio.create_task(command)
         await asyncio.wait_for(self.lost.wait(), PATIENCE_S)
@@ -107,3 +108,17 @@ async def test_a_shuffle_from_ones_other_device_does_not_convict_the_dealer(venu
     await table.deal(2)
     await table.gather()
     assert [verdict.ok for verdict in await table.verify()] == [True]
+
+
+async def test_a_leave_has_happened_when_only_its_event_arrived(patchy):
+    table = await patchy.client.create("ada")
+    leaving = await patchy.lose_reply_to(table.leave(), after_frames=1)
+    patchy.up.set()
+    await leaving
+
+
+async def test_a_cancelled_create_whose_reply_was_lost_is_left_after_the_break(venue, patchy):
+    (await patchy.lose_reply_to(patchy.client.create("ada", listed=True))).cancel()
+    patchy.up.set()
+    table = await patchy.client.create("ada", listed=True)
+    assert [each.table for each in await patchy.client.tables() if each.present] == [table.code]
