@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
+from itertools import chain, islice
 from types import ModuleType
 from typing import Any, get_args
 
@@ -30,6 +31,8 @@ ENTRIES: dict[str, type[Entry]] = _by_type(AnyEntry)
 
 _LONGEST_INTEGER_LIST = 64
 """No command takes more integers in one list, so the rest of a longer list is not converted."""
+_ITEMS_PER_LEVEL = 256
+"""How far a refused frame is searched for deep nesting. The search only chooses the message, so it may stop early."""
 
 # What decoding can raise: bad UTF-8, a list as a key and a wild timestamp do not come as DecodeError.
 UNREADABLE = (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError)
@@ -144,15 +147,11 @@ def _convert_whole_floats(found: dict[Any, Any]) -> bool:
     return floats
 
 
-def _deeper(value: object, levels: int) -> bool:
-    level = [value]
+def _deeper(found: dict[Any, Any], levels: int) -> bool:
+    level: list[dict[Any, Any] | list[Any]] = [found]
     for _ in range(levels):
-        level = [
-            inner
-            for outer in level
-            for inner in (outer.values() if isinstance(outer, dict) else outer if isinstance(outer, list) else ())
-            if isinstance(inner, dict | list)
-        ]
+        items = chain.from_iterable(outer.values() if isinstance(outer, dict) else outer for outer in level)
+        level = [inner for inner in islice(items, _ITEMS_PER_LEVEL) if isinstance(inner, dict | list)]
         if not level:
             return False
     return True
