@@ -263,6 +263,7 @@ class Table:
         if last:
             async with aclosing(read_record(self._place.channel, self.code, self.token, first)) as entries:
                 async for entry in entries:
+                    witness.read(entry)
                     if isinstance(entry, Start):
                         first = entry.seq
                     elif isinstance(entry, Proof):

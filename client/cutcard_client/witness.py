@@ -2,32 +2,49 @@
 
 import os
 from collections import deque
-from dataclasses import dataclass, field
-
-import msgspec
+from dataclasses import dataclass
+from itertools import pairwise
 
 from cutcard import events
-from cutcard.checking import Memory, check_part, check_round
+from cutcard.checking import TOO_LONG, Memory, check_part, check_round
 from cutcard.commitment import CUT_BYTES
-from cutcard.limits import PROOF_EVENTS
+from cutcard.limits import PROOF_EVENT_TYPES, PROOF_EVENTS
 from cutcard.records import Proof, Start
 from cutcard.verdict import Verdict
 from cutcard.view import View
+from cutcard_client.evidence import Evidence, touches_cards
 
 KEPT_ROUNDS = 100
+KEPT_PARTS = 100
+"""A round is given up after this many gaps with card events between them."""
+KEPT_EVENTS = 200_000
+"""Or when one part holds this many events, as it may if cards move in events that `PROOF_EVENTS` does not count."""
 
 _AWAY = "this client was away for part of the round"
-_TOO_LONG = "the round was too long for a proof"
 
 
 @dataclass
 class _Round:
-    start: Start
+    parts: list[Evidence]
+    """A new part begins where this client missed events, and found the cards as it had left them."""
     from_gather: bool = False
     """Whether `start` is the round's very beginning. The dealer measures a round from there."""
-    happened: list[events.Event] = field(default_factory=list)
+    counted: int = 0
+    """Its events that count towards `PROOF_EVENTS`."""
     broken: str | None = None
     verdict: Verdict | None = None
+
+    @property
+    def start(self) -> Start:
+        return self.parts[0].start
+
+    @property
+    def end(self) -> int:
+        return self.parts[-1].end
+
+    @property
+    def happened(self) -> list[events.Event]:
+        return [event for part in self.parts for event in part.happened]
 
 
 class Witness:
@@ -37,8 +54,9 @@ class Witness:
         self.memory = Memory()
         self.shuffles_asked = 0
         self._finished: deque[_Round] = deque()
-        self._round = _Round(_copy(start))
-        self._seq, self._root = start.seq, start.view.root
+        self._round = _Round([Evidence(start)])
+        self._table, self._place = start.table, start.place
+        self._seq, self._root, self._piles = start.seq, start.view.root, start.view.piles
 
     def new_cut(self, root: str) -> str | None:
         """A fresh cut for a root that has none from this client yet."""
@@ -48,22 +66,23 @@ class Witness:
 
     def saw(self, event: events.Event, view: View) -> None:
         """Take an event down. `view` is the table after it."""
-        start, happened = self._round.start, self._round.happened
-        happened.append(event)
-        self._seq, self._root = event.seq, view.root
+        round = self._round
+        round.parts[-1].add(event)
+        round.counted += event.type in PROOF_EVENT_TYPES
+        self._seq, self._root, self._piles = event.seq, view.root, view.piles
         if isinstance(event, events.Shuffled) and event.root:
             self.memory.spent.setdefault(event.root, event.seq)
-        if isinstance(event, events.Shuffled) and event.cause == "asked" and event.by == start.place:
+        if isinstance(event, events.Shuffled) and event.cause == "asked" and event.by == self._place:
             if self.shuffles_asked:
                 self.shuffles_asked -= 1
             else:
                 self.memory.unasked.add(event.seq)
         if isinstance(event, events.Gathered):
-            self._end(keep=_played(self._round))
+            self._end(keep=_played(round))
             self._begin(view, from_gather=True)
-        elif len(happened) > PROOF_EVENTS:
-            self._break_off(_TOO_LONG, keep=False)
-            self._begin(view, broken=_TOO_LONG)
+        elif round.counted > PROOF_EVENTS or len(round.parts[-1].happened) > KEPT_EVENTS:
+            self._break_off(TOO_LONG, keep=False)
+            self._begin(view, broken=TOO_LONG)
 
     def lost_track(self, seq: int, view: View) -> None:
         """Go on from a fresh view, after events that never arrived.
@@ -72,19 +91,37 @@ class Witness:
         """
         old = self._round
         number, same_root = old.start.view.round, view.root == self._root
+        as_left = same_root and (view.round, view.piles) == (number, self._piles) and seq >= self._seq
         played = _played(old) or not same_root
         # A root is used up only by a shuffle, and the deck is fresh again only in a later round.
         if (seq <= self._seq and not same_root) or (played and view.fresh and view.round <= number):
             old.verdict = Verdict(number, "failed", reasons=["the dealer came back with another deck for this round"])
-        self._break_off(_AWAY, keep=view.round != number and played)
+        goes_on = as_left and played and not old.verdict and len(old.parts) < KEPT_PARTS
+        if not goes_on:
+            self._break_off(_AWAY, keep=view.round != number and played)
         if self._root and not same_root:  # The dealer knows this cut, so it must not count if the root comes back.
             self.memory.cuts.pop(self._root, None)
-        self._seq, self._root = seq, view.root
-        self._begin(view, broken=None if view.fresh else _AWAY)
+        self._seq, self._root, self._piles = seq, view.root, view.piles
+        if goes_on:
+            if len(old.parts) > 1 and not old.parts[-1].touched_cards:  # Two gaps become one.
+                old.parts.pop()
+            old.parts.append(self._evidence_from(view))
+        else:
+            self._begin(view, broken=None if view.fresh else _AWAY)
+
+    def read(self, entry: object) -> None:
+        """Fill the gaps of finished rounds from the record, whose word is taken only for what touches no card."""
+        if not isinstance(entry, events.Event) or touches_cards(entry):
+            return
+        for round in self._finished:
+            if len(round.parts) > 1 and not round.verdict:
+                for part, following in pairwise(round.parts):
+                    if part.end + 1 == entry.seq <= following.start.seq:
+                        part.add(entry)
 
     def _break_off(self, why: str, *, keep: bool) -> None:
         old = self._round
-        old.verdict = old.verdict or check_part(old.start, old.happened, why, self.memory)
+        old.verdict = old.verdict or self._without_proof(old, why)
         self._end(keep=keep or not old.verdict.ok)
 
     def _end(self, *, keep: bool) -> None:
@@ -96,8 +133,10 @@ class Witness:
             self._forget(self._finished.popleft())
 
     def _begin(self, view: View, *, from_gather: bool = False, broken: str | None = None) -> None:
-        old = self._round.start
-        self._round = _Round(_copy(Start(old.table, old.place, self._seq, view)), from_gather, broken=broken)
+        self._round = _Round([self._evidence_from(view)], from_gather, broken=broken)
+
+    def _evidence_from(self, view: View) -> Evidence:
+        return Evidence(Start(self._table, self._place, self._seq, view))
 
     def _forget(self, round: _Round) -> None:
         for event in round.happened:
@@ -110,24 +149,29 @@ class Witness:
     def unjudged(self) -> tuple[int, int] | None:
         """The seqs between which the finished rounds that still need their proofs lie."""
         waiting = [round for round in self._finished if not round.verdict and not round.broken]
-        return (waiting[0].start.seq, waiting[-1].happened[-1].seq) if waiting else None
+        return (waiting[0].start.seq, waiting[-1].end) if waiting else None
 
     def verdicts(self, proofs: dict[int, Proof], first: int, last: int) -> list[Verdict]:
         """Judge the rounds. The proofs are those that the dealer has for the seqs from `first` to `last`."""
         for round in self._finished:
             if round.verdict:
                 continue
-            start, happened = round.start, round.happened
-            if round.broken or start.seq < first:
-                why = round.broken or "the dealer no longer keeps this round"
-                round.verdict = check_part(start, happened, why, self.memory)
-            elif (ended := happened[-1].seq) <= last:
-                if ended not in proofs and _may_be_too_long(round):
-                    why = "the round began before this client came, and has no proof"
-                    round.verdict = check_part(start, happened, why, self.memory)
-                else:
-                    round.verdict = check_round(start, happened, proofs.get(ended), self.memory)
+            if round.broken or round.start.seq < first:
+                round.verdict = self._without_proof(round, round.broken or "the dealer no longer keeps this round")
+            elif round.end <= last:
+                round.verdict = self._judge(round, proofs.get(round.end))
         return [round.verdict for round in self._finished if round.verdict]
+
+    def _judge(self, round: _Round, proof: Proof | None) -> Verdict | None:
+        if any(part.end != following.start.seq for part, following in pairwise(round.parts)):
+            return self._without_proof(round, _AWAY)
+        if proof is None and _may_be_too_long(round):
+            return self._without_proof(round, "the round began before this client came, and has no proof")
+        return check_round(round.start, round.happened, proof, self.memory)
+
+    def _without_proof(self, round: _Round, why: str) -> Verdict:
+        verdicts = [check_part(part.start, part.happened, why, self.memory) for part in round.parts]
+        return next((verdict for verdict in verdicts if not verdict.ok), verdicts[-1])
 
 
 def _played(round: _Round) -> bool:
@@ -137,8 +181,4 @@ def _played(round: _Round) -> bool:
 def _may_be_too_long(round: _Round) -> bool:
     """Whether the part that this client missed may have taken the round past the limits of a proof."""
     proves = any(isinstance(event, events.Shuffled) and event.root for event in round.happened)
-    return proves and not round.from_gather and (not round.start.view.fresh or round.happened[-1].seq > PROOF_EVENTS)
-
-
-def _copy(start: Start) -> Start:
-    return msgspec.msgpack.decode(msgspec.msgpack.encode(start), type=Start)
+    return proves and not round.from_gather and (not round.start.view.fresh or round.end > PROOF_EVENTS)

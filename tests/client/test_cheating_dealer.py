@@ -283,7 +283,7 @@ async def test_a_root_changed_behind_a_broken_connection_is_caught(venue, only_f
     assert [each.status for each in await host.verify()] == statuses
 
 
-@pytest.mark.parametrize(("cheats", "status"), [(False, "unchecked"), (True, "failed")])
+@pytest.mark.parametrize(("cheats", "status"), [(False, "verified"), (True, "failed")])
 async def test_a_broken_connection_does_not_wipe_out_an_ignored_cut(
     venue, monkeypatch, only_fresh_views, cheats, status
 ):

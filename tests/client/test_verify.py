@@ -105,6 +105,17 @@ async def test_a_client_that_was_away_judges_what_it_can(open_venue, resume_even
     assert await statuses(guest) == expected
 
 
+async def test_a_client_that_missed_only_chat_verifies_the_round(open_venue):
+    host, guest = await (await open_venue({"resume_events": 2})).tables(2)
+    await host.deal(2)
+    await settled(guest)
+    async with away(guest):
+        for _ in range(5):
+            await host.say("hm")
+    await host.gather()
+    assert await statuses(guest) == ["verified"]
+
+
 async def test_a_seat_moved_to_another_device_in_a_round_past_the_limit_is_unchecked(venue):
     (old,) = await venue.tables(1, decks=20)
     for _ in range(5):
@@ -115,13 +126,13 @@ async def test_a_seat_moved_to_another_device_in_a_round_past_the_limit_is_unche
     assert await statuses(new) == ["unchecked"]
 
 
-@pytest.mark.parametrize("chat", [4, 5, 6, 7, 9])
-async def test_a_round_with_too_many_events_is_unchecked_wherever_the_limit_falls(venue, monkeypatch, chat):
+@pytest.mark.parametrize("draws", [5, 6, 7, 8, 10])
+async def test_a_round_with_too_many_events_is_unchecked_wherever_the_limit_falls(venue, monkeypatch, draws):
     for module in ("cutcard.checking", "cutcard_server.dealer.history", "cutcard_client.witness"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 8)
     (host,) = await venue.tables(1)
-    for _ in range(chat):
-        await host.say("hm")
+    for _ in range(draws):
+        await host.draw()
     await host.deal(1)
     await host.move("hand:0", "deck", keep=0, shuffle=True)
     await host.gather()

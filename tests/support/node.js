@@ -24,7 +24,18 @@ Object.assign(globalThis, {
   },
   load: (name) => import(name),
 });
-for (const name of ["client", "checking", "commitment", "hashes", "pack", "qr", "view"]) {
+for (const name of [
+  "client",
+  "checking",
+  "commitment",
+  "evidence",
+  "hashes",
+  "notebook",
+  "pack",
+  "qr",
+  "view",
+  "witness",
+]) {
   Object.assign(globalThis, await import(`../../server/cutcard_server/web/lib/${name}.js`));
 }
 

@@ -1,24 +1,32 @@
 // What this page saw at the time, round by round. Proofs are checked against this, not the dealer's later word.
 
-import { checkedFold, checkPart, checkRound, failed, played } from "./checking.js";
+import { checkedFold, checkPart, checkRound, failed, played, TOO_LONG } from "./checking.js";
 import { Caught, CUT_BYTES, randomHex } from "./commitment.js";
-import { PROOF_EVENTS } from "./protocol.js";
+import { add, endOf, evidenceFrom, touchesCards } from "./evidence.js";
+import { PROOF_EVENT_TYPES, PROOF_EVENTS } from "./protocol.js";
 import { same } from "./tracing.js";
 import { copyOf, fold } from "./view.js";
 
 /** @import { Beginning, Memory, RootMemory } from "./checking.js" */
-/** @import { Proof, TableEvent, Verdict, View } from "./protocol.js" */
+/** @import { Evidence } from "./evidence.js" */
+/** @import { Entry, Proof, TableEvent, Verdict, View } from "./protocol.js" */
 
 const KEPT_ROUNDS = 100;
 const KEPT_ROOTS = 200;
+/** A round is given up after this many gaps with card events between them. */
+const KEPT_PARTS = 100;
+/** Or when one part holds this many events, as it may if cards move in events that `PROOF_EVENTS` does not count. */
+const KEPT_EVENTS = 200_000;
 const AWAY = "this client was away for part of the round";
-const TOO_LONG = "the round was too long for a proof";
 
 /**
  * @typedef {object} Round
  * @property {Beginning} start
  * @property {TableEvent[]} happened
- * @property {boolean} [fromGather] Whether `start` is the round's very beginning. The dealer measures from there.
+ * @property {Evidence[]} [earlier] The parts before `start`. After each, this page missed events, and then found the
+ *   cards as it had left them.
+ * @property {boolean} [fromGather] Whether it is known from its very beginning. The dealer measures from there.
+ * @property {number} [counted] Its events that count towards `PROOF_EVENTS`.
  * @property {string} [broken]
  * @property {Verdict} [verdict]
  * @typedef {{round: Round, finished: Round[], roots: [string, RootMemory][], unasked: number[],
@@ -33,7 +41,7 @@ export class Witness {
 
   /** @param {number} place @param {number} seq @param {View} view */
   static from(place, seq, view) {
-    const round = { start: { place, seq, view: copyOf(view) }, happened: [] };
+    const round = evidenceFrom(place, seq, view);
     return new Witness({ round, finished: [], roots: [], unasked: [], shufflesAsked: 0 });
   }
 
@@ -42,7 +50,7 @@ export class Witness {
     /** @type {Memory} */
     this.memory = { roots: new Map(roots), unasked: new Set(unasked) };
     this.shufflesAsked = shufflesAsked;
-    this.seq = round.start.seq + round.happened.length;
+    this.seq = endOf(round);
     this.#round = round;
     this.#finished = finished;
     this.#view = copyOf(round.start.view);
@@ -89,13 +97,14 @@ export class Witness {
       return;
     }
     this.seq = event.seq;
-    round.happened.push(withoutBulk(event));
+    add(round, event);
+    if (PROOF_EVENT_TYPES.has(event.type)) round.counted = (round.counted ?? 0) + 1;
     if (event.type === "shuffled" && event.root) this.#about(event.root).spent ??= event.seq;
     if (inOwnName && this.shufflesAsked) this.shufflesAsked -= 1;
     else if (inOwnName) this.memory.unasked.add(event.seq);
     if (event.type === "gathered") {
       this.#next(played(round.start, round.happened), { fromGather: true });
-    } else if (round.happened.length > PROOF_EVENTS) {
+    } else if ((round.counted ?? 0) > PROOF_EVENTS || round.happened.length > KEPT_EVENTS) {
       this.#breakOff(TOO_LONG, false, TOO_LONG);
     }
   }
@@ -103,10 +112,8 @@ export class Witness {
   /** After a reload, the page shows the dealer's view. It must be the one that the evidence leads to. @param {View} view */
   caughtUp(view) {
     this.shufflesAsked = 0; // The commands of the page before are not sent again.
-    const own = this.#view;
-    const names = [...Object.keys(own.piles), ...Object.keys(view.piles)];
-    if (own.root === view.root && names.every((name) => same(own.piles[name], view.piles[name]))) return;
-    this.#round.verdict = failed(own.round, new Caught("the dealer came back with other cards for this round"));
+    if (this.#sameCards(view)) return;
+    this.#round.verdict = failed(this.#view.round, new Caught("the dealer came back with other cards for this round"));
     this.lostTrack(this.seq, view);
   }
 
@@ -116,7 +123,18 @@ export class Witness {
    * @param {number} seq @param {View} view
    */
   lostTrack(seq, view) {
-    const { root } = this.#view;
+    const round = this.#round;
+    const { root, fresh } = this.#view;
+    const asLeft = this.#sameCards(view) && view.round === round.start.view.round && seq >= this.seq;
+    if (asLeft && !fresh && !view.fresh && !round.verdict && partsOf(round).length < KEPT_PARTS) {
+      const { start, happened, earlier = [] } = round;
+      // Two gaps with no card event between them become one.
+      if (!earlier.length || happened.some(touchesCards)) earlier.push({ start, happened });
+      this.#round = { ...round, ...evidenceFrom(start.place, seq, view), earlier };
+      this.seq = seq;
+      this.#view = copyOf(view);
+      return;
+    }
     this.#startOver(seq, view, view.root !== root);
     // The dealer knows this cut, so it must not count if the root comes back.
     if (root && view.root !== root) delete this.#about(root).cut;
@@ -125,17 +143,33 @@ export class Witness {
   /** The seqs between which the finished rounds that still need their proofs lie. */
   unjudged() {
     const waiting = this.#finished.filter((round) => !round.verdict);
-    return waiting.length ? { first: waiting[0].start.seq, last: endOf(waiting[waiting.length - 1]) } : null;
+    return waiting.length ? { first: beginningOf(waiting[0]), last: endOf(waiting[waiting.length - 1]) } : null;
+  }
+
+  /**
+   * Fill the gaps of finished rounds from the record, whose word is taken only for what touches no card.
+   * @param {Entry} entry
+   */
+  read(entry) {
+    if (entry.type === "start" || entry.type === "proof" || entry.type === "end" || touchesCards(entry)) return;
+    for (const round of this.#finished) {
+      for (const [at, part] of round.earlier?.entries() ?? []) {
+        if (entry.seq === endOf(part) + 1 && entry.seq <= partsOf(round)[at + 1].start.seq) add(part, entry);
+      }
+    }
   }
 
   /** @param {{proofs: Map<number, Proof>, first: number, last: number}} record All that the dealer has for those seqs. */
   judge({ proofs, first, last }) {
     for (const round of this.#finished.filter((round) => !round.verdict && endOf(round) <= last)) {
       const proof = proofs.get(endOf(round));
-      if (round.start.seq < first) this.#judgePart(round, "the dealer no longer keeps this round");
+      const { start, happened } = whole(round);
+      const hasGap = round.earlier?.some((part, at) => endOf(part) !== partsOf(round)[at + 1].start.seq);
+      if (start.seq < first) this.#judgePart(round, "the dealer no longer keeps this round");
+      else if (hasGap) this.#judgePart(round, AWAY);
       else if (!proof && mayBeTooLong(round)) {
         this.#judgePart(round, "the round began before this client came, and has no proof");
-      } else round.verdict = checkRound(round.start, round.happened, proof, this.memory);
+      } else round.verdict = checkRound(start, happened, proof, this.memory);
     }
   }
 
@@ -163,6 +197,13 @@ export class Witness {
     return known;
   }
 
+  /** @param {View} view */
+  #sameCards({ root, piles }) {
+    const own = this.#view;
+    const names = [...Object.keys(own.piles), ...Object.keys(piles)];
+    return own.root === root && names.every((name) => same(own.piles[name], piles[name]));
+  }
+
   /** @param {number} seq @param {View} view @param {boolean} newRoot */
   #startOver(seq, view, newRoot) {
     const old = this.#round;
@@ -185,17 +226,19 @@ export class Witness {
 
   /** @param {Round} round @param {string} why */
   #judgePart(round, why) {
-    round.verdict ??= checkPart(round.start, round.happened, why, this.memory);
+    if (round.verdict) return;
+    const verdicts = partsOf(round).map(({ start, happened }) => checkPart(start, happened, why, this.memory));
+    round.verdict = verdicts.find(({ status }) => status === "failed") ?? verdicts[verdicts.length - 1];
   }
 
   /** @param {boolean} keep @param {Partial<Round>} next */
   #next(keep, next) {
     const old = this.#round;
-    if (!this.#finished.length) this.#forgetBefore(old.start.seq);
+    if (!this.#finished.length) this.#forgetBefore(beginningOf(old));
     if (old.broken) this.#judgePart(old, old.broken);
     if (keep) this.#finished.push(old);
     if (this.#finished.length > KEPT_ROUNDS) this.#finished.shift();
-    this.#round = { start: { ...old.start, seq: this.seq, view: copyOf(this.#view) }, happened: [], ...next };
+    this.#round = { ...evidenceFrom(old.start.place, this.seq, this.#view), ...next };
   }
 
   /** Some old roots are kept, since using one again is a cheat. @param {number} seq */
@@ -208,20 +251,25 @@ export class Witness {
   }
 }
 
+/** @param {Round} round @returns {Evidence[]} */
+function partsOf(round) {
+  return [...(round.earlier ?? []), round];
+}
+
+/** All the parts of a round as one. @param {Round} round @returns {Evidence} */
+function whole(round) {
+  const parts = partsOf(round);
+  return { start: parts[0].start, happened: parts.flatMap((part) => part.happened) };
+}
+
 /** @param {Round} round */
-function endOf(round) {
-  return round.start.seq + round.happened.length;
+function beginningOf(round) {
+  return partsOf(round)[0].start.seq;
 }
 
 /** Whether the part that this page missed may have taken the round past the limits of a proof. @param {Round} round */
 function mayBeTooLong(round) {
-  const proves = round.happened.some((event) => event.type === "shuffled" && event.root);
-  return proves && !round.fromGather && (!round.start.view.fresh || endOf(round) > PROOF_EVENTS);
-}
-
-/** A copy without what no check reads: chat, notes' values and most of a game's state. @param {TableEvent} event */
-function withoutBulk(event) {
-  const state = event.type === "state_changed" ? { hand: event.state.hand, to_act: event.state.to_act } : undefined;
-  const bulk = { text: undefined, value: undefined, data: undefined, state };
-  return /** @type {TableEvent} */ (JSON.parse(JSON.stringify({ ...event, ...bulk })));
+  const { start, happened } = whole(round);
+  const proves = happened.some((event) => event.type === "shuffled" && event.root);
+  return proves && !round.fromGather && (!start.view.fresh || endOf(round) > PROOF_EVENTS);
 }

@@ -1,0 +1,73 @@
+"""An unbroken run of a round's events, cut down to what the check reads."""
+
+import msgspec
+from msgspec.structs import replace
+
+from cutcard import events
+from cutcard.events import Event
+from cutcard.limits import FIRST_WATCHER, PROOF_EVENT_TYPES
+from cutcard.records import Start
+from cutcard.turns import GameState
+
+
+class Evidence:
+    """Its size depends on the events that touch cards, and not on how many others lie between them.
+
+    Of the others, the check reads only who is seated, the host, the button, the pending undo, the game's hand and
+    turn, and whether anything came between two card events. So the latest event on each of these subjects is enough.
+    """
+
+    def __init__(self, start: Start) -> None:
+        view = start.view
+        people = [person for person in view.people if _may_deal(person.place)]
+        view = replace(view, people=people, notes={}, state=view.state and _progress(view.state))
+        self.start = msgspec.msgpack.decode(msgspec.msgpack.encode(replace(start, view=view)), type=Start)
+        self.happened: list[Event] = []
+        self._latest: dict[str, Event] = {}
+        """The events at the end of `happened` that touch no card, by subject."""
+
+    @property
+    def end(self) -> int:
+        return self.happened[-1].seq if self.happened else self.start.seq
+
+    @property
+    def touched_cards(self) -> bool:
+        return len(self.happened) > len(self._latest)
+
+    def add(self, event: Event) -> None:
+        if touches_cards(event):
+            self._latest.clear()
+        else:
+            subject, event = _essence(event)
+            if earlier := self._latest.get(subject):
+                del self.happened[self.happened.index(earlier, len(self.happened) - len(self._latest))]
+            self._latest[subject] = event
+        self.happened.append(event)
+
+
+def touches_cards(event: Event) -> bool:
+    return bool(event.steps or event.removed) or event.type in PROOF_EVENT_TYPES or isinstance(event, events.Gathered)
+
+
+def _essence(event: Event) -> tuple[str, Event]:
+    """The subject of an event that touches no card, and as much of the event as the check reads."""
+    match event:
+        case events.Joined() | events.Left() if _may_deal(event.place):
+            return f"place {event.place}", event
+        case events.HostChanged() | events.ButtonMoved():
+            return event.type, event
+        case events.UndoAsked() | events.UndoDeclined():
+            return "undo", event
+        case events.StateChanged():
+            return event.type, events.StateChanged(seq=event.seq, state=_progress(event.state))
+        case _:
+            return "other", events.Said(seq=event.seq)
+
+
+def _may_deal(place: int) -> bool:
+    """The first watcher is the host of a table that it created. No other watcher ever is."""
+    return 0 <= place <= FIRST_WATCHER
+
+
+def _progress(state: GameState) -> GameState:
+    return replace(state, legal=[], default=None, public={})

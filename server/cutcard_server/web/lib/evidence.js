@@ -1,0 +1,72 @@
+// An unbroken run of a round's events, cut down to what the check reads, as in `cutcard_client.evidence`.
+//
+// Its size depends on the events that touch cards, and not on how many others lie between them. Of the others, the
+// check reads only who is seated, the host, the button, the pending undo, the game's hand and turn, and whether
+// anything came between two card events. So the latest event on each of these subjects is enough.
+
+import { FIRST_WATCHER, PROOF_EVENT_TYPES } from "./protocol.js";
+import { copyOf } from "./view.js";
+
+/** @import { Beginning } from "./checking.js" */
+/** @import { GameState, TableEvent, View } from "./protocol.js" */
+/** @typedef {{start: Beginning, happened: TableEvent[]}} Evidence */
+
+/** @param {number | null} place @param {number} seq @param {View} view @returns {Evidence} */
+export function evidenceFrom(place, seq, view) {
+  const people = view.people.filter((person) => mayDeal(person.place));
+  const state = view.state && progress(view.state);
+  return { start: { place, seq, view: copyOf({ ...view, people, notes: {}, state }) }, happened: [] };
+}
+
+/** @param {Evidence} evidence */
+export function endOf({ start, happened }) {
+  return happened[happened.length - 1]?.seq ?? start.seq;
+}
+
+/** @param {Evidence} evidence @param {TableEvent} event */
+export function add({ happened }, event) {
+  if (touchesCards(event)) {
+    happened.push(JSON.parse(JSON.stringify(event)));
+    return;
+  }
+  const subject = subjectOf(event);
+  for (let at = happened.length - 1; at >= 0 && !touchesCards(happened[at]); at--) {
+    if (subjectOf(happened[at]) === subject) happened.splice(at, 1);
+  }
+  const { seq } = event;
+  if (event.type === "state_changed") happened.push({ type: event.type, seq, state: progress(event.state) });
+  else happened.push(subject === "other" ? { type: "said", seq } : JSON.parse(JSON.stringify(event)));
+}
+
+/** @param {TableEvent} event */
+export function touchesCards({ type, steps, removed }) {
+  return Boolean(steps?.length || removed?.length) || PROOF_EVENT_TYPES.has(type) || type === "gathered";
+}
+
+/** @param {TableEvent} event One that touches no card. */
+function subjectOf(event) {
+  switch (event.type) {
+    case "joined":
+    case "left":
+      return mayDeal(event.place) ? `place ${event.place}` : "other";
+    case "undo_asked":
+    case "undo_declined":
+      return "undo";
+    case "host_changed":
+    case "button_moved":
+    case "state_changed":
+      return event.type;
+    default:
+      return "other";
+  }
+}
+
+/** The first watcher is the host of a table that it created. No other watcher ever is. @param {number} place */
+function mayDeal(place) {
+  return place >= 0 && place <= FIRST_WATCHER;
+}
+
+/** @param {GameState} state */
+function progress({ hand, to_act }) {
+  return /** @type {GameState} */ ({ hand, to_act });
+}

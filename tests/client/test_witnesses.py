@@ -1,0 +1,220 @@
+"""What touches no card costs neither witness its round, nor its memory. Both are put through the same stories."""
+
+import pickle
+from copy import deepcopy
+
+import msgspec
+import pytest
+
+from cutcard import codecs
+from cutcard.limits import PROOF_EVENTS
+from cutcard.view import fold
+from cutcard_client.witness import KEPT_PARTS, KEPT_ROUNDS, Witness
+from tests.support.node import javascript
+from tests.support.scripted_round import CUT, Round, plain, state
+
+PAGE = """
+let witness = Witness.from(start.place, start.seq, start.view);
+for (const root of roots) witness.memory.roots.set(root, { cut, acknowledged: true });
+let size = 0;
+for (const { event, seq, view, last } of heard) {
+  if (view || last) {
+    new Notebook("token", witness).close();
+    size = Math.max(size, stored.get("cutcard.witness")?.length ?? Infinity);
+    witness = recall("token") ?? witness;
+  }
+  if (view) witness.lostTrack(seq, view);
+  else witness.saw(event, false);
+}
+const span = witness.unjudged();
+for (const entry of [...record, ...record]) witness.read(entry);
+if (span) witness.judge({ ...span, proofs: new Map(proof ? [[proof.seq, proof]] : []) });
+return [witness.takeVerdicts(), size];
+"""
+
+
+class Story(Round):
+    """A round of which the client misses some events, and is then given a fresh view."""
+
+    def __init__(self):
+        super().__init__()
+        self.missed, self.lies, self.ended = set(), {}, None
+
+    def miss(self, *events, **lies):
+        """`lies` go into the view that follows."""
+        self.missed |= {event["seq"] for event in events}
+        self.lies[events[-1]["seq"]] = lies
+
+    def gather(self, **fields):
+        self.ended = self.ended or self.seq + 1
+        return super().gather(**fields)
+
+    def told(self):
+        start, heard = self.data()["start"], []
+        view = codecs.entry(start).view
+        for event in self.happened:
+            fold(view, codecs.entry(event))
+            if event["seq"] in self.lies:
+                heard.append({"seq": event["seq"], "view": msgspec.to_builtins(view) | self.lies[event["seq"]]})
+            elif event["seq"] not in self.missed:
+                heard.append({"event": event})
+        heard[-1]["last"] = True
+        roots = [event["root"] for event in self.happened if event["type"] == "shuffled"]
+        proof = self.proof and self.proof | {"seq": self.ended or 0}
+        return {"start": start, "heard": heard, "roots": roots, "record": self.happened, "proof": proof}
+
+
+async def in_python(start, heard, roots, record, proof):
+    start = codecs.entry(start)
+    witness, view = Witness(start), start.view
+    witness.memory.cuts, witness.memory.acknowledged = dict.fromkeys(roots, CUT), set(roots)
+    for each in heard:
+        if "view" in each:
+            view = msgspec.convert(deepcopy(each["view"]), type(view))
+            witness.lost_track(each["seq"], view)
+        else:
+            fold(view, event := codecs.entry(each["event"]))
+            witness.saw(event, view)
+    size = len(pickle.dumps([witness._round, witness._finished]))
+    first, last = witness.unjudged() or (0, 0)
+    for entry in [*map(codecs.entry, record)] * 2:
+        witness.read(entry)
+    verdicts = witness.verdicts({proof["seq"]: codecs.entry(proof)} if proof else {}, first, last)
+    return [plain(verdict) for verdict in verdicts], size
+
+
+async def in_the_page(**told):
+    async with javascript() as js:
+        return await js(PAGE, cut=CUT, **told)
+
+
+@pytest.fixture(params=[in_python, in_the_page])
+def judge(request):
+    """Gives each verdict's status and reasons, and leaves the size of what the witness kept in the story."""
+
+    async def judge(story):
+        verdicts, story.kept_bytes = await request.param(**story.told())
+        return [(verdict["status"], *verdict["reasons"]) for verdict in verdicts]
+
+    return judge
+
+
+@pytest.fixture
+def story():
+    return Story()
+
+
+VERIFIED = [("verified",)]
+AWAY = [("unchecked", "this client was away for part of the round")]
+
+
+async def test_endless_talk_is_not_kept_and_the_round_is(story, judge):
+    long = "x" * 1000
+    story.view["notes"] = {f"note {number}": long for number in range(64)}
+    story.view["people"] += [{"place": place, "name": "bo", "present": True} for place in range(100, 600)]
+    story.open()
+    for number in range(PROOF_EVENTS // 10):
+        story.tell("said", by=1, text=long)
+        story.tell("noted", by=1, key="note 0", value=long)
+        story.tell("acted", by=1, data={"long": long})
+        story.tell("state_changed", state=state(number, long=long * 20 * (number % 999 == 0)))
+        story.tell("undo_asked", by=0, waiting=[1])
+        story.tell("undo_declined", by=1)
+        story.tell("button_moved", by=0, button=number % 3)
+        for place in (3, 600 + number):
+            story.tell("joined", place=place, name="cy")
+            story.tell("left", place=place, name="cy")
+    story.deal()
+    story.gather()
+    assert await judge(story) == VERIFIED and story.kept_bytes < 5000
+
+
+async def test_gathers_of_an_untouched_deck_push_no_round_out(story, judge):
+    story.open()
+    for _ in range(3 * KEPT_ROUNDS):
+        story.gather()
+    assert await judge(story) == VERIFIED and story.kept_bytes < 5000
+
+
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [(PROOF_EVENTS, VERIFIED), (PROOF_EVENTS + 1, [("unchecked", "the round was too long for a proof")])],
+)
+async def test_card_events_are_kept_up_to_the_limit(story, judge, events, expected):
+    story.open()
+    for _ in range(events - 2):
+        story.move("hand:0", "hand:0")
+    story.gather()
+    assert await judge(story) == expected and (expected == VERIFIED or story.kept_bytes < 5000)
+
+
+async def test_what_was_missed_is_taken_from_the_record_if_it_touched_no_card(story, judge):
+    story.open()
+    story.miss(story.tell("joined", place=3, name="cy"), story.tell("host_changed", host=3), story.tell("said"))
+    story.shuffle(by=3, seats=[0, 3])
+    for _ in range(2 * KEPT_PARTS):
+        story.miss(story.tell("said"))
+        story.tell("said")
+    story.deal("hand:0")
+    story.gather()
+    assert await judge(story) == VERIFIED and story.kept_bytes < 10_000
+
+
+async def test_the_record_cannot_explain_a_card_by_a_move_that_was_missed(story, judge):
+    story.open()
+    story.miss(story.move("deck", "deck", put=[3]), story.tell("said"))
+    story.deal("hand:0")
+    story.gather()
+    assert await judge(story) == AWAY
+
+
+async def test_a_round_with_too_many_gaps_is_given_up(story, judge):
+    story.open()
+    for _ in range(KEPT_PARTS):
+        story.move("hand:0", "hand:0")
+        story.miss(story.tell("said"))
+    story.gather()
+    assert await judge(story) == AWAY
+
+
+@pytest.mark.parametrize("missed", ["chat", "a move"])
+async def test_a_gap_hides_no_cut_that_was_left_out(story, judge, missed):
+    story.shuffle("fresh", seats=[1])
+    story.deal()
+    story.miss(story.tell("said") if missed == "chat" else story.move("deck", "deck", put=[3]))
+    story.gather()
+    ((status, reason),) = await judge(story)
+    assert status == "failed" and "left out your cut" in reason
+
+
+async def test_a_hand_changed_in_a_gap_of_chat_is_not_verified(story, judge):
+    story.open()
+    hidden = {name: [None] * len(pile) for name, pile in story.piles.items()}
+    story.miss(story.tell("said"), piles=hidden | {"hand:0": story.piles["deck"][:2]})
+    story.gather()
+    assert await judge(story) == AWAY
+
+
+async def test_a_fresh_deck_in_the_same_round_fails_it(story, judge):
+    story.open()
+    story.miss(story.tell("said"), fresh=True, piles=story.view["piles"])
+    assert await judge(story) == [("failed", "the dealer came back with another deck for this round")]
+
+
+@pytest.mark.parametrize(("kept_from", "status"), [(10, "failed"), (11, "unchecked")])
+async def test_a_proof_may_lack_the_shuffle_only_if_the_rounds_start_is_trimmed(story, judge, kept_from, status):
+    story.open()
+    story.gather()
+    story.proof = {"type": "proof", "shuffles": [], "kept_from": kept_from}
+    assert [each[0] for each in await judge(story)] == [status]
+
+
+async def test_no_proof_of_a_round_of_much_chat_is_unchecked(story, judge):
+    """Some dealers count chat towards the limit. The witness has kept one line, and counts by the seqs."""
+    story.gather(round=1)
+    story.open()
+    for _ in range(PROOF_EVENTS):
+        story.tell("said")
+    story.gather()
+    story.proof = None
+    assert await judge(story) == [("unchecked", "the round was too long for a proof")]
