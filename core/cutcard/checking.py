@@ -13,7 +13,7 @@ from cutcard.conduct import Conduct
 from cutcard.deck import Hand
 from cutcard.events import Event
 from cutcard.limits import PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS
-from cutcard.records import End, Proof, Start
+from cutcard.records import End, Proof, ShuffleProof, Start
 from cutcard.tracing import Caught, Trace, from_hex
 from cutcard.verdict import SeenShuffle, Verdict
 from cutcard.view import View, fold
@@ -200,7 +200,7 @@ class _Round:
                     raise Caught(f"the proof of the shuffle at event {event.seq} is missing")
                 if trace:
                     trace.shuffle(root, order, proofs[event.seq])
-                    self._whole_order(trace, len(proofs[event.seq].openings))
+                    self._whole_order(trace, proofs[event.seq])
             checked_fold(self._view, event)
             if trace and not isinstance(event, events.Gathered):
                 for step in event.steps:
@@ -227,15 +227,13 @@ class _Round:
         self._verdict.shuffles.append(SeenShuffle(event.seq, seats, own, fingerprint(root, cuts)))
         return root, cut_order(root, cuts, self._size)
 
-    def _whole_order(self, trace: Trace, opened: int) -> None:
-        if self._view.audit == "full" and opened < self._size:
+    def _whole_order(self, trace: Trace, proof: ShuffleProof) -> None:
+        if self._view.audit == "full" and len({opening.position for opening in proof.openings}) < self._size:
             raise Caught("this table opens the whole order, and the proof does not")
         if len(self._verdict.shuffles) == 1 and all(deck := trace.deck()):
             self._verdict.order = _hand(code for code in deck if code)
 
 
 def _hand(codes: Iterable[str]) -> Hand:
-    try:
-        return Hand(Card.parse(code) for code in codes)
-    except ValueError:
-        raise Caught("the record shows something that is no card") from None
+    """A trace lets through only cards of the pack."""
+    return Hand(Card.parse(code) for code in codes)

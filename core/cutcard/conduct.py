@@ -31,9 +31,9 @@ class Conduct:
         owed = isinstance(previous, events.Undone) and self._undo_must_shuffle and self._view.piles["deck"]
         if owed and not isinstance(event, events.Shuffled):
             raise Caught(f"the deck was not shuffled after the undo before event {event.seq}")
-        promised_a_card = isinstance(previous, events.Shuffled) and previous.cause == "fresh"
-        if promised_a_card and not any(step.source == "deck" for step in event.steps):
-            raise Caught(f"nothing called for the shuffle at event {event.seq - 1}")
+        drew = any(step.source == "deck" for step in event.steps)
+        if isinstance(previous, events.Shuffled) and previous.cause == "fresh" and not drew:
+            raise Caught(f"nothing called for the shuffle at event {previous.seq}")
 
         if self._view.game:
             self._no_second_try(event)

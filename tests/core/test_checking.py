@@ -176,12 +176,13 @@ def chat(game, lines):
         game.do(0, Say, text="hm")
 
 
-@pytest.mark.parametrize(("events", "status"), [(30, "verified"), (31, "unchecked")])
-async def test_a_round_has_a_proof_up_to_the_limit_of_events(events, status, monkeypatch):
+@pytest.mark.parametrize(("events", "status"), [(27, "verified"), (31, "unchecked")])
+async def test_a_round_past_the_limit_of_card_events_has_no_proof(events, status, monkeypatch):
     for module in ("cutcard.checking", "cutcard_server.dealer.history"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 30)
     game = dealt()
-    chat(game, events - 1 - game.table.seq)
+    for _ in range(events - 2):
+        game.do(0, Move, source="hand:0", to="hand:0", cards=hand(game, 0)[:1])
     assert (await verdict_of(game, 0)).status == status
 
 

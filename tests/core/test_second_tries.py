@@ -1,28 +1,15 @@
-"""A dealer that referees cannot try decks until it likes one and be `verified`, by any of the three checkers."""
+"""A dealer that referees cannot try decks until it likes one and be `verified`."""
 
-import json
-import shutil
-import subprocess
 from itertools import product
-from pathlib import Path
 
 import pytest
 
-import cutcard_server
 from cutcard.commands import Act
 from cutcard.conduct import RESHUFFLED, UNPLAYED
 from cutcard.limits import REFEREE
 from cutcard_server.table import refereeing, shuffles
 from tests.support import outside_checker as outside
 from tests.support.rounds import Game, judged
-
-BROWSER = """
-import { readFileSync } from "node:fs";
-const { checkRound } = await import(process.argv[1]);
-const [start, ...entries] = JSON.parse(readFileSync(0, "utf8"));
-const end = entries.findIndex((entry) => entry.type === "proof");
-console.log(JSON.stringify(checkRound(start, entries.slice(0, end), entries[end])));
-"""
 
 
 def begin(game):
@@ -91,13 +78,3 @@ async def spent_shoe():
 async def test_shuffling_the_discards_when_the_shoe_runs_out_is_no_second_try():
     verdict, _ = judged(record := await spent_shoe())
     assert (verdict.status, len(verdict.shuffles), outside.check(record)[0].second_try) == ("verified", 2, False)
-
-
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-@pytest.mark.parametrize("case", ["several shuffles thrown away", "a deal thrown away", "a spent shoe"])
-async def test_the_browsers_checker_agrees(case):
-    record = await (first_round(CASES[case][0]) if case in CASES else spent_shoe())
-    module = Path(cutcard_server.__file__).with_name("web") / "lib" / "checking.js"
-    command = ["node", "--input-type=module", "-e", BROWSER, module.as_uri()]
-    theirs = json.loads(subprocess.check_output(command, input=json.dumps(record), text=True, timeout=60))
-    assert (theirs["status"], theirs["reasons"]) == (judged(record)[0].status, judged(record)[0].reasons)

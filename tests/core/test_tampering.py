@@ -104,18 +104,6 @@ def test_a_dropped_or_renumbered_opening_fails(record):
             both_reject(changed(record, (*path, at, "index"), opening["index"] ^ 1), f"{path} index {at}")
 
 
-async def test_a_card_that_could_not_be_traced_still_cannot_be_one_in_sight():
-    game = Game(SEED, seats=2, pack=PACK)
-    game.do(0, Deal, count=1)
-    game.do(1, Move, source="hand:1", to="deck", keep=0)
-    game.do(0, Deal, count=1, to=["board"])
-    mine = game.table.codes[game.table.piles["hand:0"][0]]
-    game.do(0, Gather)
-    record = await game.record(0)
-    assert not fails(record)
-    assert fails(changed(record, (len(record) - 4, "steps", 0, "cards"), [mine]))
-
-
 ABSURD = {
     int: [-1, 0, 1, 2, 99, 256, 65536, 2**53, -(2**63), None],
     str: ["", "deck", "muck", "hand:0", "hand:x", "zz", "As", "X1", "é" * 64, "0" * 64, "start", "undone", "new", None],

@@ -11,12 +11,14 @@ from operator import getitem
 import msgspec
 
 from cutcard import codecs, commands
-from cutcard.checking import check_round, checked_fold
+from cutcard.checking import checked_fold
 from cutcard.records import Start
+from tests.core.test_second_tries import CASES, first_round, spent_shoe
 from tests.core.test_tampering import changed, paths
 from tests.support.games import AT_ONCE
 from tests.support.node import javascript
 from tests.support.rounds import Game, random_game
+from tests.support.scripted_round import python_verdict
 
 SEEDS = int(os.environ.get("CHECKER_SEEDS", 7))
 
@@ -31,22 +33,9 @@ def rounds_of(record):
         happened.append(entry)
         checked_fold(view, codecs.entry(entry))
         if entry["type"] == "gathered":
-            if any("steps" in event for event in happened):
+            if any("steps" in event or "cause" in event for event in happened):
                 yield {"start": start, "happened": happened, "proof": following if "shuffles" in following else None}
             start, happened = start | {"seq": entry["seq"], "view": json.loads(msgspec.json.encode(view))}, []
-
-
-def pythons(round):
-    start, proof = codecs.entry(round["start"]), round["proof"] and codecs.entry(round["proof"])
-    verdict = check_round(start, [codecs.entry(event) for event in round["happened"]], proof)
-    return verdict and {
-        "round": verdict.round,
-        "status": verdict.status,
-        "proved": [card.code for card in verdict.proved],
-        "unchecked": [card.code for card in verdict.unchecked],
-        "reasons": verdict.reasons,
-        "shuffles": msgspec.to_builtins(verdict.shuffles),
-    }
 
 
 def tampered(round, rng):
@@ -75,11 +64,11 @@ def tampered(round, rng):
 
 async def compare(rounds, changes, seed):
     """How often each status came up, once both checkers have agreed on these rounds and on changes to them."""
-    rng, cases = random.Random(seed), [(round, pythons(round)) for round in rounds]
+    rng, cases = random.Random(seed), [(round, python_verdict(round)) for round in rounds]
     assert all(verdict["status"] != "failed" for _, verdict in cases)
     for round in rounds * changes:
         try:
-            if verdict := pythons(bent := tampered(round, rng)):
+            if verdict := python_verdict(bent := tampered(round, rng)):
                 cases.append((bent, verdict))
         except msgspec.ValidationError:
             continue
@@ -104,6 +93,15 @@ async def test_both_agree_at_free_tables():
     rounds += [*rounds_of(await practice.record(0)), *rounds_of(await random_game(1, 2, 0).record(None))]
     statuses = await compare(rounds, 5, SEEDS)
     assert set(statuses) >= {"verified", "uncut", "unchecked", "failed"} and statuses["failed"] > len(rounds), statuses
+
+
+async def test_both_agree_on_a_real_dealers_second_tries():
+    records = [await first_round(steps) for steps, _ in CASES.values()] + [await spent_shoe()]
+    assert await compare([next(rounds_of(record)) for record in records], 0, 0) == {"verified": 2, "unchecked": 4}
+
+
+async def test_both_list_a_card_whose_origin_an_earlier_one_took():
+    await compare(list(rounds_of(await random_game(1045, rounds=3, moves=120).record(1))), 0, 0)
 
 
 async def test_both_agree_on_games(venue):

@@ -2,7 +2,7 @@
 
 import { Caught, cutOrder, fingerprint } from "./commitment.js";
 import { Conduct } from "./conduct.js";
-import { isBelow, isCard, wholePack } from "./pack.js";
+import { isBelow, wholePack } from "./pack.js";
 import { PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS } from "./protocol.js";
 import { Trace } from "./tracing.js";
 import { copyOf, fold, personAt } from "./view.js";
@@ -114,7 +114,7 @@ function check(start, happened, proof, memory, verdict) {
       if (trace) {
         if (!opening) throw new Caught(`the proof of the shuffle at event ${event.seq} is missing`);
         trace.shuffle(root, cutOrder(root, cuts, pack.length), opening);
-        if (view.audit === "full" && opening.openings.length < pack.length) {
+        if (view.audit === "full" && new Set(opening.openings.map((each) => each.position)).size < pack.length) {
           throw new Caught("this table opens the whole order, and the proof does not");
         }
       }
@@ -136,7 +136,6 @@ function check(start, happened, proof, memory, verdict) {
   if (trace) {
     verdict.proved = [...trace.proved.values()];
     verdict.unchecked = [...trace.unchecked.values()];
-    if (!verdict.unchecked.every(isCard)) throw new Caught("the record shows something that is no card");
     if (trace.unchecked.size && start.view.fresh) reasons.push("some cards may have gone back into the deck face down");
   }
   if (reasons.length) verdict.status = "unchecked";

@@ -51,7 +51,7 @@ export class Conduct {
     }
     const promisedACard = previous?.type === "shuffled" && previous.cause === "fresh";
     if (promisedACard && !steps.some((step) => step.from === "deck")) {
-      throw new Caught(`nothing called for the shuffle at event ${event.seq - 1}`);
+      throw new Caught(`nothing called for the shuffle at event ${previous.seq}`);
     }
 
     if (view.game) this.#noSecondTry(event);

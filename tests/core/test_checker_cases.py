@@ -1,0 +1,55 @@
+"""The Python checker and the page's on the same cases, whole and as their witnesses keep them."""
+
+import asyncio
+
+import msgspec
+import pytest
+
+from cutcard import codecs
+from cutcard_client.evidence import Evidence
+from tests.support.checker_cases import CASES
+from tests.support.node import javascript
+from tests.support.scripted_round import python_verdict
+
+CHECK = """
+const { memoryOf } = await load("./checker_cases.js");
+return rounds.map(({ start, happened, proof, memory }) => {
+  const kept = evidenceFrom(start.place, start.seq, start.view);
+  for (const event of happened) add(kept, event);
+  return [{ start, happened }, kept].map((each) => checkRound(each.start, each.happened, proof, memoryOf(memory)));
+});
+"""
+
+
+@pytest.fixture(scope="module")
+def page_verdicts():
+    async def check():
+        async with javascript() as js:
+            return await js(CHECK, rounds=[build().round for build in CASES.values()])
+
+    return dict(zip(CASES, asyncio.run(check()), strict=True))
+
+
+def kept(round):
+    evidence = Evidence(codecs.entry(round["start"]))
+    for event in round["happened"]:
+        evidence.add(codecs.entry(event))
+    return evidence
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_python_checker(name):
+    case = CASES[name]()
+    if not case.readable:
+        pytest.raises(msgspec.ValidationError, python_verdict, case.round)
+        return
+    for verdict in (python_verdict(case.round), python_verdict(case.round, kept(case.round))):
+        assert case.expects(verdict), verdict
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_pages_checker(name, page_verdicts):
+    case = CASES[name]()
+    for verdict in page_verdicts[name]:
+        assert case.expects(verdict), verdict
+    assert not case.readable or page_verdicts[name][0] == python_verdict(case.round)
