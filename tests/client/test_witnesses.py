@@ -41,7 +41,7 @@ class Story(Round):
         self.missed, self.lies, self.ended = set(), {}, None
 
     def miss(self, *events, **lies):
-        """`lies` go into the view that follows."""
+        """`lies` replace the seq or fields of the view that follows."""
         self.missed |= {event["seq"] for event in events}
         self.lies[events[-1]["seq"]] = lies
 
@@ -55,7 +55,8 @@ class Story(Round):
         for event in self.happened:
             fold(view, codecs.entry(event))
             if event["seq"] in self.lies:
-                heard.append({"seq": event["seq"], "view": msgspec.to_builtins(view) | self.lies[event["seq"]]})
+                lies = self.lies[event["seq"]].copy()
+                heard.append({"seq": lies.pop("seq", event["seq"]), "view": msgspec.to_builtins(view) | lies})
             elif event["seq"] not in self.missed:
                 heard.append({"event": event})
         heard[-1]["last"] = True
@@ -199,6 +200,33 @@ async def test_a_fresh_deck_in_the_same_round_fails_it(story, judge):
     story.open()
     story.miss(story.tell("said"), fresh=True, piles=story.view["piles"])
     assert await judge(story) == [("failed", "the dealer came back with another deck for this round")]
+
+
+async def test_another_root_with_no_event_missed_fails_the_round(story, judge):
+    story.open()
+    story.miss(story.tell("said"), root="ab" * 32, seq=story.seq - 1)
+    assert await judge(story) == [("failed", "the dealer came back with another deck for this round")]
+
+
+async def test_a_cut_does_not_count_when_its_root_comes_back_after_a_gap(story, judge):
+    """The dealer has had the cut since before it published the root again."""
+    story.miss(story.tell("said"), root="ab" * 32, round=2)
+    story.miss(story.tell("said"), round=3)
+    story.open()
+    story.gather(round=4)
+    status, reason = (await judge(story))[-1]
+    assert status == "failed" and "left out your cut" in reason
+
+
+async def test_the_page_fails_a_round_in_which_an_event_is_skipped(story):
+    code = """
+    const witness = Witness.from(start.place, start.seq, start.view);
+    try { witness.saw({ type: "said", seq: start.seq + 2 }, false) } catch { witness.lostTrack(start.seq, start.view) }
+    return witness.takeVerdicts();
+    """
+    async with javascript() as js:
+        (verdict,) = await js(code, start=story.data()["start"])
+    assert (verdict["status"], verdict["reasons"]) == ("failed", ["the dealer sent event 12 after event 10"])
 
 
 @pytest.mark.parametrize(("kept_from", "status"), [(10, "failed"), (11, "unchecked")])

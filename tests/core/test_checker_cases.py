@@ -41,7 +41,8 @@ def kept(round):
 def test_the_python_checker(name):
     case = CASES[name]()
     if not case.readable:
-        pytest.raises(msgspec.ValidationError, python_verdict, case.round)
+        with pytest.raises(msgspec.ValidationError):
+            python_verdict(case.round)
         return
     for verdict in (python_verdict(case.round), python_verdict(case.round, kept(case.round))):
         assert case.expects(verdict), verdict

@@ -77,6 +77,14 @@ def test_a_line_dropped_repeated_or_swapped_fails(record):
         assert fails(before), f"cut short at line {line}"
 
 
+def test_a_record_that_ends_at_another_seq_fails(record):
+    assert fails(changed(record, (len(record) - 1, "seq"), record[-1]["seq"] + 1))
+
+
+def test_a_proof_of_another_gather_fails(record):
+    assert fails(changed(record, (len(record) - 2, "seq"), 1))
+
+
 def test_a_flipped_hex_digit_fails(record):
     rng = random.Random(SEED)
     digests = [(path, text) for path, text in paths(record) if isinstance(text, str) and len(text) in (32, 64)]
