@@ -218,6 +218,15 @@ async def test_a_cut_does_not_count_when_its_root_comes_back_after_a_gap(story, 
     assert status == "failed" and "left out your cut" in reason
 
 
+async def test_a_root_used_again_fails_the_later_round_though_that_is_judged_first(story, judge):
+    root = story.shuffle()["root"]
+    story.shuffle(next_root=root)
+    story.gather()
+    story.shuffle(root=root)
+    story.miss(story.gather(round=3))
+    assert await judge(story) == [*VERIFIED, ("failed", "the shuffle at event 14 used the root of an earlier one")]
+
+
 async def test_the_page_fails_a_round_in_which_an_event_is_skipped(story):
     code = """
     const witness = Witness.from(start.place, start.seq, start.view);
