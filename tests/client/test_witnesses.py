@@ -219,10 +219,11 @@ async def test_a_cut_does_not_count_when_its_root_comes_back_after_a_gap(story, 
 
 
 async def test_a_root_used_again_fails_the_later_round_though_that_is_judged_first(story, judge):
-    root = story.shuffle()["root"]
-    story.shuffle(next_root=root)
+    story.begin(button=1)
+    root = story.shuffle(by=1)["root"]
+    story.shuffle(by=1, next_root=root)
     story.gather()
-    story.shuffle(root=root)
+    story.shuffle(by=1, root=root)
     story.miss(story.gather(round=3))
     assert await judge(story) == [*VERIFIED, ("failed", "the shuffle at event 14 used the root of an earlier one")]
 
