@@ -48,3 +48,8 @@ class Limits(Struct, frozen=True, kw_only=True):
     grace_s: float = 15
     idle_s: float = 60
     keep_days: float = 30
+    history_bytes: int = 256 * 2**20
+    stored_bytes_per_command: int = 1_024
+    stored_bytes_per_address: int = 2 * 2**30
+    unread_bytes_per_address: int = 24 * 2**20
+    table_bytes_per_address: int = 32 * 2**20

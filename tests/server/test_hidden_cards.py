@@ -205,15 +205,14 @@ def refusals_confirm_a_guess(monkeypatch):
 
 
 def proofs_open_every_card(monkeypatch):
-    real = openings.proofs
-    monkeypatch.setattr(openings, "proofs", lambda round, size, viewer, audit: real(round, size, viewer, "full"))
+    monkeypatch.setattr(history, "Openings", lambda size, viewer, audit: openings.Openings(size, viewer, "full"))
 
 
 def proofs_run_into_the_next_round(monkeypatch):
-    def proof(store, table, viewer, began, ended, real=history._proof):
-        return real(store, table, viewer, ended, table.seq)
+    def add_proof(page, began, ended, kept_from, real=history.RecordPage._add_proof):
+        return real(page, ended, page._table.seq, kept_from)
 
-    monkeypatch.setattr(history, "_proof", proof)
+    monkeypatch.setattr(history.RecordPage, "_add_proof", add_proof)
 
 
 @pytest.mark.parametrize(

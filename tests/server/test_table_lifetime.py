@@ -80,16 +80,21 @@ async def test_a_table_that_everyone_has_left_is_deleted_once_idle(open_venue):
 
 async def test_a_table_is_deleted_after_keep_days_unless_somebody_is_at_it(open_venue):
     venue = await open_venue({"idle_s": 0.05, "keep_days": 30})
-    dealer, wires = venue.server._dealer, {}
+    clock, wires = venue.server._dealer.clock, {}
+
+    def go_to(day):
+        clock.wall = lambda: time.time() + day * DAY_S
+        clock.monotonic = lambda: time.perf_counter() + day * DAY_S
+
     (sitting,) = await venue.seated(1)
     for day in (0, 2):
-        dealer.clock = lambda day=day: time.time() + day * DAY_S
+        go_to(day)
         (wires[day],) = await venue.seated(1)
         wires[day].drop()
         await eventually(lambda: len(rooms(venue)) == 1)
     assert await venue.store.count() == 3
 
-    dealer.clock = lambda: time.time() + 31 * DAY_S
+    go_to(31)
     await eventually(lambda: venue.store._db.execute("SELECT count(*) FROM tables").fetchone() != (3,))
     await venue.restart()
     await (await venue.wire()).refused("no_such_table", "join", table=wires[0].table, token=wires[0].token)

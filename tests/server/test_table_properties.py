@@ -65,7 +65,7 @@ async def the_stored_table_is_the_table(top):
     for _ in range(5):
         top.play(STEPS // 5)
         for snapshot in (False, True):
-            recovered, _, replayed = await journal.recover(await top.stored(snapshot=snapshot), CODE)
+            recovered, _, replayed, _ = await journal.recover(await top.stored(snapshot=snapshot), CODE)
             assert recovered == top.table
         assert replayed == 0
 

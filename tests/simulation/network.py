@@ -49,8 +49,16 @@ class _Lane:
 
 
 class _Line:
+    """It takes whatever it is sent at once."""
+
     def __init__(self, send, close):
         self.send, self.close = send, close
+
+    def buffered(self):
+        return 0
+
+    def writable(self):
+        return True
 
 
 class Connection:

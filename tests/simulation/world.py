@@ -143,7 +143,7 @@ class World:
             store = memory or SqliteStore(self._folder)
             self._store = FaultyStore(self, store)
             clock = asyncio.get_running_loop().time
-            self.dealer = Dealer(self._store, self.limits, clock=clock, random=self.rng.randbytes)
+            self.dealer = Dealer(self._store, self.limits, clock=clock, monotonic=clock, random=self.rng.randbytes)
             self.umpire.restarted()
             try:
                 with suppress(Crash):

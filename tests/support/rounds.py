@@ -8,11 +8,11 @@ from cutcard import codecs, commands
 from cutcard.checking import check_record
 from cutcard.errors import Refusal
 from cutcard.limits import Limits
-from cutcard_server.dealer import history
 from cutcard_server.dealer.floor import Floor
 from cutcard_server.store.memory import MemoryStore
 from cutcard_server.table import creating, people, rules
 from cutcard_server.table.context import Context
+from tests.support.pages import read_page
 
 PACKS = [
     {},
@@ -105,7 +105,7 @@ class Game:
 
     async def page(self, place, after=None):
         store, member = await self.floor.store(), self.table.members.get(place)
-        return json.loads(codecs.JSON.encode(await history.page(store, self.table, member, after, codecs.JSON, None)))
+        return json.loads(codecs.JSON.encode(await read_page(store, self.table, member, after)))
 
     async def record(self, place, after=None):
         """As plain maps. The place None is the public."""

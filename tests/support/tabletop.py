@@ -11,12 +11,13 @@ from cutcard.codecs import JSON
 from cutcard.errors import Refusal
 from cutcard.limits import Limits
 from cutcard.replies import Error, Ok
-from cutcard_server.dealer import history, journal
+from cutcard_server.dealer import journal
 from cutcard_server.store import Header, MemoryStore, Writes
 from cutcard_server.table import creating, facts, people, rules, visibility
 from cutcard_server.table.context import Context
 from cutcard_server.table.receipts import Receipt, digest
 from tests.support.commands import random_command, random_create, random_join
+from tests.support.pages import read_page
 
 LIMITS = Limits(piles=4, watchers=2, grace_s=3)
 CODE = "TABLETOP"
@@ -174,7 +175,7 @@ class Tabletop:
         store, member = await self.stored(), self.table.members.get(viewer.place)
         entries, after = [], None
         while True:
-            page = await history.page(store, self.table, member, after, JSON, None)
+            page = await read_page(store, self.table, member, after)
             entries, after = entries + msgspec.json.decode(JSON.encode(page))["entries"], page.seq
             if not page.more:
                 return entries

@@ -51,7 +51,7 @@ class Testimony:
             await store.close()
 
     async def _check(self, store, code):
-        table, _, _ = await journal.recover(store, code)
+        table, *_ = await journal.recover(store, code)
         applied = {}
         for seq, _, data in await store.entries(code, (-1, 0), 10**9):
             if receipt := msgspec.msgpack.decode(data[4:], type=journal.Entry).receipt:

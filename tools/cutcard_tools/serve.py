@@ -35,8 +35,10 @@ _LIFTED_FOR_LOAD = (
     "failed_joins_per_min",
     "connections_per_address",
 )
+LIFTED_BYTES = 2**50
+_BYTES_LIFTED_FOR_LOAD = ("stored_bytes_per_address", "unread_bytes_per_address", "table_bytes_per_address")
 
-MEMORY_HISTORY_EVENTS = 5_000
+MEMORY_LIMITS = {"history_events": 5_000, "history_bytes": 16 * 2**20, "stored_bytes_per_address": 256 * 2**20}
 """With `--memory` a table's history is memory too, so less of it is kept."""
 
 SPARE_FILES = 64
@@ -164,9 +166,9 @@ def _limits(preset: Preset, settings: list[str], memory: bool) -> Limits:
         "connections": min(Limits().connections, max(1, process.raise_open_file_limit() - SPARE_FILES))
     }
     if memory:
-        values["history_events"] = MEMORY_HISTORY_EVENTS
+        values |= MEMORY_LIMITS
     if preset is Preset.LOAD:
-        values |= dict.fromkeys(_LIFTED_FOR_LOAD, LIFTED)
+        values |= dict.fromkeys(_LIFTED_FOR_LOAD, LIFTED) | dict.fromkeys(_BYTES_LIFTED_FOR_LOAD, LIFTED_BYTES)
     kinds = {field.name: field.type for field in msgspec.structs.fields(Limits)}
     for setting in (each for group in settings for each in group.split(",") if each.strip()):
         name, _, text = (part.strip() for part in setting.partition("="))

@@ -1,22 +1,53 @@
 """The owner's end of a link: each relayed client is a session like any other, under its own address."""
 
 from cutcard.codecs import BY_SUBPROTOCOL
-from cutcard_server.cluster.link import Asked, Closed, Declined, Link, Message, Opened, Told
+from cutcard_server.cluster.link import Asked, Closed, Declined, Delivered, Link, Message, Opened, Told
 from cutcard_server.dealer import Dealer, Session
+from cutcard_server.dealer.delivery import Delivery
+from cutcard_server.dealer.session import WINDOW_BYTES
+
+ACKNOWLEDGE_BYTES = 8_192
+"""The relaying node is asked how far its client has read after each so many bytes."""
 
 
 class Guest:
     """The `Line` back to a relayed client."""
 
-    __slots__ = ("link", "route", "session")
+    __slots__ = (
+        "_acknowledges",
+        "_answered",
+        "_asked_at",
+        "_delivery",
+        "_sent",
+        "delivered",
+        "link",
+        "route",
+        "session",
+    )
 
-    def __init__(self, link: Link, route: int) -> None:
-        self.link, self.route = link, route
+    def __init__(self, link: Link, opened: Opened, delivery: Delivery) -> None:
+        self.link, self.route, self._acknowledges, self._delivery = link, opened.route, opened.acknowledges, delivery
         self.session: Session | None = None
+        self._answered = self._sent = self._asked_at = self.delivered = 0
 
     def send(self, frames: bytes) -> None:
-        if self.session:  # Before that comes `hello`, which the client has had from its own node.
-            self.link.send(Told(self.route, frames, self.session.answered, self.session.room is not None))
+        if (session := self.session) is None:  # This is `hello`, which the client has had from its own node.
+            return
+        if not self._delivery.holds_replies(session):
+            self._answered = session.answered
+        self._sent += len(frames)
+        if ask := self._acknowledges and self._sent - self._asked_at >= ACKNOWLEDGE_BYTES:
+            self._asked_at = self._sent
+        self.link.send(Told(self.route, frames, self._answered, session.room is not None, ask), len(frames))
+
+    def buffered(self) -> int:
+        return max(0, self._asked_at - self.delivered)
+
+    def writable(self) -> bool:
+        return self.buffered() < WINDOW_BYTES and not self.link.congested
+
+    def resume_input(self) -> None:
+        """The relaying node limits what it sends on, so input is never paused here."""
 
     def close(self, code: int, reason: str) -> None:
         self.link.send(Closed(self.route, code, reason))
@@ -38,8 +69,11 @@ class Guests:
         if isinstance(message, Asked):
             if session := self._sessions.get(message.route):
                 self._dealer.receive(session, message.frame, message.text)
+        elif isinstance(message, Delivered):
+            if (session := self._sessions.get(message.route)) and isinstance(session.line, Guest):
+                session.line.delivered = message.size
         elif isinstance(message, Opened):
-            guest = Guest(self.link, message.route)
+            guest = Guest(self.link, message, self._dealer.floor.delivery)
             guest.session = self._dealer.connect(guest, message.address, BY_SUBPROTOCOL.get(message.subprotocol or ""))
             guest.session.relayed = True
             self._sessions[message.route] = guest.session

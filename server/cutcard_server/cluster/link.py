@@ -14,6 +14,9 @@ from msgspec import Struct
 BATCH_BYTES = 256 * 1024 * 1024
 """The most that may be in one batch, or waiting to be sent."""
 
+CONGESTED_BYTES = 512 * 1024
+"""While this much waits to be sent, large output waits at the owner, so that small output is not queued behind it."""
+
 _NONCE = _PROOF = 32
 
 _SILENT_BEATS = 4
@@ -30,6 +33,8 @@ class _Message(Struct, frozen=True, array_like=True, gc=False):
 class Opened(_Message, frozen=True, tag=1):
     address: str
     subprotocol: str | None
+    acknowledges: bool = False
+    """Whether the relaying node can send `Delivered`."""
 
 
 class Asked(_Message, frozen=True, tag=2):
@@ -43,6 +48,8 @@ class Told(_Message, frozen=True, tag=3):
     frames: bytes
     answered: int
     seated: bool
+    acknowledge: bool = False
+    """Whether the owner wants `Delivered` until the client has had these frames."""
 
 
 class Closed(_Message, frozen=True, tag=4):
@@ -54,7 +61,13 @@ class Declined(_Message, frozen=True, tag=5):
     """The table that the last frame wanted is not here. Nothing was done, and the client has had no reply."""
 
 
-Message = Opened | Asked | Told | Closed | Declined
+class Delivered(_Message, frozen=True, tag=6):
+    """The client has had this many bytes of its frames, in all. Only an owner that asks for this is sent it."""
+
+    size: int
+
+
+Message = Opened | Asked | Told | Closed | Declined | Delivered
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(list[Message]).decode
@@ -83,13 +96,20 @@ class Link(asyncio.Protocol):
         self.proved = self._broken = self._flushing = False
         self._input = bytearray()
         self._output: list[Message] = []
+        self._output_bytes = 0
         self._beat_s, self._silent_beats = patience_s / _SILENT_BEATS, 0
         self._timer = self._loop.call_later(self._beat_s, self._beat)
 
-    def send(self, message: Message) -> None:
+    @property
+    def congested(self) -> bool:
+        buffered = self._transport.get_write_buffer_size() if self._transport and not self._broken else 0
+        return self._output_bytes + buffered > CONGESTED_BYTES
+
+    def send(self, message: Message, size: int = 0) -> None:
         """Messages of one loop turn share one write."""
         if not self._broken:
             self._output.append(message)
+            self._output_bytes += size
             if self.proved and not self._flushing:
                 self._flushing = True
                 self._loop.call_soon(self._flush)
@@ -159,6 +179,7 @@ class Link(asyncio.Protocol):
 
     def _flush(self) -> None:
         batch, self._output, self._flushing = _encode(self._output), [], False
+        self._output_bytes = 0
         if self._transport and not self._broken and not self._transport.is_closing():
             if self._transport.get_write_buffer_size() > BATCH_BYTES:
                 self.abort()

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from contextlib import aclosing
 from ipaddress import ip_address
 from typing import Any
 
@@ -10,16 +11,18 @@ from cutcard import commands
 from cutcard.codecs import Unreadable
 from cutcard.errors import NoSuchTable, Refusal, Unavailable
 from cutcard.limits import Limits
-from cutcard.replies import CloseCode, Ok
+from cutcard.replies import Ok
 from cutcard_server.cluster.guests import Guest, Guests
 from cutcard_server.cluster.link import Asked, Link
 from cutcard_server.cluster.relay import Peer, Route, Traveller
 from cutcard_server.dealer import Dealer, Session
 from cutcard_server.dealer.reception import require_free
+from cutcard_server.dealer.session import Job
 from cutcard_server.store import Elsewhere, SharedStore, StoreError
 
-_GO_ON = b"go on"
-"""Put into the inbox, and known by its identity, when a client's held frames can be taken up again."""
+UNANSWERED_BYTES = 4_096
+FRAME_OVERHEAD_BYTES = 32
+"""A client's commands are relayed until so many bytes of them are unanswered. The rest wait at its own node."""
 
 
 class Node(Dealer):
@@ -34,7 +37,6 @@ class Node(Dealer):
         self._peers: dict[str, Peer] = {}
         self._links: set[Link] = set()
         self._outgoing: list[tuple[Route, Asked]] = []
-        self._current = b"", False
         self._away_since: float | None = None
         self._listener: asyncio.Server | None = None
 
@@ -104,54 +106,39 @@ class Node(Dealer):
         super()._gone(session)
 
     async def _answer(self, session: Session, frame: bytes, text: bool) -> None:
-        traveller = self._travellers.get(session)
-        if traveller is None:
-            self._current = frame, text
-            return await super()._answer(session, frame, text)
-        if frame is not _GO_ON:
-            traveller.hold(frame, text)
-        while traveller.held and not session.closed and await self._send_on(traveller, *traveller.held[0]):
-            traveller.let_go()
-        if traveller.held_bytes > self.limits.unread_bytes:
-            session.closed = True
-            self.floor.close(session, CloseCode.RESUME, "too many commands are waiting for their replies; resume")
-        return None
-
-    async def _send_on(self, traveller: Traveller, frame: bytes, text: bool) -> bool:
         """Answer the frame here or relay it, unless it has to wait."""
-        session, home = traveller.session, traveller.home
+        if (traveller := self._travellers.get(session)) is None:
+            return await super()._answer(session, frame, text)
+        home = traveller.home
         try:
             command: commands.Command | None = self._read(session, frame, text)
         except Unreadable:
             command = None
         for_its_table = command is None or isinstance(command, commands.TableCommand)
-        if (traveller.seeking or not for_its_table) and traveller.waiting:
-            return False
-        traveller.seeking = False
+        if not for_its_table and traveller.waiting:
+            session.inbox.insert(0, (frame, text))
+            session.blocked = True
+            return None
         if frame is not traveller.last[0]:
-            session.tried = ()
+            session.tried, traveller.last = (), (b"", False)
         if home and (for_its_table or (home.seated and _concerns_its_place(command))):
             # The owner does the refusing. This slows the reading of a flood.
             session.allowance.spend(self._context.now)
-            traveller.seeking = not for_its_table
-            self._relay(home, frame, text)
-            return True
+            return self._relay(home, frame, text, finds_a_table=not for_its_table)
         if home and isinstance(command, commands.Create | commands.Join):
             traveller.drop(home)
-        self._current = frame, text
-        await super()._answer(session, frame, text)
-        return True
+        return await super()._answer(session, frame, text)
 
     def _play(self, session: Session, command: commands.TableCommand) -> Ok:
         if session.room and not self._in_charge():
             raise Unavailable("the database is away; nothing happened, so try again soon")
         return super()._play(session, command)
 
-    async def _find_table(self, session: Session, command: commands.Command) -> None:
-        if not self._in_charge():
-            raise Unavailable("the database is away; try again soon")
+    async def _find_table(self, session: Session, command: commands.Command) -> Job:
         try:
-            await super()._find_table(session, command)
+            async with aclosing(super()._find_table(session, command)) as job:
+                async for waiting in job:
+                    yield waiting
         except Elsewhere:
             if not isinstance(command, commands.Record):
                 require_free(session)
@@ -166,19 +153,31 @@ class Node(Dealer):
         route = traveller.routes.get(refusal.node)
         if route is None:
             peer = self._peers.get(refusal.node) or Peer(
-                self._peers, refusal.node, self._store.secret, self._patience_s, self._go_on, self._unreached
+                self._peers,
+                refusal.node,
+                self._store.secret,
+                self._patience_s,
+                self.floor.delivery,
+                self._go_on,
+                self._unreached,
             )
             route = peer.open(traveller)
-        traveller.seeking = True
-        return self._relay(route, *self._current)
+        assert session.job, "only a job looks for a table"
+        return self._relay(route, *session.job[2], finds_a_table=True)
 
-    def _relay(self, route: Route, frame: bytes, text: bool) -> None:
+    def _relay(self, route: Route, frame: bytes, text: bool, *, finds_a_table: bool) -> None:
+        traveller = route.traveller
         route.asked += 1
-        route.traveller.last = frame, text
+        if finds_a_table:
+            traveller.last = frame, text
+        traveller.unanswered_bytes += len(frame) + FRAME_OVERHEAD_BYTES
+        traveller.session.blocked = finds_a_table or traveller.unanswered_bytes >= UNANSWERED_BYTES
         self._outgoing.append((route, Asked(route.number, frame, text)))
 
     def _go_on(self, session: Session) -> None:
-        self.receive(session, _GO_ON, False)
+        if session.blocked:
+            session.blocked = False
+            self._schedule(session)
 
     def _unreached(self, address: str) -> None:
         self._complain(StoreError(f"cannot reach the node at {address}; if it is running, check its --peer-host"))

@@ -1,59 +1,59 @@
 """The relaying node's end of a link. It resends nothing: when a link breaks, its clients are told to resume."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable
 from itertools import count
 
 from cutcard.replies import CloseCode
-from cutcard_server.cluster.link import Closed, Declined, Link, Message, Opened, Told
+from cutcard_server.cluster.link import Closed, Declined, Delivered, Link, Message, Opened, Told
 from cutcard_server.dealer import Session
-
-_HELD_OVERHEAD_BYTES = 64
+from cutcard_server.dealer.delivery import POLL_S, Delivery
 
 
 class Route:
     """One client's way to one other node."""
 
-    __slots__ = ("answered", "asked", "number", "peer", "seated", "traveller")
+    __slots__ = (
+        "acknowledge_to",
+        "acknowledged",
+        "answered",
+        "asked",
+        "number",
+        "peer",
+        "received",
+        "seated",
+        "traveller",
+    )
 
     def __init__(self, traveller: "Traveller", peer: "Peer", number: int) -> None:
         self.traveller, self.peer, self.number = traveller, peer, number
         self.asked = self.answered = 0
         self.seated = False
+        self.received = self.acknowledge_to = self.acknowledged = 0
+        """Bytes of frames for the client: all so far, those that the owner asked about, and those reported."""
 
 
 class Traveller:
     """A client that has business at other nodes.
 
     Replies must keep the order of their commands. So a command that may go another way than the one before it waits
-    in `held`, with all that follow, until those before it are answered.
+    in the inbox, with all that follow, until those before it are answered.
     """
 
-    __slots__ = ("held", "held_bytes", "home", "last", "routes", "seeking", "session")
+    __slots__ = ("home", "last", "routes", "session", "unanswered_bytes")
 
     def __init__(self, session: Session) -> None:
         self.session = session
         self.routes: dict[str, Route] = {}
         self.home: Route | None = None
         """Where its table commands go."""
-        self.seeking = False
-        """Whether the last command relayed was one that finds a table."""
         self.last = b"", False
-        """That command's frame, and whether it is text."""
-        self.held: deque[tuple[bytes, bool]] = deque()
-        self.held_bytes = 0
+        """The last relayed command that finds a table: its frame, and whether that is text."""
+        self.unanswered_bytes = 0
 
     @property
     def waiting(self) -> bool:
         return any(route.asked > route.answered for route in self.routes.values())
-
-    def hold(self, frame: bytes, text: bool, *, first: bool = False) -> None:
-        (self.held.appendleft if first else self.held.append)((frame, text))
-        self.held_bytes += len(frame) + _HELD_OVERHEAD_BYTES
-
-    def let_go(self) -> None:
-        self.held_bytes -= len(self.held.popleft()[0]) + _HELD_OVERHEAD_BYTES
 
     def drop(self, route: Route) -> None:
         del self.routes[route.peer.address]
@@ -65,7 +65,7 @@ class Traveller:
 class Peer:
     """Another node, and the routes that lead to it.
 
-    `on_answered` hears when a client's held frames can go on, and `on_unreached` if the node never answers.
+    `on_answered` hears when a blocked client's frames can go on, and `on_unreached` if the node never answers.
     """
 
     def __init__(
@@ -74,11 +74,15 @@ class Peer:
         address: str,
         secret: bytes,
         patience_s: float,
+        delivery: Delivery,
         on_answered: Callable[[Session], None],
         on_unreached: Callable[[str], None],
     ) -> None:
         self._peers, self.address = peers, address
         self._on_answered, self._on_unreached = on_answered, on_unreached
+        self._delivery = delivery
+        self._to_acknowledge: set[Route] = set()
+        self._acknowledging: asyncio.TimerHandle | None = None
         self._numbers = count()
         self.routes: dict[int, Route] = {}
         self.link = Link(self, secret, address, patience_s, dialing=True)
@@ -95,7 +99,8 @@ class Peer:
     def open(self, traveller: Traveller) -> Route:
         session, number = traveller.session, next(self._numbers)
         route = self.routes[number] = traveller.routes[self.address] = Route(traveller, self, number)
-        self.link.send(Opened(number, session.address, None if session.any_codec else session.codec.subprotocol))
+        subprotocol = None if session.any_codec else session.codec.subprotocol
+        self.link.send(Opened(number, session.address, subprotocol, acknowledges=True))
         return route
 
     def heard(self, message: Message) -> None:
@@ -105,17 +110,42 @@ class Peer:
         if isinstance(message, Told):
             route.answered, route.seated = message.answered, message.seated
             traveller.home = route if route.seated else traveller.home
-            traveller.session.line.send(message.frames)
-            if traveller.held and not traveller.waiting:
+            self._delivery.send(traveller.session, [message.frames])
+            route.received += len(message.frames)
+            if message.acknowledge:
+                route.acknowledge_to = route.received
+                self._acknowledge(route)
+            if not traveller.waiting:
+                traveller.unanswered_bytes = 0
                 self._on_answered(traveller.session)
         elif isinstance(message, Declined):
             route.asked -= 1
             traveller.session.tried += (self.address,)
-            traveller.hold(*traveller.last, first=True)
+            traveller.session.inbox.insert(0, traveller.last)
             self._on_answered(traveller.session)
         elif isinstance(message, Closed):
-            traveller.session.closed = True
-            traveller.session.line.close(message.code, message.reason)
+            self._close(traveller.session, message.code, message.reason)
+
+    def _acknowledge(self, route: Route) -> None:
+        """Tell the owner how far the client has read, now and until it has read all that was asked about."""
+        delivered = route.received - self._delivery.unread(route.traveller.session)
+        if delivered > route.acknowledged:
+            route.acknowledged = delivered
+            self.link.send(Delivered(route.number, delivered))
+        if delivered < route.acknowledge_to:
+            self._to_acknowledge.add(route)
+            if self._acknowledging is None:
+                self._acknowledging = asyncio.get_running_loop().call_later(POLL_S, self._acknowledge_all)
+
+    def _acknowledge_all(self) -> None:
+        routes, self._to_acknowledge, self._acknowledging = self._to_acknowledge, set(), None
+        for route in routes:
+            if route.number in self.routes:
+                self._acknowledge(route)
+
+    def _close(self, session: Session, code: int, reason: str) -> None:
+        self._delivery.close(session, code, reason)
+        self._on_answered(session)
 
     def broke(self) -> None:
         del self._peers[self.address]
@@ -125,5 +155,4 @@ class Peer:
         for route in list(self.routes.values()):
             route.traveller.drop(route)
             if route.seated or route.asked > route.answered:
-                route.traveller.session.closed = True
-                route.traveller.session.line.close(CloseCode.RESUME, "the table's node does not answer; resume")
+                self._close(route.traveller.session, CloseCode.RESUME, "the table's node does not answer; resume")

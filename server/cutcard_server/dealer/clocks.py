@@ -9,7 +9,7 @@ from itertools import count
 
 from cutcard.errors import Unavailable
 from cutcard_server.dealer.floor import Floor
-from cutcard_server.dealer.session import Room
+from cutcard_server.dealer.session import Room, Timer
 from cutcard_server.dealer.upkeep import RECONNECT_S
 from cutcard_server.table import refereeing
 
@@ -35,25 +35,32 @@ class Clocks:
                 room.waiting_for = None
                 self._floor.stirred.add(room)
 
-    def run(self) -> None:
-        """Set the clocks of rooms that have changed, and move on those that are due, each by one step."""
+    def due(self) -> list[Timer]:
+        """Set the clocks of the rooms that have changed, and return a timer for each room that has become due."""
         floor, now = self._floor, self._floor.context.now
-        if not (self._due or floor.stirred):
-            return
-        self._wind()
-        due = []
+        self.wind()
+        timers = []
         while self._due and self._due[0][0] <= now:
-            due.append(heapq.heappop(self._due))
-        for when, _, room in due:
-            if room.due == when and floor.rooms.get(room.table.code) is room:
-                room.due = room.waiting_for = None
-                try:
-                    floor.enact(room, refereeing.proceed(room.table, floor.context))
-                except Unavailable:
-                    self._set(room, now + RETRY_S)
-        self._wind()
+            when, _, room = heapq.heappop(self._due)
+            if room.due == when and room.sessions and room.timer is None:
+                room.timer = Timer(room, floor.context.limits, now)
+                timers.append(room.timer)
+        return timers
 
-    def _wind(self) -> None:
+    def fire(self, timer: Timer, *, in_charge: bool) -> None:
+        """Move the game on by one step, unless somebody has acted since the timer became due."""
+        floor, room, now = self._floor, timer.room, self._floor.context.now
+        room.timer = None
+        self.wind()
+        if in_charge and room.due is not None and room.due <= now and floor.rooms.get(room.table.code) is room:
+            room.due = room.waiting_for = None
+            try:
+                floor.enact(room, refereeing.proceed(room.table, floor.context))
+            except Unavailable:
+                self._set(room, now + RETRY_S)
+
+    def wind(self) -> None:
+        """Set the clocks of the rooms that have changed. One that runs is never shortened: players know of it."""
         floor, now = self._floor, self._floor.context.now
         for room in floor.stirred:
             play = room.table.play
@@ -63,10 +70,9 @@ class Clocks:
                 room.waiting_for, room.due = waiting_for, None
                 if wait is not None:
                     # People who were here before the table was loaded get a moment to find their way back.
-                    start = max(now, room.loaded + RECONNECT_S) if _awaits_a_return(room) else now
-                    self._set(room, start + max(wait, RETRY_S * floor.failing))
-            elif room.due and room.due > now + wait + RETRY_S and not _awaits_a_return(room):
-                self._set(room, now + wait)
+                    returning = now < room.loaded + RECONNECT_S and _awaits_a_return(room)
+                    start = room.loaded + RECONNECT_S if returning else now
+                    self._set(room, start + max(wait, RETRY_S if floor.failing else 0))
         floor.stirred.clear()
 
     def _set(self, room: Room, when: float) -> None:

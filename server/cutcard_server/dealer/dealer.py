@@ -5,6 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import aclosing
 
 from cutcard import commands
 from cutcard.codecs import JSON, MSGPACK, Codec, Unreadable
@@ -12,13 +13,14 @@ from cutcard.errors import NotSeated, Refusal, Unavailable
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, Error, Hello, Ok
 from cutcard.shuffling import Randomness
+from cutcard_server.dealer.clock import Clock
 from cutcard_server.dealer.clocks import Clocks
 from cutcard_server.dealer.floor import Floor, repeated
 from cutcard_server.dealer.framing import framed
 from cutcard_server.dealer.reception import Reception
-from cutcard_server.dealer.session import Line, Session
-from cutcard_server.dealer.throttle import Allowance
-from cutcard_server.dealer.upkeep import Upkeep
+from cutcard_server.dealer.scheduler import Scheduler
+from cutcard_server.dealer.session import Job, Line, Session
+from cutcard_server.dealer.upkeep import Upkeep, interval_s
 from cutcard_server.store import Damaged, Store, StoreError
 from cutcard_server.table import facts, people, rules, visibility
 from cutcard_server.table.context import Context
@@ -26,8 +28,11 @@ from cutcard_server.table.receipts import Receipt, Receipts, digest
 
 log = logging.getLogger("cutcard")
 
-RECORD_COST = 20
-"""A page of a record counts as this many commands against `commands_per_s`."""
+STEP_S = 0.002
+"""How long one connection, or upkeep, is served before the next has its turn."""
+
+STALL_S = 0.1
+"""When the dealer's regular tick is later than this, the rest of the delay counts as a stall."""
 
 
 class Dealer:
@@ -40,22 +45,29 @@ class Dealer:
         *,
         create_key: str | None = None,
         clock: Callable[[], float] = time.time,
+        monotonic: Callable[[], float] = time.perf_counter,
         random: Randomness = os.urandom,
     ) -> None:
         self.limits = limits
-        self.clock = clock
-        self._context = Context(limits, random, clock())
-        self.floor = Floor(store, self._context)
-        self._reception = Reception(self.floor, create_key)
-        self._upkeep = Upkeep(self.floor, self._reception)
+        self.clock = Clock(clock, monotonic, interval_s(limits) + STALL_S)
+        self._context = Context(limits, random, self.clock.advance())
+        self.floor = Floor(store, self._context, lambda: self.clock.wall())
+        self._context.absent_since = self.floor.absent_since
         self._clocks = Clocks(self.floor)
+        self._reception = Reception(self.floor, create_key, self._clocks.wind)
+        self._upkeep = Upkeep(self.floor, self._reception, self.clock)
+        self._upkeep_job: Job | None = None
+        self._scheduler = Scheduler(limits, self._context.now)
         self._alarm: tuple[float, asyncio.TimerHandle] | None = None
         self._hello = {codec: framed(Hello(PROTOCOL, limits), codec) for codec in (JSON, MSGPACK)}
-        self._inbox: list[tuple[Session, bytes | None, bool]] = []
         self._wake = asyncio.Event()
-        self._tick_due = False
         self._stopping = False
         self._complained = float("-inf")
+
+    @property
+    def now(self) -> float:
+        """The dealer's time, as of its latest batch."""
+        return self._context.now
 
     @property
     def ready(self) -> bool:
@@ -68,21 +80,34 @@ class Dealer:
 
     def connect(self, line: Line, address: str, codec: Codec | None) -> Session:
         """Greet a new connection. With no codec, it is answered in the kind of frame that it sends."""
-        allowance = Allowance(self.limits.commands_per_s, self.limits.command_burst, self.clock())
-        session = Session(line, address, codec or JSON, codec is None, allowance)
+        account = self.floor.accounts.of(address, self.now)
+        account.sessions += 1
+        session = Session(line, address, codec or JSON, codec is None, account, self.limits, self.now)
         line.send(self._hello[session.codec])
         return session
 
+    def kept_out(self, address: str | None) -> None:
+        """A new connection from this address, or with None from any, was refused or has to wait."""
+        if address is None:
+            self.floor.unable_at = self.now
+        else:
+            self.floor.accounts.of(address, self.now).blocked_at = self.now
+
     def receive(self, session: Session, frame: bytes, text: bool) -> None:
-        self._inbox.append((session, frame, text))
-        self._wake.set()
+        session.inbox.append((frame, text))
+        self._schedule(session)
 
     def disconnect(self, session: Session) -> None:
-        self._inbox.append((session, None, False))
+        session.ended = True
+        self.floor.delivery.forget(session)
+        self._schedule(session)
+
+    def _schedule(self, session: Session) -> None:
+        self._scheduler.add(session)
         self._wake.set()
 
     def stop(self) -> None:
-        """Make `run` return once it has answered what has arrived."""
+        """Make `run` return after one more batch. Clients send what is then unanswered again when they resume."""
         self._stopping = True
         self._wake.set()
 
@@ -96,52 +121,115 @@ class Dealer:
                 self._set_alarm()
         finally:
             ticking.cancel()
+            self.floor.delivery.stop()
             if self._alarm:
                 self._alarm[1].cancel()
 
     def _set_alarm(self) -> None:
-        """Wake up when the next game is due to go on."""
-        due = self._context.now if self.floor.stirred else self._clocks.next_due()
-        if due is not None and self.ready and (self._alarm is None or due < self._alarm[0]):
+        """Wake up when there is next something to do."""
+        loop = asyncio.get_running_loop()
+        if self._scheduler.has_ready_work or self._upkeep_job:
+            self._wake.clear()
+            loop.call_soon(self._wake.set)  # By way of the loop, which reads the sockets first.
+            return
+        game_due = self.now if self.floor.stirred else self._clocks.next_due()
+        due = self._scheduler.next_recheck()
+        if game_due is not None and self.ready and (due is None or game_due < due):
+            due = game_due
+        if due is not None and (self._alarm is None or due < self._alarm[0]):
             if self._alarm:
                 self._alarm[1].cancel()
-            self._alarm = due, asyncio.get_running_loop().call_later(max(0.001, due - self.clock()), self._ring)
+            self._alarm = due, loop.call_later(max(0.001, due - self.clock.advance()), self._ring)
 
     def _ring(self) -> None:
         self._alarm = None
         self._wake.set()
 
     async def _tick(self) -> None:
-        clock = asyncio.get_running_loop().time
+        clock, interval = asyncio.get_running_loop().time, interval_s(self.limits)
         while True:
-            due = clock() + self._upkeep.interval
-            await asyncio.sleep(self._upkeep.interval)
+            due = clock() + interval
+            await asyncio.sleep(interval)
             self.floor.tally.loop_lag.add(max(0, clock() - due))
-            self._tick_due = True
+            self._upkeep_job = self._upkeep_job or self._upkeep.tick()
             self._wake.set()
 
     async def _turn(self) -> None:
-        inbox, self._inbox = self._inbox, []
-        self._context.now = self.clock()
-        for session, frame, text in inbox:
-            if frame is None:
-                self._gone(session)
-            elif not session.closed:
-                began = time.perf_counter()
-                await self._answer(session, frame, text)
-                self.floor.tally.command_time.add(time.perf_counter() - began)
+        floor = self.floor
+        self._context.now = self.clock.advance()
+        self._scheduler.begin_batch(self.now)
+        await self._serve_batch()
         if in_charge := self._in_charge():
-            self._clocks.run()
+            for timer in self._clocks.due():
+                self._scheduler.add(timer)
+            await self._serve_batch()
+        else:
+            floor.unable_at = self.now
+        floor.delivery.begin_round()
+        await floor.commit()
+        if floor.memory.over_limit and in_charge:
+            await floor.evict_over_limit()
+        if self._upkeep_job:
+            await self._keep_up(self._upkeep_job)
+
+    async def _keep_up(self, job: Job) -> None:
+        """Do a little of the upkeep, if the tables are this dealer's."""
+        try:
+            more = self._in_charge() and await self._advance(job) is not None
+        except StoreError as error:
+            self._complain(error)
+            more = False
+        if not more:
+            self._upkeep_job = None
+            await job.aclose()
         await self.floor.commit()
-        if self._tick_due and in_charge:
-            self._tick_due = False
-            try:
-                await self._upkeep.tick()
-            except StoreError as error:
-                self._complain(error)
+
+    async def _serve_batch(self) -> None:
+        floor, timer = self.floor, self.clock.monotonic
+        for work in self._scheduler.batch():
+            floor.payer, room, began = work, work.room, timer()
+            if isinstance(work, Session):
+                await self._serve(work, began + STEP_S)
+            elif work.room.sessions and self._scheduler.must_wait(work, self.now):
+                self._scheduler.postpone(work, self.now)
+            else:
+                self._clocks.fire(work, in_charge=self._in_charge())
+            room = work.room or room
+            self._scheduler.charge(work, room.account if room else None, timer() - began + floor.take_cost_s())
+        floor.payer = None
+
+    async def _serve(self, session: Session, until: float) -> None:
+        """Carry out a session's frames in order, until it has none, has to wait, or has had its time."""
+        scheduler, timer, now = self._scheduler, self.clock.monotonic, self.now
+        while (session.inbox or session.job) and not session.closed and not session.blocked:
+            if scheduler.must_wait(session, now):
+                return scheduler.postpone(session, now)
+            began = timer()
+            if not session.job:
+                await self._answer(session, *session.inbox.pop(0))
+            if session.job and await self._continue(session):
+                return scheduler.postpone(session, now)
+            ended = timer()
+            self.floor.tally.command_time.add(ended - began)
+            if ended >= until and (session.inbox or session.job):
+                return scheduler.add(session)
+        if session.closed:
+            session.inbox.clear()
+            if session.job:
+                await session.job[0].aclose()
+                session.job = None
+        elif session.blocked:
+            return None
+        if session.input_paused:
+            session.input_paused = False
+            session.line.resume_input()
+        if session.ended and not session.gone:
+            self._gone(session)
+        return None
 
     def _gone(self, session: Session) -> None:
-        session.closed = True
+        session.closed = session.gone = True
+        session.address_account.sessions -= 1
         if room := session.room:
             member = room.table.members[session.place]
             self.floor.seat(session, None)
@@ -149,6 +237,7 @@ class Dealer:
                 self.floor.enact(room, people.presence(member, (), self._context))
 
     async def _answer(self, session: Session, frame: bytes, text: bool) -> None:
+        """Answer the frame, or for a command that needs no place, begin its job."""
         allowed = session.allowance.spend(self._context.now)
         try:
             command = self._read(session, frame, text)
@@ -164,14 +253,42 @@ class Dealer:
             elif isinstance(command, commands.TableCommand):
                 self.floor.answer(session, command, self._play(session, command))
             else:
-                await self._find_table(session, command)
+                session.job = self._find_table(session, command), command, (frame, text)
         except Refusal as refusal:
             self._refuse(session, command, refusal)
         except Exception:
-            log.exception("a fault in the dealer during %s; all since the last commit is refused", command.type)
-            await self.floor.abandon(session.room)
-            failure = Unavailable("the dealer failed on this command; nothing happened")
-            self.floor.answer(session, command, Error.of(failure, command.id))
+            await self._fail(session, command)
+
+    async def _continue(self, session: Session) -> bool:
+        """Go on with the session's job for a while. Returns whether it has to wait."""
+        assert session.job
+        job, command, _ = session.job
+        try:
+            if not self._in_charge():
+                raise Unavailable("the database is away; try again soon")
+            if (waiting := await self._advance(job)) is not None:
+                return waiting
+        except Refusal as refusal:
+            self._refuse(session, command, refusal)
+        except Exception:
+            await self._fail(session, command)
+        session.job = None
+        await job.aclose()
+        return False
+
+    async def _advance(self, job: Job) -> bool | None:
+        """Take a job's steps for `STEP_S`. Returns whether it has to wait, or None once it is done."""
+        until = self.clock.monotonic() + STEP_S
+        async for waiting in job:
+            if waiting or self.clock.monotonic() >= until:
+                return waiting
+        return None
+
+    async def _fail(self, session: Session, command: commands.Command) -> None:
+        log.exception("a fault in the dealer during %s; all since the last commit is refused", command.type)
+        await self.floor.abandon(session.room)
+        failure = Unavailable("the dealer failed on this command; nothing happened")
+        self.floor.answer(session, command, Error.of(failure, command.id))
 
     def _refuse(self, session: Session, command: commands.Command, refusal: Refusal) -> None:
         self.floor.answer(session, command, Error.of(refusal, command.id))
@@ -206,24 +323,15 @@ class Dealer:
             session.farewell.add(receipt, table.seq)
         return Ok(id=command.id, seq=table.seq, cards=cards)
 
-    async def _find_table(self, session: Session, command: commands.Command) -> None:
+    async def _find_table(self, session: Session, command: commands.Command) -> Job:
         try:
             # The commit may fail and hang up on this session, which must then not be given a place.
             await self.floor.commit()
             if session.closed:
                 return
-            match command:
-                case commands.Create():
-                    await self._reception.create(session, command)
-                case commands.Join():
-                    await self._reception.join(session, command)
-                case commands.Tables():
-                    await self._reception.tables(session, command)
-                case commands.Games():
-                    await self._reception.games(session, command)
-                case commands.Record():
-                    session.allowance.left -= RECORD_COST - 1
-                    await self._reception.record(session, command)
+            async with aclosing(self._reception.serve(session, command)) as job:
+                async for waiting in job:
+                    yield waiting
         except Damaged as error:
             self._complain(error)
             raise Unavailable("what the dealer stored for this is damaged; ask its operator") from None

@@ -6,26 +6,34 @@ If the store refuses, the tables are read back and the frames are never sent.
 
 import logging
 from collections.abc import Awaitable, Callable, Collection
-from time import perf_counter
+from time import perf_counter, time
 
 from cutcard.codecs import MSGPACK, Codec
 from cutcard.commands import Command, Look, TableCommand
 from cutcard.errors import Refusal, Unavailable
 from cutcard.replies import CloseCode, Error, Ok
-from cutcard_server.dealer import journal
+from cutcard_server.dealer import journal, retention
+from cutcard_server.dealer.accounts import Accounts
+from cutcard_server.dealer.delivery import Delivery
 from cutcard_server.dealer.framing import framed
-from cutcard_server.dealer.session import Room, Session
+from cutcard_server.dealer.session import Room, Session, Timer
+from cutcard_server.dealer.table_memory import MEASURE_BYTES, TableMemory
 from cutcard_server.dealer.tally import Tally
 from cutcard_server.store import Fenced, Header, NotStored, Store, StoreError, Writes
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact
 from cutcard_server.table.receipts import Receipt
-from cutcard_server.table.state import Table
+from cutcard_server.table.state import Member, Table
 
 log = logging.getLogger("cutcard")
 
 _ABOUT_PEOPLE = frozenset([facts.Joined, facts.Left, facts.WentAway, facts.Returned, facts.HostChanged])
+
+FRAME_COST_BYTES = 1_000
+STORED_BYTE_COST = 5
+OUTPUT_BYTE_S = 2e-9
+"""What writing will cost after the commit is estimated in bytes of output, and charged when it is caused."""
 
 
 class _Batch:
@@ -45,8 +53,9 @@ class _Batch:
 class Floor:
     """The rooms, by table code."""
 
-    def __init__(self, store: Store, context: Context) -> None:
+    def __init__(self, store: Store, context: Context, wall: Callable[[], float] = time) -> None:
         self._store = store
+        self._wall = wall
         self._batch = _Batch()
         self._stored: int | None = None
         self.context = context
@@ -57,8 +66,31 @@ class Floor:
         """The rooms in which time alone may change something."""
         self.stirred: set[Room] = set()
         """The rooms with a game whose clock may need setting."""
+        self.loaded_lately: set[str] | None = None
+        """While old tables are being deleted, the codes of those that are or have been in memory meanwhile."""
         self.failing = False
+        self.unable_at = float("-inf")
+        """When the dealer was last unable to take anybody back."""
         self.tally = Tally()
+        self.accounts = Accounts(context.limits, context.now)
+        self.delivery = Delivery(context, self.tally)
+        self.memory = TableMemory(context.limits.table_bytes_per_address)
+        self.payer: Session | Timer | None = None
+        """Whose work is being done."""
+        self._cost_bytes = 0
+
+    def take_cost_s(self) -> float:
+        """The time that it will take to store and send what was queued since the last call."""
+        cost, self._cost_bytes = self._cost_bytes, 0
+        return cost * OUTPUT_BYTE_S
+
+    def absent_since(self, table: Table, member: Member) -> float:
+        """Since when the member could have come back. Nothing counts from before the table was loaded."""
+        room = self.rooms[table.code]
+        if member.place in room.sessions:
+            return self.context.now
+        left, address = room.departures.get(member.place, (room.loaded, None))
+        return max(left, self.unable_at, address.blocked_at if address else left)
 
     async def store(self) -> Store:
         """The store, for reading, once it has all that happened so far. Fetch rooms after this, not before."""
@@ -70,8 +102,11 @@ class Floor:
         if code not in self.rooms:
             await self.claim(code)
             if found := await journal.recover(self._store, code):
-                room = self.rooms[code] = Room(*found, self.context.now)
+                room = self.rooms[code] = Room(*found, self.context.limits, self.context.now)
                 self.unsettled.add(room)
+                self._measure(room)
+                if self.loaded_lately is not None:
+                    self.loaded_lately.add(code)
         return self.rooms.get(code)
 
     async def count(self) -> int:
@@ -83,7 +118,8 @@ class Floor:
 
     def open(self, table: Table) -> Room:
         """Add a new table."""
-        room = self.rooms[table.code] = Room(table, 0, 0, self.context.now)
+        room = self.rooms[table.code] = Room(table, 0, 0, 0, self.context.limits, self.context.now)
+        self._measure(room)
         self._batch.rooms.add(room)
         self._batch.writes.keys.update({member.key: table.code for member in table.members.values()})
         self._snapshot(room)
@@ -93,11 +129,27 @@ class Floor:
     def shelve(self, room: Room) -> None:
         """Take an empty room out of memory and off the list. A table that everyone has left is deleted."""
         self._forget(room)
-        if not all(member.bot for member in room.table.members.values()):
-            self._batch.writes.headers[room.table.code] = Header(self.context.now)
-            self._batch.writes.releases.append(room.table.code)
-        else:
-            self.delete(room.table.code)
+        table = room.table
+        abandoned = all(member.bot for member in table.members.values())
+        if abandoned:
+            room.account.refund()
+        if abandoned and table.stored_bytes < retention.MARK_BYTES:
+            self.delete(table.code)
+        else:  # An abandoned table with a long history is marked as expired, and is then deleted in steps.
+            self._batch.writes.headers[table.code] = Header(0 if abandoned else self._wall())
+            self._batch.writes.releases.append(table.code)
+
+    async def evict_over_limit(self) -> None:
+        """Take tables out of memory for the addresses that hold too much. Their connections are told to resume."""
+        await self.commit()
+        for room in self.memory.to_evict():
+            for session in list(room.sessions.values()):
+                self._hang_up(session)
+            self.shelve(room)
+        await self.commit()
+
+    def trim(self, code: str, seq: int) -> None:
+        self._batch.writes.trims[code] = seq
 
     def delete(self, code: str) -> None:
         self._batch.writes.drops.append(code)
@@ -117,7 +169,7 @@ class Floor:
 
     def touch(self, room: Room) -> None:
         """Note that the table is in use, and how it is to be listed."""
-        header = Header(self.context.now)
+        header = Header(self._wall())
         if room.table.listed:
             listing = visibility.listing(room.table)
             header = Header(header.touched, MSGPACK.encode(listing), 2 * bool(listing.free) + bool(listing.present))
@@ -143,10 +195,23 @@ class Floor:
         if receipt:
             table.remember(receipt)
         room.part = room.part + 1 if table.seq == before else 0
-        writes.entries.append((table.code, table.seq, room.part, journal.sealed(journal.Entry(decided, receipt))))
+        entry = journal.sealed(journal.Entry(decided, receipt))
+        writes.entries.append((table.code, table.seq, room.part, entry))
+        size = len(entry)
+        self._cost_bytes += STORED_BYTE_COST * size
+        if payer := self.payer:
+            self.accounts.charge_entry(payer.account, room.account, payer.address_account, size, self.context.now)
         room.unsnapped += 1
-        if room.unsnapped >= journal.SNAPSHOT_ENTRIES:
+        room.unsnapped_bytes += size
+        room.unmeasured_bytes += size
+        if room.unsnapped >= journal.SNAPSHOT_ENTRIES or room.unsnapped_bytes >= journal.SNAPSHOT_BYTES:
             self._snapshot(room)
+        if room.unmeasured_bytes >= MEASURE_BYTES:
+            self._measure(room)
+
+    def _measure(self, room: Room) -> None:
+        if self.payer:
+            self.memory.measure(room, self.payer.address_account)
 
     def _enact_on_people(self, room: Room, fact: Fact) -> None:
         if isinstance(fact, facts.Joined) and not fact.bot:
@@ -157,6 +222,8 @@ class Floor:
         self._tell(room, fact)
         if isinstance(fact, facts.Left) and (leaver := room.sessions.get(fact.place)):
             self.seat(leaver, None)
+        if isinstance(fact, facts.Left):
+            room.departures.pop(fact.place, None)
         if not isinstance(fact, facts.Left) or room.table.host != fact.place:  # Else a change of host follows.
             self.touch(room)
         self.unsettled.add(room)
@@ -176,10 +243,17 @@ class Floor:
 
     def _snapshot(self, room: Room) -> None:
         table, writes = room.table, self._batch.writes
-        writes.snapshots.append((table.code, table.seq, room.part, journal.sealed(table)))
-        if table.seq > (kept := self.context.limits.history_events):
-            writes.trims[table.code] = table.seq - kept
-        room.unsnapped = 0
+        freed = 0
+        if trim := retention.advance(table, room.snapshot_bytes + room.unsnapped_bytes, self.context.limits):
+            writes.trims[table.code], freed = trim
+        snapshot = journal.sealed(table)
+        writes.snapshots.append((table.code, table.seq, room.part, snapshot))
+        self._cost_bytes += STORED_BYTE_COST * (len(snapshot) + freed)
+        if self.payer:
+            address = self.payer.address_account
+            self.accounts.charge_address(room.account, address, len(snapshot), self.context.now)
+            room.account.refund_trimmed(address, freed)
+        room.unsnapped, room.unsnapped_bytes, room.snapshot_bytes = 0, 0, len(snapshot)
         self.touch(room)
 
     def seat(self, session: Session, room: Room | None, place: int = 0) -> None:
@@ -192,22 +266,30 @@ class Floor:
         if session.room:
             del session.room.sessions[session.place]
             session.room.vacated = self.context.now
+            session.room.departures[session.place] = self.context.now, session.address_account
             self.unsettled.add(session.room)
         session.room, session.place = room, place
         if room:
             room.sessions[place] = session
+            room.departures.pop(place, None)
 
     def send(self, session: Session, frame: bytes) -> None:
         """Queue a frame. It leaves after the next commit."""
         if not session.outbox:
             self._batch.waiting.append(session)
         session.outbox.append(frame)
+        self._cost_bytes += FRAME_COST_BYTES + len(frame)
+
+    def send_asked_for(self, session: Session, frame: bytes) -> None:
+        """Queue a frame that the session itself asked for. Until it has read it, its next commands may wait."""
+        session.unread_reply_bytes += len(frame)
+        self.send(session, frame)
 
     def answer(self, session: Session, command: Command | None, reply: Ok | Error) -> None:
         """Queue the one reply to a frame."""
         self._batch.answered.append((session, session.codec, command, reply))
         if not session.closed:
-            self.send(session, framed(reply, session.codec))
+            self.send_asked_for(session, framed(reply, session.codec))
 
     def close(self, session: Session, code: int, reason: str) -> None:
         """Close a connection after the next commit."""
@@ -216,6 +298,8 @@ class Floor:
     async def commit(self) -> None:
         """Store the batch, then send its frames: one write to each connection."""
         batch = self._batch
+        if self.failing:
+            self.unable_at = self.context.now
         if batch.writes:
             began = perf_counter()
             try:
@@ -240,11 +324,14 @@ class Floor:
             session.answered += 1
             self.tally.commands[type(command), "ok" if isinstance(reply, Ok) else reply.code] += 1
         for session in batch.waiting:
-            session.line.send(b"".join(session.outbox))
+            self.delivery.send(session, session.outbox)
             session.outbox.clear()
         for session, code, reason in batch.closings:
-            session.closed = True
-            session.line.close(code, reason)
+            self.delivery.close(session, code, reason)
+
+    async def commit_changes_to(self, room: Room) -> None:
+        if room in self._batch.rooms:
+            await self.commit()
 
     async def abandon(self, room: Room | None) -> None:
         """Throw the batch away unstored, because a fault may have left it, or this room, half changed."""
@@ -279,7 +366,7 @@ class Floor:
         except StoreError:
             return False
         if found and self.rooms.get(room.table.code) is room:
-            room.table, room.part, room.unsnapped = found
+            room.table, room.part, room.unsnapped, room.unsnapped_bytes = found
             room.waiting_for = None
             self.stirred.add(room)
             self.unsettled.add(room)
@@ -294,6 +381,7 @@ class Floor:
     def _forget(self, room: Room) -> None:
         self.rooms.pop(room.table.code, None)
         self.unsettled.discard(room)
+        self.memory.forget(room)
 
 
 async def _alone(code: str) -> None:

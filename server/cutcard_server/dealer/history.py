@@ -1,76 +1,137 @@
-"""A table's past as one viewer saw it: the events that a connection missed, and the pages of a record."""
+"""A table's past as one viewer saw it: the events that a connection missed, and the pages of a record.
 
+These reads can be long, so they are generators that yield after each event. The dealer may serve others at any yield,
+and the table may then move on. So each read goes up to a seq that is fixed, and committed, when it starts.
+"""
+
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from msgspec import Raw
 
 from cutcard.codecs import Codec
 from cutcard.errors import BadMessage
-from cutcard.limits import PROOF_EVENTS, Limits
+from cutcard.limits import Limits
 from cutcard.records import End, Proof, Start
 from cutcard.replies import Ok
 from cutcard_server.dealer import journal
 from cutcard_server.dealer.framing import framed
-from cutcard_server.store import Store
-from cutcard_server.table import facts, openings, visibility
+from cutcard_server.store import Damaged, Store
+from cutcard_server.table import facts, visibility
+from cutcard_server.table.openings import Openings
 from cutcard_server.table.state import Member, Table
 
 PAGE_EVENTS = 500
 PAGE_BYTES = 128 * 1024
 
 
-async def missed(
-    store: Store, table: Table, member: Member, after: int, codec: Codec, limits: Limits
-) -> list[bytes] | None:
-    """The frames of every event after `after`, or None if they cannot all be sent."""
-    if not max(member.since, table.seq - limits.resume_events) <= after <= table.seq:
-        return None
-    if after < table.seq and after < await journal.earliest(store, table.code):
-        return None
-    frames, room_left = [], limits.unread_bytes // 2
-    async with aclosing(journal.facts_between(store, table.code, after, table.seq)) as past:
-        async for seq, fact in past:
-            frames.append(framed(visibility.retell(fact, seq, table.codes, member.place), codec))
-            room_left -= len(frames[-1])
-            if room_left < 0:
-                return None
-    return frames
+class Missed:
+    """The events that a member missed after a seq. `frames` is None if they cannot all be sent."""
+
+    def __init__(self, after: int | None, codec: Codec, limits: Limits) -> None:
+        self.frames: list[bytes] | None = None if after is None else []
+        self._seq, self._codec, self._limits = after or 0, codec, limits
+        self._size = 0
+
+    def lacks(self, table: Table) -> bool:
+        """Whether `read` has anything to do."""
+        return self.frames is not None and self._seq != table.seq
+
+    async def read(self, store: Store, table: Table, member: Member, until: int) -> AsyncGenerator[None, None]:
+        """Bring `frames` up to the seq `until`."""
+        if self.frames is None:
+            return
+        kept_from = await journal.earliest(store, table.code)
+        if not max(member.since, kept_from, until - self._limits.resume_events) <= self._seq <= until:
+            self.frames = None
+            return
+        try:
+            async with aclosing(journal.facts_between(store, table.code, self._seq, until)) as past:
+                async for seq, fact in past:
+                    self.frames.append(framed(visibility.retell(fact, seq, table.codes, member.place), self._codec))
+                    self._seq, self._size = seq, self._size + len(self.frames[-1])
+                    if self._size > self._limits.unread_bytes // 2:
+                        self.frames = None
+                        return
+                    yield
+        except Damaged:
+            if await journal.earliest(store, table.code) == kept_from:
+                raise
+            self.frames = None
 
 
-async def page(
-    store: Store, table: Table, member: Member | None, after: int | None, codec: Codec, id: int | None
-) -> Ok:
-    """The next page of a member's record, or without one, of the public record."""
-    if after is not None and after > table.seq:
-        raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
-    viewer = member.place if member else visibility.ANYONE
-    first = max(member.since if member else 0, await journal.earliest(store, table.code))
-    entries: list[bytes] = []
-    if after is None or after < first:
-        then, after = await journal.table_at(store, table.code, first), first
-        place = member.place if member else None
-        entries.append(codec.encode(Start(table.code, place, first, visibility.view(then, viewer))))
+class RecordPage:
+    """The next page of a member's record, or without a member, of the public record."""
 
-    size = 0
-    async with aclosing(journal.facts_between(store, table.code, after, min(table.seq, after + PAGE_EVENTS))) as past:
-        async for seq, fact in past:
-            told = [codec.encode(visibility.retell(fact, seq, table.codes, viewer))]
-            if isinstance(fact, facts.Gathered) and (
-                proof := await _proof(store, table, viewer, max(fact.began, first), seq)
-            ):
-                told.append(codec.encode(proof))
-            entries += told
-            size, after = size + sum(map(len, told)), seq
-            if size > PAGE_BYTES:
-                break
-    if after == table.seq:
-        entries.append(codec.encode(End(after)))
-    return Ok(id=id, seq=after, entries=[Raw(entry) for entry in entries], more=after < table.seq)
+    def __init__(self, store: Store, table: Table, member: Member | None, after: int | None, codec: Codec) -> None:
+        if after is not None and after > table.seq:
+            raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
+        self._store, self._table, self._member, self._codec = store, table, member, codec
+        self._viewer = member.place if member else visibility.ANYONE
+        self._since = member.since if member else 0
+        self._after, self._until = after, table.seq
+        self._entries: list[bytes] = []
+        self._seq = 0
 
+    def reply(self, id: int | None) -> Ok | None:
+        """The page, once it is read. None if the history was trimmed under it, and a new page must be begun."""
+        if not self._entries:
+            return None
+        return Ok(id=id, seq=self._seq, entries=[Raw(each) for each in self._entries], more=self._seq < self._until)
 
-async def _proof(store: Store, table: Table, viewer: int, began: int, ended: int) -> Proof | None:
-    if table.audit is None or ended - began > PROOF_EVENTS:
-        return None
-    round = [each async for each in journal.facts_between(store, table.code, began, ended)]
-    shuffles = openings.proofs(round, len(table.codes), viewer, table.audit)
-    return Proof(ended, shuffles) if shuffles else None
+    async def read(self) -> AsyncGenerator[None, None]:
+        kept_from = await journal.earliest(self._store, self._table.code)
+        try:
+            async for _ in self._read_from(kept_from):
+                yield
+        except Damaged:
+            if await journal.earliest(self._store, self._table.code) == kept_from:
+                raise
+            self._entries.clear()
+
+    async def _read_from(self, kept_from: int) -> AsyncGenerator[None, None]:
+        store, table, viewer, encode = self._store, self._table, self._viewer, self._codec.encode
+        first = max(self._since, kept_from)
+        if first > self._until:  # It waited for its turn so long that all of it is trimmed.
+            return
+        if self._after is None or self._after < first:
+            then, self._seq = await journal.table_at(store, table.code, first), first
+            place = self._member.place if self._member else None
+            self._entries.append(encode(Start(table.code, place, first, visibility.view(then, viewer))))
+        else:
+            self._seq = self._after
+
+        size, until = 0, min(self._until, self._seq + PAGE_EVENTS)
+        async with aclosing(journal.facts_between(store, table.code, self._seq, until)) as past:
+            async for seq, fact in past:
+                count = len(self._entries)
+                self._entries.append(encode(visibility.retell(fact, seq, table.codes, viewer)))
+                if isinstance(fact, facts.Gathered):
+                    async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
+                        yield
+                self._seq, size = seq, size + sum(map(len, self._entries[count:]))
+                if size > PAGE_BYTES:
+                    break
+                yield
+        if self._seq == self._until:
+            self._entries.append(encode(End(self._seq)))
+
+    async def _add_proof(self, began: int, ended: int, kept_from: int) -> AsyncGenerator[None, None]:
+        store, table = self._store, self._table
+        if table.audit is None:
+            return
+        openings = Openings(len(table.codes), self._viewer, table.audit)
+        async with aclosing(journal.facts_between(store, table.code, max(began, kept_from), ended)) as past:
+            async for seq, fact in past:
+                openings.add(seq, fact)
+                if openings.too_long:
+                    return
+                yield
+        shuffles = []
+        for shuffle in openings.proofs():
+            shuffles.append(shuffle)
+            yield
+        # While the deck was still fresh, nothing had happened that a proof needs.
+        partial = began < kept_from and not (await journal.table_at(store, table.code, kept_from)).fresh
+        if shuffles or partial:
+            self._entries.append(self._codec.encode(Proof(ended, shuffles, kept_from if partial else None)))

@@ -9,14 +9,17 @@ import msgspec
 from cutcard_server.store import Damaged, Store
 from cutcard_server.table.facts import CutGiven, Fact, Stored
 from cutcard_server.table.receipts import Receipt
-from cutcard_server.table.state import Table
+from cutcard_server.table.state import HistoryMark, Table
 
 T = TypeVar("T")
 
 SNAPSHOT_ENTRIES = 256
-"""A table gets a snapshot after this many entries, which bounds the time to load it."""
+SNAPSHOT_BYTES = 256 * 1024
+"""A table gets a snapshot after this many entries or bytes, which bounds the time to load it."""
 
-_READ_ENTRIES = 256
+_READ_ENTRIES = 32
+"""Few enough that one read of the largest entries is quick, and takes a few megabytes at most."""
+
 _EVERY_PART = 2**31
 
 
@@ -47,12 +50,12 @@ def _unsealed(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T:
         raise Damaged("a table's stored bytes are of a kind that this cutcard cannot read") from None
 
 
-async def recover(store: Store, code: str) -> tuple[Table, int, int] | None:
-    """The table as last committed, the part of its last entry, and the number of entries since its snapshot."""
+async def recover(store: Store, code: str) -> tuple[Table, int, int, int] | None:
+    """The table as last committed, the part of its last entry, and the entries and bytes since its snapshot."""
     if (snapshot := await store.snapshot(code)) is None:
         return None
-    table, part, count = _unsealed(snapshot[2], _TABLE), snapshot[1], 0
-    while rows := await store.entries(code, (table.seq, part), _READ_ENTRIES):
+    table, part, count, size = _unsealed(snapshot[2], _TABLE), snapshot[1], 0, 0
+    while rows := await store.entries(code, (table.seq, part), SNAPSHOT_ENTRIES):
         for seq, next_part, data in rows:
             entry, before = _unsealed(data, _ENTRY), table.seq
             if seq != before + len(_events(entry)) or next_part != (part + 1 if seq == before else 0):
@@ -61,9 +64,9 @@ async def recover(store: Store, code: str) -> tuple[Table, int, int] | None:
                 table.apply(fact)
             if entry.receipt:
                 table.remember(entry.receipt)
-            part = next_part
+            part, size = next_part, size + len(data)
         count += len(rows)
-    return table, part, count
+    return table, part, count, size
 
 
 async def table_at(store: Store, code: str, seq: int) -> Table:
@@ -74,6 +77,12 @@ async def table_at(store: Store, code: str, seq: int) -> Table:
     async for _, fact in facts_between(store, code, table.seq, seq):
         table.apply(fact)
     return table
+
+
+async def marks(store: Store, code: str) -> list[HistoryMark]:
+    """The points by which the table's history can be deleted in small pieces."""
+    snapshot = await store.snapshot(code)
+    return _unsealed(snapshot[2], _TABLE).marks if snapshot else []
 
 
 async def earliest(store: Store, code: str) -> int:

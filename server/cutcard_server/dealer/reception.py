@@ -1,6 +1,7 @@
 """The commands that find a table: create, join, tables and record. Tokens and codes are made and checked here."""
 
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
 from hashlib import sha256
 from hmac import compare_digest
 
@@ -15,7 +16,7 @@ from cutcard.view import seat_of
 from cutcard_server.dealer import history
 from cutcard_server.dealer.floor import Floor
 from cutcard_server.dealer.framing import framed
-from cutcard_server.dealer.session import Room, Session
+from cutcard_server.dealer.session import Job, Room, Session
 from cutcard_server.dealer.throttle import PerAddress
 from cutcard_server.store import Damaged, Elsewhere
 from cutcard_server.table import creating, people, visibility
@@ -24,52 +25,77 @@ from cutcard_server.table.state import Member
 
 TOKEN_BYTES = 16
 
+RECORD_COST = 20
+"""A page of a record counts as this many commands against `commands_per_s`."""
+
+LONG_READS_PER_ADDRESS = 4
+"""Records and resumes that one address may have under way. Each can hold a few megabytes."""
+
 
 def _key(token: str) -> bytes:
     return sha256(b"cutcard.v1.token" + token.encode()).digest()
 
 
 class Reception:
-    """Gives sessions their places. Each method queues the reply, or raises a refusal having changed nothing."""
+    """Gives sessions their places. Each command queues its reply, or raises a refusal having changed nothing."""
 
-    def __init__(self, floor: Floor, create_key: str | None) -> None:
+    def __init__(self, floor: Floor, create_key: str | None, set_clocks: Callable[[], None]) -> None:
         self._floor = floor
+        self._set_clocks = set_clocks
         self._context = floor.context
         self._create_key = create_key
         limits = floor.context.limits
         self.creates = PerAddress("creates_per_min", limits.creates_per_min)
         self.failures = PerAddress("failed_joins_per_min", limits.failed_joins_per_min)
 
-    async def create(self, session: Session, command: commands.Create) -> None:
+    async def create(self, session: Session, command: commands.Create) -> Job:
         floor, context = self._floor, self._context
         if self._create_key is not None:
             self.failures.check(session.address, context.now)
             if not compare_digest(_key(command.key or ""), _key(self._create_key)):
                 raise self._failed(session, NotAllowed("this dealer is private; create needs its key, in key"))
         if command.new_token and (held := await self._held(command.new_token)):
-            return await self._resume(session, command, *held, command.new_token, None)
-        if await floor.count() >= context.limits.tables:
+            async for waiting in self._resume(session, command, *held, command.new_token, None):
+                yield waiting
+            return
+        free = context.limits.tables - await floor.count()
+        if free <= 0:
             raise LimitReached(f"the limit tables is {context.limits.tables}; join a table, or try again later")
+        if round(session.address_account.tables) >= free:
+            raise LimitReached(
+                f"the limit tables is {context.limits.tables}, and one address may take only half of the room that "
+                "is left; leave tables that you have finished with, or try again later"
+            )
         require_free(session)
         token = command.new_token or context.random(TOKEN_BYTES).hex()
         table = creating.create(await self._unused_code(), _key(token), command, context)
         self.creates.spend(session.address, context.now)
         (host,) = table.members.values()
-        return self._welcome(session, command, floor.open(table), host, token)
+        room = floor.open(table)
+        room.account.creator = session.address_account
+        session.address_account.tables += 1
+        self._welcome(session, command, room, host, token)
 
-    async def join(self, session: Session, command: commands.Join) -> None:
+    async def join(self, session: Session, command: commands.Join) -> Job:
         if command.token is not None and command.new_token is not None:
             raise BadMessage("join takes token to resume or new_token for a new place, not both")
         if command.watch and command.seat is not None:
             raise BadMessage("join takes seat or watch, not both")
+        held, token = None, command.new_token
         if command.token is not None:
-            room, member = await self._require_held(session, command.table, command.token)
-            return await self._resume(session, command, room, member, command.token, command.after)
-        if command.new_token and (held := await self._held(command.new_token)):
-            if command.table is not None and table_code(command.table) != held[0].table.code:
+            held, token = await self._require_held(session, command.table, command.token), command.token
+        elif token:
+            held = await self._held(token)
+            if held and command.table is not None and table_code(command.table) != held[0].table.code:
                 raise BadToken("new_token already holds a place at another table; choose a fresh one")
-            return await self._resume(session, command, *held, command.new_token, command.after)
+        if held and token:
+            async with aclosing(self._resume(session, command, *held, token, command.after)) as steps:
+                async for waiting in steps:
+                    yield waiting
+        else:
+            await self._take_new_place(session, command)
 
+    async def _take_new_place(self, session: Session, command: commands.Join) -> None:
         if command.name is not None:
             check_text(command.name, "the name", "name_chars", self._context.limits)
         room = await (
@@ -79,27 +105,49 @@ class Reception:
         token = command.new_token or self._context.random(TOKEN_BYTES).hex()
         key = _key(token)
         self._floor.enact(room, people.join(room.table, key, command, self._context))
-        return self._welcome(session, command, room, _holder(room, key), token)
+        self._welcome(session, command, room, _holder(room, key), token)
 
-    async def tables(self, session: Session, command: commands.Tables) -> None:
-        self._floor.answer(session, command, Ok(id=command.id, tables=await self.listings()))
+    async def serve(self, session: Session, command: commands.Command) -> Job:
+        """Carry out any command that needs no place."""
+        match command:
+            case commands.Create():
+                job = self.create(session, command)
+            case commands.Join():
+                job = self.join(session, command)
+            case commands.Record():
+                job = self.record(session, command)
+            case commands.Tables():
+                self._floor.answer(session, command, Ok(id=command.id, tables=await self.listings()))
+                return
+            case _:
+                self._floor.answer(session, command, Ok(id=command.id, games=creating.games()))
+                return
+        async with aclosing(job):
+            async for waiting in job:
+                yield waiting
 
-    async def games(self, session: Session, command: commands.Games) -> None:
-        self._floor.answer(session, command, Ok(id=command.id, games=creating.games()))
-
-    async def record(self, session: Session, command: commands.Record) -> None:
-        store = await self._floor.store()
-        member: Member | None = None
-        if command.token is not None:
-            room, member = await self._require_held(session, command.table, command.token)
-        elif session.room and (command.table is None or table_code(command.table) == session.room.table.code):
-            room, member = session.room, session.room.table.members[session.place]
-        elif command.table is not None:
-            room = await self._named(session, command.table)
-        else:
-            raise NotSeated("record needs a place at a table, or the fields table and token")
-        reply = await history.page(store, room.table, member, command.after, session.codec, command.id)
+    async def record(self, session: Session, command: commands.Record) -> Job:
+        session.allowance.left -= RECORD_COST - 1
+        reply = None
+        while reply is None:
+            store = await self._floor.store()
+            room, member = await self._viewer(session, command)
+            page = history.RecordPage(store, room.table, member, command.after, session.codec)
+            async with aclosing(_long_read(session, page.read())) as steps:
+                async for waiting in steps:
+                    yield waiting
+            reply = page.reply(command.id)
         self._floor.answer(session, command, reply)
+
+    async def _viewer(self, session: Session, command: commands.Record) -> tuple[Room, Member | None]:
+        """Whose record is asked for. Without a member it is the public one."""
+        if command.token is not None:
+            return await self._require_held(session, command.table, command.token)
+        if session.room and (command.table is None or table_code(command.table) == session.room.table.code):
+            return session.room, session.room.table.members[session.place]
+        if command.table is not None:
+            return await self._named(session, command.table), None
+        raise NotSeated("record needs a place at a table, or the fields table and token")
 
     async def listings(self) -> list[Listing]:
         store = await self._floor.store()
@@ -111,15 +159,28 @@ class Reception:
 
     async def _resume(
         self, session: Session, command: commands.Command, room: Room, member: Member, token: str, after: int | None
-    ) -> None:
-        floor, table, place = self._floor, room.table, member.place
-        if room.sessions.get(place) is not session:
+    ) -> Job:
+        floor, past = self._floor, history.Missed(after, session.codec, self._context.limits)
+        if room.sessions.get(member.place) is not session:
             require_free(session)
-        missed = None
-        if after is not None:
+        if past.lacks(room.table):
             store = await floor.store()  # Looking the token up has just committed, so the room stays as it is.
-            missed = await history.missed(store, table, member, after, session.codec, self._context.limits)
+            async with aclosing(_long_read(session, past.read(store, room.table, member, room.table.seq))) as steps:
+                async for waiting in steps:
+                    yield waiting
+            # Others may have been served meanwhile. What they added is little, and is read without a break.
+            still_loaded = floor.rooms.get(room.table.code) is room
+            if not still_loaded or room.table.members.get(member.place) is not member or past.lacks(room.table):
+                room, member = await self._require_held(session, None, token)
+                async for _ in past.read(store, room.table, member, room.table.seq):
+                    pass
+                if session.closed:
+                    return
+        table, place, missed = room.table, member.place, past.frames
         if (old := room.sessions.get(place)) and old is not session:
+            if session.ended:  # Its client gave up waiting, and may be the one that is now at the place.
+                session.closed = True
+                return
             floor.seat(old, None)
             floor.close(old, CloseCode.TAKEN_OVER, "another connection has taken this place over")
         # While the store fails, presence waits for upkeep, so that people can still come back and look.
@@ -143,6 +204,7 @@ class Reception:
     ) -> None:
         self._floor.seat(session, room, member.place)
         session.farewell = None
+        self._set_clocks()
         reply = Ok(
             id=command.id,
             table=room.table.code,
@@ -157,7 +219,7 @@ class Reception:
         )
         self._floor.answer(session, command, reply)
         for frame in missed or ():
-            self._floor.send(session, frame)
+            self._floor.send_asked_for(session, frame)
 
     async def _held(self, token: str) -> tuple[Room, Member] | None:
         key, store = _key(token), await self._floor.store()
@@ -212,6 +274,20 @@ class Reception:
     def _failed(self, session: Session, refusal: Refusal) -> Refusal:
         self.failures.spend(session.address, self._context.now)
         return refusal
+
+
+async def _long_read(session: Session, steps: AsyncGenerator[None, None]) -> Job:
+    """Take the steps, once the session's address has few enough such reads under way."""
+    address = session.address_account
+    while address.long_reads >= LONG_READS_PER_ADDRESS:
+        yield True
+    address.long_reads += 1
+    try:
+        async with aclosing(steps):
+            async for _ in steps:
+                yield False
+    finally:
+        address.long_reads -= 1
 
 
 def _has_room(room: Room, command: commands.Join, watchers: int) -> bool:

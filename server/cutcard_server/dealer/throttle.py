@@ -29,6 +29,10 @@ class Allowance:
         self.left -= cost
         return True
 
+    def take(self, now: float, cost: float) -> None:
+        """Take `cost` for what has already been done, even if that leaves a debt."""
+        self.left = self.refill(now) - cost
+
     def refusal(self, limit: str, value: float) -> RateLimited:
         wait_ms = max(1, ceil((1 - self.left) / self.rate * 1000))
         return RateLimited(f"the limit {limit} is {value:g}; wait {wait_ms} ms", wait_ms)

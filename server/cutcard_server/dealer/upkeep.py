@@ -2,9 +2,13 @@
 
 from contextlib import suppress
 
+from cutcard.limits import Limits
+from cutcard_server.dealer import journal
+from cutcard_server.dealer.accounts import DAY_S
+from cutcard_server.dealer.clock import Clock
 from cutcard_server.dealer.floor import Floor
 from cutcard_server.dealer.reception import Reception
-from cutcard_server.dealer.session import Room
+from cutcard_server.dealer.session import Job, Room
 from cutcard_server.store import Damaged, Elsewhere
 from cutcard_server.table import people
 
@@ -12,73 +16,105 @@ RECONNECT_S = 5
 """After a table is loaded, how long its people have to come back before they are marked away."""
 
 SWEEP_S = 60
-SHELVED_A_TICK = 1_000
-"""Few enough that no tick holds up play for long, and more than one process can open in that time."""
+DELETED_A_SWEEP = 200
 
-DELETED_A_TICK = 200
 
-DAY_S = 86_400
+def interval_s(limits: Limits) -> float:
+    """How often `Upkeep.tick` is to run."""
+    return min(0.5, limits.grace_s / 4, limits.idle_s / 4)
 
 
 class Upkeep:
-    """Call `tick` about every `interval` seconds."""
+    """Its work is a job in small steps. Others may be served between any two, so each step checks again."""
 
-    def __init__(self, floor: Floor, reception: Reception) -> None:
+    def __init__(self, floor: Floor, reception: Reception, clock: Clock) -> None:
         self._floor = floor
         self._reception = reception
+        self._clock = clock
         self._context = floor.context
-        limits = floor.context.limits
-        self.interval = min(0.5, limits.grace_s / 4, limits.idle_s / 4)
-        self._sweep_s = min(SWEEP_S, limits.idle_s)
-        self._swept: float | None = None
+        self._sweep_s = min(SWEEP_S, floor.context.limits.idle_s)
+        self._sweep_at = self._context.now + self._sweep_s
 
-    async def tick(self) -> None:
-        floor, now = self._floor, self._context.now
-        await floor.commit()
-        idle = []
+    async def tick(self) -> Job:
+        floor = self._floor
         for room in list(floor.unsettled):
-            self._settle(room)
-            if not room.sessions and now - room.vacated >= self._context.limits.idle_s:
-                idle.append(room)
-        await floor.commit()
-        for room in idle[:SHELVED_A_TICK]:
-            if room in floor.unsettled:
+            while room in floor.unsettled and self._settle(room):
+                yield False
+            yield False
+        for room in list(floor.unsettled):
+            if self._is_idle(room):
+                await floor.commit_changes_to(room)
+            if self._is_idle(room):
                 floor.shelve(room)
-        await floor.commit()
-        if self._swept is None:
-            self._swept = now
-        elif abs(now - self._swept) >= self._sweep_s:
-            await self._sweep()
+                yield False
+        if self._context.now >= self._sweep_at:
+            async for waiting in self._sweep():
+                yield waiting
 
-    def _settle(self, room: Room) -> None:
+    def _is_idle(self, room: Room) -> bool:
+        empty = room in self._floor.unsettled and not room.sessions
+        return empty and self._context.now - room.vacated >= self._context.limits.idle_s
+
+    def _settle(self, room: Room) -> bool:
+        """Make one change to who is present or who hosts. Returns False if none was needed."""
         floor, context, table = self._floor, self._context, room.table
         patient = context.now - room.loaded < min(RECONNECT_S, context.limits.grace_s)
-        for member in table.members.values():
-            if member.place in room.sessions or not patient:
-                floor.enact(room, people.presence(member, room.sessions, context))
-        floor.enact(room, people.succession(table, room.sessions, context))
+        members = (each for each in table.members.values() if each.place in room.sessions or not patient)
+        changes = (people.presence(member, room.sessions, context) for member in members)
+        if change := next(filter(None, changes), None) or people.succession(table, room.sessions, context):
+            floor.enact(room, change)
+            return not floor.failing
         if room.sessions and not patient and (table.host is None or table.host in room.sessions):
             floor.unsettled.discard(room)
+        return False
 
-    async def _sweep(self) -> None:
+    async def _sweep(self) -> Job:
         floor, now = self._floor, self._context.now
-        self._swept = now
+        self._sweep_at = now + self._sweep_s
         floor.recount()  # Other nodes may have made tables too.
         self._reception.creates.forget_the_rested(now)
         self._reception.failures.forget_the_rested(now)
+        for _ in floor.accounts.fade(now):
+            yield False
         # A table that was listed when the server stopped stays so until it has been loaded and found idle.
         for listing in await self._reception.listings():
+            await floor.commit()
             with suppress(Damaged, Elsewhere):
                 await floor.room(listing.table)
+            yield False
         store = await floor.store()
-        old = await store.untouched(now - self._context.limits.keep_days * DAY_S, DELETED_A_TICK)
+        unused_since = self._clock.earliest_wall() - self._context.limits.keep_days * DAY_S
+        old = await store.untouched(unused_since, DELETED_A_SWEEP)
+        floor.loaded_lately = set(floor.rooms.keys() & old)
         for code in old:
+            with suppress(Elsewhere):
+                async for waiting in self._delete(code):
+                    yield waiting
             if code in floor.rooms:
                 floor.touch(floor.rooms[code])
-            else:
-                with suppress(Elsewhere):
-                    await floor.claim(code)
-                    floor.delete(code)
-        if len(old) == DELETED_A_TICK:
-            self._swept = now - self._sweep_s  # There are more, so the next tick goes on.
-        await floor.commit()
+        floor.loaded_lately = None
+        if len(old) == DELETED_A_SWEEP:
+            self._sweep_at = now  # There are more, so the next tick goes on.
+
+    async def _delete(self, code: str) -> Job:
+        """Delete a table's history piece by piece and then the table, unless somebody uses it meanwhile."""
+        floor = self._floor
+
+        def in_use() -> bool:
+            return code in (floor.loaded_lately or ())
+
+        if in_use():
+            return
+        store = await floor.store()
+        await floor.claim(code)
+        marks = []
+        with suppress(Damaged):
+            marks = await journal.marks(store, code)
+        for mark in marks:
+            floor.trim(code, mark.seq)
+            await floor.commit()
+            yield False
+            if in_use():
+                return
+        floor.delete(code)
+        yield False

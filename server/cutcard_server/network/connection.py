@@ -2,8 +2,11 @@
 
 import asyncio
 import logging
+import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from http import HTTPStatus
+from time import perf_counter
 from typing import cast
 
 from websockets.exceptions import PayloadTooBig
@@ -16,20 +19,38 @@ from websockets.typing import Subprotocol
 from cutcard.codecs import BY_SUBPROTOCOL
 from cutcard.replies import CloseCode
 from cutcard_server.dealer import Dealer, Session
+from cutcard_server.dealer.session import WINDOW_BYTES
 from cutcard_server.network import pages
-from cutcard_server.network.door import Door, TurnedAway
+from cutcard_server.network.door import Door, TurnedAway, client_of
 from cutcard_server.network.roll import Roll
 
-SLICE_BYTES = 4096
+SLICE_BYTES = 2_048
 """How much of one connection's input is parsed before the others get a turn."""
+
+SMALL_BYTES = 256
+LARGE_BYTES = 4_096
+"""An ordinary command is small. A large message needs room in its address's `InputBudget`."""
+
+INBOX_FRAMES = 64
+"""A connection is not read while this many of its frames, or a large message's worth, wait for the dealer."""
+
+KERNEL_UNSENT_BYTES = 131_072
+"""Unsent output that the kernel may hold. With its default of megabytes, a slow reader would look like a dead one."""
+
+CONTROL_BYTES = 4_096
+"""Pongs that may wait for a peer that is not reading. Further pings get none."""
+
+LINGERING_REFUSALS = 128
+"""Past this many, a refused connection is closed at once, so that refusals cannot use up `connections`."""
 
 FLOOD_PAUSE_S = 0.02
 """The wait between slices for a connection that is past its rate, so that refusing it stays cheap."""
 
+DISCARD_S = 0.00005
+"""What a read counts as once the connection is ending, and its input is thrown away."""
+
 LINGER_S = 2
 """How long a peer has to read a goodbye."""
-
-log = logging.getLogger("cutcard")
 
 # At lower levels websockets logs whole frames, and those hold cards and tokens.
 _quiet = logging.getLogger("cutcard.websockets")
@@ -41,27 +62,32 @@ class _Protocol(ServerProtocol):
         return next((offered for offered in subprotocols if offered in BY_SUBPROTOCOL), None)
 
 
-class Connection(asyncio.Protocol):
+class Connection(asyncio.BufferedProtocol):
     """Feeds the dealer whole messages, and is its `Line` back."""
 
     __slots__ = (
         "_backlog",
+        "_budget",
         "_client",
+        "_control_bytes",
         "_dealer",
         "_door",
         "_ending",
         "_everyone",
         "_fragments",
-        "_greeting_bytes",
         "_heard",
+        "_inbox_bytes",
         "_loop",
+        "_lost",
         "_pages",
+        "_partial_bytes",
         "_peer",
         "_pinged",
         "_session",
         "_text",
         "_timer",
         "_transport",
+        "_waits_for_dealer",
         "_websocket",
     )
 
@@ -76,8 +102,9 @@ class Connection(asyncio.Protocol):
         self._client: str | None = None
         self._backlog: bytearray | None = None
         self._fragments: bytearray | None = None
-        self._text = self._ending = False
-        self._greeting_bytes = 0
+        self._text = self._ending = self._lost = self._waits_for_dealer = False
+        self._partial_bytes = self._inbox_bytes = self._control_bytes = 0
+        self._budget = door.from_proxies
         self._heard = self._pinged = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
 
@@ -88,10 +115,30 @@ class Connection(asyncio.Protocol):
         self._everyone.add(self)
         try:
             self._door.check_room(len(self._everyone))
-            if not self._door.is_proxy(self._peer):
-                self._client = self._door.enter(self._peer)
         except TurnedAway as refusal:
-            self._respond(pages.text(refusal.status, refusal.text))
+            return self._refuse(refusal, None)
+        if not self._door.is_proxy(self._peer):
+            self._enter(self._peer)
+        return None
+
+    def _enter(self, address: str) -> None:
+        client = client_of(address)
+        try:
+            budget = self._door.enter(client)
+        except TurnedAway as refusal:
+            return self._refuse(refusal, client)
+        self._budget.release_large(self)
+        self._client, self._budget = client, budget
+        return None
+
+    def _refuse(self, refusal: TurnedAway, client: str | None) -> None:
+        self._dealer.kept_out(client)
+        self._budget.release_large(self)
+        self._budget = self._door.refused
+        self._budget.connections += 1
+        self._respond(pages.text(refusal.status, refusal.text))
+        if self._budget.connections > LINGERING_REFUSALS:
+            self._transport.close()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._everyone.remove(self)
@@ -100,38 +147,85 @@ class Connection(asyncio.Protocol):
         # The parser and its protocol refer to each other, and would wait minutes for a full collection.
         self._websocket.parser.close()
         self._websocket.parser_exc = self._websocket.handshake_exc = None
+        self._lost, self._backlog = True, None
+        if not self._waits_for_dealer:
+            self._leave()
+
+    def _leave(self) -> None:
+        """A lost connection counts against its address until the dealer has carried out what it sent."""
+        self._budget.release_large(self)
         if self._client is not None:
             self._door.leave(self._client)
+        elif self._budget is self._door.refused:
+            self._budget.connections -= 1
 
-    def data_received(self, data: bytes) -> None:
-        session = self._session
-        if self._ending:
-            return
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._everyone.read_buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        data, session = bytes(self._everyone.read_buffer[:nbytes]), self._session
         if self._backlog is not None:
             self._backlog += data
-        elif len(data) <= SLICE_BYTES and (session is None or session.allowance.left >= 1):
-            self._parse(data)
+            return
+        began = perf_counter()
+        if (
+            nbytes <= SLICE_BYTES
+            and self._partial_bytes + self._inbox_bytes < LARGE_BYTES
+            and (session is None or (session.allowance.left >= 1 and len(session.inbox) < INBOX_FRAMES))
+            and self._budget.allows(began, small=nbytes <= SMALL_BYTES)
+        ):
+            self._parse(data, began)
         else:
             self._backlog = bytearray(data)
             self._transport.pause_reading()
-            self._next_slice()
+            self._budget.wait(self)
 
-    def _next_slice(self) -> None:
-        assert self._backlog is not None
-        if self._backlog and not self._ending:
-            data = bytes(self._backlog[:SLICE_BYTES])
-            del self._backlog[:SLICE_BYTES]
-            self._parse(data)
-            flooding = self._session and self._session.allowance.left < 1
-            self._loop.call_later(FLOOD_PAUSE_S if flooding else 0.001, self._next_slice)
+    def read_next(self) -> None:
+        """Parse one slice of the input that waits, unless the dealer has enough of this connection's already."""
+        backlog, session = self._backlog, self._session
+        if backlog is None:
+            return
+        if session and session.inbox and (len(session.inbox) >= INBOX_FRAMES or self._inbox_bytes >= LARGE_BYTES):
+            self._waits_for_dealer = session.input_paused = True
+            return
+        if self._partial_bytes >= LARGE_BYTES and not self._ending and not self._budget.hold_large(self):
+            return
+        if self._client and not self._ending and (session is None or session.room is None):
+            self._dealer.kept_out(self._client)
+        data = bytes(backlog if self._ending else backlog[:SLICE_BYTES])
+        del backlog[: len(data)]
+        self._parse(data, perf_counter())
+        if session and session.allowance.left < 1:
+            self._loop.call_later(FLOOD_PAUSE_S, self._go_on)
+        else:
+            self._go_on()
+
+    def _go_on(self) -> None:
+        if self._backlog:
+            self._budget.wait(self)
         else:
             self._backlog = None
             if not self._transport.is_closing():
                 self._transport.resume_reading()
 
-    def _parse(self, data: bytes) -> None:
+    def resume_input(self) -> None:
+        waited, self._waits_for_dealer, self._inbox_bytes = self._waits_for_dealer, False, 0
+        if self._partial_bytes < LARGE_BYTES:
+            self._budget.release_large(self)
+        if waited and self._lost:
+            self._leave()
+        elif waited and self._backlog:
+            self._budget.wait(self)
+
+    def _parse(self, data: bytes, began: float) -> None:
+        if self._ending:
+            self._budget.charge(DISCARD_S)
+            return
         websocket = self._websocket
         self._heard = self._loop.time()
+        self._partial_bytes += len(data)
+        if self._session and not self._session.inbox:
+            self._inbox_bytes = 0
         websocket.receive_data(data)
         for event in websocket.events_received():
             if isinstance(event, Request):
@@ -139,23 +233,26 @@ class Connection(asyncio.Protocol):
             elif self._session and not self._ending and isinstance(event, Frame):
                 self._frame(self._session, event)
         if self._session is None and not self._ending:
-            self._greeting_bytes += len(data)
             self._check_request()
         if websocket.writes:
             self._flush()
+        self._budget.charge(perf_counter() - began)
 
     def _frame(self, session: Session, frame: Frame) -> None:
         opcode, data = frame.opcode, bytes(frame.data)
+        frame.data = b""  # The parser holds on to its last frame.
         if opcode is Opcode.BINARY or opcode is Opcode.TEXT:
             self._text = opcode is Opcode.TEXT
         elif opcode is not Opcode.CONT:
-            session.allowance.spend(self._dealer.clock())
+            session.allowance.spend(self._dealer.now)
+            if self._fragments is None:
+                self._end_of_message(0)
             return
         if not frame.fin or self._fragments is not None:
             self._fragments = self._fragments or bytearray()
             self._fragments += data
             if not frame.fin:
-                session.allowance.spend(self._dealer.clock(), 0 if data else 1)
+                session.allowance.spend(self._dealer.now, 0 if data else 1)
                 return
             data, self._fragments = bytes(self._fragments), None
         if self._text and not data.isascii():
@@ -165,24 +262,38 @@ class Connection(asyncio.Protocol):
                 self.close(CloseCode.NOT_UTF8, "a text frame must be UTF-8")
                 return
         self._dealer.receive(session, data, self._text)
+        self._end_of_message(len(data))
+
+    def _end_of_message(self, size: int) -> None:
+        """Room for a large message is kept until the dealer has dealt with it."""
+        self._inbox_bytes += size
+        if self._partial_bytes >= LARGE_BYTES or self._inbox_bytes >= LARGE_BYTES:
+            if self._session and self._session.inbox:
+                self._session.input_paused = True
+            else:
+                self._budget.release_large(self)
+        self._partial_bytes = 0
 
     def _check_request(self) -> None:
         """Answer what is turning out to be no HTTP request, or far too long a one."""
         if self._websocket.handshake_exc and self._websocket.writes == [b""]:
             self._respond(pages.text(HTTPStatus.BAD_REQUEST, "expected an HTTP request without a body"))
-        elif self._greeting_bytes > (most := self._dealer.limits.frame_bytes):
+        elif self._partial_bytes > (most := self._dealer.limits.frame_bytes):
             self._respond(pages.text(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, f"the limit frame_bytes is {most}"))
 
     def _greet(self, request: Request) -> None:
-        if "Upgrade" not in request.headers or request.path.partition("?")[0] != "/":
+        upgrades = ",".join(request.headers.get_all("Upgrade")).lower().split(",")
+        if "websocket" not in map(str.strip, upgrades) or request.path.partition("?")[0] != "/":
             self._respond(self._pages.answer(request, self._peer))
             return
         try:
             self._door.check_origin(request.headers)
-            if self._client is None:
-                self._client = self._door.enter(self._door.behind(self._peer, request.headers))
         except TurnedAway as refusal:
             self._respond(pages.text(refusal.status, refusal.text))
+            return
+        if self._client is None:
+            self._enter(self._door.behind(self._peer, request.headers))
+        if self._client is None:
             return
         response = self._websocket.accept(request)
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS or self._websocket.eof_sent:
@@ -193,6 +304,10 @@ class Connection(asyncio.Protocol):
         request.headers.clear()  # The parser holds on to the request for as long as the connection lasts.
         self._session = self._dealer.connect(self, self._client, BY_SUBPROTOCOL.get(self._websocket.subprotocol or ""))
         self._set_timer(None)
+        self._end_of_message(0)
+        if hasattr(socket, "TCP_NOTSENT_LOWAT") and (raw := self._transport.get_extra_info("socket")):
+            with suppress(OSError):
+                raw.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES)
 
     def _set_timer(self, timer: asyncio.TimerHandle | None) -> None:
         if self._timer:
@@ -206,6 +321,8 @@ class Connection(asyncio.Protocol):
     def check_pulse(self, now: float) -> None:
         """Ping a quiet peer, and drop one that does not answer. Browsers answer even from a sleeping tab."""
         ping_s = self._dealer.limits.ping_s
+        if self._backlog is not None:  # Its answer would not be read.
+            self._heard = now
         if self._session is None or now - self._heard < ping_s:
             return
         if self._pinged <= self._heard:
@@ -215,15 +332,18 @@ class Connection(asyncio.Protocol):
         elif now - self._pinged >= ping_s:
             self._drop()
 
+    def resume_writing(self) -> None:
+        self._heard = self._loop.time()  # It is reading, though a ping may still be behind what it has to read.
+
     def send(self, frames: bytes) -> None:
-        if self._ending or self._transport.is_closing():
-            return
-        if self._transport.get_write_buffer_size() > (most := self._dealer.limits.unread_bytes):
-            log.warning("dropped a connection from %s: the limit unread_bytes is %d", self._client, most)
-            self._dealer.floor.tally.slow_readers += 1
-            self._drop()
-        else:
+        if not self._ending and not self._transport.is_closing():
             self._transport.write(frames)
+
+    def buffered(self) -> int:
+        return 0 if self._lost else self._transport.get_write_buffer_size()
+
+    def writable(self) -> bool:
+        return self.buffered() < WINDOW_BYTES
 
     def close(self, code: int, reason: str) -> None:
         if self._websocket.state is State.OPEN and not self._ending:
@@ -241,7 +361,10 @@ class Connection(asyncio.Protocol):
         if isinstance(self._websocket.parser_exc, PayloadTooBig):
             goodbye = Close(CloseCode.TOO_BIG, f"the limit frame_bytes is {self._dealer.limits.frame_bytes}")
             writes = [Frame(Opcode.CLOSE, goodbye.serialize()).serialize(mask=False)]
-        self.send(b"".join(writes))
+        data = b"".join(writes)
+        self._control_bytes = self._control_bytes + len(data) if self.buffered() else 0
+        if self._control_bytes <= CONTROL_BYTES or self._websocket.eof_sent:
+            self.send(data)
         if self._websocket.eof_sent:
             self._end()
 
@@ -252,6 +375,9 @@ class Connection(asyncio.Protocol):
     def _end(self) -> None:
         """Stop writing but go on reading for a moment: closing on unread input would reset the goodbye away."""
         if self._ending:
+            return
+        if self._session and not self.writable():  # It is far behind, so the goodbye would only hold memory.
+            self._drop()
             return
         self._hang_up()
         self._set_timer(self._loop.call_later(LINGER_S, self._transport.abort))
@@ -271,4 +397,6 @@ class Connection(asyncio.Protocol):
         self._ending = True
         if session := self._session:
             self._session = None
+            if session.inbox or session.job:
+                self._waits_for_dealer = session.input_paused = True
             self._dealer.disconnect(session)

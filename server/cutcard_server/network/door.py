@@ -1,6 +1,6 @@
 """Who may connect: the limits on connections, browsers' origins, and addresses behind a proxy."""
 
-from collections import Counter
+import re
 from collections.abc import Iterable
 from http import HTTPStatus
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -9,6 +9,12 @@ from urllib.parse import urlsplit
 from websockets.datastructures import Headers
 
 from cutcard.limits import Limits
+from cutcard_server.network.input_budget import InputBudget
+
+MOST_HOPS = 32
+"""How many addresses of `X-Forwarded-For` are read, from its end."""
+
+_WITH_PORT = re.compile(r"\[(.*)\](?::[0-9]+)?|([^:]*):[0-9]+")
 
 
 class TurnedAway(Exception):
@@ -37,24 +43,28 @@ class Door:
         self._limits = limits
         self._origins = {origin.strip().rstrip("/").lower() for origin in origins}
         self._proxies = [ip_network(proxy.strip(), strict=False) for proxy in proxies]
-        self._by_client: Counter[str] = Counter()
+        self._by_client: dict[str, InputBudget] = {}
+        self.from_proxies = InputBudget()
+        """Shared by a trusted proxy's connections until each has said whom it is for."""
+        self.refused = InputBudget()
 
     def check_room(self, connections: int) -> None:
         if connections > self._limits.connections:
             text = f"the limit connections is {self._limits.connections}; try again later"
             raise TurnedAway(HTTPStatus.SERVICE_UNAVAILABLE, text)
 
-    def enter(self, address: str) -> str:
-        """Count a connection from this address. Pass the result to `leave` when it ends."""
-        client, most = client_of(address), self._limits.connections_per_address
-        if self._by_client[client] >= most:
+    def enter(self, client: str) -> InputBudget:
+        """Count a connection from this client. Call `leave` when it ends."""
+        most = self._limits.connections_per_address
+        budget = self._by_client.get(client) or self._by_client.setdefault(client, InputBudget())
+        if budget.connections >= most:
             raise TurnedAway(HTTPStatus.TOO_MANY_REQUESTS, f"the limit connections_per_address is {most}; close some")
-        self._by_client[client] += 1
-        return client
+        budget.connections += 1
+        return budget
 
     def leave(self, client: str) -> None:
-        self._by_client[client] -= 1
-        if not self._by_client[client]:
+        self._by_client[client].connections -= 1
+        if not self._by_client[client].connections:
             del self._by_client[client]
 
     def is_proxy(self, address: str) -> bool:
@@ -70,8 +80,9 @@ class Door:
 
     def behind(self, proxy: str, headers: Headers) -> str:
         """The nearest forwarded address that is no trusted proxy. The client itself can write any before that."""
-        hops = [hop.strip() for value in headers.get_all("X-Forwarded-For") for hop in value.split(",")]
-        return next((hop for hop in reversed(hops) if not self.is_proxy(hop)), proxy)
+        hops = ",".join(headers.get_all("X-Forwarded-For")).rsplit(",", MOST_HOPS)
+        addresses = (_without_port(hop.strip()) for hop in reversed(hops))
+        return next((address for address in addresses if address and not self.is_proxy(address)), proxy)
 
     def check_origin(self, headers: Headers) -> None:
         """Let in programs, which send no origin, the dealer's own pages, and the origins that the operator named."""
@@ -79,6 +90,12 @@ class Door:
             if origin not in self._origins and "*" not in self._origins and not _is_own(origin, headers):
                 text = "pages from this origin may not connect; the operator can allow them with --origin"
                 raise TurnedAway(HTTPStatus.FORBIDDEN, text)
+
+
+def _without_port(hop: str) -> str:
+    """Some proxies write `192.0.2.1:4711`, `[2001:db8::1]:4711` or `[2001:db8::1]`."""
+    found = _WITH_PORT.fullmatch(hop)
+    return (found[1] or found[2] or "") if found else hop
 
 
 def _is_own(origin: str, headers: Headers) -> bool:

@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from itertools import chain, cycle
 from typing import Protocol
 
+READ_BYTES = 8_192
+"""The most that is taken from a socket at once. Input that has to wait thus stays in the kernel."""
+
 SLOTS = 61
 """A prime, so that objects' addresses spread evenly."""
 
@@ -27,6 +30,8 @@ class Roll:
     def __init__(self) -> None:
         self._slots: list[set[Attendee]] = [set() for _ in range(SLOTS)]
         self._count = 0
+        self.read_buffer = memoryview(bytearray(READ_BYTES))
+        """Shared, since each connection copies what it has read at once."""
 
     def add(self, connection: Attendee) -> None:
         self._slots[hash(connection) % SLOTS].add(connection)

@@ -1,7 +1,7 @@
 """What a rule needs from outside the table, and the checks that many rules share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from cutcard.errors import BadMessage, LimitReached, NotAllowed
 from cutcard.limits import Limits
 from cutcard.shuffling import Randomness, Stream
 from cutcard_server.table.piles import DECK, HOLDER, MUCK, check_name
-from cutcard_server.table.state import Table
+from cutcard_server.table.state import Member, Table
 
 # Controls, line and paragraph separators, and the marks that reorder the text that follows them.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -23,6 +23,15 @@ class Context(Struct):
     limits: Limits
     random: Randomness
     now: float = 0
+    absent_since: Callable[[Table, Member], float] | None = None
+    """Since when an absent member has been able to come back. By default that is when it went away."""
+
+    def stays_away(self, table: Table, member: Member) -> bool:
+        """Whether the member has had `grace_s` in which to come back, and has not."""
+        if member.away_since is None:
+            return False
+        since = self.absent_since(table, member) if self.absent_since else member.away_since
+        return self.now - since >= self.limits.grace_s
 
     def chance(self, table: Table, purpose: str, count: int) -> Randomness:
         """Randomness for the table's `count`th use of a kind: its own if it has a seed, so that it repeats."""

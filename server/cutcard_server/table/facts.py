@@ -268,3 +268,6 @@ Fact = (
     | Announced
     | StateChanged
 )
+
+TOUCH_CARDS = frozenset([Dealt, Moved, Undone, Shuffled, Stacked])
+"""The facts that count towards `PROOF_EVENTS`."""

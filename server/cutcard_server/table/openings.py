@@ -1,10 +1,10 @@
 """Which positions of a finished round's shuffles one viewer may open."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from cutcard.commands import Audit
 from cutcard.commitment import cut_order, expand
-from cutcard.limits import PROOF_POSITIONS
+from cutcard.limits import PROOF_EVENTS, PROOF_POSITIONS
 from cutcard.records import Opening, ShuffleProof
 from cutcard_server.table import facts
 from cutcard_server.table.facts import Fact
@@ -12,33 +12,44 @@ from cutcard_server.table.piles import DECK
 from cutcard_server.table.visibility import seen_cards
 
 
-def proofs(round: Iterable[tuple[int, Fact]], size: int, viewer: int, audit: Audit) -> list[ShuffleProof] | None:
-    """The proofs for the part of a round that the viewer was there for, or None if it had too many shuffles.
+class Openings:
+    """Follows one viewer's part of a round, fact by fact, and then gives the proof of each shuffle.
 
     A card is opened in the shuffles that it went through since it last entered the deck, and only once the viewer
     has seen it after them. Opening it in any other would tell where it went when the viewer could not see it.
     """
-    shuffles: dict[int, facts.Shuffled] = {}
-    opened: dict[int, set[int]] = {}
-    went_through: dict[int, list[int]] = {}
-    for seq, fact in round:
+
+    def __init__(self, size: int, viewer: int, audit: Audit) -> None:
+        self._size, self._viewer, self._audit = size, viewer, audit
+        self._shuffles: dict[int, facts.Shuffled] = {}
+        self._opened: dict[int, set[int]] = {}
+        self._went_through: dict[int, list[int]] = {}
+        self._card_events = 0
+
+    @property
+    def too_long(self) -> bool:
+        """Whether the round has passed the limits of a proof."""
+        return self._card_events > PROOF_EVENTS or len(self._shuffles) * self._size > PROOF_POSITIONS
+
+    def add(self, seq: int, fact: Fact) -> None:
+        if type(fact) in facts.TOUCH_CARDS:
+            self._card_events += 1
         if isinstance(fact, facts.Shuffled):
-            shuffles[seq], opened[seq] = fact, set()
-            if len(shuffles) * size > PROOF_POSITIONS:
-                return None
+            self._shuffles[seq], self._opened[seq] = fact, set()
             for card in fact.deck:
-                went_through.setdefault(card, []).append(seq)
+                self._went_through.setdefault(card, []).append(seq)
         elif isinstance(fact, facts.Dealt | facts.Moved | facts.Undone | facts.Left):
             for shift in fact.shifts:
-                for card in seen_cards(shift, viewer):
-                    for shuffle in went_through.pop(card, ()):
-                        opened[shuffle].add(card)
+                for card in seen_cards(shift, self._viewer):
+                    for shuffle in self._went_through.pop(card, ()):
+                        self._opened[shuffle].add(card)
                 if shift.target == DECK and shift.source != DECK:
                     for card in shift.cards:
-                        went_through.pop(card, None)
-    return [
-        _proof(seq, fact, size, set(fact.deck) if audit == "full" else opened[seq]) for seq, fact in shuffles.items()
-    ]
+                        self._went_through.pop(card, None)
+
+    def proofs(self) -> Iterator[ShuffleProof]:
+        for seq, fact in self._shuffles.items():
+            yield _proof(seq, fact, self._size, set(fact.deck) if self._audit == "full" else self._opened[seq])
 
 
 def _proof(seq: int, fact: facts.Shuffled, size: int, cards: set[int]) -> ShuffleProof:

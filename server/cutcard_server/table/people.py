@@ -49,7 +49,7 @@ def bot(table: Table, place: int, command: commands.Bot, context: Context) -> li
         raise NotAllowed("only the host may seat a house bot")
     absent = table.members.get(command.seat) if command.seat is not None and command.seat < table.seats else None
     # While the store fails, a host that has come back is still marked away.
-    if absent and absent.place != place and _stays_away(absent, context):
+    if absent and absent.place != place and context.stays_away(table, absent):
         seat, decided = absent.place, list[Fact]([Left(absent.place, absent.name, True, [])])
     elif absent:
         grace_s = context.limits.grace_s
@@ -67,7 +67,7 @@ def _room_to_watch(table: Table, context: Context) -> list[Fact]:
     watchers = [member for member in table.members.values() if member.place >= FIRST_WATCHER]
     if len(watchers) < context.limits.watchers:
         return []
-    gone = [member for member in watchers if _stays_away(member, context) and member.place != table.host]
+    gone = [member for member in watchers if context.stays_away(table, member) and member.place != table.host]
     if not gone:
         raise LimitReached(f"the limit watchers is {context.limits.watchers}; try again when one has left")
     longest = min(gone, key=lambda member: member.away_since or 0)
@@ -97,7 +97,7 @@ def kick(table: Table, place: int, command: commands.Kick, context: Context) -> 
     if command.keep_hand and table.game:
         raise NotAllowed("in a game only a house bot can stand in; use bot with that seat")
     # Otherwise a host could see any hand at will: kick its seat, then take it from a second connection.
-    if command.keep_hand and not _stays_away(table.members[target], context):
+    if command.keep_hand and not context.stays_away(table, table.members[target]):
         raise NotAllowed(f"a hand is kept for a stand-in only after its seat was away for {context.limits.grace_s:g} s")
     return [_left(table, target, kicked=True, keep_hand=command.keep_hand)]
 
@@ -127,12 +127,8 @@ def presence(member: Member, connected: Container[int], context: Context) -> lis
 
 def succession(table: Table, connected: Container[int], context: Context) -> list[Fact]:
     """When the host stays away, the next connected seat hosts."""
-    if table.host is not None and not table.referee and _stays_away(table.members[table.host], context):
+    if table.host is not None and not table.referee and context.stays_away(table, table.members[table.host]):
         for seat in table.seated_from(table.host):
             if seat in connected and seat != table.host:
                 return [HostChanged(seat)]
     return []
-
-
-def _stays_away(member: Member, context: Context) -> bool:
-    return member.away_since is not None and context.now - member.away_since >= context.limits.grace_s

@@ -51,6 +51,14 @@ class Undoable(Struct):
     waiting: list[int] = []
 
 
+class HistoryMark(Struct, frozen=True, array_like=True, gc=False):
+    """A point in a table's history: its seq, the bytes stored until then, and the seq from which a proof needs it."""
+
+    seq: int
+    stored_bytes: int
+    needed_from: int
+
+
 class Table(Struct, kw_only=True):
     """One table. Piles list their top card first; a hand lists its face-up cards, then its concealed ones."""
 
@@ -83,6 +91,11 @@ class Table(Struct, kw_only=True):
     game: str | None = None
     options: dict[str, Any] = {}
     play: Play | None = None
+    card_events: int = 0
+    """The events of this round that touched cards."""
+    stored_bytes: int = 0
+    marks: list[HistoryMark] = []
+    """These two belong to `dealer.retention`, which updates them at each snapshot."""
 
     @property
     def codes(self) -> tuple[str, ...]:
@@ -107,6 +120,8 @@ class Table(Struct, kw_only=True):
             self.cuts[fact.seat] = fact.cut
             return
         self.seq += 1
+        if type(fact) in facts.TOUCH_CARDS:
+            self.card_events += 1
         match fact:
             case facts.Dealt():
                 self._deal(fact)
@@ -188,7 +203,7 @@ class Table(Struct, kw_only=True):
         self.piles[DECK] = list(range(len(self.codes)))
         self.up.clear()
         self.handled.clear()
-        self.round, self.began = fact.round, self.seq
+        self.round, self.began, self.card_events = fact.round, self.seq, 0
         self.fresh, self.undoable = True, None
 
     def _shift(self, shifts: list[Shift]) -> None:

@@ -1,0 +1,173 @@
+"""Gives committed frames to their connections, as fast as each one reads them.
+
+Frames for a reader that is behind stay here, where all readers of an event share one copy. How far behind it is goes
+on the accounts of its table and address, and the scheduler holds back whoever would add more. So a client that keeps
+reading is never dropped, whatever others send. Only one that has stopped reading is.
+"""
+
+import asyncio
+import logging
+from collections import deque
+
+from cutcard.replies import CloseCode
+from cutcard_server.dealer.accounts import TableAccount
+from cutcard_server.dealer.session import WINDOW_BYTES, Session
+from cutcard_server.dealer.tally import Tally
+from cutcard_server.table.context import Context
+
+log = logging.getLogger("cutcard")
+
+POLL_S = 0.02
+"""How often a reader that is behind is looked at."""
+
+PROMPT_BYTES = 65_536
+"""A reader is prompt if it takes this much, or all that there is, in a third of `ping_s`."""
+
+SMALL_BYTES = 4_096
+
+WRITE_COST_BYTES = 10_000
+ROUND_BYTES = 10_000_000
+"""So much is written before the event loop gets a turn. A write itself costs as much as `WRITE_COST_BYTES`."""
+
+
+class _Backlog:
+    """One connection's output that it has not read. `queued` and `read` count bytes from when it fell behind."""
+
+    __slots__ = ("frames", "prompt_at", "prompt_from", "queued", "read", "read_at", "replies", "replies_end", "written")
+
+    def __init__(self, already_written: int, now: float) -> None:
+        self.frames: deque[bytes] = deque()
+        self.queued = self.written = already_written
+        self.read = self.prompt_from = self.replies = self.replies_end = 0
+        self.read_at = self.prompt_at = now
+
+
+class Delivery:
+    """It runs on the event loop's timers, so it goes on while the dealer waits for its store."""
+
+    def __init__(self, context: Context, tally: Tally) -> None:
+        self._context, self._tally = context, tally
+        self._behind: dict[Session, _Backlog] = {}
+        self._held_tables: set[TableAccount] = set()
+        self._round_bytes = 0
+        self._timer: asyncio.TimerHandle | None = None
+        self._soon: asyncio.Handle | None = None
+
+    def begin_round(self) -> None:
+        self._round_bytes = 0
+
+    def send(self, session: Session, frames: list[bytes]) -> None:
+        """Deliver these frames, which include every reply that has been queued for the session."""
+        if session.ended:
+            session.unread_reply_bytes = 0
+            return
+        backlog, size = self._behind.get(session), sum(map(len, frames))
+        if backlog is None and size <= SMALL_BYTES and self._round_bytes < ROUND_BYTES:
+            self._round_bytes += size + WRITE_COST_BYTES
+            session.line.send(b"".join(frames))
+            frames, size = [], 0
+            if not session.line.buffered():
+                session.unread_reply_bytes = 0
+                return
+        if backlog is None:
+            backlog = self._behind[session] = _Backlog(session.line.buffered(), self._context.now)
+            session.address_account.unread_bytes += backlog.queued
+        backlog.frames += frames
+        backlog.queued += size
+        session.address_account.unread_bytes += size
+        if session.unread_reply_bytes != backlog.replies:
+            backlog.replies, backlog.replies_end = session.unread_reply_bytes, backlog.queued
+        self._update(session, backlog)
+
+    def unread(self, session: Session) -> int:
+        backlog = self._behind.get(session)
+        return backlog.queued - backlog.read if backlog else 0
+
+    def holds_replies(self, session: Session) -> bool:
+        """Whether a reply to the session has yet to be given to its line."""
+        backlog = self._behind.get(session)
+        return backlog is not None and backlog.written < backlog.replies_end
+
+    def close(self, session: Session, code: int, reason: str) -> None:
+        """Close the connection after the frames that it can take now. Its client gets the rest by resuming."""
+        if backlog := self._behind.get(session):
+            self._write(session, backlog)
+        self.forget(session)
+        session.closed = True
+        session.line.close(code, reason)
+
+    def forget(self, session: Session) -> None:
+        session.unread_reply_bytes = 0
+        if backlog := self._behind.pop(session, None):
+            session.address_account.unread_bytes -= backlog.queued - backlog.read
+
+    def stop(self) -> None:
+        for handle in (self._timer, self._soon):
+            if handle:
+                handle.cancel()
+
+    def _poll(self) -> None:
+        self.stop()
+        self._timer = self._soon = None
+        self.begin_round()
+        for table in self._held_tables:
+            table.backlog_bytes = 0
+        self._held_tables.clear()
+        for session, backlog in list(self._behind.items()):
+            self._update(session, backlog)
+
+    def _update(self, session: Session, backlog: _Backlog) -> None:
+        """Write what the connection can take, see what it has read, and act on how far behind it is."""
+        line, loop = session.line, asyncio.get_running_loop()
+        if backlog.frames and line.writable():
+            if self._round_bytes < ROUND_BYTES:
+                self._write(session, backlog)
+                self._behind[session] = self._behind.pop(session)  # The others go first in the next round.
+            elif self._soon is None:
+                self._soon = loop.call_soon(self._poll)
+        self._note_progress(session, backlog, line.buffered())
+        unread = backlog.queued - backlog.read
+        if not unread:
+            del self._behind[session]
+            return
+        if self._timer is None:
+            self._timer = loop.call_later(POLL_S, self._poll)
+        limits, now, events = self._context.limits, self._context.now, unread - backlog.replies
+        if now - backlog.prompt_at < limits.ping_s / 3:
+            if session.room and events > (table := session.room.account).backlog_bytes:
+                table.backlog_bytes = events
+                self._held_tables.add(table)
+        elif events > limits.unread_bytes:
+            self._drop(session, "unread_bytes")
+        elif session.address_account.unread_bytes > limits.unread_bytes_per_address:
+            self._drop(session, "unread_bytes_per_address")
+        elif now - backlog.read_at > 2 * limits.ping_s:
+            self._drop(session, "ping_s")
+
+    def _write(self, session: Session, backlog: _Backlog) -> None:
+        frames = backlog.frames
+        while frames and session.line.writable():
+            chunk, size = [], 0
+            while frames and size < WINDOW_BYTES:
+                chunk.append(frames.popleft())
+                size += len(chunk[-1])
+            backlog.written += size
+            session.line.send(b"".join(chunk))
+            self._round_bytes += size + WRITE_COST_BYTES
+
+    def _note_progress(self, session: Session, backlog: _Backlog, buffered: int) -> None:
+        now, read = self._context.now, backlog.written - buffered
+        if read > backlog.read:
+            session.address_account.unread_bytes -= read - backlog.read
+            backlog.read, backlog.read_at = read, now
+        if not buffered or backlog.read - backlog.prompt_from >= PROMPT_BYTES:
+            backlog.prompt_from, backlog.prompt_at, backlog.read_at = backlog.read, now, now
+        replies = min(backlog.replies, max(0, backlog.replies_end - backlog.read))
+        session.unread_reply_bytes -= backlog.replies - replies
+        backlog.replies = replies
+
+    def _drop(self, session: Session, limit: str) -> None:
+        reason = f"this client has stopped reading; the limit {limit} is {getattr(self._context.limits, limit)}"
+        log.warning("dropped a connection from %s: %s", session.address, reason)
+        self._tally.slow_readers += 1
+        self.close(session, CloseCode.RESUME, reason)

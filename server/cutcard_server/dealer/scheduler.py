@@ -1,0 +1,136 @@
+"""Whose work is done next. Light users go first, and those who are over a limit wait."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from cutcard.limits import Limits
+from cutcard_server.dealer.accounts import Account
+from cutcard_server.dealer.session import Session, Timer
+from cutcard_server.dealer.throttle import Allowance
+
+Work: TypeAlias = Session | Timer
+
+BATCH_S = 0.010
+"""After this much work the dealer commits, and lets the event loop read the sockets."""
+
+RECHECK_S = 0.02
+"""How often waiting work is looked at again."""
+
+HALF_LIFE_S = 0.5
+LIGHT_S = 0.02
+"""Work that has lately taken less than this is light."""
+
+MUCH_BUSIER = 8
+
+REPLY_BYTES = 65_536
+"""A connection's next command waits while more of its replies than this are unread."""
+
+_WITHIN, _OVER, _FAR_OVER = range(3)
+
+
+class Scheduler:
+    """Orders work by the time that its connection, its table and its address have lately taken, added together.
+
+    So one address with many connections cannot crowd out another, nor one table another at the same address.
+    """
+
+    def __init__(self, limits: Limits, now: float) -> None:
+        self._limits = limits
+        self._ready: dict[Work, None] = {}
+        self._waiting: dict[Work, None] = {}
+        self._busy: set[Account] = set()
+        self._halve_at = now + HALF_LIFE_S
+        self._recheck_at = now
+        self._spent_s = 0.0
+        self._cut_short = self._may_cut_short = False
+
+    @property
+    def has_ready_work(self) -> bool:
+        return bool(self._ready)
+
+    def next_recheck(self) -> float | None:
+        return self._recheck_at if self._waiting else None
+
+    def add(self, work: Work) -> None:
+        if work not in self._waiting:
+            self._ready[work] = None
+
+    def postpone(self, work: Work, now: float) -> None:
+        """Leave the work until the next recheck."""
+        if not self._waiting:
+            self._recheck_at = now + RECHECK_S
+        self._ready.pop(work, None)
+        self._waiting[work] = None
+        if work.room is None:  # It may be a player who is trying to come back.
+            work.address_account.blocked_at = now
+
+    def begin_batch(self, now: float) -> None:
+        self._spent_s = 0
+        # Never twice running, or a steady stream of light work would starve the rest.
+        self._may_cut_short, self._cut_short = not self._cut_short, False
+        if self._waiting and now >= self._recheck_at:
+            self._ready |= self._waiting
+            self._waiting.clear()
+        if now >= self._halve_at:
+            self._halve_at = now + HALF_LIFE_S
+            for account in self._busy:
+                account.busy_s = account.busy_s / 2 if account.busy_s > LIGHT_S / 100 else 0
+            self._busy = {account for account in self._busy if account.busy_s}
+
+    def batch(self) -> Iterator[Work]:
+        """The ready work, lightest first, until the batch is full. What is added meanwhile comes after."""
+        while self._ready and self._spent_s < BATCH_S and not self._cut_short:
+            in_order = sorted(self._ready, key=_load)
+            much_busier = max(LIGHT_S, MUCH_BUSIER * _load(in_order[0]))
+            mixed = self._may_cut_short and _load(in_order[-1]) > much_busier
+            for work in in_order:
+                if self._spent_s >= BATCH_S:
+                    return
+                if mixed and self._spent_s and _load(work) > much_busier and _table_load(work) > LIGHT_S:
+                    self._cut_short = True  # The light work is answered before the heavy work begins.
+                    return
+                del self._ready[work]
+                yield work
+
+    def charge(self, work: Work, table: Account | None, seconds: float) -> None:
+        self._spent_s += seconds
+        for account in (work.account, work.address_account, table):
+            if account:
+                if not account.busy_s:
+                    self._busy.add(account)
+                account.busy_s += seconds
+
+    def must_wait(self, work: Work, now: float) -> bool:
+        """Whether the work has to wait for disk allowance, or for output to be read.
+
+        A table or address that is over a limit holds back only its heavy connections, until it is far over.
+        """
+        own, address, limits = work.account, work.address_account, self._limits
+        if (own.disk.left < 0 and own.disk.refill(now) < 0) or work.unread_reply_bytes > REPLY_BYTES:
+            return True
+        worst = _WITHIN
+        if address.disk.left < 0 or address.unread_bytes:
+            worst = max(_disk_level(address.disk, now), _level(address.unread_bytes, limits.unread_bytes_per_address))
+        if work.room and ((table := work.room.account).disk.left < 0 or table.backlog_bytes):
+            worst = max(worst, _disk_level(table.disk, now), _level(table.backlog_bytes, limits.unread_bytes / 4))
+        if worst == _OVER:
+            return own.busy_s > LIGHT_S or own.disk.refill(now) < own.disk.burst / 2
+        return worst == _FAR_OVER
+
+
+def _table_load(work: Work) -> float:
+    return work.account.busy_s + (work.room.account.busy_s if work.room else 0)
+
+
+def _load(work: Work) -> float:
+    return work.address_account.busy_s + _table_load(work)
+
+
+def _level(used: float, limit: float) -> int:
+    if used <= limit:
+        return _WITHIN
+    return _OVER if used <= 1.5 * limit else _FAR_OVER
+
+
+def _disk_level(disk: Allowance, now: float) -> int:
+    return _level(disk.burst - disk.refill(now), disk.burst)

@@ -1,0 +1,11 @@
+"""A page of a record, read in one go."""
+
+from cutcard.codecs import JSON
+from cutcard_server.dealer.history import RecordPage
+
+
+async def read_page(store, table, member, after):
+    page = RecordPage(store, table, member, after, JSON)
+    async for _ in page.read():
+        pass
+    return page.reply(None)
