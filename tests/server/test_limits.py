@@ -194,3 +194,20 @@ async def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(open_ve
 def test_an_ipv6_network_is_one_client():
     assert client_of("2001:db8::1") == client_of("2001:db8::2:3") != client_of("2001:db8:0:1::1")
     assert client_of("::ffff:192.0.2.1") == "192.0.2.1"
+
+
+@pytest.mark.parametrize("form", ["192.0.2.{}:4711", "[2001:db8:{}::1]:4711", "[2001:db8:{}::1]", "2001:db8:{}::1"])
+async def test_a_forwarded_address_may_carry_a_port(open_venue, form):
+    def forwarded(number):
+        return {"additional_headers": {"X-Forwarded-For": f"{form.format(number)}, 127.0.0.1:80"}}
+
+    venue = await open_venue({"connections_per_address": 1}, proxies=["127.0.0.1"])
+    await venue.wire(**forwarded(1))
+    await venue.wire(**forwarded(2))
+    assert (await turned_away(venue, **forwarded(2)))[0] == 429
+
+
+async def test_an_offer_of_http2_is_ignored(venue):
+    offer = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABkAAQCAAAAAAIAAAAA"
+    status, _, body = await exchange(venue.port, b"GET / HTTP/1.1\r\nHost: localhost\r\n" + offer + b"\r\n\r\n")
+    assert status == 200 and "<html" in body

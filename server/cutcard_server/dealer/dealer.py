@@ -337,6 +337,7 @@ class Dealer:
             raise Unavailable("what the dealer stored for this is damaged; ask its operator") from None
         except StoreError as error:
             self._complain(error)
+            self.floor.unable_at = self.now
             raise Unavailable("the dealer cannot read its store; try again soon") from None
 
     def _complain(self, error: StoreError) -> None:

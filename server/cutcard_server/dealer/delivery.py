@@ -33,12 +33,26 @@ ROUND_BYTES = 10_000_000
 class _Backlog:
     """One connection's output that it has not read. `queued` and `read` count bytes from when it fell behind."""
 
-    __slots__ = ("frames", "prompt_at", "prompt_from", "queued", "read", "read_at", "replies", "replies_end", "written")
+    __slots__ = (
+        "frames",
+        "freed",
+        "prompt_at",
+        "prompt_from",
+        "queued",
+        "read",
+        "read_at",
+        "replies",
+        "replies_end",
+        "write_ends",
+        "written",
+    )
 
     def __init__(self, already_written: int, now: float) -> None:
         self.frames: deque[bytes] = deque()
         self.queued = self.written = already_written
-        self.read = self.prompt_from = self.replies = self.replies_end = 0
+        self.write_ends = [already_written]
+        """Where each unfinished write ends. A transport may keep all of a write in memory until its last byte."""
+        self.read = self.freed = self.prompt_from = self.replies = self.replies_end = 0
         self.read_at = self.prompt_at = now
 
 
@@ -99,7 +113,7 @@ class Delivery:
     def forget(self, session: Session) -> None:
         session.unread_reply_bytes = 0
         if backlog := self._behind.pop(session, None):
-            session.address_account.unread_bytes -= backlog.queued - backlog.read
+            session.address_account.unread_bytes -= backlog.queued - backlog.freed
 
     def stop(self) -> None:
         for handle in (self._timer, self._soon):
@@ -152,14 +166,17 @@ class Delivery:
                 chunk.append(frames.popleft())
                 size += len(chunk[-1])
             backlog.written += size
+            backlog.write_ends.append(backlog.written)
             session.line.send(b"".join(chunk))
             self._round_bytes += size + WRITE_COST_BYTES
 
     def _note_progress(self, session: Session, backlog: _Backlog, buffered: int) -> None:
         now, read = self._context.now, backlog.written - buffered
         if read > backlog.read:
-            session.address_account.unread_bytes -= read - backlog.read
             backlog.read, backlog.read_at = read, now
+        while backlog.write_ends and backlog.write_ends[0] <= backlog.read:
+            session.address_account.unread_bytes -= backlog.write_ends[0] - backlog.freed
+            backlog.freed = backlog.write_ends.pop(0)
         if not buffered or backlog.read - backlog.prompt_from >= PROMPT_BYTES:
             backlog.prompt_from, backlog.prompt_at, backlog.read_at = backlog.read, now, now
         replies = min(backlog.replies, max(0, backlog.replies_end - backlog.read))

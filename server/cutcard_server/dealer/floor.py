@@ -298,8 +298,6 @@ class Floor:
     async def commit(self) -> None:
         """Store the batch, then send its frames: one write to each connection."""
         batch = self._batch
-        if self.failing:
-            self.unable_at = self.context.now
         if batch.writes:
             began = perf_counter()
             try:
@@ -309,6 +307,7 @@ class Floor:
                 self.give_up(fenced.codes)
             except StoreError as error:
                 self.tally.failed_commits += 1
+                self.unable_at = self.context.now
                 if not self.failing:
                     log.error("%s; commands are refused until the store works again", error)
                 self.failing = True

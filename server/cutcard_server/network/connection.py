@@ -321,11 +321,10 @@ class Connection(asyncio.BufferedProtocol):
     def check_pulse(self, now: float) -> None:
         """Ping a quiet peer, and drop one that does not answer. Browsers answer even from a sleeping tab."""
         ping_s = self._dealer.limits.ping_s
-        if self._backlog is not None:  # Its answer would not be read.
-            self._heard = now
         if self._session is None or now - self._heard < ping_s:
             return
-        if self._pinged <= self._heard:
+        # While its input waits, its answer is not read. It is still pinged, to show that the dealer is there.
+        if self._pinged <= self._heard or (self._backlog is not None and now - self._pinged >= ping_s):
             self._pinged = now
             self._websocket.send_ping(b"")
             self._flush()

@@ -7,6 +7,7 @@ These types are the stored format, and are kept as arrays: add a field only at t
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec import Struct
 
@@ -60,7 +61,8 @@ class Share(Stored, frozen=True):
 
     pile: str
     cards: list[int]
-    up: bool
+    up: Any
+    """True or false. Some stored games gave 0, 1 or None for it."""
     at: int | None
     shown: int
 
@@ -152,7 +154,7 @@ class Gathered(Stored, frozen=True, tag=8):
 
 class Dealt(Stored, frozen=True, tag=9):
     by: int
-    packet: int
+    packet: int | bool
     shares: list[Share]
 
     @property

@@ -1,0 +1,186 @@
+"""Heavy but legal use is served more slowly, takes bounded memory and disk, and leaves other tables alone."""
+
+import asyncio
+import json
+import time
+
+import pytest
+from websockets.frames import Frame, Opcode
+
+from cutcard_server.dealer import dealer, scheduler
+from cutcard_server.network import input_budget
+from tests.support.heavy import BIG_DATA, SHOE, answered, deaf_watchers, fill_notes, from_address
+from tests.support.http import fetch, metrics
+from tests.support.loads import until
+
+NO_RATES = {"commands_per_s": 10**6, "command_burst": 10**6}
+
+
+@pytest.fixture
+def short_turns(monkeypatch):
+    """The test's clients share the dealer's event loop, and need many of its turns for one command."""
+    monkeypatch.setattr(scheduler, "BATCH_S", 1e-9)
+    monkeypatch.setattr(dealer, "STEP_S", 0)
+
+
+async def play_a_little(wire, commands=5):
+    for _ in range(commands):
+        await wire.ok("say", text="hello")
+
+
+async def test_watchers_that_ask_and_do_not_read_wait_until_they_do(venue):
+    (host,), (quiet,) = await venue.seated(1), await venue.seated(1)
+    await fill_notes(host)
+    watchers = await deaf_watchers(venue, host.table, 10, looks=240)
+    await play_a_little(quiet, 50)
+    assert await answered(venue, "look") < 400
+    watchers[0].socket.transport.resume_reading()
+    for _ in range(240):
+        assert len((await watchers[0].reply())["view"]["notes"]) == 64
+        watchers[0].frames.clear()
+
+
+async def test_an_address_that_reads_nothing_is_held_to_its_share_and_then_dropped(open_venue):
+    venue = await open_venue({"unread_bytes_per_address": 500_000, "ping_s": 1.5}, proxies=["127.0.0.1"])
+    (host,), quiet = await venue.seated(1), await venue.wire(**from_address(2))
+    await quiet.ok("create", name="bo")
+    await fill_notes(host)
+    await deaf_watchers(venue, host.table, 30, looks=100, **from_address(1))
+    account, most = venue.server._dealer.floor.accounts.of("192.0.2.1", 0), 0
+    async with asyncio.timeout(20):
+        while not (await metrics(venue.port))["cutcard_slow_readers_dropped_total",]:
+            await play_a_little(quiet, 1)
+            most = max(most, account.unread_bytes)
+    assert 500_000 < most < 1_200_000
+
+
+async def test_a_quiet_table_is_served_between_the_commands_of_a_heavy_one(venue, short_turns):
+    (heavy,), (quiet,) = await venue.seated(1, **SHOE), await venue.seated(1)
+    for _ in range(16):
+        await heavy.send("deal", all=True, to=[f"hand:{seat}" for seat in range(12)])
+        await heavy.send("undo")
+    await heavy.reply()
+    await play_a_little(quiet, 2)
+    assert max(room.table.seq for room in venue.server._dealer.floor.rooms.values()) < 32
+    assert {(await heavy.reply())["type"] for _ in range(31)} == {"ok"}
+
+
+@pytest.mark.parametrize("read", ["record", "join"])
+async def test_others_play_during_a_long_read(open_venue, short_turns, read):
+    venue = await open_venue(NO_RATES | {"unread_bytes": 10**8})
+    (heavy,), (quiet,) = await venue.seated(1, **SHOE, practice=read == "join"), await venue.seated(1)
+    await heavy.ok("say", text="the round begins")
+    for _ in range(40):
+        await heavy.ok("move", source="deck", to="hand:0", keep=0)
+        await heavy.ok("move", source="hand:0", to="deck", keep=0)
+    end, reader = (await heavy.ok("gather"))["seq"], await venue.wire()
+    after = end - 1 if read == "record" else 0
+    reading = asyncio.create_task(reader.ok(read, table=heavy.table, token=heavy.token, after=after))
+    while not (reading.done() or venue.server._dealer.floor.accounts.of("127.0.0.1", 0).long_reads):
+        await asyncio.sleep(0)
+    await play_a_little(quiet, 2)
+    assert not reading.done()
+    reply = await reading
+    assert reply["missed"] == end if read == "join" else reply["entries"][1]["type"] == "proof"
+
+
+async def test_a_resume_that_is_read_in_steps_includes_what_happened_meanwhile(open_venue, short_turns):
+    venue = await open_venue(NO_RATES | {"unread_bytes": 10**8})
+    host, away = await venue.seated(2, **SHOE, practice=True)
+    away.drop()
+    for _ in range(30):
+        await host.ok("move", source="deck", to="hand:0", keep=0)
+        await host.ok("move", source="hand:0", to="deck", keep=0)
+    back = await venue.wire()
+    resuming = asyncio.create_task(back.ok("join", token=away.token, after=1))
+    while not resuming.done():
+        await play_a_little(host, 1)
+    assert resuming.result()["missed"] == resuming.result()["seq"] - 1
+    last = (await back.ok("look"))["seq"]
+    assert [event["seq"] for event in back.events] == list(range(2, last + 1))
+
+
+async def test_large_entries_are_stored_at_a_bounded_rate_and_none_is_refused(open_venue):
+    venue = await open_venue({"commands_per_s": 1000, "command_burst": 100})
+    (referee,), seat = await venue.seated(1, referee=True), await venue.wire()
+    await seat.ok("join", table=referee.table)
+    began = time.monotonic()
+    for _ in range(15):
+        await seat.ok("act", action="bid", data=BIG_DATA)
+        await play_a_little(referee, 1)
+    assert 14 * 58_000 <= 1024 * (100 + 1000 * (time.monotonic() - began))
+
+
+async def test_an_address_past_its_share_of_the_disk_is_slowed_and_another_is_not(open_venue):
+    venue = await open_venue({"stored_bytes_per_address": 100_000, "command_burst": 50}, proxies=["127.0.0.1"])
+    hog, other = await venue.wire(**from_address(1)), await venue.wire(**from_address(2))
+    for wire in (hog, other):
+        await wire.ok("create", name="ada")
+    for _ in range(200):
+        await hog.send("say", text="x" * 1000)
+        await asyncio.sleep(0.005)
+    await play_a_little(other, 20)
+    assert 100 < await answered(venue, "say") - 20 < 200
+
+
+async def test_one_address_cannot_fill_the_store_with_tables(open_venue):
+    venue = await open_venue({"tables": 10, "idle_s": 0.05}, proxies=["127.0.0.1"])
+    hogs = [await venue.wire(**from_address(1)) for _ in range(6)]
+    for wire in hogs[:5]:
+        await wire.ok("create", name="ada")
+    assert "one address" in await hogs[5].refused("limit_reached", "create", name="ada")
+    await (await venue.wire(**from_address(2))).ok("create", name="bo")
+    for wire in hogs[:2]:
+        await wire.ok("leave")
+    await until(lambda: len(venue.server._dealer.floor.rooms) == 4)
+    await hogs[5].ok("create", name="ada")
+
+
+async def test_an_address_keeps_only_so_many_large_tables_in_memory_and_loses_nothing(open_venue):
+    venue = await open_venue({"table_bytes_per_address": 700_000})
+    (ordinary,), hosts = await venue.seated(1), []
+    for _ in range(5):
+        hosts += await venue.seated(1)
+        await fill_notes(hosts[-1], count=64 - 8 * len(hosts))
+    assert (await hosts[0].closed())[0] == 1012
+    assert venue.server._dealer.floor.accounts.of("127.0.0.1", 0).table_bytes <= 700_000
+    await play_a_little(ordinary)
+    assert len((await (await venue.wire()).ok("join", token=hosts[0].token))["view"]["notes"]) == 56
+
+
+async def test_house_bots_without_pauses_are_charged_to_their_table_and_address(venue):
+    (host,) = await venue.seated(1, game="holdem", watch=True, options={"pause_s": 0, "bot_s": 0, "top_up": True})
+    for _ in range(2):
+        await host.ok("bot")
+    (room,) = venue.server._dealer.floor.rooms.values()
+    await until(lambda: room.account.busy_s > 2 * scheduler.LIGHT_S)
+    assert venue.server._dealer.floor.accounts.of("127.0.0.1", 0).busy_s >= room.account.busy_s
+
+
+async def test_only_so_many_of_an_address_hold_a_large_message_at_once(venue, monkeypatch):
+    monkeypatch.setattr(input_budget, "LARGE_MESSAGES", 1)
+    first, second, small = [await venue.wire() for _ in range(3)]
+    frame = Frame(Opcode.TEXT, json.dumps({"type": "tables"}).encode().ljust(60_000)).serialize(mask=True)
+    first.socket.transport.write(frame[:-1])
+    for _ in range(50):
+        await small.ok("games")
+    second.socket.transport.write(frame)
+    for _ in range(50):
+        await small.ok("games")
+    assert await answered(venue, "tables") == 0
+    first.socket.transport.write(frame[-1:] + frame)
+    assert [(await wire.reply())["type"] for wire in (first, first, second)] == ["ok"] * 3
+
+
+async def test_a_lost_connection_counts_against_its_address_until_its_commands_are_done(open_venue):
+    venue = await open_venue({"connections_per_address": 1, "commands_per_s": 1, "command_burst": 5})
+    (host,) = await venue.seated(1)
+    for _ in range(3):
+        await host.ok("say", text="\N{PLAYING CARD ACE OF SPADES}" * 1000)
+    await host.send("say", text="this waits for the disk")
+    await host.socket.close()
+    async with asyncio.timeout(20):
+        while (await fetch(venue.port, "/healthz"))[0] != 200:
+            await asyncio.sleep(0.02)
+    (room,) = venue.server._dealer.floor.rooms.values()
+    assert room.table.seq >= 4
