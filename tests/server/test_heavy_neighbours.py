@@ -40,7 +40,7 @@ async def test_watchers_that_ask_and_do_not_read_wait_until_they_do(venue):
         watchers[0].frames.clear()
 
 
-async def test_an_address_that_reads_nothing_is_held_to_its_share_and_then_dropped(open_venue):
+async def test_an_address_that_reads_nothing_is_held_to_its_share_and_then_dropped(open_venue, short_turns):
     venue = await open_venue({"unread_bytes_per_address": 500_000, "ping_s": 1.5}, proxies=["127.0.0.1"])
     (host,), quiet = await venue.seated(1), await venue.wire(**from_address(2))
     await quiet.ok("create", name="bo")

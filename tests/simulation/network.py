@@ -8,10 +8,15 @@ import msgpack
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Close
 
+from cutcard_server.dealer.session import WINDOW_BYTES
 from tests.simulation.ledger import require
 from tests.simulation.oracles import UNCOUNTED
 
 LATENCY_S = 0.01
+READ_BYTES_PER_S = 1_000_000
+FAIR_S = 1
+"""Away from the neighbour's tables, a command is answered within this, however slow the store is."""
+
 NOTICE_S = 2
 """The longest that an end takes to notice that the connection broke."""
 
@@ -49,20 +54,31 @@ class _Lane:
 
 
 class _Line:
-    """It takes whatever it is sent at once."""
+    """Its reader takes `READ_BYTES_PER_S`. The heavy neighbour's may stop reading for a while."""
 
     def __init__(self, send, close):
-        self.send, self.close = send, close
+        self._send, self.close = send, close
+        self._time = asyncio.get_running_loop().time
+        self._unread, self._since = 0, 0.0
+        self.was_deaf = False
+
+    def send(self, data):
+        self._unread = self.buffered() + len(data)
+        self._since = max(self._since, self._time())
+        self._send(data)
+
+    def stop_reading(self, seconds):
+        self._unread, self._since, self.was_deaf = self.buffered(), self._time() + seconds, True
 
     def buffered(self):
-        return 0
+        return max(0, self._unread - int(max(0, self._time() - self._since) * READ_BYTES_PER_S))
 
     def writable(self):
-        return True
+        return self.buffered() < WINDOW_BYTES
 
 
 class Connection:
-    def __init__(self, world, codec):
+    def __init__(self, world, codec, address):
         self._world, self._dealer, self._text = world, world.dealer, codec.text
         self._decode = json.loads if codec.text else msgpack.unpackb
         self._up, self._down = _Lane(world.rng), _Lane(world.rng)
@@ -71,7 +87,10 @@ class Connection:
         self._asked = deque()
         self._acknowledged = deque(maxlen=100)
         self._key = None
-        self._session = self._dealer.connect(_Line(self._dealer_sends, self._dealer_closes), "simulated", codec)
+        self._heavy = address == "heavy"
+        self._waiting_since, self._near_the_neighbour = None, False
+        self._line = _Line(self._dealer_sends, self._dealer_closes)
+        self._session = self._dealer.connect(self._line, address, codec)
         world.connections.append(self)
 
     async def send(self, message, *, text):
@@ -124,6 +143,11 @@ class Connection:
     def _hand_over(self, frame, command, *, extra):
         self._world.note(">", frame)
         self._world.oracles.offered(self._key, command)
+        self._near_the_neighbour |= command.get("table") in self._world.heavy_tables
+        if not self._asked:
+            self._waiting_since = asyncio.get_running_loop().time()
+        if self._heavy and self._world.strikes("neighbour stops reading"):
+            self._line.stop_reading(self._world.rng.choice([0.5, 8]))
         self._asked.append((command, frame, extra))
         self._dealer.receive(self._session, frame, self._text)
 
@@ -142,6 +166,7 @@ class Connection:
         if message["type"] in ("ok", "error"):
             require(self._asked, "Once", "nothing asked for", message)
             command, frame, extra = self._asked.popleft()
+            self._check_wait(message)
             self._world.tally[message.get("code", f"ok {command['type']}")] += 1
         superseded = extra and bool(self._asked) and self._asked[0][0] is command
         key = self._world.oracles.told(self._key, message, command, superseded)
@@ -152,7 +177,21 @@ class Connection:
             self._acknowledged.append((frame, command))
         return not extra
 
+    def _check_wait(self, reply):
+        now = asyncio.get_running_loop().time()
+        waited, self._waiting_since = now - self._waiting_since, now
+        self._near_the_neighbour |= reply.get("table") in self._world.heavy_tables
+        if self._heavy:
+            self._world.tally["neighbour held back"] += waited > FAIR_S
+        elif not self._near_the_neighbour:
+            require(waited <= FAIR_S, "Fair", "a player away from the neighbour waited", waited, "s for", reply)
+
     def _dealer_closes(self, code, reason):
+        if "stopped reading" in reason:
+            self._world.tally["dropped for not reading"] += 1
+            with self._world.watching():
+                require(self._line.was_deaf, "Fair", "a client that reads was dropped:", reason)
+        self._world.tally["table evicted for its size"] += "table_bytes_per_address" in reason
         self._world.tally[f"close {code}"] += 1
         self._down.put(self._client_notices, Close(code, reason))
         self._down.open = False

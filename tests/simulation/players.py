@@ -20,6 +20,9 @@ TABLES_IN_USE = 2
 
 
 class Player:
+    address = "ordinary"
+    quick_join = (None,)
+
     def __init__(self, world, name, token=None):
         self._world, self._rng, self._name, self._token = world, world.rng, name, token
 
@@ -32,7 +35,7 @@ class Player:
     async def visit(self):
         """One client, from its first connection to its last."""
         codec = self._rng.choice([JSON, MSGPACK])
-        channel = Channel(partial(self._world.dial, codec), codec, RECONNECT_S)
+        channel = Channel(partial(self._world.dial, codec, self.address), codec, RECONNECT_S)
         try:
             async with Client(channel, parse_server("ws://simulated")) as client:
                 while await self._stay(client, await self._find_place(client)):
@@ -44,15 +47,26 @@ class Player:
         except (Refusal, TakenOver, Unreachable) as error:
             self._world.tally[type(error).__name__] += 1
 
+    def _codes(self):
+        """The tables to choose from. Now and then those are the heavy neighbour's."""
+        world = self._world
+        return list(world.heavy_codes) if world.heavy_codes and self._rng.random() < 0.15 else world.codes
+
+    def _table_options(self):
+        return choices.table_options(self._rng, self._rng.choice(self._world.kinds))
+
+    def _next_command(self, table):
+        return choices.next_command(self._rng, table)
+
     async def _find_place(self, client):
-        rng, codes = self._rng, self._world.codes
+        rng, codes = self._rng, self._codes()
         if self._token:
             return await client.join(token=self._token)
         if not codes or rng.random() < 0.1:
-            table = await client.create(self._name, **choices.table_options(rng, rng.choice(self._world.kinds)))
+            table = await client.create(self._name, **self._table_options())
             codes[:] = [*codes, table.code][-TABLES_IN_USE:]
         else:
-            table = await client.join(rng.choice([*codes, *codes, None]), self._name, watch=rng.random() < 0.15)
+            table = await client.join(rng.choice([*codes, *codes, *self.quick_join]), self._name, watch=rng.random() < 0.15)
         self._token = table.token
         return table
 
@@ -63,11 +77,11 @@ class Player:
         try:
             while rng.random() < 0.98 and world.open_hours.is_set() and not world.ending:
                 if world.strikes("takeover"):
-                    world.spawn(Player(world, self._name, table.token).visit())
+                    world.spawn(type(self)(world, self._name, table.token).visit())
                 if table.view.state and table.view.state.legal and rng.random() < 0.15:
                     await asyncio.sleep(rng.uniform(0.3, 0.6))  # About as long as a turn clock, so that the two race.
                 burst = rng.choice([1, 1, 1, 2, 5]) if rng.random() < 0.995 else 80
-                await self._play(table, key, [choices.next_command(rng, table) for _ in range(burst)])
+                await self._play(table, key, [self._next_command(table) for _ in range(burst)])
                 if rng.random() < 0.03:
                     await self._check_up(client, table)
                 await asyncio.sleep(rng.uniform(0, 0.1))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cutcard_server.dealer import dealer
 from cutcard_server.dealer.floor import Floor
+from cutcard_server.dealer.scheduler import Scheduler
 from cutcard_server.table import refereeing, visibility
 from cutcard_server.table.state import Table
 from tests.simulation.ledger import Broken
@@ -32,6 +33,7 @@ def reach(unseen, seeds, steps, *, least):
 
 def test_the_promises_hold_through_every_kind_of_fault():
     unseen = {*FAULTS, "evicted", "trimmed", "unavailable", "rate_limited", "close 1012", "close 4000"}
+    unseen |= {"neighbour held back", "dropped for not reading", "table evicted for its size"}
     reach(unseen | {"ok record", "verdict unchecked"}, seeds_for("free"), 2_000, least=4)
 
 
@@ -106,6 +108,15 @@ def test_it_catches_everyone_being_told_the_cards_of_an_action(kind, monkeypatch
     real = visibility._tell_act
     monkeypatch.setattr(visibility, "_tell_act", lambda fact, seq: (real(fact, seq)[1][fact.by], {}))
     caught("Secret", kind, "acted")
+
+
+def test_it_catches_a_dealer_that_holds_everyone_back_for_one_address(monkeypatch):
+    def must_wait(scheduler, work, now, real=Scheduler.must_wait):
+        return real(scheduler, work, now) or any(real(scheduler, other, now) for other in scheduler._waiting)
+
+    monkeypatch.setattr(Scheduler, "must_wait", must_wait)
+    with pytest.raises(Broken, match=r"^Fair: "):
+        reach({"never"}, seeds_for("free"), 3_000, least=1)
 
 
 def test_it_catches_a_clock_that_runs_fast(monkeypatch):

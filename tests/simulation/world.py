@@ -19,6 +19,7 @@ from cutcard_server.store import MemoryStore, SqliteStore
 from tests.simulation.faulty_store import Crash, FaultyStore
 from tests.simulation.ledger import Broken, Ledger, require
 from tests.simulation.loop import VirtualLoop
+from tests.simulation.neighbour import Neighbour
 from tests.simulation.network import Connection
 from tests.simulation.oracles import Oracles
 from tests.simulation.players import Player
@@ -38,6 +39,7 @@ FAULTS = {
     "uncertain, kept": 0.004,
     "failed read": 0.01,
     "everyone away": 0.015,
+    "neighbour stops reading": 0.01,
 }
 """The chance of each, whenever it could strike. A seed scales each one, so that runs differ in kind."""
 
@@ -61,7 +63,14 @@ class World:
             watchers=2,
             grace_s=1,
             idle_s=2,
+            ping_s=3,
+            stored_bytes_per_command=rng.choice([1_024, 4_096]),
+            history_bytes=500_000,
+            unread_bytes=100_000,
+            unread_bytes_per_address=rng.choice([100_000, 1_000_000]),
+            table_bytes_per_address=rng.choice([150_000, 1_000_000]),
         )
+        self.heavy_codes, self.heavy_tables = [], set()
         self.kinds, self.tally = KINDS[seed % len(KINDS)], Counter()
         self.umpire = Umpire(self.tally)
         self.ledger = Ledger(self.umpire)
@@ -119,11 +128,11 @@ class World:
             self._start(self._wind_down())
         return True
 
-    async def dial(self, codec):
+    async def dial(self, codec, address):
         await asyncio.sleep(self.rng.uniform(0, 0.02))
         if not self.dealer:
             raise Unreachable("the simulated dealer is down")
-        return Connection(self, codec)
+        return Connection(self, codec, address)
 
     async def run(self):
         asyncio.get_running_loop().set_exception_handler(
@@ -133,6 +142,8 @@ class World:
         background = [self._start(self._deal()), self._start(self._meddle())]
         for number in range(self.rng.randint(3, 7)):
             self.spawn(Player(self, f"player {number}").live())
+        for number in range(self.rng.choice([0, 1, 2, 3])):
+            self.spawn(Neighbour(self, f"neighbour {number}").live())
         await self._over.wait()
         for task in background:
             task.cancel()

@@ -142,9 +142,10 @@ class Floor:
     async def evict_over_limit(self) -> None:
         """Take tables out of memory for the addresses that hold too much. Their connections are told to resume."""
         await self.commit()
+        reason = f"the limit table_bytes_per_address is {self.context.limits.table_bytes_per_address}; resume"
         for room in self.memory.to_evict():
             for session in list(room.sessions.values()):
-                self._hang_up(session)
+                self._hang_up(session, reason)
             self.shelve(room)
         await self.commit()
 
@@ -372,10 +373,10 @@ class Floor:
             return True
         return False
 
-    def _hang_up(self, session: Session) -> None:
+    def _hang_up(self, session: Session, reason: str = "the table must be read from the store again; resume") -> None:
         self._move(session, None, 0)
         session.closed = True
-        self.close(session, CloseCode.RESUME, "the table must be read from the store again; resume")
+        self.close(session, CloseCode.RESUME, reason)
 
     def _forget(self, room: Room) -> None:
         self.rooms.pop(room.table.code, None)

@@ -32,10 +32,10 @@ async def unreadable(worker: Worker) -> None:
         b'{"cards":[' + b"[]," * (size // 3 - 4),
         b"[" * size,
     ]
-    frames = b"".join(frame(FINAL | TEXT, text.ljust(size)) for text in texts) + frame(FINAL | BINARY, b"\x91" * size)
+    frames = [*(frame(FINAL | TEXT, text.ljust(size)) for text in texts), frame(FINAL | BINARY, b"\x91" * size)]
     await worker.ready()
-    while True:
-        await client.flood(frames, "frame", len(texts) + 1)
+    for each in cycle(frames):
+        await client.flood(each, "frame", 1, len(frames))
 
 
 async def _flood(worker: Worker, frames: bytes, name: str) -> None:
