@@ -156,7 +156,7 @@ class Witness:
         for round in self._finished:
             if round.verdict:
                 continue
-            if round.broken or round.start.seq < first:
+            if round.broken or _needed_from(round) < first:
                 round.verdict = self._without_proof(round, round.broken or "the dealer no longer keeps this round")
             elif round.end <= last:
                 round.verdict = self._judge(round, proofs.get(round.end))
@@ -172,6 +172,13 @@ class Witness:
     def _without_proof(self, round: _Round, why: str) -> Verdict:
         verdicts = [check_part(part.start, part.happened, why, self.memory) for part in round.parts]
         return next((verdict for verdict in verdicts if not verdict.ok), verdicts[-1])
+
+
+def _needed_from(round: _Round) -> int:
+    """The seq from which the dealer must still have a finished round. What came while the deck was fresh is no loss."""
+    if not round.start.view.fresh:
+        return round.start.seq
+    return next(event.seq for event in round.happened if touches_cards(event)) - 1
 
 
 def _played(round: _Round) -> bool:

@@ -24,7 +24,7 @@ _CUTS = b"cutcard.v1.cuts"
 _FINGERPRINT = b"cutcard.v1.fingerprint"
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def _layout(size: int) -> tuple[struct.Struct, list[Any]]:
     return struct.Struct(f"{SALT_BYTES}s" * size), [
         _short_sha256(_POSITION + index.to_bytes(2)) for index in range(size)

@@ -145,7 +145,7 @@ def reshuffle(cause, by):
 
 
 def withheld_proof(patch):
-    patch.setattr(openings, "proofs", lambda *_: None)
+    patch.setattr(openings.Openings, "proofs", lambda _: [])
 
 
 def withheld_opening(patch):
@@ -264,10 +264,8 @@ async def break_off(venue, table):
 
 @pytest.fixture
 def only_fresh_views(monkeypatch):
-    async def nothing(*_):
-        return None
-
-    monkeypatch.setattr(history, "missed", nothing)
+    missed = history.Missed
+    monkeypatch.setattr(history, "Missed", lambda after, codec, limits: missed(None, codec, limits))
 
 
 @pytest.mark.parametrize(("cheats", "statuses"), [(False, ["verified"]), (True, ["failed", "verified"])])

@@ -178,7 +178,7 @@ def chat(game, lines):
 
 @pytest.mark.parametrize(("events", "status"), [(27, "verified"), (31, "unchecked")])
 async def test_a_round_past_the_limit_of_card_events_has_no_proof(events, status, monkeypatch):
-    for module in ("cutcard.checking", "cutcard_server.dealer.history"):
+    for module in ("cutcard.checking", "cutcard_server.table.openings"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 30)
     game = dealt()
     for _ in range(events - 2):
@@ -200,6 +200,7 @@ async def test_trimmed_history_leaves_only_the_broken_round_unchecked(while_read
     first_page = await game.page(0)
     chat(game, 1000)
     game.do(0, Gather)
+    chat(game, 560)  # A round is kept whole for some time after its end.
     game.round(0)
     record = first_page["entries"] + await game.record(0, first_page["seq"]) if while_reading else await game.record(0)
     statuses = [(each.round, each.status) for each in judged(record)]

@@ -8,7 +8,10 @@ import msgspec
 import pytest
 
 import cutcard_client
+from cutcard_server.dealer import journal
 from cutcard_server.games import Options, faults, hangs
+from cutcard_server.store import MemoryStore, Writes
+from cutcard_server.table import facts
 from tests.support import slipping_game
 from tests.support.games import AT_ONCE, install
 from tests.support.slipping_game import SURROGATE, Slipping, Text
@@ -197,3 +200,10 @@ async def test_the_command_outlives_a_hang_and_then_obeys_sigterm(serve_process,
         assert (await played(client, "act", "hang")).view.state.stopped == "its rules took longer than 2 s"
     server.process.send_signal(signal.SIGTERM)
     assert server.process.wait(20) == 0
+
+
+@pytest.mark.parametrize("up", [0, 1, None, ""])
+async def test_a_deal_that_the_last_release_stored_with_odd_values_reads_back(up):
+    deal = facts.Dealt(99, True, [facts.Share("hand:0", [0], up, 0, 0)])
+    await (store := MemoryStore()).commit(Writes(entries=[("A", 1, 0, journal.sealed(journal.Entry([deal])))]))
+    assert [each async for each in journal.facts_between(store, "A", 0, 1)] == [(1, deal)]

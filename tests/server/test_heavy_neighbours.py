@@ -108,7 +108,7 @@ async def test_large_entries_are_stored_at_a_bounded_rate_and_none_is_refused(op
     for _ in range(15):
         await seat.ok("act", action="bid", data=BIG_DATA)
         await play_a_little(referee, 1)
-    assert 14 * 58_000 <= 1024 * (100 + 1000 * (time.monotonic() - began))
+    assert 1024 * (100 + 1000 * (time.monotonic() - began)) >= 14 * 58_000
 
 
 async def test_an_address_past_its_share_of_the_disk_is_slowed_and_another_is_not(open_venue):

@@ -66,7 +66,9 @@ class Player:
             table = await client.create(self._name, **self._table_options())
             codes[:] = [*codes, table.code][-TABLES_IN_USE:]
         else:
-            table = await client.join(rng.choice([*codes, *codes, *self.quick_join]), self._name, watch=rng.random() < 0.15)
+            table = await client.join(
+                rng.choice([*codes, *codes, *self.quick_join]), self._name, watch=rng.random() < 0.15
+            )
         self._token = table.token
         return table
 

@@ -8,7 +8,7 @@ from cutcard.limits import PROOF_EVENTS, Limits
 from cutcard_server.table.state import HistoryMark, Table
 
 MARK_BYTES = 1_048_576
-"""History is deleted from mark to mark, so that no one commit deletes much more than this."""
+"""History is deleted from mark to mark, so that no one commit deletes more than about twice this."""
 
 MARKS_IN_HISTORY_EVENTS = 32
 
@@ -30,7 +30,8 @@ def advance(table: Table, new_bytes: int, limits: Limits) -> tuple[int, int] | N
         return None
     too_far_back = [mark.seq for mark in half_old if table.stored_bytes - mark.stored_bytes >= limits.history_bytes]
     wanted = max([table.seq - limits.history_events, *too_far_back])
-    seq = min(wanted, half_old[-1].needed_from, marks[:3][-1].seq)
+    near = [mark for mark in marks if mark.stored_bytes - marks[0].stored_bytes <= MARK_BYTES]
+    seq = min(wanted, half_old[-1].needed_from, max(near[-1].seq, marks[:3][-1].seq))
     if seq <= 0:
         return None
     first = marks[0]

@@ -54,7 +54,8 @@ class TimeLimit:
         due_s, interval_s = signal.setitimer(signal.ITIMER_REAL, TICK_S, TICK_S)
         try:
             self._caller = sys._getframe()
-            result = call()
+            # Raising inside an `except` clause can leave its exception set. A generator has that state to itself.
+            result = next(call() for _ in range(1))
         finally:
             self._caller = None
             left_s, _ = signal.setitimer(signal.ITIMER_REAL, 0)

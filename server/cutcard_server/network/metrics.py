@@ -39,7 +39,9 @@ class Metrics(Collector):
             commands.add_metric([_NAMES.get(kind, "unreadable"), outcome], count)
         yield commands
         yield CounterMetricFamily("cutcard_failed_commits", "Commits that the store refused.", tally.failed_commits)
-        yield CounterMetricFamily("cutcard_slow_readers_dropped", "Connections past unread_bytes.", tally.slow_readers)
+        yield CounterMetricFamily(
+            "cutcard_slow_readers_dropped", "Connections that stopped reading.", tally.slow_readers
+        )
         yield _histogram("cutcard_command_seconds", "Time to work out one command's frames.", tally.command_time)
         yield _histogram("cutcard_commit_seconds", "Time for one commit to the store.", tally.commit_time)
         yield _histogram("cutcard_loop_lag_seconds", "How late the event loop ran a timer.", tally.loop_lag)

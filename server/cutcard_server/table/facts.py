@@ -7,12 +7,13 @@ These types are the stored format, and are kept as arrays: add a field only at t
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct
 
 from cutcard.commands import Data, NoteValue
 from cutcard.events import Cause
+from cutcard.limits import PROOF_EVENT_TYPES
 from cutcard.turns import Action, Legal
 from cutcard_server.table.piles import DECK, HOLDER
 
@@ -271,5 +272,5 @@ Fact = (
     | StateChanged
 )
 
-TOUCH_CARDS = frozenset([Dealt, Moved, Undone, Shuffled, Stacked])
+TOUCH_CARDS = frozenset(kind for kind in get_args(Fact) if kind.__name__.lower() in PROOF_EVENT_TYPES)
 """The facts that count towards `PROOF_EVENTS`."""

@@ -69,21 +69,30 @@ class TableFelt:
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         source, target, up = values.text(source), values.text(target), bool(up)
-        table, held = self._table, list[Card | None](self.cards(source))
+        table, held = self._table, self.cards(source)
         check_targets(table, [target], self._context.limits)
-        take = list(range(len(held))) if cards is None else []
-        for card in cards or ():
-            copies = [position for position, each in enumerate(held) if each == card]
-            if not copies:
-                raise ValueError(f"{source} does not hold a card that was to be moved")
-            copies.sort(key=lambda position: table.privacy(table.piles[source][position]))
-            if source == target:  # Of two copies, the one that is not yet lying that way is turned over.
-                copies.sort(key=lambda position: (table.piles[source][position] in table.up) == up)
-            take.append(copies[0])
-            held[copies[0]] = None
+        take = list(range(len(held))) if cards is None else self._positions(source, held, cards, source == target, up)
         if take:
             up = up and target not in (DECK, MUCK)
             self._do(Moved(REFEREE, False, [moving.shifted(table, table.piles, source, target, take, up, "bottom")[0]]))
+
+    def _positions(self, source: str, held: list[Card], cards: Sequence[Card], turning: bool, up: bool) -> list[int]:
+        """Of two copies, one that is not yet lying that way is turned over. Otherwise the less private one goes."""
+        table, pile = self._table, self._table.piles.get(source, [])
+
+        def preference(position: int) -> tuple[bool, tuple[bool, bool]]:
+            return turning and (pile[position] in table.up) == up, table.privacy(pile[position])
+
+        copies: dict[Card, list[int]] = {}
+        for position, card in enumerate(held):
+            copies.setdefault(card, []).append(position)
+        take = []
+        for card in cards:
+            if not copies.get(card):
+                raise ValueError(f"{source} does not hold a card that was to be moved")
+            take.append(min(copies[card], key=preference))
+            copies[card].remove(take[-1])
+        return take
 
     def announce(self, text: str, seat: int | None = None) -> None:
         text = check_text(values.text(text), "an announcement", "chat_chars", self._context.limits)

@@ -180,6 +180,7 @@ export class Sitting {
     for (let after = first; after < last; ) {
       const page = await this.#channel.request({ type: "record", table, token, after });
       for (const entry of page.entries ?? []) {
+        this.#witness.read(entry);
         if (entry.type === "start") first = entry.seq;
         if (entry.type === "proof") proofs.set(entry.seq, entry);
       }

@@ -165,7 +165,9 @@ export class Witness {
       const proof = proofs.get(endOf(round));
       const { start, happened } = whole(round);
       const hasGap = round.earlier?.some((part, at) => endOf(part) !== partsOf(round)[at + 1].start.seq);
-      if (start.seq < first) this.#judgePart(round, "the dealer no longer keeps this round");
+      // What came before the first card left a fresh deck is no part of a proof.
+      const neededFrom = start.view.fresh ? (happened.find(touchesCards)?.seq ?? 0) - 1 : start.seq;
+      if (neededFrom < first) this.#judgePart(round, "the dealer no longer keeps this round");
       else if (hasGap) this.#judgePart(round, AWAY);
       else if (!proof && mayBeTooLong(round)) {
         this.#judgePart(round, "the round began before this client came, and has no proof");
