@@ -58,7 +58,9 @@ def _integer_fields(command: type[Command]) -> tuple[str, ...]:
 class Unreadable(BadMessage):
     """A frame that is no command, with its id if that much could be read."""
 
-    id: int | None = None
+    def __init__(self, message: str, retry_after_ms: int | None = None, *, id: int | None = None) -> None:
+        super().__init__(message, retry_after_ms)
+        self.id = id
 
 
 class Codec:
@@ -79,7 +81,7 @@ class Codec:
         try:
             command = self._command(frame)
         except UNREADABLE as error:
-            command = self._read_again(frame, nesting, error)
+            command = self._read_again(frame, nesting, str(error))
         if type(command) is Create and command.options:
             # Only the game knows which options are integers. One that is a float takes an integer too.
             command.options.update({name: _as_integer(value) for name, value in command.options.items()})
@@ -95,8 +97,11 @@ class Codec:
                 raise
             return _unknown_event(found) if "seq" in found else None
 
-    def _read_again(self, frame: bytes, nesting: int, error: Exception) -> Command:
-        """The slow path: accept whole numbers that were written as floats, or else find the cause."""
+    def _read_again(self, frame: bytes, nesting: int, error: str) -> Command:
+        """The slow path: accept whole numbers that were written as floats, or else find the cause.
+
+        No exception is kept in a variable. With its traceback it would make a cycle, which holds the whole frame.
+        """
         too_deep = f"the frame nests deeper than the limit nesting ({nesting})"
         try:
             # Skimming allocates nothing, so msgpack headers that promise more than the frame holds stop here.
@@ -112,11 +117,10 @@ class Codec:
             try:
                 return self._command(self.encode(found))
             except UNREADABLE as remaining:
-                error = remaining
-        refusal = Unreadable(too_deep if _deeper(found, nesting) else _fault(found, error))
-        if type(id := found.get("id")) is int and abs(id) <= LARGEST:
-            refusal.id = id
-        raise refusal from None
+                error = str(remaining)
+        id = found.get("id")
+        cause_text = too_deep if _deeper(found, nesting) else _fault(found, error)
+        raise Unreadable(cause_text, id=id if type(id) is int and abs(id) <= LARGEST else None) from None
 
 
 def entry(found: object) -> Entry:
@@ -157,7 +161,7 @@ def _deeper(found: dict[Any, Any], levels: int) -> bool:
     return True
 
 
-def _fault(found: dict[Any, Any], error: Exception) -> str:
+def _fault(found: dict[Any, Any], error: str) -> str:
     name = found.get("type")
     if not isinstance(name, str):
         return f"the map needs a text field type, one of: {', '.join(COMMANDS)}"
@@ -183,7 +187,7 @@ def _hint(word: str, known: list[str]) -> str:
     return f" (did you mean {close[0]}?)" if close else ""
 
 
-def _tidy(error: Exception) -> str:
+def _tidy(error: Exception | str) -> str:
     """A decoder's complaint, with whatever it echoes of the input cut short and made printable."""
     text, _, path = str(error).partition(" - at `$.")
     text = "".join(char if char.isprintable() else "?" for char in text[:120]).replace("`", "")

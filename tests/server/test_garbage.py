@@ -5,6 +5,7 @@ import gc
 
 from websockets.server import ServerProtocol
 
+from cutcard.errors import Refusal
 from cutcard_server.dealer import Session
 from cutcard_server.network.connection import Connection
 
@@ -29,4 +30,24 @@ async def test_closed_and_dropped_connections_leave_no_cycles(venue):
             while alive() > before:
                 await host.ok("look")
     finally:
+        gc.enable()
+
+
+async def test_refused_frames_leave_no_cycles_that_hold_them(venue):
+    (host,) = await venue.seated(1)
+    marked = {"marked": 0}
+    gc.collect()
+    gc.disable()
+    try:
+        await host.refused("bad_message", "deal", **marked)
+        await host.refused("bad_message", "deal", count=2.0, **marked)
+        await host.refused("not_allowed", "act", action="bid", data=marked)
+        await host.refused("not_allowed", "create", name="bo", options=marked)
+        await host.ok("look")
+        gc.set_debug(gc.DEBUG_SAVEALL)
+        gc.collect()
+        assert [each for each in gc.garbage if isinstance(each, Refusal)] == []
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
         gc.enable()

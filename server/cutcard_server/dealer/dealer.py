@@ -182,6 +182,7 @@ class Dealer:
         if not more:
             self._upkeep_job = None
             await job.aclose()
+        self.floor.take_cost_s()  # Upkeep is nobody's to pay for. It has a fixed share of the time.
         await self.floor.commit()
 
     async def _serve_batch(self) -> None:

@@ -49,6 +49,9 @@ FLOOD_PAUSE_S = 0.02
 DISCARD_S = 0.00005
 """What a read counts as once the connection is ending, and its input is thrown away."""
 
+NOTICEABLE_WAIT_S = 0.5
+"""A newcomer that waits longer than this to be read may be a player who is being kept from coming back."""
+
 LINGER_S = 2
 """How long a peer has to read a goodbye."""
 
@@ -71,6 +74,7 @@ class Connection(asyncio.BufferedProtocol):
         "_client",
         "_control_bytes",
         "_dealer",
+        "_deferred_at",
         "_door",
         "_ending",
         "_everyone",
@@ -104,6 +108,7 @@ class Connection(asyncio.BufferedProtocol):
         self._fragments: bytearray | None = None
         self._text = self._ending = self._lost = self._waits_for_dealer = False
         self._partial_bytes = self._inbox_bytes = self._control_bytes = 0
+        self._deferred_at = 0.0
         self._budget = door.from_proxies
         self._heard = self._pinged = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
@@ -176,7 +181,7 @@ class Connection(asyncio.BufferedProtocol):
         ):
             self._parse(data, began)
         else:
-            self._backlog = bytearray(data)
+            self._backlog, self._deferred_at = bytearray(data), began
             self._transport.pause_reading()
             self._budget.wait(self)
 
@@ -190,7 +195,8 @@ class Connection(asyncio.BufferedProtocol):
             return
         if self._partial_bytes >= LARGE_BYTES and not self._ending and not self._budget.hold_large(self):
             return
-        if self._client and not self._ending and (session is None or session.room is None):
+        placeless = not self._ending and (session is None or session.room is None)
+        if self._client and placeless and perf_counter() - self._deferred_at > NOTICEABLE_WAIT_S:
             self._dealer.kept_out(self._client)
         data = bytes(backlog if self._ending else backlog[:SLICE_BYTES])
         del backlog[: len(data)]
