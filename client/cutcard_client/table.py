@@ -11,11 +11,11 @@ from cutcard.codecs import Entry
 from cutcard.commands import End, Face, NoteValue
 from cutcard.errors import BadMessage, NotSeated
 from cutcard.events import Event
+from cutcard.fairness.verdict import Verdict
 from cutcard.links import Link
 from cutcard.records import Proof, Start
 from cutcard.replies import Ok
 from cutcard.turns import Action, Answer, Turn, codes_of
-from cutcard.verdict import Verdict
 from cutcard.view import View, seat_of, turn_of
 from cutcard_client.place import Place
 from cutcard_client.record import read_record

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from cutcard import events
-from cutcard.checking import TOO_LONG, Memory, check_part, check_round
-from cutcard.commitment import CUT_BYTES
+from cutcard.fairness.checker import TOO_LONG, ClientEvidence, check_part, check_round
+from cutcard.fairness.commitment import CUT_BYTES
+from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENT_TYPES, PROOF_EVENTS
 from cutcard.records import Proof, Start
-from cutcard.verdict import Verdict
 from cutcard.view import View
 from cutcard_client.evidence import Evidence, touches_cards
 
@@ -51,7 +51,7 @@ class Witness:
     """The last `KEPT_ROUNDS` finished rounds, and the one in play."""
 
     def __init__(self, start: Start) -> None:
-        self.memory = Memory()
+        self.memory = ClientEvidence()
         self.shuffles_asked = 0
         self._finished: deque[_Round] = deque()
         self._round = _Round([Evidence(start)])

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from cutcard import commands, events
-from cutcard.checking import check_record
+from cutcard.fairness.checker import check_record
 from cutcard_server.dealer import history
 from cutcard_server.table import dealing, facts, moving, openings, rules, shuffles, visibility
 

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 import cutcard_client
-from cutcard.checking import check_record
+from cutcard.fairness.checker import check_record
 
 
 async def statuses(table):
@@ -128,7 +128,7 @@ async def test_a_seat_moved_to_another_device_in_a_round_past_the_limit_is_unche
 
 @pytest.mark.parametrize("draws", [5, 6, 7, 8, 10])
 async def test_a_round_with_too_many_events_is_unchecked_wherever_the_limit_falls(venue, monkeypatch, draws):
-    for module in ("cutcard.checking", "cutcard_server.table.openings", "cutcard_client.witness"):
+    for module in ("cutcard.fairness.checker", "cutcard_server.table.openings", "cutcard_client.witness"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 8)
     (host,) = await venue.tables(1)
     for _ in range(draws):

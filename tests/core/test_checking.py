@@ -178,7 +178,7 @@ def chat(game, lines):
 
 @pytest.mark.parametrize(("events", "status"), [(27, "verified"), (31, "unchecked")])
 async def test_a_round_past_the_limit_of_card_events_has_no_proof(events, status, monkeypatch):
-    for module in ("cutcard.checking", "cutcard_server.table.openings"):
+    for module in ("cutcard.fairness.checker", "cutcard_server.table.openings"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 30)
     game = dealt()
     for _ in range(events - 2):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cutcard import commitment
+from cutcard.fairness import commitment
 from cutcard_server.table import shuffles
 from cutcard_server.table.facts import Commitment
 from tests.core.test_shuffling import SEED, chi_square, looks_uniform

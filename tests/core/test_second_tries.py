@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from cutcard.commands import Act
-from cutcard.conduct import RESHUFFLED, UNPLAYED
+from cutcard.fairness.deck_rules import RESHUFFLED, UNPLAYED
 from cutcard.limits import REFEREE
 from cutcard_server.table import refereeing, shuffles
 from tests.support import outside_checker as outside

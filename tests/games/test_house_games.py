@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from cutcard import events
-from cutcard.checking import check_record
+from cutcard.fairness.checker import check_record
 from cutcard_server.games import find_game
 from tests.support.games import AT_ONCE
 

@@ -8,7 +8,7 @@ import pytest
 
 import cutcard_client
 from cutcard import events
-from cutcard.checking import check_record
+from cutcard.fairness.checker import check_record
 from cutcard.turns import Legal
 from cutcard_server.dealer import Dealer
 from cutcard_server.games import Game, Options

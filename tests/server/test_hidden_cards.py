@@ -6,8 +6,8 @@ from collections import defaultdict
 import pytest
 from msgspec.structs import replace
 
-from cutcard.commitment import expand, position_hash
 from cutcard.errors import NoSuchCard, Refusal
+from cutcard.fairness.commitment import expand, position_hash
 from cutcard_server.dealer import history
 from cutcard_server.table import facts, moving, openings, shuffles, visibility
 from tests.support.tabletop import Action, Tabletop, Viewer, naming

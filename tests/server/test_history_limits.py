@@ -3,7 +3,7 @@
 import pytest
 
 from cutcard import codecs
-from cutcard.checking import check_record
+from cutcard.fairness.checker import check_record
 from cutcard.limits import PROOF_EVENTS
 from cutcard_server import MemoryStore
 from cutcard_server.dealer import journal, retention

@@ -6,8 +6,8 @@ from functools import partial
 
 from cutcard import commands
 from cutcard.codecs import JSON, MSGPACK
-from cutcard.conduct import RESHUFFLED, UNPLAYED
 from cutcard.errors import BadToken, IllegalAction, NoSuchTable, Refusal
+from cutcard.fairness.deck_rules import RESHUFFLED, UNPLAYED
 from cutcard.links import parse_server
 from cutcard_client import Client, Disconnected, Kicked, TableGone, TakenOver, Unreachable
 from cutcard_client.channel import Channel

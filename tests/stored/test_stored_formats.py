@@ -8,7 +8,7 @@ import asyncpg
 import pytest
 
 from cutcard import codecs
-from cutcard.checking import check_record
+from cutcard.fairness.checker import check_record
 from cutcard_server.store import sqlite
 from cutcard_server.store.postgres import PostgresStore, schema
 

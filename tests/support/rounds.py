@@ -5,8 +5,8 @@ import random
 from contextlib import suppress
 
 from cutcard import codecs, commands
-from cutcard.checking import check_record
 from cutcard.errors import Refusal
+from cutcard.fairness.checker import check_record
 from cutcard.limits import Limits
 from cutcard_server.dealer.floor import Floor
 from cutcard_server.store.memory import MemoryStore

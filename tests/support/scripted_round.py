@@ -5,8 +5,8 @@ from copy import deepcopy
 import msgspec
 
 from cutcard import codecs
-from cutcard.checking import Memory, check_round
-from cutcard.commitment import cut_order, position_hash, root_of
+from cutcard.fairness.checker import ClientEvidence, check_round
+from cutcard.fairness.commitment import cut_order, position_hash, root_of
 from cutcard.view import lay, lift
 
 PACK = [f"{rank}c" for rank in "23456789"]
@@ -141,5 +141,5 @@ def python_verdict(round, evidence=None):
     start = evidence.start if evidence else codecs.entry(round["start"])
     happened = evidence.happened if evidence else [codecs.entry(event) for event in round["happened"]]
     proof = round["proof"] and codecs.entry(round["proof"])
-    memory = round.get("memory") and msgspec.convert(round["memory"], Memory)
+    memory = round.get("memory") and msgspec.convert(round["memory"], ClientEvidence)
     return plain(check_round(start, happened, proof, memory))

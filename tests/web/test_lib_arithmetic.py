@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from cutcard.commitment import cut_order
+from cutcard.fairness.commitment import cut_order
 from tests.support.node import ROOT, javascript
 
 

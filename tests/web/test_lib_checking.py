@@ -11,7 +11,7 @@ from operator import getitem
 import msgspec
 
 from cutcard import codecs, commands
-from cutcard.checking import checked_fold
+from cutcard.fairness.checker import checked_fold
 from cutcard.records import Start
 from tests.core.test_second_tries import CASES, first_round, spent_shoe
 from tests.core.test_tampering import changed, paths

@@ -6,12 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cutcard.checking import check_record, checked_fold
 from cutcard.codecs import Entry
 from cutcard.events import Event, Gathered
+from cutcard.fairness.card_trace import ProofViolation
+from cutcard.fairness.checker import check_record, checked_fold
+from cutcard.fairness.verdict import Verdict
 from cutcard.records import Start
-from cutcard.tracing import Caught
-from cutcard.verdict import Verdict
 from cutcard_tools import drawing
 from cutcard_tools.ink import Ink, at_terminal, show
 from cutcard_tools.record_file import read_record
@@ -57,7 +57,7 @@ def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], ink: Ink
         round = view.round
         try:
             checked_fold(view, event)
-        except Caught:
+        except ProofViolation:
             return
         lines = narrator.tell(event)
         if hand != (hand := drawing.hand_of(view, place)):

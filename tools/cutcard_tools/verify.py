@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from cutcard.checking import check_record
+from cutcard.fairness.checker import check_record
 from cutcard_tools.ink import Ink, show
 from cutcard_tools.record_file import RecordFile, read_record
 from cutcard_tools.terminal import fail

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from cutcard import events
 from cutcard.events import Event, Step
+from cutcard.fairness.verdict import Verdict
 from cutcard.limits import REFEREE
-from cutcard.verdict import Verdict
 from cutcard.view import View, seat_of
 from cutcard_tools.commentary import Commentary
 from cutcard_tools.ink import Ink

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cutcard.commands import Audit
-from cutcard.commitment import cut_order, expand
+from cutcard.fairness.commitment import cut_order, expand
 from cutcard.limits import PROOF_EVENTS, PROOF_POSITIONS
 from cutcard.records import Opening, ShuffleProof
 from cutcard_server.table import facts

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from cutcard import commands
-from cutcard.commitment import SECRET_BYTES, cut_order, expand, root_of
 from cutcard.errors import BadMessage, Conflict, NoSuchCard, NotAllowed
 from cutcard.events import Cause
+from cutcard.fairness.commitment import SECRET_BYTES, cut_order, expand, root_of
 from cutcard.shuffling import Randomness, permutation
 from cutcard_server.table.context import Context, read_cards, require_dealer, require_seat
 from cutcard_server.table.facts import Commitment, CutGiven, Fact, Gathered, Shuffled, Stacked

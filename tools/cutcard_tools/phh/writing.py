@@ -3,12 +3,12 @@
 import json
 from typing import TYPE_CHECKING, Any, cast
 
-from cutcard.checking import checked_fold
 from cutcard.codecs import Entry
 from cutcard.errors import CutcardError
 from cutcard.events import Acted, Event, StateChanged
+from cutcard.fairness.card_trace import ProofViolation
+from cutcard.fairness.checker import checked_fold
 from cutcard.records import Start
-from cutcard.tracing import Caught
 from cutcard.turns import GameState
 from cutcard.view import View
 from cutcard_tools.phh.notation import written
@@ -32,7 +32,7 @@ class Scribe:
         """The history of the hand that this entry ends, or else nothing."""
         try:
             return self._follow(entry)
-        except (Caught, LookupError, TypeError, ValueError):
+        except (ProofViolation, LookupError, TypeError, ValueError):
             raise CutcardError("the dealer's record is not hold'em as this version of cutcard knows it") from None
 
     def _follow(self, entry: Entry) -> str:

@@ -3,13 +3,13 @@
 from copy import deepcopy
 from dataclasses import replace
 
-from cutcard.checking import check_round, checked_fold
 from cutcard.codecs import Entry
 from cutcard.events import Event, Gathered, Shuffled
+from cutcard.fairness.card_trace import ProofViolation
+from cutcard.fairness.checker import check_round, checked_fold
+from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENTS
 from cutcard.records import Proof, Start
-from cutcard.tracing import Caught
-from cutcard.verdict import Verdict
 from cutcard_client import Table
 from cutcard_tools.wording import LATER_WORD
 
@@ -45,7 +45,7 @@ class Verdicts:
             if live.round in self._inherited - self._second.keys() and live.status in ("uncut", "unchecked"):
                 try:
                     second = self._from_record(await self._table.record(), live.round)
-                except Caught as caught:
+                except ProofViolation as caught:
                     second = Verdict(live.round, "failed", reasons=[str(caught)])
                 if second and second.ok:
                     second = replace(second, reasons=[LATER_WORD, *second.reasons])
@@ -66,16 +66,16 @@ class Verdicts:
             if not isinstance(entry, Event):
                 continue
             if seq == self._seq and (view.piles, view.root) != (self._view.piles, self._view.root):
-                raise Caught("the record does not lead to the table that you came back to")
+                raise ProofViolation("the record does not lead to the table that you came back to")
             if entry.seq != (seq := seq + 1) or self._seen.get(seq, entry) != entry:
-                raise Caught(f"the record differs from what you were told at event {seq}")
+                raise ProofViolation(f"the record differs from what you were told at event {seq}")
             checked_fold(view, entry)
             happened.append(entry)
             if isinstance(entry, Gathered) and view.round > round:
                 if seq <= self._seq:
-                    raise Caught("the record ends this round before you came back to it")
+                    raise ProofViolation("the record ends this round before you came back to it")
                 proof = next((each for each in entries if isinstance(each, Proof) and each.seq == seq), None)
                 return check_round(start, happened, proof)
             if isinstance(entry, Gathered) and view.round == round:
                 start, happened = Start(start.table, start.place, seq, deepcopy(view)), []
-        raise Caught("the record stops before the end of this round")
+        raise ProofViolation("the record stops before the end of this round")

@@ -2,8 +2,8 @@
 
 from cutcard import events
 from cutcard.events import Event, Step
+from cutcard.fairness.card_trace import ProofViolation
 from cutcard.limits import FIRST_WATCHER, REFEREE
-from cutcard.tracing import Caught
 from cutcard.view import View
 
 BY_CHANCE = "the dealer picked from a hand, or shuffled another pile, which no proof covers"
@@ -13,7 +13,7 @@ RESHUFFLED = "the dealer shuffled again before the deck ran out, so it may have 
 UNPLAYED = "the dealer gathered the cards without playing a hand out, so it may have been choosing among deals"
 
 
-class Conduct:
+class DeckRules:
     """Judges the events of one round in order, each against the view before it. `doubts` are what it cannot judge."""
 
     def __init__(self, view: View) -> None:
@@ -30,10 +30,10 @@ class Conduct:
         previous = self._previous
         owed = isinstance(previous, events.Undone) and self._undo_must_shuffle and self._view.piles["deck"]
         if owed and not isinstance(event, events.Shuffled):
-            raise Caught(f"the deck was not shuffled after the undo before event {event.seq}")
+            raise ProofViolation(f"the deck was not shuffled after the undo before event {event.seq}")
         drew = any(step.source == "deck" for step in event.steps)
         if isinstance(previous, events.Shuffled) and previous.cause == "fresh" and not drew:
-            raise Caught(f"nothing called for the shuffle at event {previous.seq}")
+            raise ProofViolation(f"nothing called for the shuffle at event {previous.seq}")
 
         if self._view.game:
             self._no_second_try(event)
@@ -43,10 +43,10 @@ class Conduct:
             case events.Undone():
                 self._undone(event)
             case events.Stacked():
-                raise Caught(f"the deck was stacked at event {event.seq}")
+                raise ProofViolation(f"the deck was stacked at event {event.seq}")
             case events.Gathered():
                 if not self._deals(event.by) or event.round != self._view.round + (not self._view.fresh):
-                    raise Caught(f"nothing called for the gather at event {event.seq}")
+                    raise ProofViolation(f"nothing called for the gather at event {event.seq}")
             case _:
                 self._steps_suit(event)
                 self._only_at_the_ends(event)
@@ -85,7 +85,7 @@ class Conduct:
         }
         cause_unseen = previous is None and self._past_unknown and event.cause in ("move", "undo")
         if not (called_for[event.cause] or cause_unseen) or event.steps:
-            raise Caught(f"nothing called for the shuffle at event {event.seq}")
+            raise ProofViolation(f"nothing called for the shuffle at event {event.seq}")
 
     def _undone(self, event: events.Undone) -> None:
         # The other seats are asked exactly when a card was seen, which is also when the deck is shuffled again.
@@ -98,7 +98,7 @@ class Conduct:
         latest = self._undoable
         back = [(step.to, step.source, len(step.cards), *_deck_ends(step)[::-1]) for step in reversed(event.steps)]
         if not latest or back != [(step.source, step.to, len(step.cards), *_deck_ends(step)) for step in latest.steps]:
-            raise Caught(f"the undo at event {event.seq} is not the latest deal or move taken back")
+            raise ProofViolation(f"the undo at event {event.seq} is not the latest deal or move taken back")
 
     def _steps_suit(self, event: Event) -> None:
         """An event moves only the cards that its type announces, so that none can slip away in a line of chat."""
@@ -116,7 +116,7 @@ class Conduct:
             case _:
                 suits = not steps
         if not suits:
-            raise Caught(f"event {event.seq} moves cards as no command does")
+            raise ProofViolation(f"event {event.seq} moves cards as no command does")
         self._doubt(BY_CHANCE, (isinstance(event, events.Moved) and event.random) or any(s.shuffled for s in steps))
 
     def _only_at_the_ends(self, event: Event) -> None:
@@ -126,13 +126,13 @@ class Conduct:
             count = len(step.cards)
             take, put = _deck_ends(step)
             if take is not None and self._view.fresh:
-                raise Caught(f"cards left the deck at event {event.seq} before it was shuffled")
+                raise ProofViolation(f"cards left the deck at event {event.seq} before it was shuffled")
             top, bottom = list(range(count)), list(range(held - count, held))
             may_take = (None, top, bottom) if isinstance(event, events.Moved) else (None, top)
             held += count * ((put is not None) - (take is not None))
             may_put = (None, top[::-1], list(range(held - count, held)))
             if take not in may_take or put not in may_put or (step.shuffled and step.to == "deck"):
-                raise Caught(f"event {event.seq} takes or puts cards in the middle of the deck")
+                raise ProofViolation(f"event {event.seq} takes or puts cards in the middle of the deck")
             self._doubt(FROM_BELOW, take not in (None, top) and put is None)
 
     def _doubt(self, doubt: str, applies: bool) -> None:

@@ -7,13 +7,13 @@ spot there has several origins that it may be. Seeing a card narrows them, and i
 from dataclasses import dataclass
 from enum import Enum
 
-from cutcard.commitment import SALT_BYTES, position_hash, root_of
 from cutcard.events import Step
+from cutcard.fairness.commitment import SALT_BYTES, position_hash, root_of
 from cutcard.records import ShuffleProof
 from cutcard.view import View, lay, lift
 
 
-class Caught(Exception):
+class ProofViolation(Exception):
     """The record cannot be true."""
 
 
@@ -28,7 +28,7 @@ class _Spot:
     face: str | None = None
 
 
-class Trace:
+class CardTrace:
     """The piles of one round. `proved` and `unchecked` gather the cards seen, by origin."""
 
     def __init__(self, view: View, viewer: int | None) -> None:
@@ -58,7 +58,7 @@ class Trace:
             if indexes.get(position, -1) < len(old)
         ]
         if len(new) != len(old):
-            raise Caught("the proof does not open every position that lies past the deck")
+            raise ProofViolation("the proof does not open every position that lies past the deck")
         self._piles["deck"] = new
 
     def step(self, step: Step) -> None:
@@ -68,14 +68,14 @@ class Trace:
         spots = lift(source, step.take, len(step.cards))
         lay(self._piles.setdefault(step.to, []), step.put, spots)
         if step.was is not None and step.was != [spot.face for spot in spots]:
-            raise Caught(f"the cards that left {step.source} are not those that lay there")
+            raise ProofViolation(f"the cards that left {step.source} are not those that lay there")
         if step.shuffled:
             if sorted(spot.face or "" for spot in spots) != sorted(card or "" for card in step.cards):
-                raise Caught(f"shuffling {step.to} changed its cards")
+                raise ProofViolation(f"shuffling {step.to} changed its cards")
             _confuse(spots)
         for spot, card in zip(spots, step.cards, strict=True):
             if spot.face and card and spot.face != card:
-                raise Caught(f"{spot.face} turned into {card} on its way to {step.to}")
+                raise ProofViolation(f"{spot.face} turned into {card} on its way to {step.to}")
             if card and not spot.face:
                 self._see(spot, card, step.source)
             if step.to == "deck" != step.source and not (spot.face and len(spot.origins) == 1):
@@ -90,7 +90,7 @@ class Trace:
         assert card
         fitting = frozenset(each for each in spot.origins if self._identities[each] in (card, _Hidden.UNTRACED))
         if not fitting:
-            raise Caught(f"{card} came from {where}, but the committed order does not put it there")
+            raise ProofViolation(f"{card} came from {where}, but the committed order does not put it there")
         was_in_doubt, spot.origins = len(spot.origins) > 1, fitting
         if was_in_doubt:
             self._rule_out(fitting, card)
@@ -98,7 +98,7 @@ class Trace:
         if untraced:
             in_sight = sum(each.face == card for pile in self._piles.values() for each in pile if each is not spot)
             if in_sight >= self._pack.count(card):
-                raise Caught(f"{card} is in sight more often than the pack holds it")
+                raise ProofViolation(f"{card} is in sight more often than the pack holds it")
         seen = self.unchecked if untraced else self.proved
         if unused := fitting - seen.keys():
             seen[min(unused)] = card
@@ -110,7 +110,7 @@ class Trace:
         spots = [spot for name, pile in self._piles.items() if name != "deck" for spot in pile]
         within = sum(spot.origins <= origins for spot in spots)
         if within > len(origins):
-            raise Caught(f"{card} is in play more often than it was dealt")
+            raise ProofViolation(f"{card} is in play more often than it was dealt")
         if within == len(origins):
             narrowed: dict[frozenset[int], frozenset[int]] = {}
             for spot in spots:
@@ -130,15 +130,15 @@ def _opened(root: bytes, proof: ShuffleProof, size: int) -> dict[int, int]:
     """The index at each opened position, once the hashes have been checked."""
     hashes = [from_hex(each, 32) for each in proof.hashes]
     if len(hashes) != size or root_of(hashes) != root:
-        raise Caught("the position hashes are not those of the root that was published")
+        raise ProofViolation("the position hashes are not those of the root that was published")
     indexes = {}
     for opening in proof.openings:
         sound = 0 <= opening.position < size and 0 <= opening.index < size
         if not sound or position_hash(opening.index, from_hex(opening.salt, SALT_BYTES)) != hashes[opening.position]:
-            raise Caught(f"the opening of position {opening.position} does not match its hash")
+            raise ProofViolation(f"the opening of position {opening.position} does not match its hash")
         indexes[opening.position] = opening.index
     if len(set(indexes.values())) < len(indexes):
-        raise Caught("the dealer committed to one card at two positions")
+        raise ProofViolation("the dealer committed to one card at two positions")
     return indexes
 
 
@@ -148,4 +148,4 @@ def from_hex(text: str | None, length: int) -> bytes:
             return found
     except ValueError:
         pass
-    raise Caught(f"a hash, salt or cut is not {2 * length} hex digits")
+    raise ProofViolation(f"a hash, salt or cut is not {2 * length} hex digits")

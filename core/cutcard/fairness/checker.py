@@ -8,14 +8,14 @@ import msgspec
 from cutcard import events
 from cutcard.card import Card
 from cutcard.codecs import Entry
-from cutcard.commitment import CUT_BYTES, cut_order, fingerprint
-from cutcard.conduct import Conduct
 from cutcard.deck import Hand
 from cutcard.events import Event
+from cutcard.fairness.card_trace import CardTrace, ProofViolation, from_hex
+from cutcard.fairness.commitment import CUT_BYTES, cut_order, fingerprint
+from cutcard.fairness.deck_rules import DeckRules
+from cutcard.fairness.verdict import SeenShuffle, Verdict
 from cutcard.limits import PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS
 from cutcard.records import End, Proof, ShuffleProof, Start
-from cutcard.tracing import Caught, Trace, from_hex
-from cutcard.verdict import SeenShuffle, Verdict
 from cutcard.view import View, fold
 
 TOO_LONG = "the round was too long for a proof"
@@ -23,7 +23,7 @@ TRIMMED = "the dealer no longer keeps all of this round"
 
 
 @dataclass
-class Memory:
+class ClientEvidence:
     """What a client knows of its own part, which a record alone cannot show."""
 
     cuts: dict[str, str] = field(default_factory=dict)
@@ -56,7 +56,7 @@ def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
                 entry = next(remaining, None)
                 continue
             if entry.seq != seq + 1:
-                raise Caught(f"event {seq + 1} is missing: the record goes from {seq} to {entry.seq}")
+                raise ProofViolation(f"event {seq + 1} is missing: the record goes from {seq} to {entry.seq}")
             if isinstance(entry, events.Shuffled):
                 _spend(spent, entry)
             checked_fold(view, entry)
@@ -70,9 +70,9 @@ def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
                 start, happened = Start(start.table, start.place, seq, _copy(view)), []
                 entry = next(remaining, None) if proof else entry
         if not isinstance(entry, End) or entry.seq != seq or next(remaining, None) is not None:
-            raise Caught(f"the record is cut short or out of order after event {seq}")
-    except Caught as caught:
-        yield Verdict(start.view.round, "failed", reasons=[str(caught)])
+            raise ProofViolation(f"the record is cut short or out of order after event {seq}")
+    except ProofViolation as violation:
+        yield Verdict(start.view.round, "failed", reasons=[str(violation)])
         return
     if verdict := check_round(start, happened, None):
         yield verdict
@@ -87,24 +87,24 @@ def _copy(view: View) -> View:
 def _spend(spent: dict[str, int], event: events.Shuffled) -> None:
     """A dealer that could use a root again would know its cuts, and so its order, before publishing it."""
     if event.root and spent.setdefault(event.root, event.seq) != event.seq:
-        raise Caught(f"the shuffle at event {event.seq} used the root of an earlier one")
+        raise ProofViolation(f"the shuffle at event {event.seq} used the root of an earlier one")
 
 
 def checked_fold(view: View, event: Event) -> None:
-    """`fold`, for an event that may be false: raises `Caught` if its steps cannot happen."""
+    """`fold`, for an event that may be false: raises `ProofViolation` if its steps cannot happen."""
     sizes = {name: len(pile) for name, pile in view.piles.items()}
     for step in event.steps:
         count = len(step.cards)
         if step.source not in sizes or not _fits(step.take, count, sizes[step.source]):
-            raise Caught(f"event {event.seq} takes cards that are not there")
+            raise ProofViolation(f"event {event.seq} takes cards that are not there")
         sizes[step.source] -= count
         sizes[step.to] = sizes.get(step.to, 0) + count
         if not _fits(step.put, count, sizes[step.to]):
-            raise Caught(f"event {event.seq} puts cards where they cannot lie")
+            raise ProofViolation(f"event {event.seq} puts cards where they cannot lie")
     if len(set(event.removed)) < len(event.removed) or any(sizes.get(name) != 0 for name in event.removed):
-        raise Caught(f"event {event.seq} removes a pile that is not empty")
+        raise ProofViolation(f"event {event.seq} removes a pile that is not empty")
     if "deck" in event.removed:
-        raise Caught(f"event {event.seq} removes the deck")
+        raise ProofViolation(f"event {event.seq} removes the deck")
     fold(view, event)
 
 
@@ -115,48 +115,48 @@ def _fits(positions: list[int] | None, count: int, size: int) -> bool:
 
 
 def check_round(
-    start: Start, happened: list[Event], proof: Proof | None, memory: Memory | None = None
+    start: Start, happened: list[Event], proof: Proof | None, evidence: ClientEvidence | None = None
 ) -> Verdict | None:
     """Judge the events that follow `start`, up to the `gathered` if the round is over. None if no card moved."""
     if start.view.fresh and not any(each.steps or isinstance(each, events.Shuffled) for each in happened):
         return None
     verdict = Verdict(start.view.round)
     try:
-        _Round(start, memory, verdict).check(happened, proof)
-    except Caught as caught:
-        return Verdict(verdict.round, "failed", shuffles=verdict.shuffles, reasons=[str(caught)])
+        _Round(start, evidence, verdict).check(happened, proof)
+    except ProofViolation as violation:
+        return Verdict(verdict.round, "failed", shuffles=verdict.shuffles, reasons=[str(violation)])
     return verdict
 
 
-def check_part(start: Start, happened: list[Event], why: str, memory: Memory | None = None) -> Verdict:
+def check_part(start: Start, happened: list[Event], why: str, evidence: ClientEvidence | None = None) -> Verdict:
     """Judge a round that will have no proof. The roots and cuts that did arrive can still convict."""
     unfinished = [event for event in happened if not isinstance(event, events.Gathered)]
-    verdict = check_round(start, unfinished, None, memory) or Verdict(start.view.round)
+    verdict = check_round(start, unfinished, None, evidence) or Verdict(start.view.round)
     if verdict.ok:
         verdict.status, verdict.reasons = "unchecked", [why]
     return verdict
 
 
 class _Round:
-    def __init__(self, start: Start, memory: Memory | None, verdict: Verdict) -> None:
-        self._start, self._memory, self._verdict = start, memory, verdict
+    def __init__(self, start: Start, evidence: ClientEvidence | None, verdict: Verdict) -> None:
+        self._start, self._memory, self._verdict = start, evidence, verdict
         self._view = _copy(start.view)
         try:
             self._size = len(self._view.whole_pack())
         except ValueError:
-            raise Caught("the record names no pack") from None
+            raise ProofViolation("the record names no pack") from None
         held = {name: len(pile) for name, pile in self._view.piles.items()}
         if "deck" not in held or sum(held.values()) != self._size or (self._view.fresh and held["deck"] != self._size):
-            raise Caught("the piles do not add up to the pack")
+            raise ProofViolation("the piles do not add up to the pack")
 
     def check(self, happened: list[Event], proof: Proof | None) -> None:
         verdict, view = self._verdict, self._view
         over = bool(happened) and isinstance(happened[-1], events.Gathered)
         excuse = self._excuse(happened, proof) if over else None
-        trace = Trace(view, self._start.place) if over and not view.practice and not excuse else None
-        conduct = Conduct(view)
+        trace = CardTrace(view, self._start.place) if over and not view.practice and not excuse else None
+        deck_rules = DeckRules(view)
         if not view.practice:
-            self._follow(happened, conduct, trace, proof)
+            self._follow(happened, deck_rules, trace, proof)
 
         if not over:
             verdict.status, verdict.reasons = "in_play", ["nothing is opened until the cards are gathered"]
@@ -167,7 +167,7 @@ class _Round:
             verdict.reasons.append(excuse)
         if not self._start.view.fresh:
             verdict.reasons.append("the round began before this record")
-        verdict.reasons += conduct.doubts
+        verdict.reasons += deck_rules.doubts
         if trace:
             verdict.proved, verdict.unchecked = _hand(trace.proved.values()), _hand(trace.unchecked.values())
             if trace.unchecked and self._start.view.fresh:
@@ -190,14 +190,16 @@ class _Round:
             return TRIMMED
         return None
 
-    def _follow(self, happened: list[Event], conduct: Conduct, trace: Trace | None, proof: Proof | None) -> None:
+    def _follow(
+        self, happened: list[Event], deck_rules: DeckRules, trace: CardTrace | None, proof: Proof | None
+    ) -> None:
         proofs = {each.seq: each for each in proof.shuffles} if proof else {}
         for event in happened:
-            conduct.judge(event)
+            deck_rules.judge(event)
             if isinstance(event, events.Shuffled):
                 root, order = self._shuffled(event)
                 if trace and event.seq not in proofs:
-                    raise Caught(f"the proof of the shuffle at event {event.seq} is missing")
+                    raise ProofViolation(f"the proof of the shuffle at event {event.seq} is missing")
                 if trace:
                     trace.shuffle(root, order, proofs[event.seq])
                     self._whole_order(trace, proofs[event.seq])
@@ -207,29 +209,35 @@ class _Round:
                     trace.step(step)
 
     def _shuffled(self, event: events.Shuffled) -> tuple[bytes, list[int]]:
-        view, memory, seat = self._view, self._memory, self._start.place
+        view, evidence, seat = self._view, self._memory, self._start.place
         if event.root is None or event.root != view.root or event.next_root in (None, event.root):
-            raise Caught(f"the shuffle at event {event.seq} did not use the root that was published for it")
-        if memory:
-            _spend(memory.spent, event)
-            if event.seq in memory.unasked:
-                raise Caught(f"the shuffle at event {event.seq} was made in your name, and you did not ask for it")
+            raise ProofViolation(f"the shuffle at event {event.seq} did not use the root that was published for it")
+        if evidence:
+            _spend(evidence.spent, event)
+            if event.seq in evidence.unasked:
+                raise ProofViolation(
+                    f"the shuffle at event {event.seq} was made in your name, and you did not ask for it"
+                )
         seats = [cut.seat for cut in event.cuts]
         if seats != sorted(set(seats)) or not all(
             0 <= each < min(view.seats, 256) and view.person(each) for each in seats
         ):
-            raise Caught(f"the shuffle at event {event.seq} lists a cut twice, out of order or from an empty seat")
+            raise ProofViolation(
+                f"the shuffle at event {event.seq} lists a cut twice, out of order or from an empty seat"
+            )
         listed = next((cut.cut for cut in event.cuts if cut.seat == seat), None)
-        own = listed is not None and (memory is None or memory.cuts.get(event.root) == listed)
-        if memory and event.root in memory.acknowledged and not own:
-            raise Caught(f"the shuffle at event {event.seq} left out your cut, which the dealer had acknowledged")
+        own = listed is not None and (evidence is None or evidence.cuts.get(event.root) == listed)
+        if evidence and event.root in evidence.acknowledged and not own:
+            raise ProofViolation(
+                f"the shuffle at event {event.seq} left out your cut, which the dealer had acknowledged"
+            )
         root, cuts = from_hex(event.root, 32), [(cut.seat, from_hex(cut.cut, CUT_BYTES)) for cut in event.cuts]
         self._verdict.shuffles.append(SeenShuffle(event.seq, seats, own, fingerprint(root, cuts)))
         return root, cut_order(root, cuts, self._size)
 
-    def _whole_order(self, trace: Trace, proof: ShuffleProof) -> None:
+    def _whole_order(self, trace: CardTrace, proof: ShuffleProof) -> None:
         if self._view.audit == "full" and len({opening.position for opening in proof.openings}) < self._size:
-            raise Caught("this table opens the whole order, and the proof does not")
+            raise ProofViolation("this table opens the whole order, and the proof does not")
         if len(self._verdict.shuffles) == 1 and all(deck := trace.deck()):
             self._verdict.order = _hand(code for code in deck if code)
 
