@@ -10,10 +10,10 @@ from cutcard.replies import CloseCode
 from cutcard_server.cluster import Node
 from cutcard_server.dealer import Dealer
 from cutcard_server.network.addresses import origins_for_friends
+from cutcard_server.network.admission import Admission
 from cutcard_server.network.connection import Connection
-from cutcard_server.network.door import Door
-from cutcard_server.network.pages import Pages
-from cutcard_server.network.roll import Roll
+from cutcard_server.network.http_routes import HttpRoutes
+from cutcard_server.network.open_connections import OpenConnections
 from cutcard_server.store import MemoryStore, SharedStore, Store
 
 BACKLOG = 4096
@@ -61,26 +61,26 @@ async def serve(
     limits = limits or Limits()
     node = Node(store, limits, create_key=create_key) if isinstance(store, SharedStore) else None
     dealer = node or Dealer(store or MemoryStore(), limits, create_key=create_key)
-    door = Door(limits, origins, proxies)
-    connections = Roll()
-    pages = Pages(dealer, door, connections)
+    admission = Admission(limits, origins, proxies)
+    connections = OpenConnections()
+    routes = HttpRoutes(dealer, admission, connections)
     listener = await asyncio.get_running_loop().create_server(
-        lambda: Connection(dealer, door, pages, connections),
+        lambda: Connection(dealer, admission, routes, connections),
         host,
         port,
         backlog=BACKLOG,
         ssl=tls,
         ssl_handshake_timeout=limits.handshake_s if tls else None,
     )
-    pages.origins = origins_for_friends([each.getsockname()[:2] for each in listener.sockets], tls=bool(tls))
+    routes.origins = origins_for_friends([each.getsockname()[:2] for each in listener.sockets], tls=bool(tls))
     running = asyncio.create_task(dealer.run())
     pinging = asyncio.create_task(connections.call(limits.ping_s / 3))
     shown = f"[{host}]" if ":" in host else host
     url = f"{'wss' if tls else 'ws'}://{shown}:{listener.sockets[0].getsockname()[1]}"
     try:
         if node:
-            await node.enrol(peer_host, peer_port)
-        yield Server(url, pages.origins, dealer, running)
+            await node.register(peer_host, peer_port)
+        yield Server(url, routes.origins, dealer, running)
     finally:
         listener.close()
         pinging.cancel()
@@ -89,11 +89,11 @@ async def serve(
             await running
         finally:
             if node:
-                await node.resign()
+                await node.deregister()
             await _say_goodbye(connections)
 
 
-async def _say_goodbye(connections: Roll) -> None:
+async def _say_goodbye(connections: OpenConnections) -> None:
     for connection in connections:
         connection.close(CloseCode.RESUME, "the dealer is stopping; resume when it is back")
     loop = asyncio.get_running_loop()

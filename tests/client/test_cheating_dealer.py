@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from cutcard import commands, events
 from cutcard.fairness.checker import check_record
 from cutcard_server.dealer import history
-from cutcard_server.table import dealing, facts, moving, openings, rules, shuffles, visibility
+from cutcard_server.table import facts, openings, visibility
+from cutcard_server.table.rules import dealing, dispatch, moving, shuffles
 
 
 def bend(patch, owner, name, bent):
@@ -20,9 +21,9 @@ def bend(patch, owner, name, bent):
 
 def bend_rule(patch, kind, bent):
     """`bent` gets the facts that were honestly decided, the table and the context, and returns others."""
-    honest = rules._RULES[kind]
+    honest = dispatch._RULES[kind]
     patch.setitem(
-        rules._RULES,
+        dispatch._RULES,
         kind,
         lambda table, place, command, context: bent(honest(table, place, command, context), table, context),
     )
@@ -85,11 +86,11 @@ def dealt_out_of_turn(patch):
     def bent(honest, fact, seq, codes, referee):
         if not isinstance(fact, facts.Dealt):
             return honest(fact, seq, codes, referee)
-        first, second, *rest = fact.shifts
-        shifts = [replace(first, target=second.target), replace(second, target=first.target), *rest]
-        return visibility._tell_shifts(events.Dealt, shifts, codes, seq=seq, by=fact.by)
+        first, second, *rest = fact.card_moves
+        card_moves = [replace(first, target=second.target), replace(second, target=first.target), *rest]
+        return visibility._card_move_events(events.Dealt, card_moves, codes, seq=seq, by=fact.by)
 
-    bend(patch, visibility, "tell", bent)
+    bend(patch, visibility, "events_for", bent)
 
 
 def ignored_cut(patch):
@@ -158,8 +159,8 @@ def record_unlike_what_was_sent(patch):
     def bent(honest, fact, seq, codes, referee):
         return honest(fact, seq, codes[1:] + codes[:1] if isinstance(fact, facts.Dealt) else codes)
 
-    lying = SimpleNamespace(tell=visibility.tell)
-    bend(patch, lying, "tell", bent)
+    lying = SimpleNamespace(events_for=visibility.events_for)
+    bend(patch, lying, "events_for", bent)
     patch.setattr("cutcard_server.dealer.floor.visibility", lying)
 
 
@@ -169,7 +170,7 @@ def card_burnt_in_a_note(patch):
         burn = [visibility._unseen("deck", "muck", 1)]
         return (replace(event, steps=burn) if isinstance(fact, facts.Noted) else event), private
 
-    bend(patch, visibility, "tell", bent)
+    bend(patch, visibility, "events_for", bent)
 
 
 async def play(venue):
@@ -242,7 +243,7 @@ async def test_a_draw_openly_from_the_bottom_is_not_verified(venue, monkeypatch)
 @pytest.mark.parametrize(("cheats", "status"), [(False, "verified"), (True, "failed")])
 async def test_an_undo_that_showed_nothing_is_no_excuse_to_shuffle(venue, monkeypatch, cheats, status):
     def bent(decided, table, context):
-        deck = decided[0].shifts[0].cards + table.piles["deck"]
+        deck = decided[0].card_moves[0].cards + table.piles["deck"]
         return [*decided, shuffles.shuffled(table, deck, 0, "undo", context)] if cheats else decided
 
     bend_rule(monkeypatch, commands.Undo, bent)
@@ -255,8 +256,8 @@ async def test_an_undo_that_showed_nothing_is_no_excuse_to_shuffle(venue, monkey
 
 async def break_off(venue, table):
     """End the table's connection from the dealer's side, and wait until it is back."""
-    room = venue.server._dealer.floor.rooms[table.code]
-    room.sessions[table.place].line.close(1012, "resume")
+    room = venue.server._dealer.floor.loaded_tables[table.code]
+    room.sessions[table.place].transport.close(1012, "resume")
     view = table.view
     await table.until(lambda: table.view is not view)
     await table.look()
@@ -272,7 +273,7 @@ def only_fresh_views(monkeypatch):
 async def test_a_root_changed_behind_a_broken_connection_is_caught(venue, only_fresh_views, cheats, statuses):
     (host,) = await venue.tables(1)
     if cheats:
-        table = venue.server._dealer.floor.rooms[host.code].table
+        table = venue.server._dealer.floor.loaded_tables[host.code].table
         table.commitment, table.cuts = shuffles.commit(52, os.urandom), {}
     await break_off(venue, host)
     await host.look()

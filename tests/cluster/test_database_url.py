@@ -140,7 +140,7 @@ async def test_a_node_finds_the_primary_behind_a_standby_and_follows_a_failover(
             listed = f"host=127.0.0.1,127.0.0.1&port={standby.port},{primary.port}"
             assert await value(f"postgresql://dealer:{PASSWORD}@/cards0?{listed}", "SHOW port") == str(primary.port)
             store = await open_store(url.replace("@", f"@127.0.0.1:{standby.port},"))
-            await store.enrol("127.0.0.1:1")
+            await store.register("127.0.0.1:1")
             primary.stop()
             standby.promote()
             ((promoted,),) = await query(on_standby, "SELECT now()")

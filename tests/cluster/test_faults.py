@@ -24,7 +24,7 @@ from tests.support import haproxy
 from tests.support.http import fetch, metrics
 from tests.support.loads import prepare, until
 from tests.support.postgres import free_port, query
-from tests.support.testimony import Testimony as Told
+from tests.support.testimony import Testimony as ReplyFrames
 from tests.support.wire import Wire
 
 MIXED = int(os.environ.get("CUTCARD_TEST_FAULTS", 0))
@@ -73,7 +73,7 @@ def cluster(postgres):
 @pytest.fixture
 def told(cluster, monkeypatch):
     monkeypatch.setattr("cutcard_tools.load.generator.line.tls", lambda: cluster.balancer.tls)
-    return Told(monkeypatch)
+    return ReplyFrames(monkeypatch)
 
 
 class Trial:

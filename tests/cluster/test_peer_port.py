@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from cutcard_server.cluster.link import Asked, Link, Opened
+from cutcard_server.cluster.peer_link import CommandFrame, Opened, PeerLink
 from cutcard_server.store import StoreError
 from tests.support.loads import until
 from tests.support.postgres import query
@@ -33,9 +33,9 @@ async def test_only_a_proof_of_the_secret_made_for_this_node_is_answered(open_no
     (node,) = await open_nodes(1)
     (address, port), caller = await peer_address(database), Caller()
     secret = bytes(32) if wrong == "secret" else node.store.secret
-    link = Link(caller, secret, "127.0.0.1:1" if wrong == "address" else address, 60, dialing=True)
+    link = PeerLink(caller, secret, "127.0.0.1:1" if wrong == "address" else address, 60, dialing=True)
     link.send(Opened(0, "127.0.0.1", None))
-    link.send(Asked(0, b'{"type":"tables"}', True))
+    link.send(CommandFrame(0, b'{"type":"tables"}', True))
     await asyncio.get_running_loop().create_connection(lambda: link, "127.0.0.1", port)
     await until(lambda: caller.ended or caller.messages)
     assert (len(caller.messages), caller.ended) == ((0, True) if wrong else (1, False))

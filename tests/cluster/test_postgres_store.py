@@ -74,11 +74,11 @@ async def test_the_tables_of_one_loop_turn_share_one_statement(open_nodes, datab
 
 async def test_a_table_can_be_claimed_only_once_its_owners_lease_is_over(rivals, database):
     old, heir = rivals
-    await old.enrol("127.0.0.1:1")
+    await old.register("127.0.0.1:1")
     with pytest.raises(Elsewhere) as elsewhere:
         await heir.claim("A")
     assert elsewhere.value.node == "127.0.0.1:1"
-    await old.resign()
+    await old.deregister()
     await heir.claim("A")
     await heir.commit(entry(1, b"heir", "A"))
     assert await journal(old, "A") == [b"heir"]
@@ -119,7 +119,7 @@ async def test_of_a_claim_and_an_append_that_race_one_comes_wholly_first(any_iso
 
 
 async def test_a_renewal_that_waited_for_its_row_goes_through(any_isolation, open_store, database):
-    await (store := await open_store()).enrol("127.0.0.1:1")
+    await (store := await open_store()).register("127.0.0.1:1")
     gate = await asyncpg.connect(database)
     await gate.execute("BEGIN; UPDATE cutcard.nodes SET address = address")
     renewing = asyncio.create_task(store._renew())

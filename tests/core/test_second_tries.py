@@ -7,14 +7,15 @@ import pytest
 from cutcard.commands import Act
 from cutcard.fairness.deck_rules import RESHUFFLED, UNPLAYED
 from cutcard.limits import REFEREE
-from cutcard_server.table import refereeing, shuffles
+from cutcard_server.table.game import runner
+from cutcard_server.table.rules import shuffles
 from tests.support import outside_checker as outside
 from tests.support.rounds import Game, judged
 
 
 def begin(game):
     game.cut()
-    game.floor.enact(game.room, refereeing.proceed(game.table, game.context))
+    game.floor.apply_and_journal(game.loaded, runner.proceed(game.table, game.context))
     game.cut()
 
 
@@ -28,11 +29,13 @@ def shuffle_again(game):
     """The seats' cuts are waited for, so that none is missing from the verdict."""
     game.cut()
     table = game.table
-    game.floor.enact(game.room, [shuffles.shuffled(table, table.piles["deck"], REFEREE, "asked", game.context)])
+    game.floor.apply_and_journal(
+        game.loaded, [shuffles.shuffled(table, table.piles["deck"], REFEREE, "asked", game.context)]
+    )
 
 
 def gather(game):
-    game.floor.enact(game.room, [shuffles.gathered(game.table, REFEREE)])
+    game.floor.apply_and_journal(game.loaded, [shuffles.gathered(game.table, REFEREE)])
 
 
 async def first_round(steps, name="holdem"):

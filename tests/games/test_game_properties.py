@@ -15,8 +15,9 @@ from cutcard.view import fold, turn_of
 from cutcard_server.dealer import journal
 from cutcard_server.games import LocalTable
 from cutcard_server.games.local import LocalFelt
-from cutcard_server.table import facts, people, sitting, visibility
-from cutcard_server.table.felt import TableFelt
+from cutcard_server.table import facts, visibility
+from cutcard_server.table.game.felt import TableFelt
+from cutcard_server.table.rules import game_seats, membership
 from tests.support.folding import fold_plainly
 from tests.support.game_commands import GAMES, legal_act
 from tests.support.game_top import TIME_IS_UP, GameTop
@@ -134,28 +135,28 @@ def bet_the_tables_own_chips(monkeypatch):
 
 
 def leave_the_last_hand_for_a_newcomer(monkeypatch):
-    monkeypatch.setattr(sitting, "muck_hand", lambda table, hand: [])
+    monkeypatch.setattr(game_seats, "muck_hand", lambda table, hand: [])
 
 
 def free_a_seat_in_mid_hand(monkeypatch):
-    monkeypatch.setattr(people, "in_hand", lambda table, seat: False)
+    monkeypatch.setattr(membership, "in_hand", lambda table, seat: False)
 
 
 def tell_nobody_what_is_legal(monkeypatch):
-    def tell(fact, *arguments, real=visibility.tell):
+    def events_for(fact, *arguments, real=visibility.events_for):
         public, private = real(fact, *arguments)
         return public, {} if isinstance(fact, facts.StateChanged) else private
 
-    monkeypatch.setattr(visibility, "tell", tell)
+    monkeypatch.setattr(visibility, "events_for", events_for)
 
 
 def store_no_games_state(monkeypatch):
-    def sealed(value, real=journal.sealed):
+    def encode_with_checksum(value, real=journal.encode_with_checksum):
         if getattr(value, "play", None):
             value = replace(value, play=replace(value.play, state=b""))
         return real(value)
 
-    monkeypatch.setattr(journal, "sealed", sealed)
+    monkeypatch.setattr(journal, "encode_with_checksum", encode_with_checksum)
 
 
 def deal_no_packets_locally(monkeypatch):

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from cutcard.errors import Refusal
 from cutcard_server.games.blackjack.game import Blackjack
 from cutcard_server.games.holdem.game import Holdem
-from cutcard_server.table import facts, shuffles, visibility
+from cutcard_server.table import facts, visibility
+from cutcard_server.table.rules import shuffles
 from tests.support.game_commands import GAMES
 from tests.support.game_top import GameTop
 from tests.support.tabletop import Action, naming
@@ -42,8 +43,12 @@ def given(decided):
     """The cards that an action named, as they left the hand."""
     if isinstance(decided, Refusal) or not (decided and isinstance(decided[0], facts.Acted)):
         return []
-    moves = (shift for fact in decided if isinstance(fact, facts.Moved) for shift in fact.shifts)
-    return next(shift.cards for shift in moves if shift.source != shift.target) if decided[0].action.cards else []
+    moves = (card_move for fact in decided if isinstance(fact, facts.Moved) for card_move in fact.card_moves)
+    return (
+        next(card_move.cards for card_move in moves if card_move.source != card_move.target)
+        if decided[0].action.cards
+        else []
+    )
 
 
 def taken(decided):
@@ -126,10 +131,10 @@ def everyone_is_told(field):
 
 
 def an_action_names_its_cards(monkeypatch):
-    def tell_act(fact, seq, real=visibility._tell_act):
+    def tell_act(fact, seq, real=visibility._act_events):
         return real(fact, seq)[1][fact.by], {}
 
-    monkeypatch.setattr(visibility, "_tell_act", tell_act)
+    monkeypatch.setattr(visibility, "_act_events", tell_act)
 
 
 def the_total_counts_the_hole_card(monkeypatch):

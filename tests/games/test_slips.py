@@ -204,6 +204,8 @@ async def test_the_command_outlives_a_hang_and_then_obeys_sigterm(serve_process,
 
 @pytest.mark.parametrize("up", [0, 1, None, ""])
 async def test_a_deal_that_the_last_release_stored_with_odd_values_reads_back(up):
-    deal = facts.Dealt(99, True, [facts.Share("hand:0", [0], up, 0, 0)])
-    await (store := MemoryStore()).commit(Writes(entries=[("A", 1, 0, journal.sealed(journal.Entry([deal])))]))
+    deal = facts.Dealt(99, True, [facts.DealtPile("hand:0", [0], up, 0, 0)])
+    await (store := MemoryStore()).commit(
+        Writes(entries=[("A", 1, 0, journal.encode_with_checksum(journal.Entry([deal])))])
+    )
     assert [each async for each in journal.facts_between(store, "A", 0, 1)] == [(1, deal)]

@@ -61,7 +61,7 @@ async def test_a_quiet_table_is_served_between_the_commands_of_a_heavy_one(venue
         await heavy.send("undo")
     await heavy.reply()
     await play_a_little(quiet, 2)
-    assert max(room.table.seq for room in venue.server._dealer.floor.rooms.values()) < 32
+    assert max(room.table.seq for room in venue.server._dealer.floor.loaded_tables.values()) < 32
     assert {(await heavy.reply())["type"] for _ in range(31)} == {"ok"}
 
 
@@ -132,7 +132,7 @@ async def test_one_address_cannot_fill_the_store_with_tables(open_venue):
     await (await venue.wire(**from_address(2))).ok("create", name="bo")
     for wire in hogs[:2]:
         await wire.ok("leave")
-    await until(lambda: len(venue.server._dealer.floor.rooms) == 4)
+    await until(lambda: len(venue.server._dealer.floor.loaded_tables) == 4)
     await hogs[5].ok("create", name="ada")
 
 
@@ -152,7 +152,7 @@ async def test_house_bots_without_pauses_are_charged_to_their_table_and_address(
     (host,) = await venue.seated(1, game="holdem", watch=True, options={"pause_s": 0, "bot_s": 0, "top_up": True})
     for _ in range(2):
         await host.ok("bot")
-    (room,) = venue.server._dealer.floor.rooms.values()
+    (room,) = venue.server._dealer.floor.loaded_tables.values()
     await until(lambda: room.account.busy_s > 2 * scheduler.LIGHT_S)
     assert venue.server._dealer.floor.accounts.of("127.0.0.1", 0).busy_s >= room.account.busy_s
 
@@ -182,5 +182,5 @@ async def test_a_lost_connection_counts_against_its_address_until_its_commands_a
     async with asyncio.timeout(20):
         while (await fetch(venue.port, "/healthz"))[0] != 200:
             await asyncio.sleep(0.02)
-    (room,) = venue.server._dealer.floor.rooms.values()
+    (room,) = venue.server._dealer.floor.loaded_tables.values()
     assert room.table.seq >= 4

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from cutcard.errors import NoSuchCard, Refusal
 from cutcard.fairness.commitment import expand, position_hash
 from cutcard_server.dealer import history
-from cutcard_server.table import facts, moving, openings, shuffles, visibility
+from cutcard_server.table import facts, openings, visibility
+from cutcard_server.table.rules import moving, shuffles
 from tests.support.tabletop import Action, Tabletop, Viewer, naming
 
 SEEDS = range(100, 112)
@@ -180,17 +181,19 @@ def look_shows_the_muck(monkeypatch):
 
 
 def events_tell_where_in_the_hand_a_card_lay(monkeypatch):
-    def tell(fact, *arguments, real=visibility.tell):
+    def events_for(fact, *arguments, real=visibility.events_for):
         public, private = real(fact, *arguments)
         if isinstance(fact, facts.Moved):
-            public = replace(public, steps=[replace(public.steps[0], take=fact.shifts[0].take), *public.steps[1:]])
+            public = replace(public, steps=[replace(public.steps[0], take=fact.card_moves[0].take), *public.steps[1:]])
         return public, private
 
-    monkeypatch.setattr(visibility, "tell", tell)
+    monkeypatch.setattr(visibility, "events_for", events_for)
 
 
 def replies_name_burnt_cards(monkeypatch):
-    monkeypatch.setattr(visibility, "moved_cards", lambda fact, codes: [codes[card] for card in fact.shifts[0].cards])
+    monkeypatch.setattr(
+        visibility, "moved_cards", lambda fact, codes: [codes[card] for card in fact.card_moves[0].cards]
+    )
 
 
 def refusals_confirm_a_guess(monkeypatch):

@@ -7,8 +7,9 @@ from cutcard.commands import Create
 from cutcard.limits import Limits
 from cutcard_server.dealer import journal
 from cutcard_server.store import Damaged
-from cutcard_server.table import creating, facts
+from cutcard_server.table import facts
 from cutcard_server.table.context import Context
+from cutcard_server.table.rules import creating
 from cutcard_server.table.state import Table
 
 
@@ -19,8 +20,8 @@ def table():
 @pytest.mark.parametrize("value", [journal.Entry([facts.Said(0, "ada", None)]), table()], ids=["entry", "snapshot"])
 def test_a_changed_byte_that_still_decodes_is_damage(value):
     decoder = msgspec.msgpack.Decoder(Table if isinstance(value, Table) else journal.Entry)
-    stored = journal.sealed(value)
+    stored = journal.encode_with_checksum(value)
     changed = stored.replace(b"ada", b"eda", 1)
-    assert journal._unsealed(stored, decoder) == decoder.decode(stored[4:]) != decoder.decode(changed[4:])
+    assert journal._decode_with_checksum(stored, decoder) == decoder.decode(stored[4:]) != decoder.decode(changed[4:])
     with pytest.raises(Damaged, match="checksum"):
-        journal._unsealed(changed, decoder)
+        journal._decode_with_checksum(changed, decoder)

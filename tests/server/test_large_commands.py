@@ -37,11 +37,11 @@ def steps_built(monkeypatch):
 
 def test_a_step_is_built_for_the_public_and_for_its_own_holder_alone(steps_built):
     (fact,) = FullTable(20).decide(Action(0, {"type": "deal", "all": True, "face": "up"}))
-    _, private = visibility.tell(fact, 1, CODES)
+    _, private = visibility.events_for(fact, 1, CODES)
     assert len(list(private.values())) == 12
     assert len(steps_built) == 2 * MAX_CARDS
     steps_built.clear()
-    visibility.retell(fact, 1, CODES, 3)
+    visibility.event_for_viewer(fact, 1, CODES, 3)
     assert len(steps_built) == MAX_CARDS + MAX_CARDS // 12
 
 
@@ -57,11 +57,11 @@ def test_every_viewer_is_told_and_retold_the_steps_that_it_would_get_one_by_one(
     past = [fact for fact, _, _ in top.past.values() if isinstance(fact, kinds)]
     assert {type(fact) for fact in past} == set(kinds)
     for fact in past:
-        public, private = visibility.tell(fact, 1, CODES, referee=True)
+        public, private = visibility.events_for(fact, 1, CODES, referee=True)
         for viewer in (visibility.ANYONE, *range(12), REFEREE, 100):
             event = private.get(viewer, public)
-            assert event.steps == [visibility._step(shift, viewer, CODES) for shift in fact.shifts]
-            assert event == visibility.retell(fact, 1, CODES, viewer)
+            assert event.steps == [visibility._step(card_move, viewer, CODES) for card_move in fact.card_moves]
+            assert event == visibility.event_for_viewer(fact, 1, CODES, viewer)
 
 
 @pytest.mark.parametrize("face", ["up", "down"])
@@ -69,19 +69,21 @@ def test_both_ways_of_listing_a_deal_of_single_cards_agree(face):
     top = FullTable(1)
     top.act(Action(0, {"type": "deal", "count": 1, "face": "up"}))
     (fact,) = top.decide(Action(0, {"type": "deal", "all": True, "face": face, "to": [*HANDS[:3], "a", "b"]}))
-    assert fact.shifts == list(fact._packets())
+    assert fact.card_moves == list(fact._packets())
 
 
 def deal_many_shapes():
     for at in range(300, 364):
         for count in (visibility._CACHED_CARDS, 300):
-            visibility.tell(facts.Dealt(0, 1, [facts.Share("hand:0", list(range(count)), False, at, 0)]), 1, CODES)
+            visibility.events_for(
+                facts.Dealt(0, 1, [facts.DealtPile("hand:0", list(range(count)), False, at, 0)]), 1, CODES
+            )
 
 
 def gather_many_piles():
     for count in (visibility._CACHED_CARDS, MAX_CARDS):
         sizes = {f"p{number:031}": count for number in range(1024)}
-        visibility.tell(facts.Gathered(0, 1, 0, sizes, []), 1, CODES)
+        visibility.events_for(facts.Gathered(0, 1, 0, sizes, []), 1, CODES)
 
 
 def use_many_packs():

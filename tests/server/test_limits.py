@@ -10,7 +10,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from cutcard_server import Limits
-from cutcard_server.network.door import client_of
+from cutcard_server.network.admission import client_of
 from tests.support.http import exchange, metrics
 
 

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from cutcard import commands, events
 from cutcard.limits import Limits
-from cutcard_server.table import creating, rules, visibility
+from cutcard_server.table import visibility
 from cutcard_server.table.context import Context
+from cutcard_server.table.rules import creating, dispatch
 
 
 @given(
@@ -20,10 +21,10 @@ from cutcard_server.table.context import Context
 def test_both_ways_of_telling_a_deal_agree(hands, before, count, packet):
     context = Context(Limits(), os.urandom)
     table = creating.create("CODE", b"", commands.Create(name="ada", practice=True), context)
-    table.apply(*rules.decide(table, 0, commands.Deal(count=before, to=["hand:1"]), context))
+    table.apply(*dispatch.decide(table, 0, commands.Deal(count=before, to=["hand:1"]), context))
     deal = commands.Deal(count=count, all=count is None, packet=packet, to=[f"hand:{seat}" for seat in hands])
-    (fact,) = rules.decide(table, 0, deal, context)
-    fast = visibility._tell_plain_deal(fact, 7, table.codes)
-    general = visibility._tell_shifts(events.Dealt, fact.shifts, table.codes, seq=7, by=0)
+    (fact,) = dispatch.decide(table, 0, deal, context)
+    fast = visibility._plain_deal_events(fact, 7, table.codes)
+    general = visibility._card_move_events(events.Dealt, fact.card_moves, table.codes, seq=7, by=0)
     for viewer in range(-1, 6):
         assert fast[1].get(viewer, fast[0]) == general[1].get(viewer, general[0])

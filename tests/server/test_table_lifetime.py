@@ -14,7 +14,7 @@ DAY_S = 86_400
 
 
 def rooms(venue):
-    return venue.server._dealer.floor.rooms
+    return venue.server._dealer.floor.loaded_tables
 
 
 async def eventually(condition):

@@ -13,7 +13,8 @@ from cutcard.errors import Refusal
 from cutcard.events import Event
 from cutcard.view import fold
 from cutcard_server.dealer import journal
-from cutcard_server.table import facts, rules, visibility
+from cutcard_server.table import facts, visibility
+from cutcard_server.table.rules import dispatch
 from cutcard_server.table.state import Table
 from tests.support.folding import fold_plainly
 from tests.support.tabletop import CODE, Tabletop, naming
@@ -111,37 +112,37 @@ def lose_a_mucked_card(monkeypatch):
 
 
 def make_the_pile_while_deciding(monkeypatch):
-    def decide(table, place, command, context, real=rules.decide):
+    def decide(table, place, command, context, real=dispatch.decide):
         if command.type == "move":
             table.piles.setdefault(command.to, [])
         return real(table, place, command, context)
 
-    monkeypatch.setattr(rules, "decide", decide)
+    monkeypatch.setattr(dispatch, "decide", decide)
 
 
 def keep_quiet_about_shown_cards(monkeypatch):
-    def tell(*arguments, real=visibility.tell):
+    def events_for(*arguments, real=visibility.events_for):
         public, private = real(*arguments)
         return replace(public, shown={}), private
 
-    monkeypatch.setattr(visibility, "tell", tell)
+    monkeypatch.setattr(visibility, "events_for", events_for)
 
 
 def store_no_faces(monkeypatch):
-    def sealed(value, real=journal.sealed):
+    def encode_with_checksum(value, real=journal.encode_with_checksum):
         if isinstance(value, Table):
             value = copy.copy(value)
             value.up = set()
         return real(value)
 
-    monkeypatch.setattr(journal, "sealed", sealed)
+    monkeypatch.setattr(journal, "encode_with_checksum", encode_with_checksum)
 
 
 def undo_onto_the_top(monkeypatch):
-    def reversed(shift, real=facts.Shift.reversed):
-        return replace(real(shift), put=list(range(len(shift.cards))))
+    def reversed(card_move, real=facts.CardMove.reversed):
+        return replace(real(card_move), put=list(range(len(card_move.cards))))
 
-    monkeypatch.setattr(facts.Shift, "reversed", reversed)
+    monkeypatch.setattr(facts.CardMove, "reversed", reversed)
 
 
 FAULTS = {

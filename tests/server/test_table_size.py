@@ -10,9 +10,11 @@ import pytest
 from cutcard.codecs import JSON
 from cutcard.limits import RETRY_WINDOW, Limits
 from cutcard.turns import Legal
-from cutcard_server.table import creating, facts, people, refereeing, rules, visibility
+from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
+from cutcard_server.table.game import runner
 from cutcard_server.table.receipts import Receipt, digest
+from cutcard_server.table.rules import creating, dispatch, membership
 from cutcard_server.table.size import approximate_bytes
 from cutcard_server.table.state import Table
 
@@ -33,13 +35,13 @@ def created(guests=0, **fields):
 
 
 def join(table, **fields):
-    for fact in people.join(table, CONTEXT.random(32), command("join", **fields), CONTEXT):
+    for fact in membership.join(table, CONTEXT.random(32), command("join", **fields), CONTEXT):
         table.apply(fact)
 
 
 def send(table, type, place=0, **fields):
     sent, cards = command(type, **fields), None
-    for fact in rules.decide(table, place, sent, CONTEXT):
+    for fact in dispatch.decide(table, place, sent, CONTEXT):
         table.apply(fact)
         if isinstance(fact, facts.Moved):
             cards = visibility.moved_cards(fact, table.codes)
@@ -85,7 +87,7 @@ def whole_shoe_moved():
 
 def game(**changes):
     table = created(5, game="holdem")
-    for fact in refereeing.proceed(table, CONTEXT):
+    for fact in runner.proceed(table, CONTEXT):
         table.apply(fact)
     table.play = msgspec.structs.replace(table.play, **changes)
     return table

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from cutcard_server.dealer import clocks
+from cutcard_server.dealer import turn_timers
 from tests.support.games import AT_ONCE
 from tests.support.loads import until
 
@@ -21,7 +21,7 @@ async def at_a_turn(venue, clock_s):
 
 
 async def test_after_a_restart_the_seat_to_act_has_the_time_that_it_is_told(venue, monkeypatch):
-    monkeypatch.setattr(clocks, "RECONNECT_S", 1.5)
+    monkeypatch.setattr(turn_timers, "RECONNECT_S", 1.5)
     acting, other = await at_a_turn(venue, 0.2)
     await venue.restart()
     back, began = await venue.wire(), time.monotonic()
@@ -34,7 +34,7 @@ async def test_after_a_restart_the_seat_to_act_has_the_time_that_it_is_told(venu
 @pytest.mark.parametrize("step_s", [YEAR_S, -YEAR_S])
 async def test_a_step_of_the_wall_clock_neither_fires_nor_freezes_timers(open_venue, step_s):
     venue = await open_venue({"idle_s": 0.05})
-    (unused,), rooms = await venue.seated(1), venue.server._dealer.floor.rooms
+    (unused,), rooms = await venue.seated(1), venue.server._dealer.floor.loaded_tables
     unused.drop()
     await until(lambda: not rooms)
     (patient, away), (hurried, _) = await at_a_turn(venue, 600), await at_a_turn(venue, 0.3)

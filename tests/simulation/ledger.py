@@ -36,7 +36,7 @@ def require_whole(piles, pack, *where):
 
 
 def _play_of(snapshot):
-    return msgspec.convert(snapshot["play"], facts.Play | None)
+    return msgspec.convert(snapshot["play"], facts.GameProgress | None)
 
 
 def key_of(token):
@@ -81,17 +81,19 @@ class Moment:
                 piles = {name: [] for name in piles if name == "muck" or name.startswith("hand:")}
                 piles["deck"], up = list(range(len(self.pack))), set()
             case facts.Dealt():
-                for share in fact.shares:
-                    for count, card in enumerate(share.cards):
+                for dealt_pile in fact.dealt_piles:
+                    for count, card in enumerate(dealt_pile.cards):
                         piles["deck"].remove(card)
-                        piles.setdefault(share.pile, []).insert(0 if share.at is None else share.at + count, card)
-                    up.update(share.cards if share.up else ())
+                        piles.setdefault(dealt_pile.pile, []).insert(
+                            0 if dealt_pile.at is None else dealt_pile.at + count, card
+                        )
+                    up.update(dealt_pile.cards if dealt_pile.up else ())
             case _:
-                for shift in getattr(fact, "shifts", ()):
-                    piles[shift.source] = [card for card in piles[shift.source] if card not in shift.cards]
-                    for position, card in sorted(zip(shift.put, shift.cards, strict=True)):
-                        piles.setdefault(shift.target, []).insert(position, card)
-                    up = up.difference(shift.cards).union(shift.now_up)
+                for card_move in getattr(fact, "card_moves", ()):
+                    piles[card_move.source] = [card for card in piles[card_move.source] if card not in card_move.cards]
+                    for position, card in sorted(zip(card_move.put, card_move.cards, strict=True)):
+                        piles.setdefault(card_move.target, []).insert(position, card)
+                    up = up.difference(card_move.cards).union(card_move.now_up)
         if isinstance(fact, facts.Joined):
             keys[fact.place] = fact.key
         elif isinstance(fact, facts.Left):

@@ -180,7 +180,7 @@ class Oracles:
 
     def at_rest(self, dealer, settled, tables):
         """After each step. `settled` says that the dealer has nothing in hand that it has yet to commit."""
-        for code, room in dealer.floor.rooms.items() if dealer else ():
+        for code, room in dealer.floor.loaded_tables.items() if dealer else ():
             if settled:
                 moments = self.ledger.tables[code]
                 held = room.table.seq, room.table.piles, room.table.play

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from cutcard_server.dealer import dealer
 from cutcard_server.dealer.floor import Floor
 from cutcard_server.dealer.scheduler import Scheduler
-from cutcard_server.table import refereeing, visibility
+from cutcard_server.table import visibility
+from cutcard_server.table.game import runner
 from cutcard_server.table.state import Table
 from tests.simulation.ledger import Broken
 from tests.simulation.world import FAULTS, KINDS, simulate
@@ -66,7 +67,7 @@ def caught(promise, kind="free", how=""):
 
 
 def test_it_catches_frames_that_leave_before_their_commit(monkeypatch):
-    monkeypatch.setattr(Floor, "send", lambda floor, session, frame: session.line.send(frame))
+    monkeypatch.setattr(Floor, "send", lambda floor, session, frame: session.transport.send(frame))
     caught("Kept")
 
 
@@ -88,7 +89,7 @@ def test_it_catches_a_dealt_card_that_stays_in_the_deck(monkeypatch):
 
     def carelessly(table, fact):
         deal(table, fact)
-        table.piles["deck"].append(fact.shares[0].cards[0])
+        table.piles["deck"].append(fact.dealt_piles[0].cards[0])
 
     monkeypatch.setattr(Table, "_deal", carelessly)
     caught("Whole")
@@ -105,8 +106,8 @@ def test_it_catches_everyone_being_told_what_a_seat_may_do(game, field, monkeypa
 
 @pytest.mark.parametrize("kind", ["pinochle", "referee"])
 def test_it_catches_everyone_being_told_the_cards_of_an_action(kind, monkeypatch):
-    real = visibility._tell_act
-    monkeypatch.setattr(visibility, "_tell_act", lambda fact, seq: (real(fact, seq)[1][fact.by], {}))
+    real = visibility._act_events
+    monkeypatch.setattr(visibility, "_act_events", lambda fact, seq: (real(fact, seq)[1][fact.by], {}))
     caught("Secret", kind, "acted")
 
 
@@ -120,14 +121,14 @@ def test_it_catches_a_dealer_that_holds_everyone_back_for_one_address(monkeypatc
 
 
 def test_it_catches_a_clock_that_runs_fast(monkeypatch):
-    real = refereeing.wait_s
-    monkeypatch.setattr(refereeing, "wait_s", lambda table: (wait := real(table)) and wait / 10)
+    real = runner.wait_s
+    monkeypatch.setattr(runner, "wait_s", lambda table: (wait := real(table)) and wait / 10)
     caught("Orderly", "holdem", "went on after")
 
 
 def test_it_catches_a_game_that_waits_for_a_seat_that_has_left(monkeypatch):
-    def wait_s(table, real=refereeing.wait_s):
+    def wait_s(table, real=runner.wait_s):
         return real(table) if table.play.to_act in (None, *table.members) else None
 
-    monkeypatch.setattr(refereeing, "wait_s", wait_s)
+    monkeypatch.setattr(runner, "wait_s", wait_s)
     caught("Moving", "blackjack")

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from cutcard_server.dealer.clocks import RETRY_S
-from cutcard_server.dealer.upkeep import RECONNECT_S
+from cutcard_server.dealer.maintenance import RECONNECT_S
+from cutcard_server.dealer.turn_timers import RETRY_S
 from cutcard_server.table import facts
 from tests.simulation.ledger import require
 
@@ -95,7 +95,7 @@ class Umpire:
     def at_rest(self, floor, settled):
         """What is the dealer's to do is done in time. A table that was empty, or is read again, waits anew."""
         now, waiting = _now(), {}
-        for code, room in floor.rooms.items():
+        for code, room in floor.loaded_tables.items():
             table = room.table
             if table.play and room.sessions and not floor.failing and (wait := _dealers_wait_s(room)) is not None:
                 was, turn, since = self._waiting.get(code, (None, None, None))
@@ -103,11 +103,13 @@ class Umpire:
                 waiting[code] = table, (table.play.turn, wait), since
                 if not settled:
                     continue
-                late = now - max(since, room.loaded + RECONNECT_S) - wait
+                late = now - max(since, room.loaded_at + RECONNECT_S) - wait
                 require(late < RETRY_S + SLACK_S, "Moving", code, "has stalled in", table.play)
                 # Talk at the table would soon make up for a clock that nobody set, and so hide it.
                 set_in_time = room.due is not None and room.due > now - SLACK_S
-                require(set_in_time or room in floor.stirred, "Moving", code, "has no clock running in", table.play)
+                require(
+                    set_in_time or room in floor.timers_dirty, "Moving", code, "has no clock running in", table.play
+                )
         self._waiting = waiting
 
 

@@ -14,7 +14,7 @@ from zlib import crc32
 from cutcard.limits import Limits
 from cutcard_client import Unreachable
 from cutcard_server.dealer import Dealer, journal
-from cutcard_server.dealer.session import Room
+from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.store import MemoryStore, SqliteStore
 from tests.simulation.faulty_store import Crash, FaultyStore
 from tests.simulation.ledger import Broken, Ledger, require
@@ -173,9 +173,9 @@ class World:
                 self.rng.choice(self.connections).drop()
             if self.strikes("everyone away"):
                 self.open_hours.clear()
-                loaded = set(self.dealer.floor.rooms) if (dealer := self.dealer) else set()
+                loaded = set(self.dealer.floor.loaded_tables) if (dealer := self.dealer) else set()
                 await asyncio.sleep(3 * self.limits.idle_s)
-                self.tally["evicted"] += len(loaded - set(dealer.floor.rooms)) if dealer else 0
+                self.tally["evicted"] += len(loaded - set(dealer.floor.loaded_tables)) if dealer else 0
                 self.open_hours.set()
 
     async def _wind_down(self):
@@ -206,7 +206,7 @@ def simulate(seed, steps):
             patch("random.uniform", rng.uniform),
             patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
             # A set of rooms would otherwise be walked in the order of their addresses in memory.
-            patch.object(Room, "__hash__", lambda room: crc32(room.table.code.encode())),
+            patch.object(LoadedTable, "__hash__", lambda room: crc32(room.table.code.encode())),
             patch.object(journal, "SNAPSHOT_ENTRIES", rng.choice([3, 16, 50])),
             patch.object(log, "handlers", [_Faults(world)]),
             patch.object(log, "propagate", False),

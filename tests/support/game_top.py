@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from cutcard_server.table import refereeing, visibility
+from cutcard_server.table import visibility
+from cutcard_server.table.game import runner
 from tests.support.commands import random_join
 from tests.support.game_commands import random_game, random_game_command
 from tests.support.tabletop import LIMITS, Action, Tabletop
@@ -26,7 +27,7 @@ class GameTop(Tabletop):
         """Mostly what moves the game on, with people coming and going all the while."""
         rng, table = self._rng, self.table
         people = [place for place, member in table.members.items() if not member.bot]
-        to_act, due = table.play.to_act, refereeing.wait_s(table) is not None
+        to_act, due = table.play.to_act, runner.wait_s(table) is not None
         deserted = any(seat not in table.members for seat in table.play.playing)
         if not people or rng.random() < (0.3 if to_act is None or deserted else 0.04):
             return Action(None, random_join(rng))
@@ -41,4 +42,4 @@ class GameTop(Tabletop):
         return Action(place, random_game_command(rng, visibility.view(table, place), place))
 
     def decide(self, action):
-        return refereeing.proceed(self.table, self.context) if action == TIME_IS_UP else super().decide(action)
+        return runner.proceed(self.table, self.context) if action == TIME_IS_UP else super().decide(action)

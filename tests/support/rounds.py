@@ -10,8 +10,8 @@ from cutcard.fairness.checker import check_record
 from cutcard.limits import Limits
 from cutcard_server.dealer.floor import Floor
 from cutcard_server.store.memory import MemoryStore
-from cutcard_server.table import creating, people, rules
 from cutcard_server.table.context import Context
+from cutcard_server.table.rules import creating, dispatch, membership
 from tests.support.pages import read_page
 
 PACKS = [
@@ -38,17 +38,19 @@ class Game:
         self.context = Context(Limits(grace_s=0, **limits or {}), self.rng.randbytes)
         self.floor = Floor(MemoryStore(), self.context)
         command = commands.Create(name="ada", seats=seats, **create)
-        self.room = self.floor.open(creating.create("AAAAAAAA", b"ada", command, self.context))
-        self.table = self.room.table
+        self.loaded = self.floor.open(creating.create("AAAAAAAA", b"ada", command, self.context))
+        self.table = self.loaded.table
         for _ in range(1, seats):
             self.join()
 
     def join(self, **fields):
         key = self.rng.randbytes(8)
-        self.floor.enact(self.room, people.join(self.table, key, commands.Join(**fields), self.context))
+        self.floor.apply_and_journal(
+            self.loaded, membership.join(self.table, key, commands.Join(**fields), self.context)
+        )
 
     def do(self, place, kind, **fields):
-        self.floor.enact(self.room, rules.decide(self.table, place, kind(**fields), self.context))
+        self.floor.apply_and_journal(self.loaded, dispatch.decide(self.table, place, kind(**fields), self.context))
 
     def cut(self):
         for seat in set(self.table.seated_from(0)) - set(self.table.cuts):
@@ -82,7 +84,7 @@ class Game:
             face = rng.choice([None, "up", "down"])
             self.do(table.host, commands.Deal, to=to, packet=rng.randint(1, 2), face=face, **amount)
         elif luck < 0.34 and seat > 1:
-            self.floor.enact(self.room, people.presence(table.members[seat], (), self.context))
+            self.floor.apply_and_journal(self.loaded, membership.presence(table.members[seat], (), self.context))
             self.do(table.host, commands.Kick, seat=seat, keep_hand=rng.random() < 0.5)
             self.join()
         elif luck < 0.345:

@@ -13,9 +13,10 @@ from cutcard.limits import Limits
 from cutcard.replies import Error, Ok
 from cutcard_server.dealer import journal
 from cutcard_server.store import Header, MemoryStore, Writes
-from cutcard_server.table import creating, facts, people, rules, visibility
+from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
 from cutcard_server.table.receipts import Receipt, digest
+from cutcard_server.table.rules import creating, dispatch, membership
 from tests.support.commands import random_command, random_create, random_join
 from tests.support.pages import read_page
 
@@ -98,11 +99,11 @@ class Tabletop:
             if message is None:
                 present = (each for each in table.members.values() if each.away_since is None and not each.bot)
                 connected = {member.place for member in present} ^ {place}
-                changes = people.presence(table.members[place], connected, context)
-                return changes + people.succession(table, connected, context)
+                changes = membership.presence(table.members[place], connected, context)
+                return changes + membership.succession(table, connected, context)
             if place is None:
-                return people.join(table, f"key {table.seq}".encode(), command_of(message), context)
-            return rules.decide(table, place, command_of(message), context)
+                return membership.join(table, f"key {table.seq}".encode(), command_of(message), context)
+            return dispatch.decide(table, place, command_of(message), context)
         except Refusal as refusal:
             return refusal
 
@@ -145,7 +146,7 @@ class Tabletop:
             if isinstance(fact, facts.CutGiven):
                 continue
             self.past[table.seq] = fact, table.round, deck
-            public, private = visibility.tell(fact, table.seq, table.codes)
+            public, private = visibility.events_for(fact, table.seq, table.codes)
             for viewer in audience:
                 self._send(viewer, private.get(viewer.place, public))
             for viewer in self.viewers():
@@ -155,13 +156,15 @@ class Tabletop:
         if receipt:
             table.remember(receipt)
         self._part = self._part + 1 if table.seq == before else 0
-        self._writes.entries.append((CODE, table.seq, self._part, journal.sealed(journal.Entry(decided, receipt))))
+        self._writes.entries.append(
+            (CODE, table.seq, self._part, journal.encode_with_checksum(journal.Entry(decided, receipt)))
+        )
 
     def _send(self, viewer, message):
         self.frames[viewer].append(JSON.encode(message))
 
     def _snapshot(self):
-        self._writes.snapshots.append((CODE, self.table.seq, self._part, journal.sealed(self.table)))
+        self._writes.snapshots.append((CODE, self.table.seq, self._part, journal.encode_with_checksum(self.table)))
 
     async def stored(self, *, snapshot=False):
         """A store with the whole journal, and if asked a snapshot of this moment."""

@@ -8,7 +8,8 @@ from websockets.protocol import Protocol, Side
 from cutcard import commands
 from cutcard_server.dealer import dealer
 from cutcard_server.network.connection import Connection
-from cutcard_server.table import facts, rules, visibility
+from cutcard_server.table import facts, visibility
+from cutcard_server.table.rules import dispatch
 from cutcard_server.table.state import Table
 from tests.support.loads import load
 
@@ -33,13 +34,13 @@ def rewrite(monkeypatch, kind, change):
 
 
 def misread_deals(monkeypatch, **fields):
-    decide = rules.decide
+    decide = dispatch.decide
 
     def decided(table, place, command, context):
         wrong = msgspec.structs.replace(command, **fields) if isinstance(command, commands.Deal) else command
         return decide(table, place, wrong, context)
 
-    monkeypatch.setattr(rules, "decide", decided)
+    monkeypatch.setattr(dispatch, "decide", decided)
 
 
 def deals_to_the_button_first(monkeypatch):
@@ -86,12 +87,12 @@ def shows_the_deck_in_views(monkeypatch):
 
 
 def deals_twice(monkeypatch):
-    decide = rules.decide
+    decide = dispatch.decide
 
     def decided(table, place, command, context):
         return decide(table, place, command, context) * (2 if isinstance(command, commands.Deal) else 1)
 
-    monkeypatch.setattr(rules, "decide", decided)
+    monkeypatch.setattr(dispatch, "decide", decided)
 
 
 def acknowledges_without_dealing(monkeypatch):
@@ -99,7 +100,7 @@ def acknowledges_without_dealing(monkeypatch):
 
     def played(self, session, command):
         if isinstance(command, commands.Deal):
-            return dealer.Ok(id=command.id, seq=session.room.table.seq)
+            return dealer.Ok(id=command.id, seq=session.loaded.table.seq)
         return play(self, session, command)
 
     monkeypatch.setattr(dealer.Dealer, "_play", played)
@@ -141,7 +142,7 @@ async def test_a_dealer_that_forgets_its_receipts_is_caught_when_commands_are_se
     def played(self, session, command):
         if isinstance(command, commands.Deal) and not broken:
             broken.append(True)
-            session.line.close(1012, "the reply will be lost")
+            session.transport.close(1012, "the reply will be lost")
         return play(self, session, command)
 
     monkeypatch.setattr(dealer.Dealer, "_play", played)

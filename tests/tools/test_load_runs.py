@@ -27,7 +27,7 @@ def heard(monkeypatch):
     play, applied = dealer.Dealer._play, []
 
     def played(self, session, command):
-        table = session.room.table
+        table = session.loaded.table
         reply = play(self, session, command)
         applied.append((type(command), table))
         return reply

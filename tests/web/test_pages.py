@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
-from cutcard_server.network import addresses, files
+from cutcard_server.network import addresses, static_files
 from cutcard_tools import serve
 
 PAGE, MODULE = b"<!doctype html><title>cards</title>", b"export const ace = 14;\n" * 40
@@ -24,7 +24,7 @@ async def site(tmp_path, monkeypatch, open_venue):
     for name, body in {"index.html": PAGE, "lib/a.js": MODULE, "a.css": b"", ".b.js": b"", "c.py": b""}.items():
         (web / name).write_bytes(body)
     (tmp_path / "outside.js").write_bytes(MODULE)
-    monkeypatch.setattr(files, "shipped", lambda: files.read(web))
+    monkeypatch.setattr(static_files, "shipped", lambda: static_files.read(web))
     return await open_venue()
 
 

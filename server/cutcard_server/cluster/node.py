@@ -12,11 +12,11 @@ from cutcard.codecs import Unreadable
 from cutcard.errors import NoSuchTable, Refusal, Unavailable
 from cutcard.limits import Limits
 from cutcard.replies import Ok
-from cutcard_server.cluster.guests import Guest, Guests
-from cutcard_server.cluster.link import Asked, Link
-from cutcard_server.cluster.relay import Peer, Route, Traveller
+from cutcard_server.cluster.peer_link import CommandFrame, PeerLink
+from cutcard_server.cluster.relay_in import InboundClient, InboundClients
+from cutcard_server.cluster.relay_out import OutboundClient, Peer, Route
 from cutcard_server.dealer import Dealer, Session
-from cutcard_server.dealer.reception import require_free
+from cutcard_server.dealer.lobby import require_free
 from cutcard_server.dealer.session import Job
 from cutcard_server.store import Elsewhere, SharedStore, StoreError
 
@@ -26,26 +26,26 @@ FRAME_OVERHEAD_BYTES = 32
 
 
 class Node(Dealer):
-    """Call `enrol` before `run`, and `resign` after it."""
+    """Call `register` before `run`, and `deregister` after it."""
 
     def __init__(self, store: SharedStore, limits: Limits, **options: Any) -> None:
         super().__init__(store, limits, **options)
         self.floor.claim = store.claim
         self._store = store
         self._patience_s = store.lease_s / 2
-        self._travellers: dict[Session, Traveller] = {}
+        self._clients: dict[Session, OutboundClient] = {}
         self._peers: dict[str, Peer] = {}
-        self._links: set[Link] = set()
-        self._outgoing: list[tuple[Route, Asked]] = []
+        self._links: set[PeerLink] = set()
+        self._outgoing: list[tuple[Route, CommandFrame]] = []
         self._away_since: float | None = None
         self._listener: asyncio.Server | None = None
 
-    async def enrol(self, host: str | None, port: int) -> str:
+    async def register(self, host: str | None, port: int) -> str:
         """Listen for other nodes, and tell the database where. Returns that address."""
         host = host or self._store.own_host
 
-        def guests() -> Link:
-            return Guests(self, self._links, self._store.secret, address, self._patience_s).link
+        def guests() -> PeerLink:
+            return InboundClients(self, self._links, self._store.secret, address, self._patience_s).link
 
         try:
             self._listener = await asyncio.get_running_loop().create_server(guests, host, port, start_serving=False)
@@ -59,12 +59,12 @@ class Node(Dealer):
             raise StoreError(f"other nodes cannot reach this one at {host}; give --peer-host its private address")
         address = f"{host}:{port}"
         await self._listener.start_serving()
-        await self._store.enrol(address)
+        await self._store.register(address)
         return address
 
-    async def resign(self) -> None:
+    async def deregister(self) -> None:
         """Give up every table first, so that the clients which are then told to resume find them free."""
-        await self._store.resign()
+        await self._store.deregister()
         if self._listener:
             self._listener.close()
         for link in [*self._links, *(peer.link for peer in self._peers.values())]:
@@ -81,12 +81,12 @@ class Node(Dealer):
                 self._away_since = time.monotonic()
             elif time.monotonic() - self._away_since > self._store.lease_s:
                 # Perhaps only this node is cut off. Then its tables play on elsewhere, and their people must follow.
-                self.floor.give_up(list(self.floor.rooms))
+                self.floor.drop_lost_tables(list(self.floor.loaded_tables))
             return False
-        self.floor.give_up(self._store.lost())
+        self.floor.drop_lost_tables(self._store.lost())
         if self._away_since is not None:
             self._away_since = None
-            self._clocks.restart()
+            self._turn_timers.restart()
         return True
 
     async def _turn(self) -> None:
@@ -97,40 +97,40 @@ class Node(Dealer):
         self._outgoing.clear()
 
     def _gone(self, session: Session) -> None:
-        if traveller := self._travellers.pop(session, None):
+        if client := self._clients.pop(session, None):
             for route, asked in self._outgoing:
-                if route.traveller is traveller:
+                if route.client is client:
                     route.peer.link.send(asked)
-            for route in list(traveller.routes.values()):
-                traveller.drop(route)
+            for route in list(client.routes.values()):
+                client.drop(route)
         super()._gone(session)
 
     async def _answer(self, session: Session, frame: bytes, text: bool) -> None:
         """Answer the frame here or relay it, unless it has to wait."""
-        if (traveller := self._travellers.get(session)) is None:
+        if (client := self._clients.get(session)) is None:
             return await super()._answer(session, frame, text)
-        home = traveller.home
+        home = client.home
         try:
             command: commands.Command | None = self._read(session, frame, text)
         except Unreadable:
             command = None
         for_its_table = command is None or isinstance(command, commands.TableCommand)
-        if not for_its_table and traveller.waiting:
+        if not for_its_table and client.waiting:
             session.inbox.insert(0, (frame, text))
             session.blocked = True
             return None
-        if frame is not traveller.last[0]:
-            session.tried, traveller.last = (), (b"", False)
+        if frame is not client.last[0]:
+            session.tried, client.last = (), (b"", False)
         if home and (for_its_table or (home.seated and _concerns_its_place(command))):
             # The owner does the refusing. This slows the reading of a flood.
-            session.allowance.spend(self._context.now)
+            session.command_rate.spend(self._context.now)
             return self._relay(home, frame, text, finds_a_table=not for_its_table)
         if home and isinstance(command, commands.Create | commands.Join):
-            traveller.drop(home)
+            client.drop(home)
         return await super()._answer(session, frame, text)
 
     def _play(self, session: Session, command: commands.TableCommand) -> Ok:
-        if session.room and not self._in_charge():
+        if session.loaded and not self._in_charge():
             raise Unavailable("the database is away; nothing happened, so try again soon")
         return super()._play(session, command)
 
@@ -145,12 +145,12 @@ class Node(Dealer):
             raise
 
     def _refuse(self, session: Session, command: commands.Command, refusal: Refusal) -> None:
-        if isinstance(session.line, Guest) and _may_be_at_another_node(command, refusal):
-            return session.line.decline()  # A relay is one hop, so the client's own node looks further.
+        if isinstance(session.transport, InboundClient) and _may_be_at_another_node(command, refusal):
+            return session.transport.decline()  # A relay is one hop, so the client's own node looks further.
         if not isinstance(refusal, Elsewhere) or refusal.node in session.tried:
             return super()._refuse(session, command, refusal)
-        traveller = self._travellers.get(session) or self._travellers.setdefault(session, Traveller(session))
-        route = traveller.routes.get(refusal.node)
+        client = self._clients.get(session) or self._clients.setdefault(session, OutboundClient(session))
+        route = client.routes.get(refusal.node)
         if route is None:
             peer = self._peers.get(refusal.node) or Peer(
                 self._peers,
@@ -161,18 +161,18 @@ class Node(Dealer):
                 self._go_on,
                 self._unreached,
             )
-            route = peer.open(traveller)
+            route = peer.open(client)
         assert session.job, "only a job looks for a table"
         return self._relay(route, *session.job[2], finds_a_table=True)
 
     def _relay(self, route: Route, frame: bytes, text: bool, *, finds_a_table: bool) -> None:
-        traveller = route.traveller
+        client = route.client
         route.asked += 1
         if finds_a_table:
-            traveller.last = frame, text
-        traveller.unanswered_bytes += len(frame) + FRAME_OVERHEAD_BYTES
-        traveller.session.blocked = finds_a_table or traveller.unanswered_bytes >= UNANSWERED_BYTES
-        self._outgoing.append((route, Asked(route.number, frame, text)))
+            client.last = frame, text
+        client.unanswered_bytes += len(frame) + FRAME_OVERHEAD_BYTES
+        client.session.blocked = finds_a_table or client.unanswered_bytes >= UNANSWERED_BYTES
+        self._outgoing.append((route, CommandFrame(route.number, frame, text)))
 
     def _go_on(self, session: Session) -> None:
         if session.blocked:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import exp
 
 from cutcard.limits import Limits
-from cutcard_server.dealer.throttle import Allowance
+from cutcard_server.dealer.rate_limit import TokenBucket
 
 DAY_S = 86_400
 
@@ -29,7 +29,7 @@ class Account:
     def __init__(self, limits: Limits, now: float, rate: float = 1, burst: float = 1) -> None:
         each = limits.stored_bytes_per_command
         self.busy_s = 0.0
-        self.disk = Allowance(rate * each * limits.commands_per_s, burst * each * limits.command_burst, now)
+        self.disk = TokenBucket(rate * each * limits.commands_per_s, burst * each * limits.command_burst, now)
 
 
 class TableAccount(Account):

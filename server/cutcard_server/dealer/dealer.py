@@ -14,17 +14,18 @@ from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, Error, Hello, Ok
 from cutcard.shuffling import Randomness
 from cutcard_server.dealer.clock import Clock
-from cutcard_server.dealer.clocks import Clocks
 from cutcard_server.dealer.floor import Floor, repeated
 from cutcard_server.dealer.framing import framed
-from cutcard_server.dealer.reception import Reception
+from cutcard_server.dealer.lobby import Lobby
+from cutcard_server.dealer.maintenance import Maintenance, interval_s
 from cutcard_server.dealer.scheduler import Scheduler
-from cutcard_server.dealer.session import Job, Line, Session
-from cutcard_server.dealer.upkeep import Upkeep, interval_s
+from cutcard_server.dealer.session import Job, Session, Transport
+from cutcard_server.dealer.turn_timers import TurnTimers
 from cutcard_server.store import Damaged, Store, StoreError
-from cutcard_server.table import facts, people, rules, visibility
+from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
 from cutcard_server.table.receipts import Receipt, Receipts, digest
+from cutcard_server.table.rules import dispatch, membership
 
 log = logging.getLogger("cutcard")
 
@@ -53,10 +54,10 @@ class Dealer:
         self._context = Context(limits, random, self.clock.advance())
         self.floor = Floor(store, self._context, lambda: self.clock.wall())
         self._context.absent_since = self.floor.absent_since
-        self._clocks = Clocks(self.floor)
-        self._reception = Reception(self.floor, create_key, self._clocks.wind)
-        self._upkeep = Upkeep(self.floor, self._reception, self.clock)
-        self._upkeep_job: Job | None = None
+        self._turn_timers = TurnTimers(self.floor)
+        self._lobby = Lobby(self.floor, create_key, self._turn_timers.wind)
+        self._maintenance = Maintenance(self.floor, self._lobby, self.clock)
+        self._maintenance_job: Job | None = None
         self._scheduler = Scheduler(limits, self._context.now)
         self._alarm: tuple[float, asyncio.TimerHandle] | None = None
         self._hello = {codec: framed(Hello(PROTOCOL, limits), codec) for codec in (JSON, MSGPACK)}
@@ -78,12 +79,12 @@ class Dealer:
         """Whether this dealer may change its tables of its own accord. Alone on a store, it always may."""
         return True
 
-    def connect(self, line: Line, address: str, codec: Codec | None) -> Session:
+    def connect(self, transport: Transport, address: str, codec: Codec | None) -> Session:
         """Greet a new connection. With no codec, it is answered in the kind of frame that it sends."""
         account = self.floor.accounts.of(address, self.now)
         account.sessions += 1
-        session = Session(line, address, codec or JSON, codec is None, account, self.limits, self.now)
-        line.send(self._hello[session.codec])
+        session = Session(transport, address, codec or JSON, codec is None, account, self.limits, self.now)
+        transport.send(self._hello[session.codec])
         return session
 
     def kept_out(self, address: str | None) -> None:
@@ -128,11 +129,11 @@ class Dealer:
     def _set_alarm(self) -> None:
         """Wake up when there is next something to do."""
         loop = asyncio.get_running_loop()
-        if self._scheduler.has_ready_work or self._upkeep_job:
+        if self._scheduler.has_ready_work or self._maintenance_job:
             self._wake.clear()
             loop.call_soon(self._wake.set)  # By way of the loop, which reads the sockets first.
             return
-        game_due = self.now if self.floor.stirred else self._clocks.next_due()
+        game_due = self.now if self.floor.timers_dirty else self._turn_timers.next_due()
         due = self._scheduler.next_recheck()
         if game_due is not None and self.ready and (due is None or game_due < due):
             due = game_due
@@ -150,8 +151,8 @@ class Dealer:
         while True:
             due = clock() + interval
             await asyncio.sleep(interval)
-            self.floor.tally.loop_lag.add(max(0, clock() - due))
-            self._upkeep_job = self._upkeep_job or self._upkeep.tick()
+            self.floor.counters.loop_lag.add(max(0, clock() - due))
+            self._maintenance_job = self._maintenance_job or self._maintenance.tick()
             self._wake.set()
 
     async def _turn(self) -> None:
@@ -160,7 +161,7 @@ class Dealer:
         self._scheduler.begin_batch(self.now)
         await self._serve_batch()
         if in_charge := self._in_charge():
-            for timer in self._clocks.due():
+            for timer in self._turn_timers.due():
                 self._scheduler.add(timer)
             await self._serve_batch()
         else:
@@ -169,8 +170,8 @@ class Dealer:
         await floor.commit()
         if floor.memory.over_limit and in_charge:
             await floor.evict_over_limit()
-        if self._upkeep_job:
-            await self._keep_up(self._upkeep_job)
+        if self._maintenance_job:
+            await self._keep_up(self._maintenance_job)
 
     async def _keep_up(self, job: Job) -> None:
         """Do a little of the upkeep, if the tables are this dealer's."""
@@ -180,7 +181,7 @@ class Dealer:
             self._complain(error)
             more = False
         if not more:
-            self._upkeep_job = None
+            self._maintenance_job = None
             await job.aclose()
         self.floor.take_cost_s()  # Upkeep is nobody's to pay for. It has a fixed share of the time.
         await self.floor.commit()
@@ -188,15 +189,15 @@ class Dealer:
     async def _serve_batch(self) -> None:
         floor, timer = self.floor, self.clock.monotonic
         for work in self._scheduler.batch():
-            floor.payer, room, began = work, work.room, timer()
+            floor.payer, loaded, began = work, work.loaded, timer()
             if isinstance(work, Session):
                 await self._serve(work, began + STEP_S)
-            elif work.room.sessions and self._scheduler.must_wait(work, self.now):
+            elif work.loaded.sessions and self._scheduler.must_wait(work, self.now):
                 self._scheduler.postpone(work, self.now)
             else:
-                self._clocks.fire(work, in_charge=self._in_charge())
-            room = work.room or room
-            self._scheduler.charge(work, room.account if room else None, timer() - began + floor.take_cost_s())
+                self._turn_timers.fire(work, in_charge=self._in_charge())
+            loaded = work.loaded or loaded
+            self._scheduler.charge(work, loaded.account if loaded else None, timer() - began + floor.take_cost_s())
         floor.payer = None
 
     async def _serve(self, session: Session, until: float) -> None:
@@ -211,7 +212,7 @@ class Dealer:
             if session.job and await self._continue(session):
                 return scheduler.postpone(session, now)
             ended = timer()
-            self.floor.tally.command_time.add(ended - began)
+            self.floor.counters.command_time.add(ended - began)
             if ended >= until and (session.inbox or session.job):
                 return scheduler.add(session)
         if session.closed:
@@ -223,7 +224,7 @@ class Dealer:
             return None
         if session.input_paused:
             session.input_paused = False
-            session.line.resume_input()
+            session.transport.resume_input()
         if session.ended and not session.gone:
             self._gone(session)
         return None
@@ -231,15 +232,19 @@ class Dealer:
     def _gone(self, session: Session) -> None:
         session.closed = session.gone = True
         session.address_account.sessions -= 1
-        if room := session.room:
-            member = room.table.members[session.place]
+        if loaded := session.loaded:
+            member = loaded.table.members[session.place]
             self.floor.seat(session, None)
-            if self._in_charge() and not self.floor.failing and self.floor.rooms.get(room.table.code) is room:
-                self.floor.enact(room, people.presence(member, (), self._context))
+            if (
+                self._in_charge()
+                and not self.floor.failing
+                and self.floor.loaded_tables.get(loaded.table.code) is loaded
+            ):
+                self.floor.apply_and_journal(loaded, membership.presence(member, (), self._context))
 
     async def _answer(self, session: Session, frame: bytes, text: bool) -> None:
         """Answer the frame, or for a command that needs no place, begin its job."""
-        allowed = session.allowance.spend(self._context.now)
+        allowed = session.command_rate.spend(self._context.now)
         try:
             command = self._read(session, frame, text)
         except Unreadable as fault:
@@ -287,7 +292,7 @@ class Dealer:
 
     async def _fail(self, session: Session, command: commands.Command) -> None:
         log.exception("a fault in the dealer during %s; all since the last commit is refused", command.type)
-        await self.floor.abandon(session.room)
+        await self.floor.abandon(session.loaded)
         failure = Unavailable("the dealer failed on this command; nothing happened")
         self.floor.answer(session, command, Error.of(failure, command.id))
 
@@ -303,25 +308,25 @@ class Dealer:
         return session.codec.command(frame, self.limits.nesting)
 
     def _too_fast(self, session: Session) -> Refusal:
-        return session.allowance.refusal("commands_per_s", self.limits.commands_per_s)
+        return session.command_rate.refusal("commands_per_s", self.limits.commands_per_s)
 
     def _play(self, session: Session, command: commands.TableCommand) -> Ok:
-        room, place = session.room, session.place
-        if room is None:
+        loaded, place = session.loaded, session.place
+        if loaded is None:
             raise NotSeated(f"{command.type} needs a place at a table; create or join one first")
-        table = room.table
-        decided = rules.decide(table, place, command, self._context)
+        table = loaded.table
+        decided = dispatch.decide(table, place, command, self._context)
         if not decided:
             return Ok(id=command.id, seq=table.seq, view=visibility.view(table, place))
         cards = None
         if isinstance(command, commands.Move):
             moved = next(fact for fact in decided if isinstance(fact, facts.Moved))
-            cards = visibility.moved_cards(moved, room.codes)
+            cards = visibility.moved_cards(moved, loaded.codes)
         receipt = None if command.id is None else Receipt(place, command.id, digest(command), cards)
-        self.floor.enact(room, decided, receipt)
-        if receipt and session.room is None:
-            session.farewell = Receipts()
-            session.farewell.add(receipt, table.seq)
+        self.floor.apply_and_journal(loaded, decided, receipt)
+        if receipt and session.loaded is None:
+            session.leave_receipt = Receipts()
+            session.leave_receipt.add(receipt, table.seq)
         return Ok(id=command.id, seq=table.seq, cards=cards)
 
     async def _find_table(self, session: Session, command: commands.Command) -> Job:
@@ -330,7 +335,7 @@ class Dealer:
             await self.floor.commit()
             if session.closed:
                 return
-            async with aclosing(self._reception.serve(session, command)) as job:
+            async with aclosing(self._lobby.serve(session, command)) as job:
                 async for waiting in job:
                     yield waiting
         except Damaged as error:

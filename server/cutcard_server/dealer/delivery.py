@@ -11,8 +11,8 @@ from collections import deque
 
 from cutcard.replies import CloseCode
 from cutcard_server.dealer.accounts import TableAccount
+from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.session import WINDOW_BYTES, Session
-from cutcard_server.dealer.tally import Tally
 from cutcard_server.table.context import Context
 
 log = logging.getLogger("cutcard")
@@ -59,8 +59,8 @@ class _Backlog:
 class Delivery:
     """It runs on the event loop's timers, so it goes on while the dealer waits for its store."""
 
-    def __init__(self, context: Context, tally: Tally) -> None:
-        self._context, self._tally = context, tally
+    def __init__(self, context: Context, counters: Counters) -> None:
+        self._context, self._counters = context, counters
         self._behind: dict[Session, _Backlog] = {}
         self._held_tables: set[TableAccount] = set()
         self._round_bytes = 0
@@ -78,13 +78,13 @@ class Delivery:
         backlog, size = self._behind.get(session), sum(map(len, frames))
         if backlog is None and size <= SMALL_BYTES and self._round_bytes < ROUND_BYTES:
             self._round_bytes += size + WRITE_COST_BYTES
-            session.line.send(b"".join(frames))
+            session.transport.send(b"".join(frames))
             frames, size = [], 0
-            if not session.line.buffered():
+            if not session.transport.buffered():
                 session.unread_reply_bytes = 0
                 return
         if backlog is None:
-            backlog = self._behind[session] = _Backlog(session.line.buffered(), self._context.now)
+            backlog = self._behind[session] = _Backlog(session.transport.buffered(), self._context.now)
             session.address_account.unread_bytes += backlog.queued
         backlog.frames += frames
         backlog.queued += size
@@ -108,7 +108,7 @@ class Delivery:
             self._write(session, backlog)
         self.forget(session)
         session.closed = True
-        session.line.close(code, reason)
+        session.transport.close(code, reason)
 
     def forget(self, session: Session) -> None:
         session.unread_reply_bytes = 0
@@ -132,14 +132,14 @@ class Delivery:
 
     def _update(self, session: Session, backlog: _Backlog) -> None:
         """Write what the connection can take, see what it has read, and act on how far behind it is."""
-        line, loop = session.line, asyncio.get_running_loop()
-        if backlog.frames and line.writable():
+        transport, loop = session.transport, asyncio.get_running_loop()
+        if backlog.frames and transport.writable():
             if self._round_bytes < ROUND_BYTES:
                 self._write(session, backlog)
                 self._behind[session] = self._behind.pop(session)  # The others go first in the next round.
             elif self._soon is None:
                 self._soon = loop.call_soon(self._poll)
-        self._note_progress(session, backlog, line.buffered())
+        self._note_progress(session, backlog, transport.buffered())
         unread = backlog.queued - backlog.read
         if not unread:
             del self._behind[session]
@@ -148,7 +148,7 @@ class Delivery:
             self._timer = loop.call_later(POLL_S, self._poll)
         limits, now, events = self._context.limits, self._context.now, unread - backlog.replies
         if now - backlog.prompt_at < limits.ping_s / 3:
-            if session.room and events > (table := session.room.account).backlog_bytes:
+            if session.loaded and events > (table := session.loaded.account).backlog_bytes:
                 table.backlog_bytes = events
                 self._held_tables.add(table)
         elif events > limits.unread_bytes:
@@ -160,14 +160,14 @@ class Delivery:
 
     def _write(self, session: Session, backlog: _Backlog) -> None:
         frames = backlog.frames
-        while frames and session.line.writable():
+        while frames and session.transport.writable():
             chunk, size = [], 0
             while frames and size < WINDOW_BYTES:
                 chunk.append(frames.popleft())
                 size += len(chunk[-1])
             backlog.written += size
             backlog.write_ends.append(backlog.written)
-            session.line.send(b"".join(chunk))
+            session.transport.send(b"".join(chunk))
             self._round_bytes += size + WRITE_COST_BYTES
 
     def _note_progress(self, session: Session, backlog: _Backlog, buffered: int) -> None:
@@ -186,5 +186,5 @@ class Delivery:
     def _drop(self, session: Session, limit: str) -> None:
         reason = f"this client has stopped reading; the limit {limit} is {getattr(self._context.limits, limit)}"
         log.warning("dropped a connection from %s: %s", session.address, reason)
-        self._tally.slow_readers += 1
+        self._counters.slow_readers += 1
         self.close(session, CloseCode.RESUME, reason)

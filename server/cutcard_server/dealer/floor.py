@@ -14,11 +14,11 @@ from cutcard.errors import Refusal, Unavailable
 from cutcard.replies import CloseCode, Error, Ok
 from cutcard_server.dealer import journal, retention
 from cutcard_server.dealer.accounts import Accounts
+from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import Delivery
 from cutcard_server.dealer.framing import framed
-from cutcard_server.dealer.session import Room, Session, Timer
+from cutcard_server.dealer.session import LoadedTable, Session, Timer
 from cutcard_server.dealer.table_memory import MEASURE_BYTES, TableMemory
-from cutcard_server.dealer.tally import Tally
 from cutcard_server.store import Fenced, Header, NotStored, Store, StoreError, Writes
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
@@ -39,14 +39,14 @@ OUTPUT_BYTE_S = 2e-9
 class _Batch:
     """All that has happened since the last commit, with what it takes to go back."""
 
-    __slots__ = ("answered", "closings", "rooms", "seatings", "waiting", "writes")
+    __slots__ = ("answered", "closings", "loaded_tables", "seatings", "waiting", "writes")
 
     def __init__(self) -> None:
         self.writes = Writes()
-        self.rooms: set[Room] = set()
+        self.loaded_tables: set[LoadedTable] = set()
         self.waiting: list[Session] = []
         self.answered: list[tuple[Session, Codec, Command | None, Ok | Error]] = []
-        self.seatings: list[tuple[Session, Room | None, int]] = []
+        self.seatings: list[tuple[Session, LoadedTable | None, int]] = []
         self.closings: list[tuple[Session, int, str]] = []
 
 
@@ -61,19 +61,19 @@ class Floor:
         self.context = context
         self.claim: Callable[[str], Awaitable[None]] = _alone
         """Called before a table is read or deleted. With a shared store, it raises if another node has the table."""
-        self.rooms: dict[str, Room] = {}
-        self.unsettled: set[Room] = set()
+        self.loaded_tables: dict[str, LoadedTable] = {}
+        self.needs_maintenance: set[LoadedTable] = set()
         """The rooms in which time alone may change something."""
-        self.stirred: set[Room] = set()
+        self.timers_dirty: set[LoadedTable] = set()
         """The rooms with a game whose clock may need setting."""
         self.loaded_lately: set[str] | None = None
         """While old tables are being deleted, the codes of those that are or have been in memory meanwhile."""
         self.failing = False
         self.unable_at = float("-inf")
         """When the dealer was last unable to take anybody back."""
-        self.tally = Tally()
+        self.counters = Counters()
         self.accounts = Accounts(context.limits, context.now)
-        self.delivery = Delivery(context, self.tally)
+        self.delivery = Delivery(context, self.counters)
         self.memory = TableMemory(context.limits.table_bytes_per_address)
         self.payer: Session | Timer | None = None
         """Whose work is being done."""
@@ -86,10 +86,10 @@ class Floor:
 
     def absent_since(self, table: Table, member: Member) -> float:
         """Since when the member could have come back. Nothing counts from before the table was loaded."""
-        room = self.rooms[table.code]
-        if member.place in room.sessions:
+        loaded = self.loaded_tables[table.code]
+        if member.place in loaded.sessions:
             return self.context.now
-        left, address = room.departures.get(member.place, (room.loaded, None))
+        left, address = loaded.departures.get(member.place, (loaded.loaded_at, None))
         return max(left, self.unable_at, address.blocked_at if address else left)
 
     async def store(self) -> Store:
@@ -97,17 +97,17 @@ class Floor:
         await self.commit()
         return self._store
 
-    async def room(self, code: str) -> Room | None:
+    async def loaded(self, code: str) -> LoadedTable | None:
         """The room of a table, which is loaded on first use."""
-        if code not in self.rooms:
+        if code not in self.loaded_tables:
             await self.claim(code)
             if found := await journal.recover(self._store, code):
-                room = self.rooms[code] = Room(*found, self.context.limits, self.context.now)
-                self.unsettled.add(room)
-                self._measure(room)
+                loaded = self.loaded_tables[code] = LoadedTable(*found, self.context.limits, self.context.now)
+                self.needs_maintenance.add(loaded)
+                self._measure(loaded)
                 if self.loaded_lately is not None:
                     self.loaded_lately.add(code)
-        return self.rooms.get(code)
+        return self.loaded_tables.get(code)
 
     async def count(self) -> int:
         """How many tables the store has. Counting is left until it matters, so that start-up stays quick."""
@@ -116,23 +116,23 @@ class Floor:
             self._stored = await store.count()
         return self._stored
 
-    def open(self, table: Table) -> Room:
+    def open(self, table: Table) -> LoadedTable:
         """Add a new table."""
-        room = self.rooms[table.code] = Room(table, 0, 0, 0, self.context.limits, self.context.now)
-        self._measure(room)
-        self._batch.rooms.add(room)
+        loaded = self.loaded_tables[table.code] = LoadedTable(table, 0, 0, 0, self.context.limits, self.context.now)
+        self._measure(loaded)
+        self._batch.loaded_tables.add(loaded)
         self._batch.writes.keys.update({member.key: table.code for member in table.members.values()})
-        self._snapshot(room)
+        self._snapshot(loaded)
         self._stored = None if self._stored is None else self._stored + 1
-        return room
+        return loaded
 
-    def shelve(self, room: Room) -> None:
+    def evict(self, loaded: LoadedTable) -> None:
         """Take an empty room out of memory and off the list. A table that everyone has left is deleted."""
-        self._forget(room)
-        table = room.table
+        self._forget(loaded)
+        table = loaded.table
         abandoned = all(member.bot for member in table.members.values())
         if abandoned:
-            room.account.refund()
+            loaded.account.refund()
         if abandoned and table.stored_bytes < retention.MARK_BYTES:
             self.delete(table.code)
         else:  # An abandoned table with a long history is marked as expired, and is then deleted in steps.
@@ -143,10 +143,10 @@ class Floor:
         """Take tables out of memory for the addresses that hold too much. Their connections are told to resume."""
         await self.commit()
         reason = f"the limit table_bytes_per_address is {self.context.limits.table_bytes_per_address}; resume"
-        for room in self.memory.to_evict():
-            for session in list(room.sessions.values()):
+        for loaded in self.memory.to_evict():
+            for session in list(loaded.sessions.values()):
                 self._hang_up(session, reason)
-            self.shelve(room)
+            self.evict(loaded)
         await self.commit()
 
     def trim(self, code: str, seq: int) -> None:
@@ -159,80 +159,83 @@ class Floor:
     def recount(self) -> None:
         self._stored = None
 
-    def give_up(self, codes: Collection[str]) -> None:
+    def drop_lost_tables(self, codes: Collection[str]) -> None:
         """Forget tables that another node has taken. Their people hear nothing more from here, and resume there."""
-        for room in [self.rooms[code] for code in codes if code in self.rooms]:
-            left = [session for session, was, _ in self._batch.seatings if was is room]
-            for session in [*room.sessions.values(), *left]:
+        for loaded in [self.loaded_tables[code] for code in codes if code in self.loaded_tables]:
+            left = [session for session, was, _ in self._batch.seatings if was is loaded]
+            for session in [*loaded.sessions.values(), *left]:
                 session.outbox.clear()
                 self._hang_up(session)
-            self._forget(room)
+            self._forget(loaded)
 
-    def touch(self, room: Room) -> None:
+    def touch(self, loaded: LoadedTable) -> None:
         """Note that the table is in use, and how it is to be listed."""
         header = Header(self._wall())
-        if room.table.listed:
-            listing = visibility.listing(room.table)
+        if loaded.table.listed:
+            listing = visibility.listing(loaded.table)
             header = Header(header.touched, MSGPACK.encode(listing), 2 * bool(listing.free) + bool(listing.present))
-        self._batch.writes.headers[room.table.code] = header
+        self._batch.writes.headers[loaded.table.code] = header
 
-    def enact(self, room: Room, decided: list[Fact], receipt: Receipt | None = None) -> None:
+    def apply_and_journal(self, loaded: LoadedTable, decided: list[Fact], receipt: Receipt | None = None) -> None:
         """Apply the facts, journal them as one entry, and tell each session what it may know."""
         if not decided:
             return
-        table, writes = room.table, self._batch.writes
-        self._batch.rooms.add(room)
+        table, writes = loaded.table, self._batch.writes
+        self._batch.loaded_tables.add(loaded)
         if table.play:
-            self.stirred.add(room)
+            self.timers_dirty.add(loaded)
         before = table.seq
         for fact in decided:
             kind = type(fact)
             if kind in _ABOUT_PEOPLE:
-                self._enact_on_people(room, fact)
+                self._enact_on_people(loaded, fact)
             else:
                 table.apply(fact)
                 if kind is not facts.CutGiven:
-                    self._tell(room, fact)
+                    self._tell(loaded, fact)
         if receipt:
             table.remember(receipt)
-        room.part = room.part + 1 if table.seq == before else 0
-        entry = journal.sealed(journal.Entry(decided, receipt))
-        writes.entries.append((table.code, table.seq, room.part, entry))
+        loaded.part = loaded.part + 1 if table.seq == before else 0
+        entry = journal.encode_with_checksum(journal.Entry(decided, receipt))
+        writes.entries.append((table.code, table.seq, loaded.part, entry))
         size = len(entry)
         self._cost_bytes += STORED_BYTE_COST * size
         if payer := self.payer:
-            self.accounts.charge_entry(payer.account, room.account, payer.address_account, size, self.context.now)
-        room.unsnapped += 1
-        room.unsnapped_bytes += size
-        room.unmeasured_bytes += size
-        if room.unsnapped >= journal.SNAPSHOT_ENTRIES or room.unsnapped_bytes >= journal.SNAPSHOT_BYTES:
-            self._snapshot(room)
-        if room.unmeasured_bytes >= MEASURE_BYTES:
-            self._measure(room)
+            self.accounts.charge_entry(payer.account, loaded.account, payer.address_account, size, self.context.now)
+        loaded.entries_since_snapshot += 1
+        loaded.bytes_since_snapshot += size
+        loaded.unmeasured_bytes += size
+        if (
+            loaded.entries_since_snapshot >= journal.SNAPSHOT_ENTRIES
+            or loaded.bytes_since_snapshot >= journal.SNAPSHOT_BYTES
+        ):
+            self._snapshot(loaded)
+        if loaded.unmeasured_bytes >= MEASURE_BYTES:
+            self._measure(loaded)
 
-    def _measure(self, room: Room) -> None:
+    def _measure(self, loaded: LoadedTable) -> None:
         if self.payer:
-            self.memory.measure(room, self.payer.address_account)
+            self.memory.measure(loaded, self.payer.address_account)
 
-    def _enact_on_people(self, room: Room, fact: Fact) -> None:
+    def _enact_on_people(self, loaded: LoadedTable, fact: Fact) -> None:
         if isinstance(fact, facts.Joined) and not fact.bot:
-            self._batch.writes.keys[fact.key] = room.table.code
+            self._batch.writes.keys[fact.key] = loaded.table.code
         elif isinstance(fact, facts.Left):
-            self._batch.writes.keys[room.table.members[fact.place].key] = None
-        room.table.apply(fact)
-        self._tell(room, fact)
-        if isinstance(fact, facts.Left) and (leaver := room.sessions.get(fact.place)):
+            self._batch.writes.keys[loaded.table.members[fact.place].key] = None
+        loaded.table.apply(fact)
+        self._tell(loaded, fact)
+        if isinstance(fact, facts.Left) and (leaver := loaded.sessions.get(fact.place)):
             self.seat(leaver, None)
         if isinstance(fact, facts.Left):
-            room.departures.pop(fact.place, None)
-        if not isinstance(fact, facts.Left) or room.table.host != fact.place:  # Else a change of host follows.
-            self.touch(room)
-        self.unsettled.add(room)
+            loaded.departures.pop(fact.place, None)
+        if not isinstance(fact, facts.Left) or loaded.table.host != fact.place:  # Else a change of host follows.
+            self.touch(loaded)
+        self.needs_maintenance.add(loaded)
 
-    def _tell(self, room: Room, fact: Fact) -> None:
-        public, private = visibility.tell(fact, room.table.seq, room.codes, room.table.referee)
+    def _tell(self, loaded: LoadedTable, fact: Fact) -> None:
+        public, private = visibility.events_for(fact, loaded.table.seq, loaded.codes, loaded.table.referee)
         encoded: dict[Codec, bytes] = {}
-        for place, session in room.sessions.items():
+        for place, session in loaded.sessions.items():
             codec = session.codec
             if place in private:
                 frame = framed(private[place], codec)
@@ -242,37 +245,37 @@ class Floor:
                 frame = encoded[codec] = framed(public, codec)
             self.send(session, frame)
 
-    def _snapshot(self, room: Room) -> None:
-        table, writes = room.table, self._batch.writes
+    def _snapshot(self, loaded: LoadedTable) -> None:
+        table, writes = loaded.table, self._batch.writes
         freed = 0
-        if trim := retention.advance(table, room.snapshot_bytes + room.unsnapped_bytes, self.context.limits):
+        if trim := retention.advance(table, loaded.snapshot_bytes + loaded.bytes_since_snapshot, self.context.limits):
             writes.trims[table.code], freed = trim
-        snapshot = journal.sealed(table)
-        writes.snapshots.append((table.code, table.seq, room.part, snapshot))
+        snapshot = journal.encode_with_checksum(table)
+        writes.snapshots.append((table.code, table.seq, loaded.part, snapshot))
         self._cost_bytes += STORED_BYTE_COST * (len(snapshot) + freed)
         if self.payer:
             address = self.payer.address_account
-            self.accounts.charge_address(room.account, address, len(snapshot), self.context.now)
-            room.account.refund_trimmed(address, freed)
-        room.unsnapped, room.unsnapped_bytes, room.snapshot_bytes = 0, 0, len(snapshot)
-        self.touch(room)
+            self.accounts.charge_address(loaded.account, address, len(snapshot), self.context.now)
+            loaded.account.refund_trimmed(address, freed)
+        loaded.entries_since_snapshot, loaded.bytes_since_snapshot, loaded.snapshot_bytes = 0, 0, len(snapshot)
+        self.touch(loaded)
 
-    def seat(self, session: Session, room: Room | None, place: int = 0) -> None:
+    def seat(self, session: Session, loaded: LoadedTable | None, place: int = 0) -> None:
         """Put the session at a place, or with no room take it away from its own."""
-        self._batch.seatings.append((session, session.room, session.place))
-        self._move(session, room, place)
+        self._batch.seatings.append((session, session.loaded, session.place))
+        self._move(session, loaded, place)
 
-    def _move(self, session: Session, room: Room | None, place: int) -> None:
-        self.stirred.update(each for each in (session.room, room) if each and each.table.play)
-        if session.room:
-            del session.room.sessions[session.place]
-            session.room.vacated = self.context.now
-            session.room.departures[session.place] = self.context.now, session.address_account
-            self.unsettled.add(session.room)
-        session.room, session.place = room, place
-        if room:
-            room.sessions[place] = session
-            room.departures.pop(place, None)
+    def _move(self, session: Session, loaded: LoadedTable | None, place: int) -> None:
+        self.timers_dirty.update(each for each in (session.loaded, loaded) if each and each.table.play)
+        if session.loaded:
+            del session.loaded.sessions[session.place]
+            session.loaded.vacated_at = self.context.now
+            session.loaded.departures[session.place] = self.context.now, session.address_account
+            self.needs_maintenance.add(session.loaded)
+        session.loaded, session.place = loaded, place
+        if loaded:
+            loaded.sessions[place] = session
+            loaded.departures.pop(place, None)
 
     def send(self, session: Session, frame: bytes) -> None:
         """Queue a frame. It leaves after the next commit."""
@@ -305,54 +308,54 @@ class Floor:
                 await self._store.commit(batch.writes)
             except Fenced as fenced:
                 log.warning("another node has taken %d of this one's tables", len(fenced.codes))
-                self.give_up(fenced.codes)
+                self.drop_lost_tables(fenced.codes)
             except StoreError as error:
-                self.tally.failed_commits += 1
+                self.counters.failed_commits += 1
                 self.unable_at = self.context.now
                 if not self.failing:
                     log.error("%s; commands are refused until the store works again", error)
                 self.failing = True
-                await self._take_back(certain=isinstance(error, NotStored))
+                await self._roll_back(certain=isinstance(error, NotStored))
                 batch = self._batch
             else:
-                self.tally.commit_time.add(perf_counter() - began)
+                self.counters.commit_time.add(perf_counter() - began)
                 if self.failing:
                     log.warning("the store works again")
                 self.failing = False
         self._batch = _Batch()
         for session, _, command, reply in batch.answered:
             session.answered += 1
-            self.tally.commands[type(command), "ok" if isinstance(reply, Ok) else reply.code] += 1
+            self.counters.commands[type(command), "ok" if isinstance(reply, Ok) else reply.code] += 1
         for session in batch.waiting:
             self.delivery.send(session, session.outbox)
             session.outbox.clear()
         for session, code, reason in batch.closings:
             self.delivery.close(session, code, reason)
 
-    async def commit_changes_to(self, room: Room) -> None:
-        if room in self._batch.rooms:
+    async def commit_changes_to(self, loaded: LoadedTable) -> None:
+        if loaded in self._batch.loaded_tables:
             await self.commit()
 
-    async def abandon(self, room: Room | None) -> None:
+    async def abandon(self, loaded: LoadedTable | None) -> None:
         """Throw the batch away unstored, because a fault may have left it, or this room, half changed."""
-        if room:
-            self._batch.rooms.add(room)
-        await self._take_back(certain=True)
+        if loaded:
+            self._batch.loaded_tables.add(loaded)
+        await self._roll_back(certain=True)
 
-    async def _take_back(self, *, certain: bool) -> None:
+    async def _roll_back(self, *, certain: bool) -> None:
         """Replace the batch by one that only says that it did not happen, or where that is unknown, hangs up."""
         lost, self._batch, self._stored = self._batch, _Batch(), None
         self._batch.closings = [closing for closing in lost.closings if closing[0].closed]
         for session in lost.waiting:
             session.outbox.clear()
-        for session, room, place in reversed(lost.seatings):
-            session.farewell = None
-            self._move(session, None if session.closed else room, place)
-        for room in lost.rooms:
-            if not (certain and await self._reload(room)):
-                for session in list(room.sessions.values()):
+        for session, loaded, place in reversed(lost.seatings):
+            session.leave_receipt = None
+            self._move(session, None if session.closed else loaded, place)
+        for loaded in lost.loaded_tables:
+            if not (certain and await self._reload(loaded)):
+                for session in list(loaded.sessions.values()):
                     self._hang_up(session)
-                self._forget(room)
+                self._forget(loaded)
         for session, codec, command, reply in lost.answered:
             if not certain:
                 self._hang_up(session)
@@ -360,16 +363,16 @@ class Floor:
                 session.codec = codec
                 self.answer(session, command, _instead(session, command, reply))
 
-    async def _reload(self, room: Room) -> bool:
+    async def _reload(self, loaded: LoadedTable) -> bool:
         try:
-            found = await journal.recover(self._store, room.table.code)
+            found = await journal.recover(self._store, loaded.table.code)
         except StoreError:
             return False
-        if found and self.rooms.get(room.table.code) is room:
-            room.table, room.part, room.unsnapped, room.unsnapped_bytes = found
-            room.waiting_for = None
-            self.stirred.add(room)
-            self.unsettled.add(room)
+        if found and self.loaded_tables.get(loaded.table.code) is loaded:
+            loaded.table, loaded.part, loaded.entries_since_snapshot, loaded.bytes_since_snapshot = found
+            loaded.waiting_for = None
+            self.timers_dirty.add(loaded)
+            self.needs_maintenance.add(loaded)
             return True
         return False
 
@@ -378,10 +381,10 @@ class Floor:
         session.closed = True
         self.close(session, CloseCode.RESUME, reason)
 
-    def _forget(self, room: Room) -> None:
-        self.rooms.pop(room.table.code, None)
-        self.unsettled.discard(room)
-        self.memory.forget(room)
+    def _forget(self, loaded: LoadedTable) -> None:
+        self.loaded_tables.pop(loaded.table.code, None)
+        self.needs_maintenance.discard(loaded)
+        self.memory.forget(loaded)
 
 
 async def _alone(code: str) -> None:
@@ -392,8 +395,8 @@ def repeated(session: Session, command: Command) -> Ok | None:
     """The first reply to a command that was applied before. Any other use of an old id is refused."""
     if command.id is None or not isinstance(command, TableCommand) or isinstance(command, Look):
         return None
-    receipts = session.room.table.members[session.place].receipts if session.room else session.farewell
-    if receipts is None or command.id > receipts.last_id or (not session.room and command.id != receipts.last_id):
+    receipts = session.loaded.table.members[session.place].receipts if session.loaded else session.leave_receipt
+    if receipts is None or command.id > receipts.last_id or (not session.loaded and command.id != receipts.last_id):
         return None
     return receipts.first_reply(command)
 

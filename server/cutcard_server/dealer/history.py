@@ -48,7 +48,9 @@ class Missed:
         try:
             async with aclosing(journal.facts_between(store, table.code, self._seq, until)) as past:
                 async for seq, fact in past:
-                    self.frames.append(framed(visibility.retell(fact, seq, table.codes, member.place), self._codec))
+                    self.frames.append(
+                        framed(visibility.event_for_viewer(fact, seq, table.codes, member.place), self._codec)
+                    )
                     self._seq, self._size = seq, self._size + len(self.frames[-1])
                     if self._size > self._limits.unread_bytes // 2:
                         self.frames = None
@@ -105,7 +107,7 @@ class RecordPage:
         async with aclosing(journal.facts_between(store, table.code, self._seq, until)) as past:
             async for seq, fact in past:
                 count = len(self._entries)
-                self._entries.append(encode(visibility.retell(fact, seq, table.codes, viewer)))
+                self._entries.append(encode(visibility.event_for_viewer(fact, seq, table.codes, viewer)))
                 if isinstance(fact, facts.Gathered):
                     async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
                         yield

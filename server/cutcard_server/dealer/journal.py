@@ -35,13 +35,13 @@ _ENTRY = msgspec.msgpack.Decoder(Entry)
 _TABLE = msgspec.msgpack.Decoder(Table)
 
 
-def sealed(value: Entry | Table) -> bytes:
+def encode_with_checksum(value: Entry | Table) -> bytes:
     """The value in msgpack, after its CRC-32: a database does not notice a changed byte, and that could be a card."""
     data = _encode(value)
     return crc32(data).to_bytes(4) + data
 
 
-def _unsealed(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T:
+def _decode_with_checksum(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T:
     if not isinstance(data, bytes) or len(data) <= 4 or crc32(data[4:]).to_bytes(4) != data[:4]:
         raise Damaged("a table's stored bytes do not match their checksum")
     try:
@@ -54,10 +54,10 @@ async def recover(store: Store, code: str) -> tuple[Table, int, int, int] | None
     """The table as last committed, the part of its last entry, and the entries and bytes since its snapshot."""
     if (snapshot := await store.snapshot(code)) is None:
         return None
-    table, part, count, size = _unsealed(snapshot[2], _TABLE), snapshot[1], 0, 0
+    table, part, count, size = _decode_with_checksum(snapshot[2], _TABLE), snapshot[1], 0, 0
     while rows := await store.entries(code, (table.seq, part), SNAPSHOT_ENTRIES):
         for seq, next_part, data in rows:
-            entry, before = _unsealed(data, _ENTRY), table.seq
+            entry, before = _decode_with_checksum(data, _ENTRY), table.seq
             if seq != before + len(_events(entry)) or next_part != (part + 1 if seq == before else 0):
                 raise Damaged("a table's journal lacks an entry")
             for fact in entry.facts:
@@ -73,7 +73,7 @@ async def table_at(store: Store, code: str, seq: int) -> Table:
     """The table as it was at `seq`, or if that is forgotten, at the earliest seq that is not."""
     if (snapshot := await store.snapshot(code, seq)) is None:
         raise Damaged("a table has no snapshot")
-    table = _unsealed(snapshot[2], _TABLE)
+    table = _decode_with_checksum(snapshot[2], _TABLE)
     async for _, fact in facts_between(store, code, table.seq, seq):
         table.apply(fact)
     return table
@@ -82,7 +82,7 @@ async def table_at(store: Store, code: str, seq: int) -> Table:
 async def marks(store: Store, code: str) -> list[HistoryMark]:
     """The points by which the table's history can be deleted in small pieces."""
     snapshot = await store.snapshot(code)
-    return _unsealed(snapshot[2], _TABLE).marks if snapshot else []
+    return _decode_with_checksum(snapshot[2], _TABLE).marks if snapshot else []
 
 
 async def earliest(store: Store, code: str) -> int:
@@ -99,7 +99,7 @@ async def facts_between(store: Store, code: str, after: int, until: int) -> Asyn
         if not rows:
             raise Damaged("a table's journal ends early")
         for last, _, data in rows:
-            events = _events(_unsealed(data, _ENTRY))
+            events = _events(_decode_with_checksum(data, _ENTRY))
             for seq, fact in enumerate(events, last - len(events) + 1):
                 if seq > after + 1:
                     raise Damaged("a table's journal lacks an entry")

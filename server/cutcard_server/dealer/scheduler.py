@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 from cutcard.limits import Limits
 from cutcard_server.dealer.accounts import Account
+from cutcard_server.dealer.rate_limit import TokenBucket
 from cutcard_server.dealer.session import Session, Timer
-from cutcard_server.dealer.throttle import Allowance
 
 Work: TypeAlias = Session | Timer
 
@@ -61,7 +61,7 @@ class Scheduler:
             self._recheck_at = now + RECHECK_S
         self._ready.pop(work, None)
         self._waiting[work] = None
-        if work.room is None:  # It may be a player who is trying to come back.
+        if work.loaded is None:  # It may be a player who is trying to come back.
             work.address_account.blocked_at = now
 
     def begin_batch(self, now: float) -> None:
@@ -111,7 +111,7 @@ class Scheduler:
         worst = _WITHIN
         if address.disk.left < 0 or address.unread_bytes:
             worst = max(_disk_level(address.disk, now), _level(address.unread_bytes, limits.unread_bytes_per_address))
-        if work.room and ((table := work.room.account).disk.left < 0 or table.backlog_bytes):
+        if work.loaded and ((table := work.loaded.account).disk.left < 0 or table.backlog_bytes):
             worst = max(worst, _disk_level(table.disk, now), _level(table.backlog_bytes, limits.unread_bytes / 4))
         if worst == _OVER:
             return own.busy_s > LIGHT_S or own.disk.refill(now) < own.disk.burst / 2
@@ -119,7 +119,7 @@ class Scheduler:
 
 
 def _table_load(work: Work) -> float:
-    return work.account.busy_s + (work.room.account.busy_s if work.room else 0)
+    return work.account.busy_s + (work.loaded.account.busy_s if work.loaded else 0)
 
 
 def _load(work: Work) -> float:
@@ -132,5 +132,5 @@ def _level(used: float, limit: float) -> int:
     return _OVER if used <= 1.5 * limit else _FAR_OVER
 
 
-def _disk_level(disk: Allowance, now: float) -> int:
+def _disk_level(disk: TokenBucket, now: float) -> int:
     return _level(disk.burst - disk.refill(now), disk.burst)

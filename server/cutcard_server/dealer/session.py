@@ -7,7 +7,7 @@ from cutcard.codecs import Codec
 from cutcard.commands import Command
 from cutcard.limits import Limits
 from cutcard_server.dealer.accounts import Account, AddressAccount, TableAccount
-from cutcard_server.dealer.throttle import Allowance
+from cutcard_server.dealer.rate_limit import TokenBucket
 from cutcard_server.table.receipts import Receipts
 from cutcard_server.table.state import Table
 
@@ -18,7 +18,7 @@ Job = AsyncGenerator[bool, None]
 """Work in steps, between which the dealer may do other work. It yields True if it cannot go on yet."""
 
 
-class Line(Protocol):
+class Transport(Protocol):
     """The way back to a client."""
 
     def send(self, frames: bytes) -> None:
@@ -44,30 +44,30 @@ class Session:
         "account",
         "address",
         "address_account",
-        "allowance",
         "answered",
         "any_codec",
         "blocked",
         "closed",
         "codec",
+        "command_rate",
         "ended",
-        "farewell",
         "gone",
         "inbox",
         "input_paused",
         "job",
-        "line",
+        "leave_receipt",
+        "loaded",
         "outbox",
         "place",
         "relayed",
-        "room",
+        "transport",
         "tried",
         "unread_reply_bytes",
     )
 
     def __init__(
         self,
-        line: Line,
+        transport: Transport,
         address: str,
         codec: Codec,
         any_codec: bool,
@@ -75,14 +75,14 @@ class Session:
         limits: Limits,
         now: float,
     ) -> None:
-        self.line = line
+        self.transport = transport
         self.address = address
         self.codec = codec
         self.any_codec = any_codec
-        self.allowance = Allowance(limits.commands_per_s, limits.command_burst, now)
+        self.command_rate = TokenBucket(limits.commands_per_s, limits.command_burst, now)
         self.account = Account(limits, now)
         self.address_account = account
-        self.room: Room | None = None
+        self.loaded: LoadedTable | None = None
         self.place = 0
         self.inbox: list[tuple[bytes, bool]] = []
         """The frames that wait for their turn, each with whether it is text."""
@@ -100,45 +100,51 @@ class Session:
         self.ended = False
         """Whether the connection is gone. What it had sent is still carried out."""
         self.closed = self.gone = False
-        self.farewell: Receipts | None = None
+        self.leave_receipt: Receipts | None = None
         """After `leave`, its receipt, since the place that would have kept it is gone."""
 
 
-class Room:
+class LoadedTable:
     """A table in memory, with the sessions at it and its position in the journal."""
 
     __slots__ = (
         "account",
+        "bytes_since_snapshot",
         "codes",
         "departures",
         "due",
-        "loaded",
+        "entries_since_snapshot",
+        "loaded_at",
         "part",
         "sessions",
         "snapshot_bytes",
         "table",
         "timer",
         "unmeasured_bytes",
-        "unsnapped",
-        "unsnapped_bytes",
-        "vacated",
+        "vacated_at",
         "waiting_for",
     )
 
     def __init__(
-        self, table: Table, part: int, unsnapped: int, unsnapped_bytes: int, limits: Limits, now: float
+        self,
+        table: Table,
+        part: int,
+        entries_since_snapshot: int,
+        bytes_since_snapshot: int,
+        limits: Limits,
+        now: float,
     ) -> None:
         self.table = table
         self.codes = table.codes
         self.part = part
-        self.unsnapped = unsnapped
-        self.unsnapped_bytes = unsnapped_bytes
+        self.entries_since_snapshot = entries_since_snapshot
+        self.bytes_since_snapshot = bytes_since_snapshot
         self.unmeasured_bytes = self.snapshot_bytes = 0
         self.account = TableAccount(limits, now)
         self.sessions: dict[int, Session] = {}
         self.departures: dict[int, tuple[float, AddressAccount]] = {}
         """For each place that lost its connection since the table was loaded: when, and from which address."""
-        self.loaded = self.vacated = now
+        self.loaded_at = self.vacated_at = now
         self.timer: Timer | None = None
         self.due: float | None = None
         self.waiting_for: tuple[int, float] | None = None
@@ -148,13 +154,13 @@ class Room:
 class Timer:
     """A game's next step that no command asks for, while it waits for its turn. An address at the table pays."""
 
-    __slots__ = ("account", "address_account", "room")
+    __slots__ = ("account", "address_account", "loaded")
 
     unread_reply_bytes = 0
 
-    def __init__(self, room: Room, limits: Limits, now: float) -> None:
-        host = room.table.host
-        payer = room.sessions[host] if host in room.sessions else next(iter(room.sessions.values()))
-        self.room = room
+    def __init__(self, loaded: LoadedTable, limits: Limits, now: float) -> None:
+        host = loaded.table.host
+        payer = loaded.sessions[host] if host in loaded.sessions else next(iter(loaded.sessions.values()))
+        self.loaded = loaded
         self.account = Account(limits, now)
         self.address_account = payer.address_account

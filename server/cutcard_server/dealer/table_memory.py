@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cutcard_server.dealer.accounts import AddressAccount
-from cutcard_server.dealer.session import Room
+from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.table.size import approximate_bytes
 
 MEASURE_BYTES = 8_192
@@ -20,34 +20,34 @@ class TableMemory:
 
     def __init__(self, limit_bytes: int) -> None:
         self._limit_bytes = limit_bytes
-        self._payers: dict[Room, AddressAccount] = {}
-        self._sizes: dict[AddressAccount, dict[Room, int]] = {}
+        self._payers: dict[LoadedTable, AddressAccount] = {}
+        self._sizes: dict[AddressAccount, dict[LoadedTable, int]] = {}
         self.over_limit: dict[AddressAccount, None] = {}
 
-    def measure(self, room: Room, payer: AddressAccount) -> None:
-        self.forget(room)
-        room.unmeasured_bytes = 0
-        self._payers[room] = payer
-        size = self._sizes.setdefault(payer, {})[room] = approximate_bytes(room.table)
+    def measure(self, loaded: LoadedTable, payer: AddressAccount) -> None:
+        self.forget(loaded)
+        loaded.unmeasured_bytes = 0
+        self._payers[loaded] = payer
+        size = self._sizes.setdefault(payer, {})[loaded] = approximate_bytes(loaded.table)
         payer.table_bytes += size
         if payer.table_bytes > self._limit_bytes:
             self.over_limit[payer] = None
 
-    def forget(self, room: Room) -> None:
-        if payer := self._payers.pop(room, None):
-            payer.table_bytes -= self._sizes[payer].pop(room)
+    def forget(self, loaded: LoadedTable) -> None:
+        if payer := self._payers.pop(loaded, None):
+            payer.table_bytes -= self._sizes[payer].pop(loaded)
             if not self._sizes[payer]:
                 del self._sizes[payer]
 
-    def to_evict(self) -> Iterator[Room]:
+    def to_evict(self) -> Iterator[LoadedTable]:
         """Tables without connections come first. Then come large ones at which only that address is connected."""
         while self.over_limit:
             payer, _ = self.over_limit.popitem()
             sizes = self._sizes.get(payer, {})
-            for room, size in sorted(sizes.items(), key=lambda item: (bool(item[0].sessions), -item[1])):
+            for loaded, size in sorted(sizes.items(), key=lambda item: (bool(item[0].sessions), -item[1])):
                 if payer.table_bytes <= _AFTER_EVICTING * self._limit_bytes:
                     break
-                if room.sessions and size < LARGE_TABLE_BYTES:
+                if loaded.sessions and size < LARGE_TABLE_BYTES:
                     break
-                if all(session.address_account is payer for session in room.sessions.values()):
-                    yield room
+                if all(session.address_account is payer for session in loaded.sessions.values()):
+                    yield loaded

@@ -20,9 +20,9 @@ from cutcard.codecs import BY_SUBPROTOCOL
 from cutcard.replies import CloseCode
 from cutcard_server.dealer import Dealer, Session
 from cutcard_server.dealer.session import WINDOW_BYTES
-from cutcard_server.network import pages
-from cutcard_server.network.door import Door, TurnedAway, client_of
-from cutcard_server.network.roll import Roll
+from cutcard_server.network import http_routes
+from cutcard_server.network.admission import Admission, ConnectionRejected, client_of
+from cutcard_server.network.open_connections import OpenConnections
 
 SLICE_BYTES = 2_048
 """How much of one connection's input is parsed before the others get a turn."""
@@ -66,27 +66,27 @@ class _Protocol(ServerProtocol):
 
 
 class Connection(asyncio.BufferedProtocol):
-    """Feeds the dealer whole messages, and is its `Line` back."""
+    """Feeds the dealer whole messages, and is its `Transport` back."""
 
     __slots__ = (
+        "_admission",
         "_backlog",
         "_budget",
         "_client",
+        "_connections",
         "_control_bytes",
         "_dealer",
         "_deferred_at",
-        "_door",
         "_ending",
-        "_everyone",
         "_fragments",
         "_heard",
         "_inbox_bytes",
         "_loop",
         "_lost",
-        "_pages",
         "_partial_bytes",
         "_peer",
         "_pinged",
+        "_routes",
         "_session",
         "_text",
         "_timer",
@@ -95,11 +95,13 @@ class Connection(asyncio.BufferedProtocol):
         "_websocket",
     )
 
-    def __init__(self, dealer: Dealer, door: Door, site: pages.Pages, everyone: Roll) -> None:
+    def __init__(
+        self, dealer: Dealer, admission: Admission, routes: http_routes.HttpRoutes, connections: OpenConnections
+    ) -> None:
         self._dealer = dealer
-        self._door = door
-        self._pages = site
-        self._everyone = everyone
+        self._admission = admission
+        self._routes = routes
+        self._connections = connections
         self._loop = asyncio.get_running_loop()
         self._websocket = _Protocol(max_size=dealer.limits.frame_bytes, logger=_quiet)
         self._session: Session | None = None
@@ -109,7 +111,7 @@ class Connection(asyncio.BufferedProtocol):
         self._text = self._ending = self._lost = self._waits_for_dealer = False
         self._partial_bytes = self._inbox_bytes = self._control_bytes = 0
         self._deferred_at = 0.0
-        self._budget = door.from_proxies
+        self._budget = admission.from_proxies
         self._heard = self._pinged = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
 
@@ -117,36 +119,36 @@ class Connection(asyncio.BufferedProtocol):
         self._transport = cast(asyncio.Transport, transport)
         self._peer: str = (transport.get_extra_info("peername") or ("",))[0]
         self._set_timer(self._loop.call_later(self._dealer.limits.handshake_s, self._too_slow))
-        self._everyone.add(self)
+        self._connections.add(self)
         try:
-            self._door.check_room(len(self._everyone))
-        except TurnedAway as refusal:
+            self._admission.check_room(len(self._connections))
+        except ConnectionRejected as refusal:
             return self._refuse(refusal, None)
-        if not self._door.is_proxy(self._peer):
+        if not self._admission.is_proxy(self._peer):
             self._enter(self._peer)
         return None
 
     def _enter(self, address: str) -> None:
         client = client_of(address)
         try:
-            budget = self._door.enter(client)
-        except TurnedAway as refusal:
+            budget = self._admission.enter(client)
+        except ConnectionRejected as refusal:
             return self._refuse(refusal, client)
         self._budget.release_large(self)
         self._client, self._budget = client, budget
         return None
 
-    def _refuse(self, refusal: TurnedAway, client: str | None) -> None:
+    def _refuse(self, refusal: ConnectionRejected, client: str | None) -> None:
         self._dealer.kept_out(client)
         self._budget.release_large(self)
-        self._budget = self._door.refused
+        self._budget = self._admission.refused
         self._budget.connections += 1
-        self._respond(pages.text(refusal.status, refusal.text))
+        self._respond(http_routes.text(refusal.status, refusal.text))
         if self._budget.connections > LINGERING_REFUSALS:
             self._transport.close()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._everyone.remove(self)
+        self._connections.remove(self)
         self._set_timer(None)
         self._hang_up()
         # The parser and its protocol refer to each other, and would wait minutes for a full collection.
@@ -160,15 +162,15 @@ class Connection(asyncio.BufferedProtocol):
         """A lost connection counts against its address until the dealer has carried out what it sent."""
         self._budget.release_large(self)
         if self._client is not None:
-            self._door.leave(self._client)
-        elif self._budget is self._door.refused:
+            self._admission.leave(self._client)
+        elif self._budget is self._admission.refused:
             self._budget.connections -= 1
 
     def get_buffer(self, sizehint: int) -> memoryview:
-        return self._everyone.read_buffer
+        return self._connections.read_buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        data, session = bytes(self._everyone.read_buffer[:nbytes]), self._session
+        data, session = bytes(self._connections.read_buffer[:nbytes]), self._session
         if self._backlog is not None:
             self._backlog += data
             return
@@ -176,7 +178,7 @@ class Connection(asyncio.BufferedProtocol):
         if (
             nbytes <= SLICE_BYTES
             and self._partial_bytes + self._inbox_bytes < LARGE_BYTES
-            and (session is None or (session.allowance.left >= 1 and len(session.inbox) < INBOX_FRAMES))
+            and (session is None or (session.command_rate.left >= 1 and len(session.inbox) < INBOX_FRAMES))
             and self._budget.allows(began, small=nbytes <= SMALL_BYTES)
         ):
             self._parse(data, began)
@@ -195,13 +197,13 @@ class Connection(asyncio.BufferedProtocol):
             return
         if self._partial_bytes >= LARGE_BYTES and not self._ending and not self._budget.hold_large(self):
             return
-        placeless = not self._ending and (session is None or session.room is None)
+        placeless = not self._ending and (session is None or session.loaded is None)
         if self._client and placeless and perf_counter() - self._deferred_at > NOTICEABLE_WAIT_S:
             self._dealer.kept_out(self._client)
         data = bytes(backlog if self._ending else backlog[:SLICE_BYTES])
         del backlog[: len(data)]
         self._parse(data, perf_counter())
-        if session and session.allowance.left < 1:
+        if session and session.command_rate.left < 1:
             self._loop.call_later(FLOOD_PAUSE_S, self._go_on)
         else:
             self._go_on()
@@ -250,7 +252,7 @@ class Connection(asyncio.BufferedProtocol):
         if opcode is Opcode.BINARY or opcode is Opcode.TEXT:
             self._text = opcode is Opcode.TEXT
         elif opcode is not Opcode.CONT:
-            session.allowance.spend(self._dealer.now)
+            session.command_rate.spend(self._dealer.now)
             if self._fragments is None:
                 self._end_of_message(0)
             return
@@ -258,7 +260,7 @@ class Connection(asyncio.BufferedProtocol):
             self._fragments = self._fragments or bytearray()
             self._fragments += data
             if not frame.fin:
-                session.allowance.spend(self._dealer.now, 0 if data else 1)
+                session.command_rate.spend(self._dealer.now, 0 if data else 1)
                 return
             data, self._fragments = bytes(self._fragments), None
         if self._text and not data.isascii():
@@ -283,22 +285,24 @@ class Connection(asyncio.BufferedProtocol):
     def _check_request(self) -> None:
         """Answer what is turning out to be no HTTP request, or far too long a one."""
         if self._websocket.handshake_exc and self._websocket.writes == [b""]:
-            self._respond(pages.text(HTTPStatus.BAD_REQUEST, "expected an HTTP request without a body"))
+            self._respond(http_routes.text(HTTPStatus.BAD_REQUEST, "expected an HTTP request without a body"))
         elif self._partial_bytes > (most := self._dealer.limits.frame_bytes):
-            self._respond(pages.text(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, f"the limit frame_bytes is {most}"))
+            self._respond(
+                http_routes.text(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, f"the limit frame_bytes is {most}")
+            )
 
     def _greet(self, request: Request) -> None:
         upgrades = ",".join(request.headers.get_all("Upgrade")).lower().split(",")
         if "websocket" not in map(str.strip, upgrades) or request.path.partition("?")[0] != "/":
-            self._respond(self._pages.answer(request, self._peer))
+            self._respond(self._routes.answer(request, self._peer))
             return
         try:
-            self._door.check_origin(request.headers)
-        except TurnedAway as refusal:
-            self._respond(pages.text(refusal.status, refusal.text))
+            self._admission.check_origin(request.headers)
+        except ConnectionRejected as refusal:
+            self._respond(http_routes.text(refusal.status, refusal.text))
             return
         if self._client is None:
-            self._enter(self._door.behind(self._peer, request.headers))
+            self._enter(self._admission.behind(self._peer, request.headers))
         if self._client is None:
             return
         response = self._websocket.accept(request)
@@ -322,9 +326,9 @@ class Connection(asyncio.BufferedProtocol):
 
     def _too_slow(self) -> None:
         seconds = self._dealer.limits.handshake_s
-        self._respond(pages.text(HTTPStatus.REQUEST_TIMEOUT, f"the limit handshake_s is {seconds:g}"))
+        self._respond(http_routes.text(HTTPStatus.REQUEST_TIMEOUT, f"the limit handshake_s is {seconds:g}"))
 
-    def check_pulse(self, now: float) -> None:
+    def ping_if_quiet(self, now: float) -> None:
         """Ping a quiet peer, and drop one that does not answer. Browsers answer even from a sleeping tab."""
         ping_s = self._dealer.limits.ping_s
         if self._session is None or now - self._heard < ping_s:

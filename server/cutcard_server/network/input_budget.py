@@ -5,7 +5,7 @@ from collections import deque
 from time import perf_counter
 from typing import Protocol
 
-from cutcard_server.dealer.throttle import Allowance
+from cutcard_server.dealer.rate_limit import TokenBucket
 
 CPU_SHARE = 0.5
 BURST_S = 0.005
@@ -31,7 +31,7 @@ class InputBudget:
 
     def __init__(self) -> None:
         self.connections = 0
-        self._cpu = Allowance(CPU_SHARE, BURST_S, perf_counter())
+        self._cpu = TokenBucket(CPU_SHARE, BURST_S, perf_counter())
         self._waiting: deque[Reader] = deque()
         self._timer: asyncio.Handle | None = None
         self._holding_large: set[Reader] = set()

@@ -9,7 +9,7 @@ from prometheus_client.registry import Collector
 
 from cutcard.codecs import COMMANDS
 from cutcard_server.dealer import Dealer
-from cutcard_server.dealer.tally import BOUNDS_S, Timings
+from cutcard_server.dealer.counters import BOUNDS_S, Timings
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -30,21 +30,21 @@ class Metrics(Collector):
         return generate_latest(self._registry).decode()
 
     def collect(self) -> Iterator[Metric]:
-        tally = self._floor.tally
+        counters = self._floor.counters
         # The request for this page is a connection too, and is not counted.
         yield GaugeMetricFamily("cutcard_connections", "Open connections.", len(self._connections) - 1)
-        yield GaugeMetricFamily("cutcard_tables", "Tables in memory.", len(self._floor.rooms))
+        yield GaugeMetricFamily("cutcard_tables", "Tables in memory.", len(self._floor.loaded_tables))
         commands = CounterMetricFamily("cutcard_commands", "Commands answered.", labels=["type", "outcome"])
-        for (kind, outcome), count in tally.commands.items():
+        for (kind, outcome), count in counters.commands.items():
             commands.add_metric([_NAMES.get(kind, "unreadable"), outcome], count)
         yield commands
-        yield CounterMetricFamily("cutcard_failed_commits", "Commits that the store refused.", tally.failed_commits)
+        yield CounterMetricFamily("cutcard_failed_commits", "Commits that the store refused.", counters.failed_commits)
         yield CounterMetricFamily(
-            "cutcard_slow_readers_dropped", "Connections that stopped reading.", tally.slow_readers
+            "cutcard_slow_readers_dropped", "Connections that stopped reading.", counters.slow_readers
         )
-        yield _histogram("cutcard_command_seconds", "Time to work out one command's frames.", tally.command_time)
-        yield _histogram("cutcard_commit_seconds", "Time for one commit to the store.", tally.commit_time)
-        yield _histogram("cutcard_loop_lag_seconds", "How late the event loop ran a timer.", tally.loop_lag)
+        yield _histogram("cutcard_command_seconds", "Time to work out one command's frames.", counters.command_time)
+        yield _histogram("cutcard_commit_seconds", "Time for one commit to the store.", counters.commit_time)
+        yield _histogram("cutcard_loop_lag_seconds", "How late the event loop ran a timer.", counters.loop_lag)
 
 
 def _histogram(name: str, meaning: str, timings: Timings) -> Metric:

@@ -112,7 +112,7 @@ class SharedStore(Store, Protocol):
     def usable(self) -> bool:
         """Whether the store is there, and this node's lease is certainly running."""
 
-    async def enrol(self, address: str) -> None:
+    async def register(self, address: str) -> None:
         """Take a lease and keep it, as the node that the others reach at this address."""
 
     async def claim(self, code: str) -> None:
@@ -121,5 +121,5 @@ class SharedStore(Store, Protocol):
     def lost(self) -> set[str]:
         """The tables that others took while the lease had lapsed. Each is given once."""
 
-    async def resign(self) -> None:
+    async def deregister(self) -> None:
         """End the lease now, which frees every table of this node's."""

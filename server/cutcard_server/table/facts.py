@@ -22,7 +22,7 @@ class Stored(Struct, frozen=True, array_like=True, gc=False):
     """Part of the stored format."""
 
 
-class Shift(Stored, frozen=True):
+class CardMove(Stored, frozen=True):
     """Cards go from the positions `take` of one pile to the positions `put` of another.
 
     `source_shown` counts the face-up cards of the source before, and `target_shown` those of the target after; both
@@ -40,8 +40,8 @@ class Shift(Stored, frozen=True):
     target_shown: int
     shuffled: bool = False
 
-    def reversed(self) -> "Shift":
-        return Shift(
+    def reversed(self) -> "CardMove":
+        return CardMove(
             self.target,
             self.source,
             self.cards,
@@ -54,7 +54,7 @@ class Shift(Stored, frozen=True):
         )
 
 
-class Share(Stored, frozen=True):
+class DealtPile(Stored, frozen=True):
     """What one pile got in a deal, in the order dealt.
 
     They lie side by side from position `at`, or without one each goes on top. A hand had `shown` cards face up.
@@ -76,7 +76,7 @@ class Commitment(Stored, frozen=True):
     indexes: list[int]
 
 
-class Play(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A game between two of its turns. `state` is the game's own, in msgpack, and `public` its public state, in JSON.
 
     A seat needs `stake` chips to be dealt in, and a hand needs the `fewest` seats.
@@ -110,7 +110,7 @@ class Left(Stored, frozen=True, tag=2):
     place: int
     name: str
     kicked: bool
-    shifts: list[Shift]
+    card_moves: list[CardMove]
 
 
 class WentAway(Stored, frozen=True, tag=3):
@@ -156,38 +156,40 @@ class Gathered(Stored, frozen=True, tag=8):
 class Dealt(Stored, frozen=True, tag=9):
     by: int
     packet: int | bool
-    shares: list[Share]
+    dealt_piles: list[DealtPile]
 
     @property
-    def shifts(self) -> list[Shift]:
+    def card_moves(self) -> list[CardMove]:
         """The deal, packet by packet."""
         return list(self._single_cards() if self.packet == 1 else self._packets())
 
-    def _packets(self) -> Iterator[Shift]:
-        for dealt in range(0, len(self.shares[0].cards), self.packet):
-            for share in self.shares:
-                if cards := share.cards[dealt : dealt + self.packet]:
+    def _packets(self) -> Iterator[CardMove]:
+        for dealt in range(0, len(self.dealt_piles[0].cards), self.packet):
+            for dealt_pile in self.dealt_piles:
+                if cards := dealt_pile.cards[dealt : dealt + self.packet]:
                     take = list(range(len(cards)))
-                    put = take[::-1] if share.at is None else [share.at + dealt + index for index in take]
-                    up = cards if share.up else []
-                    shown = share.shown + (dealt + len(cards) if share.up and share.pile in HOLDER else 0)
-                    yield Shift(DECK, share.pile, cards, take, put, [], up, 0, shown)
+                    put = take[::-1] if dealt_pile.at is None else [dealt_pile.at + dealt + index for index in take]
+                    up = cards if dealt_pile.up else []
+                    shown = dealt_pile.shown + (
+                        dealt + len(cards) if dealt_pile.up and dealt_pile.pile in HOLDER else 0
+                    )
+                    yield CardMove(DECK, dealt_pile.pile, cards, take, put, [], up, 0, shown)
 
-    def _single_cards(self) -> Iterator[Shift]:
+    def _single_cards(self) -> Iterator[CardMove]:
         """The fast path for packets of one card, which make the longest deals. A test holds it equal to `_packets`."""
         top = [0]
-        for dealt in range(len(self.shares[0].cards)):
-            for share in self.shares:
-                if cards := share.cards[dealt : dealt + 1]:
-                    put = top if share.at is None else [share.at + dealt]
-                    shown = share.shown + (dealt + 1 if share.up and share.pile in HOLDER else 0)
-                    yield Shift(DECK, share.pile, cards, top, put, [], cards if share.up else [], 0, shown)
+        for dealt in range(len(self.dealt_piles[0].cards)):
+            for dealt_pile in self.dealt_piles:
+                if cards := dealt_pile.cards[dealt : dealt + 1]:
+                    put = top if dealt_pile.at is None else [dealt_pile.at + dealt]
+                    shown = dealt_pile.shown + (dealt + 1 if dealt_pile.up and dealt_pile.pile in HOLDER else 0)
+                    yield CardMove(DECK, dealt_pile.pile, cards, top, put, [], cards if dealt_pile.up else [], 0, shown)
 
 
 class Moved(Stored, frozen=True, tag=10):
     by: int
     random: bool
-    shifts: list[Shift]
+    card_moves: list[CardMove]
 
 
 class Stacked(Stored, frozen=True, tag=11):
@@ -220,7 +222,7 @@ class UndoDeclined(Stored, frozen=True, tag=15):
 class Undone(Stored, frozen=True, tag=16):
     by: int
     of: int
-    shifts: list[Shift]
+    card_moves: list[CardMove]
 
 
 class CutGiven(Stored, frozen=True, tag=17):
@@ -246,7 +248,7 @@ class Announced(Stored, frozen=True, tag=19):
 
 
 class StateChanged(Stored, frozen=True, tag=20):
-    play: Play
+    play: GameProgress
 
 
 Fact = (

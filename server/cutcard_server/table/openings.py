@@ -39,12 +39,12 @@ class Openings:
             for card in fact.deck:
                 self._went_through.setdefault(card, []).append(seq)
         elif isinstance(fact, facts.Dealt | facts.Moved | facts.Undone | facts.Left):
-            for shift in fact.shifts:
-                for card in seen_cards(shift, self._viewer):
+            for card_move in fact.card_moves:
+                for card in seen_cards(card_move, self._viewer):
                     for shuffle in self._went_through.pop(card, ()):
                         self._opened[shuffle].add(card)
-                if shift.target == DECK and shift.source != DECK:
-                    for card in shift.cards:
+                if card_move.target == DECK and card_move.source != DECK:
+                    for card in card_move.cards:
                         self._went_through.pop(card, None)
 
     def proofs(self) -> Iterator[ShuffleProof]:

@@ -6,7 +6,7 @@ It reads the lengths of containers and never visits a card. The constants are CP
 from collections.abc import Collection, Mapping
 from sys import getsizeof
 
-from cutcard_server.table.facts import Dealt, Moved, Play
+from cutcard_server.table.facts import Dealt, GameProgress, Moved
 from cutcard_server.table.state import Member, Table
 
 _TABLE_BYTES = 300
@@ -62,12 +62,17 @@ def _undoable(fact: Dealt | Moved, int_bytes: float) -> int:
     """Like the sets, a fact shares the numbers of its cards with the piles at first."""
     card_bytes = _POINTER_BYTES + int_bytes / 2
     if isinstance(fact, Dealt):
-        return int(_SHARE_BYTES * len(fact.shares) + card_bytes * sum([len(share.cards) for share in fact.shares]))
-    numbers = sum(3 * len(shift.cards) + len(shift.was_up) + len(shift.now_up) for shift in fact.shifts)
-    return int(_SHIFT_BYTES * len(fact.shifts) + card_bytes * numbers)
+        return int(
+            _SHARE_BYTES * len(fact.dealt_piles)
+            + card_bytes * sum([len(dealt_pile.cards) for dealt_pile in fact.dealt_piles])
+        )
+    numbers = sum(
+        3 * len(card_move.cards) + len(card_move.was_up) + len(card_move.now_up) for card_move in fact.card_moves
+    )
+    return int(_SHIFT_BYTES * len(fact.card_moves) + card_bytes * numbers)
 
 
-def _play(play: Play) -> int:
+def _play(play: GameProgress) -> int:
     size = _PLAY_BYTES + len(play.state) + len(play.public) + _LEGAL_BYTES * len(play.legal)
     for legal in play.legal:
         for texts in (legal.cards, legal.choices):

@@ -10,7 +10,7 @@ from cutcard.limits import REFEREE
 from cutcard.pack import Pack
 from cutcard.view import lay, lift
 from cutcard_server.table import facts
-from cutcard_server.table.facts import Commitment, Fact, Play, Shift
+from cutcard_server.table.facts import CardMove, Commitment, Fact, GameProgress
 from cutcard_server.table.piles import BUILT_IN, DECK
 from cutcard_server.table.receipts import Receipt, Receipts
 
@@ -90,7 +90,7 @@ class Table(Struct, kw_only=True):
     referee: bool = False
     game: str | None = None
     options: dict[str, Any] = {}
-    play: Play | None = None
+    play: GameProgress | None = None
     card_events: int = 0
     """The events of this round that touched cards."""
     stored_bytes: int = 0
@@ -133,14 +133,14 @@ class Table(Struct, kw_only=True):
             case facts.Gathered():
                 self._gather(fact)
             case facts.Moved():
-                self._shift(fact.shifts)
+                self._move_cards(fact.card_moves)
                 self.moves += 1
                 self.fresh = False
-                self.undoable = None if fact.shifts[-1].shuffled else Undoable(self.seq, fact)
+                self.undoable = None if fact.card_moves[-1].shuffled else Undoable(self.seq, fact)
             case facts.StateChanged():
                 self.play = fact.play
             case facts.Undone():
-                self._shift(fact.shifts)
+                self._move_cards(fact.card_moves)
                 self.undoable = None
             case facts.Stacked():
                 self.piles[DECK] = fact.deck.copy()
@@ -159,7 +159,7 @@ class Table(Struct, kw_only=True):
                 self._reseat(fact.place)
             case facts.Left():
                 del self.members[fact.place]
-                self._shift(fact.shifts)
+                self._move_cards(fact.card_moves)
                 self._reseat(fact.place)
             case facts.WentAway():
                 self.members[fact.place].away_since = fact.at
@@ -183,14 +183,14 @@ class Table(Struct, kw_only=True):
 
     def _deal(self, fact: facts.Dealt) -> None:
         dealt = 0
-        for share in fact.shares:
-            dealt += len(share.cards)
-            if share.at is not None:
-                self.piles.setdefault(share.pile, [])[share.at : share.at] = share.cards
-            elif share.cards:
-                self.piles.setdefault(share.pile, [])[:0] = share.cards[::-1]
-            if share.up:
-                self.up.update(share.cards)
+        for dealt_pile in fact.dealt_piles:
+            dealt += len(dealt_pile.cards)
+            if dealt_pile.at is not None:
+                self.piles.setdefault(dealt_pile.pile, [])[dealt_pile.at : dealt_pile.at] = dealt_pile.cards
+            elif dealt_pile.cards:
+                self.piles.setdefault(dealt_pile.pile, [])[:0] = dealt_pile.cards[::-1]
+            if dealt_pile.up:
+                self.up.update(dealt_pile.cards)
         del self.piles[DECK][:dealt]
         self.fresh, self.undoable = False, Undoable(self.seq, fact)
 
@@ -206,13 +206,13 @@ class Table(Struct, kw_only=True):
         self.round, self.began, self.card_events = fact.round, self.seq, 0
         self.fresh, self.undoable = True, None
 
-    def _shift(self, shifts: list[Shift]) -> None:
-        for shift in shifts:
-            lift(self.piles[shift.source], shift.take, len(shift.cards))
-            lay(self.piles.setdefault(shift.target, []), shift.put, shift.cards)
-            self.up.difference_update(shift.was_up)
-            self.up.update(shift.now_up)
-            if shift.target == DECK:
-                self.handled.difference_update(shift.cards)
-            elif shift.was_up or shift.source not in (DECK, shift.target):
-                self.handled.update(shift.cards)
+    def _move_cards(self, card_moves: list[CardMove]) -> None:
+        for card_move in card_moves:
+            lift(self.piles[card_move.source], card_move.take, len(card_move.cards))
+            lay(self.piles.setdefault(card_move.target, []), card_move.put, card_move.cards)
+            self.up.difference_update(card_move.was_up)
+            self.up.update(card_move.now_up)
+            if card_move.target == DECK:
+                self.handled.difference_update(card_move.cards)
+            elif card_move.was_up or card_move.source not in (DECK, card_move.target):
+                self.handled.update(card_move.cards)

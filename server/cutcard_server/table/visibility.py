@@ -16,12 +16,12 @@ from cutcard.replies import Listing
 from cutcard.turns import GameState
 from cutcard.view import Person, View
 from cutcard_server.table import facts
-from cutcard_server.table.facts import Fact, Play, Shift
+from cutcard_server.table.facts import CardMove, Fact, GameProgress
 from cutcard_server.table.piles import BUILT_IN, DECK, HOLDER
 from cutcard_server.table.state import Table
 
 Codes = Sequence[str]
-Telling = tuple[Event, Mapping[int, Event]]
+EventVersions = tuple[Event, Mapping[int, Event]]
 """An event as anyone may see it, and as the places that may see more do."""
 
 ANYONE = -1
@@ -36,21 +36,21 @@ def sees(viewer: int, pile: str, up: bool) -> bool:
     return up or HOLDER.get(pile) == viewer or (viewer == REFEREE and pile in HOLDER)
 
 
-def reveals(shift: Shift) -> bool:
+def reveals(card_move: CardMove) -> bool:
     """Whether anyone sees a card after this shift that they did not see before it."""
-    for viewer in (ANYONE, HOLDER[shift.target]) if shift.target in HOLDER else (ANYONE,):
-        after = _seen_after(shift, viewer)
-        if after and not set(_seen_before(shift, viewer)).issuperset(after):
+    for viewer in (ANYONE, HOLDER[card_move.target]) if card_move.target in HOLDER else (ANYONE,):
+        after = _seen_after(card_move, viewer)
+        if after and not set(_seen_before(card_move, viewer)).issuperset(after):
             return True
     return False
 
 
-def _seen_before(shift: Shift, viewer: int) -> list[int]:
-    return shift.cards if sees(viewer, shift.source, False) else shift.was_up
+def _seen_before(card_move: CardMove, viewer: int) -> list[int]:
+    return card_move.cards if sees(viewer, card_move.source, False) else card_move.was_up
 
 
-def _seen_after(shift: Shift, viewer: int) -> list[int]:
-    return shift.cards if sees(viewer, shift.target, False) else shift.now_up
+def _seen_after(card_move: CardMove, viewer: int) -> list[int]:
+    return card_move.cards if sees(viewer, card_move.target, False) else card_move.now_up
 
 
 def view(table: Table, viewer: int) -> View:
@@ -86,7 +86,7 @@ def view(table: Table, viewer: int) -> View:
     )
 
 
-def _game_state(play: Play, viewer: int) -> GameState:
+def _game_state(play: GameProgress, viewer: int) -> GameState:
     """What a seat may do can tell what it holds, so only that seat is told. The game's own state never is."""
     to_act = viewer == play.to_act
     return GameState(
@@ -124,23 +124,23 @@ def listing(table: Table) -> Listing:
 
 def moved_cards(fact: facts.Moved, codes: Codes) -> list[str | None]:
     """The cards of a move, as far as the mover saw them before or sees them after."""
-    shift = fact.shifts[0]
-    seen = seen_cards(shift, fact.by)
-    return [codes[card] if card in seen else None for card in shift.cards]
+    card_move = fact.card_moves[0]
+    seen = seen_cards(card_move, fact.by)
+    return [codes[card] if card in seen else None for card in card_move.cards]
 
 
-def seen_cards(shift: Shift, viewer: int) -> set[int]:
+def seen_cards(card_move: CardMove, viewer: int) -> set[int]:
     """The cards of a shift that the viewer sees at either end."""
-    return {*_seen_before(shift, viewer), *_seen_after(shift, viewer)}
+    return {*_seen_before(card_move, viewer), *_seen_after(card_move, viewer)}
 
 
-def tell(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Telling:
+def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> EventVersions:
     """The event that a fact is, with `referee` for the referee too. `CutGiven` is none."""
     event: Event
     match fact:
         case facts.Dealt():
-            plain = None if referee else _tell_plain_deal(fact, seq, codes)
-            return plain or _tell_shifts(events.Dealt, fact.shifts, codes, referee, seq=seq, by=fact.by)
+            plain = None if referee else _plain_deal_events(fact, seq, codes)
+            return plain or _card_move_events(events.Dealt, fact.card_moves, codes, referee, seq=seq, by=fact.by)
         case facts.Shuffled():
             event = events.Shuffled(
                 seq=seq,
@@ -160,18 +160,20 @@ def tell(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Telling:
                 removed=[name for name in fact.sizes if name not in BUILT_IN],
             )
         case facts.Moved():
-            return _tell_shifts(events.Moved, fact.shifts, codes, referee, seq=seq, by=fact.by, random=fact.random)
+            return _card_move_events(
+                events.Moved, fact.card_moves, codes, referee, seq=seq, by=fact.by, random=fact.random
+            )
         case facts.Undone():
-            return _tell_shifts(events.Undone, fact.shifts, codes, referee, seq=seq, by=fact.by, of=fact.of)
+            return _card_move_events(events.Undone, fact.card_moves, codes, referee, seq=seq, by=fact.by, of=fact.of)
         case facts.Left():
             who = {"place": fact.place, "name": fact.name, "kicked": fact.kicked}
-            return _tell_shifts(events.Left, fact.shifts, codes, referee, seq=seq, **who)
+            return _card_move_events(events.Left, fact.card_moves, codes, referee, seq=seq, **who)
         case facts.Said():
             event = events.Said(seq=seq, by=fact.by, text=fact.text, to=fact.to)
             if fact.to is not None:
                 return events.Said(seq=seq), dict.fromkeys([fact.by, *fact.to], event)
         case facts.Acted():
-            return _tell_act(fact, seq)
+            return _act_events(fact, seq)
         case facts.Announced():
             event = events.Announced(seq=seq, text=fact.text, seat=fact.seat)
         case facts.StateChanged():
@@ -201,15 +203,15 @@ def tell(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Telling:
     return event, {}
 
 
-def retell(fact: Fact, seq: int, codes: Codes, viewer: int) -> Event:
+def event_for_viewer(fact: Fact, seq: int, codes: Codes, viewer: int) -> Event:
     """A past event, as this viewer was told of it. Chat was for those present, so `ANYONE` gets none."""
     if viewer == ANYONE and isinstance(fact, facts.Said):
         return events.Said(seq=seq)
-    public, private = tell(fact, seq, codes, viewer == REFEREE)
+    public, private = events_for(fact, seq, codes, viewer == REFEREE)
     return private.get(viewer, public)
 
 
-def _tell_act(fact: facts.Acted, seq: int) -> Telling:
+def _act_events(fact: facts.Acted, seq: int) -> EventVersions:
     """The cards of an action may be passed face down, so others learn of them only from the piles."""
     action = fact.action
     told: dict[str, Any] = {"by": fact.by, "action": action.action, "amount": action.amount, "choice": action.choice}
@@ -219,23 +221,23 @@ def _tell_act(fact: facts.Acted, seq: int) -> Telling:
     return events.Acted(seq=seq, auto=fact.auto, **told), {fact.by: whole}
 
 
-def _tell_plain_deal(fact: facts.Dealt, seq: int, codes: Codes) -> Telling | None:
-    """The fast path, for a deal face down into hands that show nothing. A test holds it equal to `_tell_shifts`.
+def _plain_deal_events(fact: facts.Dealt, seq: int, codes: Codes) -> EventVersions | None:
+    """The fast path, for a deal face down into hands that show nothing. A test holds it equal to `_card_move_events`.
 
     This is the commonest event and the longest. Its public steps name no card, so they depend only on the deal's
     shape and are made once; each seat's event is those with its own packets filled in. See benchmarks/speed.py.
     """
     shape, dealt = [], 0
-    for share in fact.shares:
-        if share.up or share.shown or share.at is None or share.pile not in HOLDER:
+    for dealt_pile in fact.dealt_piles:
+        if dealt_pile.up or dealt_pile.shown or dealt_pile.at is None or dealt_pile.pile not in HOLDER:
             return None
-        shape.append((share.pile, len(share.cards), share.at))
-        dealt += len(share.cards)
+        shape.append((dealt_pile.pile, len(dealt_pile.cards), dealt_pile.at))
+        dealt += len(dealt_pile.cards)
     blank, packets = (_cached_blank_deal if dealt <= _CACHED_CARDS else _blank_deal)(tuple(shape), fact.packet)
     private: dict[int, Event] = {}
-    for turn, share in enumerate(fact.shares):
-        hand, steps = share.pile, blank.copy()
-        faces: list[str | None] = [codes[card] for card in share.cards]
+    for turn, dealt_pile in enumerate(fact.dealt_piles):
+        hand, steps = dealt_pile.pile, blank.copy()
+        faces: list[str | None] = [codes[card] for card in dealt_pile.cards]
         steps[turn :: len(shape)] = [Step(DECK, hand, faces[part], None, put) for part, put in packets[turn]]
         private[HOLDER[hand]] = events.Dealt(seq=seq, by=fact.by, steps=steps)
     return events.Dealt(seq=seq, by=fact.by, steps=blank), private
@@ -258,28 +260,28 @@ def _blank_deal(
 _cached_blank_deal = lru_cache(maxsize=64)(_blank_deal)
 
 
-def _tell_shifts(
-    kind: type[Event], shifts: list[Shift], codes: Codes, referee: bool = False, *, seq: int, **fields: Any
-) -> Telling:
+def _card_move_events(
+    kind: type[Event], card_moves: list[CardMove], codes: Codes, referee: bool = False, *, seq: int, **fields: Any
+) -> EventVersions:
     """A seat's steps are the public ones, except for the shifts that touch its own hand."""
-    public = [_step(shift, ANYONE, codes) for shift in shifts]
-    own_shifts: dict[int, list[int]] = {REFEREE: list(range(len(shifts)))} if referee else {}
+    public = [_step(card_move, ANYONE, codes) for card_move in card_moves]
+    own_shifts: dict[int, list[int]] = {REFEREE: list(range(len(card_moves)))} if referee else {}
     shown = {}
-    for index, shift in enumerate(shifts):
-        if shift.source in HOLDER:
-            own_shifts.setdefault(HOLDER[shift.source], []).append(index)
-            if shift.was_up:
-                shown[shift.source] = shift.source_shown - len(shift.was_up)
-        if shift.target in HOLDER:
-            if shift.target != shift.source:
-                own_shifts.setdefault(HOLDER[shift.target], []).append(index)
-            if shift.now_up:
-                shown[shift.target] = shift.target_shown
+    for index, card_move in enumerate(card_moves):
+        if card_move.source in HOLDER:
+            own_shifts.setdefault(HOLDER[card_move.source], []).append(index)
+            if card_move.was_up:
+                shown[card_move.source] = card_move.source_shown - len(card_move.was_up)
+        if card_move.target in HOLDER:
+            if card_move.target != card_move.source:
+                own_shifts.setdefault(HOLDER[card_move.target], []).append(index)
+            if card_move.now_up:
+                shown[card_move.target] = card_move.target_shown
 
     def told(viewer: int) -> Event:
         steps = public.copy()
         for index in own_shifts[viewer]:
-            steps[index] = _step(shifts[index], viewer, codes)
+            steps[index] = _step(card_moves[index], viewer, codes)
         return kind(seq=seq, steps=steps, shown=shown, **fields)
 
     return kind(seq=seq, steps=public, shown=shown, **fields), _OnDemand(own_shifts, told) if own_shifts else {}
@@ -306,17 +308,17 @@ class _OnDemand(Mapping[int, Event]):
         return len(self._places)
 
 
-def _step(shift: Shift, viewer: int, codes: Codes) -> Step:
-    cards, before, after = shift.cards, _seen_before(shift, viewer), _seen_after(shift, viewer)
+def _step(card_move: CardMove, viewer: int, codes: Codes) -> Step:
+    cards, before, after = card_move.cards, _seen_before(card_move, viewer), _seen_after(card_move, viewer)
     out_of_sight = before and len(after) < len(cards) and not set(after).issuperset(before)
     return Step(
-        shift.source,
-        shift.target,
+        card_move.source,
+        card_move.target,
         _faces(cards, after, codes),
-        _positions(shift.take, shift.source, shift.source_shown, viewer),
-        _positions(shift.put, shift.target, shift.target_shown, viewer),
+        _positions(card_move.take, card_move.source, card_move.source_shown, viewer),
+        _positions(card_move.put, card_move.target, card_move.target_shown, viewer),
         _faces(cards, before, codes) if out_of_sight else None,
-        shift.shuffled,
+        card_move.shuffled,
     )
 
 

@@ -69,7 +69,7 @@ class PostgresStore:
         store.secret, store.own_host = meta["secret"], meta["own_host"] or store.own_host
         return store
 
-    async def enrol(self, address: str) -> None:
+    async def register(self, address: str) -> None:
         self._address = address
         try:
             await self._db.execute("DELETE FROM cutcard.nodes WHERE lease_until < now() - interval '1 hour'")
@@ -203,7 +203,7 @@ class PostgresStore:
     async def count(self) -> int:
         return int((await self._read("SELECT count(*) FROM cutcard.tables"))[0][0])
 
-    async def resign(self) -> None:
+    async def deregister(self) -> None:
         if self._renewing:
             self._renewing.cancel()
             await asyncio.wait([self._renewing])
@@ -214,7 +214,7 @@ class PostgresStore:
                 await self._db.execute("DELETE FROM cutcard.nodes WHERE id = $1", self._node)
 
     async def close(self) -> None:
-        await self.resign()
+        await self.deregister()
         with suppress(*FAILURES):
             await self._db.close(timeout=1)
 

@@ -37,12 +37,12 @@ class Opened(_Message, frozen=True, tag=1):
     """Whether the relaying node can send `Delivered`."""
 
 
-class Asked(_Message, frozen=True, tag=2):
+class CommandFrame(_Message, frozen=True, tag=2):
     frame: bytes
     text: bool
 
 
-class Told(_Message, frozen=True, tag=3):
+class ReplyFrames(_Message, frozen=True, tag=3):
     """Frames for the client, after which this many of its commands are answered and it has a place or has none."""
 
     frames: bytes
@@ -67,7 +67,7 @@ class Delivered(_Message, frozen=True, tag=6):
     size: int
 
 
-Message = Opened | Asked | Told | Closed | Declined | Delivered
+Message = Opened | CommandFrame | ReplyFrames | Closed | Declined | Delivered
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(list[Message]).decode
@@ -80,7 +80,7 @@ class End(Protocol):
     def broke(self) -> None: ...
 
 
-class Link(asyncio.Protocol):
+class PeerLink(asyncio.Protocol):
     """Both ends send a nonce, then a proof (the dialer first), then batches, each after its length.
 
     An empty batch is a heartbeat. It is answered with a length of 0, since the other end, with a longer lease, may

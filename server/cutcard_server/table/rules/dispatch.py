@@ -6,16 +6,17 @@ from typing import Any
 from cutcard import commands
 from cutcard.errors import Conflict, NotAllowed
 from cutcard.limits import REFEREE
-from cutcard_server.table import dealing, moving, people, refereeing, shuffles, sitting, talking, undoing
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact
+from cutcard_server.table.game import runner
+from cutcard_server.table.rules import chat, dealing, game_seats, membership, moving, shuffles, undoing
 from cutcard_server.table.state import Table
 
 _RULES: dict[type, Callable[[Table, int, Any, Context], list[Fact]]] = {
     commands.Look: lambda table, place, command, context: [],
-    commands.Leave: people.leave,
-    commands.Kick: people.kick,
-    commands.Button: people.button,
+    commands.Leave: membership.leave,
+    commands.Kick: membership.kick,
+    commands.Button: membership.button,
     commands.Shuffle: shuffles.shuffle,
     commands.Gather: shuffles.gather,
     commands.Cut: shuffles.cut,
@@ -23,15 +24,15 @@ _RULES: dict[type, Callable[[Table, int, Any, Context], list[Fact]]] = {
     commands.Deal: dealing.deal,
     commands.Move: moving.move,
     commands.Undo: undoing.undo,
-    commands.Note: talking.note,
-    commands.Say: talking.say,
-    commands.Act: refereeing.act,
-    commands.Sit: sitting.sit,
-    commands.Rebuy: sitting.rebuy,
-    commands.Bot: people.bot,
+    commands.Note: chat.note,
+    commands.Say: chat.say,
+    commands.Act: runner.act,
+    commands.Sit: game_seats.sit,
+    commands.Rebuy: game_seats.rebuy,
+    commands.Bot: membership.bot,
 }
 
-_THE_REFEREES = frozenset(
+_ONLY_FOR_THE_REFEREE = frozenset(
     [commands.Shuffle, commands.Gather, commands.Stack, commands.Deal, commands.Move, commands.Button]
 )
 
@@ -44,6 +45,6 @@ def decide(table: Table, place: int, command: commands.TableCommand, context: Co
     if table.game or table.referee:
         if kind is commands.Undo:
             raise NotAllowed("undo is for free tables")
-        if place != REFEREE and (kind in _THE_REFEREES or (kind is commands.Note and table.referee)):
+        if place != REFEREE and (kind in _ONLY_FOR_THE_REFEREE or (kind is commands.Note and table.referee)):
             raise NotAllowed(f"at this table only the referee may {command.type}; use act")
     return _RULES[kind](table, place, command, context)

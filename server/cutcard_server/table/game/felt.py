@@ -9,10 +9,10 @@ from copy import copy
 from cutcard import Card
 from cutcard.limits import REFEREE
 from cutcard_server.games import values
-from cutcard_server.table import dealing, moving, shuffles
 from cutcard_server.table.context import Context, check_targets, check_text
 from cutcard_server.table.facts import Announced, ButtonMoved, Fact, Moved
 from cutcard_server.table.piles import DECK, MUCK
+from cutcard_server.table.rules import dealing, moving, shuffles
 from cutcard_server.table.state import Table
 
 FACTS_A_TURN = 1_000
@@ -74,7 +74,9 @@ class TableFelt:
         take = list(range(len(held))) if cards is None else self._positions(source, held, cards, source == target, up)
         if take:
             up = up and target not in (DECK, MUCK)
-            self._do(Moved(REFEREE, False, [moving.shifted(table, table.piles, source, target, take, up, "bottom")[0]]))
+            self._do(
+                Moved(REFEREE, False, [moving.card_move_of(table, table.piles, source, target, take, up, "bottom")[0]])
+            )
 
     def _positions(self, source: str, held: list[Card], cards: Sequence[Card], turning: bool, up: bool) -> list[int]:
         """Of two copies, one that is not yet lying that way is turned over. Otherwise the less private one goes."""

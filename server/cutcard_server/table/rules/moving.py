@@ -6,9 +6,9 @@ from cutcard.limits import REFEREE
 from cutcard.shuffling import Randomness, permutation
 from cutcard.view import lay, lift
 from cutcard_server.table.context import Context, check_targets, lands_face_up, read_cards, require_seat
-from cutcard_server.table.facts import Fact, Moved, Shift
+from cutcard_server.table.facts import CardMove, Fact, Moved
 from cutcard_server.table.piles import DECK, HOLDER, MUCK, check_name, owner
-from cutcard_server.table.shuffles import first_shuffle, shuffled
+from cutcard_server.table.rules.shuffles import first_shuffle, shuffled
 from cutcard_server.table.state import Table
 from cutcard_server.table.visibility import sees
 
@@ -32,17 +32,17 @@ def move(table: Table, place: int, command: Move, context: Context) -> list[Fact
 
     first = first_shuffle(table, place, context) if source == DECK else None
     piles = table.piles | {DECK: first.deck} if first else table.piles
-    shift, result = shifted(table, piles, source, target, take, up, command.at)
-    shifts = [shift]
+    card_move, result = card_move_of(table, piles, source, target, take, up, command.at)
+    card_moves = [card_move]
     if command.shuffle and target != DECK:
-        face_up = table.up.difference(shift.was_up).union(shift.now_up)
-        shifts += _mix(target, result, face_up, shift.target_shown, random)
+        face_up = table.up.difference(card_move.was_up).union(card_move.now_up)
+        card_moves += _mix(target, result, face_up, card_move.target_shown, random)
     # The order in which a whole hand leaves is the dealer's choice too, and it matters where it lies face down.
     picked = command.count is not None and command.count < len(piles[source])
     ordered = command.cards is None and len(take) > 1 and not (up or command.shuffle or target in (MUCK, *HOLDER))
     at_random = source in HOLDER and (picked or ordered)
     decided: list[Fact] = [first] if first else []
-    decided.append(Moved(place, at_random, shifts))
+    decided.append(Moved(place, at_random, card_moves))
     if command.shuffle and target == DECK:
         decided.append(shuffled(table, result, place, "move", context, after=first))
     return decided
@@ -87,9 +87,9 @@ def _counted(table: Table, place: int, command: Move, random: Randomness) -> lis
     return take
 
 
-def shifted(
+def card_move_of(
     table: Table, piles: dict[str, list[int]], source: str, target: str, take: list[int], up: bool, at: End
-) -> tuple[Shift, list[int]]:
+) -> tuple[CardMove, list[int]]:
     """The shift that moves these cards one at a time, and the target as it will then lie."""
     remaining = piles[source].copy()
     cards = lift(remaining, take, len(take))
@@ -101,21 +101,21 @@ def shifted(
     was_up = [card for card in cards if card in table.up]
     source_shown = table.shown(piles[source]) if source in HOLDER else 0
     target_shown = shown + len(cards) if up and target in HOLDER else shown
-    return Shift(source, target, cards, take, put, was_up, cards if up else [], source_shown, target_shown), result
+    return CardMove(source, target, cards, take, put, was_up, cards if up else [], source_shown, target_shown), result
 
 
-def _mix(name: str, pile: list[int], face_up: set[int], shown: int, random: Randomness) -> list[Shift]:
+def _mix(name: str, pile: list[int], face_up: set[int], shown: int, random: Randomness) -> list[CardMove]:
     """Shuffle a pile other than the deck. A hand's face-up and concealed cards each stay among themselves."""
-    shifts = []
+    card_moves = []
     for start, stop in ((0, shown), (shown, len(pile))):
         if positions := list(range(start, stop)):
             cards = [pile[start + index] for index in permutation(len(positions), random)]
             up = [card for card in cards if card in face_up]
-            shifts.append(Shift(name, name, cards, positions, positions, up, up, shown, shown, shuffled=True))
-    return shifts
+            card_moves.append(CardMove(name, name, cards, positions, positions, up, up, shown, shown, shuffled=True))
+    return card_moves
 
 
-def muck_hand(table: Table, hand: str) -> list[Shift]:
+def muck_hand(table: Table, hand: str) -> list[CardMove]:
     """Put a whole hand, if it has cards, on the muck."""
     take = list(range(len(table.piles[hand])))
-    return [shifted(table, table.piles, hand, MUCK, take, False, "top")[0]] if take else []
+    return [card_move_of(table, table.piles, hand, MUCK, take, False, "top")[0]] if take else []

@@ -7,10 +7,10 @@ from cutcard.errors import BadMessage, LimitReached, NotAllowed, TableFull
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard_server.table.context import Context, check_text, require_dealer
 from cutcard_server.table.facts import ButtonMoved, Fact, HostChanged, Joined, Left, Returned, WentAway
-from cutcard_server.table.moving import muck_hand
+from cutcard_server.table.game.runner import running
 from cutcard_server.table.piles import HANDS
-from cutcard_server.table.refereeing import running
-from cutcard_server.table.sitting import before_sitting, in_hand
+from cutcard_server.table.rules.game_seats import before_sitting, in_hand
+from cutcard_server.table.rules.moving import muck_hand
 from cutcard_server.table.state import Member, Table
 
 
@@ -104,8 +104,8 @@ def kick(table: Table, place: int, command: commands.Kick, context: Context) -> 
 
 def _left(table: Table, place: int, *, kicked: bool, keep_hand: bool) -> Left:
     # In a game the referee plays a leaver's hand out.
-    shifts = [] if keep_hand or place >= REFEREE or table.game else muck_hand(table, HANDS[place])
-    return Left(place, table.members[place].name, kicked, shifts)
+    card_moves = [] if keep_hand or place >= REFEREE or table.game else muck_hand(table, HANDS[place])
+    return Left(place, table.members[place].name, kicked, card_moves)
 
 
 def button(table: Table, place: int, command: commands.Button, context: Context) -> list[Fact]:

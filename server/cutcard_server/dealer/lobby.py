@@ -16,11 +16,12 @@ from cutcard.view import seat_of
 from cutcard_server.dealer import history
 from cutcard_server.dealer.floor import Floor
 from cutcard_server.dealer.framing import framed
-from cutcard_server.dealer.session import Job, Room, Session
-from cutcard_server.dealer.throttle import PerAddress
+from cutcard_server.dealer.rate_limit import PerAddressRate
+from cutcard_server.dealer.session import Job, LoadedTable, Session
 from cutcard_server.store import Damaged, Elsewhere
-from cutcard_server.table import creating, people, visibility
+from cutcard_server.table import visibility
 from cutcard_server.table.context import check_text
+from cutcard_server.table.rules import creating, membership
 from cutcard_server.table.state import Member
 
 TOKEN_BYTES = 16
@@ -36,7 +37,7 @@ def _key(token: str) -> bytes:
     return sha256(b"cutcard.v1.token" + token.encode()).digest()
 
 
-class Reception:
+class Lobby:
     """Gives sessions their places. Each command queues its reply, or raises a refusal having changed nothing."""
 
     def __init__(self, floor: Floor, create_key: str | None, set_clocks: Callable[[], None]) -> None:
@@ -45,8 +46,8 @@ class Reception:
         self._context = floor.context
         self._create_key = create_key
         limits = floor.context.limits
-        self.creates = PerAddress("creates_per_min", limits.creates_per_min)
-        self.failures = PerAddress("failed_joins_per_min", limits.failed_joins_per_min)
+        self.creates = PerAddressRate("creates_per_min", limits.creates_per_min)
+        self.failures = PerAddressRate("failed_joins_per_min", limits.failed_joins_per_min)
 
     async def create(self, session: Session, command: commands.Create) -> Job:
         floor, context = self._floor, self._context
@@ -71,10 +72,10 @@ class Reception:
         table = creating.create(await self._unused_code(), _key(token), command, context)
         self.creates.spend(session.address, context.now)
         (host,) = table.members.values()
-        room = floor.open(table)
-        room.account.creator = session.address_account
+        loaded = floor.open(table)
+        loaded.account.creator = session.address_account
         session.address_account.tables += 1
-        self._welcome(session, command, room, host, token)
+        self._welcome(session, command, loaded, host, token)
 
     async def join(self, session: Session, command: commands.Join) -> Job:
         if command.token is not None and command.new_token is not None:
@@ -98,14 +99,14 @@ class Reception:
     async def _take_new_place(self, session: Session, command: commands.Join) -> None:
         if command.name is not None:
             check_text(command.name, "the name", "name_chars", self._context.limits)
-        room = await (
+        loaded = await (
             self._any_room(session, command) if command.table is None else self._named(session, command.table)
         )
         require_free(session)
         token = command.new_token or self._context.random(TOKEN_BYTES).hex()
         key = _key(token)
-        self._floor.enact(room, people.join(room.table, key, command, self._context))
-        self._welcome(session, command, room, _holder(room, key), token)
+        self._floor.apply_and_journal(loaded, membership.join(loaded.table, key, command, self._context))
+        self._welcome(session, command, loaded, _holder(loaded, key), token)
 
     async def serve(self, session: Session, command: commands.Command) -> Job:
         """Carry out any command that needs no place."""
@@ -127,24 +128,24 @@ class Reception:
                 yield waiting
 
     async def record(self, session: Session, command: commands.Record) -> Job:
-        session.allowance.left -= RECORD_COST - 1
+        session.command_rate.left -= RECORD_COST - 1
         reply = None
         while reply is None:
             store = await self._floor.store()
-            room, member = await self._viewer(session, command)
-            page = history.RecordPage(store, room.table, member, command.after, session.codec)
+            loaded, member = await self._viewer(session, command)
+            page = history.RecordPage(store, loaded.table, member, command.after, session.codec)
             async with aclosing(_long_read(session, page.read())) as steps:
                 async for waiting in steps:
                     yield waiting
             reply = page.reply(command.id)
         self._floor.answer(session, command, reply)
 
-    async def _viewer(self, session: Session, command: commands.Record) -> tuple[Room, Member | None]:
+    async def _viewer(self, session: Session, command: commands.Record) -> tuple[LoadedTable, Member | None]:
         """Whose record is asked for. Without a member it is the public one."""
         if command.token is not None:
             return await self._require_held(session, command.table, command.token)
-        if session.room and (command.table is None or table_code(command.table) == session.room.table.code):
-            return session.room, session.room.table.members[session.place]
+        if session.loaded and (command.table is None or table_code(command.table) == session.loaded.table.code):
+            return session.loaded, session.loaded.table.members[session.place]
         if command.table is not None:
             return await self._named(session, command.table), None
         raise NotSeated("record needs a place at a table, or the fields table and token")
@@ -158,37 +159,43 @@ class Reception:
             raise Damaged("the list of tables cannot be read") from None
 
     async def _resume(
-        self, session: Session, command: commands.Command, room: Room, member: Member, token: str, after: int | None
+        self,
+        session: Session,
+        command: commands.Command,
+        loaded: LoadedTable,
+        member: Member,
+        token: str,
+        after: int | None,
     ) -> Job:
         floor, past = self._floor, history.Missed(after, session.codec, self._context.limits)
-        if room.sessions.get(member.place) is not session:
+        if loaded.sessions.get(member.place) is not session:
             require_free(session)
-        if past.lacks(room.table):
+        if past.lacks(loaded.table):
             store = await floor.store()  # Looking the token up has just committed, so the room stays as it is.
-            async with aclosing(_long_read(session, past.read(store, room.table, member, room.table.seq))) as steps:
+            async with aclosing(_long_read(session, past.read(store, loaded.table, member, loaded.table.seq))) as steps:
                 async for waiting in steps:
                     yield waiting
             # Others may have been served meanwhile. What they added is little, and is read without a break.
-            still_loaded = floor.rooms.get(room.table.code) is room
-            if not still_loaded or room.table.members.get(member.place) is not member or past.lacks(room.table):
-                room, member = await self._require_held(session, None, token)
-                async for _ in past.read(store, room.table, member, room.table.seq):
+            still_loaded = floor.loaded_tables.get(loaded.table.code) is loaded
+            if not still_loaded or loaded.table.members.get(member.place) is not member or past.lacks(loaded.table):
+                loaded, member = await self._require_held(session, None, token)
+                async for _ in past.read(store, loaded.table, member, loaded.table.seq):
                     pass
                 if session.closed:
                     return
-        table, place, missed = room.table, member.place, past.frames
-        if (old := room.sessions.get(place)) and old is not session:
+        table, place, missed = loaded.table, member.place, past.frames
+        if (old := loaded.sessions.get(place)) and old is not session:
             if session.ended:  # Its client gave up waiting, and may be the one that is now at the place.
                 session.closed = True
                 return
             floor.seat(old, None)
             floor.close(old, CloseCode.TAKEN_OVER, "another connection has taken this place over")
         # While the store fails, presence waits for upkeep, so that people can still come back and look.
-        for fact in [] if floor.failing else people.presence(member, (place,), self._context):
-            floor.enact(room, [fact])
+        for fact in [] if floor.failing else membership.presence(member, (place,), self._context):
+            floor.apply_and_journal(loaded, [fact])
             if missed is not None:
-                missed.append(framed(visibility.retell(fact, table.seq, room.codes, place), session.codec))
-        self._welcome(session, command, room, member, token, missed)
+                missed.append(framed(visibility.event_for_viewer(fact, table.seq, loaded.codes, place), session.codec))
+        self._welcome(session, command, loaded, member, token, missed)
         if old and old is not session:
             # Close it now. Its waiting frames would get `not_seated`, which for a repeat falsely says "not applied".
             await floor.commit()
@@ -197,39 +204,39 @@ class Reception:
         self,
         session: Session,
         command: commands.Command,
-        room: Room,
+        loaded: LoadedTable,
         member: Member,
         token: str,
         missed: list[bytes] | None = None,
     ) -> None:
-        self._floor.seat(session, room, member.place)
-        session.farewell = None
+        self._floor.seat(session, loaded, member.place)
+        session.leave_receipt = None
         self._set_clocks()
         reply = Ok(
             id=command.id,
-            table=room.table.code,
+            table=loaded.table.code,
             seat=seat_of(member.place),
             place=member.place,
             token=token,
-            seq=room.table.seq,
+            seq=loaded.table.seq,
             last_id=max(0, member.receipts.last_id),
             missed=None if missed is None else len(missed),
-            due_ms=None if room.due is None else max(0, round((room.due - self._context.now) * 1000)),
-            view=visibility.view(room.table, member.place),
+            due_ms=None if loaded.due is None else max(0, round((loaded.due - self._context.now) * 1000)),
+            view=visibility.view(loaded.table, member.place),
         )
         self._floor.answer(session, command, reply)
         for frame in missed or ():
             self._floor.send_asked_for(session, frame)
 
-    async def _held(self, token: str) -> tuple[Room, Member] | None:
+    async def _held(self, token: str) -> tuple[LoadedTable, Member] | None:
         key, store = _key(token), await self._floor.store()
         if (code := await store.table_of(key)) is None:
             return None
-        if (room := await self._floor.room(code)) is None:
+        if (loaded := await self._floor.loaded(code)) is None:
             raise Damaged("a token is indexed at a table that has no snapshot")
-        return room, _holder(room, key)
+        return loaded, _holder(loaded, key)
 
-    async def _require_held(self, session: Session, table: str | None, token: str) -> tuple[Room, Member]:
+    async def _require_held(self, session: Session, table: str | None, token: str) -> tuple[LoadedTable, Member]:
         """A good token always works, so that a neighbour's guessing cannot lock anyone out of a seat."""
         held = await self._held(token)
         if held and (table is None or table_code(table) == held[0].table.code):
@@ -238,18 +245,23 @@ class Reception:
             await self._named(session, table)
         raise self._failed(session, BadToken("that token holds no place here; it may have left or been kicked"))
 
-    async def _named(self, session: Session, text: str) -> Room:
+    async def _named(self, session: Session, text: str) -> LoadedTable:
         self.failures.check(session.address, self._context.now)
         code = table_code(text)
-        if len(code) == CODE_LENGTH and code.isascii() and code.isalnum() and (room := await self._floor.room(code)):
-            return room
+        if (
+            len(code) == CODE_LENGTH
+            and code.isascii()
+            and code.isalnum()
+            and (loaded := await self._floor.loaded(code))
+        ):
+            return loaded
         hint = f"check the code, which has {CODE_LENGTH} letters and digits"
         raise self._failed(session, NoSuchTable(f"there is no table {quoted(code, 16)}; {hint}"))
 
-    async def _any_room(self, session: Session, command: commands.Join) -> Room:
+    async def _any_room(self, session: Session, command: commands.Join) -> LoadedTable:
         for listing in await self.listings():
             try:
-                room = await self._floor.room(listing.table) if command.watch or listing.free else None
+                loaded = await self._floor.loaded(listing.table) if command.watch or listing.free else None
             except Damaged:
                 continue
             except Elsewhere as elsewhere:
@@ -257,8 +269,8 @@ class Reception:
                 if session.relayed or elsewhere.node in session.tried:
                     continue
                 raise
-            if room and _has_room(room, command, self._context.limits.watchers):
-                return room
+            if loaded and _has_room(loaded, command, self._context.limits.watchers):
+                return loaded
         raise NoSuchTable("no listed table has room; create one with listed: true, or name a table")
 
     async def _unused_code(self) -> str:
@@ -268,7 +280,7 @@ class Reception:
                 number, letter = divmod(number, len(CODE_LETTERS))
                 letters.append(CODE_LETTERS[letter])
             with suppress(Elsewhere):
-                if not await self._floor.room(code := "".join(letters)):
+                if not await self._floor.loaded(code := "".join(letters)):
                     return code
 
     def _failed(self, session: Session, refusal: Refusal) -> Refusal:
@@ -290,20 +302,20 @@ async def _long_read(session: Session, steps: AsyncGenerator[None, None]) -> Job
         address.long_reads -= 1
 
 
-def _has_room(room: Room, command: commands.Join, watchers: int) -> bool:
-    table = room.table
+def _has_room(loaded: LoadedTable, command: commands.Join, watchers: int) -> bool:
+    table = loaded.table
     if command.watch:
         return sum(place >= FIRST_WATCHER for place in table.members) < watchers
-    return any(command.seat in (None, seat) for seat in people.free_seats(table))
+    return any(command.seat in (None, seat) for seat in membership.free_seats(table))
 
 
-def _holder(room: Room, key: bytes) -> Member:
-    for member in room.table.members.values():
+def _holder(loaded: LoadedTable, key: bytes) -> Member:
+    for member in loaded.table.members.values():
         if member.key == key:
             return member
     raise Damaged("a token is indexed at a table that does not know it")
 
 
 def require_free(session: Session) -> None:
-    if session.room:
+    if session.loaded:
         raise NotAllowed("this connection already has a place at a table; leave first, or open another connection")

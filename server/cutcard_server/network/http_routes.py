@@ -10,9 +10,9 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from cutcard_server.dealer import Dealer
-from cutcard_server.network import files, metrics
+from cutcard_server.network import metrics, static_files
 from cutcard_server.network.addresses import is_loopback
-from cutcard_server.network.door import Door
+from cutcard_server.network.admission import Admission
 
 _INVITE = re.compile(r"/t/[\w-]{1,32}/?", re.ASCII)
 _HOST = re.compile(r"[a-z0-9.-]{1,253}(:[0-9]{1,5})?", re.ASCII | re.IGNORECASE)
@@ -38,14 +38,14 @@ def _response(status: HTTPStatus, body: bytes, more: dict[str, str]) -> Response
     return Response(status.value, status.phrase, Headers(headers | more), body)
 
 
-class Pages:
+class HttpRoutes:
     """Answers the requests that ask for no websocket. `origins` are where friends reach this dealer."""
 
-    def __init__(self, dealer: Dealer, door: Door, connections: Sized) -> None:
+    def __init__(self, dealer: Dealer, admission: Admission, connections: Sized) -> None:
         self._dealer = dealer
-        self._door = door
+        self._admission = admission
         self._metrics = metrics.Metrics(dealer, connections)
-        self._files = files.shipped()
+        self._files = static_files.shipped()
         self.origins: list[str] = []
 
     def answer(self, request: Request, peer: str) -> Response:
@@ -80,11 +80,11 @@ class Pages:
 
     def _is_at_this_machine(self, peer: str, asked: Headers) -> bool:
         """A proxy that nobody declared is on loopback too, as is a foreign page whose name was pointed here."""
-        relayed = "X-Forwarded-For" in asked or "Forwarded" in asked or self._door.is_proxy(peer)
+        relayed = "X-Forwarded-For" in asked or "Forwarded" in asked or self._admission.is_proxy(peer)
         return is_loopback(peer) and not relayed and all(map(_OWN_HOST.fullmatch, asked.get_all("Host")))
 
 
-def _file(file: files.File, asked: Headers) -> Response:
+def _file(file: static_files.File, asked: Headers) -> Response:
     # The browser asks each time, so that it never mixes the modules of two versions.
     headers = {"ETag": f"W/{file.tag}", "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
     headers["Content-Security-Policy"] = _policy(asked)

@@ -6,10 +6,10 @@ from cutcard import commands
 from cutcard.errors import NotAllowed
 from cutcard.limits import REFEREE
 from cutcard_server.table.context import Context, require_seat
-from cutcard_server.table.facts import Announced, Fact, Moved, Play, StateChanged
-from cutcard_server.table.moving import muck_hand
+from cutcard_server.table.facts import Announced, Fact, GameProgress, Moved, StateChanged
+from cutcard_server.table.game.runner import running
 from cutcard_server.table.piles import HANDS
-from cutcard_server.table.refereeing import running
+from cutcard_server.table.rules.moving import muck_hand
 from cutcard_server.table.state import Table
 
 
@@ -50,10 +50,10 @@ def before_sitting(table: Table, seat: int) -> list[Fact]:
     play = replace(table.play, **others)
     if in_hand(table, seat):  # Only a house bot sits down in mid-hand, and it plays the hand on.
         return [StateChanged(play)]
-    shifts = muck_hand(table, HANDS[seat])
-    mucked: list[Fact] = [Moved(REFEREE, False, shifts)] if shifts else []
+    card_moves = muck_hand(table, HANDS[seat])
+    mucked: list[Fact] = [Moved(REFEREE, False, card_moves)] if card_moves else []
     return [*mucked, StateChanged(_with_chips(play, seat, table.options["chips"]))]
 
 
-def _with_chips(play: Play, seat: int, chips: int) -> Play:
+def _with_chips(play: GameProgress, seat: int, chips: int) -> GameProgress:
     return replace(play, chips=[*play.chips[:seat], chips, *play.chips[seat + 1 :]])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import count
 
 from cutcard.replies import CloseCode
-from cutcard_server.cluster.link import Closed, Declined, Delivered, Link, Message, Opened, Told
+from cutcard_server.cluster.peer_link import Closed, Declined, Delivered, Message, Opened, PeerLink, ReplyFrames
 from cutcard_server.dealer import Session
 from cutcard_server.dealer.delivery import POLL_S, Delivery
 
@@ -18,22 +18,22 @@ class Route:
         "acknowledged",
         "answered",
         "asked",
+        "client",
         "number",
         "peer",
         "received",
         "seated",
-        "traveller",
     )
 
-    def __init__(self, traveller: "Traveller", peer: "Peer", number: int) -> None:
-        self.traveller, self.peer, self.number = traveller, peer, number
+    def __init__(self, client: "OutboundClient", peer: "Peer", number: int) -> None:
+        self.client, self.peer, self.number = client, peer, number
         self.asked = self.answered = 0
         self.seated = False
         self.received = self.acknowledge_to = self.acknowledged = 0
         """Bytes of frames for the client: all so far, those that the owner asked about, and those reported."""
 
 
-class Traveller:
+class OutboundClient:
     """A client that has business at other nodes.
 
     Replies must keep the order of their commands. So a command that may go another way than the one before it waits
@@ -85,7 +85,7 @@ class Peer:
         self._acknowledging: asyncio.TimerHandle | None = None
         self._numbers = count()
         self.routes: dict[int, Route] = {}
-        self.link = Link(self, secret, address, patience_s, dialing=True)
+        self.link = PeerLink(self, secret, address, patience_s, dialing=True)
         self._dialing = asyncio.create_task(self._dial())
         peers[address] = self
 
@@ -96,9 +96,9 @@ class Peer:
         except OSError:
             self.link.abort()
 
-    def open(self, traveller: Traveller) -> Route:
-        session, number = traveller.session, next(self._numbers)
-        route = self.routes[number] = traveller.routes[self.address] = Route(traveller, self, number)
+    def open(self, client: OutboundClient) -> Route:
+        session, number = client.session, next(self._numbers)
+        route = self.routes[number] = client.routes[self.address] = Route(client, self, number)
         subprotocol = None if session.any_codec else session.codec.subprotocol
         self.link.send(Opened(number, session.address, subprotocol, acknowledges=True))
         return route
@@ -106,29 +106,29 @@ class Peer:
     def heard(self, message: Message) -> None:
         if (route := self.routes.get(message.route)) is None:
             return
-        traveller = route.traveller
-        if isinstance(message, Told):
+        client = route.client
+        if isinstance(message, ReplyFrames):
             route.answered, route.seated = message.answered, message.seated
-            traveller.home = route if route.seated else traveller.home
-            self._delivery.send(traveller.session, [message.frames])
+            client.home = route if route.seated else client.home
+            self._delivery.send(client.session, [message.frames])
             route.received += len(message.frames)
             if message.acknowledge:
                 route.acknowledge_to = route.received
                 self._acknowledge(route)
-            if not traveller.waiting:
-                traveller.unanswered_bytes = 0
-                self._on_answered(traveller.session)
+            if not client.waiting:
+                client.unanswered_bytes = 0
+                self._on_answered(client.session)
         elif isinstance(message, Declined):
             route.asked -= 1
-            traveller.session.tried += (self.address,)
-            traveller.session.inbox.insert(0, traveller.last)
-            self._on_answered(traveller.session)
+            client.session.tried += (self.address,)
+            client.session.inbox.insert(0, client.last)
+            self._on_answered(client.session)
         elif isinstance(message, Closed):
-            self._close(traveller.session, message.code, message.reason)
+            self._close(client.session, message.code, message.reason)
 
     def _acknowledge(self, route: Route) -> None:
         """Tell the owner how far the client has read, now and until it has read all that was asked about."""
-        delivered = route.received - self._delivery.unread(route.traveller.session)
+        delivered = route.received - self._delivery.unread(route.client.session)
         if delivered > route.acknowledged:
             route.acknowledged = delivered
             self.link.send(Delivered(route.number, delivered))
@@ -153,6 +153,6 @@ class Peer:
         if not self.link.proved:
             self._on_unreached(self.address)
         for route in list(self.routes.values()):
-            route.traveller.drop(route)
+            route.client.drop(route)
             if route.seated or route.asked > route.answered:
-                self._close(route.traveller.session, CloseCode.RESUME, "the table's node does not answer; resume")
+                self._close(route.client.session, CloseCode.RESUME, "the table's node does not answer; resume")

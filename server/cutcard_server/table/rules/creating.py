@@ -12,10 +12,10 @@ from cutcard.replies import Error, GameListing
 from cutcard_server.games import Game, find_game, game_names, hangs, values
 from cutcard_server.games.faults import GameFault, guarded
 from cutcard_server.games.registry import new_game
-from cutcard_server.table import refereeing
 from cutcard_server.table.context import Context, check_text, read_cards
+from cutcard_server.table.game import runner
 from cutcard_server.table.piles import DECK, HANDS, MUCK
-from cutcard_server.table.shuffles import commit
+from cutcard_server.table.rules.shuffles import commit
 from cutcard_server.table.state import Member, PackChoice, Table, codes_of
 
 log = logging.getLogger("cutcard")
@@ -60,7 +60,7 @@ def create(code: str, key: bytes, command: commands.Create, context: Context) ->
                 raise BadMessage(f"no hand could begin: players must be at most {seats}, and chips {stake} or more")
             table = _table(code, key, name, command, seats, _choice_of(game.pack()), context)
             table.game, table.options = game_name, options
-            table.play = refereeing.opening(table, game, context)
+            table.play = runner.opening(table, game, context)
         except Refusal as refusal:
             return _sendable(refusal)
         return table

@@ -5,7 +5,7 @@ from math import ceil
 from cutcard.errors import RateLimited
 
 
-class Allowance:
+class TokenBucket:
     """Up to `burst` at once, and then `rate` a second."""
 
     __slots__ = ("burst", "left", "rate", "when")
@@ -38,30 +38,28 @@ class Allowance:
         return RateLimited(f"the limit {limit} is {value:g}; wait {wait_ms} ms", wait_ms)
 
 
-class PerAddress:
+class PerAddressRate:
     """So many a minute for each address."""
 
     def __init__(self, limit: str, per_minute: int) -> None:
         self._limit = limit
         self._per_minute = per_minute
-        self._allowances: dict[str, Allowance] = {}
+        self._buckets: dict[str, TokenBucket] = {}
 
     def check(self, address: str, now: float) -> None:
         """Refuse an address that has none left."""
-        allowance = self._allowances.get(address)
-        if allowance and allowance.refill(now) < 1:
-            raise allowance.refusal(self._limit, self._per_minute)
+        bucket = self._buckets.get(address)
+        if bucket and bucket.refill(now) < 1:
+            raise bucket.refusal(self._limit, self._per_minute)
 
     def spend(self, address: str, now: float) -> None:
         """Use one up, or refuse."""
         self.check(address, now)
-        if address not in self._allowances:
-            self._allowances[address] = Allowance(self._per_minute / 60, self._per_minute, now)
-        self._allowances[address].spend(now)
+        if address not in self._buckets:
+            self._buckets[address] = TokenBucket(self._per_minute / 60, self._per_minute, now)
+        self._buckets[address].spend(now)
 
-    def forget_the_rested(self, now: float) -> None:
-        self._allowances = {
-            address: allowance
-            for address, allowance in self._allowances.items()
-            if allowance.refill(now) < allowance.burst
+    def forget_idle_addresses(self, now: float) -> None:
+        self._buckets = {
+            address: bucket for address, bucket in self._buckets.items() if bucket.refill(now) < bucket.burst
         }

@@ -17,7 +17,7 @@ MOST_HOPS = 32
 _WITH_PORT = re.compile(r"\[(.*)\](?::[0-9]+)?|([^:]*):[0-9]+")
 
 
-class TurnedAway(Exception):
+class ConnectionRejected(Exception):
     """The connection gets this HTTP answer and no more."""
 
     def __init__(self, status: HTTPStatus, text: str) -> None:
@@ -36,7 +36,7 @@ def client_of(address: str) -> str:
     return str(found)
 
 
-class Door:
+class Admission:
     """Counts connections in and out."""
 
     def __init__(self, limits: Limits, origins: Iterable[str], proxies: Iterable[str]) -> None:
@@ -51,14 +51,16 @@ class Door:
     def check_room(self, connections: int) -> None:
         if connections > self._limits.connections:
             text = f"the limit connections is {self._limits.connections}; try again later"
-            raise TurnedAway(HTTPStatus.SERVICE_UNAVAILABLE, text)
+            raise ConnectionRejected(HTTPStatus.SERVICE_UNAVAILABLE, text)
 
     def enter(self, client: str) -> InputBudget:
         """Count a connection from this client. Call `leave` when it ends."""
         most = self._limits.connections_per_address
         budget = self._by_client.get(client) or self._by_client.setdefault(client, InputBudget())
         if budget.connections >= most:
-            raise TurnedAway(HTTPStatus.TOO_MANY_REQUESTS, f"the limit connections_per_address is {most}; close some")
+            raise ConnectionRejected(
+                HTTPStatus.TOO_MANY_REQUESTS, f"the limit connections_per_address is {most}; close some"
+            )
         budget.connections += 1
         return budget
 
@@ -89,7 +91,7 @@ class Door:
         for origin in (value.lower() for value in headers.get_all("Origin")):
             if origin not in self._origins and "*" not in self._origins and not _is_own(origin, headers):
                 text = "pages from this origin may not connect; the operator can allow them with --origin"
-                raise TurnedAway(HTTPStatus.FORBIDDEN, text)
+                raise ConnectionRejected(HTTPStatus.FORBIDDEN, text)
 
 
 def _without_port(hop: str) -> str:

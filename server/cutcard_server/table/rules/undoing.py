@@ -4,9 +4,9 @@ from cutcard.commands import Undo
 from cutcard.errors import NotAllowed
 from cutcard.view import lay, lift
 from cutcard_server.table.context import Context, require_seat
-from cutcard_server.table.facts import Fact, Shift, UndoAsked, UndoDeclined, Undone
+from cutcard_server.table.facts import CardMove, Fact, UndoAsked, UndoDeclined, Undone
 from cutcard_server.table.piles import DECK
-from cutcard_server.table.shuffles import shuffled
+from cutcard_server.table.rules.shuffles import shuffled
 from cutcard_server.table.state import Table
 from cutcard_server.table.visibility import reveals
 
@@ -26,8 +26,8 @@ def undo(table: Table, place: int, command: Undo, context: Context) -> list[Fact
             raise NotAllowed("nobody has asked for an undo, so there is none to decline")
         return [UndoDeclined(place)]
 
-    shifts = latest.fact.shifts
-    showed = any(reveals(shift) for shift in shifts)
+    card_moves = latest.fact.card_moves
+    showed = any(reveals(card_move) for card_move in card_moves)
     if latest.waiting:
         if place not in latest.waiting:
             raise NotAllowed(f"you have agreed already; the undo waits for seats {latest.waiting}")
@@ -39,18 +39,18 @@ def undo(table: Table, place: int, command: Undo, context: Context) -> list[Fact
     if waiting:
         return [UndoAsked(place, waiting)]
 
-    back = [shift.reversed() for shift in reversed(shifts)]
+    back = [card_move.reversed() for card_move in reversed(card_moves)]
     decided: list[Fact] = [Undone(asker, latest.seq, back)]
     if showed and (deck := _deck_after(table, back)):
         decided.append(shuffled(table, deck, asker, "undo", context))
     return decided
 
 
-def _deck_after(table: Table, shifts: list[Shift]) -> list[int]:
+def _deck_after(table: Table, card_moves: list[CardMove]) -> list[int]:
     deck = table.piles[DECK].copy()
-    for shift in shifts:
-        if shift.source == DECK:
-            lift(deck, shift.take, len(shift.cards))
-        if shift.target == DECK:
-            lay(deck, shift.put, shift.cards)
+    for card_move in card_moves:
+        if card_move.source == DECK:
+            lift(deck, card_move.take, len(card_move.cards))
+        if card_move.target == DECK:
+            lay(deck, card_move.put, card_move.cards)
     return deck

@@ -1,7 +1,16 @@
 """The owner's end of a link: each relayed client is a session like any other, under its own address."""
 
 from cutcard.codecs import BY_SUBPROTOCOL
-from cutcard_server.cluster.link import Asked, Closed, Declined, Delivered, Link, Message, Opened, Told
+from cutcard_server.cluster.peer_link import (
+    Closed,
+    CommandFrame,
+    Declined,
+    Delivered,
+    Message,
+    Opened,
+    PeerLink,
+    ReplyFrames,
+)
 from cutcard_server.dealer import Dealer, Session
 from cutcard_server.dealer.delivery import Delivery
 from cutcard_server.dealer.session import WINDOW_BYTES
@@ -10,8 +19,8 @@ ACKNOWLEDGE_BYTES = 8_192
 """The relaying node is asked how far its client has read after each so many bytes."""
 
 
-class Guest:
-    """The `Line` back to a relayed client."""
+class InboundClient:
+    """The `Transport` back to a relayed client."""
 
     __slots__ = (
         "_acknowledges",
@@ -25,7 +34,7 @@ class Guest:
         "session",
     )
 
-    def __init__(self, link: Link, opened: Opened, delivery: Delivery) -> None:
+    def __init__(self, link: PeerLink, opened: Opened, delivery: Delivery) -> None:
         self.link, self.route, self._acknowledges, self._delivery = link, opened.route, opened.acknowledges, delivery
         self.session: Session | None = None
         self._answered = self._sent = self._asked_at = self.delivered = 0
@@ -38,7 +47,7 @@ class Guest:
         self._sent += len(frames)
         if ask := self._acknowledges and self._sent - self._asked_at >= ACKNOWLEDGE_BYTES:
             self._asked_at = self._sent
-        self.link.send(Told(self.route, frames, self._answered, session.room is not None, ask), len(frames))
+        self.link.send(ReplyFrames(self.route, frames, self._answered, session.loaded is not None, ask), len(frames))
 
     def buffered(self) -> int:
         return max(0, self._asked_at - self.delivered)
@@ -56,27 +65,29 @@ class Guest:
         self.link.send(Declined(self.route))
 
 
-class Guests:
+class InboundClients:
     """The clients that one other node relays here."""
 
-    def __init__(self, dealer: Dealer, links: set[Link], secret: bytes, address: str, patience_s: float) -> None:
+    def __init__(self, dealer: Dealer, links: set[PeerLink], secret: bytes, address: str, patience_s: float) -> None:
         self._dealer, self._links = dealer, links
         self._sessions: dict[int, Session] = {}
-        self.link = Link(self, secret, address, patience_s, dialing=False)
+        self.link = PeerLink(self, secret, address, patience_s, dialing=False)
         links.add(self.link)
 
     def heard(self, message: Message) -> None:
-        if isinstance(message, Asked):
+        if isinstance(message, CommandFrame):
             if session := self._sessions.get(message.route):
                 self._dealer.receive(session, message.frame, message.text)
         elif isinstance(message, Delivered):
-            if (session := self._sessions.get(message.route)) and isinstance(session.line, Guest):
-                session.line.delivered = message.size
+            if (session := self._sessions.get(message.route)) and isinstance(session.transport, InboundClient):
+                session.transport.delivered = message.size
         elif isinstance(message, Opened):
-            guest = Guest(self.link, message, self._dealer.floor.delivery)
-            guest.session = self._dealer.connect(guest, message.address, BY_SUBPROTOCOL.get(message.subprotocol or ""))
-            guest.session.relayed = True
-            self._sessions[message.route] = guest.session
+            client = InboundClient(self.link, message, self._dealer.floor.delivery)
+            client.session = self._dealer.connect(
+                client, message.address, BY_SUBPROTOCOL.get(message.subprotocol or "")
+            )
+            client.session.relayed = True
+            self._sessions[message.route] = client.session
         elif session := self._sessions.pop(message.route, None):
             self._dealer.disconnect(session)
 

@@ -23,7 +23,7 @@ class Timings:
         self.total += seconds
 
 
-class Tally:
+class Counters:
     """One dealer's counts."""
 
     def __init__(self) -> None:

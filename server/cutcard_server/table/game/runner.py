@@ -20,8 +20,8 @@ from cutcard_server.games import Game, find_game, hangs, values
 from cutcard_server.games.faults import GameFault, guarded
 from cutcard_server.table import visibility
 from cutcard_server.table.context import Context, check_text, read_cards, require_seat
-from cutcard_server.table.facts import Acted, Fact, Play, StateChanged
-from cutcard_server.table.felt import TableFelt
+from cutcard_server.table.facts import Acted, Fact, GameProgress, StateChanged
+from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.state import Table
 
 log = logging.getLogger("cutcard")
@@ -32,10 +32,10 @@ _LEGAL = list[Legal]
 _BOT_COPIES = tuple[_LEGAL, Action, list[int], dict[str, Any]]
 
 
-def opening(table: Table, game: Game, context: Context) -> Play:
+def opening(table: Table, game: Game, context: Context) -> GameProgress:
     """The play before the first hand. This runs the game's code, so it belongs inside `guarded`."""
     chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
-    play = Play(state=b"", public=b"", stake=0, fewest=values.whole(game.seats[0]), chips=chips)
+    play = GameProgress(state=b"", public=b"", stake=0, fewest=values.whole(game.seats[0]), chips=chips)
     return _after(play, game, TableFelt(table, chips.copy(), context))
 
 
@@ -69,7 +69,7 @@ def _values(data: dict[str, Any]) -> list[object]:
     return [each for value in data.values() for each in (value if isinstance(value, list) else [value])]
 
 
-def running(table: Table) -> Play:
+def running(table: Table) -> GameProgress:
     if table.play is None:
         raise NotAllowed("this table has no game; create one with game, such as holdem")
     if table.play.stopped:
@@ -95,14 +95,14 @@ def proceed(table: Table, context: Context) -> list[Fact]:
     """Begin the next hand, or act for a house bot, a seat that has left, or one whose time is up."""
     play = running(table)
 
-    def begin(game: Game, felt: TableFelt) -> Play:
+    def begin(game: Game, felt: TableFelt) -> GameProgress:
         players = _ready(table, play)
         felt.chips[:] = [_chips_to_start(table, play, seat) for seat in range(table.seats)]
         game.winnings = {}
         game.begin(felt, players.copy())
         return replace(play, hand=play.hand + 1, playing=players, rebuys=[])
 
-    def stand_in(game: Game, felt: TableFelt) -> Play:
+    def stand_in(game: Game, felt: TableFelt) -> GameProgress:
         assert play.to_act is not None and play.default
         member = table.members.get(play.to_act)
         if member is None or not member.bot:
@@ -121,7 +121,7 @@ def proceed(table: Table, context: Context) -> list[Fact]:
     return _run(table, play, context, begin if play.to_act is None else stand_in)
 
 
-def _chips_to_start(table: Table, play: Play, seat: int) -> int:
+def _chips_to_start(table: Table, play: GameProgress, seat: int) -> int:
     member, buy_in = table.members.get(seat), int(table.options["chips"])
     if member is None:
         return 0
@@ -131,7 +131,7 @@ def _chips_to_start(table: Table, play: Play, seat: int) -> int:
     return max(play.chips[seat], buy_in) if rebuys else play.chips[seat]
 
 
-def _ready(table: Table, play: Play) -> list[int]:
+def _ready(table: Table, play: GameProgress) -> list[int]:
     """The seats to be dealt in."""
     return [
         seat
@@ -143,14 +143,16 @@ def _ready(table: Table, play: Play) -> list[int]:
     ]
 
 
-def _take(game: Game, felt: TableFelt, play: Play, action: Action, *, auto: bool) -> Play:
+def _take(game: Game, felt: TableFelt, play: GameProgress, action: Action, *, auto: bool) -> GameProgress:
     assert play.to_act is not None
     felt.facts.append(Acted(play.to_act, action, auto))
     game.act(felt, replace(action, cards=action.cards and action.cards.copy()))
     return play
 
 
-def _run(table: Table, play: Play, context: Context, step: Callable[[Game, TableFelt], Play]) -> list[Fact]:
+def _run(
+    table: Table, play: GameProgress, context: Context, step: Callable[[Game, TableFelt], GameProgress]
+) -> list[Fact]:
     try:
         kind = find_game(table.game or "")
     except (BadMessage, Unavailable):
@@ -170,12 +172,12 @@ def _run(table: Table, play: Play, context: Context, step: Callable[[Game, Table
         return _stopped(table, play, fault.cause, fault.where)
 
 
-def _stopped(table: Table, play: Play, cause: str, where: str) -> list[Fact]:
+def _stopped(table: Table, play: GameProgress, cause: str, where: str) -> list[Fact]:
     log.error("the game %s stopped at one table: %s\n%s", table.game, cause, where)
     return [StateChanged(replace(play, turn=play.turn + 1, to_act=None, legal=[], default=None, stopped=cause))]
 
 
-def _after(play: Play, game: Game, felt: TableFelt) -> Play:
+def _after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
     """The game as it now stands. All that came from its code is checked and copied, as it will be stored and sent."""
     to_act = None if game.to_act is None else values.whole(game.to_act)
     legal = [] if to_act is None else values.exactly(game.legal(felt), _LEGAL)

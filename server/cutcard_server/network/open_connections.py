@@ -19,12 +19,12 @@ SLOTS = 61
 class Attendee(Protocol):
     """What the roll needs of a connection."""
 
-    def check_pulse(self, now: float) -> None: ...
+    def ping_if_quiet(self, now: float) -> None: ...
     def close(self, code: int, reason: str) -> None: ...
     def abort(self) -> None: ...
 
 
-class Roll:
+class OpenConnections:
     """A set of connections."""
 
     def __init__(self) -> None:
@@ -53,4 +53,4 @@ class Roll:
         for slot in cycle(self._slots):
             await asyncio.sleep(every_s / SLOTS)
             for connection in list(slot):
-                connection.check_pulse(clock())
+                connection.ping_if_quiet(clock())

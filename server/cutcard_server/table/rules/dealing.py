@@ -3,9 +3,9 @@
 from cutcard.commands import Deal
 from cutcard.errors import BadMessage, NotAllowed, NotEnoughCards
 from cutcard_server.table.context import Context, check_targets, lands_face_up, require_dealer
-from cutcard_server.table.facts import Dealt, Fact, Share
+from cutcard_server.table.facts import Dealt, DealtPile, Fact
 from cutcard_server.table.piles import DECK, HANDS, HOLDER
-from cutcard_server.table.shuffles import first_shuffle
+from cutcard_server.table.rules.shuffles import first_shuffle
 from cutcard_server.table.state import Table
 
 
@@ -46,15 +46,15 @@ def dealt(
     first = first_shuffle(table, by, context)
     cards = (first.deck if first else table.piles[DECK])[:needed]
     packet = min(packet, count or held)
-    shares = []
+    dealt_piles = []
     for pile, up, portion in zip(targets, faces, _portions(cards, len(targets), packet, count), strict=True):
         if pile in HOLDER:
             hand = table.piles[pile]
             shown = table.shown(hand)
-            shares.append(Share(pile, portion, up, shown if up else len(hand), shown))
+            dealt_piles.append(DealtPile(pile, portion, up, shown if up else len(hand), shown))
         else:
-            shares.append(Share(pile, portion, up, len(table.piles.get(pile, ())) if at_end else None, 0))
-    fact = Dealt(by, packet, shares)
+            dealt_piles.append(DealtPile(pile, portion, up, len(table.piles.get(pile, ())) if at_end else None, 0))
+    fact = Dealt(by, packet, dealt_piles)
     return [first, fact] if first else [fact]
 
 
