@@ -23,7 +23,7 @@ from cutcard.turns import Action, Legal, Turn
 from cutcard_client import sync
 from cutcard_client.client import Client, connect
 from cutcard_client.errors import Disconnected, Kicked, TableGone, TakenOver, Unreachable
-from cutcard_client.place import Refreshed
+from cutcard_client.protocol.table_session import Refreshed
 from cutcard_client.table import Table
 
 __all__ = [

@@ -12,9 +12,9 @@ from cutcard.codecs import JSON, MSGPACK, Entry
 from cutcard.limits import Limits
 from cutcard.links import DEFAULT_SERVER, Link, parse_link, parse_server
 from cutcard.replies import GameListing, Listing, Ok
-from cutcard_client.channel import Channel
-from cutcard_client.dialing import dial
-from cutcard_client.place import Place
+from cutcard_client.network.dialing import dial
+from cutcard_client.protocol.channel import Channel
+from cutcard_client.protocol.table_session import TableSession
 from cutcard_client.record import read_record
 from cutcard_client.table import Table
 
@@ -26,7 +26,7 @@ class Client:
         self._channel = channel
         self._link = link
         self._cuts = cuts
-        self._seating = asyncio.Lock()
+        self._joining = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         await self._channel.open()
@@ -89,7 +89,7 @@ class Client:
             referee=referee,
             new_token=_new_token(),
         )
-        return await self._sit(command)
+        return await self._take_place(command)
 
     async def join(
         self,
@@ -106,8 +106,8 @@ class Client:
         """
         link = self._find(table)
         if token := token or link.token:
-            return await self._sit(commands.Join(table=link.table, token=token))
-        return await self._sit(
+            return await self._take_place(commands.Join(table=link.table, token=token))
+        return await self._take_place(
             commands.Join(table=link.table, name=name, seat=seat, watch=watch, new_token=_new_token())
         )
 
@@ -132,35 +132,37 @@ class Client:
             raise ValueError("that link names no table; an invite link ends in /t/CODE")
         return link
 
-    async def _sit(self, command: commands.Create | commands.Join) -> Table:
+    async def _take_place(self, command: commands.Create | commands.Join) -> Table:
         """If this is cancelled, nobody has a `Table` to leave, so the client frees itself of the place."""
         channel, cancelled = self._channel, False
-        place: Place | None = None
+        session: TableSession | None = None
         # A place that the caller's token held before this call is not this call's to give up.
         release = channel.leave if command.new_token else channel.detach
 
-        def seated(welcome: Ok) -> None:
-            nonlocal place
-            if channel.place:  # The same place, joined again by its token.
+        def on_joined(reply: Ok) -> None:
+            nonlocal session
+            if channel.session:  # The same place, joined again by its token.
                 if cancelled:
                     return
-                channel.place.ended(None)
-            place = Place(channel, welcome, cuts=self._cuts and not cancelled)
+                channel.session.end(None)
+            session = TableSession(channel, reply, cuts=self._cuts and not cancelled)
             if cancelled:
-                release(place)
+                release(session)
 
-        async with self._seating:  # A cancelled call arranges its release before the next one is queued.
+        async with self._joining:  # A cancelled call arranges its release before the next one is queued.
             try:
-                await channel.request(command, seated)
-                assert place
-                if place.cutting:
-                    await asyncio.wait(place.cutting)  # So that a shuffle which follows this call has this seat's cut.
+                await channel.request(command, on_joined)
+                assert session
+                if session.cutting:
+                    await asyncio.wait(
+                        session.cutting
+                    )  # So that the next shuffle has this seat's cut.
             except asyncio.CancelledError:
                 cancelled = True
-                if place:
-                    release(place)
+                if session:
+                    release(session)
                 raise
-        return Table(place, self._link.server)
+        return Table(session, self._link.server)
 
 
 def connect(

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator
 
 from cutcard import codecs
 from cutcard.commands import Record
-from cutcard_client.channel import Channel
+from cutcard_client.protocol.channel import Channel
 
 
 async def read_record(

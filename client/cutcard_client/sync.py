@@ -33,7 +33,7 @@ class _Stopped(Exception):
     """The thread did not take the work, or stopped before it was done."""
 
 
-class _Thread:
+class LoopThread:
     """The client's event loop. Any thread may call any method, and `stop` leaves none of them waiting."""
 
     def __init__(self, close: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -119,7 +119,7 @@ class _Thread:
 
 
 class _Blocking(Generic[Inner]):
-    def __init__(self, inner: Inner, thread: _Thread) -> None:
+    def __init__(self, inner: Inner, thread: LoopThread) -> None:
         self._inner = inner
         self._thread = thread
 
@@ -137,7 +137,7 @@ def _blocking(
 class Table(_Blocking[table.Table]):
     """See `cutcard_client.Table`."""
 
-    def __init__(self, inner: table.Table, thread: _Thread) -> None:
+    def __init__(self, inner: table.Table, thread: LoopThread) -> None:
         super().__init__(inner, thread)
         self.code, self.token, self.place, self.seat = inner.code, inner.token, inner.place, inner.seat
         self.link, self.seat_link = inner.link, inner.seat_link
@@ -210,7 +210,7 @@ class Table(_Blocking[table.Table]):
     verify = _blocking(table.Table.verify)
 
 
-def _seating(
+def _returning_table(
     method: Callable[Concatenate[client.Client, P], Coroutine[Any, Any, table.Table]],
 ) -> Callable[Concatenate[_Blocking[client.Client], P], Table]:
     @wraps(method)
@@ -246,8 +246,8 @@ class Client(_Blocking[client.Client]):
 
         return self._thread.run(entries())
 
-    create = _seating(client.Client.create)
-    join = _seating(client.Client.join)
+    create = _returning_table(client.Client.create)
+    join = _returning_table(client.Client.join)
     games = _blocking(client.Client.games)
     tables = _blocking(client.Client.tables)
 
@@ -256,7 +256,7 @@ def _connecting(make: Callable[P, client.Client]) -> Callable[P, Client]:
     @wraps(make)
     def call(*args: P.args, **kwargs: P.kwargs) -> Client:
         inner = make(*args, **kwargs)
-        thread = _Thread(inner.close)
+        thread = LoopThread(inner.close)
         try:
             return Client(thread.run(inner.__aenter__()), thread)
         except BaseException:

@@ -17,7 +17,7 @@ from cutcard.records import Proof, Start
 from cutcard.replies import Ok
 from cutcard.turns import Action, Answer, Turn, codes_of
 from cutcard.view import View, seat_of, turn_of
-from cutcard_client.place import Place
+from cutcard_client.protocol.table_session import TableSession
 from cutcard_client.record import read_record
 
 Cards = Card | str | Iterable[Card | str]
@@ -27,14 +27,14 @@ Cards = Card | str | Iterable[Card | str]
 class Table:
     """Made by `Client.create` and `Client.join`. When a command returns, the view already shows what it did."""
 
-    def __init__(self, place: Place, server: str) -> None:
-        self._place = place
-        self.code = place.code
-        self.token = place.token
-        self.place = place.number
-        self.seat = seat_of(place.number)
-        self.link = str(Link(server, place.code))
-        self.seat_link = str(Link(server, place.code, place.token))
+    def __init__(self, session: TableSession, server: str) -> None:
+        self._session = session
+        self.code = session.code
+        self.token = session.token
+        self.place = session.place
+        self.seat = seat_of(session.place)
+        self.link = str(Link(server, session.code))
+        self.seat_link = str(Link(server, session.code, session.token))
         self._rng = Random()
         self._turn_given: int | None = None
         self._hand = f"hand:{self.seat or 0}"  # A watcher is refused whatever hand it names.
@@ -42,12 +42,12 @@ class Table:
     @property
     def view(self) -> View:
         """The table as this place sees it now. It changes in place as events arrive."""
-        return self._place.view
+        return self._session.view
 
     @property
     def seq(self) -> int:
         """The seq of the last event in the view."""
-        return self._place.seq
+        return self._session.seq
 
     @property
     def hand(self) -> Hand:
@@ -60,25 +60,25 @@ class Table:
 
     async def events(self) -> AsyncIterator[Event]:
         """Each event not yet read, in order, until the place is given up. The view may be ahead of the event."""
-        place = self._place
-        while place.unread or not place.over:
-            if place.unread:
-                yield place.unread.popleft()
+        session = self._session
+        while session.unread or not session.ended:
+            if session.unread:
+                yield session.unread.popleft()
             else:
-                await place.changed.wait()
-        if place.error:
-            raise place.error
+                await session.changed.wait()
+        if session.error:
+            raise session.error
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait for something to be true of the view, as in `await table.until(lambda: table.hand)`."""
         while not condition():
-            if self._place.over:
-                raise self._place.error or NotSeated("the place was given up while waiting")
-            await self._place.changed.wait()
+            if self._session.ended:
+                raise self._session.error or NotSeated("the place was given up while waiting")
+            await self._session.changed.wait()
 
     async def send(self, command: commands.Command) -> Ok:
         """Any command of `cutcard.commands`, with its whole reply."""
-        return await self._place.request(command)
+        return await self._session.request(command)
 
     async def look(self) -> View:
         """The dealer's own word on the view. Every earlier event has arrived when this returns."""
@@ -190,7 +190,7 @@ class Table:
     @property
     def seconds_left(self) -> float | None:
         """What the turn clock leaves to whoever is to act, or None if it is not running."""
-        view, due = self.view, self._place.due
+        view, due = self.view, self._session.due
         person = view.person(view.state.to_act) if view.state else None
         if due is None or not person or person.bot or not view.options["clock_s"]:
             return None
@@ -198,8 +198,8 @@ class Table:
 
     async def turns(self) -> AsyncIterator[Turn[Any]]:
         """Each of this seat's turns, until the place is given up or the game has stopped or played its `hands`."""
-        place, given = self._place, None
-        while not place.over and (state := self.view.state) and not state.stopped:
+        session, given = self._session, None
+        while not session.ended and (state := self.view.state) and not state.stopped:
             if state.turn != given and (turn := self.turn):
                 self._turn_given = given = state.turn
                 try:
@@ -209,9 +209,9 @@ class Table:
             elif state.to_act is None and 0 < self.view.options["hands"] <= state.hand:
                 return
             else:
-                await place.changed.wait()
-        if place.error:
-            raise place.error
+                await session.changed.wait()
+        if session.error:
+            raise session.error
 
     async def act(
         self,
@@ -253,24 +253,24 @@ class Table:
 
     async def record(self) -> list[Entry]:
         """The table's history as this place saw it."""
-        return [entry async for entry in read_record(self._place.channel, self.code, self.token)]
+        return [entry async for entry in read_record(self._session.channel, self.code, self.token)]
 
     async def verify(self) -> list[Verdict]:
         """Check the finished rounds against the roots, cuts and cards that this client saw at the time."""
         await self.look()
-        witness, proofs = self._place.witness, {}
-        first, last = witness.unjudged() or (0, 0)
+        round_log, proofs = self._session.round_log, {}
+        first, last = round_log.unchecked_range() or (0, 0)
         if last:
-            async with aclosing(read_record(self._place.channel, self.code, self.token, first)) as entries:
+            async with aclosing(read_record(self._session.channel, self.code, self.token, first)) as entries:
                 async for entry in entries:
-                    witness.read(entry)
+                    round_log.fill_gap(entry)
                     if isinstance(entry, Start):
                         first = entry.seq
                     elif isinstance(entry, Proof):
                         proofs[entry.seq] = entry
                     elif entry.seq > last:
                         break
-        return witness.verdicts(proofs, first, last)
+        return round_log.verdicts(proofs, first, last)
 
 
 def _codes(cards: Cards) -> list[str]:

@@ -110,7 +110,7 @@ class Codec:
         except RecursionError:
             raise Unreadable(too_deep) from None
         except UNREADABLE as cause:
-            raise Unreadable(f"the frame is not valid {self.name}: {_tidy(cause)}") from None
+            raise Unreadable(f"the frame is not valid {self.name}: {_printable_error(cause)}") from None
         if not isinstance(found, dict):
             raise Unreadable('a frame holds one map with a type, such as {"type": "look"}') from None
         if _convert_whole_floats(found):
@@ -119,7 +119,7 @@ class Codec:
             except UNREADABLE as remaining:
                 error = str(remaining)
         id = found.get("id")
-        cause_text = too_deep if _deeper(found, nesting) else _fault(found, error)
+        cause_text = too_deep if _nests_deeper(found, nesting) else _describe_error(found, error)
         raise Unreadable(cause_text, id=id if type(id) is int and abs(id) <= LARGEST else None) from None
 
 
@@ -151,7 +151,7 @@ def _convert_whole_floats(found: dict[Any, Any]) -> bool:
     return floats
 
 
-def _deeper(found: dict[Any, Any], levels: int) -> bool:
+def _nests_deeper(found: dict[Any, Any], levels: int) -> bool:
     level: list[dict[Any, Any] | list[Any]] = [found]
     for _ in range(levels):
         items = chain.from_iterable(outer.values() if isinstance(outer, dict) else outer for outer in level)
@@ -161,7 +161,7 @@ def _deeper(found: dict[Any, Any], levels: int) -> bool:
     return True
 
 
-def _fault(found: dict[Any, Any], error: str) -> str:
+def _describe_error(found: dict[Any, Any], error: str) -> str:
     name = found.get("type")
     if not isinstance(name, str):
         return f"the map needs a text field type, one of: {', '.join(COMMANDS)}"
@@ -176,7 +176,7 @@ def _fault(found: dict[Any, Any], error: str) -> str:
     for key in _integer_fields(COMMANDS[name]):
         if type(value := found.get(key)) is float:
             return f"{name}: field {key} takes a whole number below 2^53, not {value!r}"
-    return f"{name}: {_tidy(error)}{_CHOICES.get(str(error).rpartition('$.')[2], '')}"
+    return f"{name}: {_printable_error(error)}{_CHOICES.get(str(error).rpartition('$.')[2], '')}"
 
 
 _CHOICES = {"face`": "; it is up or down", "at`": "; it is top or bottom", "audit`": "; it is seen or full"}
@@ -187,7 +187,7 @@ def _hint(word: str, known: list[str]) -> str:
     return f" (did you mean {close[0]}?)" if close else ""
 
 
-def _tidy(error: Exception | str) -> str:
+def _printable_error(error: Exception | str) -> str:
     """A decoder's complaint, with whatever it echoes of the input cut short and made printable."""
     text, _, path = str(error).partition(" - at `$.")
     text = "".join(char if char.isprintable() else "?" for char in text[:120]).replace("`", "")

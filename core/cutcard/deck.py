@@ -36,9 +36,9 @@ class _Cards(list[Card]):
 
     def copy(self) -> Self:
         """Another of the same class, with the same cards in the same order."""
-        twin = type(self).__new__(type(self))
-        twin.__setstate__((list(self), vars(self)))
-        return twin
+        duplicate = type(self).__new__(type(self))
+        duplicate.__setstate__((list(self), vars(self)))
+        return duplicate
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A list is normally rebuilt through `append`, which a deck cannot check before it knows its pack.
@@ -86,7 +86,7 @@ class Deck(_Cards):
         """Shuffle with the operating system's randomness, or repeatably with a seeded `rng`."""
         cards = list(self)
         order = permutation(len(cards), os.urandom if rng is None else rng.randbytes)
-        super().__setitem__(slice(None), [cards[place] for place in order])
+        super().__setitem__(slice(None), [cards[position] for position in order])
 
     @overload
     def deal(self, count: int, hands: None = None) -> Hand: ...
@@ -116,11 +116,11 @@ class Deck(_Cards):
         self.extend([card])
 
     def insert(self, index: SupportsIndex, card: Card, /) -> None:
-        self._admit([card])
+        self._check_incoming([card])
         super().insert(index, card)
 
     def extend(self, cards: Iterable[Card], /) -> None:
-        super().extend(self._admit(cards))
+        super().extend(self._check_incoming(cards))
 
     # `+` gives a plain list and so takes any list, where `+=` takes only cards; mypy wants the two to agree.
     def __iadd__(self, cards: Iterable[Card], /) -> Self:  # type: ignore[override,misc]
@@ -139,12 +139,12 @@ class Deck(_Cards):
     def __setitem__(self, index: slice, value: Iterable[Card], /) -> None: ...
     def __setitem__(self, index: SupportsIndex | slice, value: Any, /) -> None:
         if isinstance(index, slice):
-            super().__setitem__(index, self._admit(value, replacing=self[index]))
+            super().__setitem__(index, self._check_incoming(value, replacing=self[index]))
         else:
             # Halfway through a swap one card is there twice, so copies are not counted here.
             super().__setitem__(index, _checked(value))
 
-    def _admit(self, cards: Iterable[Card], replacing: Iterable[Card] = ()) -> list[Card]:
+    def _check_incoming(self, cards: Iterable[Card], replacing: Iterable[Card] = ()) -> list[Card]:
         """`cards` as a list, if the deck may take them all."""
         incoming = [_checked(card) for card in cards]
         self._check_copies(Counter(incoming) - Counter(replacing))
@@ -179,7 +179,7 @@ def _pack_order(pack: Pack | None) -> Callable[[Card], Any]:
     if pack is None or pack.name != "custom":
         return orders.pack
     # An explicit list may keep copies of a card apart, so each copy takes the next of that card's places.
-    places = defaultdict[Card, list[int]](list)
-    for place, card in enumerate(pack.cards):
-        places[card].append(place)
-    return lambda card: (places[card].pop(0) if places[card] else len(pack), orders.pack(card))
+    positions = defaultdict[Card, list[int]](list)
+    for position, card in enumerate(pack.cards):
+        positions[card].append(position)
+    return lambda card: (positions[card].pop(0) if positions[card] else len(pack), orders.pack(card))

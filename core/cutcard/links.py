@@ -47,10 +47,10 @@ def parse_server(text: str) -> Link:
     text = text.strip().strip("<>\"'")
     try:
         parts = urlsplit(text if "://" in text else f"ws://{text}")
-        sound = parts.scheme in _SCHEMES and parts.hostname and parts.hostname.encode("idna") and parts.port != 0
+        valid = parts.scheme in _SCHEMES and parts.hostname and parts.hostname.encode("idna") and parts.port != 0
     except ValueError:
-        sound = False
-    if not sound or not parts.netloc.isprintable() or " " in parts.netloc:
+        valid = False
+    if not valid or not parts.netloc.isprintable() or " " in parts.netloc:
         shown = quoted(text.partition("#")[0], 80)
         raise ValueError(f"{shown} is no address or invite link; one looks like http://HOST:8765/t/CODE")
     prefix, marker, code = parts.path.rstrip("/.,").rpartition("/t/")

@@ -11,7 +11,8 @@ import cutcard_client
 from cutcard.codecs import JSON
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, Hello
-from cutcard_client import channel, dialing
+from cutcard_client.network import dialing
+from cutcard_client.protocol import channel
 from tests.support.wire import PATIENCE_S
 
 

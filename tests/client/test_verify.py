@@ -18,13 +18,13 @@ async def settled(*tables):
     """Wait until each has seen the latest root, and the dealer has its cut."""
     for table in tables:
         await table.look()
-        await asyncio.gather(*table._place.cutting)
+        await asyncio.gather(*table._session.cutting)
 
 
 @asynccontextmanager
 async def away(table):
     """The table's client loses its connection, and cannot dial again until the block ends."""
-    channel, may_dial = table._place.channel, asyncio.Event()
+    channel, may_dial = table._session.channel, asyncio.Event()
     dial = channel._dial
 
     async def held_back():
@@ -128,7 +128,7 @@ async def test_a_seat_moved_to_another_device_in_a_round_past_the_limit_is_unche
 
 @pytest.mark.parametrize("draws", [5, 6, 7, 8, 10])
 async def test_a_round_with_too_many_events_is_unchecked_wherever_the_limit_falls(venue, monkeypatch, draws):
-    for module in ("cutcard.fairness.checker", "cutcard_server.table.openings", "cutcard_client.witness"):
+    for module in ("cutcard.fairness.checker", "cutcard_server.table.openings", "cutcard_client.fairness.round_log"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 8)
     (host,) = await venue.tables(1)
     for _ in range(draws):

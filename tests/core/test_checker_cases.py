@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from cutcard import codecs
-from cutcard_client.evidence import Evidence
+from cutcard_client.fairness.round_part import RoundPart
 from tests.support.checker_cases import CASES
 from tests.support.node import javascript
 from tests.support.scripted_round import python_verdict
@@ -31,10 +31,10 @@ def page_verdicts():
 
 
 def kept(round):
-    evidence = Evidence(codecs.entry(round["start"]))
+    part = RoundPart(codecs.entry(round["start"]))
     for event in round["happened"]:
-        evidence.add(codecs.entry(event))
-    return evidence
+        part.add(codecs.entry(event))
+    return part
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 
 import cutcard_client
 from cutcard import events
-from cutcard_client import channel
+from cutcard_client.protocol import channel
 
 KILLS = int(os.environ.get("CUTCARD_TEST_KILLS", "3"))
 SEED = 3

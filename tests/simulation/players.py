@@ -10,7 +10,7 @@ from cutcard.errors import BadToken, IllegalAction, NoSuchTable, Refusal
 from cutcard.fairness.deck_rules import RESHUFFLED, UNPLAYED
 from cutcard.links import parse_server
 from cutcard_client import Client, Disconnected, Kicked, TableGone, TakenOver, Unreachable
-from cutcard_client.channel import Channel
+from cutcard_client.protocol.channel import Channel
 from tests.simulation import choices
 from tests.simulation.ledger import key_of, require
 from tests.simulation.umpire import allows

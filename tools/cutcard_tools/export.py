@@ -46,8 +46,8 @@ def export(
 
 
 async def _copy(where: Link, as_hands: bool) -> None:
-    from cutcard_client.channel import Channel
-    from cutcard_client.dialing import dial
+    from cutcard_client.network.dialing import dial
+    from cutcard_client.protocol.channel import Channel
     from cutcard_tools.phh.writing import Scribe
 
     scribe = Scribe()

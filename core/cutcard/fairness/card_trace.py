@@ -23,7 +23,7 @@ class _Hidden(Enum):
 
 
 @dataclass(slots=True)
-class _Spot:
+class _TracedCard:
     origins: frozenset[int]
     face: str | None = None
 
@@ -37,23 +37,25 @@ class CardTrace:
         self._identities: list[str | _Hidden] = []
         self.proved: dict[int, str] = {}
         self.unchecked: dict[int, str] = {}
-        self._piles = {name: [self._spot(_Hidden.UNTRACED, face) for face in pile] for name, pile in view.piles.items()}
+        self._piles = {
+            name: [self._new_card(_Hidden.UNTRACED, face) for face in pile] for name, pile in view.piles.items()
+        }
         if view.fresh:
-            self._piles["deck"] = [self._spot(code) for code in self._pack]
-        for spot in (spot for pile in self._piles.values() for spot in pile if spot.face):
-            self._see(spot, spot.face, "the table")
+            self._piles["deck"] = [self._new_card(code) for code in self._pack]
+        for traced in (traced for pile in self._piles.values() for traced in pile if traced.face):
+            self._see(traced, traced.face, "the table")
 
     def deck(self) -> list[str | None]:
         """The deck, as far as it has been opened."""
-        identities = (self._identities[min(spot.origins)] for spot in self._piles["deck"])
+        identities = (self._identities[min(traced.origins)] for traced in self._piles["deck"])
         return [identity if isinstance(identity, str) else None for identity in identities]
 
     def shuffle(self, root: bytes, order: list[int], proof: ShuffleProof) -> None:
         """Reorder the deck as the openings say, reading the positions in `order`."""
-        indexes = _opened(root, proof, len(self._pack))
+        indexes = _opened_indexes(root, proof, len(self._pack))
         old = self._piles["deck"]
         new = [
-            old[indexes[position]] if position in indexes else self._spot(_Hidden.SEALED)
+            old[indexes[position]] if position in indexes else self._new_card(_Hidden.SEALED)
             for position in order
             if indexes.get(position, -1) < len(old)
         ]
@@ -64,77 +66,77 @@ class CardTrace:
     def step(self, step: Step) -> None:
         source = self._piles[step.source]
         if step.source.startswith("hand:") and step.source != self._own_hand:
-            _confuse([spot for spot in source if spot.face is None])
-        spots = lift(source, step.take, len(step.cards))
-        lay(self._piles.setdefault(step.to, []), step.put, spots)
-        if step.was is not None and step.was != [spot.face for spot in spots]:
+            _merge_origins([traced for traced in source if traced.face is None])
+        traced_cards = lift(source, step.take, len(step.cards))
+        lay(self._piles.setdefault(step.to, []), step.put, traced_cards)
+        if step.was is not None and step.was != [traced.face for traced in traced_cards]:
             raise ProofViolation(f"the cards that left {step.source} are not those that lay there")
         if step.shuffled:
-            if sorted(spot.face or "" for spot in spots) != sorted(card or "" for card in step.cards):
+            if sorted(traced.face or "" for traced in traced_cards) != sorted(card or "" for card in step.cards):
                 raise ProofViolation(f"shuffling {step.to} changed its cards")
-            _confuse(spots)
-        for spot, card in zip(spots, step.cards, strict=True):
-            if spot.face and card and spot.face != card:
-                raise ProofViolation(f"{spot.face} turned into {card} on its way to {step.to}")
-            if card and not spot.face:
-                self._see(spot, card, step.source)
-            if step.to == "deck" != step.source and not (spot.face and len(spot.origins) == 1):
-                spot.origins = self._spot(spot.face or _Hidden.UNTRACED).origins
-            spot.face = card
+            _merge_origins(traced_cards)
+        for traced, card in zip(traced_cards, step.cards, strict=True):
+            if traced.face and card and traced.face != card:
+                raise ProofViolation(f"{traced.face} turned into {card} on its way to {step.to}")
+            if card and not traced.face:
+                self._see(traced, card, step.source)
+            if step.to == "deck" != step.source and not (traced.face and len(traced.origins) == 1):
+                traced.origins = self._new_card(traced.face or _Hidden.UNTRACED).origins
+            traced.face = card
 
-    def _spot(self, identity: str | _Hidden, face: str | None = None) -> _Spot:
+    def _new_card(self, identity: str | _Hidden, face: str | None = None) -> _TracedCard:
         self._identities.append(identity)
-        return _Spot(frozenset([len(self._identities) - 1]), face)
+        return _TracedCard(frozenset([len(self._identities) - 1]), face)
 
-    def _see(self, spot: _Spot, card: str | None, where: str) -> None:
+    def _see(self, traced: _TracedCard, card: str | None, where: str) -> None:
         assert card
-        fitting = frozenset(each for each in spot.origins if self._identities[each] in (card, _Hidden.UNTRACED))
+        fitting = frozenset(each for each in traced.origins if self._identities[each] in (card, _Hidden.UNTRACED))
         if not fitting:
             raise ProofViolation(f"{card} came from {where}, but the committed order does not put it there")
-        was_in_doubt, spot.origins = len(spot.origins) > 1, fitting
+        was_in_doubt, traced.origins = len(traced.origins) > 1, fitting
         if was_in_doubt:
             self._rule_out(fitting, card)
         untraced = any(self._identities[each] is _Hidden.UNTRACED for each in fitting)
         if untraced:
-            in_sight = sum(each.face == card for pile in self._piles.values() for each in pile if each is not spot)
+            in_sight = sum(each.face == card for pile in self._piles.values() for each in pile if each is not traced)
             if in_sight >= self._pack.count(card):
                 raise ProofViolation(f"{card} is in sight more often than the pack holds it")
         seen = self.unchecked if untraced else self.proved
         if unused := fitting - seen.keys():
             seen[min(unused)] = card
         elif card not in seen.values():  # An earlier card was given this one's origin, which cannot be told apart.
-            seen[min(self._spot(card).origins)] = card
+            seen[min(self._new_card(card).origins)] = card
 
     def _rule_out(self, origins: frozenset[int], card: str) -> None:
         """When as many spots must be among these origins as there are origins, no other spot can be."""
-        spots = [spot for name, pile in self._piles.items() if name != "deck" for spot in pile]
-        within = sum(spot.origins <= origins for spot in spots)
+        traced_cards = [traced for name, pile in self._piles.items() if name != "deck" for traced in pile]
+        within = sum(traced.origins <= origins for traced in traced_cards)
         if within > len(origins):
             raise ProofViolation(f"{card} is in play more often than it was dealt")
         if within == len(origins):
             narrowed: dict[frozenset[int], frozenset[int]] = {}
-            for spot in spots:
-                if spot.origins not in narrowed:
-                    narrowed[spot.origins] = spot.origins - origins or spot.origins
-                spot.origins = narrowed[spot.origins]
+            for traced in traced_cards:
+                if traced.origins not in narrowed:
+                    narrowed[traced.origins] = traced.origins - origins or traced.origins
+                traced.origins = narrowed[traced.origins]
 
 
-def _confuse(spots: list[_Spot]) -> None:
+def _merge_origins(traced_cards: list[_TracedCard]) -> None:
     """From here on, each of these spots may be any of them."""
-    origins = frozenset().union(*{spot.origins for spot in spots})
-    for spot in spots:
-        spot.origins, spot.face = origins, None
+    origins = frozenset().union(*{traced.origins for traced in traced_cards})
+    for traced in traced_cards:
+        traced.origins, traced.face = origins, None
 
 
-def _opened(root: bytes, proof: ShuffleProof, size: int) -> dict[int, int]:
+def _opened_indexes(root: bytes, proof: ShuffleProof, size: int) -> dict[int, int]:
     """The index at each opened position, once the hashes have been checked."""
     hashes = [from_hex(each, 32) for each in proof.hashes]
     if len(hashes) != size or root_of(hashes) != root:
         raise ProofViolation("the position hashes are not those of the root that was published")
     indexes = {}
     for opening in proof.openings:
-        sound = 0 <= opening.position < size and 0 <= opening.index < size
-        if not sound or position_hash(opening.index, from_hex(opening.salt, SALT_BYTES)) != hashes[opening.position]:
+        in_range = 0 <= opening.position < size and 0 <= opening.index < size
+        if not in_range or position_hash(opening.index, from_hex(opening.salt, SALT_BYTES)) != hashes[opening.position]:
             raise ProofViolation(f"the opening of position {opening.position} does not match its hash")
         indexes[opening.position] = opening.index
     if len(set(indexes.values())) < len(indexes):

@@ -58,7 +58,7 @@ def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
             if entry.seq != seq + 1:
                 raise ProofViolation(f"event {seq + 1} is missing: the record goes from {seq} to {entry.seq}")
             if isinstance(entry, events.Shuffled):
-                _spend(spent, entry)
+                _mark_root_used(spent, entry)
             checked_fold(view, entry)
             happened.append(entry)
             seq, entry = entry.seq, next(remaining, None)
@@ -84,7 +84,7 @@ def _copy(view: View) -> View:
     return msgspec.convert(msgspec.to_builtins(view), View)
 
 
-def _spend(spent: dict[str, int], event: events.Shuffled) -> None:
+def _mark_root_used(spent: dict[str, int], event: events.Shuffled) -> None:
     """A dealer that could use a root again would know its cuts, and so its order, before publishing it."""
     if event.root and spent.setdefault(event.root, event.seq) != event.seq:
         raise ProofViolation(f"the shuffle at event {event.seq} used the root of an earlier one")
@@ -122,7 +122,7 @@ def check_round(
         return None
     verdict = Verdict(start.view.round)
     try:
-        _Round(start, evidence, verdict).check(happened, proof)
+        _RoundChecker(start, evidence, verdict).check(happened, proof)
     except ProofViolation as violation:
         return Verdict(verdict.round, "failed", shuffles=verdict.shuffles, reasons=[str(violation)])
     return verdict
@@ -137,9 +137,9 @@ def check_part(start: Start, happened: list[Event], why: str, evidence: ClientEv
     return verdict
 
 
-class _Round:
+class _RoundChecker:
     def __init__(self, start: Start, evidence: ClientEvidence | None, verdict: Verdict) -> None:
-        self._start, self._memory, self._verdict = start, evidence, verdict
+        self._start, self._evidence, self._verdict = start, evidence, verdict
         self._view = _copy(start.view)
         try:
             self._size = len(self._view.whole_pack())
@@ -152,19 +152,19 @@ class _Round:
     def check(self, happened: list[Event], proof: Proof | None) -> None:
         verdict, view = self._verdict, self._view
         over = bool(happened) and isinstance(happened[-1], events.Gathered)
-        excuse = self._excuse(happened, proof) if over else None
-        trace = CardTrace(view, self._start.place) if over and not view.practice and not excuse else None
+        no_proof_reason = self._reason_for_no_proof(happened, proof) if over else None
+        trace = CardTrace(view, self._start.place) if over and not view.practice and not no_proof_reason else None
         deck_rules = DeckRules(view)
         if not view.practice:
-            self._follow(happened, deck_rules, trace, proof)
+            self._check_events(happened, deck_rules, trace, proof)
 
         if not over:
             verdict.status, verdict.reasons = "in_play", ["nothing is opened until the cards are gathered"]
             return
         if view.practice:
             verdict.reasons.append("a practice table makes no commitments")
-        if excuse:
-            verdict.reasons.append(excuse)
+        if no_proof_reason:
+            verdict.reasons.append(no_proof_reason)
         if not self._start.view.fresh:
             verdict.reasons.append("the round began before this record")
         verdict.reasons += deck_rules.doubts
@@ -178,7 +178,7 @@ class _Round:
             verdict.status = "unchecked" if verdict.reasons else "uncut"
             verdict.reasons.append("a shuffle had no cut of yours, so you rely on the seats that did cut it")
 
-    def _excuse(self, happened: list[Event], proof: Proof | None) -> str | None:
+    def _reason_for_no_proof(self, happened: list[Event], proof: Proof | None) -> str | None:
         """Why an honest dealer may have no whole proof of this finished round."""
         counted = sum(each.type in PROOF_EVENT_TYPES for each in happened)
         shuffles = sum(isinstance(each, events.Shuffled) for each in happened)
@@ -190,30 +190,30 @@ class _Round:
             return TRIMMED
         return None
 
-    def _follow(
+    def _check_events(
         self, happened: list[Event], deck_rules: DeckRules, trace: CardTrace | None, proof: Proof | None
     ) -> None:
         proofs = {each.seq: each for each in proof.shuffles} if proof else {}
         for event in happened:
-            deck_rules.judge(event)
+            deck_rules.check(event)
             if isinstance(event, events.Shuffled):
-                root, order = self._shuffled(event)
+                root, order = self._check_shuffle(event)
                 if trace and event.seq not in proofs:
                     raise ProofViolation(f"the proof of the shuffle at event {event.seq} is missing")
                 if trace:
                     trace.shuffle(root, order, proofs[event.seq])
-                    self._whole_order(trace, proofs[event.seq])
+                    self._check_whole_order(trace, proofs[event.seq])
             checked_fold(self._view, event)
             if trace and not isinstance(event, events.Gathered):
                 for step in event.steps:
                     trace.step(step)
 
-    def _shuffled(self, event: events.Shuffled) -> tuple[bytes, list[int]]:
-        view, evidence, seat = self._view, self._memory, self._start.place
+    def _check_shuffle(self, event: events.Shuffled) -> tuple[bytes, list[int]]:
+        view, evidence, seat = self._view, self._evidence, self._start.place
         if event.root is None or event.root != view.root or event.next_root in (None, event.root):
             raise ProofViolation(f"the shuffle at event {event.seq} did not use the root that was published for it")
         if evidence:
-            _spend(evidence.spent, event)
+            _mark_root_used(evidence.spent, event)
             if event.seq in evidence.unasked:
                 raise ProofViolation(
                     f"the shuffle at event {event.seq} was made in your name, and you did not ask for it"
@@ -235,7 +235,7 @@ class _Round:
         self._verdict.shuffles.append(SeenShuffle(event.seq, seats, own, fingerprint(root, cuts)))
         return root, cut_order(root, cuts, self._size)
 
-    def _whole_order(self, trace: CardTrace, proof: ShuffleProof) -> None:
+    def _check_whole_order(self, trace: CardTrace, proof: ShuffleProof) -> None:
         if self._view.audit == "full" and len({opening.position for opening in proof.openings}) < self._size:
             raise ProofViolation("this table opens the whole order, and the proof does not")
         if len(self._verdict.shuffles) == 1 and all(deck := trace.deck()):

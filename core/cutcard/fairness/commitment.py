@@ -38,11 +38,11 @@ def expand(secret: bytes, size: int) -> tuple[list[int], tuple[bytes, ...], list
     a shuffle's cost, so it cuts the salts in one call and copies hashes that have already taken in their prefix,
     which is cheaper than `position_hash` making each anew. See benchmarks/shuffle.py.
     """
-    salts_of, begun = _layout(size)
+    salts_of, prefix_hashes = _layout(size)
     stream = Stream(_SECRET + secret, 4 * size + salts_of.size)
     indexes = permutation(size, stream)
     salts = salts_of.unpack(stream(salts_of.size))
-    hashes = [begun[index].copy() for index in indexes]
+    hashes = [prefix_hashes[index].copy() for index in indexes]
     kind = type(hashes[0])
     list(map(kind.update, hashes, salts))
     return indexes, salts, list(map(kind.digest, hashes))

@@ -22,63 +22,63 @@ class DeckRules:
         self._undoable: Event | None = None
         self._past_unknown = not view.fresh
         self._undo_may_shuffle = self._undo_must_shuffle = False
-        self._order_stands = self._dealt = False
+        self._order_in_use = self._dealt = False
         self._hands_before = (view.state.hand if view.state else 0) if view.fresh else None
         self.doubts: dict[str, None] = {}
 
-    def judge(self, event: Event) -> None:
+    def check(self, event: Event) -> None:
         previous = self._previous
-        owed = isinstance(previous, events.Undone) and self._undo_must_shuffle and self._view.piles["deck"]
-        if owed and not isinstance(event, events.Shuffled):
+        shuffle_due = isinstance(previous, events.Undone) and self._undo_must_shuffle and self._view.piles["deck"]
+        if shuffle_due and not isinstance(event, events.Shuffled):
             raise ProofViolation(f"the deck was not shuffled after the undo before event {event.seq}")
         drew = any(step.source == "deck" for step in event.steps)
         if isinstance(previous, events.Shuffled) and previous.cause == "fresh" and not drew:
             raise ProofViolation(f"nothing called for the shuffle at event {previous.seq}")
 
         if self._view.game:
-            self._no_second_try(event)
+            self._check_for_retries(event)
         match event:
             case events.Shuffled():
-                self._shuffled(event)
+                self._check_shuffle(event)
             case events.Undone():
-                self._undone(event)
+                self._check_undo(event)
             case events.Stacked():
                 raise ProofViolation(f"the deck was stacked at event {event.seq}")
             case events.Gathered():
-                if not self._deals(event.by) or event.round != self._view.round + (not self._view.fresh):
+                if not self._may_deal(event.by) or event.round != self._view.round + (not self._view.fresh):
                     raise ProofViolation(f"nothing called for the gather at event {event.seq}")
             case _:
-                self._steps_suit(event)
-                self._only_at_the_ends(event)
+                self._check_steps_match_type(event)
+                self._check_deck_positions(event)
         if isinstance(event, events.Dealt | events.Moved | events.Shuffled | events.Undone):
             self._undoable = event if isinstance(event, events.Dealt | events.Moved) else None
             self._past_unknown = False
         self._previous = event
 
-    def _no_second_try(self, event: Event) -> None:
+    def _check_for_retries(self, event: Event) -> None:
         """In a game nobody asks for a shuffle but the dealer, which knows each order and could drop those it dislikes.
 
         Some game's rules may call for just that, so it is a doubt and no conviction.
         """
         view = self._view
-        self._order_stands &= bool(view.piles["deck"])
+        self._order_in_use &= bool(view.piles["deck"])
         self._dealt |= isinstance(event, events.Dealt)
         if isinstance(event, events.Shuffled):
-            self._doubt(RESHUFFLED, self._order_stands)
-            self._order_stands = True
+            self._doubt(RESHUFFLED, self._order_in_use)
+            self._order_in_use = True
         elif isinstance(event, events.Gathered) and self._hands_before is not None:
             ended = view.state and view.state.hand > self._hands_before and view.state.to_act is None
             self._doubt(UNPLAYED, not (self._dealt and ended))
 
-    def _deals(self, place: int) -> bool:
+    def _may_deal(self, place: int) -> bool:
         if self._view.game or self._view.referee:
             return place == REFEREE
         return place in (self._view.host, self._view.button) and self._view.person(place) is not None
 
-    def _shuffled(self, event: events.Shuffled) -> None:
+    def _check_shuffle(self, event: events.Shuffled) -> None:
         previous = self._previous
         called_for = {
-            "asked": self._deals(event.by),
+            "asked": self._may_deal(event.by),
             "fresh": self._view.fresh,
             "move": isinstance(previous, events.Moved) and any(step.to == "deck" for step in previous.steps),
             "undo": isinstance(previous, events.Undone) and self._undo_may_shuffle,
@@ -87,7 +87,7 @@ class DeckRules:
         if not (called_for[event.cause] or cause_unseen) or event.steps:
             raise ProofViolation(f"nothing called for the shuffle at event {event.seq}")
 
-    def _undone(self, event: events.Undone) -> None:
+    def _check_undo(self, event: events.Undone) -> None:
         # The other seats are asked exactly when a card was seen, which is also when the deck is shuffled again.
         agreed = bool(self._view.undo_waiting)
         alone = all(each.place == event.by or each.place >= FIRST_WATCHER for each in self._view.people)
@@ -100,26 +100,26 @@ class DeckRules:
         if not latest or back != [(step.source, step.to, len(step.cards), *_deck_ends(step)) for step in latest.steps]:
             raise ProofViolation(f"the undo at event {event.seq} is not the latest deal or move taken back")
 
-    def _steps_suit(self, event: Event) -> None:
+    def _check_steps_match_type(self, event: Event) -> None:
         """An event moves only the cards that its type announces, so that none can slip away in a line of chat."""
         steps = event.steps
         match event:
             case events.Dealt():
-                suits = self._deals(event.by) and _goes_round(steps)
+                matches = self._may_deal(event.by) and _goes_round(steps)
             case events.Moved():
-                suits = all(step.shuffled and step.source == step.to for step in steps[1:])
+                matches = all(step.shuffled and step.source == step.to for step in steps[1:])
             case events.Left():
-                suits = all((step.source, step.to) == (f"hand:{event.place}", "muck") for step in steps)
+                matches = all((step.source, step.to) == (f"hand:{event.place}", "muck") for step in steps)
             case events.Unknown():
-                suits = True
+                matches = True
                 self._doubt(NOT_UNDERSTOOD, bool(steps))
             case _:
-                suits = not steps
-        if not suits:
+                matches = not steps
+        if not matches:
             raise ProofViolation(f"event {event.seq} moves cards as no command does")
         self._doubt(BY_CHANCE, (isinstance(event, events.Moved) and event.random) or any(s.shuffled for s in steps))
 
-    def _only_at_the_ends(self, event: Event) -> None:
+    def _check_deck_positions(self, event: Event) -> None:
         """Where cards leave and enter the deck is no choice of the dealer's, even if it says so openly."""
         held = len(self._view.piles["deck"])
         for step in event.steps:

@@ -19,13 +19,13 @@ from cutcard.errors import BadMessage, BadToken, LimitReached, NoSuchTable
 from cutcard.events import Event
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, CloseCode, Error, Hello, Ok
-from cutcard_client.calls import Call, Calls, Place
-from cutcard_client.dialing import OPEN_S, Dial, Socket
 from cutcard_client.errors import Disconnected, Kicked, TableGone, TakenOver, Unreachable
+from cutcard_client.network.dialing import OPEN_S, Dial, Socket
+from cutcard_client.protocol.call_queue import Call, CallQueue, Session
 
 FIRST_WAIT_S = 0.05
 LONGEST_WAIT_S = 3.0
-_NO_USE_RETRYING = {CloseCode.PROTOCOL_ERROR, CloseCode.NOT_UTF8, CloseCode.TOO_BIG}
+_FATAL_CLOSE_CODES = {CloseCode.PROTOCOL_ERROR, CloseCode.NOT_UTF8, CloseCode.TOO_BIG}
 
 
 class Channel:
@@ -35,12 +35,12 @@ class Channel:
         self._dial, self._codec, self._reconnect_s = dial, codec, reconnect_s
         self._socket: Socket | None = None
         self._reading: asyncio.Task[None] | None = None
-        self._calls = Calls(self._encode, self._dispatch)
+        self._calls = CallQueue(self._encode, self._dispatch)
         self._unsent: deque[bytes] = deque()
         self._wake_writer = asyncio.Event()
         self._detaching = False
         self._stopped: Disconnected | None = None
-        self.place: Place | None = None
+        self.session: Session | None = None
         self.limits = Limits()
         self.on_connection: Callable[[bool], None] = lambda connected: None
 
@@ -83,15 +83,15 @@ class Channel:
             return outcome
         raise outcome
 
-    def leave(self, place: Place) -> None:
+    def leave(self, session: Session) -> None:
         """Give up a place before any waiting command is sent. If the dealer refuses, detach from it instead."""
-        if not place.over:
-            self._calls.add(Call(Leave(), place, on_error=lambda _: self.detach(place)), first=True)
+        if not session.ended:
+            self._calls.add(Call(Leave(), session, on_error=lambda _: self.detach(session)), first=True)
 
-    def detach(self, place: Place) -> None:
+    def detach(self, session: Session) -> None:
         """Free this client of a place, which its token can still resume. That takes a new connection."""
-        if not place.over:
-            place.ended(None)
+        if not session.ended:
+            session.end(None)
             self._detaching = True
             self._wake_writer.set()
 
@@ -137,12 +137,12 @@ class Channel:
                 self._socket = None
                 self.on_connection(False)
                 if self._detaching:  # This is no break, so even a client that never reconnects comes back.
-                    self._detaching, wait, patience = False, FIRST_WAIT_S, max(self._reconnect_s, OPEN_S)
+                    self._detaching, wait, retry_s = False, FIRST_WAIT_S, max(self._reconnect_s, OPEN_S)
                 else:
                     # A dealer that accepts and at once closes must not make this spin.
                     wait = FIRST_WAIT_S if clock() - opened > LONGEST_WAIT_S else min(2 * wait, LONGEST_WAIT_S)
-                    patience = self._reconnect_s
-                socket = await self._reconnect(wait, clock() + patience)
+                    retry_s = self._reconnect_s
+                socket = await self._reconnect(wait, clock() + retry_s)
                 self._use(socket)
                 self.on_connection(True)
         except Disconnected as error:
@@ -158,14 +158,14 @@ class Channel:
         try:
             while True:
                 message = await self._receive(socket)
-                if isinstance(message, Event) and self.place:
-                    self.place.heard(message)
+                if isinstance(message, Event) and self.session:
+                    self.session.on_event(message)
                 elif isinstance(message, Ok | Error):
                     self._calls.answer(message)
         except ConnectionClosed as closed:
             if closed.rcvd and closed.rcvd.code == CloseCode.TAKEN_OVER and not self._detaching:
                 raise TakenOver("another connection has taken this place over") from None
-            if closed.rcvd and closed.rcvd.code in _NO_USE_RETRYING:
+            if closed.rcvd and closed.rcvd.code in _FATAL_CLOSE_CODES:
                 raise Disconnected(f"the dealer closed the connection: {closed.rcvd.reason}") from None
         finally:
             writing.cancel()
@@ -194,10 +194,10 @@ class Channel:
                 if not isinstance(hello, Hello) or hello.protocol != PROTOCOL:
                     raise Unreachable(f"the server does not speak cutcard protocol {PROTOCOL}")
                 self.limits, greeted = hello.limits, True
-                if place := self.place:
+                if session := self.session:
                     # A busy dealer makes a resume wait, and on a new connection it would only wait again.
                     timeout.reschedule(max(deadline, asyncio.get_running_loop().time() + OPEN_S))
-                    await self._resume(socket, place)
+                    await self._resume(socket, session)
                 else:
                     self._calls.finish_leaving()
         except BaseException as error:
@@ -209,23 +209,23 @@ class Channel:
             raise
         return socket
 
-    async def _resume(self, socket: Socket, place: Place) -> None:
+    async def _resume(self, socket: Socket, session: Session) -> None:
         try:
-            await socket.send(self._codec.encode(place.resumption()), text=self._codec.text)
+            await socket.send(self._codec.encode(session.resume_command()), text=self._codec.text)
             reply = await self._receive(socket)
         except ConnectionClosed:
             raise Unreachable("the connection broke again before the dealer had resumed the table") from None
-        if place.over:
+        if session.ended:
             return
         if isinstance(reply, Ok):
-            place.resumed(reply)
-            self._calls.resumed(reply.last_id or 0)
+            session.on_resumed(reply)
+            self._calls.on_resumed(reply.last_id or 0)
             return
         refusal = reply.refusal() if isinstance(reply, Error) else None
         if not isinstance(refusal, BadToken | NoSuchTable):
             raise Unreachable(f"the dealer cannot resume the table: {refusal}")
         if self._calls.finish_leaving():
-            place.ended(None)
+            session.end(None)
         elif isinstance(refusal, BadToken):
             raise Kicked("the place was taken away while this client was away")
         else:
@@ -233,6 +233,6 @@ class Channel:
 
     def _stop(self, error: Disconnected, *, quietly: bool = False) -> None:
         self._stopped = self._stopped or error
-        if self.place:
-            self.place.ended(None if quietly else error)
+        if self.session:
+            self.session.end(None if quietly else error)
         self._calls.fail_all(error)

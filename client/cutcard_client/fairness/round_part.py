@@ -10,7 +10,7 @@ from cutcard.records import Start
 from cutcard.turns import GameState
 
 
-class Evidence:
+class RoundPart:
     """Its size depends on the events that touch cards, and not on how many others lie between them.
 
     Of the others, the check reads only who is seated, the host, the button, the pending undo, the game's hand and
@@ -38,7 +38,7 @@ class Evidence:
         if touches_cards(event):
             self._latest.clear()
         else:
-            subject, event = _essence(event)
+            subject, event = _reduce(event)
             if earlier := self._latest.get(subject):
                 del self.happened[self.happened.index(earlier, len(self.happened) - len(self._latest))]
             self._latest[subject] = event
@@ -49,7 +49,7 @@ def touches_cards(event: Event) -> bool:
     return bool(event.steps or event.removed) or event.type in PROOF_EVENT_TYPES or isinstance(event, events.Gathered)
 
 
-def _essence(event: Event) -> tuple[str, Event]:
+def _reduce(event: Event) -> tuple[str, Event]:
     """The subject of an event that touches no card, and as much of the event as the check reads."""
     match event:
         case events.Joined() | events.Left() if _may_deal(event.place):

@@ -18,15 +18,15 @@ from cutcard.replies import Error, Ok
 from cutcard_client.errors import Disconnected
 
 
-class Place(Protocol):
+class Session(Protocol):
     """What the channel needs of the table at which it sits."""
 
-    over: bool
+    ended: bool
 
-    def resumption(self) -> Join: ...
-    def resumed(self, reply: Ok) -> None: ...
-    def heard(self, event: Event) -> None: ...
-    def ended(self, error: Disconnected | None) -> None: ...
+    def resume_command(self) -> Join: ...
+    def on_resumed(self, reply: Ok) -> None: ...
+    def on_event(self, event: Event) -> None: ...
+    def end(self, error: Disconnected | None) -> None: ...
 
 
 @dataclass(eq=False, slots=True)
@@ -34,7 +34,7 @@ class Call:
     """One command. One of its callbacks runs before any later frame is read, even if its caller was cancelled."""
 
     command: Command
-    place: Place | None = None
+    session: Session | None = None
     on_ok: Callable[[Ok], None] | None = None
     on_error: Callable[[CutcardError], None] | None = None
     outcome: asyncio.Future[Ok | CutcardError] = field(default_factory=asyncio.Future)
@@ -42,7 +42,7 @@ class Call:
     frame: bytes = b""
 
 
-class Calls:
+class CallQueue:
     """Each call is in one of three states: waiting to be sent, unanswered, or delayed by a rate limit."""
 
     def __init__(self, encode: Callable[[Command, int], bytes], dispatch: Callable[[], None]) -> None:
@@ -69,7 +69,7 @@ class Calls:
             try:
                 if call.outcome.cancelled():
                     raise Refusal("the command was cancelled")
-                if call.place and call.place.over:
+                if call.session and call.session.ended:
                     raise NotSeated("the place was given up before this command was sent")
                 call.frame = self._encode(call.command, self._last_id + 1)
             except Refusal as refusal:
@@ -104,7 +104,7 @@ class Calls:
             self._settle(call, Refusal("the command was cancelled"))
             self._dispatch()
 
-    def resumed(self, last_id: int) -> None:
+    def on_resumed(self, last_id: int) -> None:
         """Another device may have played on, so far that the dealer no longer remembers some of the unanswered ids.
 
         Sent again, a command that was applied would get `stale_id`, go once more under a new id, and happen twice.

@@ -12,7 +12,7 @@ from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENT_TYPES, PROOF_EVENTS
 from cutcard.records import Proof, Start
 from cutcard.view import View
-from cutcard_client.evidence import Evidence, touches_cards
+from cutcard_client.fairness.round_part import RoundPart, touches_cards
 
 KEPT_ROUNDS = 100
 KEPT_PARTS = 100
@@ -25,13 +25,13 @@ _AWAY = "this client was away for part of the round"
 
 @dataclass
 class _Round:
-    parts: list[Evidence]
+    parts: list[RoundPart]
     """A new part begins where this client missed events, and found the cards as it had left them."""
     from_gather: bool = False
     """Whether `start` is the round's very beginning. The dealer measures a round from there."""
     counted: int = 0
     """Its events that count towards `PROOF_EVENTS`."""
-    broken: str | None = None
+    no_proof_reason: str | None = None
     verdict: Verdict | None = None
 
     @property
@@ -47,44 +47,44 @@ class _Round:
         return [event for part in self.parts for event in part.happened]
 
 
-class Witness:
+class RoundLog:
     """The last `KEPT_ROUNDS` finished rounds, and the one in play."""
 
     def __init__(self, start: Start) -> None:
-        self.memory = ClientEvidence()
+        self.evidence = ClientEvidence()
         self.shuffles_asked = 0
         self._finished: deque[_Round] = deque()
-        self._round = _Round([Evidence(start)])
+        self._round = _Round([RoundPart(start)])
         self._table, self._place = start.table, start.place
         self._seq, self._root, self._piles = start.seq, start.view.root, start.view.piles
 
     def new_cut(self, root: str) -> str | None:
         """A fresh cut for a root that has none from this client yet."""
-        if root in self.memory.cuts:
+        if root in self.evidence.cuts:
             return None
-        return self.memory.cuts.setdefault(root, os.urandom(CUT_BYTES).hex())
+        return self.evidence.cuts.setdefault(root, os.urandom(CUT_BYTES).hex())
 
-    def saw(self, event: events.Event, view: View) -> None:
+    def add_event(self, event: events.Event, view: View) -> None:
         """Take an event down. `view` is the table after it."""
         round = self._round
         round.parts[-1].add(event)
         round.counted += event.type in PROOF_EVENT_TYPES
         self._seq, self._root, self._piles = event.seq, view.root, view.piles
         if isinstance(event, events.Shuffled) and event.root:
-            self.memory.spent.setdefault(event.root, event.seq)
+            self.evidence.spent.setdefault(event.root, event.seq)
         if isinstance(event, events.Shuffled) and event.cause == "asked" and event.by == self._place:
             if self.shuffles_asked:
                 self.shuffles_asked -= 1
             else:
-                self.memory.unasked.add(event.seq)
+                self.evidence.unasked.add(event.seq)
         if isinstance(event, events.Gathered):
             self._end(keep=_played(round))
             self._begin(view, from_gather=True)
         elif round.counted > PROOF_EVENTS or len(round.parts[-1].happened) > KEPT_EVENTS:
-            self._break_off(TOO_LONG, keep=False)
-            self._begin(view, broken=TOO_LONG)
+            self._end_without_proof(TOO_LONG, keep=False)
+            self._begin(view, no_proof_reason=TOO_LONG)
 
-    def lost_track(self, seq: int, view: View) -> None:
+    def skip_to(self, seq: int, view: View) -> None:
         """Go on from a fresh view, after events that never arrived.
 
         Any dealer can force this, so it must not be a quiet way to drop a root, or the evidence of a round.
@@ -96,20 +96,20 @@ class Witness:
         # A root is used up only by a shuffle, and the deck is fresh again only in a later round.
         if (seq <= self._seq and not same_root) or (played and view.fresh and view.round <= number):
             old.verdict = Verdict(number, "failed", reasons=["the dealer came back with another deck for this round"])
-        goes_on = as_left and played and not old.verdict and len(old.parts) < KEPT_PARTS
-        if not goes_on:
-            self._break_off(_AWAY, keep=view.round != number and played)
+        continues = as_left and played and not old.verdict and len(old.parts) < KEPT_PARTS
+        if not continues:
+            self._end_without_proof(_AWAY, keep=view.round != number and played)
         if self._root and not same_root:  # The dealer knows this cut, so it must not count if the root comes back.
-            self.memory.cuts.pop(self._root, None)
+            self.evidence.cuts.pop(self._root, None)
         self._seq, self._root, self._piles = seq, view.root, view.piles
-        if goes_on:
+        if continues:
             if len(old.parts) > 1 and not old.parts[-1].touched_cards:  # Two gaps become one.
                 old.parts.pop()
-            old.parts.append(self._evidence_from(view))
+            old.parts.append(self._part_from(view))
         else:
-            self._begin(view, broken=None if view.fresh else _AWAY)
+            self._begin(view, no_proof_reason=None if view.fresh else _AWAY)
 
-    def read(self, entry: object) -> None:
+    def fill_gap(self, entry: object) -> None:
         """Fill the gaps of finished rounds from the record, whose word is taken only for what touches no card."""
         if not isinstance(entry, events.Event) or touches_cards(entry):
             return
@@ -119,9 +119,9 @@ class Witness:
                     if part.end + 1 == entry.seq <= following.start.seq:
                         part.add(entry)
 
-    def _break_off(self, why: str, *, keep: bool) -> None:
+    def _end_without_proof(self, why: str, *, keep: bool) -> None:
         old = self._round
-        old.verdict = old.verdict or self._without_proof(old, why)
+        old.verdict = old.verdict or self._check_without_proof(old, why)
         self._end(keep=keep or not old.verdict.ok)
 
     def _end(self, *, keep: bool) -> None:
@@ -132,23 +132,23 @@ class Witness:
         if len(self._finished) > KEPT_ROUNDS:
             self._forget(self._finished.popleft())
 
-    def _begin(self, view: View, *, from_gather: bool = False, broken: str | None = None) -> None:
-        self._round = _Round([self._evidence_from(view)], from_gather, broken=broken)
+    def _begin(self, view: View, *, from_gather: bool = False, no_proof_reason: str | None = None) -> None:
+        self._round = _Round([self._part_from(view)], from_gather, no_proof_reason=no_proof_reason)
 
-    def _evidence_from(self, view: View) -> Evidence:
-        return Evidence(Start(self._table, self._place, self._seq, view))
+    def _part_from(self, view: View) -> RoundPart:
+        return RoundPart(Start(self._table, self._place, self._seq, view))
 
     def _forget(self, round: _Round) -> None:
         for event in round.happened:
             if isinstance(event, events.Shuffled) and event.root:
-                self.memory.cuts.pop(event.root, None)
-                self.memory.spent.pop(event.root, None)
-                self.memory.acknowledged.discard(event.root)
-                self.memory.unasked.discard(event.seq)
+                self.evidence.cuts.pop(event.root, None)
+                self.evidence.spent.pop(event.root, None)
+                self.evidence.acknowledged.discard(event.root)
+                self.evidence.unasked.discard(event.seq)
 
-    def unjudged(self) -> tuple[int, int] | None:
+    def unchecked_range(self) -> tuple[int, int] | None:
         """The seqs between which the finished rounds that still need their proofs lie."""
-        waiting = [round for round in self._finished if not round.verdict and not round.broken]
+        waiting = [round for round in self._finished if not round.verdict and not round.no_proof_reason]
         return (waiting[0].start.seq, waiting[-1].end) if waiting else None
 
     def verdicts(self, proofs: dict[int, Proof], first: int, last: int) -> list[Verdict]:
@@ -156,21 +156,23 @@ class Witness:
         for round in self._finished:
             if round.verdict:
                 continue
-            if round.broken or _needed_from(round) < first:
-                round.verdict = self._without_proof(round, round.broken or "the dealer no longer keeps this round")
+            if round.no_proof_reason or _needed_from(round) < first:
+                round.verdict = self._check_without_proof(
+                    round, round.no_proof_reason or "the dealer no longer keeps this round"
+                )
             elif round.end <= last:
-                round.verdict = self._judge(round, proofs.get(round.end))
+                round.verdict = self._check(round, proofs.get(round.end))
         return [round.verdict for round in self._finished if round.verdict]
 
-    def _judge(self, round: _Round, proof: Proof | None) -> Verdict | None:
+    def _check(self, round: _Round, proof: Proof | None) -> Verdict | None:
         if any(part.end != following.start.seq for part, following in pairwise(round.parts)):
-            return self._without_proof(round, _AWAY)
+            return self._check_without_proof(round, _AWAY)
         if proof is None and _may_be_too_long(round):
-            return self._without_proof(round, "the round began before this client came, and has no proof")
-        return check_round(round.start, round.happened, proof, self.memory)
+            return self._check_without_proof(round, "the round began before this client came, and has no proof")
+        return check_round(round.start, round.happened, proof, self.evidence)
 
-    def _without_proof(self, round: _Round, why: str) -> Verdict:
-        verdicts = [check_part(part.start, part.happened, why, self.memory) for part in round.parts]
+    def _check_without_proof(self, round: _Round, why: str) -> Verdict:
+        verdicts = [check_part(part.start, part.happened, why, self.evidence) for part in round.parts]
         return next((verdict for verdict in verdicts if not verdict.ok), verdicts[-1])
 
 

@@ -9,7 +9,7 @@ import pytest
 from cutcard import codecs
 from cutcard.limits import PROOF_EVENTS
 from cutcard.view import fold
-from cutcard_client.witness import KEPT_PARTS, KEPT_ROUNDS, Witness
+from cutcard_client.fairness.round_log import KEPT_PARTS, KEPT_ROUNDS, RoundLog
 from tests.support.node import javascript
 from tests.support.scripted_round import CUT, Round, plain, state
 
@@ -67,20 +67,20 @@ class Story(Round):
 
 async def in_python(start, heard, roots, record, proof):
     start = codecs.entry(start)
-    witness, view = Witness(start), start.view
-    witness.memory.cuts, witness.memory.acknowledged = dict.fromkeys(roots, CUT), set(roots)
+    round_log, view = RoundLog(start), start.view
+    round_log.evidence.cuts, round_log.evidence.acknowledged = dict.fromkeys(roots, CUT), set(roots)
     for each in heard:
         if "view" in each:
             view = msgspec.convert(deepcopy(each["view"]), type(view))
-            witness.lost_track(each["seq"], view)
+            round_log.skip_to(each["seq"], view)
         else:
             fold(view, event := codecs.entry(each["event"]))
-            witness.saw(event, view)
-    size = len(pickle.dumps([witness._round, witness._finished]))
-    first, last = witness.unjudged() or (0, 0)
+            round_log.add_event(event, view)
+    size = len(pickle.dumps([round_log._round, round_log._finished]))
+    first, last = round_log.unchecked_range() or (0, 0)
     for entry in [*map(codecs.entry, record)] * 2:
-        witness.read(entry)
-    verdicts = witness.verdicts({proof["seq"]: codecs.entry(proof)} if proof else {}, first, last)
+        round_log.fill_gap(entry)
+    verdicts = round_log.verdicts({proof["seq"]: codecs.entry(proof)} if proof else {}, first, last)
     return [plain(verdict) for verdict in verdicts], size
 
 
