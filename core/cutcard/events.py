@@ -182,6 +182,10 @@ class Announced(Event, frozen=True, kw_only=True):
 
     text: str
     seat: int | None = None
+    you: str | None = None
+    """The same line as a whole sentence for that seat to read, if the game gives one."""
+    result: bool = False
+    """Whether the line gives a result, such as who won."""
 
 
 class StateChanged(Event, frozen=True, kw_only=True):

@@ -92,6 +92,12 @@ class GameState(Struct, frozen=True, kw_only=True):
     winnings: list[int] | None
     public: dict[str, Any]
     stopped: str | None
+    ready: list[int] = []
+    """The seats that would be dealt in now. It is empty during a hand."""
+    needed: int = 0
+    """How many more seats must be ready before the next hand begins."""
+    over: bool = False
+    """Whether no more hands will be played."""
 
 
 @dataclass(slots=True)

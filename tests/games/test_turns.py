@@ -217,3 +217,34 @@ async def test_games_lists_each_with_its_seats_and_options(venue, monkeypatch):
     assert "broken" not in listed
     with pytest.raises(cutcard_client.Unavailable, match="no_such_module"):
         await client.create("ada", game="broken")
+
+
+async def test_the_state_says_who_is_ready_and_how_many_more_are_needed(venue):
+    options = {"players": 3, "pause_s": 600}
+    ada, bo = await venue.seated(2, game="holdem", seats=4, options=options)
+
+    async def answer():
+        state = (await ada.view())["state"]
+        assert [event["state"] for event in ada.events if event["type"] == "state_changed"][-1] == state
+        return state["ready"], state["needed"], state["over"]
+
+    assert await answer() == ([0, 1], 1, False)
+    await ada.ok("sit", out=True)
+    await ada.ok("bot")
+    assert await answer() == ([1, 2], 1, False)
+    bo.drop()
+    await ada.wait_for("went_away")
+    assert await answer() == ([2], 2, False)
+    await (await venue.wire()).ok("join", token=bo.token)
+    await ada.ok("kick", seat=2)
+    assert await answer() == ([1], 2, False)
+
+
+async def test_a_busted_seat_is_ready_when_chips_are_topped_up_until_the_game_is_over(venue):
+    ada, bo = await begun(venue, top_up=True, hands=2)
+    for hand in (1, 2):
+        await ada.until(lambda hand=hand: ada.view.state.hand == hand)
+        await ada.act("stake", 10)
+        await bo.act("pass")
+    ends = [each.state for each in await ada.record() if isinstance(each, events.StateChanged) and each.state.winnings]
+    assert [(each.chips[0], each.ready, each.over) for each in ends] == [(0, [0, 1], False), (0, [], True)]

@@ -84,7 +84,7 @@ class Game:
             face = rng.choice([None, "up", "down"])
             self.do(table.host, commands.Deal, to=to, packet=rng.randint(1, 2), face=face, **amount)
         elif luck < 0.34 and seat > 1:
-            self.floor.apply_and_journal(self.loaded, membership.presence(table.members[seat], (), self.context))
+            self.floor.apply_and_journal(self.loaded, membership.presence(table, table.members[seat], (), self.context))
             self.do(table.host, commands.Kick, seat=seat, keep_hand=rng.random() < 0.5)
             self.join()
         elif luck < 0.345:

@@ -99,7 +99,7 @@ class Tabletop:
             if message is None:
                 present = (each for each in table.members.values() if each.away_since is None and not each.bot)
                 connected = {member.place for member in present} ^ {place}
-                changes = membership.presence(table.members[place], connected, context)
+                changes = membership.presence(table, table.members[place], connected, context)
                 return changes + membership.succession(table, connected, context)
             if place is None:
                 return membership.join(table, f"key {table.seq}".encode(), command_of(message), context)

@@ -240,7 +240,7 @@ class Dealer:
                 and not self.floor.failing
                 and self.floor.loaded_tables.get(loaded.table.code) is loaded
             ):
-                self.floor.apply_and_journal(loaded, membership.presence(member, (), self._context))
+                self.floor.apply_and_journal(loaded, membership.presence(loaded.table, member, (), self._context))
 
     async def _answer(self, session: Session, frame: bytes, text: bool) -> None:
         """Answer the frame, or for a command that needs no place, begin its job."""

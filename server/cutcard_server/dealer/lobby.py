@@ -191,7 +191,7 @@ class Lobby:
             floor.seat(old, None)
             floor.close(old, CloseCode.TAKEN_OVER, "another connection has taken this place over")
         # While the store fails, presence waits for upkeep, so that people can still come back and look.
-        for fact in [] if floor.failing else membership.presence(member, (place,), self._context):
+        for fact in [] if floor.failing else membership.presence(table, member, (place,), self._context):
             floor.apply_and_journal(loaded, [fact])
             if missed is not None:
                 missed.append(framed(visibility.event_for_viewer(fact, table.seq, loaded.codes, place), session.codec))

@@ -60,7 +60,7 @@ class Maintenance:
         floor, context, table = self._floor, self._context, loaded.table
         patient = context.now - loaded.loaded_at < min(RECONNECT_S, context.limits.grace_s)
         members = (each for each in table.members.values() if each.place in loaded.sessions or not patient)
-        changes = (membership.presence(member, loaded.sessions, context) for member in members)
+        changes = (membership.presence(table, member, loaded.sessions, context) for member in members)
         if change := next(filter(None, changes), None) or membership.succession(table, loaded.sessions, context):
             floor.apply_and_journal(loaded, change)
             return not floor.failing

@@ -61,8 +61,12 @@ class Felt(Protocol):
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         """Move these cards, or the whole pile, even an empty one. Within one pile, this turns them over."""
 
-    def announce(self, text: str, seat: int | None = None) -> None:
-        """Tell everyone, in one line. With a seat, the line follows that player's name: "wins 30"."""
+    def announce(self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False) -> None:
+        """Tell everyone, in one line. With a seat, the line follows that player's name: "wins 30".
+
+        `you` is the same line as that player is to read it: "You win 30". `result` marks a line that says how the
+        hand came out, which clients make stand out.
+        """
 
 
 class Game(Struct, kw_only=True, omit_defaults=True):

@@ -101,7 +101,7 @@ class LocalFelt:
         at = sum(shown for _, shown in pile) if up and name.startswith("hand:") else len(pile)
         pile[at:at] = [(card, up and name != "muck") for card in cards]
 
-    def announce(self, text: str, seat: int | None = None) -> None:
+    def announce(self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False) -> None:
         self.announced.append((seat, text))
 
 

@@ -76,6 +76,14 @@ class Commitment(Stored, frozen=True):
     indexes: list[int]
 
 
+class Readiness(Stored, frozen=True):
+    """The seats that would be dealt in now, how many more the next hand needs, and whether no more hands will come."""
+
+    ready: list[int] = []
+    needed: int = 0
+    over: bool = False
+
+
 class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A game between two of its turns. `state` is the game's own, in msgpack, and `public` its public state, in JSON.
 
@@ -97,6 +105,8 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rebuys: list[int] = []
     winnings: list[int] | None = None
     stopped: str | None = None
+    readiness: Readiness | None = None
+    """None only in states that an earlier release stored."""
 
 
 class Joined(Stored, frozen=True, tag=1):
@@ -245,6 +255,8 @@ class Acted(Stored, frozen=True, tag=18):
 class Announced(Stored, frozen=True, tag=19):
     text: str
     seat: int | None
+    you: str | None = None
+    result: bool = False
 
 
 class StateChanged(Stored, frozen=True, tag=20):

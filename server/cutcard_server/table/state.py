@@ -1,7 +1,7 @@
 """All that a table is, and `apply`, the only code that changes it. A snapshot is this, encoded."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, assert_never
 
 from msgspec import Struct, field
 
@@ -169,6 +169,10 @@ class Table(Struct, kw_only=True):
                 self.host = fact.host
             case facts.ButtonMoved():
                 self.button = fact.button
+            case facts.Said() | facts.Acted() | facts.Announced():
+                pass
+            case _:
+                assert_never(fact)
 
     def remember(self, receipt: Receipt) -> None:
         """Keep the receipt of the command whose facts were just applied, unless that was its sender leaving."""

@@ -5,7 +5,7 @@ Nothing is made by copying state and removing its secrets, so a new field stays 
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, assert_never
 
 import msgspec
 
@@ -17,6 +17,7 @@ from cutcard.turns import GameState
 from cutcard.view import Person, View
 from cutcard_server.table import facts
 from cutcard_server.table.facts import CardMove, Fact, GameProgress
+from cutcard_server.table.game.readiness import readiness
 from cutcard_server.table.piles import BUILT_IN, DECK, HOLDER
 from cutcard_server.table.state import Table
 
@@ -82,13 +83,17 @@ def view(table: Table, viewer: int) -> View:
         referee=table.referee,
         game=table.game,
         options=dict(table.options),
-        state=_game_state(table.play, viewer) if table.play else None,
+        state=_game_state(_with_an_answer(table, table.play), viewer) if table.play else None,
     )
+
+
+def _with_an_answer(table: Table, play: GameProgress) -> GameProgress:
+    return play if play.readiness else msgspec.structs.replace(play, readiness=readiness(table, play))
 
 
 def _game_state(play: GameProgress, viewer: int) -> GameState:
     """What a seat may do can tell what it holds, so only that seat is told. The game's own state never is."""
-    to_act = viewer == play.to_act
+    to_act, answer = viewer == play.to_act, play.readiness or facts.Readiness()
     return GameState(
         hand=play.hand,
         turn=play.turn,
@@ -102,6 +107,9 @@ def _game_state(play: GameProgress, viewer: int) -> GameState:
         winnings=play.winnings,
         public=msgspec.json.decode(play.public),
         stopped=play.stopped,
+        ready=answer.ready,
+        needed=answer.needed,
+        over=answer.over,
     )
 
 
@@ -175,7 +183,7 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
         case facts.Acted():
             return _act_events(fact, seq)
         case facts.Announced():
-            event = events.Announced(seq=seq, text=fact.text, seat=fact.seat)
+            event = events.Announced(seq=seq, text=fact.text, seat=fact.seat, you=fact.you, result=fact.result)
         case facts.StateChanged():
             event = events.StateChanged(seq=seq, state=_game_state(fact.play, ANYONE))
             if (seat := fact.play.to_act) is not None:
@@ -200,6 +208,8 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
             event = events.UndoDeclined(seq=seq, by=fact.by)
         case facts.CutGiven():
             raise ValueError("a cut is no event")
+        case _:
+            assert_never(fact)
     return event, {}
 
 

@@ -12,6 +12,7 @@ from cutcard_server.games.blackjack.options import BlackjackOptions
 from cutcard_server.games.blackjack.public import BlackjackPublic, Phase
 from cutcard_server.games.blackjack.strategy import basic_strategy
 from cutcard_server.games.interface import Felt, Game
+from cutcard_server.games.wording import announce
 
 MOST_SPOTS_A_SEAT = 4
 
@@ -150,7 +151,7 @@ class Blackjack(Game, kw_only=True):
             self.house.draw(felt, spot.pile, spot)
             if spot.total > 21:
                 spot.result = "bust"
-                felt.announce(f"busts with {spot.total}", spot.seat)
+                announce(felt, spot.seat, "bust", f"with {spot.total}")
 
     def _split(self, felt: Felt, spot: Spot) -> None:
         """The second card starts the seat's next spot. Each gets another card when its turn comes."""
@@ -190,7 +191,10 @@ class Blackjack(Game, kw_only=True):
         for seat, price in self.insurance.items():
             self._pay(felt, seat, price, 2 * price if dealer.natural else -price)
         for seat, won in self.winnings.items():
-            felt.announce(f"wins {won}" if won > 0 else f"loses {-won}" if won else "breaks even", seat)
+            if won:
+                announce(felt, seat, "win" if won > 0 else "lose", str(abs(won)), result=True)
+            else:
+                announce(felt, seat, "break", "even", result=True)
         self.phase, self.to_act = "settled", None
 
     def _pay(self, felt: Felt, seat: int, bet: int, won: int) -> None:

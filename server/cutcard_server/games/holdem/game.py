@@ -12,6 +12,7 @@ from cutcard_server.games.holdem.pots import awarded, pots_of, shares
 from cutcard_server.games.holdem.public import HoldemPublic, Pot, Result, ShownHand, Street
 from cutcard_server.games.holdem.ranking import describe, strength
 from cutcard_server.games.interface import MOST_CHIPS, Chips, Felt, Game, Options
+from cutcard_server.games.wording import announce
 
 MOST_ACTIONS_LISTED = 200
 """Deep stacks can raise each other almost for ever, and the list goes out with every turn. It keeps the latest."""
@@ -88,7 +89,7 @@ class Holdem(Game, kw_only=True):
         for seat, name, blind in forced.blinds:
             if posted := betting.put(felt.chips, seat, blind):
                 self._list(felt, seat, name, posted)
-                felt.announce(f"posts the {name.replace('_', ' ')}, {posted}", seat)
+                announce(felt, seat, "post", f"the {name.replace('_', ' ')}, {posted}")
 
     def legal(self, felt: Felt) -> list[Legal]:
         return [Legal("muck"), Legal("show")] if self.street == "showdown" else self.betting.legal(felt.chips)
@@ -136,7 +137,7 @@ class Holdem(Game, kw_only=True):
         seat, uncalled = self.betting.collect(felt.chips)
         if uncalled:
             self.all_in = [other for other in self.all_in if other != seat]
-            felt.announce(f"takes back {uncalled}, uncalled", seat)
+            announce(felt, seat, "take", f"back {uncalled}, uncalled")
 
     def deal_street(self, felt: Felt) -> int:
         """Burn a card, deal the flop, the turn or the river, and return the size of the board."""
@@ -165,7 +166,7 @@ class Holdem(Game, kw_only=True):
                 self.show(felt, seat)
             elif self.options.auto_muck:
                 self.muck(felt, seat)
-                felt.announce("mucks", seat)
+                announce(felt, seat, "muck")
             else:
                 self.to_act = seat
                 return
@@ -188,7 +189,7 @@ class Holdem(Game, kw_only=True):
         for seat in self.shown:
             name, best = describe(felt.cards(f"hand:{seat}") + felt.cards("board"))
             hands.append({"seat": seat, "name": name, "best": [card.code for card in best]})
-            felt.announce(f"has {name}", seat)
+            announce(felt, seat, "have", name)
         pots = awarded(pots_of(self.betting), {seat: _strength(felt, seat) for seat in self.shown})
         won = [0] * felt.seats
         for number, pot in enumerate(pots):
@@ -196,7 +197,7 @@ class Holdem(Game, kw_only=True):
             for seat, share in shares(pot):
                 won[seat] += share
                 felt.chips[seat] += share
-                felt.announce(f"wins {share:,}{source}", seat)
+                announce(felt, seat, "win", f"{share:,}{source}", result=True)
         self.result = {"won": won, "pots": pots, "hands": hands}
         self.winnings = {seat: felt.chips[seat] - self.started_with[seat] for seat in self.betting.players}
         self.to_act = None

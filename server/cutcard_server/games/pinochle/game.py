@@ -11,6 +11,7 @@ from cutcard_server.games.pinochle.bot import sensible
 from cutcard_server.games.pinochle.meld import SUITS, meld_points, melded_cards, melds
 from cutcard_server.games.pinochle.public import Meld, Phase, PinochlePublic, Trick
 from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, TRICK, card_points, lowest_first, playable, winning
+from cutcard_server.games.wording import announce
 
 SEATS = range(4)
 SIDES = range(2)
@@ -133,7 +134,10 @@ class Pinochle(Game, kw_only=True):
         self.to_act = next(other for step in SEATS if (other := _after(seat, step + 1)) not in deal.passed)
         if len(deal.passed) < len(SEATS) - 1:
             return
-        felt.announce(f"takes the bid at {deal.bid}" if deal.bid else f"is stuck at {LEAST_BID}", self.to_act)
+        if deal.bid:
+            announce(felt, self.to_act, "take", f"the bid at {deal.bid}")
+        else:
+            announce(felt, self.to_act, "be", f"stuck at {LEAST_BID}")
         self.phase, deal.bidder, deal.bid = "naming", self.to_act, deal.bid or LEAST_BID
         deal.bids[self.to_act] = deal.bid
 
@@ -144,7 +148,10 @@ class Pinochle(Game, kw_only=True):
             found = self.deal.melds[seat] = melds(felt.cards(hand), self.deal.trump)
             felt.move(hand, hand, melded_cards(found), up=True)
             names = ", ".join(meld["name"] for meld in found)
-            felt.announce(f"melds {meld_points(found)}: {names}" if found else "has no meld", seat)
+            if found:
+                announce(felt, seat, "meld", f"{meld_points(found)}: {names}")
+            else:
+                announce(felt, seat, "have", "no meld")
         self.phase, self.deal.leader = "playing", bidder
 
     def _play(self, felt: Felt, seat: int, cards: list[Card]) -> None:
@@ -159,7 +166,7 @@ class Pinochle(Game, kw_only=True):
         trick = felt.cards(TRICK)
         self.to_act = deal.leader = winner = _after(leader, winning(trick, deal.trump))
         felt.move(TRICK, f"tricks:{winner}")
-        felt.announce("takes the trick", winner)
+        announce(felt, winner, "take", "the trick")
         deal.last_trick = {"leader": leader, "cards": codes_of(trick), "winner": winner}
         deal.tricks[winner] += 1
         deal.taken[winner % 2] += card_points(trick)
@@ -176,8 +183,11 @@ class Pinochle(Game, kw_only=True):
             for side in SIDES
         ]
         deal.made = points[bidders] >= deal.bid
-        outcome = f"{'makes' if deal.made else 'falls short of'} the bid of {deal.bid} with {points[bidders]}"
-        felt.announce(f"{outcome}; the other side scores {points[others]}", deal.bidder)
+        outcome = f"the bid of {deal.bid} with {points[bidders]}; the other side scores {points[others]}"
+        if deal.made:
+            announce(felt, deal.bidder, "make", outcome, result=True)
+        else:
+            announce(felt, deal.bidder, "fall", f"short of {outcome}", result=True)
         if not deal.made:
             points[bidders] = -deal.bid
         self.scores = [self.scores[side] + points[side] for side in SIDES]
@@ -185,7 +195,8 @@ class Pinochle(Game, kw_only=True):
         self.winner = next((side for side in (bidders, others) if self.scores[side] >= GAME_POINTS), None)
         if self.winner is not None:
             for seat in SEATS[self.winner :: 2]:
-                felt.announce(f"wins the game, {self.scores[self.winner]} to {self.scores[1 - self.winner]}", seat)
+                score = f"{self.scores[self.winner]} to {self.scores[1 - self.winner]}"
+                announce(felt, seat, "win", f"the game, {score}", result=True)
         self.phase, self.to_act, deal.leader, deal.points = "scored", None, None, points
 
 

@@ -96,9 +96,11 @@ class TableFelt:
             copies[card].remove(take[-1])
         return take
 
-    def announce(self, text: str, seat: int | None = None) -> None:
+    def announce(self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False) -> None:
         text = check_text(values.text(text), "an announcement", "chat_chars", self._context.limits)
-        self._do(Announced(text, None if seat is None else self._seat(seat)))
+        if you is not None:
+            you = check_text(values.text(you), "an announcement", "chat_chars", self._context.limits)
+        self._do(Announced(text, None if seat is None else self._seat(seat), you, bool(result)))
 
     def _seat(self, seat: int) -> int:
         if not 0 <= (seat := values.whole(seat)) < self._table.seats:

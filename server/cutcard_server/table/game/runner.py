@@ -22,6 +22,7 @@ from cutcard_server.table import visibility
 from cutcard_server.table.context import Context, check_text, read_cards, require_seat
 from cutcard_server.table.facts import Acted, Fact, GameProgress, StateChanged
 from cutcard_server.table.game.felt import TableFelt
+from cutcard_server.table.game.readiness import chips_to_start, readiness, with_readiness
 from cutcard_server.table.state import Table
 
 log = logging.getLogger("cutcard")
@@ -36,7 +37,8 @@ def opening(table: Table, game: Game, context: Context) -> GameProgress:
     """The play before the first hand. This runs the game's code, so it belongs inside `guarded`."""
     chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
     play = GameProgress(state=b"", public=b"", stake=0, fewest=values.whole(game.seats[0]), chips=chips)
-    return _after(play, game, TableFelt(table, chips.copy(), context))
+    play = _after(play, game, TableFelt(table, chips.copy(), context))
+    return replace(play, readiness=readiness(table, play))
 
 
 def act(table: Table, place: int, command: commands.Act, context: Context) -> list[Fact]:
@@ -85,8 +87,8 @@ def wait_s(table: Table) -> float | None:
     if play.to_act is not None:
         member = table.members.get(play.to_act)
         return float(options["bot_s"]) if member is None or member.bot else float(options["clock_s"]) or None
-    needed = play.fewest if play.hand else max(play.fewest, options["players"])
-    if len(_ready(table, play)) < needed or 0 < options["hands"] <= play.hand:
+    answer = readiness(table, play)
+    if answer.needed or answer.over:
         return None
     return float(options["pause_s"] if play.hand else min(options["pause_s"], FIRST_PAUSE_S))
 
@@ -96,7 +98,7 @@ def proceed(table: Table, context: Context) -> list[Fact]:
     play = running(table)
 
     def begin(game: Game, felt: TableFelt) -> GameProgress:
-        players = _ready(table, play)
+        players = readiness(table, play).ready
         felt.chips[:] = [_chips_to_start(table, play, seat) for seat in range(table.seats)]
         game.winnings = {}
         game.begin(felt, players.copy())
@@ -118,29 +120,12 @@ def proceed(table: Table, context: Context) -> list[Fact]:
         except IllegalAction:
             return _take(game, felt, play, play.default, auto=True)
 
-    return _run(table, play, context, begin if play.to_act is None else stand_in)
+    return with_readiness(table, _run(table, play, context, begin if play.to_act is None else stand_in))
 
 
 def _chips_to_start(table: Table, play: GameProgress, seat: int) -> int:
-    member, buy_in = table.members.get(seat), int(table.options["chips"])
-    if member is None:
-        return 0
-    if table.options["top_up"]:
-        return buy_in
-    rebuys = seat in play.rebuys or (member.bot and play.chips[seat] < play.stake)
-    return max(play.chips[seat], buy_in) if rebuys else play.chips[seat]
-
-
-def _ready(table: Table, play: GameProgress) -> list[int]:
-    """The seats to be dealt in."""
-    return [
-        seat
-        for seat, member in sorted(table.members.items())
-        if seat < table.seats
-        and member.away_since is None
-        and seat not in play.sitting_out
-        and _chips_to_start(table, play, seat) >= play.stake
-    ]
+    member = table.members.get(seat)
+    return chips_to_start(table.options, play, seat, bot=member.bot) if member else 0
 
 
 def _take(game: Game, felt: TableFelt, play: GameProgress, action: Action, *, auto: bool) -> GameProgress:

@@ -9,6 +9,7 @@ from cutcard.limits import REFEREE
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact
 from cutcard_server.table.game import runner
+from cutcard_server.table.game.readiness import with_readiness
 from cutcard_server.table.rules import chat, dealing, game_seats, membership, moving, shuffles, undoing
 from cutcard_server.table.state import Table
 
@@ -47,4 +48,4 @@ def decide(table: Table, place: int, command: commands.TableCommand, context: Co
             raise NotAllowed("undo is for free tables")
         if place != REFEREE and (kind in _ONLY_FOR_THE_REFEREE or (kind is commands.Note and table.referee)):
             raise NotAllowed(f"at this table only the referee may {command.type}; use act")
-    return _RULES[kind](table, place, command, context)
+    return with_readiness(table, _RULES[kind](table, place, command, context))

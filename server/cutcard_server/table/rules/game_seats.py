@@ -32,11 +32,15 @@ def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -
     if not buy_in:
         raise NotAllowed("this game is not played for chips")
     if in_hand(table, place):
+        promise = f"will rebuy to {buy_in} for the next hand"
         later = replace(play, rebuys=sorted({*play.rebuys, place}))
-        return [Announced(f"will rebuy to {buy_in} for the next hand", place), StateChanged(later)]
+        return [Announced(promise, place, f"You {promise}"), StateChanged(later)]
     if play.chips[place] >= buy_in:
         raise NotAllowed(f"a rebuy brings you back to {buy_in}, and you have {play.chips[place]}")
-    return [Announced(f"rebuys to {buy_in}", place), StateChanged(_with_chips(play, place, buy_in))]
+    return [
+        Announced(f"rebuys to {buy_in}", place, f"You rebuy to {buy_in}"),
+        StateChanged(_with_chips(play, place, buy_in)),
+    ]
 
 
 def before_sitting(table: Table, seat: int) -> list[Fact]:

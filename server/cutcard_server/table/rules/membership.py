@@ -7,6 +7,7 @@ from cutcard.errors import BadMessage, LimitReached, NotAllowed, TableFull
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard_server.table.context import Context, check_text, require_dealer
 from cutcard_server.table.facts import ButtonMoved, Fact, HostChanged, Joined, Left, Returned, WentAway
+from cutcard_server.table.game.readiness import with_readiness
 from cutcard_server.table.game.runner import running
 from cutcard_server.table.piles import HANDS
 from cutcard_server.table.rules.game_seats import before_sitting, in_hand
@@ -20,8 +21,10 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context) -> 
     if command.watch:
         return [*_room_to_watch(table, context), Joined(table.next_watcher, name or "watcher", key)]
     seat = _free_seat(table, command.seat, free_seats(table))
-    decided = [*before_sitting(table, seat), Joined(seat, name or f"seat {seat}", key)]
-    return [*decided, HostChanged(seat)] if table.host is None and not table.referee else decided
+    decided: list[Fact] = [*before_sitting(table, seat), Joined(seat, name or f"seat {seat}", key)]
+    if table.host is None and not table.referee:
+        decided.append(HostChanged(seat))
+    return with_readiness(table, decided)
 
 
 def free_seats(table: Table) -> list[int]:
@@ -118,11 +121,11 @@ def button(table: Table, place: int, command: commands.Button, context: Context)
     return [ButtonMoved(place, seated[0] if command.seat is None else command.seat)]
 
 
-def presence(member: Member, connected: Container[int], context: Context) -> list[Fact]:
+def presence(table: Table, member: Member, connected: Container[int], context: Context) -> list[Fact]:
     """What it takes for the table to agree with whether this member has a connection."""
     if member.place in connected or member.bot:
-        return [] if member.away_since is None else [Returned(member.place)]
-    return [WentAway(member.place, context.now)] if member.away_since is None else []
+        return [] if member.away_since is None else with_readiness(table, [Returned(member.place)])
+    return with_readiness(table, [WentAway(member.place, context.now)]) if member.away_since is None else []
 
 
 def succession(table: Table, connected: Container[int], context: Context) -> list[Fact]:
