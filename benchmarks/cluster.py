@@ -20,10 +20,10 @@ from websockets.typing import Subprotocol
 from benchmarks.loading import dealer
 from benchmarks.measure import BenchmarkError, cpu_seconds, machine, pinned, two_cores
 from cutcard_tools import process
-from cutcard_tools.load.plan import Plan
-from cutcard_tools.load.run import Run
+from cutcard_tools.display.terminal import fail
+from cutcard_tools.load.plan import LoadPlan
+from cutcard_tools.load.run import LoadRun
 from cutcard_tools.local import LocalServer
-from cutcard_tools.terminal import fail
 from tests.support.postgres import Postgres, programs, query
 
 AIM = 1.5
@@ -81,7 +81,7 @@ class _Database:
 
 async def _loaded(url: str, database: _Database | None, tables: int, rate: float | None, seconds: float) -> Cost:
     """One run of `cutcard load`, with the database's meters read as its measured period starts and ends."""
-    run = Run(Plan(urls=[url], tables=tables, seats=SEATS, rate=rate, seconds=seconds, timeout=60))
+    run = LoadRun(LoadPlan(urls=[url], tables=tables, seats=SEATS, rate=rate, seconds=seconds, timeout=60))
     running = asyncio.create_task(run.result())
     readings = []
     for measuring in (True, False) if database else ():

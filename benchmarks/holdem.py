@@ -13,7 +13,7 @@ from benchmarks.measure import BenchmarkError, machine
 from cutcard import Card, Pack
 from cutcard.turns import Action
 from cutcard_server.games import LocalTable
-from cutcard_tools.terminal import fail
+from cutcard_tools.display.terminal import fail
 
 SEATS = 6
 TARGET_RATIO = 3

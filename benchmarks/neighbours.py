@@ -22,13 +22,13 @@ from msgspec.structs import replace
 from benchmarks.measure import BenchmarkError, machine, pinned, rss_kib, two_cores
 from cutcard.errors import CutcardError
 from cutcard_tools import process
-from cutcard_tools.load.neighbour.child import SECOND_ADDRESS, NeighbourProcess
-from cutcard_tools.load.neighbour.client import Client, Shared
+from cutcard_tools.display.terminal import fail
+from cutcard_tools.load.neighbour.client import NeighbourClient, NeighbourState
 from cutcard_tools.load.neighbour.kinds import KINDS
-from cutcard_tools.load.neighbour.order import MIX, Order, Report
+from cutcard_tools.load.neighbour.messages import MIX, NeighbourPlan, NeighbourReport
+from cutcard_tools.load.neighbour.process import SECOND_ADDRESS, NeighbourProcess
 from cutcard_tools.load.summary import counted
 from cutcard_tools.local import LocalServer
-from cutcard_tools.terminal import fail
 from tests.support.postgres import Postgres, programs, query
 
 MOST_CPU_MS, MOST_MIB = 100, 100
@@ -51,7 +51,7 @@ class Figures(NamedTuple):
     grown_mib: float
     """With two nodes, the greater."""
     seconds: float
-    neighbour: Report
+    neighbour: NeighbourReport
     troubles: list[str]
     stored_bytes: int = 0
 
@@ -69,9 +69,9 @@ def _peak_kib(pid: int) -> int:
 class _QuietTable:
     """One seat that says a word about every `QUIET_S`, which takes a commit like any move."""
 
-    def __init__(self, order: Order, pids: list[int]) -> None:
-        self.shared, self._pids = Shared(replace(order, source=None)), pids
-        self.client = Client(self.shared)
+    def __init__(self, plan: NeighbourPlan, pids: list[int]) -> None:
+        self.shared, self._pids = NeighbourState(replace(plan, source=None)), pids
+        self.client = NeighbourClient(self.shared)
         self.wall_ms: list[float] = []
         self.cpu_ms: list[float] = []
         self.playing = True
@@ -87,10 +87,10 @@ class _QuietTable:
             await asyncio.sleep(QUIET_S)
 
 
-async def _beside(order: Order, nodes: list[LocalServer], core: int) -> Figures:
+async def _beside(plan: NeighbourPlan, nodes: list[LocalServer], core: int) -> Figures:
     pids = [node.process.pid for node in nodes]
     troubles: list[str] = []
-    quiet = _QuietTable(order, pids)
+    quiet = _QuietTable(plan, pids)
     await quiet.client.take_place({"type": "create", "name": "quiet"})
     before, began, grown = [rss_kib(pid) for pid in pids], time.perf_counter(), 0.0
     playing = asyncio.create_task(quiet.play())
@@ -110,9 +110,9 @@ async def _beside(order: Order, nodes: list[LocalServer], core: int) -> Figures:
 
     async with AsyncExitStack() as stack:
         with pinned(core):
-            neighbour = await stack.enter_async_context(NeighbourProcess(order))
+            neighbour = await stack.enter_async_context(NeighbourProcess(plan))
         await watch(lambda: neighbour.setting_up)
-        end = time.perf_counter() + order.seconds
+        end = time.perf_counter() + plan.seconds
         await watch(lambda: time.perf_counter() < end)
         report = await neighbour.stop()
     end = time.perf_counter() + 0.2  # All its connections have just ended at once, which is work too.
@@ -153,16 +153,16 @@ def _errors_only() -> Iterator[IO[str]]:
             sys.stderr.writelines(line for line in log if " WARNING " not in line)
 
 
-def measure(order: Order, postgres: Postgres | None = None, flags: tuple[str, ...] = ()) -> Figures:
+def measure(plan: NeighbourPlan, postgres: Postgres | None = None, flags: tuple[str, ...] = ()) -> Figures:
     """With PostgreSQL there are two nodes: one owns every table, and both parties connect to the other."""
     first, second = two_cores()
     with _store(postgres) as (store, stored), pinned(first):
         with ExitStack() as stack:
             log = stack.enter_context(_errors_only())
             nodes = [stack.enter_context(LocalServer(*store, *flags, stderr=log)) for _ in range(2 if postgres else 1)]
-            order = replace(order, url=nodes[-1].url, create_url=nodes[0].url if postgres else None)
+            plan = replace(plan, url=nodes[-1].url, create_url=nodes[0].url if postgres else None)
             before = stored()
-            figures = asyncio.run(_beside(order, nodes, second))
+            figures = asyncio.run(_beside(plan, nodes, second))
         return figures._replace(stored_bytes=max(0, stored() - before))  # Stopping has emptied SQLite's log.
 
 
@@ -204,9 +204,9 @@ def main() -> None:
         parser.error("--seconds takes 0.1 to 600")
     process.raise_open_file_limit()
     flags = tuple(f"--limit={limit}" for limit in given.limit)
-    order = Order(url="", seconds=given.seconds, set_up_s=given.seconds, source=SECOND_ADDRESS)
+    plan = NeighbourPlan(url="", seconds=given.seconds, set_up_s=given.seconds, source=SECOND_ADDRESS)
     if given.same_address:
-        order = replace(order, source=None, spare_connections=1)
+        plan = replace(plan, source=None, spare_connections=1)
     failed = []
     try:
         with ExitStack() as stack:
@@ -220,7 +220,7 @@ def main() -> None:
             for kind in given.kinds or names:
                 for spread in [given.only == "spread"] if given.only else [False, True]:
                     name = f"{kind}, spread" if spread else kind
-                    figures = measure(replace(order, kind=kind, spread=spread), postgres, flags)
+                    figures = measure(replace(plan, kind=kind, spread=spread), postgres, flags)
                     print(row(name, figures), flush=True)
                     if any(failures(figures)):
                         failed.append(name)

@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks.loading import dealer, load, result_of, start_load
 from benchmarks.measure import BenchmarkError, machine
-from cutcard_tools.terminal import fail
+from cutcard_tools.display.terminal import fail
 
 RUNS = 3
 

@@ -12,9 +12,9 @@ import cutcard_client
 from benchmarks.measure import BenchmarkError, cpu_seconds, machine, pinned, two_cores
 from cutcard.errors import CutcardError
 from cutcard.turns import random_bot
+from cutcard_tools.display.terminal import fail
 from cutcard_tools.local import LocalServer
 from cutcard_tools.process import run
-from cutcard_tools.terminal import fail
 
 MOST_TABLES = 100
 MOST_HANDS = 100_000

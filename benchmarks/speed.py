@@ -22,9 +22,9 @@ from typing import Any, Self
 
 from benchmarks.measure import BenchmarkError, cpu_seconds, machine, pinned, rss_kib, two_cores
 from cutcard.errors import CutcardError
+from cutcard_tools.display.terminal import fail
 from cutcard_tools.local import LocalServer
 from cutcard_tools.process import raise_open_file_limit
-from cutcard_tools.terminal import fail
 
 PEERS = Path(__file__).parent / "peers"
 TABLES = 100

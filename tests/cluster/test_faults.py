@@ -72,7 +72,7 @@ def cluster(postgres):
 
 @pytest.fixture
 def told(cluster, monkeypatch):
-    monkeypatch.setattr("cutcard_tools.load.generator.line.tls", lambda: cluster.balancer.tls)
+    monkeypatch.setattr("cutcard_tools.load.generator.raw_websocket.tls", lambda: cluster.balancer.tls)
     return ReplyFrames(monkeypatch)
 
 

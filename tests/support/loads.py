@@ -5,10 +5,10 @@ import os
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
-from cutcard_tools.load.generator.room import Room
-from cutcard_tools.load.plan import Plan
-from cutcard_tools.load.run import Run
-from cutcard_tools.load.tally import Sit
+from cutcard_tools.load.generator.worker import Worker
+from cutcard_tools.load.plan import LoadPlan
+from cutcard_tools.load.run import LoadRun
+from cutcard_tools.load.worker_messages import SeatTables
 
 
 class OwnLoop(AbstractAsyncContextManager):
@@ -20,18 +20,18 @@ class OwnLoop(AbstractAsyncContextManager):
     async def __aexit__(self, *exception):
         assert not self._crashes
 
-    async def ask(self, orders):
-        (order,) = orders
-        if isinstance(order, Sit):
-            self._room = Room(order.plan, order.share, self._crashes.append)
-        return [self._room.obey(order)]
+    async def ask(self, requests):
+        (request,) = requests
+        if isinstance(request, SeatTables):
+            self._worker = Worker(request.plan, request.share, self._crashes.append)
+        return [self._worker.handle(request)]
 
 
 def prepare(*urls, **flags):
     """A run, which has generator processes only if `processes` is given."""
-    run = Run(Plan(urls=list(urls), **{"tables": 2, "seconds": 0.2} | flags))
+    run = LoadRun(LoadPlan(urls=list(urls), **{"tables": 2, "seconds": 0.2} | flags))
     if "processes" not in flags:
-        run._crew = OwnLoop()
+        run._pool = OwnLoop()
     return run
 
 

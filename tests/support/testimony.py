@@ -11,7 +11,7 @@ from cutcard.codecs import MSGPACK
 from cutcard_server.dealer import journal
 from cutcard_server.store.postgres import PostgresStore
 from cutcard_server.table import visibility
-from cutcard_tools.load.generator.player import Player
+from cutcard_tools.load.generator.player import LoadPlayer
 
 
 class Testimony:
@@ -19,14 +19,14 @@ class Testimony:
 
     def __init__(self, monkeypatch):
         self.forget()
-        hear = Player._hear
+        on_message = LoadPlayer._on_message
 
         def overhear(player, frame, now):
             if player.checker:
                 self._note(player._table.code, player._index, msgpack.unpackb(frame))
-            hear(player, frame, now)
+            on_message(player, frame, now)
 
-        monkeypatch.setattr(Player, "_hear", overhear)
+        monkeypatch.setattr(LoadPlayer, "_on_message", overhear)
 
     def forget(self):
         self.events, self.acknowledged, self.moments = defaultdict(list), defaultdict(dict), defaultdict(list)

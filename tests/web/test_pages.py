@@ -11,7 +11,7 @@ import ifaddr
 import pytest
 
 from cutcard_server.network import addresses, static_files
-from cutcard_tools import serve
+from cutcard_tools.commands import serve
 
 PAGE, MODULE = b"<!doctype html><title>cards</title>", b"export const ace = 14;\n" * 40
 FRIENDS = ["http://192.0.2.7:8765"]

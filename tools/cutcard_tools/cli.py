@@ -9,9 +9,8 @@ from typing import Annotated
 import typer
 
 from cutcard.errors import CutcardError
-from cutcard_tools import demo, export, load, play, replay, serve, verify
-from cutcard_tools.match.flags import match
-from cutcard_tools.terminal import fail
+from cutcard_tools.commands import demo, export, load, match, play, replay, serve, verify
+from cutcard_tools.display.terminal import fail
 
 app = typer.Typer(
     help="A card dealer that people and programs reach over websockets.",
@@ -20,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # They print local variables, which hold cards and tokens.
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo.demo, serve.serve, play.play, match, export.export, verify.verify, replay.replay, load.load):
+for command in (demo.demo, serve.serve, play.play, match.match, export.export, verify.verify, replay.replay, load.load):
     app.command()(command)
 
 

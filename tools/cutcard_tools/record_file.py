@@ -7,7 +7,7 @@ from typer import Argument
 
 from cutcard import codecs
 from cutcard.errors import CutcardError
-from cutcard_tools.reading import Lines, standard_input
+from cutcard_tools.line_reader import LineReader, standard_input
 
 LINE_CHARS = 4 * 1024 * 1024
 """Several times the largest proof that a dealer gives."""
@@ -25,7 +25,7 @@ def read_record(path: str) -> list[codecs.Entry]:
         raise CutcardError("that is a link, not a file; `cutcard export LINK > FILE` writes its record")
     try:
         with standard_input() if path == "-" else open(path, "rb") as source:
-            entries = _entries(Lines(source, LINE_CHARS), name)
+            entries = _entries(LineReader(source, LINE_CHARS), name)
     except OSError as error:
         raise CutcardError(f"cannot read {name}: {error.strerror}") from None
     if not entries:
@@ -33,7 +33,7 @@ def read_record(path: str) -> list[codecs.Entry]:
     return entries
 
 
-def _entries(lines: Lines, name: str) -> list[codecs.Entry]:
+def _entries(lines: LineReader, name: str) -> list[codecs.Entry]:
     entries, size = [], 0
     try:
         while (line := lines.next()) is not None:

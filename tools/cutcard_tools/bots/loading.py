@@ -9,10 +9,10 @@ from typing import cast
 
 from cutcard.errors import CutcardError, quoted
 from cutcard.turns import Bot, random_bot
-from cutcard_tools.bots.blame import raised
+from cutcard_tools.bots.faults import raised
 
 _numbers = count(1)
-_neighbours: list[str] = []
+_sibling_modules: list[str] = []
 """The modules that the last file imported from its own folder."""
 
 
@@ -54,15 +54,15 @@ def _run(file: str) -> ModuleType:
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses and pickle look for it there.
     sys.path[:] = [str(path.parent), *(folder for folder in sys.path if folder != str(path.parent))]
-    while _neighbours:  # Two bots share no memory, even if each has a `ranges.py` beside it.
-        sys.modules.pop(_neighbours.pop(), None)
+    while _sibling_modules:  # Two bots share no memory, even if each has a `ranges.py` beside it.
+        sys.modules.pop(_sibling_modules.pop(), None)
     before = set(sys.modules)
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise BadBot(f"cannot load {file}: {raised(error)}") from None
     finally:
-        _neighbours.extend(name for name in set(sys.modules) - before if _lies_in(path.parent, name))
+        _sibling_modules.extend(name for name in set(sys.modules) - before if _lies_in(path.parent, name))
     return module
 
 

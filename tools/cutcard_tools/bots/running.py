@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from cutcard.errors import Conflict, IllegalAction, NotAllowed, NotSeated, NotYourTurn
 from cutcard.turns import Action, Bot, Turn, checked
-from cutcard_tools.bots.blame import illegal, raised
+from cutcard_tools.bots.faults import illegal, raised
 
 if TYPE_CHECKING:  # A match starts many processes that load a bot and have no use for the client.
     from cutcard_client import Table
@@ -26,23 +26,23 @@ async def run_bot(table: Table, bot: Bot, report: Report) -> None:
     """Play until the game ends or the place is given up. `report` gets a line, not yet harmless, for each fault."""
     if table.view.state is None or table.seat is None:
         raise NotAllowed("a bot needs a seat at a table with a game, such as holdem")
-    thinker = _Thinker(bot)
-    tasks = [asyncio.create_task(_take_turns(table, thinker, report)), asyncio.create_task(_stay_in_chips(table))]
+    thread = _BotThread(bot)
+    tasks = [asyncio.create_task(_take_turns(table, thread, report)), asyncio.create_task(_stay_in_chips(table))]
     try:
         # The second sees the game end even while the bot hangs.
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         with suppress(NotSeated):
             done.pop().result()
     finally:
-        thinker.stop()
+        thread.stop()
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _take_turns(table: Table, thinker: _Thinker, report: Report) -> None:
+async def _take_turns(table: Table, thread: _BotThread, report: Report) -> None:
     async for turn in table.turns():
-        action, fault = await thinker.decide(turn)
+        action, fault = await thread.decide(turn)
         if fault:
             report(f"{fault}; playing {action.action} instead")
         try:
@@ -75,7 +75,7 @@ def _stake(table: Table) -> int:
     return view.state.stake if view.state and not view.options["top_up"] else 0
 
 
-class _Thinker:
+class _BotThread:
     """Calls a bot on one thread of its own, so that pings and cuts go on meanwhile.
 
     It is a daemon: an executor's thread would keep the process alive for as long as a bot hangs.

@@ -5,10 +5,10 @@ from math import ceil
 
 from hdrh.histogram import HdrHistogram
 
-from cutcard_tools.load.gauge import Reading
-from cutcard_tools.load.plan import MOST_SECONDS, Plan
-from cutcard_tools.load.result import Generator, Interruptions, Latency, Point, Result, Server, Spread
-from cutcard_tools.load.tally import Tally
+from cutcard_tools.load.plan import MOST_SECONDS, LoadPlan
+from cutcard_tools.load.result import Generator, Interruptions, Latency, LoadResult, Percentiles, Point, Server
+from cutcard_tools.load.server_metrics import MetricsSample
+from cutcard_tools.load.worker_messages import WorkerReport
 
 LONGEST_US = 3 * MOST_SECONDS * 1_000_000
 
@@ -19,7 +19,7 @@ LAG_MS = 10
 """So is one whose own p99 lateness is above this, and is half or more of the p99 that it measured."""
 
 
-class Times:
+class Histogram:
     """Microseconds, to three significant figures."""
 
     def __init__(self) -> None:
@@ -33,45 +33,45 @@ class Times:
             for value in values:
                 record(value if value > 0 else 0, count)
 
-    def spread(self) -> Spread:
+    def percentiles(self) -> Percentiles:
         if not self._histogram.get_total_count():
-            return Spread(None, None, None, None)
+            return Percentiles(None, None, None, None)
         found = self._histogram.get_percentile_to_value_dict([50, 99, 99.9])
         p50, p99, p999 = (min(found[percentile], self._longest) / 1000 for percentile in (50, 99, 99.9))
-        return Spread(p50, p99, p999, self._longest / 1000)
+        return Percentiles(p50, p99, p999, self._longest / 1000)
 
 
 class Period:
     """One measured period. It lasts until the last reply, so a dealer that falls behind gets its true rate."""
 
-    def __init__(self, plan: Plan, rate: float | None, start: float, before: list[Tally]) -> None:
+    def __init__(self, plan: LoadPlan, rate: float | None, start: float, before: list[WorkerReport]) -> None:
         self._plan, self._rate = plan, rate
         self.start, self.end = start, start + plan.seconds
         self._before = self._latest = before
         self._last_reply = self._cpu_until = start
-        self._replies, self._told, self._lags, self._outages = Times(), Times(), Times(), Times()
+        self._replies, self._told, self._lags, self._outages = Histogram(), Histogram(), Histogram(), Histogram()
         self._counts: Counter[str] = Counter()
 
-    def add(self, tallies: list[Tally], now: float) -> None:
+    def add(self, reports: list[WorkerReport], now: float) -> None:
         if self._cpu_until < self.end:  # Waiting for the last replies is idle, and would hide a busy generator.
-            self._latest, self._cpu_until = tallies, now
-        for tally in tallies:
-            self._replies.add(tally.replies)
-            self._told.add(tally.told + tally.untold)
-            for waited, count in tally.unanswered:
+            self._latest, self._cpu_until = reports, now
+        for report in reports:
+            self._replies.add(report.replies)
+            self._told.add(report.told + report.untold)
+            for waited, count in report.unanswered:
                 self._replies.add([waited], count)
                 self._told.add([waited], count)
                 self._counts["unanswered"] += count
-            self._lags.add(tally.lags)
-            self._outages.add(tally.outages)
-            self._counts.update(tally.counts, commands=len(tally.replies), untold=len(tally.untold))
-            self._last_reply = max(self._last_reply, tally.last_reply)
+            self._lags.add(report.lags)
+            self._outages.add(report.outages)
+            self._counts.update(report.counts, commands=len(report.replies), untold=len(report.untold))
+            self._last_reply = max(self._last_reply, report.last_reply)
 
-    def result(self, first: Reading | None, last: Reading | None) -> Result:
-        plan, counts, reply = self._plan, self._counts, self._replies.spread()
+    def result(self, first: MetricsSample | None, last: MetricsSample | None) -> LoadResult:
+        plan, counts, reply = self._plan, self._counts, self._replies.percentiles()
         seconds = max(self.end, self._last_reply) - self.start
-        tables = sum(tally.seated for tally in self._before)
-        return Result(
+        tables = sum(report.seated for report in self._before)
+        return LoadResult(
             urls=plan.urls,
             scenario=plan.scenario,
             codec=plan.codec,
@@ -88,21 +88,21 @@ class Period:
             untold=counts["untold"],
             cuts=counts["cuts"],
             late_cuts=counts["late_cuts"],
-            latency_ms=Latency(reply.p50, reply.p99, reply.p999, reply.max, self._told.spread()),
+            latency_ms=Latency(reply.p50, reply.p99, reply.p999, reply.max, self._told.percentiles()),
             interruptions=Interruptions(
                 counts["dropped"],
                 counts["broken"],
                 counts["failed_connects"],
                 counts["not_back"],
-                self._outages.spread(),
+                self._outages.percentiles(),
             ),
             server=self._server(first, last),
             generator=self._generator(reply.p99),
         )
 
-    def _server(self, first: Reading | None, last: Reading | None) -> Server:
+    def _server(self, first: MetricsSample | None, last: MetricsSample | None) -> Server:
         server = Server(memory_bytes=last.memory_bytes if last else None)
-        if first and last and first.births == last.births and first.cpu_s <= last.cpu_s:
+        if first and last and first.start_times == last.start_times and first.cpu_s <= last.cpu_s:
             used, commands = last.cpu_s - first.cpu_s, self._counts["commands"]
             server.cpu_s = round(used, 3)
             server.cpu_percent = round(100 * used / (last.when - first.when), 1)
@@ -112,7 +112,7 @@ class Period:
     def _generator(self, p99: float | None) -> Generator:
         used = max(after.cpu_s - before.cpu_s for before, after in zip(self._before, self._latest, strict=True))
         percent = round(100 * used / (self._cpu_until - self.start), 1) if self._cpu_until > self.start else 0
-        lag = self._lags.spread().p99
+        lag = self._lags.percentiles().p99
         late = lag is not None and p99 is not None and lag > LAG_MS and lag >= p99 / 2
         return Generator(self._plan.processes, percent, lag, percent >= BUSY_PERCENT or late)
 
@@ -122,17 +122,17 @@ class Series:
 
     MOST_POINTS = 1_000
 
-    def __init__(self, plan: Plan, origin: float) -> None:
+    def __init__(self, plan: LoadPlan, origin: float) -> None:
         self.points: list[Point] = []
         self.step_s = max(min(1, plan.seconds / 20), 0.1, (plan.ramp + plan.seconds) / self.MOST_POINTS)
         self._origin = self._since = origin
         self._waits: list[int] = []
         self._errors = 0
 
-    def add(self, tallies: list[Tally]) -> None:
-        for tally in tallies:
-            self._waits += tally.replies + tally.unmeasured
-            self._errors += sum(tally.errors.values())
+    def add(self, reports: list[WorkerReport]) -> None:
+        for report in reports:
+            self._waits += report.replies + report.unmeasured
+            self._errors += sum(report.errors.values())
 
     def mark(self, now: float, measured: bool, connections: int, memory: int | None, *, early: bool = False) -> None:
         """Close the current interval, if it is over or must end `early`."""

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from cutcard_tools.load.neighbour.order import MIX
+from cutcard_tools.load.neighbour.messages import MIX
 
 MOST_TABLES = 200_000
 MOST_WATCHERS = 10_000
@@ -28,7 +28,7 @@ class Encoding(StrEnum):
     JSON = "json"
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class LoadPlan(Struct, frozen=True, kw_only=True):
     """The flags of `cutcard load`. Times are in seconds, except `max_p99`, which is in milliseconds."""
 
     urls: list[str]

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from cutcard_tools.load.neighbour.order import Report
-from cutcard_tools.load.tally import Violation
+from cutcard_tools.load.neighbour.messages import NeighbourReport
+from cutcard_tools.load.worker_messages import Violation
 
 
-class Spread(Struct):
+class Percentiles(Struct):
     """Milliseconds, or null where nothing was measured."""
 
     p50: float | None
@@ -15,8 +15,8 @@ class Spread(Struct):
     max: float | None
 
 
-class Latency(Spread):
-    last_seat: Spread
+class Latency(Percentiles):
+    last_seat: Percentiles
 
 
 class Server(Struct):
@@ -40,7 +40,7 @@ class Interruptions(Struct):
     broken: int
     failed_connects: int
     not_back: int
-    away_ms: Spread
+    away_ms: Percentiles
 
 
 class Point(Struct):
@@ -70,7 +70,7 @@ class Search(Struct):
     attempts: list[Attempt]
 
 
-class Result(Struct, kw_only=True):
+class LoadResult(Struct, kw_only=True):
     urls: list[str]
     scenario: str
     codec: str
@@ -96,7 +96,7 @@ class Result(Struct, kw_only=True):
     server: Server
     generator: Generator
     search: Search | None = None
-    neighbour: Report | None = None
+    neighbour: NeighbourReport | None = None
     stopped_early: bool = False
     warnings: list[str] = []
     failures: list[str] = []

@@ -7,28 +7,39 @@ from math import inf
 from time import perf_counter
 
 from cutcard.errors import CutcardError
-from cutcard_tools.load import gauge, judging
-from cutcard_tools.load.crew import Crew
+from cutcard_tools.load import assessment, server_metrics
 from cutcard_tools.load.figures import Period, Series
-from cutcard_tools.load.neighbour.child import NeighbourProcess, second_address
-from cutcard_tools.load.neighbour.order import Order as NeighbourOrder
-from cutcard_tools.load.plan import Plan, Scenario
-from cutcard_tools.load.result import Result
+from cutcard_tools.load.neighbour.messages import NeighbourPlan
+from cutcard_tools.load.neighbour.process import NeighbourProcess, second_address
+from cutcard_tools.load.plan import LoadPlan, Scenario
+from cutcard_tools.load.result import LoadResult
 from cutcard_tools.load.search import search
-from cutcard_tools.load.tally import MOST_DETAILS, Count, Leave, Order, Play, Sit, Stop, Tally, Violation, WriteOff
+from cutcard_tools.load.worker_messages import (
+    MOST_DETAILS,
+    CountUnanswered,
+    Leave,
+    Measure,
+    Poll,
+    Request,
+    SeatTables,
+    Stop,
+    Violation,
+    WorkerReport,
+)
+from cutcard_tools.load.worker_pool import WorkerPool
 
 POLL_S = 0.05
-GAUGE_S = 1.0
+METRICS_S = 1.0
 NEIGHBOUR_SET_UP_S = 30
 
 HURRIED_S = 1.0
 """The wait for the last replies after Ctrl-C, and for a dealer that has already failed to answer."""
 
 
-class Run:
+class LoadRun:
     """One load test. `watch` is called now and then, to show its public attributes."""
 
-    def __init__(self, plan: Plan, watch: Callable[["Run"], None] = lambda run: None) -> None:
+    def __init__(self, plan: LoadPlan, watch: Callable[["LoadRun"], None] = lambda run: None) -> None:
         self.plan = plan
         self.stage, self.progress = "starting", 0.0
         self.series = Series(plan, perf_counter())
@@ -39,42 +50,42 @@ class Run:
         self.stopping = False
         """Set this to end early and still get a result."""
         self._watch = watch
-        self._crew = Crew(plan.processes)
-        self._tallies: list[Tally] = []
+        self._pool = WorkerPool(plan.processes)
+        self._reports: list[WorkerReport] = []
         self._period: Period | None = None
         self._details: list[Violation] = []
         self._counts: Counter[str] = Counter()
         self._peak: int | None = None
-        self._trouble = ""
+        self._last_problem = ""
         self._answering = True
 
-    async def result(self) -> Result:
+    async def result(self) -> LoadResult:
         """Run the test. Raises `CutcardError` if not one table could be seated."""
-        async with self._crew:
+        async with self._pool:
             before = await self._read()
-            gauging = asyncio.create_task(self._keep_reading())
+            sampling = asyncio.create_task(self._keep_reading())
             try:
-                result = await self._conduct()
+                result = await self._run_phases()
             finally:
-                gauging.cancel()
+                sampling.cancel()
         result.server.memory_before_bytes = before.memory_bytes if before else None
         result.server.memory_peak_bytes = self._peak
         result.errors = dict(self.errors.most_common())
         result.violations, result.violations_by_kind = self.violations.total(), dict(self.violations.most_common())
         result.violation_details, result.series = self._details, self.series.points
-        judging.judge(self.plan, result, self._counts, self._trouble)
+        assessment.judge(self.plan, result, self._counts, self._last_problem)
         return result
 
-    async def _conduct(self) -> Result:
+    async def _run_phases(self) -> LoadResult:
         plan = self.plan
-        await self._ask(*(Sit(plan, share) for share in range(plan.processes)))
+        await self._ask(*(SeatTables(plan, share) for share in range(plan.processes)))
         self.series, self.stage = Series(plan, perf_counter()), "ramping up" if plan.ramp else "seating"
         while self._busy and not self.stopping:
             await self._poll(POLL_S / 2)
             self.progress = self._seated / plan.tables
         if not self._seated and not self.stopping:
             await self._leave()
-            raise CutcardError(judging.none_seated(self.errors, self._trouble))
+            raise CutcardError(assessment.none_seated(self.errors, self._last_problem))
         if plan.search:
             result = await search(plan, self._measure, lambda: self.stopping)
         elif plan.scenario is Scenario.NEIGHBOUR and not self.stopping:
@@ -85,9 +96,9 @@ class Run:
         await self._leave()
         return result
 
-    async def _measure_beside_neighbour(self) -> Result:
+    async def _measure_beside_neighbour(self) -> LoadResult:
         plan, source = self.plan, second_address(self.plan.urls[0])
-        order = NeighbourOrder(
+        neighbour_plan = NeighbourPlan(
             url=plan.urls[0],
             kind=plan.neighbour,
             spread=plan.spread,
@@ -98,7 +109,7 @@ class Run:
             create_key=plan.create_key,
             leave_s=plan.timeout,
         )
-        async with NeighbourProcess(order) as neighbour:
+        async with NeighbourProcess(neighbour_plan) as neighbour:
             self.stage = "the neighbour sets up"
             while neighbour.setting_up and not self.stopping:
                 await self._poll(POLL_S)
@@ -108,17 +119,17 @@ class Run:
             result.neighbour = await neighbour.stop()
         return result
 
-    async def _measure(self, rate: float | None) -> Result:
+    async def _measure(self, rate: float | None) -> LoadResult:
         plan = self.plan
         if not self._answering:  # What the last attempt of a search left behind must not weigh on this one.
             await self._settle(plan.timeout)
         first = await self._read()
-        await self._ask(Count())
+        await self._ask(Poll())
         self._mark(early=True)
-        period = self._period = Period(plan, rate, perf_counter(), self._tallies)
+        period = self._period = Period(plan, rate, perf_counter(), self._reports)
         self.stage = f"trying {rate:,.0f} a second" if plan.search else "measuring"
         if not self.stopping:
-            await self._ask(Play(period.start, period.end, rate))
+            await self._ask(Measure(period.start, period.end, rate))
         while (left := period.end - perf_counter()) > 0 and not self.stopping:
             self.progress = 1 - left / plan.seconds
             await self._poll(min(POLL_S, left))
@@ -128,14 +139,14 @@ class Run:
         # In a search, replies that are later than this have already decided the attempt.
         await self._settle(min(plan.timeout, max(HURRIED_S, (plan.max_p99 or 0) / 500) if plan.search else inf))
         self._answering = not self._busy
-        await self._ask(WriteOff())
+        await self._ask(CountUnanswered())
         self._mark(early=True)
         self._period = None
         return period.result(first, await self._read())
 
-    async def _settle(self, patience_s: float) -> None:
+    async def _settle(self, timeout_s: float) -> None:
         began = perf_counter()
-        while self._busy and perf_counter() - began < min(patience_s, HURRIED_S if self.stopping else inf):
+        while self._busy and perf_counter() - began < min(timeout_s, HURRIED_S if self.stopping else inf):
             await self._poll(POLL_S / 5)
 
     async def _leave(self) -> None:
@@ -144,47 +155,47 @@ class Run:
         await self._ask(Leave(min(self.plan.timeout, HURRIED_S if hurried else inf)))
         while self._busy:
             await asyncio.sleep(POLL_S / 5)
-            await self._ask(Count())
+            await self._ask(Poll())
 
     @property
     def _busy(self) -> bool:
-        return any(tally.busy for tally in self._tallies)
+        return any(report.busy for report in self._reports)
 
     @property
     def _seated(self) -> int:
-        return sum(tally.seated for tally in self._tallies)
+        return sum(report.seated for report in self._reports)
 
     async def _poll(self, after_s: float) -> None:
         await asyncio.sleep(after_s)
-        await self._ask(Count())
+        await self._ask(Poll())
         if not self._period or self._period.end - perf_counter() > POLL_S or self.progress == 1:
             self._mark()
 
     def _mark(self, *, early: bool = False) -> None:
         self.series.mark(perf_counter(), self._period is not None, self.connections, self.memory, early=early)
 
-    async def _ask(self, *orders: Order) -> None:
+    async def _ask(self, *requests: Request) -> None:
         """Give one order to all the processes, or one to each."""
-        self._tallies = tallies = await self._crew.ask(list(orders) * (self.plan.processes // len(orders)))
-        self.series.add(tallies)
+        self._reports = reports = await self._pool.ask(list(requests) * (self.plan.processes // len(requests)))
+        self.series.add(reports)
         if self._period:
-            self._period.add(tallies, perf_counter())
-        for tally in tallies:
-            self.errors.update(tally.errors)
-            self.violations.update(tally.violations)
-            self._counts.update(tally.counts)
-            self._details += tally.details[: MOST_DETAILS - len(self._details)]
-            self._trouble = tally.trouble or self._trouble
-        self.connections = sum(tally.connected for tally in tallies)
+            self._period.add(reports, perf_counter())
+        for report in reports:
+            self.errors.update(report.errors)
+            self.violations.update(report.violations)
+            self._counts.update(report.counts)
+            self._details += report.details[: MOST_DETAILS - len(self._details)]
+            self._last_problem = report.last_problem or self._last_problem
+        self.connections = sum(report.connected for report in reports)
         self._watch(self)
 
-    async def _read(self) -> gauge.Reading | None:
-        reading = await gauge.read(self.plan.urls)
+    async def _read(self) -> server_metrics.MetricsSample | None:
+        reading = await server_metrics.read(self.plan.urls)
         self.memory = reading.memory_bytes if reading else None
         self._peak = max(self._peak or 0, self.memory or 0) or None
         return reading
 
     async def _keep_reading(self) -> None:
         while True:
-            await asyncio.sleep(max(GAUGE_S, self.series.step_s))
+            await asyncio.sleep(max(METRICS_S, self.series.step_s))
             await self._read()

@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
-from cutcard_tools.load.plan import MOST_RATE, Plan
-from cutcard_tools.load.result import Attempt, Result, Search
+from cutcard_tools.load.plan import MOST_RATE, LoadPlan
+from cutcard_tools.load.result import Attempt, LoadResult, Search
 
 FIRST_RATE = 500
 MOST_ATTEMPTS = 20
@@ -15,7 +15,9 @@ FEWEST_COMMANDS = 10
 """No rate is tried that would give an attempt fewer."""
 
 
-async def search(plan: Plan, measure: Callable[[float], Awaitable[Result]], stopping: Callable[[], bool]) -> Result:
+async def search(
+    plan: LoadPlan, measure: Callable[[float], Awaitable[LoadResult]], stopping: Callable[[], bool]
+) -> LoadResult:
     """The result of the best attempt that held, or else of the last one."""
     rate, held, failed = plan.rate or FIRST_RATE, 0.0, 0.0
     attempts: list[Attempt] = []

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from cutcard_tools.load.result import Result, Spread
-from cutcard_tools.terminal import harmless
+from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.load.result import LoadResult, Percentiles
 
 SHOWN_VIOLATIONS = 5
 
@@ -16,13 +16,13 @@ def mebibytes(size: int | None) -> str:
     return "-" if size is None else f"{size / 2**20:,.1f} MiB"
 
 
-def title(result: Result) -> str:
+def title(result: LoadResult) -> str:
     watchers = f" and {result.watchers:,} watching" if result.watchers else ""
     tables = f"{result.tables:,} table{'s' * (result.tables != 1)} of {result.seats}{watchers}"
     return f"{result.scenario}: {tables}, {result.connections:,} connections, {result.codec}, {' '.join(result.urls)}"
 
 
-def rows(result: Result) -> Iterator[tuple[str, str]]:
+def rows(result: LoadResult) -> Iterator[tuple[str, str]]:
     """Labels and their figures."""
     if result.search:
         for attempt in result.search.attempts:
@@ -34,8 +34,8 @@ def rows(result: Result) -> Iterator[tuple[str, str]]:
     if result.unanswered:
         yield "unanswered", f"{result.unanswered:,}, counted below with the time that they had waited"
     if result.latency_ms.max is not None:
-        yield "to the reply", _spread(result.latency_ms)
-        yield "to the last seat", _spread(result.latency_ms.last_seat)
+        yield "to the reply", _percentiles(result.latency_ms)
+        yield "to the last seat", _percentiles(result.latency_ms.last_seat)
     if result.cuts or result.late_cuts:
         yield "cuts", f"{result.cuts:,} in time, {result.late_cuts:,} too late for their shuffle"
     breaks = result.interruptions
@@ -44,7 +44,7 @@ def rows(result: Result) -> Iterator[tuple[str, str]]:
             "connections",
             f"{breaks.dropped:,} dropped on purpose, {breaks.broken:,} broken, {breaks.not_back:,} not back",
         )
-        yield "interrupted for", _spread(breaks.away_ms)
+        yield "interrupted for", _percentiles(breaks.away_ms)
     yield "refusals", counted(result.errors)
     yield "violations", counted(result.violations_by_kind)
     for each in result.violation_details[:SHOWN_VIOLATIONS]:
@@ -61,14 +61,14 @@ def rows(result: Result) -> Iterator[tuple[str, str]]:
     yield from _costs(result)
 
 
-def text(result: Result) -> str:
+def text(result: LoadResult) -> str:
     lines = [title(result), "", *(f"  {label:<17} {figures}" for label, figures in rows(result))]
     if result.warnings:
         lines += ["", *(f"note: {warning}" for warning in result.warnings)]
-    return "\n".join(map(harmless, lines))
+    return "\n".join(map(sanitize, lines))
 
 
-def _costs(result: Result) -> Iterator[tuple[str, str]]:
+def _costs(result: LoadResult) -> Iterator[tuple[str, str]]:
     server, generator = result.server, result.generator
     each = "" if server.cpu_us_per_command is None else f", {server.cpu_us_per_command:,.0f} µs a command"
     yield "server CPU", "not available" if server.cpu_s is None else f"{server.cpu_percent:.0f}% of a core{each}"
@@ -81,8 +81,8 @@ def _costs(result: Result) -> Iterator[tuple[str, str]]:
     )
 
 
-def _spread(spread: Spread) -> str:
-    figures = {"p50": spread.p50, "p99": spread.p99, "p99.9": spread.p999, "max": spread.max}
+def _percentiles(times: Percentiles) -> str:
+    figures = {"p50": times.p50, "p99": times.p99, "p99.9": times.p999, "max": times.max}
     return "  ".join(f"{name} {milliseconds(value):<6}" for name, value in figures.items()).rstrip() + " ms"
 
 

@@ -17,7 +17,7 @@ NEW_SEEDS = 1_000_000_000
 """A seed of our choosing is below this, to be short enough to type."""
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class MatchPlan(Struct, frozen=True, kw_only=True):
     """Each deal is played once in each rotation, and there are as many rotations as bots."""
 
     game: str
@@ -52,9 +52,9 @@ def make_plan(
     settings: Sequence[str] = (),
     timeout: float = 5,
     local: bool = False,
-) -> Plan:
+) -> MatchPlan:
     """Raises `BadMessage` for a match that could not be played."""
-    from cutcard_server.games.registry import find_game, new_game  # A bot's process needs only `Plan`.
+    from cutcard_server.games.registry import find_game, new_game  # A bot's process needs only `MatchPlan`.
 
     game = game.strip().lower()
     kind = find_game(game)
@@ -71,7 +71,7 @@ def make_plan(
     rules = new_game(kind, chosen | fixed)
     if rules.options.chips < rules.stake():
         raise BadMessage(f"no hand could begin: chips must be {rules.stake()} or more")
-    return Plan(
+    return MatchPlan(
         game=game,
         specs=list(specs),
         names=_names(specs),

@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from cutcard_tools.match.bench import BENCHED
-from cutcard_tools.match.news import Deal, Forfeit
-from cutcard_tools.match.plan import Plan
+from cutcard_tools.match.forfeit_limit import BENCHED
+from cutcard_tools.match.plan import MatchPlan
+from cutcard_tools.match.updates import Forfeit, PlayedDeal
 
 ERRORS_KEPT = 10
 """Different errors kept for each bot. Others are only counted."""
@@ -47,7 +47,7 @@ class Standing(Struct, kw_only=True):
     errors: list[Fault]
 
 
-class Result(Struct, kw_only=True):
+class MatchResult(Struct, kw_only=True):
     game: str
     seed: int
     hands: int
@@ -62,7 +62,7 @@ class Result(Struct, kw_only=True):
 class Score:
     """A deal's replays share their cards, so the sample is a bot's sum over one deal, and not a hand."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: MatchPlan) -> None:
         self._plan = plan
         self._lineups = [plan.lineup(rotation) for rotation in plan.rotations]
         self.deals = 0
@@ -71,7 +71,7 @@ class Score:
         self._forfeits = [0] * len(plan.specs)
         self._errors: list[Counter[str]] = [Counter() for _ in plan.specs]
 
-    def add(self, deal: Deal) -> None:
+    def add(self, deal: PlayedDeal) -> None:
         won = [0] * len(self._sums)
         for lineup, winnings in zip(self._lineups, deal.winnings, strict=True):
             for bot, amount in zip(lineup, winnings, strict=True):
@@ -89,9 +89,9 @@ class Score:
             errors[forfeit.error] += 1
         return errors[forfeit.error] == 1
 
-    def result(self) -> Result:
+    def result(self) -> MatchResult:
         plan = self._plan
-        return Result(
+        return MatchResult(
             game=plan.game,
             seed=plan.seed,
             hands=self.deals * len(plan.rotations),

@@ -15,33 +15,33 @@ from cutcard.events import Event, StateChanged
 from cutcard.turns import GameState
 from cutcard.view import fold
 from cutcard_client import Refreshed, Table
-from cutcard_tools.match.bench import Bench
-from cutcard_tools.match.news import Deal, Forfeit, Move, PlayedHand, Tell, on_the_table
-from cutcard_tools.match.plan import Plan
-from cutcard_tools.match.player import Player
+from cutcard_tools.match.forfeit_limit import ForfeitLimit
+from cutcard_tools.match.plan import MatchPlan
+from cutcard_tools.match.seated_bot import SeatedBot
+from cutcard_tools.match.updates import Forfeit, LoggedAction, OnUpdate, PlayedDeal, PlayedHand, on_the_table
 
 SERVER_FLAGS = ("--memory", "--limits", "load")
 RECONNECT_S = 1
 """The dealer is on loopback and keeps nothing, so once it is gone there is no use in waiting."""
 
 
-async def play_served(plan: Plan, url: str, tell: Tell) -> None:
-    benches = [Bench() for _ in plan.specs]
-    players = [[Player(plan, number, seat, benches) for seat in range(plan.seats)] for number in plan.rotations]
+async def play_served(plan: MatchPlan, url: str, on_update: OnUpdate) -> None:
+    limits = [ForfeitLimit() for _ in plan.specs]
+    players = [[SeatedBot(plan, number, seat, limits) for seat in range(plan.seats)] for number in plan.rotations]
     everyone = [player for table in players for player in table]
     async with AsyncExitStack() as stack:
         stack.push_async_callback(_stop, everyone)
         await _start(everyone)
         rotations = []
         for number in plan.rotations:
-            rotations.append(rotation := _Rotation(plan, number, players[number], tell))
+            rotations.append(rotation := _Rotation(plan, number, players[number], on_update))
             await rotation.sit_down(url, stack)
         for _ in range(plan.deals):
             hands = [await rotation.play() for rotation in rotations]
-            tell(Deal([hand.winnings for hand in hands], hands))
+            on_update(PlayedDeal([hand.winnings for hand in hands], hands))
 
 
-async def _start(players: list[Player]) -> None:
+async def _start(players: list[SeatedBot]) -> None:
     """A few at a time, so that a crowd does not use up each one's time to load."""
     cores = os.cpu_count() or 1
     for first in range(0, len(players), cores):
@@ -51,15 +51,15 @@ async def _start(players: list[Player]) -> None:
                 raise outcome
 
 
-async def _stop(players: list[Player]) -> None:
+async def _stop(players: list[SeatedBot]) -> None:
     await asyncio.gather(*(player.stop() for player in players))
 
 
 class _Rotation:
     """One table. It follows seat 0's events, since with no pause a client's view may already show the next hand."""
 
-    def __init__(self, plan: Plan, number: int, players: list[Player], tell: Tell) -> None:
-        self._plan, self._number, self._players, self._tell = plan, number, players, tell
+    def __init__(self, plan: MatchPlan, number: int, players: list[SeatedBot], on_update: OnUpdate) -> None:
+        self._plan, self._number, self._players, self._on_update = plan, number, players, on_update
         self._seats: list[Table] = []
         self._events: asyncio.Queue[Event | None] = asyncio.Queue()
 
@@ -124,14 +124,14 @@ class _Rotation:
             winnings=state.winnings,
         )
 
-    async def _take_turn(self, table: Table, seat: int) -> Move:
+    async def _take_turn(self, table: Table, seat: int) -> LoggedAction:
         player = self._players[seat]
         answer = await player.answer(table.view)
         if not isinstance(answer, str):
             await table.act(answer)
-            return Move.of(seat, answer, None)
-        self._tell(Forfeit(player.bot, answer))
+            return LoggedAction.of(seat, answer, None)
+        self._on_update(Forfeit(player.bot, answer))
         default = table.view.state.default if table.view.state else None
         assert default
         await table.act(default)
-        return Move.of(seat, default, answer)
+        return LoggedAction.of(seat, default, answer)

@@ -9,43 +9,43 @@ from typing import Any
 
 from cutcard.turns import Action, Bot, Turn
 from cutcard_server.games import LocalTable
-from cutcard_tools.bots.blame import raised
+from cutcard_tools.bots.faults import raised
 from cutcard_tools.bots.loading import load_bot
-from cutcard_tools.match.asking import ask
-from cutcard_tools.match.bench import BENCHED, Bench, too_slow
-from cutcard_tools.match.child import Reply
-from cutcard_tools.match.news import Deal, Forfeit, Move, PlayedHand, on_the_table
-from cutcard_tools.match.plan import Plan
+from cutcard_tools.match.ask import ask
+from cutcard_tools.match.bot_process import Reply
+from cutcard_tools.match.forfeit_limit import BENCHED, ForfeitLimit, too_slow
+from cutcard_tools.match.plan import MatchPlan
+from cutcard_tools.match.updates import Forfeit, LoggedAction, PlayedDeal, PlayedHand, on_the_table
 
 SEND_EVERY_S = 0.1
 
 
-def simulate(plan: Plan, keep_hands: bool, send: Callable[[Reply], None]) -> None:
+def simulate(plan: MatchPlan, keep_hands: bool, send: Callable[[Reply], None]) -> None:
     random.seed(plan.seed_for("random"))
-    post, timer, benches = _Post(send), _Timer(plan.timeout), [Bench() for _ in plan.specs]
-    rotations = [_Rotation(plan, number, post, timer, benches) for number in plan.rotations]
+    batcher, timer, limits = _UpdateBatcher(send), _Timer(plan.timeout), [ForfeitLimit() for _ in plan.specs]
+    rotations = [_Rotation(plan, number, batcher, timer, limits) for number in plan.rotations]
     try:
         for deal in range(1, plan.deals + 1):
             hands = [hand for rotation in rotations if (hand := rotation.play(deal, keep_hands))]
-            post.news.append(Deal([rotation.winnings() for rotation in rotations], hands))
-            post.send_if_due()
+            batcher.updates.append(PlayedDeal([rotation.winnings() for rotation in rotations], hands))
+            batcher.send_if_due()
     except Exception as error:
-        send(Reply(news=post.news, fault=f"the game stopped: its rules raised {raised(error)}"))
+        send(Reply(updates=batcher.updates, fault=f"the game stopped: its rules raised {raised(error)}"))
     else:
-        send(Reply(news=post.news, done=True))
+        send(Reply(updates=batcher.updates, done=True))
 
 
-class _Post:
+class _UpdateBatcher:
     """News goes in batches, which also show the parent that this process is alive."""
 
     def __init__(self, send: Callable[[Reply], None]) -> None:
         self._send, self._due = send, 0.0
-        self.news: list[Deal | Forfeit] = []
+        self.updates: list[PlayedDeal | Forfeit] = []
 
     def send_if_due(self) -> None:
         if (now := monotonic()) >= self._due:
-            self._send(Reply(news=self.news))
-            self.news, self._due = [], now + SEND_EVERY_S
+            self._send(Reply(updates=self.updates))
+            self.updates, self._due = [], now + SEND_EVERY_S
 
 
 class _TimeIsUp(SystemExit):
@@ -83,15 +83,17 @@ class _Timer:
 class _Rotation:
     """A table with its own copy of each bot."""
 
-    def __init__(self, plan: Plan, number: int, post: _Post, timer: _Timer, benches: list[Bench]) -> None:
-        self._plan, self._number, self._post, self._timer, self._benches = plan, number, post, timer, benches
+    def __init__(
+        self, plan: MatchPlan, number: int, batcher: _UpdateBatcher, timer: _Timer, limits: list[ForfeitLimit]
+    ) -> None:
+        self._plan, self._number, self._batcher, self._timer, self._limits = plan, number, batcher, timer, limits
         self._table = LocalTable(plan.game, plan.seats, plan.options, seed=plan.seed_for("deals"))
         self._lineup = plan.lineup(number)
         self._rngs = [random.Random(plan.seed_for(number, seat)) for seat in range(plan.seats)]
         self._bots = []
         for bot in self._lineup:
             self._bots.append(load_bot(plan.specs[bot], plan.game))
-            post.send_if_due()
+            batcher.send_if_due()
 
     def winnings(self) -> list[int]:
         return [self._table.game.winnings.get(seat, 0) for seat in range(self._plan.seats)]
@@ -104,11 +106,11 @@ class _Rotation:
             answer = self._answer(seat)
             fault = answer if isinstance(answer, str) else None
             if fault is not None:
-                self._post.news.append(Forfeit(self._lineup[seat], fault))
+                self._batcher.updates.append(Forfeit(self._lineup[seat], fault))
             action = table.act(answer if fault is None else table.turn().default)
             if keep:
-                moves.append(Move.of(seat, action, fault))
-            self._post.send_if_due()
+                moves.append(LoggedAction.of(seat, action, fault))
+            self._batcher.send_if_due()
         if not keep:
             return None
         return PlayedHand(
@@ -124,13 +126,13 @@ class _Rotation:
         )
 
     def _answer(self, seat: int) -> Action | str:
-        bench = self._benches[self._lineup[seat]]
-        if bench.benched:
+        limit = self._limits[self._lineup[seat]]
+        if limit.benched:
             return BENCHED
         turn = self._table.turn()
         turn.rng = self._rngs[seat]  # The table's own would make the same choices in every rotation.
         answer = self._timer.ask(self._bots[seat], turn)
-        bench.count(stalled=answer is None)
+        limit.count(stalled=answer is None)
         return answer or too_slow(self._plan.timeout)
 
     def _codes(self, pile: str, seat: int | None) -> list[str | None]:

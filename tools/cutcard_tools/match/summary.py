@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from cutcard_tools.match.score import Result, Standing
-from cutcard_tools.terminal import harmless
+from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.match.score import MatchResult, Standing
 
 
-def summary(result: Result) -> Iterator[str]:
+def summary(result: MatchResult) -> Iterator[str]:
     replayed = f" ({counted(result.deals, 'deal')}, each played {result.rotations} times with the seats rotated)"
     yield (
         f"{result.game}: {counted(result.hands, 'hand')}{replayed if result.rotations > 1 else ''}, "
@@ -22,9 +22,9 @@ def summary(result: Result) -> Iterator[str]:
         yield ""
     for bot in ranked:
         for fault in bot.errors:
-            yield harmless(f"{bot.name} forfeited {counted(fault.turns, 'turn')}: {fault.error}")
+            yield sanitize(f"{bot.name} forfeited {counted(fault.turns, 'turn')}: {fault.error}")
         if others := bot.forfeits - sum(fault.turns for fault in bot.errors):
-            yield harmless(f"{bot.name} forfeited {counted(others, 'turn')} with other errors")
+            yield sanitize(f"{bot.name} forfeited {counted(others, 'turn')} with other errors")
 
 
 def counted(count: int, noun: str) -> str:
@@ -33,7 +33,7 @@ def counted(count: int, noun: str) -> str:
 
 def _row(bot: Standing) -> tuple[str, str, str, str, str]:
     return (
-        harmless(bot.name),
+        sanitize(bot.name),
         f"{bot.winnings:+,}" if bot.winnings else "0",
         "-" if bot.per_hand is None else _signed(bot.per_hand),
         " to ".join(map(_signed, bot.interval)) if bot.interval else "-",

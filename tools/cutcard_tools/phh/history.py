@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from cutcard.errors import CutcardError, quoted
-from cutcard_tools.phh.notation import Line, Unplayable, read_lines
-from cutcard_tools.reading import Lines, standard_input
+from cutcard_tools.line_reader import LineReader, standard_input
+from cutcard_tools.phh.notation import ActionLine, Unplayable, read_lines
 
 FILE_CHARS = 64 * 1024 * 1024
 MOST_PLAYERS = 22
@@ -48,7 +48,7 @@ class Unit:
 
 
 @dataclass(frozen=True)
-class History:
+class HandHistory:
     """One hand, in chips. Lists go by player, from the button's left, heads-up too."""
 
     unit: Unit
@@ -59,7 +59,7 @@ class History:
     blinds: list[int]
     """One below zero is posted out of turn, and unlike a straddle does not change who acts first."""
     least_bet: int
-    lines: list[Line]
+    lines: list[ActionLine]
 
 
 def read_hands(path: str) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def read_hands(path: str) -> dict[str, Any]:
     name = "standard input" if path == "-" else path
     try:
         with standard_input() if path == "-" else open(path, "rb") as source:
-            document = tomllib.loads(_text(Lines(source, FILE_CHARS), name), parse_float=Decimal)
+            document = tomllib.loads(_text(LineReader(source, FILE_CHARS), name), parse_float=Decimal)
     except OSError as error:
         raise CutcardError(f"cannot read {name}: {error.strerror}") from None
     except (ValueError, DecimalException, RecursionError) as error:
@@ -83,7 +83,7 @@ def read_hands(path: str) -> dict[str, Any]:
     return {"1": document}
 
 
-def _text(lines: Lines, name: str) -> str:
+def _text(lines: LineReader, name: str) -> str:
     kept, size = [], 0
     try:
         while (line := lines.next()) is not None:
@@ -95,7 +95,7 @@ def _text(lines: Lines, name: str) -> str:
     return "\n".join(kept)
 
 
-def history_of(hand: dict[str, Any]) -> History:
+def history_of(hand: dict[str, Any]) -> HandHistory:
     """Checks a hand's fields. Its `finishing_stacks` are never read. Raises `Unplayable`."""
     if "variant" not in hand:
         raise Unplayable("it has no variant; no-limit hold'em is variant = 'NT'")
@@ -115,7 +115,7 @@ def history_of(hand: dict[str, Any]) -> History:
     lines = read_lines(fields.actions, count)
     unit = _unit(fields, lines)
     turned = -1 if count == 2 else 1  # Heads-up, the format lists the button's forced bets first.
-    return History(
+    return HandHistory(
         unit=unit,
         names=fields.players or [""] * count,
         stacks=[unit.chips(stack) for stack in fields.starting_stacks],
@@ -127,7 +127,7 @@ def history_of(hand: dict[str, Any]) -> History:
     )
 
 
-def _unit(fields: _Fields, lines: list[Line]) -> Unit:
+def _unit(fields: _Fields, lines: list[ActionLine]) -> Unit:
     """Checks every amount. A hand with any decimal point is in money, so its pots split to the cent at least."""
     amounts = {
         "starting_stacks": [stack for stack in fields.starting_stacks if stack.is_signed() or not stack.is_infinite()],

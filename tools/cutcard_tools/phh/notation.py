@@ -17,7 +17,7 @@ class Unplayable(CutcardError):
 
 
 @dataclass(frozen=True)
-class Line:
+class ActionLine:
     """One action. An unknown card is None, and `sm -` shows two of those."""
 
     number: int
@@ -33,7 +33,7 @@ class Line:
         return _fault(self.number, self.text, cause)
 
 
-def read_lines(actions: list[str], players: int) -> list[Line]:
+def read_lines(actions: list[str], players: int) -> list[ActionLine]:
     """The actions that do something: blank ones and commentary are left out."""
     lines = []
     for number, action in enumerate(actions, 1):
@@ -53,23 +53,23 @@ def _fault(number: int, text: str, cause: object) -> Unplayable:
     return Unplayable(f"action {number}, {quoted(text)}: {cause}")
 
 
-def _line(number: int, words: list[str], players: int) -> Line:
+def _line(number: int, words: list[str], players: int) -> ActionLine:
     text = " ".join(words)
     match words:
         case ["d", "db", cards]:
-            return Line(number, text, "db", cards=_cards(cards))
+            return ActionLine(number, text, "db", cards=_cards(cards))
         case ["d", "dh", who, cards]:
-            return Line(number, text, "dh", _player(who, players), _cards(cards))
+            return ActionLine(number, text, "dh", _player(who, players), _cards(cards))
         case [who, "f" | "cc" | "sm" as verb]:
-            return Line(number, text, verb, _player(who, players))
+            return ActionLine(number, text, verb, _player(who, players))
         case [who, "sm", "-"]:
-            return Line(number, text, "sm", _player(who, players), (None, None), as_dealt=True)
+            return ActionLine(number, text, "sm", _player(who, players), (None, None), as_dealt=True)
         case [who, "sm", cards]:
-            return Line(number, text, "sm", _player(who, players), _cards(cards))
+            return ActionLine(number, text, "sm", _player(who, players), _cards(cards))
         case [who, "cbr", amount]:
             if not _AMOUNT.fullmatch(amount):
                 raise ValueError("an amount is written like 250 or 2.50")
-            return Line(number, text, "cbr", _player(who, players), amount=Decimal(amount))
+            return ActionLine(number, text, "cbr", _player(who, players), amount=Decimal(amount))
     raise ValueError("hold'em's actions are d dh pN CARDS, d db CARDS, pN f, pN cc, pN cbr AMOUNT and pN sm [CARDS]")
 
 

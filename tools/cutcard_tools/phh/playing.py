@@ -9,9 +9,9 @@ from cutcard_server.games.holdem import Holdem, HoldemOptions
 from cutcard_server.games.holdem.blinds import Forced
 from cutcard_server.games.holdem.pots import pots_of
 from cutcard_server.games.local import LocalFelt
-from cutcard_tools.phh.history import History
-from cutcard_tools.phh.notation import Line, Unplayable
-from cutcard_tools.phh.stacking import Known, known_cards
+from cutcard_tools.phh.history import HandHistory
+from cutcard_tools.phh.notation import ActionLine, Unplayable
+from cutcard_tools.phh.stacking import KnownCards, known_cards
 
 
 class _Recorded(Holdem, kw_only=True):
@@ -32,14 +32,14 @@ class Outcome:
 
     finished: bool
     stacks: list[int]
-    known: Known
+    known: KnownCards
     moves: list[tuple[str, int, Action]]
     """Street, player and action of each turn."""
     fates: list[str]
     """Such as "folded" or "a pair of nines"; empty for a hand that was neither given up nor compared."""
 
 
-def play(history: History) -> Outcome:
+def play(history: HandHistory) -> Outcome:
     """Raises `Unplayable` at the first line that the rules forbid."""
     hand = _Hand(history)
     for line in history.lines:
@@ -47,7 +47,7 @@ def play(history: History) -> Outcome:
     return hand.outcome()
 
 
-def _forced(history: History) -> Forced:
+def _forced(history: HandHistory) -> Forced:
     blinds, players = history.blinds, range(len(history.blinds))
     # The largest blind or straddle acts last. Of equal ones it is the later, but heads-up never the button's.
     last = max(reversed(players) if len(players) > 2 or not any(blinds) else players, key=blinds.__getitem__)
@@ -63,7 +63,7 @@ def _forced(history: History) -> Forced:
 class _Hand:
     """The referee deals without being asked, so a line that deals is only checked for coming when it is due."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: HandHistory) -> None:
         count = len(history.stacks)
         self.unit, self.known = history.unit, known_cards(history)
         self.game = _Recorded(options=HoldemOptions(), forced=_forced(history))
@@ -75,7 +75,7 @@ class _Hand:
         """Who has had a line that shows cards, and whether it showed both."""
         self.moves: list[tuple[str, int, Action]] = []
 
-    def follow(self, line: Line) -> None:
+    def follow(self, line: ActionLine) -> None:
         if line.verb == "dh":
             self.holes_due -= len(line.cards)
             return
@@ -93,7 +93,7 @@ class _Hand:
     def _only_check(self) -> bool:
         return self.game.to_act is not None and len(self.game.legal(self.felt)) == 1
 
-    def _deal_board(self, line: Line) -> None:
+    def _deal_board(self, line: ActionLine) -> None:
         due = (5 if self.game.street == "showdown" else self.felt.size("board")) - self.board_dealt
         if len(line.cards) > due:
             raise line.fault(f"only {due} can come to the board now" if due else self._what_is_due())
@@ -106,7 +106,7 @@ class _Hand:
             return f"it is p{self.game.to_act + 1}'s turn to bet"
         return "the hand is over" if self.game.result else "the betting is over"
 
-    def _bet(self, line: Line) -> None:
+    def _bet(self, line: ActionLine) -> None:
         if line.player != self.game.to_act or self.board_dealt < self.felt.size("board"):
             raise line.fault(self._what_is_due())
         legal = {each.action: each for each in self.game.legal(self.felt)}
@@ -129,7 +129,7 @@ class _Hand:
         self.moves.append((self.game.street, self.game.to_act, action))
         self.game.act(self.felt, action)
 
-    def _show_or_muck(self, line: Line) -> None:
+    def _show_or_muck(self, line: ActionLine) -> None:
         game, player = self.game, line.player
         if game.to_act is not None:
             raise line.fault(self._what_is_due())

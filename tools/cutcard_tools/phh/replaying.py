@@ -6,18 +6,18 @@ from itertools import groupby
 import msgspec
 
 from cutcard.errors import quoted
-from cutcard_tools.ink import Ink, show
-from cutcard_tools.phh.history import History, history_of, read_hands
+from cutcard_tools.display.style import Style, show
+from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.phh.history import HandHistory, history_of, read_hands
 from cutcard_tools.phh.notation import Unplayable
 from cutcard_tools.phh.playing import Outcome, play
-from cutcard_tools.terminal import harmless
 
 NAME_CHARS = 40
 
 
 def replay_hands(path: str, as_json: bool) -> None:
     """Plays every hand, and exits with 1 at the end if any could not be played."""
-    ink, failed = Ink.for_output(), False
+    style, failed = Style.for_output(), False
     for name, fields in read_hands(path).items():
         label = f"hand {name if name.isalnum() and len(name) <= NAME_CHARS else quoted(name, NAME_CHARS)}"
         try:
@@ -25,7 +25,7 @@ def replay_hands(path: str, as_json: bool) -> None:
             outcome = play(history)
         except Unplayable as error:
             failed = True
-            print(harmless(f"cutcard: {label}: {error}"), file=sys.stderr, flush=True)
+            print(sanitize(f"cutcard: {label}: {error}"), file=sys.stderr, flush=True)
             if as_json:
                 _print_json(hand=name, error=str(error))
             continue
@@ -34,7 +34,7 @@ def replay_hands(path: str, as_json: bool) -> None:
             numbers = [None if stack == "inf" else msgspec.Raw(stack) for stack in stacks]
             _print_json(hand=name, finishing_stacks=numbers, finished=outcome.finished)
         else:
-            show(ink.bold(label), *_streets(history, outcome, ink), *_players(history, outcome, ink), "")
+            show(style.bold(label), *_streets(history, outcome, style), *_players(history, outcome, style), "")
     if failed:
         raise SystemExit(1)
 
@@ -44,7 +44,7 @@ def _print_json(**fields: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def _streets(history: History, outcome: Outcome, ink: Ink) -> list[str]:
+def _streets(history: HandHistory, outcome: Outcome, style: Style) -> list[str]:
     told: dict[str, list[str]] = {}
     for street, moves in groupby(outcome.moves, key=lambda move: move[0]):
         told[street] = [
@@ -54,12 +54,12 @@ def _streets(history: History, outcome: Outcome, ink: Ink) -> list[str]:
         ]
     board, lines = outcome.known.board, []
     for street, cards in (("preflop", []), ("flop", board[:3]), ("turn", board[3:4]), ("river", board[4:])):
-        if parts := [part for part in (ink.cards(cards), ", ".join(told.get(street, ()))) if part]:
+        if parts := [part for part in (style.cards(cards), ", ".join(told.get(street, ()))) if part]:
             lines.append(f"  {street:<8} {'  '.join(parts)}")
     return lines if outcome.finished else [*lines, "  The history stops before the hand is over."]
 
 
-def _players(history: History, outcome: Outcome, ink: Ink) -> list[str]:
+def _players(history: HandHistory, outcome: Outcome, style: Style) -> list[str]:
     stacks = [history.unit.text(stack) for stack in outcome.stacks]
     changes = [
         "+" * (after > before) + history.unit.text(after - before) if after != before else ""
@@ -67,8 +67,8 @@ def _players(history: History, outcome: Outcome, ink: Ink) -> list[str]:
     ]
     lines = []
     for player, name in enumerate(history.names):
-        cards = ink.cards(outcome.known.holes[player], 3)
+        cards = style.cards(outcome.known.holes[player], 3)
         figures = f"{stacks[player]:>{max(map(len, stacks))}}  {changes[player]:>{max(map(len, changes))}}"
-        words = ": ".join(filter(None, (harmless(name[:NAME_CHARS]), outcome.fates[player])))
+        words = ": ".join(filter(None, (sanitize(name[:NAME_CHARS]), outcome.fates[player])))
         lines.append(f"  p{player + 1:<2} {cards}  {figures}  {words}".rstrip())
     return lines

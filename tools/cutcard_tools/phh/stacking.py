@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from cutcard import Card, Pack
-from cutcard_tools.phh.history import History
-from cutcard_tools.phh.notation import Line
+from cutcard_tools.phh.history import HandHistory
+from cutcard_tools.phh.notation import ActionLine
 
 _PACK = Pack.of().cards
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownCards:
     """The cards that a history names anywhere, with None for the rest."""
 
     holes: list[list[Card | None]]
@@ -26,7 +26,7 @@ class Known:
         return [card or next(spare) for card in order]
 
 
-def known_cards(history: History) -> Known:
+def known_cards(history: HandHistory) -> KnownCards:
     """Raises `Unplayable` for a card that comes twice, or a hand shown that is not the one dealt."""
     holes: list[list[Card | None]] = [[] for _ in history.stacks]
     board: list[Card | None] = []
@@ -43,10 +43,10 @@ def known_cards(history: History) -> Known:
                 raise line.fault(f"{card.code} has been dealt already")
             seen.add(card)
         pile += new
-    return Known([hole + [None] * (2 - len(hole)) for hole in holes], board)
+    return KnownCards([hole + [None] * (2 - len(hole)) for hole in holes], board)
 
 
-def _newly_shown(line: Line, hole: list[Card | None]) -> list[Card | None]:
+def _newly_shown(line: ActionLine, hole: list[Card | None]) -> list[Card | None]:
     """The shown cards that were unknown until now. Their places are taken out of `hole`."""
     named = [card for card in line.cards if card]
     new: list[Card | None] = [card for card in named if card not in hole]

@@ -11,8 +11,8 @@ from cutcard.fairness.checker import checked_fold
 from cutcard.records import Start
 from cutcard.turns import GameState
 from cutcard.view import View
+from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.phh.notation import written
-from cutcard_tools.terminal import harmless
 
 if TYPE_CHECKING:
     from cutcard_server.games.holdem import HoldemPublic
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _VERBS = {"fold": "f", "check": "cc", "call": "cc", "bet": "cbr", "raise": "cbr"}
 
 
-class Scribe:
+class HistoryWriter:
     """Follows a record. A hand that began before the record does is left out."""
 
     def __init__(self) -> None:
@@ -103,7 +103,7 @@ class _Hand:
             "hand": state.hand,
             "seats": [seat + 1 for seat in self.seats],
             "seat_count": self.view.seats,
-            "players": [harmless(name) for name in self.names],
+            "players": [sanitize(name) for name in self.names],
             "finishing_stacks": [state.chips[seat] for seat in self.seats],
         }
         # These values are the same in JSON as in TOML.

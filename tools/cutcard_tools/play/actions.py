@@ -8,9 +8,9 @@ from cutcard.commands import Act, Data
 from cutcard.errors import IllegalAction, quoted
 from cutcard.turns import Action, Legal, checked
 from cutcard.view import View
-from cutcard_tools.boards.turn_line import offer, offers
-from cutcard_tools.ink import Ink
-from cutcard_tools.play.phrase import Mistake, Misuse, suggestion, value_of
+from cutcard_tools.display.boards.turn_line import offer, offers
+from cutcard_tools.display.style import Style
+from cutcard_tools.play.arguments import InputError, UsageError, suggestion, value_of
 
 WORDS = {
     "holdem": ["fold", "check", "call", "bet", "raise", "all", "allin", "all-in", "show", "muck"],
@@ -24,7 +24,7 @@ _SAME = {"bet": "raise", "raise": "bet", "call": "check", "pass": "give", "stay"
 
 _AMOUNT = re.compile(r"[0-9]{1,15}")
 _SUITS = ("clubs", "diamonds", "hearts", "spades")
-_PLAIN = Ink(unicode=False)
+_PLAIN = Style(unicode=False)
 
 
 def named(line: str, legal: list[Legal]) -> tuple[Legal, str] | None:
@@ -42,7 +42,7 @@ def may_be_action(line: str, game: str) -> bool:
 
 
 def read_action(line: str, view: View) -> Action:
-    """For the seat to act. Raises `Mistake`, with what would be right."""
+    """For the seat to act. Raises `InputError`, with what would be right."""
     assert view.state
     legal, (first, _, rest) = view.state.legal, " ".join(line.split()).partition(" ")
     if view.game == "holdem" and re.fullmatch(r"all[ -]?in", f"{first} {rest}".strip().lower()):
@@ -57,7 +57,7 @@ def read_action(line: str, view: View) -> Action:
         open_ended = [bounds for bounds in legal if bounds.cards or bounds.choices or bounds.min != bounds.max]
         fitting = []
         for bounds in open_ended:
-            with suppress(Mistake):
+            with suppress(InputError):
                 fitting.append(_complete(bounds, line))
         if len(fitting) == 1:
             return fitting[0]
@@ -66,7 +66,7 @@ def read_action(line: str, view: View) -> Action:
     close = suggestion(first, [bounds.action for bounds in legal]) * (
         first.lower() not in WORDS.get(view.game or "", ())
     )
-    raise Mistake(f"{quoted(line)} is not legal now.{close} You may: {', '.join(offers(view, view.state, _PLAIN))}.")
+    raise InputError(f"{quoted(line)} is not legal now.{close} You may: {', '.join(offers(view, view.state, _PLAIN))}.")
 
 
 def _complete(bounds: Legal, text: str) -> Action:
@@ -90,14 +90,14 @@ def _complete(bounds: Legal, text: str) -> Action:
     except IllegalAction:
         pass
     except ValueError as error:
-        raise Mistake(str(error)) from None
-    raise Mistake(f"{'That is not legal' if text else 'Say more'}. You may: {offer(bounds, _PLAIN)}.")
+        raise InputError(str(error)) from None
+    raise InputError(f"{'That is not legal' if text else 'Say more'}. You may: {offer(bounds, _PLAIN)}.")
 
 
 def for_referee(text: str) -> Act:
     """`pick Qh`, `bid 3 hearts` or `ask rank=7`. Only the referee knows what it means."""
     if not text:
-        raise Misuse("Say what you do.")
+        raise UsageError("Say what you do.")
     action, *words = text.split()
     data: Data = {word.partition("=")[0]: value_of(word.partition("=")[2]) for word in words if "=" in word}
     words = [word for word in words if "=" not in word]
@@ -105,7 +105,7 @@ def for_referee(text: str) -> Act:
         return Act(action=action, cards=cards, data=data or None)
     amounts = [word for word in words if re.fullmatch(r"-?[0-9]{1,15}", word)]
     if len(amounts) > 1:
-        raise Misuse("An action has one amount at most.")
+        raise UsageError("An action has one amount at most.")
     cards = [code for word in words for code in _cards(word)]
     choice = " ".join(word for word in words if word not in amounts and not _cards(word))
     amount = int(amounts[0]) if amounts else None

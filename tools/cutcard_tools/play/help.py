@@ -3,7 +3,7 @@
 from textwrap import wrap
 
 from cutcard.view import View
-from cutcard_tools.ink import Ink
+from cutcard_tools.display.style import Style
 from cutcard_tools.play.verbs import Verb, verbs_at
 
 _FREE = (
@@ -24,7 +24,7 @@ _WORDS = {
 _WIDTH = 78
 
 
-def overview(view: View, place: int, ink: Ink) -> list[str]:
+def overview(view: View, place: int, style: Style) -> list[str]:
     verbs = verbs_at(view, place)
     names = wrap(f"Commands: {' '.join(verbs)}", _WIDTH, subsequent_indent="  ")
     if "deal" in verbs:
@@ -34,11 +34,11 @@ def overview(view: View, place: int, ink: Ink) -> list[str]:
     else:
         rows = list(_GAMES.get(view.game or "", []))
         lead = "On your turn, type one of the actions shown" + (", such as:" if rows else ", with what it needs.")
-    examples = ["  " + ink.paint("".join(f"{line:19}" for line in row).rstrip(), "cyan") for row in rows]
+    examples = ["  " + style.paint("".join(f"{line:19}" for line in row).rstrip(), "cyan") for row in rows]
     remarks = [remark] if (remark := _REMARKS.get(view.game or "")) else []
-    return [*names, lead, *examples, *remarks, f"Type {ink.bold('help COMMAND')} for more about one."]
+    return [*names, lead, *examples, *remarks, f"Type {style.bold('help COMMAND')} for more about one."]
 
 
-def about(verb: Verb, ink: Ink) -> list[str]:
+def about(verb: Verb, style: Style) -> list[str]:
     words = [f"  {meaning}" for word, meaning in _WORDS.items() if word in verb.usage]
-    return [ink.bold(verb.usage), f"  {verb.summary[0].upper()}{verb.summary[1:]}.", *words]
+    return [style.bold(verb.usage), f"  {verb.summary[0].upper()}{verb.summary[1:]}.", *words]

@@ -4,22 +4,22 @@ import asyncio
 import threading
 from concurrent.futures import Future
 
-from cutcard_tools.play.phrase import Mistake
-from cutcard_tools.play.sitting import NextLine
-from cutcard_tools.reading import Lines, standard_input
+from cutcard_tools.line_reader import LineReader, standard_input
+from cutcard_tools.play.arguments import InputError
+from cutcard_tools.play.session import NextLine
 
 LINE_CHARS = 32_768
 
 
 def piped_lines() -> NextLine:
     """Reads a line only when asked, in a thread, so that events are still told meanwhile."""
-    lines = Lines(standard_input(), LINE_CHARS)
+    lines = LineReader(standard_input(), LINE_CHARS)
 
     def read(line: Future[str | None]) -> None:
         try:
             line.set_result(lines.next())
         except ValueError as error:
-            line.set_exception(Mistake(f"Line {lines.number} is skipped: {error}."))
+            line.set_exception(InputError(f"Line {lines.number} is skipped: {error}."))
         except OSError:
             line.set_result(None)
 

@@ -16,13 +16,13 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import CompletionsToolbar, TextArea
 
-from cutcard_tools import drawing
-from cutcard_tools.ink import show
-from cutcard_tools.play.completing import completions
-from cutcard_tools.play.history import TypedHistory
-from cutcard_tools.play.sitting import Sitting
-from cutcard_tools.play.turns import Typed
-from cutcard_tools.terminal import harmless
+from cutcard_tools.display import table_view
+from cutcard_tools.display.style import show
+from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.play.completion import completions
+from cutcard_tools.play.session import PlaySession
+from cutcard_tools.play.turns import TypedLine
+from cutcard_tools.play.typed_history import TypedHistory
 
 CLOCK_REDRAW_S = 0.5
 
@@ -38,9 +38,9 @@ _CHOICES = Style.from_dict(
 class Screen(Completer):
     """One prompt runs for the whole sitting, so that the table never flickers and typing never waits."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
-        self._typed: asyncio.Queue[Typed | None] = asyncio.Queue()
+    def __init__(self, session: PlaySession) -> None:
+        self._session = session
+        self._typed: asyncio.Queue[TypedLine | None] = asyncio.Queue()
         self._unshown: list[str] = []
         self._begun_in: int | None = None
         self._line = TextArea(
@@ -60,14 +60,14 @@ class Screen(Completer):
             style=_CHOICES,
             key_bindings=self._keys(),
             erase_when_done=True,
-            refresh_interval=CLOCK_REDRAW_S if sitting.table.view.options.get("clock_s") else None,
-            color_depth=None if sitting.ink.colour else ColorDepth.MONOCHROME,
+            refresh_interval=CLOCK_REDRAW_S if session.table.view.options.get("clock_s") else None,
+            color_depth=None if session.style.colour else ColorDepth.MONOCHROME,
         )
-        sitting.out, sitting.tells_hand, sitting.redraw = self._show, False, self._prompt.invalidate
+        session.out, session.prints_hand, session.redraw = self._show, False, self._prompt.invalidate
 
     async def run(self) -> None:
         prompting = asyncio.create_task(self._read())
-        playing = asyncio.create_task(self._sitting.run(self._next_line))
+        playing = asyncio.create_task(self._session.run(self._next_line))
         try:
             await asyncio.wait([prompting, playing], return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -75,14 +75,14 @@ class Screen(Completer):
             playing.cancel()
             endings = await asyncio.gather(prompting, playing, return_exceptions=True)
             self._flush()
-            self._sitting.out = show
+            self._session.out = show
         for ending in endings:
             if isinstance(ending, Exception):
                 raise ending
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        table, before = self._sitting.table, document.text_before_cursor
-        words = completions(before, table.view, table.place, self._sitting.hand)
+        table, before = self._session.table, document.text_before_cursor
+        words = completions(before, table.view, table.place, self._session.hand)
         for word in words:
             yield Completion(word + " " * (len(words) == 1), -len(before.rpartition(" ")[2]))
 
@@ -104,7 +104,7 @@ class Screen(Completer):
 
     def _quit(self) -> None:
         """After what was typed before, unless that is waiting for the dealer to come back."""
-        if self._sitting.client.connected:
+        if self._session.client.connected:
             self._typed.put_nowait(None)
         else:
             self._stop()
@@ -114,28 +114,28 @@ class Screen(Completer):
         if not buffer.text:
             self._begun_in = None
         elif self._begun_in is None:
-            self._begun_in = self._sitting.turns.own
+            self._begun_in = self._session.turns.own
 
     def _accept(self, buffer: Buffer) -> bool:
-        turn, self._begun_in = self._sitting.turns.own if self._begun_in is None else self._begun_in, None
+        turn, self._begun_in = self._session.turns.own if self._begun_in is None else self._begun_in, None
         for line in filter(str.strip, buffer.text.splitlines()):
             if line.strip().lower() in ("quit", "exit"):
                 self._quit()
             else:
-                self._typed.put_nowait(Typed(line, turn))
+                self._typed.put_nowait(TypedLine(line, turn))
         return False
 
-    async def _next_line(self) -> Typed | None:
+    async def _next_line(self) -> TypedLine | None:
         if line := await self._typed.get():
-            self._show(self._sitting.ink.faint(f"> {harmless(line.text)}"))
+            self._show(self._session.style.faint(f"> {sanitize(line.text)}"))
         return line
 
     def _draw(self) -> ANSI:
-        sitting, table, size = self._sitting, self._sitting.table, self._prompt.output.get_size()
-        notice = "" if sitting.client.connected else "reconnecting"
-        seconds = sitting.turns.seconds_left
-        panel = drawing.panel(
-            table.code, table.view, table.place, sitting.hand, sitting.ink, (size.columns, size.rows), notice, seconds
+        session, table, size = self._session, self._session.table, self._prompt.output.get_size()
+        notice = "" if session.client.connected else "reconnecting"
+        seconds = session.turns.seconds_left
+        panel = table_view.panel(
+            table.code, table.view, table.place, session.hand, session.style, (size.columns, size.rows), notice, seconds
         )
         return ANSI(panel)
 

@@ -7,25 +7,25 @@ from cutcard.commands import Act
 from cutcard.errors import Conflict, NotYourTurn
 from cutcard.events import Acted, Event
 from cutcard_client import Table
-from cutcard_tools.boards.board import short_name
-from cutcard_tools.boards.turn_line import is_over, why_not_dealt_in
+from cutcard_tools.display.boards.board import short_name
+from cutcard_tools.display.boards.turn_line import is_over, why_not_dealt_in
 from cutcard_tools.play.actions import read_action
-from cutcard_tools.play.phrase import Mistake
+from cutcard_tools.play.arguments import InputError
 
 _LATE = "Too late: that turn is over, so this was not played."
 
 
-class Typed(NamedTuple):
+class TypedLine(NamedTuple):
     """A line from a keyboard, with the seat's turn in which it was typed, or None if it was nobody's or another's."""
 
     text: str
     turn: int | None
 
 
-class Turns:
+class TurnTracker:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._lapsed = False
+        self._timed_out = False
 
     @property
     def own(self) -> int | None:
@@ -40,16 +40,16 @@ class Turns:
 
     def saw(self, event: Event) -> None:
         if isinstance(event, Acted) and event.by == self._table.place:
-            self._lapsed = event.auto
+            self._timed_out = event.auto
 
     async def wait(self) -> int:
-        """For a line from a pipe: the seat's turn, when it comes. Raises `Mistake` if none can."""
-        lapsed, self._lapsed = self._lapsed, False
-        if lapsed and self.own is None:
-            raise Mistake(_LATE)
-        await self._table.until(lambda: self.own is not None or self._never())
+        """For a line from a pipe: the seat's turn, when it comes. Raises `InputError` if none can."""
+        timed_out, self._timed_out = self._timed_out, False
+        if timed_out and self.own is None:
+            raise InputError(_LATE)
+        await self._table.until(lambda: self.own is not None or self._why_no_turn())
         if (turn := self.own) is None:
-            raise Mistake(self._never())
+            raise InputError(self._why_no_turn())
         return turn
 
     async def answer(self, text: str, turn: int | None) -> None:
@@ -57,19 +57,19 @@ class Turns:
         if turn is None:
             to_act = view.state.to_act if view.state else None
             whose = "" if to_act in (None, self._table.place) else f": {short_name(view, to_act or 0)} is to act"
-            raise Mistake(self._never() or f"It is not your turn{whose}.")
+            raise InputError(self._why_no_turn() or f"It is not your turn{whose}.")
         if turn != self.own:
-            raise Mistake(_LATE)
+            raise InputError(_LATE)
         action = read_action(text, view)
         try:
             await self._table.send(
                 Act(action=action.action, amount=action.amount, cards=action.cards, choice=action.choice, turn=turn)
             )
         except (Conflict, NotYourTurn):
-            self._lapsed = False
-            raise Mistake(_LATE) from None
+            self._timed_out = False
+            raise InputError(_LATE) from None
 
-    def _never(self) -> str:
+    def _why_no_turn(self) -> str:
         view = self._table.view
         if self._table.seat is None or view.state is None:
             return "You are watching, so you have no turns."

@@ -9,25 +9,25 @@ from cutcard.errors import quoted
 from cutcard.limits import REFEREE
 from cutcard.view import View
 from cutcard_tools.play import actions
-from cutcard_tools.play.phrase import Mistake, Misuse, Phrase, number, suggestion
+from cutcard_tools.play.arguments import CommandArguments, InputError, UsageError, number, suggestion
 
 if TYPE_CHECKING:
-    from cutcard_tools.play.sitting import Sitting
+    from cutcard_tools.play.session import PlaySession
 
 
-class Answer(NamedTuple):
+class ActionText(NamedTuple):
     """Words that can be read only against what is legal on the seat's turn."""
 
     text: str
 
 
-Action = Command | Answer | Callable[["Sitting"], Awaitable[None]]
+Intent = Command | ActionText | Callable[["PlaySession"], Awaitable[None]]
 """Something to send to the dealer, or to do here."""
 
 Subject = Literal["", "hand", "seen", "person", "verb"]
-Order = Callable[[Card], Any]
+SortKey = Callable[[Card], Any]
 
-ORDERS: dict[str, Order | None] = {
+SORT_KEYS: dict[str, SortKey | None] = {
     "suit": orders.pack,
     "rank": orders.rank_then_suit,
     "ace-low": lambda card: (orders.pack(card)[:2], orders.ace_low(card)),
@@ -39,7 +39,7 @@ ORDERS: dict[str, Order | None] = {
 class Verb(NamedTuple):
     usage: str
     summary: str
-    read: Callable[[Phrase], Action]
+    read: Callable[[CommandArguments], Intent]
     keywords: list[str]
     subject: Subject
     """What completion offers after the verb."""
@@ -64,18 +64,18 @@ def verbs_at(view: View, place: int) -> dict[str, Verb]:
     return {name: verb for name, verb in VERBS.items() if name in names}
 
 
-def understand(line: str, view: View, place: int) -> Action:
-    """What a typed line asks for. Raises `Mistake`."""
+def parse_line(line: str, view: View, place: int) -> Intent:
+    """What a typed line asks for. Raises `InputError`."""
     name, *rest = line.split(maxsplit=1)
     if view.game and view.state:
         is_verb = ALIASES.get(name.lower(), name.lower()) in verbs_at(view, place)
         if actions.named(line, view.state.legal) or (not is_verb and actions.may_be_action(line, view.game)):
-            return Answer(line)
+            return ActionText(line)
     verb = _find(name, view, place)
     try:
-        return verb.read(Phrase("".join(rest), verb.keywords, view, place))
-    except Misuse as misuse:
-        raise Mistake(f"{misuse} Write: {verb.usage}") from None
+        return verb.read(CommandArguments("".join(rest), verb.keywords, view, place))
+    except UsageError as error:
+        raise InputError(f"{error} Write: {verb.usage}") from None
 
 
 def _find(name: str, view: View, place: int) -> Verb:
@@ -83,81 +83,99 @@ def _find(name: str, view: View, place: int) -> Verb:
     if verb := verbs.get(meant):
         return verb
     if meant in VERBS and "deal" in verbs:
-        raise Mistake(f"This table has no game, so {meant} does not apply. `cutcard play --game NAME` opens one.")
+        raise InputError(f"This table has no game, so {meant} does not apply. `cutcard play --game NAME` opens one.")
     if meant in VERBS:
-        raise Mistake(f"At this table {meant} does not apply. Type help for what does.")
+        raise InputError(f"At this table {meant} does not apply. Type help for what does.")
     close = suggestion(name, [*verbs, *actions.WORDS.get(view.game or "", [])])
     hint = " Type act before an action." if view.referee else close or " Type help for the list."
-    raise Mistake(f"There is no command {quoted(name)}.{hint}")
+    raise InputError(f"There is no command {quoted(name)}.{hint}")
 
 
 def _verb(
     usage: str, summary: str, keywords: str = "", subject: Subject = ""
-) -> Callable[[Callable[[Phrase], Action]], None]:
-    def add(read: Callable[[Phrase], Action]) -> None:
+) -> Callable[[Callable[[CommandArguments], Intent]], None]:
+    def add(read: Callable[[CommandArguments], Intent]) -> None:
         VERBS[usage.split()[0]] = Verb(usage, summary, read, keywords.split(), subject)
 
     return add
 
 
-def _alone(name: str, summary: str, action: Action) -> None:
+def _alone(name: str, summary: str, action: Intent) -> None:
     @_verb(name, summary)
-    def read(phrase: Phrase) -> Action:
-        phrase.no_subject()
+    def read(arguments: CommandArguments) -> Intent:
+        arguments.no_subject()
         return action
 
 
 @_verb("deal COUNT|all [by N] [to PILES] [up|down]", "deal round the table, N at a time", "all by to up down")
-def _deal(phrase: Phrase) -> Action:
-    if phrase.has("all"):
-        phrase.no_subject()
-    count = None if phrase.has("all") else number(phrase.subject.removesuffix(" each").removesuffix(" cards"))
-    to = phrase.piles(phrase.clause("to")) if phrase.has("to") else None
-    packet = number(phrase.clause("by", "1"))
-    return commands.Deal(count=count, all=count is None, packet=packet, to=to, face=phrase.face())
+def _deal(arguments: CommandArguments) -> Intent:
+    if arguments.has("all"):
+        arguments.no_subject()
+    count = None if arguments.has("all") else number(arguments.subject.removesuffix(" each").removesuffix(" cards"))
+    to = arguments.piles(arguments.clause("to")) if arguments.has("to") else None
+    packet = number(arguments.clause("by", "1"))
+    return commands.Deal(count=count, all=count is None, packet=packet, to=to, face=arguments.face())
 
 
 @_verb("draw [COUNT|CARDS] [from PILE]", "take the deck's top card, or others", "from", "seen")
-def _draw(phrase: Phrase) -> Action:
-    if phrase.subject.lower() in phrase.view.piles and not phrase.has("from"):
-        return Move(source=phrase.subject.lower(), to=phrase.hand, count=1, at="bottom")
-    return Move(source=phrase.source(phrase.clause("from", "deck")), to=phrase.hand, at="bottom", **phrase.taken("1"))
+def _draw(arguments: CommandArguments) -> Intent:
+    if arguments.subject.lower() in arguments.view.piles and not arguments.has("from"):
+        return Move(source=arguments.subject.lower(), to=arguments.hand, count=1, at="bottom")
+    return Move(
+        source=arguments.source(arguments.clause("from", "deck")),
+        to=arguments.hand,
+        at="bottom",
+        **arguments.taken("1"),
+    )
 
 
 @_verb("play CARDS [to PILE] [down]", "lay cards on the table", "to up down", "hand")
-def _play(phrase: Phrase) -> Action:
-    to = phrase.pile(phrase.clause("to", "table"))
-    return Move(source=phrase.hand, to=to, face=phrase.face(None if to in ("deck", "muck") else "up"), **phrase.held())
+def _play(arguments: CommandArguments) -> Intent:
+    to = arguments.pile(arguments.clause("to", "table"))
+    return Move(
+        source=arguments.hand, to=to, face=arguments.face(None if to in ("deck", "muck") else "up"), **arguments.held()
+    )
 
 
 @_verb("discard CARDS [to PILE] [up|down]", "put cards on the discard pile", "to up down", "hand")
-def _discard(phrase: Phrase) -> Action:
-    return Move(source=phrase.hand, to=phrase.pile(phrase.clause("to", "discard")), face=phrase.face(), **phrase.held())
+def _discard(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.hand,
+        to=arguments.pile(arguments.clause("to", "discard")),
+        face=arguments.face(),
+        **arguments.held(),
+    )
 
 
 @_verb("give CARDS to PLAYER", "pass cards; `any` is one at random", "to", "hand")
-def _give(phrase: Phrase) -> Action:
-    return Move(source=phrase.hand, to=f"hand:{phrase.seat(phrase.clause('to'))}", at="bottom", **phrase.held())
+def _give(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.hand, to=f"hand:{arguments.seat(arguments.clause('to'))}", at="bottom", **arguments.held()
+    )
 
 
 @_verb("show [CARDS] [down]", "turn your cards face up, or back", "down", "hand")
-def _show(phrase: Phrase) -> Action:
-    return Move(source=phrase.hand, to=phrase.hand, face=phrase.face("up"), at="bottom", **phrase.held("all"))
+def _show(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.hand, to=arguments.hand, face=arguments.face("up"), at="bottom", **arguments.held("all")
+    )
 
 
 @_verb("restore [CARDS] [top]", "put your cards under the deck", "top", "hand")
-def _restore(phrase: Phrase) -> Action:
-    return Move(source=phrase.hand, to="deck", at="top" if phrase.has("top") else "bottom", **phrase.held("all"))
+def _restore(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.hand, to="deck", at="top" if arguments.has("top") else "bottom", **arguments.held("all")
+    )
 
 
 @_verb("fold [CARDS]", "throw your hand in, unseen", "", "hand")
-def _fold(phrase: Phrase) -> Action:
-    return Move(source=phrase.hand, to="muck", **phrase.held("all"))
+def _fold(arguments: CommandArguments) -> Intent:
+    return Move(source=arguments.hand, to="muck", **arguments.held("all"))
 
 
 @_verb("burn [COUNT]", "muck the deck's top card, unseen")
-def _burn(phrase: Phrase) -> Action:
-    return Move(source="deck", to="muck", count=number(phrase.subject or "1"))
+def _burn(arguments: CommandArguments) -> Intent:
+    return Move(source="deck", to="muck", count=number(arguments.subject or "1"))
 
 
 @_verb(
@@ -166,53 +184,53 @@ def _burn(phrase: Phrase) -> Action:
     "from to up down bottom shuffle",
     "seen",
 )
-def _move(phrase: Phrase) -> Action:
+def _move(arguments: CommandArguments) -> Intent:
     return Move(
-        source=phrase.source(phrase.clause("from")),
-        to=phrase.pile(phrase.clause("to")),
-        face=phrase.face(),
-        at="bottom" if phrase.has("bottom") else "top",
-        shuffle=phrase.has("shuffle"),
-        **phrase.taken("1"),
+        source=arguments.source(arguments.clause("from")),
+        to=arguments.pile(arguments.clause("to")),
+        face=arguments.face(),
+        at="bottom" if arguments.has("bottom") else "top",
+        shuffle=arguments.has("shuffle"),
+        **arguments.taken("1"),
     )
 
 
 @_verb("shuffle [all]", "shuffle the deck; `all` gathers first", "all")
-def _shuffle(phrase: Phrase) -> Action:
-    phrase.no_subject()
-    return commands.Shuffle(gather=phrase.has("all"))
+def _shuffle(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    return commands.Shuffle(gather=arguments.has("all"))
 
 
 _alone("gather", "end the round, and check its shuffle", commands.Gather())
 
 
 @_verb("stack CARDS", "set a practice deck's top cards")
-def _stack(phrase: Phrase) -> Action:
-    return commands.Stack(cards=phrase.cards())
+def _stack(arguments: CommandArguments) -> Intent:
+    return commands.Stack(cards=arguments.cards())
 
 
 @_verb("undo [no]", "take your move back, or answer a request", "yes no")
-def _undo(phrase: Phrase) -> Action:
-    phrase.no_subject()
-    return commands.Undo(agree=not phrase.has("no"))
+def _undo(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    return commands.Undo(agree=not arguments.has("no"))
 
 
 @_verb("act ACTION [AMOUNT] [CARDS] [CHOICE] [KEY=VALUE]", "tell the referee what you do", "", "hand")
-def _act(phrase: Phrase) -> Action:
-    return Answer(phrase.text) if phrase.view.game and phrase.text else actions.for_referee(phrase.text)
+def _act(arguments: CommandArguments) -> Intent:
+    return ActionText(arguments.text) if arguments.view.game and arguments.text else actions.for_referee(arguments.text)
 
 
 @_verb("bot [SEAT]", "seat a house bot, in a free seat or for an absent player", "", "person")
-def _bot(phrase: Phrase) -> Action:
-    return commands.Bot(seat=phrase.seat(phrase.subject) if phrase.subject else None)
+def _bot(arguments: CommandArguments) -> Intent:
+    return commands.Bot(seat=arguments.seat(arguments.subject) if arguments.subject else None)
 
 
 @_verb("sit out|in", "miss the hands from the next one on, or come back", "out in")
-def _sit(phrase: Phrase) -> Action:
-    phrase.no_subject()
-    if phrase.has("out") == phrase.has("in"):
-        raise Misuse("Choose out or in.")
-    return commands.Sit(out=phrase.has("out"))
+def _sit(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    if arguments.has("out") == arguments.has("in"):
+        raise UsageError("Choose out or in.")
+    return commands.Sit(out=arguments.has("out"))
 
 
 _alone("back", "come back after sitting out", commands.Sit())
@@ -220,66 +238,66 @@ _alone("rebuy", "bring your chips back up to what you started with", commands.Re
 
 
 @_verb("note KEY [VALUE]", "write a note for all, or remove it")
-def _note(phrase: Phrase) -> Action:
-    if not phrase.text:
-        raise Misuse("Say what to note, as in `note trump hearts`.")
-    key, *value = phrase.text.split(maxsplit=1)
+def _note(arguments: CommandArguments) -> Intent:
+    if not arguments.text:
+        raise UsageError("Say what to note, as in `note trump hearts`.")
+    key, *value = arguments.text.split(maxsplit=1)
     return commands.Note(key=key, value=value[0] if value else None)
 
 
 @_verb("say TEXT", "talk to everyone")
-def _say(phrase: Phrase) -> Action:
-    if not phrase.text:
-        raise Misuse("There is nothing to say.")
-    return commands.Say(text=phrase.text)
+def _say(arguments: CommandArguments) -> Intent:
+    if not arguments.text:
+        raise UsageError("There is nothing to say.")
+    return commands.Say(text=arguments.text)
 
 
 @_verb("whisper PLAYER TEXT", "talk to one person", "", "person")
-def _whisper(phrase: Phrase) -> Action:
-    person, text = phrase.person_and_text()
+def _whisper(arguments: CommandArguments) -> Intent:
+    person, text = arguments.person_and_text()
     if not text:
-        raise Misuse("There is nothing to whisper.")
+        raise UsageError("There is nothing to whisper.")
     return commands.Say(text=text, to=[person.place])
 
 
 @_verb("button [PLAYER]", "pass the deal on", "", "person")
-def _button(phrase: Phrase) -> Action:
-    return commands.Button(seat=phrase.seat(phrase.subject) if phrase.subject else None)
+def _button(arguments: CommandArguments) -> Intent:
+    return commands.Button(seat=arguments.seat(arguments.subject) if arguments.subject else None)
 
 
 @_verb("kick PLAYER [keep]", "free a place; `keep` leaves its hand", "keep", "person")
-def _kick(phrase: Phrase) -> Action:
-    person = phrase.person(phrase.subject)
+def _kick(arguments: CommandArguments) -> Intent:
+    person = arguments.person(arguments.subject)
     watcher = person.place if person.seat is None else None
-    return commands.Kick(seat=person.seat, watcher=watcher, keep_hand=phrase.has("keep"))
+    return commands.Kick(seat=person.seat, watcher=watcher, keep_hand=arguments.has("keep"))
 
 
-@_verb(f"sort [{'|'.join(ORDERS)}]", "keep your hand sorted, on your screen", " ".join([*ORDERS, "by"]))
-def _sort(phrase: Phrase) -> Action:
-    phrase.no_subject()
-    default = "pinochle" if phrase.view.pack == "pinochle" else "suit"
-    if phrase.has("by") and not any(map(phrase.has, ORDERS)):
-        raise Misuse("There is no such order.")
-    return lambda sitting: sitting.sort(ORDERS[next(filter(phrase.has, ORDERS), default)])
+@_verb(f"sort [{'|'.join(SORT_KEYS)}]", "keep your hand sorted, on your screen", " ".join([*SORT_KEYS, "by"]))
+def _sort(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    default = "pinochle" if arguments.view.pack == "pinochle" else "suit"
+    if arguments.has("by") and not any(map(arguments.has, SORT_KEYS)):
+        raise UsageError("There is no such order.")
+    return lambda session: session.sort(SORT_KEYS[next(filter(arguments.has, SORT_KEYS), default)])
 
 
-_alone("hand", "print your hand", lambda sitting: sitting.print_hand())
-_alone("look", "print the whole table", lambda sitting: sitting.look())
-_alone("verify", "print the finished rounds' verdicts", lambda sitting: sitting.verify())
+_alone("hand", "print your hand", lambda session: session.print_hand())
+_alone("look", "print the whole table", lambda session: session.look())
+_alone("verify", "print the finished rounds' verdicts", lambda session: session.verify())
 
 
 @_verb("link [seat]", "print the invite, or your seat's own link", "seat")
-def _link(phrase: Phrase) -> Action:
-    phrase.no_subject()
-    return lambda sitting: sitting.link(own=phrase.has("seat"))
+def _link(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    return lambda session: session.link(own=arguments.has("seat"))
 
 
 _alone("leave", "give up your seat, and stop", commands.Leave())
-_alone("quit", "stop, and keep your seat", lambda sitting: sitting.quit())
+_alone("quit", "stop, and keep your seat", lambda session: session.quit())
 
 
 @_verb("help [COMMAND]", "list the commands, or explain one", "", "verb")
-def _help(phrase: Phrase) -> Action:
-    is_action = phrase.subject.lower() in actions.WORDS.get(phrase.view.game or "", [])
-    verb = _find(phrase.subject, phrase.view, phrase.place) if phrase.subject and not is_action else None
-    return lambda sitting: sitting.help(verb)
+def _help(arguments: CommandArguments) -> Intent:
+    is_action = arguments.subject.lower() in actions.WORDS.get(arguments.view.game or "", [])
+    verb = _find(arguments.subject, arguments.view, arguments.place) if arguments.subject and not is_action else None
+    return lambda session: session.help(verb)

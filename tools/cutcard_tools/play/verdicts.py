@@ -11,7 +11,7 @@ from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENTS
 from cutcard.records import Proof, Start
 from cutcard_client import Table
-from cutcard_tools.wording import LATER_WORD
+from cutcard_tools.display.event_text import FROM_RECORD
 
 
 class Verdicts:
@@ -48,7 +48,7 @@ class Verdicts:
                 except ProofViolation as caught:
                     second = Verdict(live.round, "failed", reasons=[str(caught)])
                 if second and second.ok:
-                    second = replace(second, reasons=[LATER_WORD, *second.reasons])
+                    second = replace(second, reasons=[FROM_RECORD, *second.reasons])
                 self._second[live.round] = second or live
         return [self._second.get(live.round, live) if live.ok else live for live in verdicts]
 

@@ -10,8 +10,8 @@ import traceback
 import msgspec
 
 from cutcard_tools import process
-from cutcard_tools.load.generator.room import Room
-from cutcard_tools.load.tally import AnyOrder, Play, Sit
+from cutcard_tools.load.generator.worker import Worker
+from cutcard_tools.load.worker_messages import AnyRequest, Measure, SeatTables
 
 
 def _crash(error: object) -> None:
@@ -21,26 +21,26 @@ def _crash(error: object) -> None:
     os._exit(1)
 
 
-def _listen(loop: asyncio.AbstractEventLoop, orders: asyncio.Queue[bytes]) -> None:
+def _listen(loop: asyncio.AbstractEventLoop, requests: asyncio.Queue[bytes]) -> None:
     for line in sys.stdin.buffer:
-        loop.call_soon_threadsafe(orders.put_nowait, line)
+        loop.call_soon_threadsafe(requests.put_nowait, line)
     os._exit(0)
 
 
 async def _work() -> None:
-    loop, orders, room = asyncio.get_running_loop(), asyncio.Queue[bytes](), None
+    loop, requests, worker = asyncio.get_running_loop(), asyncio.Queue[bytes](), None
     loop.set_exception_handler(lambda _, context: _crash(context.get("exception")))
-    threading.Thread(target=_listen, args=(loop, orders), daemon=True).start()
-    decode = msgspec.json.Decoder(AnyOrder).decode
+    threading.Thread(target=_listen, args=(loop, requests), daemon=True).start()
+    decode = msgspec.json.Decoder(AnyRequest).decode
     while True:
-        order = decode(await orders.get())
-        if isinstance(order, Sit):
-            room = Room(order.plan, order.share, _crash)
-        elif isinstance(order, Play):
+        request = decode(await requests.get())
+        if isinstance(request, SeatTables):
+            worker = Worker(request.plan, request.share, _crash)
+        elif isinstance(request, Measure):
             gc.freeze()  # A collection among thousands of connections would be measured as the dealer's latency.
-        assert room
+        assert worker
         try:
-            sys.stdout.buffer.write(msgspec.json.encode(room.obey(order)) + b"\n")
+            sys.stdout.buffer.write(msgspec.json.encode(worker.handle(request)) + b"\n")
             sys.stdout.buffer.flush()
         except BrokenPipeError:
             os._exit(0)

@@ -6,8 +6,8 @@ seat 0, and no face-up card outside `discard`.
 
 from functools import cache
 
-from cutcard_tools.load.generator.ledger import ANSWERED, Ledger
 from cutcard_tools.load.generator.messages import Cards, Message, Step, View
+from cutcard_tools.load.generator.table_audit import ANSWERED, TableAudit
 
 PACK = frozenset(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
 DISCARD = "discard"
@@ -19,7 +19,7 @@ MOST_SKIPPED = 1_000_000
 _WHOLE = {"deck": len(PACK)}
 
 
-class _Usual:
+class _ExpectedDeal:
     """A right deal and its gathering, as one place sees them.
 
     They are most of the generator's work, so each is recognised by one comparison of lists. Whatever differs goes the
@@ -36,15 +36,15 @@ class _Usual:
         self.gathering = [Step(hand, "deck", (None,) * count) for hand in hands]
 
 
-_usual = cache(_Usual)
+_usual = cache(_ExpectedDeal)
 
 
 class Checker:
     """Follows one place's events, replies and views."""
 
-    def __init__(self, ledger: Ledger, place: int, seq: int, view: View) -> None:
-        plan = ledger.books.plan
-        self._ledger = ledger
+    def __init__(self, audit: TableAudit, place: int, seq: int, view: View) -> None:
+        plan = audit.stats.plan
+        self._audit = audit
         self._place = place
         self._own = f"hand:{place}"
         self._usual = _usual(plan.seats, plan.hand, min(place, plan.seats))
@@ -57,7 +57,7 @@ class Checker:
         self.view(seq, view, "hand_size")
 
     def fault(self, kind: str, detail: str) -> None:
-        self._ledger.books.violation(kind, self._ledger.number, self._place, self.seq, detail)
+        self._audit.stats.violation(kind, self._audit.number, self._place, self.seq, detail)
 
     def event(self, event: Message, now: float) -> None:
         seq, kind = event.seq, event.type
@@ -77,7 +77,7 @@ class Checker:
                 self.fault("hand_size", "a move of one card moved another number")
         if event.by == self._place and kind in ANSWERED:
             self._caused.append((seq, kind))
-        if not self._ledger.heard(seq, kind, self._round, now):
+        if not self._audit.heard(seq, kind, self._round, now):
             self.fault("seq", f"{kind} here, and another event at another place")
 
     def acknowledged(self, id: int, seq: int, kind: str | None) -> None:
@@ -128,7 +128,7 @@ class Checker:
 
     def _skip(self, seq: int, now: float) -> None:
         for skipped in range(self.seq + 1, seq + 1)[:MOST_SKIPPED]:
-            self._ledger.heard(skipped, "", self._round, now)
+            self._audit.heard(skipped, "", self._round, now)
         self.seq = self._skipped_to = seq
 
     def _unclaimed(self) -> None:
@@ -145,7 +145,7 @@ class Checker:
             if steps == expected:
                 self._sizes = usual.sizes
                 return self._draw([step.cards[0] for step in own])
-        plan, order = self._ledger.books.plan, [step.to for step in steps for _ in step.cards]
+        plan, order = self._audit.stats.plan, [step.to for step in steps for _ in step.cards]
         sizes = [order.count(f"hand:{seat}") for seat in range(plan.seats)]
         if sizes != [plan.hand] * plan.seats or len(order) != len(usual.deal):
             self.fault("hand_size", f"a deal of {plan.hand} each gave {sizes}, and {len(order)} in all")
@@ -176,7 +176,7 @@ class Checker:
         self._sizes, self.hand, self._round = _WHOLE, [], event.round
 
     def _draw(self, cards: list[str | None]) -> None:
-        out = self._ledger.out(self._round)
+        out = self._audit.out(self._round)
         for card in cards:
             if card not in PACK:
                 self.fault("hand_size", f"its own hand was given {card!r}, which is no card of the pack")

@@ -7,33 +7,33 @@ from itertools import cycle
 from math import ceil, inf
 from time import perf_counter
 
-from cutcard_tools.load.generator.books import micros
 from cutcard_tools.load.generator.checks import DISCARD
 from cutcard_tools.load.generator.messages import Message
-from cutcard_tools.load.generator.player import WINDOW, Fields, Player
-from cutcard_tools.load.generator.table import Table
+from cutcard_tools.load.generator.player import WINDOW, Fields, LoadPlayer
+from cutcard_tools.load.generator.stats import micros
+from cutcard_tools.load.generator.table import LoadTable
 from cutcard_tools.load.plan import Scenario
 
-Move = tuple[Player, Fields, str]
+PlannedCommand = tuple[LoadPlayer, Fields, str]
 """Who sends what, and the event that it ends with."""
 
 RETRY_S = 0.05
 """The wait after a refusal that names none."""
 
-WRITE_OFF_GROUPS = 100
+UNSENT_GROUPS = 100
 """A table's unsent commands are counted in so many groups of like age, since there may be millions."""
 
 
-def _dealing(table: Table) -> list[Move]:
+def _dealing(table: LoadTable) -> list[PlannedCommand]:
     host = table.players[0]
     return [
         (host, {"type": "shuffle", "gather": True}, "shuffled"),
-        (host, {"type": "deal", "count": table.books.plan.hand}, "dealt"),
+        (host, {"type": "deal", "count": table.stats.plan.hand}, "dealt"),
     ]
 
 
-def _people(table: Table) -> Iterator[Move]:
-    seats = table.books.plan.seats
+def _people(table: LoadTable) -> Iterator[PlannedCommand]:
+    seats = table.stats.plan.seats
     while True:
         yield from _dealing(table)
         for seat in [*range(1, seats), 0]:
@@ -44,14 +44,14 @@ def _people(table: Table) -> Iterator[Move]:
                 yield player, {"type": "move", "from": hand, "to": DISCARD, "cards": [card]}, "moved"
 
 
-class Turns:
+class ClosedLoop:
     """Each command waits for the reply to the one before, and with people, for thought."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: LoadTable) -> None:
         self._table = table
-        self._books = table.books
-        people = table.books.plan.scenario is Scenario.PEOPLE
-        self._think = table.books.plan.think if people else 0
+        self._stats = table.stats
+        people = table.stats.plan.scenario is Scenario.PEOPLE
+        self._think = table.stats.plan.think if people else 0
         self._moves = _people(table) if people else cycle(_dealing(table))
         self._move = next(self._moves)
         # Tables that began together would otherwise think in step.
@@ -65,7 +65,7 @@ class Turns:
 
     def _send(self) -> None:
         now = perf_counter()
-        if now < self._books.end and self._table.playing:
+        if now < self._stats.end and self._table.playing:
             player, fields, event = self._move
             player.send(fields, now, event, self._answered)
 
@@ -79,9 +79,9 @@ class Turns:
 class Timetable:
     """A command falls due every `period`, answered or not. One that must wait keeps the time at which it was due."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: LoadTable) -> None:
         self.table = table
-        self._books = table.books
+        self._stats = table.stats
         self._host = table.players[0]
         self._moves = cycle(_dealing(table))
         self._first, self._period, self._sent = inf, 1.0, 0
@@ -89,7 +89,7 @@ class Timetable:
     def set(self, first: float, period: float) -> None:
         self._first, self._period, self._sent = first, period, 0
         # The ramp's timetable ran on until the order to measure arrived, a moment after the period's start.
-        before = self._books.start - 1e-6
+        before = self._stats.start - 1e-6
         self._host.pending = [sent._replace(due=min(sent.due, before)) for sent in self._host.pending]
 
     @property
@@ -98,20 +98,20 @@ class Timetable:
         return self._first + self._sent * self._period
 
     def catch_up(self, reply: Message | None, now: float) -> None:
-        while (due := self.due) <= now and due < self._books.end:
+        while (due := self.due) <= now and due < self._stats.end:
             if len(self._host.pending) >= WINDOW or not self.table.playing:
                 break
             _, fields, event = next(self._moves)
             self._sent += 1
             self._host.send(fields, due, event, self.catch_up)
 
-    def write_off(self, now: float) -> None:
+    def count_unanswered(self, now: float) -> None:
         """Count the commands that fell due and could not even be sent."""
-        if self.due < self._books.end:
-            owed = ceil((self._books.end - self.due) / self._period)
-            group = ceil(owed / WRITE_OFF_GROUPS)
+        if self.due < self._stats.end:
+            owed = ceil((self._stats.end - self.due) / self._period)
+            group = ceil(owed / UNSENT_GROUPS)
             for done in range(0, owed, group):
                 size = min(group, owed - done)
                 waited = now - self.due - (done + (size - 1) / 2) * self._period
-                self._books.tally.unanswered.append((micros(waited), size))
+                self._stats.report.unanswered.append((micros(waited), size))
         self._first = inf

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from cutcard_tools.load.generator.books import micros
 from cutcard_tools.load.generator.checks import Checker
-from cutcard_tools.load.generator.line import Line, NoLine, dial
 from cutcard_tools.load.generator.messages import Message, View
+from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
+from cutcard_tools.load.generator.stats import micros
 
 if TYPE_CHECKING:
-    from cutcard_tools.load.generator.table import Table
+    from cutcard_tools.load.generator.table import LoadTable
 
 WINDOW = 64
 """Commands that the protocol lets a client leave unanswered."""
@@ -26,7 +26,7 @@ LONGEST_BACKOFF_S = 1.0
 Fields = dict[str, object]
 
 
-class Sent(NamedTuple):
+class SentCommand(NamedTuple):
     id: int
     payload: bytes
     due: float
@@ -35,23 +35,23 @@ class Sent(NamedTuple):
     then: Callable[[Message, float], None]
 
 
-class Player:
-    def __init__(self, table: "Table", index: int) -> None:
+class LoadPlayer:
+    def __init__(self, table: "LoadTable", index: int) -> None:
         self._table = table
-        self._books = books = table.books
+        self._stats = stats = table.stats
         self._index = index
         self._token = secrets.token_hex(16)
         self._turn = table.number + index
-        self._cuts = books.plan.cut and index < books.plan.seats
-        self._line: Line | None = None
+        self._cuts = stats.plan.cut and index < stats.plan.seats
+        self._websocket: RawWebSocket | None = None
         self._dialing: asyncio.Task[None] | None = None
         self._failures = self._last_id = 0
         self._cut_for: str | None = None
         self._catching_up: tuple[int, View] | None = None
         self._leaving = False
         self.checker: Checker | None = None
-        self.pending: list[Sent] = []
-        self.errands = 0
+        self.pending: list[SentCommand] = []
+        self.closing_commands = 0
         """The last look and the leave, while they are not done."""
         self.present = False
         self.away_since = 0.0
@@ -62,82 +62,84 @@ class Player:
     def send(self, fields: Fields, due: float, event: str | None, then: Callable[[Message, float], None]) -> None:
         """Send a command now, or on resuming. `then` gets its reply."""
         self._last_id += 1
-        payload = self._books.codec.encode({**fields, "id": self._last_id})
-        self.pending.append(Sent(self._last_id, payload, due, event, then))
-        if self.present and self._line:
-            self._line.send(payload)
+        payload = self._stats.codec.encode({**fields, "id": self._last_id})
+        self.pending.append(SentCommand(self._last_id, payload, due, event, then))
+        if self.present and self._websocket:
+            self._websocket.send(payload)
 
     def drop(self, away_s: float) -> None:
         """Lose the connection on purpose."""
-        if self.present and self._line:
-            self._books.count("dropped")
-            self._line.drop()
+        if self.present and self._websocket:
+            self._stats.count("dropped")
+            self._websocket.drop()
             self._break(away_s)
 
     def look(self) -> None:
-        self._insist({"type": "look"}, self._looked)
+        self._send_until_accepted({"type": "look"}, self._looked)
 
     def leave(self) -> None:
         """Give the place up and hang up. What happens at the table from now on is no part of the test."""
         self._leaving = True
-        if self.checker or self._line:  # A place that has been asked for may be about to arrive.
-            self._insist({"type": "leave"}, lambda reply: self.hang_up())
+        if self.checker or self._websocket:  # A place that has been asked for may be about to arrive.
+            self._send_until_accepted({"type": "leave"}, lambda reply: self.hang_up())
         else:
             self.hang_up()
 
     def hang_up(self) -> None:
         if self._dialing:
             self._dialing.cancel()
-        if self._line:
-            self._line.close()
+        if self._websocket:
+            self._websocket.close()
         self._mark_absent()
         self.pending.clear()
-        self.errands = 0
+        self.closing_commands = 0
 
-    def _insist(self, fields: Fields, then: Callable[[Message], None]) -> None:
+    def _send_until_accepted(self, fields: Fields, then: Callable[[Message], None]) -> None:
         """Send a command until it gets past the rate limit, which the load itself may have used up."""
 
         def answered(reply: Message, now: float) -> None:
             if reply.code == "rate_limited":
                 asyncio.get_running_loop().call_later(reply.retry_after_ms / 1000, self.send, fields, 0, None, answered)
             else:
-                self.errands -= 1
+                self.closing_commands -= 1
                 then(reply)
 
-        self.errands += 1
+        self.closing_commands += 1
         self.send(fields, 0, None, answered)
 
     async def _dial(self, wait_s: float) -> None:
-        books, urls = self._books, self._books.plan.urls
+        stats, urls = self._stats, self._stats.plan.urls
         while True:
             await asyncio.sleep(wait_s)
             url = urls[self._turn % len(urls)]
             self._turn += 1
             try:
-                self._line = await dial(url, books.codec, self._hear, self._ended, books.plan.timeout / len(urls))
-            except NoLine as failure:
-                books.trouble = f"cannot reach a dealer at {url}: {failure}"
+                self._websocket = await dial(
+                    url, stats.codec, self._on_message, self._ended, stats.plan.timeout / len(urls)
+                )
+            except ConnectFailed as failure:
+                stats.last_problem = f"cannot reach a dealer at {url}: {failure}"
                 if failure.status:
-                    books.error(f"http_{failure.status}")
+                    stats.error(f"http_{failure.status}")
                 else:
-                    books.count("failed_connects")
+                    stats.count("failed_connects")
                 wait_s = self._backoff()
-                if not self.checker and self._failures >= len(urls) and (failure.status or not books.reached):
+                if not self.checker and self._failures >= len(urls) and (failure.status or not stats.reached):
                     return self._table.give_up()
             else:
-                books.reached = True
-                return self._line.send(books.codec.encode(self._greeting()))
+                stats.reached = True
+                return self._websocket.send(stats.codec.encode(self._join_command()))
 
     def _backoff(self) -> float:
         """Try each dealer at once, and then wait longer and longer, out of step with the others."""
         self._failures += 1
-        rounds, untried = divmod(self._failures, len(self._books.plan.urls))
+        rounds, untried = divmod(self._failures, len(self._stats.plan.urls))
         return (
             0 if untried else random.uniform(0.5, 1) * min(LONGEST_BACKOFF_S, FIRST_BACKOFF_S * 1.5 ** min(rounds, 9))
         )
 
-    def _greeting(self) -> Fields:
-        plan, code = self._books.plan, self._table.code
+    def _join_command(self) -> Fields:
+        plan, code = self._stats.plan, self._table.code
         if self.checker:
             return {"type": "join", "token": self._token, "after": self.checker.seq}
         fields: Fields = {"name": f"load {self._index}", "new_token": self._token}
@@ -147,8 +149,8 @@ class Player:
         return fields | {"type": "join", "table": code} | place
 
     def _ended(self) -> None:
-        if self._line:
-            self._books.count("broken" if self.present else "failed_connects")
+        if self._websocket:
+            self._stats.count("broken" if self.present else "failed_connects")
             self._break(0 if self.present else self._backoff())
 
     def _break(self, wait_s: float) -> None:
@@ -158,16 +160,16 @@ class Player:
         self.connect(wait_s)
 
     def _mark_absent(self) -> None:
-        self._books.connected -= self.present
-        self.present, self._line, self._catching_up = False, None, None
+        self._stats.connected -= self.present
+        self.present, self._websocket, self._catching_up = False, None, None
 
-    def _hear(self, frame: bytes, now: float) -> None:
+    def _on_message(self, frame: bytes, now: float) -> None:
         try:
-            message = self._books.codec.decode(frame)
+            message = self._stats.codec.decode(frame)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             return self._broken_protocol(f"a frame cannot be read: {error}")
         if message.type == "ok" or message.type == "error":
-            return self._reply(message, now) if self.present else self._greeted(message, now)
+            return self._reply(message, now) if self.present else self._on_join_reply(message, now)
         if self.checker and message.seq >= 0 and not self._leaving:
             self.checker.event(message, now)
             if self._catching_up:
@@ -183,31 +185,31 @@ class Player:
         if reply.type == "ok" and self.checker and not self._leaving and reply.view is None:
             self.checker.acknowledged(sent.id, reply.seq, sent.event)
             if sent.event:
-                self._books.answered(sent.due, now)
-                self._table.ledger.answered(reply.seq, sent.due)
+                self._stats.answered(sent.due, now)
+                self._table.audit.answered(reply.seq, sent.due)
         elif reply.type == "error" and sent.event and not self._leaving:
-            self._books.error(reply.code)
-            if sent.due >= self._books.start:
-                self._books.count("refused")
+            self._stats.error(reply.code)
+            if sent.due >= self._stats.start:
+                self._stats.count("refused")
         return sent.then(reply, now)
 
-    def _greeted(self, reply: Message, now: float) -> None:
+    def _on_join_reply(self, reply: Message, now: float) -> None:
         if reply.type == "error":
-            return self._turned_down(reply)
+            return self._on_join_refused(reply)
         if reply.view is None:
             return self._broken_protocol("the reply that gives a place has no view")
         first = self.checker is None
         if self.checker is None:
-            self.checker = Checker(self._table.ledger, reply.place, reply.seq, reply.view)
+            self.checker = Checker(self._table.audit, reply.place, reply.seq, reply.view)
         elif not self._leaving and not self.checker.resumed(reply, reply.view, now):
             self._table.give_up()
         else:
-            self._books.tally.outages.append(micros(now - self.away_since))
+            self._stats.report.outages.append(micros(now - self.away_since))
         self.present, self.away_since, self._failures = True, 0, 0
-        self._books.connected += 1
-        assert self._line
+        self._stats.connected += 1
+        assert self._websocket
         for sent in self.pending:
-            self._line.send(sent.payload)
+            self._websocket.send(sent.payload)
         if not self._leaving:
             self._catch_up(self.checker, reply.seq, reply.view)
         return self._table.sat(reply.table) if first else None
@@ -220,24 +222,24 @@ class Player:
             if self._cuts and view.root:
                 self._cut(view.root)
 
-    def _turned_down(self, reply: Message) -> None:
+    def _on_join_refused(self, reply: Message) -> None:
         if self._leaving:
             return self.hang_up()
-        self._books.error(reply.code)
-        self._books.trouble = f"{reply.code}: {reply.message}"
+        self._stats.error(reply.code)
+        self._stats.last_problem = f"{reply.code}: {reply.message}"
         if self.checker and reply.code in ("bad_token", "no_such_table"):
             self.checker.fault("lost", f"the dealer no longer knows this place: {reply.code}")
-        elif self._line and (self.checker or reply.code == "unavailable"):
-            self._line.close()
+        elif self._websocket and (self.checker or reply.code == "unavailable"):
+            self._websocket.close()
             return self._break(self._backoff())
         self._table.give_up()
         return self.hang_up()
 
     def _broken_protocol(self, detail: str) -> None:
-        self._books.violation(
+        self._stats.violation(
             "protocol", self._table.number, self._index, self.checker.seq if self.checker else 0, detail
         )
-        self._books.trouble = detail
+        self._stats.last_problem = detail
         self._table.give_up()
         self.hang_up()
 
@@ -248,9 +250,9 @@ class Player:
 
     def _was_cut(self, reply: Message, now: float) -> None:
         if reply.type == "error" and reply.code not in ("conflict", "stale_id"):
-            self._books.error(reply.code)
-        elif now >= self._books.start:
-            self._books.count("cuts" if reply.type == "ok" else "late_cuts")
+            self._stats.error(reply.code)
+        elif now >= self._stats.start:
+            self._stats.count("cuts" if reply.type == "ok" else "late_cuts")
 
     def _looked(self, reply: Message) -> None:
         if self.checker and reply.view and not self._leaving:

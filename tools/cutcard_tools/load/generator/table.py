@@ -3,21 +3,21 @@
 import asyncio
 from time import perf_counter
 
-from cutcard_tools.load.generator.books import Books, micros
-from cutcard_tools.load.generator.ledger import Ledger
-from cutcard_tools.load.generator.player import Player
+from cutcard_tools.load.generator.player import LoadPlayer
+from cutcard_tools.load.generator.stats import WorkerStats, micros
+from cutcard_tools.load.generator.table_audit import TableAudit
 
 JOINING = 16
 """Places of one table that are being taken at once."""
 
 
-class Table:
-    def __init__(self, books: Books, number: int) -> None:
-        self.books = books
+class LoadTable:
+    def __init__(self, stats: WorkerStats, number: int) -> None:
+        self.stats = stats
         self.number = number
         self.code = ""
-        self.ledger = Ledger(books, number)
-        self.players = [Player(self, index) for index in range(books.plan.places)]
+        self.audit = TableAudit(stats, number)
+        self.players = [LoadPlayer(self, index) for index in range(stats.plan.places)]
         self.playing = False
         self._over = False
         self._seated = self._invited = 0
@@ -30,7 +30,7 @@ class Table:
             while not self._decided.is_set():
                 before = self._seated
                 try:
-                    await asyncio.wait_for(self._decided.wait(), self.books.plan.timeout * 1.1)
+                    await asyncio.wait_for(self._decided.wait(), self.stats.plan.timeout * 1.1)
                 except TimeoutError:
                     if self._seated == before:
                         return False
@@ -45,15 +45,15 @@ class Table:
         if self._seated < len(self.players):
             self._invite(self._seated + JOINING)
         elif not self._over:
-            self.ledger.opened_at = max(player.checker.seq for player in self.players if player.checker)
+            self.audit.opened_at = max(player.checker.seq for player in self.players if player.checker)
             self.playing = True
             self._decided.set()
 
     def give_up(self) -> None:
         """Stop playing here, because a place could not be had or is lost."""
         if self.playing:
-            self.books.count("abandoned")
-            self._write_off_commands(perf_counter())
+            self.stats.count("abandoned")
+            self._count_unanswered_commands(perf_counter())
         self.leave()
 
     def leave(self) -> None:
@@ -66,21 +66,21 @@ class Table:
     @property
     def quiet(self) -> bool:
         """Whether all are present, answered and told."""
-        return all(player.present and not player.pending for player in self.players) and self.ledger.all_told
+        return all(player.present and not player.pending for player in self.players) and self.audit.all_told
 
-    def write_off(self, now: float) -> None:
+    def count_unanswered(self, now: float) -> None:
         if self.playing:
-            self._write_off_commands(now)
+            self._count_unanswered_commands(now)
             for player in self.players:
                 if player.away_since:
-                    self.books.tally.outages.append(micros(now - player.away_since))
-                    self.books.count("not_back")
+                    self.stats.report.outages.append(micros(now - player.away_since))
+                    self.stats.count("not_back")
 
-    def _write_off_commands(self, now: float) -> None:
-        self.ledger.write_off(now)
+    def _count_unanswered_commands(self, now: float) -> None:
+        self.audit.count_unanswered(now)
         for player in self.players:
-            waited = (now - sent.due for sent in player.pending if sent.event and sent.due >= self.books.start)
-            self.books.tally.unanswered += [(micros(each), 1) for each in waited]
+            waited = (now - sent.due for sent in player.pending if sent.event and sent.due >= self.stats.start)
+            self.stats.report.unanswered += [(micros(each), 1) for each in waited]
 
     def _invite(self, up_to: int) -> None:
         if not self._over:

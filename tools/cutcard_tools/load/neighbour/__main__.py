@@ -12,7 +12,7 @@ from contextlib import suppress
 import msgspec
 
 from cutcard_tools import process
-from cutcard_tools.load.neighbour.order import Order
+from cutcard_tools.load.neighbour.messages import NeighbourPlan
 from cutcard_tools.load.neighbour.run import Neighbour
 
 
@@ -21,8 +21,8 @@ def _say(line: bytes = b"") -> None:
         os.write(sys.stdout.fileno(), line + b"\n")
 
 
-async def _work(order: Order) -> None:
-    loop, neighbour = asyncio.get_running_loop(), Neighbour(order)
+async def _work(plan: NeighbourPlan) -> None:
+    loop, neighbour = asyncio.get_running_loop(), Neighbour(plan)
 
     def stop_with_input() -> None:
         os.read(sys.stdin.fileno(), 1)
@@ -35,4 +35,4 @@ async def _work(order: Order) -> None:
 
 if __name__ == "__main__":
     process.raise_open_file_limit()
-    process.run(_work(msgspec.json.decode(sys.stdin.buffer.readline(), type=Order)))
+    process.run(_work(msgspec.json.decode(sys.stdin.buffer.readline(), type=NeighbourPlan)))

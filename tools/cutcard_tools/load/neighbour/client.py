@@ -11,9 +11,9 @@ import msgspec
 from msgspec import Struct
 
 from cutcard.limits import RETRY_WINDOW, Limits
-from cutcard_tools.load.generator.line import Line, NoLine, dial
 from cutcard_tools.load.generator.messages import CODECS
-from cutcard_tools.load.neighbour.order import Order
+from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
+from cutcard_tools.load.neighbour.messages import NeighbourPlan
 from cutcard_tools.load.plan import Encoding
 
 CONNECT_S = 30
@@ -54,11 +54,11 @@ class Refused(Exception):
     """A command that the work depends on was refused for good."""
 
 
-class Shared:
+class NeighbourState:
     """What all connections of one neighbour have in common."""
 
-    def __init__(self, order: Order) -> None:
-        self.order = order
+    def __init__(self, plan: NeighbourPlan) -> None:
+        self.plan = plan
         self.limits = Limits()
         self.ids = count(1)
         self.tokens: set[str] = set()
@@ -71,29 +71,29 @@ class Shared:
         self.most_connections = max(self.most_connections, self.connections)
 
 
-class Client:
-    def __init__(self, shared: Shared, encoding: Encoding = Encoding.JSON) -> None:
+class NeighbourClient:
+    def __init__(self, shared: NeighbourState, encoding: Encoding = Encoding.JSON) -> None:
         self._shared = shared
         self._codec, self._decode = CODECS[encoding], _DECODE[encoding]
-        self._line: Line | None = None
+        self._websocket: RawWebSocket | None = None
         self._waiting: dict[int | None, tuple[asyncio.Future[Message], str, int]] = {}
         """By id: the reply, and the name and amount of work that it confirms. `hello` has no id."""
         self.token: str | None = None
         self.counts_events = False
 
-    async def connect(self, url: str | None = None, after: int | None = None) -> Line:
+    async def connect(self, url: str | None = None, after: int | None = None) -> RawWebSocket:
         """The open line, or else a new one that has resumed this client's place."""
         shared = self._shared
-        while not self._line:
+        while not self._websocket:
             hello = self._expect(None)
             try:
-                target, source = url or shared.order.url, shared.order.source
-                line = await dial(target, self._codec, self._hear, self._ended, CONNECT_S, source)
-            except NoLine as failure:
+                target, source = url or shared.plan.url, shared.plan.source
+                websocket = await dial(target, self._codec, self._on_message, self._ended, CONNECT_S, source)
+            except ConnectFailed as failure:
                 shared.errors[f"http_{failure.status}" if failure.status else "no_connection"] += 1
                 await asyncio.sleep(RETRY_S)
                 continue
-            self._line = line
+            self._websocket = websocket
             shared.count_connection(1)
             shared.limits = (await hello).limits or shared.limits
             if self.token:
@@ -101,12 +101,12 @@ class Client:
                 if reply.code:
                     self.drop()
                     await self._wait_to_retry(reply)
-        return self._line
+        return self._websocket
 
     def drop(self) -> None:
-        if self._line:
-            self._line.drop()
-            self._line = None
+        if self._websocket:
+            self._websocket.drop()
+            self._websocket = None
             self._shared.count_connection(-1)
         waiting, self._waiting = self._waiting, {}
         for future, _, _ in waiting.values():
@@ -127,7 +127,7 @@ class Client:
     async def take_place(self, command: Command, *, counted: bool = False) -> Message:
         """`create` or `join`. A place that this client held stays taken."""
         shared, token = self._shared, secrets.token_hex(16)
-        url = shared.order.create_url if command["type"] == "create" else None
+        url = shared.plan.create_url if command["type"] == "create" else None
         if self.token or url:
             self.drop()
         self.token = None
@@ -163,21 +163,21 @@ class Client:
 
     async def flood(self, frames: bytes, name: str, amount: int, times: int = 1) -> None:
         """Write raw frames. They count as done once the dealer has answered a small command that follows them."""
-        line, replies = await self.connect(), []
+        websocket, replies = await self.connect(), []
         for _ in range(times):
-            line.write(frames)
+            websocket.write(frames)
             replies.append(self._send({"type": "look"}, name, amount))
         await asyncio.gather(*replies)
 
     def send_unread(self, command: Command, times: int) -> None:
-        if self._line:
+        if self._websocket:
             for _ in range(times):
-                self._line.send(self._codec.encode(command))
+                self._websocket.send(self._codec.encode(command))
 
     def _send(self, command: Command, name: str = "", amount: int = 0) -> asyncio.Future[Message]:
         reply = self._expect(number := next(self._shared.ids), name, amount)
-        if self._line:
-            self._line.send(self._codec.encode({"id": number} | command))
+        if self._websocket:
+            self._websocket.send(self._codec.encode({"id": number} | command))
         else:
             self.drop()
         return reply
@@ -192,7 +192,7 @@ class Client:
             raise Refused(reply.code)
         await asyncio.sleep(reply.retry_after_ms / 1000 or RETRY_S)
 
-    def _hear(self, data: bytes, now: float) -> None:
+    def _on_message(self, data: bytes, now: float) -> None:
         shared = self._shared
         if not self._waiting:  # Hundreds of watchers keep up only if they decode nothing.
             if self.counts_events:

@@ -5,11 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 from cutcard_tools.load.neighbour import socket_work, table_work
-from cutcard_tools.load.neighbour.worker import Worker
+from cutcard_tools.load.neighbour.workload import Workload
 
 
 class Kind(NamedTuple):
-    work: Callable[[Worker], Awaitable[None]]
+    work: Callable[[Workload], Awaitable[None]]
     watched: bool = False
     """Its table has as many watchers as the limits allow."""
     connections: int = 1

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from cutcard_tools.load.neighbour.client import Client, Refused, Shared
+from cutcard_tools.load.neighbour.client import NeighbourClient, NeighbourState, Refused
 from cutcard_tools.load.neighbour.kinds import KINDS, Kind
-from cutcard_tools.load.neighbour.order import MIX, Order, Report
-from cutcard_tools.load.neighbour.worker import Worker
+from cutcard_tools.load.neighbour.messages import MIX, NeighbourPlan, NeighbourReport
+from cutcard_tools.load.neighbour.workload import Workload
 
 SETTING_UP = 8
 """Copies of a kind that set up at once. If all did, none might be ready in time."""
@@ -23,15 +23,15 @@ LEAVING = 16
 
 
 class Neighbour:
-    def __init__(self, order: Order) -> None:
-        self.shared = Shared(order)
+    def __init__(self, plan: NeighbourPlan) -> None:
+        self.shared = NeighbourState(plan)
         self.stop = asyncio.Event()
         """Set this to end early and still get a report."""
         self._start = asyncio.Event()
 
-    async def run(self, started: Callable[[], None] = lambda: None) -> Report:
+    async def run(self, started: Callable[[], None] = lambda: None) -> NeighbourReport:
         """`started` is called when the set-up is over."""
-        shared, order = self.shared, self.shared.order
+        shared, plan = self.shared, self.shared.plan
         async with asyncio.TaskGroup() as tasks:
             working = tasks.create_task(self._work(started))
             await self.stop.wait()
@@ -39,14 +39,14 @@ class Neighbour:
         done, errors = dict(shared.done.most_common()), dict(shared.errors.most_common())
         connections, dropped = shared.most_connections, shared.dropped
         with suppress(TimeoutError):
-            async with asyncio.timeout(order.leave_s), asyncio.TaskGroup() as tasks:
+            async with asyncio.timeout(plan.leave_s), asyncio.TaskGroup() as tasks:
                 tokens = list(shared.tokens)
-                for first in range(LEAVING if order.leave_s else 0):
+                for first in range(LEAVING if plan.leave_s else 0):
                     tasks.create_task(self._leave(tokens[first::LEAVING]))
-        return Report(
-            kind=order.kind,
-            spread=order.spread,
-            address=order.source,
+        return NeighbourReport(
+            kind=plan.kind,
+            spread=plan.spread,
+            address=plan.source,
             connections=connections,
             done=done,
             errors=errors,
@@ -55,45 +55,45 @@ class Neighbour:
         )
 
     async def _work(self, started: Callable[[], None]) -> None:
-        order = self.shared.order
+        plan = self.shared.plan
         async with asyncio.TaskGroup() as tasks:
             with suppress(TimeoutError):
-                async with asyncio.timeout(order.set_up_s + LATE_S):
+                async with asyncio.timeout(plan.set_up_s + LATE_S):
                     await self._set_up(tasks)
             self._start.set()
             started()
-            await asyncio.sleep(order.seconds + OVERRUN_S)
+            await asyncio.sleep(plan.seconds + OVERRUN_S)
             self.stop.set()
 
     async def _set_up(self, tasks: asyncio.TaskGroup) -> None:
         """Start the workers, and wait until all are ready, or their time is over and one of each kind is."""
-        order, client = self.shared.order, Client(self.shared)
+        plan, client = self.shared.plan, NeighbourClient(self.shared)
         try:
             await client.connect()  # Its `hello` has the limits.
         finally:
             client.drop()
-        kinds = list(KINDS.values()) if order.kind == MIX else [KINDS[order.kind]]
-        groups = [self._workers(kind, kinds) for kind in kinds]
+        kinds = list(KINDS.values()) if plan.kind == MIX else [KINDS[plan.kind]]
+        groups = [self._workloads(kind, kinds) for kind in kinds]
 
-        async def start(kind: Kind, workers: list[Worker]) -> None:
-            for worker in workers:
-                tasks.create_task(worker.run(kind.work))
-                await worker.is_set_up.wait()
+        async def start(kind: Kind, workloads: list[Workload]) -> None:
+            for workload in workloads:
+                tasks.create_task(workload.run(kind.work))
+                await workload.is_set_up.wait()
 
         starting = [
-            tasks.create_task(start(kind, workers[first::SETTING_UP]))
-            for kind, workers in zip(kinds, groups, strict=True)
+            tasks.create_task(start(kind, workloads[first::SETTING_UP]))
+            for kind, workloads in zip(kinds, groups, strict=True)
             for first in range(SETTING_UP)
         ]
-        await asyncio.wait(starting, timeout=order.set_up_s)
-        for workers in groups:
-            await workers[0].is_set_up.wait()
+        await asyncio.wait(starting, timeout=plan.set_up_s)
+        for workloads in groups:
+            await workloads[0].is_set_up.wait()
 
-    def _workers(self, kind: Kind, kinds: list[Kind]) -> list[Worker]:
+    def _workloads(self, kind: Kind, kinds: list[Kind]) -> list[Workload]:
         """The copies of one kind, within its share of the address's connections."""
-        order, limits = self.shared.order, self.shared.limits
-        allowed = min(limits.connections_per_address, limits.connections) - order.spare_connections
-        if order.spread:
+        plan, limits = self.shared.plan, self.shared.limits
+        allowed = min(limits.connections_per_address, limits.connections) - plan.spare_connections
+        if plan.spread:
             share = allowed // len(kinds)
             most_watchers = share - kind.connections
         else:
@@ -101,10 +101,10 @@ class Neighbour:
             most_watchers = (allowed - sum(each.connections for each in kinds)) // max(1, sum(k.watched for k in kinds))
         watchers = max(1, min(limits.watchers, most_watchers)) if kind.watched else 0
         copies = max(1, share // (kind.connections + watchers))
-        return [Worker(self.shared, self._start, number, copies, watchers) for number in range(copies)]
+        return [Workload(self.shared, self._start, number, copies, watchers) for number in range(copies)]
 
     async def _leave(self, tokens: list[str]) -> None:
-        client = Client(self.shared)
+        client = NeighbourClient(self.shared)
         try:
             for token in tokens:
                 reply = await client.burst({"type": "join", "token": token}, counted=False)

@@ -6,9 +6,9 @@ from itertools import cycle, product
 
 from websockets.uri import parse_uri
 
-from cutcard_tools.load.generator.line import BINARY, FINAL, PING, TEXT, frame, tls
+from cutcard_tools.load.generator.raw_websocket import BINARY, FINAL, PING, TEXT, frame, tls
 from cutcard_tools.load.neighbour.client import RETRY_S
-from cutcard_tools.load.neighbour.worker import Worker
+from cutcard_tools.load.neighbour.workload import Workload
 from cutcard_tools.load.plan import Encoding
 
 FLOOD_FRAMES, FLOODS_AT_ONCE = 100, 100
@@ -22,9 +22,9 @@ HEADERS = 120
 _CONTINUATION = 0
 
 
-async def unreadable(worker: Worker) -> None:
+async def unreadable(workload: Workload) -> None:
     """Frames of the largest size whose fault shows late, or takes long to describe."""
-    client, size = worker.client(Encoding.JSON), worker.limits.frame_bytes
+    client, size = workload.client(Encoding.JSON), workload.limits.frame_bytes
     fields = b",".join(b'"f%04x":0' % number for number in range(size // 10 - 2))
     texts = [
         b'{"type":"deal",' + fields + b"}",
@@ -33,56 +33,56 @@ async def unreadable(worker: Worker) -> None:
         b"[" * size,
     ]
     frames = [*(frame(FINAL | TEXT, text.ljust(size)) for text in texts), frame(FINAL | BINARY, b"\x91" * size)]
-    await worker.ready()
+    await workload.ready()
     for each in cycle(frames):
         await client.flood(each, "frame", 1, len(frames))
 
 
-async def _flood(worker: Worker, frames: bytes, name: str) -> None:
-    await (client := worker.client()).connect()
-    await worker.ready()
+async def _flood(workload: Workload, frames: bytes, name: str) -> None:
+    await (client := workload.client()).connect()
+    await workload.ready()
     while True:
         await client.flood(frames, name, FLOOD_FRAMES, FLOODS_AT_ONCE)
 
 
-async def empty(worker: Worker) -> None:
+async def empty(workload: Workload) -> None:
     """Half are messages, and half are the fragments of one more."""
     half = FLOOD_FRAMES // 2
     fragments = frame(TEXT, b"") + frame(_CONTINUATION, b"") * (half - 2) + frame(FINAL | _CONTINUATION, b"")
-    await _flood(worker, frame(FINAL | TEXT, b"") * half + fragments, "frame")
+    await _flood(workload, frame(FINAL | TEXT, b"") * half + fragments, "frame")
 
 
-async def pings(worker: Worker) -> None:
-    await _flood(worker, frame(FINAL | PING, b"") * (FLOOD_FRAMES - 1) + frame(FINAL | PING, b"p" * 125), "ping")
+async def pings(workload: Workload) -> None:
+    await _flood(workload, frame(FINAL | PING, b"") * (FLOOD_FRAMES - 1) + frame(FINAL | PING, b"p" * 125), "ping")
 
 
-async def unfinished(worker: Worker) -> None:
-    client, whole = worker.client(), frame(FINAL | TEXT, b" " * worker.limits.frame_bytes)
+async def unfinished(workload: Workload) -> None:
+    client, whole = workload.client(), frame(FINAL | TEXT, b" " * workload.limits.frame_bytes)
     await client.connect()
-    await worker.ready()
+    await workload.ready()
     while True:
-        (line := await client.connect()).write(whole[:-1])
+        (websocket := await client.connect()).write(whole[:-1])
         await asyncio.sleep(HOLD_S)
-        if line.alive:
+        if websocket.alive:
             await client.flood(whole[-1:], "frame", 1)
 
 
-async def connections(worker: Worker) -> None:
-    client = worker.client()
-    await worker.ready()
+async def connections(workload: Workload) -> None:
+    client = workload.client()
+    await workload.ready()
     while True:
         await client.connect()
-        worker.shared.done["connection"] += 1
+        workload.shared.done["connection"] += 1
         client.drop()
 
 
-async def http(worker: Worker, *, hold_s: float = 0) -> None:
+async def http(workload: Workload, *, hold_s: float = 0) -> None:
     """Every route, with the smallest request and the largest. With `hold_s`, only the largest, and its end is late."""
-    shared, uri = worker.shared, parse_uri(worker.shared.order.url)
-    source = (shared.order.source, 0) if shared.order.source else None
-    header = "Accept-Encoding: ".ljust(min(8000, (worker.limits.frame_bytes - 512) // HEADERS - 2), "x") + "\r\n"
+    shared, uri = workload.shared, parse_uri(workload.shared.plan.url)
+    source = (shared.plan.source, 0) if shared.plan.source else None
+    header = "Accept-Encoding: ".ljust(min(8000, (workload.limits.frame_bytes - 512) // HEADERS - 2), "x") + "\r\n"
     largest = header * HEADERS + "Accept-Encoding: gzip\r\n"
-    await worker.ready()
+    await workload.ready()
     for route, headers in cycle(product(ROUTES, [largest] if hold_s else ["", largest])):
         request = f"GET {uri.path.rstrip('/')}{route} HTTP/1.1\r\nHost: {uri.host}\r\n{headers}\r\n".encode()
         answer = b""

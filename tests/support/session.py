@@ -1,0 +1,48 @@
+"""A person at `cutcard play`, without a process: lines are typed into a real sitting, and its lines are read."""
+
+import asyncio
+
+import pytest
+
+from cutcard_tools.display.style import Style
+from cutcard_tools.play.session import PlaySession
+
+PATIENCE_S = 30
+
+
+class Person:
+    def __init__(self, client, table, **how):
+        self.table, self.session = table, PlaySession(client, table, Style(), **how)
+        self._typed, self._shown = asyncio.Queue(), asyncio.Queue()
+        self.session.out = lambda *lines: [self._shown.put_nowait(line) for line in lines]
+        self.playing = asyncio.create_task(self.session.run(self._typed.get))
+
+    def types(self, *lines):
+        for line in lines:
+            self._typed.put_nowait(line)
+
+    async def reads(self, *expected):
+        """The next lines must be exactly these."""
+        for line in expected:
+            assert await asyncio.wait_for(self._shown.get(), PATIENCE_S) == line
+
+    async def skips_to(self, start):
+        while not (line := await asyncio.wait_for(self._shown.get(), PATIENCE_S)).startswith(start):
+            pass
+        return line
+
+
+@pytest.fixture(name="sit")
+async def seating(venue):
+    people = []
+
+    async def sit(name, **options):
+        client = await venue.client()
+        table = await (client.join(people[0].table.code, name, **options) if people else client.create(name, **options))
+        people.append(Person(client, table, resumed="token" in options))
+        return people[-1]
+
+    yield sit
+    for person in people:
+        person.playing.cancel()
+    await asyncio.gather(*(person.playing for person in people), return_exceptions=True)

@@ -1,0 +1,26 @@
+"""Slips that people make at the command line get a way out, and cost no secret."""
+
+import pytest
+
+from cutcard_tools.play.arguments import InputError
+from cutcard_tools.play.verbs import parse_line
+
+
+async def test_a_misspelt_player_makes_no_face_up_pile(venue):
+    (ada,) = await venue.tables(1, name="bo")
+    with pytest.raises(InputError, match="Did you mean bo"):
+        parse_line("deal 1 to bob", ada.view, 0)
+    assert parse_line("deal 1 to board", ada.view, 0).to == ["board"]
+
+
+def test_a_private_dealer_names_the_flag_and_a_namesake_is_pointed_out(serve_process, cutcard):
+    url = serve_process("--memory", "--create-key", "sesame").url
+    assert "--create-key" in cutcard("play", url, "--name", "cy").stderr
+    opened = cutcard("play", url, "--name", "cy", "--create-key", "sesame", "--game", "pinochle", "--bots", 2).stdout
+    link = opened.partition("Invite link: ")[2].split()[0]
+    again = cutcard("play", link, "--name", "Cy").stdout
+    assert "in seat 2" in again and "Seat 0, also called cy, is away" in again
+
+
+def test_verify_given_a_link_points_to_export(cutcard):
+    assert "cutcard export" in cutcard("verify", "http://127.0.0.1:1/t/22222222").stderr

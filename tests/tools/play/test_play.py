@@ -1,0 +1,191 @@
+"""`cutcard play` as a process: in a pipe, and at a terminal."""
+
+import asyncio
+import io
+import os
+import re
+import signal
+import sys
+from contextlib import asynccontextmanager, suppress
+
+import pytest
+import typer
+
+from cutcard_tools.commands.play import play
+from cutcard_tools.play.saved_seats import SavedSeats
+from tests.support.games import AT_ONCE
+
+PATIENCE_S = 60
+
+
+@asynccontextmanager
+async def playing(home, *arguments, env=None, **streams):
+    ours = ("CUTCARD_", "XDG_", "NO_COLOR", "LC_")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    environment |= {"HOME": str(home), "LANG": "C.UTF-8", "TERM": "xterm"} | (env or {})
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], asyncio.subprocess.PIPE) | streams
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "cutcard_tools", "play", *arguments, env=environment, **streams
+    )
+    try:
+        async with asyncio.timeout(PATIENCE_S):
+            yield process
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
+@pytest.fixture
+def play_here(venue, tmp_path, monkeypatch, capsys):
+    """The command in a thread, at the same home as `playing`: starting an interpreter takes most of a second."""
+    for name in [name for name in os.environ if name.startswith(("CUTCARD_", "XDG_", "LC_"))]:
+        monkeypatch.delenv(name)
+    for name, value in {"HOME": str(tmp_path), "LANG": "C.UTF-8", "CUTCARD_SERVER": venue.url}.items():
+        monkeypatch.setenv(name, value)
+    app = typer.Typer()
+    app.command()(play)
+
+    def main(arguments):
+        with suppress(SystemExit):
+            app(arguments)
+
+    async def run(typed, *arguments):
+        with io.BufferedReader(io.BytesIO(typed)) if isinstance(typed, bytes) else typed as source:
+            monkeypatch.setattr("cutcard_tools.play.piped.standard_input", lambda: source)
+            await asyncio.wait_for(asyncio.to_thread(main, arguments), PATIENCE_S)
+        return capsys.readouterr()
+
+    return run
+
+
+async def until(output, text):
+    return (await output.readuntil(text.encode())).decode()
+
+
+async def test_two_people_on_one_machine_play_through_pipes_and_one_resumes(venue, tmp_path, play_here, monkeypatch):
+    async with playing(tmp_path, venue.url, "--name", "ada", "--practice", "--seats", "2") as ada:
+        link = re.search(r"Invite link: (\S+)", await until(ada.stdout, "deck: 52 cards"))[1]
+        reading, writing = os.pipe()
+        bo = asyncio.create_task(play_here(open(reading, "rb"), link, "--name", "bo"))  # noqa: SIM115
+        with open(writing, "wb", 0) as typed:
+            await until(ada.stdout, "bo sits down in seat 1.\n")
+            ada.stdin.write(b"\xef\xbb\xbfdeal 2\r\n\xff\r\n" + b"x" * 40_000 + b"\r\nplay 3c\r\n")
+            told = await until(ada.stdout, "Your hand: 5♣\n")
+            assert "Your hand: 3♣ 5♣" in told and "Line 2 is skipped" in told and "Line 3 is skipped" in told
+            assert "2♣" not in told and "no command" not in told
+            typed.write(b"hand\n")
+        told, _ = await bo
+        assert "Your hand: 2♣ 4♣" in told and "ada plays 3♣." in told and "Your place is kept" in told
+        assert [file.stat().st_mode & 0o077 for file in tmp_path.glob("**/seats/*")] == [0, 0]
+
+        monkeypatch.setenv("LC_ALL", "C")
+        told, errors = await play_here(b"leave\ndraw\n", link[-8:].lower(), "--name", "bo")
+        assert "in seat 1" in told and "Your hand: 2c 4c\n" in told and told.isascii()
+        assert (errors, len(list(tmp_path.glob("**/seats/*")))) == ("", 1)
+
+        await venue.restart()
+        assert "The connection is away" in await until(ada.stdout, "Connected again.")
+        ada.send_signal(signal.SIGINT)
+        assert b"Your place is kept" in await ada.stdout.read()
+        assert (await ada.wait(), await ada.stderr.read()) == (0, b"")
+
+
+async def test_at_a_terminal_an_event_does_not_break_the_line_being_typed(venue, tmp_path):
+    pty = pytest.importorskip("pty")
+    ada = await (await venue.client()).create("ada", practice=True, listed=True)
+    keyboard, terminal = pty.openpty()
+    screen = asyncio.StreamReader()
+    transport, _ = await asyncio.get_running_loop().connect_read_pipe(
+        lambda: asyncio.StreamReaderProtocol(screen), os.fdopen(keyboard, "rb", 0)
+    )
+    arguments = ["--quick", "--server", venue.url, "--name", "bo"]
+    env = {"PROMPT_TOOLKIT_NO_CPR": "1", "NO_COLOR": "1"}
+    try:
+        async with playing(tmp_path, *arguments, env=env, stdin=terminal, stdout=terminal) as bo:
+            await until(screen, "52 cards")
+            os.write(keyboard, b"pla")
+            await until(screen, "pla")
+            await ada.deal(1)
+            drawn = await until(screen, "╰───╯")
+            assert "to you: 2♣" in drawn and not re.search(r"\x1b\[[0-9;]*\b[39][0-8]\b[0-9;]*m", drawn)
+            os.write(keyboard, b"y 2\t")
+            await until(screen, "c")
+            os.write(keyboard, b"\r\x04")
+            await ada.until(lambda: ada.view.piles.get("table") == ["2c"])
+            await until(screen, "Your place is kept")
+            assert await bo.wait() == 0
+    finally:
+        transport.close()
+        os.close(terminal)
+
+
+def test_a_seat_is_remembered_by_server_table_and_name(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_state_path", lambda name: tmp_path)
+    SavedSeats("ws://localhost:1", "../ada", watching=False).remember("CODE", "secret")
+    same = SavedSeats("ws://127.0.0.1:1", "../ada", watching=False)
+    assert (same.token("CODE"), same.token("OTHER"), same.latest_table()) == ("secret", None, "CODE")
+    others = [
+        ("ws://localhost:2", "../ada", False),
+        ("ws://localhost:1", "bo", False),
+        ("ws://localhost:1", "../ada", True),
+    ]
+    assert [SavedSeats(server, name, watching=watching).token("CODE") for server, name, watching in others] == [
+        None
+    ] * 3
+    next(tmp_path.glob("seats/*")).write_bytes(b"\xff")
+    assert same.token("CODE") is None
+
+
+async def test_what_stops_play_is_one_line(venue, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("platformdirs.user_state_path", lambda name: tmp_path)
+
+    async def failure(*arguments, **options):
+        with pytest.raises(SystemExit) as stop:
+            await asyncio.to_thread(play, *arguments, **{"name": "cy", "server": venue.url} | options)
+        (line,) = capsys.readouterr().err.splitlines()
+        return f"{stop.value.code} {line}"
+
+    ada, _ = await venue.tables(2, listed=True)
+    await asyncio.to_thread(play, server=venue.url, show_list=True)
+    assert capsys.readouterr().out == f"{ada.code}  0 of 2 seats free, standard pack, hosted by ada\n"
+    assert re.match("1 .*ZZZZZZZZ", await failure("ZZZZZZZZ"))
+    assert re.match("1 .*--watch", await failure(ada.code))
+    assert re.match("1 .*no listed table", await failure(quick=True))
+    assert re.match("2 .*--seats is for a new table", await failure(ada.code, seats=4))
+    assert re.match("2 .*no address", await failure("ftp://cards"))
+    await venue.stop()
+    assert re.match("1 .*cannot reach.*cutcard serve", await failure())
+
+
+async def test_flags_open_a_game_with_bots_and_piped_actions_wait_for_their_turns(play_here):
+    options = [word for pair in ("pause_s=0", "bot_s=0.0", "auto_muck=TRUE", "hands=1") for word in ("--option", pair)]
+    told, errors = await play_here(b"fold\nfold\n", "--game", "holdem", "--bots", "7", "--name", "ada", *options)
+    assert errors == "" and "bot 7 sits down in seat 7." in told
+    assert re.search(r"Your turn \(pot \d+, chips 1000\): fold, call \d+.*\nYou fold.\n", told)
+    assert told.count("The game is over.") == 2
+
+
+async def test_a_wrong_game_flag_is_one_line(play_here, venue):
+    (free,) = await venue.tables(1)
+    for flags, cause in {
+        "--bots 2": "--bots needs a game",
+        "--game holdem --option clock_s": "NAME=VALUE",
+        "--game pinochle --bots 4": "room for 3 bots",
+        "--bot random": "a bot needs a game",
+        f"{free.link} --bot random": "this table has none",
+    }.items():
+        (line,) = (await play_here(b"", *flags.split())).err.splitlines()
+        assert cause in line
+    await free.look()
+    assert free.seq == 0
+
+
+async def test_two_copies_of_a_bot_take_two_seats_and_give_them_up(play_here, venue, tmp_path):
+    (file := tmp_path / "tight.py").write_text("def bot(turn):\n    return 1 / 0\n")
+    host = await (await venue.client()).create("ada", watch=True, game="holdem", options=AT_ONCE | {"hands": 2})
+    runs = await asyncio.gather(*(play_here(b"", host.link, "--bot", str(file)) for _ in range(2)))
+    told = "".join(run.out for run in runs)
+    assert "You are tight, in seat 0" in told and "You are tight, in seat 1" in told
+    assert "tight: ZeroDivisionError" in told and "You fold." in told and "Hand 2" in told
+    assert [person.name for person in (await host.look()).people] == ["ada"]

@@ -1,0 +1,1 @@
+"""One module for each subcommand, with its flags. Slow imports are delayed so that the command starts quickly."""

@@ -1,0 +1,140 @@
+"""`cutcard play`: from flags to a place at a table."""
+
+import asyncio
+import getpass
+import re
+from contextlib import suppress
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from cutcard import parse_cards
+from cutcard.errors import quoted
+from cutcard.links import DEFAULT_SERVER
+from cutcard_tools.address import Server, locate, unreachable
+from cutcard_tools.display.terminal import fail
+
+
+class Audit(StrEnum):
+    SEEN = "seen"
+    FULL = "full"
+
+
+def _new(name: str, help: str, **more: Any) -> Any:
+    return Option(f"--{name}", help=help, rich_help_panel="For a new table", **more)
+
+
+def play(
+    link: Annotated[
+        str | None,
+        Argument(
+            metavar="[LINK]", help="An invite link or a code to join. None, or a dealer's address, opens a table."
+        ),
+    ] = None,
+    name: Annotated[str | None, Option(help="What the others call you.", show_default="your login name")] = None,
+    server: Server = DEFAULT_SERVER,
+    seat: Annotated[int | None, Option(help="Join in this seat, not the lowest free one.", min=0, max=11)] = None,
+    watch: Annotated[bool, Option("--watch", help="Take no seat.")] = False,
+    token: Annotated[str | None, Option(help="Return to the place that this token holds.")] = None,
+    bot: Annotated[
+        str | None, Option(metavar="FILE.py", help="Let a bot play this seat: FILE.py, house or random.")
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Join any listed table with room.")] = False,
+    show_list: Annotated[bool, Option("--list", help="Print the listed tables, and stop.")] = False,
+    game: Annotated[str | None, _new("game", "holdem, blackjack, pinochle, or another of the dealer's.")] = None,
+    option: Annotated[
+        list[str] | None, _new("option", "One of the game's options; may be repeated.", metavar="NAME=VALUE")
+    ] = None,
+    bots: Annotated[int | None, _new("bots", "Seat this many house bots in the game.", min=0, max=12)] = None,
+    seats: Annotated[int | None, _new("seats", "How many seats.", min=1, max=12, show_default="6")] = None,
+    pack: Annotated[str | None, _new("pack", "standard, pinochle, short36, short32, short24, or cards.")] = None,
+    decks: Annotated[int | None, _new("decks", "Copies of the pack.", min=1, max=20)] = None,
+    jokers: Annotated[int | None, _new("jokers", "Jokers for each copy.", min=0, max=2)] = None,
+    listed: Annotated[bool, _new("listed", "Let strangers find the table.")] = False,
+    practice: Annotated[bool, _new("practice", "Shuffle only when asked, and allow stack.")] = False,
+    seed: Annotated[str | None, _new("seed", "Make a practice table's shuffles repeat.")] = None,
+    audit: Annotated[Audit | None, _new("audit", "What a finished round opens.", show_default="seen")] = None,
+    create_key: Annotated[
+        str | None, _new("create-key", "A private dealer's key.", envvar="CUTCARD_CREATE_KEY")
+    ] = None,
+) -> None:
+    """Sit at a table, new or by invitation, and play by typing."""
+    from cutcard_client import Unreachable
+    from cutcard_tools.play.run import PlayOptions, list_tables, run_session
+
+    where = locate(link, server, token)
+    table_flags = {
+        "game": game,
+        "option": option or None,
+        "bots": bots,
+        "seats": seats,
+        "pack": None if pack is None else _pack(pack),
+        "decks": decks,
+        "jokers": jokers,
+        "listed": listed or None,
+        "practice": practice or None,
+        "seed": None if seed is None else _number_or_text(seed),
+        "audit": audit and audit.value,
+    }
+    given: dict[str, Any] = {flag: value for flag, value in table_flags.items() if value is not None}
+    creating = not (where.table or where.token or quick or show_list)
+    if given and not creating:
+        fail(f"--{next(iter(given))} is for a new table; leave out the code, --token, --quick and --list", 2)
+    if quick + show_list + bool(where.table or where.token) > 1:
+        fail("choose one of a table, --quick and --list", 2)
+    if seat is not None and (watch or (creating and seat)):
+        fail("--seat is for joining a table as a player; whoever opens one sits in seat 0", 2)
+    if game is None and (needy := next((flag for flag in ("option", "bots") if flag in given), None)):
+        fail(f"--{needy} needs a game, such as --game holdem", 2)
+    if bot is not None and (watch or show_list or bot.isdecimal()):
+        fail("--bot takes FILE.py, house or random, and plays a seat; --bots N seats house bots", 2)
+    if bot is not None and creating and game is None:
+        fail("a bot needs a game: give a table's link, or open one with --game holdem", 2)
+    given.pop("bots", None)
+    if given.pop("option", None):
+        given["options"] = _options(option or [])
+    create = given | {"key": create_key} if creating else None
+    unnamed = _login_name() if bot is None else ""
+    options = PlayOptions(where, unnamed if name is None else name.strip(), seat, watch, create, bots or 0)
+    try:
+        if bot is None:
+            asyncio.run(list_tables(where) if show_list else run_session(options))
+        else:
+            from cutcard_tools.play.bot_seat import seat_bot
+
+            asyncio.run(seat_bot(options, bot))
+    except Unreachable as error:
+        fail(unreachable(error, where))
+
+
+def _options(pairs: list[str]) -> dict[str, Any]:
+    from cutcard_tools.play.arguments import value_of
+
+    options = {}
+    for pair in pairs:
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if not name or not value:
+            fail(f"--option is NAME=VALUE, such as clock_s=30, not {quoted(pair)}", 2)
+        options[name] = value_of(value)
+    return options
+
+
+def _pack(text: str) -> str | int | list[str]:
+    try:
+        return [card.code for card in parse_cards(text)] or text
+    except ValueError as error:
+        if len(text.replace(",", " ").split()) > 1:
+            fail(f"--pack: {error}", 2)
+    return _number_or_text(text)
+
+
+def _number_or_text(text: str) -> int | str:
+    """So that `--seed 7` deals as a program's `seed=7` does."""
+    return int(text) if re.fullmatch(r"-?[0-9]{1,15}", text) else text
+
+
+def _login_name() -> str:
+    with suppress(KeyError, OSError, ImportError):
+        return getpass.getuser()
+    return "player"

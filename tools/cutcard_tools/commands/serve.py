@@ -1,0 +1,214 @@
+"""`cutcard serve`: from flags to a running dealer."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import ssl
+import sys
+import threading
+from contextlib import suppress
+from enum import StrEnum
+from ipaddress import ip_network
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import msgspec
+from typer import Option
+
+from cutcard.errors import quoted
+from cutcard.limits import Limits
+from cutcard_tools import process
+from cutcard_tools.commands.serve_storage import Storage
+from cutcard_tools.display.terminal import fail
+from cutcard_tools.local import READY
+
+if TYPE_CHECKING:  # The other subcommands start much sooner without the server.
+    from cutcard_server import Server
+
+LIFTED = 1_000_000_000
+_LIFTED_FOR_LOAD = (
+    "commands_per_s",
+    "command_burst",
+    "creates_per_min",
+    "failed_joins_per_min",
+    "connections_per_address",
+)
+LIFTED_BYTES = 2**50
+_BYTES_LIFTED_FOR_LOAD = ("stored_bytes_per_address", "unread_bytes_per_address", "table_bytes_per_address")
+
+MEMORY_LIMITS = {"history_events": 5_000, "history_bytes": 16 * 2**20, "stored_bytes_per_address": 256 * 2**20}
+"""With `--memory` a table's history is memory too, so less of it is kept."""
+
+SPARE_FILES = 64
+SHOWN_ORIGINS = 3
+
+
+class Preset(StrEnum):
+    DEFAULT = "default"
+    LOAD = "load"
+
+
+def _flag(name: str, help: str, **more: Any) -> Any:
+    return Option(f"--{name}", envvar=f"CUTCARD_{name.upper().replace('-', '_')}", help=help, **more)
+
+
+def serve(
+    host: Annotated[str, _flag("host", "Address to listen on; 0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, _flag("port", "Port to listen on; 0 picks a free one.", min=0, max=65535)] = 8765,
+    data: Annotated[Path | None, _flag("data", "Folder for the tables.", show_default="your data folder")] = None,
+    memory: Annotated[bool, _flag("memory", "Keep tables in memory only.")] = False,
+    database: Annotated[
+        str | None, _flag("database", "Share tables with other servers, in PostgreSQL.", metavar="URL")
+    ] = None,
+    fsync: Annotated[bool, _flag("fsync", "Survive a loss of power too, at the cost of slower commits.")] = False,
+    limits: Annotated[Preset, _flag("limits", "load lifts the rate and per-address limits.")] = Preset.DEFAULT,
+    limit: Annotated[list[str] | None, _flag("limit", "Set one limit. Repeatable.", metavar="NAME=VALUE")] = None,
+    origin: Annotated[list[str] | None, _flag("origin", "Let pages from this origin connect. Repeatable.")] = None,
+    trust_proxy: Annotated[
+        list[str] | None, _flag("trust-proxy", "Believe X-Forwarded-For from this address or network. Repeatable.")
+    ] = None,
+    cert: Annotated[Path | None, _flag("cert", "TLS certificate chain, in PEM.")] = None,
+    key: Annotated[Path | None, _flag("key", "The certificate's private key, in PEM.")] = None,
+    create_key: Annotated[str | None, _flag("create-key", "Only those who give this key can create tables.")] = None,
+    peer_host: Annotated[
+        str | None,
+        _flag("peer-host", "Address at which other servers reach this one.", show_default="as the database sees it"),
+    ] = None,
+    peer_port: Annotated[int, _flag("peer-port", "Port for other servers; 0 picks a free one.", min=0, max=65535)] = 0,
+    lease: Annotated[
+        float | None,
+        _flag("lease", "Seconds before a silent server's tables are taken.", min=0.5, max=600, show_default="6"),
+    ] = None,
+    quiet: Annotated[bool, _flag("quiet", "Log only warnings and errors.")] = False,
+    until_eof: Annotated[bool, _flag("until-eof", "Stop when standard input ends, as a child process should.")] = False,
+) -> None:
+    """Run a dealer."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("cutcard").setLevel(logging.WARNING if quiet else logging.INFO)
+    storage = Storage.chosen(data, memory, database, fsync, lease)
+    if (peer_host or peer_port or lease) and not storage.database:
+        fail("--peer-host, --peer-port and --lease are for servers that share a --database", 2)
+    if create_key is not None and not 0 < len(create_key) <= 256:
+        fail("--create-key takes 1 to 256 characters", 2)
+    options = {
+        "limits": _limits(limits, limit or [], storage.memory),
+        "tls": _tls(cert, key),
+        "origins": _origins(origin or []),
+        "proxies": _proxies(trust_proxy or []),
+        "create_key": create_key,
+        "peer_host": peer_host,
+        "peer_port": peer_port,
+    }
+    with suppress(KeyboardInterrupt):
+        process.run(_run(host, port, storage, until_eof, options))
+
+
+async def _run(host: str, port: int, storage: Storage, until_eof: bool, options: dict[str, Any]) -> None:
+    import cutcard_server
+
+    log, loop, listening = logging.getLogger("cutcard"), asyncio.get_running_loop(), False
+    store, where = await storage.open()
+    try:
+        async with cutcard_server.serve(host, port, store=store, **options) as server:
+            listening = True
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                with suppress(NotImplementedError):
+                    loop.add_signal_handler(stop, server.stop)
+            if until_eof:
+                threading.Thread(target=_stop_at_eof, args=(loop, server), daemon=True).start()
+            # Imported modules never become garbage, and a command's objects die young without the collector's help.
+            gc.freeze()
+            gc.set_threshold(20_000, 20, 50)
+            print(f"{READY}{server.url}", flush=True)
+            log.info("tables are kept in %s", where)
+            if log.isEnabledFor(logging.INFO):
+                print(_directions(host, server), file=sys.stderr, flush=True)
+            await server.wait()
+    except (OSError, UnicodeError) as error:
+        if listening:
+            raise
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else "there is no such host"
+        fail(f"cannot listen on {host} port {port}: {cause}; choose another with --host or --port")
+    finally:
+        await store.close()
+    log.info("stopped")
+
+
+def _directions(host: str, server: "Server") -> str:
+    """The links for people. Standard output is for programs."""
+    from cutcard_server.network import addresses
+
+    own = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    link = addresses.origin(own, int(server.url.rpartition(":")[2]), tls=server.url.startswith("wss:"))
+    if server.origins:
+        friends = f"Friends on this network open {' or '.join(server.origins[:SHOWN_ORIGINS])}"
+    elif own == host:
+        friends = "Only this machine can reach it. To let friends on your network in, add --host 0.0.0.0"
+    else:
+        friends = "This machine seems to be on no network, so friends cannot reach it yet."
+    return f"\nTo play, open {link}\n{friends}\n"
+
+
+def _stop_at_eof(loop: asyncio.AbstractEventLoop, server: "Server") -> None:
+    with suppress(OSError):
+        while os.read(0, 4096):
+            pass
+    with suppress(RuntimeError):  # The loop has already closed.
+        loop.call_soon_threadsafe(server.stop)
+
+
+def _limits(preset: Preset, settings: list[str], memory: bool) -> Limits:
+    # Past the open-file limit the system refuses connections without a word, so the named limit comes first.
+    values: dict[str, object] = {
+        "connections": min(Limits().connections, max(1, process.raise_open_file_limit() - SPARE_FILES))
+    }
+    if memory:
+        values |= MEMORY_LIMITS
+    if preset is Preset.LOAD:
+        values |= dict.fromkeys(_LIFTED_FOR_LOAD, LIFTED) | dict.fromkeys(_BYTES_LIFTED_FOR_LOAD, LIFTED_BYTES)
+    kinds = {field.name: field.type for field in msgspec.structs.fields(Limits)}
+    for setting in (each for group in settings for each in group.split(",") if each.strip()):
+        name, _, text = (part.strip() for part in setting.partition("="))
+        name = name.replace("-", "_")
+        if name not in kinds:
+            fail(f"there is no limit {quoted(name)}; the limits are: {', '.join(kinds)}", 2)
+        try:
+            value = kinds[name](text)
+        except ValueError:
+            value = 0
+        if not 0 < value <= 2**53:
+            kind = "whole number" if kinds[name] is int else "number"
+            fail(f"the limit {name} takes a {kind} above 0, as in --limit {name}={getattr(Limits(), name)}", 2)
+        values[name] = value
+    return msgspec.convert(values, Limits)
+
+
+def _tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
+    if cert is None:
+        return fail("--key needs --cert", 2) if key else None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(cert, key, password="")
+    except OSError as error:
+        cause = "they are no matching, unencrypted PEM files" if isinstance(error, ssl.SSLError) else error.strerror
+        fail(f"cannot use the certificate {cert} and the key {key or 'in it'}: {cause}")
+    return context
+
+
+def _origins(origins: list[str]) -> list[str]:
+    for origin in origins:
+        if origin != "*" and ("://" not in origin or "/" in origin.partition("://")[2].rstrip("/")):
+            fail(f"--origin takes a scheme and a host, such as https://cards.example, or *; not {quoted(origin)}", 2)
+    return origins
+
+
+def _proxies(proxies: list[str]) -> list[str]:
+    for proxy in proxies:
+        try:
+            ip_network(proxy.strip(), strict=False)
+        except ValueError:
+            fail(f"--trust-proxy takes an IP address or network, such as 127.0.0.1; not {quoted(proxy)}", 2)
+    return proxies

@@ -1,0 +1,1 @@
+"""Turns tables, events and verdicts into text for a terminal."""

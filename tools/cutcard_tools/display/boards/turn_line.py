@@ -1,0 +1,84 @@
+"""The line that says whose turn it is, what is legal, or what the table waits for."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cutcard.turns import GameState, Legal
+from cutcard.view import View
+from cutcard_tools.display.boards.board import short_name
+from cutcard_tools.display.style import Style
+from cutcard_tools.display.terminal import sanitize
+
+HURRY_S = 5
+
+
+def is_over(options: Mapping[str, Any], state: GameState) -> bool:
+    """Whether the game has stopped, or played all its hands."""
+    hands = options.get("hands")
+    return bool(state.stopped) or (state.to_act is None and type(hands) is int and 0 < hands <= state.hand)
+
+
+def why_not_dealt_in(view: View, state: GameState, place: int | None) -> str:
+    """What keeps this seat out of the next hand, with the way back, or nothing."""
+    if place is None or place >= len(state.chips) or (state.to_act is not None and place in state.playing):
+        return ""
+    if place in state.sitting_out:
+        return "You are sitting out: type back to play."
+    if state.chips[place] < state.stake and not view.options.get("top_up"):
+        return "You are out of chips: type rebuy."
+    return ""
+
+
+def offers(view: View, state: GameState, style: Style) -> list[str]:
+    """Each legal action, as it is typed."""
+    hand = view.piles.get(f"hand:{state.to_act}", [])
+    offered = [
+        style.bold(sanitize(legal.action))
+        + (" any card" if legal.count == 1 else f" {legal.count} cards that you name")
+        if len(hand) > 1 and set(legal.cards or []) == set(hand) and legal.min is None and not legal.choices
+        else offer(legal, style)
+        for legal in state.legal
+    ]
+    raises = view.game == "holdem" and any(legal.action in ("bet", "raise") for legal in state.legal)
+    return offered + [style.bold("all in")] * raises
+
+
+def offer(legal: Legal, style: Style) -> str:
+    words = [style.bold(sanitize(legal.action))]
+    if legal.min is not None and legal.max in (None, legal.min):
+        words.append(str(legal.min))
+    elif legal.min is not None:
+        words.append(f"{legal.min} to {legal.max}" + f" by {legal.step}s" * (legal.step > 1))
+    if legal.cards is not None:
+        words.append(f"{legal.count} of " * (legal.count > 1) + style.cards(dict.fromkeys(legal.cards)))
+    if legal.choices is not None:
+        words.append("/".join(map(sanitize, legal.choices)))
+    return " ".join(words)
+
+
+def turn_line(view: View, state: GameState, place: int | None, style: Style, seconds: int | None = None) -> list[str]:
+    """In pieces, between which a row may break."""
+    clock = (
+        "" if seconds is None else f" ({style.paint(f'{seconds} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
+    )
+    if state.legal:
+        *others, last = offers(view, state, style)
+        return [style.bold(style.paint("Your turn", "green")) + f"{clock}:", *(f"{each}," for each in others), last]
+    if is_over(view.options, state):
+        return [f"The game has stopped: {sanitize(state.stopped)}." if state.stopped else "The game is over."]
+    own = [style.paint(why, "yellow")] if (why := why_not_dealt_in(view, state, place)) else []
+    if state.to_act is not None:
+        late = place is not None and place < view.seats and place not in state.playing
+        waiting = style.faint(f"Waiting for {short_name(view, state.to_act)}") + clock + style.faint(".")
+        return [waiting, *(own or ["You are dealt in next hand."] * late)]
+    seated = [each for each in view.people if each.seat is not None]
+    here = [each for each in seated if each.present and each.place not in state.sitting_out]
+    broke = [each for each in here if state.chips[each.place] < state.stake and not each.bot]
+    ready = len(here) - (0 if view.options.get("top_up") else len(broke))
+    needed = {"blackjack": 1, "pinochle": 4}.get(view.game or "", 2)
+    if not state.hand and type(players := view.options.get("players")) is int:
+        needed = max(needed, players)
+    if ready >= needed:
+        return own or [style.faint("Waiting for the next hand." if state.hand else "Waiting for the first hand.")]
+    more = f"Send the link, or type {style.bold('bot')}." * (place == view.host and len(seated) < view.seats)
+    return own or [f"Waiting for players{', or for a rebuy' * (ready < len(here))}.", more]

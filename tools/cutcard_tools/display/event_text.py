@@ -1,0 +1,210 @@
+"""Events and verdicts in plain words, the same at a live table and in a replay."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cutcard import events
+from cutcard.events import Event, Step
+from cutcard.fairness.verdict import Verdict
+from cutcard.limits import REFEREE
+from cutcard.view import View, seat_of
+from cutcard_tools.display.game_event_text import GameEventFormatter
+from cutcard_tools.display.style import Style
+from cutcard_tools.display.terminal import sanitize
+
+FROM_RECORD = "checked from the record, which is the dealer's later word"
+
+_CARD = re.compile("(10|[2-9JQKA])[♣♦♥♠]")
+_SHUFFLE_CAUSES = {"fresh": "The new deck is shuffled", "undo": "The deck is shuffled again"}
+
+
+class EventFormatter:
+    """Tells one viewer's events in order. It keeps its own names, since a live view may be ahead of the event."""
+
+    def __init__(self, view: View, place: int | None, style: Style) -> None:
+        self._place, self._style = place, style
+        self.catch_up(view)
+
+    def catch_up(self, view: View) -> None:
+        self._names = {person.place: person.name for person in view.people}
+        self._shown = dict(view.shown)
+        self._game_events = GameEventFormatter(view, self._place, self._style, self._name)
+
+    def tell(self, event: Event) -> list[str]:
+        """The lines for the next event. There are none for a whisper between others, or a game's small business."""
+        if isinstance(event, events.Joined):
+            self._names[event.place] = event.name
+        if self._game_events.covers(event):
+            lines = self._game_events.tell(event)
+        else:
+            lines = self._dealt(event) if isinstance(event, events.Dealt) else [self._sentence(event)]
+        if isinstance(event, events.Left):
+            self._names.pop(event.place, None)
+        self._shown |= event.shown
+        return [line for line in lines if line]
+
+    def _sentence(self, event: Event) -> str:
+        does, name, faint = self._does, self._name, self._style.faint
+        match event:
+            case events.Moved() if event.steps:
+                mixed = any(step.shuffled for step in event.steps[1:])
+                then = f", and {self._pile(event.steps[0].to)} is shuffled" if mixed else ""
+                return f"{self._moved(event, event.steps[0])}{then}."
+            case events.Shuffled():
+                what = _SHUFFLE_CAUSES.get(event.cause) or f"{does(event.by, 'shuffle')} the deck"
+                cut = listed([name(cut.seat) for cut in event.cuts])
+                return f"{what}, with {'cuts' if event.cuts[1:] else 'a cut'} from {cut}." if cut else f"{what}."
+            case events.Gathered():
+                return f"{does(event.by, 'gather')} the cards for round {event.round}."
+            case events.Stacked():
+                return f"{does(event.by, 'stack')} {counted(event.count, 'card')} on top of the deck."
+            case events.Said(text=str(text)):
+                if event.to is None:
+                    return f"{does(event.by, 'say')}: {self._style.paint(sanitize(text), 'cyan')}"
+                whom = listed([name(place) for place in event.to])
+                return f"{does(event.by, 'whisper')} to {whom}: {self._style.paint(sanitize(text), 'magenta')}"
+            case events.Said():
+                return ""
+            case events.Noted(value=None):
+                return f"{does(event.by, 'remove')} the note {sanitize(event.key)}."
+            case events.Noted():
+                return f"{does(event.by, 'note')} {sanitize(event.key)}: {sanitize(event.value)}"
+            case events.Joined() if seat_of(event.place) is None:
+                return f"{does(event.place, 'start')} watching."
+            case events.Joined():
+                return f"{does(event.place, 'sit')} down in seat {event.place}."
+            case events.Left():
+                mucked = f" The muck gets {self._cards(event.steps[0])}." if event.steps else ""
+                if event.kicked:
+                    return f"The host removes {name(event.place)} from the table.{mucked}"
+                return f"{does(event.place, 'leave')} the table.{mucked}"
+            case events.WentAway():
+                return faint(f"{does(event.place, 'are', 'is')} away.")
+            case events.Returned():
+                return faint(f"{does(event.place, 'are', 'is')} back.")
+            case events.HostChanged():
+                return "Nobody hosts now." if event.host is None else f"{does(event.host, 'are', 'is')} the host now."
+            case events.ButtonMoved():
+                return f"The button goes to {name(event.button)}."
+            case events.UndoAsked():
+                waiting = listed([name(seat) for seat in event.waiting])
+                return f"{does(event.by, 'want')} the last move undone; {waiting} must agree."
+            case events.UndoDeclined():
+                return f"{does(event.by, 'decline')} the undo."
+            case events.Undone():
+                return f"{does(event.by, 'take')} the last move back."
+        kind = event.kind if isinstance(event, events.Unknown) else event.type
+        return faint(f"Something happens that this version has no words for: {sanitize(kind)}.")
+
+    def _dealt(self, event: events.Dealt) -> list[str]:
+        shares: dict[str, list[str | None]] = {}
+        for step in event.steps:
+            shares.setdefault(step.to, []).extend(step.cards)
+        deals, whom = self._does(event.by, "deal"), listed([self._receiver(pile) for pile in shares])
+        if len(shares) == 1:
+            return [f"{deals} {self._faces(*shares.values())} to {whom}."]
+        sizes = [len(cards) for cards in shares.values()]
+        amount = f"{counted(sizes[0], 'card')} each" if len(set(sizes)) == 1 else counted(sum(sizes), "card")
+        seen = [f"  to {self._receiver(pile)}: {self._faces(cards)}" for pile, cards in shares.items() if any(cards)]
+        return [f"{deals} {amount} to {whom}.", *seen]
+
+    def _moved(self, event: events.Moved, step: Step) -> str:
+        def does(verb: str, *whom: str) -> str:
+            return " ".join([self._does(event.by, verb), *whom, self._cards(step)]) + " at random" * event.random
+
+        hand, source, to = f"hand:{event.by}", self._pile(step.source), self._pile(step.to)
+        if step.source == step.to == hand:
+            before = self._shown.get(hand, 0)
+            after = event.shown.get(hand, before)
+            return does("show" if after > before else "conceal" if after < before else "rearrange")
+        if step.to == hand:
+            return does("draw") if step.source == "deck" else f"{does('take')} from {source}"
+        if (step.source, step.to) == ("deck", "muck"):
+            return does("burn")
+        down = " face down" * (not any(step.cards) and step.to not in ("deck", "muck") and _holder(step.to) is None)
+        if step.source != hand:
+            where = f"within {to}" if step.source == step.to else f"from {source} to {to}"
+            return f"{does('move')} {where}{down}"
+        if _holder(step.to) is not None:
+            return does("give", self._receiver(step.to))
+        if step.to == "deck":
+            return f"{does('put')} {'under' if step.put and 0 not in step.put else 'on'} the deck"
+        if verb := {"muck": "fold", "discard": "discard", "table": "play"}.get(step.to):
+            return f"{does(verb)}{down}"
+        return f"{does('play')} to {to}{down}"
+
+    def _cards(self, step: Step) -> str:
+        was = step.was if step.was and len(step.was) == len(step.cards) else step.cards
+        return self._faces([now or before for now, before in zip(step.cards, was, strict=True)])
+
+    def _faces(self, cards: Sequence[str | None]) -> str:
+        if any(cards):
+            return self._style.cards(cards)
+        return "a card" if len(cards) == 1 else counted(len(cards), "card")
+
+    def _does(self, place: int | None, verb: str, third_person: str = "") -> str:
+        if place is not None and place == self._place:
+            return f"You {verb}"
+        return f"{self._name(place)} {third_person or verb + 's'}"
+
+    def _name(self, place: int | None) -> str:
+        if place is None:
+            return "somebody"
+        if place == self._place:
+            return "you"
+        position = "the referee" if place == REFEREE else f"{'watcher' if seat_of(place) is None else 'seat'} {place}"
+        if (name := self._names.get(place)) is None:
+            return position
+        # Names are free text, so nobody may pass for another player, or for the reader.
+        alike = [other for other in ("you", *self._names.values()) if other.casefold() == name.casefold()]
+        return f"{sanitize(name)} ({position})" if len(alike) > 1 else sanitize(name)
+
+    def _receiver(self, pile: str) -> str:
+        return self._pile(pile) if (seat := _holder(pile)) is None else self._name(seat)
+
+    def _pile(self, pile: str) -> str:
+        kind, seat = _kind_and_seat(pile)
+        if seat is None:
+            return f"the {sanitize(pile)}"
+        return f"your {sanitize(kind)}" if seat == self._place else f"{self._name(seat)}'s {sanitize(kind)}"
+
+
+def verdict_lines(verdict: Verdict, style: Style) -> list[str]:
+    """What checking a round found: its status, and beneath it the reasons, cards and fingerprints."""
+    status, *details = str(replace(verdict, reasons=[sanitize(each) for each in verdict.reasons])).split("\n")
+    colour = {"verified": "green", "failed": "bright_red"}.get(verdict.status, "yellow")
+    return [
+        style.bold(style.paint(status, colour)),
+        *(_CARD.sub(lambda card: style.card(card[0]), line) for line in details),
+    ]
+
+
+def brief_verdict(verdict: Verdict, style: Style) -> list[str]:
+    """One quiet line, so as not to interrupt a game. A failure is told in full."""
+    if not verdict.ok:
+        return verdict_lines(verdict, style)
+    if FROM_RECORD in verdict.reasons:
+        more = ", by the dealer's later word"
+    else:
+        more = f" ({verdict.shuffles[0].fingerprint})" if verdict.status == "verified" and verdict.shuffles else ""
+    why = "; type verify for why" * (verdict.status != "verified")
+    return [style.faint(f"Shuffle of round {verdict.round}: {verdict.status}{more}{why}.")]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def _kind_and_seat(pile: str) -> tuple[str, int | None]:
+    kind, _, seat = pile.partition(":")
+    return kind, int(seat) if seat.isdecimal() and len(seat) <= 2 else None
+
+
+def _holder(pile: str) -> int | None:
+    kind, seat = _kind_and_seat(pile)
+    return seat if kind == "hand" else None

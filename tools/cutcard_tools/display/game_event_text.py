@@ -1,0 +1,170 @@
+"""A refereed game's events in plain words: an action and the cards that it moved make one sentence."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from cutcard import events
+from cutcard.events import Acted, Event, Step
+from cutcard.turns import GameState
+from cutcard.view import View
+from cutcard_tools.display.boards.turn_line import is_over
+from cutcard_tools.display.style import Style
+from cutcard_tools.display.terminal import sanitize
+
+_VERBS = "bet bid call check discard double draw fold give hit knock muck pass play show split stand surrender"
+_PHRASES = {verb: verb for verb in _VERBS.split()} | {
+    "raise": "raise to",
+    "insure": "insure for",
+    "decline": "decline insurance",
+    "trump": "name trump:",
+}
+_BUILT_IN_GAMES = ("holdem", "blackjack", "pinochle")
+_STREETS = {3: "Flop", 4: "Turn", 5: "River"}
+_GAME_EVENTS = (
+    events.Dealt | events.Moved | events.Shuffled | events.Gathered | events.ButtonMoved | events.StateChanged
+)
+
+
+class GameEventFormatter:
+    """Holds an action back until the next event shows its cards. A `state_changed` always follows, and ends that."""
+
+    def __init__(self, view: View, place: int | None, style: Style, name: Callable[[int | None], str]) -> None:
+        self._game, self._options, self._place, self._style, self._name = view.game, view.options, place, style, name
+        self._view, self._state, self._button = view, view.state, view.button
+        self._hand = view.state.hand if view.state else 0
+        self._board = list(view.piles.get("board", []))
+        self._acted: Acted | None = None
+        self._dealt: dict[str, list[str | None]] = {}
+
+    def covers(self, event: Event) -> bool:
+        return isinstance(event, Acted | events.Announced) or bool(self._game and isinstance(event, _GAME_EVENTS))
+
+    def tell(self, event: Event) -> list[str]:
+        acted = self._acted
+        if acted and event.steps and (step := event.steps[0]) and f"hand:{acted.by}" in (step.source, step.to):
+            self._acted = None
+            return [self._action(acted, None if step.to == "muck" else step)]
+        if isinstance(event, events.Dealt) and self._game == "blackjack":
+            self._note(event)
+            return []
+        if isinstance(event, events.Moved) and self._game == "blackjack" and event.steps[:1]:
+            return self._hole_card(event.steps[0])
+        return self._held_back() + self._lines(event)
+
+    def _lines(self, event: Event) -> list[str]:
+        match event:
+            case Acted(action=None):
+                return []
+            case Acted() if self._game:
+                self._acted = event
+            case Acted():
+                return [self._action(event, None)]
+            case events.Announced():
+                return [self._announcement(event)]
+            case events.ButtonMoved():
+                self._button = event.button
+            case events.Shuffled():
+                return self._heading()
+            case events.Dealt():
+                self._note(event)
+                return self._heading() + self._held_back()
+            case events.Moved():
+                return [line for step in event.steps if (line := self._moved(step, event))]
+            case events.StateChanged():
+                return self._changed(event.state)
+        return []
+
+    def _heading(self) -> list[str]:
+        """The state says that a hand has begun only after its cards are out, which is too late for a heading."""
+        if not self._state or self._state.to_act is not None or self._hand > self._state.hand:
+            return []
+        self._hand, self._board = self._state.hand + 1, []
+        button = f", button: {self._name(self._button)}" * (self._game in ("holdem", "pinochle"))
+        rule = "──" if self._style.unicode else "--"
+        return [self._style.bold(f"{rule} Hand {self._hand}{button} {rule}")]
+
+    def _changed(self, state: GameState) -> list[str]:
+        before = self._state or state
+        lines = self._heading() if state.hand > before.hand else []
+        self._state, self._hand = state, state.hand
+        lines += [f"{self._does(seat, 'sit')} out." for seat in state.sitting_out if seat not in before.sitting_out]
+        lines += [
+            f"{self._does(seat, 'sit')} in again." for seat in before.sitting_out if seat not in state.sitting_out
+        ]
+        if state.turn != before.turn and is_over(self._options, state):
+            lines.append(f"The game has stopped: {sanitize(state.stopped)}." if state.stopped else "The game is over.")
+        return lines
+
+    def _note(self, event: events.Dealt) -> None:
+        for step in event.steps:
+            self._dealt.setdefault(step.to, []).extend(step.cards)
+
+    def _held_back(self) -> list[str]:
+        acted, dealt, self._acted, self._dealt = self._acted, self._dealt, None, {}
+        lines = [self._action(acted, None)] if acted else []
+        if acted and acted.action in ("hit", "double") and (pile := next(iter(dealt), "")).endswith(f":{acted.by}"):
+            lines = [f"{lines[0][:-1]}: {self._style.cards(dealt.pop(pile))}."]
+        if self._game == "holdem" and (cards := dealt.pop("board", None)):
+            self._board += cards
+            lines.append(f"{_STREETS.get(len(self._board), 'Board')}: {self._style.cards(self._board)}")
+        return lines + [self._gets(pile, cards) for pile, cards in dealt.items() if any(cards)]
+
+    def _gets(self, pile: str, cards: Sequence[str | None]) -> str:
+        kind, _, seat = pile.partition(":")
+        if re.fullmatch("[0-9]{1,2}", seat) and (kind == "hand" or self._game == "blackjack"):
+            return f"{self._does(int(seat), 'get')} {self._style.cards(cards)}."
+        return f"The {sanitize(pile)} gets {self._style.cards(cards)}."
+
+    def _hole_card(self, step: Step) -> list[str]:
+        if (step.source, step.to) != ("dealer", "dealer"):
+            return []
+        return [*self._held_back(), f"The dealer turns up {self._style.cards(step.cards)}."]
+
+    def _moved(self, step: Step, event: events.Moved) -> str:
+        """Our games announce what matters, but for the hands shown down. Of another, tell what can be seen."""
+        if step.source == step.to and re.fullmatch("hand:[0-9]{1,2}", step.to):
+            shows = event.shown.get(step.to) and self._game != "pinochle"
+            return f"{self._does(int(step.to[5:]), 'show')} {self._style.cards(step.cards)}." if shows else ""
+        return self._gets(step.to, step.cards) if any(step.cards) and self._game not in _BUILT_IN_GAMES else ""
+
+    def _action(self, acted: Acted, step: Step | None) -> str:
+        phrase = _PHRASES.get(acted.action or "") if self._game else None
+        cards: Sequence[str | None] = acted.cards or (step.cards if step else [])
+        hidden = "a card" if len(cards) == 1 else f"{len(cards)} cards"
+        details = [str(acted.amount)] * (acted.amount is not None)
+        details += [self._style.cards(cards) if any(cards) else hidden] * bool(cards)
+        details += [sanitize(acted.choice)] * bool(acted.choice)
+        details += [sanitize(f"{key}={value}") for key, value in (acted.data or {}).items()]
+        if step and step.source != step.to and re.fullmatch("hand:[0-9]{1,2}", step.to) and acted.action == "give":
+            details.append(f"to {self._name(int(step.to[5:]))}")
+        said = self._does(acted.by, phrase) if phrase else f"{self._does(acted.by, 'choose')} {sanitize(acted.action)}"
+        before = self._state
+        if self._game == "holdem" and before and acted.amount and acted.amount >= _most(before, acted):
+            details[-1] += ", all in"
+        return " ".join([said + ":" * bool(details and not phrase), *details]) + " by default" * acted.auto + "."
+
+    def _announcement(self, event: events.Announced) -> str:
+        text = sanitize(event.text)
+        if event.seat is not None and event.seat == self._place and self._game in _BUILT_IN_GAMES:
+            verb, space, rest = text.partition(" ")
+            text = f"You { {'has': 'have', 'is': 'are'}.get(verb, verb.removesuffix('s')) }{space}{rest}"
+        elif event.seat is not None:  # Other games' grammar is unknown, so it stays in the third person.
+            own = event.seat == self._place and self._view.person(event.seat)
+            text = f"{f'{sanitize(own.name)} (you)' if own else self._name(event.seat)} {text}"
+        text += "." * (not text.endswith((".", "!", "?")))
+        return self._style.bold(text) if event.text.startswith(("wins", "loses", "breaks", "makes", "falls")) else text
+
+    def _does(self, seat: int | None, phrase: str) -> str:
+        if seat is not None and seat == self._place:
+            return f"You {phrase}"
+        verb, space, rest = phrase.partition(" ")
+        return f"{self._name(seat)} {verb}{'es' if verb.endswith('s') else 's'}{space}{rest}"
+
+
+def _most(state: GameState, acted: Acted) -> float:
+    """The amount with which this action of hold'em would take the seat's last chip."""
+    try:
+        seat = acted.by or 0
+        return int(state.chips[seat] + (0 if acted.action == "call" else state.public["bets"][seat]))
+    except (LookupError, TypeError):
+        return float("inf")

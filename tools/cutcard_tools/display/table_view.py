@@ -1,0 +1,195 @@
+"""A view drawn as text: in full for `look`, and as the panel that stays above the prompt."""
+
+from itertools import zip_longest
+
+from cutcard.limits import FIRST_WATCHER, REFEREE
+from cutcard.turns import GameState
+from cutcard.view import Person, View
+from cutcard_tools.display.boards import board_of
+from cutcard_tools.display.boards.board import Board, Codes, short_name
+from cutcard_tools.display.boards.turn_line import turn_line
+from cutcard_tools.display.event_text import counted
+from cutcard_tools.display.style import Style, columns
+from cutcard_tools.display.terminal import sanitize
+
+PANEL_PILE_CARDS = 8
+"""How many of a pile's top cards the panel shows."""
+
+PANEL_SEAT_ROWS = 4
+"""With more people seated than this, they share rows."""
+
+EVENT_ROWS = 7
+"""A game's panel leaves at least this much of the screen to the events above it and the prompt."""
+
+_CARD_COLUMNS = 5
+_GAP = "   "
+
+
+def hand_of(view: View, place: int | None) -> list[str | None]:
+    """A copy of the place's hand. A watcher's is empty."""
+    return list(view.piles.get(f"hand:{place}", []))
+
+
+def hand_line(hand: Codes, style: Style) -> str:
+    return f"Your hand: {style.cards(hand) or 'empty'}"
+
+
+def table_lines(code: str, view: View, place: int | None, style: Style) -> list[str]:
+    """All that the viewer knows but its own hand, one thing a line."""
+    free = view.seats - sum(person.seat is not None for person in view.people)
+    pack = f"{sanitize(view.pack)} pack" + f" x{view.decks}" * (view.decks > 1) + " with jokers" * (view.jokers > 0)
+    if view.state:
+        board = board_of(view, view.state, place, style)
+        title = style.bold(_game_title(code, view, view.state, board))
+        lines = _game_seats(view, view.state, board, place, style)
+        things = board.facts + [f"{caption}: {style.cards(cards)}" for caption, cards in board.spreads if cards]
+        things.append(" ".join(turn_line(view, view.state, place, style)).rstrip())
+    else:
+        title, things = f"{style.bold(_title(code, view))}, {pack}", _piles(view, style, None)
+        lines = [f"seat {seat}" for seat in _seats(view, place, style)] + _referee(view)
+    if watchers := [sanitize(each.name) + f" ({each.place})" for each in view.people if each.place >= FIRST_WATCHER]:
+        lines.append(f"watching: {', '.join(watchers)}")
+    lines += things + [f"note {note}" for note in _notes(view, style)]
+    return [f"{title}, {counted(free, 'free seat')}", *(f"  {line}" for line in lines)]
+
+
+def panel(
+    code: str,
+    view: View,
+    place: int | None,
+    hand: Codes,
+    style: Style,
+    size: tuple[int, int],
+    notice: str,
+    seconds: int | None = None,
+) -> str:
+    """The table and the hand, for a screen of `size` columns and rows. `seconds` are left of a game's turn."""
+    width, height = size
+    rule = "─" if style.unicode else "-"
+    if view.state:
+        board = board_of(view, view.state, place, style)
+        title = style.bold(_game_title(code, view, view.state, board))
+        rows = _game_seats(view, view.state, board, place, style) + _flowed(
+            board.facts + _notes(view, style), width - 2
+        )
+        held = _side_by_side([("", hand), *board.spreads], style, width - 2)
+        held += _flowed(turn_line(view, view.state, place, style, seconds), width - 2, " ")
+        most = max(height // 2, height - EVENT_ROWS - 1)
+    else:
+        title, seats = style.bold(_title(code, view)), _seats(view, place, style)
+        rows = seats if len(seats) <= PANEL_SEAT_ROWS else _flowed(seats, width - 2)
+        rows += _flowed(_referee(view) + _piles(view, style, PANEL_PILE_CARDS), width - 2)
+        rows += _flowed(_notes(view, style), width - 2)
+        held, most = _fanned(hand, style, width - 2), height // 2
+    watchers = sum(person.place >= FIRST_WATCHER for person in view.people)
+    title += f", {watchers} watching" * bool(watchers)
+    top = f"{style.faint(rule * 2)} {title} " + (
+        f"{style.faint(rule * 2)} {style.paint(notice, 'yellow')} " * bool(notice)
+    )
+    room = max(1, most - len(held))
+    if len(rows) > room:
+        rows[room - 1 :] = [style.faint("and more: type look")]
+    lines = [top + style.faint(rule * (width - 1 - columns(top))), *(f" {row}" for row in rows + held[:most])]
+    return "\n".join(lines)
+
+
+def _title(code: str, view: View) -> str:
+    return f"{'Practice table' if view.practice else 'Table'} {sanitize(code)}, round {view.round}"
+
+
+def _game_title(code: str, view: View, state: GameState, board: Board) -> str:
+    hand = f", hand {state.hand}" + f": {board.stage}" * bool(board.stage) if state.hand else ""
+    return f"{board.title} at {'practice ' * view.practice}table {sanitize(code)}{hand}"
+
+
+def _game_seats(view: View, state: GameState, board: Board, place: int | None, style: Style) -> list[str]:
+    """A row for each seat in use, in columns. A seat that was left in mid-hand is still played."""
+    rows = []
+    for seat, own_rows in sorted(board.seats.items()):
+        if (person := view.person(seat)) is None and (state.to_act is None or seat not in state.playing):
+            continue
+        marks = {"you": seat == place, "out": seat in state.sitting_out}
+        marks |= {"away": not person.present} if person else {"left": True}
+        said = ", ".join(mark for mark, true in marks.items() if true)
+        name, pointer = short_name(view, seat), "▸" if style.unicode else ">"
+        who = (
+            style.bold(style.paint(f"{pointer} {seat} {name}", "green")) if seat == state.to_act else f"  {seat} {name}"
+        )
+        who += style.faint(f" ({said})") * bool(said)
+        rows += [["" if index else who, *cells] for index, cells in enumerate(own_rows)]
+    widths = [max(map(columns, column)) for column in zip_longest(*rows, fillvalue="")]
+    return [
+        "  ".join(cell + " " * (wide - columns(cell)) for cell, wide in zip(row, widths, strict=False) if wide).rstrip()
+        for row in rows
+    ]
+
+
+def _side_by_side(spreads: list[tuple[str, Codes]], style: Style, width: int) -> list[str]:
+    rows = ["", "", ""]
+    for caption, cards in spreads:
+        if not cards:
+            continue
+        lead = _GAP * bool(rows[0]) + f"{caption} " * bool(caption)
+        drawn = _fanned(cards, style, width - columns(rows[1] + lead))
+        if len(cards) * (_CARD_COLUMNS - 1) >= width - columns(rows[1] + lead):
+            lots = [[f"{name}:"] * bool(name) + [style.card(card) for card in lot] for name, lot in spreads if lot]
+            return [row for lot in lots for row in _flowed(lot, width, " ")]
+        blank = " " * columns(lead)
+        rows = [row + before + part for row, before, part in zip(rows, (blank, lead, blank), drawn, strict=True)]
+    return rows if rows[0] else []
+
+
+def _referee(view: View) -> list[str]:
+    return [f"referee: {sanitize(person.name)}, who sees every hand"] if (person := view.person(REFEREE)) else []
+
+
+def _seats(view: View, place: int | None, style: Style) -> list[str]:
+    return [_seat(view, person, person.place == place, style) for person in view.people if person.seat is not None]
+
+
+def _seat(view: View, person: Person, own: bool, style: Style) -> str:
+    marks = {"you": own, "host": person.place == view.host, "button": person.place == view.button}
+    said = ", ".join(mark for mark, true in (marks | {"away": not person.present}).items() if true)
+    name = style.paint(sanitize(person.name), "green" if person.present else "bright_black")
+    hand = hand_of(view, person.place)
+    shown = hand[: view.shown.get(f"hand:{person.place}", 0)]
+    held = f": {counted(len(hand), 'card')}" * bool(hand) + f", showing {style.cards(shown)}" * bool(shown)
+    return f"{person.place} {name}{style.faint(f' ({said})') * bool(said)}{held}"
+
+
+def _piles(view: View, style: Style, most: int | None) -> list[str]:
+    occupied = {f"hand:{person.place}" for person in view.people}
+    drawn = []
+    for name, pile in view.piles.items():
+        if name in occupied or not (pile or name == "deck"):
+            continue
+        top = pile[:most]
+        more = style.faint(f" +{len(pile) - len(top)}") * (len(top) < len(pile))
+        drawn.append(f"{sanitize(name)}: {style.cards(top) + more if any(top) else counted(len(pile), 'card')}")
+    return drawn
+
+
+def _notes(view: View, style: Style) -> list[str]:
+    return [f"{sanitize(key)}: {style.paint(sanitize(value), 'yellow')}" for key, value in view.notes.items()]
+
+
+def _fanned(hand: Codes, style: Style, width: int) -> list[str]:
+    """Cards with edges, while they fit in one row, overlapping if they must."""
+    if not hand or len(hand) * (_CARD_COLUMNS - 1) >= width:
+        return _flowed([style.card(card) for card in hand], width, " ")
+    top, side, bottom = ("╭───╮", "│", "╰───╯") if style.unicode else (".---.", "|", "'---'")
+    if len(hand) * _CARD_COLUMNS > width:
+        faces = "".join(f"{side}{style.card(card, 3)}" for card in hand)
+        return [top[:-1] * len(hand) + top[-1], faces + side, bottom[:-1] * len(hand) + bottom[-1]]
+    faces = "".join(f"{side}{style.card(card, 3)}{side}" for card in hand)
+    return [top * len(hand), faces, bottom * len(hand)]
+
+
+def _flowed(items: list[str], width: int, gap: str = _GAP) -> list[str]:
+    rows: list[str] = []
+    for item in items:
+        if rows and columns(rows[-1] + gap + item) <= width:
+            rows[-1] += gap + item
+        else:
+            rows.append(item)
+    return rows

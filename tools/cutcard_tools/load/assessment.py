@@ -1,0 +1,89 @@
+"""What a result means: the failures that make the command exit non-zero, and warnings about the figures."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from cutcard_tools.load.plan import LoadPlan
+from cutcard_tools.load.result import LoadResult
+
+_LIFTED = {"rate_limited", "http_429"}
+_RAISED = {"limit_reached", "http_503"}
+
+
+def judge(plan: LoadPlan, result: LoadResult, counts: Counter[str], last_problem: str) -> None:
+    result.failures = list(_failures(plan, result, counts, last_problem))
+    result.warnings = list(_warnings(result, counts, last_problem))
+
+
+def none_seated(errors: Counter[str], last_problem: str) -> str:
+    cause = last_problem if last_problem.startswith("cannot reach") else f"no table could be seated: {last_problem}"
+    private = ["give it with --create-key"] if "not_allowed" in errors else []
+    return "; ".join([cause, *private, *_hints(errors)])
+
+
+def _hints(codes: Iterable[str]) -> Iterator[str]:
+    if _LIFTED.intersection(codes):
+        yield "the dealer's limits refused some of the load: start it with `cutcard serve --limits load`"
+    if _RAISED.intersection(codes):
+        yield (
+            "the dealer was full: start it with `cutcard serve --limits load`, a higher `--limit` on connections, "
+            "tables or watchers, and enough open files (ulimit -n)"
+        )
+
+
+def _failures(plan: LoadPlan, result: LoadResult, counts: Counter[str], last_problem: str) -> Iterator[str]:
+    p99, errors = result.latency_ms.p99, sum(result.errors.values())
+    if result.violations:
+        yield f"the dealer broke the protocol's promises: {', '.join(result.violations_by_kind)}"
+    if result.tables < plan.tables and not result.stopped_early:
+        yield f"only {result.tables:,} of {plan.tables:,} tables were seated ({last_problem})"
+    if counts["abandoned"]:
+        yield f"{counts['abandoned']:,} tables could not play on"
+    if not (result.stopped_early or result.search):
+        if result.unanswered:
+            yield f"{result.unanswered:,} commands were never answered"
+        if result.untold:
+            yield f"the events of {result.untold:,} commands never reached every place"
+        if result.interruptions.not_back:
+            yield f"{result.interruptions.not_back:,} connections did not get back ({last_problem or 'no answer'})"
+    if result.neighbour and not (result.neighbour.done or result.stopped_early):
+        yield "the neighbour got nothing done, so the figures say nothing about it"
+    if result.search and result.search.rate is None:
+        yield f"no rate that was tried held a p99 of {plan.max_p99:g} ms without refusals"
+    elif plan.max_p99 is not None and (p99 is None or p99 > plan.max_p99):
+        yield f"p99 was {'not measured' if p99 is None else f'{p99:g} ms'}, and --max-p99 is {plan.max_p99:g}"
+    if plan.min_rate is not None and result.commands_per_s < plan.min_rate:
+        yield f"the rate was {result.commands_per_s:,g} a second, and --min-rate is {plan.min_rate:,g}"
+    if plan.max_errors is not None and errors > plan.max_errors:
+        yield f"there were {errors:,} refusals, and --max-errors is {plan.max_errors:,}"
+
+
+def _warnings(result: LoadResult, counts: Counter[str], last_problem: str) -> Iterator[str]:
+    generator, advice = result.generator, "give it more --processes, or cores of its own"
+    failed = [each for each in result.search.attempts if not each.held] if result.search else []
+    if generator.was_limit:
+        yield (
+            f"the generator was the limit (it used {generator.cpu_percent:.0f}% of a core, and ran "
+            f"{generator.lag_p99_ms or 0:.0f} ms late at p99), so the dealer may be faster than this: {advice}"
+        )
+    elif failed and failed[-1].generator_was_limit:
+        yield f"the generator was the limit at {failed[-1].rate:,.0f} a second, so the dealer may hold more: {advice}"
+    if not result.neighbour:
+        yield from _hints(result.errors)
+    else:
+        if (_LIFTED | _RAISED).intersection(result.errors):
+            yield "the dealer's limits refused some of the ordinary tables' load: use fewer --tables or a lower --rate"
+        if not result.neighbour.address:
+            yield "the neighbour had the same address as the ordinary tables, so the dealer saw one client"
+        if result.neighbour.not_left:
+            yield f"the neighbour had no time to give up {result.neighbour.not_left:,} places, so their tables remain"
+    if counts["failed_connects"] and not result.interruptions.broken:
+        yield f"{counts['failed_connects']:,} attempts to connect failed ({last_problem or 'it hung up'})"
+    if result.server.cpu_s is None and result.server.memory_bytes is None:
+        yield "the server's CPU and memory are not available: /metrics did not give them"
+    elif result.server.cpu_s is None:
+        yield "the server's CPU is not available: /metrics did not come from the same process at the start and the end"
+    if counts["not_left"]:
+        yield "the dealer did not answer at the end, so some tables were not left"
+    if result.stopped_early:
+        yield "stopped early: the figures are for the time that it ran"

@@ -1,0 +1,83 @@
+"""Around a run: the open-file limit, a dealer of its own, Ctrl-C, the output and the exit status."""
+
+import asyncio
+import os
+import signal
+from contextlib import ExitStack
+from math import ceil
+from pathlib import Path
+from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from cutcard.limits import Limits
+from cutcard_tools import process
+from cutcard_tools.display.terminal import fail
+from cutcard_tools.load import html_report, progress, summary
+from cutcard_tools.load.plan import LoadPlan, Scenario
+from cutcard_tools.load.result import LoadResult
+from cutcard_tools.load.run import LoadRun
+from cutcard_tools.local import LocalServer
+
+SPARE_FILES = 80
+"""Files that a process needs besides its connections."""
+
+INTERRUPTED = 130
+
+
+def execute(plan: LoadPlan, as_json: bool, page: Path | None) -> None:
+    _require_open_files(plan)
+    if page and (page.is_dir() or not os.access(page if page.exists() else page.parent, os.W_OK)):
+        fail(f"cannot write the report to {page}; name a file in a folder that you can write to", 2)
+    with ExitStack() as stack:
+        if not plan.urls:
+            folder = stack.enter_context(TemporaryDirectory(prefix="cutcard-load-"))
+            plan = msgspec.structs.replace(plan, urls=[stack.enter_context(_own_dealer(plan, folder)).url])
+        try:
+            result = asyncio.run(_run(LoadRun(plan, stack.enter_context(progress.live()))))
+        except asyncio.CancelledError:
+            raise SystemExit(INTERRUPTED) from None
+    print(msgspec.json.encode(result).decode() if as_json else summary.text(result), flush=True)
+    if page:
+        try:
+            page.write_text(html_report.page(result), encoding="utf-8")
+        except OSError as error:
+            fail(f"cannot write the report to {page}: {error.strerror}")
+    if result.failures:
+        fail("; ".join(result.failures))
+    if result.stopped_early:
+        raise SystemExit(INTERRUPTED)
+
+
+def _own_dealer(plan: LoadPlan, folder: str) -> LocalServer:
+    if plan.scenario is Scenario.NEIGHBOUR:
+        # The default limits are what is being tried. The log would have a warning for each connection dropped.
+        return LocalServer("--data", folder, stderr=DEVNULL)
+    watchers = f"watchers={max(plan.watchers, Limits().watchers)}"
+    connections = f"connections={max(2 * plan.tables * plan.places, Limits().connections)}"
+    return LocalServer("--data", folder, "--limits", "load", "--limit", watchers, "--limit", connections)
+
+
+def _require_open_files(plan: LoadPlan) -> None:
+    tables = ceil(plan.tables / plan.processes) if plan.urls else plan.tables  # Its own dealer is one process.
+    needed, allowed = tables * plan.places + SPARE_FILES, process.raise_open_file_limit()
+    if plan.scenario is Scenario.NEIGHBOUR:
+        needed += Limits().connections_per_address
+    if needed > allowed:
+        other = "use more --processes" if plan.urls else "use fewer --tables"
+        fail(f"the open-file limit is too low: {allowed}, where {needed} are needed; raise `ulimit -n`, or {other}")
+
+
+async def _run(run: LoadRun) -> LoadResult:
+    """The first Ctrl-C ends the run and reports. The second ends it at once."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+
+    def interrupt(*_: object) -> None:
+        if run.stopping and task and not loop.is_closed():
+            loop.call_soon_threadsafe(task.cancel)
+        run.stopping = True
+
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, interrupt)
+    return await run.result()

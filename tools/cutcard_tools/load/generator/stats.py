@@ -1,0 +1,52 @@
+"""What the tables of one process share: the plan, the measured period, and the tally that they write into."""
+
+from math import inf
+
+from cutcard_tools.load.generator.messages import CODECS
+from cutcard_tools.load.plan import LoadPlan
+from cutcard_tools.load.worker_messages import MOST_DETAILS, Violation, WorkerReport
+
+TEXT_CHARS = 200
+"""Of anything that quotes the dealer."""
+
+
+def micros(seconds: float) -> int:
+    return int(seconds * 1e6)
+
+
+class WorkerStats:
+    def __init__(self, plan: LoadPlan) -> None:
+        self.plan = plan
+        self.codec = CODECS[plan.codec]
+        self.report = WorkerReport()
+        self.start = inf
+        """Commands that were due from now on are measured."""
+        self.end = inf
+        """No command falls due from now on."""
+        self.connected = 0
+        self.last_problem = ""
+        self.reached = False
+        """Whether any dealer has ever taken a connection."""
+
+    def count(self, what: str) -> None:
+        self.report.counts[what] = self.report.counts.get(what, 0) + 1
+
+    def error(self, code: str) -> None:
+        code = code[:40]
+        self.report.errors[code] = self.report.errors.get(code, 0) + 1
+
+    def violation(self, kind: str, table: int, place: int, seq: int, detail: str) -> None:
+        self.report.violations[kind] = self.report.violations.get(kind, 0) + 1
+        if len(self.report.details) < MOST_DETAILS:
+            self.report.details.append(Violation(kind, table, place, seq, detail[:TEXT_CHARS]))
+
+    def answered(self, due: float, now: float) -> None:
+        if due >= self.start:
+            self.report.replies.append(micros(now - due))
+            self.report.last_reply = now
+        else:
+            self.report.unmeasured.append(micros(now - due))
+
+    def told(self, due: float, now: float) -> None:
+        if due >= self.start:
+            self.report.told.append(micros(now - due))

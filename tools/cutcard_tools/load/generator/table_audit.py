@@ -1,0 +1,72 @@
+"""What only a whole table can know: which cards are out, and when the last place heard of each event."""
+
+from collections import defaultdict
+
+from cutcard_tools.load.generator.stats import WorkerStats, micros
+
+ANSWERED = frozenset(["shuffled", "dealt", "moved"])
+"""The events with which the generator's commands end, so that a reply names their seq."""
+
+
+class _Entry:
+    """An event that some place has yet to hear of, or whose command has yet to be answered."""
+
+    __slots__ = ("due", "heard", "kind", "waiting")
+
+    def __init__(self, kind: str, waiting: int) -> None:
+        self.kind = kind
+        self.waiting = waiting
+        self.due = self.heard = 0.0
+
+
+class TableAudit:
+    def __init__(self, stats: WorkerStats, number: int) -> None:
+        self.stats = stats
+        self.number = number
+        self.opened_at: int | None = None
+        """The seq at which all had their places. Not everyone hears of the events up to it."""
+        self._places = stats.plan.places
+        self._entries: dict[int, _Entry] = {}
+        self._out: defaultdict[int, set[str | None]] = defaultdict(set)
+
+    def out(self, round: int) -> set[str | None]:
+        """The cards that have left the deck in a round. A seat that resumes may be rounds behind the others."""
+        return self._out[round]
+
+    def heard(self, seq: int, kind: str, round: int, now: float) -> bool:
+        """Note that one more place has an event, and say whether the others had the same. Its kind may be unknown."""
+        if self.opened_at is None or seq <= self.opened_at:
+            return True
+        entry = self._entries.get(seq)
+        if entry is None:
+            entry = self._entries[seq] = _Entry(kind, self._places)
+        elif not entry.kind:
+            entry.kind = kind
+        entry.waiting -= 1
+        if not entry.waiting:
+            if entry.due:
+                self.stats.told(entry.due, now)
+            if entry.due or entry.kind not in ANSWERED:
+                del self._entries[seq]
+            entry.heard = now
+            if kind == "gathered":
+                for past in [each for each in self._out if each < round]:
+                    del self._out[past]
+        return kind == entry.kind or not kind
+
+    def answered(self, seq: int, due: float) -> None:
+        if entry := self._entries.get(seq):
+            entry.due = due
+            if entry.waiting <= 0:
+                self.stats.told(due, entry.heard)
+                del self._entries[seq]
+
+    @property
+    def all_told(self) -> bool:
+        return not any(entry.due for entry in self._entries.values())
+
+    def count_unanswered(self, now: float) -> None:
+        for entry in self._entries.values():
+            if entry.due >= self.stats.start:
+                self.stats.report.untold.append(micros(now - entry.due))
+            entry.due = 0

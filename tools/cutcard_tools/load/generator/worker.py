@@ -1,0 +1,195 @@
+"""One process's share of the tables, and the scenario that it plays at them."""
+
+import asyncio
+import random
+from collections.abc import Callable, Coroutine
+from itertools import count
+from math import ceil, inf
+from time import perf_counter, process_time
+from typing import Any
+
+from cutcard_tools.load.generator.pacing import ClosedLoop, Timetable
+from cutcard_tools.load.generator.stats import TEXT_CHARS, WorkerStats, micros
+from cutcard_tools.load.generator.table import LoadTable
+from cutcard_tools.load.plan import LoadPlan, Scenario
+from cutcard_tools.load.worker_messages import CountUnanswered, Leave, Measure, Request, Stop, WorkerReport
+
+SEATING_AT_ONCE = 24
+"""Tables that sit down at once: few enough for any listening socket's queue."""
+
+TIMER_S = 0.001
+"""The shortest sleep. The event loop takes a shorter one as none, and would spin."""
+
+TICK_S = 0.01
+CHURN_AWAY_S = 0.05
+"""The longest that a churned connection stays away, so that it has events to catch up on."""
+
+
+class Worker:
+    def __init__(self, plan: LoadPlan, share: int, crash: Callable[[BaseException], None]) -> None:
+        self._plan = plan
+        self._stats = stats = WorkerStats(plan)
+        self._crash = crash
+        self._tables = [LoadTable(stats, number) for number in range(share, plan.tables, plan.processes)]
+        self._timetables = {table: Timetable(table) for table in self._tables if plan.rate or plan.search}
+        self._closed_loops: dict[LoadTable, ClosedLoop] = {}
+        self._seated = 0
+        self._playing: list[asyncio.Task[None]] = []
+        self._phase_task = self._spawn(self._sit())
+
+    def handle(self, request: Request) -> WorkerReport:
+        now, stats = perf_counter(), self._stats
+        match request:
+            case Measure():
+                self._play(request)
+            case Stop():
+                stats.end = min(stats.end, now)
+                self._phase_task.cancel()
+            case CountUnanswered():
+                for table in self._tables:
+                    table.count_unanswered(now)
+                for timetable in self._timetables.values():
+                    timetable.count_unanswered(now)
+                stats.start = inf
+            case Leave():
+                stats.end = min(stats.end, now)
+                self._phase_task = self._spawn(self._leave(request.timeout_s))
+        report, stats.report = stats.report, WorkerReport()
+        report.busy = not self._phase_task.done() or (now >= stats.end and not self._quiet())
+        report.last_problem = stats.last_problem[:TEXT_CHARS]
+        report.seated, report.connected, report.cpu_s = self._seated, stats.connected, process_time()
+        return report
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        task.add_done_callback(lambda _: task.cancelled() or ((error := task.exception()) and self._crash(error)))
+        return task
+
+    def _quiet(self) -> bool:
+        owing = any(each.table.playing and each.due < self._stats.end for each in self._timetables.values())
+        return not owing and all(table.quiet for table in self._tables if table.playing)
+
+    async def _sit(self) -> None:
+        plan, began, waiting = self._plan, perf_counter(), iter(self._tables)
+        if plan.ramp and plan.rate:
+            self._playing = [self._spawn(self._keep_time(began, plan.rate))]
+
+        async def seat_tables() -> None:
+            for table in waiting:
+                await asyncio.sleep(began + plan.ramp * table.number / plan.tables - perf_counter())
+                if not await table.sit():
+                    self._stats.last_problem = self._stats.last_problem or f"no answer in {plan.timeout:g} s"
+                elif table.playing:
+                    self._seated += 1
+                    if plan.ramp:
+                        self._warm_up(table, began)
+                    continue
+                elif self._stats.reached:
+                    continue
+                for _ in waiting:  # The dealer is not there, so every other table would wait in vain too.
+                    pass
+
+        await asyncio.gather(*(seat_tables() for _ in range(SEATING_AT_ONCE)))
+        if self._seated:
+            await asyncio.sleep(began + plan.ramp - perf_counter())
+
+    def _warm_up(self, table: LoadTable, began: float) -> None:
+        if rate := self._plan.rate:
+            period, first = self._plan.tables / rate, began + table.number / rate
+            self._timetables[table].set(first + ceil((perf_counter() - first) / period) * period, period)
+        elif not self._plan.search:
+            self._start_closed_loop(table)
+
+    def _start_closed_loop(self, table: LoadTable) -> None:
+        if table not in self._closed_loops and self._plan.scenario is not Scenario.IDLE:
+            self._closed_loops[table] = ClosedLoop(table)
+
+    def _play(self, request: Measure) -> None:
+        # What falls due just at the end is left out, however the sums are rounded.
+        self._stats.start, self._stats.end = request.start, request.end - 1e-6
+        for task in self._playing:
+            task.cancel()
+        self._playing = [self._spawn(self._measure_lag())]
+        for table in self._tables:
+            if table.playing and request.rate:
+                self._timetables[table].set(
+                    request.start + table.number / request.rate, self._plan.tables / request.rate
+                )
+            elif table.playing:
+                self._start_closed_loop(table)
+        if request.rate:
+            self._playing.append(self._spawn(self._keep_time(request.start, request.rate)))
+        if self._plan.scenario is Scenario.CHURN:
+            self._playing.append(self._spawn(self._churn(request.start)))
+        elif self._plan.scenario is Scenario.STORM:
+            self._playing.append(self._spawn(self._storm(request.start)))
+
+    async def _until(self, moment: float) -> bool:
+        """Sleep until then. False if play is over by then."""
+        while moment < self._stats.end and (left := moment - perf_counter()) > 0:
+            await asyncio.sleep(max(TIMER_S, left))
+        return moment < self._stats.end
+
+    async def _keep_time(self, start: float, rate: float) -> None:
+        """Wake the tables in turn: command k of the whole test is due at k / rate, at table k modulo tables."""
+        period, lap = self._plan.tables / rate, 0
+        while True:
+            began = perf_counter()
+            for table, timetable in self._timetables.items():
+                if not await self._until(start + lap * period + table.number / rate):
+                    break
+                timetable.catch_up(None, perf_counter())
+            if start + lap * period >= self._stats.end:
+                break
+            # A table sends all that it owes when woken, so laps that are already past need no waking.
+            lap = max(lap + 1, int((began - start) / period))
+            await asyncio.sleep(0)
+        for timetable in self._timetables.values():
+            timetable.catch_up(None, perf_counter())
+
+    async def _measure_lag(self) -> None:
+        """Measure how late this process is for its own appointments. It is as late in sending and in reading."""
+        for beat in count(1):
+            moment = self._stats.start + beat * TICK_S
+            if not await self._until(moment):
+                return
+            self._stats.report.lags.append(micros(perf_counter() - moment))
+
+    async def _churn(self, start: float) -> None:
+        players = [player for table in self._tables if table.playing for player in table.players]
+        moment = start
+        while players and await self._until(moment := moment + self._plan.drop_every / len(players)):
+            random.choice(players).drop(random.uniform(0, CHURN_AWAY_S))
+
+    async def _storm(self, start: float) -> None:
+        for storm in count(1):
+            if not await self._until(start + storm * self._plan.drop_every):
+                return
+            for table in self._tables:
+                for player in table.players if table.playing else ():
+                    player.drop(0)
+
+    async def _leave(self, timeout_s: float) -> None:
+        """Check each place's view one last time, and then give the places up, so that the tables can be deleted."""
+        everyone = [player for table in self._tables for player in table.players]
+
+        async def answers() -> bool:
+            left, since = inf, perf_counter()
+            while waiting := sum(player.closing_commands for player in everyone):
+                if waiting < left:
+                    left, since = waiting, perf_counter()
+                elif perf_counter() - since > timeout_s:
+                    return False
+                await asyncio.sleep(TICK_S)
+            return True
+
+        for table in self._tables:
+            for player in table.players if table.playing else ():
+                player.look()
+        answering = await answers()
+        for table in self._tables:
+            table.leave()
+        if not (answering and await answers()):
+            self._stats.count("not_left")
+        for player in everyone:
+            player.hang_up()

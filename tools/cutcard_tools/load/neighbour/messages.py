@@ -1,0 +1,39 @@
+"""What a neighbour is asked to do, and what it reports."""
+
+from msgspec import Struct
+
+MIX = "mix"
+
+
+class NeighbourPlan(Struct, frozen=True, kw_only=True):
+    url: str
+    kind: str = MIX
+    spread: bool = False
+    """Run as many copies of the kind as one address has connections for."""
+    seconds: float
+    """How long its work is needed. It stops by itself soon after."""
+    set_up_s: float
+    """Setting up comes first, and is cut short after this long."""
+    source: str | None = None
+    """The address to connect from."""
+    spare_connections: int = 0
+    """The connections of that address to leave for others."""
+    create_url: str | None = None
+    """Another node, at which tables are created so that `url` must relay."""
+    create_key: str | None = None
+    leave_s: float = 0
+    """How long to spend on giving up its places at the end."""
+    decks: int = 20
+
+
+class NeighbourReport(Struct, kw_only=True):
+    """docs/load-testing.md describes each field."""
+
+    kind: str
+    spread: bool
+    address: str | None
+    connections: int
+    done: dict[str, int]
+    errors: dict[str, int]
+    dropped: int
+    not_left: int

@@ -1,0 +1,58 @@
+"""The live display, on standard error when that is a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from cutcard_tools.load.run import LoadRun
+from cutcard_tools.load.summary import mebibytes, milliseconds
+
+REDRAW_S = 0.25
+BAR_COLUMNS = 40
+
+_BLOCKS = " ▁▂▃▄▅▆▇█"
+
+
+@contextmanager
+def live() -> Iterator[Callable[[LoadRun], None]]:
+    """Gives the function that shows a run."""
+    if not sys.stderr.isatty():
+        yield lambda run: None
+        return
+
+    from rich.console import Console
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+
+    console, drawn = Console(stderr=True, markup=False, highlight=False), 0.0
+
+    def show(run: LoadRun) -> None:
+        nonlocal drawn
+        if perf_counter() - drawn < REDRAW_S:
+            return
+        drawn = perf_counter()
+        grid = Table.grid(padding=(0, 2))
+        grid.add_column(style="bold", min_width=17, no_wrap=True)
+        grid.add_column(no_wrap=True)
+        grid.add_row(run.stage, ProgressBar(total=1, completed=run.progress, width=BAR_COLUMNS))
+        for row in _rows(run, blocks=not console.options.ascii_only):
+            grid.add_row(*row)
+        screen.update(grid, refresh=True)
+
+    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as screen:
+        yield show
+
+
+def _rows(run: LoadRun, *, blocks: bool) -> Iterator[tuple[str, str]]:
+    yield "connections", f"{run.connections:,} of {run.plan.tables * run.plan.places:,}"
+    if points := run.series.points[-BAR_COLUMNS:]:
+        now, top = points[-1], max(point.commands_per_s for point in points) or 1
+        yield "commands", f"{now.commands_per_s:,.0f} a second"
+        if blocks:
+            yield "", "".join(_BLOCKS[round(point.commands_per_s / top * 8)] for point in points)
+        yield "to the reply", f"p50 {milliseconds(now.p50_ms)}  p99 {milliseconds(now.p99_ms)} ms"
+    yield "refusals", f"{run.errors.total():,}"
+    yield "violations", f"{run.violations.total():,}"
+    yield "server memory", mebibytes(run.memory)

@@ -1,0 +1,45 @@
+"""Asks a bot in this process for its action."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from cutcard.errors import IllegalAction
+from cutcard.turns import Action, Answer, Bot, Turn, checked
+from cutcard_tools.bots.faults import illegal, raised
+
+
+def ask(bot: Bot, turn: Turn[Any]) -> Action | str:
+    """A legal action, or else what went wrong."""
+    legal = turn.legal
+    # The bot may sort or pop what it is given, and must be judged by what it was offered.
+    turn.legal = [replace(each, cards=each.cards.copy()) if each.cards else each for each in legal]
+    try:
+        answer = bot(turn)
+        if not isinstance(answer, str | Action) and inspect.isawaitable(answer):
+            answer = _runner().run(_awaited(answer))
+    except BaseException as error:  # Ctrl-C never reaches this process, so even that one is the bot's.
+        return writable(raised(error))
+    try:
+        return checked(answer, legal)
+    except IllegalAction as error:
+        return writable(illegal(error, bot))
+
+
+def writable(text: str) -> str:
+    """Without the lone surrogates that no encoding can carry."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+@cache
+def _runner() -> asyncio.Runner:
+    """One loop for all turns, so that a bot can keep a connection open."""
+    return asyncio.Runner()
+
+
+async def _awaited(answer: Awaitable[Answer]) -> Answer:
+    return await answer

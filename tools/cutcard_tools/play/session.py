@@ -1,0 +1,210 @@
+"""One person at one table: follows typed lines, and tells what happens."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from cutcard import Card
+from cutcard.commands import Command
+from cutcard.errors import Refusal
+from cutcard.events import Event, Gathered, StateChanged, UndoAsked
+from cutcard_client import Client, Disconnected, Refreshed, Table
+from cutcard_tools.display import table_view
+from cutcard_tools.display.boards import board_of
+from cutcard_tools.display.boards.turn_line import offers
+from cutcard_tools.display.event_text import EventFormatter, brief_verdict, verdict_lines
+from cutcard_tools.display.style import Style, show
+from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.play import help
+from cutcard_tools.play.arguments import InputError
+from cutcard_tools.play.turns import TurnTracker, TypedLine
+from cutcard_tools.play.verbs import SORT_KEYS, ActionText, SortKey, Verb, parse_line
+from cutcard_tools.play.verdicts import Verdicts
+
+NextLine = Callable[[], Awaitable[TypedLine | str | None]]
+"""Gives a line from a keyboard or a pipe, or None at the end of input. It may raise `InputError`."""
+
+
+class PlaySession:
+    """Its lines go to `out`. A screen that draws the hand and the turn clears `prints_hand`, and sets `redraw`."""
+
+    def __init__(self, client: Client, table: Table, style: Style, *, resumed: bool = False) -> None:
+        self.client, self.table, self.style = client, table, style
+        self.out: Callable[..., None] = show
+        self.redraw: Callable[[], None] = lambda: None
+        self.prints_hand = True
+        self.turns = TurnTracker(table)
+        self._verdicts = Verdicts(table, resumed=resumed)
+        self._formatter = EventFormatter(table.view, table.place, style)
+        self._order = SORT_KEYS["pinochle" if table.view.pack == "pinochle" else "suit"] if table.view.game else None
+        self._hand: list[str | None] = []
+        self._judged_round = 0
+        self._ended_round = table.view.round - 1
+        self._told_turn = self.turns.own
+        self._told_seq = table.seq
+        self._told = asyncio.Condition()
+        self._quitting = False
+
+    @property
+    def hand(self) -> list[str | None]:
+        hand, order = table_view.hand_of(self.table.view, self.table.place), self._order
+        return sorted(hand, key=lambda code: order(Card.parse(str(code)))) if order else hand
+
+    @property
+    def has_place(self) -> bool:
+        return self.table.view.person(self.table.place) is not None
+
+    async def run(self, next_line: NextLine) -> None:
+        """Until the person quits or leaves. Raises `Disconnected` if the place is lost."""
+        await self.run_beside(self._run_lines(next_line))
+
+    async def run_beside(self, player: Awaitable[None]) -> None:
+        """Tell what happens for as long as `player` plays."""
+
+        async def play() -> None:
+            await player
+            await self._caught_up()
+
+        self._tell_hand()
+        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(play())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+        for task in done:
+            task.result()
+
+    async def _run_lines(self, next_line: NextLine) -> None:
+        while not self._quitting and self.has_place:
+            try:
+                if (line := await next_line()) is None:
+                    await self.quit()
+                else:
+                    await self._run_line(line)
+            except InputError as error:
+                self.out(self.style.paint(sanitize(error), "yellow"))
+            except Refusal as refusal:
+                self.out(self.style.paint(f"Refused: {sanitize(refusal)}", "yellow"))
+            await self._caught_up()
+        if not self.has_place:
+            await asyncio.Future()  # The listener ends the sitting, since it learns why the place was lost.
+
+    async def _run_line(self, line: TypedLine | str) -> None:
+        if not (text := (line if isinstance(line, str) else line.text).strip()):
+            return
+        action = parse_line(text, self.table.view, self.table.place)
+        if isinstance(action, ActionText):
+            turn = await self.turns.wait() if isinstance(line, str) else line.turn
+            await self._caught_up()
+            await self.turns.answer(action.text, turn)
+        else:
+            await (self.table.send(action) if isinstance(action, Command) else action(self))
+
+    async def _listen(self) -> None:
+        async for event in self.table.events():
+            self.turns.saw(event)
+            self._verdicts.saw(event)
+            self.redraw()
+            await self._tell(event)
+            async with self._told:
+                self._told_seq = max(self._told_seq, event.seq)
+                self._told.notify_all()
+
+    async def _caught_up(self) -> None:
+        seq = self.table.seq
+        async with self._told:
+            await self._told.wait_for(lambda: self._told_seq >= seq)
+
+    async def _tell(self, event: Event) -> None:
+        if isinstance(event, Refreshed):
+            self._formatter.catch_up(self.table.view)
+            self._ended_round = self.table.view.round - 1
+            self.out("Too much happened while you were away to tell it all.", *self._table_lines())
+        elif lines := self._formatter.tell(event):
+            self.out(*lines)
+        if isinstance(event, UndoAsked) and self.table.place in event.waiting:
+            self.out(f"  Type {self.style.bold('undo')} to agree, or {self.style.bold('undo no')}.")
+        if event.seq == self.table.seq:  # Or else the view is ahead, and would give the hand away before its cause.
+            self._tell_hand()
+        if isinstance(event, StateChanged) and event.state.turn == self.turns.own != self._told_turn:
+            self._tell_turn()
+        if isinstance(event, Gathered):
+            self._ended_round = event.round - 1
+            await self._tell_verdicts()
+
+    def _tell_turn(self) -> None:
+        view, self._told_turn = self.table.view, self.turns.own
+        if self.prints_hand and view.state:
+            self._tell_hand()
+            turn_summary = board_of(view, view.state, self.table.place, self.style).turn_summary
+            heading = f"Your turn ({turn_summary})" if turn_summary else "Your turn"
+            self.out(f"{heading}: {', '.join(offers(view, view.state, self.style))}")
+
+    def _tell_hand(self) -> None:
+        hand = table_view.hand_of(self.table.view, self.table.place)
+        if hand != self._hand and self.prints_hand and self.has_place and (hand or not self.table.view.game):
+            self.out(table_view.hand_line(self.hand, self.style))
+        self._hand = hand
+
+    async def _tell_verdicts(self) -> None:
+        if self.table.view.game and self.table.view.practice:
+            return
+        try:
+            verdicts = await self._verdicts.all(self._ended_round)
+        except (Refusal, Disconnected) as error:
+            self.out(self.style.paint(f"The shuffle could not be checked: {sanitize(error)}", "yellow"))
+            return
+        for verdict in verdicts:
+            if self._judged_round < verdict.round:
+                self.out(*(brief_verdict if self.table.view.game else verdict_lines)(verdict, self.style))
+        self._judged_round = self._ended_round
+
+    async def _up_to_date(self) -> None:
+        """Tell everything that the dealer has done so far, unless that means waiting for it to come back."""
+        if self.client.connected:
+            with suppress(Refusal):
+                await self.table.look()
+            await self._caught_up()
+
+    def _table_lines(self) -> list[str]:
+        return table_view.table_lines(self.table.code, self.table.view, self.table.place, self.style)
+
+    async def look(self) -> None:
+        await self._up_to_date()
+        own = [] if self.table.seat is None else [table_view.hand_line(self.hand, self.style)]
+        self.out(*self._table_lines(), *own)
+
+    async def print_hand(self) -> None:
+        if self.table.seat is None:
+            raise InputError("You are watching, so you have no hand.")
+        await self._up_to_date()
+        self.out(table_view.hand_line(self.hand, self.style))
+
+    async def sort(self, order: SortKey | None) -> None:
+        self._order = order
+        await self.print_hand()
+
+    async def verify(self) -> None:
+        await self._up_to_date()
+        lines = [
+            line
+            for verdict in await self._verdicts.all(self._ended_round)
+            for line in verdict_lines(verdict, self.style)
+        ]
+        self.out(*lines or ["No round has ended since you sat down. One is checked when its cards are gathered."])
+
+    async def link(self, *, own: bool) -> None:
+        if own:
+            self.out("Keep this link to yourself: whoever opens it has your place.", sanitize(self.table.seat_link))
+        else:
+            self.out(f"Invite link: {sanitize(self.table.link)}")
+
+    async def help(self, verb: Verb | None) -> None:
+        self.out(
+            *help.about(verb, self.style) if verb else help.overview(self.table.view, self.table.place, self.style)
+        )
+
+    async def quit(self) -> None:
+        self._quitting = True
