@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import jsonschema
@@ -16,9 +17,12 @@ from cutcard.replies import CloseCode, GameListing, Listing
 from cutcard.schema import schema
 from cutcard.turns import GameState, Legal
 from cutcard.view import View
+from cutcard_server.games import Options, find_game
+from cutcard_server.games.registry import new_game
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 STORY = [
     (name, arrow, json.loads(frame))
     for block in re.findall(r"```wire\n(.*?)```", PAGE, re.DOTALL)
@@ -86,6 +90,21 @@ def test_each_error_and_close_code_is_in_its_table():
 def test_the_limits_are_listed_with_their_defaults():
     listed = re.findall(r"^\| `(\w+)` \| (\d+) \|", PAGE.partition("## Limits")[2], re.MULTILINE)
     assert {name: int(value) for name, value in listed} == msgspec.structs.asdict(Limits())
+
+
+def listed_options(game):
+    rows = re.findall(rf"^\| {game} \| `(\w+)` \| (\S+) \|", PAGE.partition("### Options")[2], re.MULTILINE)
+    return {name: json.loads(default) for name, default in rows}
+
+
+def test_the_options_common_to_all_games_are_listed_with_their_defaults():
+    assert listed_options("all") == msgspec.structs.asdict(Options())
+
+
+@pytest.mark.parametrize("game", PROJECT["entry-points"]["cutcard.games"])
+def test_each_games_options_are_listed_with_their_defaults(game):
+    defaults = msgspec.structs.asdict(new_game(find_game(game), {}).options)
+    assert listed_options("all") | listed_options(f"`{game}`") == defaults
 
 
 def test_the_schema_file_is_what_the_message_types_give():

@@ -17,7 +17,7 @@ from tests.core.test_shuffling import SEED, chi_square, looks_uniform
 from tests.support import outside_checker as outside
 from tests.support.rounds import Game
 
-PAGE = (Path(__file__).parents[2] / "protocol.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "shuffle-proof.md").read_text(encoding="utf-8")
 VECTORS = json.loads(re.search(r"Test vectors.*?```json(.*?)```", PAGE, re.DOTALL)[1])
 POSITIONS, ROOT, CUTS = VECTORS["positions"], VECTORS["root"], VECTORS["cuts"]
 HASHES, INDEXES = [each["hash"] for each in POSITIONS], [each["index"] for each in POSITIONS]
@@ -35,6 +35,7 @@ def test_the_outside_checker_gives_the_test_vectors():
     assert outside.root_of(HASHES) == ROOT
     assert outside.order_of(ROOT, CUTS, 4) == VECTORS["order"]
     assert outside.order_of(ROOT, CUTS, 12) == VECTORS["order_of_12"]
+    assert outside.order_of(ROOT, CUTS, 52) == VECTORS["order_of_52"]
     assert outside.order_of(ROOT, [], 4) == VECTORS["order_uncut"]
     assert outside.fingerprint(ROOT, CUTS) == VECTORS["fingerprint"]
     before, order, indexes = VECTORS["before"], VECTORS["order"], dict(enumerate(INDEXES))
@@ -49,6 +50,7 @@ def test_the_project_gives_the_test_vectors():
     assert commitment.root_of(hashes) == root
     assert commitment.cut_order(root, cuts, 4) == VECTORS["order"]
     assert commitment.cut_order(root, cuts, 12) == VECTORS["order_of_12"]
+    assert commitment.cut_order(root, cuts, 52) == VECTORS["order_of_52"]
     assert commitment.cut_order(root, [], 4) == VECTORS["order_uncut"]
     assert commitment.fingerprint(root, cuts) == VECTORS["fingerprint"]
 

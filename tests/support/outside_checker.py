@@ -1,4 +1,4 @@
-"""A checker of records written from protocol.md alone. It imports nothing from the project, and must not."""
+"""A checker of records, written from protocol.md and docs/shuffle-proof.md. It must import nothing from the project."""
 
 import hashlib
 import struct

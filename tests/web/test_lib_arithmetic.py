@@ -25,7 +25,8 @@ async def test_the_hashes_are_nodes_at_every_length_round_a_block():
 
 
 async def test_the_shuffle_follows_the_protocols_vectors_and_throws_biased_words_away():
-    vectors = json.loads(re.search(r'```json\n(\{"positions".*?)```', (ROOT / "protocol.md").read_text(), re.S)[1])
+    page = (ROOT / "docs" / "shuffle-proof.md").read_text(encoding="utf-8")
+    vectors = json.loads(re.search(r'```json\n(\{"positions".*?)```', page, re.S)[1])
     code = """
         const { positions, root, cuts } = vectors, hashes = positions.map((p) => positionHash(p.index, p.salt));
         return { root: rootOf(hashes), fingerprint: fingerprint(root, cuts), order: cutOrder(root, cuts, 4),
