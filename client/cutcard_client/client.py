@@ -1,4 +1,4 @@
-"""A connection to a dealer: find a table, and sit down."""
+"""`connect` and `Client`: convenience methods for finding, creating and joining tables."""
 
 import asyncio
 import secrets
@@ -12,15 +12,20 @@ from cutcard.codecs import JSON, MSGPACK, Entry
 from cutcard.limits import Limits
 from cutcard.links import DEFAULT_SERVER, Link, parse_link, parse_server
 from cutcard.replies import GameListing, Listing, Ok
+from cutcard_client.fairness.shuffle_check import ShuffleCheck
 from cutcard_client.network.dialing import dial
 from cutcard_client.protocol.channel import Channel
 from cutcard_client.protocol.table_session import TableSession
 from cutcard_client.record import read_record
 from cutcard_client.table import Table
+from cutcard_client.turn_clock import TurnClock
 
 
 class Client:
-    """Made by `connect`. It sits at one table at a time. Closing it keeps the seat, for its token to resume."""
+    """A client of one dealer, made by `connect`. It holds one place at a time.
+
+    Closing the client keeps the place, and `join(token=...)` gets it back.
+    """
 
     def __init__(self, channel: Channel, link: Link, *, cuts: bool = True) -> None:
         self._channel = channel
@@ -43,12 +48,12 @@ class Client:
 
     @property
     def limits(self) -> Limits:
-        """What this dealer allows."""
+        """The limits that this dealer announced."""
         return self._channel.limits
 
     @property
     def connected(self) -> bool:
-        """False while the client is finding its way back, and once it has stopped."""
+        """False while the client is reconnecting, and after it has stopped."""
         return self._channel.connected
 
     async def create(
@@ -100,9 +105,9 @@ class Client:
         watch: bool = False,
         token: str | None = None,
     ) -> Table:
-        """Sit at a table, given by code or link, or with a token return to a place.
+        """Join the table with this code or link, or return to the place that `token` holds.
 
-        Without one: the table in the link given to `connect`, or else any listed table with room.
+        Without `table`, join the table in the link that was given to `connect`, or else any listed table with room.
         """
         link = self._find(table)
         if token := token or link.token:
@@ -120,7 +125,10 @@ class Client:
         return (await self._channel.request(commands.Games())).games or []
 
     def record(self, table: str | None = None, token: str | None = None) -> AsyncIterator[Entry]:
-        """A table's history as the token's holder saw it, or without one its public history. Nobody is unseated."""
+        """Yield a table's history as the token's holder saw it, or its public history if there is no token.
+
+        This does not take over the token's place.
+        """
         link = self._find(table)
         if link.table is None:
             raise ValueError("record needs a table's code or link")
@@ -133,36 +141,40 @@ class Client:
         return link
 
     async def _take_place(self, command: commands.Create | commands.Join) -> Table:
-        """If this is cancelled, nobody has a `Table` to leave, so the client frees itself of the place."""
+        """Send a `create` or `join`, and build the `Table` from its reply.
+
+        If the call is cancelled, the caller gets no `Table` with which to leave, so the place is released here.
+        """
         channel, cancelled = self._channel, False
-        session: TableSession | None = None
-        # A place that the caller's token held before this call is not this call's to give up.
+        joined: tuple[TableSession, ShuffleCheck, TurnClock] | None = None
+        # A new place is left. A place that the caller's token already held is only detached, so the token keeps it.
         release = channel.leave if command.new_token else channel.detach
 
         def on_joined(reply: Ok) -> None:
-            nonlocal session
-            if channel.session:  # The same place, joined again by its token.
+            nonlocal joined
+            if channel.session:  # The client has joined its current place again, by token.
                 if cancelled:
                     return
                 channel.session.end(None)
-            session = TableSession(channel, reply, cuts=self._cuts and not cancelled)
+            session = TableSession(channel, reply)
+            joined = session, ShuffleCheck(session, cuts=self._cuts and not cancelled), TurnClock(session, reply)
             if cancelled:
                 release(session)
 
-        async with self._joining:  # A cancelled call arranges its release before the next one is queued.
+        # The lock makes a cancelled call arrange its release before the next `create` or `join` is queued.
+        async with self._joining:
             try:
                 await channel.request(command, on_joined)
-                assert session
-                if session.cutting:
-                    await asyncio.wait(
-                        session.cutting
-                    )  # So that the next shuffle has this seat's cut.
+                assert joined
+                session, shuffle_check, clock = joined
+                if shuffle_check.pending_cuts:  # Wait for the first cut, so that the caller's next shuffle includes it.
+                    await asyncio.wait(shuffle_check.pending_cuts)
             except asyncio.CancelledError:
                 cancelled = True
-                if session:
-                    release(session)
+                if joined:
+                    release(joined[0])
                 raise
-        return Table(session, self._link.server)
+        return Table(session, shuffle_check, clock, self._link.server)
 
 
 def connect(
@@ -174,10 +186,10 @@ def connect(
     ssl: SSLContext | None = None,
     on_connection: Callable[[bool], None] | None = None,
 ) -> Client:
-    """A client of the dealer at an address or invite link, to use with `async with` or `await`.
+    """Make a client for a dealer's address or an invite link. Use it with `async with`, or `await` it.
 
-    After a break it tries for `reconnect_s` seconds to come back, and calls `on_connection` with False and then True.
-    With `cuts`, it cuts every shuffle unasked.
+    After a break, the client tries to reconnect for `reconnect_s` seconds. It calls `on_connection` with False at the
+    break, and with True once it is back. With `cuts`, it sends a cut for every shuffle automatically.
     """
     if codec not in ("msgpack", "json"):
         raise ValueError('codec is "msgpack" or "json"')
@@ -189,5 +201,5 @@ def connect(
 
 
 def _new_token() -> str:
-    """Chosen here, so that a `create` or `join` sent twice gives one place."""
+    """The client chooses the token, so that a `create` or `join` that is sent twice gives only one place."""
     return secrets.token_hex(16)

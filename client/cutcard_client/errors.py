@@ -12,7 +12,7 @@ class Unreachable(Disconnected):
 
 
 class TakenOver(Disconnected):
-    """Another connection gave this place's token."""
+    """Another connection took this place over with its token."""
 
 
 class TableGone(Disconnected):
@@ -20,4 +20,4 @@ class TableGone(Disconnected):
 
 
 class Kicked(Disconnected):
-    """The place was taken away."""
+    """The host removed this client from its place."""

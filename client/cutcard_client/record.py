@@ -10,7 +10,7 @@ from cutcard_client.protocol.channel import Channel
 async def read_record(
     channel: Channel, table: str, token: str | None, after: int | None = None
 ) -> AsyncGenerator[codecs.Entry, None]:
-    """The entries after a seq, or from the start. A `Start` among them says that earlier ones are forgotten."""
+    """Yield the entries after a seq, or all of them. A `Start` means that the dealer has dropped earlier ones."""
     while True:
         page = await channel.request(Record(table=table, token=token, after=after))
         for entry in page.entries or ():

@@ -1,13 +1,10 @@
 """The same client without `await`.
 
-The asynchronous one runs in a thread of its own, so it answers pings and cuts while the program thinks.
+The asynchronous client runs in a background thread, so it answers pings and sends cuts while the program is busy.
 """
 
 import asyncio
-import threading
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from concurrent.futures import CancelledError
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator
 from copy import deepcopy
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
@@ -19,103 +16,11 @@ from cutcard.limits import Limits
 from cutcard.turns import Turn
 from cutcard.view import View
 from cutcard_client import client, table
-from cutcard_client.errors import Disconnected
+from cutcard_client.loop_thread import LoopThread
 
 P = ParamSpec("P")
 R = TypeVar("R")
 Inner = TypeVar("Inner")
-
-FINISH_S = 1
-"""How long a closed client's calls have to end by themselves, before they are cancelled."""
-
-
-class _Stopped(Exception):
-    """The thread did not take the work, or stopped before it was done."""
-
-
-class LoopThread:
-    """The client's event loop. Any thread may call any method, and `stop` leaves none of them waiting."""
-
-    def __init__(self, close: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        self._close = close
-        self._loop = asyncio.new_event_loop()
-        self._lock = threading.RLock()  # Reentrant, since a signal handler may close the client.
-        self._stopping = False
-        self._thread = threading.Thread(target=self._serve, name="cutcard-client", daemon=True)
-        self._thread.start()
-
-    def run(self, work: Coroutine[Any, Any, R]) -> R:
-        try:
-            return self._wait_for(work)
-        except _Stopped:
-            raise Disconnected("the client is closed") from None
-
-    def read(self, value: Callable[[], R]) -> R:
-        """A value as it is between two events, never in the middle of one."""
-
-        async def between_events() -> R:
-            return value()
-
-        if threading.current_thread() is not self._thread:
-            try:
-                return self._wait_for(between_events())
-            except _Stopped:
-                self._thread.join()
-        return value()
-
-    def each(self, items: AsyncIterator[R], timeout: float | None) -> Iterator[R]:
-        async def next_item() -> R | None:
-            async with asyncio.timeout(timeout):
-                return await anext(items, None)
-
-        with suppress(_Stopped):
-            while item := self._wait_for(next_item()):
-                yield item
-
-    def stop(self) -> None:
-        """Close the client. Outside a callback, this returns once the thread has ended."""
-        with self._lock:
-            if not self._stopping:
-                self._stopping = True
-                self._loop.call_soon_threadsafe(self._loop.stop)
-        if threading.current_thread() is not self._thread:
-            self._thread.join()
-
-    def _wait_for(self, work: Coroutine[Any, Any, R]) -> R:
-        with self._lock:  # So work that is taken reaches the loop before the stop does, and `_finish` sees it.
-            if self._stopping or threading.current_thread() is self._thread:
-                work.close()
-                raise _Stopped if self._stopping else RuntimeError("a callback cannot wait")
-            future = asyncio.run_coroutine_threadsafe(work, self._loop)
-        try:
-            return future.result()
-        except CancelledError:
-            raise _Stopped from None
-        finally:
-            future.cancel()  # After Ctrl-C, the work must not linger.
-
-    def _serve(self) -> None:
-        try:
-            self._loop.run_forever()
-        finally:
-            with self._lock:
-                self._stopping = True
-            # If a callback's `SystemExit` ended the loop, a stop may still be queued, and must not cut this short.
-            finishing = self._loop.create_task(self._finish())
-            finishing.add_done_callback(lambda _: self._loop.stop())
-            while not finishing.done():
-                self._loop.run_forever()
-            self._loop.close()
-
-    async def _finish(self) -> None:
-        try:
-            await self._close()
-        finally:
-            if others := asyncio.all_tasks() - {asyncio.current_task()}:
-                _, unfinished = await asyncio.wait(others, timeout=FINISH_S)
-                for task in unfinished:
-                    task.cancel()
-                await asyncio.wait(others)
 
 
 class _Blocking(Generic[Inner]):

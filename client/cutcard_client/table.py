@@ -1,8 +1,6 @@
-"""A table, as a program plays at it."""
+"""`Table`: a convenience method for each command, and ways to read the view."""
 
-import time
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import aclosing
 from random import Random
 from typing import Any
 
@@ -13,12 +11,13 @@ from cutcard.errors import BadMessage, NotSeated
 from cutcard.events import Event
 from cutcard.fairness.verdict import Verdict
 from cutcard.links import Link
-from cutcard.records import Proof, Start
 from cutcard.replies import Ok
 from cutcard.turns import Action, Answer, Turn, codes_of
 from cutcard.view import View, seat_of, turn_of
+from cutcard_client.fairness.shuffle_check import ShuffleCheck
 from cutcard_client.protocol.table_session import TableSession
 from cutcard_client.record import read_record
+from cutcard_client.turn_clock import TurnClock
 
 Cards = Card | str | Iterable[Card | str]
 """A card, several, or text such as "As Kd"."""
@@ -27,8 +26,10 @@ Cards = Card | str | Iterable[Card | str]
 class Table:
     """Made by `Client.create` and `Client.join`. When a command returns, the view already shows what it did."""
 
-    def __init__(self, session: TableSession, server: str) -> None:
+    def __init__(self, session: TableSession, shuffle_check: ShuffleCheck, clock: TurnClock, server: str) -> None:
         self._session = session
+        self._shuffle_check = shuffle_check
+        self._clock = clock
         self.code = session.code
         self.token = session.token
         self.place = session.place
@@ -37,7 +38,8 @@ class Table:
         self.seat_link = str(Link(server, session.code, session.token))
         self._rng = Random()
         self._turn_given: int | None = None
-        self._hand = f"hand:{self.seat or 0}"  # A watcher is refused whatever hand it names.
+        # A watcher has no hand. It names seat 0's, and the dealer refuses the command.
+        self._hand = f"hand:{self.seat or 0}"
 
     @property
     def view(self) -> View:
@@ -77,11 +79,11 @@ class Table:
             await self._session.changed.wait()
 
     async def send(self, command: commands.Command) -> Ok:
-        """Any command of `cutcard.commands`, with its whole reply."""
+        """Send any command of `cutcard.commands`, and return its whole reply."""
         return await self._session.request(command)
 
     async def look(self) -> View:
-        """The dealer's own word on the view. Every earlier event has arrived when this returns."""
+        """Fetch the view from the dealer. Every earlier event has arrived when this returns."""
         view = (await self.send(commands.Look())).view
         assert view
         return view
@@ -121,7 +123,10 @@ class Table:
         shuffle: bool = False,
         if_seq: int | None = None,
     ) -> Hand:
-        """Move the named `cards`, the top `count`, or all but the top `keep`. Returns those that this seat saw."""
+        """Move the named `cards`, the top `count` cards, or every card except the top `keep`.
+
+        Returns the moved cards that this seat saw.
+        """
         named = None if cards is None else _codes(cards)
         command = commands.Move(
             source=source, to=to, cards=named, count=count, keep=keep, face=face, at=at, shuffle=shuffle, if_seq=if_seq
@@ -139,7 +144,7 @@ class Table:
     async def discard(
         self, cards: Cards, to: str = "discard", *, face: Face | None = None, if_seq: int | None = None
     ) -> Hand:
-        """Put cards from the hand on a pile, facing as that pile does."""
+        """Put cards from the hand on a pile. By default they face the same way as its top card."""
         return await self.move(self._hand, to, cards=cards, face=face, if_seq=if_seq)
 
     async def give(self, cards: Cards, seat: int, *, if_seq: int | None = None) -> Hand:
@@ -179,25 +184,21 @@ class Table:
         await self.send(commands.Kick(seat=seat, watcher=watcher, keep_hand=keep_hand))
 
     async def undo(self, *, agree: bool = True) -> None:
-        """Ask to take back one's latest deal or move, or answer such a request. See `view.undo_waiting`."""
+        """Ask to undo your latest deal or move, or answer another seat's request. See `view.undo_waiting`."""
         await self.send(commands.Undo(agree=agree))
 
     @property
     def turn(self) -> Turn[Any] | None:
-        """In a game, this seat's turn if it is to act now."""
+        """This seat's turn in a game, or None if it is not to act now."""
         return turn_of(self.view, self.seat, self._rng)
 
     @property
     def seconds_left(self) -> float | None:
-        """What the turn clock leaves to whoever is to act, or None if it is not running."""
-        view, due = self.view, self._session.due
-        person = view.person(view.state.to_act) if view.state else None
-        if due is None or not person or person.bot or not view.options["clock_s"]:
-            return None
-        return max(0, due - time.monotonic())
+        """The seconds left for the seat that is to act, or None if no clock is running."""
+        return self._clock.seconds_left
 
     async def turns(self) -> AsyncIterator[Turn[Any]]:
-        """Each of this seat's turns, until the place is given up or the game has stopped or played its `hands`."""
+        """Yield each of this seat's turns, until the place ends, the game stops, or all its `hands` are played."""
         session, given = self._session, None
         while not session.ended and (state := self.view.state) and not state.stopped:
             if state.turn != given and (turn := self.turn):
@@ -222,7 +223,11 @@ class Table:
         choice: str | None = None,
         data: commands.Data | None = None,
     ) -> None:
-        """Take a turn. Inside `turns`, an answer that comes after the clock has played is refused, not carried over."""
+        """Take a turn.
+
+        Inside a loop over `turns`, an answer that comes after the turn has timed out is refused. It is never applied to
+        a later turn.
+        """
         if not isinstance(action, Action):
             action = Action(action, amount, None if cards is None else _codes(cards), choice)
         codes, turn = action.cards and _codes(action.cards), self._turn_given
@@ -237,10 +242,11 @@ class Table:
         await self.send(commands.Sit(out=True))
 
     async def sit_in(self) -> None:
+        """Play again from the next hand on, after `sit_out`."""
         await self.send(commands.Sit())
 
     async def rebuy(self) -> None:
-        """Bring this seat's chips back up to what it started with; in mid-hand, for the next hand."""
+        """Bring this seat's chips back up to the starting amount. During a hand, this applies to the next one."""
         await self.send(commands.Rebuy())
 
     async def add_bot(self, seat: int | None = None) -> None:
@@ -248,7 +254,7 @@ class Table:
         await self.send(commands.Bot(seat=seat))
 
     async def leave(self) -> None:
-        """Give up the place. The hand goes to the muck, and the token ends."""
+        """Give up the place. The hand goes to the muck, and the token stops working."""
         await self.send(commands.Leave())
 
     async def record(self) -> list[Entry]:
@@ -258,19 +264,7 @@ class Table:
     async def verify(self) -> list[Verdict]:
         """Check the finished rounds against the roots, cuts and cards that this client saw at the time."""
         await self.look()
-        round_log, proofs = self._session.round_log, {}
-        first, last = round_log.unchecked_range() or (0, 0)
-        if last:
-            async with aclosing(read_record(self._session.channel, self.code, self.token, first)) as entries:
-                async for entry in entries:
-                    round_log.fill_gap(entry)
-                    if isinstance(entry, Start):
-                        first = entry.seq
-                    elif isinstance(entry, Proof):
-                        proofs[entry.seq] = entry
-                    elif entry.seq > last:
-                        break
-        return round_log.verdicts(proofs, first, last)
+        return await self._shuffle_check.verify()
 
 
 def _codes(cards: Cards) -> list[str]:

@@ -155,7 +155,7 @@ async def test_a_command_cancelled_during_a_break_is_never_sent(venue):
     shuffling.cancel()
     await venue.start()
     assert (await table.look()).fresh
-    assert table._session.round_log.shuffles_asked == 0  # Or the dealer could shuffle once in this seat's name.
+    assert table._shuffle_check.round_log.shuffles_asked == 0  # Or the dealer could shuffle once in this seat's name.
 
 
 async def test_closing_ends_a_wait_for_the_rate_limit(venue):

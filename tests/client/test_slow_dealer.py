@@ -11,7 +11,7 @@ import cutcard_client
 from cutcard.codecs import JSON
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, Hello
-from cutcard_client.network import dialing
+from cutcard_client.network import keepalive
 from cutcard_client.protocol import channel
 from tests.support.wire import PATIENCE_S
 
@@ -56,8 +56,8 @@ async def test_a_resume_that_never_comes_ends_with_reconnect_s(venue, monkeypatc
 
 
 async def test_frames_keep_a_connection_alive_without_pongs_and_silence_ends_it(monkeypatch):
-    monkeypatch.setattr(dialing, "PING_S", 0.02)
-    monkeypatch.setattr(dialing, "SILENT_PINGS", 10)
+    monkeypatch.setattr(keepalive, "PING_S", 0.02)
+    monkeypatch.setattr(keepalive, "SILENT_PINGS", 10)
     finished = asyncio.Event()
 
     async def dealer(connection):

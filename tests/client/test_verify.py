@@ -18,7 +18,7 @@ async def settled(*tables):
     """Wait until each has seen the latest root, and the dealer has its cut."""
     for table in tables:
         await table.look()
-        await asyncio.gather(*table._session.cutting)
+        await asyncio.gather(*table._shuffle_check.pending_cuts)
 
 
 @asynccontextmanager

@@ -1,4 +1,7 @@
-"""What this client saw at the time, round by round. Proofs are checked against this, not the dealer's later word."""
+"""What this client saw live, round by round.
+
+Proofs are checked against this log, because a dishonest dealer could change the record that it sends later.
+"""
 
 import os
 from collections import deque
@@ -16,9 +19,12 @@ from cutcard_client.fairness.round_part import RoundPart, touches_cards
 
 KEPT_ROUNDS = 100
 KEPT_PARTS = 100
-"""A round is given up after this many gaps with card events between them."""
+"""A round is not checked once it has this many parts."""
 KEPT_EVENTS = 200_000
-"""Or when one part holds this many events, as it may if cards move in events that `PROOF_EVENTS` does not count."""
+"""A round is not checked once one of its parts holds this many events.
+
+This can happen if cards move in events that `PROOF_EVENTS` does not count.
+"""
 
 _AWAY = "this client was away for part of the round"
 
@@ -26,11 +32,11 @@ _AWAY = "this client was away for part of the round"
 @dataclass
 class _Round:
     parts: list[RoundPart]
-    """A new part begins where this client missed events, and found the cards as it had left them."""
+    """A new part begins wherever this client missed events but found the cards unchanged afterwards."""
     from_gather: bool = False
     """Whether `start` is the round's very beginning. The dealer measures a round from there."""
     counted: int = 0
-    """Its events that count towards `PROOF_EVENTS`."""
+    """How many of the round's events count towards `PROOF_EVENTS`."""
     no_proof_reason: str | None = None
     verdict: Verdict | None = None
 
@@ -59,13 +65,13 @@ class RoundLog:
         self._seq, self._root, self._piles = start.seq, start.view.root, start.view.piles
 
     def new_cut(self, root: str) -> str | None:
-        """A fresh cut for a root that has none from this client yet."""
+        """Make and remember a cut for this root. Returns None if this client has already made one."""
         if root in self.evidence.cuts:
             return None
         return self.evidence.cuts.setdefault(root, os.urandom(CUT_BYTES).hex())
 
     def add_event(self, event: events.Event, view: View) -> None:
-        """Take an event down. `view` is the table after it."""
+        """Log an event. `view` is the view after the event."""
         round = self._round
         round.parts[-1].add(event)
         round.counted += event.type in PROOF_EVENT_TYPES
@@ -85,9 +91,10 @@ class RoundLog:
             self._begin(view, no_proof_reason=TOO_LONG)
 
     def skip_to(self, seq: int, view: View) -> None:
-        """Go on from a fresh view, after events that never arrived.
+        """Continue from a fresh view, after events that never arrived.
 
-        Any dealer can force this, so it must not be a quiet way to drop a root, or the evidence of a round.
+        A dealer can cause such a gap whenever it likes. The gap must therefore not let it drop a root, or the evidence
+        of a round, without that showing in a verdict.
         """
         old = self._round
         number, same_root = old.start.view.round, view.root == self._root
@@ -103,14 +110,18 @@ class RoundLog:
             self.evidence.cuts.pop(self._root, None)
         self._seq, self._root, self._piles = seq, view.root, view.piles
         if continues:
-            if len(old.parts) > 1 and not old.parts[-1].touched_cards:  # Two gaps become one.
+            # No card moved between the last two gaps, so merge them.
+            if len(old.parts) > 1 and not old.parts[-1].touched_cards:
                 old.parts.pop()
             old.parts.append(self._part_from(view))
         else:
             self._begin(view, no_proof_reason=None if view.fresh else _AWAY)
 
     def fill_gap(self, entry: object) -> None:
-        """Fill the gaps of finished rounds from the record, whose word is taken only for what touches no card."""
+        """Use an entry of the record to fill a gap in a finished round.
+
+        The record is trusted only for events that touch no card.
+        """
         if not isinstance(entry, events.Event) or touches_cards(entry):
             return
         for round in self._finished:
@@ -147,12 +158,12 @@ class RoundLog:
                 self.evidence.unasked.discard(event.seq)
 
     def unchecked_range(self) -> tuple[int, int] | None:
-        """The seqs between which the finished rounds that still need their proofs lie."""
+        """The first and last seq of the finished rounds that still need a proof, or None if there are none."""
         waiting = [round for round in self._finished if not round.verdict and not round.no_proof_reason]
         return (waiting[0].start.seq, waiting[-1].end) if waiting else None
 
     def verdicts(self, proofs: dict[int, Proof], first: int, last: int) -> list[Verdict]:
-        """Judge the rounds. The proofs are those that the dealer has for the seqs from `first` to `last`."""
+        """Return the verdicts of the finished rounds. `proofs` are all that the dealer has from `first` to `last`."""
         for round in self._finished:
             if round.verdict:
                 continue
@@ -177,7 +188,10 @@ class RoundLog:
 
 
 def _needed_from(round: _Round) -> int:
-    """The seq from which the dealer must still have a finished round. What came while the deck was fresh is no loss."""
+    """The oldest seq that the dealer must still keep to prove this round.
+
+    Events from before the first card was touched are not needed.
+    """
     if not round.start.view.fresh:
         return round.start.seq
     return next(event.seq for event in round.happened if touches_cards(event)) - 1

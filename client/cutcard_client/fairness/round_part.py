@@ -1,4 +1,4 @@
-"""An unbroken run of a round's events, cut down to what the check reads."""
+"""A run of a round's events without gaps, reduced to what the shuffle check reads."""
 
 import msgspec
 from msgspec.structs import replace
@@ -11,10 +11,11 @@ from cutcard.turns import GameState
 
 
 class RoundPart:
-    """Its size depends on the events that touch cards, and not on how many others lie between them.
+    """Keeps every event that touches cards, but only a few of the others, so that chat cannot make it grow.
 
-    Of the others, the check reads only who is seated, the host, the button, the pending undo, the game's hand and
-    turn, and whether anything came between two card events. So the latest event on each of these subjects is enough.
+    From the other events, the check needs only these subjects: who is seated, the host, the button, the pending undo,
+    the game's hand and turn, and whether anything came between two card events. Between two card events, it is
+    therefore enough to keep the latest event on each subject.
     """
 
     def __init__(self, start: Start) -> None:
@@ -50,7 +51,7 @@ def touches_cards(event: Event) -> bool:
 
 
 def _reduce(event: Event) -> tuple[str, Event]:
-    """The subject of an event that touches no card, and as much of the event as the check reads."""
+    """Return the subject of an event that touches no card, and the event reduced to what the check reads."""
     match event:
         case events.Joined() | events.Left() if _may_deal(event.place):
             return f"place {event.place}", event
@@ -65,7 +66,7 @@ def _reduce(event: Event) -> tuple[str, Event]:
 
 
 def _may_deal(place: int) -> bool:
-    """The first watcher is the host of a table that it created. No other watcher ever is."""
+    """Whether this place could ever deal. Of the watchers only the first can, as host of a table that it created."""
     return 0 <= place <= FIRST_WATCHER
 
 

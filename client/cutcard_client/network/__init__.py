@@ -1,1 +1,1 @@
-"""The websocket."""
+"""Opens the real websocket for a `Channel`, with proxies, keepalive and readable errors."""

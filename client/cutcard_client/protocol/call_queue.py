@@ -1,7 +1,8 @@
 """The commands that have no reply yet: which may be sent now, and which must be sent again.
 
-The dealer applies a command at whatever place the connection holds when it arrives. So a command names the place that
-it was made for and is refused once that place has ended, and nothing is sent behind a command that changes the place.
+The dealer applies a command to whatever place the connection holds when the command arrives. Two rules keep a command
+from reaching the wrong table. Each call names its session, and is refused once that session has ended. And `create`,
+`join` and `leave` are blocking: nothing else is sent until they are answered.
 """
 
 import asyncio
@@ -19,7 +20,7 @@ from cutcard_client.errors import Disconnected
 
 
 class Session(Protocol):
-    """What the channel needs of the table at which it sits."""
+    """The part of `TableSession` that the channel and the call queue use."""
 
     ended: bool
 
@@ -31,7 +32,10 @@ class Session(Protocol):
 
 @dataclass(eq=False, slots=True)
 class Call:
-    """One command. One of its callbacks runs before any later frame is read, even if its caller was cancelled."""
+    """One command and its outcome.
+
+    Either `on_ok` or `on_error` runs before any later frame is read, even if the caller was cancelled.
+    """
 
     command: Command
     session: Session | None = None
@@ -43,7 +47,7 @@ class Call:
 
 
 class CallQueue:
-    """Each call is in one of three states: waiting to be sent, unanswered, or delayed by a rate limit."""
+    """Holds each call in one of three states: waiting to be sent, unanswered, or delayed before a retry."""
 
     def __init__(self, encode: Callable[[Command, int], bytes], dispatch: Callable[[], None]) -> None:
         """`dispatch` is called whenever `next_frame` may have a frame that it did not have before."""
@@ -63,7 +67,10 @@ class CallQueue:
         self._dispatch()
 
     def next_frame(self) -> bytes | None:
-        """The next command that may be sent. It gets its id only now, since a join's reply says where ids go on."""
+        """Return the next command that may be sent, or None.
+
+        A command gets its id only now, because the reply to an earlier `join` may have raised `last_id`.
+        """
         while self._waiting and len(self._unanswered) < RETRY_WINDOW and self._blocking in (None, self._waiting[0]):
             call = self._waiting.popleft()
             try:
@@ -86,28 +93,30 @@ class CallQueue:
         return [call.frame for call in self._unanswered]
 
     def answer(self, reply: Ok | Error) -> None:
+        """Settle the oldest unanswered call with this reply, or schedule a retry."""
         call = self._unanswered.popleft()  # Replies come in the order of their commands.
         if isinstance(reply, Ok):
             self._last_id = max(self._last_id, reply.last_id or 0)
             self._settle(call, reply)
         elif isinstance(refusal := reply.refusal(), RateLimited | StaleId) and not call.outcome.cancelled():
-            # Neither of these was applied, so the command can go again under a new id.
+            # The command was not applied, so it is safe to send again under a new id.
             self._delay(call, (refusal.retry_after_ms or 0) / 1000)
         else:
             self._settle(call, refusal)
         self._dispatch()
 
     def cancelled(self, call: Call) -> None:
-        """Forget a delayed call at once, since others may be waiting behind it."""
+        """Drop a cancelled call at once if it is delayed, because other calls may be waiting behind it."""
         if timer := self._delayed.pop(call, None):
             timer.cancel()
             self._settle(call, Refusal("the command was cancelled"))
             self._dispatch()
 
     def on_resumed(self, last_id: int) -> None:
-        """Another device may have played on, so far that the dealer no longer remembers some of the unanswered ids.
+        """Continue from the dealer's `last_id`, and fail the calls that are no longer safe to send again.
 
-        Sent again, a command that was applied would get `stale_id`, go once more under a new id, and happen twice.
+        Another device may have sent so many commands from this place that the dealer has forgotten our unanswered ids.
+        A command that was already applied would then get `stale_id`, be retried under a new id, and happen twice.
         """
         self._last_id = max(self._last_id, last_id)
         for call in list(self._unanswered):
@@ -115,7 +124,7 @@ class CallQueue:
                 self._end(call, Disconnected("another connection played at this place before this reply came"))
 
     def finish_leaving(self) -> bool:
-        """The place is gone. If a `leave` was under way it has succeeded, and the result is True."""
+        """Call this when the place is gone. If a `leave` was pending, report its success and return True."""
         calls = (*self._unanswered, *self._delayed, *self._waiting)
         leaves = [call for call in calls if isinstance(call.command, Leave)]
         if not leaves:
@@ -136,7 +145,7 @@ class CallQueue:
             self._settle(call, error)
 
     def _delay(self, call: Call, seconds: float) -> None:
-        # A delayed `leave` keeps blocking: a `create` or `join` that overtook it would be refused.
+        # A delayed `leave` keeps blocking, because a `create` or `join` that overtook it would be refused.
         if call is self._blocking and not isinstance(call.command, Leave):
             self._blocking = None
         self._delayed[call] = asyncio.get_running_loop().call_later(seconds, self._retry, call)
@@ -154,6 +163,7 @@ class CallQueue:
         self._settle(call, outcome)
 
     def _settle(self, call: Call, outcome: Ok | CutcardError) -> None:
+        """Run the call's callback, and then wake its caller."""
         try:
             if isinstance(outcome, Ok):
                 if call.on_ok:

@@ -1,14 +1,15 @@
-"""Commands and replies over a connection that comes back by itself.
+"""A connection to the dealer that reconnects by itself.
 
-Every command gets the next id and is kept until it is answered. After a break the channel resumes its place and
-sends those commands again, and the dealer, which remembers ids, applies each once.
+Every command gets the next id and is kept until it is answered. After a break, the channel opens a new socket, resumes
+its session, and sends the unanswered commands again. The dealer remembers ids, so it applies each command only once.
 """
 
 import asyncio
 import random
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import Protocol
 
 from msgspec.structs import replace
 from websockets.exceptions import ConnectionClosed
@@ -20,16 +21,28 @@ from cutcard.events import Event
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, CloseCode, Error, Hello, Ok
 from cutcard_client.errors import Disconnected, Kicked, TableGone, TakenOver, Unreachable
-from cutcard_client.network.dialing import OPEN_S, Dial, Socket
 from cutcard_client.protocol.call_queue import Call, CallQueue, Session
 
+OPEN_S = 10
+"""How long to wait for a socket to open, and then for the dealer's `hello`."""
 FIRST_WAIT_S = 0.05
 LONGEST_WAIT_S = 3.0
 _FATAL_CLOSE_CODES = {CloseCode.PROTOCOL_ERROR, CloseCode.NOT_UTF8, CloseCode.TOO_BIG}
 
 
+class Socket(Protocol):
+    """The part of a websockets connection that the client uses."""
+
+    async def send(self, message: bytes, *, text: bool) -> None: ...
+    async def recv(self, decode: bool) -> str | bytes: ...
+    async def close(self) -> None: ...
+
+
+Dial = Callable[[], Awaitable[Socket]]
+
+
 class Channel:
-    """One logical connection, over as many sockets as it takes."""
+    """One logical connection, which uses a new socket after each break. `dial` opens a socket."""
 
     def __init__(self, dial: Dial, codec: Codec, reconnect_s: float) -> None:
         self._dial, self._codec, self._reconnect_s = dial, codec, reconnect_s
@@ -49,6 +62,7 @@ class Channel:
         return self._socket is not None
 
     async def open(self) -> None:
+        """Connect for the first time, and start reading in the background."""
         socket = await self._connect()
         if self._stopped:
             await socket.close()
@@ -70,7 +84,7 @@ class Channel:
         return await self.call(Call(command, on_ok=on_ok))
 
     async def call(self, call: Call) -> Ok:
-        """Return the call's reply. Cancelling this withdraws the command, unless it has been sent."""
+        """Queue a call and return its reply. Cancelling withdraws the command if it has not been sent yet."""
         if self._stopped:
             raise self._stopped
         self._calls.add(call)
@@ -84,12 +98,15 @@ class Channel:
         raise outcome
 
     def leave(self, session: Session) -> None:
-        """Give up a place before any waiting command is sent. If the dealer refuses, detach from it instead."""
+        """Leave a place, ahead of any waiting command. If the dealer refuses, detach from the place instead."""
         if not session.ended:
             self._calls.add(Call(Leave(), session, on_error=lambda _: self.detach(session)), first=True)
 
     def detach(self, session: Session) -> None:
-        """Free this client of a place, which its token can still resume. That takes a new connection."""
+        """End a session without leaving its place, so that its token can still resume it.
+
+        The protocol has no command for this, so the channel closes its socket and opens a new one.
+        """
         if not session.ended:
             session.end(None)
             self._detaching = True
@@ -107,17 +124,19 @@ class Channel:
         return frame
 
     def _dispatch(self) -> None:
+        """Hand the writer every command that may be sent now."""
         while self._socket and not self._detaching and (frame := self._calls.next_frame()):
             self._unsent.append(frame)
             self._wake_writer.set()
 
     def _use(self, socket: Socket) -> None:
+        """Switch to a new socket. The unanswered commands go first, with the ids that they already have."""
         self._socket = socket
         self._unsent = deque(self._calls.unanswered_frames())
         self._dispatch()
 
     async def _write(self, socket: Socket) -> None:
-        """A task of its own, so that replies are still read while the dealer is taking no more commands."""
+        """Send the queued frames. This is a separate task, so that reading goes on while a send is blocked."""
         with suppress(ConnectionClosed):  # The reader notices too, and reconnects.
             while not self._detaching:
                 if self._unsent:
@@ -128,6 +147,7 @@ class Channel:
             await socket.close()
 
     async def _run(self, socket: Socket) -> None:
+        """Read from the socket, and reconnect each time that it closes, until the channel stops."""
         clock = asyncio.get_running_loop().time
         wait = FIRST_WAIT_S
         try:
@@ -136,10 +156,11 @@ class Channel:
                 await self._read(socket)
                 self._socket = None
                 self.on_connection(False)
-                if self._detaching:  # This is no break, so even a client that never reconnects comes back.
+                # The channel closed the socket itself, so it reconnects even if `reconnect_s` is 0.
+                if self._detaching:
                     self._detaching, wait, retry_s = False, FIRST_WAIT_S, max(self._reconnect_s, OPEN_S)
                 else:
-                    # A dealer that accepts and at once closes must not make this spin.
+                    # The wait grows after a short-lived socket, in case the dealer closes each one at once.
                     wait = FIRST_WAIT_S if clock() - opened > LONGEST_WAIT_S else min(2 * wait, LONGEST_WAIT_S)
                     retry_s = self._reconnect_s
                 socket = await self._reconnect(wait, clock() + retry_s)
@@ -153,7 +174,7 @@ class Channel:
         await socket.close()
 
     async def _read(self, socket: Socket) -> None:
-        """Until the socket closes."""
+        """Pass events to the session and replies to the call queue, until the socket closes."""
         writing = asyncio.create_task(self._write(socket))
         try:
             while True:
@@ -175,9 +196,11 @@ class Channel:
         return self._codec.message(frame if isinstance(frame, bytes) else frame.encode())
 
     async def _reconnect(self, wait: float, deadline: float) -> Socket:
+        """Try to connect until `deadline`, doubling the wait after each failure."""
         failure = "the connection to the dealer broke"
         while asyncio.get_running_loop().time() < deadline:
-            await asyncio.sleep(random.uniform(wait / 2, wait))  # Jitter keeps a crowd from coming back at once.
+            # The wait is random, so that the clients of a restarted dealer do not all return at once.
+            await asyncio.sleep(random.uniform(wait / 2, wait))
             wait = min(2 * wait, LONGEST_WAIT_S)
             try:
                 return await self._connect(deadline)
@@ -186,7 +209,7 @@ class Channel:
         raise Unreachable(failure)
 
     async def _connect(self, deadline: float = 0) -> Socket:
-        """A socket that has been greeted and is back at its place, if it had one."""
+        """Open a socket, read the dealer's `hello`, and resume the session if there is one."""
         socket, greeted = await self._dial(), False
         try:
             async with asyncio.timeout(OPEN_S) as timeout:
@@ -195,7 +218,7 @@ class Channel:
                     raise Unreachable(f"the server does not speak cutcard protocol {PROTOCOL}")
                 self.limits, greeted = hello.limits, True
                 if session := self.session:
-                    # A busy dealer makes a resume wait, and on a new connection it would only wait again.
+                    # A busy dealer may delay a resume. A new socket would not be faster, so wait on this one.
                     timeout.reschedule(max(deadline, asyncio.get_running_loop().time() + OPEN_S))
                     await self._resume(socket, session)
                 else:
@@ -210,6 +233,7 @@ class Channel:
         return socket
 
     async def _resume(self, socket: Socket, session: Session) -> None:
+        """Take the session's place back with its token, or find out why the place is gone."""
         try:
             await socket.send(self._codec.encode(session.resume_command()), text=self._codec.text)
             reply = await self._receive(socket)
@@ -232,6 +256,7 @@ class Channel:
             raise TableGone("the dealer came back without this table")
 
     def _stop(self, error: Disconnected, *, quietly: bool = False) -> None:
+        """Fail every call, now and later. With `quietly`, the session ends without an error."""
         self._stopped = self._stopped or error
         if self.session:
             self.session.end(None if quietly else error)

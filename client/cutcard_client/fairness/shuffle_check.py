@@ -1,0 +1,99 @@
+"""Follows a session to cut each shuffle, to log what the client sees, and to check finished rounds."""
+
+import asyncio
+from contextlib import aclosing, suppress
+
+from cutcard import commands
+from cutcard.errors import CutcardError, Refusal
+from cutcard.events import Event, Shuffled
+from cutcard.fairness.verdict import Verdict
+from cutcard.records import Proof, Start
+from cutcard.replies import Ok
+from cutcard.view import seat_of
+from cutcard_client.fairness.round_log import RoundLog
+from cutcard_client.protocol.call_queue import Call
+from cutcard_client.protocol.table_session import SessionObserver, TableSession
+from cutcard_client.record import read_record
+
+
+class ShuffleCheck(SessionObserver):
+    """Keeps a session's `RoundLog`. With `cuts`, it also sends a cut for each root that the dealer publishes."""
+
+    def __init__(self, session: TableSession, *, cuts: bool) -> None:
+        self.round_log = RoundLog(Start(session.code, session.place, session.seq, session.view))
+        self.pending_cuts: set[asyncio.Task[None]] = set()
+        self._session = session
+        self._cuts = cuts and seat_of(session.place) is not None
+        self._missed_until = session.seq
+        session.observers.append(self)
+        self._cut()
+
+    async def verify(self) -> list[Verdict]:
+        """Fetch the proofs that are still needed, and return a verdict for each finished round."""
+        session, proofs = self._session, {}
+        first, last = self.round_log.unchecked_range() or (0, 0)
+        if last:
+            async with aclosing(read_record(session.channel, session.code, session.token, first)) as entries:
+                async for entry in entries:
+                    self.round_log.fill_gap(entry)
+                    if isinstance(entry, Start):
+                        first = entry.seq
+                    elif isinstance(entry, Proof):
+                        proofs[entry.seq] = entry
+                    elif entry.seq > last:
+                        break
+        return self.round_log.verdicts(proofs, first, last)
+
+    def on_call(self, call: Call) -> None:
+        if isinstance(call.command, commands.Shuffle):
+            self.round_log.shuffles_asked += 1
+            call.on_ok, call.on_error = self._on_shuffle_ok, self._on_shuffle_error
+
+    def on_event(self, event: Event) -> None:
+        if self._may_be_from_another_device(event):
+            self.round_log.skip_to(event.seq, self._session.view)
+        else:
+            self.round_log.add_event(event, self._session.view)
+        if isinstance(event, Shuffled):
+            self._cut()
+
+    def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
+        self._missed_until = reply.seq or 0
+        if refreshed:
+            self.round_log.skip_to(self._session.seq, self._session.view)
+            self._cut()
+
+    def _on_shuffle_ok(self, reply: Ok) -> None:
+        """The reply names the shuffle that this client asked for.
+
+        The log may have marked it as unasked, after mistaking a shuffle from the player's other device for this one.
+        """
+        self.round_log.evidence.unasked.discard(reply.seq or 0)
+
+    def _on_shuffle_error(self, error: CutcardError) -> None:
+        """Stop expecting a shuffle that was refused or never sent, or the dealer could make one in this seat's name."""
+        if isinstance(error, Refusal) and self.round_log.shuffles_asked:
+            self.round_log.shuffles_asked -= 1
+
+    def _may_be_from_another_device(self, event: Event) -> bool:
+        """Whether this is a shuffle in this place's name that happened while this client was away.
+
+        Another device with the same token may have asked for it, so it is no evidence against the dealer.
+        """
+        return (
+            event.seq <= self._missed_until
+            and isinstance(event, Shuffled)
+            and (event.cause, event.by, self.round_log.shuffles_asked) == ("asked", self._session.place, 0)
+        )
+
+    def _cut(self) -> None:
+        root = self._session.view.root
+        if self._cuts and root and (cut := self.round_log.new_cut(root)):
+            task = asyncio.create_task(self._send_cut(root, cut))
+            self.pending_cuts.add(task)
+            task.add_done_callback(self.pending_cuts.discard)
+
+    async def _send_cut(self, root: str, cut: str) -> None:
+        with suppress(CutcardError):  # A shuffle never waits, so a cut can be too late. The verdict then says so.
+            await self._session.request(commands.Cut(root=root, cut=cut))
+            self.round_log.evidence.acknowledged.add(root)
