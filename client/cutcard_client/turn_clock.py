@@ -12,6 +12,8 @@ class TurnClock(SessionObserver):
 
     def __init__(self, session: TableSession, reply: Ok) -> None:
         self._session = session
+        self._turn = 0
+        self._deadline: float | None = None
         self._set_from(reply)
         session.observers.append(self)
 
@@ -33,5 +35,5 @@ class TurnClock(SessionObserver):
 
     def _set_from(self, reply: Ok) -> None:
         state = reply.view.state if reply.view else None
-        self._turn: int = state.turn if state else 0
-        self._deadline: float | None = None if reply.due_ms is None else time.monotonic() + reply.due_ms / 1000
+        self._turn = state.turn if state else 0
+        self._deadline = None if reply.due_ms is None else time.monotonic() + reply.due_ms / 1000

@@ -8,7 +8,7 @@ from cutcard.parsing import read_code, read_codes
 
 
 class Suit(IntEnum):
-    """The suits by their codes, which is also how they compare."""
+    """The suits. They compare by their numeric codes."""
 
     DIAMONDS = 1
     CLUBS = 2
@@ -17,7 +17,7 @@ class Suit(IntEnum):
 
 
 class Rank(IntEnum):
-    """The ranks by their codes, ace high."""
+    """The ranks, with their numeric codes. The ace is high."""
 
     TWO = 2
     THREE = 3
@@ -69,7 +69,7 @@ class Card:
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """The card that a person means by `text`, or a ValueError that says why there is none.
+        """Read one card as a person might type it. Raises a ValueError that explains what is wrong.
 
         >>> {Card.parse(text) for text in ("Ts", "10s", "0S", "ST", "♠T", "10♠", "ten of spades")}
         {Card(str(10), "spades")}
@@ -127,7 +127,7 @@ class Card:
         return _NUMBERS[self.rank] + (self.suit_str if spec == "short" else _SYMBOLS[self.suit])
 
     def __hash__(self) -> int:
-        """By value, so that a set of cards has the same order in every process and a seeded program repeats."""
+        """Hash by value, so that a set of cards has the same order in every process and a seeded program repeats."""
         return self.rank * 5 + self.suit if self.suit else int(self.code[1])
 
     def __lt__(self, other: "Card") -> bool:
@@ -162,7 +162,7 @@ def parse_cards(text: str) -> list[Card]:
 
 
 def is_whole_number(value: object) -> bool:
-    """Whether `value` is an int and not a bool, which is neither a count nor a rank."""
+    """Whether `value` is an int. A bool does not count."""
     return isinstance(value, int) and not isinstance(value, bool)
 
 

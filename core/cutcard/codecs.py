@@ -1,4 +1,4 @@
-"""Messages to bytes and back, in msgpack and in JSON."""
+"""Encodes and decodes messages, in msgpack and in JSON."""
 
 import re
 from collections.abc import Callable
@@ -34,7 +34,8 @@ _LONGEST_INTEGER_LIST = 64
 _ITEMS_PER_LEVEL = 256
 """How far a refused frame is searched for deep nesting. The search only chooses the message, so it may stop early."""
 
-# What decoding can raise: bad UTF-8, a list as a key and a wild timestamp do not come as DecodeError.
+# Everything that decoding can raise. Bad UTF-8, a list used as a key and an out-of-range timestamp do not raise
+# DecodeError.
 UNREADABLE = (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError)
 
 
@@ -56,7 +57,7 @@ def _integer_fields(command: type[Command]) -> tuple[str, ...]:
 
 
 class Unreadable(BadMessage):
-    """A frame that is no command, with its id if that much could be read."""
+    """A frame that is not a valid command. `id` is its id, if that much could be read."""
 
     def __init__(self, message: str, retry_after_ms: int | None = None, *, id: int | None = None) -> None:
         super().__init__(message, retry_after_ms)
@@ -83,12 +84,16 @@ class Codec:
         except UNREADABLE as error:
             command = self._read_again(frame, nesting, str(error))
         if type(command) is Create and command.options:
-            # Only the game knows which options are integers. One that is a float takes an integer too.
+            # Only the game knows which options are integers, so every whole float is converted. That is safe, because a
+            # float option also accepts an integer.
             command.options.update({name: _as_integer(value) for name, value in command.options.items()})
         return command
 
     def message(self, frame: bytes) -> Message | None:
-        """Read the dealer's frame. A type that is newer than this code gives `Unknown` if it is an event, else None."""
+        """Read a frame from the dealer.
+
+        If its type is newer than this code, the result is `Unknown` for an event and None for anything else.
+        """
         try:
             return self._message(frame)
         except msgspec.ValidationError:
@@ -98,13 +103,13 @@ class Codec:
             return _unknown_event(found) if "seq" in found else None
 
     def _read_again(self, frame: bytes, nesting: int, error: str) -> Command:
-        """The slow path: accept whole numbers that were written as floats, or else find the cause.
+        """Retry a frame that failed to decode: accept whole numbers written as floats, or else explain the error.
 
-        No exception is kept in a variable. With its traceback it would make a cycle, which holds the whole frame.
+        No exception is kept in a variable here. Its traceback would form a reference cycle that keeps the frame alive.
         """
         too_deep = f"the frame nests deeper than the limit nesting ({nesting})"
         try:
-            # Skimming allocates nothing, so msgpack headers that promise more than the frame holds stop here.
+            # Skimming allocates nothing, so it safely rejects a msgpack header that claims more than the frame holds.
             self._skim(frame)
             found = self._anything(frame)
         except RecursionError:
@@ -124,7 +129,7 @@ class Codec:
 
 
 def entry(found: object) -> Entry:
-    """Give one entry of a record its type. Raises `msgspec.ValidationError`."""
+    """Convert one decoded entry of a record to its class. Raises `msgspec.ValidationError`."""
     if not isinstance(found, dict):
         raise msgspec.ValidationError("Expected a map with a `type`")
     kind = ENTRIES.get(str(found.get("type")))
@@ -188,7 +193,7 @@ def _hint(word: str, known: list[str]) -> str:
 
 
 def _printable_error(error: Exception | str) -> str:
-    """A decoder's complaint, with whatever it echoes of the input cut short and made printable."""
+    """A decoder's error message, shortened and made printable because it may quote the input."""
     text, _, path = str(error).partition(" - at `$.")
     text = "".join(char if char.isprintable() else "?" for char in text[:120]).replace("`", "")
     field = re.match(r"[\w\[\]]{1,40}", path)

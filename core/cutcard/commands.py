@@ -62,7 +62,7 @@ class Join(Command, frozen=True, kw_only=True):
 
 
 class Tables(Command, frozen=True, kw_only=True):
-    """List the listed tables."""
+    """List the tables that were created with `listed`."""
 
 
 class Games(Command, frozen=True, kw_only=True):
@@ -131,7 +131,7 @@ class Stack(TableCommand, frozen=True, kw_only=True):
 
 
 class Note(TableCommand, frozen=True, kw_only=True):
-    """Write a public note, or with a null value remove it."""
+    """Write a public note. A null value removes the note."""
 
     key: str
     value: NoteValue | None
@@ -159,7 +159,7 @@ class Kick(TableCommand, frozen=True, kw_only=True):
 
 
 class Undo(TableCommand, frozen=True, kw_only=True):
-    """Take back the latest deal or move, or answer a request to."""
+    """Ask to undo the latest deal or move, or answer another seat's request to undo."""
 
     agree: bool = True
 
@@ -189,7 +189,7 @@ class Sit(TableCommand, frozen=True, kw_only=True):
 
 
 class Rebuy(TableCommand, frozen=True, kw_only=True):
-    """Bring this seat's chips back up to what it started with."""
+    """Bring this seat's chips back up to the starting amount."""
 
 
 class Bot(TableCommand, frozen=True, kw_only=True):

@@ -35,7 +35,7 @@ class _Cards(list[Card]):
         return super().__getitem__(index)
 
     def copy(self) -> Self:
-        """Another of the same class, with the same cards in the same order."""
+        """Return a copy of the same class, with the same cards in the same order."""
         duplicate = type(self).__new__(type(self))
         duplicate.__setstate__((list(self), vars(self)))
         return duplicate
@@ -65,7 +65,8 @@ class Hand(_Cards):
 class Deck(_Cards):
     """The cards of a pack as a list, top card first. `pack` is a `Pack`, or any kind that `Pack.of` takes.
 
-    A deck refuses anything but a card, and more copies of a card than its pack holds. It then stays as it was.
+    A deck refuses anything that is not a card, and more copies of a card than its pack holds. A refused change leaves
+    the deck as it was.
 
     >>> Deck().deal(3, 2)
     [[2♣, 4♣, 6♣], [3♣, 5♣, 7♣]]
@@ -93,7 +94,7 @@ class Deck(_Cards):
     @overload
     def deal(self, count: int, hands: int) -> list[Hand]: ...
     def deal(self, count: int, hands: int | None = None) -> Hand | list[Hand]:
-        """Take a hand of `count` cards from the top, or a list of `hands` such hands, one card at a time to each."""
+        """Deal `count` cards from the top. With `hands`, deal that many hands in rotation and return a list."""
         if hands is None:
             return self.deal(count, 1)[0]
         for what, number in (("cards", count), ("hands", hands)):
@@ -145,7 +146,7 @@ class Deck(_Cards):
             super().__setitem__(index, _checked(value))
 
     def _check_incoming(self, cards: Iterable[Card], replacing: Iterable[Card] = ()) -> list[Card]:
-        """`cards` as a list, if the deck may take them all."""
+        """Return `cards` as a list, or raise if the deck may not take all of them."""
         incoming = [_checked(card) for card in cards]
         self._check_copies(Counter(incoming) - Counter(replacing))
         return incoming
@@ -175,10 +176,10 @@ def _checked(card: object) -> Card:
 
 
 def _pack_order(pack: Pack | None) -> Callable[[Card], Any]:
-    """A key for one sort. Cards that an explicit list has no place for go last."""
+    """Make a sort key, which is good for one sort only. Cards that are not in a custom pack go last."""
     if pack is None or pack.name != "custom":
         return orders.pack
-    # An explicit list may keep copies of a card apart, so each copy takes the next of that card's places.
+    # Copies of a card may lie apart in a custom pack, so each copy takes that card's next position.
     positions = defaultdict[Card, list[int]](list)
     for position, card in enumerate(pack.cards):
         positions[card].append(position)

@@ -23,7 +23,7 @@ class Refusal(CutcardError):
 
 
 class BadMessage(Refusal):
-    """The frame is no command, or a field is unknown, missing or wrong."""
+    """The frame is not a command, or a field is unknown, missing or wrong."""
 
     code = "bad_message"
 
@@ -89,13 +89,13 @@ class Conflict(Refusal):
 
 
 class StaleId(Refusal):
-    """The id is old, and no remembered command has it."""
+    """The id is not above `last_id`, and the dealer remembers no command with that id."""
 
     code = "stale_id"
 
 
 class RateLimited(Refusal):
-    """Too much, too fast. `retry_after_ms` says how long to wait."""
+    """The client is sending too fast. `retry_after_ms` says how long to wait."""
 
     code = "rate_limited"
 
@@ -113,6 +113,6 @@ class Unavailable(Refusal):
 
 
 def quoted(text: object, longest: int = 40) -> str:
-    """Somebody's text, short and harmless enough for an error message or a log."""
+    """Shorten and quote untrusted text, so that it is safe in an error message or a log."""
     text = str(text)
     return repr(text if len(text) <= longest else text[:longest] + "...")

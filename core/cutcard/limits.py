@@ -1,24 +1,24 @@
-"""The named limits of a dealer, as `hello` lists them, and the fixed ones of the protocol."""
+"""The limits that a dealer announces in `hello`, and the fixed limits of the protocol."""
 
 from msgspec import Struct
 
 RETRY_WINDOW = 64
-"""Applied commands that the dealer remembers for each place, and commands that a client may leave unanswered."""
+"""How many applied commands the dealer remembers for each place, and so how many a client may leave unanswered."""
 
 REFEREE = 99
-"""The place of a table's referee, be that a program or a game. Places below this are seats."""
+"""The place of a table's referee, which is a program or a game. Places below this are seats."""
 
 FIRST_WATCHER = 100
 """Watchers are numbered from here up."""
 
 PROOF_EVENT_TYPES = frozenset({"dealt", "moved", "undone", "shuffled", "stacked"})
-"""The events that count towards `PROOF_EVENTS`. No number of others costs a round its proof."""
+"""The types of event that count towards `PROOF_EVENTS`. Other events never cause a round to lose its proof."""
 
 PROOF_EVENTS = 10_000
 """A round with more of those events than this gets no proof."""
 
 PROOF_POSITIONS = 6_000
-"""Nor does a round whose shuffles, times the cards of the pack, come to more than this."""
+"""A round gets no proof if its number of shuffles, times the size of the pack, is more than this."""
 
 
 class Limits(Struct, frozen=True, kw_only=True):

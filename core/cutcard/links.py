@@ -8,13 +8,13 @@ from cutcard.errors import quoted
 
 DEFAULT_SERVER = "ws://127.0.0.1:8765"
 CODE_LENGTH = 8
-CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # Nothing that reads as something else: no 0 O, 1 I L, or U.
+CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # Leaves out 0, O, 1, I, L and U, which are easily misread.
 
 _SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
 
 
 class Link(NamedTuple):
-    """A dealer's websocket address, perhaps with a table there, and a token for a place at it."""
+    """A dealer's websocket address, optionally with a table's code and a token for a place at that table."""
 
     server: str
     table: str | None = None

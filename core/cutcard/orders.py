@@ -23,5 +23,5 @@ def rank_then_suit(card: Card) -> tuple[int, int]:
 
 
 def pack(card: Card) -> tuple[bool, str, int]:
-    """As a new pack lies: clubs, diamonds, hearts, spades, each from its lowest card to its ace."""
+    """In the order of a new pack: clubs, diamonds, hearts, spades, each from its lowest card to its ace."""
     return card.suit is None, card.code[1], card.rank

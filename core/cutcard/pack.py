@@ -49,9 +49,9 @@ class Pack:
 
     @staticmethod
     def of(kind: Kind = "standard", decks: int = 1, jokers: int = 0) -> "Pack":
-        """`decks` packs of one kind together, each with `jokers` jokers (True means both).
+        """Combine `decks` packs of one kind, each with `jokers` jokers (True means both).
 
-        Copies of a card lie side by side, and the jokers come last. Anything else is a ValueError.
+        Copies of a card lie side by side, and the jokers come last. An invalid argument raises ValueError.
         """
         if not is_whole_number(decks) or not 1 <= decks <= MAX_DECKS:
             raise ValueError(f"The number of decks must be a whole number from 1 to {MAX_DECKS}.")
@@ -95,7 +95,7 @@ def _card(entry: object) -> Card:
     raise ValueError(f"A pack lists cards, or texts such as 'Qh', not {type(entry).__name__}.")
 
 
-@cache  # Only checked arguments come here, so it holds 300 packs at most.
+@cache  # The arguments are already validated, so the cache holds at most 300 packs.
 def _named(name: str, decks: int, jokers: int) -> Pack:
     lowest, copies = _RECIPES[name]
     cards = [Card(rank, suit) for suit in Suit for rank in Rank if lowest <= rank <= Rank.ACE]

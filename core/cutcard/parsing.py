@@ -1,4 +1,4 @@
-"""From what people type to wire codes, or to an error that says why it is no card."""
+"""Converts the cards that people type to wire codes, or raises an error that explains what is wrong."""
 
 import re
 
@@ -81,7 +81,8 @@ def read_codes(text: str, max_chars: int = MAX_LINE_CHARS) -> list[str]:
     codes: list[str] = []
     for clause in _CLAUSE.findall(text.replace(_TEXT_SELECTOR, "").replace(_EMOJI_SELECTOR, "")):
         words = clause.split()
-        # Most clauses are one card. No spelling begins with the words of another, so this is what the loop would find.
+        # Fast path: most clauses are one card. No spelling starts with the words of another, so the loop below would
+        # give the same result.
         if code := _CODES.get(" ".join(words).lower()):
             codes.append(code)
             continue
@@ -98,7 +99,8 @@ def _read_next(words: list[str]) -> tuple[list[str], int]:
     for used in range(1, len(words) + 1):
         if code := _CODES.get(" ".join(words[:used]).lower()):
             return [code], used
-    # Poker players write a hand without spaces: AsKd. With the suit letter first, words such as "cats" would pass.
+    # Poker players write a hand without spaces, as in AsKd. The rank must come first there, or a word such as "cats"
+    # would be read as cards.
     run = _RUN_PART.findall(words[0].lower())
     if all(part in _CODES and part[0] not in _SUIT_LETTERS for part in run):
         return [_CODES[part] for part in run], 1
@@ -106,7 +108,7 @@ def _read_next(words: list[str]) -> tuple[list[str], int]:
 
 
 def _cause(words: list[str]) -> str:
-    """Why no card starts at the first of `words`."""
+    """Explain why `words` does not start with a card."""
     first = words[0].lower()
     for used in range(1, len(words) + 1):
         if _RANK_ONE.fullmatch((phrase := " ".join(words[:used])).lower()):

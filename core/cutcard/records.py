@@ -32,10 +32,10 @@ class ShuffleProof(Struct, frozen=True):
 
 
 class Proof(Struct, frozen=True, omit_defaults=True, tag="proof"):
-    """The proof of the round that the `gathered` event at `seq` ended.
+    """The proof of the round that ended with the `gathered` event at `seq`.
 
-    `kept_from` is the oldest seq that the dealer still keeps, given when the viewer's part of the round began before
-    it. The shuffles at or before it are then absent.
+    `kept_from` is set if the dealer has dropped the start of the viewer's part of the round. It is the oldest seq that
+    the dealer still keeps. Shuffles at or before it are missing from `shuffles`.
     """
 
     seq: int
@@ -44,7 +44,7 @@ class Proof(Struct, frozen=True, omit_defaults=True, tag="proof"):
 
 
 class End(Struct, frozen=True, tag="end"):
-    """The record is whole up to `seq`."""
+    """The record is complete up to `seq`."""
 
     seq: int
 

@@ -86,7 +86,7 @@ class Error(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="error"):
         return cls(id=id, code=refusal.code, message=refusal.message, retry_after_ms=refusal.retry_after_ms)
 
     def refusal(self) -> Refusal:
-        """This error as an exception of its code's own class."""
+        """Convert this error to the exception class for its code."""
         refusal = Refusal.by_code.get(self.code, Refusal)(self.message, self.retry_after_ms)
         refusal.code = self.code
         return refusal

@@ -13,12 +13,12 @@ _WORDS = 1 << 32
 
 
 class Stream:
-    """The output of SHAKE256 for one input, read from its start: randomness that anyone can repeat."""
+    """A repeatable stream of random bytes: the output of SHAKE256 for one seed."""
 
     __slots__ = ("_hash", "_output", "_used")
 
     def __init__(self, seed: bytes, expected: int = 0) -> None:
-        """Asking the hash for more starts it over, so `expected` bytes are made at once."""
+        """SHAKE256 recomputes its whole output when asked for more, so `expected` bytes are made up front."""
         self._hash = shake_256(seed)
         self._output = self._hash.digest(expected) if expected else b""
         self._used = 0
@@ -37,11 +37,11 @@ def _words(count: int) -> struct.Struct:
 
 
 def permutation(size: int, random: Randomness = os.urandom) -> list[int]:
-    """The numbers below `size` in an order of which each is equally likely.
+    """Return the numbers below `size` in random order. Every order is equally likely.
 
-    From the last place down to place 1, the item there changes places with one at or before it. Each choice takes
-    the next big-endian 32-bit word, modulo the number of candidates. A word from the incomplete run at the top of
-    the range would favour the low places, so it is thrown away.
+    From the last position down to position 1, the item there is swapped with one at or before it. Each choice is the
+    next big-endian 32-bit word, modulo the number of candidates. The few highest words would favour the low positions,
+    so they are skipped.
 
     >>> permutation(5, Stream(b"example"))
     [3, 1, 4, 2, 0]

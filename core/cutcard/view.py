@@ -1,8 +1,8 @@
-"""A table as one viewer sees it, and how events fold into it."""
+"""A table as one viewer sees it, and `fold`, which applies an event to that view."""
 
 from collections.abc import Sequence
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, TypeVar, assert_never
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class Person(Struct):
-    """Whoever holds a place: a seat's number, 99 for a referee, or a watcher's from 100 up."""
+    """A person at the table. `place` is a seat's number, 99 for a referee, or 100 and up for a watcher."""
 
     place: int
     name: str
@@ -66,12 +66,12 @@ class View(Struct, kw_only=True):
 
 
 def seat_of(place: int) -> int | None:
-    """The seat that a place is, or None for a watcher's or a referee's."""
+    """The seat number of a place, or None if the place is a watcher's or the referee's."""
     return place if place < REFEREE else None
 
 
 def turn_of(view: View, seat: int | None, rng: Random) -> Turn[Any] | None:
-    """What a bot needs, if it is this seat's turn in its own view. It stays as it is when the view moves on."""
+    """The `Turn` for this seat, or None if it is not to act. Later events do not change the result."""
     state = view.state
     if not (view.game and state and state.default and seat is not None and state.to_act == seat):
         return None
@@ -130,18 +130,24 @@ def fold(view: View, event: events.Event) -> None:
         del view.piles[name]
     if event.shown:
         view.shown = {hand: count for hand, count in (view.shown | event.shown).items() if count}
+    # An event of a type that this code does not know changes only the piles.
+    if isinstance(event, events.AnyEvent):
+        _fold_other_fields(view, event)
 
+
+def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
+    """Apply what an event does to the view apart from its piles."""
     match event:
-        case events.Dealt() | events.Moved() | events.Undone() | events.UndoDeclined():
-            view.undo_waiting = []
-        case events.Shuffled() | events.Stacked():
+        case events.Dealt() | events.Moved() | events.Stacked():
             view.fresh, view.undo_waiting = False, []
-            if isinstance(event, events.Shuffled):
-                view.root = event.next_root
+        case events.Shuffled():
+            view.fresh, view.undo_waiting, view.root = False, [], event.next_root
         case events.Gathered():
             view.round, view.fresh, view.undo_waiting = event.round, True, []
         case events.UndoAsked():
             view.undo_waiting = list(event.waiting)
+        case events.Undone() | events.UndoDeclined():
+            view.undo_waiting = []
         case events.Joined() | events.Left():
             view.people = [person for person in view.people if person.place != event.place]
             if isinstance(event, events.Joined):
@@ -158,9 +164,12 @@ def fold(view: View, event: events.Event) -> None:
             view.host = event.host
         case events.ButtonMoved():
             view.button = event.button
-        case events.Noted(value=None):
-            view.notes.pop(event.key, None)
-        case events.Noted(value=value) if value is not None:
-            view.notes[event.key] = value
-    if isinstance(event, events.Dealt | events.Moved):
-        view.fresh = False
+        case events.Noted():
+            if event.value is None:
+                view.notes.pop(event.key, None)
+            else:
+                view.notes[event.key] = event.value
+        case events.Said() | events.Acted() | events.Announced():
+            pass
+        case _:
+            assert_never(event)

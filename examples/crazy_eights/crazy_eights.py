@@ -42,7 +42,7 @@ class CrazyEights(Game, kw_only=True):
         top, hand = felt.cards("discard")[-1], felt.cards(f"hand:{self.to_act}")
         eights = [card.code for card in hand if card.rank == Rank.EIGHT]
         fitting = [card.code for card in hand if card.rank == top.rank or SUITS[card.suit_str] == self.suit]
-        # The first is also what the clock plays, as `default` is not overridden.
+        # This game does not override `default`, so the first legal action is played when a turn times out.
         legal = [Legal("draw" if felt.size("deck") else "pass")]
         if plain := [code for code in fitting if code not in eights]:
             legal.append(Legal("play", cards=plain))
@@ -79,7 +79,7 @@ class CrazyEights(Game, kw_only=True):
         return turn.default
 
     def _score(self, felt: Felt) -> None:
-        """Whoever holds the fewest cards gets a point from each other player for each card that they hold."""
+        """The player with the fewest cards wins one point for each card that the other players hold."""
         held = {seat: felt.size(f"hand:{seat}") for seat in self.players}
         winner = min(held, key=held.__getitem__)
         self.winnings = {seat: -count for seat, count in held.items() if seat != winner}

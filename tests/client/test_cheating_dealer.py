@@ -1,4 +1,4 @@
-"""The real dealer with one rule bent is caught over real sockets. With the rule left straight, it is not."""
+"""A real dealer that is patched to cheat in one way is caught over real sockets. Unpatched, it passes."""
 
 import os
 from types import SimpleNamespace
@@ -46,7 +46,7 @@ def swapped_card(patch):
 
 
 def card_swapped_in_another_hand(patch):
-    """Seat 1 judges, and never holds either card."""
+    """Seat 1 checks the round, and never holds either card."""
     bend_deck(patch, lambda deck: swap(deck, 1, 30))
 
 
@@ -110,7 +110,7 @@ def changed_root(patch):
 
 
 def root_used_again(patch):
-    """Its first cuts are known by the time it comes back, and with them its order."""
+    """The dealer uses a root again. By then it knows the root's first cuts, and so its order."""
     used = []
 
     def bent(honest, table, *given):

@@ -41,7 +41,7 @@ class LossyConnection:
         return socket
 
     async def lose_reply_to(self, command, after_frames=0):
-        """The task that awaits the command, once the dealer has answered and the answer is lost."""
+        """Start the command, and return its task once the dealer's reply has been lost."""
         self._losing, self._spared = True, after_frames
         self.up.clear()
         task = asyncio.create_task(command)

@@ -1,4 +1,4 @@
-"""What touches no card costs neither witness its round, nor its memory. Both are put through the same stories."""
+"""Events that touch no card neither spoil a round's check nor grow the round log, in Python or in the page."""
 
 import pickle
 from copy import deepcopy
@@ -91,7 +91,7 @@ async def in_the_page(**told):
 
 @pytest.fixture(params=[in_python, in_the_page])
 def judge(request):
-    """Gives each verdict's status and reasons, and leaves the size of what the witness kept in the story."""
+    """Returns each verdict's status and reasons, and sets `story.kept_bytes` to the size of the round log."""
 
     async def judge(story):
         verdicts, story.kept_bytes = await request.param(**story.told())
@@ -248,7 +248,7 @@ async def test_a_proof_may_lack_the_shuffle_only_if_the_rounds_start_is_trimmed(
 
 
 async def test_no_proof_of_a_round_of_much_chat_is_unchecked(story, judge):
-    """Some dealers count chat towards the limit. The witness has kept one line, and counts by the seqs."""
+    """Some dealers count chat towards the limit. The round log keeps only one line of it, so it counts by seq."""
     story.gather(round=1)
     story.open()
     for _ in range(PROOF_EVENTS):

@@ -17,7 +17,7 @@ from tests.support.wire import PATIENCE_S
 
 
 def hold_back_resumes(client, wait):
-    """Gives a list that gains an entry for each new connection."""
+    """Break the connection and delay each resume. Returns a list that gains an entry for each new connection."""
     dial, dialled = client._channel._dial, []
 
     async def slow_dial():

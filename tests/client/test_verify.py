@@ -154,7 +154,7 @@ async def test_a_round_that_the_dealer_has_trimmed_is_unchecked(open_venue, monk
 
 
 async def test_a_server_killed_between_root_and_deal_gives_the_same_order(serve_process, open_venue, tmp_path):
-    """The copy of the folder is dealt from too: a dealer that shuffled afresh on recovery would give two orders."""
+    """A copy of the folder is also dealt from. A dealer that shuffled again on recovery would give two orders."""
     server = serve_process("--data", tmp_path / "killed")
     async with cutcard_client.connect(server.url) as client:
         table = await client.create("ada", seats=2)

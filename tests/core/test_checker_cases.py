@@ -1,4 +1,4 @@
-"""The Python checker and the page's on the same cases, whole and as their witnesses keep them."""
+"""The Python checker and the page's agree on each case, both in full and as a round log reduces it."""
 
 import asyncio
 

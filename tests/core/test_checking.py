@@ -204,4 +204,5 @@ async def test_trimmed_history_leaves_only_the_broken_round_unchecked(while_read
     game.round(0)
     record = first_page["entries"] + await game.record(0, first_page["seq"]) if while_reading else await game.record(0)
     statuses = [(each.round, each.status) for each in judged(record)]
-    assert statuses == [(1, "unchecked")] * (1 + while_reading) + [(2, "verified")]
+    parts = 2 if while_reading else 1
+    assert statuses == [(1, "unchecked")] * parts + [(2, "verified")]

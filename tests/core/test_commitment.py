@@ -64,7 +64,7 @@ def test_the_project_gives_the_test_vectors():
 @pytest.mark.parametrize(("random_bytes", "uniform"), [(16, True), (1, False)])
 @pytest.mark.parametrize("held", [52, 13])
 def test_one_honest_cut_alone_puts_every_card_in_every_place_equally_often(held, random_bytes, uniform, monkeypatch):
-    """The dealer's secret and the other seat's cut never change. The control's cut has too little chance in it."""
+    """Only one seat's cut varies. In the control case, that cut has too little randomness."""
     game, rng, counts = Game(SEED), random.Random(SEED), Counter()
     monkeypatch.setattr(shuffles, "commit", lambda *_: None)  # The next root plays no part, and takes most of the time.
     for _ in range(40 * held):

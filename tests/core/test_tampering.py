@@ -42,7 +42,7 @@ async def record():
 
 
 def paths(value, path=()):
-    """The way to every value within, and that value."""
+    """Yield the path to every nested value, with that value."""
     inner = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for key, each in inner:
         yield (*path, key), each

@@ -74,7 +74,8 @@ class RoundLog:
         """Log an event. `view` is the view after the event."""
         round = self._round
         round.parts[-1].add(event)
-        round.counted += event.type in PROOF_EVENT_TYPES
+        if event.type in PROOF_EVENT_TYPES:
+            round.counted += 1
         self._seq, self._root, self._piles = event.seq, view.root, view.piles
         if isinstance(event, events.Shuffled) and event.root:
             self.evidence.spent.setdefault(event.root, event.seq)

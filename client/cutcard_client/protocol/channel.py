@@ -71,6 +71,7 @@ class Channel:
         self._reading = asyncio.create_task(self._run(socket))
 
     async def close(self) -> None:
+        """Disconnect for good. The dealer keeps the place, so its token can resume it later."""
         self._stop(Disconnected("the client is closed"), quietly=True)
         if self._reading:
             self._reading.cancel()

@@ -1,7 +1,8 @@
 """Follows every card of a round from its committed position to wherever one viewer saw it.
 
-Each card in play has an origin. A viewer cannot follow cards through another seat's hand or a shuffled pile, so a
-spot there has several origins that it may be. Seeing a card narrows them, and is a lie if none is left.
+An origin is a number for one card as it entered the trace, for example at a position of the shuffled deck. A viewer
+cannot follow cards through another seat's hand or a shuffled pile, so a card there has several possible origins. Seeing
+the card rules out the origins that do not match. If none is left, the dealer has lied.
 """
 
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ class _TracedCard:
 
 
 class CardTrace:
-    """The piles of one round. `proved` and `unchecked` gather the cards seen, by origin."""
+    """The piles of one round. `proved` and `unchecked` collect the cards that were seen, keyed by origin."""
 
     def __init__(self, view: View, viewer: int | None) -> None:
         self._own_hand = f"hand:{viewer}"
@@ -104,11 +105,12 @@ class CardTrace:
         seen = self.unchecked if untraced else self.proved
         if unused := fitting - seen.keys():
             seen[min(unused)] = card
-        elif card not in seen.values():  # An earlier card was given this one's origin, which cannot be told apart.
+        # An identical card already took this origin, so count this one under a new origin.
+        elif card not in seen.values():
             seen[min(self._new_card(card).origins)] = card
 
     def _rule_out(self, origins: frozenset[int], card: str) -> None:
-        """When as many spots must be among these origins as there are origins, no other spot can be."""
+        """If N cards must all come from these N origins, remove those origins from every other card."""
         traced_cards = [traced for name, pile in self._piles.items() if name != "deck" for traced in pile]
         within = sum(traced.origins <= origins for traced in traced_cards)
         if within > len(origins):
@@ -122,14 +124,14 @@ class CardTrace:
 
 
 def _merge_origins(traced_cards: list[_TracedCard]) -> None:
-    """From here on, each of these spots may be any of them."""
+    """Record that these cards can no longer be told apart: each may have the origin of any of them."""
     origins = frozenset().union(*{traced.origins for traced in traced_cards})
     for traced in traced_cards:
         traced.origins, traced.face = origins, None
 
 
 def _opened_indexes(root: bytes, proof: ShuffleProof, size: int) -> dict[int, int]:
-    """The index at each opened position, once the hashes have been checked."""
+    """Check the proof's hashes against the root, and return the index at each opened position."""
     hashes = [from_hex(each, 32) for each in proof.hashes]
     if len(hashes) != size or root_of(hashes) != root:
         raise ProofViolation("the position hashes are not those of the root that was published")

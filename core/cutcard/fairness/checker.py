@@ -24,7 +24,7 @@ TRIMMED = "the dealer no longer keeps all of this round"
 
 @dataclass
 class ClientEvidence:
-    """What a client knows of its own part, which a record alone cannot show."""
+    """What a client knows about its own actions, which a record alone cannot show."""
 
     cuts: dict[str, str] = field(default_factory=dict)
     """The cut that it sent for each root."""
@@ -37,7 +37,7 @@ class ClientEvidence:
 
 
 def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
-    """A verdict for each round of a whole record. After a missing or misplaced piece, the last one has failed."""
+    """Yield a verdict for each round of a record. A missing or misplaced entry ends it with a failed verdict."""
     remaining = iter(entries)
     entry = next(remaining, None)
     if not isinstance(entry, Start):
@@ -85,13 +85,13 @@ def _copy(view: View) -> View:
 
 
 def _mark_root_used(spent: dict[str, int], event: events.Shuffled) -> None:
-    """A dealer that could use a root again would know its cuts, and so its order, before publishing it."""
+    """Refuse a root that is used twice. The dealer would already know its cuts, and so the order that it gives."""
     if event.root and spent.setdefault(event.root, event.seq) != event.seq:
         raise ProofViolation(f"the shuffle at event {event.seq} used the root of an earlier one")
 
 
 def checked_fold(view: View, event: Event) -> None:
-    """`fold`, for an event that may be false: raises `ProofViolation` if its steps cannot happen."""
+    """Fold an untrusted event. Raises `ProofViolation` if its steps are impossible."""
     sizes = {name: len(pile) for name, pile in view.piles.items()}
     for step in event.steps:
         count = len(step.cards)
@@ -117,7 +117,7 @@ def _fits(positions: list[int] | None, count: int, size: int) -> bool:
 def check_round(
     start: Start, happened: list[Event], proof: Proof | None, evidence: ClientEvidence | None = None
 ) -> Verdict | None:
-    """Judge the events that follow `start`, up to the `gathered` if the round is over. None if no card moved."""
+    """Check the events after `start`, which end in `gathered` if the round is over. Returns None if no card moved."""
     if start.view.fresh and not any(each.steps or isinstance(each, events.Shuffled) for each in happened):
         return None
     verdict = Verdict(start.view.round)
@@ -129,7 +129,7 @@ def check_round(
 
 
 def check_part(start: Start, happened: list[Event], why: str, evidence: ClientEvidence | None = None) -> Verdict:
-    """Judge a round that will have no proof. The roots and cuts that did arrive can still convict."""
+    """Check a round that will have no proof. The roots and cuts that did arrive can still make it fail."""
     unfinished = [event for event in happened if not isinstance(event, events.Gathered)]
     verdict = check_round(start, unfinished, None, evidence) or Verdict(start.view.round)
     if verdict.ok:

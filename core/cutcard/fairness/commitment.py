@@ -1,4 +1,4 @@
-"""The arithmetic of the checkable shuffle. protocol.md gives it to the byte."""
+"""The arithmetic of the checkable shuffle, as the protocol specifies it."""
 
 import struct
 from collections.abc import Iterable, Sequence
@@ -32,11 +32,12 @@ def _layout(size: int) -> tuple[struct.Struct, list[Any]]:
 
 
 def expand(secret: bytes, size: int) -> tuple[list[int], tuple[bytes, ...], list[bytes]]:
-    """What a secret stands for, position by position: the index there, its salt, and their hash.
+    """Derive a commitment from a secret. Returns the index, the salt and the hash of each position.
 
-    Stores keep only secrets, so this derivation is part of the stored format. It runs once a shuffle and is most of
-    a shuffle's cost, so it cuts the salts in one call and copies hashes that have already taken in their prefix,
-    which is cheaper than `position_hash` making each anew. See benchmarks/shuffle.py.
+    Stores keep only the secret, so this derivation is part of the stored format.
+
+    This is most of a shuffle's cost. For speed it unpacks all the salts in one call, and copies hash objects that
+    already hold their prefix instead of calling `position_hash`. See benchmarks/shuffle.py.
     """
     salts_of, prefix_hashes = _layout(size)
     stream = Stream(_SECRET + secret, 4 * size + salts_of.size)
@@ -49,7 +50,7 @@ def expand(secret: bytes, size: int) -> tuple[list[int], tuple[bytes, ...], list
 
 
 def position_hash(index: int, salt: bytes) -> bytes:
-    """What hides one position's index until it is opened."""
+    """The hash that hides one position's index until the position is opened."""
     return sha256(_POSITION + index.to_bytes(2) + salt).digest()
 
 
@@ -63,7 +64,7 @@ def _public(root: bytes, cuts: Iterable[tuple[int, bytes]]) -> bytes:
 
 
 def cut_order(root: bytes, cuts: Iterable[tuple[int, bytes]], size: int) -> list[int]:
-    """The order in which the positions are read, which the root and the cuts (by rising seat) decide."""
+    """The order in which the positions are read. It depends on the root and the cuts, sorted by seat."""
     return permutation(size, Stream(_CUTS + _public(root, cuts)))
 
 

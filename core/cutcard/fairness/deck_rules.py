@@ -1,4 +1,8 @@
-"""What a dealer may do with the deck. A proof fixes the order; these rules keep the dealer from working round it."""
+"""What a dealer may do with the deck.
+
+A proof fixes the order of the cards. These rules stop the dealer from getting around that order, for example by
+shuffling again or by dealing from the middle.
+"""
 
 from cutcard import events
 from cutcard.events import Event, Step
@@ -14,7 +18,10 @@ UNPLAYED = "the dealer gathered the cards without playing a hand out, so it may 
 
 
 class DeckRules:
-    """Judges the events of one round in order, each against the view before it. `doubts` are what it cannot judge."""
+    """Checks the events of one round in order, each against the view before it.
+
+    A broken rule raises `ProofViolation`. Something that may or may not be honest is added to `doubts`.
+    """
 
     def __init__(self, view: View) -> None:
         self._view = view
@@ -45,7 +52,8 @@ class DeckRules:
             case events.Stacked():
                 raise ProofViolation(f"the deck was stacked at event {event.seq}")
             case events.Gathered():
-                if not self._may_deal(event.by) or event.round != self._view.round + (not self._view.fresh):
+                next_round = self._view.round if self._view.fresh else self._view.round + 1
+                if not self._may_deal(event.by) or event.round != next_round:
                     raise ProofViolation(f"nothing called for the gather at event {event.seq}")
             case _:
                 self._check_steps_match_type(event)
@@ -56,9 +64,10 @@ class DeckRules:
         self._previous = event
 
     def _check_for_retries(self, event: Event) -> None:
-        """In a game nobody asks for a shuffle but the dealer, which knows each order and could drop those it dislikes.
+        """Look for signs that the dealer tried several orders and kept one that it liked.
 
-        Some game's rules may call for just that, so it is a doubt and no conviction.
+        In a game the dealer decides when to shuffle, and it knows each order. The rules of some games do call for
+        another shuffle, so this is only a doubt and not a violation.
         """
         view = self._view
         self._order_in_use &= bool(view.piles["deck"])
@@ -101,7 +110,7 @@ class DeckRules:
             raise ProofViolation(f"the undo at event {event.seq} is not the latest deal or move taken back")
 
     def _check_steps_match_type(self, event: Event) -> None:
-        """An event moves only the cards that its type announces, so that none can slip away in a line of chat."""
+        """Check that an event moves only the cards that its type allows. A line of chat, for example, moves none."""
         steps = event.steps
         match event:
             case events.Dealt():
@@ -120,7 +129,7 @@ class DeckRules:
         self._doubt(BY_CHANCE, (isinstance(event, events.Moved) and event.random) or any(s.shuffled for s in steps))
 
     def _check_deck_positions(self, event: Event) -> None:
-        """Where cards leave and enter the deck is no choice of the dealer's, even if it says so openly."""
+        """Check that cards leave and enter the deck only at its top or bottom."""
         held = len(self._view.piles["deck"])
         for step in event.steps:
             count = len(step.cards)
@@ -129,7 +138,10 @@ class DeckRules:
                 raise ProofViolation(f"cards left the deck at event {event.seq} before it was shuffled")
             top, bottom = list(range(count)), list(range(held - count, held))
             may_take = (None, top, bottom) if isinstance(event, events.Moved) else (None, top)
-            held += count * ((put is not None) - (take is not None))
+            if take is not None:
+                held -= count
+            if put is not None:
+                held += count
             may_put = (None, top[::-1], list(range(held - count, held)))
             if take not in may_take or put not in may_put or (step.shuffled and step.to == "deck"):
                 raise ProofViolation(f"event {event.seq} takes or puts cards in the middle of the deck")

@@ -21,7 +21,10 @@ class SeenShuffle:
 
 @dataclass
 class Verdict:
-    """One round as one viewer can judge it. Only `failed` means that something is wrong; `reasons` says the rest."""
+    """The result of checking one round as one viewer.
+
+    Only the status `failed` means that something is wrong. `reasons` explains any status other than `verified`.
+    """
 
     round: int
     status: Status = "verified"
@@ -30,7 +33,7 @@ class Verdict:
     shuffles: list[SeenShuffle] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)
     order: list[Card] | None = None
-    """The deck after the round's first shuffle, where all of it was opened."""
+    """The deck after the round's first shuffle, if all of it was opened."""
 
     @property
     def ok(self) -> bool:
@@ -48,7 +51,8 @@ class Verdict:
         if self.unchecked:
             lines.append(f"not proved: {' '.join(f'{card:symbol}' for card in self.unchecked)}")
         for shuffle in self.shuffles:
-            seats = f"seat{'s' * (len(shuffle.cut_by) > 1)} {', '.join(map(str, shuffle.cut_by))}"
+            noun = "seats" if len(shuffle.cut_by) > 1 else "seat"
+            seats = f"{noun} {', '.join(map(str, shuffle.cut_by))}"
             own = " (yours among them)" if shuffle.own_cut else ""
             lines.append(f"shuffle {shuffle.fingerprint}, cut by {seats if shuffle.cut_by else 'nobody'}{own}")
         return "\n  ".join(lines)
