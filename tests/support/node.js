@@ -25,18 +25,18 @@ Object.assign(globalThis, {
   load: (name) => import(name),
 });
 for (const name of [
-  "client",
-  "checking",
-  "commitment",
-  "evidence",
-  "hashes",
-  "notebook",
-  "pack",
-  "qr",
-  "view",
-  "witness",
+  "client/client",
+  "fairness/checker",
+  "fairness/commitment",
+  "fairness/evidence",
+  "fairness/hashes",
+  "fairness/round_log_storage",
+  "fairness/pack",
+  "dialogs/qr",
+  "client/view",
+  "fairness/round_log",
 ]) {
-  Object.assign(globalThis, await import(`../../server/cutcard_server/web/lib/${name}.js`));
+  Object.assign(globalThis, await import(`../../server/cutcard_server/web/${name}.js`));
 }
 
 /** A client that keeps what it dispatches in `told`, and can wait for a condition. */

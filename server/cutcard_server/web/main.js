@@ -1,9 +1,9 @@
 // Starts the page, and moves between the start page, a table's door and the table.
 
-import { Client } from "./lib/client.js";
+import { Client } from "./client/client.js";
 import { Lobby } from "./lobby/lobby.js";
-import { browser, forgetSeat, tokenOfTab } from "./memory.js";
-import { Room } from "./table/room.js";
+import { browser, forgetSeat, tokenOfTab } from "./storage.js";
+import { Room } from "./table/table_controller.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {

@@ -1,8 +1,8 @@
 // What a game's layout provides.
 
 /** @import {Child} from "./dom.js" */
-/** @import {Step, View} from "./lib/protocol.js" */
-/** @import {Room} from "./table/room.js" */
+/** @import {Step, View} from "./client/protocol.js" */
+/** @import {Room} from "./table/table_controller.js" */
 
 /** @typedef {{type: string, steps?: Step[]} & Record<string, any>} TableEvent any event, those of later versions too */
 

@@ -1,7 +1,7 @@
 // Draws cards: one alone, a fan of them, or a card's name in a line of text.
 
 /** @import {Child, Props, Tag} from "../dom.js" */
-/** @import {Card} from "../lib/protocol.js" */
+/** @import {Card} from "../client/protocol.js" */
 import { h } from "../dom.js";
 import { court } from "./courts.js";
 import { spoken } from "./names.js";

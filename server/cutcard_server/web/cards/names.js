@@ -1,6 +1,6 @@
 // What cards are called, and the orders in which a hand is sorted.
 
-/** @import {Card} from "../lib/protocol.js" */
+/** @import {Card} from "../client/protocol.js" */
 
 /** @type {Record<string, string>} */
 export const SUITS = { s: "spades", h: "hearts", c: "clubs", d: "diamonds" };

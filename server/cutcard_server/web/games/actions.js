@@ -1,8 +1,8 @@
 // Controls made from a game's legal actions.
 
 /** @import {Child} from "../dom.js" */
-/** @import {Room} from "../table/room.js" */
-/** @import {Legal} from "../lib/protocol.js" */
+/** @import {Room} from "../table/table_controller.js" */
+/** @import {Legal} from "../client/protocol.js" */
 import { h } from "../dom.js";
 import { button, typed } from "../widgets.js";
 import { figure, labelOf } from "../words.js";

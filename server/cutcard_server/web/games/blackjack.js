@@ -1,10 +1,10 @@
 // Blackjack: the dealer's hand, and each seat's spots with their bets and totals.
 
-/** @import {Room} from "../table/room.js" */
+/** @import {Room} from "../table/table_controller.js" */
 /** @import {Layout} from "../types.js" */
 import { card, spread } from "../cards/card.js";
 import { h } from "../dom.js";
-import { tab } from "../memory.js";
+import { tab } from "../storage.js";
 import { pilesOf } from "../table/piles.js";
 import { primary } from "../widgets.js";
 import { figure, labelOf, signed } from "../words.js";

@@ -1,13 +1,13 @@
 // The free table, where the players keep the rules.
 
-/** @import {Room} from "../table/room.js" */
+/** @import {Room} from "../table/table_controller.js" */
 /** @import {Layout} from "../types.js" */
 import { cardInText } from "../cards/card.js";
+import { dealSheet, deckSheet, mayDeal } from "../dialogs/dealing.js";
+import { inviteSheet } from "../dialogs/links.js";
+import { destinationSheet, move, pileSheet } from "../dialogs/moving.js";
+import { notesSheet } from "../dialogs/notes.js";
 import { h } from "../dom.js";
-import { dealSheet, deckSheet, mayDeal } from "../sheets/dealing.js";
-import { inviteSheet } from "../sheets/links.js";
-import { destinationSheet, move, pileSheet } from "../sheets/moving.js";
-import { notesSheet } from "../sheets/notes.js";
 import { commonPiles, pile, pilesOf } from "../table/piles.js";
 import { button, iconButton, primary } from "../widgets.js";
 import { counted, listed } from "../words.js";

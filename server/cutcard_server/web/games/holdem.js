@@ -1,7 +1,7 @@
 // Hold'em: the board, pots, bets and their sizes.
 
-/** @import {Room} from "../table/room.js" */
-/** @import {Legal} from "../lib/protocol.js" */
+/** @import {Room} from "../table/table_controller.js" */
+/** @import {Legal} from "../client/protocol.js" */
 /** @import {Layout} from "../types.js" */
 import { card, fan } from "../cards/card.js";
 import { h } from "../dom.js";

@@ -1,12 +1,12 @@
 // Picks the layout for a table.
 
-/** @import {View} from "../lib/protocol.js" */
+/** @import {View} from "../client/protocol.js" */
 /** @import {Layout} from "../types.js" */
 import { blackjack } from "./blackjack.js";
 import { free } from "./free.js";
+import { plain, refereed } from "./generic.js";
 import { holdem } from "./holdem.js";
 import { pinochle } from "./pinochle.js";
-import { plain, refereed } from "./plain.js";
 
 const GAMES = new Map(Object.entries({ blackjack, holdem, pinochle }));
 

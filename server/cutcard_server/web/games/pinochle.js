@@ -1,6 +1,6 @@
 // Pinochle: the auction, trump, meld, tricks and the score.
 
-/** @import {Room} from "../table/room.js" */
+/** @import {Room} from "../table/table_controller.js" */
 /** @import {Layout} from "../types.js" */
 import { card, cardInText } from "../cards/card.js";
 import { suitMark } from "../cards/shapes.js";

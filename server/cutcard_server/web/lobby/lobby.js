@@ -1,12 +1,12 @@
 // What the page knows and does before the viewer has a place.
 
-/** @import {Client} from "../lib/client.js" */
-/** @import {Command, GameListing, Listing} from "../lib/protocol.js" */
+/** @import {Client} from "../client/client.js" */
+/** @import {Command, GameListing, Listing} from "../client/protocol.js" */
 import { h, render } from "../dom.js";
-import { browser, forgetSeat } from "../memory.js";
+import { browser, forgetSeat } from "../storage.js";
 import { refusalOf, titleOf } from "../words.js";
-import { door } from "./door.js";
-import { start } from "./start.js";
+import { door } from "./join_page.js";
+import { start } from "./start_page.js";
 
 const LIST_EVERY_MS = 5000;
 

@@ -1,6 +1,6 @@
 // The settings of a new table: their fields, and the `create` command that they make.
 
-/** @import {Command, GameListing} from "../lib/protocol.js" */
+/** @import {Command, GameListing} from "../client/protocol.js" */
 import { h } from "../dom.js";
 import { checkbox, field, select } from "../widgets.js";
 import { labelOf } from "../words.js";

@@ -1,7 +1,7 @@
 // Dragging with a mouse or a finger: from the hand or a pile, to a pile, a seat or a place in the hand.
 
-/** @import {Room} from "./room.js" */
-import { ghostOf } from "./flight.js";
+/** @import {Room} from "./table_controller.js" */
+import { ghostOf } from "./card_animation.js";
 
 /** A press that moves less than this is a tap. */
 const TAP_PX = 8;

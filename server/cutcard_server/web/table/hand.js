@@ -1,7 +1,7 @@
 // The viewer's own cards, to be picked by tap, drag or keyboard.
 
-/** @import {Held} from "./holding.js" */
-/** @import {Room} from "./room.js" */
+/** @import {Held} from "./hand_selection.js" */
+/** @import {Room} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 

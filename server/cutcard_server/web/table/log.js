@@ -1,10 +1,10 @@
 // The lines of the log, chat and verdicts among them. They outlast a reload.
 
-/** @import {Verdict, View} from "../lib/protocol.js" */
+import { statusOf } from "../dialogs/fairness.js";
+/** @import {Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "./narration.js" */
-import { tab, tokenOfTab } from "../memory.js";
-import { statusOf } from "../sheets/fairness.js";
+import { tab, tokenOfTab } from "../storage.js";
 import { nameOf } from "./naming.js";
 import { narrate } from "./narration.js";
 

@@ -1,6 +1,6 @@
 // What people and piles are called in a sentence.
 
-/** @import {Person} from "../lib/protocol.js" */
+/** @import {Person} from "../client/protocol.js" */
 
 const REFEREE = 99;
 

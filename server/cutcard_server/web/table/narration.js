@@ -1,6 +1,6 @@
 // Events in plain words.
 
-/** @import {Card, Step, View} from "../lib/protocol.js" */
+/** @import {Card, Step, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { counted, figure, listed } from "../words.js";
 import { does, nameOf, pileName } from "./naming.js";

@@ -1,7 +1,7 @@
 // Piles on the felt.
 
 /** @import {Props} from "../dom.js" */
-/** @import {Room} from "./room.js" */
+/** @import {Room} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 import { h } from "../dom.js";

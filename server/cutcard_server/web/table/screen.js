@@ -1,16 +1,16 @@
 // Puts the table's screen together.
 
-/** @import {Room} from "./room.js" */
+import { fairnessSheet, statusOf } from "../dialogs/fairness.js";
+import { inviteSheet } from "../dialogs/links.js";
+import { menuSheet } from "../dialogs/menu.js";
+/** @import {Room} from "./table_controller.js" */
 import { h } from "../dom.js";
-import { fairnessSheet, statusOf } from "../sheets/fairness.js";
-import { inviteSheet } from "../sheets/links.js";
-import { menuSheet } from "../sheets/menu.js";
 import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
-import { dock } from "./dock.js";
-import { isCramped } from "./ring.js";
+import { dock } from "./action_bar.js";
+import { isCramped } from "./seat_positions.js";
 import { seats } from "./seats.js";
-import { lineText, showLog, side } from "./side.js";
+import { lineText, showLog, side } from "./side_panel.js";
 
 const FEW = 4;
 const CROWD = 7;
@@ -84,7 +84,7 @@ function bar(room) {
   );
 }
 
-/** @param {Room} room @param {ReturnType<import("./room.js").Sheet>} sheet @param {import("../dom.js").Child} refusal */
+/** @param {Room} room @param {ReturnType<import("./table_controller.js").Sheet>} sheet @param {import("../dom.js").Child} refusal */
 function dialog(room, { title, body }, refusal) {
   const close = () => room.open(null);
   /** @param {Event} event a press on the dialog itself is one on its backdrop */

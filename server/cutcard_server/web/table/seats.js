@@ -1,12 +1,12 @@
 // The seats around the felt, with the viewer's at the bottom.
 
-/** @import {Room, Sheet} from "./room.js" */
+/** @import {Room, Sheet} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
+import { inviteSheet } from "../dialogs/links.js";
 import { h } from "../dom.js";
-import { inviteSheet } from "../sheets/links.js";
 import { icon } from "../widgets.js";
 import { counted } from "../words.js";
-import { ring } from "./ring.js";
+import { ring } from "./seat_positions.js";
 
 const BACKS_DRAWN = 13;
 const FACES_LEGIBLE = 3;

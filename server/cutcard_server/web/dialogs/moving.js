@@ -1,6 +1,6 @@
 // Moving cards at a free table, from the hand or from a pile to anywhere.
 
-/** @import {Room, Sheet} from "../table/room.js" */
+/** @import {Room, Sheet} from "../table/table_controller.js" */
 import { card } from "../cards/card.js";
 import { h } from "../dom.js";
 import { pileName } from "../table/naming.js";

@@ -1,13 +1,13 @@
 // Checks one round, as `cutcard.checking` does: the chain of roots, the cuts, and every card seen against its proof.
 
+import { PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS } from "../client/protocol.js";
+import { copyOf, fold, personAt } from "../client/view.js";
+import { Trace } from "./card_trace.js";
 import { Caught, cutOrder, fingerprint } from "./commitment.js";
-import { Conduct } from "./conduct.js";
+import { Conduct } from "./deck_rules.js";
 import { isBelow, wholePack } from "./pack.js";
-import { PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS } from "./protocol.js";
-import { Trace } from "./tracing.js";
-import { copyOf, fold, personAt } from "./view.js";
 
-/** @import { Proof, SeenShuffle, Shuffled, Start, TableEvent, Verdict, View } from "./protocol.js" */
+/** @import { Proof, SeenShuffle, Shuffled, Start, TableEvent, Verdict, View } from "../client/protocol.js" */
 
 export const TOO_LONG = "the round was too long for a proof";
 const TRIMMED = "the dealer no longer keeps all of this round";

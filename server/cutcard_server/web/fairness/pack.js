@@ -2,7 +2,7 @@
 
 import { Caught } from "./commitment.js";
 
-/** @import { View } from "./protocol.js" */
+/** @import { View } from "../client/protocol.js" */
 
 const RANKS = "23456789TJQKA";
 const MOST_DECKS = 20;

@@ -1,6 +1,6 @@
 // Shows events one after another. The dealer sends a trick's last card and its taking at once, and the eye needs both.
 
-/** @import {View} from "../lib/protocol.js" */
+/** @import {View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 
 /** With this many movements waiting, they go twice as fast; and so on. */

@@ -1,10 +1,10 @@
 // The link that invites friends and the link that moves a seat, each with a copy button and a QR code.
 
-/** @import {Room, Sheet} from "../table/room.js" */
+/** @import {Room, Sheet} from "../table/table_controller.js" */
 import { h } from "../dom.js";
-import { qrMatrix } from "../lib/qr.js";
 import { button, primary } from "../widgets.js";
 import { listed, spaced } from "../words.js";
+import { qrMatrix } from "./qr.js";
 
 const QUIET_MODULES = 4;
 const COPIED_MS = 2000;

@@ -1,7 +1,7 @@
 // What the page found when it checked each round's shuffle.
 
-/** @import {Room, Sheet} from "../table/room.js" */
-/** @import {Verdict} from "../lib/protocol.js" */
+/** @import {Room, Sheet} from "../table/table_controller.js" */
+/** @import {Verdict} from "../client/protocol.js" */
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
 import { capital, counted, listed } from "../words.js";

@@ -1,9 +1,9 @@
 // A client's time at one place: the view and the turn clock kept current, the cuts sent unasked, the proofs fetched.
 
-import { Notebook } from "./notebook.js";
+import { Witness } from "../fairness/round_log.js";
+import { Notebook } from "../fairness/round_log_storage.js";
 import { Refusal } from "./protocol.js";
 import { copyOf, fold, personAt } from "./view.js";
-import { Witness } from "./witness.js";
 
 /** @import { Channel } from "./channel.js" */
 /** @import { Command, Ending, Ok, Place, Proof, TableEvent, View, Welcome } from "./protocol.js" */

@@ -2,11 +2,11 @@
 
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
-import { browser, keptSeats } from "../memory.js";
+import { browser, keptSeats } from "../storage.js";
 import { brand, button, field, form } from "../widgets.js";
 import { counted, spaced, titleOf } from "../words.js";
 import { creation, optionFields, packField } from "./options.js";
-import { flourish, nameField, notice } from "./parts.js";
+import { flourish, nameField, notice } from "./widgets.js";
 
 const SEATS_LISTED = 3;
 

@@ -1,20 +1,20 @@
 // The viewer's time at one table: what is on show, what is picked, and the commands sent.
 
+import { inviteSheet } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
-/** @import {Client} from "../lib/client.js" */
-/** @import {Command, Legal, Place, Verdict, View} from "../lib/protocol.js" */
+/** @import {Client} from "../client/client.js" */
+/** @import {Command, Legal, Place, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { render } from "../dom.js";
 import { layoutOf } from "../games/layouts.js";
-import { keepSeat } from "../memory.js";
-import { inviteSheet } from "../sheets/links.js";
+import { keepSeat } from "../storage.js";
 import { refusalOf, titleOf } from "../words.js";
+import { fly } from "./card_animation.js";
 import { watchDrags } from "./drag.js";
-import { fly } from "./flight.js";
-import { Holding } from "./holding.js";
+import { Pace } from "./event_queue.js";
+import { Holding } from "./hand_selection.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
-import { Pace } from "./pace.js";
 import { screen, settle } from "./screen.js";
 
 /** @typedef {(room: Room) => {title: string, body: Child}} Sheet */

@@ -2,8 +2,8 @@
 // again under the same id, so that the dealer applies it once. A command belongs to the place that was held when it was
 // made, and is never sent at another.
 
-import { Line } from "./line.js";
 import { PROTOCOL, RETRY_WINDOW, Refusal } from "./protocol.js";
+import { Line } from "./reconnecting_socket.js";
 
 /** @import { Command, Ending, Ok, Refused, TableEvent, Welcome } from "./protocol.js" */
 

@@ -1,10 +1,10 @@
 // Under the table: what to do next, the viewer's hand, and the buttons.
 
+import { inviteSheet } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
-/** @import {GameState} from "../lib/protocol.js" */
-/** @import {Room} from "./room.js" */
+/** @import {GameState} from "../client/protocol.js" */
+/** @import {Room} from "./table_controller.js" */
 import { h } from "../dom.js";
-import { inviteSheet } from "../sheets/links.js";
 import { button, primary } from "../widgets.js";
 import { figure } from "../words.js";
 import { hand } from "./hand.js";

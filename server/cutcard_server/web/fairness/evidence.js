@@ -4,11 +4,11 @@
 // check reads only who is seated, the host, the button, the pending undo, the game's hand and turn, and whether
 // anything came between two card events. So the latest event on each of these subjects is enough.
 
-import { FIRST_WATCHER, PROOF_EVENT_TYPES } from "./protocol.js";
-import { copyOf } from "./view.js";
+import { FIRST_WATCHER, PROOF_EVENT_TYPES } from "../client/protocol.js";
+import { copyOf } from "../client/view.js";
 
-/** @import { Beginning } from "./checking.js" */
-/** @import { GameState, TableEvent, View } from "./protocol.js" */
+/** @import { Beginning } from "./checker.js" */
+/** @import { GameState, TableEvent, View } from "../client/protocol.js" */
 /** @typedef {{start: Beginning, happened: TableEvent[]}} Evidence */
 
 /** @param {number | null} place @param {number} seq @param {View} view @returns {Evidence} */

@@ -1,7 +1,7 @@
 // Tables whose rules the page does not know: a game installed at the dealer, or one with its own referee.
 
-/** @import {Room} from "../table/room.js" */
-/** @import {Legal} from "../lib/protocol.js" */
+/** @import {Room} from "../table/table_controller.js" */
+/** @import {Legal} from "../client/protocol.js" */
 /** @import {Layout} from "../types.js" */
 import { cardInText } from "../cards/card.js";
 import { h } from "../dom.js";

@@ -1,8 +1,8 @@
 // The order in which the viewer holds its cards, and which are picked. The dealer hears of neither.
 
-/** @import {Card} from "../lib/protocol.js" */
+/** @import {Card} from "../client/protocol.js" */
 import { weight } from "../cards/names.js";
-import { tab } from "../memory.js";
+import { tab } from "../storage.js";
 
 /** @typedef {{key: string, code: string, at: number, shown: boolean}} Held `key` tells copies apart; `at` is its position in the pile */
 

@@ -1,9 +1,9 @@
 // A free table's deck: dealing, shuffling, cutting and gathering.
 
-/** @import {Room, Sheet} from "../table/room.js" */
-/** @import {Command} from "../lib/protocol.js" */
+/** @import {Room, Sheet} from "../table/table_controller.js" */
+/** @import {Command} from "../client/protocol.js" */
 import { h } from "../dom.js";
-import { browser } from "../memory.js";
+import { browser } from "../storage.js";
 import { button, checkbox, field, form, select } from "../widgets.js";
 import { counted } from "../words.js";
 

@@ -3,11 +3,11 @@
 // Each card in play has an origin. A viewer cannot follow cards through another seat's hand or a shuffled pile, so a
 // spot there has several origins that it may be. Seeing a card narrows them, and is a lie if none is left.
 
+import { lay, lift } from "../client/view.js";
 import { Caught, positionHash, rootOf } from "./commitment.js";
 import { isBelow } from "./pack.js";
-import { lay, lift } from "./view.js";
 
-/** @import { Card, ShuffleProof, Step, View } from "./protocol.js" */
+/** @import { Card, ShuffleProof, Step, View } from "../client/protocol.js" */
 /** @typedef {{origins: ReadonlySet<number>, face: Card}} Spot */
 
 const SEALED = Symbol("its position was not opened, so the viewer cannot have seen it");

@@ -1,6 +1,6 @@
 // Flies an event's cards across the table one by one, in the order of its steps.
 
-/** @import {View} from "../lib/protocol.js" */
+/** @import {View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 
 /** @typedef {{from: string, to: string, start: DOMRect | undefined}} Flight */

@@ -2,7 +2,7 @@
 
 import { sha256, shake256 } from "./hashes.js";
 
-/** @import { SeatCut } from "./protocol.js" */
+/** @import { SeatCut } from "../client/protocol.js" */
 
 export const CUT_BYTES = 16;
 const SALT_BYTES = 16;

@@ -1,12 +1,12 @@
 // What a dealer may do with the deck, as in `cutcard.conduct`. A proof fixes the order; these rules keep the dealer
 // from working round it.
 
+import { FIRST_WATCHER, REFEREE } from "../client/protocol.js";
+import { personAt } from "../client/view.js";
+import { same } from "./card_trace.js";
 import { Caught } from "./commitment.js";
-import { FIRST_WATCHER, REFEREE } from "./protocol.js";
-import { same } from "./tracing.js";
-import { personAt } from "./view.js";
 
-/** @import { Shuffled, Step, TableEvent, View } from "./protocol.js" */
+/** @import { Shuffled, Step, TableEvent, View } from "../client/protocol.js" */
 
 const BY_CHANCE = "the dealer picked from a hand, or shuffled another pile, which no proof covers";
 const FROM_BELOW = "cards came from the bottom of the deck, which is fair only if their mover asked for that";

@@ -1,9 +1,9 @@
 // A client of the JSON protocol, for a page. It keeps the view current, reconnects, cuts, and checks each round.
 
+import { randomHex } from "../fairness/commitment.js";
+import { recall } from "../fairness/round_log_storage.js";
 import { Channel } from "./channel.js";
-import { randomHex } from "./commitment.js";
-import { recall } from "./notebook.js";
-import { Sitting } from "./sitting.js";
+import { Sitting } from "./table_session.js";
 
 export { Refusal } from "./protocol.js";
 

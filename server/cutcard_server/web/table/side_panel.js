@@ -2,10 +2,10 @@
 
 /** @import {Tag} from "../dom.js" */
 /** @import {Line} from "./log.js" */
-/** @import {Room} from "./room.js" */
+/** @import {Room} from "./table_controller.js" */
 import { cardInText } from "../cards/card.js";
+import { notesSheet } from "../dialogs/notes.js";
 import { h } from "../dom.js";
-import { notesSheet } from "../sheets/notes.js";
 import { button, form, icon, iconButton } from "../widgets.js";
 
 const CHAT_CHARS = 1000;

@@ -1,6 +1,6 @@
 // Writing the table's notes: scores, trump, or anything else that all should see.
 
-/** @import {Sheet} from "../table/room.js" */
+/** @import {Sheet} from "../table/table_controller.js" */
 import { h } from "../dom.js";
 import { field, form, iconButton, typed } from "../widgets.js";
 

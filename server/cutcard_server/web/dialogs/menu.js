@@ -1,9 +1,9 @@
 // The menu: who is here, preferences, and leaving.
 
-/** @import {Room, Sheet} from "../table/room.js" */
-/** @import {Person} from "../lib/protocol.js" */
+/** @import {Room, Sheet} from "../table/table_controller.js" */
+/** @import {Person} from "../client/protocol.js" */
 import { h } from "../dom.js";
-import { browser } from "../memory.js";
+import { browser } from "../storage.js";
 import { button, checkbox, primary } from "../widgets.js";
 import { figure } from "../words.js";
 import { moveSeatSheet } from "./links.js";

@@ -2,7 +2,7 @@
 
 import { toHex } from "./commitment.js";
 import { sha256 } from "./hashes.js";
-import { Witness } from "./witness.js";
+import { Witness } from "./round_log.js";
 
 const KEY = "cutcard.witness";
 const MOST_CHARS = 1_000_000;

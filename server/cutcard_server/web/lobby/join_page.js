@@ -2,10 +2,10 @@
 
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
-import { keptSeats } from "../memory.js";
+import { keptSeats } from "../storage.js";
 import { brand, button, form } from "../widgets.js";
 import { spaced } from "../words.js";
-import { flourish, nameField, notice } from "./parts.js";
+import { flourish, nameField, notice } from "./widgets.js";
 
 /** @param {Lobby} lobby @param {string} table */
 export function door(lobby, table) {

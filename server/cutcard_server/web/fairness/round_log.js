@@ -1,15 +1,15 @@
 // What this page saw at the time, round by round. Proofs are checked against this, not the dealer's later word.
 
-import { checkedFold, checkPart, checkRound, failed, played, TOO_LONG } from "./checking.js";
+import { PROOF_EVENT_TYPES, PROOF_EVENTS } from "../client/protocol.js";
+import { copyOf, fold } from "../client/view.js";
+import { same } from "./card_trace.js";
+import { checkedFold, checkPart, checkRound, failed, played, TOO_LONG } from "./checker.js";
 import { Caught, CUT_BYTES, randomHex } from "./commitment.js";
 import { add, endOf, evidenceFrom, touchesCards } from "./evidence.js";
-import { PROOF_EVENT_TYPES, PROOF_EVENTS } from "./protocol.js";
-import { same } from "./tracing.js";
-import { copyOf, fold } from "./view.js";
 
-/** @import { Beginning, Memory, RootMemory } from "./checking.js" */
+/** @import { Beginning, Memory, RootMemory } from "./checker.js" */
 /** @import { Evidence } from "./evidence.js" */
-/** @import { Entry, Proof, TableEvent, Verdict, View } from "./protocol.js" */
+/** @import { Entry, Proof, TableEvent, Verdict, View } from "../client/protocol.js" */
 
 const KEPT_ROUNDS = 100;
 const KEPT_ROOTS = 200;
