@@ -14,22 +14,22 @@ from tests.support.node import javascript
 from tests.support.scripted_round import CUT, Round, plain, state
 
 PAGE = """
-let witness = Witness.from(start.place, start.seq, start.view);
-for (const root of roots) witness.memory.roots.set(root, { cut, acknowledged: true });
+let roundLog = RoundLog.from(start.place, start.seq, start.view);
+for (const root of roots) roundLog.clientEvidence.roots.set(root, { cut, acknowledged: true });
 let size = 0;
 for (const { event, seq, view, last } of heard) {
   if (view || last) {
-    new Notebook("token", witness).close();
+    new RoundLogStorage("token", roundLog).close();
     size = Math.max(size, stored.get("cutcard.witness")?.length ?? Infinity);
-    witness = recall("token") ?? witness;
+    roundLog = loadRoundLog("token") ?? roundLog;
   }
-  if (view) witness.lostTrack(seq, view);
-  else witness.saw(event, false);
+  if (view) roundLog.lostTrack(seq, view);
+  else roundLog.saw(event, false);
 }
-const span = witness.unjudged();
-for (const entry of [...record, ...record]) witness.read(entry);
-if (span) witness.judge({ ...span, proofs: new Map(proof ? [[proof.seq, proof]] : []) });
-return [witness.takeVerdicts(), size];
+const span = roundLog.unjudged();
+for (const entry of [...record, ...record]) roundLog.read(entry);
+if (span) roundLog.judge({ ...span, proofs: new Map(proof ? [[proof.seq, proof]] : []) });
+return [roundLog.takeVerdicts(), size];
 """
 
 
@@ -230,9 +230,9 @@ async def test_a_root_used_again_fails_the_later_round_though_that_is_judged_fir
 
 async def test_the_page_fails_a_round_in_which_an_event_is_skipped(story):
     code = """
-    const witness = Witness.from(start.place, start.seq, start.view);
-    try { witness.saw({ type: "said", seq: start.seq + 2 }, false) } catch { witness.lostTrack(start.seq, start.view) }
-    return witness.takeVerdicts();
+    const roundLog = RoundLog.from(start.place, start.seq, start.view);
+    try { roundLog.saw({ type: "said", seq: start.seq + 2 }, false) } catch { roundLog.lostTrack(start.seq, start.view) }
+    return roundLog.takeVerdicts();
     """
     async with javascript() as js:
         (verdict,) = await js(code, start=story.data()["start"])

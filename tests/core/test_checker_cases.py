@@ -12,11 +12,12 @@ from tests.support.node import javascript
 from tests.support.scripted_round import python_verdict
 
 CHECK = """
-const { memoryOf } = await load("./checker_cases.js");
+const { clientEvidenceOf } = await load("./checker_cases.js");
 return rounds.map(({ start, happened, proof, memory }) => {
   const kept = evidenceFrom(start.place, start.seq, start.view);
   for (const event of happened) add(kept, event);
-  return [{ start, happened }, kept].map((each) => checkRound(each.start, each.happened, proof, memoryOf(memory)));
+  const check = (each) => checkRound(each.start, each.happened, proof, clientEvidenceOf(memory));
+  return [{ start, happened }, kept].map(check);
 });
 """
 

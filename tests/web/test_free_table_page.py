@@ -30,8 +30,8 @@ async def test_cards_are_played_passed_shown_and_taken_back_by_tap_and_drag(seat
     await ada.press(re.compile("^Discard, "), "three of clubs", "Take 1 card", "Sort")
     await ada.cards(4)
     await ada.press("Deck…", "Cut", "Notes")
-    await ada.sheet.get_by_label("About").fill("trump")
-    await ada.sheet.get_by_label("Note", exact=True).fill("hearts")
+    await ada.dialog.get_by_label("About").fill("trump")
+    await ada.dialog.get_by_label("Note", exact=True).fill("hearts")
     await ada.press("Add", "Close")
     await ada.page.get_by_label("Chat", exact=True).fill("good luck")
     await ada.press("Send")
@@ -44,7 +44,7 @@ async def test_cards_are_played_passed_shown_and_taken_back_by_tap_and_drag(seat
         await expect(ada.log).to_contain_text(words)
 
     await ada.press("Deal…")
-    await ada.sheet.get_by_label("Cards each").fill("40")
+    await ada.dialog.get_by_label("Cards each").fill("40")
     await ada.press("Deal")
     await expect(ada.page.get_by_role("alert")).to_contain_text(re.compile("deck has 41"))
 
@@ -84,7 +84,7 @@ async def test_cards_fly_out_one_by_one_in_dealing_order(seated):
         window.flights = [];
         const note = (card) => flights.push([card.getAnimations()[0].effect.getTiming().delay, card.dataset.to]);
         new MutationObserver((changes) => changes.forEach((change) => change.addedNodes.forEach(note)))
-            .observe(document.getElementById("air"), {childList: true});
+            .observe(document.getElementById("floating-cards"), {childList: true});
     }""")
     await ada.press("Deck…", "Pass the button")
     await bo.wait_for("button_moved")
@@ -92,7 +92,7 @@ async def test_cards_fly_out_one_by_one_in_dealing_order(seated):
     await ada.cards(2)
     flights = dict(await ada.page.evaluate("flights"))
     assert [flights[delay] for delay in sorted(flights)] == ["hand:2", "hand:0", "hand:1"] * 2
-    await expect(ada.page.locator("#air .card")).to_have_count(0)
+    await expect(ada.page.locator("#floating-cards .card")).to_have_count(0)
 
 
 def with_other_salts(value):
@@ -105,10 +105,10 @@ async def test_the_page_verifies_an_honest_round_and_fails_a_tampered_proof(seat
     cheating = False
     ada, bo = await seated(others=1, browser={"tamper": lambda frame: with_other_salts(frame) if cheating else frame})
     await ada.press("Deal…", "Deal", "Deck…", "Gather all the cards", "Shuffle verified")
-    await expect(ada.sheet).to_contain_text(f"{fingerprint(await bo.wait_for('shuffled'))} cut by you")
-    await expect(ada.sheet).to_contain_text("5 cards proved")
+    await expect(ada.dialog).to_contain_text(f"{fingerprint(await bo.wait_for('shuffled'))} cut by you")
+    await expect(ada.dialog).to_contain_text("5 cards proved")
     assert await ada.serious_faults() == []
-    await expect(ada.page.locator(".alarm")).to_have_count(0)
+    await expect(ada.page.locator(".check-failed")).to_have_count(0)
     cheating = True
     await ada.press("Close", "Draw", "Deck…", "Gather all the cards")
     await expect(ada.button("Check failed")).to_be_visible()

@@ -18,7 +18,7 @@ def one_hand(game, bots, **options):
 
 async def my_turn(visitor):
     """Waits for the visitor's turn, or gives False at the hand's end."""
-    turn = visitor.page.locator(".dock.mine")
+    turn = visitor.page.locator(".action-bar.mine")
     await turn.or_(visitor.page.get_by_text("That was the last hand")).wait_for()
     return await turn.count() > 0
 
@@ -37,10 +37,10 @@ async def test_holdem_for_ten_fits_a_small_phone_and_is_played_to_its_result(sea
     assert await my_turn(ada)
     await expect(ada.page.get_by_role("timer")).to_have_text(re.compile(r"\d+ s"))
     await expect(ada.controls.locator("> button")).to_have_text([re.compile(x) for x in ("Fold", "Call", "Raise to")])
-    plates = [await plate.bounding_box() for plate in await ada.page.locator(".plate, .board").all()]
-    assert len(plates) == 11
-    assert all(0 <= box["x"] <= PHONE[0] - box["width"] for box in plates)
-    for a, b in combinations(plates, 2):
+    nameplates = [await nameplate.bounding_box() for nameplate in await ada.page.locator(".nameplate, .board").all()]
+    assert len(nameplates) == 11
+    assert all(0 <= box["x"] <= PHONE[0] - box["width"] for box in nameplates)
+    for a, b in combinations(nameplates, 2):
         axes = (("x", "width"), ("y", "height"))
         assert any(a[at] + a[size] <= b[at] or b[at] + b[size] <= a[at] for at, size in axes), (a, b)
     assert await ada.serious_faults() == []
@@ -51,7 +51,7 @@ async def test_holdem_for_ten_fits_a_small_phone_and_is_played_to_its_result(sea
     while await my_turn(ada):
         await ada.press(re.compile("^(Call|Check)"))
     await expect(ada.prompt).to_contain_text(re.compile(r"wins? [\d,]+"))
-    chips = await ada.page.locator(".plate .line").all_inner_texts()
+    chips = await ada.page.locator(".nameplate .line").all_inner_texts()
     assert sum(int(each.replace(",", "")) for each in chips) == 10_000
 
 
@@ -64,7 +64,7 @@ async def test_blackjack_is_played_to_its_result(seated):
     await expect(ada.page.locator(".dealer .back")).to_have_count(0)
     outcome = re.fullmatch(r"The dealer .*\. You (win 50|lose 50|break even)\.", await ada.prompt.inner_text())
     chips = {"win 50": "1,050", "lose 50": "950", "break even": "1,000"}[outcome[1]]
-    await expect(ada.page.locator(".mine .plate .line")).to_have_text(chips)
+    await expect(ada.page.locator(".mine .nameplate .line")).to_have_text(chips)
 
 
 async def test_pinochle_is_bid_melded_and_played_to_its_score(seated):

@@ -5,9 +5,9 @@ import pytest
 from tests.client.test_cheating_dealer import CHEATS, reshuffle
 from tests.support.node import javascript
 
-SIT = "globalThis.ada = open(url); await ada.send(command); return ada.place"
+SIT = "globalThis.ada = open(url); await ada.send(command); return ada.session"
 VERDICTS = "return (await ada.until(({ verdict }) => verdict.length)).verdict"
-ENDING = "await ada.until(({ ended }) => ended.length); return [ada.told.ended, ada.place]"
+ENDING = "await ada.until(({ ended }) => ended.length); return [ada.told.ended, ada.session]"
 RELOAD = "dispatchEvent(new Event('pagehide')); ada.close()"
 
 
@@ -31,7 +31,7 @@ class Page:
 
     async def is_current(self):
         look = await self.send("look")
-        place = await self.js("return ada.place")
+        place = await self.js("return ada.session")
         return (place["seq"], place["view"]) == (look["seq"], look["view"])
 
     async def statuses(self):
@@ -58,7 +58,7 @@ async def test_the_view_follows_the_table_whatever_its_notes_and_piles_are_calle
     await host.ok("leave")
     await page.send("gather")
     assert await page.is_current()
-    assert await page.js("return Object.keys(ada.place.view.notes)") == ["__proto__", "constructor"]
+    assert await page.js("return Object.keys(ada.session.view.notes)") == ["__proto__", "constructor"]
     assert (await page.send("deal", count=53))["code"] == "not_enough_cards"
     assert (await page.send("say", text="x" * 70_000))["code"] == "limit_reached"
 
@@ -74,7 +74,7 @@ async def test_commands_happen_once_through_lost_replies_and_a_restart(page):
     await page.venue.restart()
     told = await page.js("await Promise.all(drawing); return ada.told")
     assert told["connection"][:2] == [True, False] and told["connection"][-1] and await page.is_current()
-    view = await page.js("return ada.place.view")
+    view = await page.js("return ada.session.view")
     assert (len(view["piles"]["hand:0"]), view["notes"]) == (3, {"n": 69})
 
 
@@ -158,11 +158,11 @@ async def test_each_way_that_a_place_ends_is_named_and_the_client_goes_on(page):
 
 
 async def test_a_turn_has_a_due_time_that_a_reload_keeps(page):
-    left = "return ada.place.dueAt && ada.place.dueAt - performance.now()"
+    left = "return ada.session.dueAt && ada.session.dueAt - performance.now()"
     await page.sit(game="holdem", seats=2, options={"pause_s": 0, "bot_s": 0, "clock_s": 600})
     assert await page.js(left) is None
     await page.send("bot")
-    await page.js("await ada.until(() => ada.place.view.state.to_act === 0)")
+    await page.js("await ada.until(() => ada.session.view.state.to_act === 0)")
     assert 500_000 < await page.js(left) <= 600_000
     page.venue.server._dealer.floor.loaded_tables[page.place["table"]].due -= 300
     await page.sit("join", token=page.place["token"])
@@ -234,6 +234,6 @@ async def test_a_dealer_that_is_slow_to_answer_is_given_longer_each_time(page):
             globalThis.setTimeout(() => this.readyState === WebSocket.OPEN && send.call(this, frame), 20_000);
         };
         await ada.send({ type: "move", from: "deck", to: "hand:0", count: 1 });
-        return ada.place.view.piles["hand:0"];
+        return ada.session.view.piles["hand:0"];
     """)
     assert len(hand) == 1

@@ -25,15 +25,15 @@ async def test_three_browsers_and_a_program_hold_only_their_own_cards_through_re
     await ada.page.get_by_role("radio", name="Free table").check()
     await ada.press("Play with friends", "Copy")
     await expect(ada.button("Copied")).to_be_visible()
-    await expect(ada.sheet.get_by_role("img", name="QR code")).to_be_visible()
-    link = await ada.sheet.get_by_label("Link", exact=True).input_value()
+    await expect(ada.dialog.get_by_role("img", name="QR code")).to_be_visible()
+    link = await ada.dialog.get_by_label("Link", exact=True).input_value()
     bo = await (await visit(link, size=PHONE)).sit("bo")
     cy = await (await visit(link, beside=ada)).sit(MARKUP)
     browsers = [ada, bo, cy]
 
     async with cutcard_client.connect(dealer.url) as client:
         dee = await client.join(link.rpartition("/")[2], "dee")
-        await expect(ada.sheet).to_contain_text(f"bo, {MARKUP} and dee")
+        await expect(ada.dialog).to_contain_text(f"bo, {MARKUP} and dee")
         await ada.press("Go to the table", "Deal…", "Deal")
         hands = [await each.cards(5) for each in browsers]
         await dee.say(MARKUP)
@@ -74,7 +74,7 @@ async def test_a_seat_moves_to_another_device_and_back_until_the_host_removes_it
     await host.ok("deal", count=3)
     hand = await laptop.cards(3)
     await laptop.press("Menu", "Move to another device")
-    phone = await visit(await laptop.sheet.get_by_label("Link", exact=True).input_value(), size=PHONE)
+    phone = await visit(await laptop.dialog.get_by_label("Link", exact=True).input_value(), size=PHONE)
     assert await phone.cards(3) == hand
     assert "#" not in phone.page.url
     await expect(laptop.page.get_by_role("alert")).to_contain_text("another device")
@@ -99,11 +99,11 @@ async def test_a_listed_table_can_be_watched_and_then_joined_and_left(visit, dea
     await guest.press("Take a seat")
     await guest.sit("cy")
     await guest.press("Invite")
-    await expect(guest.sheet).to_contain_text("cutcard serve --host 0.0.0.0")
+    await expect(guest.dialog).to_contain_text("cutcard serve --host 0.0.0.0")
     await guest.page.route("**/where", lambda route: route.fulfill(json={"origins": [f"http://{LAN_NAME}"]}))
     await guest.page.reload()
     await guest.press("Invite")
-    await expect(guest.sheet.get_by_label("Link", exact=True)).to_have_value(f"http://{LAN_NAME}/t/{host.table}")
+    await expect(guest.dialog.get_by_label("Link", exact=True)).to_have_value(f"http://{LAN_NAME}/t/{host.table}")
     await guest.press("Close", "Menu", "Leave the table", "Leave")
     await expect(guest.page.get_by_role("heading", name=re.compile("Pull up"))).to_be_visible()
     assert [person["name"] for person in (await host.view())["people"]] == ["lister"]

@@ -38,7 +38,7 @@ class Visitor:
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)))
         self.hand = page.get_by_role("toolbar", name="Your hand").get_by_role("button")
         self.prompt, self.controls = page.locator(".prompt"), page.locator(".controls")
-        self.log, self.sheet = page.locator(".log"), page.get_by_role("dialog")
+        self.log, self.dialog = page.locator(".log"), page.get_by_role("dialog")
 
     @classmethod
     async def arrive(cls, browser, port, address, size=LAPTOP, motion=False, beside=None, tamper=None):
@@ -65,7 +65,7 @@ class Visitor:
     async def press(self, *names):
         """In the open dialog, if there is one."""
         for name in names:
-            within = self.sheet if await self.sheet.count() else self.page
+            within = self.dialog if await self.dialog.count() else self.page
             await within.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
 
     async def sit(self, name):

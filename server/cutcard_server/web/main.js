@@ -3,7 +3,7 @@
 import { Client } from "./client/client.js";
 import { Lobby } from "./lobby/lobby.js";
 import { browser, forgetSeat, tokenOfTab } from "./storage.js";
-import { Room } from "./table/table_controller.js";
+import { TableController } from "./table/table_controller.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -15,8 +15,8 @@ const ENDINGS = {
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const client = new Client();
 const lobby = new Lobby(page, client);
-/** @type {Room | null} */
-let room = null;
+/** @type {TableController | null} */
+let controller = null;
 
 /** @param {string} name @param {(detail: any) => void} listener */
 function on(name, listener) {
@@ -24,23 +24,23 @@ function on(name, listener) {
 }
 
 on("view", () => {
-  if (room) return room.refresh();
+  if (controller) return controller.refresh();
   lobby.hide();
-  room = new Room(page, client, lobby.inviting);
-  const path = `/t/${room.table}`;
+  controller = new TableController(page, client, lobby.inviting);
+  const path = `/t/${controller.table}`;
   if (location.pathname.toUpperCase() !== path.toUpperCase()) history.pushState(null, "", path);
 });
-on("event", (event) => room?.hear(event));
-on("verdict", (verdict) => room?.judge(verdict));
+on("event", (event) => controller?.showEvent(event));
+on("verdict", (verdict) => controller?.showVerdict(verdict));
 on("connection", (online) => {
   lobby.connection(online);
-  room?.connection(online);
+  controller?.connection(online);
 });
 on("ended", (cause) => {
-  if (!room) return;
-  const { table, token, wantsSeat } = room;
-  room.close();
-  room = null;
+  if (!controller) return;
+  const { table, token, wantsSeat } = controller;
+  controller.close();
+  controller = null;
   if (cause !== "taken_over") forgetSeat(table, token);
   if (cause === "left" && !wantsSeat) {
     history.replaceState(null, "", "/");

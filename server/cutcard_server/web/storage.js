@@ -1,12 +1,12 @@
 // What this browser remembers: its seats, a name and preferences.
 // A tab returns by itself only to the seat that it held, so two tabs can be two players.
 
-/** @typedef {{table: string, token: string, name: string, title: string}} KeptSeat */
+/** @typedef {{table: string, token: string, name: string, title: string}} SavedSeat */
 
 const SEATS_KEPT = 12;
 
 /** Storage may be switched off or full, and the table still works. @param {"localStorage" | "sessionStorage"} area */
-function shelf(area) {
+function storageArea(area) {
   return {
     /** @template T @param {string} key @param {T} otherwise @returns {T} */
     get(key, otherwise) {
@@ -29,24 +29,24 @@ function shelf(area) {
   };
 }
 
-export const browser = shelf("localStorage");
-export const tab = shelf("sessionStorage");
+export const browser = storageArea("localStorage");
+export const tab = storageArea("sessionStorage");
 
-/** The latest first. @returns {KeptSeat[]} */
-export function keptSeats() {
+/** The latest first. @returns {SavedSeat[]} */
+export function savedSeats() {
   return browser.get("seats", []);
 }
 
-/** @param {KeptSeat} seat */
-export function keepSeat(seat) {
+/** @param {SavedSeat} seat */
+export function saveSeat(seat) {
   tab.set(`token.${seat.table}`, seat.token);
-  browser.set("seats", [seat, ...keptSeats().filter(({ token }) => token !== seat.token)].slice(0, SEATS_KEPT));
+  browser.set("seats", [seat, ...savedSeats().filter(({ token }) => token !== seat.token)].slice(0, SEATS_KEPT));
 }
 
 /** @param {string} table @param {string} token */
 export function forgetSeat(table, token) {
   if (tokenOfTab(table) === token) for (const what of ["token", "order", "log"]) tab.set(`${what}.${table}`, null);
-  const others = keptSeats().filter((seat) => seat.token !== token);
+  const others = savedSeats().filter((seat) => seat.token !== token);
   browser.set("seats", others);
 }
 

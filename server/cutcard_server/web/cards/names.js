@@ -16,7 +16,7 @@ export function spoken(code) {
 }
 
 /** A sort key, highest card first and colours alternating. @param {string} order `suit`, `rank` or `pinochle` @param {string} code */
-export function weight(order, code) {
+export function sortKey(order, code) {
   if (code[0] === "X") return -1000;
   const suit = Object.keys(SUITS).indexOf(code[1]);
   const rank = (order === "pinochle" ? PINOCHLE_RANKS : RANKS).indexOf(code[0]);

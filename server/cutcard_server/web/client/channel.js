@@ -3,7 +3,7 @@
 // made, and is never sent at another.
 
 import { PROTOCOL, RETRY_WINDOW, Refusal } from "./protocol.js";
-import { Line } from "./reconnecting_socket.js";
+import { ReconnectingSocket } from "./reconnecting_socket.js";
 
 /** @import { Command, Ending, Ok, Refused, TableEvent, Welcome } from "./protocol.js" */
 
@@ -14,45 +14,45 @@ const NEED_NO_PLACE = ["create", "join", "tables", "games", "record"];
 const LONGEST_RETRY_MS = 5000;
 
 /**
- * @typedef {object} Sitter What the channel needs of the place that it holds.
+ * @typedef {object} ChannelSession What the channel needs of the place that it holds.
  * @property {() => Command} resumption
  * @property {(welcome: Welcome) => void} resumed
- * @property {(event: TableEvent) => void} heard
+ * @property {(event: TableEvent) => void} onEvent
  * @property {(why: Ending) => void} ended
- * @typedef {{id: number, command: Command, sitter: Sitter | null, settle: (reply: Ok | Refused) => void}} Call
+ * @typedef {{id: number, command: Command, session: ChannelSession | null, settle: (reply: Ok | Refused) => void}} Call
  */
 
 /** @param {Call} call */
-const sitsDown = (call) => call.command.type === "create" || call.command.type === "join";
+const takesPlace = (call) => call.command.type === "create" || call.command.type === "join";
 /** @param {Call} call */
 const needsPlace = (call) => !NEED_NO_PLACE.includes(call.command.type);
 /** @param {string} message @returns {Refused} */
-const unknown = (message) => ({ type: "error", code: "disconnected", message });
+const outcomeUnknown = (message) => ({ type: "error", code: "disconnected", message });
 
 export class Channel {
-  /** @type {Sitter | null} */
-  sitter = null;
+  /** @type {ChannelSession | null} */
+  session = null;
   /** @type {Record<string, number>} */
   limits = { frame_bytes: 65_536 };
   /** @type {"greeting" | "resuming" | "ready" | "closed"} */
   #stage = "greeting";
   /** @type {boolean | undefined} */
-  #told;
+  #reportedConnected;
   #lastId = 0;
   /** @type {Call[]} */
   #unsent = [];
   /** @type {Call[]} */
   #unanswered = [];
-  #line;
+  #socket;
   #onConnection;
 
   /** @param {string} url @param {(connected: boolean) => void} onConnection */
   constructor(url, onConnection) {
     this.#onConnection = onConnection;
-    this.#line = new Line(url, {
-      heard: (message) => this.#heard(message),
-      lost: (code) => this.#lost(code),
-      awaiting: () => !this.connected || this.#unanswered.length > 0,
+    this.#socket = new ReconnectingSocket(url, {
+      onMessage: (message) => this.#onMessage(message),
+      onDisconnect: (code) => this.#onDisconnect(code),
+      expectsFrame: () => !this.connected || this.#unanswered.length > 0,
       probe: () => this.request({ type: "games" }).catch(() => {}),
     });
   }
@@ -71,7 +71,7 @@ export class Channel {
       const most = this.limits.frame_bytes;
       throw new Refusal("limit_reached", `the command takes ${bytes} bytes; the limit frame_bytes is ${most}`);
     }
-    const { sitter } = this;
+    const { session } = this;
     while (this.#stage !== "closed") {
       /** @type {Ok | Refused} */
       const reply = await new Promise((resolve) => {
@@ -80,7 +80,7 @@ export class Channel {
           resolve(reply);
           if (reply.type === "ok") onOk?.(reply);
         };
-        this.#unsent.push({ id: 0, command, sitter, settle });
+        this.#unsent.push({ id: 0, command, session, settle });
         this.#flush();
       });
       if (reply.type === "ok") return reply;
@@ -96,18 +96,18 @@ export class Channel {
 
   close() {
     this.#stage = "closed";
-    this.#line.close();
+    this.#socket.close();
     for (const call of [...this.#unanswered.splice(0), ...this.#unsent.splice(0)]) {
-      call.settle(unknown("the client is closed"));
+      call.settle(outcomeUnknown("the client is closed"));
     }
   }
 
   /** Ids are given late, and not while a `join` is on its way, since its reply says where they must go on from. */
   #flush() {
-    while (this.connected && this.#unanswered.length < RETRY_WINDOW && !this.#unanswered.some(sitsDown)) {
+    while (this.connected && this.#unanswered.length < RETRY_WINDOW && !this.#unanswered.some(takesPlace)) {
       const call = this.#unsent.shift();
       if (!call) return;
-      if (needsPlace(call) && call.sitter !== this.sitter) {
+      if (needsPlace(call) && call.session !== this.session) {
         call.settle({ type: "error", code: "not_seated", message: "the place that this was meant for is not held" });
         continue;
       }
@@ -119,90 +119,90 @@ export class Channel {
 
   /** @param {Call} call */
   #write({ command, id }) {
-    this.#line.send(JSON.stringify({ ...command, id }));
+    this.#socket.send(JSON.stringify({ ...command, id }));
   }
 
   /** @param {any} message */
-  #heard(message) {
+  #onMessage(message) {
     const isReply = message.type === "ok" || message.type === "error";
     if (isReply) this.#lastId = Math.max(this.#lastId, message.last_id ?? 0);
     if (this.#stage === "greeting") {
-      this.#greeted(message);
+      this.#onHello(message);
     } else if (isReply && this.#stage === "resuming") {
-      this.#resumed(message);
+      this.#onResumeReply(message);
     } else if (isReply) {
       this.#unanswered.shift()?.settle(message); // Replies come in the order of their commands.
       this.#flush();
     } else if ("seq" in message) {
-      this.sitter?.heard(message);
+      this.session?.onEvent(message);
     }
   }
 
   /** @param {{type: string, protocol: number, limits: Record<string, number>}} hello */
-  #greeted(hello) {
+  #onHello(hello) {
     if (hello.type !== "hello" || hello.protocol !== PROTOCOL) {
       throw new Error(`the server does not speak cutcard protocol ${PROTOCOL}`);
     }
     this.limits = hello.limits;
     this.#stage = "resuming";
-    if (this.sitter) this.#line.send(JSON.stringify(this.sitter.resumption()));
-    else this.#carryOn();
+    if (this.session) this.#socket.send(JSON.stringify(this.session.resumption()));
+    else this.#becomeReady();
   }
 
   /** @param {Welcome | Refused} reply */
-  #resumed(reply) {
+  #onResumeReply(reply) {
     if (reply.type === "ok") {
       // Another device may have played on, so far that the dealer no longer remembers these ids. Sent again, a command
       // that was applied would get `stale_id`, go once more under a new id, and happen twice.
-      this.#giveUp(
+      this.#abandon(
         (call) => needsPlace(call) && call.command.type !== "look" && call.id <= reply.last_id - RETRY_WINDOW,
-        () => unknown("another device played at this place before the reply came"),
+        () => outcomeUnknown("another device played at this place before the reply came"),
       );
-      this.sitter?.resumed(reply);
+      this.session?.resumed(reply);
     } else if (reply.code === "bad_token" || reply.code === "no_such_table") {
       const leaving = this.#unanswered.some((call) => call.command.type === "leave");
-      this.sitter?.ended(leaving ? "left" : reply.code === "bad_token" ? "kicked" : "gone");
+      this.session?.ended(leaving ? "left" : reply.code === "bad_token" ? "kicked" : "gone");
     } else {
       throw new Error(`the dealer cannot resume the table: ${reply.message}`);
     }
-    this.#carryOn();
+    this.#becomeReady();
   }
 
-  #carryOn() {
+  #becomeReady() {
     if (this.#stage === "closed") return;
-    if (!this.sitter) {
-      this.#giveUp(needsPlace, (call) =>
-        call.command.type === "leave" ? { type: "ok" } : unknown("the place ended before the reply came"),
+    if (!this.session) {
+      this.#abandon(needsPlace, (call) =>
+        call.command.type === "leave" ? { type: "ok" } : outcomeUnknown("the place ended before the reply came"),
       );
     }
     this.#stage = "ready";
     for (const call of this.#unanswered) this.#write(call);
     this.#flush();
-    this.#tell(true);
+    this.#reportConnection(true);
   }
 
   /** @param {number} code */
-  #lost(code) {
+  #onDisconnect(code) {
     this.#stage = "greeting";
     if (code === TAKEN_OVER || BAD_FRAME.includes(code)) {
       const why = code === TAKEN_OVER ? "another device has taken this place over" : "the dealer refused a frame";
-      for (const call of this.#unanswered.splice(0)) call.settle(unknown(why));
+      for (const call of this.#unanswered.splice(0)) call.settle(outcomeUnknown(why));
     }
-    if (code === TAKEN_OVER) this.sitter?.ended("taken_over");
-    this.#tell(false);
+    if (code === TAKEN_OVER) this.session?.ended("taken_over");
+    this.#reportConnection(false);
   }
 
-  /** @param {(call: Call) => boolean} hopeless @param {(call: Call) => Ok | Refused} reply */
-  #giveUp(hopeless, reply) {
-    const calls = this.#unanswered.filter(hopeless);
-    this.#unanswered = this.#unanswered.filter((call) => !hopeless(call));
+  /** @param {(call: Call) => boolean} matches @param {(call: Call) => Ok | Refused} reply */
+  #abandon(matches, reply) {
+    const calls = this.#unanswered.filter(matches);
+    this.#unanswered = this.#unanswered.filter((call) => !matches(call));
     for (const call of calls) call.settle(reply(call));
   }
 
   /** @param {boolean} connected */
-  #tell(connected) {
-    if (connected === this.#told) return;
-    this.#told = connected;
+  #reportConnection(connected) {
+    if (connected === this.#reportedConnected) return;
+    this.#reportedConnected = connected;
     this.#onConnection(connected);
   }
 }

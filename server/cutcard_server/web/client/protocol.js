@@ -122,7 +122,7 @@ export class Refusal extends Error {
  */
 
 /**
- * @typedef {object} Place Where a client sits or watches, kept current.
+ * @typedef {object} SessionData Where a client sits or watches, kept current.
  * @property {string} table
  * @property {string} token
  * @property {number | null} seat

@@ -2,34 +2,34 @@
 
 import { SUBPROTOCOL } from "./protocol.js";
 
-const FIRST_WAIT_MS = 100;
-const LONGEST_WAIT_MS = 3000;
-const ANSWER_MS = 15_000;
+const FIRST_BACKOFF_MS = 100;
+const LONGEST_BACKOFF_MS = 3000;
+const REPLY_TIMEOUT_MS = 15_000;
 const PROBE_MS = 3000;
 // A page never sees the dealer's pings, so it asks for itself after this much silence.
 const QUIET_MS = 30_000;
 
 /**
  * @typedef {object} Listener
- * @property {(message: any) => void} heard If this throws, the socket is given up for a new one.
- * @property {(code: number) => void} lost
- * @property {() => boolean} awaiting Whether the dealer owes a frame.
+ * @property {(message: any) => void} onMessage If this throws, the socket is given up for a new one.
+ * @property {(code: number) => void} onDisconnect
+ * @property {() => boolean} expectsFrame Whether the dealer owes a frame.
  * @property {() => void} probe Make it owe one.
  */
 
-export class Line {
+export class ReconnectingSocket {
   #url;
   #listener;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} The next try while there is no socket, else its deadline. */
   #timer;
-  #owed = false;
+  #waiting = false;
   /** How long a dealer that has greeted may owe a frame. It grows while the dealer is slow. */
-  #patience = ANSWER_MS;
+  #replyTimeoutMs = REPLY_TIMEOUT_MS;
   /** @type {number | null} When the dealer began to owe frames, on this socket or an earlier one. */
-  #owedSince = null;
-  #wait = FIRST_WAIT_MS;
+  #waitingSince = null;
+  #backoffMs = FIRST_BACKOFF_MS;
   #openedAt = Infinity;
   #closing = new AbortController();
 
@@ -38,74 +38,78 @@ export class Line {
     this.#url = url;
     this.#listener = listener;
     const { signal } = this.#closing;
-    for (const change of ["online", "offline"]) globalThis.addEventListener?.(change, () => this.#wake(), { signal });
-    globalThis.document?.addEventListener("visibilitychange", () => document.hidden || this.#wake(), { signal });
-    this.#dial();
+    for (const change of ["online", "offline"])
+      globalThis.addEventListener?.(change, () => this.#checkConnection(), { signal });
+    globalThis.document?.addEventListener("visibilitychange", () => document.hidden || this.#checkConnection(), {
+      signal,
+    });
+    this.#connect();
   }
 
   /** @param {string} frame */
   send(frame) {
     this.#socket?.send(frame);
-    if (!this.#owed) this.#expectReply();
+    if (!this.#waiting) this.#expectReply();
   }
 
   close() {
     this.#closing.abort();
-    this.#hangUp();
+    this.#dropSocket();
   }
 
-  #dial() {
+  #connect() {
     const socket = new WebSocket(this.#url, SUBPROTOCOL);
     this.#socket = socket;
     this.#openedAt = Infinity;
-    this.#expect(ANSWER_MS);
+    this.#expect(REPLY_TIMEOUT_MS);
     socket.onopen = () => {
       this.#openedAt = performance.now();
     };
     socket.onmessage = ({ data }) => this.#receive(socket, data);
-    socket.onerror = () => this.#lose();
-    socket.onclose = ({ code }) => this.#lose(code);
+    socket.onerror = () => this.#reconnectLater();
+    socket.onclose = ({ code }) => this.#reconnectLater(code);
   }
 
   /** @param {WebSocket} socket @param {string} frame */
   #receive(socket, frame) {
     try {
-      this.#listener.heard(JSON.parse(frame));
+      this.#listener.onMessage(JSON.parse(frame));
     } catch (error) {
       console.warn("Connecting again:", error);
-      this.#lose();
+      this.#reconnectLater();
     }
     if (socket !== this.#socket) return;
-    if (this.#listener.awaiting()) {
+    if (this.#listener.expectsFrame()) {
       this.#expectReply();
     } else {
-      if (this.#owedSince !== null && performance.now() - this.#owedSince < ANSWER_MS) this.#patience = ANSWER_MS;
-      this.#owed = false;
-      this.#owedSince = null;
+      if (this.#waitingSince !== null && performance.now() - this.#waitingSince < REPLY_TIMEOUT_MS)
+        this.#replyTimeoutMs = REPLY_TIMEOUT_MS;
+      this.#waiting = false;
+      this.#waitingSince = null;
       this.#after(QUIET_MS, () => this.#listener.probe());
     }
   }
 
   /** After a locked screen or a change of network, a socket that looks open may be dead. */
-  #wake() {
-    this.#wait = FIRST_WAIT_MS;
-    if (!this.#socket) return this.#dial();
-    if (!this.#listener.awaiting()) this.#listener.probe();
+  #checkConnection() {
+    this.#backoffMs = FIRST_BACKOFF_MS;
+    if (!this.#socket) return this.#connect();
+    if (!this.#listener.expectsFrame()) this.#listener.probe();
     this.#expect(PROBE_MS);
   }
 
-  #lose(code = 1006) {
+  #reconnectLater(code = 1006) {
     if (!this.#socket) return;
-    this.#hangUp();
+    this.#dropSocket();
     // A dealer that accepts and at once closes must not make this spin, nor a crowd come back all at once.
-    if (performance.now() - this.#openedAt > LONGEST_WAIT_MS) this.#wait = FIRST_WAIT_MS;
-    this.#after((this.#wait * (1 + Math.random())) / 2, () => this.#dial());
-    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
-    this.#listener.lost(code);
+    if (performance.now() - this.#openedAt > LONGEST_BACKOFF_MS) this.#backoffMs = FIRST_BACKOFF_MS;
+    this.#after((this.#backoffMs * (1 + Math.random())) / 2, () => this.#connect());
+    this.#backoffMs = Math.min(2 * this.#backoffMs, LONGEST_BACKOFF_MS);
+    this.#listener.onDisconnect(code);
   }
 
   /** Closing a dead socket can take minutes, so nothing waits for it. */
-  #hangUp() {
+  #dropSocket() {
     const socket = this.#socket;
     this.#socket = null;
     clearTimeout(this.#timer);
@@ -119,18 +123,18 @@ export class Line {
    * given twice as long as the last, until that is long enough.
    */
   #expectReply() {
-    this.#owed = true;
-    this.#owedSince ??= performance.now();
-    this.#after(this.#patience, () => {
-      this.#patience *= 2;
-      this.#lose();
+    this.#waiting = true;
+    this.#waitingSince ??= performance.now();
+    this.#after(this.#replyTimeoutMs, () => {
+      this.#replyTimeoutMs *= 2;
+      this.#reconnectLater();
     });
   }
 
   /** @param {number} ms */
   #expect(ms) {
-    this.#owed = true;
-    this.#after(ms, () => this.#lose());
+    this.#waiting = true;
+    this.#after(ms, () => this.#reconnectLater());
   }
 
   /** @param {number} ms @param {() => void} action */

@@ -1,25 +1,25 @@
 // A free table's deck: dealing, shuffling, cutting and gathering.
 
-/** @import {Room, Sheet} from "../table/table_controller.js" */
+/** @import {TableController, Dialog} from "../table/table_controller.js" */
 /** @import {Command} from "../client/protocol.js" */
 import { h } from "../dom.js";
 import { browser } from "../storage.js";
 import { button, checkbox, field, form, select } from "../widgets.js";
 import { counted } from "../words.js";
 
-/** @param {Room} room */
-export function mayDeal(room) {
-  return room.hosting || room.view.button === room.seat;
+/** @param {TableController} controller */
+export function mayDeal(controller) {
+  return controller.hosting || controller.view.button === controller.seat;
 }
 
-/** @type {Sheet} */
-export function dealSheet(room) {
+/** @type {Dialog} */
+export function dealSheet(controller) {
   /** @param {Record<string, string>} fields */
   const deal = ({ count, packet, up, all }) => {
     browser.set("deal", count);
-    room.open(null);
+    controller.open(null);
     const amount = all ? { all: true } : { count: Number(count) };
-    room.send({ type: "deal", ...amount, packet: Number(packet), face: up && "up" });
+    controller.send({ type: "deal", ...amount, packet: Number(packet), face: up && "up" });
   };
   const count = h("input", { name: "count", type: "number", min: 1, required: true, value: browser.get("deal", "5") });
   const packets = select(
@@ -31,7 +31,11 @@ export function dealSheet(room) {
     body: form(
       "stack",
       deal,
-      h("p", null, `The deck has ${counted(room.pile("deck").length, "card")}. The deal starts left of the button.`),
+      h(
+        "p",
+        null,
+        `The deck has ${counted(controller.pile("deck").length, "card")}. The deal starts left of the button.`,
+      ),
       h("div.fields", null, field("Cards each", count), field("At a time", packets)),
       checkbox("Face up", { name: "up" }),
       h(
@@ -44,21 +48,21 @@ export function dealSheet(room) {
   };
 }
 
-/** @type {Sheet} */
-export function deckSheet(room) {
-  const size = room.pile("deck").length;
+/** @type {Dialog} */
+export function deckSheet(controller) {
+  const size = controller.pile("deck").length;
   /** @param {string} label @param {Command} command @param {boolean} possible */
   const choice = (label, command, possible) => {
     const send = () => {
-      room.open(null);
-      room.send(command);
+      controller.open(null);
+      controller.send(command);
     };
     return button(label, send, { disabled: !possible });
   };
   const top = { type: "move", from: "deck", count: 1 };
   // Somewhere in the middle half, as a hand would cut.
   const depth = Math.max(1, Math.floor(size * (0.25 + Math.random() / 2)));
-  const deals = mayDeal(room);
+  const deals = mayDeal(controller);
   return {
     title: "The deck",
     body: [

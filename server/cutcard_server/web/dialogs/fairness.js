@@ -1,6 +1,6 @@
 // What the page found when it checked each round's shuffle.
 
-/** @import {Room, Sheet} from "../table/table_controller.js" */
+/** @import {TableController, Dialog} from "../table/table_controller.js" */
 /** @import {Verdict} from "../client/protocol.js" */
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
@@ -31,10 +31,10 @@ export function statusOf(verdict) {
   return STATUSES[verdict.status] ?? STATUSES.unchecked;
 }
 
-/** @type {Sheet} */
-export function fairnessSheet(room) {
-  const { verdicts } = room.log;
-  const { game, practice } = room.view;
+/** @type {Dialog} */
+export function fairnessSheet(controller) {
+  const { verdicts } = controller.log;
+  const { game, practice } = controller.view;
   const when = game === "blackjack" ? "the shoe is finished" : game ? "the next hand begins" : "the cards are gathered";
   return {
     title: "Is the shuffle fair?",
@@ -48,7 +48,7 @@ export function fairnessSheet(room) {
         ? h(
             "ul.verdicts",
             { tabindex: 0, "aria-label": "Rounds" },
-            verdicts.map((verdict) => entry(room, verdict)),
+            verdicts.map((verdict) => entry(controller, verdict)),
           )
         : h("p.notice", null, practice ? "A practice table proves nothing." : `The first check comes when ${when}.`),
       h(
@@ -60,8 +60,8 @@ export function fairnessSheet(room) {
   };
 }
 
-/** @param {Room} room @param {Verdict} verdict */
-function entry(room, verdict) {
+/** @param {TableController} controller @param {Verdict} verdict */
+function entry(controller, verdict) {
   const status = statusOf(verdict);
   const proved = verdict.status !== "failed" && ` ${counted(verdict.proved.length, "card")} proved.`;
   return h(
@@ -71,7 +71,12 @@ function entry(room, verdict) {
     h("p", null, status.long, proved),
     verdict.reasons.map((reason) => h("p", null, capital(reason.replace("this record", "this page joined it")))),
     verdict.shuffles.map(({ fingerprint, cut_by: seats }) =>
-      h("p", null, h("code", null, fingerprint), ` cut by ${listed(seats.map((seat) => room.name(seat))) || "nobody"}`),
+      h(
+        "p",
+        null,
+        h("code", null, fingerprint),
+        ` cut by ${listed(seats.map((seat) => controller.name(seat))) || "nobody"}`,
+      ),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // The link that invites friends and the link that moves a seat, each with a copy button and a QR code.
 
-/** @import {Room, Sheet} from "../table/table_controller.js" */
+/** @import {TableController, Dialog} from "../table/table_controller.js" */
 import { h } from "../dom.js";
 import { button, primary } from "../widgets.js";
 import { listed, spaced } from "../words.js";
@@ -17,8 +17,8 @@ let asked = false;
 let answered = !onLoopback;
 let copied = "";
 
-/** @param {Room} room */
-async function askWhere(room) {
+/** @param {TableController} controller */
+async function askWhere(controller) {
   asked = true;
   try {
     origin = (await (await fetch("/where")).json()).origins[0] ?? null;
@@ -26,7 +26,7 @@ async function askWhere(room) {
     origin = null;
   }
   answered = true;
-  room.draw();
+  controller.draw();
 }
 
 /** @param {string} text */
@@ -38,8 +38,8 @@ function qr(text) {
   return h("svg.qr", { viewBox, role: "img", "aria-label": "QR code of the link" }, h("path", { d }));
 }
 
-/** @param {Room} room @param {string} link */
-async function copy(room, link) {
+/** @param {TableController} controller @param {string} link */
+async function copy(controller, link) {
   /** @type {HTMLInputElement | null} */ (document.querySelector(".link input"))?.select();
   // Plain http has no navigator.clipboard.
   const written = await navigator.clipboard?.writeText(link).then(
@@ -47,19 +47,19 @@ async function copy(room, link) {
     () => false,
   );
   if (!written && !document.execCommand("copy"))
-    return room.refuse("This browser will not copy it. The link is selected, so copy it by hand.");
+    return controller.refuse("This browser will not copy it. The link is selected, so copy it by hand.");
   copied = link;
-  room.draw();
+  controller.draw();
   setTimeout(() => {
     copied = "";
-    room.draw();
+    controller.draw();
   }, COPIED_MS);
 }
 
-/** @param {Room} room @param {string} path */
-function sharing(room, path) {
+/** @param {TableController} controller @param {string} path */
+function sharing(controller, path) {
   if (!answered) {
-    if (!asked) askWhere(room);
+    if (!asked) askWhere(controller);
     return null;
   }
   const link = (origin ?? location.origin) + path;
@@ -69,7 +69,10 @@ function sharing(room, path) {
       "div.inline.link",
       null,
       h("input", { readonly: true, value: link, "aria-label": "Link" }),
-      primary(copied === link ? "Copied" : "Copy", () => copy(room, link), { key: "copy", "aria-live": "polite" }),
+      primary(copied === link ? "Copied" : "Copy", () => copy(controller, link), {
+        key: "copy",
+        "aria-live": "polite",
+      }),
     ),
     !origin &&
       h(
@@ -82,23 +85,23 @@ function sharing(room, path) {
   ];
 }
 
-/** @type {Sheet} */
-export function inviteSheet(room) {
-  const others = room.view.people.filter(({ place, bot }) => place !== room.place && !bot);
-  const here = others.length ? `Here so far: ${listed(others.map(({ place }) => room.name(place)))}.` : "";
+/** @type {Dialog} */
+export function inviteSheet(controller) {
+  const others = controller.view.people.filter(({ place, bot }) => place !== controller.place && !bot);
+  const here = others.length ? `Here so far: ${listed(others.map(({ place }) => controller.name(place)))}.` : "";
   return {
     title: "Invite friends",
     body: [
-      h("p", null, "Send them this link, or tell them the code ", h("b.code", null, spaced(room.table)), "."),
-      sharing(room, `/t/${room.table}`),
+      h("p", null, "Send them this link, or tell them the code ", h("b.code", null, spaced(controller.table)), "."),
+      sharing(controller, `/t/${controller.table}`),
       h("p.arrivals", { role: "status" }, here),
-      button("Go to the table", () => room.open(null)),
+      button("Go to the table", () => controller.open(null)),
     ],
   };
 }
 
-/** @type {Sheet} */
-export function moveSeatSheet(room) {
+/** @type {Dialog} */
+export function moveSeatSheet(controller) {
   return {
     title: "Move to another device",
     body: [
@@ -107,10 +110,10 @@ export function moveSeatSheet(room) {
         null,
         "Open this there, and your seat and cards go with you. Keep it to yourself: whoever has it plays as you.",
       ),
-      !room.view.fresh &&
-        !room.view.practice &&
+      !controller.view.fresh &&
+        !controller.view.practice &&
         h("small", null, "The other device can check the shuffle from the next round on."),
-      sharing(room, `/t/${room.table}#${room.token}`),
+      sharing(controller, `/t/${controller.table}#${controller.token}`),
     ],
   };
 }

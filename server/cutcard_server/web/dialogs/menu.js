@@ -1,6 +1,6 @@
 // The menu: who is here, preferences, and leaving.
 
-/** @import {Room, Sheet} from "../table/table_controller.js" */
+/** @import {TableController, Dialog} from "../table/table_controller.js" */
 /** @import {Person} from "../client/protocol.js" */
 import { h } from "../dom.js";
 import { browser } from "../storage.js";
@@ -8,9 +8,9 @@ import { button, checkbox, primary } from "../widgets.js";
 import { figure } from "../words.js";
 import { moveSeatSheet } from "./links.js";
 
-/** @type {Sheet} */
-export function menuSheet(room) {
-  const { seat, view } = room;
+/** @type {Dialog} */
+export function menuSheet(controller) {
+  const { seat, view } = controller;
   const { state, options } = view;
   const { classList } = document.documentElement;
   const onchange = () => browser.set("fourColour", classList.toggle("four-colour"));
@@ -22,44 +22,47 @@ export function menuSheet(room) {
       checkbox("Four-colour cards", { checked: classList.contains("four-colour"), onchange }),
       state &&
         seat !== null &&
-        checkbox("Sit out from the next hand", { checked: out, onchange: () => room.send({ type: "sit", out: !out }) }),
+        checkbox("Sit out from the next hand", {
+          checked: out,
+          onchange: () => controller.send({ type: "sit", out: !out }),
+        }),
       short &&
         button(`Rebuy to ${figure(options.chips)}`, () =>
-          room.send({ type: "rebuy" }).then((taken) => taken && room.open(null)),
+          controller.send({ type: "rebuy" }).then((taken) => taken && controller.open(null)),
         ),
-      button("Move to another device", () => room.open(moveSeatSheet)),
-      button("Leave the table", () => room.open(leaveSheet)),
+      button("Move to another device", () => controller.open(moveSeatSheet)),
+      button("Leave the table", () => controller.open(leaveSheet)),
       h("h3", null, "Who is here"),
       h(
         "ul.rows",
         null,
-        view.people.map((person) => row(room, person)),
+        view.people.map((person) => row(controller, person)),
       ),
     ],
   };
 }
 
-/** @param {Room} room @param {Person} person */
-function row(room, { place, name, present, bot }) {
-  const { view } = room;
+/** @param {TableController} controller @param {Person} person */
+function row(controller, { place, name, present, bot }) {
+  const { view } = controller;
   const seated = place < view.seats;
   const roles = [
-    place === room.place && "you",
+    place === controller.place && "you",
     seated ? `seat ${place + 1}` : place === 99 ? "referee" : "watching",
     place === view.host && "host",
     bot ? "bot" : !present && "away",
   ];
-  const kick = () => room.send({ type: "kick", [seated ? "seat" : "watcher"]: place });
+  const kick = () => controller.send({ type: "kick", [seated ? "seat" : "watcher"]: place });
   return h(
     "li",
     { key: place },
     h("span", null, h("b", null, h("bdi", null, name)), h("small", null, roles.filter(Boolean).join(" · "))),
-    room.hosting && place !== room.place && button("Remove", kick, { "aria-label": `Remove ${name}` }),
+    controller.hosting && place !== controller.place && button("Remove", kick, { "aria-label": `Remove ${name}` }),
   );
 }
 
-/** @type {Sheet} */
-function leaveSheet(room) {
+/** @type {Dialog} */
+function leaveSheet(controller) {
   return {
     title: "Leave the table?",
     body: [
@@ -67,8 +70,8 @@ function leaveSheet(room) {
       h(
         "div.pair",
         null,
-        button("Stay", () => room.open(null)),
-        primary("Leave", () => room.send({ type: "leave" })),
+        button("Stay", () => controller.open(null)),
+        primary("Leave", () => controller.send({ type: "leave" })),
       ),
     ],
   };

@@ -1,6 +1,6 @@
 // Moving cards at a free table, from the hand or from a pile to anywhere.
 
-/** @import {Room, Sheet} from "../table/table_controller.js" */
+/** @import {TableController, Dialog} from "../table/table_controller.js" */
 import { card } from "../cards/card.js";
 import { h } from "../dom.js";
 import { pileName } from "../table/naming.js";
@@ -8,24 +8,32 @@ import { commonPiles } from "../table/piles.js";
 import { button, checkbox, field, form, primary } from "../widgets.js";
 import { capital, counted, labelOf } from "../words.js";
 
-/** @param {Room} room @param {string} from @param {string} to @param {Record<string, unknown>} how */
-export function move(room, from, to, how) {
-  room.holding.picked.clear();
-  room.open(null);
-  return room.send({ type: "move", from, to, ...(to === room.hand && from !== to && { at: "bottom" }), ...how });
+/** @param {TableController} controller @param {string} from @param {string} to @param {Record<string, unknown>} how */
+export function move(controller, from, to, how) {
+  controller.selection.picked.clear();
+  controller.open(null);
+  return controller.send({
+    type: "move",
+    from,
+    to,
+    ...(to === controller.hand && from !== to && { at: "bottom" }),
+    ...how,
+  });
 }
 
-/** Where to put some cards. @param {string} from @param {Record<string, unknown>} which @returns {Sheet} */
+/** Where to put some cards. @param {string} from @param {Record<string, unknown>} which @returns {Dialog} */
 export function destinationSheet(from, which) {
   let down = false;
-  return (room) => {
+  return (controller) => {
     /** @param {string} to */
-    const lay = (to) => move(room, from, to, { ...which, face: down ? "down" : "up" });
+    const lay = (to) => move(controller, from, to, { ...which, face: down ? "down" : "up" });
     /** @param {string} label @param {string} to @param {Record<string, unknown>} [how] */
     const put = (label, to, how) =>
-      button(label, () => move(room, from, to, { ...which, ...how }), { key: label + to });
-    const others = room.view.people.filter(({ place }) => place < room.view.seats && place !== room.seat);
-    const piles = [...new Set(["table", "discard", ...commonPiles(room)])].filter((name) => name !== from);
+      button(label, () => move(controller, from, to, { ...which, ...how }), { key: label + to });
+    const others = controller.view.people.filter(
+      ({ place }) => place < controller.view.seats && place !== controller.seat,
+    );
+    const piles = [...new Set(["table", "discard", ...commonPiles(controller)])].filter((name) => name !== from);
     const onchange = () => {
       down = !down;
     };
@@ -38,7 +46,7 @@ export function destinationSheet(from, which) {
           h(
             "div.fields",
             null,
-            others.map(({ place }) => put(room.name(place), `hand:${place}`)),
+            others.map(({ place }) => put(controller.name(place), `hand:${place}`)),
           ),
         ],
         h("h3", null, "Lay on"),
@@ -47,7 +55,7 @@ export function destinationSheet(from, which) {
           "div.fields",
           null,
           piles.map((pile) => button(labelOf(pile), () => lay(pile))),
-          button("My own pile", () => lay(`pile:${room.seat}`)),
+          button("My own pile", () => lay(`pile:${controller.seat}`)),
         ),
         form(
           "inline",
@@ -69,20 +77,20 @@ export function destinationSheet(from, which) {
   };
 }
 
-/** A pile's cards, to pick from. @param {string} name @returns {Sheet} */
+/** A pile's cards, to pick from. @param {string} name @returns {Dialog} */
 export function pileSheet(name) {
   /** @type {Set<number>} */
   const picked = new Set();
   let seen = "";
-  return (room) => {
-    const codes = room.pile(name);
+  return (controller) => {
+    const codes = controller.pile(name);
     // Positions mean other cards once someone else has been at the pile.
     if (seen !== codes.join()) picked.clear();
     seen = codes.join();
     /** @param {number} at */
     const toggle = (at) => {
       if (!picked.delete(at)) picked.add(at);
-      room.draw();
+      controller.draw();
     };
     const cards = codes.map((code, at) =>
       card(code, code ? { "aria-pressed": picked.has(at), onclick: () => toggle(at) } : {}),
@@ -93,18 +101,18 @@ export function pileSheet(name) {
     const choices = h(
       "div.fields",
       null,
-      !picked.size && primary("Take the top card", () => move(room, name, room.hand, top)),
-      button(`Take ${what}`, () => move(room, name, room.hand, which), { class: { primary: picked.size } }),
-      button(`Move ${what}…`, () => room.open(destinationSheet(name, which))),
+      !picked.size && primary("Take the top card", () => move(controller, name, controller.hand, top)),
+      button(`Take ${what}`, () => move(controller, name, controller.hand, which), { class: { primary: picked.size } }),
+      button(`Move ${what}…`, () => controller.open(destinationSheet(name, which))),
       button(`Turn ${what} over`, () =>
-        move(room, name, name, { ...which, at: "bottom", face: picked.size || codes[0] ? "down" : "up" }),
+        move(controller, name, name, { ...which, at: "bottom", face: picked.size || codes[0] ? "down" : "up" }),
       ),
       name === "discard" &&
         codes.length > 1 &&
-        button("Make a new deck", () => move(room, name, "deck", { keep: 1, shuffle: true })),
+        button("Make a new deck", () => move(controller, name, "deck", { keep: 1, shuffle: true })),
     );
     return {
-      title: capital(pileName(name, (place) => room.name(place))),
+      title: capital(pileName(name, (place) => controller.name(place))),
       body: codes.length
         ? [h("p", null, "The top card is first. Tap cards to pick them."), h("div.laid-out", null, cards), choices]
         : h("p", null, "It is empty. Pick cards in your hand and tap the pile, or drag them there."),

@@ -1,17 +1,17 @@
 // Writing the table's notes: scores, trump, or anything else that all should see.
 
-/** @import {Sheet} from "../table/table_controller.js" */
+/** @import {Dialog} from "../table/table_controller.js" */
 import { h } from "../dom.js";
 import { field, form, iconButton, typed } from "../widgets.js";
 
 const KEY_CHARS = 40;
 const VALUE_CHARS = 1000;
 
-/** @type {Sheet} */
-export function notesSheet(room) {
+/** @type {Dialog} */
+export function notesSheet(controller) {
   /** @param {string} key @param {string} text none removes the note */
-  const write = (key, text) => room.send({ type: "note", key, value: text.trim() || null });
-  const rows = Object.entries(room.view.notes).map(([key, value]) =>
+  const write = (key, text) => controller.send({ type: "note", key, value: text.trim() || null });
+  const rows = Object.entries(controller.view.notes).map(([key, value]) =>
     h(
       "div.inline",
       { key },
@@ -26,7 +26,7 @@ export function notesSheet(room) {
       iconButton("close", `Remove ${key}`, () => write(key, "")),
     ),
   );
-  const topics = ["Trump", "Bid", ...room.view.people.map(({ name }) => name)];
+  const topics = ["Trump", "Bid", ...controller.view.people.map(({ name }) => name)];
   return {
     title: "Notes",
     body: [

@@ -26,10 +26,10 @@ export function qrMatrix(text) {
   for (let version = 1; ; version++) {
     const [blocks, checkBytes] = [BLOCKS[version - 1], CHECK_BYTES[version - 1]];
     const path = dataPath(frame(version, 0));
-    const room = Math.floor(path.length / 8) - blocks * checkBytes;
+    const capacity = Math.floor(path.length / 8) - blocks * checkBytes;
     const message = `0100${binary(bytes.length, version < 10 ? 8 : 16)}${bitsOf(bytes)}0000`;
-    if (message.length > 8 * room) continue;
-    const padded = message.padEnd(8 * room, "1110110000010001");
+    if (message.length > 8 * capacity) continue;
+    const padded = message.padEnd(8 * capacity, "1110110000010001");
     const data = (padded.match(/.{8}/g) ?? []).map((byte) => Number.parseInt(byte, 2));
     const bits = bitsOf(protect(data, blocks, checkBytes));
     const codes = MASKS.map((inverts, mask) => {

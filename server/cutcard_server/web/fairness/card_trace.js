@@ -4,7 +4,7 @@
 // spot there has several origins that it may be. Seeing a card narrows them, and is a lie if none is left.
 
 import { lay, lift } from "../client/view.js";
-import { Caught, positionHash, rootOf } from "./commitment.js";
+import { ProofViolation, positionHash, rootOf } from "./commitment.js";
 import { isBelow } from "./pack.js";
 
 /** @import { Card, ShuffleProof, Step, View } from "../client/protocol.js" */
@@ -17,7 +17,7 @@ const UNTRACED = Symbol("it went into the deck unseen, or was out before the rec
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /** The piles of one round. `proved` and `unchecked` gather the cards seen, by origin. */
-export class Trace {
+export class CardTrace {
   /** @type {Map<number, string>} */
   proved = new Map();
   /** @type {Map<number, string>} */
@@ -49,27 +49,27 @@ export class Trace {
       .filter((index) => (index ?? -1) < old.length)
       .map((index) => (index === undefined ? this.#spot(SEALED) : old[index]));
     if (this.#piles.deck.length !== old.length) {
-      throw new Caught("the proof does not open every position that lies past the deck");
+      throw new ProofViolation("the proof does not open every position that lies past the deck");
     }
   }
 
   /** @param {Step} step */
   step({ from, to, cards, take, put, was, shuffled }) {
     const source = this.#piles[from];
-    if (from.startsWith("hand:") && from !== this.#ownHand) confuse(source.filter((spot) => !spot.face));
+    if (from.startsWith("hand:") && from !== this.#ownHand) mergeOrigins(source.filter((spot) => !spot.face));
     const spots = lift(source, take, cards.length);
     this.#piles[to] ??= [];
     lay(this.#piles[to], put, spots);
     const faces = spots.map((spot) => spot.face);
-    if (was && !same(was, faces)) throw new Caught(`the cards that left ${from} are not those that lay there`);
+    if (was && !same(was, faces)) throw new ProofViolation(`the cards that left ${from} are not those that lay there`);
     if (shuffled) {
-      if (!same(faces.sort(), [...cards].sort())) throw new Caught(`shuffling ${to} changed its cards`);
-      confuse(spots);
+      if (!same(faces.sort(), [...cards].sort())) throw new ProofViolation(`shuffling ${to} changed its cards`);
+      mergeOrigins(spots);
     }
     for (const [index, spot] of spots.entries()) {
       const card = cards[index];
       if (spot.face && card && spot.face !== card) {
-        throw new Caught(`${spot.face} turned into ${card} on its way to ${to}`);
+        throw new ProofViolation(`${spot.face} turned into ${card} on its way to ${to}`);
       }
       if (card && !spot.face) this.#see(spot, card, from);
       if (to === "deck" && from !== "deck" && !(spot.face && spot.origins.size === 1)) {
@@ -88,7 +88,8 @@ export class Trace {
   #see(spot, card, where) {
     const identities = this.#identities;
     const fitting = [...spot.origins].filter((each) => identities[each] === card || identities[each] === UNTRACED);
-    if (!fitting.length) throw new Caught(`${card} came from ${where}, but the committed order does not put it there`);
+    if (!fitting.length)
+      throw new ProofViolation(`${card} came from ${where}, but the committed order does not put it there`);
     const wasInDoubt = spot.origins.size > 1;
     spot.origins = new Set(fitting);
     if (wasInDoubt) this.#ruleOut(spot.origins, card);
@@ -97,7 +98,7 @@ export class Trace {
       const spots = Object.values(this.#piles).flat();
       const inSight = spots.filter((each) => each !== spot && each.face === card).length;
       if (inSight >= this.#pack.filter((each) => each === card).length) {
-        throw new Caught(`${card} is in sight more often than the pack holds it`);
+        throw new ProofViolation(`${card} is in sight more often than the pack holds it`);
       }
     }
     const seen = untraced ? this.unchecked : this.proved;
@@ -116,7 +117,7 @@ export class Trace {
     // Spots share their sets, so each set is looked through once.
     const rest = new Map([...new Set(spots.map((spot) => spot.origins))].map((set) => [set, without(set, origins)]));
     const within = spots.filter((spot) => !rest.get(spot.origins)?.size).length;
-    if (within > origins.size) throw new Caught(`${card} is in play more often than it was dealt`);
+    if (within > origins.size) throw new ProofViolation(`${card} is in play more often than it was dealt`);
     if (within < origins.size) return;
     for (const spot of spots) {
       const narrowed = rest.get(spot.origins);
@@ -131,7 +132,7 @@ function without(origins, others) {
 }
 
 /** From here on, each of these spots may be any of them. @param {Spot[]} spots */
-function confuse(spots) {
+function mergeOrigins(spots) {
   const origins = new Set([...new Set(spots.map((spot) => spot.origins))].flatMap((set) => [...set]));
   for (const spot of spots) {
     spot.origins = origins;
@@ -145,19 +146,19 @@ function confuse(spots) {
  */
 function opened(root, { hashes, openings }, size) {
   if (rootOf(hashes) !== root.toLowerCase() || hashes.length !== size) {
-    throw new Caught("the position hashes are not those of the root that was published");
+    throw new ProofViolation("the position hashes are not those of the root that was published");
   }
   /** @type {Map<number, number>} */
   const indexes = new Map();
   for (const { position, index, salt } of openings) {
     const sound = isBelow(position, size) && isBelow(index, size);
     if (!sound || positionHash(index, salt) !== hashes[position].toLowerCase()) {
-      throw new Caught(`the opening of position ${position} does not match its hash`);
+      throw new ProofViolation(`the opening of position ${position} does not match its hash`);
     }
     indexes.set(position, index);
   }
   if (new Set(indexes.values()).size < indexes.size) {
-    throw new Caught("the dealer committed to one card at two positions");
+    throw new ProofViolation("the dealer committed to one card at two positions");
   }
   return indexes;
 }

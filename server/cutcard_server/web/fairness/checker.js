@@ -2,9 +2,9 @@
 
 import { PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS } from "../client/protocol.js";
 import { copyOf, fold, personAt } from "../client/view.js";
-import { Trace } from "./card_trace.js";
-import { Caught, cutOrder, fingerprint } from "./commitment.js";
-import { Conduct } from "./deck_rules.js";
+import { CardTrace } from "./card_trace.js";
+import { cutOrder, fingerprint, ProofViolation } from "./commitment.js";
+import { DeckRules } from "./deck_rules.js";
 import { isBelow, wholePack } from "./pack.js";
 
 /** @import { Proof, SeenShuffle, Shuffled, Start, TableEvent, Verdict, View } from "../client/protocol.js" */
@@ -14,12 +14,12 @@ const TRIMMED = "the dealer no longer keeps all of this round";
 
 /**
  * @typedef {Pick<Start, "place" | "seq" | "view">} Beginning
- * @typedef {object} RootMemory
+ * @typedef {object} RootEvidence
  * @property {string} [cut] The cut that this client sent for the root.
  * @property {boolean} [acknowledged] Whether the dealer acknowledged it.
  * @property {number} [spent] The seq of the first shuffle that used the root.
- * @typedef {object} Memory What a client knows of its own part, which a record alone cannot show.
- * @property {Map<string, RootMemory>} roots
+ * @typedef {object} ClientEvidence What a client knows of its own part, which a record alone cannot show.
+ * @property {Map<string, RootEvidence>} roots
  * @property {Set<number>} unasked The seq of each shuffle made in its name that it did not ask for.
  */
 
@@ -31,19 +31,19 @@ export function played(start, happened) {
 /** @param {number} round @param {unknown} why @param {SeenShuffle[]} [shuffles] @returns {Verdict} */
 export function failed(round, why, shuffles = []) {
   // Nothing checks the shape of a frame as it arrives, so a wrong one shows itself as some other error.
-  const reason = why instanceof Caught ? why.message : "the dealer sent what this checker cannot read";
+  const reason = why instanceof ProofViolation ? why.message : "the dealer sent what this checker cannot read";
   return { round, status: "failed", proved: [], unchecked: [], reasons: [reason], shuffles };
 }
 
 /**
  * Judge the events that follow `start`, up to the `gathered` if the round is over.
- * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof @param {Memory} [memory]
+ * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof @param {ClientEvidence} [clientEvidence]
  */
-export function checkRound(start, happened, proof, memory) {
+export function checkRound(start, happened, proof, clientEvidence) {
   /** @type {Verdict} */
   const verdict = { round: start.view.round, status: "verified", proved: [], unchecked: [], reasons: [], shuffles: [] };
   try {
-    check(start, happened, proof, memory, verdict);
+    check(start, happened, proof, clientEvidence, verdict);
     return verdict;
   } catch (error) {
     return failed(verdict.round, error, verdict.shuffles);
@@ -52,12 +52,12 @@ export function checkRound(start, happened, proof, memory) {
 
 /**
  * Judge a round that will have no proof. The roots and cuts that did arrive can still convict.
- * @param {Beginning} start @param {TableEvent[]} happened @param {string} why @param {Memory} [memory]
+ * @param {Beginning} start @param {TableEvent[]} happened @param {string} why @param {ClientEvidence} [clientEvidence]
  * @returns {Verdict}
  */
-export function checkPart(start, happened, why, memory) {
+export function checkPart(start, happened, why, clientEvidence) {
   const unfinished = happened.filter((event) => event.type !== "gathered");
-  const verdict = checkRound(start, unfinished, undefined, memory);
+  const verdict = checkRound(start, unfinished, undefined, clientEvidence);
   return verdict.status === "failed" ? verdict : { ...verdict, status: "unchecked", reasons: [why] };
 }
 
@@ -67,18 +67,19 @@ export function checkedFold(view, event) {
   for (const { from, to, cards, take, put } of event.steps ?? []) {
     const held = sizes.get(from);
     if (held === undefined || !fits(take, cards.length, held)) {
-      throw new Caught(`event ${event.seq} takes cards that are not there`);
+      throw new ProofViolation(`event ${event.seq} takes cards that are not there`);
     }
     sizes.set(from, held - cards.length);
     const grown = (sizes.get(to) ?? 0) + cards.length;
     sizes.set(to, grown);
-    if (!fits(put, cards.length, grown)) throw new Caught(`event ${event.seq} puts cards where they cannot lie`);
+    if (!fits(put, cards.length, grown))
+      throw new ProofViolation(`event ${event.seq} puts cards where they cannot lie`);
   }
   const removed = event.removed ?? [];
   if (new Set(removed).size < removed.length || removed.some((name) => sizes.get(name) !== 0)) {
-    throw new Caught(`event ${event.seq} removes a pile that is not empty`);
+    throw new ProofViolation(`event ${event.seq} removes a pile that is not empty`);
   }
-  if (removed.includes("deck")) throw new Caught(`event ${event.seq} removes the deck`);
+  if (removed.includes("deck")) throw new ProofViolation(`event ${event.seq} removes the deck`);
   fold(view, event);
 }
 
@@ -90,32 +91,32 @@ function fits(positions, count, size) {
 
 /**
  * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof
- * @param {Memory | undefined} memory @param {Verdict} verdict Filled in on the way.
+ * @param {ClientEvidence | undefined} clientEvidence @param {Verdict} verdict Filled in on the way.
  */
-function check(start, happened, proof, memory, verdict) {
+function check(start, happened, proof, clientEvidence, verdict) {
   const view = copyOf(start.view);
   const pack = wholePack(view);
   const held = Object.values(view.piles).flat().length;
   if (!view.piles.deck || held !== pack.length || (view.fresh && view.piles.deck.length !== held)) {
-    throw new Caught("the piles do not add up to the pack");
+    throw new ProofViolation("the piles do not add up to the pack");
   }
   const over = happened[happened.length - 1]?.type === "gathered";
-  const excuse = over ? excuseFor(start, happened, proof, pack.length) : null;
-  const trace = over && !view.practice && !excuse ? new Trace(view, pack, start.place) : null;
-  const conduct = new Conduct(view);
+  const noProofReason = over ? whyNoProof(start, happened, proof, pack.length) : null;
+  const trace = over && !view.practice && !noProofReason ? new CardTrace(view, pack, start.place) : null;
+  const deckRules = new DeckRules(view);
   const proofs = new Map(proof?.shuffles.map((each) => [each.seq, each]));
 
   for (const event of view.practice ? [] : happened) {
-    conduct.judge(event);
+    deckRules.judge(event);
     if (event.type === "shuffled") {
-      const { root, cuts, seen } = checkShuffle(view, event, start.place, memory);
+      const { root, cuts, seen } = checkShuffle(view, event, start.place, clientEvidence);
       verdict.shuffles.push(seen);
       const opening = proofs.get(event.seq);
       if (trace) {
-        if (!opening) throw new Caught(`the proof of the shuffle at event ${event.seq} is missing`);
+        if (!opening) throw new ProofViolation(`the proof of the shuffle at event ${event.seq} is missing`);
         trace.shuffle(root, cutOrder(root, cuts, pack.length), opening);
         if (view.audit === "full" && new Set(opening.openings.map((each) => each.position)).size < pack.length) {
-          throw new Caught("this table opens the whole order, and the proof does not");
+          throw new ProofViolation("this table opens the whole order, and the proof does not");
         }
       }
     }
@@ -130,9 +131,9 @@ function check(start, happened, proof, memory, verdict) {
     return;
   }
   if (view.practice) reasons.push("a practice table makes no commitments");
-  if (excuse) reasons.push(excuse);
+  if (noProofReason) reasons.push(noProofReason);
   if (!start.view.fresh) reasons.push("the round began before this record");
-  reasons.push(...conduct.doubts);
+  reasons.push(...deckRules.doubts);
   if (trace) {
     verdict.proved = [...trace.proved.values()];
     verdict.unchecked = [...trace.unchecked.values()];
@@ -149,7 +150,7 @@ function check(start, happened, proof, memory, verdict) {
  * Why an honest dealer may have no whole proof of this finished round.
  * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof @param {number} size
  */
-function excuseFor(start, happened, proof, size) {
+function whyNoProof(start, happened, proof, size) {
   const counted = happened.filter((event) => PROOF_EVENT_TYPES.has(event.type)).length;
   const shuffles = happened.filter((event) => event.type === "shuffled").length;
   if (counted > PROOF_EVENTS || shuffles * size > PROOF_POSITIONS) return TOO_LONG;
@@ -158,24 +159,24 @@ function excuseFor(start, happened, proof, size) {
   return start.seq < (proof.kept_from ?? start.seq) ? TRIMMED : null;
 }
 
-/** @param {View} view @param {Shuffled} event @param {number | null} place @param {Memory | undefined} memory */
-function checkShuffle(view, { seq, root, next_root, cuts = [] }, place, memory) {
+/** @param {View} view @param {Shuffled} event @param {number | null} place @param {ClientEvidence | undefined} clientEvidence */
+function checkShuffle(view, { seq, root, next_root, cuts = [] }, place, clientEvidence) {
   /** @param {string} what */
-  const caught = (what) => new Caught(`the shuffle at event ${seq} ${what}`);
+  const violation = (what) => new ProofViolation(`the shuffle at event ${seq} ${what}`);
   if (!root || root !== view.root || !next_root || next_root === root) {
-    throw caught("did not use the root that was published for it");
+    throw violation("did not use the root that was published for it");
   }
-  const known = memory?.roots.get(root);
+  const known = clientEvidence?.roots.get(root);
   // A dealer that could use a root again would know its cuts, and so its order, before publishing it.
-  if ((known?.spent ?? seq) !== seq) throw caught("used the root of an earlier one");
-  if (memory?.unasked.has(seq)) throw caught("was made in your name, and you did not ask for it");
+  if ((known?.spent ?? seq) !== seq) throw violation("used the root of an earlier one");
+  if (clientEvidence?.unasked.has(seq)) throw violation("was made in your name, and you did not ask for it");
   const seats = cuts.map((cut) => cut.seat);
   const rising = seats.slice(1).every((seat, before) => seat > seats[before]);
   if (!rising || !seats.every((seat) => isBelow(seat, Math.min(view.seats, 256)) && personAt(view, seat))) {
-    throw caught("lists a cut twice, out of order or from an empty seat");
+    throw violation("lists a cut twice, out of order or from an empty seat");
   }
   const listed = cuts.find((cut) => cut.seat === place)?.cut;
-  const own = listed !== undefined && (!memory || known?.cut === listed);
-  if (known?.acknowledged && !own) throw caught("left out your cut, which the dealer had acknowledged");
+  const own = listed !== undefined && (!clientEvidence || known?.cut === listed);
+  if (known?.acknowledged && !own) throw violation("left out your cut, which the dealer had acknowledged");
   return { root, cuts, seen: { seq, cut_by: seats, own_cut: own, fingerprint: fingerprint(root, cuts) } };
 }

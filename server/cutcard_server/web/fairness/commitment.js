@@ -10,7 +10,7 @@ const HASH_BYTES = 32;
 const WORDS = 2 ** 32;
 
 /** What the dealer said cannot be true. */
-export class Caught extends Error {}
+export class ProofViolation extends Error {}
 
 /** @param {Uint8Array} bytes */
 export function toHex(bytes) {
@@ -25,7 +25,7 @@ export function randomHex(bytes) {
 /** @param {string} text @param {number} length */
 function fromHex(text, length) {
   if (text.length !== 2 * length || /[^0-9a-f]/i.test(text)) {
-    throw new Caught(`a hash, salt or cut is not ${2 * length} hex digits`);
+    throw new ProofViolation(`a hash, salt or cut is not ${2 * length} hex digits`);
   }
   return Array.from({ length }, (_, index) => Number.parseInt(text.slice(2 * index, 2 * index + 2), 16));
 }

@@ -4,7 +4,7 @@
 import { FIRST_WATCHER, REFEREE } from "../client/protocol.js";
 import { personAt } from "../client/view.js";
 import { same } from "./card_trace.js";
-import { Caught } from "./commitment.js";
+import { ProofViolation } from "./commitment.js";
 
 /** @import { Shuffled, Step, TableEvent, View } from "../client/protocol.js" */
 
@@ -20,7 +20,7 @@ const MOVE_NO_CARDS = [
 ];
 
 /** Judges the events of one round in order, each against the view before it. `doubts` are what it cannot judge. */
-export class Conduct {
+export class DeckRules {
   /** @type {Set<string>} */
   doubts = new Set();
   /** @type {TableEvent | null} */
@@ -47,28 +47,28 @@ export class Conduct {
     const [previous, view, steps] = [this.#previous, this.#view, event.steps ?? []];
     const owed = previous?.type === "undone" && this.#undoMustShuffle && view.piles.deck.length > 0;
     if (owed && event.type !== "shuffled") {
-      throw new Caught(`the deck was not shuffled after the undo before event ${event.seq}`);
+      throw new ProofViolation(`the deck was not shuffled after the undo before event ${event.seq}`);
     }
     const promisedACard = previous?.type === "shuffled" && previous.cause === "fresh";
     if (promisedACard && !steps.some((step) => step.from === "deck")) {
-      throw new Caught(`nothing called for the shuffle at event ${previous.seq}`);
+      throw new ProofViolation(`nothing called for the shuffle at event ${previous.seq}`);
     }
 
     if (view.game) this.#noSecondTry(event);
     if (event.type === "shuffled") {
       if (!this.#calledFor(event) || steps.length) {
-        throw new Caught(`nothing called for the shuffle at event ${event.seq}`);
+        throw new ProofViolation(`nothing called for the shuffle at event ${event.seq}`);
       }
     } else if (event.type === "undone") {
       this.#undone(event.seq, event.by, steps);
     } else if (event.type === "stacked") {
-      throw new Caught(`the deck was stacked at event ${event.seq}`);
+      throw new ProofViolation(`the deck was stacked at event ${event.seq}`);
     } else if (event.type === "gathered") {
       if (!this.#deals(event.by) || event.round !== view.round + (view.fresh ? 0 : 1)) {
-        throw new Caught(`nothing called for the gather at event ${event.seq}`);
+        throw new ProofViolation(`nothing called for the gather at event ${event.seq}`);
       }
     } else {
-      if (!this.#suits(event, steps)) throw new Caught(`event ${event.seq} moves cards as no command does`);
+      if (!this.#suits(event, steps)) throw new ProofViolation(`event ${event.seq} moves cards as no command does`);
       if ((event.type === "moved" && event.random) || steps.some((step) => step.shuffled)) this.doubts.add(BY_CHANCE);
       this.#onlyAtTheEnds(event, steps);
     }
@@ -127,7 +127,7 @@ export class Conduct {
     const back = steps.map((step) => [step.to, step.from, step.cards.length, deckEnds(step).reverse()]).reverse();
     const forth = (this.#undoable?.steps ?? []).map((step) => [step.from, step.to, step.cards.length, deckEnds(step)]);
     if (!this.#undoable || !same(back, forth)) {
-      throw new Caught(`the undo at event ${seq} is not the latest deal or move taken back`);
+      throw new ProofViolation(`the undo at event ${seq} is not the latest deal or move taken back`);
     }
   }
 
@@ -154,13 +154,13 @@ export class Conduct {
       const count = step.cards.length;
       const [take, put] = deckEnds(step);
       if (take && this.#view.fresh)
-        throw new Caught(`cards left the deck at event ${event.seq} before it was shuffled`);
+        throw new ProofViolation(`cards left the deck at event ${event.seq} before it was shuffled`);
       const fromTop = !take || same(take, run(0, count));
       const mayTake = fromTop || (event.type === "moved" && same(take, run(held - count, count)));
       held += (put ? count : 0) - (take ? count : 0);
       const mayPut = !put || same(put, run(0, count).reverse()) || same(put, run(held - count, count));
       if (!mayTake || !mayPut || (step.shuffled && step.to === "deck")) {
-        throw new Caught(`event ${event.seq} takes or puts cards in the middle of the deck`);
+        throw new ProofViolation(`event ${event.seq} takes or puts cards in the middle of the deck`);
       }
       if (!fromTop && !put) this.doubts.add(FROM_BELOW);
     }

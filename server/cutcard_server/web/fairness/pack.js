@@ -1,6 +1,6 @@
 // The cards that a table plays with, in pack order.
 
-import { Caught } from "./commitment.js";
+import { ProofViolation } from "./commitment.js";
 
 /** @import { View } from "../client/protocol.js" */
 
@@ -39,6 +39,6 @@ function named(name) {
 export function wholePack({ pack, custom, decks, jokers }) {
   const cards = custom ? custom.split(" ") : named(pack);
   const counted = isBelow(decks - 1, MOST_DECKS) && isBelow(jokers, 3) && (cards.length + jokers) * decks <= MOST_CARDS;
-  if (!cards.length || !cards.every(isCard) || !counted) throw new Caught("the record names no pack");
+  if (!cards.length || !cards.every(isCard) || !counted) throw new ProofViolation("the record names no pack");
   return sideBySide([...cards, ...["X1", "X2"].slice(0, jokers)], decks);
 }

@@ -4,10 +4,10 @@ import { PROOF_EVENT_TYPES, PROOF_EVENTS } from "../client/protocol.js";
 import { copyOf, fold } from "../client/view.js";
 import { same } from "./card_trace.js";
 import { checkedFold, checkPart, checkRound, failed, played, TOO_LONG } from "./checker.js";
-import { Caught, CUT_BYTES, randomHex } from "./commitment.js";
+import { CUT_BYTES, ProofViolation, randomHex } from "./commitment.js";
 import { add, endOf, evidenceFrom, touchesCards } from "./evidence.js";
 
-/** @import { Beginning, Memory, RootMemory } from "./checker.js" */
+/** @import { Beginning, ClientEvidence, RootEvidence } from "./checker.js" */
 /** @import { Evidence } from "./evidence.js" */
 /** @import { Entry, Proof, TableEvent, Verdict, View } from "../client/protocol.js" */
 
@@ -29,12 +29,12 @@ const AWAY = "this client was away for part of the round";
  * @property {number} [counted] Its events that count towards `PROOF_EVENTS`.
  * @property {string} [broken]
  * @property {Verdict} [verdict]
- * @typedef {{round: Round, finished: Round[], roots: [string, RootMemory][], unasked: number[],
+ * @typedef {{round: Round, finished: Round[], roots: [string, RootEvidence][], unasked: number[],
  *   shufflesAsked: number}} Saved
  */
 
 /** The round in play, and the finished ones whose verdicts have not been taken. */
-export class Witness {
+export class RoundLog {
   #round;
   #finished;
   #view;
@@ -42,13 +42,13 @@ export class Witness {
   /** @param {number} place @param {number} seq @param {View} view */
   static from(place, seq, view) {
     const round = evidenceFrom(place, seq, view);
-    return new Witness({ round, finished: [], roots: [], unasked: [], shufflesAsked: 0 });
+    return new RoundLog({ round, finished: [], roots: [], unasked: [], shufflesAsked: 0 });
   }
 
   /** @param {Saved} saved */
   constructor({ round, finished, roots, unasked, shufflesAsked }) {
-    /** @type {Memory} */
-    this.memory = { roots: new Map(roots), unasked: new Set(unasked) };
+    /** @type {ClientEvidence} */
+    this.clientEvidence = { roots: new Map(roots), unasked: new Set(unasked) };
     this.shufflesAsked = shufflesAsked;
     this.seq = endOf(round);
     this.#round = round;
@@ -59,14 +59,14 @@ export class Witness {
 
   /** @returns {Saved} */
   toJSON() {
-    const { memory, shufflesAsked } = this;
-    const [roots, unasked] = [[...memory.roots], [...memory.unasked]];
+    const { clientEvidence, shufflesAsked } = this;
+    const [roots, unasked] = [[...clientEvidence.roots], [...clientEvidence.unasked]];
     return { round: this.#round, finished: this.#finished, roots, unasked, shufflesAsked };
   }
 
   /** This page's one cut for a root, unless the dealer has acknowledged it. @param {string} root */
   cutToSend(root) {
-    const known = this.#about(root);
+    const known = this.#rootEvidence(root);
     if (known.cut && known.acknowledged) return null;
     known.cut ??= randomHex(CUT_BYTES);
     return known.cut;
@@ -74,7 +74,7 @@ export class Witness {
 
   /** @param {string} root */
   acknowledged(root) {
-    this.#about(root).acknowledged = true;
+    this.#rootEvidence(root).acknowledged = true;
   }
 
   /**
@@ -84,7 +84,8 @@ export class Witness {
   saw(event, missed) {
     const round = this.#round;
     try {
-      if (event.seq !== this.seq + 1) throw new Caught(`the dealer sent event ${event.seq} after event ${this.seq}`);
+      if (event.seq !== this.seq + 1)
+        throw new ProofViolation(`the dealer sent event ${event.seq} after event ${this.seq}`);
       checkedFold(this.#view, event);
     } catch (error) {
       round.verdict = failed(round.start.view.round, error);
@@ -99,13 +100,13 @@ export class Witness {
     this.seq = event.seq;
     add(round, event);
     if (PROOF_EVENT_TYPES.has(event.type)) round.counted = (round.counted ?? 0) + 1;
-    if (event.type === "shuffled" && event.root) this.#about(event.root).spent ??= event.seq;
+    if (event.type === "shuffled" && event.root) this.#rootEvidence(event.root).spent ??= event.seq;
     if (inOwnName && this.shufflesAsked) this.shufflesAsked -= 1;
-    else if (inOwnName) this.memory.unasked.add(event.seq);
+    else if (inOwnName) this.clientEvidence.unasked.add(event.seq);
     if (event.type === "gathered") {
-      this.#next(played(round.start, round.happened), { fromGather: true });
+      this.#beginNextRound(played(round.start, round.happened), { fromGather: true });
     } else if ((round.counted ?? 0) > PROOF_EVENTS || round.happened.length > KEPT_EVENTS) {
-      this.#breakOff(TOO_LONG, false, TOO_LONG);
+      this.#abandonRound(TOO_LONG, false, TOO_LONG);
     }
   }
 
@@ -113,7 +114,10 @@ export class Witness {
   caughtUp(view) {
     this.shufflesAsked = 0; // The commands of the page before are not sent again.
     if (this.#sameCards(view)) return;
-    this.#round.verdict = failed(this.#view.round, new Caught("the dealer came back with other cards for this round"));
+    this.#round.verdict = failed(
+      this.#view.round,
+      new ProofViolation("the dealer came back with other cards for this round"),
+    );
     this.lostTrack(this.seq, view);
   }
 
@@ -137,7 +141,7 @@ export class Witness {
     }
     this.#startOver(seq, view, view.root !== root);
     // The dealer knows this cut, so it must not count if the root comes back.
-    if (root && view.root !== root) delete this.#about(root).cut;
+    if (root && view.root !== root) delete this.#rootEvidence(root).cut;
   }
 
   /** The seqs between which the finished rounds that still need their proofs lie. */
@@ -171,7 +175,7 @@ export class Witness {
       else if (hasGap) this.#judgePart(round, AWAY);
       else if (!proof && mayBeTooLong(round)) {
         this.#judgePart(round, "the round began before this client came, and has no proof");
-      } else round.verdict = checkRound(start, happened, proof, this.memory);
+      } else round.verdict = checkRound(start, happened, proof, this.clientEvidence);
     }
   }
 
@@ -193,9 +197,9 @@ export class Witness {
   }
 
   /** @param {string} root */
-  #about(root) {
-    const known = this.memory.roots.get(root) ?? {};
-    this.memory.roots.set(root, known);
+  #rootEvidence(root) {
+    const known = this.clientEvidence.roots.get(root) ?? {};
+    this.clientEvidence.roots.set(root, known);
     return known;
   }
 
@@ -213,28 +217,28 @@ export class Witness {
     const wasPlayed = played(old.start, old.happened) || newRoot;
     // A root is used up only by a shuffle, and the deck is fresh again only in a later round.
     if ((seq <= this.seq && newRoot) || (wasPlayed && view.fresh && view.round <= number)) {
-      old.verdict = failed(number, new Caught("the dealer came back with another deck for this round"));
+      old.verdict = failed(number, new ProofViolation("the dealer came back with another deck for this round"));
     }
     this.seq = seq;
     this.#view = copyOf(view);
-    this.#breakOff(AWAY, view.round !== number && wasPlayed, view.fresh ? undefined : AWAY);
+    this.#abandonRound(AWAY, view.round !== number && wasPlayed, view.fresh ? undefined : AWAY);
   }
 
   /** @param {string} why @param {boolean} keep @param {string | undefined} broken */
-  #breakOff(why, keep, broken) {
+  #abandonRound(why, keep, broken) {
     this.#judgePart(this.#round, why);
-    this.#next(keep || this.#round.verdict?.status === "failed", { broken });
+    this.#beginNextRound(keep || this.#round.verdict?.status === "failed", { broken });
   }
 
   /** @param {Round} round @param {string} why */
   #judgePart(round, why) {
     if (round.verdict) return;
-    const verdicts = partsOf(round).map(({ start, happened }) => checkPart(start, happened, why, this.memory));
+    const verdicts = partsOf(round).map(({ start, happened }) => checkPart(start, happened, why, this.clientEvidence));
     round.verdict = verdicts.find(({ status }) => status === "failed") ?? verdicts[verdicts.length - 1];
   }
 
   /** @param {boolean} keep @param {Partial<Round>} next */
-  #next(keep, next) {
+  #beginNextRound(keep, next) {
     const old = this.#round;
     if (!this.#finished.length) this.#forgetBefore(beginningOf(old));
     if (old.broken) this.#judgePart(old, old.broken);
@@ -245,7 +249,7 @@ export class Witness {
 
   /** Some old roots are kept, since using one again is a cheat. @param {number} seq */
   #forgetBefore(seq) {
-    const { roots, unasked } = this.memory;
+    const { roots, unasked } = this.clientEvidence;
     for (const each of unasked) if (each <= seq) unasked.delete(each);
     for (const [root, { spent }] of roots) {
       if (roots.size > KEPT_ROOTS && (spent ?? 0) <= seq && root !== this.#view.root) roots.delete(root);

@@ -2,7 +2,7 @@
 
 import { toHex } from "./commitment.js";
 import { sha256 } from "./hashes.js";
-import { Witness } from "./round_log.js";
+import { RoundLog } from "./round_log.js";
 
 const KEY = "cutcard.witness";
 const MOST_CHARS = 1_000_000;
@@ -11,28 +11,28 @@ const SOON_MS = 250;
 /** @param {string} token */
 const ownerOf = (token) => toHex(sha256(new TextEncoder().encode(token)));
 
-/** What this tab saw at the place that the token holds. @param {string} token @returns {Witness | null} */
-export function recall(token) {
+/** What this tab saw at the place that the token holds. @param {string} token @returns {RoundLog | null} */
+export function loadRoundLog(token) {
   try {
-    const { owner, witness } = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
-    return owner === ownerOf(token) ? new Witness(witness) : null;
+    const { owner, witness: saved } = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
+    return owner === ownerOf(token) ? new RoundLog(saved) : null;
   } catch {
     return null;
   }
 }
 
 /** A tab has room for one. Without storage the page works on, and a reload costs that round its verdict. */
-export class Notebook {
+export class RoundLogStorage {
   #owner;
-  #witness;
+  #roundLog;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   #closing = new AbortController();
 
-  /** @param {string} token @param {Witness} witness */
-  constructor(token, witness) {
+  /** @param {string} token @param {RoundLog} roundLog */
+  constructor(token, roundLog) {
     this.#owner = ownerOf(token);
-    this.#witness = witness;
+    this.#roundLog = roundLog;
     const { signal } = this.#closing;
     globalThis.addEventListener?.("pagehide", () => this.write(), { signal });
     globalThis.document?.addEventListener("visibilitychange", () => this.write(), { signal });
@@ -47,7 +47,7 @@ export class Notebook {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#closing.signal.aborted) return;
-    const text = JSON.stringify({ owner: this.#owner, witness: this.#witness });
+    const text = JSON.stringify({ owner: this.#owner, witness: this.#roundLog });
     if (text.length > MOST_CHARS) return this.erase();
     try {
       sessionStorage.setItem(KEY, text);

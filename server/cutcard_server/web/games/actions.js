@@ -1,7 +1,7 @@
 // Controls made from a game's legal actions.
 
 /** @import {Child} from "../dom.js" */
-/** @import {Room} from "../table/table_controller.js" */
+/** @import {TableController} from "../table/table_controller.js" */
 /** @import {Legal} from "../client/protocol.js" */
 import { h } from "../dom.js";
 import { button, typed } from "../widgets.js";
@@ -20,16 +20,16 @@ export function nearest({ min = 0, max = min, step = 1 }, wanted) {
 
 /**
  * Quick sizes, a slider and a number, all setting `room.amount`.
- * @param {Room} room @param {Legal} legal @param {[string, number][]} sizes @param {number} [usual] until one is chosen
+ * @param {TableController} controller @param {Legal} legal @param {[string, number][]} sizes @param {number} [usual] until one is chosen
  */
-export function sizer(room, legal, sizes, usual) {
+export function amountPicker(controller, legal, sizes, usual) {
   if (!isRange(legal)) return null;
   const { min, max, step = 1 } = legal;
-  const amount = nearest(legal, room.amount ?? usual ?? null);
+  const amount = nearest(legal, controller.amount ?? usual ?? null);
   /** @param {number} wanted */
   const choose = (wanted) => {
-    room.amount = wanted;
-    room.draw();
+    controller.amount = wanted;
+    controller.draw();
   };
   const bounds = {
     min,
@@ -38,7 +38,7 @@ export function sizer(room, legal, sizes, usual) {
     oninput: (/** @type {Event} */ event) => typed(event) && choose(Number(typed(event))),
   };
   return h(
-    "div.sizer",
+    "div.amount-picker",
     { key: legal.action },
     sizes.map(([label, size]) =>
       button(label, () => choose(nearest(legal, size)), {
@@ -52,36 +52,37 @@ export function sizer(room, legal, sizes, usual) {
       inputmode: "numeric",
       "aria-label": "Amount",
       ...bounds,
-      value: room.amount ?? amount,
+      value: controller.amount ?? amount,
       onchange: () => choose(amount),
     }),
   );
 }
 
-/** Whether the picked cards are what the action needs. @param {Room} room @param {Legal} legal */
-export function fits(room, { cards, count = 1 }) {
-  const picked = room.holding.pickedCodes;
+/** Whether the picked cards are what the action needs. @param {TableController} controller @param {Legal} legal */
+export function fits(controller, { cards, count = 1 }) {
+  const picked = controller.selection.pickedCodes;
   return !cards || (picked.length === count && picked.every((code) => cards.includes(code)));
 }
 
 /**
  * The button that takes an action, with the amount and the cards now chosen.
- * @param {Room} room @param {Legal} legal
+ * @param {TableController} controller @param {Legal} legal
  * @param {{label?: Child, main?: boolean, choice?: string, amount?: number, cards?: string[]}} [how]
  */
-export function actionButton(room, legal, { label, main, choice, amount, cards } = {}) {
-  if ((legal.max ?? null) !== null) amount ??= nearest(legal, room.amount);
+export function actionButton(controller, legal, { label, main, choice, amount, cards } = {}) {
+  if ((legal.max ?? null) !== null) amount ??= nearest(legal, controller.amount);
   const words = [labelOf(legal.action), amount !== undefined && figure(amount), choice].filter(Boolean).join(" ");
   const act = () =>
-    room.act(legal.action, { amount, choice, cards: cards ?? (legal.cards && room.holding.pickedCodes) });
+    controller.act(legal.action, { amount, choice, cards: cards ?? (legal.cards && controller.selection.pickedCodes) });
   const key = `${legal.action} ${choice} ${cards}`;
-  return button(label ?? words, act, { key, class: { primary: main }, disabled: !cards && !fits(room, legal) });
+  return button(label ?? words, act, { key, class: { primary: main }, disabled: !cards && !fits(controller, legal) });
 }
 
-/** Dropping cards on the table takes the one action that they fit, if it needs nothing else. @param {Room} room */
-export function playPicked(room) {
-  const [only, other] = room.legal.filter((legal) => legal.cards && fits(room, legal));
-  if (only && !other && !only.choices && !isRange(only)) room.act(only.action, { cards: room.holding.pickedCodes });
+/** Dropping cards on the table takes the one action that they fit, if it needs nothing else. @param {TableController} controller */
+export function playPicked(controller) {
+  const [only, other] = controller.legal.filter((legal) => legal.cards && fits(controller, legal));
+  if (only && !other && !only.choices && !isRange(only))
+    controller.act(only.action, { cards: controller.selection.pickedCodes });
 }
 
 /** An amount on the felt, beside a chip. @param {number} amount @param {Child} [words] */

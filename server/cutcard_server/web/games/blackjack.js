@@ -1,6 +1,6 @@
 // Blackjack: the dealer's hand, and each seat's spots with their bets and totals.
 
-/** @import {Room} from "../table/table_controller.js" */
+/** @import {TableController} from "../table/table_controller.js" */
 /** @import {Layout} from "../types.js" */
 import { card, spread } from "../cards/card.js";
 import { h } from "../dom.js";
@@ -8,7 +8,7 @@ import { tab } from "../storage.js";
 import { pilesOf } from "../table/piles.js";
 import { primary } from "../widgets.js";
 import { figure, labelOf, signed } from "../words.js";
-import { actionButton, chips, nearest, sizer, tag } from "./actions.js";
+import { actionButton, amountPicker, chips, nearest, tag } from "./actions.js";
 
 /** @typedef {{pile: string, bet: number, total: number, soft: boolean, result: string | null}} Spot */
 /**
@@ -26,9 +26,9 @@ import { actionButton, chips, nearest, sizer, tag } from "./actions.js";
 /** @type {Record<string, string>} */
 const TONES = { blackjack: "good", win: "good", lose: "bad", bust: "bad", surrender: "bad" };
 
-/** @param {Room} room */
-function game(room) {
-  return /** @type {Public} */ (room.view.state?.public);
+/** @param {TableController} controller */
+function game(controller) {
+  return /** @type {Public} */ (controller.view.state?.public);
 }
 
 /** @param {number} total @param {boolean} soft */
@@ -36,23 +36,23 @@ function totalOf(total, soft) {
   return `${soft && total < 21 ? "soft " : ""}${total}`;
 }
 
-/** A seat's spots. The piles lead, since cards arrive before the state that counts them. @param {Room} room @param {number} seat */
-function spotsOf(room, seat) {
-  const { spots, spot: playing } = game(room);
+/** A seat's spots. The piles lead, since cards arrive before the state that counts them. @param {TableController} controller @param {number} seat */
+function spotsOf(controller, seat) {
+  const { spots, spot: playing } = game(controller);
   const own = spots[seat];
-  const names = new Set([...own.map((spot) => spot.pile), ...pilesOf(room, seat)]);
+  const names = new Set([...own.map((spot) => spot.pile), ...pilesOf(controller, seat)]);
   const drawn = [...names]
-    .filter((name) => room.pile(name).length)
+    .filter((name) => controller.pile(name).length)
     .map((name) => {
       const spot = own.find((each) => each.pile === name);
-      const active = own.length > 1 && room.turn === seat && spot === own[playing ?? -1];
+      const active = own.length > 1 && controller.turn === seat && spot === own[playing ?? -1];
       const words =
         spot?.result === "blackjack" ? "Blackjack" : spot?.total && totalOf(spot.total, spot.soft && !spot.result);
       const result = spot?.result && spot.result !== "blackjack" && h("span.outcome", null, labelOf(spot.result));
       return h(
         "div.spot",
         { key: name, class: { active } },
-        spread(name, room.pile(name)),
+        spread(name, controller.pile(name)),
         words ? tag([words, result], TONES[spot?.result ?? ""]) : null,
       );
     });
@@ -62,13 +62,13 @@ function spotsOf(room, seat) {
 /** @type {Layout} */
 export const blackjack = {
   house: true,
-  hand: (room) => spotsOf(room, room.place),
-  linger: ({ steps }) => (steps?.[0].to === "dealer" ? 250 : 0),
+  hand: (controller) => spotsOf(controller, controller.place),
+  pauseAfter: ({ steps }) => (steps?.[0].to === "dealer" ? 250 : 0),
 
-  centre(room) {
-    const { dealer_total: total, dealer_soft: soft, dealer_result: result, cut_card_out: lastHand } = game(room);
-    const { six_to_five: short, hit_soft_17: hits } = room.view.options;
-    const cards = room.pile("dealer");
+  centre(controller) {
+    const { dealer_total: total, dealer_soft: soft, dealer_result: result, cut_card_out: lastHand } = game(controller);
+    const { six_to_five: short, hit_soft_17: hits } = controller.view.options;
+    const cards = controller.pile("dealer");
     const words =
       result === "blackjack"
         ? "Blackjack"
@@ -80,53 +80,58 @@ export const blackjack = {
         cards.length ? spread("dealer", cards) : h("span.slot"),
         tag(total && cards.length ? words : "Dealer"),
       ),
-      h("p.print.large", null, `Blackjack pays ${short ? "6 to 5" : "3 to 2"}`),
-      h("p.print", null, lastHand ? "The cut card is out" : `Dealer ${hits ? "hits" : "stands on"} soft 17`),
+      h("p.felt-text.large", null, `Blackjack pays ${short ? "6 to 5" : "3 to 2"}`),
+      h("p.felt-text", null, lastHand ? "The cut card is out" : `Dealer ${hits ? "hits" : "stands on"} soft 17`),
     ];
   },
 
-  corners: (room) =>
-    h("div.shoe", { "data-pile": "deck" }, card(null, { "aria-hidden": true }), `Shoe ${room.pile("deck").length}`),
+  corners: (controller) =>
+    h(
+      "div.shoe",
+      { "data-pile": "deck" },
+      card(null, { "aria-hidden": true }),
+      `Shoe ${controller.pile("deck").length}`,
+    ),
 
-  seat(room, seat) {
-    const { spots, insurance } = game(room);
-    const { state } = room.view;
+  seat(controller, seat) {
+    const { spots, insurance } = game(controller);
+    const { state } = controller.view;
     const staked = spots[seat].reduce((sum, { bet }) => sum + bet, insurance[seat]);
     const won = state?.winnings?.[seat];
     const outcome = won !== undefined && tag(won ? signed(won) : "Push", won > 0 ? "good" : won < 0 ? "bad" : "");
     return {
       line: figure(state?.chips[seat] ?? 0),
-      cards: spotsOf(room, seat),
+      cards: spotsOf(controller, seat),
       tag: staked > 0 && (outcome || chips(staked)),
       won: (won ?? 0) > 0,
     };
   },
 
-  prompt(room) {
-    const { phase, spots, spot, dealer_total: dealer } = game(room);
+  prompt(controller) {
+    const { phase, spots, spot, dealer_total: dealer } = game(controller);
     if (phase === "betting") return "Place your bet";
     if (phase === "insurance") return "The dealer shows an ace. Insurance?";
-    const { total, soft } = spots[room.place][spot ?? 0];
+    const { total, soft } = spots[controller.place][spot ?? 0];
     return `Your turn: ${totalOf(total, soft)} against the dealer’s ${dealer === 11 ? "ace" : dealer}`;
   },
 
-  controls(room) {
-    const [first] = room.legal;
+  controls(controller) {
+    const [first] = controller.legal;
     if (first.action !== "bet") {
-      return room.legal.map((legal) =>
-        actionButton(room, legal, { main: ["hit", "stand", "decline"].includes(legal.action) }),
+      return controller.legal.map((legal) =>
+        actionButton(controller, legal, { main: ["hit", "stand", "decline"].includes(legal.action) }),
       );
     }
     const last = tab.get("bet", 0);
-    const amount = nearest(first, room.amount ?? last);
+    const amount = nearest(first, controller.amount ?? last);
     const sizes = [1, 2, 5, 10].map((times) => times * (first.min ?? 0)).filter((size) => size <= (first.max ?? 0));
     const bet = () => {
       tab.set("bet", amount);
-      room.act("bet", { amount });
+      controller.act("bet", { amount });
     };
     return [
-      sizer(
-        room,
+      amountPicker(
+        controller,
         first,
         sizes.map((size) => [figure(size), size]),
         last,
@@ -135,11 +140,11 @@ export const blackjack = {
     ];
   },
 
-  result(room) {
-    const { dealer_total: total, dealer_result: result, spots } = game(room);
+  result(controller) {
+    const { dealer_total: total, dealer_result: result, spots } = game(controller);
     const dealer = `The dealer ${result === "blackjack" ? "has blackjack" : `${result === "bust" ? "busts with" : "has"} ${total}`}.`;
-    if (!spots[room.place]?.length) return dealer;
-    const won = room.view.state?.winnings?.[room.place] ?? 0;
+    if (!spots[controller.place]?.length) return dealer;
+    const won = controller.view.state?.winnings?.[controller.place] ?? 0;
     return `${dealer} You ${won ? `${won > 0 ? "win" : "lose"} ${figure(Math.abs(won))}` : "break even"}.`;
   },
 };

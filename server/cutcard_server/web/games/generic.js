@@ -1,6 +1,6 @@
 // Tables whose rules the page does not know: a game installed at the dealer, or one with its own referee.
 
-/** @import {Room} from "../table/table_controller.js" */
+/** @import {TableController} from "../table/table_controller.js" */
 /** @import {Legal} from "../client/protocol.js" */
 /** @import {Layout} from "../types.js" */
 import { cardInText } from "../cards/card.js";
@@ -9,82 +9,87 @@ import { does } from "../table/naming.js";
 import { commonPiles, pile, pilesOf } from "../table/piles.js";
 import { form } from "../widgets.js";
 import { counted, figure, labelOf, listed, signed } from "../words.js";
-import { actionButton, isRange, playPicked, sizer, tag } from "./actions.js";
+import { actionButton, amountPicker, isRange, playPicked, tag } from "./actions.js";
 
-const FACTS_ON_THE_FELT = 4;
+const FIELDS_ON_THE_FELT = 4;
 
-/** @param {Room} room */
-function facts(room) {
-  return Object.entries(room.view.state?.public ?? room.view.notes).filter(
+/** @param {TableController} controller */
+function publicFields(controller) {
+  return Object.entries(controller.view.state?.public ?? controller.view.notes).filter(
     ([, value]) => value !== null && value !== "",
   );
 }
 
-/** @param {Room} room @param {Legal} legal */
-function buttons(room, legal) {
-  const held = room.pile(room.hand);
+/** @param {TableController} controller @param {Legal} legal */
+function buttons(controller, legal) {
+  const held = controller.pile(controller.hand);
   const elsewhere = (legal.cards ?? []).filter((code) => !held.includes(code));
   return (legal.choices ?? [undefined]).map((choice) => [
     (!legal.cards || elsewhere.length < legal.cards.length) &&
-      actionButton(room, legal, { choice, main: Boolean(legal.cards) }),
+      actionButton(controller, legal, { choice, main: Boolean(legal.cards) }),
     elsewhere.map((code) =>
-      actionButton(room, legal, { choice, cards: [code], label: [labelOf(legal.action), cardInText(code), choice] }),
+      actionButton(controller, legal, {
+        choice,
+        cards: [code],
+        label: [labelOf(legal.action), cardInText(code), choice],
+      }),
     ),
   ]);
 }
 
 /** @type {Layout} */
-export const plain = {
+export const generic = {
   order: "suit",
   drop: playPicked,
 
-  centre(room) {
-    const simple = facts(room).filter(([, value]) => typeof value !== "object");
+  centre(controller) {
+    const simple = publicFields(controller).filter(([, value]) => typeof value !== "object");
     return [
       h(
         "div.piles",
         null,
-        ["deck", ...commonPiles(room)].map((name) => pile(room, name)),
+        ["deck", ...commonPiles(controller)].map((name) => pile(controller, name)),
       ),
       h(
-        "div.facts",
+        "div.felt-notes",
         null,
-        simple.slice(0, FACTS_ON_THE_FELT).map(([name, value]) => tag(`${labelOf(name)}: ${value}`)),
+        simple.slice(0, FIELDS_ON_THE_FELT).map(([name, value]) => tag(`${labelOf(name)}: ${value}`)),
       ),
     ];
   },
 
-  seat(room, seat) {
-    const { state, options } = room.view;
+  seat(controller, seat) {
+    const { state, options } = controller.view;
     const won = state?.winnings?.[seat] ?? 0;
-    const piles = pilesOf(room, seat).map((name) => {
-      const seen = room.pile(name).flatMap((code) => (code ? cardInText(code) : []));
-      return tag([`${name.split(":")[0]} `, seen.length ? seen : room.pile(name).length]);
+    const piles = pilesOf(controller, seat).map((name) => {
+      const seen = controller.pile(name).flatMap((code) => (code ? cardInText(code) : []));
+      return tag([`${name.split(":")[0]} `, seen.length ? seen : controller.pile(name).length]);
     });
     return {
-      line: state && options.chips ? figure(state.chips[seat]) : counted(room.pile(`hand:${seat}`).length, "card"),
+      line:
+        state && options.chips ? figure(state.chips[seat]) : counted(controller.pile(`hand:${seat}`).length, "card"),
       tag: [won !== 0 && tag(signed(won), won > 0 ? "good" : "bad"), piles],
       won: won > 0,
     };
   },
 
-  prompt: (room) =>
-    room.legal.some(({ cards }) => cards) ? "Your turn. Pick from your hand, or choose below." : "Your turn",
+  prompt: (controller) =>
+    controller.legal.some(({ cards }) => cards) ? "Your turn. Pick from your hand, or choose below." : "Your turn",
 
-  controls(room) {
-    const range = room.legal.find(isRange);
-    return [range && sizer(room, range, []), room.legal.map((legal) => buttons(room, legal))];
+  controls(controller) {
+    const range = controller.legal.find(isRange);
+    return [range && amountPicker(controller, range, []), controller.legal.map((legal) => buttons(controller, legal))];
   },
 
-  result(room) {
-    const winners = (room.view.state?.winnings ?? []).flatMap((won, seat) =>
-      won > 0 ? `${does(room.name(seat), "win")} ${figure(won)}` : [],
+  result(controller) {
+    const winners = (controller.view.state?.winnings ?? []).flatMap((won, seat) =>
+      won > 0 ? `${does(controller.name(seat), "win")} ${figure(won)}` : [],
     );
     return listed(winners) || "The hand is over.";
   },
 
-  panel(room) {
-    const rows = facts(room).map(([name, value]) =>
+  panel(controller) {
+    const rows = publicFields(controller).map(([name, value]) =>
       h(
         "div",
         null,
@@ -92,21 +97,21 @@ export const plain = {
         h("dd", null, typeof value === "object" ? JSON.stringify(value) : String(value)),
       ),
     );
-    return rows.length > 0 && h("section.sheaf", { "aria-label": "The game", tabindex: 0 }, h("dl", null, rows));
+    return rows.length > 0 && h("section.side-section", { "aria-label": "The game", tabindex: 0 }, h("dl", null, rows));
   },
 };
 
 /** @type {Layout} */
 export const refereed = {
-  centre: plain.centre,
-  seat: plain.seat,
+  centre: generic.centre,
+  seat: generic.seat,
   prompt: () => "A referee runs this table. Tell it your move, with any cards picked.",
-  controls: (room) =>
+  controls: (controller) =>
     form(
       "inline",
       async ({ action }, element) => {
-        const cards = room.holding.pickedCodes;
-        if (await room.send({ type: "act", action, cards: cards.length ? cards : undefined })) element.reset();
+        const cards = controller.selection.pickedCodes;
+        if (await controller.send({ type: "act", action, cards: cards.length ? cards : undefined })) element.reset();
       },
       h("input", { name: "action", required: true, "aria-label": "Your move", placeholder: "play" }),
       h("button.button.primary", null, "Send"),

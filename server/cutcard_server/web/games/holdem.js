@@ -1,6 +1,6 @@
 // Hold'em: the board, pots, bets and their sizes.
 
-/** @import {Room} from "../table/table_controller.js" */
+/** @import {TableController} from "../table/table_controller.js" */
 /** @import {Legal} from "../client/protocol.js" */
 /** @import {Layout} from "../types.js" */
 import { card, fan } from "../cards/card.js";
@@ -8,7 +8,7 @@ import { h } from "../dom.js";
 import { hand } from "../table/hand.js";
 import { does } from "../table/naming.js";
 import { figure, labelOf, listed } from "../words.js";
-import { actionButton, chips, nearest, sizer, tag } from "./actions.js";
+import { actionButton, amountPicker, chips, nearest, tag } from "./actions.js";
 
 /**
  * @typedef {object} Public
@@ -25,30 +25,30 @@ import { actionButton, chips, nearest, sizer, tag } from "./actions.js";
 
 const BOARD_CARDS = 5;
 
-/** @param {Room} room */
-function game(room) {
-  return /** @type {Public} */ (room.view.state?.public);
+/** @param {TableController} controller */
+function game(controller) {
+  return /** @type {Public} */ (controller.view.state?.public);
 }
 
-/** The result, for as long as its cards are on the table. @param {Room} room */
-function resultOf(room) {
-  const { result } = game(room);
+/** The result, for as long as its cards are on the table. @param {TableController} controller */
+function resultOf(controller) {
+  const { result } = game(controller);
   // Every finished hand has a burn or a fold in the muck, and the next is dealt before its state arrives.
-  return room.pile("muck").length ? result : null;
+  return controller.pile("muck").length ? result : null;
 }
 
-/** @param {Room} room */
-function winningCards(room) {
-  const result = resultOf(room);
+/** @param {TableController} controller */
+function winningCards(controller) {
+  const result = resultOf(controller);
   const best = result?.hands.filter(({ seat }) => result.won[seat]).flatMap(({ best }) => best);
   return best?.length ? best : null;
 }
 
-/** A pot-sized raise is a call, and then the whole pot again. @param {Room} room @param {Legal} legal @returns {[string, number][]} */
-function sizes(room, legal) {
-  const { pot, bets } = game(room);
+/** A pot-sized raise is a call, and then the whole pot again. @param {TableController} controller @param {Legal} legal @returns {[string, number][]} */
+function sizes(controller, legal) {
+  const { pot, bets } = game(controller);
   const high = Math.max(...bets);
-  const called = pot + high - bets[room.place];
+  const called = pot + high - bets[controller.place];
   return [
     ["½ pot", high + called / 2],
     ["Pot", high + called],
@@ -61,66 +61,70 @@ export const holdem = {
   winningCards,
 
   /** A folded or beaten hand stays in sight, dimmed, to be compared with the winner's. */
-  hand(room) {
-    if (room.holding.cards.length || !game(room).folded[room.place]) return hand(room);
-    const cards = room.holding.last.map((code) => card(code, { class: { dim: true } }));
+  hand(controller) {
+    if (controller.selection.cards.length || !game(controller).folded[controller.place]) return hand(controller);
+    const cards = controller.selection.last.map((code) => card(code, { class: { dim: true } }));
     return fan(cards, { role: "group", "aria-label": "Your mucked cards" });
   },
 
-  linger: ({ steps }) => (steps?.[0].to === "board" ? 500 : 0),
+  pauseAfter: ({ steps }) => (steps?.[0].to === "board" ? 500 : 0),
 
-  centre(room) {
-    const { pot, pots } = game(room);
-    const { small_blind: small, big_blind: big } = room.view.options;
-    const [board, lit] = [room.pile("board"), winningCards(room)];
+  centre(controller) {
+    const { pot, pots } = game(controller);
+    const { small_blind: small, big_blind: big } = controller.view.options;
+    const [board, winning] = [controller.pile("board"), winningCards(controller)];
     const places = Array.from({ length: BOARD_CARDS }, (_, at) =>
-      board[at] ? card(board[at], { "data-at": at, class: { dim: lit && !lit.includes(board[at]) } }) : h("span.slot"),
+      board[at]
+        ? card(board[at], { "data-at": at, class: { dim: winning && !winning.includes(board[at]) } })
+        : h("span.slot"),
     );
     const split = pots.length > 1 && pots.map(({ amount }, index) => `${index ? "Side" : "Main"} ${figure(amount)}`);
     return [
       h("div.pot", { "data-pile": "deck" }, pot > 0 && chips(pot, "Pot ")),
       h("div.board", { "data-pile": "board", role: "group", "aria-label": "Board" }, places),
-      h("p.print", null, split ? split.join(" · ") : `No limit · blinds ${figure(small)} / ${figure(big)}`),
+      h("p.felt-text", null, split ? split.join(" · ") : `No limit · blinds ${figure(small)} / ${figure(big)}`),
     ];
   },
 
-  seat(room, seat) {
-    const { bets, folded, all_in: allIn, actions, street, players } = game(room);
-    const result = resultOf(room);
+  seat(controller, seat) {
+    const { bets, folded, all_in: allIn, actions, street, players } = game(controller);
+    const result = resultOf(controller);
     const won = result?.won[seat] ?? 0;
     const last = actions.findLast((action) => action[1] === seat && action[0] === street)?.[2];
-    const look = {
-      line: allIn[seat] && !result ? "all in" : figure(room.view.state?.chips[seat] ?? 0),
+    const display = {
+      line: allIn[seat] && !result ? "all in" : figure(controller.view.state?.chips[seat] ?? 0),
       out: street !== null && (folded[seat] || !players.includes(seat)),
       won: won > 0,
     };
-    if (won) return { ...look, tag: tag(`Wins ${figure(won)}`, "good") };
-    if (bets[seat]) return { ...look, tag: chips(bets[seat]) };
-    return { ...look, tag: !result && (last === "check" || last === "fold") && tag(labelOf(last)) };
+    if (won) return { ...display, tag: tag(`Wins ${figure(won)}`, "good") };
+    if (bets[seat]) return { ...display, tag: chips(bets[seat]) };
+    return { ...display, tag: !result && (last === "check" || last === "fold") && tag(labelOf(last)) };
   },
 
-  prompt(room) {
-    const call = room.legal.find(({ action }) => action === "call");
-    if (game(room).street === "showdown") return "Show your hand, or muck it?";
+  prompt(controller) {
+    const call = controller.legal.find(({ action }) => action === "call");
+    if (game(controller).street === "showdown") return "Show your hand, or muck it?";
     return call ? `Your turn: ${figure(call.min ?? 0)} to call` : "Your turn";
   },
 
-  controls: (room) => [
-    room.legal.map((legal) => ["bet", "raise"].includes(legal.action) && sizer(room, legal, sizes(room, legal))),
-    room.legal.map((legal) => {
+  controls: (controller) => [
+    controller.legal.map(
+      (legal) => ["bet", "raise"].includes(legal.action) && amountPicker(controller, legal, sizes(controller, legal)),
+    ),
+    controller.legal.map((legal) => {
       if (!["bet", "raise"].includes(legal.action))
-        return actionButton(room, legal, { main: ["check", "call"].includes(legal.action) });
-      const amount = nearest(legal, room.amount);
+        return actionButton(controller, legal, { main: ["check", "call"].includes(legal.action) });
+      const amount = nearest(legal, controller.amount);
       const verb = amount === legal.max ? "All in" : legal.action === "bet" ? "Bet" : "Raise to";
-      return actionButton(room, legal, { label: `${verb} ${figure(amount)}` });
+      return actionButton(controller, legal, { label: `${verb} ${figure(amount)}` });
     }),
   ],
 
-  result(room) {
-    const result = resultOf(room);
+  result(controller) {
+    const result = resultOf(controller);
     const winners = result?.won.flatMap((won, seat) => {
       const shown = result.hands.find((each) => each.seat === seat);
-      return won ? `${does(room.name(seat), "win")} ${figure(won)}${shown ? ` with ${shown.name}` : ""}` : [];
+      return won ? `${does(controller.name(seat), "win")} ${figure(won)}${shown ? ` with ${shown.name}` : ""}` : [];
     });
     return winners && listed(winners);
   },

@@ -4,7 +4,7 @@
 /** @import {Layout} from "../types.js" */
 import { blackjack } from "./blackjack.js";
 import { free } from "./free.js";
-import { plain, refereed } from "./generic.js";
+import { generic, refereed } from "./generic.js";
 import { holdem } from "./holdem.js";
 import { pinochle } from "./pinochle.js";
 
@@ -12,6 +12,6 @@ const GAMES = new Map(Object.entries({ blackjack, holdem, pinochle }));
 
 /** @param {View} view @returns {Layout} */
 export function layoutOf(view) {
-  if (view.game) return GAMES.get(view.game) ?? plain;
+  if (view.game) return GAMES.get(view.game) ?? generic;
   return view.referee ? refereed : free;
 }

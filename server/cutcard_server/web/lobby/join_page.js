@@ -2,15 +2,15 @@
 
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
-import { keptSeats } from "../storage.js";
+import { savedSeats } from "../storage.js";
 import { brand, button, form } from "../widgets.js";
 import { spaced } from "../words.js";
-import { flourish, nameField, notice } from "./widgets.js";
+import { decorativeCards, nameField, notice } from "./widgets.js";
 
 /** @param {Lobby} lobby @param {string} table */
-export function door(lobby, table) {
-  if (lobby.resuming) return h("main.lobby.door", null, brand(), h("h1", null, "Finding your seat…"));
-  const kept = keptSeats().filter((seat) => seat.table === table);
+export function joinPage(lobby, table) {
+  if (lobby.resuming) return h("main.lobby.join-page", null, brand(), h("h1", null, "Finding your seat…"));
+  const kept = savedSeats().filter((seat) => seat.table === table);
   const full = lobby.refused === "table_full";
   const gone = lobby.refused === "no_such_table";
   const choices = [
@@ -26,10 +26,10 @@ export function door(lobby, table) {
     button("Just watch", () => lobby.enter({ type: "join", table, watch: true }), { class: { primary: full } }),
   ];
   return h(
-    "main.lobby.door",
+    "main.lobby.join-page",
     null,
     brand(),
-    flourish("Js Qh Kc Ad"),
+    decorativeCards("Js Qh Kc Ad"),
     h("h1", null, gone ? "No table here" : kept.length ? "Welcome back" : "Come and play cards"),
     h("p.lead", null, "Table ", h("b.code", null, spaced(table)), lobby.about && [h("br", null), lobby.about]),
     form("panel", () => lobby.enter({ type: "join", table }), notice(lobby), !gone && choices),

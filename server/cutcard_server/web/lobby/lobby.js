@@ -5,8 +5,8 @@
 import { h, render } from "../dom.js";
 import { browser, forgetSeat } from "../storage.js";
 import { refusalOf, titleOf } from "../words.js";
-import { door } from "./join_page.js";
-import { start } from "./start_page.js";
+import { joinPage } from "./join_page.js";
+import { startPage } from "./start_page.js";
 
 const LIST_EVERY_MS = 5000;
 
@@ -20,7 +20,7 @@ export class Lobby {
   /** The game picked, or "" for a free table. */
   game = browser.get("game", "holdem");
   name = browser.get("name", "");
-  standIn = `Guest ${10 + Math.floor(Math.random() * 90)}`;
+  defaultName = `Guest ${10 + Math.floor(Math.random() * 90)}`;
   /** What is played behind this door and who opened it, once known. */
   about = "";
   notice = "";
@@ -49,7 +49,7 @@ export class Lobby {
     this.#shown = true;
     document.title = "cutcard";
     this.draw();
-    if (table) return this.resuming || notice ? undefined : this.#peek(table);
+    if (table) return this.resuming || notice ? undefined : this.#describeTable(table);
     this.#timer = window.setInterval(() => this.#online && !document.hidden && this.#list(), LIST_EVERY_MS);
     await this.#list();
   }
@@ -68,7 +68,7 @@ export class Lobby {
   draw() {
     if (!this.#shown) return;
     const away = !this.#online && h("p.toast", { role: "status" }, "Trying to reach the dealer…");
-    render(this.#page, [this.table ? door(this, this.table) : start(this), away]);
+    render(this.#page, [this.table ? joinPage(this, this.table) : startPage(this), away]);
   }
 
   /** @param {string} table @param {string} token */
@@ -82,7 +82,7 @@ export class Lobby {
   }
 
   /** A player who has given no name is asked for one at the table's door. @param {string} table */
-  knock(table, watch = false) {
+  joinByCode(table, watch = false) {
     if (watch || this.name.trim() || !table) this.enter({ type: "join", table, watch });
     else location.assign(`/t/${table}`);
   }
@@ -92,7 +92,7 @@ export class Lobby {
     browser.set("name", this.name.trim());
     this.inviting = command.type === "create" && !bots;
     return this.#attempt(async () => {
-      await this.#client.send({ ...command, name: this.name.trim() || this.standIn });
+      await this.#client.send({ ...command, name: this.name.trim() || this.defaultName });
       await Promise.all(Array.from({ length: bots }, () => this.#client.send({ type: "bot" })));
     });
   }
@@ -113,7 +113,7 @@ export class Lobby {
   }
 
   /** The public record says whether the table exists, and reading it changes nothing. @param {string} table */
-  async #peek(table) {
+  async #describeTable(table) {
     try {
       const first = (await this.#client.send({ type: "record", table })).entries?.[0];
       if (this.table !== table || !first || !("view" in first)) return;

@@ -2,11 +2,11 @@
 
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
-import { browser, keptSeats } from "../storage.js";
+import { browser, savedSeats } from "../storage.js";
 import { brand, button, field, form } from "../widgets.js";
 import { counted, spaced, titleOf } from "../words.js";
 import { creation, optionFields, packField } from "./options.js";
-import { flourish, nameField, notice } from "./widgets.js";
+import { decorativeCards, nameField, notice } from "./widgets.js";
 
 const SEATS_LISTED = 3;
 
@@ -19,15 +19,15 @@ const TILES = new Map([
 ]);
 
 /** @param {Lobby} lobby */
-export function start(lobby) {
+export function startPage(lobby) {
   return h(
-    "main.lobby.start",
+    "main.lobby.start-page",
     null,
     h(
       "header.hero",
       null,
       brand(),
-      flourish("Tc Jd Qs Kh As"),
+      decorativeCards("Tc Jd Qs Kh As"),
       h("h1", null, "Pull up a chair."),
       h("p.lead", null, "Send a link, and your friends are holding cards. Nothing to install, and no account."),
     ),
@@ -79,16 +79,16 @@ function tile(lobby, name, checked) {
     "label.tile",
     { key: name, class: { checked } },
     h("input", { type: "radio", name: "game", checked, onchange }),
-    flourish(cards),
+    decorativeCards(cards),
     h("span", null, h("b", null, TILES.has(name) ? titleOf({ game: name }) : game?.title), h("small", null, line)),
   );
 }
 
 /** @param {Lobby} lobby */
 function joining(lobby) {
-  const kept = keptSeats().slice(0, SEATS_LISTED);
+  const kept = savedSeats().slice(0, SEATS_LISTED);
   /** A pasted link works too. @param {Record<string, string>} fields */
-  const join = ({ code }) => lobby.knock(code.replace(/^.*\/t\/|#.*|[^a-z\d]/gi, "").slice(0, 32));
+  const join = ({ code }) => lobby.joinByCode(code.replace(/^.*\/t\/|#.*|[^a-z\d]/gi, "").slice(0, 32));
   /** @param {string} title @param {string} line @param {import("../dom.js").Child} action */
   const row = (title, line, action) =>
     h("li", null, h("span", null, h("b", null, title), h("small", null, line)), action);
@@ -99,7 +99,7 @@ function joining(lobby) {
     row(
       titleOf(kind),
       `${counted(free ?? 0, "free seat")}${host ? `, with ${host}` : ""}`,
-      button(free ? "Join" : "Watch", () => lobby.knock(table, !free)),
+      button(free ? "Join" : "Watch", () => lobby.joinByCode(table, !free)),
     ),
   );
   const code = h("input", { name: "code", required: true, autocapitalize: "characters", spellcheck: "false" });

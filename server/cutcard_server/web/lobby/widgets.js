@@ -8,11 +8,11 @@ import { field, typed } from "../widgets.js";
 const NAME_CHARS = 40;
 
 /** A hand of cards as an ornament. @param {string} codes with spaces between, and `-` for a back */
-export function flourish(codes) {
+export function decorativeCards(codes) {
   const cards = codes
     .split(" ")
     .map((code, at, all) => card(code === "-" ? null : code, { vars: { lean: at - (all.length - 1) / 2 } }));
-  return h("span.flourish", { "aria-hidden": true }, cards);
+  return h("span.decorative-cards", { "aria-hidden": true }, cards);
 }
 
 /** @param {Lobby} lobby */
@@ -21,7 +21,7 @@ export function nameField(lobby) {
   const oninput = (event) => {
     lobby.name = typed(event);
   };
-  const props = { value: lobby.name, placeholder: lobby.standIn, maxlength: NAME_CHARS, autocomplete: "nickname" };
+  const props = { value: lobby.name, placeholder: lobby.defaultName, maxlength: NAME_CHARS, autocomplete: "nickname" };
   return field("Your name", h("input", { ...props, oninput }));
 }
 

@@ -3,19 +3,19 @@
 import { inviteSheet } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
 /** @import {GameState} from "../client/protocol.js" */
-/** @import {Room} from "./table_controller.js" */
+/** @import {TableController} from "./table_controller.js" */
 import { h } from "../dom.js";
 import { button, primary } from "../widgets.js";
 import { figure } from "../words.js";
 import { hand } from "./hand.js";
 
-/** @param {Room} room */
-export function dock(room) {
-  const { layout, secondsLeft } = room;
-  const [prompt, controls] = nextStep(room);
-  const mine = room.legal.length > 0;
+/** @param {TableController} controller */
+export function actionBar(controller) {
+  const { layout, secondsLeft } = controller;
+  const [prompt, controls] = nextStep(controller);
+  const mine = controller.legal.length > 0;
   return h(
-    "section.dock",
+    "section.action-bar",
     { "aria-label": "Your place", class: { mine } },
     h(
       "div.prompt",
@@ -23,52 +23,53 @@ export function dock(room) {
       h("p", { role: "status" }, prompt),
       mine && secondsLeft !== null && h("span.seconds", { role: "timer" }, `${Math.ceil(secondsLeft)} s`),
     ),
-    room.seat !== null && h("div.hand", { "data-drop": room.hand }, (layout.hand ?? hand)(room)),
+    controller.seat !== null && h("div.hand", { "data-drop": controller.hand }, (layout.hand ?? hand)(controller)),
     h("div.controls", null, controls),
   );
 }
 
-/** @param {Room} room @returns {Child[]} the words and the buttons */
-function nextStep(room) {
-  const { layout, view } = room;
+/** @param {TableController} controller @returns {Child[]} the words and the buttons */
+function nextStep(controller) {
+  const { layout, view } = controller;
   const { state } = view;
   const vacant = view.people.filter(({ place }) => place < view.seats).length < view.seats;
   if (state?.stopped) return [`The game has stopped: ${state.stopped}.`];
-  if (room.seat === null) {
+  if (controller.seat === null) {
     const sit = () => {
-      room.wantsSeat = true;
-      room.send({ type: "leave" });
+      controller.wantsSeat = true;
+      controller.send({ type: "leave" });
     };
-    const result = state?.winnings && layout.result?.(room);
-    return [result || "You are watching.", vacant && !room.hosting && primary("Take a seat", sit)];
+    const result = state?.winnings && layout.result?.(controller);
+    return [result || "You are watching.", vacant && !controller.hosting && primary("Take a seat", sit)];
   }
-  if (room.dealing) return ["Dealing…"];
-  if (!state || room.legal.length) return [layout.prompt(room), layout.controls(room)];
-  return waiting(room, state, room.seat, vacant);
+  if (controller.dealing) return ["Dealing…"];
+  if (!state || controller.legal.length) return [layout.prompt(controller), layout.controls(controller)];
+  return waiting(controller, state, controller.seat, vacant);
 }
 
-/** @param {Room} room @param {GameState} state @param {number} seat @param {boolean} vacant @returns {Child[]} */
-function waiting(room, state, seat, vacant) {
-  const { turn, view } = room;
+/** @param {TableController} controller @param {GameState} state @param {number} seat @param {boolean} vacant @returns {Child[]} */
+function waiting(controller, state, seat, vacant) {
+  const { turn, view } = controller;
   const { chips, min_bet: stake = 1, hands } = view.options;
-  const result = state.winnings && room.layout.result?.(room);
+  const result = state.winnings && controller.layout.result?.(controller);
   if (state.sitting_out?.includes(seat) && (turn === null || !state.playing?.includes(seat))) {
-    return ["You are sitting out.", primary("Deal me in", () => room.send({ type: "sit" }))];
+    return ["You are sitting out.", primary("Deal me in", () => controller.send({ type: "sit" }))];
   }
   if (chips && state.chips[seat] < stake && !view.options.top_up && (turn === null || !state.playing?.includes(seat))) {
     return [
       result || "You are out of chips.",
-      primary(`Rebuy for ${figure(chips)}`, () => room.send({ type: "rebuy" })),
+      primary(`Rebuy for ${figure(chips)}`, () => controller.send({ type: "rebuy" })),
     ];
   }
   if (turn !== null) {
-    const person = room.person(turn);
+    const person = controller.person(turn);
     if (person && !person.present && !person.bot) {
-      const standIn = room.hosting && button("Let a bot take over", () => room.send({ type: "bot", seat: turn }));
-      return [`Waiting for ${room.name(turn)}, who is away`, standIn];
+      const botButton =
+        controller.hosting && button("Let a bot take over", () => controller.send({ type: "bot", seat: turn }));
+      return [`Waiting for ${controller.name(turn)}, who is away`, botButton];
     }
     if (!state.playing?.includes(seat)) return ["You will be dealt into the next hand."];
-    return [turn === seat ? "" : `Waiting for ${room.name(turn)}…`];
+    return [turn === seat ? "" : `Waiting for ${controller.name(turn)}…`];
   }
   if (hands && state.hand >= hands) return [result, h("p.aside", null, "That was the last hand.")];
   const ready = view.people.filter(
@@ -84,8 +85,8 @@ function waiting(room, state, seat, vacant) {
   return [
     `Waiting for ${missing === 1 ? "one more player" : `${missing} more players`}`,
     vacant && [
-      primary("Invite friends", () => room.open(inviteSheet)),
-      room.hosting && button("Add a bot", () => room.send({ type: "bot" })),
+      primary("Invite friends", () => controller.open(inviteSheet)),
+      controller.hosting && button("Add a bot", () => controller.send({ type: "bot" })),
     ],
   ];
 }

@@ -1,17 +1,17 @@
 // Dragging with a mouse or a finger: from the hand or a pile, to a pile, a seat or a place in the hand.
 
-/** @import {Room} from "./table_controller.js" */
-import { ghostOf } from "./card_animation.js";
+/** @import {TableController} from "./table_controller.js" */
+import { floatingCard } from "./card_animation.js";
 
 /** A press that moves less than this is a tap. */
 const TAP_PX = 8;
 
-/** @param {Room} room @param {AbortSignal} signal ends the watch */
-export function watchDrags(room, signal) {
+/** @param {TableController} controller @param {AbortSignal} signal ends the watch */
+export function watchDrags(controller, signal) {
   /** @param {PointerEvent} press */
   const begin = (press) => {
     const source = press.target instanceof Element && press.target.closest("[data-drag]");
-    if (source instanceof HTMLElement && press.isPrimary && !press.button) follow(room, source, press);
+    if (source instanceof HTMLElement && press.isPrimary && !press.button) follow(controller, source, press);
   };
   addEventListener("pointerdown", begin, { signal });
 }
@@ -23,30 +23,31 @@ function targetUnder({ clientX, clientY }) {
   );
 }
 
-/** @param {Room} room @param {HTMLElement} source @param {PointerEvent} press */
-function follow(room, source, press) {
+/** @param {TableController} controller @param {HTMLElement} source @param {PointerEvent} press */
+function follow(controller, source, press) {
   const { drag: from = "", key } = source.dataset;
   const dragging = new AbortController();
   const { signal } = dragging;
   /** @type {HTMLElement | null} */
-  let ghost = null;
+  let floating = null;
   /** @type {HTMLElement | null} */
   let over = null;
 
   /** @param {PointerEvent} event */
   const move = (event) => {
     const [x, y] = [event.clientX - press.clientX, event.clientY - press.clientY];
-    if (!ghost && Math.hypot(x, y) < TAP_PX) return;
-    if (!ghost) {
+    if (!floating && Math.hypot(x, y) < TAP_PX) return;
+    if (!floating) {
       const model = source.querySelector('[data-at="0"]') ?? source;
       const box = model.getBoundingClientRect();
-      ghost = ghostOf(model, box.width, box);
-      ghost.classList.add("held");
-      if (key && !room.holding.picked.has(key)) room.holding.picked = new Set([key]);
-      if (key && room.holding.picked.size > 1) ghost.dataset.count = String(room.holding.picked.size);
-      room.draw();
+      floating = floatingCard(model, box.width, box);
+      floating.classList.add("held");
+      if (key && !controller.selection.picked.has(key)) controller.selection.picked = new Set([key]);
+      if (key && controller.selection.picked.size > 1)
+        floating.dataset.count = String(controller.selection.picked.size);
+      controller.draw();
     }
-    ghost.style.translate = `${x}px ${y}px`;
+    floating.style.translate = `${x}px ${y}px`;
     over?.removeAttribute("data-over");
     over = targetUnder(event);
     over?.setAttribute("data-over", "");
@@ -55,8 +56,8 @@ function follow(room, source, press) {
   /** @param {PointerEvent} event */
   const end = (event) => {
     dragging.abort();
-    if (!ghost) return;
-    ghost.remove();
+    if (!floating) return;
+    floating.remove();
     over?.removeAttribute("data-over");
     swallowClick();
     const to = event.type === "pointerup" ? targetUnder(event)?.dataset.drop : undefined;
@@ -66,10 +67,10 @@ function follow(room, source, press) {
         const box = card.getBoundingClientRect();
         return box.left > event.clientX && box.bottom > event.clientY;
       });
-      room.holding.putBefore(next?.dataset.key);
-      room.holding.picked.clear();
-    } else if (to && to !== from) room.layout.drop?.(room, from, to);
-    room.draw();
+      controller.selection.putBefore(next?.dataset.key);
+      controller.selection.picked.clear();
+    } else if (to && to !== from) controller.layout.drop?.(controller, from, to);
+    controller.draw();
   };
 
   addEventListener("pointermove", move, { signal });

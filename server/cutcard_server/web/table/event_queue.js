@@ -4,13 +4,13 @@
 /** @import {TableEvent} from "../types.js" */
 
 /** With this many movements waiting, they go twice as fast; and so on. */
-const MOVES_BEFORE_HURRYING = 8;
+const MOVES_PER_SPEEDUP = 8;
 /** With more events than this waiting, the table jumps ahead. */
 const EVENTS_WAITING = 80;
 
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export class Pace {
+export class EventQueue {
   /** @type {[TableEvent, View][]} */
   #waiting = [];
   #timer = 0;
@@ -42,7 +42,7 @@ export class Pace {
     this.#timer = 0;
     for (let next = this.#waiting.shift(); next; next = this.#waiting.shift()) {
       const moves = this.#waiting.filter(([event]) => event.steps?.length).length;
-      const wait = this.#show(...next, stillness.matches ? 0 : 1 + moves / MOVES_BEFORE_HURRYING);
+      const wait = this.#show(...next, reducedMotion.matches ? 0 : 1 + moves / MOVES_PER_SPEEDUP);
       if (wait) {
         this.#timer = window.setTimeout(() => this.#next(), wait);
         return;

@@ -1,72 +1,75 @@
 // The viewer's own cards, to be picked by tap, drag or keyboard.
 
-/** @import {Held} from "./hand_selection.js" */
-/** @import {Room} from "./table_controller.js" */
+/** @import {HandCard} from "./hand_selection.js" */
+/** @import {TableController} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 
 /** The least of a card that stays uncovered, and the room for the last one. Past that, the hand takes another row. */
-const SLIVER_PX = 21;
+const LEAST_VISIBLE_PX = 21;
 const LAST_CARD_PX = 84;
 
 /** @type {Record<string, number>} */
-const WAYS = { ArrowLeft: -1, ArrowRight: 1 };
+const DIRECTIONS = { ArrowLeft: -1, ArrowRight: 1 };
 
-/** @param {Room} room */
-export function hand(room) {
-  const { holding, legal } = room;
+/** @param {TableController} controller */
+export function hand(controller) {
+  const { selection, legal } = controller;
   const asked = legal.filter((each) => each.cards);
-  const lit = room.layout.winningCards?.(room);
-  /** @param {Held} held */
-  const usable = (held) => !room.view.game || asked.some((each) => each.cards?.includes(held.code));
-  const stop = holding.cards.find((held) => held.key === holding.focused) ?? holding.cards.find(usable);
-  const cards = holding.cards.map((held) =>
+  const winning = controller.layout.winningCards?.(controller);
+  /** @param {HandCard} held */
+  const usable = (held) => !controller.view.game || asked.some((each) => each.cards?.includes(held.code));
+  const tabStop = selection.cards.find((held) => held.key === selection.focused) ?? selection.cards.find(usable);
+  const cards = selection.cards.map((held) =>
     card(held.code, {
       key: held.key,
       "data-key": held.key,
       "data-at": held.at,
-      "data-drag": room.hand,
+      "data-drag": controller.hand,
       "aria-label": spoken(held.code) + (held.shown ? ", shown" : ""),
-      "aria-pressed": holding.picked.has(held.key),
+      "aria-pressed": selection.picked.has(held.key),
       "aria-disabled": !usable(held),
-      tabindex: held === (stop ?? holding.cards[0]) ? 0 : -1,
-      class: { shown: held.shown && !lit, dim: lit ? !lit.includes(held.code) : asked.length > 0 && !usable(held) },
-      onclick: () => usable(held) && pick(room, held),
-      onkeydown: (/** @type {KeyboardEvent} */ event) => steer(room, held, event),
+      tabindex: held === (tabStop ?? selection.cards[0]) ? 0 : -1,
+      class: {
+        shown: held.shown && !winning,
+        dim: winning ? !winning.includes(held.code) : asked.length > 0 && !usable(held),
+      },
+      onclick: () => usable(held) && pick(controller, held),
+      onkeydown: (/** @type {KeyboardEvent} */ event) => onKeyDown(controller, held, event),
     }),
   );
-  const fitting = Math.max(13, Math.floor((room.stage.width - LAST_CARD_PX) / SLIVER_PX) + 1);
+  const fitting = Math.max(13, Math.floor((controller.area.width - LAST_CARD_PX) / LEAST_VISIBLE_PX) + 1);
   const perRow = Math.ceil(cards.length / Math.ceil(cards.length / fitting)) || 1;
-  const props = { perRow, role: "toolbar", "aria-label": "Your hand", "data-pile": room.hand };
+  const props = { perRow, role: "toolbar", "aria-label": "Your hand", "data-pile": controller.hand };
   return fan(cards, { ...props, class: { rows: perRow < cards.length } });
 }
 
-/** Where a game wants one card, a second tap on it plays it. @param {Room} room @param {Held} held */
-function pick(room, held) {
-  const { picked } = room.holding;
-  const fitting = room.legal.filter((each) => each.cards?.includes(held.code));
+/** Where a game wants one card, a second tap on it plays it. @param {TableController} controller @param {HandCard} held */
+function pick(controller, held) {
+  const { picked } = controller.selection;
+  const fitting = controller.legal.filter((each) => each.cards?.includes(held.code));
   const single = fitting.length > 0 && fitting.every((each) => (each.count ?? 1) === 1);
-  room.holding.focused = held.key;
+  controller.selection.focused = held.key;
   if (picked.has(held.key)) {
-    if (single && fitting.length === 1) room.layout.drop?.(room, room.hand, "table");
+    if (single && fitting.length === 1) controller.layout.drop?.(controller, controller.hand, "table");
     picked.delete(held.key);
   } else {
     if (single) picked.clear();
     picked.add(held.key);
   }
-  room.draw();
+  controller.draw();
 }
 
-/** Arrows move along the hand, and with Shift carry the card. @param {Room} room @param {Held} held @param {KeyboardEvent} event */
-function steer(room, held, event) {
-  const { holding } = room;
-  const way = WAYS[event.key];
-  if (event.key === "Escape") holding.picked.clear();
-  else if (!way) return;
-  else if (event.shiftKey) holding.nudge(held.key, way);
+/** Arrows move along the hand, and with Shift carry the card. @param {TableController} controller @param {HandCard} held @param {KeyboardEvent} event */
+function onKeyDown(controller, held, event) {
+  const { selection } = controller;
+  const direction = DIRECTIONS[event.key];
+  if (event.key === "Escape") selection.picked.clear();
+  else if (!direction) return;
+  else if (event.shiftKey) selection.shift(held.key, direction);
   event.preventDefault();
-  const at = holding.cards.findIndex(({ key }) => key === held.key);
-  holding.focused = ((way && !event.shiftKey && holding.cards[at + way]) || held).key;
-  room.draw();
-  /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="${holding.focused}"]`))?.focus();
+  const at = selection.cards.findIndex(({ key }) => key === held.key);
+  selection.focused = ((direction && !event.shiftKey && selection.cards[at + direction]) || held).key;
+  controller.draw();
+  /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="${selection.focused}"]`))?.focus();
 }

@@ -1,13 +1,13 @@
 // The order in which the viewer holds its cards, and which are picked. The dealer hears of neither.
 
 /** @import {Card} from "../client/protocol.js" */
-import { weight } from "../cards/names.js";
+import { sortKey } from "../cards/names.js";
 import { tab } from "../storage.js";
 
-/** @typedef {{key: string, code: string, at: number, shown: boolean}} Held `key` tells copies apart; `at` is its position in the pile */
+/** @typedef {{key: string, code: string, at: number, shown: boolean}} HandCard `key` tells copies apart; `at` is its position in the pile */
 
-export class Holding {
-  /** From left to right. @type {Held[]} */
+export class HandSelection {
+  /** From left to right. @type {HandCard[]} */
   cards = [];
   /** The cards of the latest hand that had any. @type {string[]} */
   last = [];
@@ -17,13 +17,13 @@ export class Holding {
   focused = "";
   /** @type {string[]} */
   #keys;
-  #shelf;
+  #storageKey;
   #order;
 
   /** @param {string} table @param {string} [order] how to sort whenever cards arrive */
   constructor(table, order) {
-    this.#shelf = `order.${table}`;
-    this.#keys = tab.get(this.#shelf, []);
+    this.#storageKey = `order.${table}`;
+    this.#keys = tab.get(this.#storageKey, []);
     this.#order = order;
   }
 
@@ -53,32 +53,32 @@ export class Holding {
 
   /** @param {string} order @returns {boolean} whether any card moved */
   sort(order) {
-    return this.#arrange([...this.cards].sort((a, b) => weight(order, a.code) - weight(order, b.code)));
+    return this.#arrange([...this.cards].sort((a, b) => sortKey(order, a.code) - sortKey(order, b.code)));
   }
 
   /** Move the picked cards to the left of that one, or to the far right. @param {string | undefined} key */
   putBefore(key) {
     const at = key ? this.cards.findIndex((held) => held.key === key) : this.cards.length;
-    /** @param {Held} held */
+    /** @param {HandCard} held */
     const stays = (held) => !this.picked.has(held.key);
     const moving = this.cards.filter((held) => !stays(held));
     this.#arrange([...this.cards.slice(0, at).filter(stays), ...moving, ...this.cards.slice(at).filter(stays)]);
   }
 
-  /** Move a card by one place. @param {string} key @param {number} way -1 or 1 */
-  nudge(key, way) {
+  /** Move a card by one place. @param {string} key @param {number} direction -1 or 1 */
+  shift(key, direction) {
     const cards = [...this.cards];
     const at = cards.findIndex((held) => held.key === key);
-    if (cards[at + way]) [cards[at], cards[at + way]] = [cards[at + way], cards[at]];
+    if (cards[at + direction]) [cards[at], cards[at + direction]] = [cards[at + direction], cards[at]];
     this.#arrange(cards);
   }
 
-  /** @param {Held[]} cards */
+  /** @param {HandCard[]} cards */
   #arrange(cards) {
     const keys = cards.map(({ key }) => key);
     const changed = keys.join() !== this.#keys.join();
     [this.cards, this.#keys] = [cards, keys];
-    if (changed) tab.set(this.#shelf, keys);
+    if (changed) tab.set(this.#storageKey, keys);
     return changed;
   }
 }

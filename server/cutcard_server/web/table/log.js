@@ -8,13 +8,13 @@ import { tab, tokenOfTab } from "../storage.js";
 import { nameOf } from "./naming.js";
 import { narrate } from "./narration.js";
 
-/** @typedef {{id: number, kind: string, phrases: Phrase[], speaker?: string}} Line */
+/** @typedef {{id: number, kind: string, phrases: Phrase[], speaker?: string}} LogLine */
 
 const LINES_KEPT = 200;
 const VERDICTS_KEPT = 20;
 
 export class Log {
-  /** @type {Line[]} */
+  /** @type {LogLine[]} */
   lines;
   /** The latest first. @type {Verdict[]} */
   verdicts;

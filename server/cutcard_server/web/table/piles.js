@@ -1,7 +1,7 @@
 // Piles on the felt.
 
 /** @import {Props} from "../dom.js" */
-/** @import {Room} from "./table_controller.js" */
+/** @import {TableController} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 import { h } from "../dom.js";
@@ -9,27 +9,27 @@ import { counted, labelOf } from "../words.js";
 
 const CARDS_SPREAD = 8;
 
-/** The piles that belong to no seat, the deck and the muck aside. @param {Room} room */
-export function commonPiles(room) {
-  return Object.keys(room.view.piles).filter((name) => !name.includes(":") && !["deck", "muck"].includes(name));
+/** The piles that belong to no seat, the deck and the muck aside. @param {TableController} controller */
+export function commonPiles(controller) {
+  return Object.keys(controller.view.piles).filter((name) => !name.includes(":") && !["deck", "muck"].includes(name));
 }
 
-/** A seat's piles with cards in them, its hand aside. @param {Room} room @param {number} seat */
-export function pilesOf(room, seat) {
-  return Object.keys(room.view.piles).filter(
-    (name) => name.endsWith(`:${seat}`) && !name.startsWith("hand:") && room.pile(name).length,
+/** A seat's piles with cards in them, its hand aside. @param {TableController} controller @param {number} seat */
+export function pilesOf(controller, seat) {
+  return Object.keys(controller.view.piles).filter(
+    (name) => name.endsWith(`:${seat}`) && !name.startsWith("hand:") && controller.pile(name).length,
   );
 }
 
 /**
  * A pile with its name and size. Face-up cards are spread, the newest on the right, except those of the discard.
- * @param {Room} room @param {string} name @param {Props} [props] with `onclick` it is a button
+ * @param {TableController} controller @param {string} name @param {Props} [props] with `onclick` it is a button
  */
-export function pile(room, name, props = {}) {
-  const codes = room.pile(name);
+export function pile(controller, name, props = {}) {
+  const codes = controller.pile(name);
   const placed = codes.map((code, at) => ({ code, at }));
   // A game lays cards at a pile's end, and people lay them on top.
-  if (room.view.game && name !== "deck") placed.reverse();
+  if (controller.view.game && name !== "deck") placed.reverse();
   const stacked = name === "discard" || !codes.some(Boolean);
   const drawn = placed.slice(0, stacked ? 1 : CARDS_SPREAD).reverse();
   const seen = drawn.filter(({ code }) => code).map(({ code }) => spoken(code));

@@ -3,20 +3,20 @@
 const SAMPLES = 360;
 
 /** Below this width, or this height, the table is drawn small. */
-const ROOMY = { width: 700, height: 370 };
+const FULL_SIZE = { width: 700, height: 370 };
 
-/** @param {{width: number, height: number}} stage */
-export function isCramped({ width, height }) {
-  return width < ROOMY.width || height < ROOMY.height;
+/** @param {{width: number, height: number}} area */
+export function isCompact({ width, height }) {
+  return width < FULL_SIZE.width || height < FULL_SIZE.height;
 }
 
 /**
  * Evenly spaced points, clockwise from the bottom, from -1 to 1 across and down.
- * @param {number} count @param {{width: number, height: number}} stage
+ * @param {number} count @param {{width: number, height: number}} area
  */
-export function ring(count, stage) {
+export function seatPositions(count, area) {
   // A small table is squarer, since it needs its corners.
-  const power = isCramped(stage) ? 0.3 : 0.72;
+  const power = isCompact(area) ? 0.3 : 0.72;
   /** @param {number} value */
   const bent = (value) => Math.sign(value) * Math.abs(value) ** power;
   const points = Array.from({ length: SAMPLES + 1 }, (_, index) => {
@@ -26,7 +26,7 @@ export function ring(count, stage) {
   // Seats are boxes, so two are clear of each other once they are far enough apart either across or down.
   for (let index = 1; index <= SAMPLES; index++) {
     const [last, next] = [points[index - 1], points[index]];
-    const [across, down] = [Math.abs(next.x - last.x) * stage.width, Math.abs(next.y - last.y) * stage.height];
+    const [across, down] = [Math.abs(next.x - last.x) * area.width, Math.abs(next.y - last.y) * area.height];
     next.along = last.along + Math.max(across, down, 1e-6);
   }
   return Array.from({ length: count }, (_, index) => {

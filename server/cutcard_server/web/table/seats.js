@@ -1,90 +1,96 @@
 // The seats around the felt, with the viewer's at the bottom.
 
-/** @import {Room, Sheet} from "./table_controller.js" */
+/** @import {TableController, Dialog} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
 import { inviteSheet } from "../dialogs/links.js";
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
 import { counted } from "../words.js";
-import { ring } from "./seat_positions.js";
+import { seatPositions } from "./seat_positions.js";
 
 const BACKS_DRAWN = 13;
 const FACES_LEGIBLE = 3;
 
-/** @param {Room} room */
-export function seats(room) {
-  const count = room.view.seats;
-  const gap = room.layout.house ? 2 - (count % 2) : 0;
-  const points = ring(count + gap, room.stage);
+/** @param {TableController} controller */
+export function seats(controller) {
+  const count = controller.view.seats;
+  const gap = controller.layout.house ? 2 - (count % 2) : 0;
+  const points = seatPositions(count + gap, controller.area);
   const items = Array.from({ length: count }, (_, seat) => {
-    const turn = (seat - (room.seat ?? 0) + count) % count;
+    const turn = (seat - (controller.seat ?? 0) + count) % count;
     const { x, y } = points[turn < count / 2 ? turn : turn + gap];
     const vars = { x: x.toFixed(3), y: y.toFixed(3) };
-    const empty = !room.person(seat) && !room.pile(`hand:${seat}`).length;
-    return h("li.seat", { key: seat, "data-seat": seat, vars }, empty ? vacancy(room, seat) : occupant(room, seat));
+    const empty = !controller.person(seat) && !controller.pile(`hand:${seat}`).length;
+    return h(
+      "li.seat",
+      { key: seat, "data-seat": seat, vars },
+      empty ? emptySeat(controller, seat) : occupant(controller, seat),
+    );
   });
   return h("ol.seats", { "aria-label": "Seats" }, items);
 }
 
-/** @param {Room} room @param {number} seat */
-function vacancy(room, seat) {
-  const forBot = room.hosting && room.view.game;
-  const onclick = () => (forBot ? room.send({ type: "bot", seat }) : room.open(inviteSheet));
-  return h("button.vacancy", { type: "button", onclick }, icon("plus"), forBot ? "Add bot" : "Invite");
+/** @param {TableController} controller @param {number} seat */
+function emptySeat(controller, seat) {
+  const forBot = controller.hosting && controller.view.game;
+  const onclick = () => (forBot ? controller.send({ type: "bot", seat }) : controller.open(inviteSheet));
+  return h("button.empty-seat", { type: "button", onclick }, icon("plus"), forBot ? "Add bot" : "Invite");
 }
 
-/** @param {Room} room @param {number} seat */
-function occupant(room, seat) {
-  const { view, layout, secondsLeft } = room;
-  const person = room.person(seat);
-  const look = layout.seat(room, seat);
-  const [mine, acting, away] = [seat === room.seat, seat === room.turn, !person?.present && !person?.bot];
-  const resting = view.state?.sitting_out?.includes(seat);
-  const free = !view.game && !view.referee && room.seat !== null;
+/** @param {TableController} controller @param {number} seat */
+function occupant(controller, seat) {
+  const { view, layout, secondsLeft } = controller;
+  const person = controller.person(seat);
+  const display = layout.seat(controller, seat);
+  const [mine, acting, away] = [seat === controller.seat, seat === controller.turn, !person?.present && !person?.bot];
+  const sittingOut = view.state?.sitting_out?.includes(seat);
+  const free = !view.game && !view.referee && controller.seat !== null;
   const name = person?.name ?? "Empty seat";
-  const giving = free && !mine && room.holding.picked.size > 0;
+  const giving = free && !mine && controller.selection.picked.size > 0;
   const give = {
     type: "button",
-    onclick: () => layout.drop?.(room, room.hand, `hand:${seat}`),
+    onclick: () => layout.drop?.(controller, controller.hand, `hand:${seat}`),
   };
   return h(
     "div.occupant",
-    { class: { mine, acting, away, out: look.out, won: look.won }, "data-drop": free && `hand:${seat}` },
-    h("div.held", null, !mine && (look.cards ?? heldCards(room, seat))),
+    { class: { mine, acting, away, out: display.out, won: display.won }, "data-drop": free && `hand:${seat}` },
+    h("div.held", null, !mine && (display.cards ?? heldCards(controller, seat))),
     h(
-      giving ? "button.plate" : "div.plate",
+      giving ? "button.nameplate" : "div.nameplate",
       { title: name, ...(giving && give) },
-      giving && h("span.unseen", null, "Pass to "),
+      giving && h("span.visually-hidden", null, "Pass to "),
       h("bdi.name", null, name),
-      h("span.line", null, person && away ? "away" : resting ? "sitting out" : look.line),
-      view.button === seat && !layout.house && h("span.puck", { role: "img", "aria-label": "has the button" }, "D"),
-      acting && h("span.unseen", null, "to act"),
+      h("span.line", null, person && away ? "away" : sittingOut ? "sitting out" : display.line),
+      view.button === seat &&
+        !layout.house &&
+        h("span.dealer-button", { role: "img", "aria-label": "has the button" }, "D"),
+      acting && h("span.visually-hidden", null, "to act"),
       acting && secondsLeft !== null && h("span.clock", { vars: { left: secondsLeft / view.options.clock_s } }),
     ),
-    h("div.tags", null, look.tag),
+    h("div.tags", null, display.tag),
   );
 }
 
-/** Another seat's hand: its face-up cards if it has some, and else its backs. @param {Room} room @param {number} seat */
-function heldCards(room, seat) {
+/** Another seat's hand: its face-up cards if it has some, and else its backs. @param {TableController} controller @param {number} seat */
+function heldCards(controller, seat) {
   const pile = `hand:${seat}`;
-  const codes = room.pile(pile);
+  const codes = controller.pile(pile);
   const shown = codes.filter(Boolean).length;
-  const lit = room.layout.winningCards?.(room);
+  const winning = controller.layout.winningCards?.(controller);
   const cards = codes
     .slice(0, shown || BACKS_DRAWN)
-    .map((code, at) => card(code, { "data-at": at, class: { dim: lit && !lit.includes(code ?? "") } }));
+    .map((code, at) => card(code, { "data-at": at, class: { dim: winning && !winning.includes(code ?? "") } }));
   const hidden = !shown && codes.length > 0 && { role: "img", "aria-label": counted(codes.length, "hidden card") };
   const drawn = fan(cards, { "data-pile": pile, class: { backs: !shown }, ...hidden });
   if (shown <= FACES_LEGIBLE) return drawn;
-  /** @type {Sheet} */
+  /** @type {Dialog} */
   const closeUp = () => ({
-    title: `Shown by ${room.name(seat)}`,
+    title: `Shown by ${controller.name(seat)}`,
     body: h(
       "div.laid-out",
       null,
-      room.pile(pile).map((code) => code && card(code)),
+      controller.pile(pile).map((code) => code && card(code)),
     ),
   });
-  return h("button", { type: "button", title: "Look closer", onclick: () => room.open(closeUp) }, drawn);
+  return h("button", { type: "button", title: "Look closer", onclick: () => controller.open(closeUp) }, drawn);
 }

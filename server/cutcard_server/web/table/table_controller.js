@@ -3,28 +3,28 @@
 import { inviteSheet } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
 /** @import {Client} from "../client/client.js" */
-/** @import {Command, Legal, Place, Verdict, View} from "../client/protocol.js" */
+/** @import {Command, Legal, SessionData, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { render } from "../dom.js";
 import { layoutOf } from "../games/layouts.js";
-import { keepSeat } from "../storage.js";
+import { saveSeat } from "../storage.js";
 import { refusalOf, titleOf } from "../words.js";
-import { fly } from "./card_animation.js";
+import { animateCards } from "./card_animation.js";
 import { watchDrags } from "./drag.js";
-import { Pace } from "./event_queue.js";
-import { Holding } from "./hand_selection.js";
+import { EventQueue } from "./event_queue.js";
+import { HandSelection } from "./hand_selection.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
-import { screen, settle } from "./screen.js";
+import { afterRender, screen } from "./screen.js";
 
-/** @typedef {(room: Room) => {title: string, body: Child}} Sheet */
+/** @typedef {(controller: TableController) => {title: string, body: Child}} Dialog */
 
 const REFUSAL_MS = 6000;
 const CLOCK_TICK_MS = 250;
 
-export class Room {
-  /** @type {Sheet | null} */
-  sheet = null;
+export class TableController {
+  /** @type {Dialog | null} */
+  dialog = null;
   /** What is being chosen for this turn; null is the least. @type {number | null} */
   amount = null;
   refusal = "";
@@ -35,22 +35,22 @@ export class Room {
   /** A watcher is leaving in order to sit down. */
   wantsSeat = false;
   /** The felt's size in pixels. */
-  stage = { width: 0, height: 0 };
+  area = { width: 0, height: 0 };
   #answered = -1;
   #refusalTimer = 0;
   #closing = new AbortController();
   #page;
   #client;
   /** The client keeps this current. */
-  #live;
-  #pace;
+  #session;
+  #eventQueue;
 
   /** @param {HTMLElement} page @param {Client} client @param {boolean} inviting */
   constructor(page, client, inviting) {
     this.#page = page;
     this.#client = client;
-    this.#live = /** @type {Place} */ (client.place);
-    const { table, token, seat, place, view } = this.#live;
+    this.#session = /** @type {SessionData} */ (client.session);
+    const { table, token, seat, place, view } = this.#session;
     this.table = table;
     this.token = token;
     this.seat = seat;
@@ -59,18 +59,18 @@ export class Room {
     this.view = structuredClone(view);
     this.layout = layoutOf(view);
     this.log = new Log(table, place);
-    this.holding = new Holding(table, this.layout.order);
-    this.#pace = new Pace(
+    this.selection = new HandSelection(table, this.layout.order);
+    this.#eventQueue = new EventQueue(
       (event, after, speed) => this.#show(event, after, speed),
       () => this.draw(),
     );
-    if (inviting) this.sheet = inviteSheet;
-    keepSeat({ table, token, name: this.person(place)?.name ?? "", title: titleOf(view) });
+    if (inviting) this.dialog = inviteSheet;
+    saveSeat({ table, token, name: this.person(place)?.name ?? "", title: titleOf(view) });
 
     const { signal } = this.#closing;
     const clock = setInterval(() => this.secondsLeft !== null && this.draw(), CLOCK_TICK_MS);
     const sizes = new ResizeObserver(([{ contentRect }]) => {
-      this.stage = { width: contentRect.width, height: contentRect.height };
+      this.area = { width: contentRect.width, height: contentRect.height };
       this.draw();
     });
     signal.addEventListener("abort", () => {
@@ -79,7 +79,7 @@ export class Room {
     });
     watchDrags(this, signal);
     this.draw();
-    sizes.observe(/** @type {Element} */ (page.querySelector(".stage")));
+    sizes.observe(/** @type {Element} */ (page.querySelector(".table-area")));
   }
 
   get hand() {
@@ -98,13 +98,13 @@ export class Room {
   /** What the viewer may do now: nothing once it has answered, or while the table on show is behind. @returns {Legal[]} */
   get legal() {
     const { state } = this.view;
-    if (!state || state.turn === this.#answered || state.turn !== this.#live.view.state?.turn) return [];
+    if (!state || state.turn === this.#answered || state.turn !== this.#session.view.state?.turn) return [];
     return state.legal ?? [];
   }
 
   /** What the turn clock has left, or null if none is running. */
   get secondsLeft() {
-    const { dueAt, view } = this.#live;
+    const { dueAt, view } = this.#session;
     if (!dueAt || !this.online || this.turn === null || this.person(this.turn)?.bot) return null;
     if (!view.options.clock_s || view.state?.turn !== this.view.state?.turn) return null;
     return Math.max(0, (dueAt - performance.now()) / 1000);
@@ -127,14 +127,14 @@ export class Room {
 
   draw() {
     if (this.#closing.signal.aborted) return;
-    this.holding.update(this.pile(this.hand), this.view.shown[this.hand] ?? 0);
+    this.selection.update(this.pile(this.hand), this.view.shown[this.hand] ?? 0);
     render(this.#page, screen(this));
-    settle(this, this.#page);
+    afterRender(this, this.#page);
   }
 
-  /** @param {Sheet | null} sheet */
-  open(sheet) {
-    this.sheet = sheet;
+  /** @param {Dialog | null} dialog */
+  open(dialog) {
+    this.dialog = dialog;
     this.draw();
   }
 
@@ -168,20 +168,20 @@ export class Room {
   }
 
   /** @param {TableEvent} event one that the client has just folded */
-  hear(event) {
-    this.#pace.add(event, structuredClone(this.#live.view));
+  showEvent(event) {
+    this.#eventQueue.add(event, structuredClone(this.#session.view));
   }
 
   /** Go on from the client's view, after a break. */
   refresh() {
-    this.#pace.flush();
+    this.#eventQueue.flush();
     this.dealing = false;
-    this.view = structuredClone(this.#live.view);
+    this.view = structuredClone(this.#session.view);
     this.draw();
   }
 
   /** @param {Verdict} verdict */
-  judge(verdict) {
+  showVerdict(verdict) {
     this.log.addVerdict(verdict);
     this.draw();
   }
@@ -206,10 +206,12 @@ export class Room {
     if (after.game) this.dealing = event.type === "dealt" || (this.dealing && event.type !== "state_changed");
     if (before.state?.turn !== after.state?.turn) {
       this.amount = null;
-      this.holding.picked.clear();
+      this.selection.picked.clear();
     }
-    if (event.type === "dealt" && this.sheet === inviteSheet) this.sheet = null;
+    if (event.type === "dealt" && this.dialog === inviteSheet) this.dialog = null;
     if (!speed || !event.steps?.length) return 0;
-    return fly(event, before, speed, () => this.draw()) + (this.layout.linger?.(event, after) ?? 0) / speed;
+    return (
+      animateCards(event, before, speed, () => this.draw()) + (this.layout.pauseAfter?.(event, after) ?? 0) / speed
+    );
   }
 }
