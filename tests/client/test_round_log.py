@@ -23,12 +23,12 @@ for (const { event, seq, view, last } of heard) {
     size = Math.max(size, stored.get("cutcard.witness")?.length ?? Infinity);
     roundLog = loadRoundLog("token") ?? roundLog;
   }
-  if (view) roundLog.lostTrack(seq, view);
-  else roundLog.saw(event, false);
+  if (view) roundLog.skipTo(seq, view);
+  else roundLog.addEvent(event, false);
 }
-const span = roundLog.unjudged();
-for (const entry of [...record, ...record]) roundLog.read(entry);
-if (span) roundLog.judge({ ...span, proofs: new Map(proof ? [[proof.seq, proof]] : []) });
+const span = roundLog.uncheckedRange();
+for (const entry of [...record, ...record]) roundLog.fillGap(entry);
+if (span) roundLog.check({ ...span, proofs: new Map(proof ? [[proof.seq, proof]] : []) });
 return [roundLog.takeVerdicts(), size];
 """
 
@@ -231,7 +231,8 @@ async def test_a_root_used_again_fails_the_later_round_though_that_is_judged_fir
 async def test_the_page_fails_a_round_in_which_an_event_is_skipped(story):
     code = """
     const roundLog = RoundLog.from(start.place, start.seq, start.view);
-    try { roundLog.saw({ type: "said", seq: start.seq + 2 }, false) } catch { roundLog.lostTrack(start.seq, start.view) }
+    try { roundLog.addEvent({ type: "said", seq: start.seq + 2 }, false) }
+    catch { roundLog.skipTo(start.seq, start.view) }
     return roundLog.takeVerdicts();
     """
     async with javascript() as js:

@@ -14,7 +14,7 @@ from tests.support.scripted_round import python_verdict
 CHECK = """
 const { clientEvidenceOf } = await load("./checker_cases.js");
 return rounds.map(({ start, happened, proof, memory }) => {
-  const kept = evidenceFrom(start.place, start.seq, start.view);
+  const kept = partFrom(start.place, start.seq, start.view);
   for (const event of happened) add(kept, event);
   const check = (each) => checkRound(each.start, each.happened, proof, clientEvidenceOf(memory));
   return [{ start, happened }, kept].map(check);

@@ -28,7 +28,7 @@ for (const name of [
   "client/client",
   "fairness/checker",
   "fairness/commitment",
-  "fairness/evidence",
+  "fairness/round_part",
   "fairness/hashes",
   "fairness/round_log_storage",
   "fairness/pack",

@@ -15,10 +15,10 @@ const LONGEST_RETRY_MS = 5000;
 
 /**
  * @typedef {object} ChannelSession What the channel needs of the place that it holds.
- * @property {() => Command} resumption
- * @property {(welcome: Welcome) => void} resumed
+ * @property {() => Command} resumeCommand
+ * @property {(welcome: Welcome) => void} onResumed
  * @property {(event: TableEvent) => void} onEvent
- * @property {(why: Ending) => void} ended
+ * @property {(why: Ending) => void} end
  * @typedef {{id: number, command: Command, session: ChannelSession | null, settle: (reply: Ok | Refused) => void}} Call
  */
 
@@ -145,7 +145,7 @@ export class Channel {
     }
     this.limits = hello.limits;
     this.#stage = "resuming";
-    if (this.session) this.#socket.send(JSON.stringify(this.session.resumption()));
+    if (this.session) this.#socket.send(JSON.stringify(this.session.resumeCommand()));
     else this.#becomeReady();
   }
 
@@ -158,10 +158,10 @@ export class Channel {
         (call) => needsPlace(call) && call.command.type !== "look" && call.id <= reply.last_id - RETRY_WINDOW,
         () => outcomeUnknown("another device played at this place before the reply came"),
       );
-      this.session?.resumed(reply);
+      this.session?.onResumed(reply);
     } else if (reply.code === "bad_token" || reply.code === "no_such_table") {
       const leaving = this.#unanswered.some((call) => call.command.type === "leave");
-      this.session?.ended(leaving ? "left" : reply.code === "bad_token" ? "kicked" : "gone");
+      this.session?.end(leaving ? "left" : reply.code === "bad_token" ? "kicked" : "gone");
     } else {
       throw new Error(`the dealer cannot resume the table: ${reply.message}`);
     }
@@ -188,7 +188,7 @@ export class Channel {
       const why = code === TAKEN_OVER ? "another device has taken this place over" : "the dealer refused a frame";
       for (const call of this.#unanswered.splice(0)) call.settle(outcomeUnknown(why));
     }
-    if (code === TAKEN_OVER) this.session?.ended("taken_over");
+    if (code === TAKEN_OVER) this.session?.end("taken_over");
     this.#reportConnection(false);
   }
 

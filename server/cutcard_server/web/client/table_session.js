@@ -26,7 +26,7 @@ export class TableSession {
   #storage;
   #missedUntil;
   #needsFreshView = false;
-  #judging = false;
+  #checking = false;
   /** @type {number | null} */
   #clockedTurn = null;
 
@@ -45,11 +45,11 @@ export class TableSession {
     this.#roundLog = restored ?? RoundLog.from(place, seq, view);
     this.#storage = new RoundLogStorage(token, this.#roundLog);
     channel.session = this;
-    if (restored && welcome.missed === undefined) restored.lostTrack(seq, view);
+    if (restored && welcome.missed === undefined) restored.skipTo(seq, view);
     if (restored?.seq === seq) restored.caughtUp(view);
     this.#updateTurnClock(view, welcome);
     this.#sendCut();
-    queueMicrotask(() => this.#judge());
+    queueMicrotask(() => this.#checkRounds());
   }
 
   /** @param {Command} command @returns {Promise<Ok>} */
@@ -68,24 +68,24 @@ export class TableSession {
     }
   }
 
-  resumption() {
+  resumeCommand() {
     const { table, token } = this.data;
     return { type: "join", table, token, after: this.#needsFreshView ? undefined : this.#roundLog.seq };
   }
 
   /** @param {Welcome} welcome */
-  resumed(welcome) {
+  onResumed(welcome) {
     this.#missedUntil = welcome.seq;
     this.#updateTurnClock(welcome.view, welcome);
     if (welcome.missed !== undefined && !this.#needsFreshView) return;
     this.#needsFreshView = false;
     this.data.seq = welcome.seq;
     this.data.view = copyOf(welcome.view);
-    this.#roundLog.lostTrack(welcome.seq, welcome.view);
+    this.#roundLog.skipTo(welcome.seq, welcome.view);
     this.#storage.write();
     this.#sendCut();
     this.#emit("view", this.data.view);
-    this.#judge();
+    this.#checkRounds();
   }
 
   /** @param {TableEvent} event */
@@ -93,7 +93,7 @@ export class TableSession {
     const { data } = this;
     const missed = event.seq <= this.#missedUntil;
     this.#needsFreshView = true; // Stays so if the event cannot be true, and the next connection then asks for a fresh view.
-    this.#roundLog.saw(event, missed);
+    this.#roundLog.addEvent(event, missed);
     this.#needsFreshView = false;
     this.#storage.writeSoon();
     // After a reload the view is ahead, and the events that led to it are for the witness alone.
@@ -104,13 +104,13 @@ export class TableSession {
       if (!missed) this.#updateTurnClock(data.view);
       if (event.type === "shuffled") this.#sendCut();
       this.#emit("event", event);
-      if (event.type === "left" && event.place === data.place) this.ended(event.kicked ? "kicked" : "left");
+      if (event.type === "left" && event.place === data.place) this.end(event.kicked ? "kicked" : "left");
     }
-    this.#judge();
+    this.#checkRounds();
   }
 
   /** @param {Ending} why */
-  ended(why) {
+  end(why) {
     this.stop();
     if (why !== "taken_over") this.#storage.erase();
     this.#emit("ended", why);
@@ -146,23 +146,23 @@ export class TableSession {
     this.cutting = this.#channel.request({ type: "cut", root, cut }, acknowledged).catch(() => {});
   }
 
-  async #judge() {
-    if (this.#judging) return;
-    this.#judging = true;
+  async #checkRounds() {
+    if (this.#checking) return;
+    this.#checking = true;
     for (let failures = 0; !this.over; ) {
       this.#emitVerdicts();
-      const span = this.#roundLog.unjudged();
+      const span = this.#roundLog.uncheckedRange();
       if (!span) break;
       try {
-        this.#roundLog.judge({ ...(await this.#fetchProofs(span)), last: span.last });
+        this.#roundLog.check({ ...(await this.#fetchProofs(span)), last: span.last });
         failures = 0;
       } catch {
-        if (++failures >= FETCH_TRIES) this.#roundLog.judgeWithout(span.last);
+        if (++failures >= FETCH_TRIES) this.#roundLog.checkWithoutProofs(span.last);
       }
       this.#emitVerdicts();
       await pause(failures ? FETCH_RETRY_MS : BETWEEN_FETCHES_MS);
     }
-    this.#judging = false;
+    this.#checking = false;
   }
 
   #emitVerdicts() {
@@ -180,7 +180,7 @@ export class TableSession {
     for (let after = first; after < last; ) {
       const page = await this.#channel.request({ type: "record", table, token, after });
       for (const entry of page.entries ?? []) {
-        this.#roundLog.read(entry);
+        this.#roundLog.fillGap(entry);
         if (entry.type === "start") first = entry.seq;
         if (entry.type === "proof") proofs.set(entry.seq, entry);
       }

@@ -5,10 +5,10 @@ import { copyOf, fold } from "../client/view.js";
 import { same } from "./card_trace.js";
 import { checkedFold, checkPart, checkRound, failed, played, TOO_LONG } from "./checker.js";
 import { CUT_BYTES, ProofViolation, randomHex } from "./commitment.js";
-import { add, endOf, evidenceFrom, touchesCards } from "./evidence.js";
+import { add, endOf, partFrom, touchesCards } from "./round_part.js";
 
 /** @import { Beginning, ClientEvidence, RootEvidence } from "./checker.js" */
-/** @import { Evidence } from "./evidence.js" */
+/** @import { RoundPart } from "./round_part.js" */
 /** @import { Entry, Proof, TableEvent, Verdict, View } from "../client/protocol.js" */
 
 const KEPT_ROUNDS = 100;
@@ -23,7 +23,7 @@ const AWAY = "this client was away for part of the round";
  * @typedef {object} Round
  * @property {Beginning} start
  * @property {TableEvent[]} happened
- * @property {Evidence[]} [earlier] The parts before `start`. After each, this page missed events, and then found the
+ * @property {RoundPart[]} [earlier] The parts before `start`. After each, this page missed events, and then found the
  *   cards as it had left them.
  * @property {boolean} [fromGather] Whether it is known from its very beginning. The dealer measures from there.
  * @property {number} [counted] Its events that count towards `PROOF_EVENTS`.
@@ -41,7 +41,7 @@ export class RoundLog {
 
   /** @param {number} place @param {number} seq @param {View} view */
   static from(place, seq, view) {
-    const round = evidenceFrom(place, seq, view);
+    const round = partFrom(place, seq, view);
     return new RoundLog({ round, finished: [], roots: [], unasked: [], shufflesAsked: 0 });
   }
 
@@ -81,7 +81,7 @@ export class RoundLog {
    * Take an event down, or throw if it cannot be the next one.
    * @param {TableEvent} event @param {boolean} missed Whether it happened while this page was away.
    */
-  saw(event, missed) {
+  addEvent(event, missed) {
     const round = this.#round;
     try {
       if (event.seq !== this.seq + 1)
@@ -106,7 +106,7 @@ export class RoundLog {
     if (event.type === "gathered") {
       this.#beginNextRound(played(round.start, round.happened), { fromGather: true });
     } else if ((round.counted ?? 0) > PROOF_EVENTS || round.happened.length > KEPT_EVENTS) {
-      this.#abandonRound(TOO_LONG, false, TOO_LONG);
+      this.#endWithoutProof(TOO_LONG, false, TOO_LONG);
     }
   }
 
@@ -118,7 +118,7 @@ export class RoundLog {
       this.#view.round,
       new ProofViolation("the dealer came back with other cards for this round"),
     );
-    this.lostTrack(this.seq, view);
+    this.skipTo(this.seq, view);
   }
 
   /**
@@ -126,7 +126,7 @@ export class RoundLog {
    * to drop a root, or the evidence of a round.
    * @param {number} seq @param {View} view
    */
-  lostTrack(seq, view) {
+  skipTo(seq, view) {
     const round = this.#round;
     const { root, fresh } = this.#view;
     const asLeft = this.#sameCards(view) && view.round === round.start.view.round && seq >= this.seq;
@@ -134,7 +134,7 @@ export class RoundLog {
       const { start, happened, earlier = [] } = round;
       // Two gaps with no card event between them become one.
       if (!earlier.length || happened.some(touchesCards)) earlier.push({ start, happened });
-      this.#round = { ...round, ...evidenceFrom(start.place, seq, view), earlier };
+      this.#round = { ...round, ...partFrom(start.place, seq, view), earlier };
       this.seq = seq;
       this.#view = copyOf(view);
       return;
@@ -145,7 +145,7 @@ export class RoundLog {
   }
 
   /** The seqs between which the finished rounds that still need their proofs lie. */
-  unjudged() {
+  uncheckedRange() {
     const waiting = this.#finished.filter((round) => !round.verdict);
     return waiting.length ? { first: beginningOf(waiting[0]), last: endOf(waiting[waiting.length - 1]) } : null;
   }
@@ -154,7 +154,7 @@ export class RoundLog {
    * Fill the gaps of finished rounds from the record, whose word is taken only for what touches no card.
    * @param {Entry} entry
    */
-  read(entry) {
+  fillGap(entry) {
     if (entry.type === "start" || entry.type === "proof" || entry.type === "end" || touchesCards(entry)) return;
     for (const round of this.#finished) {
       for (const [at, part] of round.earlier?.entries() ?? []) {
@@ -164,25 +164,25 @@ export class RoundLog {
   }
 
   /** @param {{proofs: Map<number, Proof>, first: number, last: number}} record All that the dealer has for those seqs. */
-  judge({ proofs, first, last }) {
+  check({ proofs, first, last }) {
     for (const round of this.#finished.filter((round) => !round.verdict && endOf(round) <= last)) {
       const proof = proofs.get(endOf(round));
       const { start, happened } = whole(round);
       const hasGap = round.earlier?.some((part, at) => endOf(part) !== partsOf(round)[at + 1].start.seq);
       // What came before the first card left a fresh deck is no part of a proof.
       const neededFrom = start.view.fresh ? (happened.find(touchesCards)?.seq ?? 0) - 1 : start.seq;
-      if (neededFrom < first) this.#judgePart(round, "the dealer no longer keeps this round");
-      else if (hasGap) this.#judgePart(round, AWAY);
+      if (neededFrom < first) this.#checkWithoutProof(round, "the dealer no longer keeps this round");
+      else if (hasGap) this.#checkWithoutProof(round, AWAY);
       else if (!proof && mayBeTooLong(round)) {
-        this.#judgePart(round, "the round began before this client came, and has no proof");
+        this.#checkWithoutProof(round, "the round began before this client came, and has no proof");
       } else round.verdict = checkRound(start, happened, proof, this.clientEvidence);
     }
   }
 
   /** @param {number} last */
-  judgeWithout(last) {
+  checkWithoutProofs(last) {
     for (const round of this.#finished) {
-      if (endOf(round) <= last) this.#judgePart(round, "the dealer would not give the proof");
+      if (endOf(round) <= last) this.#checkWithoutProof(round, "the dealer would not give the proof");
     }
   }
 
@@ -221,17 +221,17 @@ export class RoundLog {
     }
     this.seq = seq;
     this.#view = copyOf(view);
-    this.#abandonRound(AWAY, view.round !== number && wasPlayed, view.fresh ? undefined : AWAY);
+    this.#endWithoutProof(AWAY, view.round !== number && wasPlayed, view.fresh ? undefined : AWAY);
   }
 
   /** @param {string} why @param {boolean} keep @param {string | undefined} broken */
-  #abandonRound(why, keep, broken) {
-    this.#judgePart(this.#round, why);
+  #endWithoutProof(why, keep, broken) {
+    this.#checkWithoutProof(this.#round, why);
     this.#beginNextRound(keep || this.#round.verdict?.status === "failed", { broken });
   }
 
   /** @param {Round} round @param {string} why */
-  #judgePart(round, why) {
+  #checkWithoutProof(round, why) {
     if (round.verdict) return;
     const verdicts = partsOf(round).map(({ start, happened }) => checkPart(start, happened, why, this.clientEvidence));
     round.verdict = verdicts.find(({ status }) => status === "failed") ?? verdicts[verdicts.length - 1];
@@ -241,10 +241,10 @@ export class RoundLog {
   #beginNextRound(keep, next) {
     const old = this.#round;
     if (!this.#finished.length) this.#forgetBefore(beginningOf(old));
-    if (old.broken) this.#judgePart(old, old.broken);
+    if (old.broken) this.#checkWithoutProof(old, old.broken);
     if (keep) this.#finished.push(old);
     if (this.#finished.length > KEPT_ROUNDS) this.#finished.shift();
-    this.#round = { ...evidenceFrom(old.start.place, this.seq, this.#view), ...next };
+    this.#round = { ...partFrom(old.start.place, this.seq, this.#view), ...next };
   }
 
   /** Some old roots are kept, since using one again is a cheat. @param {number} seq */
@@ -257,12 +257,12 @@ export class RoundLog {
   }
 }
 
-/** @param {Round} round @returns {Evidence[]} */
+/** @param {Round} round @returns {RoundPart[]} */
 function partsOf(round) {
   return [...(round.earlier ?? []), round];
 }
 
-/** All the parts of a round as one. @param {Round} round @returns {Evidence} */
+/** All the parts of a round as one. @param {Round} round @returns {RoundPart} */
 function whole(round) {
   const parts = partsOf(round);
   return { start: parts[0].start, happened: parts.flatMap((part) => part.happened) };

@@ -9,21 +9,21 @@ import { copyOf } from "../client/view.js";
 
 /** @import { Beginning } from "./checker.js" */
 /** @import { GameState, TableEvent, View } from "../client/protocol.js" */
-/** @typedef {{start: Beginning, happened: TableEvent[]}} Evidence */
+/** @typedef {{start: Beginning, happened: TableEvent[]}} RoundPart */
 
-/** @param {number | null} place @param {number} seq @param {View} view @returns {Evidence} */
-export function evidenceFrom(place, seq, view) {
+/** @param {number | null} place @param {number} seq @param {View} view @returns {RoundPart} */
+export function partFrom(place, seq, view) {
   const people = view.people.filter((person) => mayDeal(person.place));
   const state = view.state && progress(view.state);
   return { start: { place, seq, view: copyOf({ ...view, people, notes: {}, state }) }, happened: [] };
 }
 
-/** @param {Evidence} evidence */
+/** @param {RoundPart} part */
 export function endOf({ start, happened }) {
   return happened[happened.length - 1]?.seq ?? start.seq;
 }
 
-/** @param {Evidence} evidence @param {TableEvent} event */
+/** @param {RoundPart} part @param {TableEvent} event */
 export function add({ happened }, event) {
   if (touchesCards(event)) {
     happened.push(JSON.parse(JSON.stringify(event)));
