@@ -1,5 +1,5 @@
-// Describes elements, and brings the page into line with a description without disturbing focus or typing.
-// Text only ever becomes text nodes, so nothing that a player types can become markup.
+// A small virtual DOM. `h` describes elements, and `render` updates the page to match without disturbing focus or
+// typing. Strings only ever become text nodes, so nothing that a player types can become markup.
 
 /** @typedef {Record<string, any>} Props */
 /** @typedef {{selector: string, props: Props, children: (Tag | string)[]}} Tag */
@@ -79,7 +79,7 @@ function patch(element, before, { selector, props, children }) {
   for (const name of Object.keys({ ...before.vars, ...props.vars })) {
     element.style.setProperty(`--${name}`, props.vars?.[name] ?? "");
   }
-  patchChildren(element, children); // First, so that a select has its options before its value.
+  patchChildren(element, children); // Children go first, because a select needs its options before its value.
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];
     if (value === before[name] || ["key", "class", "vars"].includes(name)) continue;

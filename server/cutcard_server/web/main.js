@@ -1,4 +1,4 @@
-// Starts the page, and moves between the start page, a table's door and the table.
+// Starts the page, and switches between the start page, the join page and the table.
 
 import { Client } from "./client/client.js";
 import { Lobby } from "./lobby/lobby.js";
@@ -54,7 +54,7 @@ document.documentElement.classList.toggle("four-colour", browser.get("fourColour
 
 const table = location.pathname.match(/^\/t\/([\w-]+)/)?.[1].toUpperCase() ?? null;
 const token = table && (location.hash.slice(1) || tokenOfTab(table));
-// The token is the key to the seat, and an address gets copied and shown around.
+// Remove the token from the address bar, because addresses get shared and anyone with the token can take the seat.
 if (location.hash) history.replaceState(null, "", location.pathname);
 if (table && token) lobby.resume(table, token);
 else lobby.show(table);

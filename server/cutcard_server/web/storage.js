@@ -5,7 +5,10 @@
 
 const SEATS_KEPT = 12;
 
-/** Storage may be switched off or full, and the table still works. @param {"localStorage" | "sessionStorage"} area */
+/**
+ * Wrap a storage area so that it never throws. The page must still work when storage is disabled or full.
+ * @param {"localStorage" | "sessionStorage"} area
+ */
 function storageArea(area) {
   return {
     /** @template T @param {string} key @param {T} otherwise @returns {T} */
@@ -16,7 +19,7 @@ function storageArea(area) {
         return otherwise;
       }
     },
-    /** @param {string} key @param {unknown} value null forgets it @returns {boolean} whether it was kept */
+    /** @param {string} key @param {unknown} value null removes the key @returns {boolean} whether it was stored */
     set(key, value) {
       try {
         if (value === null) window[area].removeItem(`cutcard.page.${key}`);
@@ -32,7 +35,7 @@ function storageArea(area) {
 export const browser = storageArea("localStorage");
 export const tab = storageArea("sessionStorage");
 
-/** The latest first. @returns {SavedSeat[]} */
+/** The seats that this browser has held, latest first. @returns {SavedSeat[]} */
 export function savedSeats() {
   return browser.get("seats", []);
 }

@@ -1,18 +1,18 @@
-// What a game's layout provides.
+// The types that a game's layout implements.
 
 /** @import {Child} from "./dom.js" */
 /** @import {Step, View} from "./client/protocol.js" */
 /** @import {TableController} from "./table/table_controller.js" */
 
-/** @typedef {{type: string, steps?: Step[]} & Record<string, any>} TableEvent any event, those of later versions too */
+/** @typedef {{type: string, steps?: Step[]} & Record<string, any>} TableEvent Any event, even an unknown one. */
 
 /**
  * What a game shows at one seat.
  * @typedef {object} SeatDisplay
- * @property {Child} [line] under the name
- * @property {Child} [tag] on the felt before the seat
- * @property {Child} [cards] in place of the hand
- * @property {boolean} [out] no longer in the hand
+ * @property {Child} [line] The text under the player's name.
+ * @property {Child} [tag] What lies on the felt in front of the seat.
+ * @property {Child} [cards] Drawn instead of the seat's hand.
+ * @property {boolean} [out] Whether the seat is out of the current hand.
  * @property {boolean} [won]
  */
 
@@ -21,17 +21,18 @@
  * @typedef {object} Layout
  * @property {(controller: TableController) => Child} centre
  * @property {(controller: TableController, seat: number) => SeatDisplay} seat
- * @property {(controller: TableController) => Child} prompt on the viewer's turn; without a game, always
- * @property {(controller: TableController) => Child} controls likewise
- * @property {(controller: TableController) => Child} [result] between hands
+ * @property {(controller: TableController) => Child} prompt Shown on the viewer's turn, or always if there is no game.
+ * @property {(controller: TableController) => Child} controls Shown whenever the prompt is.
+ * @property {(controller: TableController) => Child} [result] Shown between hands.
  * @property {(controller: TableController) => Child} [corners]
- * @property {(controller: TableController) => Child} [panel] above the log
- * @property {(controller: TableController) => Child} [hand] in place of the viewer's hand
+ * @property {(controller: TableController) => Child} [panel] Shown above the log.
+ * @property {(controller: TableController) => Child} [hand] Drawn instead of the viewer's hand.
  * @property {(controller: TableController) => string[] | null} [winningCards]
- * @property {(controller: TableController, from: string, to: string) => void} [drop] cards were dragged between these piles
- * @property {(event: TableEvent, after: View) => number} [pauseAfter] how many ms an event should stay on show
- * @property {string} [order] how hands are sorted as they arrive
- * @property {boolean} [house] the top of the table is the dealer's, and there is no button
+ * @property {(controller: TableController, from: string, to: string) => void} [drop] Called when cards are
+ *   dragged from one pile to another.
+ * @property {(event: TableEvent, after: View) => number} [pauseAfter] How many ms to wait after an event's animation.
+ * @property {string} [order] How the viewer's hand is sorted when cards arrive.
+ * @property {boolean} [house] Whether the house sits at the top of the table. If so, no button is drawn.
  */
 
 export {};

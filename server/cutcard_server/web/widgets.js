@@ -59,7 +59,7 @@ export function select(props, choices) {
 }
 
 /**
- * A form that hands over its fields by name, with those of the button that was pressed.
+ * A form that calls `submit` with its fields by name, including the name and value of the button that was pressed.
  * @param {string} classes @param {(fields: Record<string, string>, form: HTMLFormElement) => unknown} submit
  * @param {Child[]} children
  */
@@ -75,7 +75,7 @@ export function form(classes, submit, ...children) {
   return h(`form.${classes}`, { onsubmit, autocomplete: "off" }, children);
 }
 
-/** @param {Event} event the value of the field that it came from */
+/** The value of the field that fired the event. @param {Event} event */
 export function typed(event) {
   return /** @type {HTMLInputElement} */ (event.target).value;
 }

@@ -1,4 +1,4 @@
-// Small pieces of English.
+// Formats titles, numbers, lists and refusals as English text.
 
 /** @type {Record<string, string>} */
 const TITLES = { holdem: "Texas hold’em", blackjack: "Blackjack", pinochle: "Pinochle" };
@@ -14,7 +14,7 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** "big_blind" as "Big blind". @param {string} name */
+/** Turn a name such as "big_blind" into "Big blind". @param {string} name */
 export function labelOf(name) {
   return capital(name.replaceAll("_", " "));
 }

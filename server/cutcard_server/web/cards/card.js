@@ -7,7 +7,10 @@ import { court } from "./courts.js";
 import { spoken } from "./names.js";
 import { numeral, pip, suitMark } from "./shapes.js";
 
-/** By rank, the heights of the pips in both outer columns, and of those down the middle. @type {Record<string, number[][]>} */
+/**
+ * For each rank, the y positions of the pips in the two outer columns, and then of those in the middle column.
+ * @type {Record<string, number[][]>}
+ */
 const PIPS = {
   2: [[], [30, 110]],
   3: [[], [30, 70, 110]],
@@ -74,7 +77,10 @@ export function fan(cards, { perRow = cards.length, ...props } = {}) {
   return h("span.fan", { ...props, class: { lone: gaps < 1, ...props.class }, vars: { gaps } }, cards);
 }
 
-/** A pile's cards in a fan, marked so that flying cards find them. @param {string} pile @param {Card[]} codes */
+/**
+ * A pile's cards in a fan, marked with their positions so that animations can find them.
+ * @param {string} pile @param {Card[]} codes
+ */
 export function spread(pile, codes) {
   const cards = codes.map((code, at) => card(code, { "data-at": at }));
   return fan(cards, { "data-pile": pile });

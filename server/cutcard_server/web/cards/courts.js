@@ -1,4 +1,4 @@
-// The king, queen, jack and joker: the upper half of each, on a card 100 by 140.
+// The drawings of the king, queen, jack and joker. Each is the upper half of the figure, on a card of 100 by 140 units.
 
 import { h } from "../dom.js";
 

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 
-/** Filled, 100 across, about the origin. @type {Record<string, string>} */
+/** These paths are filled. Each is 100 units across and centred on the origin. @type {Record<string, string>} */
 const SUIT_PATHS = {
   s: "M0-50C9-33 46-12 46 12C46 26 36 33 25 33C16 33 8 28 4 21C5 34 9 43 17 50H-17C-9 43-5 34-4 21C-8 28-16 33-25 33C-36 33-46 26-46 12C-46-12-9-33 0-50Z",
   h: "M0 48C-9 32-48 6-48-20C-48-37-37-46-25-46C-12-46-3-38 0-26C3-38 12-46 25-46C37-46 48-37 48-20C48 6 9 32 0 48Z",
@@ -11,7 +11,7 @@ const SUIT_PATHS = {
   star: "M0-50L13-16 49-15 21 8 30 43 0 23-30 43-21 8-49-15-13-16Z",
 };
 
-/** Stroked, 16 wide and 24 high. @type {Record<string, string>} */
+/** These paths are stroked. Each is 16 units wide and 24 high. @type {Record<string, string>} */
 const RANK_PATHS = {
   2: "M1 6C1-2 15-2 15 6.5C15 12 3 17 1 24H15.5",
   3: "M1.5 0H14.5L7 9.5C18 8.5 18 24 8 24C4 24 2 22.5 1 20",

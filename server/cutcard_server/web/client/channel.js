@@ -1,6 +1,7 @@
-// Commands and replies over a line that breaks. Each command is kept until it is answered, and after a break is sent
-// again under the same id, so that the dealer applies it once. A command belongs to the place that was held when it was
-// made, and is never sent at another.
+// Sends commands and matches their replies, across reconnections.
+//
+// Each command is kept until it is answered. After a reconnection it is sent again under the same id, so the dealer
+// applies it only once. A command belongs to the session in which it was made, and is never sent in another.
 
 import { PROTOCOL, RETRY_WINDOW, Refusal } from "./protocol.js";
 import { ReconnectingSocket } from "./reconnecting_socket.js";
@@ -10,11 +11,11 @@ import { ReconnectingSocket } from "./reconnecting_socket.js";
 const TAKEN_OVER = 4000;
 const BAD_FRAME = [1002, 1007, 1009];
 const NEED_NO_PLACE = ["create", "join", "tables", "games", "record"];
-// Past this, a person is better told of a rate limit than kept waiting.
+// If a rate limit asks for a longer wait than this, the refusal is reported instead of retried.
 const LONGEST_RETRY_MS = 5000;
 
 /**
- * @typedef {object} ChannelSession What the channel needs of the place that it holds.
+ * @typedef {object} ChannelSession The part of a `TableSession` that the channel calls.
  * @property {() => Command} resumeCommand
  * @property {(welcome: Welcome) => void} onResumed
  * @property {(event: TableEvent) => void} onEvent
@@ -62,7 +63,7 @@ export class Channel {
   }
 
   /**
-   * Send a command and give its reply. `onOk` runs before any later frame is read.
+   * Send a command and return its reply. `onOk` runs before any later frame is read.
    * @param {Command} command @param {(reply: Ok) => void} [onOk] @returns {Promise<Ok>}
    */
   async request(command, onOk) {
@@ -84,7 +85,7 @@ export class Channel {
         this.#flush();
       });
       if (reply.type === "ok") return reply;
-      // Neither of these was applied, so the command can go again under a new id.
+      // A command refused with either of these codes was not applied, so it can be sent again under a new id.
       const wait = reply.retry_after_ms ?? 0;
       if (!["rate_limited", "stale_id"].includes(reply.code) || wait > LONGEST_RETRY_MS) {
         throw new Refusal(reply.code, reply.message);
@@ -102,7 +103,10 @@ export class Channel {
     }
   }
 
-  /** Ids are given late, and not while a `join` is on its way, since its reply says where they must go on from. */
+  /**
+   * Send the queued commands. A command gets its id only now, and nothing is sent while a `create` or `join` is
+   * unanswered, because that reply says which id comes next.
+   */
   #flush() {
     while (this.connected && this.#unanswered.length < RETRY_WINDOW && !this.#unanswered.some(takesPlace)) {
       const call = this.#unsent.shift();
@@ -152,8 +156,8 @@ export class Channel {
   /** @param {Welcome | Refused} reply */
   #onResumeReply(reply) {
     if (reply.type === "ok") {
-      // Another device may have played on, so far that the dealer no longer remembers these ids. Sent again, a command
-      // that was applied would get `stale_id`, go once more under a new id, and happen twice.
+      // Another device may have sent so many commands that the dealer no longer remembers these ids. If we sent such a
+      // command again, it would get `stale_id` and be retried under a new id, so it could happen twice.
       this.#abandon(
         (call) => needsPlace(call) && call.command.type !== "look" && call.id <= reply.last_id - RETRY_WINDOW,
         () => outcomeUnknown("another device played at this place before the reply came"),

@@ -1,4 +1,4 @@
-// A client of the JSON protocol, for a page. It keeps the view current, reconnects, cuts, and checks each round.
+// The page's client of the JSON protocol. It keeps the view current, reconnects, sends cuts and checks each round.
 
 import { randomHex } from "../fairness/commitment.js";
 import { loadRoundLog } from "../fairness/round_log_storage.js";
@@ -10,20 +10,20 @@ export { Refusal } from "./protocol.js";
 /** @import { Command, Ok, SessionData, Welcome } from "./protocol.js" */
 
 /**
- * It sits at one table at a time, and outlives its places. Its events are `CustomEvent`s:
+ * A client is at one table at a time, and can join another afterwards. It dispatches these `CustomEvent`s:
  *
- * - "view": a `View`, on sitting down, and on coming back too late to be sent what was missed
+ * - "view": a `View`, after joining, and after reconnecting too late to be sent the missed events
  * - "event": a `TableEvent`, once it has been folded into `session.view`
  * - "verdict": a `Verdict`, after each round
  * - "ended": an `Ending`; `session` is null by then
- * - "connection": whether the dealer is in reach. Commands sent while it is not wait for it.
+ * - "connection": whether the dealer is connected. Commands sent while it is not are queued.
  */
 export class Client extends EventTarget {
   #channel;
   /** @type {TableSession | null} */
   #session = null;
 
-  /** @param {string} [url] A websocket's address; by default that of this page's own dealer. */
+  /** @param {string} [url] The websocket's address. The default is the dealer that served this page. */
   constructor(url = `${location.origin.replace(/^http/, "ws")}/`) {
     super();
     this.#channel = new Channel(url, (connected) => this.#emit("connection", connected));
@@ -38,13 +38,13 @@ export class Client extends EventTarget {
     return this.#channel.connected;
   }
 
-  /** What the dealer allows, once it has been reached. */
+  /** The limits that the dealer announced in its `hello`. */
   get limits() {
     return this.#channel.limits;
   }
 
   /**
-   * Give the command's reply, or throw a `Refusal`. By then the view shows what the command did.
+   * Return the command's reply, or throw a `Refusal`. When it returns, the view already shows what the command did.
    * @param {Command} command @returns {Promise<Ok>}
    */
   send(command) {
@@ -52,7 +52,7 @@ export class Client extends EventTarget {
     return this.#session && !this.#session.over ? this.#session.request(command) : this.#channel.request(command);
   }
 
-  /** Hang up for good. The place is kept, for its token to resume. */
+  /** Close the connection and do not reconnect. The dealer keeps the place, so its token can resume it later. */
   close() {
     this.#session?.stop();
     this.#channel.close();
@@ -61,7 +61,7 @@ export class Client extends EventTarget {
   /** @param {Command} command */
   async #takePlace(command) {
     const roundLog = typeof command.token === "string" ? loadRoundLog(command.token) : null;
-    // A token of our own making lets the command be sent twice and give one place.
+    // Because the client makes the token, sending this command twice still takes only one place.
     const whole = command.token ? { ...command, after: roundLog?.seq } : { new_token: randomHex(16), ...command };
     const reply = await this.#channel.request(whole, (reply) => {
       this.#session?.stop();
@@ -69,7 +69,7 @@ export class Client extends EventTarget {
       this.#session = new TableSession(this.#channel, welcome, roundLog, (type, detail) => this.#emit(type, detail));
       this.#emit("view", this.#session.data.view);
     });
-    await this.#session?.cutting; // So that a shuffle which follows this call has this seat's cut.
+    await this.#session?.cutting; // Wait for this seat's cut, so that the next shuffle includes it.
     return reply;
   }
 

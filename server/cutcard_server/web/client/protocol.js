@@ -5,12 +5,15 @@ export const SUBPROTOCOL = "cutcard.v1.json";
 export const RETRY_WINDOW = 64;
 export const REFEREE = 99;
 export const FIRST_WATCHER = 100;
-/** The events that count towards `PROOF_EVENTS`. No number of others costs a round its proof. */
+/** The events that count towards `PROOF_EVENTS`. A round keeps its proof however many other events it has. */
 export const PROOF_EVENT_TYPES = new Set(["dealt", "moved", "undone", "shuffled", "stacked"]);
 export const PROOF_EVENTS = 10_000;
 export const PROOF_POSITIONS = 6_000;
 
-/** A command did not happen. With the code `disconnected`, which is this client's own, nobody can say if it did. */
+/**
+ * A command was refused and did not happen. The exception is the code `disconnected`, which this client makes itself.
+ * It means that the command may or may not have happened.
+ */
 export class Refusal extends Error {
   /** @param {string} code @param {string} message */
   constructor(code, message) {
@@ -122,7 +125,7 @@ export class Refusal extends Error {
  */
 
 /**
- * @typedef {object} SessionData Where a client sits or watches, kept current.
+ * @typedef {object} SessionData Where the client sits or watches. Its `TableSession` keeps this current.
  * @property {string} table
  * @property {string} token
  * @property {number | null} seat
@@ -135,7 +138,7 @@ export class Refusal extends Error {
 /**
  * @typedef {"left" | "kicked" | "taken_over" | "gone"} Ending
  * @typedef {{seq: number, fingerprint: string, cut_by: number[], own_cut: boolean}} SeenShuffle
- * @typedef {object} Verdict Only `failed` means that something is wrong; `reasons` says the rest.
+ * @typedef {object} Verdict Only `failed` means that something is wrong; `reasons` explains the status.
  * @property {number} round
  * @property {"verified" | "uncut" | "unchecked" | "in_play" | "failed"} status
  * @property {string[]} proved

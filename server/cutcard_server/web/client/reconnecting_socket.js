@@ -1,4 +1,4 @@
-// A websocket that comes back by itself, and notices when it has died without a word.
+// A websocket that reconnects by itself, and detects a connection that has died without closing.
 
 import { SUBPROTOCOL } from "./protocol.js";
 
@@ -6,15 +6,15 @@ const FIRST_BACKOFF_MS = 100;
 const LONGEST_BACKOFF_MS = 3000;
 const REPLY_TIMEOUT_MS = 15_000;
 const PROBE_MS = 3000;
-// A page never sees the dealer's pings, so it asks for itself after this much silence.
+// A page cannot see the dealer's pings, so after this much silence it sends a command to test the connection.
 const QUIET_MS = 30_000;
 
 /**
  * @typedef {object} Listener
- * @property {(message: any) => void} onMessage If this throws, the socket is given up for a new one.
+ * @property {(message: any) => void} onMessage If this throws, the socket is dropped and a new one is opened.
  * @property {(code: number) => void} onDisconnect
- * @property {() => boolean} expectsFrame Whether the dealer owes a frame.
- * @property {() => void} probe Make it owe one.
+ * @property {() => boolean} expectsFrame Whether a frame from the dealer is due.
+ * @property {() => void} probe Send a command that the dealer must answer.
  */
 
 export class ReconnectingSocket {
@@ -22,12 +22,15 @@ export class ReconnectingSocket {
   #listener;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {ReturnType<typeof setTimeout> | undefined} The next try while there is no socket, else its deadline. */
+  /**
+   * Without a socket, this timer starts the next attempt to connect. With one, it is the deadline for the next frame.
+   * @type {ReturnType<typeof setTimeout> | undefined}
+   */
   #timer;
   #waiting = false;
-  /** How long a dealer that has greeted may owe a frame. It grows while the dealer is slow. */
+  /** How long to wait for a reply once the dealer has said `hello`. It grows while the dealer is slow. */
   #replyTimeoutMs = REPLY_TIMEOUT_MS;
-  /** @type {number | null} When the dealer began to owe frames, on this socket or an earlier one. */
+  /** @type {number | null} When the current wait for replies began, on this socket or an earlier one. */
   #waitingSince = null;
   #backoffMs = FIRST_BACKOFF_MS;
   #openedAt = Infinity;
@@ -101,7 +104,8 @@ export class ReconnectingSocket {
   #reconnectLater(code = 1006) {
     if (!this.#socket) return;
     this.#dropSocket();
-    // A dealer that accepts and at once closes must not make this spin, nor a crowd come back all at once.
+    // The backoff is reset only after a connection that lasted, so a dealer that accepts and then closes causes no busy
+    // loop. The random part keeps many clients from reconnecting at the same moment.
     if (performance.now() - this.#openedAt > LONGEST_BACKOFF_MS) this.#backoffMs = FIRST_BACKOFF_MS;
     this.#after((this.#backoffMs * (1 + Math.random())) / 2, () => this.#connect());
     this.#backoffMs = Math.min(2 * this.#backoffMs, LONGEST_BACKOFF_MS);
@@ -119,8 +123,8 @@ export class ReconnectingSocket {
   }
 
   /**
-   * A page cannot ping, so a dealer that holds a command back looks like a dead socket. Each new socket is therefore
-   * given twice as long as the last, until that is long enough.
+   * A page cannot ping, so it cannot tell a slow dealer from a dead socket. Each timeout therefore doubles the time
+   * that the next socket is allowed, until a reply arrives in time.
    */
   #expectReply() {
     this.#waiting = true;

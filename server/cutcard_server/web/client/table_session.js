@@ -1,4 +1,5 @@
-// A client's time at one place: the view and the turn clock kept current, the cuts sent unasked, the proofs fetched.
+// A client's session at one table. It keeps the view and the turn clock current, sends a cut for each shuffle, and
+// fetches the proof of each finished round.
 
 import { RoundLog } from "../fairness/round_log.js";
 import { RoundLogStorage } from "../fairness/round_log_storage.js";
@@ -8,7 +9,8 @@ import { copyOf, fold, personAt } from "./view.js";
 /** @import { Channel } from "./channel.js" */
 /** @import { Command, Ending, Ok, SessionData, Proof, TableEvent, View, Welcome } from "./protocol.js" */
 
-// A page of the record is dear, so quick rounds share one and leave the rate to the player.
+// Fetching the record uses much of the rate limit. This pause lets several quick rounds share one fetch, which leaves
+// most of the limit for the player's own commands.
 const BETWEEN_FETCHES_MS = 200;
 const FETCH_TRIES = 4;
 const FETCH_RETRY_MS = 2000;
@@ -32,7 +34,7 @@ export class TableSession {
 
   /**
    * @param {Channel} channel @param {Welcome} welcome
-   * @param {RoundLog | null} restored What this tab saw at this place before it was loaded again.
+   * @param {RoundLog | null} restored The log that this tab saved for this place before a reload.
    * @param {(type: string, detail: unknown) => void} emit
    */
   constructor(channel, welcome, restored, emit) {
@@ -59,7 +61,8 @@ export class TableSession {
     roundLog.shufflesAsked += 1;
     this.#storage.write();
     try {
-      // The reply settles it, where a shuffle from this place's other device was taken for the one asked here.
+      // A shuffle from this seat's other device may have been mistaken for this one, leaving this one marked as
+      // unasked. The reply says which shuffle is really ours.
       return await this.#channel.request(command, (reply) => roundLog.clientEvidence.unasked.delete(reply.seq ?? 0));
     } catch (error) {
       if (error instanceof Refusal && error.code !== "disconnected" && roundLog.shufflesAsked)
@@ -92,11 +95,11 @@ export class TableSession {
   onEvent(event) {
     const { data } = this;
     const missed = event.seq <= this.#missedUntil;
-    this.#needsFreshView = true; // Stays so if the event cannot be true, and the next connection then asks for a fresh view.
+    this.#needsFreshView = true; // This stays set if `addEvent` throws on an impossible event.
     this.#roundLog.addEvent(event, missed);
     this.#needsFreshView = false;
     this.#storage.writeSoon();
-    // After a reload the view is ahead, and the events that led to it are for the witness alone.
+    // After a reload the view is ahead of the round log, so the events that led to it go only to the log.
     if (event.seq === data.seq) this.#roundLog.caughtUp(data.view);
     if (event.seq > data.seq) {
       fold(data.view, event);
@@ -123,7 +126,10 @@ export class TableSession {
     this.#storage.close();
   }
 
-  /** Events carry no time, so a clock runs from when its turn is heard of. @param {View} view @param {Welcome} [welcome] */
+  /**
+   * Events carry no time, so the turn clock starts when the page learns of the turn.
+   * @param {View} view @param {Welcome} [welcome]
+   */
   #updateTurnClock(view, welcome) {
     const { state, options } = view;
     const person = state && !state.stopped ? personAt(view, state.to_act) : undefined;
@@ -142,7 +148,7 @@ export class TableSession {
       this.#roundLog.acknowledged(root);
       this.#storage.writeSoon();
     };
-    // A shuffle never waits, so a cut can be too late. The verdict then says so.
+    // The dealer does not wait for cuts, so this one may arrive too late. The verdict then says so.
     this.cutting = this.#channel.request({ type: "cut", root, cut }, acknowledged).catch(() => {});
   }
 
@@ -172,7 +178,10 @@ export class TableSession {
     }
   }
 
-  /** The proofs between two seqs. `first` moves up if the dealer keeps less. @param {{first: number, last: number}} span */
+  /**
+   * Fetch the proofs between two seqs. The returned `first` is later if the dealer no longer keeps the older events.
+   * @param {{first: number, last: number}} span
+   */
   async #fetchProofs({ first, last }) {
     const { table, token } = this.data;
     /** @type {Map<number, Proof>} */

@@ -4,7 +4,10 @@ import { REFEREE } from "./protocol.js";
 
 /** @import { TableEvent, View } from "./protocol.js" */
 
-/** A copy of its own, in which a note or pile called `constructor` or `__proto__` is like any other. @param {View} view */
+/**
+ * Return a deep copy of the view, in which a note or pile may safely be called `constructor` or `__proto__`.
+ * @param {View} view
+ */
 export function copyOf(view) {
   /** @type {View} */
   const copy = JSON.parse(JSON.stringify(view));

@@ -60,7 +60,7 @@ export function deckSheet(controller) {
     return button(label, send, { disabled: !possible });
   };
   const top = { type: "move", from: "deck", count: 1 };
-  // Somewhere in the middle half, as a hand would cut.
+  // Cut somewhere in the middle half of the deck, as a person would.
   const depth = Math.max(1, Math.floor(size * (0.25 + Math.random() / 2)));
   const deals = mayDeal(controller);
   return {

@@ -11,7 +11,7 @@ const COPIED_MS = 2000;
 
 const onLoopback = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
 
-/** Where another device reaches this dealer, or null if none can. @type {string | null} */
+/** The origin at which another device can reach this dealer, or null if there is none. @type {string | null} */
 let origin = onLoopback ? null : location.origin;
 let asked = false;
 let answered = !onLoopback;

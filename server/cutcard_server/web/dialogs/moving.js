@@ -21,7 +21,10 @@ export function move(controller, from, to, how) {
   });
 }
 
-/** Where to put some cards. @param {string} from @param {Record<string, unknown>} which @returns {Dialog} */
+/**
+ * The dialog that asks where to put some cards.
+ * @param {string} from @param {Record<string, unknown>} which @returns {Dialog}
+ */
 export function destinationSheet(from, which) {
   let down = false;
   return (controller) => {
@@ -77,14 +80,14 @@ export function destinationSheet(from, which) {
   };
 }
 
-/** A pile's cards, to pick from. @param {string} name @returns {Dialog} */
+/** The dialog that shows a pile's cards and lets the viewer pick from them. @param {string} name @returns {Dialog} */
 export function pileSheet(name) {
   /** @type {Set<number>} */
   const picked = new Set();
   let seen = "";
   return (controller) => {
     const codes = controller.pile(name);
-    // Positions mean other cards once someone else has been at the pile.
+    // Picks are positions in the pile, so they are cleared when the pile changes.
     if (seen !== codes.join()) picked.clear();
     seen = codes.join();
     /** @param {number} at */

@@ -9,7 +9,7 @@ const VALUE_CHARS = 1000;
 
 /** @type {Dialog} */
 export function notesSheet(controller) {
-  /** @param {string} key @param {string} text none removes the note */
+  /** @param {string} key @param {string} text empty text removes the note */
   const write = (key, text) => controller.send({ type: "note", key, value: text.trim() || null });
   const rows = Object.entries(controller.view.notes).map(([key, value]) =>
     h(

@@ -1,7 +1,7 @@
 // A QR code (ISO/IEC 18004) for a link: byte mode, error correction level M.
 
 const MOST_CHARS = 200;
-// By version, from 1 up to the one that holds so many characters of any script.
+// Both tables are indexed by QR version, from 1 up to the version that holds `MOST_CHARS` characters of any script.
 const BLOCKS = [1, 1, 1, 2, 2, 4, 4, 4, 5, 5, 5, 8, 9, 9, 10, 10, 11, 13, 14];
 const CHECK_BYTES = [10, 16, 26, 18, 24, 16, 18, 22, 22, 26, 30, 22, 22, 24, 24, 28, 28, 26, 26];
 
@@ -17,7 +17,7 @@ const MASKS = [
   (r, c) => (((r + c) % 2) + ((r * c) % 3)) % 2,
 ];
 
-/** @typedef {(boolean | null)[][]} Frame Null where data goes. */
+/** @typedef {(boolean | null)[][]} Frame A module is null where data will go. */
 
 /** Rows of modules, true for dark. Draw them with a light margin four modules wide. @param {string} text */
 export function qrMatrix(text) {
@@ -47,12 +47,18 @@ const binary = (number, digits) => number.toString(2).padStart(digits, "0");
 /** @param {number[]} bytes */
 const bitsOf = (bytes) => bytes.map((byte) => binary(byte, 8)).join("");
 
-/** All but the data: what a reader finds the code by, its version and its mask. @param {number} version @param {number} mask */
+/**
+ * Draw everything except the data: the finder, alignment and timing patterns, the version and the mask.
+ * @param {number} version @param {number} mask
+ */
 function frame(version, mask) {
   const size = 17 + 4 * version;
   /** @type {Frame} */
   const modules = Array.from({ length: size }, () => Array(size).fill(null));
-  /** Square rings round a centre, dark where the pattern has a 1. @param {number} row @param {number} column @param {string} rings */
+  /**
+   * Draw square rings around a centre, dark where `rings` has a 1.
+   * @param {number} row @param {number} column @param {string} rings
+   */
   const target = (row, column, rings) => {
     const reach = rings.length - 1;
     for (let r = Math.max(0, row - reach); r <= Math.min(size - 1, row + reach); r++) {
@@ -91,7 +97,11 @@ function withCheckBits(value, generator, degree) {
   return (value << degree) | rest;
 }
 
-/** The free modules, two columns at a time from the right, up and down by turns. @param {Frame} modules */
+/**
+ * List the free modules in the order that data fills them: two columns at a time from the right, alternately up and
+ * down.
+ * @param {Frame} modules
+ */
 function dataPath(modules) {
   const size = modules.length;
   const path = [];
@@ -133,7 +143,11 @@ function protect(data, count, checkBytes) {
   return [...byColumn(blocks), ...byColumn(checks)];
 }
 
-/** How hard a code is to read: for long runs, look-alikes of a corner, blots, and imbalance. @param {boolean[][]} rows */
+/**
+ * Score how hard a code is to read. Long runs, false finder patterns, 2×2 blocks and an uneven share of dark all add
+ * points.
+ * @param {boolean[][]} rows
+ */
 function penalty(rows) {
   const columns = rows.map((_, column) => rows.map((row) => row[column]));
   let points = 0;

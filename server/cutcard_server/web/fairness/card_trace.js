@@ -1,7 +1,9 @@
-// Follows every card of a round from its committed position to wherever one viewer saw it, as `cutcard.tracing` does.
+// Follows every card of a round from its committed position to where one viewer saw it, as
+// `cutcard.fairness.card_trace` does.
 //
-// Each card in play has an origin. A viewer cannot follow cards through another seat's hand or a shuffled pile, so a
-// spot there has several origins that it may be. Seeing a card narrows them, and is a lie if none is left.
+// Each card in play has an origin, which identifies it. A spot is a position in a pile. The viewer cannot follow cards
+// through another seat's hand or a shuffled pile, so a spot there has a set of possible origins. Seeing the card
+// narrows that set. If no origin fits the card, the dealer has lied.
 
 import { lay, lift } from "../client/view.js";
 import { ProofViolation, positionHash, rootOf } from "./commitment.js";
@@ -16,7 +18,7 @@ const UNTRACED = Symbol("it went into the deck unseen, or was out before the rec
 /** Whether two values of the protocol, such as lists of cards or positions, are equal. @param {unknown} a @param {unknown} b */
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-/** The piles of one round. `proved` and `unchecked` gather the cards seen, by origin. */
+/** The piles of one round. `proved` and `unchecked` collect the cards that the viewer saw, keyed by origin. */
 export class CardTrace {
   /** @type {Map<number, string>} */
   proved = new Map();
@@ -104,17 +106,17 @@ export class CardTrace {
     const seen = untraced ? this.unchecked : this.proved;
     const unused = fitting.filter((each) => !seen.has(each));
     if (unused.length) seen.set(Math.min(...unused), card);
-    // An earlier card was given this one's origin, which cannot be told apart.
+    // Every origin that fits is already assigned to an earlier card, so this card is listed under a new one.
     else if (![...seen.values()].includes(card)) seen.set(identities.push(card) - 1, card);
   }
 
   /**
-   * When as many spots must be among these origins as there are origins, no other spot can be.
+   * If n spots can only have these n origins, they use them all up, so remove these origins from every other spot.
    * @param {ReadonlySet<number>} origins @param {string} card
    */
   #ruleOut(origins, card) {
     const spots = Object.entries(this.#piles).flatMap(([name, pile]) => (name === "deck" ? [] : pile));
-    // Spots share their sets, so each set is looked through once.
+    // Many spots share one set of origins, so each distinct set is examined only once.
     const rest = new Map([...new Set(spots.map((spot) => spot.origins))].map((set) => [set, without(set, origins)]));
     const within = spots.filter((spot) => !rest.get(spot.origins)?.size).length;
     if (within > origins.size) throw new ProofViolation(`${card} is in play more often than it was dealt`);
@@ -131,7 +133,10 @@ function without(origins, others) {
   return new Set([...origins].filter((each) => !others.has(each)));
 }
 
-/** From here on, each of these spots may be any of them. @param {Spot[]} spots */
+/**
+ * Give each of these spots the origins of them all, because the viewer can no longer tell them apart.
+ * @param {Spot[]} spots
+ */
 function mergeOrigins(spots) {
   const origins = new Set([...new Set(spots.map((spot) => spot.origins))].flatMap((set) => [...set]));
   for (const spot of spots) {
@@ -141,7 +146,7 @@ function mergeOrigins(spots) {
 }
 
 /**
- * The index at each opened position, once the hashes have been checked.
+ * Check the proof's hashes, and return the index at each opened position.
  * @param {string} root @param {ShuffleProof} proof @param {number} size
  */
 function opened(root, { hashes, openings }, size) {

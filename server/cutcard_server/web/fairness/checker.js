@@ -1,4 +1,5 @@
-// Checks one round, as `cutcard.checking` does: the chain of roots, the cuts, and every card seen against its proof.
+// Checks one round, as `cutcard.fairness.checker` does. It checks the chain of roots, the cuts, and every card that the
+// viewer saw against the proof.
 
 import { PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS } from "../client/protocol.js";
 import { copyOf, fold, personAt } from "../client/view.js";
@@ -18,7 +19,7 @@ const TRIMMED = "the dealer no longer keeps all of this round";
  * @property {string} [cut] The cut that this client sent for the root.
  * @property {boolean} [acknowledged] Whether the dealer acknowledged it.
  * @property {number} [spent] The seq of the first shuffle that used the root.
- * @typedef {object} ClientEvidence What a client knows of its own part, which a record alone cannot show.
+ * @typedef {object} ClientEvidence What only this client knows, which the dealer's record cannot show.
  * @property {Map<string, RootEvidence>} roots
  * @property {Set<number>} unasked The seq of each shuffle made in its name that it did not ask for.
  */
@@ -30,13 +31,13 @@ export function played(start, happened) {
 
 /** @param {number} round @param {unknown} why @param {SeenShuffle[]} [shuffles] @returns {Verdict} */
 export function failed(round, why, shuffles = []) {
-  // Nothing checks the shape of a frame as it arrives, so a wrong one shows itself as some other error.
+  // Frames are not validated as they arrive, so a malformed one shows up here as some other kind of error.
   const reason = why instanceof ProofViolation ? why.message : "the dealer sent what this checker cannot read";
   return { round, status: "failed", proved: [], unchecked: [], reasons: [reason], shuffles };
 }
 
 /**
- * Judge the events that follow `start`, up to the `gathered` if the round is over.
+ * Check the events that follow `start`. If the round is over, the last of them is `gathered`.
  * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof @param {ClientEvidence} [clientEvidence]
  */
 export function checkRound(start, happened, proof, clientEvidence) {
@@ -51,7 +52,7 @@ export function checkRound(start, happened, proof, clientEvidence) {
 }
 
 /**
- * Judge a round that will have no proof. The roots and cuts that did arrive can still convict.
+ * Check a round that will have no proof. The roots and cuts that did arrive can still show that the dealer cheated.
  * @param {Beginning} start @param {TableEvent[]} happened @param {string} why @param {ClientEvidence} [clientEvidence]
  * @returns {Verdict}
  */
@@ -61,7 +62,10 @@ export function checkPart(start, happened, why, clientEvidence) {
   return verdict.status === "failed" ? verdict : { ...verdict, status: "unchecked", reasons: [why] };
 }
 
-/** `fold`, for an event that may be false: throws if its steps cannot happen. @param {View} view @param {TableEvent} event */
+/**
+ * Fold an event that may be false into the view, and throw if its steps are impossible.
+ * @param {View} view @param {TableEvent} event
+ */
 export function checkedFold(view, event) {
   const sizes = new Map(Object.entries(view.piles).map(([name, pile]) => [name, pile.length]));
   for (const { from, to, cards, take, put } of event.steps ?? []) {
@@ -91,7 +95,7 @@ function fits(positions, count, size) {
 
 /**
  * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof
- * @param {ClientEvidence | undefined} clientEvidence @param {Verdict} verdict Filled in on the way.
+ * @param {ClientEvidence | undefined} clientEvidence @param {Verdict} verdict This function fills it in.
  */
 function check(start, happened, proof, clientEvidence, verdict) {
   const view = copyOf(start.view);
@@ -147,7 +151,8 @@ function check(start, happened, proof, clientEvidence, verdict) {
 }
 
 /**
- * Why an honest dealer may have no whole proof of this finished round.
+ * Return the reason why an honest dealer may have no complete proof of this finished round, or null if it must have
+ * one.
  * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof @param {number} size
  */
 function whyNoProof(start, happened, proof, size) {
@@ -167,7 +172,7 @@ function checkShuffle(view, { seq, root, next_root, cuts = [] }, place, clientEv
     throw violation("did not use the root that was published for it");
   }
   const known = clientEvidence?.roots.get(root);
-  // A dealer that could use a root again would know its cuts, and so its order, before publishing it.
+  // If a root could be used twice, the dealer would know its cuts, and so its order, before publishing it.
   if ((known?.spent ?? seq) !== seq) throw violation("used the root of an earlier one");
   if (clientEvidence?.unasked.has(seq)) throw violation("was made in your name, and you did not ask for it");
   const seats = cuts.map((cut) => cut.seat);

@@ -1,4 +1,4 @@
-// The arithmetic of the checkable shuffle. protocol.md gives it to the byte.
+// The arithmetic of the checkable shuffle, exactly as the protocol specifies it.
 
 import { sha256, shake256 } from "./hashes.js";
 
@@ -9,7 +9,7 @@ const SALT_BYTES = 16;
 const HASH_BYTES = 32;
 const WORDS = 2 ** 32;
 
-/** What the dealer said cannot be true. */
+/** Thrown when something that the dealer sent cannot be true. */
 export class ProofViolation extends Error {}
 
 /** @param {Uint8Array} bytes */
@@ -40,7 +40,7 @@ function published(root, cuts) {
   return [...fromHex(root, HASH_BYTES), ...cuts.flatMap(({ seat, cut }) => [seat, ...fromHex(cut, CUT_BYTES)])];
 }
 
-/** What hides one position's index until it is opened. @param {number} index @param {string} salt */
+/** The hash that hides a position's index until the position is opened. @param {number} index @param {string} salt */
 export function positionHash(index, salt) {
   return toHex(sha256(labelled("position", [index >> 8, index & 0xff, ...fromHex(salt, SALT_BYTES)])));
 }

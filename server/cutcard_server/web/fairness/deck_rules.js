@@ -1,5 +1,5 @@
-// What a dealer may do with the deck, as in `cutcard.conduct`. A proof fixes the order; these rules keep the dealer
-// from working round it.
+// The rules for what a dealer may do with the deck, as in `cutcard.fairness.deck_rules`. A proof fixes the order of the
+// deck. These rules stop the dealer from choosing cards in some other way, such as dealing from the middle.
 
 import { FIRST_WATCHER, REFEREE } from "../client/protocol.js";
 import { personAt } from "../client/view.js";
@@ -19,7 +19,10 @@ const MOVE_NO_CARDS = [
   ...["undo_asked", "undo_declined", "acted", "announced", "state_changed"],
 ];
 
-/** Judges the events of one round in order, each against the view before it. `doubts` are what it cannot judge. */
+/**
+ * Checks the events of one round in order, each against the view before it. A broken rule throws. Anything that can be
+ * neither proved nor shown to be cheating is collected in `doubts`.
+ */
 export class DeckRules {
   /** @type {Set<string>} */
   doubts = new Set();
@@ -80,8 +83,9 @@ export class DeckRules {
   }
 
   /**
-   * In a game nobody asks for a shuffle but the dealer, which knows each order and could drop those it dislikes.
-   * Some game's rules may call for just that, so it is a doubt and no conviction.
+   * In a game, only the dealer decides when to shuffle. It knows each order, so it could discard those that it
+   * dislikes. Some game's rules may really call for an early shuffle or gather, so this adds a doubt instead of failing
+   * the round.
    * @param {TableEvent} event
    */
   #noSecondTry({ type }) {
@@ -117,7 +121,8 @@ export class DeckRules {
 
   /** @param {number} seq @param {number} by @param {Step[]} steps */
   #undone(seq, by, steps) {
-    // The other seats are asked exactly when a card was seen, which is also when the deck is shuffled again.
+    // The other seats must agree to an undo exactly when it showed someone a card. The deck is shuffled again in the
+    // same case.
     const agreed = this.#view.undo_waiting.length > 0;
     const alone = this.#view.people.every(({ place }) => place === by || place >= FIRST_WATCHER);
     const drawn = steps.some((step) => step.to === "deck" && step.from.startsWith("hand:"));
@@ -132,7 +137,7 @@ export class DeckRules {
   }
 
   /**
-   * An event moves only the cards that its type announces, so that none can slip away in a line of chat.
+   * Whether the event moves only the cards that its type allows. For example, a line of chat may move none.
    * @param {TableEvent} event @param {Step[]} steps
    */
   #suits(event, steps) {
@@ -145,7 +150,7 @@ export class DeckRules {
   }
 
   /**
-   * Where cards leave and enter the deck is no choice of the dealer's, even if it says so openly.
+   * Cards may leave and enter the deck only at its top or bottom. Otherwise the dealer could choose them.
    * @param {TableEvent} event @param {Step[]} steps
    */
   #onlyAtTheEnds(event, steps) {
@@ -172,7 +177,10 @@ function run(first, count) {
   return Array.from({ length: count }, (_, index) => first + index);
 }
 
-/** Whether these are packets from the deck to each pile in turn, none larger than the one before. @param {Step[]} steps */
+/**
+ * Whether the steps deal packets from the deck to each pile in turn, with no packet larger than the one before.
+ * @param {Step[]} steps
+ */
 function goesRound(steps) {
   const piles = [...new Set(steps.map((step) => step.to))];
   const inTurn = steps.every((step, turn) => step.from === "deck" && step.to === piles[turn % piles.length]);

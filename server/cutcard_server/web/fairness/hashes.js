@@ -1,6 +1,10 @@
-// SHA-256 (FIPS 180-4) and SHAKE256 (FIPS 202). A page on plain http has no `crypto.subtle`, and none has SHAKE.
+// SHA-256 (FIPS 180-4) and SHAKE256 (FIPS 202). They are written out here because a page served over plain http has no
+// `crypto.subtle`, and `crypto.subtle` has no SHAKE.
 
-/** The first 32 bits after the point in a root, found exactly. @param {number} prime @param {bigint} degree */
+/**
+ * The first 32 fractional bits of a prime's square or cube root, computed exactly.
+ * @param {number} prime @param {bigint} degree
+ */
 function fractionOfRoot(prime, degree) {
   const scaled = BigInt(prime) << (32n * degree);
   let root = 0n;
@@ -50,7 +54,10 @@ const RATE_BYTES = 136;
 /** @param {bigint} lane @param {number} bits */
 const left = (lane, bits) => BigInt.asUintN(64, (lane << BigInt(bits)) | (lane >> BigInt(64 - bits)));
 
-/** Keccak-f[1600]. A shuffle of 52 cards needs two of these, so plain BigInt lanes will do. @param {DataView} state */
+/**
+ * Keccak-f[1600]. A shuffle of 52 cards calls this only twice, so BigInt lanes are fast enough.
+ * @param {DataView} state
+ */
 function permute(state) {
   const lanes = Array.from({ length: 25 }, (_, index) => state.getBigUint64(8 * index, true));
   for (let round = 0, register = 1; round < 24; round++) {
@@ -72,7 +79,7 @@ function permute(state) {
   for (const [index, lane] of lanes.entries()) state.setBigUint64(8 * index, lane, true);
 }
 
-/** Each call of the result gives the next so many bytes of output. @param {Uint8Array} message */
+/** Return a function that reads the next `count` bytes of the output. @param {Uint8Array} message */
 export function shake256(message) {
   const bytes = new Uint8Array(200);
   const state = new DataView(bytes.buffer);

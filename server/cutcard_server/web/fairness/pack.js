@@ -8,7 +8,7 @@ const RANKS = "23456789TJQKA";
 const MOST_DECKS = 20;
 const MOST_CARDS = 1080;
 
-/** For each named pack, its lowest rank and how often it holds each card. */
+/** Each named pack's lowest rank, and how many copies of each card it holds. */
 const RECIPES = new Map([
   ["standard", { lowest: "2", copies: 1 }],
   ["pinochle", { lowest: "9", copies: 2 }],
@@ -20,7 +20,7 @@ const RECIPES = new Map([
 /** @param {string} code */
 export const isCard = (code) => /^([2-9TJQKA][cdhs]|X[12])$/.test(code);
 
-/** Whether this is a whole number from 0 up to, and without, the limit. @param {number} number @param {number} limit */
+/** Whether `number` is an integer with 0 <= number < limit. @param {number} number @param {number} limit */
 export const isBelow = (number, limit) => Number.isInteger(number) && number >= 0 && number < limit;
 
 /** @param {string[]} cards @param {number} copies @returns {string[]} */

@@ -1,4 +1,5 @@
-// What this page saw at the time, round by round. Proofs are checked against this, not the dealer's later word.
+// The events of each round as this page received them. Proofs are checked against this log, and not against what the
+// dealer later says happened.
 
 import { PROOF_EVENT_TYPES, PROOF_EVENTS } from "../client/protocol.js";
 import { copyOf, fold } from "../client/view.js";
@@ -13,9 +14,12 @@ import { add, endOf, partFrom, touchesCards } from "./round_part.js";
 
 const KEPT_ROUNDS = 100;
 const KEPT_ROOTS = 200;
-/** A round is given up after this many gaps with card events between them. */
+/** A round is left unchecked after this many gaps with card events between them. */
 const KEPT_PARTS = 100;
-/** Or when one part holds this many events, as it may if cards move in events that `PROOF_EVENTS` does not count. */
+/**
+ * A round is also left unchecked when one part holds this many events. That can happen if cards move in events that
+ * `PROOF_EVENTS` does not count.
+ */
 const KEPT_EVENTS = 200_000;
 const AWAY = "this client was away for part of the round";
 
@@ -25,15 +29,16 @@ const AWAY = "this client was away for part of the round";
  * @property {TableEvent[]} happened
  * @property {RoundPart[]} [earlier] The parts before `start`. After each, this page missed events, and then found the
  *   cards as it had left them.
- * @property {boolean} [fromGather] Whether it is known from its very beginning. The dealer measures from there.
- * @property {number} [counted] Its events that count towards `PROOF_EVENTS`.
- * @property {string} [broken]
+ * @property {boolean} [fromGather] Whether the log has the round from the gather that began it. The dealer measures
+ *   a round's length from there.
+ * @property {number} [counted] How many of its events count towards `PROOF_EVENTS`.
+ * @property {string} [broken] Why the round cannot be proved, if that is already known.
  * @property {Verdict} [verdict]
  * @typedef {{round: Round, finished: Round[], roots: [string, RootEvidence][], unasked: number[],
  *   shufflesAsked: number}} Saved
  */
 
-/** The round in play, and the finished ones whose verdicts have not been taken. */
+/** Holds the round in play, and the finished rounds whose verdicts have not yet been taken. */
 export class RoundLog {
   #round;
   #finished;
@@ -64,7 +69,10 @@ export class RoundLog {
     return { round: this.#round, finished: this.#finished, roots, unasked, shufflesAsked };
   }
 
-  /** This page's one cut for a root, unless the dealer has acknowledged it. @param {string} root */
+  /**
+   * Return the cut to send for a root, or null if the dealer has acknowledged it. A root always gets the same cut.
+   * @param {string} root
+   */
   cutToSend(root) {
     const known = this.#rootEvidence(root);
     if (known.cut && known.acknowledged) return null;
@@ -78,7 +86,7 @@ export class RoundLog {
   }
 
   /**
-   * Take an event down, or throw if it cannot be the next one.
+   * Add an event to the log, or throw if it cannot be the next event.
    * @param {TableEvent} event @param {boolean} missed Whether it happened while this page was away.
    */
   addEvent(event, missed) {
@@ -93,7 +101,7 @@ export class RoundLog {
     }
     const inOwnName = event.type === "shuffled" && event.cause === "asked" && event.by === round.start.place;
     if (inOwnName && missed && !this.shufflesAsked) {
-      // Another device may have held the token, so such a shuffle convicts nobody.
+      // Another device with the same token may have asked for this shuffle, so it is no evidence of cheating.
       this.#startOver(event.seq, this.#view, true);
       return;
     }
@@ -110,9 +118,12 @@ export class RoundLog {
     }
   }
 
-  /** After a reload, the page shows the dealer's view. It must be the one that the evidence leads to. @param {View} view */
+  /**
+   * Call this when the log has caught up after a reload. The dealer's view must match the one that the log leads to.
+   * @param {View} view
+   */
   caughtUp(view) {
-    this.shufflesAsked = 0; // The commands of the page before are not sent again.
+    this.shufflesAsked = 0; // Commands from before the reload are not sent again.
     if (this.#sameCards(view)) return;
     this.#round.verdict = failed(
       this.#view.round,
@@ -122,8 +133,8 @@ export class RoundLog {
   }
 
   /**
-   * Go on from a fresh view, after events that never arrived. Any dealer can force this, so it must not be a quiet way
-   * to drop a root, or the evidence of a round.
+   * Continue from a fresh view, after events that never arrived. A dealer can force this at any time, so it must not
+   * let the dealer drop a root or a round's evidence unnoticed.
    * @param {number} seq @param {View} view
    */
   skipTo(seq, view) {
@@ -144,14 +155,14 @@ export class RoundLog {
     if (root && view.root !== root) delete this.#rootEvidence(root).cut;
   }
 
-  /** The seqs between which the finished rounds that still need their proofs lie. */
+  /** The range of seqs that covers the finished rounds still waiting for proofs, or null if there are none. */
   uncheckedRange() {
     const waiting = this.#finished.filter((round) => !round.verdict);
     return waiting.length ? { first: beginningOf(waiting[0]), last: endOf(waiting[waiting.length - 1]) } : null;
   }
 
   /**
-   * Fill the gaps of finished rounds from the record, whose word is taken only for what touches no card.
+   * Use an entry of the dealer's record to fill a gap in a finished round. Only events that touch no card are trusted.
    * @param {Entry} entry
    */
   fillGap(entry) {
@@ -163,13 +174,13 @@ export class RoundLog {
     }
   }
 
-  /** @param {{proofs: Map<number, Proof>, first: number, last: number}} record All that the dealer has for those seqs. */
+  /** @param {{proofs: Map<number, Proof>, first: number, last: number}} record The dealer's proofs in that range. */
   check({ proofs, first, last }) {
     for (const round of this.#finished.filter((round) => !round.verdict && endOf(round) <= last)) {
       const proof = proofs.get(endOf(round));
       const { start, happened } = whole(round);
       const hasGap = round.earlier?.some((part, at) => endOf(part) !== partsOf(round)[at + 1].start.seq);
-      // What came before the first card left a fresh deck is no part of a proof.
+      // A proof does not need the events from before the first card event of a fresh deck.
       const neededFrom = start.view.fresh ? (happened.find(touchesCards)?.seq ?? 0) - 1 : start.seq;
       if (neededFrom < first) this.#checkWithoutProof(round, "the dealer no longer keeps this round");
       else if (hasGap) this.#checkWithoutProof(round, AWAY);
@@ -247,7 +258,10 @@ export class RoundLog {
     this.#round = { ...partFrom(old.start.place, this.seq, this.#view), ...next };
   }
 
-  /** Some old roots are kept, since using one again is a cheat. @param {number} seq */
+  /**
+   * Forget old evidence. Some old roots are kept, in order to catch a dealer that uses one again.
+   * @param {number} seq
+   */
   #forgetBefore(seq) {
     const { roots, unasked } = this.clientEvidence;
     for (const each of unasked) if (each <= seq) unasked.delete(each);

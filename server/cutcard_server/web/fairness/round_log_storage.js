@@ -1,9 +1,10 @@
-// Keeps a witness in the tab's session storage, so that a reload in mid-round loses no evidence.
+// Saves the round log in the tab's session storage, so that a reload during a round loses no evidence.
 
 import { toHex } from "./commitment.js";
 import { sha256 } from "./hashes.js";
 import { RoundLog } from "./round_log.js";
 
+// This key and the stored field `witness` are part of the stored format, so they cannot be renamed.
 const KEY = "cutcard.witness";
 const MOST_CHARS = 1_000_000;
 const SOON_MS = 250;
@@ -11,7 +12,10 @@ const SOON_MS = 250;
 /** @param {string} token */
 const ownerOf = (token) => toHex(sha256(new TextEncoder().encode(token)));
 
-/** What this tab saw at the place that the token holds. @param {string} token @returns {RoundLog | null} */
+/**
+ * Return the round log that this tab saved for this token, if there is one.
+ * @param {string} token @returns {RoundLog | null}
+ */
 export function loadRoundLog(token) {
   try {
     const { owner, witness: saved } = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
@@ -21,7 +25,10 @@ export function loadRoundLog(token) {
   }
 }
 
-/** A tab has room for one. Without storage the page works on, and a reload costs that round its verdict. */
+/**
+ * A tab stores one round log. If storage is unavailable the page still works, but a round that is interrupted by a
+ * reload cannot be verified.
+ */
 export class RoundLogStorage {
   #owner;
   #roundLog;

@@ -1,8 +1,9 @@
-// An unbroken run of a round's events, cut down to what the check reads, as in `cutcard_client.evidence`.
+// A run of a round's events with no gap in it, reduced to what the checker reads. The Python client's version is
+// `cutcard_client.fairness.round_part`.
 //
-// Its size depends on the events that touch cards, and not on how many others lie between them. Of the others, the
-// check reads only who is seated, the host, the button, the pending undo, the game's hand and turn, and whether
-// anything came between two card events. So the latest event on each of these subjects is enough.
+// Every event that touches cards is kept. From the other events, the checker needs only who is seated, the host, the
+// button, the pending undo, the game's hand and turn, and whether anything happened between two card events. So between
+// two card events only the latest event on each subject is kept, and chat cannot make a part grow.
 
 import { FIRST_WATCHER, PROOF_EVENT_TYPES } from "../client/protocol.js";
 import { copyOf } from "../client/view.js";
@@ -43,7 +44,7 @@ export function touchesCards({ type, steps, removed }) {
   return Boolean(steps?.length || removed?.length) || PROOF_EVENT_TYPES.has(type) || type === "gathered";
 }
 
-/** @param {TableEvent} event One that touches no card. */
+/** @param {TableEvent} event An event that touches no card. */
 function subjectOf(event) {
   switch (event.type) {
     case "joined":
@@ -61,7 +62,10 @@ function subjectOf(event) {
   }
 }
 
-/** The first watcher is the host of a table that it created. No other watcher ever is. @param {number} place */
+/**
+ * Whether this place could ever deal. Among watchers only the first can, because it hosts a table that it created.
+ * @param {number} place
+ */
 function mayDeal(place) {
   return place >= 0 && place <= FIRST_WATCHER;
 }

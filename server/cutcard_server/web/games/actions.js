@@ -19,8 +19,8 @@ export function nearest({ min = 0, max = min, step = 1 }, wanted) {
 }
 
 /**
- * Quick sizes, a slider and a number, all setting `room.amount`.
- * @param {TableController} controller @param {Legal} legal @param {[string, number][]} sizes @param {number} [usual] until one is chosen
+ * Buttons for common amounts, a slider and a number field. Each of them sets `controller.amount`.
+ * @param {TableController} controller @param {Legal} legal @param {[string, number][]} sizes @param {number} [usual] the amount shown until one is chosen
  */
 export function amountPicker(controller, legal, sizes, usual) {
   if (!isRange(legal)) return null;
@@ -46,7 +46,7 @@ export function amountPicker(controller, legal, sizes, usual) {
       }),
     ),
     h("input", { type: "range", "aria-label": "Amount, by slider", ...bounds, value: amount }),
-    // What is being typed stays as typed, though "1" on the way to "150" is no legal amount.
+    // The field keeps what was typed even if it is not a legal amount, because "1" may be the start of "150".
     h("input", {
       type: "number",
       inputmode: "numeric",
@@ -78,7 +78,10 @@ export function actionButton(controller, legal, { label, main, choice, amount, c
   return button(label ?? words, act, { key, class: { primary: main }, disabled: !cards && !fits(controller, legal) });
 }
 
-/** Dropping cards on the table takes the one action that they fit, if it needs nothing else. @param {TableController} controller */
+/**
+ * Play the picked cards, if they fit exactly one legal action and that action needs no amount or choice.
+ * @param {TableController} controller
+ */
 export function playPicked(controller) {
   const [only, other] = controller.legal.filter((legal) => legal.cards && fits(controller, legal));
   if (only && !other && !only.choices && !isRange(only))

@@ -36,7 +36,10 @@ function totalOf(total, soft) {
   return `${soft && total < 21 ? "soft " : ""}${total}`;
 }
 
-/** A seat's spots. The piles lead, since cards arrive before the state that counts them. @param {TableController} controller @param {number} seat */
+/**
+ * Draw a seat's spots. Piles are drawn even if the state does not list them yet, because cards arrive before the state.
+ * @param {TableController} controller @param {number} seat
+ */
 function spotsOf(controller, seat) {
   const { spots, spot: playing } = game(controller);
   const own = spots[seat];

@@ -1,4 +1,4 @@
-// The free table, where the players keep the rules.
+// The layout of the free table, where the players enforce the rules themselves.
 
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Layout} from "../types.js" */
@@ -24,7 +24,7 @@ function drop(controller, from, to) {
   move(controller, from, to, { ...which, face: ["table", "discard"].includes(to) ? "up" : undefined });
 }
 
-/** What makes a pile answer taps and drags. @param {TableController} controller @param {string} name */
+/** The props that make a pile respond to taps and drags. @param {TableController} controller @param {string} name */
 function handling(controller, name) {
   if (controller.seat === null) return {};
   const onclick = () => {

@@ -1,4 +1,4 @@
-// Tables whose rules the page does not know: a game installed at the dealer, or one with its own referee.
+// Layouts for tables whose rules the page does not know: a game that the operator installed, or a table with a referee.
 
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Legal} from "../client/protocol.js" */

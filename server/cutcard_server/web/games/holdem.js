@@ -30,10 +30,14 @@ function game(controller) {
   return /** @type {Public} */ (controller.view.state?.public);
 }
 
-/** The result, for as long as its cards are on the table. @param {TableController} controller */
+/**
+ * The last hand's result while that hand's cards are still on the table, and otherwise null.
+ * @param {TableController} controller
+ */
 function resultOf(controller) {
   const { result } = game(controller);
-  // Every finished hand has a burn or a fold in the muck, and the next is dealt before its state arrives.
+  // The next hand's cards arrive before its state, so the state may hold an old result. A finished hand always has a
+  // burned or folded card in the muck, so an empty muck means that a new hand has begun.
   return controller.pile("muck").length ? result : null;
 }
 
@@ -44,7 +48,10 @@ function winningCards(controller) {
   return best?.length ? best : null;
 }
 
-/** A pot-sized raise is a call, and then the whole pot again. @param {TableController} controller @param {Legal} legal @returns {[string, number][]} */
+/**
+ * The common bet sizes. A pot-sized raise first calls, and then raises by the pot including that call.
+ * @param {TableController} controller @param {Legal} legal @returns {[string, number][]}
+ */
 function sizes(controller, legal) {
   const { pot, bets } = game(controller);
   const high = Math.max(...bets);

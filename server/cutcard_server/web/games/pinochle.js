@@ -40,7 +40,10 @@ function meldOf(controller, seat) {
   return game(controller).melds[seat].reduce((sum, { points }) => sum + points, 0);
 }
 
-/** The viewer's side and then the other, each as a name and one of its seats. @param {TableController} controller @returns {[string, number][]} */
+/**
+ * The two sides, the viewer's first. Each is given as its name and one of its seats.
+ * @param {TableController} controller @returns {[string, number][]}
+ */
 function sides(controller) {
   const ours = (controller.seat ?? 0) % 2;
   return controller.seat === null

@@ -1,4 +1,4 @@
-// What an invite link opens: a name, and a seat.
+// The page that an invite link opens. It asks for a name and offers a seat.
 
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";

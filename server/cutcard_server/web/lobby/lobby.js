@@ -1,4 +1,4 @@
-// What the page knows and does before the viewer has a place.
+// The state and commands of the start page and the join page, which are shown until the viewer is at a table.
 
 /** @import {Client} from "../client/client.js" */
 /** @import {Command, GameListing, Listing} from "../client/protocol.js" */
@@ -11,7 +11,7 @@ import { startPage } from "./start_page.js";
 const LIST_EVERY_MS = 5000;
 
 export class Lobby {
-  /** The table whose door this is, or null on the start page. @type {string | null} */
+  /** The code of the table on the join page, or null on the start page. @type {string | null} */
   table = null;
   /** @type {GameListing[]} */
   games = [];
@@ -21,14 +21,14 @@ export class Lobby {
   game = browser.get("game", "holdem");
   name = browser.get("name", "");
   defaultName = `Guest ${10 + Math.floor(Math.random() * 90)}`;
-  /** What is played behind this door and who opened it, once known. */
+  /** The join page's description of the table's game and host, once they are known. */
   about = "";
   notice = "";
   /** The code of the latest refusal. */
   refused = "";
   busy = false;
   resuming = false;
-  /** The table being opened is for friends, so its invitation is shown at once. */
+  /** Whether the new table is for friends, in which case the invite dialog opens at once. */
   inviting = false;
   #online = true;
   #shown = false;
@@ -81,13 +81,16 @@ export class Lobby {
     this.draw();
   }
 
-  /** A player who has given no name is asked for one at the table's door. @param {string} table */
+  /**
+   * Join a table. A player who has given no name is sent to the join page, which asks for one.
+   * @param {string} table
+   */
   joinByCode(table, watch = false) {
     if (watch || this.name.trim() || !table) this.enter({ type: "join", table, watch });
     else location.assign(`/t/${table}`);
   }
 
-  /** Create or join under the name typed, and then seat so many bots. @param {Command} command */
+  /** Create or join a table under the typed name, and then seat `bots` house bots. @param {Command} command */
   enter(command, bots = 0) {
     browser.set("name", this.name.trim());
     this.inviting = command.type === "create" && !bots;
@@ -112,7 +115,10 @@ export class Lobby {
     this.draw();
   }
 
-  /** The public record says whether the table exists, and reading it changes nothing. @param {string} table */
+  /**
+   * Find out whether the table exists and what is played there. Reading its public record does this without joining.
+   * @param {string} table
+   */
   async #describeTable(table) {
     try {
       const first = (await this.#client.send({ type: "record", table })).entries?.[0];

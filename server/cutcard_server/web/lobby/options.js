@@ -9,10 +9,13 @@ const USUAL_SEATS = 6;
 const USUAL_BOTS = 3;
 const FREE_SEATS = { min_seats: 2, max_seats: 12 };
 
-/** Options that have a field of their own, or are for programs. */
+/** These options get no generated field, because they have a field of their own or are meant for programs. */
 const UNLISTED = ["clock_s", "pause_s", "bot_s", "players", "hands", "top_up"];
 
-/** People need longer than programs to read a result. @type {Record<string, number>} */
+/**
+ * The pause between hands for each game. People need longer than programs to read a result.
+ * @type {Record<string, number>}
+ */
 const PAUSES_S = { holdem: 6, blackjack: 6, pinochle: 12 };
 
 /** @type {[string, string][]} */
@@ -63,7 +66,7 @@ export function optionFields(game) {
   );
 }
 
-/** @param {GameListing | undefined} game @param {Record<string, string>} fields @returns {[Command, number]} with the bots to seat */
+/** @param {GameListing | undefined} game @param {Record<string, string>} fields @returns {[Command, number]} the command, and how many bots to seat */
 export function creation(game, fields) {
   const seats = Number(fields.seats);
   const table = { type: "create", seats, listed: "listed" in fields, key: fields.key };

@@ -10,7 +10,7 @@ import { decorativeCards, nameField, notice } from "./widgets.js";
 
 const SEATS_LISTED = 3;
 
-/** The cards and the line on each game's tile, in the order shown. */
+/** The cards and the caption on each game's tile, in the order shown. */
 const TILES = new Map([
   ["holdem", ["Ah As", "No limit, 2 to 10"]],
   ["blackjack", ["Kd Ac", "Beat the dealer"]],

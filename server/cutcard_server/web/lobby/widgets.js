@@ -1,4 +1,4 @@
-// What the start page and a table's door share.
+// The widgets that the start page and the join page share.
 
 /** @import {Lobby} from "./lobby.js" */
 import { card } from "../cards/card.js";
@@ -7,7 +7,7 @@ import { field, typed } from "../widgets.js";
 
 const NAME_CHARS = 40;
 
-/** A hand of cards as an ornament. @param {string} codes with spaces between, and `-` for a back */
+/** A hand of cards as an ornament. @param {string} codes separated by spaces, with `-` for a back */
 export function decorativeCards(codes) {
   const cards = codes
     .split(" ")

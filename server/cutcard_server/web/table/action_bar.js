@@ -1,4 +1,4 @@
-// Under the table: what to do next, the viewer's hand, and the buttons.
+// The action bar under the table. It holds the prompt, the viewer's hand and the buttons.
 
 import { inviteSheet } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */

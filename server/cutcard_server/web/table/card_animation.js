@@ -1,4 +1,4 @@
-// Flies an event's cards across the table one by one, in the order of its steps.
+// Animates an event's cards across the table one by one, in the order of its steps.
 
 /** @import {View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
@@ -11,7 +11,11 @@ const LONGEST_DEAL_MS = 2200;
 const LONGEST_MOVE_MS = 160;
 const MOST_ANIMATIONS = 64;
 
-/** The card at that position if it is drawn, and else its pile. @param {string} pile @param {number} at */
+/**
+ * Find a card's element. `exact` is the card itself, if it is drawn. `near` falls back to its pile, its seat or the
+ * centre.
+ * @param {string} pile @param {number} at
+ */
 function find(pile, at) {
   const selector = `[data-pile="${CSS.escape(pile)}"]`;
   const exact = document.querySelector(`${selector} [data-at="${at}"]`);
@@ -21,7 +25,8 @@ function find(pile, at) {
 }
 
 /**
- * Folds the steps over piles of markers, since a later step moves the cards of an earlier one along.
+ * Work out where each moved card starts and ends. The steps are replayed on piles of markers, because a later step can
+ * shift the cards that an earlier step placed.
  * @param {TableEvent} event @param {View} before
  */
 function plan(event, before) {
@@ -48,7 +53,7 @@ function plan(event, before) {
 
 /**
  * @param {TableEvent} event @param {View} before @param {number} speed
- * @param {() => void} draw puts the table on show as it is after the event @returns {number} the ms that it takes
+ * @param {() => void} draw draws the table as it is after the event @returns {number} the animation's length in ms
  */
 export function animateCards(event, before, speed, draw) {
   const animations = plan(event, before);
@@ -85,7 +90,11 @@ function middle(box) {
   return [box.x + box.width / 2, box.y + box.height / 2];
 }
 
-/** A picture of a card, or without one of a back, in the air over a box. @param {Element | null} model @param {number} width @param {DOMRect} box */
+/**
+ * Create a card that floats above the page, centred on `box`. It copies the face of `model`, or shows a back if there
+ * is none.
+ * @param {Element | null} model @param {number} width @param {DOMRect} box
+ */
 export function floatingCard(model, width, box) {
   const floating = document.createElement("span");
   const face = model?.querySelector(".face");

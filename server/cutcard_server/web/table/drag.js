@@ -6,7 +6,7 @@ import { floatingCard } from "./card_animation.js";
 /** A press that moves less than this is a tap. */
 const TAP_PX = 8;
 
-/** @param {TableController} controller @param {AbortSignal} signal ends the watch */
+/** @param {TableController} controller @param {AbortSignal} signal removes the listener */
 export function watchDrags(controller, signal) {
   /** @param {PointerEvent} press */
   const begin = (press) => {
@@ -78,7 +78,7 @@ function follow(controller, source, press) {
   addEventListener("pointercancel", end, { signal });
 }
 
-/** A drag that ends where it began is followed by a click, which is no tap. */
+/** The browser fires a click after a drag that ends where it began. That click must not count as a tap. */
 function swallowClick() {
   /** @param {Event} click */
   const swallow = (click) => click.stopPropagation();

@@ -1,11 +1,12 @@
-// Shows events one after another. The dealer sends a trick's last card and its taking at once, and the eye needs both.
+// Shows events one after another. For example, the dealer sends a trick's last card and the taking of the trick
+// together, and the player needs time to see each.
 
 /** @import {View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 
-/** With this many movements waiting, they go twice as fast; and so on. */
+/** Animations run twice as fast when this many moves are waiting, three times as fast at twice as many, and so on. */
 const MOVES_PER_SPEEDUP = 8;
-/** With more events than this waiting, the table jumps ahead. */
+/** When more events than this are waiting, they are all shown at once without animation. */
 const EVENTS_WAITING = 80;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -17,7 +18,7 @@ export class EventQueue {
   #show;
   #draw;
 
-  /** @param {(event: TableEvent, after: View, speed: number) => number} show gives the ms to wait @param {() => void} draw */
+  /** @param {(event: TableEvent, after: View, speed: number) => number} show returns the ms to wait @param {() => void} draw */
   constructor(show, draw) {
     this.#show = show;
     this.#draw = draw;
@@ -30,7 +31,7 @@ export class EventQueue {
     else this.#timer ||= window.setTimeout(() => this.#next());
   }
 
-  /** Show all that waits, at once. */
+  /** Show every waiting event at once. */
   flush() {
     clearTimeout(this.#timer);
     this.#timer = 0;

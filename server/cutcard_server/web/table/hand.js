@@ -5,7 +5,10 @@
 import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 
-/** The least of a card that stays uncovered, and the room for the last one. Past that, the hand takes another row. */
+/**
+ * How much of each card must stay visible, and the width kept for the last card. A hand that needs more takes another
+ * row.
+ */
 const LEAST_VISIBLE_PX = 21;
 const LAST_CARD_PX = 84;
 
@@ -44,7 +47,10 @@ export function hand(controller) {
   return fan(cards, { ...props, class: { rows: perRow < cards.length } });
 }
 
-/** Where a game wants one card, a second tap on it plays it. @param {TableController} controller @param {HandCard} held */
+/**
+ * Pick a card or put it back. If the game asks for a single card, a second tap plays it instead.
+ * @param {TableController} controller @param {HandCard} held
+ */
 function pick(controller, held) {
   const { picked } = controller.selection;
   const fitting = controller.legal.filter((each) => each.cards?.includes(held.code));
@@ -60,7 +66,10 @@ function pick(controller, held) {
   controller.draw();
 }
 
-/** Arrows move along the hand, and with Shift carry the card. @param {TableController} controller @param {HandCard} held @param {KeyboardEvent} event */
+/**
+ * The arrow keys move the focus along the hand. With Shift they move the card itself.
+ * @param {TableController} controller @param {HandCard} held @param {KeyboardEvent} event
+ */
 function onKeyDown(controller, held, event) {
   const { selection } = controller;
   const direction = DIRECTIONS[event.key];

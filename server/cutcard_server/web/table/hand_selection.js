@@ -1,17 +1,20 @@
-// The order in which the viewer holds its cards, and which are picked. The dealer hears of neither.
+// The order in which the viewer holds its cards, and which of them are picked. Neither is sent to the dealer.
 
 /** @import {Card} from "../client/protocol.js" */
 import { sortKey } from "../cards/names.js";
 import { tab } from "../storage.js";
 
-/** @typedef {{key: string, code: string, at: number, shown: boolean}} HandCard `key` tells copies apart; `at` is its position in the pile */
+/**
+ * `key` tells copies of a card apart, and `at` is the card's position in the dealer's pile.
+ * @typedef {{key: string, code: string, at: number, shown: boolean}} HandCard
+ */
 
 export class HandSelection {
-  /** From left to right. @type {HandCard[]} */
+  /** The cards, from left to right. @type {HandCard[]} */
   cards = [];
-  /** The cards of the latest hand that had any. @type {string[]} */
+  /** The cards that the hand held when it was last not empty. @type {string[]} */
   last = [];
-  /** Keys, in the order picked. @type {Set<string>} */
+  /** The keys of the picked cards, in the order in which they were picked. @type {Set<string>} */
   picked = new Set();
   /** The key of the card that Tab reaches. */
   focused = "";
@@ -35,7 +38,10 @@ export class HandSelection {
     return this.pickedCards.map(({ code }) => code);
   }
 
-  /** Follow the hand as the dealer has it. New cards go on the right. @param {Card[]} pile @param {number} shown */
+  /**
+   * Update the cards to match the dealer's pile. New cards go on the right.
+   * @param {Card[]} pile @param {number} shown
+   */
   update(pile, shown) {
     const copies = new Map();
     const held = new Map();
@@ -56,7 +62,10 @@ export class HandSelection {
     return this.#arrange([...this.cards].sort((a, b) => sortKey(order, a.code) - sortKey(order, b.code)));
   }
 
-  /** Move the picked cards to the left of that one, or to the far right. @param {string | undefined} key */
+  /**
+   * Move the picked cards to the left of the card with this key. Without a key, move them to the far right.
+   * @param {string | undefined} key
+   */
   putBefore(key) {
     const at = key ? this.cards.findIndex((held) => held.key === key) : this.cards.length;
     /** @param {HandCard} held */

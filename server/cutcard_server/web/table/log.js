@@ -1,4 +1,4 @@
-// The lines of the log, chat and verdicts among them. They outlast a reload.
+// The table's log of moves, chat and verdicts. It is saved in the tab, so it survives a reload.
 
 import { statusOf } from "../dialogs/fairness.js";
 /** @import {Verdict, View} from "../client/protocol.js" */
@@ -16,7 +16,7 @@ const VERDICTS_KEPT = 20;
 export class Log {
   /** @type {LogLine[]} */
   lines;
-  /** The latest first. @type {Verdict[]} */
+  /** The verdicts, latest first. @type {Verdict[]} */
   verdicts;
   /** Whether someone has spoken since the log was last open. */
   unread = false;
@@ -33,7 +33,7 @@ export class Log {
     addEventListener("pagehide", this.#save);
   }
 
-  /** A failed round stays in view, whatever follows it. */
+  /** The verdict to display. It is the latest one, unless an earlier round failed. */
   get verdict() {
     return this.verdicts.find(({ status }) => status === "failed") ?? this.verdicts.at(0);
   }

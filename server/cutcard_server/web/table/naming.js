@@ -10,7 +10,8 @@ export function nameOf(people, viewer, place) {
   const position = place < REFEREE ? `seat ${place + 1}` : place === REFEREE ? "the dealer" : "a watcher";
   const name = people.find((person) => person.place === place)?.name;
   if (name === undefined) return position;
-  // Names are free text, so nobody may pass for another player or for the reader, nor turn the sentence round.
+  // Names are free text. A name that matches another player's, or "you", gets its position added. A name outside ASCII
+  // is wrapped in Unicode isolates, so that right-to-left text cannot reorder the sentence.
   const alike = ["you", ...people.map((person) => person.name)].filter(
     (each) => each.toLowerCase() === name.toLowerCase(),
   );

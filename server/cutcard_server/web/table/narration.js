@@ -1,4 +1,4 @@
-// Events in plain words.
+// Turns events into sentences for the log.
 
 /** @import {Card, Step, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
@@ -7,7 +7,7 @@ import { does, nameOf, pileName } from "./naming.js";
 
 /** @typedef {string | {cards: string[]}} Phrase */
 
-/** Actions whose names are verbs. Any other is quoted. */
+/** The actions whose names can be used as verbs. The name of any other action is put in quotes. */
 const VERBS = "fold check call bet raise show muck hit stand double split surrender insure decline pass bid draw".split(
   " ",
 );
@@ -91,7 +91,10 @@ function dealt(steps, deals, name) {
   ];
 }
 
-/** In a game, only cards that leave a hand for all to see, or pass between hands. @param {Step[]} steps @param {(place: number) => string} name @returns {Phrase[]} */
+/**
+ * Describe a move in a game. Only cards that are played from a hand or passed to another hand are mentioned.
+ * @param {Step[]} steps @param {(place: number) => string} name @returns {Phrase[]}
+ */
 function refereed([step], name) {
   if (!step?.from.startsWith("hand:") || step.to === "muck" || step.from === step.to) return [];
   const who = name(Number(step.from.slice(5)));
@@ -125,7 +128,7 @@ function moved(event, before, by, name) {
 
 /** @param {TableEvent} event @param {(verb: string) => string} by @returns {Phrase[]} */
 function acted({ action, amount, choice, auto }, by) {
-  if (!action || ["play", "give"].includes(action)) return []; // The cards' own move tells it.
+  if (!action || ["play", "give"].includes(action)) return []; // The `moved` event describes these.
   if (action === "trump") return [`${by("name")} ${choice} as trump`];
   const what = VERBS.includes(action) ? by(action) : `${by("choose")} “${action}”`;
   const detail = [action === "raise" && "to", amount && figure(amount), choice, auto && "(by default)"];

@@ -9,12 +9,12 @@ import { counted, labelOf } from "../words.js";
 
 const CARDS_SPREAD = 8;
 
-/** The piles that belong to no seat, the deck and the muck aside. @param {TableController} controller */
+/** The piles that belong to no seat, except the deck and the muck. @param {TableController} controller */
 export function commonPiles(controller) {
   return Object.keys(controller.view.piles).filter((name) => !name.includes(":") && !["deck", "muck"].includes(name));
 }
 
-/** A seat's piles with cards in them, its hand aside. @param {TableController} controller @param {number} seat */
+/** A seat's piles that have cards in them, except its hand. @param {TableController} controller @param {number} seat */
 export function pilesOf(controller, seat) {
   return Object.keys(controller.view.piles).filter(
     (name) => name.endsWith(`:${seat}`) && !name.startsWith("hand:") && controller.pile(name).length,
@@ -22,13 +22,14 @@ export function pilesOf(controller, seat) {
 }
 
 /**
- * A pile with its name and size. Face-up cards are spread, the newest on the right, except those of the discard.
+ * Draw a pile with its name and size. Face-up cards are spread with the newest on the right, but the discard is
+ * stacked.
  * @param {TableController} controller @param {string} name @param {Props} [props] with `onclick` it is a button
  */
 export function pile(controller, name, props = {}) {
   const codes = controller.pile(name);
   const placed = codes.map((code, at) => ({ code, at }));
-  // A game lays cards at a pile's end, and people lay them on top.
+  // A game adds cards to the bottom of a pile, whereas players at a free table add them to the top.
   if (controller.view.game && name !== "deck") placed.reverse();
   const stacked = name === "discard" || !codes.some(Boolean);
   const drawn = placed.slice(0, stacked ? 1 : CARDS_SPREAD).reverse();

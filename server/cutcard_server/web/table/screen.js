@@ -99,7 +99,7 @@ function topBar(controller) {
 /** @param {TableController} controller @param {ReturnType<import("./table_controller.js").Dialog>} dialog @param {import("../dom.js").Child} refusal */
 function dialogElement(controller, { title, body }, refusal) {
   const close = () => controller.open(null);
-  /** @param {Event} event a press on the dialog itself is one on its backdrop */
+  /** @param {Event} event Its target is the dialog itself only when the backdrop was pressed. */
   const onpointerdown = (event) => {
     if (event.target === event.currentTarget) close();
   };
@@ -114,7 +114,10 @@ function dialogElement(controller, { title, body }, refusal) {
 /** @type {Element | null} */
 let opener = null;
 
-/** What a description cannot say: the open dialog, the title, and where the focus goes. @param {TableController} controller @param {HTMLElement} page */
+/**
+ * Do what `render` cannot: open the dialog, restore the focus and set the page's title.
+ * @param {TableController} controller @param {HTMLElement} page
+ */
 export function afterRender(controller, page) {
   const dialog = page.querySelector("dialog");
   if (dialog && !dialog.open) {
@@ -122,7 +125,8 @@ export function afterRender(controller, page) {
     dialog.showModal();
   }
   if (document.activeElement === document.body) {
-    // The button that was pressed is gone, and the keyboard should not have to start again from the top.
+    // The focused button has been removed. Move the focus nearby, so that a keyboard user need not start again from the
+    // top.
     const target =
       dialog?.querySelector("button") ??
       (opener?.isConnected && opener !== document.body ? opener : page.querySelector(".prompt"));

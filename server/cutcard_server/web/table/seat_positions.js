@@ -11,11 +11,11 @@ export function isCompact({ width, height }) {
 }
 
 /**
- * Evenly spaced points, clockwise from the bottom, from -1 to 1 across and down.
+ * Return evenly spaced points around the table, clockwise from the bottom. Both `x` and `y` run from -1 to 1.
  * @param {number} count @param {{width: number, height: number}} area
  */
 export function seatPositions(count, area) {
-  // A small table is squarer, since it needs its corners.
+  // A compact table is closer to a rectangle, because its seats need the space in the corners.
   const power = isCompact(area) ? 0.3 : 0.72;
   /** @param {number} value */
   const bent = (value) => Math.sign(value) * Math.abs(value) ** power;
@@ -23,7 +23,8 @@ export function seatPositions(count, area) {
     const angle = (2 * Math.PI * index) / SAMPLES;
     return { x: bent(-Math.sin(angle)), y: bent(Math.cos(angle)), along: 0 };
   });
-  // Seats are boxes, so two are clear of each other once they are far enough apart either across or down.
+  // Seats are rectangles, so two do not overlap if they are far enough apart on either axis. Distance along the edge is
+  // therefore measured on whichever axis changes more.
   for (let index = 1; index <= SAMPLES; index++) {
     const [last, next] = [points[index - 1], points[index]];
     const [across, down] = [Math.abs(next.x - last.x) * area.width, Math.abs(next.y - last.y) * area.height];

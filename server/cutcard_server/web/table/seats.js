@@ -71,7 +71,10 @@ function occupant(controller, seat) {
   );
 }
 
-/** Another seat's hand: its face-up cards if it has some, and else its backs. @param {TableController} controller @param {number} seat */
+/**
+ * Draw another seat's hand. Only its face-up cards are drawn if it has any; otherwise its backs are.
+ * @param {TableController} controller @param {number} seat
+ */
 function heldCards(controller, seat) {
   const pile = `hand:${seat}`;
   const codes = controller.pile(pile);

@@ -1,4 +1,4 @@
-// Beside the table: notes, the log and chat.
+// The panel beside the table, which holds the notes, the log and the chat.
 
 /** @import {Tag} from "../dom.js" */
 /** @import {LogLine} from "./log.js" */
@@ -11,7 +11,10 @@ import { button, form, icon, iconButton } from "../widgets.js";
 const CHAT_CHARS = 1000;
 const CARDS_IN_A_LINE = 13;
 
-/** A line never changes, and the same description is not compared again. @type {WeakMap<LogLine, Tag>} */
+/**
+ * A log line never changes, so its tag is cached. `render` skips a tag that it has already drawn.
+ * @type {WeakMap<LogLine, Tag>}
+ */
 const drawnLines = new WeakMap();
 
 /** @param {LogLine} line */
@@ -62,7 +65,7 @@ export function sidePanel(controller) {
     ),
     controller.layout.panel?.(controller),
     !controller.view.game && notes(controller),
-    // Reversed in CSS, which keeps the newest line in view unless the reader has scrolled up.
+    // The CSS lays this out from the bottom, which keeps the newest line in view unless the reader has scrolled up.
     h("div.log", { role: "log", "aria-label": "Log", tabindex: 0 }, h("div", null, lines)),
     form(
       "inline",

@@ -1,4 +1,4 @@
-// The viewer's time at one table: what is on show, what is picked, and the commands sent.
+// Controls the table screen. It holds the displayed view and the viewer's choices, and sends the viewer's commands.
 
 import { inviteSheet } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
@@ -25,16 +25,16 @@ const CLOCK_TICK_MS = 250;
 export class TableController {
   /** @type {Dialog | null} */
   dialog = null;
-  /** What is being chosen for this turn; null is the least. @type {number | null} */
+  /** The amount chosen for this turn, or null until one is chosen. @type {number | null} */
   amount = null;
   refusal = "";
   online = true;
   logOpen = false;
-  /** A game's cards are going out, so the state on show is that of the turn before. */
+  /** Whether a game's deal is being shown. Until it ends, the displayed state is still that of the previous turn. */
   dealing = false;
-  /** A watcher is leaving in order to sit down. */
+  /** Whether the viewer is a watcher who is leaving in order to take a seat. */
   wantsSeat = false;
-  /** The felt's size in pixels. */
+  /** The size of the table area in pixels. */
   area = { width: 0, height: 0 };
   #answered = -1;
   #refusalTimer = 0;
@@ -55,7 +55,7 @@ export class TableController {
     this.token = token;
     this.seat = seat;
     this.place = place;
-    /** The table as it is on show, which trails the dealer's while cards are in the air. */
+    /** The displayed view. It lags behind the session's view while cards are being animated. */
     this.view = structuredClone(view);
     this.layout = layoutOf(view);
     this.log = new Log(table, place);
@@ -95,14 +95,17 @@ export class TableController {
     return this.dealing ? null : (this.view.state?.to_act ?? null);
   }
 
-  /** What the viewer may do now: nothing once it has answered, or while the table on show is behind. @returns {Legal[]} */
+  /**
+   * The viewer's legal actions. There are none once it has acted in this turn, or while the displayed view is behind.
+   * @returns {Legal[]}
+   */
   get legal() {
     const { state } = this.view;
     if (!state || state.turn === this.#answered || state.turn !== this.#session.view.state?.turn) return [];
     return state.legal ?? [];
   }
 
-  /** What the turn clock has left, or null if none is running. */
+  /** The seconds left on the turn clock, or null if it is not running. */
   get secondsLeft() {
     const { dueAt, view } = this.#session;
     if (!dueAt || !this.online || this.turn === null || this.person(this.turn)?.bot) return null;
@@ -138,7 +141,10 @@ export class TableController {
     this.draw();
   }
 
-  /** A refusal is shown, not thrown. @param {Command} command @returns {Promise<boolean>} whether it was taken */
+  /**
+   * Send a command. A refusal is shown to the viewer instead of being thrown.
+   * @param {Command} command @returns {Promise<boolean>} whether it was accepted
+   */
   async send(command) {
     this.refuse("");
     try {
@@ -150,7 +156,10 @@ export class TableController {
     }
   }
 
-  /** Answer the turn on show. @param {string} action @param {{amount?: number, cards?: string[], choice?: string}} [details] */
+  /**
+   * Act in the displayed turn.
+   * @param {string} action @param {{amount?: number, cards?: string[], choice?: string}} [details]
+   */
   async act(action, details) {
     const turn = this.view.state?.turn ?? -1;
     this.#answered = turn;
@@ -172,7 +181,7 @@ export class TableController {
     this.#eventQueue.add(event, structuredClone(this.#session.view));
   }
 
-  /** Go on from the client's view, after a break. */
+  /** Jump to the session's current view, after a reconnection that skipped events. */
   refresh() {
     this.#eventQueue.flush();
     this.dealing = false;
@@ -197,7 +206,7 @@ export class TableController {
     this.log.close();
   }
 
-  /** @param {TableEvent} event @param {View} after @param {number} speed 0 for no motion @returns {number} ms on show */
+  /** @param {TableEvent} event @param {View} after @param {number} speed 0 for no motion @returns {number} the ms to wait before the next event */
   #show(event, after, speed) {
     if (this.#closing.signal.aborted) return 0;
     const before = this.view;
