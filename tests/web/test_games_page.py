@@ -55,6 +55,23 @@ async def test_holdem_for_ten_fits_a_small_phone_and_is_played_to_its_result(sea
     assert sum(int(each.replace(",", "")) for each in chips) == 10_000
 
 
+async def test_with_top_up_a_busted_seat_is_not_waited_for(seated):
+    options = {"top_up": True, "pause_s": 60}
+    ada, bo = await seated(others=1, game="holdem", seats=2, practice=True, seed=1, options=options)
+    await ada.press("All in", "All in 1,000")
+    while (await bo.wait_for("state_changed"))["state"]["to_act"] != bo.seat:
+        pass
+    await bo.ok("act", action="call")
+    await expect(ada.log).to_contain_text("End of hand 1")
+    assert sorted((await bo.view())["state"]["chips"]) == [0, 2000]
+    await expect(ada.prompt).not_to_contain_text("Waiting for one more player", timeout=1000)
+    await expect(ada.controls).to_have_text("The next hand is on its way.")
+    await expect(ada.log).to_contain_text("You post the small blind")
+
+    await bo.ok("sit", out=True)
+    await expect(ada.prompt).to_have_text("Waiting for one more player")
+
+
 async def test_blackjack_is_played_to_its_result(seated):
     ada, *_ = await seated(**one_hand("blackjack", 2))
     await ada.press("50", "Bet 50")

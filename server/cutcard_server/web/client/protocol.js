@@ -47,6 +47,9 @@ export class Refusal extends Error {
  * @property {number[] | null} winnings
  * @property {Record<string, any>} public
  * @property {string | null} stopped
+ * @property {number[]} ready The seats that would be dealt in now. It is empty during a hand.
+ * @property {number} needed How many more seats the next hand waits for.
+ * @property {boolean} over Whether no more hands will be played.
  */
 
 /**
@@ -100,7 +103,7 @@ export class Refusal extends Error {
  *   | {type: "undo_declined", by: number}
  *   | {type: "undone", by: number, of: number}
  *   | {type: "acted", by?: number, auto?: boolean, data?: Record<string, unknown>} & Partial<Action>
- *   | {type: "announced", text: string, seat?: number}
+ *   | {type: "announced", text: string, seat?: number, you?: string, result?: boolean}
  *   | {type: "state_changed", state: GameState}
  * )} TableEvent
  */

@@ -2,6 +2,7 @@
 
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
 /** @import {Person} from "../client/protocol.js" */
+import { REFEREE } from "../client/protocol.js";
 import { h } from "../dom.js";
 import { browser } from "../storage.js";
 import { button, checkbox, primary } from "../widgets.js";
@@ -48,7 +49,7 @@ function row(controller, { place, name, present, bot }) {
   const seated = place < view.seats;
   const roles = [
     place === controller.place && "you",
-    seated ? `seat ${place + 1}` : place === 99 ? "referee" : "watching",
+    seated ? `seat ${place + 1}` : place === REFEREE ? "referee" : "watching",
     place === view.host && "host",
     bot ? "bot" : !present && "away",
   ];

@@ -50,12 +50,14 @@ function nextStep(controller) {
 /** @param {TableController} controller @param {GameState} state @param {number} seat @param {boolean} vacant @returns {Child[]} */
 function waiting(controller, state, seat, vacant) {
   const { turn, view } = controller;
-  const { chips, min_bet: stake = 1, hands } = view.options;
+  const { chips, top_up: topUp } = view.options;
+  const inHand = turn !== null && state.playing?.includes(seat);
   const result = state.winnings && controller.layout.result?.(controller);
-  if (state.sitting_out?.includes(seat) && (turn === null || !state.playing?.includes(seat))) {
+  if (state.sitting_out?.includes(seat) && !inHand) {
     return ["You are sitting out.", primary("Deal me in", () => controller.send({ type: "sit" }))];
   }
-  if (chips && state.chips[seat] < stake && !view.options.top_up && (turn === null || !state.playing?.includes(seat))) {
+  const outOfChips = chips && !topUp && state.chips[seat] < state.stake && !state.ready.includes(seat);
+  if (outOfChips && !inHand) {
     return [
       result || "You are out of chips.",
       primary(`Rebuy for ${figure(chips)}`, () => controller.send({ type: "rebuy" })),
@@ -71,19 +73,10 @@ function waiting(controller, state, seat, vacant) {
     if (!state.playing?.includes(seat)) return ["You will be dealt into the next hand."];
     return [turn === seat ? "" : `Waiting for ${controller.name(turn)}…`];
   }
-  if (hands && state.hand >= hands) return [result, h("p.aside", null, "That was the last hand.")];
-  const ready = view.people.filter(
-    ({ place, present, bot }) =>
-      place < view.seats &&
-      (present || bot) &&
-      !state.sitting_out?.includes(place) &&
-      (bot || !chips || state.chips[place] >= stake),
-  );
-  const fewest = view.game === "pinochle" ? 4 : view.game === "blackjack" ? 1 : 2;
-  const missing = Math.max(fewest, state.hand ? 0 : view.options.players) - ready.length;
-  if (missing <= 0) return [result || "Shuffling up…", result && h("p.aside", null, "The next hand is on its way.")];
+  if (state.over) return [result, h("p.aside", null, "That was the last hand.")];
+  if (!state.needed) return [result || "Shuffling up…", result && h("p.aside", null, "The next hand is on its way.")];
   return [
-    `Waiting for ${missing === 1 ? "one more player" : `${missing} more players`}`,
+    `Waiting for ${state.needed === 1 ? "one more player" : `${state.needed} more players`}`,
     vacant && [
       primary("Invite friends", () => controller.open(inviteSheet)),
       controller.hosting && button("Add a bot", () => controller.send({ type: "bot" })),

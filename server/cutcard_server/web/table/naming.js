@@ -1,8 +1,7 @@
 // What people and piles are called in a sentence.
 
 /** @import {Person} from "../client/protocol.js" */
-
-const REFEREE = 99;
+import { REFEREE } from "../client/protocol.js";
 
 /** @param {Person[]} people @param {number} viewer @param {number} place */
 export function nameOf(people, viewer, place) {

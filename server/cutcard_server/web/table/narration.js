@@ -2,6 +2,7 @@
 
 /** @import {Card, Step, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
+import { REFEREE } from "../client/protocol.js";
 import { counted, figure, listed } from "../words.js";
 import { does, nameOf, pileName } from "./naming.js";
 
@@ -47,7 +48,7 @@ export function narrate(event, before, after, viewer) {
     case "stacked":
       return [`${by("stack")} ${counted(event.count, "card")} on the deck`];
     case "dealt":
-      return dealt(event.steps ?? [], by("deal"), name);
+      return dealt(event.steps ?? [], by("deal"), event.by === REFEREE && viewer !== REFEREE, name);
     case "moved":
       return after.game ? refereed(event.steps ?? [], name) : moved(event, before, by, name);
     case "noted":
@@ -65,15 +66,16 @@ export function narrate(event, before, after, viewer) {
     case "acted":
       return acted(event, by);
     case "announced":
-      // The text is in the third person, so the viewer goes by name too.
+      if (event.you && event.seat === viewer) return [event.you];
+      // `text` is in the third person, so even the viewer is called by name.
       return [typeof event.seat === "number" ? `${nameOf(people, -1, event.seat)} ${event.text}` : event.text];
     default:
       return [];
   }
 }
 
-/** @param {Step[]} steps @param {string} deals @param {(place: number) => string} name @returns {Phrase[]} */
-function dealt(steps, deals, name) {
+/** @param {Step[]} steps @param {string} deals @param {boolean} byReferee @param {(place: number) => string} name @returns {Phrase[]} */
+function dealt(steps, deals, byReferee, name) {
   const piles = [...new Set(steps.map(({ to }) => to))];
   const cards = steps.flatMap((step) => step.cards);
   if (piles[0] === "muck") return [];
@@ -83,7 +85,7 @@ function dealt(steps, deals, name) {
       return /^(hand|spot\d):/.test(pile) ? name(Number(pile.split(":")[1])) : pileName(pile, name);
     }),
   );
-  if (piles.length === 1 && deals === "The dealer deals") return [`${does(whom, "get")} `, ...faces(cards)];
+  if (piles.length === 1 && byReferee) return [`${does(whom, "get")} `, ...faces(cards)];
   if (piles.length === 1) return [`${deals} `, ...faces(cards), ` to ${whom}`];
   const each = cards.length / piles.length;
   return [
