@@ -1,6 +1,6 @@
-// Hands a round of checker_cases.py to the page's checker.
+// Adapts a round from checker_cases.py for the page's checker.
 
-/** The page's form of a client's memory. */
+/** Convert Python's `ClientEvidence` to the page's form. */
 export function clientEvidenceOf(memory) {
   if (!memory) return undefined;
   const { cuts, acknowledged, spent, unasked } = memory;

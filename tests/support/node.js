@@ -1,4 +1,5 @@
-// Runs each line of input as an async function, among the page's library and the little of a browser that it uses.
+// Runs each line of input as the body of an async function. The exports of the page's modules listed below are
+// globals there, along with stand-ins for the few browser features that those modules use.
 
 import { createInterface } from "node:readline";
 
@@ -39,7 +40,7 @@ for (const name of [
   Object.assign(globalThis, await import(`../../server/cutcard_server/web/${name}.js`));
 }
 
-/** A client that keeps what it dispatches in `told`, and can wait for a condition. */
+/** A client that records the events that it dispatches in `told`, and can wait for a condition. */
 globalThis.open = (url) => {
   const client = new Client(url);
   let changed = () => {};

@@ -1,4 +1,4 @@
-"""The page's library, run under node."""
+"""Runs the page's client and checker under node."""
 
 import asyncio
 import json

@@ -29,7 +29,7 @@ def dealer(chromium):
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def visit(chromium, dealer):
-    """`await visit("/", size=PHONE)`. The test fails if a page threw, broke its policy or asked another host."""
+    """`await visit("/", size=PHONE)`. The test fails on a page error, a CSP violation or a foreign request."""
     visitors = []
 
     async def arrive(address="/", **options):

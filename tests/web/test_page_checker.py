@@ -41,7 +41,7 @@ def rounds_of(record):
 def tampered(round, rng):
     """The round with one value changed, or one item dropped or repeated."""
     event = rng.choice([at for at, each in enumerate(round["happened"]) if "by" in each and "action" not in each])
-    within = rng.choice([("happened", event)] * 6 + [("proof",) * bool(round["proof"]), ("start", "view")])
+    within = rng.choice([("happened", event)] * 6 + [("proof",) if round["proof"] else (), ("start", "view")])
     if not within or rng.random() < 0.1:
         happened = round["happened"]
         return round | {

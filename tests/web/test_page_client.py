@@ -192,8 +192,10 @@ async def test_only_a_shuffle_that_the_page_asked_for_may_bear_its_name(page, mo
     if cheats:
         reshuffle("asked", 0)(monkeypatch)
     await page.sit()
-    for type, fields in [("shuffle", {}), ("deal", {"count": 2}), ("gather", {})][cheats:]:
-        await page.send(type, **fields)
+    if not cheats:
+        await page.send("shuffle")
+    await page.send("deal", count=2)
+    await page.send("gather")
     (verdict,) = await page.js(VERDICTS)
     assert "in your name" in verdict["reasons"][0] if cheats else verdict["status"] == "verified"
 

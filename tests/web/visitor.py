@@ -13,7 +13,7 @@ PATIENCE_MS = 20_000
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 LAN_NAME = "table.test"
-"""Chromium takes this name for loopback, but gives its pages only what plain http on a home network gets."""
+"""Chromium resolves this name to loopback, but treats its pages as insecure, like plain http on a home network."""
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -63,7 +63,7 @@ class Visitor:
         return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
 
     async def press(self, *names):
-        """In the open dialog, if there is one."""
+        """Press each named button in turn. If a dialog is open, only its buttons are considered."""
         for name in names:
             within = self.dialog if await self.dialog.count() else self.page
             await within.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
@@ -83,7 +83,7 @@ class Visitor:
         return self.hand.and_(self.page.locator(f'[data-card="{code}"]')).first
 
     async def pick(self, *codes):
-        """By the corner, since the next card may cover the rest."""
+        """Click each card near its left edge, because the next card may cover the rest of it."""
         for code in codes:
             await self.card(code).click(position={"x": 8, "y": 30})
 
@@ -97,7 +97,7 @@ class Visitor:
         return set(re.findall(r'"([2-9TJQKA][cdhs])"', "".join(self.frames)))
 
     async def serious_faults(self):
-        """What axe finds on the page as it stands."""
+        """The serious accessibility faults that axe finds on the page now."""
         if not AXE.exists():
             pytest.skip("axe-core is not installed; run npm install")
         if not await self.page.evaluate("'axe' in window"):

@@ -15,7 +15,13 @@ export function spoken(code) {
   return code[0] === "X" ? "joker" : `${RANK_NAMES[RANKS.indexOf(code[0])]} of ${SUITS[code[1]]}`;
 }
 
-/** A sort key, highest card first and colours alternating. @param {string} order `suit`, `rank` or `pinochle` @param {string} code */
+/**
+ * A sort key, highest card first and colours alternating.
+ *
+ * @param {string} order `suit`, `rank` or `pinochle`
+ *
+ * @param {string} code
+ */
 export function sortKey(order, code) {
   if (code[0] === "X") return -1000;
   const suit = Object.keys(SUITS).indexOf(code[1]);

@@ -93,7 +93,7 @@ function frame(version, mask) {
 /** A BCH code word. @param {number} value @param {number} generator @param {number} degree */
 function withCheckBits(value, generator, degree) {
   let rest = value;
-  for (let bit = 0; bit < degree; bit++) rest = (rest << 1) ^ ((rest >> (degree - 1)) * generator);
+  for (let bit = 0; bit < degree; bit++) rest = (rest << 1) ^ (rest >> (degree - 1) ? generator : 0);
   return (value << degree) | rest;
 }
 
@@ -117,7 +117,7 @@ function dataPath(modules) {
 /** A product in GF(256). @param {number} a @param {number} b */
 function times(a, b) {
   let product = 0;
-  for (let bit = 7; bit >= 0; bit--) product = (product << 1) ^ ((product >> 7) * 0x11d) ^ (((b >> bit) & 1) * a);
+  for (let bit = 7; bit >= 0; bit--) product = (product << 1) ^ (product & 0x80 ? 0x11d : 0) ^ ((b >> bit) & 1 ? a : 0);
   return product;
 }
 

@@ -15,7 +15,13 @@ import { isBelow } from "./pack.js";
 const SEALED = Symbol("its position was not opened, so the viewer cannot have seen it");
 const UNTRACED = Symbol("it went into the deck unseen, or was out before the record began, so it could be any card");
 
-/** Whether two values of the protocol, such as lists of cards or positions, are equal. @param {unknown} a @param {unknown} b */
+/**
+ * Whether two values of the protocol, such as lists of cards or positions, are equal.
+ *
+ * @param {unknown} a
+ *
+ * @param {unknown} b
+ */
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /** The piles of one round. `proved` and `unchecked` collect the cards that the viewer saw, keyed by origin. */

@@ -38,7 +38,14 @@ export function failed(round, why, shuffles = []) {
 
 /**
  * Check the events that follow `start`. If the round is over, the last of them is `gathered`.
- * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof @param {ClientEvidence} [clientEvidence]
+ *
+ * @param {Beginning} start
+ *
+ * @param {TableEvent[]} happened
+ *
+ * @param {Proof | undefined} proof
+ *
+ * @param {ClientEvidence} [clientEvidence]
  */
 export function checkRound(start, happened, proof, clientEvidence) {
   /** @type {Verdict} */
@@ -164,7 +171,15 @@ function whyNoProof(start, happened, proof, size) {
   return start.seq < (proof.kept_from ?? start.seq) ? TRIMMED : null;
 }
 
-/** @param {View} view @param {Shuffled} event @param {number | null} place @param {ClientEvidence | undefined} clientEvidence */
+/**
+ * @param {View} view
+ *
+ * @param {Shuffled} event
+ *
+ * @param {number | null} place
+ *
+ * @param {ClientEvidence | undefined} clientEvidence
+ */
 function checkShuffle(view, { seq, root, next_root, cuts = [] }, place, clientEvidence) {
   /** @param {string} what */
   const violation = (what) => new ProofViolation(`the shuffle at event ${seq} ${what}`);

@@ -73,7 +73,7 @@ function permute(state) {
     }
     for (let bit = 0; bit < 7; bit++) {
       if (register & 1) lanes[0] ^= 1n << BigInt(2 ** bit - 1);
-      register = ((register << 1) ^ ((register >> 7) * 0x71)) & 0xff;
+      register = ((register << 1) ^ (register & 0x80 ? 0x71 : 0)) & 0xff;
     }
   }
   for (const [index, lane] of lanes.entries()) state.setBigUint64(8 * index, lane, true);

@@ -16,7 +16,15 @@ import { tag } from "./actions.js";
 const NOTES_ON_THE_FELT = 4;
 const CARDS_IN_A_TAG = 3;
 
-/** Move the picked cards, or a pile's top card. @param {TableController} controller @param {string} from @param {string} to */
+/**
+ * Move the picked cards, or a pile's top card.
+ *
+ * @param {TableController} controller
+ *
+ * @param {string} from
+ *
+ * @param {string} to
+ */
 function drop(controller, from, to) {
   const [top] = controller.pile(from);
   const which =

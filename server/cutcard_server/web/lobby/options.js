@@ -66,7 +66,13 @@ export function optionFields(game) {
   );
 }
 
-/** @param {GameListing | undefined} game @param {Record<string, string>} fields @returns {[Command, number]} the command, and how many bots to seat */
+/**
+ * @param {GameListing | undefined} game
+ *
+ * @param {Record<string, string>} fields
+ *
+ * @returns {[Command, number]} the command, and how many bots to seat
+ */
 export function creation(game, fields) {
   const seats = Number(fields.seats);
   const table = { type: "create", seats, listed: "listed" in fields, key: fields.key };

@@ -47,7 +47,17 @@ function nextStep(controller) {
   return waiting(controller, state, controller.seat, vacant);
 }
 
-/** @param {TableController} controller @param {GameState} state @param {number} seat @param {boolean} vacant @returns {Child[]} */
+/**
+ * @param {TableController} controller
+ *
+ * @param {GameState} state
+ *
+ * @param {number} seat
+ *
+ * @param {boolean} vacant
+ *
+ * @returns {Child[]}
+ */
 function waiting(controller, state, seat, vacant) {
   const { turn, view } = controller;
   const { chips, top_up: topUp } = view.options;

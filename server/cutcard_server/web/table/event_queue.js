@@ -18,7 +18,11 @@ export class EventQueue {
   #show;
   #draw;
 
-  /** @param {(event: TableEvent, after: View, speed: number) => number} show returns the ms to wait @param {() => void} draw */
+  /**
+   * @param {(event: TableEvent, after: View, speed: number) => number} show returns the ms to wait
+   *
+   * @param {() => void} draw
+   */
   constructor(show, draw) {
     this.#show = show;
     this.#draw = draw;

@@ -21,7 +21,17 @@ function faces(codes) {
   return [{ cards }, hidden ? ` and ${hidden} more` : ""];
 }
 
-/** @param {TableEvent} event @param {View} before @param {View} after @param {number} viewer @returns {Phrase[]} none if it needs no words */
+/**
+ * @param {TableEvent} event
+ *
+ * @param {View} before
+ *
+ * @param {View} after
+ *
+ * @param {number} viewer
+ *
+ * @returns {Phrase[]} none if it needs no words
+ */
 export function narrate(event, before, after, viewer) {
   const people = event.type === "left" ? before.people : after.people;
   /** @param {number} place */
@@ -74,7 +84,17 @@ export function narrate(event, before, after, viewer) {
   }
 }
 
-/** @param {Step[]} steps @param {string} deals @param {boolean} byReferee @param {(place: number) => string} name @returns {Phrase[]} */
+/**
+ * @param {Step[]} steps
+ *
+ * @param {string} deals
+ *
+ * @param {boolean} byReferee
+ *
+ * @param {(place: number) => string} name
+ *
+ * @returns {Phrase[]}
+ */
 function dealt(steps, deals, byReferee, name) {
   const piles = [...new Set(steps.map(({ to }) => to))];
   const cards = steps.flatMap((step) => step.cards);
@@ -104,7 +124,17 @@ function refereed([step], name) {
   return [`${does(who, "pass")} `, ...faces(step.was ?? step.cards), ` to ${name(Number(step.to.slice(5)))}`];
 }
 
-/** @param {TableEvent} event @param {View} before @param {(verb: string) => string} by @param {(place: number) => string} name @returns {Phrase[]} */
+/**
+ * @param {TableEvent} event
+ *
+ * @param {View} before
+ *
+ * @param {(verb: string) => string} by
+ *
+ * @param {(place: number) => string} name
+ *
+ * @returns {Phrase[]}
+ */
 function moved(event, before, by, name) {
   const [step] = event.steps ?? [];
   if (!step) return [];

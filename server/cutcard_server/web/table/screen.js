@@ -96,7 +96,13 @@ function topBar(controller) {
   );
 }
 
-/** @param {TableController} controller @param {ReturnType<import("./table_controller.js").Dialog>} dialog @param {import("../dom.js").Child} refusal */
+/**
+ * @param {TableController} controller
+ *
+ * @param {ReturnType<import("./table_controller.js").Dialog>} dialog
+ *
+ * @param {import("../dom.js").Child} refusal
+ */
 function dialogElement(controller, { title, body }, refusal) {
   const close = () => controller.open(null);
   /** @param {Event} event Its target is the dialog itself only when the backdrop was pressed. */

@@ -206,7 +206,15 @@ export class TableController {
     this.log.close();
   }
 
-  /** @param {TableEvent} event @param {View} after @param {number} speed 0 for no motion @returns {number} the ms to wait before the next event */
+  /**
+   * @param {TableEvent} event
+   *
+   * @param {View} after
+   *
+   * @param {number} speed 0 for no motion
+   *
+   * @returns {number} the ms to wait before the next event
+   */
   #show(event, after, speed) {
     if (this.#closing.signal.aborted) return 0;
     const before = this.view;
