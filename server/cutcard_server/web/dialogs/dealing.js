@@ -13,7 +13,7 @@ export function mayDeal(controller) {
 }
 
 /** @type {Dialog} */
-export function dealSheet(controller) {
+export function dealDialog(controller) {
   /** @param {Record<string, string>} fields */
   const deal = ({ count, packet, up, all }) => {
     browser.set("deal", count);
@@ -49,7 +49,7 @@ export function dealSheet(controller) {
 }
 
 /** @type {Dialog} */
-export function deckSheet(controller) {
+export function deckDialog(controller) {
   const size = controller.pile("deck").length;
   /** @param {string} label @param {Command} command @param {boolean} possible */
   const choice = (label, command, possible) => {

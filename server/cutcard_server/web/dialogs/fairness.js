@@ -32,7 +32,7 @@ export function statusOf(verdict) {
 }
 
 /** @type {Dialog} */
-export function fairnessSheet(controller) {
+export function fairnessDialog(controller) {
   const { verdicts } = controller.log;
   const { game, practice } = controller.view;
   const when = game === "blackjack" ? "the shoe is finished" : game ? "the next hand begins" : "the cards are gathered";

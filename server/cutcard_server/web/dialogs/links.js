@@ -86,7 +86,7 @@ function sharing(controller, path) {
 }
 
 /** @type {Dialog} */
-export function inviteSheet(controller) {
+export function inviteDialog(controller) {
   const others = controller.view.people.filter(({ place, bot }) => place !== controller.place && !bot);
   const here = others.length ? `Here so far: ${listed(others.map(({ place }) => controller.name(place)))}.` : "";
   return {
@@ -101,7 +101,7 @@ export function inviteSheet(controller) {
 }
 
 /** @type {Dialog} */
-export function moveSeatSheet(controller) {
+export function moveSeatDialog(controller) {
   return {
     title: "Move to another device",
     body: [

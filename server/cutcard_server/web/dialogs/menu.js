@@ -7,10 +7,10 @@ import { h } from "../dom.js";
 import { browser } from "../storage.js";
 import { button, checkbox, primary } from "../widgets.js";
 import { figure } from "../words.js";
-import { moveSeatSheet } from "./links.js";
+import { moveSeatDialog } from "./links.js";
 
 /** @type {Dialog} */
-export function menuSheet(controller) {
+export function menuDialog(controller) {
   const { seat, view } = controller;
   const { state, options } = view;
   const { classList } = document.documentElement;
@@ -31,8 +31,8 @@ export function menuSheet(controller) {
         button(`Rebuy to ${figure(options.chips)}`, () =>
           controller.send({ type: "rebuy" }).then((taken) => taken && controller.open(null)),
         ),
-      button("Move to another device", () => controller.open(moveSeatSheet)),
-      button("Leave the table", () => controller.open(leaveSheet)),
+      button("Move to another device", () => controller.open(moveSeatDialog)),
+      button("Leave the table", () => controller.open(leaveDialog)),
       h("h3", null, "Who is here"),
       h(
         "ul.rows",
@@ -63,7 +63,7 @@ function row(controller, { place, name, present, bot }) {
 }
 
 /** @type {Dialog} */
-function leaveSheet(controller) {
+function leaveDialog(controller) {
   return {
     title: "Leave the table?",
     body: [

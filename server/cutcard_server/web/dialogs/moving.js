@@ -25,7 +25,7 @@ export function move(controller, from, to, how) {
  * The dialog that asks where to put some cards.
  * @param {string} from @param {Record<string, unknown>} which @returns {Dialog}
  */
-export function destinationSheet(from, which) {
+export function destinationDialog(from, which) {
   let down = false;
   return (controller) => {
     /** @param {string} to */
@@ -81,7 +81,7 @@ export function destinationSheet(from, which) {
 }
 
 /** The dialog that shows a pile's cards and lets the viewer pick from them. @param {string} name @returns {Dialog} */
-export function pileSheet(name) {
+export function pileDialog(name) {
   /** @type {Set<number>} */
   const picked = new Set();
   let seen = "";
@@ -106,7 +106,7 @@ export function pileSheet(name) {
       null,
       !picked.size && primary("Take the top card", () => move(controller, name, controller.hand, top)),
       button(`Take ${what}`, () => move(controller, name, controller.hand, which), { class: { primary: picked.size } }),
-      button(`Move ${what}…`, () => controller.open(destinationSheet(name, which))),
+      button(`Move ${what}…`, () => controller.open(destinationDialog(name, which))),
       button(`Turn ${what} over`, () =>
         move(controller, name, name, { ...which, at: "bottom", face: picked.size || codes[0] ? "down" : "up" }),
       ),

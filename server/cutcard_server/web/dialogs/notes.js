@@ -8,7 +8,7 @@ const KEY_CHARS = 40;
 const VALUE_CHARS = 1000;
 
 /** @type {Dialog} */
-export function notesSheet(controller) {
+export function notesDialog(controller) {
   /** @param {string} key @param {string} text empty text removes the note */
   const write = (key, text) => controller.send({ type: "note", key, value: text.trim() || null });
   const rows = Object.entries(controller.view.notes).map(([key, value]) =>

@@ -3,10 +3,10 @@
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Layout} from "../types.js" */
 import { cardInText } from "../cards/card.js";
-import { dealSheet, deckSheet, mayDeal } from "../dialogs/dealing.js";
-import { inviteSheet } from "../dialogs/links.js";
-import { destinationSheet, move, pileSheet } from "../dialogs/moving.js";
-import { notesSheet } from "../dialogs/notes.js";
+import { dealDialog, deckDialog, mayDeal } from "../dialogs/dealing.js";
+import { inviteDialog } from "../dialogs/links.js";
+import { destinationDialog, move, pileDialog } from "../dialogs/moving.js";
+import { notesDialog } from "../dialogs/notes.js";
 import { h } from "../dom.js";
 import { commonPiles, pile, pilesOf } from "../table/piles.js";
 import { button, iconButton, primary } from "../widgets.js";
@@ -40,7 +40,7 @@ function handling(controller, name) {
     else if (name === "deck") drop(controller, name, controller.hand);
     else if (name === "muck")
       controller.refuse("Nobody takes from the muck. It comes back when the cards are gathered.");
-    else controller.open(pileSheet(name));
+    else controller.open(pileDialog(name));
   };
   return { onclick, "data-drop": name, "data-drag": name !== "muck" && controller.pile(name).length > 0 && name };
 }
@@ -72,7 +72,7 @@ function withPicked(controller) {
     button(shown ? "Hide" : "Show", () => move(controller, hand, hand, { cards, face: shown ? "down" : "up" })),
     h("span.break"),
     iconButton("left", "Move left in your hand", shift(-1)),
-    button("Pass or put…", () => controller.open(destinationSheet(hand, { cards }))),
+    button("Pass or put…", () => controller.open(destinationDialog(hand, { cards }))),
     iconButton("right", "Move right in your hand", shift(1)),
   ];
 }
@@ -88,15 +88,15 @@ function withNonePicked(controller) {
   const undealt = !selection.cards.length && controller.pile("deck").length > 0;
   const inviting = isAlone(controller) && view.fresh;
   return [
-    inviting && primary("Invite friends", () => controller.open(inviteSheet)),
+    inviting && primary("Invite friends", () => controller.open(inviteDialog)),
     mayDeal(controller) &&
-      button("Deal…", () => controller.open(dealSheet), { class: { primary: undealt && !inviting } }),
+      button("Deal…", () => controller.open(dealDialog), { class: { primary: undealt && !inviting } }),
     controller.pile("deck").length > 0 && button("Draw", () => drop(controller, "deck", controller.hand)),
     controller.pile("table").length > 1 && button("Take trick", takeTrick),
     selection.cards.length > 1 && button("Sort", sort),
     h("span.break"),
-    button("Deck…", () => controller.open(deckSheet)),
-    button("Notes", () => controller.open(notesSheet)),
+    button("Deck…", () => controller.open(deckDialog)),
+    button("Notes", () => controller.open(notesDialog)),
     !view.fresh && button("Undo", () => controller.send({ type: "undo" })),
     !view.fresh &&
       !selection.cards.length &&

@@ -1,6 +1,6 @@
 // The action bar under the table. It holds the prompt, the viewer's hand and the buttons.
 
-import { inviteSheet } from "../dialogs/links.js";
+import { inviteDialog } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
 /** @import {GameState} from "../client/protocol.js" */
 /** @import {TableController} from "./table_controller.js" */
@@ -88,7 +88,7 @@ function waiting(controller, state, seat, vacant) {
   return [
     `Waiting for ${state.needed === 1 ? "one more player" : `${state.needed} more players`}`,
     vacant && [
-      primary("Invite friends", () => controller.open(inviteSheet)),
+      primary("Invite friends", () => controller.open(inviteDialog)),
       controller.hosting && button("Add a bot", () => controller.send({ type: "bot" })),
     ],
   ];

@@ -1,8 +1,8 @@
 // Puts the table's screen together.
 
-import { fairnessSheet, statusOf } from "../dialogs/fairness.js";
-import { inviteSheet } from "../dialogs/links.js";
-import { menuSheet } from "../dialogs/menu.js";
+import { fairnessDialog, statusOf } from "../dialogs/fairness.js";
+import { inviteDialog } from "../dialogs/links.js";
+import { menuDialog } from "../dialogs/menu.js";
 /** @import {TableController} from "./table_controller.js" */
 import { h } from "../dom.js";
 import { brand, button, icon, iconButton } from "../widgets.js";
@@ -80,19 +80,19 @@ function topBar(controller) {
         type: "button",
         "data-status": verdict?.status,
         "aria-label": label,
-        onclick: () => controller.open(fairnessSheet),
+        onclick: () => controller.open(fairnessDialog),
       },
       icon(status?.icon ?? "shield"),
       h("span.wide", null, label),
     ),
-    button([icon("invite"), h("span.wide", null, "Invite")], () => controller.open(inviteSheet), {
+    button([icon("invite"), h("span.wide", null, "Invite")], () => controller.open(inviteDialog), {
       "aria-label": "Invite",
     }),
     iconButton("chat", "Log and chat", () => showLog(controller, !controller.logOpen), {
       "aria-expanded": controller.logOpen,
       class: { narrow: true, unread },
     }),
-    iconButton("menu", "Menu", () => controller.open(menuSheet)),
+    iconButton("menu", "Menu", () => controller.open(menuDialog)),
   );
 }
 

@@ -2,7 +2,7 @@
 
 /** @import {TableController, Dialog} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
-import { inviteSheet } from "../dialogs/links.js";
+import { inviteDialog } from "../dialogs/links.js";
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
 import { counted } from "../words.js";
@@ -33,7 +33,7 @@ export function seats(controller) {
 /** @param {TableController} controller @param {number} seat */
 function emptySeat(controller, seat) {
   const forBot = controller.hosting && controller.view.game;
-  const onclick = () => (forBot ? controller.send({ type: "bot", seat }) : controller.open(inviteSheet));
+  const onclick = () => (forBot ? controller.send({ type: "bot", seat }) : controller.open(inviteDialog));
   return h("button.empty-seat", { type: "button", onclick }, icon("plus"), forBot ? "Add bot" : "Invite");
 }
 

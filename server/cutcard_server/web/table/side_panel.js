@@ -4,7 +4,7 @@
 /** @import {LogLine} from "./log.js" */
 /** @import {TableController} from "./table_controller.js" */
 import { cardInText } from "../cards/card.js";
-import { notesSheet } from "../dialogs/notes.js";
+import { notesDialog } from "../dialogs/notes.js";
 import { h } from "../dom.js";
 import { button, form, icon, iconButton } from "../widgets.js";
 
@@ -86,6 +86,6 @@ function notes(controller) {
     "section.side-section",
     { "aria-label": "Notes", tabindex: 0 },
     rows.length > 0 && h("dl", null, rows),
-    writes && button(rows.length ? "Edit notes" : "Note scores or trump", () => controller.open(notesSheet)),
+    writes && button(rows.length ? "Edit notes" : "Note scores or trump", () => controller.open(notesDialog)),
   );
 }

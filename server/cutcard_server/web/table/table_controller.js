@@ -1,6 +1,6 @@
 // Controls the table screen. It holds the displayed view and the viewer's choices, and sends the viewer's commands.
 
-import { inviteSheet } from "../dialogs/links.js";
+import { inviteDialog } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
 /** @import {Client} from "../client/client.js" */
 /** @import {Command, Legal, SessionData, Verdict, View} from "../client/protocol.js" */
@@ -64,7 +64,7 @@ export class TableController {
       (event, after, speed) => this.#show(event, after, speed),
       () => this.draw(),
     );
-    if (inviting) this.dialog = inviteSheet;
+    if (inviting) this.dialog = inviteDialog;
     saveSeat({ table, token, name: this.person(place)?.name ?? "", title: titleOf(view) });
 
     const { signal } = this.#closing;
@@ -225,7 +225,7 @@ export class TableController {
       this.amount = null;
       this.selection.picked.clear();
     }
-    if (event.type === "dealt" && this.dialog === inviteSheet) this.dialog = null;
+    if (event.type === "dealt" && this.dialog === inviteDialog) this.dialog = null;
     if (!speed || !event.steps?.length) return 0;
     return (
       animateCards(event, before, speed, () => this.draw()) + (this.layout.pauseAfter?.(event, after) ?? 0) / speed
