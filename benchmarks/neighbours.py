@@ -25,8 +25,9 @@ from cutcard_tools import process
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.load.neighbour.client import NeighbourClient, NeighbourState
 from cutcard_tools.load.neighbour.kinds import KINDS
-from cutcard_tools.load.neighbour.messages import MIX, NeighbourPlan, NeighbourReport
+from cutcard_tools.load.neighbour.messages import NeighbourPlan, NeighbourReport
 from cutcard_tools.load.neighbour.process import SECOND_ADDRESS, NeighbourProcess
+from cutcard_tools.load.plan import MIX
 from cutcard_tools.load.summary import counted
 from cutcard_tools.local import LocalServer
 from tests.support.postgres import Postgres, programs, query

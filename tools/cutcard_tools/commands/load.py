@@ -8,8 +8,7 @@ from typer import Argument, Option
 from cutcard.links import parse_server
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.load import plan as bounds
-from cutcard_tools.load.neighbour.messages import MIX
-from cutcard_tools.load.plan import Encoding, LoadPlan, Scenario
+from cutcard_tools.load.plan import MIX, Encoding, LoadPlan, Scenario
 
 
 def _verdict(*names: str, help: str, **more: Any) -> Any:

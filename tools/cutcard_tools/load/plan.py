@@ -4,14 +4,14 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from cutcard_tools.load.neighbour.messages import MIX
-
 MOST_TABLES = 200_000
 MOST_WATCHERS = 10_000
 MOST_PROCESSES = 64
 MOST_SECONDS = 7 * 86_400
 MOST_RATE = 10_000_000
 LEAST_RATE = 0.01
+MIX = "mix"
+"""The value of `--neighbour` that runs every kind of work at once."""
 
 
 class Scenario(StrEnum):

@@ -1,7 +1,7 @@
 """Every command that a person can type: its help, its keywords, and what it becomes."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from cutcard import Card, commands, orders
 from cutcard.commands import Command, Move
@@ -11,9 +11,6 @@ from cutcard.view import View
 from cutcard_tools.play import actions
 from cutcard_tools.play.arguments import CommandArguments, InputError, UsageError, number, suggestion
 
-if TYPE_CHECKING:
-    from cutcard_tools.play.session import PlaySession
-
 
 class ActionText(NamedTuple):
     """Words that can be read only against what is legal on the seat's turn."""
@@ -21,7 +18,19 @@ class ActionText(NamedTuple):
     text: str
 
 
-Intent = Command | ActionText | Callable[["PlaySession"], Awaitable[None]]
+class LocalCommands(Protocol):
+    """The commands that the session carries out itself, without sending them to the dealer."""
+
+    async def sort(self, order: "SortKey | None") -> None: ...
+    async def print_hand(self) -> None: ...
+    async def look(self) -> None: ...
+    async def verify(self) -> None: ...
+    async def link(self, *, own: bool) -> None: ...
+    async def help(self, verb: "Verb | None") -> None: ...
+    async def quit(self) -> None: ...
+
+
+Intent = Command | ActionText | Callable[[LocalCommands], Awaitable[None]]
 """Something to send to the dealer, or to do here."""
 
 Subject = Literal["", "hand", "seen", "person", "verb"]

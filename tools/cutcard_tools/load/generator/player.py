@@ -5,17 +5,15 @@ import random
 import secrets
 from collections.abc import Callable
 from time import perf_counter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import msgspec
 
 from cutcard_tools.load.generator.checks import Checker
 from cutcard_tools.load.generator.messages import Message, View
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
-from cutcard_tools.load.generator.stats import micros
-
-if TYPE_CHECKING:
-    from cutcard_tools.load.generator.table import LoadTable
+from cutcard_tools.load.generator.stats import WorkerStats, micros
+from cutcard_tools.load.generator.table_audit import TableAudit
 
 WINDOW = 64
 """Commands that the protocol lets a client leave unanswered."""
@@ -35,8 +33,20 @@ class SentCommand(NamedTuple):
     then: Callable[[Message, float], None]
 
 
+class PlayersTable(Protocol):
+    """What a player needs from its table."""
+
+    stats: WorkerStats
+    audit: TableAudit
+    number: int
+    code: str
+
+    def sat(self, code: str) -> None: ...
+    def give_up(self) -> None: ...
+
+
 class LoadPlayer:
-    def __init__(self, table: "LoadTable", index: int) -> None:
+    def __init__(self, table: PlayersTable, index: int) -> None:
         self._table = table
         self._stats = stats = table.stats
         self._index = index

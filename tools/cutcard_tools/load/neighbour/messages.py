@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-MIX = "mix"
+from cutcard_tools.load.plan import MIX
 
 
 class NeighbourPlan(Struct, frozen=True, kw_only=True):

@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from cutcard_tools.load.neighbour.client import NeighbourClient, NeighbourState, Refused
 from cutcard_tools.load.neighbour.kinds import KINDS, Kind
-from cutcard_tools.load.neighbour.messages import MIX, NeighbourPlan, NeighbourReport
+from cutcard_tools.load.neighbour.messages import NeighbourPlan, NeighbourReport
 from cutcard_tools.load.neighbour.workload import Workload
+from cutcard_tools.load.plan import MIX
 
 SETTING_UP = 8
 """Copies of a kind that set up at once. If all did, none might be ready in time."""
