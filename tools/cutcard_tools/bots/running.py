@@ -55,9 +55,9 @@ async def _stay_in_chips(table: Table) -> None:
     """Rebuy whenever the seat has too little to be dealt in. Returns when the game is over."""
     stake, judged = _stake(table), None
     while True:
-        state, hands = table.view.state, table.view.options["hands"]
+        state = table.view.state
         assert state and table.seat is not None
-        if state.stopped or (state.to_act is None and 0 < hands <= state.hand):
+        if state.over or state.stopped:
             return
         # With no pause the next hand may already have begun, without this seat.
         resting = state.to_act is None or table.seat not in state.playing

@@ -7,7 +7,7 @@ from cutcard import events
 from cutcard.events import Acted, Event, Step
 from cutcard.turns import GameState
 from cutcard.view import View
-from cutcard_tools.display.boards.turn_line import is_over
+from cutcard_tools.display.boards.turn_line import final_line
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
 
@@ -29,7 +29,7 @@ class GameEventFormatter:
     """Holds an action back until the next event shows its cards. A `state_changed` always follows, and ends that."""
 
     def __init__(self, view: View, place: int | None, style: Style, name: Callable[[int | None], str]) -> None:
-        self._game, self._options, self._place, self._style, self._name = view.game, view.options, place, style, name
+        self._game, self._place, self._style, self._name = view.game, place, style, name
         self._view, self._state, self._button = view, view.state, view.button
         self._hand = view.state.hand if view.state else 0
         self._board = list(view.piles.get("board", []))
@@ -91,8 +91,8 @@ class GameEventFormatter:
         lines += [
             f"{self._does(seat, 'sit')} in again." for seat in before.sitting_out if seat not in state.sitting_out
         ]
-        if state.turn != before.turn and is_over(self._options, state):
-            lines.append(f"The game has stopped: {sanitize(state.stopped)}." if state.stopped else "The game is over.")
+        if state.turn != before.turn and (ending := final_line(state)):
+            lines.append(ending)
         return lines
 
     def _note(self, event: events.Dealt) -> None:
@@ -145,14 +145,14 @@ class GameEventFormatter:
 
     def _announcement(self, event: events.Announced) -> str:
         text = sanitize(event.text)
-        if event.seat is not None and event.seat == self._place and self._game in _BUILT_IN_GAMES:
-            verb, space, rest = text.partition(" ")
-            text = f"You { {'has': 'have', 'is': 'are'}.get(verb, verb.removesuffix('s')) }{space}{rest}"
-        elif event.seat is not None:  # Other games' grammar is unknown, so it stays in the third person.
+        if event.seat is not None and event.seat == self._place and event.you:
+            text = sanitize(event.you)
+        elif event.seat is not None:
             own = event.seat == self._place and self._view.person(event.seat)
             text = f"{f'{sanitize(own.name)} (you)' if own else self._name(event.seat)} {text}"
-        text += "." * (not text.endswith((".", "!", "?")))
-        return self._style.bold(text) if event.text.startswith(("wins", "loses", "breaks", "makes", "falls")) else text
+        if not text.endswith((".", "!", "?")):
+            text += "."
+        return self._style.bold(text) if event.result else text
 
     def _does(self, seat: int | None, phrase: str) -> str:
         if seat is not None and seat == self._place:

@@ -133,10 +133,8 @@ async def open_table(client: Client, options: PlayOptions) -> Table:
         create["options"] = {"players": players} | create.get("options", {})
     try:
         return await client.create(options.name, watch=options.watch, **create)
-    except NotAllowed as refusal:
-        if "private" in refusal.message:
-            fail("this dealer is private; to open a table, give its key with --create-key")
-        raise
+    except NotAllowed:  # On a new connection, only a missing or wrong key gets this refusal.
+        fail("this dealer is private; to open a table, give its key with --create-key")
 
 
 def welcome_lines(table: Table, style: Style) -> list[str]:

@@ -8,7 +8,7 @@ from cutcard.errors import Conflict, NotYourTurn
 from cutcard.events import Acted, Event
 from cutcard_client import Table
 from cutcard_tools.display.boards.board import short_name
-from cutcard_tools.display.boards.turn_line import is_over, why_not_dealt_in
+from cutcard_tools.display.boards.turn_line import why_not_dealt_in
 from cutcard_tools.play.actions import read_action
 from cutcard_tools.play.arguments import InputError
 
@@ -73,6 +73,6 @@ class TurnTracker:
         view = self._table.view
         if self._table.seat is None or view.state is None:
             return "You are watching, so you have no turns."
-        if is_over(view.options, view.state):
+        if view.state.over or view.state.stopped:
             return "The game is over."
         return why_not_dealt_in(view, view.state, self._table.place)

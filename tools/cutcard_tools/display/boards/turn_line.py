@@ -1,8 +1,5 @@
 """The line that says whose turn it is, what is legal, or what the table waits for."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from cutcard.turns import GameState, Legal
 from cutcard.view import View
 from cutcard_tools.display.boards.board import short_name
@@ -12,15 +9,18 @@ from cutcard_tools.display.terminal import sanitize
 HURRY_S = 5
 
 
-def is_over(options: Mapping[str, Any], state: GameState) -> bool:
-    """Whether the game has stopped, or played all its hands."""
-    hands = options.get("hands")
-    return bool(state.stopped) or (state.to_act is None and type(hands) is int and 0 < hands <= state.hand)
+def final_line(state: GameState) -> str:
+    """Say that no more hands will be played, or return "" if the game goes on."""
+    if state.stopped:
+        return f"The game has stopped: {sanitize(state.stopped)}."
+    return "The game is over." if state.over else ""
 
 
 def why_not_dealt_in(view: View, state: GameState, place: int | None) -> str:
     """What keeps this seat out of the next hand, with the way back, or nothing."""
     if place is None or place >= len(state.chips) or (state.to_act is not None and place in state.playing):
+        return ""
+    if place in state.ready:
         return ""
     if place in state.sitting_out:
         return "You are sitting out: type back to play."
@@ -64,21 +64,23 @@ def turn_line(view: View, state: GameState, place: int | None, style: Style, sec
     if state.legal:
         *others, last = offers(view, state, style)
         return [style.bold(style.paint("Your turn", "green")) + f"{clock}:", *(f"{each}," for each in others), last]
-    if is_over(view.options, state):
-        return [f"The game has stopped: {sanitize(state.stopped)}." if state.stopped else "The game is over."]
+    if ending := final_line(state):
+        return [ending]
     own = [style.paint(why, "yellow")] if (why := why_not_dealt_in(view, state, place)) else []
     if state.to_act is not None:
         late = place is not None and place < view.seats and place not in state.playing
         waiting = style.faint(f"Waiting for {short_name(view, state.to_act)}") + clock + style.faint(".")
-        return [waiting, *(own or ["You are dealt in next hand."] * late)]
+        if late and not own:
+            return [waiting, "You are dealt in next hand."]
+        return [waiting, *own]
+    return own or _between_hands(view, state, place, style)
+
+
+def _between_hands(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    if not state.needed:
+        return [style.faint("Waiting for the next hand." if state.hand else "Waiting for the first hand.")]
     seated = [each for each in view.people if each.seat is not None]
-    here = [each for each in seated if each.present and each.place not in state.sitting_out]
-    broke = [each for each in here if state.chips[each.place] < state.stake and not each.bot]
-    ready = len(here) - (0 if view.options.get("top_up") else len(broke))
-    needed = {"blackjack": 1, "pinochle": 4}.get(view.game or "", 2)
-    if not state.hand and type(players := view.options.get("players")) is int:
-        needed = max(needed, players)
-    if ready >= needed:
-        return own or [style.faint("Waiting for the next hand." if state.hand else "Waiting for the first hand.")]
-    more = f"Send the link, or type {style.bold('bot')}." * (place == view.host and len(seated) < view.seats)
-    return own or [f"Waiting for players{', or for a rebuy' * (ready < len(here))}.", more]
+    willing = {each.place for each in seated if each.present and each.place not in state.sitting_out}
+    waiting = "Waiting for players, or for a rebuy." if willing - set(state.ready) else "Waiting for players."
+    can_invite = place == view.host and len(seated) < view.seats
+    return [waiting, f"Send the link, or type {style.bold('bot')}." if can_invite else ""]

@@ -6,13 +6,22 @@ from collections.abc import Callable, Coroutine
 from itertools import count
 from math import ceil, inf
 from time import perf_counter, process_time
-from typing import Any
+from typing import Any, assert_never
 
 from cutcard_tools.load.generator.pacing import ClosedLoop, Timetable
 from cutcard_tools.load.generator.stats import TEXT_CHARS, WorkerStats, micros
 from cutcard_tools.load.generator.table import LoadTable
 from cutcard_tools.load.plan import LoadPlan, Scenario
-from cutcard_tools.load.worker_messages import CountUnanswered, Leave, Measure, Request, Stop, WorkerReport
+from cutcard_tools.load.worker_messages import (
+    AnyRequest,
+    CountUnanswered,
+    Leave,
+    Measure,
+    Poll,
+    SeatTables,
+    Stop,
+    WorkerReport,
+)
 
 SEATING_AT_ONCE = 24
 """Tables that sit down at once: few enough for any listening socket's queue."""
@@ -37,7 +46,7 @@ class Worker:
         self._playing: list[asyncio.Task[None]] = []
         self._phase_task = self._spawn(self._sit())
 
-    def handle(self, request: Request) -> WorkerReport:
+    def handle(self, request: AnyRequest) -> WorkerReport:
         now, stats = perf_counter(), self._stats
         match request:
             case Measure():
@@ -54,6 +63,10 @@ class Worker:
             case Leave():
                 stats.end = min(stats.end, now)
                 self._phase_task = self._spawn(self._leave(request.timeout_s))
+            case SeatTables() | Poll():
+                pass
+            case _:
+                assert_never(request)
         report, stats.report = stats.report, WorkerReport()
         report.busy = not self._phase_task.done() or (now >= stats.end and not self._quiet())
         report.last_problem = stats.last_problem[:TEXT_CHARS]
