@@ -50,7 +50,10 @@ def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: S
     view, place, seq = start.view, start.place, start.seq
     formatter, by_round = EventFormatter(view, place, style), {each.round: each for each in reversed(verdicts)}
     hand = table_view.hand_of(view, place)
-    yield table_view.table_lines(start.table, view, place, style) + [table_view.hand_line(hand, style)] * bool(hand)
+    lines = table_view.table_lines(start.table, view, place, style)
+    if hand:
+        lines.append(table_view.hand_line(hand, style))
+    yield lines
     for event in (entry for entry in entries if isinstance(entry, Event)):
         if event.seq != (seq := seq + 1):
             return

@@ -12,6 +12,7 @@ from cutcard.view import View, seat_of
 from cutcard_tools.display.game_event_text import GameEventFormatter
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.display.words import counted, listed
 
 FROM_RECORD = "checked from the record, which is the dealer's later word"
 
@@ -111,7 +112,8 @@ class EventFormatter:
 
     def _moved(self, event: events.Moved, step: Step) -> str:
         def does(verb: str, *whom: str) -> str:
-            return " ".join([self._does(event.by, verb), *whom, self._cards(step)]) + " at random" * event.random
+            sentence = " ".join([self._does(event.by, verb), *whom, self._cards(step)])
+            return f"{sentence} at random" if event.random else sentence
 
         hand, source, to = f"hand:{event.by}", self._pile(step.source), self._pile(step.to)
         if step.source == step.to == hand:
@@ -122,7 +124,8 @@ class EventFormatter:
             return does("draw") if step.source == "deck" else f"{does('take')} from {source}"
         if (step.source, step.to) == ("deck", "muck"):
             return does("burn")
-        down = " face down" * (not any(step.cards) and step.to not in ("deck", "muck") and _holder(step.to) is None)
+        face_down = not any(step.cards) and step.to not in ("deck", "muck") and _holder(step.to) is None
+        down = " face down" if face_down else ""
         if step.source != hand:
             where = f"within {to}" if step.source == step.to else f"from {source} to {to}"
             return f"{does('move')} {where}{down}"
@@ -188,16 +191,8 @@ def brief_verdict(verdict: Verdict, style: Style) -> list[str]:
         more = ", by the dealer's later word"
     else:
         more = f" ({verdict.shuffles[0].fingerprint})" if verdict.status == "verified" and verdict.shuffles else ""
-    why = "; type verify for why" * (verdict.status != "verified")
+    why = "" if verdict.status == "verified" else "; type verify for why"
     return [style.faint(f"Shuffle of round {verdict.round}: {verdict.status}{more}{why}.")]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def _kind_and_seat(pile: str) -> tuple[str, int | None]:

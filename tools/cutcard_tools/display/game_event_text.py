@@ -79,7 +79,7 @@ class GameEventFormatter:
         if not self._state or self._state.to_act is not None or self._hand > self._state.hand:
             return []
         self._hand, self._board = self._state.hand + 1, []
-        button = f", button: {self._name(self._button)}" * (self._game in ("holdem", "pinochle"))
+        button = f", button: {self._name(self._button)}" if self._game in ("holdem", "pinochle") else ""
         rule = "──" if self._style.unicode else "--"
         return [self._style.bold(f"{rule} Hand {self._hand}{button} {rule}")]
 
@@ -131,9 +131,11 @@ class GameEventFormatter:
         phrase = _PHRASES.get(acted.action or "") if self._game else None
         cards: Sequence[str | None] = acted.cards or (step.cards if step else [])
         hidden = "a card" if len(cards) == 1 else f"{len(cards)} cards"
-        details = [str(acted.amount)] * (acted.amount is not None)
-        details += [self._style.cards(cards) if any(cards) else hidden] * bool(cards)
-        details += [sanitize(acted.choice)] * bool(acted.choice)
+        details = [] if acted.amount is None else [str(acted.amount)]
+        if cards:
+            details.append(self._style.cards(cards) if any(cards) else hidden)
+        if acted.choice:
+            details.append(sanitize(acted.choice))
         details += [sanitize(f"{key}={value}") for key, value in (acted.data or {}).items()]
         if step and step.source != step.to and re.fullmatch("hand:[0-9]{1,2}", step.to) and acted.action == "give":
             details.append(f"to {self._name(int(step.to[5:]))}")
@@ -141,7 +143,9 @@ class GameEventFormatter:
         before = self._state
         if self._game == "holdem" and before and acted.amount and acted.amount >= _most(before, acted):
             details[-1] += ", all in"
-        return " ".join([said + ":" * bool(details and not phrase), *details]) + " by default" * acted.auto + "."
+        if details and not phrase:
+            said += ":"
+        return " ".join([said, *details]) + (" by default." if acted.auto else ".")
 
     def _announcement(self, event: events.Announced) -> str:
         text = sanitize(event.text)

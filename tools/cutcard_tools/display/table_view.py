@@ -8,9 +8,9 @@ from cutcard.view import Person, View
 from cutcard_tools.display.boards import board_of
 from cutcard_tools.display.boards.board import Board, Codes, short_name
 from cutcard_tools.display.boards.turn_line import turn_line
-from cutcard_tools.display.event_text import counted
 from cutcard_tools.display.style import Style, columns
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.display.words import counted
 
 PANEL_PILE_CARDS = 8
 """How many of a pile's top cards the panel shows."""
@@ -37,7 +37,11 @@ def hand_line(hand: Codes, style: Style) -> str:
 def table_lines(code: str, view: View, place: int | None, style: Style) -> list[str]:
     """All that the viewer knows but its own hand, one thing a line."""
     free = view.seats - sum(person.seat is not None for person in view.people)
-    pack = f"{sanitize(view.pack)} pack" + f" x{view.decks}" * (view.decks > 1) + " with jokers" * (view.jokers > 0)
+    pack = f"{sanitize(view.pack)} pack"
+    if view.decks > 1:
+        pack += f" x{view.decks}"
+    if view.jokers:
+        pack += " with jokers"
     if view.state:
         board = board_of(view, view.state, place, style)
         title = style.bold(_game_title(code, view, view.state, board))
@@ -82,10 +86,11 @@ def panel(
         rows += _flowed(_notes(view, style), width - 2)
         held, most = _fanned(hand, style, width - 2), height // 2
     watchers = sum(person.place >= FIRST_WATCHER for person in view.people)
-    title += f", {watchers} watching" * bool(watchers)
-    top = f"{style.faint(rule * 2)} {title} " + (
-        f"{style.faint(rule * 2)} {style.paint(notice, 'yellow')} " * bool(notice)
-    )
+    if watchers:
+        title += f", {watchers} watching"
+    top = f"{style.faint(rule * 2)} {title} "
+    if notice:
+        top += f"{style.faint(rule * 2)} {style.paint(notice, 'yellow')} "
     room = max(1, most - len(held))
     if len(rows) > room:
         rows[room - 1 :] = [style.faint("and more: type look")]
@@ -98,8 +103,12 @@ def _title(code: str, view: View) -> str:
 
 
 def _game_title(code: str, view: View, state: GameState, board: Board) -> str:
-    hand = f", hand {state.hand}" + f": {board.stage}" * bool(board.stage) if state.hand else ""
-    return f"{board.title} at {'practice ' * view.practice}table {sanitize(code)}{hand}"
+    title = f"{board.title} at {'practice table' if view.practice else 'table'} {sanitize(code)}"
+    if state.hand:
+        title += f", hand {state.hand}"
+        if board.stage:
+            title += f": {board.stage}"
+    return title
 
 
 def _game_seats(view: View, state: GameState, board: Board, place: int | None, style: Style) -> list[str]:
@@ -115,7 +124,8 @@ def _game_seats(view: View, state: GameState, board: Board, place: int | None, s
         who = (
             style.bold(style.paint(f"{pointer} {seat} {name}", "green")) if seat == state.to_act else f"  {seat} {name}"
         )
-        who += style.faint(f" ({said})") * bool(said)
+        if said:
+            who += style.faint(f" ({said})")
         rows += [["" if index else who, *cells] for index, cells in enumerate(own_rows)]
     widths = [max(map(columns, column)) for column in zip_longest(*rows, fillvalue="")]
     return [
@@ -129,10 +139,12 @@ def _side_by_side(spreads: list[tuple[str, Codes]], style: Style, width: int) ->
     for caption, cards in spreads:
         if not cards:
             continue
-        lead = _GAP * bool(rows[0]) + f"{caption} " * bool(caption)
+        lead = _GAP if rows[0] else ""
+        if caption:
+            lead += f"{caption} "
         drawn = _fanned(cards, style, width - columns(rows[1] + lead))
         if len(cards) * (_CARD_COLUMNS - 1) >= width - columns(rows[1] + lead):
-            lots = [[f"{name}:"] * bool(name) + [style.card(card) for card in lot] for name, lot in spreads if lot]
+            lots = [([f"{name}:"] if name else []) + [style.card(card) for card in lot] for name, lot in spreads if lot]
             return [row for lot in lots for row in _flowed(lot, width, " ")]
         blank = " " * columns(lead)
         rows = [row + before + part for row, before, part in zip(rows, (blank, lead, blank), drawn, strict=True)]
@@ -153,8 +165,14 @@ def _seat(view: View, person: Person, own: bool, style: Style) -> str:
     name = style.paint(sanitize(person.name), "green" if person.present else "bright_black")
     hand = hand_of(view, person.place)
     shown = hand[: view.shown.get(f"hand:{person.place}", 0)]
-    held = f": {counted(len(hand), 'card')}" * bool(hand) + f", showing {style.cards(shown)}" * bool(shown)
-    return f"{person.place} {name}{style.faint(f' ({said})') * bool(said)}{held}"
+    text = f"{person.place} {name}"
+    if said:
+        text += style.faint(f" ({said})")
+    if hand:
+        text += f": {counted(len(hand), 'card')}"
+    if shown:
+        text += f", showing {style.cards(shown)}"
+    return text
 
 
 def _piles(view: View, style: Style, most: int | None) -> list[str]:
@@ -164,7 +182,7 @@ def _piles(view: View, style: Style, most: int | None) -> list[str]:
         if name in occupied or not (pile or name == "deck"):
             continue
         top = pile[:most]
-        more = style.faint(f" +{len(pile) - len(top)}") * (len(top) < len(pile))
+        more = style.faint(f" +{len(pile) - len(top)}") if len(top) < len(pile) else ""
         drawn.append(f"{sanitize(name)}: {style.cards(top) + more if any(top) else counted(len(pile), 'card')}")
     return drawn
 

@@ -61,4 +61,5 @@ class LoadPlan(Struct, frozen=True, kw_only=True):
     @property
     def hand(self) -> int:
         """Five cards, or as many as go round. People need one more each, to draw."""
-        return min(5, 52 // self.seats - (self.scenario is Scenario.PEOPLE))
+        to_draw = 1 if self.scenario is Scenario.PEOPLE else 0
+        return min(5, 52 // self.seats - to_draw)

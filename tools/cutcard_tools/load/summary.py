@@ -18,7 +18,7 @@ def mebibytes(size: int | None) -> str:
 
 def title(result: LoadResult) -> str:
     watchers = f" and {result.watchers:,} watching" if result.watchers else ""
-    tables = f"{result.tables:,} table{'s' * (result.tables != 1)} of {result.seats}{watchers}"
+    tables = f"{result.tables:,} {'table' if result.tables == 1 else 'tables'} of {result.seats}{watchers}"
     return f"{result.scenario}: {tables}, {result.connections:,} connections, {result.codec}, {' '.join(result.urls)}"
 
 

@@ -44,7 +44,7 @@ class Unit:
         if chips > ENDLESS_CHIPS // 2:
             return "inf"
         whole, part = divmod(abs(chips), 10**self.places)
-        return f"{'-' * (chips < 0)}{whole}" + (f".{part:0{self.places}}" if part else "")
+        return f"{'-' if chips < 0 else ''}{whole}" + (f".{part:0{self.places}}" if part else "")
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def _streets(history: HandHistory, outcome: Outcome, style: Style) -> list[str]:
     told: dict[str, list[str]] = {}
     for street, moves in groupby(outcome.moves, key=lambda move: move[0]):
         told[street] = [
-            f"p{player + 1} {action.action}s{' to' * (action.action == 'raise')}"
+            f"p{player + 1} {action.action}s{' to' if action.action == 'raise' else ''}"
             + (f" {history.unit.text(action.amount)}" if action.amount else "")
             for _, player, action in moves
         ]
@@ -62,7 +62,7 @@ def _streets(history: HandHistory, outcome: Outcome, style: Style) -> list[str]:
 def _players(history: HandHistory, outcome: Outcome, style: Style) -> list[str]:
     stacks = [history.unit.text(stack) for stack in outcome.stacks]
     changes = [
-        "+" * (after > before) + history.unit.text(after - before) if after != before else ""
+        ("+" if after > before else "") + history.unit.text(after - before) if after != before else ""
         for before, after in zip(history.stacks, outcome.stacks, strict=True)
     ]
     lines = []

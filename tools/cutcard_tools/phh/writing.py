@@ -78,7 +78,8 @@ class _Hand:
 
     def act(self, acted: Acted) -> None:
         if acted.by is not None and (verb := _VERBS.get(acted.action or "")):
-            self.lines.append(f"{self._player(acted.by)} {verb}" + f" {acted.amount}" * (verb == "cbr"))
+            amount = f" {acted.amount}" if verb == "cbr" else ""
+            self.lines.append(f"{self._player(acted.by)} {verb}{amount}")
 
     def deal_board(self) -> None:
         board = self.view.piles.get("board", [])
@@ -119,7 +120,7 @@ def _forced(options: dict[str, Any], public: "HoldemPublic") -> dict[str, Any]:
     listed = seats[::-1] if len(seats) == 2 else seats
     return {
         "ante_trimming_status": options["ante"] > 0,
-        "antes": [options["ante"] + options["big_blind_ante"] * (seat == big) for seat in listed],
+        "antes": [options["ante"] + (options["big_blind_ante"] if seat == big else 0) for seat in listed],
         "blinds_or_straddles": [blinds.get(seat, 0) for seat in listed],
         "min_bet": options["big_blind"],
     }

@@ -63,9 +63,8 @@ def read_action(line: str, view: View) -> Action:
             return fitting[0]
         if len(open_ended) == 1 and (first.isdecimal() or _cards(line)):
             return _complete(open_ended[0], line)
-    close = suggestion(first, [bounds.action for bounds in legal]) * (
-        first.lower() not in WORDS.get(view.game or "", ())
-    )
+    is_known_word = first.lower() in WORDS.get(view.game or "", ())
+    close = "" if is_known_word else suggestion(first, [bounds.action for bounds in legal])
     raise InputError(f"{quoted(line)} is not legal now.{close} You may: {', '.join(offers(view, view.state, _PLAIN))}.")
 
 
@@ -77,7 +76,9 @@ def _complete(bounds: Legal, text: str) -> Action:
         if each.lower() in (said, f"{said}s") and words[-size - 1 : -size] != ["of"]:
             words, choice = words[:-size], each
             break
-    if bounds.min is not None and (words := words[words[:1] == ["to"] :]):
+    if bounds.min is not None and words[:1] == ["to"]:
+        del words[0]
+    if bounds.min is not None and words:
         ends = {"min": bounds.min, "max": bounds.max or bounds.min}
         word = re.sub(r"^[$€£]|(?<=[0-9]),(?=[0-9]{3}\b)", "", words[0].lower())
         if _AMOUNT.fullmatch(word) or word in ends:

@@ -22,7 +22,8 @@ def completions(before: str, view: View, place: int, hand: Sequence[str | None])
         offered = ["in"] if words == ["all"] and view.game == "holdem" else _candidates(words, view, place, hand)
     else:
         offered = [bounds.action for bounds in legal]
-        offered += ["all in"] * (view.game == "holdem" and any(bounds.max for bounds in legal))
+        if view.game == "holdem" and any(bounds.max for bounds in legal):
+            offered.append("all in")
         if start:
             offered += [card for bounds in legal if bounds.count == 1 for card in _short(bounds.cards or [], [])]
         # On one's turn `s` is for stand and split, not for say and sort.
@@ -35,10 +36,12 @@ def _needed(bounds: Legal, words: list[str]) -> list[str]:
     """What a legal action still lacks."""
     if bounds.min is not None and not words:
         return [str(bounds.min), str(bounds.max or bounds.min)]
-    words = words[bounds.min is not None :]
+    if bounds.min is not None:
+        words = words[1:]
     if bounds.cards and len(words) < bounds.count:
         return _short(bounds.cards, words)
-    return bounds.choices or [] if len(words) == bounds.count * bool(bounds.cards) else []
+    cards_needed = bounds.count if bounds.cards else 0
+    return (bounds.choices or []) if len(words) == cards_needed else []
 
 
 def _candidates(words: list[str], view: View, place: int, hand: Sequence[str | None]) -> list[str]:
@@ -48,7 +51,9 @@ def _candidates(words: list[str], view: View, place: int, hand: Sequence[str | N
     people = [person.name for person in view.people if person.place != place]
     piles = [name for name in view.piles if not name.startswith("hand:")]
     if words[-1] in verb.keywords and words[-1] in ("from", "to"):
-        return people if "to PLAYER" in verb.usage else [*piles, "hand", *people * (words[-1] == "to")]
+        if "to PLAYER" in verb.usage:
+            return people
+        return [*piles, "hand", *people] if words[-1] == "to" else [*piles, "hand"]
     keywords = [keyword for keyword in verb.keywords if keyword not in words]
     if verb.subject in ("person", "verb"):
         return keywords if words[1:] else people if verb.subject == "person" else list(verbs)

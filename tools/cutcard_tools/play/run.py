@@ -8,9 +8,9 @@ from typing import Any
 from cutcard.links import Link
 from cutcard_client import BadToken, Client, Kicked, NoSuchTable, NotAllowed, Table, TableFull, TableGone, connect
 from cutcard_tools.display import table_view
-from cutcard_tools.display.event_text import counted
 from cutcard_tools.display.style import Style, at_terminal, show
 from cutcard_tools.display.terminal import fail, sanitize
+from cutcard_tools.display.words import counted
 from cutcard_tools.play.piped import piped_lines
 from cutcard_tools.play.saved_seats import SavedSeats
 from cutcard_tools.play.session import PlaySession
@@ -36,7 +36,11 @@ async def list_tables(link: Link) -> None:
     async with connect(link.server) as client:
         tables = await client.tables()
     for each in tables:
-        kind = (each.game or f"{each.pack} pack") + ", with a referee" * each.referee + ", practice" * each.practice
+        kind = each.game or f"{each.pack} pack"
+        if each.referee:
+            kind += ", with a referee"
+        if each.practice:
+            kind += ", practice"
         host = f"hosted by {each.host}" if each.host else "no host"
         show(sanitize(f"{each.table}  {each.free} of {counted(each.seats, 'seat')} free, {kind}, {host}"))
     if not tables:
@@ -122,11 +126,12 @@ def _namesake(table: Table, name: str) -> list[str]:
 
 async def open_table(client: Client, options: PlayOptions) -> Table:
     """With seats for all, and a first hand that waits until the bots have sat down."""
-    create, players = dict(options.create or {}), options.bots + (not options.watch)
+    own_seats = 0 if options.watch else 1
+    create, players = dict(options.create or {}), options.bots + own_seats
     games = await client.games() if options.bots else []
     if game := next((each for each in games if each.game == create["game"].strip().lower()), None):
         if players > (most := create.get("seats", game.max_seats)):
-            room = counted(most - (not options.watch), "bot")
+            room = counted(most - own_seats, "bot")
             fail(f"--bots {options.bots} is too many: with {counted(most, 'seat')}, {game.game} has room for {room}", 2)
         if players > max(USUAL_SEATS, game.min_seats):
             create.setdefault("seats", players)
@@ -165,4 +170,7 @@ async def _play(session: PlaySession) -> None:
 
 
 def _command(link: str, name: str, watching: bool) -> str:
-    return shlex.join(["cutcard", "play", link, "--name", name, *["--watch"] * watching])
+    words = ["cutcard", "play", link, "--name", name]
+    if watching:
+        words.append("--watch")
+    return shlex.join(words)

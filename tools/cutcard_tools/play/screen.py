@@ -84,7 +84,7 @@ class Screen(Completer):
         table, before = self._session.table, document.text_before_cursor
         words = completions(before, table.view, table.place, self._session.hand)
         for word in words:
-            yield Completion(word + " " * (len(words) == 1), -len(before.rpartition(" ")[2]))
+            yield Completion(f"{word} " if len(words) == 1 else word, -len(before.rpartition(" ")[2]))
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()

@@ -32,7 +32,9 @@ def lay_out(view: View, state: GameState, public: "BlackjackPublic", place: int 
         board.turn_summary = f"{held} against the dealer's {style.card(house[0])}" if house else ""
     elif place is not None and place == state.to_act:
         board.turn_summary = f"chips {state.chips[place]}"
-    shoe = f"shoe {len(view.piles['deck'])}" + ", the last hand before a shuffle" * bool(public["cut_card_out"])
+    shoe = f"shoe {len(view.piles['deck'])}"
+    if public["cut_card_out"]:
+        shoe += ", the last hand before a shuffle"
     pays = f"blackjack pays {'6:5' if view.options['six_to_five'] else '3:2'}"
     board.facts = [style.faint(pays), style.faint(shoe)]
     return board
@@ -41,8 +43,10 @@ def lay_out(view: View, state: GameState, public: "BlackjackPublic", place: int 
 def _spot(view: View, spot: "PublicSpot", style: Style) -> list[str]:
     cards = view.piles.get(spot["pile"], [])
     bet = style.paint(f"bet {spot['bet']}", "yellow")
-    outcome = f"{spot['result'] or style.faint('doubled') * spot['doubled']} {gain(spot['won'], style)}".rstrip()
-    return [bet, style.cards(cards, 3), _total(spot["total"], spot["soft"]) * bool(cards), outcome]
+    status = spot["result"] or (style.faint("doubled") if spot["doubled"] else "")
+    outcome = f"{status} {gain(spot['won'], style)}".rstrip()
+    total = _total(spot["total"], spot["soft"]) if cards else ""
+    return [bet, style.cards(cards, 3), total, outcome]
 
 
 def _total(total: int, soft: bool) -> str:

@@ -36,7 +36,11 @@ def lay_out(view: View, state: GameState, public: "HoldemPublic", place: int | N
     pot = sum(result["won"]) if result else public["pot"]
     sides = f" (main {', side '.join(str(each['amount']) for each in pots)})" if len(pots) > 1 else ""
     blinds = f"blinds {int(view.options['small_blind'])}/{int(view.options['big_blind'])}"
-    board.facts = [style.paint(f"pot {pot}", "yellow") + sides] * bool(pot) + [style.faint(blinds)]
+    if pot:
+        board.facts.append(style.paint(f"pot {pot}", "yellow") + sides)
+    board.facts.append(style.faint(blinds))
     if place is not None and place == state.to_act:
-        board.turn_summary = f"pot {pot}, chips {state.chips[place]}" + f", board {style.cards(cards)}" * bool(cards)
+        board.turn_summary = f"pot {pot}, chips {state.chips[place]}"
+        if cards:
+            board.turn_summary += f", board {style.cards(cards)}"
     return board

@@ -23,27 +23,27 @@ def lay_out(view: View, state: GameState, public: "PinochlePublic", place: int |
         bid, order = public["bids"][seat], (seat - (public["leader"] or 0)) % _SEATS
         if seat == public["bidder"]:
             auction = style.paint(f"bid {bid}", "yellow")
+        elif tricks_begun:
+            auction = ""
         else:
-            auction = style.faint("passed" if public["passed"][seat] else f"bid {bid}" if bid else "") * (
-                not tricks_begun
-            )
-        cells = [style.bold("D") * (seat == view.button and state.hand > 0), auction]
+            auction = style.faint("passed" if public["passed"][seat] else f"bid {bid}" if bid else "")
+        cells = [style.bold("D") if seat == view.button and state.hand > 0 else "", auction]
         if tricks_begun:
             played = style.card(trick[order], 3) if order < len(trick) else ""
             shown = " ".join(style.card(card) for card in face_up(view, seat))
             cells += [
                 f"meld {melds[seat]}",
-                f"tricks {public['tricks'][seat]}" * bool(last),
-                played or f"{style.faint('shows')} {shown}" * bool(shown),
+                f"tricks {public['tricks'][seat]}" if last else "",
+                played or (f"{style.faint('shows')} {shown}" if shown else ""),
             ]
         board.seats[seat] = [cells]
 
     for side in (1, 0) if place in (1, 3) else (0, 1):
         score = f"{short_name(view, side)} & {short_name(view, side + 2)}: {style.bold(str(public['scores'][side]))}"
         if public["points"]:
-            score += f" ({gain(public['points'][side], style) or 0})" + style.bold(" wins") * (
-                side in public["winners"]
-            )
+            score += f" ({gain(public['points'][side], style) or 0})"
+            if side in public["winners"]:
+                score += style.bold(" wins")
         elif tricks_begun:
             score += style.faint(f" (meld {sum(melds[side::2])} + {public['taken'][side]})")
         board.facts.append(score)
@@ -54,5 +54,7 @@ def lay_out(view: View, state: GameState, public: "PinochlePublic", place: int |
     if last:
         board.facts.append(f"last trick {style.cards(last['cards'])} to {short_name(view, last['winner'])}")
     if public["trump"]:
-        board.turn_summary = f"trump {public['trump']}" + f", trick {style.cards(trick)}" * bool(trick)
+        board.turn_summary = f"trump {public['trump']}"
+        if trick:
+            board.turn_summary += f", trick {style.cards(trick)}"
     return board

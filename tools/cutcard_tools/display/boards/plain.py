@@ -7,6 +7,7 @@ from cutcard.view import View
 from cutcard_tools.display.boards.board import Board, face_up, gain
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.display.words import counted
 
 PILE_CARDS = 8
 """How many of a pile's latest cards are shown."""
@@ -18,13 +19,17 @@ def lay_out(view: View, state: GameState, public: dict[str, Any], style: Style) 
     board, chips, winnings = Board(sanitize(view.game)), dict(enumerate(state.chips)), state.winnings or []
     for seat in state.playing + [person.place for person in view.people if person.seat is not None]:
         held = len(view.piles.get(f"hand:{seat}", []))
-        cells = [style.bold("D") * (seat == view.button), f"{chips.get(seat, 0):>5}" * any(state.chips)]
-        cells += [f"{held} card{'s' * (held > 1)}" * bool(held), style.cards(face_up(view, seat))]
+        cells = [
+            style.bold("D") if seat == view.button else "",
+            f"{chips.get(seat, 0):>5}" if any(state.chips) else "",
+            counted(held, "card") if held else "",
+            style.cards(face_up(view, seat)),
+        ]
         board.seats[seat] = [[*cells, gain(dict(enumerate(winnings)).get(seat), style)]]
     for name, pile in view.piles.items():
         if pile and not name.startswith("hand:"):
             # A game adds cards at a pile's end, so that is the part worth seeing.
-            earlier = style.faint(f"+{len(pile) - PILE_CARDS} ") * (len(pile) > PILE_CARDS)
+            earlier = style.faint(f"+{len(pile) - PILE_CARDS} ") if len(pile) > PILE_CARDS else ""
             cards = earlier + style.cards(pile[-PILE_CARDS:]) if any(pile) else str(len(pile))
             board.facts.append(f"{sanitize(name)}: {cards}")
     told = [f"{key}: {_words(value)[:VALUE_CHARS]}" for key, value in public.items() if value not in (None, "", [], {})]

@@ -40,7 +40,9 @@ def offers(view: View, state: GameState, style: Style) -> list[str]:
         for legal in state.legal
     ]
     raises = view.game == "holdem" and any(legal.action in ("bet", "raise") for legal in state.legal)
-    return offered + [style.bold("all in")] * raises
+    if raises:
+        offered.append(style.bold("all in"))
+    return offered
 
 
 def offer(legal: Legal, style: Style) -> str:
@@ -48,9 +50,13 @@ def offer(legal: Legal, style: Style) -> str:
     if legal.min is not None and legal.max in (None, legal.min):
         words.append(str(legal.min))
     elif legal.min is not None:
-        words.append(f"{legal.min} to {legal.max}" + f" by {legal.step}s" * (legal.step > 1))
+        words.append(f"{legal.min} to {legal.max}")
+        if legal.step > 1:
+            words.append(f"by {legal.step}s")
     if legal.cards is not None:
-        words.append(f"{legal.count} of " * (legal.count > 1) + style.cards(dict.fromkeys(legal.cards)))
+        if legal.count > 1:
+            words.append(f"{legal.count} of")
+        words.append(style.cards(dict.fromkeys(legal.cards)))
     if legal.choices is not None:
         words.append("/".join(map(sanitize, legal.choices)))
     return " ".join(words)

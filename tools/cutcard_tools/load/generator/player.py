@@ -170,7 +170,8 @@ class LoadPlayer:
         self.connect(wait_s)
 
     def _mark_absent(self) -> None:
-        self._stats.connected -= self.present
+        if self.present:
+            self._stats.connected -= 1
         self.present, self._websocket, self._catching_up = False, None, None
 
     def _on_message(self, frame: bytes, now: float) -> None:
