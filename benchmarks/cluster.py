@@ -54,7 +54,7 @@ class Figures(NamedTuple):
 
 
 class _Database:
-    """A new one, with its meters."""
+    """A new database, with its CPU and statement counters."""
 
     def __init__(self, postgres: Postgres) -> None:
         self._parent, self.url = postgres.pid, postgres.database()
@@ -75,7 +75,7 @@ class _Database:
         return found
 
     async def statements(self) -> int:
-        """Those that wrote, each of which is a transaction. Play itself reads nothing."""
+        """Count the statements that wrote. Each is one transaction, and play itself reads nothing."""
         return int((await query(self.url, "SELECT txid_snapshot_xmax(txid_current_snapshot())"))[0][0])
 
 
@@ -122,7 +122,7 @@ async def _ask(socket: ClientConnection, **command: object) -> dict[str, Any]:
 
 @asynccontextmanager
 async def _table(owner: str, entrance: str) -> AsyncIterator[list[ClientConnection]]:
-    """Seats at a table of `owner`, all through `entrance`. `cutcard load` would keep its host at the owner."""
+    """Play at a table of `owner` with every seat connected to `entrance`, which `cutcard load` cannot arrange."""
     async with AsyncExitStack() as stack:
         offered = [Subprotocol("cutcard.v1.msgpack")]
         maker, *seats = [

@@ -18,7 +18,7 @@ from cutcard_tools.display.terminal import fail
 SEATS = 6
 TARGET_RATIO = 3
 HANDS_A_LAP = 50
-"""The two take turns this often, so that a machine that slows down slows both."""
+"""The two engines alternate this often, so that a slow spell of the machine affects both."""
 
 _WEIGHTS = {"fold": 8, "check": 6, "call": 5, "bet": 3, "raise": 2}
 

@@ -38,7 +38,7 @@ def two_cores() -> tuple[int, int]:
 
 @contextmanager
 def pinned(core: int) -> Iterator[None]:
-    """Keep this thread on one core. A process started meanwhile stays there for life, with all its threads."""
+    """Keep this thread on one core. A process started meanwhile inherits that core, as do all its threads."""
     before = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {core})
     try:

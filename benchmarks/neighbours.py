@@ -68,7 +68,7 @@ def _peak_kib(pid: int) -> int:
 
 
 class _QuietTable:
-    """One seat that says a word about every `QUIET_S`, which takes a commit like any move."""
+    """One seat that sends a chat line about every `QUIET_S`, which takes a commit like any move."""
 
     def __init__(self, plan: NeighbourPlan, pids: list[int]) -> None:
         self.shared, self._pids = NeighbourState(replace(plan, source=None)), pids
@@ -145,7 +145,7 @@ def _store(postgres: Postgres | None) -> Iterator[tuple[list[str], Callable[[], 
 
 @contextmanager
 def _errors_only() -> Iterator[IO[str]]:
-    """A file for the dealer's log, passed on without its warnings: there is one for each connection dropped."""
+    """Yield a file for the dealer's log, and later print it without the warnings about dropped connections."""
     with tempfile.TemporaryFile("a+") as log:
         try:
             yield log

@@ -1,4 +1,4 @@
-"""Plays blackjack and deals pinochle by the games' own code, and holds the figures against the published ones.
+"""Plays blackjack and deals pinochle by the games' own code, and compares the figures with the published ones.
 
 A figure misses if it is more than three standard errors out. Honest code does that once in 370 figures.
 """
@@ -80,7 +80,7 @@ def house_edge(options: Mapping[str, object], published: float, hands: int, seed
 
 
 def dealer_busts(hit_soft_17: bool, hands: int, seed: int) -> Iterator[Figure]:
-    """The dealer alone, who plays out every hand from a fresh shoe. Naturals are counted."""
+    """Measure the house's hand alone. It plays out every hand from a fresh shoe. Naturals are counted."""
     options = BlackjackOptions(penetration=0, hit_soft_17=hit_soft_17)
     felt, house = LocalFelt(Blackjack(options=options), 1, Random(seed)), House(Count())
     shown: Counter[int] = Counter()

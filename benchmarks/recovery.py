@@ -16,7 +16,7 @@ TABLES = 10_000
 
 
 async def _table_with(events: int, data: str) -> str:
-    """The token of a table with so many events, whose dealer was then killed."""
+    """Fill a table with this many events, kill its dealer, and return the token."""
     with dealer(data) as server:
         async with cutcard_client.connect(server.url, cuts=False) as client:
             table = await client.create("ada")

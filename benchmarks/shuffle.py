@@ -24,7 +24,7 @@ def _us_each(work: Callable[[], object]) -> float:
 
 
 def compare() -> dict[str, float]:
-    """Medians of interleaved rounds. Ours is all of it: four cuts, the new deck, and the next shuffle's commitment."""
+    """Return medians of interleaved rounds. Ours includes four cuts, the new deck and the next commitment."""
     context = Context(Limits(), os.urandom)
     table = creating.create("", b"", commands.Create(name="ada"), context)
     table.cuts = {seat: os.urandom(16) for seat in range(4)}

@@ -137,7 +137,7 @@ def _server(contender: str) -> Iterator[tuple[int, str]]:
 
 @contextmanager
 def _bench(contender: str) -> Iterator[tuple[int, Script]]:
-    """A fresh server's pid and its driver, each on its own core. This process waits on the driver's."""
+    """Yield a fresh server's pid and its driver, each on its own core. This process shares the driver's."""
     server_core, driver_core = two_cores()
     with (
         pinned(server_core),
@@ -176,7 +176,7 @@ def measure_cpu(contender: str, seconds: float, warm_up: float) -> Run:
 
 
 def measure_memory(contender: str, few: int, many: int) -> float:
-    """KiB a seated connection, as a slope, which leaves out what the runtime needs for itself."""
+    """Measure KiB for each seated connection as a slope, which leaves out the runtime's own memory."""
     sizes = []
     with _bench(contender) as (pid, driver):
         for tables in (few, many):

@@ -1,4 +1,4 @@
-"""A person at `cutcard play`, without a process: lines are typed into a real sitting, and its lines are read."""
+"""A person at `cutcard play`, without a process: lines are typed into a real session, and its output is read."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""All that a load test's clients were told, to be held against the journal in the database."""
+"""Records what a load test's clients received, and checks it against the journal in the database."""
 
 import time
 from collections import defaultdict

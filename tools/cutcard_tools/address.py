@@ -29,7 +29,7 @@ def locate(link: str | None, server: str, token: str | None) -> Link:
 
 
 def unreachable(error: Exception, link: Link) -> str:
-    """The error, with the way out if the dealer should be on this machine."""
+    """Describe the error, and suggest `cutcard serve` if the dealer should be on this machine."""
     if urlsplit(link.server).hostname in THIS_MACHINE and "refused" in str(error).lower():
         return f"{error}; start one with `cutcard serve`"
     return str(error)

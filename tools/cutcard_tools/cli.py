@@ -46,5 +46,5 @@ def main() -> None:
     except CutcardError as error:
         fail(error)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python fails again, flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Avoids a second error at the exit's flush.
         sys.exit(1)

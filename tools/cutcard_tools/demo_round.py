@@ -46,7 +46,7 @@ async def _deal(tables: list[Table], style: Style) -> list[str]:
     _require(all([step.to for step in deal.steps] == order for deal in deals), "the cards went round in rotation")
     lines = [f"{style.bold('ada deals four each,')} one at a time from her left. They go out in this order:"]
     for first in range(0, len(order), len(ROTATION)):
-        # No one client knows this order: each card is as the seat that got it was told.
+        # No single client sees every card, so each card is taken from the event of the seat that received it.
         cells = [
             f"{style.faint(f'{turn + 1:2}.')} {style.card(deals[seat].steps[turn].cards[0], 3)} to {NAMES[seat]:3}"
             for turn, seat in enumerate(ROTATION, first)

@@ -4,7 +4,7 @@ import codecs
 from io import BufferedReader, TextIOWrapper
 
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # Before UTF-16's mark, with which it begins.
+    (codecs.BOM_UTF32_LE, "utf-32-le"),  # This must come first, because it begins with UTF-16's mark.
     (codecs.BOM_UTF32_BE, "utf-32-be"),
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
@@ -12,7 +12,7 @@ _MARKS = (
 
 
 class LineReader:
-    """Reads UTF-8, UTF-16 or UTF-32, with any line endings, and holds no more than one line of `line_chars`."""
+    """Reads UTF-8, UTF-16 or UTF-32 with any line endings. It holds at most `line_chars` characters at a time."""
 
     def __init__(self, source: BufferedReader, line_chars: int) -> None:
         self._source, self._line_chars = source, line_chars
@@ -46,5 +46,5 @@ class LineReader:
 
 
 def standard_input() -> BufferedReader:
-    """Not `sys.stdin`, whose lock would stop Python from exiting while a thread waits for a line."""
+    """Open standard input afresh. `sys.stdin` has a lock that stops Python exiting while a thread waits for a line."""
     return open(0, "rb", closefd=False)

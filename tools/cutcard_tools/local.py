@@ -10,12 +10,12 @@ from cutcard.errors import CutcardError
 STOP_S = 10
 READY = "listening on "
 
-# -P, or a file such as random.py in the current folder would stand in for the standard library's.
+# Without -P, a file such as random.py in the current folder would shadow the standard library's module.
 _SERVE = (sys.executable, "-P", "-m", "cutcard_tools", "serve")
 
 
 class LocalServer:
-    """Runs for the length of a `with` block. `flags` go to `serve` after `--port`; `CUTCARD_*` variables do not."""
+    """Runs for the length of a `with` block. `flags` are passed to `serve`. `CUTCARD_*` variables are not passed on."""
 
     def __init__(self, *flags: str, port: int = 0, stderr: IO[Any] | int | None = None) -> None:
         self.process = subprocess.Popen(

@@ -131,7 +131,8 @@ async def test_commands_that_are_never_answered_stay_in_the_figures(venue, monke
     receive, deaf = dealer.Dealer.receive, []
 
     def received(self, session, frame, text):
-        deaf.extend([True] * (b"shuffle" in frame))
+        if b"shuffle" in frame:
+            deaf.append(True)
         if not deaf:
             receive(self, session, frame, text)
 

@@ -21,14 +21,14 @@ def raised(error: BaseException) -> str:
     except Exception:
         text = ""
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    # A library's last line seldom tells the author anything; the bot's own call of it does.
+    # Prefer the bot's own frames, since a line inside a library seldom helps the bot's author.
     own = [place for place in places if not place[0].startswith(_not_the_bots())]
     where = _place(*(own or places)[-1]) if places else ""
     return f"{type(error).__name__}{': ' if text else ''}{_shortened(text)}{where}"
 
 
 def illegal(error: Exception, bot: Bot) -> str:
-    """No line of the bot failed, so this names the one that it starts on."""
+    """Describe an illegal answer. No line of the bot raised, so point to the line where its function starts."""
     code = getattr(inspect.unwrap(bot), "__code__", None)
     return f"illegal answer: {_shortened(str(error))}{_place(code.co_filename, code.co_firstlineno) if code else ''}"
 

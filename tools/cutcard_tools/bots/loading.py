@@ -21,7 +21,10 @@ class BadBot(CutcardError):
 
 
 def load_bot(spec: str, game: str) -> Bot:
-    """`FILE.py`, `FILE.py:function`, `random`, `house`, or in blackjack `basic`. A file is run afresh each time."""
+    """Load `FILE.py`, `FILE.py:function`, `random`, `house` or, in blackjack, `basic`.
+
+    Each call runs the file again.
+    """
     if spec == "random":
         return random_bot
     if spec == "house" or (spec, game) == ("basic", "blackjack"):
@@ -37,7 +40,7 @@ def load_bot(spec: str, game: str) -> Bot:
 
 
 def split_spec(spec: str) -> tuple[str, str | None]:
-    """The file and the function's name. A path may hold a colon of its own."""
+    """Split a spec into the file and the function's name. The path itself may contain a colon."""
     file, _, name = spec.rpartition(":")
     return (file, name) if file.lower().endswith(".py") and not name.lower().endswith(".py") else (spec, None)
 
@@ -45,16 +48,16 @@ def split_spec(spec: str) -> tuple[str, str | None]:
 def _run(file: str) -> ModuleType:
     try:
         path = Path(file).resolve()
-        source = path.read_bytes()  # Given bytes, `compile` minds a byte order mark, a coding line and CRLF.
+        source = path.read_bytes()  # `compile` handles a byte order mark, a coding line and CRLF in bytes.
     except (OSError, ValueError) as error:
         raise BadBot(f"cannot read {file}: {getattr(error, 'strerror', None) or error}") from None
     if b"\0" in source:
         raise BadBot(f"{file} is not UTF-8 text; save it as UTF-8")
-    module = ModuleType(f"cutcard_bot_{next(_numbers)}")  # Its own name might be that of a module in use.
+    module = ModuleType(f"cutcard_bot_{next(_numbers)}")  # The file's name could clash with a loaded module.
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses and pickle look for it there.
     sys.path[:] = [str(path.parent), *(folder for folder in sys.path if folder != str(path.parent))]
-    while _sibling_modules:  # Two bots share no memory, even if each has a `ranges.py` beside it.
+    while _sibling_modules:  # Each bot gets its own copy of the modules beside its file.
         sys.modules.pop(_sibling_modules.pop(), None)
     before = set(sys.modules)
     try:
@@ -92,6 +95,6 @@ def _function(module: ModuleType, file: str, name: str | None) -> Bot:
         inspect.signature(bot).bind(None)
     except TypeError:
         raise BadBot(f"{name} in {file} must take one argument, the turn") from None
-    except ValueError:  # Compiled code may not tell its signature.
+    except ValueError:  # Compiled code may have no signature to inspect.
         pass
     return cast(Bot, bot)

@@ -23,13 +23,13 @@ Report = Callable[[str], object]
 
 
 async def run_bot(table: Table, bot: Bot, report: Report) -> None:
-    """Play until the game ends or the place is given up. `report` gets a line, not yet harmless, for each fault."""
+    """Play until the game ends or the seat is given up. `report` is called with unsanitized text for each fault."""
     if table.view.state is None or table.seat is None:
         raise NotAllowed("a bot needs a seat at a table with a game, such as holdem")
     thread = _BotThread(bot)
     tasks = [asyncio.create_task(_take_turns(table, thread, report)), asyncio.create_task(_stay_in_chips(table))]
     try:
-        # The second sees the game end even while the bot hangs.
+        # `_stay_in_chips` notices the end of the game even while the bot hangs.
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         with suppress(NotSeated):
             done.pop().result()
@@ -76,9 +76,9 @@ def _stake(table: Table) -> int:
 
 
 class _BotThread:
-    """Calls a bot on one thread of its own, so that pings and cuts go on meanwhile.
+    """Calls a bot on its own thread, so that the client can answer pings and send cuts meanwhile.
 
-    It is a daemon: an executor's thread would keep the process alive for as long as a bot hangs.
+    The thread is a daemon, because an executor's thread would keep the process alive for as long as a bot hangs.
     """
 
     def __init__(self, bot: Bot) -> None:
@@ -99,9 +99,9 @@ class _BotThread:
                     future.set_result((None, raised(error)))
 
     async def decide(self, turn: Turn[Any]) -> tuple[Action, str | None]:
-        """A legal action, and the bot's fault if that is only the default."""
+        """Return the bot's action and None. If the bot fails, return the default action and what went wrong."""
         legal, default = turn.legal, turn.default
-        # These belong to the client's view, and a bot may well sort or pop them.
+        # Give the bot copies, because these belong to the client's view and a bot may change them.
         turn.legal, turn.default, turn.chips, turn.public = deepcopy((legal, default, turn.chips, turn.public))
         future: Future[tuple[Any, str | None]] = Future()
         self._asked.put((turn, future))

@@ -1,4 +1,4 @@
-"""`cutcard load`: from flags to a plan. The rest is imported only when it runs, so other commands start fast."""
+"""`cutcard load`: checks the flags and builds a plan. The load test itself is imported only when it runs."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -80,7 +80,7 @@ def load(
         fail(f"--rate and --search are for the scenarios deal, churn and storm, not {scenario}", 2)
     if scenario is Scenario.NEIGHBOUR:
         _check_neighbour(neighbour or MIX, search)
-        rate = rate or tables  # Flat out, the tables would be heavy themselves, and past the default limits.
+        rate = rate or tables  # Unpaced tables would be heavy themselves, and exceed the default limits.
     elif neighbour is not None or spread:
         fail("--neighbour and --spread need --scenario neighbour", 2)
     if think is not None and scenario is not Scenario.PEOPLE:

@@ -1,4 +1,4 @@
-"""`cutcard play`: from flags to a place at a table."""
+"""`cutcard play`: checks the flags, then joins or creates a table."""
 
 import asyncio
 import getpass
@@ -130,7 +130,7 @@ def _pack(text: str) -> str | int | list[str]:
 
 
 def _number_or_text(text: str) -> int | str:
-    """So that `--seed 7` deals as a program's `seed=7` does."""
+    """Read digits as a number, so that `--seed 7` deals the same cards as a program's `seed=7`."""
     return int(text) if re.fullmatch(r"-?[0-9]{1,15}", text) else text
 
 

@@ -46,7 +46,7 @@ def replay(
 
 
 def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: Style) -> Iterator[list[str]]:
-    """The lines of each step, with `start.view` brought up to it. It stops where the record cannot be followed."""
+    """Yield the lines of each step, after folding it into `start.view`. Stop at the first gap or invalid event."""
     view, place, seq = start.view, start.place, start.seq
     formatter, by_round = EventFormatter(view, place, style), {each.round: each for each in reversed(verdicts)}
     hand = table_view.hand_of(view, place)

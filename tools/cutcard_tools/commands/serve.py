@@ -1,4 +1,4 @@
-"""`cutcard serve`: from flags to a running dealer."""
+"""`cutcard serve`: checks the flags and runs a dealer."""
 
 import asyncio
 import gc
@@ -39,7 +39,7 @@ LIFTED_BYTES = 2**50
 _BYTES_LIFTED_FOR_LOAD = ("stored_bytes_per_address", "unread_bytes_per_address", "table_bytes_per_address")
 
 MEMORY_LIMITS = {"history_events": 5_000, "history_bytes": 16 * 2**20, "stored_bytes_per_address": 256 * 2**20}
-"""With `--memory` a table's history is memory too, so less of it is kept."""
+"""With `--memory` a table's history is held in memory, so less of it is kept."""
 
 SPARE_FILES = 64
 SHOWN_ORIGINS = 3
@@ -118,7 +118,8 @@ async def _run(host: str, port: int, storage: Storage, until_eof: bool, options:
                     loop.add_signal_handler(stop, server.stop)
             if until_eof:
                 threading.Thread(target=_stop_at_eof, args=(loop, server), daemon=True).start()
-            # Imported modules never become garbage, and a command's objects die young without the collector's help.
+            # Collect less often: imported modules never become garbage, and reference counting frees a command's
+            # objects.
             gc.freeze()
             gc.set_threshold(20_000, 20, 50)
             print(f"{READY}{server.url}", flush=True)
@@ -138,7 +139,7 @@ async def _run(host: str, port: int, storage: Storage, until_eof: bool, options:
 
 
 def _directions(host: str, server: "Server") -> str:
-    """The links for people. Standard output is for programs."""
+    """Tell people which link to open. This goes to standard error, since programs read standard output."""
     from cutcard_server.network import addresses
 
     own = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
@@ -161,7 +162,7 @@ def _stop_at_eof(loop: asyncio.AbstractEventLoop, server: "Server") -> None:
 
 
 def _limits(preset: Preset, settings: list[str], memory: bool) -> Limits:
-    # Past the open-file limit the system refuses connections without a word, so the named limit comes first.
+    # The system silently refuses connections past the open-file limit, so keep the dealer's own limit below it.
     values: dict[str, object] = {
         "connections": min(Limits().connections, max(1, process.raise_open_file_limit() - SPARE_FILES))
     }

@@ -25,7 +25,7 @@ class Storage(NamedTuple):
     @classmethod
     def chosen(cls, data: Path | None, memory: bool, database: str | None, fsync: bool, lease_s: float | None) -> Self:
         given = [flag for flag, value in (("--data", data), ("--memory", memory), ("--database", database)) if value]
-        if len(given) > 1:  # A flag outranks another one's environment variable.
+        if len(given) > 1:  # A flag that was typed overrides another flag that came from the environment.
             typed = [flag for flag in given if flag in (word.partition("=")[0] for word in sys.argv)]
             if len(typed) != 1:
                 first, second, *_ = typed or given
@@ -39,7 +39,7 @@ class Storage(NamedTuple):
         return cls(data, "--memory" in given, database, fsync, lease_s)
 
     async def open(self) -> tuple["Store", str]:
-        """The store, and where it is in words. Raises `StoreError`."""
+        """Open the store, and return it with a description of where it is. Raises `StoreError`."""
         from cutcard_server.store import MemoryStore, SqliteStore
 
         if self.memory:

@@ -21,7 +21,10 @@ _SHUFFLE_CAUSES = {"fresh": "The new deck is shuffled", "undo": "The deck is shu
 
 
 class EventFormatter:
-    """Tells one viewer's events in order. It keeps its own names, since a live view may be ahead of the event."""
+    """Describes one viewer's events, in order.
+
+    It keeps its own copy of the names, because a live view may already be ahead of the event being described.
+    """
 
     def __init__(self, view: View, place: int | None, style: Style) -> None:
         self._place, self._style = place, style
@@ -33,7 +36,7 @@ class EventFormatter:
         self._game_events = GameEventFormatter(view, self._place, self._style, self._name)
 
     def tell(self, event: Event) -> list[str]:
-        """The lines for the next event. There are none for a whisper between others, or a game's small business."""
+        """Return the lines for the next event. Whispers between others and a game's minor moves have none."""
         if isinstance(event, events.Joined):
             self._names[event.place] = event.name
         if self._game_events.covers(event):
@@ -159,7 +162,7 @@ class EventFormatter:
         position = "the referee" if place == REFEREE else f"{'watcher' if seat_of(place) is None else 'seat'} {place}"
         if (name := self._names.get(place)) is None:
             return position
-        # Names are free text, so nobody may pass for another player, or for the reader.
+        # Names are free text. Add the seat to an ambiguous one, so that nobody can pose as another player or as "you".
         alike = [other for other in ("you", *self._names.values()) if other.casefold() == name.casefold()]
         return f"{sanitize(name)} ({position})" if len(alike) > 1 else sanitize(name)
 
@@ -184,7 +187,7 @@ def verdict_lines(verdict: Verdict, style: Style) -> list[str]:
 
 
 def brief_verdict(verdict: Verdict, style: Style) -> list[str]:
-    """One quiet line, so as not to interrupt a game. A failure is told in full."""
+    """Give the verdict in one faint line, so as not to interrupt a game. A failure is given in full."""
     if not verdict.ok:
         return verdict_lines(verdict, style)
     if FROM_RECORD in verdict.reasons:

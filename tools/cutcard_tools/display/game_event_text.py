@@ -26,7 +26,10 @@ _GAME_EVENTS = (
 
 
 class GameEventFormatter:
-    """Holds an action back until the next event shows its cards. A `state_changed` always follows, and ends that."""
+    """Describes a game's events, holding each action back until the next event shows the cards that it moved.
+
+    A `state_changed` always follows an action, so nothing is held back for long.
+    """
 
     def __init__(self, view: View, place: int | None, style: Style, name: Callable[[int | None], str]) -> None:
         self._game, self._place, self._style, self._name = view.game, place, style, name
@@ -75,7 +78,7 @@ class GameEventFormatter:
         return []
 
     def _heading(self) -> list[str]:
-        """The state says that a hand has begun only after its cards are out, which is too late for a heading."""
+        """Return a hand's heading at its first shuffle or deal. The state reports a new hand only after the deal."""
         if not self._state or self._state.to_act is not None or self._hand > self._state.hand:
             return []
         self._hand, self._board = self._state.hand + 1, []
@@ -121,7 +124,7 @@ class GameEventFormatter:
         return [*self._held_back(), f"The dealer turns up {self._style.cards(step.cards)}."]
 
     def _moved(self, step: Step, event: events.Moved) -> str:
-        """Our games announce what matters, but for the hands shown down. Of another, tell what can be seen."""
+        """Describe a move. Built-in games announce their own, so for them only a hand shown down needs a line."""
         if step.source == step.to and re.fullmatch("hand:[0-9]{1,2}", step.to):
             shows = event.shown.get(step.to) and self._game != "pinochle"
             return f"{self._does(int(step.to[5:]), 'show')} {self._style.cards(step.cards)}." if shows else ""
@@ -166,7 +169,7 @@ class GameEventFormatter:
 
 
 def _most(state: GameState, acted: Acted) -> float:
-    """The amount with which this action of hold'em would take the seat's last chip."""
+    """Return the amount at which this hold'em action puts the seat all in."""
     try:
         seat = acted.by or 0
         return int(state.chips[seat] + (0 if acted.action == "call" else state.public["bets"][seat]))

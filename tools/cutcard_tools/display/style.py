@@ -18,14 +18,14 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 @dataclass(frozen=True)
 class Style:
-    """Makes text with ANSI colours in it. Other people's words must pass through `sanitize` first."""
+    """Makes text with ANSI colours in it. Text from other people must pass through `sanitize` first."""
 
     colour: bool = False
     unicode: bool = True
 
     @classmethod
     def for_output(cls) -> Self:
-        # Python writes UTF-8 even in the C locale, which is how a person says that the terminal cannot show it.
+        # Python writes UTF-8 even in the C locale, but people set that locale when their terminal cannot show UTF-8.
         locale = os.environ.get("LC_ALL") or os.environ.get("LC_CTYPE") or os.environ.get("LANG")
         unicode = (sys.stdout.encoding or "").lower().startswith("utf") and locale not in ("C", "POSIX")
         return cls(_on_screen() and not os.environ.get("NO_COLOR"), unicode)
@@ -40,7 +40,7 @@ class Style:
         return typer.style(text, fg=colour) if self.colour else text
 
     def card(self, card: Card | str | None, width: int = 0) -> str:
-        """A card's face, or for None its back, padded on the left to `width`."""
+        """Draw a card's face, or its back if `card` is None, padded on the left to `width`."""
         if card is None:
             return self.paint(("░░" if self.unicode else "##").rjust(width), "blue")
         if isinstance(card, str):
@@ -71,14 +71,14 @@ def show(*lines: str) -> None:
 
 
 def columns(text: str) -> int:
-    """How wide inked text is on a screen."""
+    """Return the width of styled text on a screen."""
     from rich.cells import cell_len
 
     return cell_len(_COLOUR.sub("", text))
 
 
 def at_terminal() -> bool:
-    """Whether a person both types and reads here, on a screen that can be redrawn."""
+    """Whether input and output are both a terminal, and its screen can be redrawn."""
     return bool(sys.stdin) and sys.stdin.isatty() and _on_screen()
 
 

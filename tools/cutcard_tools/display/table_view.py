@@ -19,7 +19,7 @@ PANEL_SEAT_ROWS = 4
 """With more people seated than this, they share rows."""
 
 EVENT_ROWS = 7
-"""A game's panel leaves at least this much of the screen to the events above it and the prompt."""
+"""A game's panel leaves at least this many rows for the prompt and for the events above it."""
 
 _CARD_COLUMNS = 5
 _GAP = "   "
@@ -35,7 +35,7 @@ def hand_line(hand: Codes, style: Style) -> str:
 
 
 def table_lines(code: str, view: View, place: int | None, style: Style) -> list[str]:
-    """All that the viewer knows but its own hand, one thing a line."""
+    """Describe everything that the viewer knows except its own hand, one item a line."""
     free = view.seats - sum(person.seat is not None for person in view.people)
     pack = f"{sanitize(view.pack)} pack"
     if view.decks > 1:
@@ -67,7 +67,7 @@ def panel(
     notice: str,
     seconds: int | None = None,
 ) -> str:
-    """The table and the hand, for a screen of `size` columns and rows. `seconds` are left of a game's turn."""
+    """Draw the table and the hand for a screen of `size` columns and rows. `seconds` is the time left in the turn."""
     width, height = size
     rule = "─" if style.unicode else "-"
     if view.state:
@@ -112,7 +112,7 @@ def _game_title(code: str, view: View, state: GameState, board: Board) -> str:
 
 
 def _game_seats(view: View, state: GameState, board: Board, place: int | None, style: Style) -> list[str]:
-    """A row for each seat in use, in columns. A seat that was left in mid-hand is still played."""
+    """Draw an aligned row for each seat in use. That includes a seat whose player left during this hand."""
     rows = []
     for seat, own_rows in sorted(board.seats.items()):
         if (person := view.person(seat)) is None and (state.to_act is None or seat not in state.playing):
@@ -192,7 +192,10 @@ def _notes(view: View, style: Style) -> list[str]:
 
 
 def _fanned(hand: Codes, style: Style, width: int) -> list[str]:
-    """Cards with edges, while they fit in one row, overlapping if they must."""
+    """Draw cards with borders, overlapping if necessary.
+
+    If they still do not fit one row, list them without borders.
+    """
     if not hand or len(hand) * (_CARD_COLUMNS - 1) >= width:
         return _flowed([style.card(card) for card in hand], width, " ")
     top, side, bottom = ("╭───╮", "│", "╰───╯") if style.unicode else (".---.", "|", "'---'")

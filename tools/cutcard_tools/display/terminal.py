@@ -1,4 +1,4 @@
-"""Text for a terminal: other people's words made harmless, and failure in one line."""
+"""Makes untrusted text safe to print, and ends the command with a one-line error."""
 
 import sys
 import unicodedata
@@ -8,9 +8,9 @@ _REORDERING = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 def sanitize(text: object) -> str:
-    r"""One line that can move no cursor and forge no other line, whatever a dealer or a file put into it.
+    r"""Escape control characters, so that text from a dealer or a file cannot move the cursor or forge a line.
 
-    >>> print(harmless("ada\x1b[2J\nbo"))
+    >>> print(sanitize("ada\x1b[2J\nbo"))
     ada\x1b[2J\nbo
     """
     return "".join(

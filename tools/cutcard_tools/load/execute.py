@@ -1,4 +1,4 @@
-"""Around a run: the open-file limit, a dealer of its own, Ctrl-C, the output and the exit status."""
+"""Sets up a load test (open files, a local dealer, Ctrl-C), runs it, prints the result and sets the exit status."""
 
 import asyncio
 import os
@@ -52,7 +52,7 @@ def execute(plan: LoadPlan, as_json: bool, page: Path | None) -> None:
 
 def _own_dealer(plan: LoadPlan, folder: str) -> LocalServer:
     if plan.scenario is Scenario.NEIGHBOUR:
-        # The default limits are what is being tried. The log would have a warning for each connection dropped.
+        # This scenario tests the default limits. The log is discarded, as it warns of every dropped connection.
         return LocalServer("--data", folder, stderr=DEVNULL)
     watchers = f"watchers={max(plan.watchers, Limits().watchers)}"
     connections = f"connections={max(2 * plan.tables * plan.places, Limits().connections)}"
@@ -60,7 +60,7 @@ def _own_dealer(plan: LoadPlan, folder: str) -> LocalServer:
 
 
 def _require_open_files(plan: LoadPlan) -> None:
-    tables = ceil(plan.tables / plan.processes) if plan.urls else plan.tables  # Its own dealer is one process.
+    tables = ceil(plan.tables / plan.processes) if plan.urls else plan.tables  # A local dealer holds every table.
     needed, allowed = tables * plan.places + SPARE_FILES, process.raise_open_file_limit()
     if plan.scenario is Scenario.NEIGHBOUR:
         needed += Limits().connections_per_address

@@ -1,4 +1,4 @@
-"""Adds tallies up: into the figures of one measured period, and into the series over time."""
+"""Adds up the workers' reports into the figures of one measured period, and into the series over time."""
 
 from collections import Counter
 from math import ceil
@@ -13,14 +13,14 @@ from cutcard_tools.load.worker_messages import WorkerReport
 LONGEST_US = 3 * MOST_SECONDS * 1_000_000
 
 BUSY_PERCENT = 90
-"""A generator process that uses this much of a core is the limit."""
+"""A generator process that uses this much of a core counts as the bottleneck."""
 
 LAG_MS = 10
-"""So is one whose own p99 lateness is above this, and is half or more of the p99 that it measured."""
+"""It also counts as the bottleneck if its own p99 lag is above this, and is at least half of the measured p99."""
 
 
 class Histogram:
-    """Microseconds, to three significant figures."""
+    """A histogram of times in microseconds, kept to three significant figures."""
 
     def __init__(self) -> None:
         self._histogram = HdrHistogram(1, LONGEST_US, 3)
@@ -53,7 +53,7 @@ class Period:
         self._counts: Counter[str] = Counter()
 
     def add(self, reports: list[WorkerReport], now: float) -> None:
-        if self._cpu_until < self.end:  # Waiting for the last replies is idle, and would hide a busy generator.
+        if self._cpu_until < self.end:  # Leave out the idle wait for last replies, which would hide a busy generator.
             self._latest, self._cpu_until = reports, now
         for report in reports:
             self._replies.add(report.replies)
@@ -118,7 +118,7 @@ class Period:
 
 
 class Series:
-    """Replies by when they arrived, so that a stall shows as a hole and then a peak."""
+    """Groups replies by the time of their arrival, so that a stall shows as a gap followed by a peak."""
 
     MOST_POINTS = 1_000
 

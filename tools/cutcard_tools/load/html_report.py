@@ -106,7 +106,7 @@ def _chart(heading: str, points: list[Point], curves: Curves, *, logarithmic: bo
     for number, curve in reversed(list(enumerate(curves.values()))):
         path, joined = [], False
         for point, value in zip(points, curve, strict=True):
-            if value is not None:  # Where nothing was measured the line breaks; "h0" keeps a lone point visible.
+            if value is not None:  # A missing value breaks the line, and "h0" keeps a lone point visible.
                 path.append(f"L{x(point.t)} {y(value)}" if joined else f"M{x(point.t)} {y(value)}h0")
             joined = value is not None
         yield f'<path style="color:var(--c{number})" d="{"".join(path)}"/>'

@@ -60,6 +60,6 @@ class LoadPlan(Struct, frozen=True, kw_only=True):
 
     @property
     def hand(self) -> int:
-        """Five cards, or as many as go round. People need one more each, to draw."""
+        """The size of a hand: five, or fewer if the pack is too small. `people` leaves a card for each seat to draw."""
         to_draw = 1 if self.scenario is Scenario.PEOPLE else 0
         return min(5, 52 // self.seats - to_draw)

@@ -16,7 +16,7 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 @contextmanager
 def live() -> Iterator[Callable[[LoadRun], None]]:
-    """Gives the function that shows a run."""
+    """Yield a function that draws a run's progress."""
     if not sys.stderr.isatty():
         yield lambda run: None
         return

@@ -1,4 +1,4 @@
-"""The course of a load test: seat the tables, measure one period or search through several, and leave."""
+"""Runs a load test: it seats the tables, measures one period or searches through several, and leaves."""
 
 import asyncio
 from collections import Counter
@@ -33,11 +33,11 @@ METRICS_S = 1.0
 NEIGHBOUR_SET_UP_S = 30
 
 HURRIED_S = 1.0
-"""The wait for the last replies after Ctrl-C, and for a dealer that has already failed to answer."""
+"""How long to wait for the last replies after Ctrl-C, or when the dealer has already failed to answer."""
 
 
 class LoadRun:
-    """One load test. `watch` is called now and then, to show its public attributes."""
+    """One load test. `watch` is called regularly, so that it can display the run's public attributes."""
 
     def __init__(self, plan: LoadPlan, watch: Callable[["LoadRun"], None] = lambda run: None) -> None:
         self.plan = plan
@@ -121,7 +121,7 @@ class LoadRun:
 
     async def _measure(self, rate: float | None) -> LoadResult:
         plan = self.plan
-        if not self._answering:  # What the last attempt of a search left behind must not weigh on this one.
+        if not self._answering:  # Let the backlog of a search's previous attempt drain first.
             await self._settle(plan.timeout)
         first = await self._read()
         await self._ask(Poll())
@@ -136,7 +136,7 @@ class LoadRun:
         period.end = min(period.end, perf_counter())
         await self._ask(Stop())
         self.stage, self.progress = "waiting for the last replies", 1
-        # In a search, replies that are later than this have already decided the attempt.
+        # In a search, a reply that is later than this has already failed the attempt.
         await self._settle(min(plan.timeout, max(HURRIED_S, (plan.max_p99 or 0) / 500) if plan.search else inf))
         self._answering = not self._busy
         await self._ask(CountUnanswered())
@@ -175,7 +175,7 @@ class LoadRun:
         self.series.mark(perf_counter(), self._period is not None, self.connections, self.memory, early=early)
 
     async def _ask(self, *requests: Request) -> None:
-        """Give one order to all the processes, or one to each."""
+        """Send one request to all the processes, or a separate request to each."""
         self._reports = reports = await self._pool.ask(list(requests) * (self.plan.processes // len(requests)))
         self.series.add(reports)
         if self._period:

@@ -12,7 +12,7 @@ CLOSE_ENOUGH = 1.05
 """The search ends when the lowest rate that failed is within this factor of the highest that held."""
 
 FEWEST_COMMANDS = 10
-"""No rate is tried that would give an attempt fewer."""
+"""The search tries no rate at which an attempt would send fewer commands than this."""
 
 
 async def search(

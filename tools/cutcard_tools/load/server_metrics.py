@@ -22,11 +22,11 @@ class MetricsSample(NamedTuple):
     cpu_s: float
     memory_bytes: int | None
     start_times: tuple[float, ...]
-    """When each process started. Two readings can be compared only if these are the same."""
+    """When each process started. Two samples can be compared only if these are the same."""
 
 
 async def read(urls: list[str]) -> MetricsSample | None:
-    """None unless every dealer gives its CPU time."""
+    """Sample every dealer's metrics. Return None unless all of them give their CPU time."""
     pages = await asyncio.gather(*(asyncio.to_thread(_fetch, url) for url in urls))
     if not all(b"cpu_seconds_total" in page for page in pages):
         return None

@@ -1,19 +1,19 @@
-"""What passes between the command and its generator processes: orders one way, and a tally back for each."""
+"""The messages between the command and its generator processes. Each request is answered with a `WorkerReport`."""
 
 from msgspec import Struct
 
 from cutcard_tools.load.plan import LoadPlan
 
 MOST_DETAILS = 20
-"""Violations that are described. All are counted."""
+"""How many violations are described in detail. All of them are counted."""
 
 
 class Request(Struct, tag=True):
-    """Times in orders and tallies are `perf_counter`'s, which all processes of a machine share."""
+    """Times in requests and reports come from `perf_counter`, which all processes of a machine share."""
 
 
 class SeatTables(Request):
-    """Seat every table whose number leaves `share` when divided by the number of processes."""
+    """Seat every table whose number, modulo the number of processes, is `share`."""
 
     plan: LoadPlan
     share: int
@@ -28,11 +28,11 @@ class Measure(Request):
 
 
 class Stop(Request):
-    """End the seating, or the play, now."""
+    """Stop seating tables or sending commands now."""
 
 
 class CountUnanswered(Request):
-    """Wait no longer: count what is unanswered."""
+    """Stop waiting for replies, and count the commands that are still unanswered."""
 
 
 class Leave(Request):
@@ -40,7 +40,7 @@ class Leave(Request):
 
 
 class Poll(Request):
-    """Only send the tally."""
+    """Send a report, and do nothing else."""
 
 
 AnyRequest = SeatTables | Measure | Stop | CountUnanswered | Leave | Poll
@@ -55,7 +55,7 @@ class Violation(Struct):
 
 
 class WorkerReport(Struct):
-    """How one process stands, and what it has seen since its last tally. Lists hold microseconds."""
+    """One process's current state, and what it has seen since its last report. Times in lists are microseconds."""
 
     busy: bool = False
     """Still seating, waiting for an answer, or leaving."""
@@ -68,7 +68,7 @@ class WorkerReport(Struct):
     unmeasured: list[int] = []
     told: list[int] = []
     unanswered: list[tuple[int, int]] = []
-    """How long commands had waited, and how many of them."""
+    """Pairs of a waiting time and the number of commands that had waited that long."""
     untold: list[int] = []
     lags: list[int] = []
     outages: list[int] = []
@@ -77,4 +77,4 @@ class WorkerReport(Struct):
     violations: dict[str, int] = {}
     details: list[Violation] = []
     last_problem: str = ""
-    """The latest reason for which a connection or a table could not be had."""
+    """Why the latest failed attempt to connect or to seat a table failed."""

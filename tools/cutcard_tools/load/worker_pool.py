@@ -31,7 +31,7 @@ class WorkerPool:
                     stdin=PIPE,
                     stdout=PIPE,
                     limit=REPORT_BYTES,
-                    start_new_session=True,  # Ctrl-C is for the command, which still wants their last tallies.
+                    start_new_session=True,  # Ctrl-C goes only to the command, which needs their last reports.
                 )
             )
         return self
@@ -44,7 +44,7 @@ class WorkerPool:
             await process.communicate()
 
     async def ask(self, requests: list[Request]) -> list[WorkerReport]:
-        """Give each process its order, and return their tallies."""
+        """Send each process its request, and return their reports."""
         for process, request in zip(self._processes, requests, strict=True):
             assert process.stdin
             if not process.stdin.is_closing():

@@ -1,1 +1,1 @@
-"""`cutcard match`: bots against each other on duplicate deals. Every bot's process imports this, so it is empty."""
+"""`cutcard match`: bots against each other on duplicate deals. Keep this empty, as every bot's process imports it."""

@@ -14,15 +14,15 @@ from cutcard_tools.bots.faults import illegal, raised
 
 
 def ask(bot: Bot, turn: Turn[Any]) -> Action | str:
-    """A legal action, or else what went wrong."""
+    """Return the bot's action if it is legal, or else a description of what went wrong."""
     legal = turn.legal
-    # The bot may sort or pop what it is given, and must be judged by what it was offered.
+    # The bot may change the lists that it is given, so check its answer against the originals.
     turn.legal = [replace(each, cards=each.cards.copy()) if each.cards else each for each in legal]
     try:
         answer = bot(turn)
         if not isinstance(answer, str | Action) and inspect.isawaitable(answer):
             answer = _runner().run(_awaited(answer))
-    except BaseException as error:  # Ctrl-C never reaches this process, so even that one is the bot's.
+    except BaseException as error:  # Ctrl-C never reaches this process, so the bot raised this.
         return writable(raised(error))
     try:
         return checked(answer, legal)
@@ -31,7 +31,7 @@ def ask(bot: Bot, turn: Turn[Any]) -> Action | str:
 
 
 def writable(text: str) -> str:
-    """Without the lone surrogates that no encoding can carry."""
+    """Escape lone surrogates, which no encoding can carry."""
     return text.encode(errors="backslashreplace").decode()
 
 

@@ -22,7 +22,7 @@ PARENT_CHECK_S = 0.5
 
 
 def main() -> None:
-    # The pipes move aside before any bot runs: what it prints goes to standard error, and it reads nothing.
+    # Move the pipes to other descriptors, so that a bot's output goes to standard error and its input is empty.
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -69,7 +69,7 @@ def _sit(request: PlaySeat, views: Iterator[bytes], send: Callable[[Reply], None
 
 
 def _end_with_parent(parent: int) -> None:
-    """A parent that is killed cannot clear up, and a hanging bot never sees its pipe close."""
+    """Kill this process group once the parent is gone, since a hanging bot would never see its pipe close."""
     while os.getppid() == parent:
         time.sleep(PARENT_CHECK_S)
     os.killpg(os.getpid(), signal.SIGKILL)

@@ -24,7 +24,7 @@ LENGTH_BYTES = 4
 
 
 class PlaySeat(Struct):
-    """The order to be one bot in one seat. Each message after it is a view in which that seat is to act."""
+    """Asks the process to play one seat with one bot. Each later message is a view in which that seat is to act."""
 
     spec: str
     game: str
@@ -33,7 +33,7 @@ class PlaySeat(Struct):
 
 
 class Simulate(Struct):
-    """The order to play a whole match."""
+    """Asks the process to play a whole match."""
 
     plan: MatchPlan
     keep_hands: bool
@@ -47,7 +47,7 @@ class Reply(Struct, omit_defaults=True):
 
 
 class ProcessEnded(Exception):
-    """The process has ended, in the way that the message says."""
+    """The process has ended. The exception's message says how."""
 
 
 _replies = msgspec.msgpack.Decoder(Reply)
@@ -68,7 +68,7 @@ class BotProcess:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=os.environ | {"PYTHONHASHSEED": "0"},  # So that a set of strings keeps its order from run to run.
-            start_new_session=True,  # Ctrl-C is for the parent; and whatever a bot starts can be ended with it.
+            start_new_session=True,  # Keeps Ctrl-C away, and lets `stop` kill whatever a bot has started.
         )
         bot_process = cls(process)
         bot_process.send(pickle.dumps(request))  # Unlike msgpack, this carries a file name that is not UTF-8.

@@ -1,4 +1,4 @@
-"""Carries a match out: progress on standard error, the log, Ctrl-C, and the result."""
+"""Runs a match, with its progress on standard error, its log, Ctrl-C and the printed result."""
 
 import asyncio
 import json
@@ -79,7 +79,7 @@ async def _serve(plan: MatchPlan, on_update: OnUpdate) -> None:
 
 
 async def _simulate(plan: MatchPlan, keep_hands: bool, on_update: OnUpdate) -> None:
-    """The one process is a child, so that nothing a bot does there can spoil the output or lose the result."""
+    """Play a `--local` match in a child process, so that a bot cannot spoil the output or lose the result."""
     bot_process, done = await BotProcess.start(Simulate(plan, keep_hands)), False
     advice = "without --local the match would name the bot and go on"
     try:
@@ -123,7 +123,7 @@ def _log(path: Path | None) -> Iterator[Callable[[PlayedDeal], object]]:
 
 @contextmanager
 def _progress(plan: MatchPlan) -> Iterator[tuple[Callable[[], object], Callable[[str], object]]]:
-    """Gives the functions that count a deal and that print a line above the bar."""
+    """Yield two functions: one counts a finished deal, and the other prints a line above the progress bar."""
     if not sys.stderr.isatty():
         yield (lambda: None), (lambda line: print(line, file=sys.stderr, flush=True))
         return

@@ -1,15 +1,15 @@
-"""When a bot that keeps hanging or exiting is no longer asked, so that the match ends."""
+"""Benches a bot that keeps hanging or exiting. It then forfeits its remaining turns, so that the match can end."""
 
 STALLS_IN_A_ROW = 3
 STALLS = 10
-"""Or this many, once they are more than `STALLED_SHARE` of its turns."""
+"""A bot is also benched after this many stalls in all, if they are more than `STALLED_SHARE` of its turns."""
 STALLED_SHARE = 0.02
 
 BENCHED = "benched for hanging or exiting too often, so no longer asked"
 
 
 class ForfeitLimit:
-    """One bot's record, over all its seats. A stall is a turn that cost the whole time limit, or a process."""
+    """Counts one bot's stalls over all its seats. A stall is a turn on which it timed out or its process ended."""
 
     def __init__(self) -> None:
         self.benched = False

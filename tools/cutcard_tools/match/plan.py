@@ -14,7 +14,7 @@ from cutcard.errors import BadMessage, quoted
 from cutcard_tools.bots.loading import split_spec
 
 NEW_SEEDS = 1_000_000_000
-"""A seed of our choosing is below this, to be short enough to type."""
+"""A generated seed is below this, so that it is short enough to type."""
 
 
 class MatchPlan(Struct, frozen=True, kw_only=True):
@@ -39,7 +39,7 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
         return [(seat - rotation) % len(self.specs) for seat in range(self.seats)]
 
     def seed_for(self, *purpose: object) -> int:
-        """A seed that tells its holder nothing of the others."""
+        """Derive a seed for one purpose. It reveals nothing about the seeds for other purposes."""
         return int.from_bytes(hashlib.sha256(repr((self.seed, *purpose)).encode()).digest()[:6])
 
 
@@ -59,11 +59,12 @@ def make_plan(
     game = game.strip().lower()
     kind = find_game(game)
     seats, deals = _seats(game, kind.seats, len(specs)), -(-hands // len(specs))
-    # Every hand starts alike and at once, and the time limit is the match's own, which can end a process.
+    # Every hand starts at once with full stacks. The game's clock is off, because the match times the turns itself.
     fixed = {"top_up": True, "hands": deals, "players": seats, "pause_s": 0, "bot_s": 0, "clock_s": 0}
     chosen = dict(map(_setting, settings))
     if game == "blackjack":
-        # Else one extra hit would change every later deal. A lone bot has no replays, and may want to count cards.
+        # Shuffle before every hand, or one extra hit would change all later deals.
+        # A lone bot has no replays, so it may choose a penetration in order to count cards.
         (fixed if len(specs) > 1 else chosen).setdefault("penetration", 0)
     for name in sorted(fixed.keys() & chosen.keys()):
         if chosen[name] != fixed[name]:
@@ -106,7 +107,7 @@ def _setting(text: str) -> tuple[str, object]:
 
 
 def _names(specs: Sequence[str]) -> list[str]:
-    """As short as tells them apart: the file's stem, or else all that was typed; and a number for repeats."""
+    """Name each bot by its file's stem, or by its whole spec if stems clash. A repeated bot gets a number."""
 
     def short(spec: str) -> str:
         file, function = split_spec(spec)

@@ -12,7 +12,7 @@ from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.updates import Forfeit, PlayedDeal
 
 ERRORS_KEPT = 10
-"""Different errors kept for each bot. Others are only counted."""
+"""How many different errors are kept for each bot. Further ones are only counted."""
 
 _Z = NormalDist().inv_cdf(0.975)
 _FEW_DEGREES = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706}
@@ -41,7 +41,7 @@ class Standing(Struct, kw_only=True):
     winnings: int | float
     per_hand: float | None
     interval: tuple[float, float] | None
-    """Of `per_hand`, at 95%. It takes two deals."""
+    """The 95% interval of `per_hand`. It is None with fewer than two deals."""
     forfeits: int
     benched: bool
     errors: list[Fault]
@@ -60,7 +60,7 @@ class MatchResult(Struct, kw_only=True):
 
 
 class Score:
-    """A deal's replays share their cards, so the sample is a bot's sum over one deal, and not a hand."""
+    """Adds up the winnings. A deal's replays share their cards, so one sample is a bot's total over a whole deal."""
 
     def __init__(self, plan: MatchPlan) -> None:
         self._plan = plan
@@ -105,7 +105,7 @@ class Score:
 
     def _standing(self, bot: int) -> Standing:
         plan, deals, total = self._plan, self.deals, self._sums[bot]
-        held = plan.seats // len(plan.specs)  # A pair counts once.
+        held = plan.seats // len(plan.specs)  # A bot that plays both seats of a pair is credited once.
         mean = total / (deals * plan.seats) if deals else None  # In one deal a bot has each seat once.
         interval = None
         if mean is not None and deals > 1:

@@ -39,7 +39,7 @@ class SeatedBot:
             await (bot_process.stop(0) if at_once else bot_process.stop())
 
     async def answer(self, view: View) -> Action | str:
-        """A legal action, or else what went wrong."""
+        """Return the bot's action if it is legal, or else a description of what went wrong."""
         if self._limit.benched:
             return BENCHED
         try:

@@ -22,7 +22,7 @@ from cutcard_tools.match.updates import Forfeit, LoggedAction, OnUpdate, PlayedD
 
 SERVER_FLAGS = ("--memory", "--limits", "load")
 RECONNECT_S = 1
-"""The dealer is on loopback and keeps nothing, so once it is gone there is no use in waiting."""
+"""The dealer is local and stores nothing, so there is no point in waiting long for it to return."""
 
 
 async def play_served(plan: MatchPlan, url: str, on_update: OnUpdate) -> None:
@@ -42,7 +42,7 @@ async def play_served(plan: MatchPlan, url: str, on_update: OnUpdate) -> None:
 
 
 async def _start(players: list[SeatedBot]) -> None:
-    """A few at a time, so that a crowd does not use up each one's time to load."""
+    """Start a few processes at a time, so that competing for cores does not make them time out while loading."""
     cores = os.cpu_count() or 1
     for first in range(0, len(players), cores):
         starting = (player.start() for player in players[first : first + cores])
@@ -56,7 +56,7 @@ async def _stop(players: list[SeatedBot]) -> None:
 
 
 class _Rotation:
-    """One table. It follows seat 0's events, since with no pause a client's view may already show the next hand."""
+    """One table. It folds seat 0's events itself, because a client's view may already show the next hand."""
 
     def __init__(self, plan: MatchPlan, number: int, players: list[SeatedBot], on_update: OnUpdate) -> None:
         self._plan, self._number, self._players, self._on_update = plan, number, players, on_update
@@ -105,7 +105,7 @@ class _Rotation:
     async def play(self) -> PlayedHand:
         state, moves, cards = await self._next_state(), [], []
         for seat in range(self._plan.seats):
-            # Without a turn to hold the table still, only the cards that seat 0 saw are known.
+            # If nobody is to act, the next hand may have begun, so only the cards that seat 0 saw are known.
             view = self._view if state.to_act is None else (await self._caught_up(seat, state)).view
             cards.append(view.piles[f"hand:{seat}"].copy())
         while state.to_act is not None:

@@ -36,7 +36,7 @@ def simulate(plan: MatchPlan, keep_hands: bool, send: Callable[[Reply], None]) -
 
 
 class _UpdateBatcher:
-    """News goes in batches, which also show the parent that this process is alive."""
+    """Sends updates in batches. Each batch also shows the parent that this process is alive."""
 
     def __init__(self, send: Callable[[Reply], None]) -> None:
         self._send, self._due = send, 0.0
@@ -49,7 +49,7 @@ class _UpdateBatcher:
 
 
 class _TimeIsUp(SystemExit):
-    """This gets past a bot's `except Exception`, and out of an event loop's callbacks."""
+    """Derives from `SystemExit`, so that neither a bot's `except Exception` nor an event loop swallows it."""
 
 
 class _Timer:
@@ -66,7 +66,7 @@ class _Timer:
             raise _TimeIsUp
 
     def ask(self, bot: Bot, turn: Turn[Any]) -> Action | str | None:
-        """None if the time ran out."""
+        """Ask the bot for its action, or return None if its time runs out."""
         if sys.platform == "win32":
             return ask(bot, turn)
         try:
@@ -130,7 +130,7 @@ class _Rotation:
         if limit.benched:
             return BENCHED
         turn = self._table.turn()
-        turn.rng = self._rngs[seat]  # The table's own would make the same choices in every rotation.
+        turn.rng = self._rngs[seat]  # The table's own generator would repeat its choices in every rotation.
         answer = self._timer.ask(self._bots[seat], turn)
         limit.count(stalled=answer is None)
         return answer or too_slow(self._plan.timeout)

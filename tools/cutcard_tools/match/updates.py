@@ -1,4 +1,4 @@
-"""What a match tells as it goes: each deal when all its rotations are played, and each forfeit at once."""
+"""The updates that a match reports: each deal once all its rotations are played, and each forfeit at once."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -22,7 +22,7 @@ class LoggedAction(Struct, omit_defaults=True, gc=False):
 
 
 class PlayedHand(Struct, kw_only=True):
-    """One line of the log. Lists go by seat."""
+    """One line of the log. Lists are indexed by seat."""
 
     deal: int
     rotation: int

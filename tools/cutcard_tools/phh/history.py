@@ -14,11 +14,11 @@ from cutcard_tools.phh.notation import ActionLine, Unplayable, read_lines
 
 FILE_CHARS = 64 * 1024 * 1024
 MOST_PLAYERS = 22
-"""As many as one pack can serve."""
+"""The most players that one pack has cards for."""
 MOST_PLACES = 20
 LARGEST_AMOUNT = 10**18
 ENDLESS_CHIPS = 10**50
-"""Stands for a stack of `inf`: beyond any amount, in the smallest unit."""
+"""Stands for a stack of `inf`. It is larger than any amount, even in the smallest unit."""
 
 
 class _Fields(msgspec.Struct):
@@ -33,7 +33,7 @@ class _Fields(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Unit:
-    """What one chip is worth: 1, or with `places` 2 a hundredth."""
+    """The value of one chip, as a number of decimal places: 0 means 1, and 2 means 0.01."""
 
     places: int
 
@@ -49,7 +49,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class HandHistory:
-    """One hand, in chips. Lists go by player, from the button's left, heads-up too."""
+    """One hand, in chips. Lists are indexed by player, starting at the button's left, even with two players."""
 
     unit: Unit
     names: list[str]
@@ -57,13 +57,13 @@ class HandHistory:
     antes: list[int]
     matched_antes: bool
     blinds: list[int]
-    """One below zero is posted out of turn, and unlike a straddle does not change who acts first."""
+    """A negative blind is posted out of turn. Unlike a straddle, it does not change who acts first."""
     least_bet: int
     lines: list[ActionLine]
 
 
 def read_hands(path: str) -> dict[str, Any]:
-    """Each hand's fields by its heading; a file of one hand has none, and gets "1". Raises `CutcardError`."""
+    """Return each hand's fields by its heading. A lone hand without a heading gets "1". Raises `CutcardError`."""
     name = "standard input" if path == "-" else path
     try:
         with standard_input() if path == "-" else open(path, "rb") as source:
@@ -128,7 +128,7 @@ def history_of(hand: dict[str, Any]) -> HandHistory:
 
 
 def _unit(fields: _Fields, lines: list[ActionLine]) -> Unit:
-    """Checks every amount. A hand with any decimal point is in money, so its pots split to the cent at least."""
+    """Check every amount, and choose the unit. A hand with any decimals is in money, so its unit is a cent or less."""
     amounts = {
         "starting_stacks": [stack for stack in fields.starting_stacks if stack.is_signed() or not stack.is_infinite()],
         "min_bet": [fields.min_bet],

@@ -18,7 +18,7 @@ class Unplayable(CutcardError):
 
 @dataclass(frozen=True)
 class ActionLine:
-    """One action. An unknown card is None, and `sm -` shows two of those."""
+    """One action. An unknown card is None. `sm -` is read as two unknown cards, with `as_dealt` set."""
 
     number: int
     text: str

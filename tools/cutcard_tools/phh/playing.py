@@ -28,7 +28,7 @@ class _Recorded(Holdem, kw_only=True):
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a hand stands after its last line. Lists go by player."""
+    """The state of a hand after its last line. Lists are indexed by player."""
 
     finished: bool
     stacks: list[int]
@@ -49,7 +49,7 @@ def play(history: HandHistory) -> Outcome:
 
 def _forced(history: HandHistory) -> Forced:
     blinds, players = history.blinds, range(len(history.blinds))
-    # The largest blind or straddle acts last. Of equal ones it is the later, but heads-up never the button's.
+    # The largest blind or straddle acts last. A tie goes to the later player, but never to the button heads-up.
     last = max(reversed(players) if len(players) > 2 or not any(blinds) else players, key=blinds.__getitem__)
     return Forced(
         antes=dict(enumerate(history.antes)),
@@ -61,7 +61,10 @@ def _forced(history: HandHistory) -> Forced:
 
 
 class _Hand:
-    """The referee deals without being asked, so a line that deals is only checked for coming when it is due."""
+    """Plays one hand.
+
+    The referee deals by itself, so a line that deals is only checked for coming at the right time.
+    """
 
     def __init__(self, history: HandHistory) -> None:
         count = len(history.stacks)
@@ -72,7 +75,7 @@ class _Hand:
         self.game.begin(self.felt, list(range(count)))
         self.holes_due, self.board_dealt = 2 * count, 0
         self.tabled: dict[int, bool] = {}
-        """Who has had a line that shows cards, and whether it showed both."""
+        """For each player who has shown cards, whether both cards were shown."""
         self.moves: list[tuple[str, int, Action]] = []
 
     def follow(self, line: ActionLine) -> None:
@@ -147,7 +150,8 @@ class _Hand:
         """Pay the pots, unless the history stops before they are decided."""
         game, felt, live = self.game, self.felt, self.game.betting.live()
         if len(live) > 1:
-            # Known cards speak for a player with no line. Unknown ones lose, but only to a hand that was tabled.
+            # A player with no `sm` line counts as showing if both cards are known.
+            # Unknown cards lose, but only to a hand that was explicitly shown.
             shown = [seat for seat in live if self.tabled.get(seat, None not in self.known.holes[seat])]
             undecided = any(seat not in shown and seat not in self.tabled for seat in live)
             if self.board_dealt < 5 or (undecided and not any(self.tabled.values())):

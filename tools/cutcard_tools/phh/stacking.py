@@ -17,7 +17,7 @@ class KnownCards:
     board: list[Card | None]
 
     def deck(self) -> list[Card]:
-        """In the order of dealing, with spare cards standing in for burns and unknown ones."""
+        """Return the cards in the order of dealing. Unused cards stand in for burns and unknown cards."""
         board = self.board + [None] * (5 - len(self.board))
         order = [hole[lap] for lap in range(2) for hole in self.holes]
         order += [None, *board[:3], None, board[3], None, board[4]]
@@ -47,7 +47,7 @@ def known_cards(history: HandHistory) -> KnownCards:
 
 
 def _newly_shown(line: ActionLine, hole: list[Card | None]) -> list[Card | None]:
-    """The shown cards that were unknown until now. Their places are taken out of `hole`."""
+    """Return the shown cards that were unknown until now, and remove one None from `hole` for each."""
     named = [card for card in line.cards if card]
     new: list[Card | None] = [card for card in named if card not in hole]
     if len(line.cards) > 2 or len(set(named)) < len(named) or len(new) > hole.count(None):

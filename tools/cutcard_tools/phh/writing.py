@@ -29,7 +29,7 @@ class HistoryWriter:
         self._hand: _Hand | None = None
 
     def follow(self, entry: Entry) -> str:
-        """The history of the hand that this entry ends, or else nothing."""
+        """Return the history of the hand that this entry ends, or "" if it ends none."""
         try:
             return self._follow(entry)
         except (ProofViolation, LookupError, TypeError, ValueError):
@@ -115,7 +115,7 @@ class _Hand:
 def _forced(options: dict[str, Any], public: "HoldemPublic") -> dict[str, Any]:
     seats, big = public["players"], public["big_blind_seat"]
     blinds = {public["small_blind_seat"]: options["small_blind"], big: options["big_blind"]}
-    # The format has no sign for a blind posted out of turn. PokerKit's is a minus.
+    # The format has no notation for a blind posted out of turn, so use PokerKit's, which is a negative amount.
     blinds |= {seat: -options["big_blind"] for _, seat, action, _ in public["actions"] if action == "missed_blind"}
     listed = seats[::-1] if len(seats) == 2 else seats
     return {

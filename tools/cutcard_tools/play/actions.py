@@ -1,4 +1,4 @@
-"""A typed line read as an action: in a game, against what is legal; at a referee's table, as it stands."""
+"""Parses a typed action. In a game it must match a legal action. At a referee's table it is sent as typed."""
 
 import re
 from contextlib import suppress
@@ -17,10 +17,10 @@ WORDS = {
     "blackjack": ["bet", "hit", "stand", "stay", "double", "split", "surrender", "insure", "decline"],
     "pinochle": ["bid", "pass", "trump", "give", "play"],
 }
-"""How our games' actions begin. Off its turn a seat is not told what is legal, and this tells a typo from them."""
+"""The first words of the built-in games' actions. They tell an action from a typo when it is not the seat's turn."""
 
 _SAME = {"bet": "raise", "raise": "bet", "call": "check", "pass": "give", "stay": "stand"}
-"""What a word means when it is not itself legal. None of these costs more than what was typed."""
+"""What a word is taken to mean when it is not itself legal. No substitute costs more than what was typed."""
 
 _AMOUNT = re.compile(r"[0-9]{1,15}")
 _SUITS = ("clubs", "diamonds", "hearts", "spades")
@@ -28,7 +28,7 @@ _PLAIN = Style(unicode=False)
 
 
 def named(line: str, legal: list[Legal]) -> tuple[Legal, str] | None:
-    """The legal action with whose name the line begins, and the rest of it."""
+    """Return the legal action whose name begins the line, and the rest of the line."""
     text = " ".join(line.split())
     for bounds in sorted(legal, key=lambda each: -len(each.action)):
         if f"{text} ".lower().startswith(f"{bounds.action} ".lower()):
@@ -42,7 +42,7 @@ def may_be_action(line: str, game: str) -> bool:
 
 
 def read_action(line: str, view: View) -> Action:
-    """For the seat to act. Raises `InputError`, with what would be right."""
+    """Parse a line typed by the seat to act. Raises `InputError`, whose message lists the legal actions."""
     assert view.state
     legal, (first, _, rest) = view.state.legal, " ".join(line.split()).partition(" ")
     if view.game == "holdem" and re.fullmatch(r"all[ -]?in", f"{first} {rest}".strip().lower()):
@@ -96,7 +96,7 @@ def _complete(bounds: Legal, text: str) -> Action:
 
 
 def for_referee(text: str) -> Act:
-    """`pick Qh`, `bid 3 hearts` or `ask rank=7`. Only the referee knows what it means."""
+    """Parse an action such as `pick Qh`, `bid 3 hearts` or `ask rank=7`. Only the referee knows what it means."""
     if not text:
         raise UsageError("Say what you do.")
     action, *words = text.split()
@@ -114,7 +114,10 @@ def for_referee(text: str) -> Act:
 
 
 def _cards(text: str, *, spelled: bool = False) -> list[str]:
-    """No cards, unless all of the text is cards. With `spelled` it needs an `of`, as `3 hearts` may be a bid."""
+    """Parse text that consists only of cards, or return an empty list.
+
+    With `spelled`, the text must contain "of", because `3 hearts` may be a bid.
+    """
     try:
         return [card.code for card in parse_cards(text)] if not spelled or " of " in text else []
     except ValueError:

@@ -16,11 +16,11 @@ _CLAUSES = ("from", "to", "by")
 
 
 class InputError(Exception):
-    """A line that cannot be followed. Nothing was sent."""
+    """A typed line is invalid. Nothing was sent to the dealer."""
 
 
 class UsageError(InputError):
-    """A mistake that the command's usage will explain."""
+    """An input error that is shown together with the command's usage."""
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -85,7 +85,10 @@ class CommandArguments:
         return codes
 
     def held(self, default: str = "") -> dict[str, Any]:
-        """The fields of a `move` from one's hand. A bare number is refused, since `play 7` means no seven cards."""
+        """Return the fields of a `move` from one's hand.
+
+        A bare number is refused: `play 7` does not mean seven cards.
+        """
         match (self.subject or default).lower().split():
             case ["all"]:
                 return {"keep": 0}
@@ -105,7 +108,10 @@ class CommandArguments:
         return self.held(default)
 
     def pile(self, name: str) -> str:
-        """`hand` is one's own, a player stands for that player's hand, and `tricks:bo` for `tricks:1`."""
+        """Resolve a pile's name.
+
+        `hand` is one's own, a player's name is that player's hand, and `tricks:bo` is `tricks:1`.
+        """
         name = re.sub(r"(?i)^(the|my) ", "", name)
         kind, colon, owner = name.lower().partition(":")
         if name.lower() in self.view.piles:
@@ -114,7 +120,7 @@ class CommandArguments:
             return self.hand
         if _NUMBER.fullmatch(name) or self._named(name):
             return f"hand:{self.seat(name)}"
-        # A new pile takes cards face up, so a slip in a player's name must not make one.
+        # Cards go face up on a new pile, so a misspelt player's name must not create one.
         people = {person.name.lower(): person.name for person in self.view.people if person.seat is not None}
         if not colon and kind not in _USUAL_PILES and (close := get_close_matches(kind[:40], people, n=1, cutoff=0.75)):
             raise InputError(f"Did you mean {people[close[0]]}? For a new pile, choose a name less like a player's.")
@@ -138,7 +144,7 @@ class CommandArguments:
         return seat
 
     def person(self, name: str) -> Person:
-        """By name, by the number of the place, or `me`."""
+        """Find a person by name, by the number of their place, or as `me`."""
         if not name:
             raise UsageError("Say who, by name or seat number.")
         place = self.place if name.lower() == "me" else int(name) if _NUMBER.fullmatch(name) else None
@@ -152,7 +158,7 @@ class CommandArguments:
         return found[0]
 
     def person_and_text(self) -> tuple[Person, str]:
-        """Whoever the line begins with, and the rest of it. The longest name wins, so `bo jr hi` is for bo jr."""
+        """Split the line into a person and the remaining text. The longest name wins, so `bo jr hi` goes to bo jr."""
         names = [each.name for each in self.view.people if f"{self.text} ".lower().startswith(f"{each.name} ".lower())]
         name = max(names, key=len, default=self.text.partition(" ")[0])
         return self.person(name), self.text[len(name) :].strip()
@@ -162,7 +168,7 @@ class CommandArguments:
 
 
 def value_of(text: str) -> NoteValue:
-    """The VALUE of NAME=VALUE: a truth, a number, or else text."""
+    """Parse the VALUE of NAME=VALUE as a boolean, a number, or else text."""
     if re.fullmatch(r"-?[0-9]{1,15}", text):
         return int(text)
     if re.fullmatch(r"-?[0-9]{0,15}\.[0-9]{1,15}", text):

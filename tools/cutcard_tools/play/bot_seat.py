@@ -23,7 +23,7 @@ _NO_GAME = "a bot needs a game, and this table has none; `cutcard play --game ho
 
 
 async def seat_bot(options: PlayOptions, spec: str) -> None:
-    """Nothing is remembered, so each run takes a new seat, and gives it up. A seat lent by its token is kept."""
+    """Play with a bot in a new seat, and leave it at the end. A seat that was given by its token is kept instead."""
     style = Style.for_output()
     async with connect(options.link.server, on_connection=lambda on: show(connection_notice(on, style))) as client:
         file, function = split_spec(spec)
@@ -46,7 +46,7 @@ async def seat_bot(options: PlayOptions, spec: str) -> None:
 
 
 async def _sit(client: Client, options: PlayOptions, spec: str) -> tuple[Table, Bot]:
-    """The bot is loaded first, so that one that cannot play disturbs nobody."""
+    """Load the bot before joining, so that a bot that fails to load never takes a seat."""
     code = options.link.table
     if options.create is not None:
         bot = load_bot(spec, options.create["game"].strip().lower())

@@ -26,14 +26,14 @@ def completions(before: str, view: View, place: int, hand: Sequence[str | None])
             offered.append("all in")
         if start:
             offered += [card for bounds in legal if bounds.count == 1 for card in _short(bounds.cards or [], [])]
-        # On one's turn `s` is for stand and split, not for say and sort.
+        # Legal actions hide commands, so on one's turn `s` offers stand and split, not say and sort.
         if not any(word.lower().startswith(start) for word in offered):
             offered = list(verbs_at(view, place))
     return [word for word in dict.fromkeys(offered) if word.lower().startswith(start) and word.isprintable()]
 
 
 def _needed(bounds: Legal, words: list[str]) -> list[str]:
-    """What a legal action still lacks."""
+    """Return the candidates for the next argument that a legal action needs."""
     if bounds.min is not None and not words:
         return [str(bounds.min), str(bounds.max or bounds.min)]
     if bounds.min is not None:
@@ -64,7 +64,7 @@ def _candidates(words: list[str], view: View, place: int, hand: Sequence[str | N
 
 
 def _short(codes: Sequence[str | None], words: list[str]) -> list[str]:
-    """The cards as they are typed, less those among the words."""
+    """Return the cards as they are typed, without those that are already in `words`."""
     cards = [f"{Card.parse(code):short}" for code in codes if code]
     for word in words:
         if typed := next((card for card in cards if card.lower() == word), None):

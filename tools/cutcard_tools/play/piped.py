@@ -12,7 +12,7 @@ LINE_CHARS = 32_768
 
 
 def piped_lines() -> NextLine:
-    """Reads a line only when asked, in a thread, so that events are still told meanwhile."""
+    """Return a function that reads the next line. It reads in a thread, so that events are still printed meanwhile."""
     lines = LineReader(standard_input(), LINE_CHARS)
 
     def read(line: Future[str | None]) -> None:
@@ -26,7 +26,7 @@ def piped_lines() -> NextLine:
     async def next_line() -> str | None:
         line: Future[str | None] = Future()
         line.set_running_or_notify_cancel()
-        # Not an executor's thread, for which Python would wait at exit while the pipe stays open.
+        # Use a daemon thread, because at exit Python would wait for an executor's thread until the pipe closed.
         threading.Thread(target=read, args=(line,), daemon=True).start()
         return await asyncio.wrap_future(line)
 

@@ -1,4 +1,4 @@
-"""From connecting to the last word: find a place, play, and say how to come back."""
+"""Runs `cutcard play`: it connects, finds a place, plays, and finally says how to come back."""
 
 import shlex
 from asyncio import CancelledError
@@ -22,7 +22,7 @@ _RETURNED = "Welcome back."
 
 @dataclass
 class PlayOptions:
-    """Where a person wants to be. `create` holds a new table's options, or is None for one that exists."""
+    """Which table and seat to take. `create` holds a new table's options, or is None when joining a table."""
 
     link: Link
     name: str
@@ -67,7 +67,7 @@ async def run_session(options: PlayOptions) -> None:
             way_back = "open the link that `link seat` gave"
         _welcome(table, remarks, style)
         try:
-            # In pinochle the seat opposite is the partner's, so a friend who is yet to come gets that one.
+            # In pinochle the partner sits opposite, so bots fill the other seats first and leave that one for a friend.
             for seat in [1, 3, None, None][: options.bots] if table.view.game == "pinochle" else [None] * options.bots:
                 await table.add_bot(seat)
             await _play(session)
@@ -87,7 +87,7 @@ def connection_notice(connected: bool, style: Style) -> str:
 
 
 async def _sit(client: Client, options: PlayOptions) -> tuple[Table, list[str]]:
-    """The table, and what is worth saying about how it was found."""
+    """Create, join or resume a table. Return it with any remarks to show the person."""
     link, seats, remarks = options.link, SavedSeats(options.link.server, options.name, watching=options.watch), []
     if options.create is not None:
         if earlier := seats.latest_table():
@@ -115,7 +115,7 @@ async def _sit(client: Client, options: PlayOptions) -> tuple[Table, list[str]]:
 
 
 def _namesake(table: Table, name: str) -> list[str]:
-    """A seat is remembered by the address and the name as they were typed, so a person may have missed their own."""
+    """Warn if an absent player has this name. It may be this person, who typed the address or name differently."""
     return [
         f"Seat {each.place}, also called {sanitize(each.name)}, is away. If that is you, type leave, and come back "
         "with exactly the address and --name that you used before, or with that seat's own link."
@@ -125,7 +125,7 @@ def _namesake(table: Table, name: str) -> list[str]:
 
 
 async def open_table(client: Client, options: PlayOptions) -> Table:
-    """With seats for all, and a first hand that waits until the bots have sat down."""
+    """Create a table with enough seats for the bots, whose first hand waits until they have sat down."""
     own_seats = 0 if options.watch else 1
     create, players = dict(options.create or {}), options.bots + own_seats
     games = await client.games() if options.bots else []

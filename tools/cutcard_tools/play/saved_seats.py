@@ -12,11 +12,11 @@ import platformdirs
 from cutcard_tools.address import THIS_MACHINE
 
 KEEP_DAYS = 90
-"""Well past the time for which a dealer keeps an unused table."""
+"""This is well past the time for which a dealer keeps an unused table."""
 
 
 class SavedSeats:
-    """Those of one name at one dealer. A file holds one, so that programs running at once never share a file."""
+    """The saved seats of one name at one dealer. Each has its own file, so that concurrent programs never share one."""
 
     def __init__(self, server: str, name: str, *, watching: bool) -> None:
         address = urlsplit(server)

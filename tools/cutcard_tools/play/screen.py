@@ -36,7 +36,7 @@ _CHOICES = Style.from_dict(
 
 
 class Screen(Completer):
-    """One prompt runs for the whole sitting, so that the table never flickers and typing never waits."""
+    """One prompt runs for the whole session, so that the table never flickers and typing never waits."""
 
     def __init__(self, session: PlaySession) -> None:
         self._session = session
@@ -103,14 +103,14 @@ class Screen(Completer):
             self._prompt.exit()
 
     def _quit(self) -> None:
-        """After what was typed before, unless that is waiting for the dealer to come back."""
+        """Quit after the lines already typed have run, or at once if the dealer is disconnected."""
         if self._session.client.connected:
             self._typed.put_nowait(None)
         else:
             self._stop()
 
     def _note_turn(self, buffer: Buffer) -> None:
-        """A line answers the turn in which it was begun, though the clock may have played that one since."""
+        """Remember the turn in which a line was begun. The line answers that turn, even if it has timed out since."""
         if not buffer.text:
             self._begun_in = None
         elif self._begun_in is None:

@@ -1,4 +1,4 @@
-"""One person at one table: follows typed lines, and tells what happens."""
+"""One person at one table. The session runs typed lines, and prints what happens."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -26,7 +26,7 @@ NextLine = Callable[[], Awaitable[TypedLine | str | None]]
 
 
 class PlaySession:
-    """Its lines go to `out`. A screen that draws the hand and the turn clears `prints_hand`, and sets `redraw`."""
+    """Writes its lines to `out`. A screen that draws the hand and the turn clears `prints_hand` and sets `redraw`."""
 
     def __init__(self, client: Client, table: Table, style: Style, *, resumed: bool = False) -> None:
         self.client, self.table, self.style = client, table, style
@@ -55,11 +55,11 @@ class PlaySession:
         return self.table.view.person(self.table.place) is not None
 
     async def run(self, next_line: NextLine) -> None:
-        """Until the person quits or leaves. Raises `Disconnected` if the place is lost."""
+        """Run lines until the person quits or leaves. Raises `Disconnected` if the place is lost."""
         await self.run_beside(self._run_lines(next_line))
 
     async def run_beside(self, player: Awaitable[None]) -> None:
-        """Tell what happens for as long as `player` plays."""
+        """Print the table's events until `player` finishes."""
 
         async def play() -> None:
             await player
@@ -89,7 +89,7 @@ class PlaySession:
                 self.out(self.style.paint(f"Refused: {sanitize(refusal)}", "yellow"))
             await self._caught_up()
         if not self.has_place:
-            await asyncio.Future()  # The listener ends the sitting, since it learns why the place was lost.
+            await asyncio.Future()  # Wait for `_listen` to end the session with the reason.
 
     async def _run_line(self, line: TypedLine | str) -> None:
         if not (text := (line if isinstance(line, str) else line.text).strip()):
@@ -126,7 +126,7 @@ class PlaySession:
             self.out(*lines)
         if isinstance(event, UndoAsked) and self.table.place in event.waiting:
             self.out(f"  Type {self.style.bold('undo')} to agree, or {self.style.bold('undo no')}.")
-        if event.seq == self.table.seq:  # Or else the view is ahead, and would give the hand away before its cause.
+        if event.seq == self.table.seq:  # Otherwise the view is ahead, and would show the hand too early.
             self._tell_hand()
         if isinstance(event, StateChanged) and event.state.turn == self.turns.own != self._told_turn:
             self._tell_turn()
@@ -162,7 +162,7 @@ class PlaySession:
         self._judged_round = self._ended_round
 
     async def _up_to_date(self) -> None:
-        """Tell everything that the dealer has done so far, unless that means waiting for it to come back."""
+        """Print every event that the dealer has produced so far. While disconnected, return at once."""
         if self.client.connected:
             with suppress(Refusal):
                 await self.table.look()

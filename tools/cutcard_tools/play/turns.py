@@ -16,7 +16,7 @@ _LATE = "Too late: that turn is over, so this was not played."
 
 
 class TypedLine(NamedTuple):
-    """A line from a keyboard, with the seat's turn in which it was typed, or None if it was nobody's or another's."""
+    """A line from the keyboard. `turn` is the turn in which it was typed, or None if that was not this seat's turn."""
 
     text: str
     turn: int | None
@@ -43,7 +43,7 @@ class TurnTracker:
             self._timed_out = event.auto
 
     async def wait(self) -> int:
-        """For a line from a pipe: the seat's turn, when it comes. Raises `InputError` if none can."""
+        """Wait for this seat's turn, for a line from a pipe. Raises `InputError` if no turn can come."""
         timed_out, self._timed_out = self._timed_out, False
         if timed_out and self.own is None:
             raise InputError(_LATE)

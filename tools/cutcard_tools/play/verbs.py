@@ -13,7 +13,7 @@ from cutcard_tools.play.arguments import CommandArguments, InputError, UsageErro
 
 
 class ActionText(NamedTuple):
-    """Words that can be read only against what is legal on the seat's turn."""
+    """A game action as it was typed. It is parsed on the seat's turn, when the legal actions are known."""
 
     text: str
 
@@ -31,7 +31,7 @@ class LocalCommands(Protocol):
 
 
 Intent = Command | ActionText | Callable[[LocalCommands], Awaitable[None]]
-"""Something to send to the dealer, or to do here."""
+"""What a typed line asks for: a command for the dealer, a game action, or a call on the session."""
 
 Subject = Literal["", "hand", "seen", "person", "verb"]
 SortKey = Callable[[Card], Any]
@@ -62,7 +62,7 @@ _FOR_GAMES = {"bot", "sit", "back", "rebuy"}
 
 
 def verbs_at(view: View, place: int) -> dict[str, Verb]:
-    """Those that apply at this table."""
+    """Return the verbs that apply at this table."""
     if view.game:
         names = _ANYWHERE | _FOR_GAMES | {"note", "kick", "act"}
         names -= set() if view.options.get("chips") else {"rebuy"}

@@ -1,4 +1,4 @@
-"""A sitting's verdicts. What an earlier run of the program saw and cut is taken from the record, and said to be."""
+"""The verdicts of a session. Rounds that an earlier run of the program saw or cut are checked from the record."""
 
 from copy import deepcopy
 from dataclasses import replace
@@ -15,7 +15,7 @@ from cutcard_tools.display.event_text import FROM_RECORD
 
 
 class Verdicts:
-    """After a return, two rounds can lack something: the one in play, and the one whose root was already cut."""
+    """After resuming, this run may lack evidence for two rounds: the one in play, and the one that was already cut."""
 
     def __init__(self, table: Table, *, resumed: bool) -> None:
         self._table, self._seq, self._view = table, table.seq, deepcopy(table.view)
@@ -39,7 +39,7 @@ class Verdicts:
         self._watching = self._round <= self._view.round + 1 and len(self._seen) <= 2 * PROOF_EVENTS
 
     async def all(self, last_round: int) -> list[Verdict]:
-        """Up to the last round whose end has been passed to `saw`."""
+        """Return the verdicts up to `last_round`, whose end must already have been passed to `saw`."""
         verdicts = [verdict for verdict in await self._table.verify() if verdict.round <= last_round]
         for live in verdicts:
             if live.round in self._inherited - self._second.keys() and live.status in ("uncut", "unchecked"):
@@ -53,7 +53,10 @@ class Verdicts:
         return [self._second.get(live.round, live) if live.ok else live for live in verdicts]
 
     def _from_record(self, entries: list[Entry], round: int) -> Verdict | None:
-        """None if the record does not reach back far enough. It must agree with all that this run saw for itself."""
+        """Check a round from the record, which must agree with everything that this run saw itself.
+
+        Return None if the record does not reach back far enough.
+        """
         start = entries[0] if entries else None
         if not isinstance(start, Start) or start.seq > self._seq or start.view.round > round:
             return None

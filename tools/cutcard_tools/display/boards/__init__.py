@@ -1,4 +1,4 @@
-"""A refereed game laid out for drawing: each of ours in its own way, and any other plainly."""
+"""Lays a refereed game out for drawing. Each built-in game has its own layout, and `plain` handles any other."""
 
 from collections.abc import Callable
 from contextlib import suppress

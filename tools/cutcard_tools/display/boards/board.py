@@ -1,4 +1,4 @@
-"""What a game gives to be drawn, and the small pieces that games share."""
+"""The `Board` that a game's layout fills in, and small functions that the layouts share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ Codes = Sequence[str | None]
 
 @dataclass
 class Board:
-    """All its text is harmless and inked."""
+    """A game's state, ready to draw. All its text is already sanitized and styled."""
 
     title: str
     stage: str = ""
@@ -22,9 +22,9 @@ class Board:
     """For each seat, rows of cells that follow its name. The cells line up in columns."""
     facts: list[str] = field(default_factory=list)
     spreads: list[tuple[str, Codes]] = field(default_factory=list)
-    """Cards to draw large beside the viewer's hand, each lot with its caption."""
+    """Groups of cards to draw large beside the viewer's hand, each with its caption."""
     turn_summary: str = ""
-    """What the seat to act most needs to know, for where no table stays drawn."""
+    """What the seat to act most needs to know. It is printed in a pipe, where no table stays on screen."""
 
 
 def short_name(view: View, seat: int) -> str:

@@ -17,7 +17,7 @@ def final_line(state: GameState) -> str:
 
 
 def why_not_dealt_in(view: View, state: GameState, place: int | None) -> str:
-    """What keeps this seat out of the next hand, with the way back, or nothing."""
+    """Say why this seat will miss the next hand and how to get back in, or return "" if nothing keeps it out."""
     if place is None or place >= len(state.chips) or (state.to_act is not None and place in state.playing):
         return ""
     if place in state.ready:
@@ -63,7 +63,7 @@ def offer(legal: Legal, style: Style) -> str:
 
 
 def turn_line(view: View, state: GameState, place: int | None, style: Style, seconds: int | None = None) -> list[str]:
-    """In pieces, between which a row may break."""
+    """Return the line in pieces. The caller may start a new row between any two of them."""
     clock = (
         "" if seconds is None else f" ({style.paint(f'{seconds} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
     )

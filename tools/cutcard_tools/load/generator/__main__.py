@@ -1,4 +1,4 @@
-"""A generator process: takes an order a line on standard input, answers each with a tally, and ends with its input."""
+"""A generator process. It answers each request line on standard input with a report, and exits when input ends."""
 
 import asyncio
 import gc
@@ -15,7 +15,7 @@ from cutcard_tools.load.worker_messages import AnyRequest, Measure, SeatTables
 
 
 def _crash(error: object) -> None:
-    """A generator that went on after a fault of its own would report figures that mean nothing."""
+    """Exit at once, because a generator that continued after an error of its own would report meaningless figures."""
     if isinstance(error, BaseException):
         traceback.print_exception(error)
     os._exit(1)
@@ -37,7 +37,7 @@ async def _work() -> None:
         if isinstance(request, SeatTables):
             worker = Worker(request.plan, request.share, _crash)
         elif isinstance(request, Measure):
-            gc.freeze()  # A collection among thousands of connections would be measured as the dealer's latency.
+            gc.freeze()  # Otherwise a long garbage collection here would be measured as the dealer's latency.
         assert worker
         try:
             sys.stdout.buffer.write(msgspec.json.encode(worker.handle(request)) + b"\n")

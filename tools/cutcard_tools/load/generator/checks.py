@@ -1,7 +1,7 @@
-"""Holds all that one place is told against protocol.md.
+"""Checks every message that one place receives against protocol.md.
 
-The generator's tables are plain, which keeps the rules short: a standard pack, every seat taken, the button at
-seat 0, and no face-up card outside `discard`.
+The generator's tables are simple, which keeps the rules short: a standard pack, every seat taken, the button at seat 0,
+and no face-up card outside `discard`.
 """
 
 from functools import cache
@@ -13,17 +13,17 @@ PACK = frozenset(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
 DISCARD = "discard"
 
 MOST_SKIPPED = 1_000_000
-"""Events that a place is taken to have passed over, however far a seq jumps."""
+"""The most events that are marked as skipped at once, however far a seq jumps."""
 
 
 _WHOLE = {"deck": len(PACK)}
 
 
 class _ExpectedDeal:
-    """A right deal and its gathering, as one place sees them.
+    """A correct deal and the gathering that follows it, as one place sees them.
 
-    They are most of the generator's work, so each is recognised by one comparison of lists. Whatever differs goes the
-    long way, which names the fault.
+    Checking these is most of the generator's work, so each is recognised by one comparison of lists. Anything that
+    differs takes the slow path, which names the fault.
     """
 
     def __init__(self, seats: int, count: int, place: int) -> None:
@@ -81,7 +81,7 @@ class Checker:
             self.fault("seq", f"{kind} here, and another event at another place")
 
     def acknowledged(self, id: int, seq: int, kind: str | None) -> None:
-        """A command's events reach its sender first, so each `ok` must claim exactly one of them."""
+        """Match an `ok` to its event. The sender gets a command's event before the reply, so exactly one must match."""
         self._acknowledged = id
         if kind is None:
             return
@@ -110,7 +110,7 @@ class Checker:
         return True
 
     def view(self, seq: int, view: View, kind: str) -> None:
-        """Compare the dealer's view with what its events came to. A difference is a violation of this `kind`."""
+        """Compare the dealer's view with the one folded from its events. A difference is a violation of this `kind`."""
         for pile, cards in view.piles.items():
             self._check_hidden(pile, cards)
         sizes = {pile: len(cards) for pile, cards in view.piles.items() if cards}
@@ -154,7 +154,7 @@ class Checker:
         return self._fold(steps)
 
     def _fold(self, steps: list[Step]) -> None:
-        sizes = self._sizes = self._sizes.copy()  # The usual sizes are shared.
+        sizes = self._sizes = self._sizes.copy()  # `_ExpectedDeal.sizes` is shared, so it must not change.
         for step in steps:
             source, to, cards = step.source, step.to, step.cards
             sizes[source] = sizes.get(source, 0) - len(cards)

@@ -1,4 +1,4 @@
-"""The part of the wire that the generator reads. One flat shape decodes faster than a union of many."""
+"""The fields of the protocol that the generator reads. One flat struct decodes faster than a union of many."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -15,13 +15,13 @@ from cutcard_tools.load.generator.table import LoadTable
 from cutcard_tools.load.plan import Scenario
 
 PlannedCommand = tuple[LoadPlayer, Fields, str]
-"""Who sends what, and the event that it ends with."""
+"""The player that sends a command, the command's fields, and the type of the last event that it causes."""
 
 RETRY_S = 0.05
-"""The wait after a refusal that names none."""
+"""How long to wait after a refusal that has no `retry_after_ms`."""
 
 UNSENT_GROUPS = 100
-"""A table's unsent commands are counted in so many groups of like age, since there may be millions."""
+"""There may be millions of unsent commands, so a table counts them in this many groups of similar age."""
 
 
 def _dealing(table: LoadTable) -> list[PlannedCommand]:
@@ -45,7 +45,7 @@ def _people(table: LoadTable) -> Iterator[PlannedCommand]:
 
 
 class ClosedLoop:
-    """Each command waits for the reply to the one before, and with people, for thought."""
+    """Sends each command after the reply to the previous one. The `people` scenario adds a pause for thought."""
 
     def __init__(self, table: LoadTable) -> None:
         self._table = table
@@ -77,7 +77,10 @@ class ClosedLoop:
 
 
 class Timetable:
-    """A command falls due every `period`, answered or not. One that must wait keeps the time at which it was due."""
+    """Sends a command every `period`, whether or not earlier ones were answered.
+
+    If a command has to wait, its latency still counts from the time at which it was due.
+    """
 
     def __init__(self, table: LoadTable) -> None:
         self.table = table
@@ -88,7 +91,7 @@ class Timetable:
 
     def set(self, first: float, period: float) -> None:
         self._first, self._period, self._sent = first, period, 0
-        # The ramp's timetable ran on until the order to measure arrived, a moment after the period's start.
+        # The request to measure arrives just after the period starts. Keep the ramp's last commands out of the period.
         before = self._stats.start - 1e-6
         self._host.pending = [sent._replace(due=min(sent.due, before)) for sent in self._host.pending]
 

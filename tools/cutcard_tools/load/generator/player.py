@@ -29,7 +29,7 @@ class SentCommand(NamedTuple):
     payload: bytes
     due: float
     event: str | None
-    """The event that a measured command ends with. Cuts, looks and leaves have none."""
+    """The type of the last event that a measured command causes. It is None for `cut`, `look` and `leave`."""
     then: Callable[[Message, float], None]
 
 
@@ -62,7 +62,7 @@ class LoadPlayer:
         self.checker: Checker | None = None
         self.pending: list[SentCommand] = []
         self.closing_commands = 0
-        """The last look and the leave, while they are not done."""
+        """How many of the final `look` and `leave` commands are still unanswered."""
         self.present = False
         self.away_since = 0.0
 
@@ -90,7 +90,7 @@ class LoadPlayer:
     def leave(self) -> None:
         """Give the place up and hang up. What happens at the table from now on is no part of the test."""
         self._leaving = True
-        if self.checker or self._websocket:  # A place that has been asked for may be about to arrive.
+        if self.checker or self._websocket:  # A join may be in flight, and its place must be left too.
             self._send_until_accepted({"type": "leave"}, lambda reply: self.hang_up())
         else:
             self.hang_up()
@@ -141,7 +141,7 @@ class LoadPlayer:
                 return self._websocket.send(stats.codec.encode(self._join_command()))
 
     def _backoff(self) -> float:
-        """Try each dealer at once, and then wait longer and longer, out of step with the others."""
+        """Return the wait before reconnecting: none until every dealer has been tried, then a growing, random time."""
         self._failures += 1
         rounds, untried = divmod(self._failures, len(self._stats.plan.urls))
         return (
@@ -226,7 +226,7 @@ class LoadPlayer:
         return self._table.sat(reply.table) if first else None
 
     def _catch_up(self, checker: Checker, seq: int, view: View) -> None:
-        """Once the missed events are in, they must have come to the view that the dealer resumed with."""
+        """Once all missed events have arrived, check that they fold to the view in the reply to the resuming `join`."""
         self._catching_up = (seq, view) if checker.seq < seq else None
         if not self._catching_up:
             checker.view(seq, view, "lost")

@@ -1,4 +1,4 @@
-"""One websocket, as cheap as Python allows: websockets makes the handshake, and frames are cut by hand."""
+"""A websocket client built for speed. The websockets library does the handshake, and this module parses frames."""
 
 import asyncio
 import os
@@ -27,7 +27,7 @@ tls = cache(ssl.create_default_context)
 
 
 class ConnectFailed(Exception):
-    """Why there is no connection. `status` is that of an HTTP answer."""
+    """A connection could not be opened. `status` is the HTTP status, if the server answered with one."""
 
     def __init__(self, cause: str, status: int | None = None) -> None:
         super().__init__(cause)
@@ -46,7 +46,7 @@ def frame(first: int, payload: bytes) -> bytes:
 
 
 class RawWebSocket(asyncio.Protocol):
-    """Passes on each message with the time of its arrival, and then the end, unless that was asked for here."""
+    """Calls `on_message` with each message and its time of arrival, and `ended` if the other side closes."""
 
     __slots__ = ("_ended", "_first", "_handshake", "_on_message", "_parts", "_rest", "_transport", "_wanted", "opened")
 
@@ -116,7 +116,7 @@ class RawWebSocket(asyncio.Protocol):
             self._transport.write(frames)
 
     def stop_reading(self) -> None:
-        """Leave all further output with the dealer, and as little as possible in this system's buffer."""
+        """Stop reading and shrink the receive buffer, so that further output piles up at the dealer."""
         if self._transport and not self._transport.is_closing():
             self._transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
             self._transport.pause_reading()
@@ -128,7 +128,7 @@ class RawWebSocket(asyncio.Protocol):
             transport.close()
 
     def drop(self) -> None:
-        """End without a word, as a lost network does."""
+        """Abort the connection without a close frame, as a network failure would."""
         if transport := self._transport:
             self._transport = None
             transport.abort()
@@ -160,7 +160,7 @@ class RawWebSocket(asyncio.Protocol):
             self.opened.set_result(failure)
 
     def _on_other_frame(self, first: int, payload: bytes, now: float) -> None:
-        """A control frame, or a piece of a message that a proxy has split."""
+        """Handle a control frame, or a fragment of a message that a proxy has split."""
         opcode = first & 0x0F
         if opcode == PING:
             self.send(payload[:125], FINAL | PONG)
@@ -182,7 +182,7 @@ async def dial(
     timeout_s: float,
     source: str | None = None,
 ) -> RawWebSocket:
-    """An open websocket, or `ConnectFailed`. `source` is the address to connect from."""
+    """Open a websocket from the address `source`. Raises `ConnectFailed`."""
     websocket = None
     try:
         uri = parse_uri(url)

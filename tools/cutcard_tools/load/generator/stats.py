@@ -1,4 +1,4 @@
-"""What the tables of one process share: the plan, the measured period, and the tally that they write into."""
+"""What the tables of one process share: the plan, the measured period, and the report that they write into."""
 
 from math import inf
 
@@ -7,7 +7,7 @@ from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.worker_messages import MOST_DETAILS, Violation, WorkerReport
 
 TEXT_CHARS = 200
-"""Of anything that quotes the dealer."""
+"""Text that quotes the dealer is cut to this length."""
 
 
 def micros(seconds: float) -> int:
@@ -20,9 +20,9 @@ class WorkerStats:
         self.codec = CODECS[plan.codec]
         self.report = WorkerReport()
         self.start = inf
-        """Commands that were due from now on are measured."""
+        """Commands that fall due at or after this time are measured."""
         self.end = inf
-        """No command falls due from now on."""
+        """No command falls due at or after this time."""
         self.connected = 0
         self.last_problem = ""
         self.reached = False

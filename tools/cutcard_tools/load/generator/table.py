@@ -8,7 +8,7 @@ from cutcard_tools.load.generator.stats import WorkerStats, micros
 from cutcard_tools.load.generator.table_audit import TableAudit
 
 JOINING = 16
-"""Places of one table that are being taken at once."""
+"""How many players of one table may be joining at once."""
 
 
 class LoadTable:
@@ -24,7 +24,7 @@ class LoadTable:
         self._decided = asyncio.Event()
 
     async def sit(self) -> bool:
-        """Create the table and fill it. False if that ran out of time; `playing` says whether it worked."""
+        """Create the table and fill it. Return False on a timeout. Otherwise `playing` says whether it succeeded."""
         self._invite(1)
         try:
             while not self._decided.is_set():
@@ -50,7 +50,7 @@ class LoadTable:
             self._decided.set()
 
     def give_up(self) -> None:
-        """Stop playing here, because a place could not be had or is lost."""
+        """Stop playing at this table, because a player could not join or has lost its place."""
         if self.playing:
             self.stats.count("abandoned")
             self._count_unanswered_commands(perf_counter())
@@ -65,7 +65,7 @@ class LoadTable:
 
     @property
     def quiet(self) -> bool:
-        """Whether all are present, answered and told."""
+        """Whether every player is connected, has all its replies and has received every event."""
         return all(player.present and not player.pending for player in self.players) and self.audit.all_told
 
     def count_unanswered(self, now: float) -> None:

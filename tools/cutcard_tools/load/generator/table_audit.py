@@ -1,15 +1,15 @@
-"""What only a whole table can know: which cards are out, and when the last place heard of each event."""
+"""Checks across a whole table: which cards have left the deck, and when each event reached its last place."""
 
 from collections import defaultdict
 
 from cutcard_tools.load.generator.stats import WorkerStats, micros
 
 ANSWERED = frozenset(["shuffled", "dealt", "moved"])
-"""The events with which the generator's commands end, so that a reply names their seq."""
+"""The types of the events that end the generator's commands. The reply to such a command carries the event's seq."""
 
 
 class _Entry:
-    """An event that some place has yet to hear of, or whose command has yet to be answered."""
+    """An event that has not yet reached every place, or whose command has not yet been answered."""
 
     __slots__ = ("due", "heard", "kind", "waiting")
 
@@ -24,7 +24,7 @@ class TableAudit:
         self.stats = stats
         self.number = number
         self.opened_at: int | None = None
-        """The seq at which all had their places. Not everyone hears of the events up to it."""
+        """The seq at which the last player joined. Events up to it do not reach everyone."""
         self._places = stats.plan.places
         self._entries: dict[int, _Entry] = {}
         self._out: defaultdict[int, set[str | None]] = defaultdict(set)
@@ -34,7 +34,10 @@ class TableAudit:
         return self._out[round]
 
     def heard(self, seq: int, kind: str, round: int, now: float) -> bool:
-        """Note that one more place has an event, and say whether the others had the same. Its kind may be unknown."""
+        """Record that one more place has an event, and return whether its type matches what the others received.
+
+        `kind` is empty for an event that the place skipped.
+        """
         if self.opened_at is None or seq <= self.opened_at:
             return True
         entry = self._entries.get(seq)

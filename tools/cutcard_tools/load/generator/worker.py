@@ -1,4 +1,4 @@
-"""One process's share of the tables, and the scenario that it plays at them."""
+"""Runs the scenario at one process's share of the tables."""
 
 import asyncio
 import random
@@ -24,10 +24,10 @@ from cutcard_tools.load.worker_messages import (
 )
 
 SEATING_AT_ONCE = 24
-"""Tables that sit down at once: few enough for any listening socket's queue."""
+"""How many tables are seated at once. It is small enough for any listening socket's backlog."""
 
 TIMER_S = 0.001
-"""The shortest sleep. The event loop takes a shorter one as none, and would spin."""
+"""The shortest sleep. The event loop treats a shorter one as zero, and would spin."""
 
 TICK_S = 0.01
 CHURN_AWAY_S = 0.05
@@ -99,7 +99,7 @@ class Worker:
                     continue
                 elif self._stats.reached:
                     continue
-                for _ in waiting:  # The dealer is not there, so every other table would wait in vain too.
+                for _ in waiting:  # The dealer is unreachable, so skip the remaining tables.
                     pass
 
         await asyncio.gather(*(seat_tables() for _ in range(SEATING_AT_ONCE)))
@@ -118,7 +118,7 @@ class Worker:
             self._closed_loops[table] = ClosedLoop(table)
 
     def _play(self, request: Measure) -> None:
-        # What falls due just at the end is left out, however the sums are rounded.
+        # The margin keeps out a command that falls due exactly at the end, whatever the rounding.
         self._stats.start, self._stats.end = request.start, request.end - 1e-6
         for task in self._playing:
             task.cancel()
@@ -138,7 +138,7 @@ class Worker:
             self._playing.append(self._spawn(self._storm(request.start)))
 
     async def _until(self, moment: float) -> bool:
-        """Sleep until then. False if play is over by then."""
+        """Sleep until `moment`. Return False if the measured period ends first."""
         while moment < self._stats.end and (left := moment - perf_counter()) > 0:
             await asyncio.sleep(max(TIMER_S, left))
         return moment < self._stats.end
@@ -154,14 +154,14 @@ class Worker:
                 timetable.catch_up(None, perf_counter())
             if start + lap * period >= self._stats.end:
                 break
-            # A table sends all that it owes when woken, so laps that are already past need no waking.
+            # A woken table sends all its overdue commands, so skip the laps that are already past.
             lap = max(lap + 1, int((began - start) / period))
             await asyncio.sleep(0)
         for timetable in self._timetables.values():
             timetable.catch_up(None, perf_counter())
 
     async def _measure_lag(self) -> None:
-        """Measure how late this process is for its own appointments. It is as late in sending and in reading."""
+        """Measure how late this process's timers fire. Its sending and reading are late by the same amount."""
         for beat in count(1):
             moment = self._stats.start + beat * TICK_S
             if not await self._until(moment):

@@ -1,4 +1,4 @@
-"""The neighbour's process: reads its order, writes an empty line when it is set up, and at last writes its report.
+"""The neighbour's process. It reads its plan, writes an empty line once it is set up, and finally writes its report.
 
 It stops when its time is over or its input ends.
 """

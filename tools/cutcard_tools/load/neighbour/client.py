@@ -1,4 +1,4 @@
-"""One connection of the neighbour. It comes back with its token whenever it is used after a drop."""
+"""One connection of the neighbour. After a drop, its next use reconnects and resumes with its token."""
 
 import asyncio
 import secrets
@@ -77,12 +77,12 @@ class NeighbourClient:
         self._codec, self._decode = CODECS[encoding], _DECODE[encoding]
         self._websocket: RawWebSocket | None = None
         self._waiting: dict[int | None, tuple[asyncio.Future[Message], str, int]] = {}
-        """By id: the reply, and the name and amount of work that it confirms. `hello` has no id."""
+        """For each command id: the future reply, and the name and amount of work to count. `hello` is under None."""
         self.token: str | None = None
         self.counts_events = False
 
     async def connect(self, url: str | None = None, after: int | None = None) -> RawWebSocket:
-        """The open line, or else a new one that has resumed this client's place."""
+        """Return the open websocket. If there is none, connect and resume this client's place."""
         shared = self._shared
         while not self._websocket:
             hello = self._expect(None)
@@ -125,7 +125,7 @@ class NeighbourClient:
             commands = tuple(command for command, _ in refused)
 
     async def take_place(self, command: Command, *, counted: bool = False) -> Message:
-        """`create` or `join`. A place that this client held stays taken."""
+        """Send `create` or `join`. If this client already held a place, it does not give that one up."""
         shared, token = self._shared, secrets.token_hex(16)
         url = shared.plan.create_url if command["type"] == "create" else None
         if self.token or url:
@@ -149,7 +149,7 @@ class NeighbourClient:
         self.token = None
 
     async def burst(self, *commands: Command, counted: bool = True) -> Message:
-        """Send these at once, whatever becomes of them, and return the last reply."""
+        """Send these commands together without retrying, and return the last reply."""
         await self.connect()
         replies = await asyncio.gather(*(self._send(each, each["type"] if counted else "") for each in commands))
         await asyncio.sleep(max(reply.retry_after_ms for reply in replies) / 1000)

@@ -13,7 +13,7 @@ class Kind(NamedTuple):
     watched: bool = False
     """Its table has as many watchers as the limits allow."""
     connections: int = 1
-    """Those of one copy, besides its watchers'."""
+    """The connections that one copy needs, not counting its watchers."""
 
 
 KINDS = {

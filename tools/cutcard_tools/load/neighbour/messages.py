@@ -11,7 +11,7 @@ class NeighbourPlan(Struct, frozen=True, kw_only=True):
     spread: bool = False
     """Run as many copies of the kind as one address has connections for."""
     seconds: float
-    """How long its work is needed. It stops by itself soon after."""
+    """How long the neighbour must work. It stops by itself soon afterwards."""
     set_up_s: float
     """Setting up comes first, and is cut short after this long."""
     source: str | None = None
@@ -19,7 +19,7 @@ class NeighbourPlan(Struct, frozen=True, kw_only=True):
     spare_connections: int = 0
     """The connections of that address to leave for others."""
     create_url: str | None = None
-    """Another node, at which tables are created so that `url` must relay."""
+    """Another node of the cluster. Tables are created there, so that the node at `url` has to relay."""
     create_key: str | None = None
     leave_s: float = 0
     """How long to spend on giving up its places at the end."""

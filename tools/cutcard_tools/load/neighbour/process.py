@@ -17,7 +17,7 @@ SECOND_ADDRESS = "127.0.0.2"
 
 
 def second_address(url: str) -> str | None:
-    """An address from which a dealer on IPv4 loopback sees another client, if this system has one."""
+    """Return a second loopback address, so that a local dealer sees the neighbour as another client, or None."""
     if urlsplit(url).hostname not in ("localhost", "127.0.0.1"):
         return None
     try:

@@ -1,4 +1,4 @@
-"""The course of a neighbour's run: learn the limits, set its workers up, let them work, and leave."""
+"""Runs a neighbour: it learns the limits, sets up its workloads, runs them, and leaves its tables."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,13 +11,13 @@ from cutcard_tools.load.neighbour.workload import Workload
 from cutcard_tools.load.plan import MIX
 
 SETTING_UP = 8
-"""Copies of a kind that set up at once. If all did, none might be ready in time."""
+"""How many copies of a kind set up at once. If all did, none might be ready in time."""
 
 LATE_S = 30
-"""How long past the time for setting up to wait for a first worker of each kind."""
+"""How much longer than the set-up time to wait for the first workload of each kind."""
 
 OVERRUN_S = 2
-"""Work goes on for this much longer unless it is stopped, since whoever measures starts a little later."""
+"""Unless it is stopped, work continues this much longer than planned, because measuring starts a little later."""
 
 LEAVING = 16
 """Connections that give up places at the end."""
@@ -67,7 +67,7 @@ class Neighbour:
             self.stop.set()
 
     async def _set_up(self, tasks: asyncio.TaskGroup) -> None:
-        """Start the workers, and wait until all are ready, or their time is over and one of each kind is."""
+        """Start the workloads and wait until all are ready. Once set-up time is over, one of each kind is enough."""
         plan, client = self.shared.plan, NeighbourClient(self.shared)
         try:
             await client.connect()  # Its `hello` has the limits.
@@ -91,7 +91,7 @@ class Neighbour:
             await workloads[0].is_set_up.wait()
 
     def _workloads(self, kind: Kind, kinds: list[Kind]) -> list[Workload]:
-        """The copies of one kind, within its share of the address's connections."""
+        """Make as many copies of one kind as fit in its share of the address's connections."""
         plan, limits = self.shared.plan, self.shared.limits
         allowed = min(limits.connections_per_address, limits.connections) - plan.spare_connections
         if plan.spread:

@@ -23,7 +23,7 @@ _CONTINUATION = 0
 
 
 async def unreadable(workload: Workload) -> None:
-    """Frames of the largest size whose fault shows late, or takes long to describe."""
+    """Send invalid frames of the largest size, whose error is found late or takes long to describe."""
     client, size = workload.client(Encoding.JSON), workload.limits.frame_bytes
     fields = b",".join(b'"f%04x":0' % number for number in range(size // 10 - 2))
     texts = [
@@ -46,7 +46,7 @@ async def _flood(workload: Workload, frames: bytes, name: str) -> None:
 
 
 async def empty(workload: Workload) -> None:
-    """Half are messages, and half are the fragments of one more."""
+    """Flood the dealer with empty frames. Half are whole messages, and the other half are fragments of one message."""
     half = FLOOD_FRAMES // 2
     fragments = frame(TEXT, b"") + frame(_CONTINUATION, b"") * (half - 2) + frame(FINAL | _CONTINUATION, b"")
     await _flood(workload, frame(FINAL | TEXT, b"") * half + fragments, "frame")
@@ -77,7 +77,10 @@ async def connections(workload: Workload) -> None:
 
 
 async def http(workload: Workload, *, hold_s: float = 0) -> None:
-    """Every route, with the smallest request and the largest. With `hold_s`, only the largest, and its end is late."""
+    """Request every route with the smallest and the largest request.
+
+    With `hold_s`, send only the largest, and hold its last byte back for that long.
+    """
     shared, uri = workload.shared, parse_uri(workload.shared.plan.url)
     source = (shared.plan.source, 0) if shared.plan.source else None
     header = "Accept-Encoding: ".ljust(min(8000, (workload.limits.frame_bytes - 512) // HEADERS - 2), "x") + "\r\n"

@@ -84,7 +84,7 @@ async def shuffles(workload: Workload) -> None:
 
 
 async def _long_round(workload: Workload) -> tuple[NeighbourClient, int]:
-    """A finished round of as many heavy events as a resume carries, or as the set-up has time for, and its last seq."""
+    """Play a round with as many heavy events as a resume can carry and time allows. Return its host and last seq."""
     host, _ = await workload.host()
     deal = _deal_to_piles(workload, "down")  # Undoing it needs no shuffle, so the round keeps its proof.
     for _ in range(ceil(workload.limits.resume_events / 2)):
@@ -109,7 +109,8 @@ async def resumes(workload: Workload) -> None:
     await workload.ready()
     while True:
         host.drop()
-        await host.connect(after=max(0, seq + 2 - workload.limits.resume_events))  # Going and coming are events too.
+        # Leaving and returning add two events.
+        await host.connect(after=max(0, seq + 2 - workload.limits.resume_events))
         workload.shared.done["resume"] += 1
         seq = (await host.burst(_DEAL, _UNDO, counted=False)).seq or seq
 

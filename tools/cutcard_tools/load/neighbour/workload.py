@@ -1,4 +1,4 @@
-"""One copy of a kind of work: its connections, its watchers, and the moment at which setting up ends."""
+"""One copy of a kind of work, with its connections and watchers."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
@@ -19,7 +19,7 @@ WIDE = "\N{PLAYING CARD ACE OF SPADES}"
 
 
 class Workload:
-    """`number` counts the `copies` of its kind from 0, and `watchers` is how many it has connections for."""
+    """This is copy `number`, from 0, of `copies`. It has enough connections for `watchers` watchers."""
 
     def __init__(self, shared: NeighbourState, start: asyncio.Event, number: int, copies: int, watchers: int) -> None:
         self.shared, self.limits = shared, shared.limits
@@ -31,7 +31,7 @@ class Workload:
         self._clients: list[NeighbourClient] = []
 
     async def run(self, work: Callable[["Workload"], Awaitable[None]]) -> None:
-        """Work until cancelled, and begin again after a refusal that the work cannot go on from."""
+        """Work until cancelled. Start again after a refusal that the work cannot recover from."""
         while True:
             try:
                 async with asyncio.TaskGroup() as self._tasks:
@@ -64,7 +64,7 @@ class Workload:
         return client
 
     def create(self, **fields: Any) -> Command:
-        """The command for a table, which unless it has a game has the most seats and the biggest pack."""
+        """Build a `create` command. A table without a game gets the most seats and the biggest pack."""
         plan = self.shared.plan
         biggest = {} if "game" in fields else {"seats": 12, "decks": plan.decks, "jokers": 2, "audit": "full"}
         return {"type": "create", "name": self.name, "key": plan.create_key} | biggest | fields
@@ -77,7 +77,7 @@ class Workload:
         return {"type": "join", "table": table, "name": self.name, "watch": True}
 
     async def add_watchers(self, table: str, *, reading: bool, asking: Command | None = None) -> None:
-        """Seat watchers that come back when dropped. Those that the set-up has no time for join during the work."""
+        """Add watchers that reconnect when dropped. Any that have not joined when set-up ends join during the work."""
         joining = [self._tasks.create_task(self._add_watcher(table, reading, asking)) for _ in range(self.watchers)]
         await asyncio.wait(joining, timeout=self.set_up_s)
 
