@@ -24,3 +24,8 @@ def test_a_private_dealer_names_the_flag_and_a_namesake_is_pointed_out(serve_pro
 
 def test_verify_given_a_link_points_to_export(cutcard):
     assert "cutcard export" in cutcard("verify", "http://127.0.0.1:1/t/22222222").stderr
+
+
+def test_contradicting_options_are_not_taken_for_a_private_dealer(serve_process, cutcard):
+    refused = cutcard("play", serve_process("--memory").url, "--name", "ada", "--seed", "7")
+    assert refused.returncode == 1 and "needs practice" in refused.stderr

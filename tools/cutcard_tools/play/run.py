@@ -138,7 +138,10 @@ async def open_table(client: Client, options: PlayOptions) -> Table:
         create["options"] = {"players": players} | create.get("options", {})
     try:
         return await client.create(options.name, watch=options.watch, **create)
-    except NotAllowed:  # On a new connection, only a missing or wrong key gets this refusal.
+    except NotAllowed:
+        # A missing or wrong key has the same error code as options that contradict each other.
+        if ("audit" if create.get("practice") else "seed") in create:
+            raise
         fail("this dealer is private; to open a table, give its key with --create-key")
 
 
