@@ -1,4 +1,4 @@
-"""What happens at a table, as one viewer is told of it."""
+"""The events of a table, as one viewer receives them."""
 
 import re
 from typing import Literal
@@ -12,10 +12,10 @@ Cause = Literal["asked", "fresh", "move", "undo"]
 
 
 class Step(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Cards leave the positions `take` of one pile and come to lie at the positions `put` of another.
+    """Cards are removed from the positions `take` of one pile, and inserted at the positions `put` of another.
 
-    Positions count from the top of the pile as this viewer has it, and default to 0, 1, 2 and so on. `cards` are
-    as this viewer sees them afterwards; `was` names them as they were before, where that tells more.
+    Positions count from the top of the pile as this viewer has it, and default to 0, 1, 2 and so on. `cards` lists the
+    cards as this viewer sees them afterwards. `was` lists them as they were seen before, if some are now hidden.
     """
 
     source: str = field(name="from")
@@ -60,7 +60,7 @@ class Joined(Event, frozen=True, kw_only=True):
 
 
 class Left(Event, frozen=True, kw_only=True):
-    """A place was given up, or with `kicked` taken away."""
+    """Somebody left their place, or was removed from it if `kicked` is set."""
 
     place: int
     name: str
@@ -80,7 +80,7 @@ class Returned(Event, frozen=True, kw_only=True):
 
 
 class HostChanged(Event, frozen=True, kw_only=True):
-    """Another place hosts, or nobody does."""
+    """The table has a new host. `host` is null if it has none."""
 
     host: int | None
 
@@ -93,7 +93,7 @@ class ButtonMoved(Event, frozen=True, kw_only=True):
 
 
 class Shuffled(Event, frozen=True, kw_only=True):
-    """The deck got a new order. A practice table gives no roots."""
+    """The deck was shuffled. At a practice table, the event has no roots."""
 
     by: int
     cause: Cause
@@ -130,7 +130,7 @@ class Stacked(Event, frozen=True, kw_only=True):
 
 
 class Noted(Event, frozen=True, kw_only=True):
-    """A note was written, or with a null value removed."""
+    """A note was written. A null value means that it was removed."""
 
     by: int
     key: str
@@ -138,7 +138,7 @@ class Noted(Event, frozen=True, kw_only=True):
 
 
 class Said(Event, frozen=True, kw_only=True):
-    """A line of chat. One meant for others arrives empty."""
+    """A line of chat. A message that was meant for others arrives with no sender or text."""
 
     by: int | None = None
     text: str | None = None
@@ -146,7 +146,7 @@ class Said(Event, frozen=True, kw_only=True):
 
 
 class UndoAsked(Event, frozen=True, kw_only=True):
-    """`by` asked for an undo, or agreed to it; the seats in `waiting` have yet to."""
+    """`by` asked for an undo, or agreed to one. The seats in `waiting` have not agreed yet."""
 
     by: int
     waiting: list[int]
@@ -166,7 +166,10 @@ class Undone(Event, frozen=True, kw_only=True):
 
 
 class Acted(Event, frozen=True, kw_only=True):
-    """A seat took its turn, or with `auto` had it taken. At a referee's table the other seats get this empty."""
+    """A seat took its turn. `auto` means that the default action was played for it.
+
+    At a table with a referee, the other seats receive this event with its fields left out.
+    """
 
     by: int | None = None
     action: str | None = None
@@ -178,7 +181,7 @@ class Acted(Event, frozen=True, kw_only=True):
 
 
 class Announced(Event, frozen=True, kw_only=True):
-    """A line from the game. With a seat, it follows that player's name."""
+    """A line of text from the game. If `seat` is set, show the text after that player's name."""
 
     text: str
     seat: int | None = None
@@ -189,13 +192,13 @@ class Announced(Event, frozen=True, kw_only=True):
 
 
 class StateChanged(Event, frozen=True, kw_only=True):
-    """The game stands otherwise. This comes last, after the cards have moved."""
+    """The game's state changed. This event comes after the cards have moved."""
 
     state: GameState
 
 
 class Unknown(Event, frozen=True, kw_only=True):
-    """Never sent: how a client reads an event that is newer than itself."""
+    """The dealer never sends this. A client decodes an event of a type that it does not know into it."""
 
     kind: str
 

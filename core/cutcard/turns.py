@@ -11,7 +11,7 @@ from cutcard.card import Card, parse_cards
 from cutcard.deck import Hand
 from cutcard.errors import IllegalAction, quoted
 
-_NOTHING_MORE = (None,) * 6
+_NO_ARGUMENTS = (None,) * 6
 
 Public = TypeVar("Public", bound=Mapping[str, Any], covariant=True)
 
@@ -41,10 +41,10 @@ class Action(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One thing that the seat to act may do, and what it must give with it.
+    """One action that the seat to act may take, and the arguments that it needs.
 
-    With `min`, an amount from `min` to `max` in steps of `step`. With `cards`, `count` of those. With `choices`,
-    one of them.
+    If `min` is set, it needs an amount from `min` to `max` in steps of `step`. If `cards` is set, it needs `count` of
+    those cards. If `choices` is set, it needs one of them.
     """
 
     action: str
@@ -69,7 +69,8 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
         words = [self.action]
         if self.min is not None:
             words.append(str(self.min) if self.max in (None, self.min) else f"{self.min} to {self.max}")
-            words += [f"in steps of {self.step}"] if self.step > 1 and self.max not in (None, self.min) else []
+            if self.step > 1 and self.max not in (None, self.min):
+                words.append(f"in steps of {self.step}")
         if self.cards is not None:
             words.append(f"{self.count} of {' '.join(self.cards)}")
         if self.choices is not None:
@@ -78,7 +79,10 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class GameState(Struct, frozen=True, kw_only=True):
-    """A refereed game as one viewer sees it. Lists go by seat. Only the seat to act gets `legal` and `default`."""
+    """A refereed game as one viewer sees it.
+
+    `chips` and `winnings` are indexed by seat. Only the seat to act gets `legal` and `default`.
+    """
 
     hand: int
     turn: int
@@ -111,14 +115,14 @@ class Turn(Generic[Public]):
     """The game's public state. docs/games.md lists its keys for each game."""
     legal: list[Legal]
     default: Action
-    """The harmless action, which the clock would play."""
+    """The action that is played if the turn times out."""
     chips: list[int]
     button: int
     options: Mapping[str, Any]
     pile: Callable[[str], list[Card | None]]
     """Gives any pile as this seat sees it, with None for a hidden card."""
     rng: Random
-    """Use this for chance, and a seeded match repeats."""
+    """Use this for random choices, so that a seeded match can be repeated."""
 
     def can(self, action: str) -> Legal | None:
         """The bounds of an action, if it is legal now."""
@@ -129,7 +133,7 @@ class Turn(Generic[Public]):
 
 
 Answer = Action | str
-"""A bare name will do for an action that leaves nothing to choose."""
+"""An action that needs no arguments may be given by its name alone."""
 
 Bot = Callable[[Turn[Any]], Answer | Awaitable[Answer]]
 
@@ -146,7 +150,10 @@ def codes_of(cards: Card | str | Iterable[Card | str]) -> list[str]:
 
 
 def checked(answer: Answer, legal: list[Legal]) -> Action:
-    """The action, completed where there is only one way to complete it, or `IllegalAction` with what would do."""
+    """Check an answer against the legal actions, and fill in each argument that has only one legal value.
+
+    Raises `IllegalAction` with a message that says what is allowed.
+    """
     action = Action(answer) if isinstance(answer, str) else answer
     if not isinstance(action, Action):
         raise IllegalAction(f"an answer is an Action or an action's name, not {type(answer).__name__}")
@@ -155,7 +162,7 @@ def checked(answer: Answer, legal: list[Legal]) -> Action:
             break
     else:
         raise IllegalAction(f"{quoted(action.action)} is not legal now; you may: {'; '.join(map(str, legal))}")
-    if (action.amount, action.cards, action.choice, bounds.min, bounds.cards, bounds.choices) == _NOTHING_MORE:
+    if (action.amount, action.cards, action.choice, bounds.min, bounds.cards, bounds.choices) == _NO_ARGUMENTS:
         return action
     return Action(bounds.action, _amount(action, bounds), _cards(action, bounds), _choice(action, bounds))
 
