@@ -1,4 +1,4 @@
-"""Refereed games. These names are what a game, or a program that plays one without a server, may rely on."""
+"""Refereed games. A game, or a program that plays one without a server, may rely on these names."""
 
 from cutcard_server.games.interface import Felt, Game, Options
 from cutcard_server.games.local import LocalTable

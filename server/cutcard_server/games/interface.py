@@ -28,13 +28,13 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     bot_s: Seconds = 0.8
     """How long a house bot seems to think."""
     players: Annotated[int, Meta(ge=0, le=12)] = 0
-    """The first hand waits for this many."""
+    """The first hand waits until this many seats are ready."""
     hands: Annotated[int, Meta(ge=0, le=2**53 - 1)] = 0
     """Stop after this many hands, or with 0 never."""
 
 
 class Felt(Protocol):
-    """The table, as a game handles it. Piles are named as at a free table, and so is who sees them.
+    """The table, as a game handles it. The names of piles, and who sees them, are as at a free table.
 
     Cards join a pile at its end, so a pile lists them in the order in which they came; but in a hand, face-up cards
     come before concealed ones. Asking for the impossible raises an exception, which stops the table.
@@ -53,16 +53,16 @@ class Felt(Protocol):
         """How many cards a pile has."""
 
     def shuffle(self, *, gather: bool = True) -> None:
-        """Gather every card, which ends the round and opens its proof, and shuffle. Or shuffle the deck as it lies."""
+        """Shuffle the deck. With `gather`, first collect every card, which ends the round and opens its proof."""
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
         """Deal `count` cards to each pile in turn, `packet` at a time."""
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
-        """Move these cards, or the whole pile, even an empty one. Within one pile, this turns them over."""
+        """Move these cards, or else the whole pile, which may be empty. Move cards within a pile to turn them over."""
 
     def announce(self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False) -> None:
-        """Tell everyone, in one line. With a seat, the line follows that player's name: "wins 30".
+        """Show everyone one line. With a seat, the line follows that player's name: "wins 30".
 
         `you` is the same line as that player is to read it: "You win 30". `result` marks a line that says how the
         hand came out, which clients make stand out.
@@ -98,7 +98,7 @@ class Game(Struct, kw_only=True, omit_defaults=True):
         raise NotImplementedError
 
     def legal(self, felt: Felt) -> list[Legal]:
-        """What the seat to act may do. Only that seat is told."""
+        """What the seat to act may do. The list is sent to that seat alone."""
         raise NotImplementedError
 
     def act(self, felt: Felt, action: Action) -> None:

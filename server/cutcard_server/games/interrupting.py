@@ -25,7 +25,7 @@ _HAS_TIMER = hasattr(signal, "setitimer")
 
 
 class Overtime(BaseException):
-    """Raised inside the call. It is no `Exception`, so that most handlers let it pass."""
+    """Raised inside the call. It is not an `Exception`, so that most handlers let it pass."""
 
 
 class TimeLimit:

@@ -29,7 +29,7 @@ class LocalFelt:
         self._rng = Random(rng.getrandbits(64))
         self._piles: dict[str, list[tuple[Card, bool]]] = {}
         self._deck: list[Card] = list(self._pack)
-        self._unsettled = len(self._deck)
+        self._unshuffled = len(self._deck)
 
     def cards(self, pile: str) -> list[Card]:
         if pile in ("deck", "muck"):
@@ -54,22 +54,25 @@ class LocalFelt:
         if gather:
             self._piles.clear()
             self._deck = list(self._pack)
-        self._unsettled = len(self._deck)
-        self._rng.seed(self._shuffles.getrandbits(64))  # So the cards drawn now change no later shuffle.
+        self._unshuffled = len(self._deck)
+        self._rng.seed(self._shuffles.getrandbits(64))  # Later shuffles must not depend on how many are drawn.
         if self.stacked is not None:
             for card in self.stacked:
                 self._deck.remove(card)
             self._deck = (self.stacked + self._deck)[::-1]
-            self._unsettled, self.stacked = 0, None
+            self._unshuffled, self.stacked = 0, None
 
     def _draw(self) -> Card:
-        """The top of the deck is the list's end. Fisher-Yates runs a step for each card, since most never leave."""
+        """Take the top card, which is the list's last.
+
+        The shuffle is lazy: each draw runs one step of Fisher-Yates, since most cards never leave the deck.
+        """
         deck = self._deck
-        if self._unsettled:
-            bottom = len(deck) - self._unsettled
-            chosen = bottom + self._rng.randrange(self._unsettled)
+        if self._unshuffled:
+            bottom = len(deck) - self._unshuffled
+            chosen = bottom + self._rng.randrange(self._unshuffled)
             deck[chosen], deck[-1] = deck[-1], deck[chosen]
-            self._unsettled -= 1
+            self._unshuffled -= 1
         return deck.pop()
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:

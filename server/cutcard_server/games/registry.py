@@ -13,7 +13,7 @@ from cutcard_server.games.interface import Game, Options
 GROUP = "cutcard.games"
 
 _imported: dict[str, type[Game] | str] = {}
-"""By an entry point's target: its game, or the cause of a failure that was too slow to repeat."""
+"""Maps an entry point's target to its game, or to the cause of a failed import that was too slow to try again."""
 
 
 @cache
@@ -38,7 +38,7 @@ def find_game(name: str) -> type[Game]:
 
 
 def _import(point: EntryPoint) -> type[Game] | str:
-    """The game, or why there is none. A quick failure may pass, as a lack of file descriptors does."""
+    """The game, or why it cannot be loaded. A quick failure is not cached, since its cause may be temporary."""
     found: type[Game] | str = ""
 
     def load() -> type[Game]:

@@ -38,7 +38,7 @@ def whole(value: Any) -> int:
 
 
 def text(value: str) -> str:
-    """A `str` itself, from it or a subclass. A lone surrogate raises."""
+    """A plain `str`, from a `str` or a subclass of it. Raises if the text has a lone surrogate."""
     return str.encode(value).decode()
 
 

@@ -11,7 +11,7 @@ LOCK_FILE = "cutcard.lock"
 
 
 def claim(folder: Path, files: list[str]) -> int:
-    """Lock the folder, making it and the first of `files` if need be. Closing the descriptor lets it go.
+    """Lock the folder, making it and the first of `files` if need be. Closing the descriptor unlocks it.
 
     SQLite would let two servers share one file, each with its own idea of a table. The lock is the operating
     system's, so it goes when a killed server does.

@@ -8,7 +8,10 @@ from msgspec import Struct
 from cutcard.errors import CutcardError, Unavailable
 
 Row = tuple[int, int, bytes]
-"""A journal entry or a snapshot: the table's seq after it, its part (its count among those at that seq), its bytes."""
+"""A journal entry or a snapshot, as (seq, part, bytes).
+
+`seq` is the table's seq after it. Several rows can have the same seq, and `part` numbers them.
+"""
 
 
 class StoreError(CutcardError):
@@ -44,7 +47,7 @@ class Elsewhere(Unavailable):
 
 
 class Header(NamedTuple):
-    """When a table was last in use, and if it is listed, how: tables of a higher rank come first."""
+    """When a table was last in use and, if it is listed, its listing. Tables of a higher `rank` are listed first."""
 
     touched: float
     listing: bytes | None = None
@@ -77,7 +80,7 @@ class Store(Protocol):
         """Keep the writes, or raise `NotStored` or `Uncertain`. An entry is never written over."""
 
     async def snapshot(self, code: str, seq: int | None = None) -> Row | None:
-        """The table's last snapshot, or its last at or before `seq`, or failing that its first."""
+        """The table's last snapshot. With `seq`, the last one at or before that seq, or the first if all are later."""
 
     async def entries(self, code: str, after: tuple[int, int], limit: int) -> list[Row]:
         """The table's entries past this seq and part, in order."""
@@ -110,16 +113,16 @@ class SharedStore(Store, Protocol):
 
     @property
     def usable(self) -> bool:
-        """Whether the store is there, and this node's lease is certainly running."""
+        """Whether the store can be reached, and this node's lease is certainly running."""
 
     async def register(self, address: str) -> None:
         """Take a lease and keep it, as the node that the others reach at this address."""
 
     async def claim(self, code: str) -> None:
-        """Make the table, if there is one, this node's, or raise `Elsewhere`. Do this before reading it."""
+        """Take ownership of the table if it exists, or raise `Elsewhere`. Call this before reading the table."""
 
     def lost(self) -> set[str]:
-        """The tables that others took while the lease had lapsed. Each is given once."""
+        """The tables that others took while the lease had lapsed. Each is returned only once."""
 
     async def deregister(self) -> None:
-        """End the lease now, which frees every table of this node's."""
+        """End the lease now, which frees all of this node's tables."""

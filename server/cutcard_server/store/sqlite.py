@@ -25,7 +25,7 @@ CHECKPOINT_PAGES = 2_000
 """The commit that fills the log this far also moves it into the file. A small log keeps that pause short."""
 
 _APPLICATION = int.from_bytes(b"cutc")
-_MARKS = ("application_id", "user_version")
+_FORMAT_PRAGMAS = ("application_id", "user_version")
 _LATEST = 2**62
 _SMALLEST_PAGE_BYTES = 512
 _LAST_SNAPSHOT = "FROM snapshots WHERE code = ? AND seq <= ? ORDER BY seq DESC, part DESC LIMIT 1"
@@ -92,7 +92,7 @@ class SqliteStore:
             raise Damaged(f"{self.path} is empty though its log is not; restore a backup, or move both away")
         db = sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)
         try:
-            (application,), (version,) = (db.execute(f"PRAGMA {name}").fetchone() for name in _MARKS)
+            (application,), (version,) = (db.execute(f"PRAGMA {name}").fetchone() for name in _FORMAT_PRAGMAS)
             # SQLite reads a part of a page as if zeros followed. With a log, it may be a checkpoint that was cut off.
             if not logged and size % db.execute("PRAGMA page_size").fetchone()[0]:
                 raise Damaged(f"{self.path} is damaged (it is cut short); restore a backup, or move it away")

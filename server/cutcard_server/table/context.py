@@ -24,7 +24,7 @@ class Context(Struct):
     random: Randomness
     now: float = 0
     absent_since: Callable[[Table, Member], float] | None = None
-    """Since when an absent member has been able to come back. By default that is when it went away."""
+    """The time from which a member's absence counts. By default, that is when the member went away."""
 
     def stays_away(self, table: Table, member: Member) -> bool:
         """Whether the member has had `grace_s` in which to come back, and has not."""
@@ -33,8 +33,8 @@ class Context(Struct):
         since = self.absent_since(table, member) if self.absent_since else member.away_since
         return self.now - since >= self.limits.grace_s
 
-    def chance(self, table: Table, purpose: str, count: int) -> Randomness:
-        """Randomness for the table's `count`th use of a kind: its own if it has a seed, so that it repeats."""
+    def randomness(self, table: Table, purpose: str, count: int) -> Randomness:
+        """Randomness for the `count`th use with this purpose. At a table with a seed, it is repeatable."""
         if table.seed is None:
             return self.random
         return Stream(f"cutcard.v1.practice {purpose} {count} {table.seed}".encode())
@@ -59,7 +59,7 @@ def read_cards(texts: list[str]) -> list[str]:
         raise BadMessage(f"cards: {error}") from None
 
 
-def require_dealer(table: Table, place: int, action: str) -> None:
+def require_host_or_button(table: Table, place: int, action: str) -> None:
     if place != table.host and place != table.button:
         raise NotAllowed(f"only the host, or seat {table.button} with the button, may {action}")
 
@@ -79,7 +79,7 @@ def check_targets(table: Table, names: Iterable[str], limits: Limits) -> None:
 
 
 def lands_face_up(table: Table, pile: str, face: Face | None) -> bool:
-    """How a card comes to lie in this pile."""
+    """Whether a card that is put on this pile will lie face up."""
     if pile in HOLDER:
         return face == "up"
     if pile in (DECK, MUCK):

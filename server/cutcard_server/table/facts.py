@@ -1,7 +1,7 @@
 """Events as the journal keeps them, secrets included. No fact ever goes to a client.
 
 A card is its index in the pack, so two copies of a card are told apart. A fact holds all that `visibility` needs,
-which lets old events be told again without the table as it then was.
+so an old event can be rebuilt without the table as it was at the time.
 
 These types are the stored format, and are kept as arrays: add a field only at the end, with a default.
 """
@@ -26,7 +26,7 @@ class CardMove(Stored, frozen=True):
     """Cards go from the positions `take` of one pile to the positions `put` of another.
 
     `source_shown` counts the face-up cards of the source before, and `target_shown` those of the target after; both
-    are 0 for anything but a hand. In a `shuffled` shift the cards are listed in their new order.
+    are 0 for anything but a hand. If `shuffled` is set, the cards are listed in their new order.
     """
 
     source: str
@@ -57,7 +57,8 @@ class CardMove(Stored, frozen=True):
 class DealtPile(Stored, frozen=True):
     """What one pile got in a deal, in the order dealt.
 
-    They lie side by side from position `at`, or without one each goes on top. A hand had `shown` cards face up.
+    The cards lie side by side from position `at`. If `at` is None, each goes on top of the pile. For a hand, `shown`
+    counts the cards that were face up before the deal.
     """
 
     pile: str
@@ -87,7 +88,7 @@ class Readiness(Stored, frozen=True):
 class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A game between two of its turns. `state` is the game's own, in msgpack, and `public` its public state, in JSON.
 
-    A seat needs `stake` chips to be dealt in, and a hand needs the `fewest` seats.
+    A seat needs `stake` chips to be dealt in, and a hand needs at least `fewest` seats.
     """
 
     state: bytes
@@ -142,7 +143,7 @@ class ButtonMoved(Stored, frozen=True, tag=6):
 
 
 class Shuffled(Stored, frozen=True, tag=7):
-    """`secret` and `root` are those of the commitment used up. A practice table has none."""
+    """`secret` and `root` come from the commitment that this shuffle used. A practice table has none."""
 
     by: int
     cause: Cause
@@ -154,7 +155,7 @@ class Shuffled(Stored, frozen=True, tag=7):
 
 
 class Gathered(Stored, frozen=True, tag=8):
-    """`sizes` has the piles that go back, and the hands among them in `shown` had cards face up."""
+    """`sizes` has the size of each pile that goes back into the deck. `shown` names the hands with face-up cards."""
 
     by: int
     round: int
@@ -236,14 +237,14 @@ class Undone(Stored, frozen=True, tag=16):
 
 
 class CutGiven(Stored, frozen=True, tag=17):
-    """The one fact that is no event: it takes no seq, and nobody is told of it until the shuffle."""
+    """The only fact without an event. It takes no seq, and the other seats learn of the cut only at the shuffle."""
 
     seat: int
     cut: bytes
 
 
 class Acted(Stored, frozen=True, tag=18):
-    """`for_referee` is an act at a referee's table, which is for the referee alone."""
+    """`for_referee` marks an act at a referee's table. Only the referee and the sender may see what it was."""
 
     by: int
     action: Action

@@ -16,7 +16,7 @@ class Openings:
     """Follows one viewer's part of a round, fact by fact, and then gives the proof of each shuffle.
 
     A card is opened in the shuffles that it went through since it last entered the deck, and only once the viewer
-    has seen it after them. Opening it in any other would tell where it went when the viewer could not see it.
+    has seen it after them. Opening it in any other would reveal where it went when the viewer could not see it.
     """
 
     def __init__(self, size: int, viewer: int, audit: Audit) -> None:

@@ -20,7 +20,7 @@ def owner(pile: str) -> int | None:
 
 
 def check_name(pile: str, seats: int) -> None:
-    """Refuse what is no pile's name. Near misses of the built-in names would otherwise lay secrets face up."""
+    """Refuse an invalid name. A near miss such as `hand` would otherwise make a public pile and expose secret cards."""
     found = _NAME.fullmatch(pile)
     if not found:
         raise BadMessage(

@@ -1,4 +1,4 @@
-"""What a place's latest commands were answered, so that one sent again happens once."""
+"""Remembers the replies to a place's latest commands, so that a command which is sent again is applied only once."""
 
 import struct
 from hashlib import blake2s
@@ -26,7 +26,7 @@ class Receipt(Stored, frozen=True):
 
 
 def digest(command: Command) -> bytes:
-    """The same for the same content, in either codec and whichever defaults were spelled out."""
+    """A hash of the command's content. It does not depend on the codec, or on which defaults were spelled out."""
     return blake2s(MSGPACK.encode(command)).digest()[:8]
 
 
@@ -36,7 +36,7 @@ class Receipts(Struct, array_like=True):
     last_id: int = -1
     rows: bytearray = field(default_factory=bytearray)
     cards: dict[int, Raw] = {}
-    """The cards of each reply that had any, in msgpack, which a snapshot takes in as it is."""
+    """The cards of each reply that had any, in msgpack, so that a snapshot need not encode them again."""
 
     def __post_init__(self) -> None:
         # A decoded `Raw` is a view that would keep the whole snapshot in memory.

@@ -13,10 +13,10 @@ _TABLE_BYTES = 300
 _MEMBER_BYTES = 400
 _PACKED_REPLY_BYTES = 120
 _PILE_BYTES = 80
-_SHARE_BYTES = 160
-_SHIFT_BYTES = 450
+_DEALT_PILE_BYTES = 160
+_CARD_MOVE_BYTES = 450
 _CUT_BYTES = 80
-_PLAY_BYTES = 700
+_PROGRESS_BYTES = 700
 _LEGAL_BYTES = 150
 
 _POINTER_BYTES = 8
@@ -39,7 +39,7 @@ def approximate_bytes(table: Table) -> int:
     if table.undoable:
         size += _undoable(table.undoable.fact, int_bytes)
     if table.play:
-        size += _play(table.play)
+        size += _progress(table.play)
     return size
 
 
@@ -63,17 +63,17 @@ def _undoable(fact: Dealt | Moved, int_bytes: float) -> int:
     card_bytes = _POINTER_BYTES + int_bytes / 2
     if isinstance(fact, Dealt):
         return int(
-            _SHARE_BYTES * len(fact.dealt_piles)
+            _DEALT_PILE_BYTES * len(fact.dealt_piles)
             + card_bytes * sum([len(dealt_pile.cards) for dealt_pile in fact.dealt_piles])
         )
     numbers = sum(
         3 * len(card_move.cards) + len(card_move.was_up) + len(card_move.now_up) for card_move in fact.card_moves
     )
-    return int(_SHIFT_BYTES * len(fact.card_moves) + card_bytes * numbers)
+    return int(_CARD_MOVE_BYTES * len(fact.card_moves) + card_bytes * numbers)
 
 
-def _play(play: GameProgress) -> int:
-    size = _PLAY_BYTES + len(play.state) + len(play.public) + _LEGAL_BYTES * len(play.legal)
+def _progress(play: GameProgress) -> int:
+    size = _PROGRESS_BYTES + len(play.state) + len(play.public) + _LEGAL_BYTES * len(play.legal)
     for legal in play.legal:
         for texts in (legal.cards, legal.choices):
             if texts:

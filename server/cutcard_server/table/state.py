@@ -32,7 +32,7 @@ def codes_of(pack: PackChoice) -> tuple[str, ...]:
 
 
 class Member(Struct):
-    """Whoever holds a place. `key` is the hash of its token, and `since` the seq from which it may be told."""
+    """Whoever holds a place. `key` is the hash of its token. It may read the history from the seq `since` on."""
 
     place: int
     name: str
@@ -78,7 +78,7 @@ class Table(Struct, kw_only=True):
     button: int = 0
     up: set[int] = set()
     handled: set[int] = set()
-    """Cards that have moved on since they left the deck, so that someone besides their holder may know them."""
+    """Cards that have moved again since they left the deck. Someone besides their holder may know where they are."""
     notes: dict[str, NoteValue] = {}
     fresh: bool = True
     round: int = 1
@@ -95,7 +95,7 @@ class Table(Struct, kw_only=True):
     """The events of this round that touched cards."""
     stored_bytes: int = 0
     marks: list[HistoryMark] = []
-    """These two belong to `dealer.retention`, which updates them at each snapshot."""
+    """`dealer.retention` updates `stored_bytes` and `marks` at each snapshot."""
 
     @property
     def codes(self) -> tuple[str, ...]:
@@ -111,11 +111,14 @@ class Table(Struct, kw_only=True):
         return len(self.up.intersection(pile)) if self.up else 0
 
     def privacy(self, card: int) -> tuple[bool, bool]:
-        """Of two copies in a hand, the less private is the one played. Else the round's proof would open both."""
+        """A sort key that puts face-up cards first, and then those that others may know.
+
+        Of two copies in a hand, the less private one is played. Otherwise the round's proof would open both.
+        """
         return card not in self.up, card not in self.handled
 
     def apply(self, fact: Fact) -> None:
-        """Make the fact so. It was decided against this very state, so nothing here checks or fails."""
+        """Apply a fact. It was decided against this very state, so nothing here checks or fails."""
         if isinstance(fact, facts.CutGiven):
             self.cuts[fact.seat] = fact.cut
             return
@@ -156,11 +159,11 @@ class Table(Struct, kw_only=True):
             case facts.Joined():
                 self.members[fact.place] = Member(fact.place, fact.name, fact.key, self.seq, bot=fact.bot)
                 self.next_watcher = max(self.next_watcher, fact.place + 1)
-                self._reseat(fact.place)
+                self._reset_seat(fact.place)
             case facts.Left():
                 del self.members[fact.place]
                 self._move_cards(fact.card_moves)
-                self._reseat(fact.place)
+                self._reset_seat(fact.place)
             case facts.WentAway():
                 self.members[fact.place].away_since = fact.at
             case facts.Returned():
@@ -179,8 +182,8 @@ class Table(Struct, kw_only=True):
         if member := self.members.get(receipt.place):
             member.receipts.add(receipt, self.seq)
 
-    def _reseat(self, place: int) -> None:
-        """A seat's new occupant owes nothing to the last one's cut, or to a move made before."""
+    def _reset_seat(self, place: int) -> None:
+        """When a seat changes hands, drop its cut, and make the latest deal or move final."""
         if place < REFEREE:
             self.cuts.pop(place, None)
             self.undoable = None

@@ -23,10 +23,10 @@ from cutcard_server.table.state import Table
 
 Codes = Sequence[str]
 EventVersions = tuple[Event, Mapping[int, Event]]
-"""An event as anyone may see it, and as the places that may see more do."""
+"""The public version of an event, and the private version for each place that may see more."""
 
 ANYONE = -1
-"""The viewer with no place, to whom only what is public is told."""
+"""The viewer with no place, who sees only what is public."""
 
 _CACHED_CARDS = 108
 """Steps are cached only for so many cards, two decks with their jokers, which keeps each cache under 3 MB."""
@@ -38,7 +38,7 @@ def sees(viewer: int, pile: str, up: bool) -> bool:
 
 
 def reveals(card_move: CardMove) -> bool:
-    """Whether anyone sees a card after this shift that they did not see before it."""
+    """Whether anyone sees a card after this move that they did not see before it."""
     for viewer in (ANYONE, HOLDER[card_move.target]) if card_move.target in HOLDER else (ANYONE,):
         after = _seen_after(card_move, viewer)
         if after and not set(_seen_before(card_move, viewer)).issuperset(after):
@@ -83,16 +83,16 @@ def view(table: Table, viewer: int) -> View:
         referee=table.referee,
         game=table.game,
         options=dict(table.options),
-        state=_game_state(_with_an_answer(table, table.play), viewer) if table.play else None,
+        state=_game_state(_with_readiness(table, table.play), viewer) if table.play else None,
     )
 
 
-def _with_an_answer(table: Table, play: GameProgress) -> GameProgress:
+def _with_readiness(table: Table, play: GameProgress) -> GameProgress:
     return play if play.readiness else msgspec.structs.replace(play, readiness=readiness(table, play))
 
 
 def _game_state(play: GameProgress, viewer: int) -> GameState:
-    """What a seat may do can tell what it holds, so only that seat is told. The game's own state never is."""
+    """Only the seat to act gets the legal actions, which can reveal its cards. Nobody gets the game's private state."""
     to_act, answer = viewer == play.to_act, play.readiness or facts.Readiness()
     return GameState(
         hand=play.hand,
@@ -138,12 +138,12 @@ def moved_cards(fact: facts.Moved, codes: Codes) -> list[str | None]:
 
 
 def seen_cards(card_move: CardMove, viewer: int) -> set[int]:
-    """The cards of a shift that the viewer sees at either end."""
+    """The cards of a move that the viewer sees before or after it."""
     return {*_seen_before(card_move, viewer), *_seen_after(card_move, viewer)}
 
 
 def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> EventVersions:
-    """The event that a fact is, with `referee` for the referee too. `CutGiven` is none."""
+    """The versions of a fact's event, including the referee's if `referee` is set. `CutGiven` has no event."""
     event: Event
     match fact:
         case facts.Dealt():
@@ -214,7 +214,7 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
 
 
 def event_for_viewer(fact: Fact, seq: int, codes: Codes, viewer: int) -> Event:
-    """A past event, as this viewer was told of it. Chat was for those present, so `ANYONE` gets none."""
+    """A past event, as this viewer received it. Chat was for those present, so `ANYONE` gets it without its text."""
     if viewer == ANYONE and isinstance(fact, facts.Said):
         return events.Said(seq=seq)
     public, private = events_for(fact, seq, codes, viewer == REFEREE)
@@ -224,11 +224,11 @@ def event_for_viewer(fact: Fact, seq: int, codes: Codes, viewer: int) -> Event:
 def _act_events(fact: facts.Acted, seq: int) -> EventVersions:
     """The cards of an action may be passed face down, so others learn of them only from the piles."""
     action = fact.action
-    told: dict[str, Any] = {"by": fact.by, "action": action.action, "amount": action.amount, "choice": action.choice}
-    whole = events.Acted(seq=seq, cards=action.cards, data=fact.data, auto=fact.auto, **told)
+    shared: dict[str, Any] = {"by": fact.by, "action": action.action, "amount": action.amount, "choice": action.choice}
+    whole = events.Acted(seq=seq, cards=action.cards, data=fact.data, auto=fact.auto, **shared)
     if fact.for_referee:
         return events.Acted(seq=seq), {fact.by: whole, REFEREE: whole}
-    return events.Acted(seq=seq, auto=fact.auto, **told), {fact.by: whole}
+    return events.Acted(seq=seq, auto=fact.auto, **shared), {fact.by: whole}
 
 
 def _plain_deal_events(fact: facts.Dealt, seq: int, codes: Codes) -> EventVersions | None:
@@ -273,32 +273,32 @@ _cached_blank_deal = lru_cache(maxsize=64)(_blank_deal)
 def _card_move_events(
     kind: type[Event], card_moves: list[CardMove], codes: Codes, referee: bool = False, *, seq: int, **fields: Any
 ) -> EventVersions:
-    """A seat's steps are the public ones, except for the shifts that touch its own hand."""
+    """A seat's steps are the public ones, except for the moves that touch its own hand."""
     public = [_step(card_move, ANYONE, codes) for card_move in card_moves]
-    own_shifts: dict[int, list[int]] = {REFEREE: list(range(len(card_moves)))} if referee else {}
+    own_moves: dict[int, list[int]] = {REFEREE: list(range(len(card_moves)))} if referee else {}
     shown = {}
     for index, card_move in enumerate(card_moves):
         if card_move.source in HOLDER:
-            own_shifts.setdefault(HOLDER[card_move.source], []).append(index)
+            own_moves.setdefault(HOLDER[card_move.source], []).append(index)
             if card_move.was_up:
                 shown[card_move.source] = card_move.source_shown - len(card_move.was_up)
         if card_move.target in HOLDER:
             if card_move.target != card_move.source:
-                own_shifts.setdefault(HOLDER[card_move.target], []).append(index)
+                own_moves.setdefault(HOLDER[card_move.target], []).append(index)
             if card_move.now_up:
                 shown[card_move.target] = card_move.target_shown
 
-    def told(viewer: int) -> Event:
+    def private_event(viewer: int) -> Event:
         steps = public.copy()
-        for index in own_shifts[viewer]:
+        for index in own_moves[viewer]:
             steps[index] = _step(card_moves[index], viewer, codes)
         return kind(seq=seq, steps=steps, shown=shown, **fields)
 
-    return kind(seq=seq, steps=public, shown=shown, **fields), _OnDemand(own_shifts, told) if own_shifts else {}
+    return kind(seq=seq, steps=public, shown=shown, **fields), _OnDemand(own_moves, private_event) if own_moves else {}
 
 
 class _OnDemand(Mapping[int, Event]):
-    """Private events that are built at each lookup, so that a place which is not told costs nothing."""
+    """Private events that are built at each lookup, so that none is built for a place that is not connected."""
 
     def __init__(self, places: Collection[int], build: Callable[[int], Event]) -> None:
         self._places, self._build = places, build

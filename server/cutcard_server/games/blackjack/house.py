@@ -21,7 +21,7 @@ MOST_DEALER_POINTS = 26
 
 class House(Struct, omit_defaults=True):
     dealer: Count
-    """The dealer's face-up cards. The hole card is on the felt alone."""
+    """The dealer's face-up cards. The hole card is kept only on the felt."""
     cut_card_out: bool = False
     shoes: int = 0
 
@@ -48,7 +48,7 @@ class House(Struct, omit_defaults=True):
         self.draw(felt, DEALER, None)
 
     def draw(self, felt: Felt, pile: str, count: Count | None) -> None:
-        """One card: face up and added to `count`, or without one face down."""
+        """Deal one card face up and add it to `count`. If `count` is None, deal it face down."""
         if not felt.size("deck"):
             felt.announce("The shoe is empty, so the dealer shuffles the discards")
             # Everyone has seen these cards. Unless they go back face up, nobody can check the shuffle.

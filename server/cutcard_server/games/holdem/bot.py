@@ -1,4 +1,4 @@
-"""The house bot: it estimates its chance of winning, bets when that is good, and calls when the pot pays for it."""
+"""The house bot: it estimates its chance of winning, bets when that is good, and calls on good pot odds."""
 
 from cutcard import Card, Pack
 from cutcard.turns import Action, Answer, Turn
@@ -18,7 +18,7 @@ def sensible_bot(turn: Turn[HoldemPublic]) -> Answer:
     public, call = turn.public, turn.can("call")
     board = [card for card in turn.pile("board") if card]
     bets, cost = public["bets"], (call.min or 0) if call else 0
-    # Chips beyond its own reach are not the bot's to win.
+    # The bot cannot win the part of a bet that it is too short to match.
     pot = public["pot"] - sum(max(0, bet - bets[turn.seat] - turn.chips[turn.seat]) for bet in bets)
     rivals = sum(not public["folded"][seat] for seat in public["players"]) - 1
     chance = _chance_on_board(turn, board) if board else _chance_before_flop(*turn.hand)

@@ -15,7 +15,7 @@ from cutcard_server.games.interface import MOST_CHIPS, Chips, Felt, Game, Option
 from cutcard_server.games.wording import announce
 
 MOST_ACTIONS_LISTED = 200
-"""Deep stacks can raise each other almost for ever, and the list goes out with every turn. It keeps the latest."""
+"""Deep stacks can raise each other almost for ever, and the list is sent with every turn, so only the latest stay."""
 
 _STREET_BY_BOARD: dict[int, Street] = {3: "flop", 4: "turn", 5: "river"}
 
@@ -64,7 +64,7 @@ class Holdem(Game, kw_only=True):
         self._post(felt, forced)
         felt.deal(2, [f"hand:{seat}" for seat in order])
         self.betting.open(felt.chips, forced.last, max(amount for _, _, amount in forced.blinds))
-        self._go_on(felt)
+        self._advance(felt)
 
     def forced_bets(self, players: list[int]) -> Forced:
         options, small, big = self.options, self.rotation.small, self.rotation.big
@@ -79,7 +79,7 @@ class Holdem(Game, kw_only=True):
         betting = self.betting
         for seat, ante in forced.antes.items():
             if posted := betting.put(felt.chips, seat, ante):
-                self._list(felt, seat, "ante", posted)
+                self._log_action(felt, seat, "ante", posted)
         if any(betting.bets):
             felt.announce(f"Antes put {sum(betting.bets)} in the pot")
         if forced.matched_antes:
@@ -88,7 +88,7 @@ class Holdem(Game, kw_only=True):
             betting.dead, betting.bets = sum(betting.bets), [0] * felt.seats
         for seat, name, blind in forced.blinds:
             if posted := betting.put(felt.chips, seat, blind):
-                self._list(felt, seat, name, posted)
+                self._log_action(felt, seat, name, posted)
                 announce(felt, seat, "post", f"the {name.replace('_', ' ')}, {posted}")
 
     def legal(self, felt: Felt) -> list[Legal]:
@@ -105,18 +105,18 @@ class Holdem(Game, kw_only=True):
             self._show_in_turn(felt)
             return
         self.betting.act(felt.chips, action.action, action.amount or 0)
-        self._list(felt, seat, action.action, action.amount or 0)
+        self._log_action(felt, seat, action.action, action.amount or 0)
         if action.action == "fold":
             felt.move(f"hand:{seat}", "muck")
-        self._go_on(felt)
+        self._advance(felt)
 
-    def _list(self, felt: Felt, seat: int, action: str, amount: int = 0) -> None:
+    def _log_action(self, felt: Felt, seat: int, action: str, amount: int = 0) -> None:
         self.actions.append((self.street or "", seat, action, amount))
         del self.actions[:-MOST_ACTIONS_LISTED]
         if amount and not felt.chips[seat]:
             self.all_in.append(seat)
 
-    def _go_on(self, felt: Felt) -> None:
+    def _advance(self, felt: Felt) -> None:
         """Give the next seat its turn, or else end the round of betting."""
         betting = self.betting
         if not betting.waiting:
@@ -176,12 +176,12 @@ class Holdem(Game, kw_only=True):
     def show(self, felt: Felt, seat: int) -> None:
         felt.move(f"hand:{seat}", f"hand:{seat}", up=True)
         self.shown.append(seat)
-        self._list(felt, seat, "show")
+        self._log_action(felt, seat, "show")
 
     def muck(self, felt: Felt, seat: int) -> None:
         felt.move(f"hand:{seat}", "muck")
         self.betting.out.append(seat)
-        self._list(felt, seat, "muck")
+        self._log_action(felt, seat, "muck")
 
     def pay(self, felt: Felt) -> None:
         """Give each pot to the best hand shown for it, and end the hand."""

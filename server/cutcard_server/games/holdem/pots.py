@@ -20,7 +20,7 @@ def pots_of(betting: Betting) -> list[Pot]:
 
 
 def awarded(pots: list[Pot], strengths: Mapping[int, int]) -> list[Pot]:
-    """The pots with their winners for seats. Those with the same winners become one, so odd chips do not pile up."""
+    """The pots, with `seats` set to their winners. Pots with the same winners merge, so odd chips do not pile up."""
     won: list[Pot] = []
     for pot in pots:
         seats = pot["seats"]

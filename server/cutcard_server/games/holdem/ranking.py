@@ -38,7 +38,7 @@ def strength(cards: Sequence[Card]) -> int:
 
 
 def describe(cards: Sequence[Card]) -> tuple[str, list[Card]]:
-    """The name of the best hand among these cards, and its five cards, the most telling first."""
+    """The name of the best hand among these cards, and its five cards, the most significant first."""
     five = max(combinations(cards, 5), key=strength)
     ranks = [card.rank for card in five]
     best = sorted(five, key=lambda card: (ranks.count(card.rank), card.rank), reverse=True)

@@ -12,8 +12,8 @@ from cutcard_server.games.pinochle.tricks import TRICK, beats, card_points, is_t
 PARTNER_POINTS = 100
 """What a bidder counts on from the partner's meld, tricks and four cards."""
 
-# What a run is worth in hope, by how many of its five cards are held, since the partner will pass trumps.
-_RUN_HOPES = {3: 20, 4: 60}
+# The value of an incomplete run, by how many of its five cards are held. The partner may pass the missing trumps.
+_PARTIAL_RUN_POINTS = {3: 20, 4: 60}
 
 
 def sensible(turn: Turn[PinochlePublic]) -> Answer:
@@ -37,7 +37,7 @@ def worth(hand: Sequence[Card], trump: str) -> int:
     """The points that a hand may expect as the bidder's, in meld and in tricks."""
     trumps = [card.rank_str for card in hand if is_trump(card, trump)]
     aces = sum(card.rank_str == "A" for card in hand)
-    hope = _RUN_HOPES.get(len(set(trumps) - {"9"}), 0)
+    hope = _PARTIAL_RUN_POINTS.get(len(set(trumps) - {"9"}), 0)
     return meld_points(melds(hand, trump)) + hope + 15 * len(trumps) + 15 * aces
 
 

@@ -28,7 +28,8 @@ class Connector:
     async def connect(self, timeout_s: float) -> asyncpg.Connection:
         """Each host gets `timeout_s`, and so does each statement on the connection.
 
-        The URL's `connect_timeout` may shorten the first. It lengthens it only at the start, when no lease is at stake.
+        The URL's `connect_timeout` may shorten the wait for a host. It may lengthen that wait only at start-up, when no
+        lease is at stake.
         """
         wait_s: float = self._parameters.connect_timeout_s or timeout_s
         if self._has_connected:
@@ -91,7 +92,7 @@ def cause_of(error: Exception) -> str:
         return "it did not answer in time"
     if isinstance(error, asyncpg.TargetServerAttributeNotMatched):
         return "it is a standby, or read-only"
-    if isinstance(error, asyncpg.InternalClientError):  # What asyncpg raises when the server has just said goodbye.
+    if isinstance(error, asyncpg.InternalClientError):  # What asyncpg raises when the server has just disconnected.
         return "the connection broke"
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"its certificate is not trusted: {error.verify_message}"

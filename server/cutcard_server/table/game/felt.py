@@ -15,7 +15,7 @@ from cutcard_server.table.piles import DECK, MUCK
 from cutcard_server.table.rules import dealing, moving, shuffles
 from cutcard_server.table.state import Table
 
-FACTS_A_TURN = 1_000
+MOST_FACTS_PER_STEP = 1_000
 """A game that makes more events than this from one action is taken to be stuck in a loop."""
 
 
@@ -39,7 +39,7 @@ class TableFelt:
     @button.setter
     def button(self, seat: int) -> None:
         if (seat := self._seat(seat)) != self._table.button:
-            self._do(ButtonMoved(REFEREE, seat))
+            self._record(ButtonMoved(REFEREE, seat))
 
     def cards(self, pile: str) -> list[Card]:
         if pile in (DECK, MUCK):
@@ -52,8 +52,8 @@ class TableFelt:
 
     def shuffle(self, *, gather: bool = True) -> None:
         if gather and not self._table.fresh:
-            self._do(shuffles.gathered(self._table, REFEREE))
-        self._do(shuffles.shuffled(self._table, self._table.piles[DECK], REFEREE, "asked", self._context))
+            self._record(shuffles.gathered(self._table, REFEREE))
+        self._record(shuffles.shuffled(self._table, self._table.piles[DECK], REFEREE, "asked", self._context))
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
         count = values.whole(count)
@@ -65,7 +65,7 @@ class TableFelt:
         faces = [bool(up) and pile != MUCK for pile in targets]
         if self._table.fresh:
             self.shuffle()
-        self._do(*dealing.dealt(self._table, REFEREE, targets, faces, count, packet, self._context, at_end=True))
+        self._record(*dealing.dealt(self._table, REFEREE, targets, faces, count, packet, self._context, at_end=True))
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         source, target, up = values.text(source), values.text(target), bool(up)
@@ -74,12 +74,16 @@ class TableFelt:
         take = list(range(len(held))) if cards is None else self._positions(source, held, cards, source == target, up)
         if take:
             up = up and target not in (DECK, MUCK)
-            self._do(
+            self._record(
                 Moved(REFEREE, False, [moving.card_move_of(table, table.piles, source, target, take, up, "bottom")[0]])
             )
 
     def _positions(self, source: str, held: list[Card], cards: Sequence[Card], turning: bool, up: bool) -> list[int]:
-        """Of two copies, one that is not yet lying that way is turned over. Otherwise the less private one goes."""
+        """Where the named cards lie in the source pile.
+
+        When a card is being turned over, prefer a copy that does not face that way yet. Otherwise prefer the less
+        private copy.
+        """
         table, pile = self._table, self._table.piles.get(source, [])
 
         def preference(position: int) -> tuple[bool, tuple[bool, bool]]:
@@ -100,16 +104,16 @@ class TableFelt:
         text = check_text(values.text(text), "an announcement", "chat_chars", self._context.limits)
         if you is not None:
             you = check_text(values.text(you), "an announcement", "chat_chars", self._context.limits)
-        self._do(Announced(text, None if seat is None else self._seat(seat), you, bool(result)))
+        self._record(Announced(text, None if seat is None else self._seat(seat), you, bool(result)))
 
     def _seat(self, seat: int) -> int:
         if not 0 <= (seat := values.whole(seat)) < self._table.seats:
             raise ValueError("the table has no such seat")
         return seat
 
-    def _do(self, *facts: Fact) -> None:
-        if len(self.facts) >= FACTS_A_TURN:
-            raise RuntimeError(f"more than {FACTS_A_TURN} events came of one action")
+    def _record(self, *facts: Fact) -> None:
+        if len(self.facts) >= MOST_FACTS_PER_STEP:
+            raise RuntimeError(f"more than {MOST_FACTS_PER_STEP} events came of one action")
         for fact in facts:
             self._table.apply(fact)
             self.facts.append(fact)

@@ -16,7 +16,7 @@ class _Occupant(NamedTuple):
 
 
 def readiness(table: Table, play: GameProgress, decided: Iterable[Fact] = ()) -> Readiness:
-    """The answer for `play`, once the people at the table have changed as `decided` says."""
+    """Who is ready in the state `play`, allowing for the arrivals and departures among the `decided` facts."""
     if play.to_act is not None:
         return Readiness()
     options = table.options
@@ -43,7 +43,7 @@ def chips_to_start(options: dict[str, Any], play: GameProgress, seat: int, *, bo
 
 
 def with_readiness(table: Table, decided: list[Fact]) -> list[Fact]:
-    """The same facts, but ending with a state that has the new answer if they change it."""
+    """The same facts. If they change who is ready, the list ends with a `StateChanged` that says so."""
     if table.play is None or not decided:
         return decided
     play = next((fact.play for fact in reversed(decided) if isinstance(fact, StateChanged)), table.play)

@@ -33,11 +33,11 @@ _LEGAL = list[Legal]
 _BOT_COPIES = tuple[_LEGAL, Action, list[int], dict[str, Any]]
 
 
-def opening(table: Table, game: Game, context: Context) -> GameProgress:
-    """The play before the first hand. This runs the game's code, so it belongs inside `guarded`."""
+def initial_progress(table: Table, game: Game, context: Context) -> GameProgress:
+    """The game's state before the first hand. This runs the game's code, so call it inside `guarded`."""
     chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
     play = GameProgress(state=b"", public=b"", stake=0, fewest=values.whole(game.seats[0]), chips=chips)
-    play = _after(play, game, TableFelt(table, chips.copy(), context))
+    play = _progress_after(play, game, TableFelt(table, chips.copy(), context))
     return replace(play, readiness=readiness(table, play))
 
 
@@ -64,7 +64,7 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
         action = checked(action, play.legal)
     except ValueError:  # A stored table may hold bounds with a step of 0.
         return _stopped(table, play, "its rules gave bounds that no amount can meet", "")
-    return _run(table, play, context, lambda game, felt: _take(game, felt, play, action, auto=False))
+    return _run(table, play, context, lambda game, felt: _play_action(game, felt, play, action, auto=False))
 
 
 def _values(data: dict[str, Any]) -> list[object]:
@@ -72,6 +72,7 @@ def _values(data: dict[str, Any]) -> list[object]:
 
 
 def running(table: Table) -> GameProgress:
+    """The progress of the table's game. Refuses if the table has no game, or the game has stopped."""
     if table.play is None:
         raise NotAllowed("this table has no game; create one with game, such as holdem")
     if table.play.stopped:
@@ -104,23 +105,23 @@ def proceed(table: Table, context: Context) -> list[Fact]:
         game.begin(felt, players.copy())
         return replace(play, hand=play.hand + 1, playing=players, rebuys=[])
 
-    def stand_in(game: Game, felt: TableFelt) -> GameProgress:
+    def act_for_seat(game: Game, felt: TableFelt) -> GameProgress:
         assert play.to_act is not None and play.default
         member = table.members.get(play.to_act)
         if member is None or not member.bot:
-            return _take(game, felt, play, play.default, auto=True)
-        rng = Random(context.chance(table, "bot", play.turn)(16))
+            return _play_action(game, felt, play, play.default, auto=True)
+        rng = Random(context.randomness(table, "bot", play.turn)(16))
         turn = turn_of(visibility.view(table, play.to_act), play.to_act, rng)
         assert turn
         # The view shares these with the table, and the bot might change them.
         own = values.exactly((turn.legal, turn.default, turn.chips, turn.options), _BOT_COPIES, 8 * values.STATE_BYTES)
         turn.legal, turn.default, turn.chips, turn.options = own
         try:
-            return _take(game, felt, play, _action(game.bot(turn), play.legal), auto=False)
+            return _play_action(game, felt, play, _action(game.bot(turn), play.legal), auto=False)
         except IllegalAction:
-            return _take(game, felt, play, play.default, auto=True)
+            return _play_action(game, felt, play, play.default, auto=True)
 
-    return with_readiness(table, _run(table, play, context, begin if play.to_act is None else stand_in))
+    return with_readiness(table, _run(table, play, context, begin if play.to_act is None else act_for_seat))
 
 
 def _chips_to_start(table: Table, play: GameProgress, seat: int) -> int:
@@ -128,7 +129,7 @@ def _chips_to_start(table: Table, play: GameProgress, seat: int) -> int:
     return chips_to_start(table.options, play, seat, bot=member.bot) if member else 0
 
 
-def _take(game: Game, felt: TableFelt, play: GameProgress, action: Action, *, auto: bool) -> GameProgress:
+def _play_action(game: Game, felt: TableFelt, play: GameProgress, action: Action, *, auto: bool) -> GameProgress:
     assert play.to_act is not None
     felt.facts.append(Acted(play.to_act, action, auto))
     game.act(felt, replace(action, cards=action.cards and action.cards.copy()))
@@ -146,7 +147,7 @@ def _run(
     def play_step() -> list[Fact]:
         game = msgspec.msgpack.decode(play.state, type=kind)
         felt = TableFelt(table, play.chips.copy(), context)
-        after = _after(replace(step(game, felt), turn=play.turn + 1), game, felt)
+        after = _progress_after(replace(step(game, felt), turn=play.turn + 1), game, felt)
         return [*felt.facts, StateChanged(after)]
 
     try:
@@ -162,7 +163,7 @@ def _stopped(table: Table, play: GameProgress, cause: str, where: str) -> list[F
     return [StateChanged(replace(play, turn=play.turn + 1, to_act=None, legal=[], default=None, stopped=cause))]
 
 
-def _after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
+def _progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
     """The game as it now stands. All that came from its code is checked and copied, as it will be stored and sent."""
     to_act = None if game.to_act is None else values.whole(game.to_act)
     legal = [] if to_act is None else values.exactly(game.legal(felt), _LEGAL)
@@ -173,7 +174,7 @@ def _after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
     default = None
     if legal:
         answer = game.default(felt, legal)
-        legal = values.exactly(legal, _LEGAL)  # The game has had the list in its hands.
+        legal = values.exactly(legal, _LEGAL)  # The game may have changed the list.
         default = _action(answer, legal)
     if to_act is not None and (to_act not in play.playing or not legal):
         raise ValueError("the seat to act must be in the hand, and have something that it may do")

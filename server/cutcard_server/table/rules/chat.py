@@ -1,4 +1,4 @@
-"""The rules for words: `note` and `say`."""
+"""The rules for `note` and `say`."""
 
 from cutcard.commands import Note, Say
 from cutcard.errors import BadMessage, LimitReached

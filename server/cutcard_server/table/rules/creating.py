@@ -60,7 +60,7 @@ def create(code: str, key: bytes, command: commands.Create, context: Context) ->
                 raise BadMessage(f"no hand could begin: players must be at most {seats}, and chips {stake} or more")
             table = _table(code, key, name, command, seats, _choice_of(game.pack()), context)
             table.game, table.options = game_name, options
-            table.play = runner.opening(table, game, context)
+            table.play = runner.initial_progress(table, game, context)
         except Refusal as refusal:
             return _sendable(refusal)
         return table
@@ -78,7 +78,7 @@ def create(code: str, key: bytes, command: commands.Create, context: Context) ->
 
 
 def games() -> list[GameListing]:
-    """The games that can be created here. `create` says what is wrong with any other, to whoever wants it."""
+    """The games that can be created here. A faulty game is left out, and `create` reports its fault."""
     return [listing for name in game_names() if (listing := _listing(name))]
 
 
@@ -128,7 +128,7 @@ def _options(game: Game) -> dict[str, Any]:
 
 
 def _sendable(refusal: Refusal) -> Refusal:
-    """A copy of plain values, since the game may have made the refusal or a part of its message."""
+    """A copy of the refusal made of plain values, since the game may have made the refusal or a part of its message."""
     wait_ms = None if refusal.retry_after_ms is None else values.whole(refusal.retry_after_ms)
     message = values.printable(str(refusal.message), REFUSAL_CHARS)
     return Error(code=values.printable(refusal.code, 40), message=message, retry_after_ms=wait_ms).refusal()

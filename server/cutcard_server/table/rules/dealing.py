@@ -2,7 +2,7 @@
 
 from cutcard.commands import Deal
 from cutcard.errors import BadMessage, NotAllowed, NotEnoughCards
-from cutcard_server.table.context import Context, check_targets, lands_face_up, require_dealer
+from cutcard_server.table.context import Context, check_targets, lands_face_up, require_host_or_button
 from cutcard_server.table.facts import Dealt, DealtPile, Fact
 from cutcard_server.table.piles import DECK, HANDS, HOLDER
 from cutcard_server.table.rules.shuffles import first_shuffle
@@ -12,7 +12,7 @@ from cutcard_server.table.state import Table
 def deal(table: Table, place: int, command: Deal, context: Context) -> list[Fact]:
     if (command.count is None) != command.all:
         raise BadMessage("deal takes either count or all: true")
-    require_dealer(table, place, "deal")
+    require_host_or_button(table, place, "deal")
     if command.to is not None:
         targets = checked_targets(table, command.to, context)
     elif not (targets := [HANDS[seat] for seat in table.seated_from(table.button)]):
@@ -32,7 +32,10 @@ def dealt(
     *,
     at_end: bool = False,
 ) -> list[Fact]:
-    """`count` cards to each pile, or without one all of them. With `at_end`, every pile takes them as a hand does."""
+    """Deal `count` cards to each pile, or the whole deck if `count` is None.
+
+    A hand takes the cards at its end. Any other pile takes them on top, unless `at_end` is set.
+    """
     held = len(table.piles[DECK])
     needed = held if count is None else count * len(targets)
     if not held:

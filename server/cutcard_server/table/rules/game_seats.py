@@ -44,7 +44,7 @@ def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -
 
 
 def before_sitting(table: Table, seat: int) -> list[Fact]:
-    """Make a seat of a game ready for a newcomer, who is to see nothing of the last occupant's hand."""
+    """Make a seat of a game ready for a newcomer, who must see nothing of the last occupant's hand."""
     if table.play is None:
         return []
     others = {
@@ -52,7 +52,7 @@ def before_sitting(table: Table, seat: int) -> list[Fact]:
         "rebuys": [each for each in table.play.rebuys if each != seat],
     }
     play = replace(table.play, **others)
-    if in_hand(table, seat):  # Only a house bot sits down in mid-hand, and it plays the hand on.
+    if in_hand(table, seat):  # Only a house bot sits down during a hand, and it plays the rest of it.
         return [StateChanged(play)]
     card_moves = muck_hand(table, HANDS[seat])
     mucked: list[Fact] = [Moved(REFEREE, False, card_moves)] if card_moves else []

@@ -5,7 +5,7 @@ from collections.abc import Container
 from cutcard import commands
 from cutcard.errors import BadMessage, LimitReached, NotAllowed, TableFull
 from cutcard.limits import FIRST_WATCHER, REFEREE
-from cutcard_server.table.context import Context, check_text, require_dealer
+from cutcard_server.table.context import Context, check_text, require_host_or_button
 from cutcard_server.table.facts import ButtonMoved, Fact, HostChanged, Joined, Left, Returned, WentAway
 from cutcard_server.table.game.readiness import with_readiness
 from cutcard_server.table.game.runner import running
@@ -19,7 +19,7 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context) -> 
     """A new place for the holder of `key`."""
     name = None if command.name is None else check_text(command.name, "the name", "name_chars", context.limits).strip()
     if command.watch:
-        return [*_room_to_watch(table, context), Joined(table.next_watcher, name or "watcher", key)]
+        return [*_evict_watcher_if_full(table, context), Joined(table.next_watcher, name or "watcher", key)]
     seat = _free_seat(table, command.seat, free_seats(table))
     decided: list[Fact] = [*before_sitting(table, seat), Joined(seat, name or f"seat {seat}", key)]
     if table.host is None and not table.referee:
@@ -65,8 +65,8 @@ def bot(table: Table, place: int, command: commands.Bot, context: Context) -> li
     return [*decided, *before_sitting(table, seat), Joined(seat, f"bot {seat}", b"", bot=True)]
 
 
-def _room_to_watch(table: Table, context: Context) -> list[Fact]:
-    """At the limit, the watcher who has been away longest makes way."""
+def _evict_watcher_if_full(table: Table, context: Context) -> list[Fact]:
+    """At the limit of watchers, remove the one who has been away longest."""
     watchers = [member for member in table.members.values() if member.place >= FIRST_WATCHER]
     if len(watchers) < context.limits.watchers:
         return []
@@ -106,13 +106,13 @@ def kick(table: Table, place: int, command: commands.Kick, context: Context) -> 
 
 
 def _left(table: Table, place: int, *, kicked: bool, keep_hand: bool) -> Left:
-    # In a game the referee plays a leaver's hand out.
+    # In a game the cards stay, because the dealer plays the seat's defaults until the hand ends.
     card_moves = [] if keep_hand or place >= REFEREE or table.game else muck_hand(table, HANDS[place])
     return Left(place, table.members[place].name, kicked, card_moves)
 
 
 def button(table: Table, place: int, command: commands.Button, context: Context) -> list[Fact]:
-    require_dealer(table, place, "move the button")
+    require_host_or_button(table, place, "move the button")
     seated = table.seated_from(table.button)
     if not seated:
         raise NotAllowed("nobody is seated to take the button")
@@ -122,7 +122,7 @@ def button(table: Table, place: int, command: commands.Button, context: Context)
 
 
 def presence(table: Table, member: Member, connected: Container[int], context: Context) -> list[Fact]:
-    """What it takes for the table to agree with whether this member has a connection."""
+    """The facts that mark a member as away or returned, if the table is out of step with its connection."""
     if member.place in connected or member.bot:
         return [] if member.away_since is None else with_readiness(table, [Returned(member.place)])
     return with_readiness(table, [WentAway(member.place, context.now)]) if member.away_since is None else []

@@ -27,7 +27,7 @@ def move(table: Table, place: int, command: Move, context: Context) -> list[Fact
     if source in HOLDER and not sees(place, source, False):
         raise NotAllowed(f"only seat {HOLDER[source]} takes from {source}; ask that seat to give you the cards")
     up = lands_face_up(table, target, command.face)
-    random = context.chance(table, "move", table.moves)
+    random = context.randomness(table, "move", table.moves)
     take = _named(table, place, command, up) if command.cards else _counted(table, place, command, random)
 
     first = first_shuffle(table, place, context) if source == DECK else None
@@ -36,7 +36,7 @@ def move(table: Table, place: int, command: Move, context: Context) -> list[Fact
     card_moves = [card_move]
     if command.shuffle and target != DECK:
         face_up = table.up.difference(card_move.was_up).union(card_move.now_up)
-        card_moves += _mix(target, result, face_up, card_move.target_shown, random)
+        card_moves += _shuffle_pile(target, result, face_up, card_move.target_shown, random)
     # The order in which a whole hand leaves is the dealer's choice too, and it matters where it lies face down.
     picked = command.count is not None and command.count < len(piles[source])
     ordered = command.cards is None and len(take) > 1 and not (up or command.shuffle or target in (MUCK, *HOLDER))
@@ -76,9 +76,10 @@ def _counted(table: Table, place: int, command: Move, random: Randomness) -> lis
     count = command.count or len(pile) - kept
     if not 0 < count <= len(pile):
         wanted = f"{count} cannot be taken" if command.count else f"keeping {kept} leaves none to move"
-        raise NotEnoughCards(f"{command.source} has {len(pile)} card{'s' * (len(pile) != 1)}, so {wanted}")
+        held = "1 card" if len(pile) == 1 else f"{len(pile)} cards"
+        raise NotEnoughCards(f"{command.source} has {held}, so {wanted}")
     if command.source in HOLDER:
-        # Even a whole hand leaves in a random order: its own order would tell when each card arrived.
+        # Even a whole hand leaves in a random order: its own order would reveal when each card arrived.
         return [kept + position for position in permutation(len(pile) - kept, random)[:count]]
     take = list(range(kept, kept + count))
     seat = owner(command.source)
@@ -90,7 +91,7 @@ def _counted(table: Table, place: int, command: Move, random: Randomness) -> lis
 def card_move_of(
     table: Table, piles: dict[str, list[int]], source: str, target: str, take: list[int], up: bool, at: End
 ) -> tuple[CardMove, list[int]]:
-    """The shift that moves these cards one at a time, and the target as it will then lie."""
+    """The `CardMove` that takes these cards one at a time, and the target pile as it will lie afterwards."""
     remaining = piles[source].copy()
     cards = lift(remaining, take, len(take))
     result = remaining if source == target else piles.get(target, []).copy()
@@ -104,7 +105,7 @@ def card_move_of(
     return CardMove(source, target, cards, take, put, was_up, cards if up else [], source_shown, target_shown), result
 
 
-def _mix(name: str, pile: list[int], face_up: set[int], shown: int, random: Randomness) -> list[CardMove]:
+def _shuffle_pile(name: str, pile: list[int], face_up: set[int], shown: int, random: Randomness) -> list[CardMove]:
     """Shuffle a pile other than the deck. A hand's face-up and concealed cards each stay among themselves."""
     card_moves = []
     for start, stop in ((0, shown), (shown, len(pile))):

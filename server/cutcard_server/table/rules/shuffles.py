@@ -8,7 +8,7 @@ from cutcard.errors import BadMessage, Conflict, NoSuchCard, NotAllowed
 from cutcard.events import Cause
 from cutcard.fairness.commitment import SECRET_BYTES, cut_order, expand, root_of
 from cutcard.shuffling import Randomness, permutation
-from cutcard_server.table.context import Context, read_cards, require_dealer, require_seat
+from cutcard_server.table.context import Context, read_cards, require_host_or_button, require_seat
 from cutcard_server.table.facts import Commitment, CutGiven, Fact, Gathered, Shuffled, Stacked
 from cutcard_server.table.piles import BUILT_IN, DECK, HOLDER
 from cutcard_server.table.state import Table
@@ -29,7 +29,7 @@ def shuffled(
     """The deck as it lies, in a new order. `after` is a shuffle that the same command has already decided."""
     used = after.next if after else table.commitment
     if used is None:
-        random = context.chance(table, "shuffle", table.shuffles + bool(after))
+        random = context.randomness(table, "shuffle", table.shuffles + bool(after))
         return Shuffled(by, cause, [deck[index] for index in permutation(len(deck), random)])
     cuts = [] if after else sorted(table.cuts.items())
     indexes, held = used.indexes, len(deck)
@@ -54,12 +54,12 @@ def gathered(table: Table, by: int) -> Gathered:
 
 
 def gather(table: Table, place: int, command: commands.Gather, context: Context) -> list[Fact]:
-    require_dealer(table, place, "gather")
+    require_host_or_button(table, place, "gather")
     return [gathered(table, place)]
 
 
 def shuffle(table: Table, place: int, command: commands.Shuffle, context: Context) -> list[Fact]:
-    require_dealer(table, place, "shuffle")
+    require_host_or_button(table, place, "shuffle")
     if command.gather:
         return [gathered(table, place), shuffled(table, list(range(len(table.codes))), place, "asked", context)]
     return [shuffled(table, table.piles[DECK], place, "asked", context)]
@@ -81,7 +81,7 @@ def cut(table: Table, place: int, command: commands.Cut, context: Context) -> li
 def stack(table: Table, place: int, command: commands.Stack, context: Context) -> list[Fact]:
     if not table.practice:
         raise NotAllowed("only a practice table's deck can be stacked; create one with practice: true")
-    require_dealer(table, place, "stack the deck")
+    require_host_or_button(table, place, "stack the deck")
     codes, deck = table.codes, table.piles[DECK]
     wanted = read_cards(command.cards)
     # Naming the card that the deck lacks would let a list that is sure to fail test any guess, unseen by the table.
