@@ -1,6 +1,7 @@
 """Nobody can get a player's hand by making the player seem away: by traffic, a stall, a restart or a full dealer."""
 
 import asyncio
+import socket
 import time
 
 import pytest
@@ -87,3 +88,25 @@ async def test_absence_counts_only_time_in_which_the_player_could_come_back(open
     async with asyncio.timeout(20):
         while (await host.ask("kick", seat=1, keep_hand=True))["type"] != "ok":
             await asyncio.sleep(0.05)
+
+
+async def test_a_seat_that_reads_very_slowly_is_not_dropped(open_venue):
+    limits = {"unread_bytes": 20_000, "ping_s": 1.5, "commands_per_s": 10**6}
+    venue = await open_venue(limits)
+    (host,), slow = await venue.seated(1), socket.socket()
+    slow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    slow.connect(("127.0.0.1", venue.port))
+    player = await venue.wire(sock=slow)
+    await player.ok("join", table=host.table)
+    player.socket.transport.pause_reading()
+
+    async def flood():
+        while True:
+            await host.ok("say", text="x" * 1000)
+
+    flooding = asyncio.create_task(flood())
+    for _ in range(40):  # At most 80 KB a second, where a watcher would need 130.
+        await asyncio.sleep(0.05)
+        slow.recv(4096)
+    flooding.cancel()
+    assert (await metrics(venue.port))["cutcard_slow_readers_dropped_total",] == 0

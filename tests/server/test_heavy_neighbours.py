@@ -184,3 +184,28 @@ async def test_a_lost_connection_counts_against_its_address_until_its_commands_a
             await asyncio.sleep(0.02)
     (room,) = venue.server._dealer.floor.loaded_tables.values()
     assert room.table.seq >= 4
+
+
+async def test_watchers_that_flood_and_do_not_read_hold_up_no_seat(open_venue):
+    venue = await open_venue(NO_RATES | {"unread_bytes": 100_000, "ping_s": 600})
+    (host,), chatter = await venue.seated(1), await venue.wire()
+    await deaf_watchers(venue, host.table, 1)
+    await chatter.ok("join", table=host.table, watch=True)
+    (loaded,) = venue.server._dealer.floor.loaded_tables.values()
+    for _ in range(1000):
+        await chatter.send("say", text="\N{PLAYING CARD ACE OF SPADES}" * 1000)
+        await asyncio.sleep(0)
+        if loaded.account.watcher_backlog > 10_000:
+            break
+    for _ in range(60):  # That puts the watcher far behind.
+        await host.ok("say", text="x" * 1000)
+    assert loaded.account.watcher_backlog > 50_000
+
+
+async def test_a_table_does_not_wait_for_others_at_its_address_that_do_not_read(open_venue):
+    venue = await open_venue({"unread_bytes_per_address": 100_000, "ping_s": 600})
+    (host,), (quiet,) = await venue.seated(1), await venue.seated(1)
+    await fill_notes(host)
+    await deaf_watchers(venue, host.table, 3, looks=100)
+    await until(lambda: venue.server._dealer.floor.accounts.of("127.0.0.1", 0).unread_bytes > 150_000)
+    await play_a_little(quiet)

@@ -98,7 +98,7 @@ async def test_a_flood_is_answered_in_slices_between_which_others_play(venue):
 
 
 async def test_a_client_that_never_reads_is_dropped_and_keeps_its_seat(open_venue):
-    venue = await open_venue({"unread_bytes": 10_000, "command_burst": 10**6, "chat_chars": 60_000})
+    venue = await open_venue({"unread_bytes": 10_000, "ping_s": 3, "command_burst": 10**6, "chat_chars": 60_000})
     host, deaf = await venue.seated(2)
     deaf.socket.transport.pause_reading()
     for _ in range(2000):

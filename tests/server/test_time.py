@@ -53,3 +53,10 @@ async def test_a_stall_does_not_use_up_a_turn(open_venue):
     time.sleep(1.2)
     await asyncio.sleep(0.02)
     await acting.ok("act", action="call")
+
+
+async def test_an_answer_that_was_sent_in_time_goes_before_the_clock(open_venue):
+    venue = await open_venue({"commands_per_s": 1, "command_burst": 10, "chat_chars": 13_000})
+    acting, _ = await at_a_turn(venue, 0.5)
+    await acting.ok("say", text="x" * 13_000)  # Its next command waits most of a second for the disk.
+    await acting.ok("act", action="call")

@@ -89,7 +89,8 @@ class Oracles:
         else:
             require(not any(own), "Secret", "place", place, "was told what seat", play.to_act, "may do:", own)
         require(cards_in(public) <= moment.codes(moment.public), "Secret", "a card never shown is in", public)
-        stored = {name: getattr(play, name) for name in public} | {"public": msgspec.json.decode(play.public)}
+        stored = msgspec.structs.asdict(play.readiness) | {"public": msgspec.json.decode(play.public)}
+        stored |= {name: getattr(play, name) for name in public.keys() - stored.keys()}
         require(public == stored, "Kept", public, "was stored as", stored)
 
     def _act(self, fact, place, event):

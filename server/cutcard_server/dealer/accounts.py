@@ -35,12 +35,14 @@ class Account:
 class TableAccount(Account):
     """One table in memory."""
 
-    __slots__ = ("backlog_bytes", "creator", "stored_by")
+    __slots__ = ("creator", "seat_backlog", "stored_by", "unread_at", "watcher_backlog")
 
     def __init__(self, limits: Limits, now: float) -> None:
         super().__init__(limits, now, TABLE_RATE, TABLE_BURST)
-        self.backlog_bytes = 0
-        """The events that its furthest behind reader has yet to read, among those who are still reading."""
+        self.seat_backlog = self.watcher_backlog = 0
+        """The bytes of events that the slowest seat, and the slowest watcher, have yet to read while still reading."""
+        self.unread_at = float("-inf")
+        """When one of its connections last had a large reply, or output that it had not read."""
         self.creator: AddressAccount | None = None
         self.stored_by: dict[AddressAccount, int] = {}
 
@@ -69,6 +71,9 @@ class AddressAccount(Account):
         """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
         self.blocked_at = float("-inf")
         """When a newcomer from this address was last refused or kept waiting."""
+
+    def block_until(self, when: float) -> None:
+        self.blocked_at = max(self.blocked_at, when)
 
 
 class Accounts:

@@ -92,7 +92,7 @@ class Dealer:
         if address is None:
             self.floor.unable_at = self.now
         else:
-            self.floor.accounts.of(address, self.now).blocked_at = self.now
+            self.floor.accounts.of(address, self.now).block_until(self.now)
 
     def receive(self, session: Session, frame: bytes, text: bool) -> None:
         session.inbox.append((frame, text))
@@ -192,7 +192,9 @@ class Dealer:
             floor.payer, loaded, began = work, work.loaded, timer()
             if isinstance(work, Session):
                 await self._serve(work, began + STEP_S)
-            elif work.loaded.sessions and self._scheduler.must_wait(work, self.now):
+            elif work.loaded.sessions and (
+                work.is_behind_the_seat(self.now) or self._scheduler.must_wait(work, self.now)
+            ):
                 self._scheduler.postpone(work, self.now)
             else:
                 self._turn_timers.fire(work, in_charge=self._in_charge())

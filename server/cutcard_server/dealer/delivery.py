@@ -1,14 +1,15 @@
 """Gives committed frames to their connections, as fast as each one reads them.
 
 Frames for a reader that is behind stay here, where all readers of an event share one copy. How far behind it is goes
-on the accounts of its table and address, and the scheduler holds back whoever would add more. So a client that keeps
-reading is never dropped, whatever others send. Only one that has stopped reading is.
+on the accounts of its table and address, and the scheduler holds back whoever would add more. So a seat that keeps
+reading is never dropped, whatever others send. A watcher holds back only heavy traffic, so it must keep up with play.
 """
 
 import asyncio
 import logging
 from collections import deque
 
+from cutcard.limits import FIRST_WATCHER
 from cutcard.replies import CloseCode
 from cutcard_server.dealer.accounts import TableAccount
 from cutcard_server.dealer.counters import Counters
@@ -21,7 +22,7 @@ POLL_S = 0.02
 """How often a reader that is behind is looked at."""
 
 PROMPT_BYTES = 65_536
-"""A reader is prompt if it takes this much, or all that there is, in a third of `ping_s`."""
+"""A watcher is still reading if it takes this much in a third of `ping_s`. A seat may take anything in twice that."""
 
 SMALL_BYTES = 4_096
 
@@ -36,6 +37,7 @@ class _Backlog:
     __slots__ = (
         "frames",
         "freed",
+        "near_at",
         "prompt_at",
         "prompt_from",
         "queued",
@@ -53,7 +55,8 @@ class _Backlog:
         self.write_ends = [already_written]
         """Where each unfinished write ends. A transport may keep all of a write in memory until its last byte."""
         self.read = self.freed = self.prompt_from = self.replies = self.replies_end = 0
-        self.read_at = self.prompt_at = now
+        self.read_at = self.prompt_at = self.near_at = now
+        """When it last read anything, last read `PROMPT_BYTES`, and was last within `unread_bytes`."""
 
 
 class Delivery:
@@ -125,7 +128,7 @@ class Delivery:
         self._timer = self._soon = None
         self.begin_round()
         for table in self._held_tables:
-            table.backlog_bytes = 0
+            table.seat_backlog = table.watcher_backlog = 0
         self._held_tables.clear()
         for session, backlog in list(self._behind.items()):
             self._update(session, backlog)
@@ -146,10 +149,21 @@ class Delivery:
             return
         if self._timer is None:
             self._timer = loop.call_later(POLL_S, self._poll)
-        limits, now, events = self._context.limits, self._context.now, unread - backlog.replies
-        if now - backlog.prompt_at < limits.ping_s / 3:
-            if session.loaded and events > (table := session.loaded.account).backlog_bytes:
-                table.backlog_bytes = events
+        self._hold_back_or_drop(session, backlog, unread - backlog.replies)
+
+    def _hold_back_or_drop(self, session: Session, backlog: _Backlog, events: int) -> None:
+        limits, now = self._context.limits, self._context.now
+        table, patience_s = session.loaded.account if session.loaded else None, limits.ping_s / 3
+        if table:
+            table.unread_at = now
+        if events <= limits.unread_bytes:
+            backlog.near_at = now
+        if table and session.place < FIRST_WATCHER and now - backlog.read_at < 2 * patience_s:
+            table.seat_backlog = max(table.seat_backlog, events)
+            self._held_tables.add(table)
+        elif now - min(backlog.prompt_at, backlog.near_at) < patience_s:
+            if table:
+                table.watcher_backlog = max(table.watcher_backlog, events)
                 self._held_tables.add(table)
         elif events > limits.unread_bytes:
             self._drop(session, "unread_bytes")
@@ -187,4 +201,6 @@ class Delivery:
         reason = f"this client has stopped reading; the limit {limit} is {getattr(self._context.limits, limit)}"
         log.warning("dropped a connection from %s: %s", session.address, reason)
         self._counters.slow_readers += 1
+        # It may not learn of this at once, so its absence counts only from later.
+        session.address_account.block_until(self._context.now + self._context.limits.ping_s)
         self.close(session, CloseCode.RESUME, reason)

@@ -15,7 +15,7 @@ from cutcard.replies import CloseCode, Error, Ok
 from cutcard_server.dealer import journal, retention
 from cutcard_server.dealer.accounts import Accounts
 from cutcard_server.dealer.counters import Counters
-from cutcard_server.dealer.delivery import Delivery
+from cutcard_server.dealer.delivery import SMALL_BYTES, Delivery
 from cutcard_server.dealer.framing import framed
 from cutcard_server.dealer.session import LoadedTable, Session, Timer
 from cutcard_server.dealer.table_memory import MEASURE_BYTES, TableMemory
@@ -287,6 +287,8 @@ class Floor:
     def send_asked_for(self, session: Session, frame: bytes) -> None:
         """Queue a frame that the session itself asked for. Until it has read it, its next commands may wait."""
         session.unread_reply_bytes += len(frame)
+        if len(frame) > SMALL_BYTES and session.loaded:
+            session.loaded.account.unread_at = self.context.now
         self.send(session, frame)
 
     def answer(self, session: Session, command: Command | None, reply: Ok | Error) -> None:

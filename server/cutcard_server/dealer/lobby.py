@@ -9,7 +9,7 @@ import msgspec
 
 from cutcard import commands
 from cutcard.errors import BadMessage, BadToken, LimitReached, NoSuchTable, NotAllowed, NotSeated, Refusal, quoted
-from cutcard.limits import FIRST_WATCHER
+from cutcard.limits import FIRST_WATCHER, Limits
 from cutcard.links import CODE_LENGTH, CODE_LETTERS, table_code
 from cutcard.replies import CloseCode, Listing, Ok
 from cutcard.view import seat_of
@@ -134,7 +134,7 @@ class Lobby:
             store = await self._floor.store()
             loaded, member = await self._viewer(session, command)
             page = history.RecordPage(store, loaded.table, member, command.after, session.codec)
-            async with aclosing(_long_read(session, page.read())) as steps:
+            async with aclosing(_long_read(session, page.read(), self._context.limits)) as steps:
                 async for waiting in steps:
                     yield waiting
             reply = page.reply(command.id)
@@ -172,7 +172,9 @@ class Lobby:
             require_free(session)
         if past.lacks(loaded.table):
             store = await floor.store()  # Looking the token up has just committed, so the room stays as it is.
-            async with aclosing(_long_read(session, past.read(store, loaded.table, member, loaded.table.seq))) as steps:
+            async with aclosing(
+                _long_read(session, past.read(store, loaded.table, member, loaded.table.seq), self._context.limits)
+            ) as steps:
                 async for waiting in steps:
                     yield waiting
             # Others may have been served meanwhile. What they added is little, and is read without a break.
@@ -288,10 +290,10 @@ class Lobby:
         return refusal
 
 
-async def _long_read(session: Session, steps: AsyncGenerator[None, None]) -> Job:
-    """Take the steps, once the session's address has few enough such reads under way."""
+async def _long_read(session: Session, steps: AsyncGenerator[None, None], limits: Limits) -> Job:
+    """Take the steps, once the session's address has few enough such reads under way, and reads its output."""
     address = session.address_account
-    while address.long_reads >= LONG_READS_PER_ADDRESS:
+    while address.long_reads >= LONG_READS_PER_ADDRESS or address.unread_bytes > limits.unread_bytes_per_address:
         yield True
     address.long_reads += 1
     try:

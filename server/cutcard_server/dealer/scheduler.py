@@ -25,6 +25,8 @@ MUCH_BUSIER = 8
 REPLY_BYTES = 65_536
 """A connection's next command waits while more of its replies than this are unread."""
 
+UNREAD_LATELY_S = 0.25
+
 _WITHIN, _OVER, _FAR_OVER = range(3)
 
 
@@ -62,7 +64,7 @@ class Scheduler:
         self._ready.pop(work, None)
         self._waiting[work] = None
         if work.loaded is None:  # It may be a player who is trying to come back.
-            work.address_account.blocked_at = now
+            work.address_account.block_until(now)
 
     def begin_batch(self, now: float) -> None:
         self._spent_s = 0
@@ -108,11 +110,20 @@ class Scheduler:
         own, address, limits = work.account, work.address_account, self._limits
         if (own.disk.left < 0 and own.disk.refill(now) < 0) or work.unread_reply_bytes > REPLY_BYTES:
             return True
-        worst = _WITHIN
-        if address.disk.left < 0 or address.unread_bytes:
-            worst = max(_disk_level(address.disk, now), _level(address.unread_bytes, limits.unread_bytes_per_address))
-        if work.loaded and ((table := work.loaded.account).disk.left < 0 or table.backlog_bytes):
-            worst = max(worst, _disk_level(table.disk, now), _level(table.backlog_bytes, limits.unread_bytes / 4))
+        worst, table = _WITHIN, work.loaded.account if work.loaded else None
+        if address.disk.left < 0:
+            worst = _disk_level(address.disk, now)
+        # A table whose own connections read everything does not wait for others at its address that do not.
+        if address.unread_bytes and (table is None or now - table.unread_at < UNREAD_LATELY_S):
+            worst = max(worst, _level(address.unread_bytes, limits.unread_bytes_per_address))
+        if table and (table.disk.left < 0 or table.seat_backlog or table.watcher_backlog):
+            if work.watches and max(table.seat_backlog, table.watcher_backlog) > limits.unread_bytes / 16:
+                return True
+            # Anyone can watch, so watchers can neither use up what the seats may do nor hold up ordinary play.
+            disk = _disk_level(table.disk, now)
+            watchers = min(_OVER, _level(table.watcher_backlog, limits.unread_bytes / 4))
+            seats = _level(table.seat_backlog, limits.unread_bytes / 4)
+            worst = max(worst, disk if work.watches else min(_OVER, disk), watchers, seats)
         if worst == _OVER:
             return own.busy_s > LIGHT_S or own.disk.refill(now) < own.disk.burst / 2
         return worst == _FAR_OVER

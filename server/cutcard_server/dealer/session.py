@@ -5,7 +5,7 @@ from typing import Protocol
 
 from cutcard.codecs import Codec
 from cutcard.commands import Command
-from cutcard.limits import Limits
+from cutcard.limits import FIRST_WATCHER, Limits
 from cutcard_server.dealer.accounts import Account, AddressAccount, TableAccount
 from cutcard_server.dealer.rate_limit import TokenBucket
 from cutcard_server.table.receipts import Receipts
@@ -103,6 +103,10 @@ class Session:
         self.leave_receipt: Receipts | None = None
         """After `leave`, its receipt, since the place that would have kept it is gone."""
 
+    @property
+    def watches(self) -> bool:
+        return self.loaded is not None and self.place >= FIRST_WATCHER and self.place != self.loaded.table.host
+
 
 class LoadedTable:
     """A table in memory, with the sessions at it and its position in the journal."""
@@ -154,9 +158,10 @@ class LoadedTable:
 class Timer:
     """A game's next step that no command asks for, while it waits for its turn. An address at the table pays."""
 
-    __slots__ = ("account", "address_account", "loaded")
+    __slots__ = ("account", "address_account", "loaded", "waits_for", "waits_until")
 
     unread_reply_bytes = 0
+    watches = False
 
     def __init__(self, loaded: LoadedTable, limits: Limits, now: float) -> None:
         host = loaded.table.host
@@ -164,3 +169,14 @@ class Timer:
         self.loaded = loaded
         self.account = Account(limits, now)
         self.address_account = payer.address_account
+        to_act = loaded.table.play.to_act if loaded.table.play else None
+        seat = None if to_act is None else loaded.sessions.get(to_act)
+        self.waits_for = (seat, seat.answered + len(seat.inbox) + bool(seat.job)) if seat else None
+        self.waits_until = now + limits.grace_s
+
+    def is_behind_the_seat(self, now: float) -> bool:
+        """Whether the seat to act sent something in time that is still unanswered. That goes first, within reason."""
+        if self.waits_for is None or now >= self.waits_until:
+            return False
+        seat, sent = self.waits_for
+        return seat.answered < sent and not seat.closed

@@ -23,6 +23,7 @@ from cutcard_server.dealer.session import WINDOW_BYTES
 from cutcard_server.network import http_routes
 from cutcard_server.network.admission import Admission, ConnectionRejected, client_of
 from cutcard_server.network.open_connections import OpenConnections
+from cutcard_server.network.paced_writer import PacedWriter
 
 SLICE_BYTES = 2_048
 """How much of one connection's input is parsed before the others get a turn."""
@@ -34,7 +35,7 @@ LARGE_BYTES = 4_096
 INBOX_FRAMES = 64
 """A connection is not read while this many of its frames, or a large message's worth, wait for the dealer."""
 
-KERNEL_UNSENT_BYTES = 131_072
+KERNEL_UNSENT_BYTES = 32_768
 """Unsent output that the kernel may hold. With its default of megabytes, a slow reader would look like a dead one."""
 
 CONTROL_BYTES = 4_096
@@ -93,6 +94,7 @@ class Connection(asyncio.BufferedProtocol):
         "_transport",
         "_waits_for_dealer",
         "_websocket",
+        "_writer",
     )
 
     def __init__(
@@ -117,6 +119,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._writer = PacedWriter(self._transport)
         self._peer: str = (transport.get_extra_info("peername") or ("",))[0]
         self._set_timer(self._loop.call_later(self._dealer.limits.handshake_s, self._too_slow))
         self._connections.add(self)
@@ -341,15 +344,19 @@ class Connection(asyncio.BufferedProtocol):
         elif now - self._pinged >= ping_s:
             self._drop()
 
+    def pause_writing(self) -> None:
+        self._writer.pause()
+
     def resume_writing(self) -> None:
+        self._writer.resume()
         self._heard = self._loop.time()  # It is reading, though a ping may still be behind what it has to read.
 
     def send(self, frames: bytes) -> None:
         if not self._ending and not self._transport.is_closing():
-            self._transport.write(frames)
+            self._writer.write(frames)
 
     def buffered(self) -> int:
-        return 0 if self._lost else self._transport.get_write_buffer_size()
+        return 0 if self._lost else self._writer.buffered()
 
     def writable(self) -> bool:
         return self.buffered() < WINDOW_BYTES
@@ -389,6 +396,7 @@ class Connection(asyncio.BufferedProtocol):
             self._drop()
             return
         self._hang_up()
+        self._writer.flush()
         self._set_timer(self._loop.call_later(LINGER_S, self._transport.abort))
         if not self._transport.can_write_eof():
             self._transport.close()
