@@ -7,11 +7,12 @@ from contextlib import asynccontextmanager
 
 from cutcard.limits import Limits
 from cutcard.replies import CloseCode
-from cutcard_server.cluster import Node
+from cutcard_server.cluster import Lease, Node
 from cutcard_server.dealer import Dealer
 from cutcard_server.network.addresses import origins_for_friends
 from cutcard_server.network.admission import Admission
 from cutcard_server.network.connection import Connection
+from cutcard_server.network.framing import framed
 from cutcard_server.network.http_routes import HttpRoutes
 from cutcard_server.network.open_connections import OpenConnections
 from cutcard_server.store import MemoryStore, SharedStore, Store
@@ -19,7 +20,8 @@ from cutcard_server.store import MemoryStore, SharedStore, Store
 BACKLOG = 4096
 """Connections that may wait to be accepted, as they all do at once after a restart."""
 
-GOODBYE_S = 0.5
+CLOSE_S = 0.5
+"""How long clients have to read the close frame when the dealer stops."""
 
 
 class Server:
@@ -59,8 +61,10 @@ async def serve(
     With a store that nodes share, the others reach this one at `peer_host` and `peer_port`.
     """
     limits = limits or Limits()
-    node = Node(store, limits, create_key=create_key) if isinstance(store, SharedStore) else None
-    dealer = node or Dealer(store or MemoryStore(), limits, create_key=create_key)
+    shared = store if isinstance(store, SharedStore) else None
+    lease = Lease(shared) if shared else None
+    dealer = Dealer(store or MemoryStore(), limits, framed, ownership=lease, create_key=create_key)
+    node = Node(dealer, shared) if shared else None
     admission = Admission(limits, origins, proxies)
     connections = OpenConnections()
     routes = HttpRoutes(dealer, admission, connections)
@@ -74,7 +78,7 @@ async def serve(
     )
     routes.origins = origins_for_friends([each.getsockname()[:2] for each in listener.sockets], tls=bool(tls))
     running = asyncio.create_task(dealer.run())
-    pinging = asyncio.create_task(connections.call(limits.ping_s / 3))
+    pinging = asyncio.create_task(connections.keep_alive(limits.ping_s / 3))
     shown = f"[{host}]" if ":" in host else host
     url = f"{'wss' if tls else 'ws'}://{shown}:{listener.sockets[0].getsockname()[1]}"
     try:
@@ -90,14 +94,14 @@ async def serve(
         finally:
             if node:
                 await node.deregister()
-            await _say_goodbye(connections)
+            await _close_all(connections)
 
 
-async def _say_goodbye(connections: OpenConnections) -> None:
+async def _close_all(connections: OpenConnections) -> None:
     for connection in connections:
         connection.close(CloseCode.RESUME, "the dealer is stopping; resume when it is back")
     loop = asyncio.get_running_loop()
-    deadline = loop.time() + GOODBYE_S
+    deadline = loop.time() + CLOSE_S
     while connections and loop.time() < deadline:
         await asyncio.sleep(0.005)
     for connection in connections:

@@ -161,7 +161,7 @@ def record_unlike_what_was_sent(patch):
 
     lying = SimpleNamespace(events_for=visibility.events_for)
     bend(patch, lying, "events_for", bent)
-    patch.setattr("cutcard_server.dealer.floor.visibility", lying)
+    patch.setattr("cutcard_server.dealer.outbox.visibility", lying)
 
 
 def card_burnt_in_a_note(patch):
@@ -256,8 +256,8 @@ async def test_an_undo_that_showed_nothing_is_no_excuse_to_shuffle(venue, monkey
 
 async def break_off(venue, table):
     """End the table's connection from the dealer's side, and wait until it is back."""
-    room = venue.server._dealer.floor.loaded_tables[table.code]
-    room.sessions[table.place].transport.close(1012, "resume")
+    loaded = venue.server._dealer.tables.by_code[table.code]
+    loaded.sessions[table.place].transport.close(1012, "resume")
     view = table.view
     await table.until(lambda: table.view is not view)
     await table.look()
@@ -266,14 +266,14 @@ async def break_off(venue, table):
 @pytest.fixture
 def only_fresh_views(monkeypatch):
     missed = history.Missed
-    monkeypatch.setattr(history, "Missed", lambda after, codec, limits: missed(None, codec, limits))
+    monkeypatch.setattr(history, "Missed", lambda after, *others: missed(None, *others))
 
 
 @pytest.mark.parametrize(("cheats", "statuses"), [(False, ["verified"]), (True, ["failed", "verified"])])
 async def test_a_root_changed_behind_a_broken_connection_is_caught(venue, only_fresh_views, cheats, statuses):
     (host,) = await venue.tables(1)
     if cheats:
-        table = venue.server._dealer.floor.loaded_tables[host.code].table
+        table = venue.server._dealer.tables.by_code[host.code].table
         table.commitment, table.cuts = shuffles.commit(52, os.urandom), {}
     await break_off(venue, host)
     await host.look()

@@ -17,9 +17,9 @@ NONCE_BYTES = 32
 class Caller:
     def __init__(self):
         self.messages, self.ended = [], False
-        self.heard = self.messages.append
+        self.message_received = self.messages.append
 
-    def broke(self):
+    def link_broken(self):
         self.ended = True
 
 

@@ -148,7 +148,9 @@ async def test_an_untraced_card_is_unchecked_though_its_twin_is_proved():
 async def test_a_stand_in_proves_nothing_of_the_hand_that_it_found():
     game = dealt()
     found = hand(game, 2)
-    game.floor.apply_and_journal(game.loaded, membership.presence(game.table, game.table.members[2], (), game.context))
+    game.transaction.apply_and_journal(
+        game.loaded, membership.presence(game.table, game.table.members[2], (), game.context)
+    )
     game.do(0, Kick, seat=2, keep_hand=True)
     game.join()
     verdict = await verdict_of(game, 2)

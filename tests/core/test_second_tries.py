@@ -15,7 +15,7 @@ from tests.support.rounds import Game, judged
 
 def begin(game):
     game.cut()
-    game.floor.apply_and_journal(game.loaded, runner.proceed(game.table, game.context))
+    game.transaction.apply_and_journal(game.loaded, runner.proceed(game.table, game.context))
     game.cut()
 
 
@@ -29,13 +29,13 @@ def shuffle_again(game):
     """The seats' cuts are waited for, so that none is missing from the verdict."""
     game.cut()
     table = game.table
-    game.floor.apply_and_journal(
+    game.transaction.apply_and_journal(
         game.loaded, [shuffles.shuffled(table, table.piles["deck"], REFEREE, "asked", game.context)]
     )
 
 
 def gather(game):
-    game.floor.apply_and_journal(game.loaded, [shuffles.gathered(game.table, REFEREE)])
+    game.transaction.apply_and_journal(game.loaded, [shuffles.gathered(game.table, REFEREE)])
 
 
 async def first_round(steps, name="holdem"):

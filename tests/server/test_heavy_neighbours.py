@@ -46,7 +46,7 @@ async def test_an_address_that_reads_nothing_is_held_to_its_share_and_then_dropp
     await quiet.ok("create", name="bo")
     await fill_notes(host)
     await deaf_watchers(venue, host.table, 30, looks=100, **from_address(1))
-    account, most = venue.server._dealer.floor.accounts.of("192.0.2.1", 0), 0
+    account, most = venue.server._dealer.meter.accounts.of("192.0.2.1", 0), 0
     async with asyncio.timeout(20):
         while not (await metrics(venue.port))["cutcard_slow_readers_dropped_total",]:
             await play_a_little(quiet, 1)
@@ -61,7 +61,7 @@ async def test_a_quiet_table_is_served_between_the_commands_of_a_heavy_one(venue
         await heavy.send("undo")
     await heavy.reply()
     await play_a_little(quiet, 2)
-    assert max(room.table.seq for room in venue.server._dealer.floor.loaded_tables.values()) < 32
+    assert max(loaded.table.seq for loaded in venue.server._dealer.tables.by_code.values()) < 32
     assert {(await heavy.reply())["type"] for _ in range(31)} == {"ok"}
 
 
@@ -76,7 +76,7 @@ async def test_others_play_during_a_long_read(open_venue, short_turns, read):
     end, reader = (await heavy.ok("gather"))["seq"], await venue.wire()
     after = end - 1 if read == "record" else 0
     reading = asyncio.create_task(reader.ok(read, table=heavy.table, token=heavy.token, after=after))
-    while not (reading.done() or venue.server._dealer.floor.accounts.of("127.0.0.1", 0).long_reads):
+    while not (reading.done() or venue.server._dealer.meter.accounts.of("127.0.0.1", 0).long_reads):
         await asyncio.sleep(0)
     await play_a_little(quiet, 2)
     assert not reading.done()
@@ -132,7 +132,7 @@ async def test_one_address_cannot_fill_the_store_with_tables(open_venue):
     await (await venue.wire(**from_address(2))).ok("create", name="bo")
     for wire in hogs[:2]:
         await wire.ok("leave")
-    await until(lambda: len(venue.server._dealer.floor.loaded_tables) == 4)
+    await until(lambda: len(venue.server._dealer.tables.by_code) == 4)
     await hogs[5].ok("create", name="ada")
 
 
@@ -143,7 +143,7 @@ async def test_an_address_keeps_only_so_many_large_tables_in_memory_and_loses_no
         hosts += await venue.seated(1)
         await fill_notes(hosts[-1], count=64 - 8 * len(hosts))
     assert (await hosts[0].closed())[0] == 1012
-    assert venue.server._dealer.floor.accounts.of("127.0.0.1", 0).table_bytes <= 700_000
+    assert venue.server._dealer.meter.accounts.of("127.0.0.1", 0).table_bytes <= 700_000
     await play_a_little(ordinary)
     assert len((await (await venue.wire()).ok("join", token=hosts[0].token))["view"]["notes"]) == 56
 
@@ -152,9 +152,9 @@ async def test_house_bots_without_pauses_are_charged_to_their_table_and_address(
     (host,) = await venue.seated(1, game="holdem", watch=True, options={"pause_s": 0, "bot_s": 0, "top_up": True})
     for _ in range(2):
         await host.ok("bot")
-    (room,) = venue.server._dealer.floor.loaded_tables.values()
-    await until(lambda: room.account.busy_s > 2 * scheduler.LIGHT_S)
-    assert venue.server._dealer.floor.accounts.of("127.0.0.1", 0).busy_s >= room.account.busy_s
+    (loaded,) = venue.server._dealer.tables.by_code.values()
+    await until(lambda: loaded.account.busy_s > 2 * scheduler.LIGHT_S)
+    assert venue.server._dealer.meter.accounts.of("127.0.0.1", 0).busy_s >= loaded.account.busy_s
 
 
 async def test_only_so_many_of_an_address_hold_a_large_message_at_once(venue, monkeypatch):
@@ -182,8 +182,8 @@ async def test_a_lost_connection_counts_against_its_address_until_its_commands_a
     async with asyncio.timeout(20):
         while (await fetch(venue.port, "/healthz"))[0] != 200:
             await asyncio.sleep(0.02)
-    (room,) = venue.server._dealer.floor.loaded_tables.values()
-    assert room.table.seq >= 4
+    (loaded,) = venue.server._dealer.tables.by_code.values()
+    assert loaded.table.seq >= 4
 
 
 async def test_watchers_that_flood_and_do_not_read_hold_up_no_seat(open_venue):
@@ -191,7 +191,7 @@ async def test_watchers_that_flood_and_do_not_read_hold_up_no_seat(open_venue):
     (host,), chatter = await venue.seated(1), await venue.wire()
     await deaf_watchers(venue, host.table, 1)
     await chatter.ok("join", table=host.table, watch=True)
-    (loaded,) = venue.server._dealer.floor.loaded_tables.values()
+    (loaded,) = venue.server._dealer.tables.by_code.values()
     for _ in range(1000):
         await chatter.send("say", text="\N{PLAYING CARD ACE OF SPADES}" * 1000)
         await asyncio.sleep(0)
@@ -207,5 +207,5 @@ async def test_a_table_does_not_wait_for_others_at_its_address_that_do_not_read(
     (host,), (quiet,) = await venue.seated(1), await venue.seated(1)
     await fill_notes(host)
     await deaf_watchers(venue, host.table, 3, looks=100)
-    await until(lambda: venue.server._dealer.floor.accounts.of("127.0.0.1", 0).unread_bytes > 150_000)
+    await until(lambda: venue.server._dealer.meter.accounts.of("127.0.0.1", 0).unread_bytes > 150_000)
     await play_a_little(quiet)

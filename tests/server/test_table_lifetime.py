@@ -13,8 +13,8 @@ FAST = {"commands_per_s": 10**6, "command_burst": 10**6, "creates_per_min": 10**
 DAY_S = 86_400
 
 
-def rooms(venue):
-    return venue.server._dealer.floor.loaded_tables
+def loaded_tables(venue):
+    return venue.server._dealer.tables.by_code
 
 
 async def eventually(condition):
@@ -44,9 +44,9 @@ async def test_a_table_is_loaded_on_first_use_from_its_last_snapshot(open_venue,
     await venue.restart()
     wire = await venue.wire()
     await wire.ok("tables")
-    assert (rooms(venue), read) == ({}, [])
+    assert (loaded_tables(venue), read) == ({}, [])
     assert (await wire.ok("join", token=ada.token))["view"]["notes"] == {"count": 4 * journal.SNAPSHOT_ENTRIES + 9}
-    assert list(rooms(venue)) == [ada.table]
+    assert list(loaded_tables(venue)) == [ada.table]
     assert len(read) == 10
 
 
@@ -58,7 +58,7 @@ async def test_abandoned_tables_leave_memory_and_the_list_and_come_back_whole(op
     hand = await gone[0].hand()
     for wire in gone:
         wire.drop()
-    await eventually(lambda: list(rooms(venue)) == [stays.table])
+    await eventually(lambda: list(loaded_tables(venue)) == [stays.table])
     assert (await stays.ok("tables"))["tables"] == []
     gc.collect()
     codes = {wire.table for wire in gone}
@@ -73,7 +73,7 @@ async def test_a_table_that_everyone_has_left_is_deleted_once_idle(open_venue):
     venue = await open_venue({"idle_s": 0.05, "tables": 1})
     (ada,) = await venue.seated(1)
     await ada.ok("leave")
-    await eventually(lambda: not rooms(venue))
+    await eventually(lambda: not loaded_tables(venue))
     await ada.refused("no_such_table", "join", table=ada.table)
     await ada.ok("create", name="ada")
 
@@ -91,7 +91,7 @@ async def test_a_table_is_deleted_after_keep_days_unless_somebody_is_at_it(open_
         go_to(day)
         (wires[day],) = await venue.seated(1)
         wires[day].drop()
-        await eventually(lambda: len(rooms(venue)) == 1)
+        await eventually(lambda: len(loaded_tables(venue)) == 1)
     assert await venue.store.count() == 3
 
     go_to(31)

@@ -66,9 +66,9 @@ async def the_stored_table_is_the_table(top):
     for _ in range(5):
         top.play(STEPS // 5)
         for snapshot in (False, True):
-            recovered, _, replayed, _ = await journal.recover(await top.stored(snapshot=snapshot), CODE)
+            recovered, position = await journal.recover(await top.stored(snapshot=snapshot), CODE)
             assert recovered == top.table
-        assert replayed == 0
+        assert position.entries_since_snapshot == 0
 
 
 async def undo_puts_back_what_was_there(top):

@@ -34,9 +34,9 @@ async def test_after_a_restart_the_seat_to_act_has_the_time_that_it_is_told(venu
 @pytest.mark.parametrize("step_s", [YEAR_S, -YEAR_S])
 async def test_a_step_of_the_wall_clock_neither_fires_nor_freezes_timers(open_venue, step_s):
     venue = await open_venue({"idle_s": 0.05})
-    (unused,), rooms = await venue.seated(1), venue.server._dealer.floor.loaded_tables
+    (unused,), loaded_tables = await venue.seated(1), venue.server._dealer.tables.by_code
     unused.drop()
-    await until(lambda: not rooms)
+    await until(lambda: not loaded_tables)
     (patient, away), (hurried, _) = await at_a_turn(venue, 600), await at_a_turn(venue, 0.3)
     away.drop()
     venue.server._dealer.clock.wall = lambda: time.time() + step_s

@@ -181,14 +181,14 @@ class Oracles:
 
     def at_rest(self, dealer, settled, tables):
         """After each step. `settled` says that the dealer has nothing in hand that it has yet to commit."""
-        for code, room in dealer.floor.loaded_tables.items() if dealer else ():
+        for code, loaded in dealer.tables.by_code.items() if dealer else ():
             if settled:
                 moments = self.ledger.tables[code]
-                held = room.table.seq, room.table.piles, room.table.play
+                held = loaded.table.seq, loaded.table.piles, loaded.table.play
                 kept = len(moments) - 1, moments[-1].piles, moments[-1].play
                 require(held == kept, "Kept", "the dealer has", held, "and the store", kept)
             else:
-                require_whole(room.table.piles, room.codes, "the dealer")
+                require_whole(loaded.table.piles, loaded.codes, "the dealer")
         for table, key in tables.items():
             self._piles(table.code, table.place, table.seq, table.view.piles)
             state, moment = table.view.state, self._moment(table.code, table.seq)

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from cutcard_server.dealer import dealer
-from cutcard_server.dealer.floor import Floor
+from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.scheduler import Scheduler
 from cutcard_server.table import visibility
 from cutcard_server.table.game import runner
@@ -67,12 +66,12 @@ def caught(promise, kind="free", how=""):
 
 
 def test_it_catches_frames_that_leave_before_their_commit(monkeypatch):
-    monkeypatch.setattr(Floor, "send", lambda floor, session, frame: session.transport.send(frame))
+    monkeypatch.setattr(Outbox, "send", lambda outbox, session, frame: session.transport.send(frame))
     caught("Kept")
 
 
 def test_it_catches_a_dealer_without_the_retry_check(monkeypatch):
-    monkeypatch.setattr(dealer, "repeated", lambda session, command: None)
+    monkeypatch.setattr("cutcard_server.dealer.commands.first_reply", lambda session, command: None)
     caught("Once")
 
 

@@ -92,23 +92,28 @@ class Umpire:
         waited = _now() - self._turn_began[code]
         require(waited >= seconds - SLACK_S, "Orderly", code, "went on after", waited, "s of", seconds)
 
-    def at_rest(self, floor, settled):
+    def at_rest(self, dealer, settled):
         """What is the dealer's to do is done in time. A table that was empty, or is read again, waits anew."""
         now, waiting = _now(), {}
-        for code, room in floor.loaded_tables.items():
-            table = room.table
-            if table.play and room.sessions and not floor.failing and (wait := _dealers_wait_s(room)) is not None:
+        for code, loaded in dealer.tables.by_code.items():
+            table = loaded.table
+            if (
+                table.play
+                and loaded.sessions
+                and not dealer.transaction.store_is_failing
+                and (wait := _dealers_wait_s(loaded)) is not None
+            ):
                 was, turn, since = self._waiting.get(code, (None, None, None))
                 since = since if was is table and turn == (table.play.turn, wait) else now
                 waiting[code] = table, (table.play.turn, wait), since
                 if not settled:
                     continue
-                late = now - max(since, room.loaded_at + RECONNECT_S) - wait
+                late = now - max(since, loaded.loaded_at + RECONNECT_S) - wait
                 require(late < RETRY_S + SLACK_S, "Moving", code, "has stalled in", table.play)
                 # Talk at the table would soon make up for a clock that nobody set, and so hide it.
-                set_in_time = room.due is not None and room.due > now - SLACK_S
+                set_in_time = loaded.due is not None and loaded.due > now - SLACK_S
                 require(
-                    set_in_time or room in floor.timers_dirty, "Moving", code, "has no clock running in", table.play
+                    set_in_time or loaded in dealer.timers.dirty, "Moving", code, "has no clock running in", table.play
                 )
         self._waiting = waiting
 
@@ -117,9 +122,9 @@ def _pause_s(play, options):
     return options["pause_s"] if play.hand else min(options["pause_s"], FIRST_PAUSE_S)
 
 
-def _dealers_wait_s(room):
+def _dealers_wait_s(loaded):
     """How long the dealer may wait before it goes on by itself, or None if it is for people to act."""
-    play, members, options = room.table.play, room.table.members, room.table.options
+    play, members, options = loaded.table.play, loaded.table.members, loaded.table.options
     if play.to_act is not None:
         person = play.to_act in members and not members[play.to_act].bot
         return options["clock_s"] or None if person else options["bot_s"]
@@ -127,7 +132,7 @@ def _dealers_wait_s(room):
         seat
         for seat, chips in enumerate(play.chips)
         if seat in members and seat not in play.sitting_out
-        if members[seat].bot or (seat in room.sessions and members[seat].away_since is None)
+        if members[seat].bot or (seat in loaded.sessions and members[seat].away_since is None)
         if members[seat].bot or chips >= play.stake or options["top_up"] or seat in play.rebuys
     ]
     return _pause_s(play, options) if len(ready) >= play.fewest else None

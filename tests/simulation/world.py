@@ -14,7 +14,8 @@ from zlib import crc32
 from cutcard.limits import Limits
 from cutcard_client import Unreachable
 from cutcard_server.dealer import Dealer, journal
-from cutcard_server.dealer.session import LoadedTable
+from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.network.framing import framed
 from cutcard_server.store import MemoryStore, SqliteStore
 from tests.simulation.faulty_store import Crash, FaultyStore
 from tests.simulation.ledger import Broken, Ledger, require
@@ -122,7 +123,7 @@ class World:
         with self.watching():
             self.oracles.at_rest(self.dealer, not self._store.busy, self.tables)
             if self.dealer:
-                self.umpire.at_rest(self.dealer.floor, not self._store.busy)
+                self.umpire.at_rest(self.dealer, not self._store.busy)
         if self.steps >= self._steps_wanted and not self.ending:
             self.ending = True
             self._start(self._wind_down())
@@ -154,7 +155,9 @@ class World:
             store = memory or SqliteStore(self._folder)
             self._store = FaultyStore(self, store)
             clock = asyncio.get_running_loop().time
-            self.dealer = Dealer(self._store, self.limits, clock=clock, monotonic=clock, random=self.rng.randbytes)
+            self.dealer = Dealer(
+                self._store, self.limits, framed, clock=clock, monotonic=clock, random=self.rng.randbytes
+            )
             self.umpire.restarted()
             try:
                 with suppress(Crash):
@@ -173,9 +176,9 @@ class World:
                 self.rng.choice(self.connections).drop()
             if self.strikes("everyone away"):
                 self.open_hours.clear()
-                loaded = set(self.dealer.floor.loaded_tables) if (dealer := self.dealer) else set()
+                loaded = set(self.dealer.tables.by_code) if (dealer := self.dealer) else set()
                 await asyncio.sleep(3 * self.limits.idle_s)
-                self.tally["evicted"] += len(loaded - set(dealer.floor.loaded_tables)) if dealer else 0
+                self.tally["evicted"] += len(loaded - set(dealer.tables.by_code)) if dealer else 0
                 self.open_hours.set()
 
     async def _wind_down(self):
@@ -205,8 +208,8 @@ def simulate(seed, steps):
             patch("os.urandom", rng.randbytes),
             patch("random.uniform", rng.uniform),
             patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
-            # A set of rooms would otherwise be walked in the order of their addresses in memory.
-            patch.object(LoadedTable, "__hash__", lambda room: crc32(room.table.code.encode())),
+            # A set of loaded_tables would otherwise be walked in the order of their addresses in memory.
+            patch.object(LoadedTable, "__hash__", lambda loaded: crc32(loaded.table.code.encode())),
             patch.object(journal, "SNAPSHOT_ENTRIES", rng.choice([3, 16, 50])),
             patch.object(log, "handlers", [_Faults(world)]),
             patch.object(log, "propagate", False),

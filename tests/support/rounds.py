@@ -8,7 +8,8 @@ from cutcard import codecs, commands
 from cutcard.errors import Refusal
 from cutcard.fairness.checker import check_record
 from cutcard.limits import Limits
-from cutcard_server.dealer.floor import Floor
+from cutcard_server.dealer import Dealer
+from cutcard_server.network.framing import framed
 from cutcard_server.store.memory import MemoryStore
 from cutcard_server.table.context import Context
 from cutcard_server.table.rules import creating, dispatch, membership
@@ -36,21 +37,24 @@ class Game:
     def __init__(self, seed, seats=3, limits=None, **create):
         self.rng = random.Random(seed)
         self.context = Context(Limits(grace_s=0, **limits or {}), self.rng.randbytes)
-        self.floor = Floor(MemoryStore(), self.context)
+        self.store = MemoryStore()
+        self.transaction = Dealer(self.store, self.context.limits, framed).transaction
         command = commands.Create(name="ada", seats=seats, **create)
-        self.loaded = self.floor.open(creating.create("AAAAAAAA", b"ada", command, self.context))
+        self.loaded = self.transaction.add_table(creating.create("AAAAAAAA", b"ada", command, self.context))
         self.table = self.loaded.table
         for _ in range(1, seats):
             self.join()
 
     def join(self, **fields):
         key = self.rng.randbytes(8)
-        self.floor.apply_and_journal(
+        self.transaction.apply_and_journal(
             self.loaded, membership.join(self.table, key, commands.Join(**fields), self.context)
         )
 
     def do(self, place, kind, **fields):
-        self.floor.apply_and_journal(self.loaded, dispatch.decide(self.table, place, kind(**fields), self.context))
+        self.transaction.apply_and_journal(
+            self.loaded, dispatch.decide(self.table, place, kind(**fields), self.context)
+        )
 
     def cut(self):
         for seat in set(self.table.seated_from(0)) - set(self.table.cuts):
@@ -84,7 +88,9 @@ class Game:
             face = rng.choice([None, "up", "down"])
             self.do(table.host, commands.Deal, to=to, packet=rng.randint(1, 2), face=face, **amount)
         elif luck < 0.34 and seat > 1:
-            self.floor.apply_and_journal(self.loaded, membership.presence(table, table.members[seat], (), self.context))
+            self.transaction.apply_and_journal(
+                self.loaded, membership.presence(table, table.members[seat], (), self.context)
+            )
             self.do(table.host, commands.Kick, seat=seat, keep_hand=rng.random() < 0.5)
             self.join()
         elif luck < 0.345:
@@ -106,7 +112,8 @@ class Game:
         self.do(seat, commands.Move, source=source, to=to, face=face, at=at, shuffle=shuffle, **which)
 
     async def page(self, place, after=None):
-        store, member = await self.floor.store(), self.table.members.get(place)
+        await self.transaction.commit()
+        store, member = self.store, self.table.members.get(place)
         return json.loads(codecs.JSON.encode(await read_page(store, self.table, member, after)))
 
     async def record(self, place, after=None):

@@ -99,7 +99,7 @@ async def test_a_hand_changed_behind_a_reload_is_caught(page):
     await host.ok("deal", count=2)
     await page.send("look")
     await page.js(RELOAD)
-    piles = page.venue.server._dealer.floor.loaded_tables[host.table].table.piles
+    piles = page.venue.server._dealer.tables.by_code[host.table].table.piles
     piles["hand:1"][0], piles["deck"][0] = piles["deck"][0], piles["hand:1"][0]
     await page.sit("join", token=page.place["token"])
     assert await page.statuses() == ["failed"]
@@ -164,7 +164,7 @@ async def test_a_turn_has_a_due_time_that_a_reload_keeps(page):
     await page.send("bot")
     await page.js("await ada.until(() => ada.session.view.state.to_act === 0)")
     assert 500_000 < await page.js(left) <= 600_000
-    page.venue.server._dealer.floor.loaded_tables[page.place["table"]].due -= 300
+    page.venue.server._dealer.tables.by_code[page.place["table"]].due -= 300
     await page.sit("join", token=page.place["token"])
     assert 200_000 < await page.js(left) <= 300_000
     await page.send("act", action="fold")

@@ -73,11 +73,11 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(list[Message]).decode
 
 
-class End(Protocol):
+class LinkUser(Protocol):
     """Whatever uses a link."""
 
-    def heard(self, message: Message) -> None: ...
-    def broke(self) -> None: ...
+    def message_received(self, message: Message) -> None: ...
+    def link_broken(self) -> None: ...
 
 
 class PeerLink(asyncio.Protocol):
@@ -87,9 +87,9 @@ class PeerLink(asyncio.Protocol):
     beat too seldom for this one.
     """
 
-    def __init__(self, end: End, secret: bytes, address: str, patience_s: float, *, dialing: bool) -> None:
+    def __init__(self, user: LinkUser, secret: bytes, address: str, timeout_s: float, *, dialing: bool) -> None:
         """`address` is that of the node which was dialed, so that a proof is of no use at any other."""
-        self._end, self._secret, self._address, self._dialing = end, secret, address.encode(), dialing
+        self._user, self._secret, self._address, self._dialing = user, secret, address.encode(), dialing
         self._loop = asyncio.get_running_loop()
         self._transport: asyncio.Transport | None = None
         self._nonce, self._their_nonce = os.urandom(_NONCE), b""
@@ -97,7 +97,7 @@ class PeerLink(asyncio.Protocol):
         self._input = bytearray()
         self._output: list[Message] = []
         self._output_bytes = 0
-        self._beat_s, self._silent_beats = patience_s / _SILENT_BEATS, 0
+        self._beat_s, self._silent_beats = timeout_s / _SILENT_BEATS, 0
         self._timer = self._loop.call_later(self._beat_s, self._beat)
 
     @property
@@ -120,7 +120,7 @@ class PeerLink(asyncio.Protocol):
             self._timer.cancel()
             if self._transport:
                 self._transport.abort()
-            self._end.broke()
+            self._user.link_broken()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -134,7 +134,7 @@ class PeerLink(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._input += data
-        if not self.proved and not self._greet():
+        if not self.proved and not self._authenticate():
             return
         self._silent_beats = 0
         while len(self._input) >= 4 and not self._broken:
@@ -152,9 +152,9 @@ class PeerLink(asyncio.Protocol):
             if length and not batch and self._transport:
                 self._transport.write(bytes(4))
             for message in batch:
-                self._end.heard(message)
+                self._user.message_received(message)
 
-    def _greet(self) -> bool:
+    def _authenticate(self) -> bool:
         assert self._transport
         if not self._their_nonce and len(self._input) >= _NONCE:
             self._their_nonce = bytes(self._input[:_NONCE])

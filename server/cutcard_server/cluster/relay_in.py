@@ -68,13 +68,13 @@ class InboundClient:
 class InboundClients:
     """The clients that one other node relays here."""
 
-    def __init__(self, dealer: Dealer, links: set[PeerLink], secret: bytes, address: str, patience_s: float) -> None:
+    def __init__(self, dealer: Dealer, links: set[PeerLink], secret: bytes, address: str, timeout_s: float) -> None:
         self._dealer, self._links = dealer, links
         self._sessions: dict[int, Session] = {}
-        self.link = PeerLink(self, secret, address, patience_s, dialing=False)
+        self.link = PeerLink(self, secret, address, timeout_s, dialing=False)
         links.add(self.link)
 
-    def heard(self, message: Message) -> None:
+    def message_received(self, message: Message) -> None:
         if isinstance(message, CommandFrame):
             if session := self._sessions.get(message.route):
                 self._dealer.receive(session, message.frame, message.text)
@@ -82,7 +82,7 @@ class InboundClients:
             if (session := self._sessions.get(message.route)) and isinstance(session.transport, InboundClient):
                 session.transport.delivered = message.size
         elif isinstance(message, Opened):
-            client = InboundClient(self.link, message, self._dealer.floor.delivery)
+            client = InboundClient(self.link, message, self._dealer.delivery)
             client.session = self._dealer.connect(
                 client, message.address, BY_SUBPROTOCOL.get(message.subprotocol or "")
             )
@@ -91,7 +91,7 @@ class InboundClients:
         elif session := self._sessions.pop(message.route, None):
             self._dealer.disconnect(session)
 
-    def broke(self) -> None:
+    def link_broken(self) -> None:
         self._links.discard(self.link)
         for session in self._sessions.values():
             self._dealer.disconnect(session)

@@ -1,13 +1,12 @@
 """The relaying node's end of a link. It resends nothing: when a link breaks, its clients are told to resume."""
 
 import asyncio
-from collections.abc import Callable
 from itertools import count
 
 from cutcard.replies import CloseCode
 from cutcard_server.cluster.peer_link import Closed, Declined, Delivered, Message, Opened, PeerLink, ReplyFrames
-from cutcard_server.dealer import Session
-from cutcard_server.dealer.delivery import POLL_S, Delivery
+from cutcard_server.dealer import Dealer, Session
+from cutcard_server.dealer.delivery import POLL_S
 
 
 class Route:
@@ -17,43 +16,43 @@ class Route:
         "acknowledge_to",
         "acknowledged",
         "answered",
-        "asked",
         "client",
         "number",
         "peer",
         "received",
         "seated",
+        "sent",
     )
 
     def __init__(self, client: "OutboundClient", peer: "Peer", number: int) -> None:
         self.client, self.peer, self.number = client, peer, number
-        self.asked = self.answered = 0
+        self.sent = self.answered = 0
         self.seated = False
         self.received = self.acknowledge_to = self.acknowledged = 0
         """Bytes of frames for the client: all so far, those that the owner asked about, and those reported."""
 
 
 class OutboundClient:
-    """A client that has business at other nodes.
+    """A client of this node whose commands are relayed to other nodes.
 
     Replies must keep the order of their commands. So a command that may go another way than the one before it waits
     in the inbox, with all that follow, until those before it are answered.
     """
 
-    __slots__ = ("home", "last", "routes", "session", "unanswered_bytes")
+    __slots__ = ("home", "last_lookup", "routes", "session", "unanswered_bytes")
 
     def __init__(self, session: Session) -> None:
         self.session = session
         self.routes: dict[str, Route] = {}
         self.home: Route | None = None
         """Where its table commands go."""
-        self.last = b"", False
+        self.last_lookup = b"", False
         """The last relayed command that finds a table: its frame, and whether that is text."""
         self.unanswered_bytes = 0
 
     @property
-    def waiting(self) -> bool:
-        return any(route.asked > route.answered for route in self.routes.values())
+    def has_unanswered(self) -> bool:
+        return any(route.sent > route.answered for route in self.routes.values())
 
     def drop(self, route: Route) -> None:
         del self.routes[route.peer.address]
@@ -63,29 +62,15 @@ class OutboundClient:
 
 
 class Peer:
-    """Another node, and the routes that lead to it.
+    """Another node, and the routes that lead to it. It is in `peers` for as long as its link is up."""
 
-    `on_answered` hears when a blocked client's frames can go on, and `on_unreached` if the node never answers.
-    """
-
-    def __init__(
-        self,
-        peers: dict[str, "Peer"],
-        address: str,
-        secret: bytes,
-        patience_s: float,
-        delivery: Delivery,
-        on_answered: Callable[[Session], None],
-        on_unreached: Callable[[str], None],
-    ) -> None:
-        self._peers, self.address = peers, address
-        self._on_answered, self._on_unreached = on_answered, on_unreached
-        self._delivery = delivery
+    def __init__(self, dealer: Dealer, peers: dict[str, "Peer"], address: str, secret: bytes, timeout_s: float) -> None:
+        self._dealer, self._delivery, self._peers, self.address = dealer, dealer.delivery, peers, address
         self._to_acknowledge: set[Route] = set()
         self._acknowledging: asyncio.TimerHandle | None = None
         self._numbers = count()
         self.routes: dict[int, Route] = {}
-        self.link = PeerLink(self, secret, address, patience_s, dialing=True)
+        self.link = PeerLink(self, secret, address, timeout_s, dialing=True)
         self._dialing = asyncio.create_task(self._dial())
         peers[address] = self
 
@@ -96,14 +81,14 @@ class Peer:
         except OSError:
             self.link.abort()
 
-    def open(self, client: OutboundClient) -> Route:
+    def open_route(self, client: OutboundClient) -> Route:
         session, number = client.session, next(self._numbers)
         route = self.routes[number] = client.routes[self.address] = Route(client, self, number)
         subprotocol = None if session.any_codec else session.codec.subprotocol
         self.link.send(Opened(number, session.address, subprotocol, acknowledges=True))
         return route
 
-    def heard(self, message: Message) -> None:
+    def message_received(self, message: Message) -> None:
         if (route := self.routes.get(message.route)) is None:
             return
         client = route.client
@@ -115,14 +100,14 @@ class Peer:
             if message.acknowledge:
                 route.acknowledge_to = route.received
                 self._acknowledge(route)
-            if not client.waiting:
+            if not client.has_unanswered:
                 client.unanswered_bytes = 0
-                self._on_answered(client.session)
+                self._resume(client.session)
         elif isinstance(message, Declined):
-            route.asked -= 1
-            client.session.tried += (self.address,)
-            client.session.inbox.insert(0, client.last)
-            self._on_answered(client.session)
+            route.sent -= 1
+            client.session.tried_nodes += (self.address,)
+            client.session.inbox.insert(0, client.last_lookup)
+            self._resume(client.session)
         elif isinstance(message, Closed):
             self._close(client.session, message.code, message.reason)
 
@@ -143,16 +128,21 @@ class Peer:
             if route.number in self.routes:
                 self._acknowledge(route)
 
+    def _resume(self, session: Session) -> None:
+        if session.waits_for_relay:
+            session.waits_for_relay = False
+            self._dealer.schedule(session)
+
     def _close(self, session: Session, code: int, reason: str) -> None:
         self._delivery.close(session, code, reason)
-        self._on_answered(session)
+        self._resume(session)
 
-    def broke(self) -> None:
+    def link_broken(self) -> None:
         del self._peers[self.address]
         self._dialing.cancel()
         if not self.link.proved:
-            self._on_unreached(self.address)
+            self._dealer.errors.add(f"cannot reach the node at {self.address}; if it is running, check its --peer-host")
         for route in list(self.routes.values()):
             route.client.drop(route)
-            if route.seated or route.asked > route.answered:
+            if route.seated or route.sent > route.answered:
                 self._close(route.client.session, CloseCode.RESUME, "the table's node does not answer; resume")

@@ -1,6 +1,6 @@
-"""The dealer: frames in, a commit, frames out. It knows sessions and a store, and no sockets."""
+"""The dealer: messages in, a commit, messages out. It knows sessions and a store, and nothing of sockets."""
 
 from cutcard_server.dealer.dealer import Dealer
-from cutcard_server.dealer.session import Session, Transport
+from cutcard_server.dealer.session import WINDOW_BYTES, Session, Transport
 
-__all__ = ["Dealer", "Session", "Transport"]
+__all__ = ["WINDOW_BYTES", "Dealer", "Session", "Transport"]

@@ -13,6 +13,7 @@ from cutcard.limits import FIRST_WATCHER
 from cutcard.replies import CloseCode
 from cutcard_server.dealer.accounts import TableAccount
 from cutcard_server.dealer.counters import Counters
+from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.session import WINDOW_BYTES, Session
 from cutcard_server.table.context import Context
 
@@ -75,7 +76,7 @@ class Delivery:
 
     def send(self, session: Session, frames: list[bytes]) -> None:
         """Deliver these frames, which include every reply that has been queued for the session."""
-        if session.ended:
+        if not session.state.connected:
             session.unread_reply_bytes = 0
             return
         backlog, size = self._behind.get(session), sum(map(len, frames))
@@ -110,7 +111,7 @@ class Delivery:
         if backlog := self._behind.get(session):
             self._write(session, backlog)
         self.forget(session)
-        session.closed = True
+        session.change(Change.CLOSE)
         session.transport.close(code, reason)
 
     def forget(self, session: Session) -> None:

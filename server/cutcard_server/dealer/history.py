@@ -15,7 +15,7 @@ from cutcard.limits import Limits
 from cutcard.records import End, Proof, Start
 from cutcard.replies import Ok
 from cutcard_server.dealer import journal
-from cutcard_server.dealer.framing import framed
+from cutcard_server.dealer.session import Framer
 from cutcard_server.store import Damaged, Store
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.openings import Openings
@@ -28,10 +28,10 @@ PAGE_BYTES = 128 * 1024
 class Missed:
     """The events that a member missed after a seq. `frames` is None if they cannot all be sent."""
 
-    def __init__(self, after: int | None, codec: Codec, limits: Limits) -> None:
+    def __init__(self, after: int | None, codec: Codec, frame: Framer, limits: Limits) -> None:
         self.frames: list[bytes] | None = None if after is None else []
         self._seq, self._codec, self._limits = after or 0, codec, limits
-        self._size = 0
+        self._frame, self._size = frame, 0
 
     def lacks(self, table: Table) -> bool:
         """Whether `read` has anything to do."""
@@ -48,9 +48,8 @@ class Missed:
         try:
             async with aclosing(journal.facts_between(store, table.code, self._seq, until)) as past:
                 async for seq, fact in past:
-                    self.frames.append(
-                        framed(visibility.event_for_viewer(fact, seq, table.codes, member.place), self._codec)
-                    )
+                    event = visibility.event_for_viewer(fact, seq, table.codes, member.place)
+                    self.frames.append(self._frame(event, self._codec))
                     self._seq, self._size = seq, self._size + len(self.frames[-1])
                     if self._size > self._limits.unread_bytes // 2:
                         self.frames = None

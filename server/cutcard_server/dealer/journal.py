@@ -50,8 +50,21 @@ def _decode_with_checksum(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T
         raise Damaged("a table's stored bytes are of a kind that this cutcard cannot read") from None
 
 
-async def recover(store: Store, code: str) -> tuple[Table, int, int, int] | None:
-    """The table as last committed, the part of its last entry, and the entries and bytes since its snapshot."""
+class Position(msgspec.Struct):
+    """Where a table's journal ends. `part` counts the entries at the table's seq: a cut adds one, and no event."""
+
+    part: int = 0
+    entries_since_snapshot: int = 0
+    bytes_since_snapshot: int = 0
+    snapshot_bytes: int = 0
+
+    @property
+    def snapshot_is_due(self) -> bool:
+        return self.entries_since_snapshot >= SNAPSHOT_ENTRIES or self.bytes_since_snapshot >= SNAPSHOT_BYTES
+
+
+async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
+    """The table as last committed: its last snapshot, with the entries after that applied."""
     if (snapshot := await store.snapshot(code)) is None:
         return None
     table, part, count, size = _decode_with_checksum(snapshot[2], _TABLE), snapshot[1], 0, 0
@@ -66,7 +79,7 @@ async def recover(store: Store, code: str) -> tuple[Table, int, int, int] | None
                 table.remember(entry.receipt)
             part, size = next_part, size + len(data)
         count += len(rows)
-    return table, part, count, size
+    return table, Position(part, count, size, len(snapshot[2]))
 
 
 async def table_at(store: Store, code: str, seq: int) -> Table:

@@ -1,15 +1,18 @@
-"""What time alone does: presence, the host handed on, idle tables out of memory and old ones deleted."""
+"""What time alone changes: who is marked present, who hosts, which tables stay in memory and which are deleted."""
 
 from contextlib import suppress
 
 from cutcard.limits import Limits
 from cutcard_server.dealer import journal
-from cutcard_server.dealer.accounts import DAY_S
+from cutcard_server.dealer.accounts import DAY_S, Accounts
 from cutcard_server.dealer.clock import Clock
-from cutcard_server.dealer.floor import Floor
-from cutcard_server.dealer.lobby import Lobby
-from cutcard_server.dealer.session import Job, LoadedTable
-from cutcard_server.store import Damaged, Elsewhere
+from cutcard_server.dealer.ownership import Ownership
+from cutcard_server.dealer.session import Job
+from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.table_finder import TableFinder
+from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.store import Damaged, Elsewhere, Store
+from cutcard_server.table.context import Context
 from cutcard_server.table.rules import membership
 
 RECONNECT_S = 5
@@ -20,101 +23,110 @@ DELETED_A_SWEEP = 200
 
 
 def interval_s(limits: Limits) -> float:
-    """How often `Maintenance.tick` is to run."""
+    """How often maintenance is to run."""
     return min(0.5, limits.grace_s / 4, limits.idle_s / 4)
 
 
 class Maintenance:
     """Its work is a job in small steps. Others may be served between any two, so each step checks again."""
 
-    def __init__(self, floor: Floor, reception: Lobby, clock: Clock) -> None:
-        self._floor = floor
-        self._lobby = reception
-        self._clock = clock
-        self._context = floor.context
-        self._sweep_s = min(SWEEP_S, floor.context.limits.idle_s)
-        self._sweep_at = self._context.now + self._sweep_s
+    def __init__(
+        self,
+        store: Store,
+        ownership: Ownership,
+        transaction: Transaction,
+        finder: TableFinder,
+        accounts: Accounts,
+        context: Context,
+        clock: Clock,
+    ) -> None:
+        self._store, self._ownership, self._transaction, self._finder = store, ownership, transaction, finder
+        self._accounts, self._context, self._clock = accounts, context, clock
+        self._tables = transaction.tables
+        self._sweep_s = min(SWEEP_S, context.limits.idle_s)
+        self._sweep_at = context.now + self._sweep_s
+        self._dirty: set[LoadedTable] = set()
+        """The tables at which time alone may change something."""
+        self._to_delete: dict[str, None] = {}
+        self._tables.on_people_change = self._people_changed
 
-    async def tick(self) -> Job:
-        floor = self._floor
-        for loaded in list(floor.needs_maintenance):
-            while loaded in floor.needs_maintenance and self._settle(loaded):
+    def _people_changed(self, loaded: LoadedTable) -> None:
+        self._dirty.add(loaded)
+        self._to_delete.pop(loaded.table.code, None)
+
+    async def run_and_commit(self) -> Job:
+        """One pass. It commits where a step needs the store to be up to date."""
+        for loaded in list(self._dirty):
+            while self._tables.holds(loaded) and self._update_people(loaded):
                 yield False
+            if self._is_idle(loaded) and self._transaction.has_changed(loaded):
+                await self._transaction.commit()
+            if self._is_idle(loaded):
+                self._transaction.evict(loaded)
+            if not self._tables.holds(loaded):
+                self._dirty.discard(loaded)
             yield False
-        for loaded in list(floor.needs_maintenance):
-            if self._is_idle(loaded):
-                await floor.commit_changes_to(loaded)
-            if self._is_idle(loaded):
-                floor.evict(loaded)
-                yield False
         if self._context.now >= self._sweep_at:
-            async for waiting in self._sweep():
+            async for waiting in self._sweep_and_commit():
                 yield waiting
 
     def _is_idle(self, loaded: LoadedTable) -> bool:
-        empty = loaded in self._floor.needs_maintenance and not loaded.sessions
+        empty = self._tables.holds(loaded) and not loaded.sessions
         return empty and self._context.now - loaded.vacated_at >= self._context.limits.idle_s
 
-    def _settle(self, loaded: LoadedTable) -> bool:
-        """Make one change to who is present or who hosts. Returns False if none was needed."""
-        floor, context, table = self._floor, self._context, loaded.table
-        patient = context.now - loaded.loaded_at < min(RECONNECT_S, context.limits.grace_s)
-        members = (each for each in table.members.values() if each.place in loaded.sessions or not patient)
-        changes = (membership.presence(table, member, loaded.sessions, context) for member in members)
-        if change := next(filter(None, changes), None) or membership.succession(table, loaded.sessions, context):
-            floor.apply_and_journal(loaded, change)
-            return not floor.failing
-        if loaded.sessions and not patient and (table.host is None or table.host in loaded.sessions):
-            floor.needs_maintenance.discard(loaded)
+    def _update_people(self, loaded: LoadedTable) -> bool:
+        """Make one change to who is present or who hosts. Returns whether to look for another."""
+        context, table, sessions = self._context, loaded.table, loaded.sessions
+        just_loaded = context.now - loaded.loaded_at < min(RECONNECT_S, context.limits.grace_s)
+        members = (each for each in table.members.values() if each.place in sessions or not just_loaded)
+        changes = (membership.presence(table, member, sessions, context) for member in members)
+        if change := next(filter(None, changes), None) or membership.succession(table, sessions, context):
+            self._transaction.apply_and_journal(loaded, change)
+            return not self._transaction.store_is_failing
+        if sessions and not just_loaded and (table.host is None or table.host in sessions):
+            self._dirty.discard(loaded)
         return False
 
-    async def _sweep(self) -> Job:
-        floor, now = self._floor, self._context.now
+    async def _sweep_and_commit(self) -> Job:
+        now, transaction = self._context.now, self._transaction
         self._sweep_at = now + self._sweep_s
-        floor.recount()  # Other nodes may have made tables too.
-        self._lobby.creates.forget_idle_addresses(now)
-        self._lobby.failures.forget_idle_addresses(now)
-        for _ in floor.accounts.fade(now):
+        self._tables.forget_count()  # Other nodes may have made tables too.
+        self._finder.forget_idle_addresses()
+        for _ in self._accounts.fade(now):
             yield False
         # A table that was listed when the server stopped stays so until it has been loaded and found idle.
-        for listing in await self._lobby.listings():
-            await floor.commit()
+        await transaction.commit()
+        for listing in await self._finder.listings():
+            await transaction.commit()
             with suppress(Damaged, Elsewhere):
-                await floor.loaded(listing.table)
+                await self._tables.load(listing.table)
             yield False
-        store = await floor.store()
+
+        await transaction.commit()
         unused_since = self._clock.earliest_wall() - self._context.limits.keep_days * DAY_S
-        old = await store.untouched(unused_since, DELETED_A_SWEEP)
-        floor.loaded_lately = set(floor.loaded_tables.keys() & old)
+        old = await self._store.untouched(unused_since, DELETED_A_SWEEP)
+        self._to_delete = dict.fromkeys(code for code in old if code not in self._tables.by_code)
         for code in old:
-            with suppress(Elsewhere):
-                async for waiting in self._delete(code):
-                    yield waiting
-            if code in floor.loaded_tables:
-                floor.touch(floor.loaded_tables[code])
-        floor.loaded_lately = None
+            if code in self._to_delete:
+                with suppress(Elsewhere):
+                    async for waiting in self._delete_and_commit(code):
+                        yield waiting
+            if code in self._tables.by_code:
+                transaction.writer.touch(self._tables.by_code[code])
         if len(old) == DELETED_A_SWEEP:
-            self._sweep_at = now  # There are more, so the next tick goes on.
+            self._sweep_at = now  # There are more, so the next pass goes on.
 
-    async def _delete(self, code: str) -> Job:
-        """Delete a table's history piece by piece and then the table, unless somebody uses it meanwhile."""
-        floor = self._floor
-
-        def in_use() -> bool:
-            return code in (floor.loaded_lately or ())
-
-        if in_use():
-            return
-        store = await floor.store()
-        await floor.claim(code)
+    async def _delete_and_commit(self, code: str) -> Job:
+        """Delete a table's history piece by piece and then the table, unless somebody loads it meanwhile."""
+        await self._ownership.claim(code)
         marks = []
         with suppress(Damaged):
-            marks = await journal.marks(store, code)
+            marks = await journal.marks(self._store, code)
         for mark in marks:
-            floor.trim(code, mark.seq)
-            await floor.commit()
+            self._transaction.writer.writes.trims[code] = mark.seq
+            await self._transaction.commit()
             yield False
-            if in_use():
+            if code not in self._to_delete:
                 return
-        floor.delete(code)
+        self._transaction.delete(code)
         yield False

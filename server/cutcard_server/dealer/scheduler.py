@@ -6,9 +6,10 @@ from typing import TypeAlias
 from cutcard.limits import Limits
 from cutcard_server.dealer.accounts import Account
 from cutcard_server.dealer.rate_limit import TokenBucket
-from cutcard_server.dealer.session import Session, Timer
+from cutcard_server.dealer.session import Session
+from cutcard_server.dealer.turn_timers import DueTimer
 
-Work: TypeAlias = Session | Timer
+Work: TypeAlias = Session | DueTimer
 
 BATCH_S = 0.010
 """After this much work the dealer commits, and lets the event loop read the sockets."""

@@ -1,10 +1,15 @@
 """The memory that loaded tables take, by the address that loaded or last enlarged each one."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from cutcard_server.dealer.accounts import AddressAccount
-from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.table.size import approximate_bytes
+
+if TYPE_CHECKING:
+    from cutcard_server.dealer.table_cache import LoadedTable
 
 MEASURE_BYTES = 8_192
 """A table is measured again after this much has been added to its journal."""

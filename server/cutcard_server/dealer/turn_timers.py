@@ -1,98 +1,125 @@
-"""When a game goes on by itself: the pause before a hand, a house bot's turn, and the turn clock.
+"""When a game goes on by itself: after the pause before a hand, on a house bot's turn, and when a turn's time is up.
 
-No time is stored. A clock starts when its turn is first seen here, and runs only while someone is connected, so
-after a restart the seat to act has its whole time again.
+No time is stored. A timer starts when its turn is first seen here, and runs only while someone is connected. So after
+a restart the seat to act has its whole time again.
 """
 
 import heapq
 from itertools import count
 
 from cutcard.errors import Unavailable
-from cutcard_server.dealer.floor import Floor
+from cutcard.limits import Limits
+from cutcard_server.dealer.accounts import Account
 from cutcard_server.dealer.maintenance import RECONNECT_S
-from cutcard_server.dealer.session import LoadedTable, Timer
+from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.table.context import Context
 from cutcard_server.table.game import runner
 
 RETRY_S = 1
 """The least wait while the store fails, or the game is not installed."""
 
 
-class TurnTimers:
-    """The next due time of each room with a game."""
+class DueTimer:
+    """A game's next step, while it waits in the scheduler. The host's address pays, or else another at the table."""
 
-    def __init__(self, floor: Floor) -> None:
-        self._floor = floor
-        self._due: list[tuple[float, int, LoadedTable]] = []
-        self._tickets = count()
+    __slots__ = ("_seat", "_seat_commands", "_waits_until", "account", "address_account", "loaded")
+
+    unread_reply_bytes = 0
+    watches = False
+
+    def __init__(self, loaded: LoadedTable, limits: Limits, now: float) -> None:
+        sessions, table = loaded.sessions, loaded.table
+        payer = sessions[table.host] if table.host in sessions else next(iter(sessions.values()))
+        self.loaded = loaded
+        self.account = Account(limits, now)
+        self.address_account = payer.address_account
+        to_act = table.play.to_act if table.play else None
+        self._seat = seat = None if to_act is None else sessions.get(to_act)
+        self._seat_commands = seat.answered + len(seat.inbox) + (1 if seat.job else 0) if seat else 0
+        self._waits_until = now + limits.grace_s
+
+    def waits_for_the_seat(self, now: float) -> bool:
+        """Whether the seat to act sent something in time that is still unanswered. That goes first, within reason."""
+        seat = self._seat
+        return bool(seat and seat.state.served and seat.answered < self._seat_commands and now < self._waits_until)
+
+
+class TurnTimers:
+    """A heap of due times, with one live entry for each table whose game waits for time."""
+
+    def __init__(self, transaction: Transaction, context: Context) -> None:
+        self._transaction, self._tables, self._context = transaction, transaction.tables, context
+        self._heap: list[tuple[float, int, LoadedTable]] = []
+        self._tiebreaks = count()
+        self._in_scheduler: set[LoadedTable] = set()
+        self.dirty: set[LoadedTable] = set()
+        """The tables whose timer may need setting."""
+        self._tables.on_game_change = self.dirty.add
 
     def next_due(self) -> float | None:
-        return self._due[0][0] if self._due else None
+        if self.dirty:
+            return self._context.now
+        return self._heap[0][0] if self._heap else None
 
-    def restart(self) -> None:
+    def restart_all(self) -> None:
         """After a time in which nobody could act, every seat has its whole time again."""
-        for loaded in self._floor.loaded_tables.values():
+        for loaded in self._tables.by_code.values():
             if loaded.table.play:
                 loaded.waiting_for = None
-                self._floor.timers_dirty.add(loaded)
+                self.dirty.add(loaded)
 
-    def due(self) -> list[Timer]:
-        """Set the clocks of the rooms that have changed, and return a timer for each room that has become due."""
-        floor, now = self._floor, self._floor.context.now
-        self.wind()
-        timers = []
-        while self._due and self._due[0][0] <= now:
-            when, _, loaded = heapq.heappop(self._due)
-            if loaded.due == when and loaded.sessions and loaded.timer is None:
-                loaded.timer = Timer(loaded, floor.context.limits, now)
-                timers.append(loaded.timer)
+    def take_due(self) -> list[DueTimer]:
+        """The timers that have become due. Pass each to `fire`."""
+        now, timers = self._context.now, []
+        self.update()
+        while self._heap and self._heap[0][0] <= now:
+            when, _, loaded = heapq.heappop(self._heap)
+            if loaded.due == when and loaded.sessions and loaded not in self._in_scheduler:
+                self._in_scheduler.add(loaded)
+                timers.append(DueTimer(loaded, self._context.limits, now))
         return timers
 
-    def fire(self, timer: Timer, *, in_charge: bool) -> None:
+    def fire(self, timer: DueTimer, *, may_write: bool) -> None:
         """Move the game on by one step, unless somebody has acted since the timer became due."""
-        floor, loaded, now = self._floor, timer.loaded, self._floor.context.now
-        loaded.timer = None
-        self.wind()
-        if (
-            in_charge
-            and loaded.due is not None
-            and loaded.due <= now
-            and floor.loaded_tables.get(loaded.table.code) is loaded
-        ):
+        loaded, now = timer.loaded, self._context.now
+        self._in_scheduler.discard(loaded)
+        self.update()
+        if may_write and loaded.due is not None and loaded.due <= now and self._tables.holds(loaded):
             loaded.due = loaded.waiting_for = None
             try:
-                floor.apply_and_journal(loaded, runner.proceed(loaded.table, floor.context))
+                self._transaction.apply_and_journal(loaded, runner.proceed(loaded.table, self._context))
             except Unavailable:
                 self._set(loaded, now + RETRY_S)
 
-    def wind(self) -> None:
-        """Set the clocks of the rooms that have changed. One that runs is never shortened: players know of it."""
-        floor, now = self._floor, self._floor.context.now
-        for loaded in floor.timers_dirty:
+    def update(self) -> None:
+        """Set the timers of the tables that have changed. One that runs is never shortened: players know of it."""
+        now = self._context.now
+        for loaded in self.dirty:
             play = loaded.table.play
             wait = runner.wait_s(loaded.table) if loaded.sessions else None
-            waiting_for = None if play is None or wait is None else (play.turn, wait)
-            if waiting_for != loaded.waiting_for or wait is None:
-                loaded.waiting_for, loaded.due = waiting_for, None
-                if wait is not None:
-                    # People who were here before the table was loaded get a moment to find their way back.
-                    returning = now < loaded.loaded_at + RECONNECT_S and _awaits_a_return(loaded)
-                    start = loaded.loaded_at + RECONNECT_S if returning else now
-                    self._set(loaded, start + max(wait, RETRY_S if floor.failing else 0))
-        floor.timers_dirty.clear()
+            if play is None or wait is None:
+                loaded.due = loaded.waiting_for = None
+            elif loaded.waiting_for != (play.turn, wait):
+                loaded.waiting_for = play.turn, wait
+                # People who were here before the table was loaded get a moment to find their way back.
+                returning = now < loaded.loaded_at + RECONNECT_S and _awaits_a_return(loaded)
+                start = loaded.loaded_at + RECONNECT_S if returning else now
+                self._set(loaded, start + (max(wait, RETRY_S) if self._transaction.store_is_failing else wait))
+        self.dirty.clear()
 
     def _set(self, loaded: LoadedTable, when: float) -> None:
         loaded.due = when
-        if len(self._due) > 64 + 4 * len(
-            self._floor.loaded_tables
-        ):  # Most clocks are beaten, and leave their entry behind.
-            self._due = [entry for entry in self._due if entry[2].due == entry[0]]
-            heapq.heapify(self._due)
-        heapq.heappush(self._due, (when, next(self._tickets), loaded))
+        # A player usually acts before the timer fires, which leaves a stale entry in the heap.
+        if len(self._heap) > 64 + 4 * len(self._tables.by_code):
+            self._heap = [entry for entry in self._heap if entry[2].due == entry[0]]
+            heapq.heapify(self._heap)
+        heapq.heappush(self._heap, (when, next(self._tiebreaks), loaded))
 
 
 def _awaits_a_return(loaded: LoadedTable) -> bool:
+    """Whether a seat is marked as present, and has no connection."""
+    seated = (loaded.table.members[seat] for seat in loaded.table.seated_from(0))
     return any(
-        member.away_since is None and not member.bot and place not in loaded.sessions
-        for place, member in loaded.table.members.items()
-        if place < loaded.table.seats
+        member.away_since is None and not member.bot and member.place not in loaded.sessions for member in seated
     )

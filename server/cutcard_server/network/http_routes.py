@@ -60,7 +60,7 @@ class HttpRoutes:
 
     def _page(self, path: str, asked: Headers, peer: str) -> Response:
         if path == "/healthz":
-            if self._dealer.floor.failing:
+            if self._dealer.transaction.store_is_failing:
                 return text(HTTPStatus.SERVICE_UNAVAILABLE, "the store fails")
             return text(HTTPStatus.OK, "ok")
         if path == "/readyz":

@@ -17,10 +17,10 @@ _NAMES: dict[type, str] = {kind: name for name, kind in COMMANDS.items()}
 
 
 class Metrics(Collector):
-    """The dealer's tally, and the process's CPU and memory where the system tells them."""
+    """The dealer's counters, and the process's CPU and memory where the system tells them."""
 
     def __init__(self, dealer: Dealer, connections: Sized) -> None:
-        self._floor = dealer.floor
+        self._dealer = dealer
         self._connections = connections
         self._registry = CollectorRegistry()
         self._registry.register(self)
@@ -30,10 +30,10 @@ class Metrics(Collector):
         return generate_latest(self._registry).decode()
 
     def collect(self) -> Iterator[Metric]:
-        counters = self._floor.counters
+        counters = self._dealer.counters
         # The request for this page is a connection too, and is not counted.
         yield GaugeMetricFamily("cutcard_connections", "Open connections.", len(self._connections) - 1)
-        yield GaugeMetricFamily("cutcard_tables", "Tables in memory.", len(self._floor.loaded_tables))
+        yield GaugeMetricFamily("cutcard_tables", "Tables in memory.", len(self._dealer.tables.by_code))
         commands = CounterMetricFamily("cutcard_commands", "Commands answered.", labels=["type", "outcome"])
         for (kind, outcome), count in counters.commands.items():
             commands.add_metric([_NAMES.get(kind, "unreadable"), outcome], count)

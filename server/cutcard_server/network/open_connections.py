@@ -1,7 +1,7 @@
-"""All open connections, and the round that checks their pulse.
+"""All open connections, and the loop that pings the quiet ones.
 
-A timer for each connection would be an eighth of its memory, and one sweep of them all would stall play. So they
-lie in slots, and each step of the round takes one slot.
+A timer for each connection would take an eighth of its memory, and checking them all at once would stall play. So the
+connections are spread over slots, and the loop checks one slot at a time.
 """
 
 import asyncio
@@ -16,8 +16,8 @@ SLOTS = 61
 """A prime, so that objects' addresses spread evenly."""
 
 
-class Attendee(Protocol):
-    """What the roll needs of a connection."""
+class OpenConnection(Protocol):
+    """What this module needs of a connection."""
 
     def ping_if_quiet(self, now: float) -> None: ...
     def close(self, code: int, reason: str) -> None: ...
@@ -28,27 +28,27 @@ class OpenConnections:
     """A set of connections."""
 
     def __init__(self) -> None:
-        self._slots: list[set[Attendee]] = [set() for _ in range(SLOTS)]
+        self._slots: list[set[OpenConnection]] = [set() for _ in range(SLOTS)]
         self._count = 0
         self.read_buffer = memoryview(bytearray(READ_BYTES))
-        """Shared, since each connection copies what it has read at once."""
+        """All connections read into this one buffer, and each copies what it has read at once."""
 
-    def add(self, connection: Attendee) -> None:
+    def add(self, connection: OpenConnection) -> None:
         self._slots[hash(connection) % SLOTS].add(connection)
         self._count += 1
 
-    def remove(self, connection: Attendee) -> None:
+    def remove(self, connection: OpenConnection) -> None:
         self._slots[hash(connection) % SLOTS].remove(connection)
         self._count -= 1
 
     def __len__(self) -> int:
         return self._count
 
-    def __iter__(self) -> Iterator[Attendee]:
+    def __iter__(self) -> Iterator[OpenConnection]:
         return iter(list(chain(*self._slots)))
 
-    async def call(self, every_s: float) -> None:
-        """Check each connection's pulse this often, for ever."""
+    async def keep_alive(self, every_s: float) -> None:
+        """Check each connection this often, for ever."""
         clock = asyncio.get_running_loop().time
         for slot in cycle(self._slots):
             await asyncio.sleep(every_s / SLOTS)

@@ -6,7 +6,8 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
 from cutcard import commands
-from cutcard_server.dealer import dealer
+from cutcard.replies import Ok
+from cutcard_server.dealer.commands import CommandProcessor
 from cutcard_server.network.connection import Connection
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.rules import dispatch
@@ -96,14 +97,14 @@ def deals_twice(monkeypatch):
 
 
 def acknowledges_without_dealing(monkeypatch):
-    play = dealer.Dealer._play
+    play = CommandProcessor._apply
 
     def played(self, session, command):
         if isinstance(command, commands.Deal):
-            return dealer.Ok(id=command.id, seq=session.loaded.table.seq)
+            return Ok(id=command.id, seq=session.loaded.table.seq)
         return play(self, session, command)
 
-    monkeypatch.setattr(dealer.Dealer, "_play", played)
+    monkeypatch.setattr(CommandProcessor, "_apply", played)
 
 
 def sends_what_cannot_be_read(monkeypatch):
@@ -137,7 +138,7 @@ async def test_a_wrong_dealer_is_caught(venue, monkeypatch, spoil, kind):
 
 
 async def test_a_dealer_that_forgets_its_receipts_is_caught_when_commands_are_sent_again(venue, monkeypatch):
-    play, broken = dealer.Dealer._play, []
+    play, broken = CommandProcessor._apply, []
 
     def played(self, session, command):
         if isinstance(command, commands.Deal) and not broken:
@@ -145,7 +146,7 @@ async def test_a_dealer_that_forgets_its_receipts_is_caught_when_commands_are_se
             session.transport.close(1012, "the reply will be lost")
         return play(self, session, command)
 
-    monkeypatch.setattr(dealer.Dealer, "_play", played)
-    monkeypatch.setattr(dealer, "repeated", lambda session, command: None)
+    monkeypatch.setattr(CommandProcessor, "_apply", played)
+    monkeypatch.setattr("cutcard_server.dealer.commands.first_reply", lambda session, command: None)
     result = await load(venue.url, tables=1, rate=100, seconds=0.02)
     assert "applied_twice" in result.violations_by_kind

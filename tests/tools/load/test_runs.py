@@ -13,6 +13,7 @@ from cutcard import commands
 from cutcard.errors import CutcardError
 from cutcard_server import MemoryStore
 from cutcard_server.dealer import dealer
+from cutcard_server.dealer.commands import CommandProcessor
 from cutcard_tools.load.plan import Encoding, Scenario
 from tests.support.loads import children, load, playing, prepare, until
 
@@ -24,7 +25,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and SIGS
 @pytest.fixture
 def heard(monkeypatch):
     """Each table command that a dealer in this process has applied."""
-    play, applied = dealer.Dealer._play, []
+    play, applied = CommandProcessor._apply, []
 
     def played(self, session, command):
         table = session.loaded.table
@@ -32,7 +33,7 @@ def heard(monkeypatch):
         applied.append((type(command), table))
         return reply
 
-    monkeypatch.setattr(dealer.Dealer, "_play", played)
+    monkeypatch.setattr(CommandProcessor, "_apply", played)
     return applied
 
 

@@ -1,0 +1,114 @@
+"""Sends each frame to the command processor of this node, or relays it to the node that owns its table."""
+
+from collections.abc import Callable
+from contextlib import aclosing
+
+from cutcard import commands
+from cutcard.codecs import Unreadable
+from cutcard.errors import Refusal
+from cutcard_server.cluster.peer_link import CommandFrame
+from cutcard_server.cluster.relay_in import InboundClient
+from cutcard_server.cluster.relay_out import OutboundClient, Peer, Route
+from cutcard_server.dealer import Session
+from cutcard_server.dealer.commands import CommandProcessor, NotAnswered
+from cutcard_server.dealer.lobby import require_no_place
+from cutcard_server.dealer.session import Job
+from cutcard_server.store import Elsewhere
+
+UNANSWERED_BYTES = 4_096
+FRAME_OVERHEAD_BYTES = 32
+"""A client's commands are relayed until so many bytes of them are unanswered. The rest wait at its own node."""
+
+
+class Router:
+    """A `Handler` that wraps the processor. It learns where a table is when the processor says "elsewhere"."""
+
+    def __init__(self, processor: CommandProcessor, peer_at: Callable[[str], Peer], now: Callable[[], float]) -> None:
+        self._processor, self._peer_at, self._now = processor, peer_at, now
+        self._clients: dict[Session, OutboundClient] = {}
+        self._outgoing: list[tuple[Route, CommandFrame]] = []
+
+    def handle(self, session: Session, frame: bytes, text: bool) -> Job | None:
+        client = self._clients.get(session)
+        if client and not self._is_for_this_node(client, frame, text):
+            return None
+        job = self._processor.handle(session, frame, text)
+        return job and self._relay_if_elsewhere(session, job, frame, text)
+
+    def committed(self) -> None:
+        """Relayed frames leave only now, so that no reply to one can overtake a reply that waited here."""
+        for route, message in self._outgoing:
+            route.peer.link.send(message)
+        self._outgoing.clear()
+
+    def end(self, session: Session) -> None:
+        if client := self._clients.pop(session, None):
+            for route, message in self._outgoing:
+                if route.client is client:
+                    route.peer.link.send(message)
+            self._outgoing = [each for each in self._outgoing if each[0].client is not client]
+            for route in list(client.routes.values()):
+                client.drop(route)
+        self._processor.end(session)
+
+    def _is_for_this_node(self, client: OutboundClient, frame: bytes, text: bool) -> bool:
+        """If it is not, the frame has been relayed, or put back to wait."""
+        session, home = client.session, client.home
+        try:
+            command: commands.Command | None = self._processor.decode(session, frame, text)
+        except Unreadable:
+            command = None
+        for_its_table = command is None or isinstance(command, commands.TableCommand)
+        if not for_its_table and client.has_unanswered:
+            session.inbox.insert(0, (frame, text))
+            session.waits_for_relay = True
+            return False
+        if frame is not client.last_lookup[0]:
+            session.tried_nodes, client.last_lookup = (), (b"", False)
+        if home and (for_its_table or (home.seated and _concerns_its_place(command))):
+            # The owner refuses what is past the rate. Counting it here too slows the reading of a flood.
+            session.command_rate.spend(self._now())
+            self._relay(home, frame, text, finds_a_table=not for_its_table)
+            return False
+        if home and isinstance(command, commands.Create | commands.Join):
+            client.drop(home)
+        return True
+
+    async def _relay_if_elsewhere(self, session: Session, job: Job, frame: bytes, text: bool) -> Job:
+        try:
+            async with aclosing(job):
+                async for waiting in job:
+                    yield waiting
+        except NotAnswered as unanswered:
+            try:
+                self._look_further(session, unanswered.command, unanswered.node, frame, text)
+            except Refusal as refusal:
+                self._processor.refuse(session, unanswered.command, refusal)
+
+    def _look_further(self, session: Session, command: commands.Command, node: str, frame: bytes, text: bool) -> None:
+        if not isinstance(command, commands.Record):
+            require_no_place(session)
+        if isinstance(session.transport, InboundClient):
+            session.transport.decline()  # A relay is one hop, so the client's own node looks further.
+            return
+        if node in session.tried_nodes:
+            raise Elsewhere(node)
+        client = self._clients.get(session) or self._clients.setdefault(session, OutboundClient(session))
+        route = client.routes.get(node) or self._peer_at(node).open_route(client)
+        self._relay(route, frame, text, finds_a_table=True)
+
+    def _relay(self, route: Route, frame: bytes, text: bool, *, finds_a_table: bool) -> None:
+        client = route.client
+        route.sent += 1
+        if finds_a_table:
+            client.last_lookup = frame, text
+        client.unanswered_bytes += len(frame) + FRAME_OVERHEAD_BYTES
+        client.session.waits_for_relay = finds_a_table or client.unanswered_bytes >= UNANSWERED_BYTES
+        self._outgoing.append((route, CommandFrame(route.number, frame, text)))
+
+
+def _concerns_its_place(command: commands.Command | None) -> bool:
+    """Whether the answer depends on the place that the client holds at another node."""
+    if isinstance(command, commands.Record):
+        return command.table is None and command.token is None
+    return isinstance(command, commands.Create | commands.Join)

@@ -1,0 +1,150 @@
+"""Carries out one frame: decode it, check its rate and its id, decide, apply, and queue the reply."""
+
+import logging
+from collections.abc import Callable
+from contextlib import aclosing
+from typing import cast
+
+from cutcard import commands
+from cutcard.codecs import JSON, MSGPACK, Unreadable
+from cutcard.errors import NotSeated, Refusal, Unavailable
+from cutcard.replies import Error, Ok
+from cutcard_server.dealer.error_log import ErrorLog
+from cutcard_server.dealer.lobby import Lobby, LobbyCommand
+from cutcard_server.dealer.retries import first_reply
+from cutcard_server.dealer.session import Job, Session
+from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.store import Damaged, Elsewhere, StoreError
+from cutcard_server.table import facts, visibility
+from cutcard_server.table.context import Context
+from cutcard_server.table.receipts import Receipt, Receipts, digest
+from cutcard_server.table.rules import dispatch, membership
+
+log = logging.getLogger("cutcard")
+
+
+class NotAnswered(Exception):
+    """Raised by a command's job when another node has the table. Nothing was done, and no reply was queued."""
+
+    def __init__(self, command: commands.Command, node: str) -> None:
+        self.command, self.node = command, node
+
+
+class CommandProcessor:
+    """`may_write` says whether the tables in memory are certainly this dealer's."""
+
+    def __init__(
+        self, transaction: Transaction, lobby: Lobby, context: Context, errors: ErrorLog, may_write: Callable[[], bool]
+    ) -> None:
+        self._transaction, self._outbox, self._lobby = transaction, transaction.outbox, lobby
+        self._context, self._errors, self._may_write = context, errors, may_write
+
+    def handle(self, session: Session, frame: bytes, text: bool) -> Job | None:
+        """Queue the frame's reply, or return a job that will. The job's first step must be taken at once."""
+        within_rate = session.command_rate.spend(self._context.now)
+        try:
+            command = self.decode(session, frame, text)
+        except Unreadable as fault:
+            self._outbox.reply(session, None, Error.of(fault if within_rate else self._too_fast(session), fault.id))
+            return None
+        try:
+            # A repeat is answered at any rate: a refusal would say that it was not applied.
+            if first := first_reply(session, command):
+                self._outbox.reply(session, command, first)
+            elif not within_rate:
+                raise self._too_fast(session)
+            elif isinstance(command, commands.TableCommand):
+                self._outbox.reply(session, command, self._apply(session, command))
+            else:
+                return self._lobby_job(session, cast(LobbyCommand, command))
+        except Refusal as refusal:
+            self.refuse(session, command, refusal)
+        except Exception:
+            return self._roll_back_job(session, command)
+        return None
+
+    def end(self, session: Session) -> None:
+        """The session's connection is gone and its commands are done, so its member is marked away."""
+        transaction = self._transaction
+        if loaded := session.loaded:
+            member = loaded.table.members[session.place]
+            transaction.seating.unseat(session)
+            if self._may_write() and not transaction.store_is_failing and transaction.tables.holds(loaded):
+                transaction.apply_and_journal(loaded, membership.presence(loaded.table, member, (), self._context))
+
+    def committed(self) -> None:
+        """Nothing here waits for the commit."""
+
+    def decode(self, session: Session, frame: bytes, text: bool) -> commands.Command:
+        if text != session.codec.text:
+            if not session.any_codec:
+                kind = "text" if session.codec.text else "binary"
+                raise Unreadable(f"this connection speaks {session.codec.subprotocol}, which uses {kind} frames")
+            session.codec = JSON if text else MSGPACK
+        return session.codec.command(frame, self._context.limits.nesting)
+
+    def refuse(self, session: Session, command: commands.Command, refusal: Refusal) -> None:
+        self._outbox.reply(session, command, Error.of(refusal, command.id))
+
+    def _too_fast(self, session: Session) -> Refusal:
+        return session.command_rate.refusal("commands_per_s", self._context.limits.commands_per_s)
+
+    def _apply(self, session: Session, command: commands.TableCommand) -> Ok:
+        if session.loaded and not self._may_write():
+            raise Unavailable("the database is away; nothing happened, so try again soon")
+        loaded, place = session.loaded, session.place
+        if loaded is None:
+            raise NotSeated(f"{command.type} needs a place at a table; create or join one first")
+        table = loaded.table
+        decided = dispatch.decide(table, place, command, self._context)
+        if not decided:
+            return Ok(id=command.id, seq=table.seq, view=visibility.view(table, place))
+        cards = None
+        if isinstance(command, commands.Move):
+            moved = next(fact for fact in decided if isinstance(fact, facts.Moved))
+            cards = visibility.moved_cards(moved, loaded.codes)
+        receipt = None if command.id is None else Receipt(place, command.id, digest(command), cards)
+        self._transaction.apply_and_journal(loaded, decided, receipt)
+        if receipt and session.loaded is None:
+            session.leave_receipt = Receipts()
+            session.leave_receipt.add(receipt, table.seq)
+        return Ok(id=command.id, seq=table.seq, cards=cards)
+
+    async def _lobby_job(self, session: Session, command: LobbyCommand) -> Job:
+        try:
+            self._require_ownership()
+            async with aclosing(self._lobby.commit_then_serve(session, command)) as job:
+                async for waiting in job:
+                    yield waiting
+                    self._require_ownership()
+                    if not session.state.served:
+                        return
+        except Elsewhere as elsewhere:
+            raise NotAnswered(command, elsewhere.node) from None
+        except Refusal as refusal:
+            self.refuse(session, command, refusal)
+        except Damaged as error:
+            self._errors.add(error)
+            self.refuse(session, command, Unavailable("what the dealer stored for this is damaged; ask its operator"))
+        except StoreError as error:
+            self._errors.add(error)
+            self._transaction.seating.nobody_can_return()
+            self.refuse(session, command, Unavailable("the dealer cannot read its store; try again soon"))
+        except Exception:
+            async for waiting in self._roll_back_job(session, command):
+                yield waiting
+
+    def _require_ownership(self) -> None:
+        if not self._may_write():
+            raise Unavailable("the database is away; try again soon")
+
+    def _roll_back_job(self, session: Session, command: commands.Command) -> Job:
+        """Call this while handling an unexpected exception, which it logs."""
+        log.exception("a fault in the dealer during %s; all since the last commit is refused", command.type)
+
+        async def roll_back() -> Job:
+            await self._transaction.roll_back_after_bug(session.loaded)
+            self.refuse(session, command, Unavailable("the dealer failed on this command; nothing happened"))
+            yield False
+
+        return roll_back()

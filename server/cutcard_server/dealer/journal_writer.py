@@ -1,0 +1,60 @@
+"""Collects what the next commit writes: journal entries, snapshots, the index of tokens and the tables' headers."""
+
+from collections.abc import Callable
+
+from cutcard.codecs import MSGPACK
+from cutcard.limits import Limits
+from cutcard_server.dealer import journal, retention
+from cutcard_server.dealer.meter import Meter
+from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.store import Header, Writes
+from cutcard_server.table import visibility
+
+EXPIRED = 0.0
+"""A time of last use that makes the next sweep delete a table."""
+
+
+class JournalWriter:
+    """`writes` is what has been collected so far."""
+
+    def __init__(self, limits: Limits, meter: Meter, wall_clock: Callable[[], float]) -> None:
+        self._limits, self._meter, self._wall_clock = limits, meter, wall_clock
+        self.writes = Writes()
+
+    def append(self, loaded: LoadedTable, entry: journal.Entry, seq_before: int) -> int:
+        """Add an entry that has just been applied, and a snapshot if one is due. Returns the entry's size."""
+        table, position, data = loaded.table, loaded.position, journal.encode_with_checksum(entry)
+        position.part = position.part + 1 if table.seq == seq_before else 0
+        position.entries_since_snapshot += 1
+        position.bytes_since_snapshot += len(data)
+        self.writes.entries.append((table.code, table.seq, position.part, data))
+        self._meter.entry(loaded.account, len(data))
+        if position.snapshot_is_due:
+            self.snapshot(loaded)
+        return len(data)
+
+    def snapshot(self, loaded: LoadedTable) -> None:
+        """Store the whole table, and trim its history if that is due."""
+        table, position, trimmed_bytes = loaded.table, loaded.position, 0
+        if trim := retention.advance(table, position.snapshot_bytes + position.bytes_since_snapshot, self._limits):
+            self.writes.trims[table.code], trimmed_bytes = trim
+        data = journal.encode_with_checksum(table)
+        self.writes.snapshots.append((table.code, table.seq, position.part, data))
+        self._meter.snapshot(loaded.account, len(data), trimmed_bytes)
+        loaded.position = journal.Position(position.part, snapshot_bytes=len(data))
+        self.touch(loaded)
+
+    def touch(self, loaded: LoadedTable) -> None:
+        """Note that the table is in use, and how it is to be listed."""
+        header = Header(self._wall_clock())
+        if loaded.table.listed:
+            listing = visibility.listing(loaded.table)
+            # Tables with a free seat are listed first, and among those the ones at which somebody is present.
+            rank = (2 if listing.free else 0) + (1 if listing.present else 0)
+            header = Header(header.touched, MSGPACK.encode(listing), rank)
+        self.writes.headers[loaded.table.code] = header
+
+    def release(self, code: str, *, expired: bool) -> None:
+        """Take a table that has left memory off the list, and let other nodes have it."""
+        self.writes.headers[code] = Header(EXPIRED if expired else self._wall_clock())
+        self.writes.releases.append(code)

@@ -1,0 +1,66 @@
+"""Which session is at which place, and since when each absent member has been able to come back."""
+
+from cutcard_server.dealer.session import Session
+from cutcard_server.dealer.table_cache import LoadedTable, TableCache
+from cutcard_server.table.context import Context
+from cutcard_server.table.state import Member, Table
+
+
+class Seating:
+    """It keeps a log of the changes since the last commit, so that a rollback can undo them."""
+
+    def __init__(self, tables: TableCache, context: Context) -> None:
+        self._tables, self._context = tables, context
+        self._log: list[tuple[Session, LoadedTable | None, int]] = []
+        self._unable_at = float("-inf")
+
+    def seat(self, session: Session, loaded: LoadedTable, place: int) -> None:
+        self._log.append((session, session.loaded, session.place))
+        self._move(session, loaded, place)
+
+    def unseat(self, session: Session) -> None:
+        self._log.append((session, session.loaded, session.place))
+        self._move(session, None, 0)
+
+    def unseat_for_good(self, session: Session) -> None:
+        """For a session that is being closed, which a rollback does not put back."""
+        self._move(session, None, 0)
+
+    def committed(self) -> None:
+        self._log.clear()
+
+    def roll_back(self) -> None:
+        while self._log:
+            session, loaded, place = self._log.pop()
+            session.leave_receipt = None
+            self._move(session, loaded if session.state.served else None, place)
+
+    def left_since_commit(self, loaded: LoadedTable) -> list[Session]:
+        return [session for session, was_at, _ in self._log if was_at is loaded]
+
+    def nobody_can_return(self) -> None:
+        """Note that the dealer cannot take players back just now. Every absence counts again from here."""
+        self._unable_at = self._context.now
+
+    def absent_since(self, table: Table, member: Member) -> float:
+        """Since when the member could have come back. Nothing counts from before the table was loaded."""
+        loaded = self._tables.by_code[table.code]
+        if member.place in loaded.sessions:
+            return self._context.now
+        left, address = loaded.departures.get(member.place, (loaded.loaded_at, None))
+        return max(left, self._unable_at, address.blocked_at if address else left)
+
+    def _move(self, session: Session, loaded: LoadedTable | None, place: int) -> None:
+        if old := session.loaded:
+            del old.sessions[session.place]
+            old.vacated_at = self._context.now
+            if session.place in old.table.members:
+                old.departures[session.place] = self._context.now, session.address_account
+            self._tables.on_people_change(old)
+        session.loaded, session.place = loaded, place
+        if loaded:
+            loaded.sessions[place] = session
+            loaded.departures.pop(place, None)
+        for each in (old, loaded):
+            if each and each.table.play:
+                self._tables.on_game_change(each)

@@ -1,0 +1,112 @@
+"""The tables that are in memory. A table is loaded from the store on first use."""
+
+from collections.abc import Callable
+
+from cutcard.limits import Limits
+from cutcard_server.dealer import journal
+from cutcard_server.dealer.accounts import AddressAccount, TableAccount
+from cutcard_server.dealer.meter import Meter
+from cutcard_server.dealer.ownership import Ownership
+from cutcard_server.dealer.session import Session
+from cutcard_server.dealer.table_memory import TableMemory
+from cutcard_server.store import Store
+from cutcard_server.table.context import Context
+from cutcard_server.table.state import Table
+
+
+class LoadedTable:
+    """A table in memory, with the sessions at it and its position in the journal."""
+
+    __slots__ = (
+        "account",
+        "codes",
+        "departures",
+        "due",
+        "loaded_at",
+        "position",
+        "sessions",
+        "table",
+        "unmeasured_bytes",
+        "vacated_at",
+        "waiting_for",
+    )
+
+    def __init__(self, table: Table, position: journal.Position, limits: Limits, now: float) -> None:
+        self.table = table
+        self.codes = table.codes
+        self.position = position
+        self.account = TableAccount(limits, now)
+        self.unmeasured_bytes = 0
+        self.sessions: dict[int, Session] = {}
+        self.departures: dict[int, tuple[float, AddressAccount]] = {}
+        """For each place that lost its connection since the table was loaded: when, and from which address."""
+        self.loaded_at = self.vacated_at = now
+        self.due: float | None = None
+        self.waiting_for: tuple[int, float] | None = None
+        """In a game, when it next goes on by itself; and the turn and the wait for which that was set."""
+
+
+Listener = Callable[[LoadedTable], None]
+
+
+class TableCache:
+    """The store must be up to date before a table is loaded from it, so commit first."""
+
+    def __init__(self, store: Store, ownership: Ownership, context: Context, meter: Meter) -> None:
+        self._store, self._ownership, self._context, self._meter = store, ownership, context, meter
+        self.by_code: dict[str, LoadedTable] = {}
+        self.memory = TableMemory(context.limits.table_bytes_per_address)
+        self.on_game_change: Listener = lambda loaded: None
+        """Told when a game's state has changed, or who is connected to it."""
+        self.on_people_change: Listener = lambda loaded: None
+        """Told when a table is loaded, and when its members or connections have changed."""
+        self._stored_count: int | None = None
+
+    def holds(self, loaded: LoadedTable) -> bool:
+        return self.by_code.get(loaded.table.code) is loaded
+
+    async def load(self, code: str) -> LoadedTable | None:
+        if code not in self.by_code:
+            await self._ownership.claim(code)
+            if found := await journal.recover(self._store, code):
+                self.on_people_change(self._add(*found))
+        return self.by_code.get(code)
+
+    async def reload(self, loaded: LoadedTable) -> bool:
+        """Put back the table as it was last committed. Returns False if the store or the cache does not have it."""
+        found = await journal.recover(self._store, loaded.table.code)
+        if not (found and self.holds(loaded)):
+            return False
+        loaded.table, loaded.position = found
+        loaded.waiting_for = None
+        self.on_game_change(loaded)
+        self.on_people_change(loaded)
+        return True
+
+    def add_new(self, table: Table) -> LoadedTable:
+        if self._stored_count is not None:
+            self._stored_count += 1
+        return self._add(table, journal.Position())
+
+    def _add(self, table: Table, position: journal.Position) -> LoadedTable:
+        loaded = self.by_code[table.code] = LoadedTable(table, position, self._context.limits, self._context.now)
+        self.measure(loaded)
+        return loaded
+
+    def measure(self, loaded: LoadedTable) -> None:
+        """Charge the table's memory to the address whose work is being done."""
+        if self._meter.payer:
+            self.memory.measure(loaded, self._meter.payer.address_account)
+
+    def remove(self, loaded: LoadedTable) -> None:
+        self.by_code.pop(loaded.table.code, None)
+        self.memory.forget(loaded)
+
+    async def count_stored(self) -> int:
+        """How many tables the store has. They are counted only when it matters, so that start-up stays quick."""
+        if self._stored_count is None:
+            self._stored_count = await self._store.count()
+        return self._stored_count
+
+    def forget_count(self) -> None:
+        self._stored_count = None

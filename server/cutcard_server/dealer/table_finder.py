@@ -1,0 +1,120 @@
+"""Finds a table by its code, by a token, or among the listed ones. It slows down an address that guesses.
+
+It reads the store, so the transaction must have been committed first.
+"""
+
+from contextlib import suppress
+from hashlib import sha256
+
+import msgspec
+
+from cutcard import commands
+from cutcard.errors import BadToken, NoSuchTable, Refusal, quoted
+from cutcard.limits import FIRST_WATCHER
+from cutcard.links import CODE_LENGTH, CODE_LETTERS, table_code
+from cutcard.replies import Listing
+from cutcard_server.dealer.rate_limit import PerAddressRate
+from cutcard_server.dealer.session import Session
+from cutcard_server.dealer.table_cache import LoadedTable, TableCache
+from cutcard_server.store import Damaged, Elsewhere, Store
+from cutcard_server.table.context import Context
+from cutcard_server.table.rules import membership
+from cutcard_server.table.state import Member, Table
+
+NO_NODE = ""
+"""The node of an `Elsewhere` that only says that this node has no table for a relayed client."""
+
+
+def key_of(token: str) -> bytes:
+    """What is stored in place of a token."""
+    return sha256(b"cutcard.v1.token" + token.encode()).digest()
+
+
+def member_with(table: Table, key: bytes) -> Member:
+    for member in table.members.values():
+        if member.key == key:
+            return member
+    raise Damaged("a token is indexed at a table that does not know it")
+
+
+class TableFinder:
+    """Any method may raise `Elsewhere` when the store is shared."""
+
+    def __init__(self, store: Store, tables: TableCache, context: Context) -> None:
+        self._store, self._tables, self._context = store, tables, context
+        self.creates = PerAddressRate("creates_per_min", context.limits.creates_per_min)
+        self.failures = PerAddressRate("failed_joins_per_min", context.limits.failed_joins_per_min)
+
+    def forget_idle_addresses(self) -> None:
+        for rate in (self.creates, self.failures):
+            rate.forget_idle_addresses(self._context.now)
+
+    def count_failure(self, session: Session, refusal: Refusal) -> Refusal:
+        """Count a wrong guess, and return the refusal to raise for it."""
+        self.failures.spend(session.address, self._context.now)
+        return refusal
+
+    async def by_token(self, token: str) -> tuple[LoadedTable, Member] | None:
+        key = key_of(token)
+        if (code := await self._store.table_of(key)) is None:
+            return None
+        if (loaded := await self._tables.load(code)) is None:
+            raise Damaged("a token is indexed at a table that has no snapshot")
+        return loaded, member_with(loaded.table, key)
+
+    async def require_token(self, session: Session, code: str | None, token: str) -> tuple[LoadedTable, Member]:
+        """A good token always works, so that a neighbour's guessing cannot lock anyone out of a seat."""
+        found = await self.by_token(token)
+        if found and (code is None or table_code(code) == found[0].table.code):
+            return found
+        if code is not None:
+            await self.require_code(session, code)
+        raise self.count_failure(session, BadToken("that token holds no place here; it may have left or been kicked"))
+
+    async def require_code(self, session: Session, text: str) -> LoadedTable:
+        self.failures.check(session.address, self._context.now)
+        code = table_code(text)
+        well_formed = len(code) == CODE_LENGTH and code.isascii() and code.isalnum()
+        if well_formed and (loaded := await self._tables.load(code)):
+            return loaded
+        hint = f"check the code, which has {CODE_LENGTH} letters and digits"
+        raise self.count_failure(session, NoSuchTable(f"there is no table {quoted(code, 16)}; {hint}"))
+
+    async def listings(self) -> list[Listing]:
+        try:
+            stored = await self._store.listings(self._context.limits.listed_tables)
+            return [msgspec.msgpack.decode(each, type=Listing) for each in stored]
+        except msgspec.DecodeError:
+            raise Damaged("the list of tables cannot be read") from None
+
+    async def any_with_room(self, session: Session, command: commands.Join) -> LoadedTable:
+        for listing in await self.listings():
+            try:
+                loaded = await self._tables.load(listing.table) if command.watch or listing.free else None
+            except Damaged:
+                continue
+            except Elsewhere as elsewhere:
+                # A relayed client is not relayed again. It was sent here for one of this node's tables.
+                if session.relayed or elsewhere.node in session.tried_nodes:
+                    continue
+                raise
+            if loaded and self._has_room(loaded.table, command):
+                return loaded
+        if session.relayed:
+            raise Elsewhere(NO_NODE)
+        raise NoSuchTable("no listed table has room; create one with listed: true, or name a table")
+
+    def _has_room(self, table: Table, command: commands.Join) -> bool:
+        if command.watch:
+            return sum(place >= FIRST_WATCHER for place in table.members) < self._context.limits.watchers
+        return any(command.seat in (None, seat) for seat in membership.free_seats(table))
+
+    async def unused_code(self) -> str:
+        while True:
+            number, letters = int.from_bytes(self._context.random(16)), []
+            for _ in range(CODE_LENGTH):
+                number, letter = divmod(number, len(CODE_LETTERS))
+                letters.append(CODE_LETTERS[letter])
+            with suppress(Elsewhere):
+                if not await self._tables.load(code := "".join(letters)):
+                    return code

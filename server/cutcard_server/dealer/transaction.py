@@ -1,0 +1,186 @@
+"""All that has changed since the last commit, at any number of tables. Every change to a table goes through here.
+
+Facts are applied at once, so that the next command sees them, but their frames wait in the outbox until `commit`.
+If the store refuses, the changed tables are read back and those frames are never sent.
+"""
+
+import logging
+from collections.abc import Collection
+from time import perf_counter
+
+from cutcard.replies import CloseCode
+from cutcard_server.dealer import journal, retention
+from cutcard_server.dealer.counters import Counters
+from cutcard_server.dealer.journal_writer import JournalWriter
+from cutcard_server.dealer.lifecycle import Change
+from cutcard_server.dealer.outbox import Outbox
+from cutcard_server.dealer.retries import reply_after_rollback
+from cutcard_server.dealer.seating import Seating
+from cutcard_server.dealer.session import Session
+from cutcard_server.dealer.table_cache import LoadedTable, TableCache
+from cutcard_server.dealer.table_memory import MEASURE_BYTES
+from cutcard_server.store import Fenced, NotStored, Store, StoreError, Writes
+from cutcard_server.table import facts
+from cutcard_server.table.facts import Fact
+from cutcard_server.table.receipts import Receipt
+from cutcard_server.table.state import Table
+
+log = logging.getLogger("cutcard")
+
+_ABOUT_PEOPLE = frozenset([facts.Joined, facts.Left, facts.WentAway, facts.Returned, facts.HostChanged])
+_READ_AGAIN = "the table must be read from the store again; resume"
+
+
+class Transaction:
+    """One is always open: a commit or a rollback begins the next."""
+
+    def __init__(
+        self,
+        store: Store,
+        tables: TableCache,
+        seating: Seating,
+        writer: JournalWriter,
+        outbox: Outbox,
+        counters: Counters,
+    ) -> None:
+        self._store, self._counters = store, counters
+        self.tables, self.seating, self.writer, self.outbox = tables, seating, writer, outbox
+        self._changed: set[LoadedTable] = set()
+        self.store_is_failing = False
+
+    def has_changed(self, loaded: LoadedTable) -> bool:
+        return loaded in self._changed
+
+    def add_table(self, table: Table) -> LoadedTable:
+        self._changed.add(loaded := self.tables.add_new(table))
+        self.writer.writes.keys.update({member.key: table.code for member in table.members.values()})
+        self.writer.snapshot(loaded)
+        return loaded
+
+    def apply_and_journal(self, loaded: LoadedTable, decided: list[Fact], receipt: Receipt | None = None) -> None:
+        """Apply the facts, queue each one's event, and journal them with the receipt as one entry."""
+        if not decided:
+            return
+        table, seq_before = loaded.table, loaded.table.seq
+        self._changed.add(loaded)
+        if table.play:
+            self.tables.on_game_change(loaded)
+        for fact in decided:
+            kind = type(fact)
+            if kind in _ABOUT_PEOPLE:
+                self._apply_to_people(loaded, fact)
+            else:
+                table.apply(fact)
+                if kind is not facts.CutGiven:
+                    self.outbox.send_event(loaded, fact)
+        if receipt:
+            table.remember(receipt)
+        loaded.unmeasured_bytes += self.writer.append(loaded, journal.Entry(decided, receipt), seq_before)
+        if loaded.unmeasured_bytes >= MEASURE_BYTES:
+            self.tables.measure(loaded)
+
+    def _apply_to_people(self, loaded: LoadedTable, fact: Fact) -> None:
+        """These facts also change the index of tokens, the seating and the table's listing."""
+        table, keys = loaded.table, self.writer.writes.keys
+        if isinstance(fact, facts.Joined) and not fact.bot:
+            keys[fact.key] = table.code
+        elif isinstance(fact, facts.Left):
+            keys[table.members[fact.place].key] = None
+            loaded.departures.pop(fact.place, None)
+        table.apply(fact)
+        self.outbox.send_event(loaded, fact)
+        if isinstance(fact, facts.Left) and (leaver := loaded.sessions.get(fact.place)):
+            self.seating.unseat(leaver)
+        if table.host is None or table.host in table.members:  # Otherwise a change of host follows.
+            self.writer.touch(loaded)
+        self.tables.on_people_change(loaded)
+
+    def evict(self, loaded: LoadedTable, reason: str = _READ_AGAIN) -> None:
+        """Take an unchanged table out of memory, and tell its sessions to resume. If all have left, delete it."""
+        for session in list(loaded.sessions.values()):
+            self._tell_to_resume(session, reason)
+        self.tables.remove(loaded)
+        table = loaded.table
+        abandoned = all(member.bot for member in table.members.values())
+        if abandoned:
+            loaded.account.refund()
+        if abandoned and table.stored_bytes < retention.MARK_BYTES:
+            self.delete(table.code)
+        else:  # The sweep deletes a long history in steps.
+            self.writer.release(table.code, expired=abandoned)
+
+    def delete(self, code: str) -> None:
+        self.writer.writes.drops.append(code)
+        self.tables.forget_count()
+
+    def drop_lost_tables(self, codes: Collection[str]) -> None:
+        """Forget tables that another node has taken. Their clients hear nothing more from here, and resume there."""
+        for loaded in [self.tables.by_code[code] for code in codes if code in self.tables.by_code]:
+            for session in [*loaded.sessions.values(), *self.seating.left_since_commit(loaded)]:
+                session.outbox.clear()
+                self._tell_to_resume(session)
+            self.tables.remove(loaded)
+
+    async def commit(self) -> None:
+        """Store what has changed, and then send the frames. If the store fails, roll back and say so instead."""
+        if writes := self.writer.writes:
+            await self._store_or_roll_back(writes)
+            self.writer.writes = Writes()
+        self._changed.clear()
+        self.seating.committed()
+        self.outbox.flush()
+
+    async def _store_or_roll_back(self, writes: Writes) -> None:
+        began = perf_counter()
+        try:
+            await self._store.commit(writes)
+        except Fenced as fenced:
+            log.warning("another node has taken %d of this one's tables", len(fenced.codes))
+            self.drop_lost_tables(fenced.codes)
+        except StoreError as error:
+            self._counters.failed_commits += 1
+            self.seating.nobody_can_return()
+            if not self.store_is_failing:
+                log.error("%s; commands are refused until the store works again", error)
+            self.store_is_failing = True
+            await self._roll_back(certainly_not_stored=isinstance(error, NotStored))
+        else:
+            self._counters.commit_time.add(perf_counter() - began)
+            if self.store_is_failing:
+                log.warning("the store works again")
+            self.store_is_failing = False
+
+    async def roll_back_after_bug(self, suspect: LoadedTable | None) -> None:
+        """Store nothing since the last commit, because an exception may have left it, or this table, half changed."""
+        if suspect:
+            self._changed.add(suspect)
+        await self._roll_back(certainly_not_stored=True)
+
+    async def _roll_back(self, *, certainly_not_stored: bool) -> None:
+        """Go back to the last commit, and refuse each command since. If they may have been stored, close instead."""
+        changed, self._changed, self.writer.writes = self._changed, set(), Writes()
+        self.tables.forget_count()
+        replies = self.outbox.discard()
+        self.seating.roll_back()
+        for loaded in changed:
+            if not (certainly_not_stored and await self._reload(loaded)):
+                for session in list(loaded.sessions.values()):
+                    self._tell_to_resume(session)
+                self.tables.remove(loaded)
+        for session, codec, command, reply in replies:
+            if not certainly_not_stored:
+                self._tell_to_resume(session)
+            elif session.state.served:
+                session.codec = codec
+                self.outbox.reply(session, command, reply_after_rollback(session, command, reply))
+
+    async def _reload(self, loaded: LoadedTable) -> bool:
+        try:
+            return await self.tables.reload(loaded)
+        except StoreError:
+            return False
+
+    def _tell_to_resume(self, session: Session, reason: str = _READ_AGAIN) -> None:
+        self.seating.unseat_for_good(session)
+        session.change(Change.CLOSE)
+        self.outbox.close(session, CloseCode.RESUME, reason)
