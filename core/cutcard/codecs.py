@@ -11,7 +11,7 @@ from typing import Any, get_args
 import msgspec
 from msgspec import inspect
 
-from cutcard.commands import LARGEST, AnyCommand, Command, Create
+from cutcard.commands import LARGEST, AnyCommand, Command, Configure, Create
 from cutcard.errors import BadMessage, quoted
 from cutcard.events import AnyEvent, Event, Unknown
 from cutcard.records import AnyEntry, End, Proof, Start
@@ -83,7 +83,7 @@ class Codec:
             command = self._command(frame)
         except UNREADABLE as error:
             command = self._read_again(frame, nesting, str(error))
-        if type(command) is Create and command.options:
+        if (type(command) is Create or type(command) is Configure) and command.options:
             # Only the game knows which options are integers, so every whole float is converted. That is safe, because a
             # float option also accepts an integer.
             command.options.update({name: _as_integer(value) for name, value in command.options.items()})

@@ -14,6 +14,7 @@ NewToken = Annotated[str, Meta(min_length=22, max_length=256)]
 Cards = Annotated[list[str], Meta(min_length=1, max_length=1080)]
 Face = Literal["up", "down"]
 End = Literal["top", "bottom"]
+Admission = Literal["open", "approve", "locked"]
 Audit = Literal["seen", "full"]
 NoteValue = str | bool | Number | Annotated[float, Meta(ge=-1e300, le=1e300)]
 Data = Annotated[dict[str, NoteValue | Annotated[list[NoteValue], Meta(max_length=256)] | None], Meta(max_length=64)]
@@ -47,6 +48,8 @@ class Create(Command, frozen=True, kw_only=True):
     game: Token | None = None
     options: Annotated[dict[str, NoteValue | None], Meta(max_length=64)] | None = None
     referee: bool = False
+    player: NewToken | None = None
+    buy_in: Count | None = None
 
 
 class Join(Command, frozen=True, kw_only=True):
@@ -59,6 +62,8 @@ class Join(Command, frozen=True, kw_only=True):
     new_token: NewToken | None = None
     token: Token | None = None
     after: Whole | None = None
+    player: NewToken | None = None
+    buy_in: Count | None = None
 
 
 class Tables(Command, frozen=True, kw_only=True):
@@ -75,6 +80,7 @@ class Record(Command, frozen=True, kw_only=True):
     table: str | None = None
     token: Token | None = None
     after: Whole | None = None
+    times: bool = False
 
 
 class TableCommand(Command, frozen=True, kw_only=True):
@@ -156,6 +162,7 @@ class Kick(TableCommand, frozen=True, kw_only=True):
     seat: Whole | None = None
     watcher: Whole | None = None
     keep_hand: bool = False
+    ban: bool = False
 
 
 class Undo(TableCommand, frozen=True, kw_only=True):
@@ -191,12 +198,58 @@ class Sit(TableCommand, frozen=True, kw_only=True):
 class Rebuy(TableCommand, frozen=True, kw_only=True):
     """Bring this seat's chips back up to the starting amount."""
 
+    amount: Count | None = None
+
 
 class Bot(TableCommand, frozen=True, kw_only=True):
     """Seat a house bot in an empty or abandoned seat."""
 
     seat: Whole | None = None
 
+
+class Ledger(TableCommand, frozen=True, kw_only=True):
+    """Ask what each player has bought in for and holds, and who should pay whom."""
+
+
+class Start(TableCommand, frozen=True, kw_only=True):
+    """Let a game that waits for its host begin, or go on after a pause."""
+
+
+class Pause(TableCommand, frozen=True, kw_only=True):
+    """Stop a game's clocks, and begin no hand until `start`."""
+
+
+class Finish(TableCommand, frozen=True, kw_only=True):
+    """End a game for good, once the hand in play is over."""
+
+
+class Configure(TableCommand, frozen=True, kw_only=True):
+    """Change some of a game's options, from the next hand on."""
+
+    options: Annotated[dict[str, NoteValue | None], Meta(min_length=1, max_length=64)]
+
+
+class Host(TableCommand, frozen=True, kw_only=True):
+    """Hand the host's role to another place."""
+
+    place: Whole
+
+
+class Access(TableCommand, frozen=True, kw_only=True):
+    """Say whether newcomers may sit down freely, only once the host admits them, or not come in at all."""
+
+    access: Admission
+
+
+class Admit(TableCommand, frozen=True, kw_only=True):
+    """Let a watcher take a seat, or lift the ban on a player of the ledger."""
+
+    place: Whole | None = None
+    player: Whole | None = None
+
+
+READS = (Look, Ledger)
+"""The table commands that change nothing. Their ids are not remembered, so they can always be sent again."""
 
 AnyCommand = (
     Create
@@ -221,4 +274,12 @@ AnyCommand = (
     | Sit
     | Rebuy
     | Bot
+    | Ledger
+    | Start
+    | Pause
+    | Finish
+    | Configure
+    | Host
+    | Access
+    | Admit
 )

@@ -46,6 +46,10 @@ class BadToken(Refusal):
     code = "bad_token"
 
 
+class PlaceMoved(BadToken):
+    """The token was replaced, because its place has moved to another device."""
+
+
 class NotSeated(Refusal):
     """The command needs a place at a table."""
 

@@ -1,11 +1,11 @@
 """The events of a table, as one viewer receives them."""
 
 import re
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from cutcard.commands import Data, NoteValue
+from cutcard.commands import Admission, Data, NoteValue
 from cutcard.turns import GameState
 
 Cause = Literal["asked", "fresh", "move", "undo"]
@@ -45,6 +45,8 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=_snake_ca
     steps: list[Step] = []
     shown: dict[str, int] = {}
     removed: list[str] = []
+    at: int | None = None
+    """In a record that was asked for with `times`: when it happened, in milliseconds since 1970."""
 
     @property
     def type(self) -> str:
@@ -57,6 +59,8 @@ class Joined(Event, frozen=True, kw_only=True):
     place: int
     name: str
     bot: bool = False
+    asking: bool = False
+    """Whether this watcher wanted a seat, and waits for the host to admit it."""
 
 
 class Left(Event, frozen=True, kw_only=True):
@@ -197,6 +201,24 @@ class StateChanged(Event, frozen=True, kw_only=True):
     state: GameState
 
 
+class OptionsChanged(Event, frozen=True, kw_only=True):
+    """The game has other options from now on. `options` holds all of them."""
+
+    options: dict[str, Any]
+
+
+class AccessChanged(Event, frozen=True, kw_only=True):
+    """The host changed who may come in."""
+
+    access: Admission
+
+
+class Admitted(Event, frozen=True, kw_only=True):
+    """The host let the watcher at this place take a seat."""
+
+    place: int
+
+
 class Unknown(Event, frozen=True, kw_only=True):
     """The dealer never sends this. A client decodes an event of a type that it does not know into it."""
 
@@ -223,4 +245,7 @@ AnyEvent = (
     | Acted
     | Announced
     | StateChanged
+    | OptionsChanged
+    | AccessChanged
+    | Admitted
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from cutcard.errors import Refusal
+from cutcard.errors import PlaceMoved, Refusal
 from cutcard.limits import Limits
 from cutcard.view import View
 
@@ -53,6 +53,27 @@ class GameListing(Struct, frozen=True):
     options: dict[str, Any]
 
 
+class LedgerRow(Struct, frozen=True):
+    """One player of a game. During a hand, `chips` is what the player began it with."""
+
+    player: int
+    name: str
+    bought_in: int
+    chips: int
+    net: int
+    seat: int | None
+    bot: bool
+    banned: bool
+
+
+class Payment(Struct, frozen=True):
+    """One payment towards squaring the ledger. A name of None is the house, in a game that is played against it."""
+
+    payer: str | None
+    payee: str | None
+    amount: int
+
+
 class Ok(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ok"):
     """The command happened. Which fields it has depends on the command."""
 
@@ -71,6 +92,9 @@ class Ok(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ok"):
     games: list[GameListing] | None = None
     entries: list[Any] | None = None
     more: bool | None = None
+    level_ms: int | None = None
+    players: list[LedgerRow] | None = None
+    payments: list[Payment] | None = None
 
 
 class Error(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="error"):
@@ -80,13 +104,19 @@ class Error(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="error"):
     code: str
     message: str
     retry_after_ms: int | None = None
+    moved: bool = False
+    """With `bad_token`: the place is still held, under a newer token."""
 
     @classmethod
     def of(cls, refusal: Refusal, id: int | None) -> "Error":
-        return cls(id=id, code=refusal.code, message=refusal.message, retry_after_ms=refusal.retry_after_ms)
+        moved = isinstance(refusal, PlaceMoved)
+        return cls(
+            id=id, code=refusal.code, message=refusal.message, retry_after_ms=refusal.retry_after_ms, moved=moved
+        )
 
     def refusal(self) -> Refusal:
         """Convert this error to the exception class for its code."""
-        refusal = Refusal.by_code.get(self.code, Refusal)(self.message, self.retry_after_ms)
+        kind = PlaceMoved if self.moved else Refusal.by_code.get(self.code, Refusal)
+        refusal = kind(self.message, self.retry_after_ms)
         refusal.code = self.code
         return refusal

@@ -78,7 +78,29 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
         return " ".join(words)
 
 
-class GameState(Struct, frozen=True, kw_only=True):
+class Standing(Struct, frozen=True):
+    """A player's final rank in a tournament, from 1. Players who cannot be told apart share a rank."""
+
+    rank: int
+    name: str
+
+
+class TournamentState(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Where a tournament stands. A level lasts for a time or for a number of hands, and changes between hands."""
+
+    level: int
+    left_ms: int | None = None
+    """The time left in this level when this state was sent. It is counting down if `running` is true."""
+    running: bool = False
+    hands_left: int | None = None
+    next_options: dict[str, Any] | None = None
+    """What the next level changes, or None in the last level."""
+    rebuys_open: bool = False
+    standings: list[Standing] = []
+    """The players who are out, best first. Once the game is over, this lists everyone."""
+
+
+class GameState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A refereed game as one viewer sees it.
 
     `chips` and `winnings` are indexed by seat. Only the seat to act gets `legal` and `default`.
@@ -102,6 +124,21 @@ class GameState(Struct, frozen=True, kw_only=True):
     """How many more seats must be ready before the next hand begins."""
     over: bool = False
     """Whether no more hands will be played."""
+    waiting_for: list[int] = []
+    """While more seats are `needed`, the occupied ones that are not ready."""
+    needs_rebuy: list[int] = []
+    """The seats that are too short of chips to be dealt in, and may rebuy."""
+    replaceable: list[int] = []
+    """The seats for which the host can have a bot stand in."""
+    stand_ins: list[int] = []
+    """The seats that a house bot plays until their player is back."""
+    paused: bool = False
+    """Whether the game waits for its host's `start`."""
+    last_hand: bool = False
+    """Whether the host has ended the game, and this hand is its last."""
+    next_options: dict[str, Any] = {}
+    """The options that will change when this hand ends."""
+    tournament: TournamentState | None = None
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from cutcard import events
 from cutcard.card import Card
-from cutcard.commands import Audit, NoteValue
+from cutcard.commands import Admission, Audit, NoteValue
 from cutcard.deck import Hand
 from cutcard.limits import REFEREE
 from cutcard.pack import Pack
@@ -55,6 +55,9 @@ class View(Struct, kw_only=True):
     game: str | None = None
     options: dict[str, Any] = {}
     state: GameState | None = None
+    access: Admission = "open"
+    asking: list[int] = []
+    """The watchers who wait for the host to admit them to a seat."""
 
     def person(self, place: int | None) -> Person | None:
         """Who holds that place, if anyone does."""
@@ -150,7 +153,10 @@ def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
             view.undo_waiting = []
         case events.Joined() | events.Left():
             view.people = [person for person in view.people if person.place != event.place]
+            view.asking = [place for place in view.asking if place != event.place]
             if isinstance(event, events.Joined):
+                if event.asking:
+                    view.asking.append(event.place)
                 view.people.append(Person(event.place, event.name, True, event.bot))
                 view.people.sort(key=lambda person: person.place)
             if event.place < REFEREE:
@@ -169,6 +175,12 @@ def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
                 view.notes.pop(event.key, None)
             else:
                 view.notes[event.key] = event.value
+        case events.OptionsChanged():
+            view.options = dict(event.options)
+        case events.AccessChanged():
+            view.access = event.access
+        case events.Admitted():
+            view.asking = [place for place in view.asking if place != event.place]
         case events.Said() | events.Acted() | events.Announced():
             pass
         case _:

@@ -208,4 +208,4 @@ async def test_a_deal_that_the_last_release_stored_with_odd_values_reads_back(up
     await (store := MemoryStore()).commit(
         Writes(entries=[("A", 1, 0, journal.encode_with_checksum(journal.Entry([deal])))])
     )
-    assert [each async for each in journal.facts_between(store, "A", 0, 1)] == [(1, deal)]
+    assert [each async for each in journal.facts_between(store, "A", 0, 1)] == [(1, deal, None)]

@@ -14,7 +14,7 @@ from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
 from cutcard_server.table.game import runner
 from cutcard_server.table.receipts import Receipt, digest
-from cutcard_server.table.rules import creating, dispatch, membership
+from cutcard_server.table.rules import creating, dispatch, joining
 from cutcard_server.table.size import approximate_bytes
 from cutcard_server.table.state import Table
 
@@ -35,7 +35,7 @@ def created(guests=0, **fields):
 
 
 def join(table, **fields):
-    for fact in membership.join(table, CONTEXT.random(32), command("join", **fields), CONTEXT):
+    for fact in joining.join(table, CONTEXT.random(32), command("join", **fields), CONTEXT):
         table.apply(fact)
 
 

@@ -163,7 +163,7 @@ class Ledger:
     def _enter(self, code, seq, entry):
         moments, receipt = self.tables[code], entry.receipt
         sender = receipt and moments[-1].keys[receipt.place]
-        events = [fact for fact in entry.facts if not isinstance(fact, facts.CutGiven)]
+        events = [fact for fact in entry.facts if type(fact) not in facts.SILENT]
         for fact in events:
             moments.append(moments[-1].then(fact))
             self._umpire.stored(code, *moments[-2:], receipt)

@@ -21,8 +21,14 @@ def fold_plainly(view, event):
     if kind == "joined":
         person = {"place": event["place"], "name": event["name"], "present": True, "bot": event.get("bot", False)}
         people[event["place"]] = person
+        if event.get("asking"):
+            view["asking"] = [*view["asking"], event["place"]]
     elif kind == "left":
         del people[event["place"]]
+    elif kind == "options_changed":
+        view["options"] = event["options"]
+    elif kind == "access_changed":
+        view["access"] = event["access"]
     elif kind in ("went_away", "returned"):
         people[event["place"]]["present"] = kind == "returned"
     elif kind == "host_changed":
@@ -41,6 +47,8 @@ def fold_plainly(view, event):
     elif kind == "undo_asked":
         view["undo_waiting"] = event["waiting"]
     view["people"] = [people[place] for place in sorted(people)]
+    if kind in ("left", "admitted"):
+        view["asking"] = [place for place in view["asking"] if place != event["place"]]
     if kind in ENDS_FRESH:
         view["fresh"] = False
     if kind in ENDS_UNDO or (kind in ("joined", "left") and event["place"] < 99):

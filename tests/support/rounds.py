@@ -12,7 +12,7 @@ from cutcard_server.dealer import Dealer
 from cutcard_server.network.framing import framed
 from cutcard_server.store.memory import MemoryStore
 from cutcard_server.table.context import Context
-from cutcard_server.table.rules import creating, dispatch, membership
+from cutcard_server.table.rules import creating, dispatch, joining, membership
 from tests.support.pages import read_page
 
 PACKS = [
@@ -48,7 +48,7 @@ class Game:
     def join(self, **fields):
         key = self.rng.randbytes(8)
         self.transaction.apply_and_journal(
-            self.loaded, membership.join(self.table, key, commands.Join(**fields), self.context)
+            self.loaded, joining.join(self.table, key, commands.Join(**fields), self.context)
         )
 
     def do(self, place, kind, **fields):

@@ -16,7 +16,7 @@ from cutcard_server.store import Header, MemoryStore, Writes
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
 from cutcard_server.table.receipts import Receipt, digest
-from cutcard_server.table.rules import creating, dispatch, membership
+from cutcard_server.table.rules import creating, dispatch, hosting, joining, membership
 from tests.support.commands import random_command, random_create, random_join
 from tests.support.pages import read_page
 
@@ -100,9 +100,9 @@ class Tabletop:
                 present = (each for each in table.members.values() if each.away_since is None and not each.bot)
                 connected = {member.place for member in present} ^ {place}
                 changes = membership.presence(table, table.members[place], connected, context)
-                return changes + membership.succession(table, connected, context)
+                return changes + hosting.succession(table, connected, context)
             if place is None:
-                return membership.join(table, f"key {table.seq}".encode(), command_of(message), context)
+                return joining.join(table, f"key {table.seq}".encode(), command_of(message), context)
             return dispatch.decide(table, place, command_of(message), context)
         except Refusal as refusal:
             return refusal
@@ -143,7 +143,7 @@ class Tabletop:
         for fact in decided:
             audience, deck = self.viewers(), table.piles["deck"].copy()
             table.apply(fact)
-            if isinstance(fact, facts.CutGiven):
+            if type(fact) in facts.SILENT:
                 continue
             self.past[table.seq] = fact, table.round, deck
             public, private = visibility.events_for(fact, table.seq, table.codes)

@@ -71,7 +71,7 @@ class Router:
             self._relay(home, frame, text, finds_a_table=not for_its_table)
             return False
         if home and isinstance(command, commands.Create | commands.Join):
-            client.drop(home)
+            client.home = None  # The route stays, since its session there knows which player this client has been.
         return True
 
     async def _relay_if_elsewhere(self, session: Session, job: Job, frame: bytes, text: bool) -> Job:

@@ -17,6 +17,7 @@ from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.store import Damaged, Elsewhere, StoreError
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
+from cutcard_server.table.game import ledger
 from cutcard_server.table.receipts import Receipt, Receipts, digest
 from cutcard_server.table.rules import dispatch, membership
 
@@ -97,7 +98,10 @@ class CommandProcessor:
             raise NotSeated(f"{command.type} needs a place at a table; create or join one first")
         table = loaded.table
         decided = dispatch.decide(table, place, command, self._context)
-        if not decided:
+        if isinstance(command, commands.Ledger):
+            rows = ledger.rows(table, self._context)
+            return Ok(id=command.id, seq=table.seq, players=rows, payments=ledger.payments(rows))
+        if isinstance(command, commands.Look):
             return Ok(id=command.id, seq=table.seq, view=visibility.view(table, place))
         cards = None
         if isinstance(command, commands.Move):

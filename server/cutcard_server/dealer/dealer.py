@@ -80,6 +80,7 @@ class Dealer:
             self.counters,
         )
         context.absent_since = transaction.seating.absent_since
+        context.attended_s = transaction.seating.attended_s
         finder = TableFinder(store, self.tables, context)
         self.timers = TurnTimers(transaction, context)
         lobby = Lobby(store, transaction, finder, context, create_key, self.timers.update)

@@ -8,6 +8,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from cutcard.codecs import Codec
 from cutcard.errors import BadMessage
@@ -47,7 +48,7 @@ class Missed:
             return
         try:
             async with aclosing(journal.facts_between(store, table.code, self._seq, until)) as past:
-                async for seq, fact in past:
+                async for seq, fact, _ in past:
                     event = visibility.event_for_viewer(fact, seq, table.codes, member.place)
                     self.frames.append(self._frame(event, self._codec))
                     self._seq, self._size = seq, self._size + len(self.frames[-1])
@@ -64,7 +65,9 @@ class Missed:
 class RecordPage:
     """The next page of a member's record, or without a member, of the public record."""
 
-    def __init__(self, store: Store, table: Table, member: Member | None, after: int | None, codec: Codec) -> None:
+    def __init__(
+        self, store: Store, table: Table, member: Member | None, after: int | None, codec: Codec, times: bool = False
+    ) -> None:
         if after is not None and after > table.seq:
             raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
         self._store, self._table, self._member, self._codec = store, table, member, codec
@@ -72,7 +75,7 @@ class RecordPage:
         self._since = member.since if member else 0
         self._after, self._until = after, table.seq
         self._entries: list[bytes] = []
-        self._seq = 0
+        self._seq, self._times = 0, times
 
     def reply(self, id: int | None) -> Ok | None:
         """The page, once it is read. None if the history was trimmed under it, and a new page must be begun."""
@@ -104,9 +107,10 @@ class RecordPage:
 
         size, until = 0, min(self._until, self._seq + PAGE_EVENTS)
         async with aclosing(journal.facts_between(store, table.code, self._seq, until)) as past:
-            async for seq, fact in past:
+            async for seq, fact, at in past:
                 count = len(self._entries)
-                self._entries.append(encode(visibility.event_for_viewer(fact, seq, table.codes, viewer)))
+                event = visibility.event_for_viewer(fact, seq, table.codes, viewer)
+                self._entries.append(encode(replace(event, at=at) if self._times else event))
                 if isinstance(fact, facts.Gathered):
                     async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
                         yield
@@ -123,7 +127,7 @@ class RecordPage:
             return
         openings = Openings(len(table.codes), self._viewer, table.audit)
         async with aclosing(journal.facts_between(store, table.code, max(began, kept_from), ended)) as past:
-            async for seq, fact in past:
+            async for seq, fact, _ in past:
                 openings.add(seq, fact)
                 if openings.too_long:
                     return

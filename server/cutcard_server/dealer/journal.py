@@ -7,7 +7,7 @@ from zlib import crc32
 import msgspec
 
 from cutcard_server.store import Damaged, Store
-from cutcard_server.table.facts import CutGiven, Fact, Stored
+from cutcard_server.table.facts import SILENT, Fact, Stored
 from cutcard_server.table.receipts import Receipt
 from cutcard_server.table.state import HistoryMark, Table
 
@@ -28,6 +28,8 @@ class Entry(Stored, frozen=True):
 
     facts: list[Fact]
     receipt: Receipt | None = None
+    at: int | None = None
+    """In milliseconds since 1970."""
 
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -87,7 +89,7 @@ async def table_at(store: Store, code: str, seq: int) -> Table:
     if (snapshot := await store.snapshot(code, seq)) is None:
         raise Damaged("a table has no snapshot")
     table = _decode_with_checksum(snapshot[2], _TABLE)
-    async for _, fact in facts_between(store, code, table.seq, seq):
+    async for _, fact, _ in facts_between(store, code, table.seq, seq):
         table.apply(fact)
     return table
 
@@ -104,25 +106,27 @@ async def earliest(store: Store, code: str) -> int:
     return snapshot[0] if snapshot else 0
 
 
-async def facts_between(store: Store, code: str, after: int, until: int) -> AsyncGenerator[tuple[int, Fact], None]:
-    """The events after one seq, up to and including another, each with its own."""
+async def facts_between(
+    store: Store, code: str, after: int, until: int
+) -> AsyncGenerator[tuple[int, Fact, int | None], None]:
+    """The events after one seq, up to and including another, each with its seq and its time."""
     position = (after, _EVERY_PART)
     while after < until:
         rows = await store.entries(code, position, min(_READ_ENTRIES, until - after + 16))
         if not rows:
             raise Damaged("a table's journal ends early")
         for last, _, data in rows:
-            events = _events(_decode_with_checksum(data, _ENTRY))
+            events = _events(entry := _decode_with_checksum(data, _ENTRY))
             for seq, fact in enumerate(events, last - len(events) + 1):
                 if seq > after + 1:
                     raise Damaged("a table's journal lacks an entry")
                 if seq > after:
                     after = seq
-                    yield seq, fact
+                    yield seq, fact, entry.at
                     if seq == until:
                         return
         position = rows[-1][:2]
 
 
 def _events(entry: Entry) -> list[Fact]:
-    return [fact for fact in entry.facts if not isinstance(fact, CutGiven)]
+    return [fact for fact in entry.facts if type(fact) not in SILENT]

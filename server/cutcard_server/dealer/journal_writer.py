@@ -9,6 +9,8 @@ from cutcard_server.dealer.meter import Meter
 from cutcard_server.dealer.table_cache import LoadedTable
 from cutcard_server.store import Header, Writes
 from cutcard_server.table import visibility
+from cutcard_server.table.facts import Fact
+from cutcard_server.table.receipts import Receipt
 
 EXPIRED = 0.0
 """A time of last use that makes the next sweep delete a table."""
@@ -21,8 +23,9 @@ class JournalWriter:
         self._limits, self._meter, self._wall_clock = limits, meter, wall_clock
         self.writes = Writes()
 
-    def append(self, loaded: LoadedTable, entry: journal.Entry, seq_before: int) -> int:
-        """Add an entry that has just been applied, and a snapshot if one is due. Returns the entry's size."""
+    def append(self, loaded: LoadedTable, decided: list[Fact], receipt: Receipt | None, seq_before: int) -> int:
+        """Add an entry for facts that were just applied, and a snapshot if one is due. Returns the entry's size."""
+        entry = journal.Entry(decided, receipt, int(self._wall_clock() * 1000))
         table, position, data = loaded.table, loaded.position, journal.encode_with_checksum(entry)
         position.part = position.part + 1 if table.seq == seq_before else 0
         position.entries_since_snapshot += 1

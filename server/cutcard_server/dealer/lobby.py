@@ -17,17 +17,21 @@ from cutcard_server.dealer import history
 from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.session import Job, Session
 from cutcard_server.dealer.table_cache import LoadedTable
-from cutcard_server.dealer.table_finder import TableFinder, key_of, member_with
+from cutcard_server.dealer.table_finder import TableFinder, key_of, member_with, player_key_of
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.store import Store
-from cutcard_server.table import visibility
+from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context, check_text
-from cutcard_server.table.rules import creating, membership
+from cutcard_server.table.game import tournament
+from cutcard_server.table.rules import creating, joining, membership
 from cutcard_server.table.state import Member
 
 LobbyCommand = commands.Create | commands.Join | commands.Tables | commands.Games | commands.Record
 
 TOKEN_BYTES = 16
+
+REMEMBERED_TABLES = 16
+"""At so many tables, a connection that joins again is the same player as before."""
 
 RECORD_COST = 20
 """A page of a record counts as this many commands against `commands_per_s`."""
@@ -92,7 +96,8 @@ class Lobby:
         await self._require_room_in_store(session)
         require_no_place(session)
         token = command.new_token or context.random(TOKEN_BYTES).hex()
-        table = creating.create(await finder.unused_code(), key_of(token), command, context)
+        code = await finder.unused_code()
+        table = creating.create(code, key_of(token), command, context, player_key_of(code, command.player))
         finder.creates.spend(session.address, context.now)
         loaded = self._transaction.add_table(table)
         loaded.account.creator = session.address_account
@@ -111,19 +116,17 @@ class Lobby:
             )
 
     async def _join(self, session: Session, command: commands.Join) -> Job:
-        if command.token is not None and command.new_token is not None:
-            raise BadMessage("join takes token to resume or new_token for a new place, not both")
         if command.watch and command.seat is not None:
             raise BadMessage("join takes seat or watch, not both")
         found, token = None, command.new_token
-        if command.token is not None:
-            found, token = await self._finder.require_token(session, command.table, command.token), command.token
-        elif token:
+        if token:  # It already holds a place if this command is being sent again.
             found = await self._finder.by_token(token)
             if found and command.table is not None and table_code(command.table) != found[0].table.code:
                 raise BadToken("new_token already holds a place at another table; choose a fresh one")
+        if command.token is not None and not found:
+            found, token = await self._finder.require_token(session, command.table, command.token), command.token
         if not (found and token):
-            await self._take_new_place(session, command)
+            await self._join_without_token(session, command)
             return
 
         loaded, member = found
@@ -143,9 +146,10 @@ class Lobby:
                 loaded, member = await self._finder.require_token(session, None, token)
                 async for _ in missed.read(self._store, loaded.table, member, loaded.table.seq):
                     pass
-        await self._return_to_place(session, command, loaded, member, token, missed.frames)
+        token, player_key = command.new_token or token, player_key_of(loaded.table.code, command.player)
+        await self._return_to_place(session, command, loaded, member, token, missed.frames, player_key)
 
-    async def _take_new_place(self, session: Session, command: commands.Join) -> None:
+    async def _join_without_token(self, session: Session, command: commands.Join) -> None:
         if command.name is not None:
             check_text(command.name, "the name", "name_chars", self._context.limits)
         if command.table is None:
@@ -154,9 +158,15 @@ class Lobby:
             loaded = await self._finder.require_code(session, command.table)
         require_no_place(session)
         token = command.new_token or self._context.random(TOKEN_BYTES).hex()
-        key = key_of(token)
-        self._transaction.apply_and_journal(loaded, membership.join(loaded.table, key, command, self._context))
-        self._welcome(session, command, loaded, member_with(loaded.table, key), token)
+        table, key = loaded.table, key_of(token)
+        player_key = player_key_of(table.code, command.player) or dict(session.player_keys).get(table.code, b"")
+        if player_key and (member := joining.place_of(table, player_key, watching=command.watch)):
+            if command.player:
+                await self._return_to_place(session, command, loaded, member, token, None)
+                return
+            player_key = b""  # Only the player's secret may take a place from another connection.
+        self._transaction.apply_and_journal(loaded, joining.join(table, key, command, self._context, player_key))
+        self._welcome(session, command, loaded, member_with(table, key), token)
 
     async def _return_to_place(
         self,
@@ -166,8 +176,12 @@ class Lobby:
         member: Member,
         token: str,
         missed: list[bytes] | None,
+        player_key: bytes = b"",
     ) -> None:
-        """Seat the session at a place that its token holds. If another session is there, close that and commit."""
+        """Seat the session at a place that is already held, from now on by `token`.
+
+        If another session is there, this closes it and commits.
+        """
         transaction, table, place = self._transaction, loaded.table, member.place
         old = loaded.sessions.get(place)
         takes_over = old is not None and old is not session
@@ -177,12 +191,15 @@ class Lobby:
                 return
             transaction.seating.unseat(old)
             self._outbox.close(old, CloseCode.TAKEN_OVER, "another connection has taken this place over")
+        if (key := key_of(token)) != member.key:
+            transaction.apply_and_journal(loaded, joining.replace_token(table, member, key, player_key, self._context))
         # While the store fails, presence is left to maintenance, so that people can still come back and look.
         if not transaction.store_is_failing:
             decided = membership.presence(table, member, (place,), self._context)
             transaction.apply_and_journal(loaded, decided)
             if missed is not None:
-                for seq, fact in enumerate(decided, table.seq - len(decided) + 1):
+                told = [fact for fact in decided if type(fact) not in facts.SILENT]
+                for seq, fact in enumerate(told, table.seq - len(told) + 1):
                     event = visibility.event_for_viewer(fact, seq, loaded.codes, place)
                     missed.append(self._outbox.frame(event, session.codec))
         self._welcome(session, command, loaded, member, token, missed)
@@ -201,6 +218,8 @@ class Lobby:
     ) -> None:
         self._transaction.seating.seat(session, loaded, member.place)
         session.leave_receipt = None
+        others = [each for each in session.player_keys if each[0] != loaded.table.code]
+        session.player_keys = (*others[1 - REMEMBERED_TABLES :], (loaded.table.code, member.identity))
         self._update_timers()
         reply = Ok(
             id=command.id,
@@ -212,6 +231,7 @@ class Lobby:
             last_id=max(0, member.receipts.last_id),
             missed=None if missed is None else len(missed),
             due_ms=None if loaded.due is None else max(0, round((loaded.due - self._context.now) * 1000)),
+            level_ms=tournament.left_ms(loaded.table, self._context),
             view=visibility.view(loaded.table, member.place),
         )
         self._outbox.reply(session, command, reply)
@@ -222,7 +242,7 @@ class Lobby:
         session.command_rate.left -= RECORD_COST - 1
         while True:
             loaded, member = await self._viewer(session, command)
-            page = history.RecordPage(self._store, loaded.table, member, command.after, session.codec)
+            page = history.RecordPage(self._store, loaded.table, member, command.after, session.codec, command.times)
             async with aclosing(self._long_read(session, page.read())) as job:
                 async for waiting in job:
                     yield waiting

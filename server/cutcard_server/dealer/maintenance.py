@@ -13,7 +13,7 @@ from cutcard_server.dealer.table_finder import TableFinder
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.store import Damaged, Elsewhere, Store
 from cutcard_server.table.context import Context
-from cutcard_server.table.rules import membership
+from cutcard_server.table.rules import game_seats, hosting, membership
 
 RECONNECT_S = 5
 """After a table is loaded, how long its people have to come back before they are marked away."""
@@ -80,10 +80,12 @@ class Maintenance:
         just_loaded = context.now - loaded.loaded_at < min(RECONNECT_S, context.limits.grace_s)
         members = (each for each in table.members.values() if each.place in sessions or not just_loaded)
         changes = (membership.presence(table, member, sessions, context) for member in members)
-        if change := next(filter(None, changes), None) or membership.succession(table, sessions, context):
+        change = next(filter(None, changes), None) or hosting.succession(table, sessions, context)
+        if change := change or (game_seats.mark_absences(table, context) if sessions else []):
             self._transaction.apply_and_journal(loaded, change)
             return not self._transaction.store_is_failing
-        if sessions and not just_loaded and (table.host is None or table.host in sessions):
+        host_is_settled = table.host is None or table.host in sessions
+        if sessions and not just_loaded and host_is_settled and not game_seats.unmarked_absences(table):
             self._dirty.discard(loaded)
         return False
 

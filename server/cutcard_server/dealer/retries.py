@@ -1,6 +1,6 @@
 """A command that is sent twice happens once."""
 
-from cutcard.commands import Command, Look, TableCommand
+from cutcard.commands import READS, Command, TableCommand
 from cutcard.errors import Refusal, Unavailable
 from cutcard.replies import Error, Ok
 from cutcard_server.dealer.session import Session
@@ -11,7 +11,7 @@ def first_reply(session: Session, command: Command) -> Ok | None:
 
     Any other use of an old id is refused.
     """
-    if command.id is None or not isinstance(command, TableCommand) or isinstance(command, Look):
+    if command.id is None or not isinstance(command, TableCommand) or isinstance(command, READS):
         return None
     receipts = session.loaded.table.members[session.place].receipts if session.loaded else session.leave_receipt
     if receipts is None or command.id > receipts.last_id or (not session.loaded and command.id != receipts.last_id):

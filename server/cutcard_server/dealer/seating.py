@@ -50,6 +50,12 @@ class Seating:
         left, address = loaded.departures.get(member.place, (loaded.loaded_at, None))
         return max(left, self._unable_at, address.blocked_at if address else left)
 
+    def attended_s(self, table: Table, since: float) -> float:
+        """For how long since that time somebody has been connected to the table, without a break until now."""
+        loaded, now = self._tables.by_code[table.code], self._context.now
+        start = max(loaded.occupied_at, since) if since <= now else loaded.occupied_at
+        return max(0, (now if loaded.sessions else loaded.vacated_at) - start)
+
     def _move(self, session: Session, loaded: LoadedTable | None, place: int) -> None:
         if old := session.loaded:
             del old.sessions[session.place]
@@ -59,6 +65,8 @@ class Seating:
             self._tables.on_people_change(old)
         session.loaded, session.place = loaded, place
         if loaded:
+            if not loaded.sessions:
+                loaded.occupied_at = self._context.now
             loaded.sessions[place] = session
             loaded.departures.pop(place, None)
         for each in (old, loaded):

@@ -60,6 +60,7 @@ class Session:
         "loaded",
         "outbox",
         "place",
+        "player_keys",
         "relayed",
         "state",
         "transport",
@@ -90,6 +91,8 @@ class Session:
         self.loaded: LoadedTable | None = None
         self.place = 0
         """Its table, and its place there. Only `Seating` changes them."""
+        self.player_keys: tuple[tuple[str, bytes], ...] = ()
+        """Which player it has been at each of its latest tables, so that it is the same one on joining again."""
         self.leave_receipt: Receipts | None = None
         """After `leave`, that command's receipt, since the member that would have kept it is gone."""
 

@@ -23,6 +23,7 @@ class LoadedTable:
         "departures",
         "due",
         "loaded_at",
+        "occupied_at",
         "position",
         "sessions",
         "table",
@@ -40,7 +41,8 @@ class LoadedTable:
         self.sessions: dict[int, Session] = {}
         self.departures: dict[int, tuple[float, AddressAccount]] = {}
         """For each place that lost its connection since the table was loaded: when, and from which address."""
-        self.loaded_at = self.vacated_at = now
+        self.loaded_at = self.occupied_at = self.vacated_at = now
+        """When it was loaded, when it last went from no connections to one, and when it last lost one."""
         self.due: float | None = None
         self.waiting_for: tuple[int, float] | None = None
         """In a game, when it next goes on by itself; and the turn and the wait for which that was set."""

@@ -9,7 +9,7 @@ from hashlib import sha256
 import msgspec
 
 from cutcard import commands
-from cutcard.errors import BadToken, NoSuchTable, Refusal, quoted
+from cutcard.errors import BadToken, NoSuchTable, PlaceMoved, Refusal, quoted
 from cutcard.limits import FIRST_WATCHER
 from cutcard.links import CODE_LENGTH, CODE_LETTERS, table_code
 from cutcard.replies import Listing
@@ -18,7 +18,7 @@ from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.table_cache import LoadedTable, TableCache
 from cutcard_server.store import Damaged, Elsewhere, Store
 from cutcard_server.table.context import Context
-from cutcard_server.table.rules import membership
+from cutcard_server.table.rules import joining
 from cutcard_server.table.state import Member, Table
 
 NO_NODE = ""
@@ -30,10 +30,17 @@ def key_of(token: str) -> bytes:
     return sha256(b"cutcard.v1.token" + token.encode()).digest()
 
 
+def player_key_of(code: str, secret: str | None) -> bytes:
+    """What is stored in place of a player's secret. It differs from table to table, and is empty without a secret."""
+    return sha256(b"cutcard.v1.player" + code.encode() + secret.encode()).digest()[:16] if secret else b""
+
+
 def member_with(table: Table, key: bytes) -> Member:
     for member in table.members.values():
         if member.key == key:
             return member
+        if key in member.former_keys:
+            raise PlaceMoved("this place has moved to another device, and has a new token")
     raise Damaged("a token is indexed at a table that does not know it")
 
 
@@ -105,9 +112,11 @@ class TableFinder:
         raise NoSuchTable("no listed table has room; create one with listed: true, or name a table")
 
     def _has_room(self, table: Table, command: commands.Join) -> bool:
+        if table.access != "open":
+            return False
         if command.watch:
             return sum(place >= FIRST_WATCHER for place in table.members) < self._context.limits.watchers
-        return any(command.seat in (None, seat) for seat in membership.free_seats(table))
+        return any(command.seat in (None, seat) for seat in joining.free_seats(table))
 
     async def unused_code(self) -> str:
         while True:

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from time import perf_counter
 
 from cutcard.replies import CloseCode
-from cutcard_server.dealer import journal, retention
+from cutcard_server.dealer import retention
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.journal_writer import JournalWriter
 from cutcard_server.dealer.lifecycle import Change
@@ -27,7 +27,9 @@ from cutcard_server.table.state import Table
 
 log = logging.getLogger("cutcard")
 
-_ABOUT_PEOPLE = frozenset([facts.Joined, facts.Left, facts.WentAway, facts.Returned, facts.HostChanged])
+_ABOUT_PEOPLE = frozenset(
+    [facts.Joined, facts.Left, facts.WentAway, facts.Returned, facts.HostChanged, facts.AccessChanged]
+)
 _READ_AGAIN = "the table must be read from the store again; resume"
 
 
@@ -69,15 +71,25 @@ class Transaction:
             kind = type(fact)
             if kind in _ABOUT_PEOPLE:
                 self._apply_to_people(loaded, fact)
+            elif isinstance(fact, facts.TokenReplaced):
+                self._replace_token(table, fact)
             else:
                 table.apply(fact)
-                if kind is not facts.CutGiven:
+                if kind not in facts.SILENT:
                     self.outbox.send_event(loaded, fact)
         if receipt:
             table.remember(receipt)
-        loaded.unmeasured_bytes += self.writer.append(loaded, journal.Entry(decided, receipt), seq_before)
+        loaded.unmeasured_bytes += self.writer.append(loaded, decided, receipt, seq_before)
         if loaded.unmeasured_bytes >= MEASURE_BYTES:
             self.tables.measure(loaded)
+
+    def _replace_token(self, table: Table, fact: facts.TokenReplaced) -> None:
+        """The latest former tokens stay in the index, so that their holders can be told where the place went."""
+        member, keys = table.members[fact.place], self.writer.writes.keys
+        earlier = member.former_keys
+        table.apply(fact)
+        keys.update(dict.fromkeys(key for key in earlier if key not in member.former_keys))
+        keys[fact.key] = table.code
 
     def _apply_to_people(self, loaded: LoadedTable, fact: Fact) -> None:
         """These facts also change the index of tokens, the seating and the table's listing."""
@@ -85,7 +97,8 @@ class Transaction:
         if isinstance(fact, facts.Joined) and not fact.bot:
             keys[fact.key] = table.code
         elif isinstance(fact, facts.Left):
-            keys[table.members[fact.place].key] = None
+            member = table.members[fact.place]
+            keys.update(dict.fromkeys([member.key, *member.former_keys]))
             loaded.departures.pop(fact.place, None)
         table.apply(fact)
         self.outbox.send_event(loaded, fact)

@@ -3,5 +3,6 @@
 from cutcard_server.games.interface import Felt, Game, Options
 from cutcard_server.games.local import LocalTable
 from cutcard_server.games.registry import find_game, game_names
+from cutcard_server.games.schedule import Schedule
 
-__all__ = ["Felt", "Game", "LocalTable", "Options", "find_game", "game_names"]
+__all__ = ["Felt", "Game", "LocalTable", "Options", "Schedule", "find_game", "game_names"]

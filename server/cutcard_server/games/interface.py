@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from cutcard import Card, Pack
 from cutcard.turns import Action, Answer, Legal, Turn, random_bot
+from cutcard_server.games.schedule import Schedule
 
 MOST_CHIPS = 1_000_000_000
 
@@ -31,6 +32,13 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The first hand waits until this many seats are ready."""
     hands: Annotated[int, Meta(ge=0, le=2**53 - 1)] = 0
     """Stop after this many hands, or with 0 never."""
+    manual_start: bool = False
+    """The first hand waits for the host's `start`."""
+    sit_out_after: Annotated[int, Meta(ge=0, le=100)] = 0
+    """A seat sits out after the clock has played this many of its turns in a row, or with 0 never."""
+    min_buy_in: Chips = 0
+    max_buy_in: Chips = 0
+    """A player may buy in for any amount between these two. Where one is 0, `chips` takes its place."""
 
 
 class Felt(Protocol):
@@ -45,6 +53,9 @@ class Felt(Protocol):
     """The game moves it."""
     chips: list[int]
     """Each seat's chips. The game changes them."""
+
+    players: list[int | None]
+    """For each seat, a number that stays with its player from seat to seat, or None if it is empty."""
 
     def cards(self, pile: str) -> list[Card]:
         """A pile's cards, hidden ones too. The deck and the muck cannot be read."""
@@ -79,6 +90,10 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     title: ClassVar[str] = ""
     seats: ClassVar[range] = range(2, 7)
     """How many may play."""
+    adjustable_options: ClassVar[tuple[str, ...]] = ()
+    """Its own options that the host may change between hands."""
+    gathers_when_idle: ClassVar[bool] = False
+    """Whether the dealer may gather the cards while no next hand is in sight, which opens the last hand's proof."""
 
     options: Options
     to_act: int | None = None
@@ -92,6 +107,17 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     def stake(self) -> int:
         """The chips that a seat needs to be dealt in."""
         return 1 if self.options.chips else 0
+
+    def tournament_schedule(self) -> Schedule | None:
+        """The levels, if these options make the table a tournament."""
+        return None
+
+    def seats_to_deal(self, felt: Felt, ready: list[int]) -> list[int]:
+        """Which of the ready seats play the next hand."""
+        return ready
+
+    def on_seat_left(self, felt: Felt, seat: int) -> None:
+        """A player has left in mid-hand. Unless this takes the seat out of the hand, it plays its defaults."""
 
     def begin(self, felt: Felt, players: list[int]) -> None:
         """Start a hand for these seats, which are in rising order."""

@@ -19,6 +19,7 @@ class LocalFelt:
     def __init__(self, game: Game, seats: int, rng: Random) -> None:
         self.seats = seats
         self.button = 0
+        self.players: list[int | None] = list(range(seats))
         self.chips = [game.options.chips] * seats
         self.announced: list[tuple[int | None, str]] = []
         """What the game has said in this hand."""
@@ -136,7 +137,7 @@ class LocalTable:
             if game.options.top_up or felt.chips[seat] < game.stake():
                 felt.chips[seat] = game.options.chips
         game.winnings, felt.announced = {}, []
-        game.begin(felt, seats)
+        game.begin(felt, game.seats_to_deal(felt, seats))
         self.legal = [] if game.to_act is None else game.legal(felt)
 
     def turn(self) -> Turn[Any]:

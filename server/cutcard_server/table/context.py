@@ -1,6 +1,7 @@
 """What a rule needs from outside the table, and the checks that many rules share."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
@@ -16,6 +17,9 @@ from cutcard_server.table.state import Member, Table
 # Controls, line and paragraph separators, and the marks that reorder the text that follows them.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
+# Hangul fillers, the empty Braille cell and the null notehead. Unicode counts them as letters and symbols.
+_BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\U0001d159")
+
 
 class Context(Struct):
     """The dealer's limits, its randomness and the time."""
@@ -25,6 +29,12 @@ class Context(Struct):
     now: float = 0
     absent_since: Callable[[Table, Member], float] | None = None
     """The time from which a member's absence counts. By default, that is when the member went away."""
+
+    attended_s: Callable[[Table, float], float] | None = None
+    """For how long since a given time anyone has been connected to a table. By default that is all of the time."""
+
+    def time_at_table(self, table: Table, since: float) -> float:
+        return self.attended_s(table, since) if self.attended_s else self.now - since
 
     def stays_away(self, table: Table, member: Member) -> bool:
         """Whether the member has had `grace_s` in which to come back, and has not."""
@@ -46,9 +56,17 @@ def check_text(text: str, what: str, limit: str, limits: Limits, *, blank: bool 
         raise LimitReached(f"{what} has {len(text)} characters; the limit {limit} is {longest}")
     if found := _NOT_TEXT.search(text):
         raise BadMessage(f"{what} holds the control character U+{ord(found[0]):04X}; write one line of plain text")
-    if not blank and not text.strip():
+    if not blank and not (visible(text[:8]) or visible(text)):
         raise BadMessage(f"{what} is empty; write something")
     return text
+
+
+def visible(text: str, *, marks: bool = False) -> str:
+    """The text without spaces and without characters that show nothing by themselves. `marks` keeps accents."""
+    if text.isascii():
+        return "".join(text.split())
+    hidden = ("Zs", "Cf") if marks else ("Zs", "Cf", "Mn")
+    return "".join(char for char in text if char not in _BLANKS and unicodedata.category(char) not in hidden)
 
 
 def read_cards(texts: list[str]) -> list[str]:

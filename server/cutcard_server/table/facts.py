@@ -11,10 +11,10 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from cutcard.commands import Data, NoteValue
+from cutcard.commands import Admission, Data, NoteValue
 from cutcard.events import Cause
 from cutcard.limits import PROOF_EVENT_TYPES
-from cutcard.turns import Action, Legal
+from cutcard.turns import Action, Legal, TournamentState
 from cutcard_server.table.piles import DECK, HOLDER
 
 
@@ -83,6 +83,39 @@ class Readiness(Stored, frozen=True):
     ready: list[int] = []
     needed: int = 0
     over: bool = False
+    waiting_for: list[int] = []
+    needs_rebuy: list[int] = []
+
+
+class Player(Stored, frozen=True):
+    """A person or a house bot, as the table remembers it from one seat to the next.
+
+    `keys` are the hashes of the secrets by which it is known. `chips` are its chips while they are on no seat. An
+    `admitted` player may sit down whatever the table's access is.
+    """
+
+    name: str
+    keys: list[bytes]
+    bot: bool = False
+    has_sat: bool = False
+    admitted: bool = False
+    bought_in: int = 0
+    chips: int = 0
+    banned: bool = False
+    wanted_buy_in: int | None = None
+
+
+class TournamentProgress(Stored, frozen=True):
+    """`played_ms` and `hands` are what has been used of the level, and `counted_at` is when the time was added up.
+
+    `out` lists the players who are out, the first to go first. Those in one list went out level with each other.
+    """
+
+    shown: TournamentState
+    played_ms: int = 0
+    hands: int = 0
+    counted_at: float = 0
+    out: list[list[int]] = []
 
 
 class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -108,6 +141,24 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
     stopped: str | None = None
     readiness: Readiness | None = None
     """None only in states that an earlier release stored."""
+    owners: list[int | None] | None = None
+    """For each seat, the player whose chips lie there. None if an earlier release stored this state."""
+    started_with: list[int] = []
+    """During a hand, each seat's chips when it began."""
+    rebuy_amounts: dict[int, int] = {}
+    """The seats in `rebuys` that asked for a certain amount."""
+    timeouts: dict[int, int] = {}
+    """How many of its turns in a row each seat has left to the clock."""
+    absent: list[int] = []
+    """The seats that have been away for `grace_s`."""
+    timed_out: list[int] = []
+    """The seats that sit out because the clock ran out on them."""
+    stand_ins: list[int] = []
+    paused: bool = False
+    finishing: bool = False
+    gathers_when_idle: bool = False
+    next_options: dict[str, Any] = {}
+    tournament: TournamentProgress | None = None
 
 
 class Joined(Stored, frozen=True, tag=1):
@@ -115,6 +166,8 @@ class Joined(Stored, frozen=True, tag=1):
     name: str
     key: bytes
     bot: bool = False
+    player_key: bytes = b""
+    asking: bool = False
 
 
 class Left(Stored, frozen=True, tag=2):
@@ -135,6 +188,8 @@ class Returned(Stored, frozen=True, tag=4):
 
 class HostChanged(Stored, frozen=True, tag=5):
     host: int | None
+    interim_for: bytes | None = None
+    """The key of the player who hosts again on coming back."""
 
 
 class ButtonMoved(Stored, frozen=True, tag=6):
@@ -237,7 +292,7 @@ class Undone(Stored, frozen=True, tag=16):
 
 
 class CutGiven(Stored, frozen=True, tag=17):
-    """The only fact without an event. It takes no seq, and the other seats learn of the cut only at the shuffle."""
+    """Nobody is told of a cut until the shuffle that uses it."""
 
     seat: int
     cut: bytes
@@ -264,6 +319,35 @@ class StateChanged(Stored, frozen=True, tag=20):
     play: GameProgress
 
 
+class OptionsChanged(Stored, frozen=True, tag=21):
+    options: dict[str, Any]
+
+
+class AccessChanged(Stored, frozen=True, tag=22):
+    access: Admission
+
+
+class Admitted(Stored, frozen=True, tag=23):
+    place: int
+
+
+class PlayerChanged(Stored, frozen=True, tag=24):
+    """With None the player is forgotten."""
+
+    number: int
+    player: Player | None
+
+
+class TokenReplaced(Stored, frozen=True, tag=25):
+    place: int
+    key: bytes
+
+
+SilentFact = CutGiven | PlayerChanged | TokenReplaced
+"""The facts that are no events. They take no seq, and nobody is told of them."""
+
+SILENT = frozenset(get_args(SilentFact))
+
 Fact = (
     Joined
     | Left
@@ -285,6 +369,11 @@ Fact = (
     | Acted
     | Announced
     | StateChanged
+    | OptionsChanged
+    | AccessChanged
+    | Admitted
+    | PlayerChanged
+    | TokenReplaced
 )
 
 TOUCH_CARDS = frozenset(kind for kind in get_args(Fact) if kind.__name__.lower() in PROOF_EVENT_TYPES)

@@ -17,6 +17,7 @@ _DEALT_PILE_BYTES = 160
 _CARD_MOVE_BYTES = 450
 _CUT_BYTES = 80
 _PROGRESS_BYTES = 700
+_PLAYER_BYTES = 450
 _LEGAL_BYTES = 150
 
 _POINTER_BYTES = 8
@@ -36,6 +37,7 @@ def approximate_bytes(table: Table) -> int:
     size += int(cards * (_POINTER_BYTES + int_bytes) * (2 if table.commitment else 1))
     # The sets share their numbers with the piles until the table is read from the store, so they count half.
     size += int((len(table.up) + len(table.handled)) * int_bytes / 2)
+    size += _PLAYER_BYTES * len(table.players)
     if table.undoable:
         size += _undoable(table.undoable.fact, int_bytes)
     if table.play:

@@ -5,10 +5,11 @@ from typing import Any, assert_never
 
 from msgspec import Struct, field
 
-from cutcard.commands import Audit, NoteValue
+from cutcard.commands import Admission, Audit, NoteValue
 from cutcard.limits import REFEREE
 from cutcard.pack import Pack
 from cutcard.view import lay, lift
+from cutcard_server.games.schedule import Schedule
 from cutcard_server.table import facts
 from cutcard_server.table.facts import CardMove, Commitment, Fact, GameProgress
 from cutcard_server.table.piles import BUILT_IN, DECK
@@ -31,6 +32,9 @@ def codes_of(pack: PackChoice) -> tuple[str, ...]:
     return tuple(card.code for card in Pack.of(kind, pack.decks, pack.jokers).cards)
 
 
+FORMER_TOKENS = 4
+
+
 class Member(Struct):
     """Whoever holds a place. `key` is the hash of its token. It may read the history from the seq `since` on."""
 
@@ -41,6 +45,20 @@ class Member(Struct):
     away_since: float | None = None
     receipts: Receipts = field(default_factory=Receipts)
     bot: bool = False
+    player_key: bytes = b""
+    former_keys: list[bytes] = []
+    """The hashes of its latest replaced tokens, whose holders are told that the place has moved."""
+    asking: bool = False
+
+    @property
+    def identity(self) -> bytes:
+        """The key of its player. A member that an earlier release stored has none, and is known by its token."""
+        return self.player_key or self.key or bot_key(self.place)
+
+
+def bot_key(seat: int) -> bytes:
+    """The house bots that sit in one seat, one after another, count as one player."""
+    return b"bot %d" % seat
 
 
 class Undoable(Struct):
@@ -91,6 +109,14 @@ class Table(Struct, kw_only=True):
     game: str | None = None
     options: dict[str, Any] = {}
     play: GameProgress | None = None
+    players: dict[int, facts.Player] = {}
+    player_numbers: dict[bytes, int] = {}
+    """Each key of each of `players`, with that player's number."""
+    next_player: int = 0
+    access: Admission = "open"
+    absent_host: bytes | None = None
+    """The key of the player for whom the present host stands in."""
+    schedule: Schedule | None = None
     card_events: int = 0
     """The events of this round that touched cards."""
     stored_bytes: int = 0
@@ -119,8 +145,8 @@ class Table(Struct, kw_only=True):
 
     def apply(self, fact: Fact) -> None:
         """Apply a fact. It was decided against this very state, so nothing here checks or fails."""
-        if isinstance(fact, facts.CutGiven):
-            self.cuts[fact.seat] = fact.cut
+        if isinstance(fact, facts.SilentFact):
+            self._apply_silently(fact)
             return
         self.seq += 1
         if type(fact) in facts.TOUCH_CARDS:
@@ -157,7 +183,15 @@ class Table(Struct, kw_only=True):
                 else:
                     self.notes[fact.key] = fact.value
             case facts.Joined():
-                self.members[fact.place] = Member(fact.place, fact.name, fact.key, self.seq, bot=fact.bot)
+                self.members[fact.place] = Member(
+                    fact.place,
+                    fact.name,
+                    fact.key,
+                    self.seq,
+                    bot=fact.bot,
+                    player_key=fact.player_key,
+                    asking=fact.asking,
+                )
                 self.next_watcher = max(self.next_watcher, fact.place + 1)
                 self._reset_seat(fact.place)
             case facts.Left():
@@ -169,13 +203,48 @@ class Table(Struct, kw_only=True):
             case facts.Returned():
                 self.members[fact.place].away_since = None
             case facts.HostChanged():
-                self.host = fact.host
+                self.host, self.absent_host = fact.host, fact.interim_for
             case facts.ButtonMoved():
                 self.button = fact.button
+            case facts.OptionsChanged():
+                self.options = fact.options
+            case facts.AccessChanged():
+                self.access = fact.access
+            case facts.Admitted():
+                self.members[fact.place].asking = False
             case facts.Said() | facts.Acted() | facts.Announced():
                 pass
             case _:
                 assert_never(fact)
+
+    def _apply_silently(self, fact: facts.SilentFact) -> None:
+        match fact:
+            case facts.CutGiven():
+                self.cuts[fact.seat] = fact.cut
+            case facts.PlayerChanged():
+                for key in self.players[fact.number].keys if fact.number in self.players else ():
+                    del self.player_numbers[key]
+                if fact.player is None:
+                    del self.players[fact.number]
+                else:
+                    self.players[fact.number] = fact.player
+                    self.player_numbers.update(dict.fromkeys(fact.player.keys, fact.number))
+                    self.next_player = max(self.next_player, fact.number + 1)
+            case facts.TokenReplaced():
+                member = self.members[fact.place]
+                member.player_key = member.identity
+                member.former_keys = [*member.former_keys, member.key][-FORMER_TOKENS:]
+                member.key = fact.key
+            case _:
+                assert_never(fact)
+
+    def same_player(self, key: bytes, other: bytes) -> bool:
+        return key == other or (
+            key in self.player_numbers and self.player_numbers[key] == self.player_numbers.get(other)
+        )
+
+    def player_of(self, key: bytes) -> facts.Player | None:
+        return self.players[self.player_numbers[key]] if key in self.player_numbers else None
 
     def remember(self, receipt: Receipt) -> None:
         """Keep the receipt of the command whose facts were just applied, unless that was its sender leaving."""

@@ -17,7 +17,7 @@ from cutcard.turns import GameState
 from cutcard.view import Person, View
 from cutcard_server.table import facts
 from cutcard_server.table.facts import CardMove, Fact, GameProgress
-from cutcard_server.table.game.readiness import readiness
+from cutcard_server.table.game.readiness import occupants_of, readiness, replaceable
 from cutcard_server.table.piles import BUILT_IN, DECK, HOLDER
 from cutcard_server.table.state import Table
 
@@ -83,12 +83,18 @@ def view(table: Table, viewer: int) -> View:
         referee=table.referee,
         game=table.game,
         options=dict(table.options),
+        access=table.access,
+        asking=[place for place, member in sorted(table.members.items()) if member.asking],
         state=_game_state(_with_readiness(table, table.play), viewer) if table.play else None,
     )
 
 
 def _with_readiness(table: Table, play: GameProgress) -> GameProgress:
-    return play if play.readiness else msgspec.structs.replace(play, readiness=readiness(table, play))
+    return (
+        play
+        if play.readiness
+        else msgspec.structs.replace(play, readiness=readiness(table.options, play, occupants_of(table)))
+    )
 
 
 def _game_state(play: GameProgress, viewer: int) -> GameState:
@@ -110,6 +116,14 @@ def _game_state(play: GameProgress, viewer: int) -> GameState:
         ready=answer.ready,
         needed=answer.needed,
         over=answer.over,
+        waiting_for=answer.waiting_for,
+        needs_rebuy=answer.needs_rebuy,
+        replaceable=replaceable(play),
+        stand_ins=play.stand_ins,
+        paused=play.paused,
+        last_hand=play.finishing and play.to_act is not None,
+        next_options=play.next_options,
+        tournament=play.tournament.shown if play.tournament else None,
     )
 
 
@@ -121,7 +135,7 @@ def listing(table: Table) -> Listing:
         table.code,
         host,
         table.seats,
-        table.seats - len(seated),
+        table.seats - len(seated) if table.access == "open" else 0,
         present,
         table.pack.name,
         table.practice,
@@ -193,7 +207,7 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
         case facts.Noted():
             event = events.Noted(seq=seq, by=fact.by, key=fact.key, value=fact.value)
         case facts.Joined():
-            event = events.Joined(seq=seq, place=fact.place, name=fact.name, bot=fact.bot)
+            event = events.Joined(seq=seq, place=fact.place, name=fact.name, bot=fact.bot, asking=fact.asking)
         case facts.WentAway():
             event = events.WentAway(seq=seq, place=fact.place)
         case facts.Returned():
@@ -206,8 +220,14 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
             event = events.UndoAsked(seq=seq, by=fact.by, waiting=fact.waiting)
         case facts.UndoDeclined():
             event = events.UndoDeclined(seq=seq, by=fact.by)
-        case facts.CutGiven():
-            raise ValueError("a cut is no event")
+        case facts.OptionsChanged():
+            event = events.OptionsChanged(seq=seq, options=fact.options)
+        case facts.AccessChanged():
+            event = events.AccessChanged(seq=seq, access=fact.access)
+        case facts.Admitted():
+            event = events.Admitted(seq=seq, place=fact.place)
+        case facts.CutGiven() | facts.PlayerChanged() | facts.TokenReplaced():
+            raise ValueError("this fact is no event")
         case _:
             assert_never(fact)
     return event, {}

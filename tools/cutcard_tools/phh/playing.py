@@ -19,7 +19,7 @@ class _Recorded(Holdem, kw_only=True):
 
     forced: Forced
 
-    def forced_bets(self, players: list[int]) -> Forced:
+    def forced_bets(self, players: dict[int, int]) -> Forced:
         return self.forced
 
     def show_down(self, felt: Felt) -> None:

@@ -24,6 +24,7 @@ class Blackjack(Game, kw_only=True):
 
     title: ClassVar[str] = "Blackjack"
     seats: ClassVar[range] = range(1, 8)
+    adjustable_options: ClassVar[tuple[str, ...]] = ("min_bet", "max_bet")
 
     options: BlackjackOptions
     phase: Phase = "waiting"

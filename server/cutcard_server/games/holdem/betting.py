@@ -87,6 +87,10 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
             self.waiting = [other for other in self.left_of(seat) if other != seat and chips[other]]
         self.acted_at[seat] = self.high
 
+    def fold_out_of_turn(self, seat: int) -> None:
+        self.out.append(seat)
+        self.waiting = [other for other in self.waiting if other != seat] if len(self.live()) > 1 else []
+
     def collect(self, chips: list[int]) -> tuple[int, int]:
         """Sweep the bets into the pot. Return the highest bettor, and the part of its bet that went back uncalled."""
         second, highest = sorted(self.bets)[-2:]

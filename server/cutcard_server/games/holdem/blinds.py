@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+REMEMBERED_PLAYERS = 50
+"""Of the players who are not dealt in, so many are remembered. The game's state is stored with every action."""
+
 
 class Forced(Struct, frozen=True, kw_only=True):
     """The forced bets of one hand."""
@@ -22,32 +25,59 @@ class Rotation(Struct, omit_defaults=True):
     big: int | None = None
     small: int | None = None
     """None when the last big blind has gone: the small blind is then dead."""
+    last_seats: dict[int, int] = {}
+    """For each player who has been dealt in, the seat in which it last was. Players are the felt's numbers."""
+    owing: list[int] = []
+    """The players who must post a big blind when they are next dealt in."""
     known: list[int] = []
-    """The seats that have been dealt in at some time."""
     missed: list[int] = []
-    """Those of them that were away when the big blind passed."""
+    """An earlier release stored seats in these two, where `last_seats` and `owing` now have players."""
 
-    def advance(self, players: list[int], button: int) -> int:
-        """Place the blinds for a new hand, and return the button's seat."""
+    def next_big(self, seats: list[int]) -> int | None:
+        return None if self.big is None else clockwise(seats, self.big)[0]
+
+    def is_new(self, seat: int, player: int | None) -> bool:
+        """Whether this player has come after the first hand, and has yet to be dealt in."""
+        return self.big is not None and player not in self.last_seats and seat not in self.known
+
+    def advance(self, players: dict[int, int], button: int, *, newcomers_post: bool = False) -> int:
+        """Place the blinds for a new hand, and return the button's seat. `players` has the player in each seat."""
+        seats = list(players)
+        newcomers = [player for seat, player in players.items() if self.is_new(seat, player)]
         if self.big is None:
-            button = clockwise(players, button - 1)[0]
-            behind = button if len(players) == 2 else clockwise(players, button)[0]
+            button = clockwise(seats, button - 1)[0]
+            behind = button if len(seats) == 2 else clockwise(seats, button)[0]
         else:
             behind = self.big
-        self.big = clockwise(players, behind)[0]
-        self.known = sorted({*self.known, *players})
-        around = clockwise(self.known, behind)
-        self.missed = sorted({*self.missed, *around[: around.index(self.big)]})
-        if len(players) == 2:
-            self.small = clockwise(players, self.big)[0]
+        self.big = clockwise(seats, behind)[0]
+        self._note_debts(players, behind, self.big, newcomers if newcomers_post else [])
+        if len(seats) == 2:
+            self.small = clockwise(seats, self.big)[0]
             return self.small
-        self.small = behind if behind in players else None
-        return clockwise(players, behind - 1)[-1]
+        self.small = behind if behind in seats else None
+        return clockwise(seats, behind - 1)[-1]
 
-    def collect_missed(self, players: list[int]) -> list[int]:
-        """The seats that post a big blind out of turn, to make up for the one that they missed."""
-        back = [seat for seat in self.missed if seat in players]
+    def _note_debts(self, players: dict[int, int], behind: int, big: int, newcomers: list[int]) -> None:
+        """A blind is owed by a player whose last seat the big blind has passed over, or who has changed seats."""
+        around = clockwise(sorted({*self.last_seats.values(), big}), behind)
+        passed = set(around[: around.index(big)])
+        now_at = {player: seat for seat, player in players.items()}
+        owing = {*self.owing, *newcomers, *(player for seat, player in players.items() if seat in self.missed)}
+        for player, seat in self.last_seats.items():
+            if seat in passed or now_at.get(player, seat) != seat:
+                owing.add(player)
+        absent = [(player, seat) for player, seat in self.last_seats.items() if player not in now_at]
+        self.last_seats = dict(absent[-REMEMBERED_PLAYERS:]) | now_at
+        self.owing = sorted(owing.intersection(self.last_seats))
+        self.known = [seat for seat in self.known if seat not in players]
         self.missed = [seat for seat in self.missed if seat not in players]
+
+    def collect_missed(self, players: dict[int, int]) -> list[int]:
+        """The seats that post a big blind out of turn, to make up for the one that they missed."""
+        # The small blind cannot post twice, so it pays a hand later. Heads-up, the big blind comes to it next anyway.
+        paying = {seat: player for seat, player in players.items() if seat != self.small or len(players) == 2}
+        back = [seat for seat, player in paying.items() if player in self.owing]
+        self.owing = [player for player in self.owing if player not in paying.values()]
         return [seat for seat in back if seat not in (self.big, self.small)]
 
 

@@ -1,23 +1,29 @@
 """A hand of hold'em from the blinds to the payout."""
 
-from typing import Annotated, Any, ClassVar, cast
+from math import ceil
+from typing import Annotated, Any, ClassVar, Literal, cast
 
 from msgspec import Meta, field
 
+from cutcard.errors import BadMessage
 from cutcard.turns import Action, Answer, Legal, Turn
 from cutcard_server.games.holdem.betting import Betting
 from cutcard_server.games.holdem.blinds import Forced, Rotation, clockwise
 from cutcard_server.games.holdem.bot import sensible_bot
+from cutcard_server.games.holdem.levels import MOST_LEVELS, levels_of, usual_minutes
 from cutcard_server.games.holdem.pots import awarded, pots_of, shares
 from cutcard_server.games.holdem.public import HoldemPublic, Pot, Result, ShownHand, Street
 from cutcard_server.games.holdem.ranking import describe, strength
 from cutcard_server.games.interface import MOST_CHIPS, Chips, Felt, Game, Options
+from cutcard_server.games.schedule import Schedule
 from cutcard_server.games.wording import announce
 
 MOST_ACTIONS_LISTED = 200
 """Deep stacks can raise each other almost for ever, and the list is sent with every turn, so only the latest stay."""
 
 _STREET_BY_BOARD: dict[int, Street] = {3: "flop", 4: "turn", 5: "river"}
+
+_FORCED_BETS = ("small_blind", "big_blind", "ante", "big_blind_ante")
 
 SomeChips = Annotated[int, Meta(ge=1, le=MOST_CHIPS)]
 
@@ -32,8 +38,37 @@ class HoldemOptions(Options, frozen=True, kw_only=True):
     """Paid by the big blind alone, for the whole table."""
     auto_muck: bool = True
     """A beaten hand is mucked at the showdown without asking."""
+    new_players: Literal["free", "post", "wait"] = "free"
+    """Whether someone who comes after the first hand plays at once, posts a big blind, or waits for it."""
+    tournament: Annotated[str, Meta(max_length=1_000)] = ""
+    """The schedule of the blinds, which makes the table a tournament."""
+    level_minutes: Annotated[float, Meta(ge=0, le=1_440)] = 0
+    level_hands: Annotated[int, Meta(ge=0, le=10_000)] = 0
+    rebuy_levels: Annotated[int, Meta(ge=0, le=MOST_LEVELS)] = 0
+
+    def schedule(self) -> Schedule | None:
+        if not self.tournament:
+            if self.level_minutes or self.level_hands or self.rebuy_levels:
+                raise ValueError("level_minutes, level_hands and rebuy_levels are for a tournament")
+            return None
+        if self.level_minutes and self.level_hands:
+            raise ValueError("give level_minutes or level_hands, not both")
+        if self.top_up or self.min_buy_in or self.max_buy_in or self.new_players != "free":
+            raise ValueError("a tournament has no top_up, min_buy_in, max_buy_in or new_players")
+        minutes = 0 if self.level_hands else self.level_minutes or usual_minutes(self.tournament)
+        levels = levels_of(self.tournament, {name: getattr(self, name) for name in _FORCED_BETS})
+        if self.rebuy_levels >= len(levels):
+            raise ValueError(f"rebuy_levels must be fewer than the {len(levels)} levels, or the tournament cannot end")
+        return Schedule(
+            levels=levels,
+            level_ms=ceil(minutes * 60_000),
+            level_hands=self.level_hands,
+            rebuy_levels=self.rebuy_levels,
+        )
 
     def __post_init__(self) -> None:
+        if not self.tournament:  # Reading the levels is left to `schedule`, since options are decoded at each turn.
+            self.schedule()
         if self.small_blind > self.big_blind:
             raise ValueError(f"small_blind ({self.small_blind}) cannot be more than big_blind ({self.big_blind})")
         if self.ante and self.big_blind_ante:
@@ -43,6 +78,8 @@ class HoldemOptions(Options, frozen=True, kw_only=True):
 class Holdem(Game, kw_only=True):
     title: ClassVar[str] = "No-limit Texas hold'em"
     seats: ClassVar[range] = range(2, 11)
+    adjustable_options: ClassVar[tuple[str, ...]] = (*_FORCED_BETS, "auto_muck", "new_players")
+    gathers_when_idle: ClassVar[bool] = True
 
     options: HoldemOptions
     rotation: Rotation = field(default_factory=Rotation)
@@ -53,10 +90,26 @@ class Holdem(Game, kw_only=True):
     actions: list[tuple[str, int, str, int]] = field(default_factory=list)
     shown: list[int] = field(default_factory=list)
     result: Result | None = None
+    waiting_for_big_blind: list[int] = field(default_factory=list)
+
+    def tournament_schedule(self) -> Schedule | None:
+        try:
+            return self.options.schedule()
+        except ValueError as error:
+            raise BadMessage(f"options: {error}") from None
+
+    def seats_to_deal(self, felt: Felt, ready: list[int]) -> list[int]:
+        waiting = []
+        if self.options.new_players == "wait":
+            big = self.rotation.next_big(ready)
+            waiting = [seat for seat in ready if seat != big and self.rotation.is_new(seat, felt.players[seat])]
+        self.waiting_for_big_blind = waiting if len(ready) - len(waiting) >= 2 else []
+        return [seat for seat in ready if seat not in self.waiting_for_big_blind]
 
     def begin(self, felt: Felt, players: list[int]) -> None:
-        felt.button = self.rotation.advance(players, felt.button)
-        order, forced = clockwise(players, felt.button), self.forced_bets(players)
+        by_seat = {seat: felt.players[seat] or 0 for seat in players}
+        felt.button = self.rotation.advance(by_seat, felt.button, newcomers_post=self.options.new_players == "post")
+        order, forced = clockwise(players, felt.button), self.forced_bets(by_seat)
         self.street, self.started_with, self.result = "preflop", felt.chips.copy(), None
         self.all_in, self.actions, self.shown = [], [], []
         self.betting = Betting(players=order, bets=[0] * felt.seats, paid=[0] * felt.seats, least_bet=forced.least_bet)
@@ -66,7 +119,7 @@ class Holdem(Game, kw_only=True):
         self.betting.open(felt.chips, forced.last, max(amount for _, _, amount in forced.blinds))
         self._advance(felt)
 
-    def forced_bets(self, players: list[int]) -> Forced:
+    def forced_bets(self, players: dict[int, int]) -> Forced:
         options, small, big = self.options, self.rotation.small, self.rotation.big
         assert big is not None
         blinds = [] if small is None else [(small, "small_blind", options.small_blind)]
@@ -90,6 +143,16 @@ class Holdem(Game, kw_only=True):
             if posted := betting.put(felt.chips, seat, blind):
                 self._log_action(felt, seat, name, posted)
                 announce(felt, seat, "post", f"the {name.replace('_', ' ')}, {posted}")
+
+    def on_seat_left(self, felt: Felt, seat: int) -> None:
+        """A leaver folds at once. One who is all in has nothing left to decide, and stays in the hand."""
+        if seat not in self.betting.live() or seat in self.all_in or self.street == "showdown":
+            return
+        self.betting.fold_out_of_turn(seat)
+        self._log_action(felt, seat, "fold")
+        announce(felt, seat, "fold")
+        felt.move(f"hand:{seat}", "muck")
+        self._advance(felt)
 
     def legal(self, felt: Felt) -> list[Legal]:
         return [Legal("muck"), Legal("show")] if self.street == "showdown" else self.betting.legal(felt.chips)
@@ -218,6 +281,8 @@ class Holdem(Game, kw_only=True):
             "actions": [list(action) for action in self.actions],
             "result": self.result,
         }
+        if self.waiting_for_big_blind:
+            state["waiting_for_big_blind"] = self.waiting_for_big_blind.copy()
         return cast(dict[str, Any], state)
 
     @staticmethod

@@ -1,6 +1,6 @@
 """What everyone at a hold'em table may know."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 Street = Literal["preflop", "flop", "turn", "river", "showdown"]
 
@@ -48,3 +48,5 @@ class HoldemPublic(TypedDict):
     actions: list[list[Any]]
     """Each is [street, seat, action, amount]."""
     result: Result | None
+    waiting_for_big_blind: NotRequired[list[int]]
+    """The newcomers who are not in this hand because `new_players` is "wait"."""

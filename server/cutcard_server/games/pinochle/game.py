@@ -46,6 +46,7 @@ class Deal(Struct, omit_defaults=True):
 class Pinochle(Game, kw_only=True):
     title: ClassVar[str] = "Partnership pinochle"
     seats: ClassVar[range] = range(4, 5)
+    gathers_when_idle: ClassVar[bool] = True
 
     phase: Phase = "waiting"
     deal: Deal = field(default_factory=Deal)

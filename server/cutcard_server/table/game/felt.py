@@ -30,6 +30,7 @@ class TableFelt:
         self._context = context
         self.seats = table.seats
         self.chips = chips
+        self.players: list[int | None] = [None] * table.seats
         self.facts: list[Fact] = []
 
     @property

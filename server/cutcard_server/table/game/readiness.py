@@ -1,66 +1,95 @@
 """Who is ready for the next hand. This is the only copy of that rule: clients get the answer in the game's state."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from cutcard_server.table import facts
-from cutcard_server.table.facts import Fact, GameProgress, Readiness, StateChanged
-from cutcard_server.table.state import Table
+from cutcard_server.table.facts import Fact, GameProgress, Readiness
+from cutcard_server.table.state import Table, bot_key
 
 
-class _Occupant(NamedTuple):
+class Occupant(NamedTuple):
+    """A seat's member, as far as a game cares."""
+
+    identity: bytes
+    name: str
     present: bool
     bot: bool
 
 
-def readiness(table: Table, play: GameProgress, decided: Iterable[Fact] = ()) -> Readiness:
-    """Who is ready in the state `play`, allowing for the arrivals and departures among the `decided` facts."""
-    if play.to_act is not None:
-        return Readiness()
-    options = table.options
-    if play.stopped or 0 < options["hands"] <= play.hand:
-        return Readiness(over=True)
-    ready = [
-        seat
-        for seat, occupant in sorted(_occupants(table, decided).items())
-        if occupant.present
-        and seat not in play.sitting_out
-        and chips_to_start(options, play, seat, bot=occupant.bot) >= play.stake
-    ]
-    wanted = play.fewest if play.hand else max(play.fewest, options["players"])
-    return Readiness(ready, max(0, wanted - len(ready)))
-
-
-def chips_to_start(options: dict[str, Any], play: GameProgress, seat: int, *, bot: bool) -> int:
-    """The chips with which an occupied seat would begin the next hand."""
-    buy_in = int(options["chips"])
-    if options["top_up"]:
-        return buy_in
-    rebuys = seat in play.rebuys or (bot and play.chips[seat] < play.stake)
-    return max(play.chips[seat], buy_in) if rebuys else play.chips[seat]
-
-
-def with_readiness(table: Table, decided: list[Fact]) -> list[Fact]:
-    """The same facts. If they change who is ready, the list ends with a `StateChanged` that says so."""
-    if table.play is None or not decided:
-        return decided
-    play = next((fact.play for fact in reversed(decided) if isinstance(fact, StateChanged)), table.play)
-    if (answer := readiness(table, play, decided)) == play.readiness:
-        return decided
-    earlier = decided[:-1] if isinstance(decided[-1], StateChanged) else decided
-    return [*earlier, StateChanged(replace(play, readiness=answer))]
-
-
-def _occupants(table: Table, decided: Iterable[Fact]) -> dict[int, _Occupant]:
-    members = (table.members[seat] for seat in table.seated_from(0))
-    seats = {member.place: _Occupant(member.away_since is None, member.bot) for member in members}
+def occupants_of(table: Table, decided: Iterable[Fact] = ()) -> dict[int, Occupant]:
+    """Who is in each seat, in rising order, once the facts in `decided` have been applied."""
+    members = (table.members[seat] for seat in range(table.seats) if seat in table.members)
+    seats = {each.place: Occupant(each.identity, each.name, each.away_since is None, each.bot) for each in members}
     for fact in decided:
         if isinstance(fact, facts.Joined) and fact.place < table.seats:
-            seats[fact.place] = _Occupant(True, fact.bot)
+            seats[fact.place] = Occupant(fact.player_key or fact.key or bot_key(fact.place), fact.name, True, fact.bot)
         elif isinstance(fact, facts.Left):
             seats.pop(fact.place, None)
         elif isinstance(fact, facts.WentAway | facts.Returned) and fact.place in seats:
             seats[fact.place] = seats[fact.place]._replace(present=isinstance(fact, facts.Returned))
-    return seats
+    return dict(sorted(seats.items()))
+
+
+def in_hand(play: GameProgress | None, seat: int) -> bool:
+    """Whether the seat was dealt into a hand that is still being played."""
+    return play is not None and play.to_act is not None and seat in play.playing
+
+
+def is_over(options: Mapping[str, Any], play: GameProgress) -> bool:
+    return play.to_act is None and bool(play.stopped or play.finishing or 0 < options["hands"] <= play.hand)
+
+
+def rebuys_are_open(play: GameProgress) -> bool:
+    return play.tournament is None or play.tournament.shown.rebuys_open
+
+
+def readiness(options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant]) -> Readiness:
+    if is_over(options, play):
+        return Readiness(over=True)
+    funded = [seat for seat, each in occupants.items() if chips_to_start(options, play, seat, each) >= play.stake]
+    short = [seat for seat in occupants if seat not in funded and not in_hand(play, seat)]
+    needs_rebuy = short if rebuys_are_open(play) else []
+    if play.to_act is not None:
+        return Readiness(needs_rebuy=needs_rebuy)
+    if play.tournament and play.hand:  # Nobody can dodge a tournament's blinds by staying away.
+        ready = funded
+    else:
+        willing = (seat for seat in funded if seat not in play.sitting_out)
+        ready = [seat for seat in willing if occupants[seat].present or seat in play.stand_ins]
+    needed = max(0, (play.fewest if play.hand else max(play.fewest, options["players"])) - len(ready))
+    waiting_for = [seat for seat in occupants if seat not in ready] if needed else []
+    return Readiness(ready, needed, False, waiting_for, needs_rebuy)
+
+
+def chips_to_start(options: Mapping[str, Any], play: GameProgress, seat: int, occupant: Occupant) -> int:
+    """The chips with which an occupied seat would begin the next hand."""
+    chips, usual = play.chips[seat], int(options["chips"])
+    if options["top_up"]:
+        return usual
+    if seat in play.rebuys or (occupant.bot and chips < play.stake and rebuys_are_open(play)):
+        return max(chips, play.rebuy_amounts.get(seat, usual))
+    return chips
+
+
+def replaceable(play: GameProgress) -> list[int]:
+    """The seats for which a bot may stand in."""
+    if not (play.absent or play.timed_out) or (play.readiness and play.readiness.over):
+        return []
+    return sorted({*play.absent, *play.timed_out}.difference(play.stand_ins))
+
+
+def without(play: GameProgress, seat: int, *lists: str) -> GameProgress:
+    """The progress with the seat taken out of these of its lists, and with its count of timeouts forgotten."""
+    fields = {name: [each for each in getattr(play, name) if each != seat] for name in lists}
+    timeouts = {each: count for each, count in play.timeouts.items() if each != seat}
+    return replace(play, timeouts=timeouts, **fields)
+
+
+def back_in_play(play: GameProgress, seat: int) -> GameProgress:
+    """The seat's player has shown that it is there, so nobody plays for it any more."""
+    if seat in play.timed_out:
+        return without(play, seat, "timed_out", "sitting_out", "stand_ins", "absent")
+    return without(play, seat, "stand_ins", "absent") if play.timeouts or play.stand_ins or play.absent else play

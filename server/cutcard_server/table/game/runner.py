@@ -1,44 +1,51 @@
-"""Runs a game at a table: hands begun, turns taken, and what happens when nobody acts.
+"""Runs a game at a table: hands begun, turns taken, and what happens when nobody acts."""
 
-The game's own code runs only while deciding, on a state decoded afresh. What it did is stored as facts, with the
-state that it left, so recovery never runs it. A fault in that code, or in a value from it, stops the table.
-"""
-
-import logging
-from collections.abc import Callable
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from cutcard import commands
-from cutcard.errors import BadMessage, Conflict, IllegalAction, NotAllowed, NotYourTurn, Unavailable
-from cutcard.turns import Action, Answer, Legal, checked
+from cutcard.errors import BadMessage, Conflict, IllegalAction, NotAllowed, NotYourTurn, Unavailable, quoted
+from cutcard.limits import REFEREE
+from cutcard.turns import Action, Legal, checked
 from cutcard.view import turn_of
-from cutcard_server.games import Game, find_game, hangs, values
-from cutcard_server.games.faults import GameFault, guarded
+from cutcard_server.games import Game, values
+from cutcard_server.games.faults import GameFault
 from cutcard_server.table import visibility
 from cutcard_server.table.context import Context, check_text, read_cards, require_seat
-from cutcard_server.table.facts import Acted, Fact, GameProgress, StateChanged
+from cutcard_server.table.facts import Acted, Announced, Fact, GameProgress, StateChanged
+from cutcard_server.table.game import tournament
 from cutcard_server.table.game.felt import TableFelt
-from cutcard_server.table.game.readiness import chips_to_start, readiness, with_readiness
+from cutcard_server.table.game.follow_up import settled, with_follow_up
+from cutcard_server.table.game.options import ADJUSTABLE, checked_game, count_option, guarded_or_refused
+from cutcard_server.table.game.readiness import back_in_play, chips_to_start, in_hand, occupants_of, readiness
+from cutcard_server.table.game.stacks import rebuy_announcement
+from cutcard_server.table.game.step import change_options, game_class, legal_action, progress_after, run_step, stopped
+from cutcard_server.table.players import Players
+from cutcard_server.table.rules.shuffles import gathered
 from cutcard_server.table.state import Table
-
-log = logging.getLogger("cutcard")
 
 FIRST_PAUSE_S = 1.5
 
-_LEGAL = list[Legal]
-_BOT_COPIES = tuple[_LEGAL, Action, list[int], dict[str, Any]]
+LEAST_GATHER_WAIT_S = 1
+"""The cards of a last hand stay on the table for `pause_s`, and for at least this long."""
+
+_BOT_COPIES = tuple[list[Legal], Action, list[int], dict[str, Any]]
 
 
 def initial_progress(table: Table, game: Game, context: Context) -> GameProgress:
-    """The game's state before the first hand. This runs the game's code, so call it inside `guarded`."""
+    """The game's state before anyone has chips. This runs the game's code, so call it inside `guarded`."""
     chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
     play = GameProgress(state=b"", public=b"", stake=0, fewest=values.whole(game.seats[0]), chips=chips)
-    play = _progress_after(play, game, TableFelt(table, chips.copy(), context))
-    return replace(play, readiness=readiness(table, play))
+    return replace(
+        progress_after(play, game, TableFelt(table, chips.copy(), context)),
+        chips=[0] * table.seats,
+        owners=[None] * table.seats,
+        paused=table.options.get("manual_start") is True,
+        tournament=tournament.at_the_start() if table.schedule else None,
+    )
 
 
 def act(table: Table, place: int, command: commands.Act, context: Context) -> list[Fact]:
@@ -63,8 +70,9 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     try:
         action = checked(action, play.legal)
     except ValueError:  # A stored table may hold bounds with a step of 0.
-        return _stopped(table, play, "its rules gave bounds that no amount can meet", "")
-    return _run(table, play, context, lambda game, felt: _play_action(game, felt, play, action, auto=False))
+        return stopped(table, play, "its rules gave bounds that no amount can meet", "")
+    play = back_in_play(play, place)
+    return run_step(table, play, context, lambda game, felt: _play_action(game, felt, play, action, auto=False))
 
 
 def _values(data: dict[str, Any]) -> list[object]:
@@ -86,123 +94,135 @@ def wait_s(table: Table) -> float | None:
     if play is None or play.stopped:
         return None
     if play.to_act is not None:
-        member = table.members.get(play.to_act)
-        return float(options["bot_s"]) if member is None or member.bot else float(options["clock_s"]) or None
-    answer = readiness(table, play)
-    if answer.needed or answer.over:
-        return None
-    return float(options["pause_s"] if play.hand else min(options["pause_s"], FIRST_PAUSE_S))
+        if play.paused:
+            return None
+        return float(options["clock_s"]) or None if _waits_for_a_person(table, play) else float(options["bot_s"])
+    answer = readiness(options, play, occupants_of(table))
+    if not (answer.needed or answer.over or play.paused):
+        return float(options["pause_s"] if play.hand else min(options["pause_s"], FIRST_PAUSE_S))
+    # With no next hand to gather the cards, the last one's shuffle could never be checked.
+    if play.hand and not table.fresh and (answer.over or play.gathers_when_idle):
+        return float(max(options["pause_s"], LEAST_GATHER_WAIT_S))
+    return None
+
+
+def _waits_for_a_person(table: Table, play: GameProgress) -> bool:
+    """Whether the seat to act gets the clock's time. Otherwise a bot plays it, or its default is played at once."""
+    seat = play.to_act
+    if seat not in table.members or table.members[seat].bot or seat in play.stand_ins or seat in play.timed_out:
+        return False
+    return not (play.tournament and (seat in play.absent or seat in play.sitting_out))
 
 
 def proceed(table: Table, context: Context) -> list[Fact]:
-    """Begin the next hand, or act for a house bot, a seat that has left, or one whose time is up."""
+    """Act for the seat whose turn it is; or else begin the next hand; or if none can begin, gather the cards."""
     play = running(table)
+    if play.to_act is not None:
+        decided = run_step(table, play, context, lambda game, felt: _act_for_seat(table, play, game, felt, context))
+        return with_follow_up(table, decided, context)
+    answer = readiness(table.options, play, occupants_of(table))
+    if answer.needed or answer.over or play.paused:
+        return [gathered(table, REFEREE)]
+    ready_to_deal, earlier = settled(table, play, [], context) if play.owners is None else (play, [])
+    decided = run_step(
+        table, ready_to_deal, context, lambda game, felt: _begin(table, ready_to_deal, earlier, game, felt, context)
+    )
+    return with_follow_up(table, earlier + decided, context)
 
-    def begin(game: Game, felt: TableFelt) -> GameProgress:
-        players = readiness(table, play).ready
-        felt.chips[:] = [_chips_to_start(table, play, seat) for seat in range(table.seats)]
-        game.winnings = {}
-        game.begin(felt, players.copy())
-        return replace(play, hand=play.hand + 1, playing=players, rebuys=[])
 
-    def act_for_seat(game: Game, felt: TableFelt) -> GameProgress:
-        assert play.to_act is not None and play.default
-        member = table.members.get(play.to_act)
-        if member is None or not member.bot:
-            return _play_action(game, felt, play, play.default, auto=True)
-        rng = Random(context.randomness(table, "bot", play.turn)(16))
-        turn = turn_of(visibility.view(table, play.to_act), play.to_act, rng)
+def _begin(
+    table: Table, play: GameProgress, earlier: list[Fact], game: Game, felt: TableFelt, context: Context
+) -> GameProgress:
+    occupants, players = occupants_of(table), Players(table, context.limits, earlier)
+    ready = readiness(table.options, play, occupants).ready
+    for seat, occupant in occupants.items():
+        felt.chips[seat] = chips_to_start(table.options, play, seat, occupant)
+        if bought := felt.chips[seat] - play.chips[seat]:
+            players.buy_in(felt.players[seat], bought)
+            if not table.options["top_up"]:
+                felt.facts.append(rebuy_announcement(seat, felt.chips[seat]))
+    felt.facts += players.facts
+    if table.schedule and play.tournament:
+        progress = tournament.before_a_hand(table, table.schedule, play.tournament, context)
+        if (level := progress.shown.level) != play.tournament.shown.level:
+            change_options(game, felt, table.schedule.levels[level - 1])
+            felt.announce(f"Level {level} begins")
+        play = replace(play, tournament=progress)
+    started_with, game.winnings = felt.chips.copy(), {}
+    chosen = list(game.seats_to_deal(felt, ready.copy()))
+    playing = [seat for seat in ready if seat in chosen]
+    game.begin(felt, playing.copy())
+    counts = {"hand": play.hand + 1, "turn": play.turn + 1}
+    return replace(play, playing=playing, started_with=started_with, rebuys=[], rebuy_amounts={}, **counts)
+
+
+def _act_for_seat(table: Table, play: GameProgress, game: Game, felt: TableFelt, context: Context) -> GameProgress:
+    seat, default = play.to_act, play.default
+    assert seat is not None and default
+    if seat in table.members and (table.members[seat].bot or seat in play.stand_ins):
+        turn = turn_of(visibility.view(table, seat), seat, Random(context.randomness(table, "bot", play.turn)(16)))
         assert turn
         # The view shares these with the table, and the bot might change them.
         own = values.exactly((turn.legal, turn.default, turn.chips, turn.options), _BOT_COPIES, 8 * values.STATE_BYTES)
         turn.legal, turn.default, turn.chips, turn.options = own
         try:
-            return _play_action(game, felt, play, _action(game.bot(turn), play.legal), auto=False)
+            return _play_action(game, felt, play, legal_action(game.bot(turn), play.legal), auto=False)
         except IllegalAction:
-            return _play_action(game, felt, play, play.default, auto=True)
-
-    return with_readiness(table, _run(table, play, context, begin if play.to_act is None else act_for_seat))
-
-
-def _chips_to_start(table: Table, play: GameProgress, seat: int) -> int:
-    member = table.members.get(seat)
-    return chips_to_start(table.options, play, seat, bot=member.bot) if member else 0
+            return _play_action(game, felt, play, default, auto=True)
+    after = _play_action(game, felt, play, default, auto=True)
+    most = count_option(table.options, "sit_out_after")
+    if not (most and _waits_for_a_person(table, play)):
+        return after
+    if (timeouts := play.timeouts.get(seat, 0) + 1) < most:
+        return replace(after, timeouts=play.timeouts | {seat: timeouts})
+    felt.facts.append(Announced("is sat out for taking too long", seat, "You are sat out for taking too long"))
+    return replace(after, sitting_out=sorted({*play.sitting_out, seat}), timed_out=sorted([*play.timed_out, seat]))
 
 
 def _play_action(game: Game, felt: TableFelt, play: GameProgress, action: Action, *, auto: bool) -> GameProgress:
     assert play.to_act is not None
     felt.facts.append(Acted(play.to_act, action, auto))
     game.act(felt, replace(action, cards=action.cards and action.cards.copy()))
-    return play
+    return replace(play, turn=play.turn + 1)
 
 
-def _run(
-    table: Table, play: GameProgress, context: Context, step: Callable[[Game, TableFelt], GameProgress]
-) -> list[Fact]:
-    try:
-        kind = find_game(table.game or "")
-    except (BadMessage, Unavailable):
-        raise Unavailable(f"the game {table.game} is not installed at this dealer; ask its operator") from None
+def seat_left(table: Table, seat: int, context: Context) -> list[Fact]:
+    """What the game does about a player who leaves in mid-hand. Leaving works even if the game is not installed."""
+    play = table.play
+    if play is None or not in_hand(play, seat):
+        return []
 
-    def play_step() -> list[Fact]:
-        game = msgspec.msgpack.decode(play.state, type=kind)
-        felt = TableFelt(table, play.chips.copy(), context)
-        after = _progress_after(replace(step(game, felt), turn=play.turn + 1), game, felt)
-        return [*felt.facts, StateChanged(after)]
+    def tell_the_game(game: Game, felt: TableFelt) -> GameProgress:
+        game.on_seat_left(felt, seat)
+        # If it is still the same seat's turn, that seat's clock runs on and an answer on its way is still good.
+        return play if game.to_act == play.to_act != seat else replace(play, turn=play.turn + 1)
 
     try:
-        return guarded(play_step)
+        reacts = game_class(table).on_seat_left is not Game.on_seat_left
+    except Unavailable:
+        return []
+    return run_step(table, play, context, tell_the_game) if reacts else []
+
+
+def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], context: Context) -> list[Fact]:
+    """Change options now, or in mid-hand when the hand ends."""
+    kind, wanted = game_class(table), play.next_options | dict(changes)
+
+    def check() -> None:
+        adjustable = [*ADJUSTABLE, *kind.adjustable_options]
+        if table.schedule:
+            fixed = {"chips", "min_buy_in", "max_buy_in", *table.schedule.levels[0]}
+            adjustable = [name for name in adjustable if name not in fixed]
+        for name in changes:
+            if name not in adjustable:
+                raise BadMessage(
+                    f"the option {quoted(name)} cannot be changed here; these can: {', '.join(adjustable)}"
+                )
+        checked_game(kind, table.options | wanted, table.seats).tournament_schedule()
+
+    try:
+        guarded_or_refused(check)
     except GameFault as fault:
-        if fault.hung:
-            hangs.record(kind, context.now)
-        return _stopped(table, play, fault.cause, fault.where)
-
-
-def _stopped(table: Table, play: GameProgress, cause: str, where: str) -> list[Fact]:
-    log.error("the game %s stopped at one table: %s\n%s", table.game, cause, where)
-    return [StateChanged(replace(play, turn=play.turn + 1, to_act=None, legal=[], default=None, stopped=cause))]
-
-
-def _progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
-    """The game as it now stands. All that came from its code is checked and copied, as it will be stored and sent."""
-    to_act = None if game.to_act is None else values.whole(game.to_act)
-    legal = [] if to_act is None else values.exactly(game.legal(felt), _LEGAL)
-    state = values.within(values.to_msgpack(game), values.STATE_BYTES)
-    msgspec.msgpack.decode(state, type=type(game))  # Encoding checks no types, and the next turn's decoding does.
-    public = values.json_map(game.public(felt))
-    stake = values.whole(game.stake())
-    default = None
-    if legal:
-        answer = game.default(felt, legal)
-        legal = values.exactly(legal, _LEGAL)  # The game may have changed the list.
-        default = _action(answer, legal)
-    if to_act is not None and (to_act not in play.playing or not legal):
-        raise ValueError("the seat to act must be in the hand, and have something that it may do")
-    if any(each.step == 0 and each.min is not None for each in legal):
-        raise ValueError("an amount cannot go in steps of 0")
-    chips = [values.whole(each) for each in felt.chips]
-    if len(chips) != len(play.chips):
-        raise ValueError("chips has one number for each seat")
-    winnings = None
-    if to_act is None and play.hand:
-        won = {values.whole(seat): amount for seat, amount in game.winnings.items()}
-        winnings = [values.whole(won.get(seat, 0)) for seat in range(len(chips))]
-    return replace(
-        play,
-        state=state,
-        public=public,
-        stake=stake,
-        to_act=to_act,
-        legal=legal,
-        default=default,
-        chips=chips,
-        winnings=winnings,
-    )
-
-
-def _action(answer: Answer, legal: list[Legal]) -> Action:
-    """The answer of a game's `default` or `bot` as a plain, legal action, or `IllegalAction`."""
-    if isinstance(answer, Action) and type(answer.amount) is not int and hasattr(answer.amount, "__index__"):
-        answer = replace(answer, amount=values.whole(answer.amount))
-    action: Action = values.exactly(checked(answer, legal), Action)
-    return action
+        raise Unavailable(f"the game {table.game} cannot take these options: {fault.cause}") from None
+    play = replace(play, next_options=wanted)
+    return [StateChanged(play)] if play.to_act is not None else run_step(table, play, context, lambda game, felt: play)

@@ -1,20 +1,19 @@
 """The rule for `create`: a free table, a referee's table or a game."""
 
 import logging
-from typing import Any
-
-import msgspec
 
 from cutcard import Pack, commands
-from cutcard.errors import BadMessage, NotAllowed, Refusal, Unavailable
+from cutcard.errors import BadMessage, NotAllowed, Unavailable
 from cutcard.limits import FIRST_WATCHER, REFEREE
-from cutcard.replies import Error, GameListing
-from cutcard_server.games import Game, find_game, game_names, hangs, values
+from cutcard.replies import GameListing
+from cutcard_server.games import Game, Schedule, find_game, game_names, hangs, values
 from cutcard_server.games.faults import GameFault, guarded
 from cutcard_server.games.registry import new_game
 from cutcard_server.table.context import Context, check_text, read_cards
-from cutcard_server.table.game import runner
+from cutcard_server.table.game import follow_up, runner
+from cutcard_server.table.game.options import check_buy_in, checked_game, guarded_or_refused, options_of
 from cutcard_server.table.piles import DECK, HANDS, MUCK
+from cutcard_server.table.players import Players
 from cutcard_server.table.rules.shuffles import commit
 from cutcard_server.table.state import Member, PackChoice, Table, codes_of
 
@@ -22,28 +21,26 @@ log = logging.getLogger("cutcard")
 
 USUAL_SEATS = 6
 TITLE_CHARS = 200
-REFUSAL_CHARS = 1_000
-
-LONGEST_WAIT_S = 10**9
-"""The most that a game's own `Options` may allow for `clock_s`, `pause_s` and `bot_s`."""
 
 _listings: dict[tuple[str, type[Game]], GameListing | None] = {}
 """None for a game whose listing failed too slowly to try again."""
 
 
-def create(code: str, key: bytes, command: commands.Create, context: Context) -> Table:
+def create(code: str, key: bytes, command: commands.Create, context: Context, player_key: bytes = b"") -> Table:
     """A new table, with its host in place."""
     name = check_text(command.name, "the name", "name_chars", context.limits).strip()
+    place = REFEREE if command.referee else FIRST_WATCHER if command.watch else 0
+    host = Member(place, name, key, 0, player_key=player_key)
     if command.seed is not None and not command.practice:
         raise NotAllowed("a seed makes the shuffles known, so it needs practice: true")
     if command.audit is not None and command.practice:
         raise NotAllowed("a practice table's shuffles cannot be checked; leave out audit or practice")
     if command.game is None:
-        if command.options is not None:
-            raise BadMessage("options belong to a game; name one in game")
+        if command.options is not None or command.buy_in is not None:
+            raise BadMessage("options and buy_in belong to a game; name one in game")
         if command.seats == 1:
             raise BadMessage("a table without a game has 2 to 12 seats")
-        return _table(code, key, name, command, command.seats or USUAL_SEATS, _pack(command), context)
+        return _table(code, host, command, command.seats or USUAL_SEATS, _pack(command), context)
 
     if command.referee or (command.pack, command.decks, command.jokers) != ("standard", 1, 0):
         raise BadMessage("a game brings its own referee and pack; leave out referee, pack, decks and jokers")
@@ -51,30 +48,37 @@ def create(code: str, key: bytes, command: commands.Create, context: Context) ->
     kind, setup = find_game(game_name), (command.seats, repr(command.options or {}))
     hangs.check(kind, game_name, context.now, setup)
 
-    def set_up() -> Table | Refusal:
-        try:
-            seats = _seats(kind, game_name, command.seats)
-            game = new_game(kind, command.options or {})
-            options, stake = _options(game), values.whole(game.stake())
-            if options["players"] > seats or options["chips"] < stake:
-                raise BadMessage(f"no hand could begin: players must be at most {seats}, and chips {stake} or more")
-            table = _table(code, key, name, command, seats, _choice_of(game.pack()), context)
-            table.game, table.options = game_name, options
-            table.play = runner.initial_progress(table, game, context)
-        except Refusal as refusal:
-            return _sendable(refusal)
+    def set_up() -> Table:
+        seats = _seats(kind, game_name, command.seats)
+        game = checked_game(kind, command.options or {}, seats)
+        schedule = values.exactly(game.tournament_schedule(), Schedule | None)
+        if schedule:
+            game = checked_game(kind, options_of(game) | schedule.levels[0], seats)
+        table = _table(code, host, command, seats, _choice_of(game.pack()), context)
+        table.game, table.options, table.schedule = game_name, options_of(game), schedule
+        check_buy_in(table.options, command.buy_in)
+        table.play = runner.initial_progress(table, game, context)
         return table
 
     try:
-        made = guarded(set_up)
+        table = guarded_or_refused(set_up)
     except GameFault as fault:
         if fault.hung:
             hangs.record(kind, context.now, setup)
             log.error("the game %s could not start: %s\n%s", game_name, fault.cause, fault.where)
         raise Unavailable(f"the game {game_name} cannot start: {fault.cause}") from None
-    if isinstance(made, Refusal):
-        raise made
-    return made
+    _give_the_host_chips(table, host, command.buy_in, context)
+    return table
+
+
+def _give_the_host_chips(table: Table, host: Member, buy_in: int | None, context: Context) -> None:
+    """A new table is stored as a snapshot, so these facts are applied here and never journalled."""
+    assert table.play
+    players = Players(table, context.limits)
+    players.update(players.find_or_add(host.identity, host.name), admitted=True, wanted_buy_in=buy_in)
+    table.play, following = follow_up.settled(table, table.play, players.facts, context)
+    for fact in players.facts + following:
+        table.apply(fact)
 
 
 def games() -> list[GameListing]:
@@ -92,7 +96,7 @@ def _listing(name: str) -> GameListing | None:
         title = values.printable(kind.title, TITLE_CHARS) if isinstance(kind.title, str) else ""
         fewest, most = values.whole(kind.seats[0]), values.whole(kind.seats[-1])
         _seats(kind, name, None)
-        return GameListing(name, title or name, max(fewest, 1), min(most, len(HANDS)), _options(new_game(kind, {})))
+        return GameListing(name, title or name, max(fewest, 1), min(most, len(HANDS)), options_of(new_game(kind, {})))
 
     if (name, kind) not in _listings:
         try:
@@ -114,31 +118,8 @@ def _seats(kind: type[Game], name: str, asked: int | None) -> int:
     return asked or min(possible, key=lambda seats: abs(seats - USUAL_SEATS))
 
 
-def _options(game: Game) -> dict[str, Any]:
-    """The options as they are stored and shown. The dealer reads the common ones, whatever a subclass made of them."""
-    chosen = game.options
-    options = msgspec.json.decode(values.json_map(chosen), type=dict[str, Any])
-    options["chips"], options["top_up"] = values.whole(chosen.chips), bool(chosen.top_up)
-    options["players"], options["hands"] = values.whole(chosen.players), values.whole(chosen.hands)
-    for name in ("clock_s", "pause_s", "bot_s"):
-        options[name] = values.exactly(getattr(chosen, name), int | float)
-        if not abs(options[name]) <= LONGEST_WAIT_S:
-            raise ValueError(f"{name} may be at most {LONGEST_WAIT_S}")
-    return options
-
-
-def _sendable(refusal: Refusal) -> Refusal:
-    """A copy of the refusal made of plain values, since the game may have made the refusal or a part of its message."""
-    wait_ms = None if refusal.retry_after_ms is None else values.whole(refusal.retry_after_ms)
-    message = values.printable(str(refusal.message), REFUSAL_CHARS)
-    return Error(code=values.printable(refusal.code, 40), message=message, retry_after_ms=wait_ms).refusal()
-
-
-def _table(
-    code: str, key: bytes, name: str, command: commands.Create, seats: int, pack: PackChoice, context: Context
-) -> Table:
+def _table(code: str, host: Member, command: commands.Create, seats: int, pack: PackChoice, context: Context) -> Table:
     size = len(codes_of(pack))
-    host = REFEREE if command.referee else FIRST_WATCHER if command.watch else 0
     return Table(
         code=code,
         seats=seats,
@@ -148,9 +129,9 @@ def _table(
         seed=None if command.seed is None else str(command.seed),
         audit=None if command.practice else command.audit or "seen",
         piles={DECK: list(range(size)), MUCK: []} | {hand: [] for hand in HANDS[:seats]},
-        members={host: Member(host, name, key, 0)},
-        host=host,
-        next_watcher=max(FIRST_WATCHER, host + 1),
+        members={host.place: host},
+        host=host.place,
+        next_watcher=max(FIRST_WATCHER, host.place + 1),
         commitment=None if command.practice else commit(size, context.random),
         referee=command.referee,
     )

@@ -9,8 +9,18 @@ from cutcard.limits import REFEREE
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact
 from cutcard_server.table.game import runner
-from cutcard_server.table.game.readiness import with_readiness
-from cutcard_server.table.rules import chat, dealing, game_seats, membership, moving, shuffles, undoing
+from cutcard_server.table.game.follow_up import with_follow_up
+from cutcard_server.table.rules import (
+    chat,
+    dealing,
+    game_seats,
+    hosting,
+    joining,
+    membership,
+    moving,
+    shuffles,
+    undoing,
+)
 from cutcard_server.table.state import Table
 
 _RULES: dict[type, Callable[[Table, int, Any, Context], list[Fact]]] = {
@@ -30,7 +40,15 @@ _RULES: dict[type, Callable[[Table, int, Any, Context], list[Fact]]] = {
     commands.Act: runner.act,
     commands.Sit: game_seats.sit,
     commands.Rebuy: game_seats.rebuy,
-    commands.Bot: membership.bot,
+    commands.Bot: joining.bot,
+    commands.Ledger: lambda table, place, command, context: [],
+    commands.Start: hosting.start,
+    commands.Pause: hosting.pause,
+    commands.Finish: hosting.finish,
+    commands.Configure: hosting.configure,
+    commands.Host: hosting.host,
+    commands.Access: hosting.access,
+    commands.Admit: hosting.admit,
 }
 
 _ONLY_FOR_THE_REFEREE = frozenset(
@@ -48,4 +66,4 @@ def decide(table: Table, place: int, command: commands.TableCommand, context: Co
             raise NotAllowed("undo is for free tables")
         if place != REFEREE and (kind in _ONLY_FOR_THE_REFEREE or (kind is commands.Note and table.referee)):
             raise NotAllowed(f"at this table only the referee may {command.type}; use act")
-    return with_readiness(table, _RULES[kind](table, place, command, context))
+    return with_follow_up(table, _RULES[kind](table, place, command, context), context)

@@ -1,63 +1,88 @@
-"""The rules for seats in a game: sitting out, rebuying, and who takes an empty one."""
+"""The rules for seats in a game: sitting out, rebuying, and a bot that stands in for an absent player."""
 
 from msgspec.structs import replace
 
 from cutcard import commands
-from cutcard.errors import NotAllowed
+from cutcard.errors import NotAllowed, TableFull
 from cutcard.limits import REFEREE
 from cutcard_server.table.context import Context, require_seat
-from cutcard_server.table.facts import Announced, Fact, GameProgress, Moved, StateChanged
+from cutcard_server.table.facts import Announced, Fact, Moved, StateChanged
+from cutcard_server.table.game.follow_up import with_follow_up
+from cutcard_server.table.game.options import check_buy_in
+from cutcard_server.table.game.readiness import back_in_play, in_hand, is_over, rebuys_are_open, replaceable, without
 from cutcard_server.table.game.runner import running
+from cutcard_server.table.game.stacks import rebuy_announcement
 from cutcard_server.table.piles import HANDS
+from cutcard_server.table.players import Players
 from cutcard_server.table.rules.moving import muck_hand
-from cutcard_server.table.state import Table
-
-
-def in_hand(table: Table, seat: int) -> bool:
-    """Whether the seat was dealt into a hand that is still being played."""
-    return table.play is not None and table.play.to_act is not None and seat in table.play.playing
+from cutcard_server.table.state import Member, Table
 
 
 def sit(table: Table, place: int, command: commands.Sit, context: Context) -> list[Fact]:
     play = running(table)
     require_seat(table, place, "sit out or in")
-    out = {*play.sitting_out, place} if command.out else {*play.sitting_out} - {place}
-    return [StateChanged(replace(play, sitting_out=sorted(out)))]
+    play = without(back_in_play(play, place), place, "sitting_out")
+    return [StateChanged(replace(play, sitting_out=sorted([*play.sitting_out, place])) if command.out else play)]
 
 
 def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -> list[Fact]:
     play = running(table)
     require_seat(table, place, "rebuy")
-    buy_in = table.options["chips"]
-    if not buy_in:
+    if not table.options["chips"]:
         raise NotAllowed("this game is not played for chips")
-    if in_hand(table, place):
-        promise = f"will rebuy to {buy_in} for the next hand"
-        later = replace(play, rebuys=sorted({*play.rebuys, place}))
+    check_buy_in(table.options, command.amount)
+    if not rebuys_are_open(play):
+        raise NotAllowed("this tournament's rebuy period is over" if play.hand else "this tournament has no rebuys")
+    if play.finishing and is_over(table.options, play):
+        raise NotAllowed("the game is over")
+    players, stack = Players(table, context.limits), command.amount or table.options["chips"]
+    number = players.number_of(table.members[place].identity)
+    # A player who left in mid-hand and took another seat has its chips on the old one until the hand ends.
+    has_to_wait = in_hand(play, place) or (play.owners is not None and play.owners[place] != number)
+    if play.tournament and (has_to_wait or play.chips[place]):
+        raise NotAllowed("in a tournament you can rebuy only once you have lost all your chips")
+    if has_to_wait:
+        promise = f"will rebuy to {stack} for the next hand"
+        later = replace(play, rebuys=sorted({*play.rebuys, place}), rebuy_amounts=play.rebuy_amounts | {place: stack})
         return [Announced(promise, place, f"You {promise}"), StateChanged(later)]
-    if play.chips[place] >= buy_in:
-        raise NotAllowed(f"a rebuy brings you back to {buy_in}, and you have {play.chips[place]}")
-    return [
-        Announced(f"rebuys to {buy_in}", place, f"You rebuy to {buy_in}"),
-        StateChanged(_with_chips(play, place, buy_in)),
-    ]
+    if play.chips[place] >= stack:
+        raise NotAllowed(f"a rebuy brings you back to {stack}, and you have {play.chips[place]}")
+    if play.owners is not None:
+        players.buy_in(number, stack - play.chips[place])
+    chips = [*play.chips[:place], stack, *play.chips[place + 1 :]]
+    return [*players.facts, rebuy_announcement(place, stack), StateChanged(replace(play, chips=chips))]
 
 
-def before_sitting(table: Table, seat: int) -> list[Fact]:
-    """Make a seat of a game ready for a newcomer, who must see nothing of the last occupant's hand."""
-    if table.play is None:
+def stand_in(table: Table, member: Member, context: Context) -> list[Fact]:
+    """Have a house bot play the member's seat. The member keeps its place, its token and its chips."""
+    play, seat = running(table), member.place
+    if seat in play.stand_ins:
+        raise TableFull(f"a bot already stands in for seat {seat}")
+    # While the store fails, a host that has come back is still marked away.
+    if seat not in replaceable(play) and (seat == table.host or not context.stays_away(table, member)):
+        grace_s = context.limits.grace_s
+        raise TableFull(f"seat {seat} is taken; a bot can stand in once its holder has been away for {grace_s:g} s")
+    play = replace(without(play, seat, "sitting_out"), stand_ins=sorted([*play.stand_ins, seat]))
+    return [Announced("has a bot standing in", seat, "A bot stands in for you"), StateChanged(play)]
+
+
+def unmarked_absences(table: Table) -> list[Member]:
+    """The seats of a game that are away, and are not yet known to have been away for `grace_s`."""
+    if table.play is None or table.play.stopped:
         return []
-    others = {
-        "sitting_out": [each for each in table.play.sitting_out if each != seat],
-        "rebuys": [each for each in table.play.rebuys if each != seat],
-    }
-    play = replace(table.play, **others)
-    if in_hand(table, seat):  # Only a house bot sits down during a hand, and it plays the rest of it.
-        return [StateChanged(play)]
-    card_moves = muck_hand(table, HANDS[seat])
-    mucked: list[Fact] = [Moved(REFEREE, False, card_moves)] if card_moves else []
-    return [*mucked, StateChanged(_with_chips(play, seat, table.options["chips"]))]
+    seated = (table.members[seat] for seat in table.seated_from(0))
+    return [member for member in seated if member.away_since is not None and member.place not in table.play.absent]
 
 
-def _with_chips(play: GameProgress, seat: int, chips: int) -> GameProgress:
-    return replace(play, chips=[*play.chips[:seat], chips, *play.chips[seat + 1 :]])
+def mark_absences(table: Table, context: Context) -> list[Fact]:
+    """Tell the clients of seats that have now been away for long enough for a bot to stand in."""
+    seats = [member.place for member in unmarked_absences(table) if context.stays_away(table, member)]
+    if table.play is None or not seats:
+        return []
+    return with_follow_up(table, [StateChanged(replace(table.play, absent=sorted(table.play.absent + seats)))], context)
+
+
+def clear_the_seat(table: Table, seat: int) -> list[Fact]:
+    """A newcomer to a game must see nothing of the last occupant's hand. A hand still in play stays where it is."""
+    card_moves = muck_hand(table, HANDS[seat]) if table.play and not in_hand(table.play, seat) else []
+    return [Moved(REFEREE, False, card_moves)] if card_moves else []

@@ -1,0 +1,62 @@
+"""What follows, at a table with a game, from any change to its seats or its state.
+
+Every rule's facts pass through here. So no rule has to remember to move a leaver's chips, to put a player out of a
+tournament, or to tell the clients who is ready.
+"""
+
+from msgspec.structs import replace
+
+from cutcard_server.table import facts
+from cutcard_server.table.context import Context
+from cutcard_server.table.facts import Fact, GameProgress, StateChanged
+from cutcard_server.table.game import stacks, tournament
+from cutcard_server.table.game.readiness import back_in_play, is_over, occupants_of, readiness, without
+from cutcard_server.table.players import Players
+from cutcard_server.table.state import Table
+
+_ABOUT_A_PLACE = facts.Joined | facts.Left | facts.WentAway | facts.Returned
+
+
+def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[Fact]:
+    """The same facts, then whatever follows from them, and last the game's state if that has changed."""
+    if table.play is None or not decided:
+        return decided
+    last = decided[-1]
+    seat_changes = [fact for fact in decided if isinstance(fact, _ABOUT_A_PLACE) and fact.place < table.seats]
+    if not seat_changes and not (isinstance(last, StateChanged) and _may_have_consequences(table.play, last.play)):
+        return decided
+    earlier, play = (decided[:-1], last.play) if isinstance(last, StateChanged) else (decided, table.play)
+    for fact in seat_changes:
+        if isinstance(fact, facts.Returned):
+            play = back_in_play(play, fact.place)
+        elif not isinstance(fact, facts.WentAway):
+            play = without(play, fact.place, "sitting_out", "rebuys", "absent", "timed_out", "stand_ins")
+    play, following = settled(table, play, decided, context)
+    changed = isinstance(last, StateChanged) or play != table.play
+    return [*earlier, *following, StateChanged(play)] if changed else [*earlier, *following]
+
+
+def _may_have_consequences(before: GameProgress, after: GameProgress) -> bool:
+    """Most changes are one more turn in a hand that goes on, and those are passed over cheaply."""
+    one_more_turn = before.to_act is not None and after.to_act is not None and after.turn != before.turn
+    return not one_more_turn or after.tournament is not None
+
+
+def settled(table: Table, play: GameProgress, decided: list[Fact], context: Context) -> tuple[GameProgress, list[Fact]]:
+    """The progress with everything brought up to date, and the facts that go with that."""
+    options = next((fact.options for fact in decided if isinstance(fact, facts.OptionsChanged)), table.options)
+    occupants, players = occupants_of(table, decided), Players(table, context.limits, decided)
+    said: list[Fact] = []
+    between_hands = play.to_act is None
+    if play.owners is None and between_hands:
+        play = stacks.adopt_stored_chips(table, play, players)
+    if play.owners is not None:
+        before = play
+        play, said = stacks.follow_players(options, play, occupants, players)
+        was_over = bool(play.readiness and play.readiness.over)
+        if play.tournament and play.hand and between_hands and not was_over:
+            play, results = tournament.with_eliminations(before, play, players, ended=is_over(options, play))
+            said += results
+    play = tournament.with_clock(table, play, is_over(options, play), context)
+    started_with = [] if between_hands else play.started_with
+    return replace(play, readiness=readiness(options, play, occupants), started_with=started_with), players.facts + said

@@ -1,0 +1,53 @@
+"""Chips belong to a player. They lie on a seat while it sits there, and until the end of a hand that it left."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from cutcard_server.table.facts import Announced, Fact, GameProgress
+from cutcard_server.table.game.readiness import Occupant, in_hand, occupants_of, rebuys_are_open
+from cutcard_server.table.players import Players
+from cutcard_server.table.state import Table
+
+
+def rebuy_announcement(seat: int, chips: int) -> Announced:
+    return Announced(f"rebuys to {chips}", seat, f"You rebuy to {chips}")
+
+
+def adopt_stored_chips(table: Table, play: GameProgress, players: Players) -> GameProgress:
+    """Begin the ledger of a table that an earlier release stored. What each seat holds counts as its buy-in."""
+    owners: list[int | None] = [None] * table.seats
+    for seat, occupant in occupants_of(table).items():
+        if play.chips[seat] or seat in play.playing:
+            owners[seat] = number = players.find_or_add(occupant.identity, occupant.name, bot=occupant.bot)
+            players.update(number, has_sat=True, admitted=True, bought_in=play.chips[seat])
+    chips = [0 if owner is None else chips for owner, chips in zip(owners, play.chips, strict=True)]
+    return replace(play, owners=owners, chips=chips)
+
+
+def follow_players(
+    options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant], players: Players
+) -> tuple[GameProgress, list[Fact]]:
+    """Take leavers' chips off their seats, and put newcomers' on theirs. Also returns what is to be announced."""
+    assert play.owners is not None
+    owners, chips = play.owners.copy(), play.chips.copy()
+    said: list[Fact] = []
+    seated = {seat: players.find_or_add(each.identity, each.name, bot=each.bot) for seat, each in occupants.items()}
+    for seat, owner in enumerate(owners):
+        if owner is not None and owner != seated.get(seat) and not in_hand(play, seat):
+            players.update(owner, chips=chips[seat])
+            owners[seat], chips[seat] = None, 0
+    for seat, number in seated.items():
+        if owners[seat] is not None or number in owners or in_hand(play, seat):
+            continue
+        player = players[number]
+        stack = player.chips
+        if not player.has_sat or (stack < play.stake and rebuys_are_open(play)):
+            stack = player.wanted_buy_in or options["chips"]
+            if player.has_sat:
+                said.append(rebuy_announcement(seat, stack))
+        bought_in = player.bought_in + stack - player.chips
+        players.update(number, has_sat=True, admitted=True, bought_in=bought_in, chips=0, wanted_buy_in=None)
+        owners[seat], chips[seat] = number, stack
+    return replace(play, owners=owners, chips=chips), said

@@ -1,0 +1,119 @@
+"""Runs one step of a game's own code, and turns what it did into facts.
+
+That code runs only while deciding, on a state decoded afresh. What it did is stored as facts, with the state that it
+left, so recovery never runs it. A fault in that code, or in a value from it, stops the table.
+"""
+
+import logging
+from collections.abc import Callable, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from cutcard.errors import BadMessage, Unavailable
+from cutcard.turns import Action, Answer, Legal, checked
+from cutcard_server.games import Game, find_game, hangs, values
+from cutcard_server.games.faults import GameFault, guarded
+from cutcard_server.table.context import Context
+from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, StateChanged
+from cutcard_server.table.game.felt import TableFelt
+from cutcard_server.table.game.options import checked_game, options_of
+from cutcard_server.table.state import Table
+
+log = logging.getLogger("cutcard")
+
+_LEGAL = list[Legal]
+
+Step = Callable[[Game, TableFelt], GameProgress]
+"""It calls the game, and returns the progress with the dealer's own fields brought up to date."""
+
+
+def game_class(table: Table) -> type[Game]:
+    try:
+        return find_game(table.game or "")
+    except (BadMessage, Unavailable):
+        raise Unavailable(f"the game {table.game} is not installed at this dealer; ask its operator") from None
+
+
+def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> list[Fact]:
+    """The facts of the step, which end with the new state."""
+    kind = game_class(table)
+
+    def run() -> list[Fact]:
+        game = msgspec.msgpack.decode(play.state, type=kind)
+        felt = TableFelt(table, play.chips.copy(), context)
+        felt.players = list(range(table.seats) if play.owners is None else play.owners)
+        after = step(game, felt)
+        if after.next_options and game.to_act is None:
+            change_options(game, felt, after.next_options)
+            after = replace(after, next_options={})
+        after = progress_after(after, game, felt)
+        return [*felt.facts, StateChanged(after)]
+
+    try:
+        return guarded(run)
+    except GameFault as fault:
+        if fault.hung:
+            hangs.record(kind, context.now)
+        return stopped(table, play, fault.cause, fault.where)
+
+
+def change_options(game: Game, felt: TableFelt, changes: Mapping[str, object]) -> None:
+    game.options = checked_game(type(game), options_of(game) | dict(changes), felt.seats).options
+    felt.facts.append(OptionsChanged(options_of(game)))
+
+
+def stopped(table: Table, play: GameProgress, cause: str, where: str) -> list[Fact]:
+    log.error("the game %s stopped at one table: %s\n%s", table.game, cause, where)
+    # The hand cannot be finished, so those who were in it get back what they began it with.
+    refunded = play.playing if play.started_with else []
+    chips = [play.started_with[seat] if seat in refunded else held for seat, held in enumerate(play.chips)]
+    return [
+        StateChanged(replace(play, turn=play.turn + 1, to_act=None, legal=[], default=None, chips=chips, stopped=cause))
+    ]
+
+
+def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
+    """The game as it now stands. All that came from its code is checked and copied, as it will be stored and sent."""
+    to_act = None if game.to_act is None else values.whole(game.to_act)
+    legal = [] if to_act is None else values.exactly(game.legal(felt), _LEGAL)
+    state = values.within(values.to_msgpack(game), values.STATE_BYTES)
+    msgspec.msgpack.decode(state, type=type(game))  # Encoding checks no types, and the next turn's decoding does.
+    public = values.json_map(game.public(felt))
+    stake = values.whole(game.stake())
+    default = None
+    if legal:
+        answer = game.default(felt, legal)
+        legal = values.exactly(legal, _LEGAL)  # The game may have changed the list.
+        default = legal_action(answer, legal)
+    if to_act is not None and (to_act not in play.playing or not legal):
+        raise ValueError("the seat to act must be in the hand, and have something that it may do")
+    if any(each.step == 0 and each.min is not None for each in legal):
+        raise ValueError("an amount cannot go in steps of 0")
+    chips = [values.whole(each) for each in felt.chips]
+    if len(chips) != len(play.chips):
+        raise ValueError("chips has one number for each seat")
+    winnings = None
+    if to_act is None and play.hand:
+        won = {values.whole(seat): amount for seat, amount in game.winnings.items()}
+        winnings = [values.whole(won.get(seat, 0)) for seat in range(len(chips))]
+    return replace(
+        play,
+        state=state,
+        public=public,
+        stake=stake,
+        to_act=to_act,
+        legal=legal,
+        default=default,
+        chips=chips,
+        winnings=winnings,
+        gathers_when_idle=to_act is None and game.gathers_when_idle is True,
+    )
+
+
+def legal_action(answer: Answer, legal: list[Legal]) -> Action:
+    """The answer of a game's `default` or `bot` as a plain, legal action, or `IllegalAction`."""
+    if isinstance(answer, Action) and type(answer.amount) is not int and hasattr(answer.amount, "__index__"):
+        answer = replace(answer, amount=values.whole(answer.amount))
+    action: Action = values.exactly(checked(answer, legal), Action)
+    return action

@@ -1,0 +1,100 @@
+"""The people that a table remembers, whatever place they hold: their names, their chips, and who may come in."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+from msgspec.structs import replace
+
+from cutcard.limits import Limits
+from cutcard_server.table.context import visible
+from cutcard_server.table.facts import Fact, Player, PlayerChanged
+from cutcard_server.table.state import Table
+
+KEYS_PER_PLAYER = 8
+"""A player gains a key with each device that its seat is moved to."""
+
+_EARLIER = b"earlier players"
+
+
+class Players:
+    """The table's players as they will be after `decided`. Changing one adds to `facts`, and leaves the table alone."""
+
+    def __init__(self, table: Table, limits: Limits, decided: Iterable[Fact] = ()) -> None:
+        self._table, self._limits = table, limits
+        self._changed = {fact.number: fact.player for fact in decided if isinstance(fact, PlayerChanged)}
+        self.facts: list[Fact] = []
+
+    def __getitem__(self, number: int) -> Player:
+        return self._changed.get(number) or self._table.players[number]
+
+    def number_of(self, key: bytes) -> int | None:
+        changed = (number for number, player in self._changed.items() if player and key in player.keys)
+        return next(changed, self._table.player_numbers.get(key))
+
+    def update(self, number: int, **fields: Any) -> None:
+        if (player := replace(self[number], **fields)) != self[number]:
+            self._set(number, player)
+
+    def buy_in(self, number: int | None, chips: int) -> None:
+        """Count chips that the player takes from the bank, or if they are negative, gives back."""
+        if number is not None:
+            self.update(number, bought_in=self[number].bought_in + chips)
+
+    def find_or_add(self, key: bytes, name: str, *, bot: bool = False) -> int:
+        if (number := self.number_of(key)) is None:
+            if len(self._table.players) >= self._limits.players:
+                self._merge_the_oldest()
+            self._set(number := self._unused_number(), Player(name, [key], bot))
+        return number
+
+    def add_key(self, number: int, key: bytes) -> None:
+        """Know the player by another secret too, unless that is somebody else's here. Its first key always stays."""
+        in_use = self.number_of(key) is not None or any(key == each.identity for each in self._table.members.values())
+        if not in_use:
+            first, *others = self[number].keys
+            self.update(number, keys=[first, *[*others, key][1 - KEYS_PER_PLAYER :]])
+
+    def _set(self, number: int, player: Player | None) -> None:
+        self._changed[number] = player
+        self.facts.append(PlayerChanged(number, player))
+
+    def _unused_number(self) -> int:
+        return max([self._table.next_player, *(number + 1 for number in self._changed)])
+
+    def _merge_the_oldest(self) -> None:
+        """Forget a player who has gone. Its chips go into one shared row, so that the ledger still adds up."""
+        table, play = self._table, self._table.play
+        kept = {self.number_of(key) for key in (_EARLIER, *(member.identity for member in table.members.values()))}
+        kept.update(self._changed, (play and play.owners) or ())
+        kept.update(number for group in (play.tournament.out if play and play.tournament else ()) for number in group)
+        gone = sorted((player.banned, number) for number, player in table.players.items() if number not in kept)
+        if not gone:
+            return
+        oldest = self[gone[0][1]]
+        self._set(gone[0][1], None)
+        if oldest.has_sat:
+            if (shared := self.number_of(_EARLIER)) is None:
+                self._set(shared := self._unused_number(), Player("earlier players", [_EARLIER], has_sat=True))
+            total = self[shared]
+            self.update(shared, bought_in=total.bought_in + oldest.bought_in, chips=total.chips + oldest.chips)
+
+
+def distinct_name(table: Table, name: str, key: bytes, limits: Limits) -> str:
+    """The name, with a number after it if it looks like that of somebody else at the table or in its ledger."""
+    others = [member.name for member in table.members.values() if not table.same_player(member.identity, key)]
+    others += [player.name for player in table.players.values() if player.has_sat and key not in player.keys]
+    taken = set(map(_appearance, others))
+    suffixes = (f" ({number})" for number in count(2))
+    distinct = name
+    while _appearance(distinct) in taken:
+        suffix = next(suffixes)
+        distinct = name[: max(1, limits.name_chars - len(suffix))] + suffix
+    return distinct
+
+
+@lru_cache(maxsize=4096)
+def _appearance(name: str) -> str:
+    return visible(unicodedata.normalize("NFKC", name), marks=True).casefold()

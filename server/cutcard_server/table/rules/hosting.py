@@ -1,0 +1,106 @@
+"""The rules for the host: who hosts, who may come in, and starting, pausing, changing and ending a game."""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from cutcard import commands
+from cutcard.errors import BadMessage, NotAllowed
+from cutcard_server.table.context import Context
+from cutcard_server.table.facts import AccessChanged, Admitted, Announced, Fact, GameProgress, HostChanged, StateChanged
+from cutcard_server.table.game import runner
+from cutcard_server.table.game.readiness import is_over
+from cutcard_server.table.players import Players
+from cutcard_server.table.state import Table
+
+
+def require_host(table: Table, place: int, action: str) -> None:
+    if place != table.host:
+        raise NotAllowed(f"only the host may {action}")
+
+
+def succession(table: Table, connected: Container[int], context: Context) -> list[Fact]:
+    """When the host stays away, the next connected seat hosts until it is back."""
+    if table.host is not None and not table.referee and context.stays_away(table, table.members[table.host]):
+        for seat in table.seated_from(table.host):
+            if seat in connected and seat != table.host:
+                return [HostChanged(seat, table.absent_host or table.members[table.host].identity)]
+    return []
+
+
+def is_the_absent_host(table: Table, key: bytes) -> bool:
+    return table.absent_host is not None and table.same_player(table.absent_host, key)
+
+
+def host(table: Table, place: int, command: commands.Host, context: Context) -> list[Fact]:
+    require_host(table, place, "hand the host's role on")
+    if table.referee:
+        raise NotAllowed("a referee always hosts its table")
+    member = table.members.get(command.place)
+    if member is None or member.bot or member.place == place:
+        raise BadMessage(f"place {command.place} is not another person's; name someone who is at the table")
+    return [HostChanged(member.place, None if is_the_absent_host(table, member.identity) else table.absent_host)]
+
+
+def access(table: Table, place: int, command: commands.Access, context: Context) -> list[Fact]:
+    """Everyone who has a seat at this moment may come back, whatever the access is."""
+    require_host(table, place, "say who may come in")
+    players = Players(table, context.limits)
+    for member in (table.members[each] for each in sorted({place, *table.seated_from(0)})):
+        players.update(players.find_or_add(member.identity, member.name, bot=member.bot), admitted=True)
+    asking = [member.place for member in table.members.values() if member.asking and command.access == "open"]
+    return [*players.facts, AccessChanged(command.access), *map(Admitted, asking)]
+
+
+def admit(table: Table, place: int, command: commands.Admit, context: Context) -> list[Fact]:
+    if (command.place is None) == (command.player is None):
+        raise BadMessage("admit takes either place or player")
+    require_host(table, place, "admit people")
+    players = Players(table, context.limits)
+    if command.player is not None:
+        if command.player not in table.players or not players[command.player].banned:
+            raise BadMessage(f"player {command.player} is not banned; ledger lists those who are")
+        players.update(command.player, banned=False, admitted=True)
+        return players.facts
+    member = table.members.get(command.place or 0)
+    if member is None or member.place < table.seats:
+        raise BadMessage(f"there is no watcher at place {command.place}")
+    players.update(players.find_or_add(member.identity, member.name), admitted=True)
+    return [*players.facts, Admitted(member.place)]
+
+
+def start(table: Table, place: int, command: commands.Start, context: Context) -> list[Fact]:
+    play = _still_playing(table, place, "start the game")
+    if not play.paused:
+        raise NotAllowed("the game is not waiting to be started")
+    return [
+        Announced("The game goes on" if play.hand else "The game starts", None),
+        StateChanged(replace(play, paused=False)),
+    ]
+
+
+def pause(table: Table, place: int, command: commands.Pause, context: Context) -> list[Fact]:
+    play = _still_playing(table, place, "pause the game")
+    if play.paused:
+        raise NotAllowed("the game is paused already")
+    return [Announced("The game is paused", None), StateChanged(replace(play, paused=True))]
+
+
+def finish(table: Table, place: int, command: commands.Finish, context: Context) -> list[Fact]:
+    play = _still_playing(table, place, "end the game")
+    if play.finishing:
+        raise NotAllowed("this is the last hand already")
+    text = "The host ends the game" if play.to_act is None else "This is the last hand"
+    return [Announced(text, None), StateChanged(replace(play, finishing=True, paused=False))]
+
+
+def configure(table: Table, place: int, command: commands.Configure, context: Context) -> list[Fact]:
+    return runner.configure(table, _still_playing(table, place, "change the options"), command.options, context)
+
+
+def _still_playing(table: Table, place: int, action: str) -> GameProgress:
+    play = runner.running(table)
+    require_host(table, place, action)
+    if is_over(table.options, play):
+        raise NotAllowed("the game is over")
+    return play
