@@ -10,6 +10,8 @@ import { ReconnectingSocket } from "./reconnecting_socket.js";
 
 const TAKEN_OVER = 4000;
 const BAD_FRAME = [1002, 1007, 1009];
+/** These commands change nothing, so they can always be sent again. */
+const READS = ["look", "ledger"];
 const NEED_NO_PLACE = ["create", "join", "tables", "games", "record"];
 // If a rate limit asks for a longer wait than this, the refusal is reported instead of retried.
 const LONGEST_RETRY_MS = 5000;
@@ -88,7 +90,7 @@ export class Channel {
       // A command refused with either of these codes was not applied, so it can be sent again under a new id.
       const wait = reply.retry_after_ms ?? 0;
       if (!["rate_limited", "stale_id"].includes(reply.code) || wait > LONGEST_RETRY_MS) {
-        throw new Refusal(reply.code, reply.message);
+        throw new Refusal(reply.code, reply.message, reply.moved);
       }
       await new Promise((resolve) => setTimeout(resolve, wait));
     }
@@ -159,7 +161,7 @@ export class Channel {
       // Another device may have sent so many commands that the dealer no longer remembers these ids. If we sent such a
       // command again, it would get `stale_id` and be retried under a new id, so it could happen twice.
       this.#abandon(
-        (call) => needsPlace(call) && call.command.type !== "look" && call.id <= reply.last_id - RETRY_WINDOW,
+        (call) => needsPlace(call) && !READS.includes(call.command.type) && call.id <= reply.last_id - RETRY_WINDOW,
         () => outcomeUnknown("another device played at this place before the reply came"),
       );
       this.session?.onResumed(reply);

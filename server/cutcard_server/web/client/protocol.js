@@ -16,10 +16,12 @@ export const PROOF_POSITIONS = 6_000;
  */
 export class Refusal extends Error {
   /** @param {string} code @param {string} message */
-  constructor(code, message) {
+  constructor(code, message, moved = false) {
     super(message);
     this.name = "Refusal";
     this.code = code;
+    /** With `bad_token`: the place is still held, under a newer token. */
+    this.moved = moved;
   }
 }
 
@@ -34,6 +36,20 @@ export class Refusal extends Error {
  */
 
 /**
+ * @typedef {"open" | "approve" | "locked"} Admission
+ * @typedef {{rank: number, name: string}} Standing
+ * @typedef {object} TournamentState
+ * @property {number} level
+ * @property {number | null} left_ms The time left in the level when the state was sent. See `SessionData.levelEndsAt`.
+ * @property {boolean} running Whether that time is counting down.
+ * @property {number | null} hands_left
+ * @property {Record<string, any> | null} next_options What the next level changes, or null in the last level.
+ * @property {boolean} rebuys_open
+ * @property {Standing[]} standings The players who are out, best first. Once the game is over, this lists everyone.
+ */
+
+/**
+ * The dealer leaves out fields that are empty, 0 or false. The state in a `View` has them all.
  * @typedef {object} GameState
  * @property {number} hand
  * @property {number} turn
@@ -50,6 +66,14 @@ export class Refusal extends Error {
  * @property {number[]} ready The seats that would be dealt in now. It is empty during a hand.
  * @property {number} needed How many more seats the next hand waits for.
  * @property {boolean} over Whether no more hands will be played.
+ * @property {number[]} waiting_for While more seats are `needed`, the occupied ones that are not ready.
+ * @property {number[]} needs_rebuy The seats that are too short of chips to be dealt in, and may rebuy.
+ * @property {number[]} replaceable The seats for which the host can have a bot stand in.
+ * @property {number[]} stand_ins The seats that a house bot plays until their player is back.
+ * @property {boolean} paused Whether the game waits for its host's `start`.
+ * @property {boolean} last_hand Whether the host has ended the game, and this hand is its last.
+ * @property {Record<string, any>} next_options The options that will change when this hand ends.
+ * @property {TournamentState | null} tournament
  */
 
 /**
@@ -77,17 +101,19 @@ export class Refusal extends Error {
  * @property {string | null} game
  * @property {Record<string, any>} options
  * @property {GameState | null} state
+ * @property {Admission} access
+ * @property {number[]} asking The watchers who wait for the host to admit them to a seat.
  */
 
 /**
  * @typedef {{from: string, to: string, cards: Card[], take?: number[], put?: number[], was?: Card[],
  *   shuffled?: boolean}} Step
- * @typedef {{seq: number, steps?: Step[], shown?: Record<string, number>, removed?: string[]}} AnyEvent
+ * @typedef {{seq: number, steps?: Step[], shown?: Record<string, number>, removed?: string[], at?: number}} AnyEvent
  * @typedef {{seat: number, cut: string}} SeatCut
  * @typedef {AnyEvent & {type: "shuffled", by: number, cause: "asked" | "fresh" | "move" | "undo", root?: string,
  *   cuts?: SeatCut[], next_root?: string}} Shuffled
  * @typedef {Shuffled | AnyEvent & (
- *   {type: "joined", place: number, name: string, bot?: boolean}
+ *   {type: "joined", place: number, name: string, bot?: boolean, asking?: boolean}
  *   | {type: "left", place: number, name: string, kicked?: boolean}
  *   | {type: "went_away", place: number}
  *   | {type: "returned", place: number}
@@ -105,6 +131,9 @@ export class Refusal extends Error {
  *   | {type: "acted", by?: number, auto?: boolean, data?: Record<string, unknown>} & Partial<Action>
  *   | {type: "announced", text: string, seat?: number, you?: string, result?: boolean}
  *   | {type: "state_changed", state: GameState}
+ *   | {type: "options_changed", options: Record<string, any>}
+ *   | {type: "access_changed", access: Admission}
+ *   | {type: "admitted", place: number}
  * )} TableEvent
  */
 
@@ -121,10 +150,14 @@ export class Refusal extends Error {
  * @typedef {{game: string, title: string, min_seats: number, max_seats: number,
  *   options: Record<string, any>}} GameListing
  * @typedef {{type: "ok", table: string, seat: number | null, place: number, token: string, seq: number,
- *   last_id: number, view: View, missed?: number, due_ms?: number}} Welcome The reply to `create` and `join`.
+ *   last_id: number, view: View, missed?: number, due_ms?: number, level_ms?: number}} Welcome The reply to `create`
+ *   and `join`.
+ * @typedef {{player: number, name: string, bought_in: number, chips: number, net: number, seat: number | null,
+ *   bot: boolean, banned: boolean}} LedgerRow
+ * @typedef {{payer: string | null, payee: string | null, amount: number}} Payment A name of null is the house.
  * @typedef {Partial<Welcome> & {type: "ok", id?: number, cards?: Card[], tables?: Listing[], games?: GameListing[],
- *   entries?: Entry[], more?: boolean}} Ok
- * @typedef {{type: "error", code: string, message: string, retry_after_ms?: number}} Refused
+ *   entries?: Entry[], more?: boolean, players?: LedgerRow[], payments?: Payment[]}} Ok
+ * @typedef {{type: "error", code: string, message: string, retry_after_ms?: number, moved?: boolean}} Refused
  */
 
 /**
@@ -136,6 +169,8 @@ export class Refusal extends Error {
  * @property {number} seq
  * @property {View} view
  * @property {number | null} dueAt The `performance.now()` at which the turn clock runs out.
+ * @property {number | null} levelEndsAt The `performance.now()` at which the tournament's level ends. It is null while
+ *   the level's clock is stopped, and `tournament.left_ms` then holds the time left.
  */
 
 /**

@@ -39,8 +39,9 @@ export class TableSession {
    */
   constructor(channel, welcome, restored, emit) {
     const { table, token, place, seq, view } = welcome;
+    const seat = welcome.seat ?? null;
     /** @type {SessionData} */
-    this.data = { table, token, seat: welcome.seat ?? null, place, seq, view: copyOf(view), dueAt: null };
+    this.data = { table, token, seat, place, seq, view: copyOf(view), dueAt: null, levelEndsAt: null };
     this.#channel = channel;
     this.#emit = emit;
     this.#missedUntil = seq;
@@ -50,6 +51,7 @@ export class TableSession {
     if (restored && welcome.missed === undefined) restored.skipTo(seq, view);
     if (restored?.seq === seq) restored.caughtUp(view);
     this.#updateTurnClock(view, welcome);
+    this.#updateLevelClock(view, welcome);
     this.#sendCut();
     queueMicrotask(() => this.#checkRounds());
   }
@@ -80,6 +82,7 @@ export class TableSession {
   onResumed(welcome) {
     this.#missedUntil = welcome.seq;
     this.#updateTurnClock(welcome.view, welcome);
+    this.#updateLevelClock(welcome.view, welcome);
     if (welcome.missed !== undefined && !this.#needsFreshView) return;
     this.#needsFreshView = false;
     this.data.seq = welcome.seq;
@@ -105,6 +108,7 @@ export class TableSession {
       fold(data.view, event);
       data.seq = event.seq;
       if (!missed) this.#updateTurnClock(data.view);
+      if (!missed && event.type === "state_changed") this.#updateLevelClock(data.view);
       if (event.type === "shuffled") this.#sendCut();
       this.#emit("event", event);
       if (event.type === "left" && event.place === data.place) this.end(event.kicked ? "kicked" : "left");
@@ -132,11 +136,17 @@ export class TableSession {
    */
   #updateTurnClock(view, welcome) {
     const { state, options } = view;
-    const person = state && !state.stopped ? personAt(view, state.to_act) : undefined;
+    const person = state && !state.stopped && !state.paused ? personAt(view, state.to_act) : undefined;
     const turn = state && person && !person.bot && options.clock_s ? state.turn : null;
     if (turn === this.#clockedTurn && !welcome) return;
     this.#clockedTurn = turn;
     this.data.dueAt = turn === null ? null : performance.now() + (welcome?.due_ms ?? options.clock_s * 1000);
+  }
+
+  /** @param {View} view @param {Welcome} [welcome] */
+  #updateLevelClock({ state }, welcome) {
+    const leftMs = state?.tournament?.running ? (welcome?.level_ms ?? state.tournament.left_ms ?? 0) : null;
+    this.data.levelEndsAt = leftMs === null ? null : performance.now() + leftMs;
   }
 
   #sendCut() {

@@ -2,7 +2,16 @@
 
 import { REFEREE } from "./protocol.js";
 
-/** @import { TableEvent, View } from "./protocol.js" */
+/** @import { GameState, TableEvent, View } from "./protocol.js" */
+
+/** Return the state with the fields that the dealer left out. @param {GameState} state @returns {GameState} */
+function withDefaults(state) {
+  const seats = { ready: [], waiting_for: [], needs_rebuy: [], replaceable: [], stand_ins: [] };
+  const game = { needed: 0, over: false, paused: false, last_hand: false, next_options: {} };
+  const level = { left_ms: null, running: false, hands_left: null, next_options: null, rebuys_open: false };
+  const tournament = state.tournament ? Object.assign({ ...level, standings: [] }, state.tournament) : null;
+  return Object.assign({ ...seats, ...game }, state, { tournament });
+}
 
 /**
  * Return a deep copy of the view, in which a note or pile may safely be called `constructor` or `__proto__`.
@@ -14,6 +23,9 @@ export function copyOf(view) {
   copy.piles = Object.assign(Object.create(null), copy.piles);
   copy.shown = Object.assign(Object.create(null), copy.shown);
   copy.notes = Object.assign(Object.create(null), copy.notes);
+  copy.access ??= "open";
+  copy.asking ??= [];
+  copy.state &&= withDefaults(copy.state);
   return copy;
 }
 
@@ -79,7 +91,9 @@ export function fold(view, event) {
     case "joined":
     case "left":
       view.people = view.people.filter((person) => person.place !== event.place);
+      view.asking = view.asking.filter((place) => place !== event.place);
       if (event.type === "joined") {
+        if (event.asking) view.asking.push(event.place);
         view.people.push({ place: event.place, name: event.name, present: true, bot: event.bot ?? false });
         view.people.sort((a, b) => a.place - b.place);
       }
@@ -92,7 +106,16 @@ export function fold(view, event) {
       break;
     }
     case "state_changed":
-      view.state = event.state;
+      view.state = withDefaults(event.state);
+      break;
+    case "options_changed":
+      view.options = event.options;
+      break;
+    case "access_changed":
+      view.access = event.access;
+      break;
+    case "admitted":
+      view.asking = view.asking.filter((place) => place !== event.place);
       break;
     case "host_changed":
       view.host = event.host ?? null;
