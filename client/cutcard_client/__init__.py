@@ -8,7 +8,7 @@ To write a client of your own, read these in order. They connect, send commands,
 
 The rest is optional, and those three files import none of it except the exceptions in `errors.py`:
 
-- `client.py`, `table.py`, `record.py` and `turn_clock.py` are the convenience methods.
+- `client.py`, `table.py`, `ledger.py`, `record.py` and `turn_clock.py` are the convenience methods.
 - `sync.py` and `loop_thread.py` are the wrapper without `await`.
 - `network/` opens the websocket, with proxies and keepalive.
 - `fairness/` cuts each shuffle, and keeps the evidence for checking it.
@@ -27,6 +27,7 @@ from cutcard.errors import (
     NotEnoughCards,
     NotSeated,
     NotYourTurn,
+    PlaceMoved,
     RateLimited,
     Refusal,
     StaleId,
@@ -37,6 +38,7 @@ from cutcard.turns import Action, Legal, Turn
 from cutcard_client import sync
 from cutcard_client.client import Client, connect
 from cutcard_client.errors import Disconnected, Kicked, TableGone, TakenOver, Unreachable
+from cutcard_client.ledger import Ledger
 from cutcard_client.protocol.table_session import Refreshed
 from cutcard_client.table import Table
 
@@ -50,6 +52,7 @@ __all__ = [
     "Disconnected",
     "IllegalAction",
     "Kicked",
+    "Ledger",
     "Legal",
     "LimitReached",
     "NoSuchCard",
@@ -58,6 +61,7 @@ __all__ = [
     "NotEnoughCards",
     "NotSeated",
     "NotYourTurn",
+    "PlaceMoved",
     "RateLimited",
     "Refreshed",
     "Refusal",

@@ -73,8 +73,10 @@ class Client:
         game: str | None = None,
         options: Mapping[str, commands.NoteValue | None] | None = None,
         referee: bool = False,
+        player: str | None = None,
+        buy_in: int | None = None,
     ) -> Table:
-        """Open a table and host it."""
+        """Open a table and host it. `player` and `buy_in` are as in `join`."""
         if not isinstance(pack, str | int):
             pack = [card.code if isinstance(card, Card) else card for card in pack]
         command = commands.Create(
@@ -92,6 +94,8 @@ class Client:
             game=game,
             options=None if options is None else dict(options),
             referee=referee,
+            player=player,
+            buy_in=buy_in,
             new_token=_new_token(),
         )
         return await self._take_place(command)
@@ -104,16 +108,36 @@ class Client:
         seat: int | None = None,
         watch: bool = False,
         token: str | None = None,
+        move: bool = False,
+        player: str | None = None,
+        buy_in: int | None = None,
     ) -> Table:
         """Join the table with this code or link, or return to the place that `token` holds.
 
         Without `table`, join the table in the link that was given to `connect`, or else any listed table with room.
+
+        With `move`, the token's place gets a new token, and the old one raises `PlaceMoved` from then on. `player` is a
+        secret of 22 characters or more. Whoever joins with it again gets the same seat, or the same chips in a new one.
         """
         link = self._find(table)
         if token := token or link.token:
+            if move:
+                return await self._take_place(
+                    commands.Join(table=link.table, token=token, new_token=_new_token(), player=player)
+                )
             return await self._take_place(commands.Join(table=link.table, token=token))
+        if move:
+            raise ValueError("move needs the token of the place to move")
         return await self._take_place(
-            commands.Join(table=link.table, name=name, seat=seat, watch=watch, new_token=_new_token())
+            commands.Join(
+                table=link.table,
+                name=name,
+                seat=seat,
+                watch=watch,
+                new_token=_new_token(),
+                player=player,
+                buy_in=buy_in,
+            )
         )
 
     async def tables(self) -> list[Listing]:
@@ -124,15 +148,17 @@ class Client:
         """The games that this dealer can referee."""
         return (await self._channel.request(commands.Games())).games or []
 
-    def record(self, table: str | None = None, token: str | None = None) -> AsyncIterator[Entry]:
+    def record(
+        self, table: str | None = None, token: str | None = None, *, times: bool = False
+    ) -> AsyncIterator[Entry]:
         """Yield a table's history as the token's holder saw it, or its public history if there is no token.
 
-        This does not take over the token's place.
+        This does not take over the token's place. With `times`, each event has the time at which it happened in `at`.
         """
         link = self._find(table)
         if link.table is None:
             raise ValueError("record needs a table's code or link")
-        return read_record(self._channel, link.table, token or link.token)
+        return read_record(self._channel, link.table, token or link.token, times=times)
 
     def _find(self, table: str | None) -> Link:
         link = self._link if table is None else parse_link(table, self._link.server)
@@ -147,8 +173,9 @@ class Client:
         """
         channel, cancelled = self._channel, False
         joined: tuple[TableSession, ShuffleCheck, TurnClock] | None = None
-        # A new place is left. A place that the caller's token already held is only detached, so the token keeps it.
-        release = channel.leave if command.new_token else channel.detach
+        # A new place is left. One that the caller's token or secret may have held already is only detached.
+        may_be_held = isinstance(command, commands.Join) and (command.token or command.player)
+        release = channel.detach if may_be_held else channel.leave
 
         def on_joined(reply: Ok) -> None:
             nonlocal joined

@@ -12,7 +12,7 @@ class Unreachable(Disconnected):
 
 
 class TakenOver(Disconnected):
-    """Another connection took this place over with its token."""
+    """Another connection took this place over with its token or its player's secret, or moved it to a new token."""
 
 
 class TableGone(Disconnected):

@@ -75,6 +75,10 @@ class Table(_Blocking[table.Table]):
     def seconds_left(self) -> float | None:
         return self._thread.read(lambda: self._inner.seconds_left)
 
+    @property
+    def level_seconds_left(self) -> float | None:
+        return self._thread.read(lambda: self._inner.level_seconds_left)
+
     def turns(self, timeout: float | None = None) -> Iterator[Turn[Any]]:
         """Each of this seat's turns. Raises `TimeoutError` if none comes for `timeout` seconds."""
         return self._thread.each(self._inner.turns(), timeout)
@@ -110,6 +114,14 @@ class Table(_Blocking[table.Table]):
     sit_in = _blocking(table.Table.sit_in)
     rebuy = _blocking(table.Table.rebuy)
     add_bot = _blocking(table.Table.add_bot)
+    ledger = _blocking(table.Table.ledger)
+    start = _blocking(table.Table.start)
+    pause = _blocking(table.Table.pause)
+    finish = _blocking(table.Table.finish)
+    configure = _blocking(table.Table.configure)
+    host = _blocking(table.Table.host)
+    access = _blocking(table.Table.access)
+    admit = _blocking(table.Table.admit)
     leave = _blocking(table.Table.leave)
     record = _blocking(table.Table.record)
     verify = _blocking(table.Table.verify)
@@ -145,9 +157,9 @@ class Client(_Blocking[client.Client]):
     def connected(self) -> bool:
         return self._inner.connected
 
-    def record(self, table: str | None = None, token: str | None = None) -> list[Entry]:
+    def record(self, table: str | None = None, token: str | None = None, *, times: bool = False) -> list[Entry]:
         async def entries() -> list[Entry]:
-            return [entry async for entry in self._inner.record(table, token)]
+            return [entry async for entry in self._inner.record(table, token, times=times)]
 
         return self._thread.run(entries())
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from cutcard import Card, Hand, commands
 from cutcard.codecs import Entry
-from cutcard.commands import End, Face, NoteValue
+from cutcard.commands import Admission, End, Face, NoteValue
 from cutcard.errors import BadMessage, NotSeated
 from cutcard.events import Event
 from cutcard.fairness.verdict import Verdict
@@ -15,6 +15,7 @@ from cutcard.replies import Ok
 from cutcard.turns import Action, Answer, Turn, codes_of
 from cutcard.view import View, seat_of, turn_of
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
+from cutcard_client.ledger import Ledger
 from cutcard_client.protocol.table_session import TableSession
 from cutcard_client.record import read_record
 from cutcard_client.turn_clock import TurnClock
@@ -179,9 +180,23 @@ class Table:
         """Move the button, by default to the next occupied seat."""
         await self.send(commands.Button(seat=seat))
 
-    async def kick(self, seat: int | None = None, *, watcher: int | None = None, keep_hand: bool = False) -> None:
-        """As the host, free a place."""
-        await self.send(commands.Kick(seat=seat, watcher=watcher, keep_hand=keep_hand))
+    async def kick(
+        self, seat: int | None = None, *, watcher: int | None = None, keep_hand: bool = False, ban: bool = False
+    ) -> None:
+        """As the host, free a place. With `ban`, its player cannot come back until `admit`."""
+        await self.send(commands.Kick(seat=seat, watcher=watcher, keep_hand=keep_hand, ban=ban))
+
+    async def host(self, place: int) -> None:
+        """As the host, hand that role to another place."""
+        await self.send(commands.Host(place=place))
+
+    async def access(self, access: Admission) -> None:
+        """As the host, let newcomers sit down ("open"), wait for `admit` ("approve"), or stay out ("locked")."""
+        await self.send(commands.Access(access=access))
+
+    async def admit(self, place: int | None = None, *, player: int | None = None) -> None:
+        """As the host, let the watcher at `place` take a seat, or lift the ban on a `player` of the ledger."""
+        await self.send(commands.Admit(place=place, player=player))
 
     async def undo(self, *, agree: bool = True) -> None:
         """Ask to undo your latest deal or move, or answer another seat's request. See `view.undo_waiting`."""
@@ -197,8 +212,13 @@ class Table:
         """The seconds left for the seat that is to act, or None if no clock is running."""
         return self._clock.seconds_left
 
+    @property
+    def level_seconds_left(self) -> float | None:
+        """The seconds left in a tournament's level, or None if the level does not end by time."""
+        return self._clock.level_seconds_left
+
     async def turns(self) -> AsyncIterator[Turn[Any]]:
-        """Yield each of this seat's turns, until the place ends, the game stops, or all its `hands` are played."""
+        """Yield each of this seat's turns, until the place ends, or the game stops or is over."""
         session, given = self._session, None
         while not session.ended and (state := self.view.state) and not state.stopped:
             if state.turn != given and (turn := self.turn):
@@ -207,8 +227,8 @@ class Table:
                     yield turn
                 finally:
                     self._turn_given = None
-            elif state.to_act is None and 0 < self.view.options["hands"] <= state.hand:
-                return
+            elif state.over or (state.to_act is None and 0 < self.view.options["hands"] <= state.hand):
+                return  # Some dealers do not send `over`.
             else:
                 await session.changed.wait()
         if session.error:
@@ -245,21 +265,42 @@ class Table:
         """Play again from the next hand on, after `sit_out`."""
         await self.send(commands.Sit())
 
-    async def rebuy(self) -> None:
-        """Bring this seat's chips back up to the starting amount. During a hand, this applies to the next one."""
-        await self.send(commands.Rebuy())
+    async def rebuy(self, amount: int | None = None) -> None:
+        """Bring this seat's chips up to `amount`, by default the starting amount, once it is out of the hand."""
+        await self.send(commands.Rebuy(amount=amount))
 
     async def add_bot(self, seat: int | None = None) -> None:
-        """As the host of a game, seat a house bot. `kick` removes it."""
+        """As the host of a game, seat a house bot, which `kick` removes. In an absent player's seat, it stands in."""
         await self.send(commands.Bot(seat=seat))
+
+    async def ledger(self) -> Ledger:
+        """Fetch what each player of a game has bought in for and holds, and who should pay whom."""
+        reply = await self.send(commands.Ledger())
+        return Ledger(reply.players or [], reply.payments or [])
+
+    async def start(self) -> None:
+        """As the host, begin a game that has the option `manual_start`, or go on after `pause`."""
+        await self.send(commands.Start())
+
+    async def pause(self) -> None:
+        """As the host, stop the game's clocks, bots and new hands until `start`."""
+        await self.send(commands.Pause())
+
+    async def finish(self) -> None:
+        """As the host, end the game for good, once the hand in play is over."""
+        await self.send(commands.Finish())
+
+    async def configure(self, **options: NoteValue | None) -> None:
+        """As the host, change some of the game's options. During a hand, they change at its end."""
+        await self.send(commands.Configure(options=options))
 
     async def leave(self) -> None:
         """Give up the place. The hand goes to the muck, and the token stops working."""
         await self.send(commands.Leave())
 
-    async def record(self) -> list[Entry]:
-        """The table's history as this place saw it."""
-        return [entry async for entry in read_record(self._session.channel, self.code, self.token)]
+    async def record(self, *, times: bool = False) -> list[Entry]:
+        """The table's history as this place saw it. With `times`, each event has its time in `at`."""
+        return [entry async for entry in read_record(self._session.channel, self.code, self.token, times=times)]
 
     async def verify(self) -> list[Verdict]:
         """Check the finished rounds against the roots, cuts and cards that this client saw at the time."""

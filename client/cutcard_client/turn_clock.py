@@ -1,39 +1,63 @@
-"""Follows a session to know how much time is left for the current turn of a game."""
+"""Follows a session to know how much time is left for the current turn of a game, and for a tournament's level."""
 
 import time
 
 from cutcard.events import Event, StateChanged
 from cutcard.replies import Ok
+from cutcard.turns import GameState
 from cutcard_client.protocol.table_session import SessionObserver, TableSession
 
 
 class TurnClock(SessionObserver):
-    """A local copy of the dealer's turn timer. A join's reply gives the time left, and each new turn restarts it."""
+    """A local copy of the dealer's timers. A join's reply gives the time left, and later states correct it."""
 
     def __init__(self, session: TableSession, reply: Ok) -> None:
         self._session = session
-        self._turn = 0
-        self._deadline: float | None = None
         self._set_from(reply)
         session.observers.append(self)
 
     @property
     def seconds_left(self) -> float | None:
         view = self._session.view
-        person = view.person(view.state.to_act) if view.state else None
+        person = view.person(_timed_seat(view.state))
         if self._deadline is None or not person or person.bot or not view.options["clock_s"]:
             return None
         return max(0, self._deadline - time.monotonic())
 
+    @property
+    def level_seconds_left(self) -> float | None:
+        if self._level_ms is None:
+            return None
+        elapsed = time.monotonic() - self._level_read_at if self._level_runs else 0
+        return max(0, self._level_ms / 1000 - elapsed)
+
     def on_event(self, event: Event) -> None:
-        if isinstance(event, StateChanged) and event.state.turn > self._turn:
-            self._turn = event.state.turn
+        # The events that were missed during a break are older than the times in the reply that came before them.
+        if not isinstance(event, StateChanged) or event.seq <= self._reply_seq:
+            return
+        state = event.state
+        if (timed := (state.turn, _timed_seat(state))) != self._timed:
+            self._timed = timed
             self._deadline = time.monotonic() + self._session.view.options["clock_s"]
+        self._set_level(state, state.tournament.left_ms if state.tournament else None)
 
     def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
         self._set_from(reply)
 
     def _set_from(self, reply: Ok) -> None:
         state = reply.view.state if reply.view else None
-        self._turn = state.turn if state else 0
+        self._reply_seq = reply.seq or 0
+        self._timed = (state.turn if state else 0, _timed_seat(state))
         self._deadline = None if reply.due_ms is None else time.monotonic() + reply.due_ms / 1000
+        self._set_level(state, reply.level_ms)
+
+    def _set_level(self, state: GameState | None, left_ms: int | None) -> None:
+        self._level_ms, self._level_read_at = left_ms, time.monotonic()
+        self._level_runs = bool(state and state.tournament and state.tournament.running)
+
+
+def _timed_seat(state: GameState | None) -> int | None:
+    """The seat whose clock runs. After a pause or a stand-in, the seat has its whole time again."""
+    if state is None or state.paused or state.to_act in state.stand_ins:
+        return None
+    return state.to_act

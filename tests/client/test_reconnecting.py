@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from cutcard.codecs import JSON
 from cutcard.links import parse_server
-from cutcard_client import Client, Disconnected
+from cutcard_client import Client, Disconnected, TakenOver
 from cutcard_client.network.dialing import dial
 from cutcard_client.protocol.channel import Channel
 from tests.support.wire import PATIENCE_S
@@ -124,3 +124,13 @@ async def test_a_cancelled_create_whose_reply_was_lost_is_left_after_the_break(v
     lossy.up.set()
     table = await lossy.client.create("ada", listed=True)
     assert [each.table for each in await lossy.client.tables() if each.present] == [table.code]
+
+
+async def test_a_place_that_moved_during_a_break_is_not_taken_back(venue, lossy):
+    phone = await lossy.client.create("ada")
+    asking = await lossy.lose_reply_to(phone.look())
+    laptop = await (await venue.client()).join(phone.seat_link, move=True)
+    lossy.up.set()
+    with pytest.raises(TakenOver, match="moved"):
+        await asking
+    await laptop.draw()

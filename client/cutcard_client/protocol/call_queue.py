@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from cutcard.commands import Command, Create, Join, Leave, Look, TableCommand
+from cutcard.commands import READS, Command, Create, Join, Leave, TableCommand
 from cutcard.errors import CutcardError, NotSeated, RateLimited, Refusal, StaleId
 from cutcard.events import Event
 from cutcard.limits import RETRY_WINDOW
@@ -181,4 +181,4 @@ class CallQueue:
 
 
 def _changes_table(command: Command) -> bool:
-    return isinstance(command, TableCommand) and not isinstance(command, Look)
+    return isinstance(command, TableCommand) and not isinstance(command, READS)

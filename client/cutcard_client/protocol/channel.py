@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed
 
 from cutcard.codecs import UNREADABLE, Codec, Message
 from cutcard.commands import Command, Leave
-from cutcard.errors import BadMessage, BadToken, LimitReached, NoSuchTable
+from cutcard.errors import BadMessage, BadToken, LimitReached, NoSuchTable, PlaceMoved
 from cutcard.events import Event
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, CloseCode, Error, Hello, Ok
@@ -247,6 +247,8 @@ class Channel:
             self._calls.on_resumed(reply.last_id or 0)
             return
         refusal = reply.refusal() if isinstance(reply, Error) else None
+        if isinstance(refusal, PlaceMoved):
+            raise TakenOver("this place has moved to another device")
         if not isinstance(refusal, BadToken | NoSuchTable):
             raise Unreachable(f"the dealer cannot resume the table: {refusal}")
         if self._calls.finish_leaving():

@@ -232,7 +232,8 @@ class _RoundChecker:
                 f"the shuffle at event {event.seq} left out your cut, which the dealer had acknowledged"
             )
         root, cuts = from_hex(event.root, 32), [(cut.seat, from_hex(cut.cut, CUT_BYTES)) for cut in event.cuts]
-        self._verdict.shuffles.append(SeenShuffle(event.seq, seats, own, fingerprint(root, cuts)))
+        names = [person.name for each in seats if (person := view.person(each))]
+        self._verdict.shuffles.append(SeenShuffle(event.seq, seats, own, fingerprint(root, cuts), names))
         return root, cut_order(root, cuts, self._size)
 
     def _check_whole_order(self, trace: CardTrace, proof: ShuffleProof) -> None:

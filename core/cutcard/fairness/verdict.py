@@ -17,6 +17,8 @@ class SeenShuffle:
     cut_by: list[int]
     own_cut: bool
     fingerprint: str
+    cutters: list[str] = field(default_factory=list)
+    """The names of those who held the seats in `cut_by` at the time."""
 
 
 @dataclass
