@@ -52,5 +52,5 @@ class Limits(Struct, frozen=True, kw_only=True):
     stored_bytes_per_command: int = 1_024
     stored_bytes_per_address: int = 2 * 2**30
     unread_bytes_per_address: int = 16 * 2**20
-    table_bytes_per_address: int = 24 * 2**20
+    table_bytes_per_address: int = 16 * 2**20
     players: int = 500

@@ -179,7 +179,7 @@ async def test_the_log_stays_small_without_a_second_connection(tmp_path, monkeyp
     """A checkpoint on a second connection can corrupt the file on most versions of SQLite."""
     store, opened, connect = SqliteStore(tmp_path), [], sqlite3.connect
     monkeypatch.setattr(sqlite3, "connect", lambda *args, **options: opened.append(args) or connect(*args, **options))
-    for commit in range(150):
+    for commit in range(250):
         await store.commit(Writes(entries=[("A", seq, commit, bytes(1000)) for seq in range(100)]))
     logged = (tmp_path / "cutcard.db-wal").stat().st_size
     await store.close()

@@ -10,7 +10,7 @@ from cutcard_server.cluster.peer_link import CommandFrame
 from cutcard_server.cluster.relay_in import InboundClient
 from cutcard_server.cluster.relay_out import OutboundClient, Peer, Route
 from cutcard_server.dealer import Session
-from cutcard_server.dealer.commands import CommandProcessor, NotAnswered
+from cutcard_server.dealer.commands import CommandProcessor, OwnedElsewhere
 from cutcard_server.dealer.lobby import require_no_place
 from cutcard_server.dealer.session import Job
 from cutcard_server.store import Elsewhere
@@ -79,11 +79,11 @@ class Router:
             async with aclosing(job):
                 async for waiting in job:
                     yield waiting
-        except NotAnswered as unanswered:
+        except OwnedElsewhere as elsewhere:
             try:
-                self._look_further(session, unanswered.command, unanswered.node, frame, text)
+                self._look_further(session, elsewhere.command, elsewhere.node, frame, text)
             except Refusal as refusal:
-                self._processor.refuse(session, unanswered.command, refusal)
+                self._processor.refuse(session, elsewhere.command, refusal)
 
     def _look_further(self, session: Session, command: commands.Command, node: str, frame: bytes, text: bool) -> None:
         if not isinstance(command, commands.Record):

@@ -22,14 +22,16 @@ _NEGLIGIBLE_BYTES = 65_536
 
 
 class Account:
-    """`busy_s` is the dealer's time spent on it lately. `disk` is the bytes that it may store, and can be a debt."""
+    """`busy_s` is the dealer's time spent on it lately. `write_allowance` is the bytes that it may store."""
 
-    __slots__ = ("busy_s", "disk")
+    __slots__ = ("busy_s", "write_allowance")
 
     def __init__(self, limits: Limits, now: float, rate: float = 1, burst: float = 1) -> None:
         each = limits.stored_bytes_per_command
         self.busy_s = 0.0
-        self.disk = TokenBucket(rate * each * limits.commands_per_s, burst * each * limits.command_burst, now)
+        self.write_allowance = TokenBucket(
+            rate * each * limits.commands_per_s, burst * each * limits.command_burst, now
+        )
 
 
 class TableAccount(Account):
@@ -62,18 +64,28 @@ class TableAccount(Account):
 class AddressAccount(Account):
     """All the connections from one address."""
 
-    __slots__ = ("blocked_at", "kept_bytes", "long_reads", "sessions", "table_bytes", "tables", "unread_bytes")
+    __slots__ = (
+        "excused_until",
+        "kept_bytes",
+        "long_reads",
+        "newcomers_wait_until",
+        "sessions",
+        "table_bytes",
+        "tables",
+        "unread_bytes",
+    )
 
     def __init__(self, limits: Limits, now: float) -> None:
         super().__init__(limits, now, ADDRESS_RATE, ADDRESS_BURST)
         self.sessions = self.unread_bytes = self.long_reads = self.table_bytes = 0
         self.tables = self.kept_bytes = 0.0
         """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
-        self.blocked_at = float("-inf")
-        """When a newcomer from this address was last refused or kept waiting."""
+        self.newcomers_wait_until = float("-inf")
+        self.excused_until = float("-inf")
+        """The absence of a player from this address counts only from this time, as newcomers had to wait until then."""
 
-    def block_until(self, when: float) -> None:
-        self.blocked_at = max(self.blocked_at, when)
+    def excuse_absence_until(self, when: float) -> None:
+        self.excused_until = max(self.excused_until, when)
 
 
 class Accounts:
@@ -92,13 +104,13 @@ class Accounts:
     def charge_entry(self, own: Account, table: TableAccount, address: AddressAccount, size: int, now: float) -> None:
         """Charge one journal entry to the connection or timer that made it, its table and its address."""
         if size > ORDINARY_ENTRY_BYTES:
-            own.disk.take(now, size - ORDINARY_ENTRY_BYTES)
-            table.disk.take(now, size - ORDINARY_ENTRY_BYTES)
+            own.write_allowance.take(now, size - ORDINARY_ENTRY_BYTES)
+            table.write_allowance.take(now, size - ORDINARY_ENTRY_BYTES)
         self.charge_address(table, address, size, now)
 
     def charge_address(self, table: TableAccount, address: AddressAccount, size: int, now: float) -> None:
         over_quota = address.kept_bytes > self._limits.stored_bytes_per_address
-        address.disk.take(now, size * OVER_QUOTA_COST if over_quota else size)
+        address.write_allowance.take(now, size * OVER_QUOTA_COST if over_quota else size)
         address.kept_bytes += size
         table.stored_by[address] = table.stored_by.get(address, 0) + size
 
@@ -110,8 +122,12 @@ class Accounts:
             account = self._by_address[address]
             account.tables *= factor
             account.kept_bytes *= factor
-            in_use = account.sessions or account.table_bytes or now - account.blocked_at < self._limits.grace_s
-            owes = account.tables >= 0.5 or account.kept_bytes >= _NEGLIGIBLE_BYTES or account.disk.refill(now) < 0
+            in_use = account.sessions or account.table_bytes or now - account.excused_until < self._limits.grace_s
+            owes = (
+                account.tables >= 0.5
+                or account.kept_bytes >= _NEGLIGIBLE_BYTES
+                or account.write_allowance.refill(now) < 0
+            )
             if not in_use and not owes:
                 del self._by_address[address]
             yield

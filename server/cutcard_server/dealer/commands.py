@@ -24,7 +24,7 @@ from cutcard_server.table.rules import dispatch, membership
 log = logging.getLogger("cutcard")
 
 
-class NotAnswered(Exception):
+class OwnedElsewhere(Exception):
     """Raised by a command's job when another node has the table. Nothing was done, and no reply was queued."""
 
     def __init__(self, command: commands.Command, node: str) -> None:
@@ -124,7 +124,7 @@ class CommandProcessor:
                     if not session.state.served:
                         return
         except Elsewhere as elsewhere:
-            raise NotAnswered(command, elsewhere.node) from None
+            raise OwnedElsewhere(command, elsewhere.node) from None
         except Refusal as refusal:
             self.refuse(session, command, refusal)
         except Damaged as error:
@@ -132,7 +132,7 @@ class CommandProcessor:
             self.refuse(session, command, Unavailable("what the dealer stored for this is damaged; ask its operator"))
         except StoreError as error:
             self._errors.add(error)
-            self._transaction.seating.nobody_can_return()
+            self._transaction.seating.restart_absences()
             self.refuse(session, command, Unavailable("the dealer cannot read its store; try again soon"))
         except Exception:
             async for waiting in self._roll_back_job(session, command):

@@ -115,9 +115,9 @@ class Dealer:
     def kept_out(self, address: str | None) -> None:
         """Note that a new connection from this address, or with None from any, was refused or had to wait."""
         if address is None:
-            self.transaction.seating.nobody_can_return()
+            self.transaction.seating.restart_absences()
         else:
-            self.meter.accounts.of(address, self.now).block_until(self.now)
+            self.meter.accounts.of(address, self.now).excuse_absence_until(self.now)
 
     def receive(self, session: Session, frame: bytes, text: bool) -> None:
         session.inbox.append((frame, text))
@@ -164,7 +164,7 @@ class Dealer:
         self.handler.committed()
         if self.tables.memory.over_limit and may_write:
             reason = f"the limit table_bytes_per_address is {self.limits.table_bytes_per_address}; resume"
-            for loaded in self.tables.memory.to_evict():
+            for loaded in self.tables.memory.to_evict(self.now):
                 self.transaction.evict(loaded, reason)
             await self.transaction.commit()
         if self._maintenance_job:
@@ -251,7 +251,7 @@ class Dealer:
             self.transaction.drop_lost_tables(lost)
         if not self._ownership.certain:
             self._ownership_lapsed = True
-            self.transaction.seating.nobody_can_return()
+            self.transaction.seating.restart_absences()
             return False
         if self._ownership_lapsed:
             self._ownership_lapsed = False

@@ -23,7 +23,7 @@ POLL_S = 0.02
 """How often a reader that is behind is looked at."""
 
 PROMPT_BYTES = 65_536
-"""A watcher is still reading if it takes this much in a third of `ping_s`. A seat may take anything in twice that."""
+"""A watcher keeps up if it reads this much in a third of `ping_s`. A seat need only read a byte in two thirds."""
 
 SMALL_BYTES = 4_096
 
@@ -102,7 +102,7 @@ class Delivery:
         return backlog.queued - backlog.read if backlog else 0
 
     def holds_replies(self, session: Session) -> bool:
-        """Whether a reply to the session has yet to be given to its line."""
+        """Whether a reply to the session has yet to be written to its transport."""
         backlog = self._behind.get(session)
         return backlog is not None and backlog.written < backlog.replies_end
 
@@ -152,21 +152,23 @@ class Delivery:
             self._timer = loop.call_later(POLL_S, self._poll)
         self._hold_back_or_drop(session, backlog, unread - backlog.replies)
 
-    def _hold_back_or_drop(self, session: Session, backlog: _Backlog, events: int) -> None:
+    def _hold_back_or_drop(self, session: Session, backlog: _Backlog, event_bytes: int) -> None:
         limits, now = self._context.limits, self._context.now
         table, patience_s = session.loaded.account if session.loaded else None, limits.ping_s / 3
         if table:
             table.unread_at = now
-        if events <= limits.unread_bytes:
+        if event_bytes <= limits.unread_bytes:
             backlog.near_at = now
-        if table and session.place < FIRST_WATCHER and now - backlog.read_at < 2 * patience_s:
-            table.seat_backlog = max(table.seat_backlog, events)
+        seat_still_reads = session.place < FIRST_WATCHER and now - backlog.read_at < 2 * patience_s
+        keeps_up = now - min(backlog.prompt_at, backlog.near_at) < patience_s
+        if table and seat_still_reads:
+            table.seat_backlog = max(table.seat_backlog, event_bytes)
             self._held_tables.add(table)
-        elif now - min(backlog.prompt_at, backlog.near_at) < patience_s:
+        elif keeps_up:
             if table:
-                table.watcher_backlog = max(table.watcher_backlog, events)
+                table.watcher_backlog = max(table.watcher_backlog, event_bytes)
                 self._held_tables.add(table)
-        elif events > limits.unread_bytes:
+        elif event_bytes > limits.unread_bytes:
             self._drop(session, "unread_bytes")
         elif session.address_account.unread_bytes > limits.unread_bytes_per_address:
             self._drop(session, "unread_bytes_per_address")
@@ -203,5 +205,5 @@ class Delivery:
         log.warning("dropped a connection from %s: %s", session.address, reason)
         self._counters.slow_readers += 1
         # It may not learn of this at once, so its absence counts only from later.
-        session.address_account.block_until(self._context.now + self._context.limits.ping_s)
+        session.address_account.excuse_absence_until(self._context.now + self._context.limits.ping_s)
         self.close(session, CloseCode.RESUME, reason)

@@ -1,7 +1,7 @@
 """A session's life: its states, and the one table of transitions between them.
 
 A session ends from two sides. The network says when its connection is gone, and the dealer may close it at any time.
-Either can come first. Once the connection is gone and no command is left, the dealer frees the session's place.
+Either can come first. Once the connection is gone and no command is left, the dealer marks its member away.
 """
 
 from enum import Enum, auto
@@ -14,7 +14,7 @@ class State(Enum):
     DRAINING = "the connection is gone, and the commands that it had sent are being finished", False, True
     CLOSING = "the dealer has closed it, and the connection has yet to go", True, False
     CLOSED = "the dealer has closed it, and the connection is gone", False, False
-    FINISHED = "its place is free, and nothing more happens", False, False
+    FINISHED = "its member is marked away, and nothing more happens", False, False
 
     def __init__(self, meaning: str, connected: bool, served: bool) -> None:
         self.connected = connected

@@ -19,7 +19,7 @@ RECONNECT_S = 5
 """After a table is loaded, how long its people have to come back before they are marked away."""
 
 SWEEP_S = 60
-DELETED_A_SWEEP = 200
+DELETIONS_PER_SWEEP = 200
 
 
 def interval_s(limits: Limits) -> float:
@@ -45,18 +45,18 @@ class Maintenance:
         self._tables = transaction.tables
         self._sweep_s = min(SWEEP_S, context.limits.idle_s)
         self._sweep_at = context.now + self._sweep_s
-        self._dirty: set[LoadedTable] = set()
+        self._to_check: set[LoadedTable] = set()
         """The tables at which time alone may change something."""
         self._to_delete: dict[str, None] = {}
         self._tables.on_people_change = self._people_changed
 
     def _people_changed(self, loaded: LoadedTable) -> None:
-        self._dirty.add(loaded)
+        self._to_check.add(loaded)
         self._to_delete.pop(loaded.table.code, None)
 
     async def run_and_commit(self) -> Job:
         """One pass. It commits where a step needs the store to be up to date."""
-        for loaded in list(self._dirty):
+        for loaded in list(self._to_check):
             while self._tables.holds(loaded) and self._update_people(loaded):
                 yield False
             if self._is_idle(loaded) and self._transaction.has_changed(loaded):
@@ -64,7 +64,7 @@ class Maintenance:
             if self._is_idle(loaded):
                 self._transaction.evict(loaded)
             if not self._tables.holds(loaded):
-                self._dirty.discard(loaded)
+                self._to_check.discard(loaded)
             yield False
         if self._context.now >= self._sweep_at:
             async for waiting in self._sweep_and_commit():
@@ -86,7 +86,7 @@ class Maintenance:
             return not self._transaction.store_is_failing
         host_is_settled = table.host is None or table.host in sessions
         if sessions and not just_loaded and host_is_settled and not game_seats.unmarked_absences(table):
-            self._dirty.discard(loaded)
+            self._to_check.discard(loaded)
         return False
 
     async def _sweep_and_commit(self) -> Job:
@@ -106,7 +106,7 @@ class Maintenance:
 
         await transaction.commit()
         unused_since = self._clock.earliest_wall() - self._context.limits.keep_days * DAY_S
-        old = await self._store.untouched(unused_since, DELETED_A_SWEEP)
+        old = await self._store.untouched(unused_since, DELETIONS_PER_SWEEP)
         self._to_delete = dict.fromkeys(code for code in old if code not in self._tables.by_code)
         for code in old:
             if code in self._to_delete:
@@ -115,7 +115,7 @@ class Maintenance:
                         yield waiting
             if code in self._tables.by_code:
                 transaction.writer.touch(self._tables.by_code[code])
-        if len(old) == DELETED_A_SWEEP:
+        if len(old) == DELETIONS_PER_SWEEP:
             self._sweep_at = now  # There are more, so the next pass goes on.
 
     async def _delete_and_commit(self, code: str) -> Job:

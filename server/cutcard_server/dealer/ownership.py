@@ -1,4 +1,4 @@
-"""Whether this dealer may change a table. Only a dealer that shares its store ever may not."""
+"""Whether this dealer may change a table. It always may, unless it shares its store."""
 
 from collections.abc import Collection, Iterable
 

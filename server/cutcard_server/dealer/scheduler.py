@@ -65,7 +65,7 @@ class Scheduler:
         self._ready.pop(work, None)
         self._waiting[work] = None
         if work.loaded is None:  # It may be a player who is trying to come back.
-            work.address_account.block_until(now)
+            work.address_account.excuse_absence_until(now)
 
     def begin_batch(self, now: float) -> None:
         self._spent_s = 0
@@ -104,29 +104,33 @@ class Scheduler:
                 account.busy_s += seconds
 
     def must_wait(self, work: Work, now: float) -> bool:
-        """Whether the work has to wait for disk allowance, or for output to be read.
+        """Whether the work has to wait until it may store more, or for output to be read.
 
         A table or address that is over a limit holds back only its heavy connections, until it is far over.
         """
         own, address, limits = work.account, work.address_account, self._limits
-        if (own.disk.left < 0 and own.disk.refill(now) < 0) or work.unread_reply_bytes > REPLY_BYTES:
+        if (
+            own.write_allowance.left < 0 and own.write_allowance.refill(now) < 0
+        ) or work.unread_reply_bytes > REPLY_BYTES:
+            return True
+        if work.loaded is None and now < address.newcomers_wait_until:
             return True
         worst, table = _WITHIN, work.loaded.account if work.loaded else None
-        if address.disk.left < 0:
-            worst = _disk_level(address.disk, now)
+        if address.write_allowance.left < 0:
+            worst = _write_level(address.write_allowance, now)
         # A table whose own connections read everything does not wait for others at its address that do not.
         if address.unread_bytes and (table is None or now - table.unread_at < UNREAD_LATELY_S):
             worst = max(worst, _level(address.unread_bytes, limits.unread_bytes_per_address))
-        if table and (table.disk.left < 0 or table.seat_backlog or table.watcher_backlog):
+        if table and (table.write_allowance.left < 0 or table.seat_backlog or table.watcher_backlog):
             if work.watches and max(table.seat_backlog, table.watcher_backlog) > limits.unread_bytes / 16:
                 return True
             # Anyone can watch, so watchers can neither use up what the seats may do nor hold up ordinary play.
-            disk = _disk_level(table.disk, now)
+            write_allowance = _write_level(table.write_allowance, now)
             watchers = min(_OVER, _level(table.watcher_backlog, limits.unread_bytes / 4))
             seats = _level(table.seat_backlog, limits.unread_bytes / 4)
-            worst = max(worst, disk if work.watches else min(_OVER, disk), watchers, seats)
+            worst = max(worst, write_allowance if work.watches else min(_OVER, write_allowance), watchers, seats)
         if worst == _OVER:
-            return own.busy_s > LIGHT_S or own.disk.refill(now) < own.disk.burst / 2
+            return own.busy_s > LIGHT_S or own.write_allowance.refill(now) < own.write_allowance.burst / 2
         return worst == _FAR_OVER
 
 
@@ -144,5 +148,5 @@ def _level(used: float, limit: float) -> int:
     return _OVER if used <= 1.5 * limit else _FAR_OVER
 
 
-def _disk_level(disk: TokenBucket, now: float) -> int:
-    return _level(disk.burst - disk.refill(now), disk.burst)
+def _write_level(write_allowance: TokenBucket, now: float) -> int:
+    return _level(write_allowance.burst - write_allowance.refill(now), write_allowance.burst)

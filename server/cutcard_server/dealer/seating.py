@@ -38,7 +38,7 @@ class Seating:
     def left_since_commit(self, loaded: LoadedTable) -> list[Session]:
         return [session for session, was_at, _ in self._log if was_at is loaded]
 
-    def nobody_can_return(self) -> None:
+    def restart_absences(self) -> None:
         """Note that the dealer cannot take players back just now. Every absence counts again from here."""
         self._unable_at = self._context.now
 
@@ -48,7 +48,7 @@ class Seating:
         if member.place in loaded.sessions:
             return self._context.now
         left, address = loaded.departures.get(member.place, (loaded.loaded_at, None))
-        return max(left, self._unable_at, address.blocked_at if address else left)
+        return max(left, self._unable_at, address.excused_until if address else left)
 
     def attended_s(self, table: Table, since: float) -> float:
         """For how long since that time somebody has been connected to the table, without a break until now."""

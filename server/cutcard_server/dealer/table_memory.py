@@ -17,6 +17,8 @@ MEASURE_BYTES = 8_192
 LARGE_TABLE_BYTES = 48 * 1024
 """No table of ordinary play is this large."""
 
+NEWCOMERS_WAIT_S = 0.5
+
 _AFTER_EVICTING = 0.9
 
 
@@ -44,15 +46,20 @@ class TableMemory:
             if not self._sizes[payer]:
                 del self._sizes[payer]
 
-    def to_evict(self) -> Iterator[LoadedTable]:
-        """Tables without connections come first. Then come large ones at which only that address is connected."""
+    def to_evict(self, now: float) -> Iterator[LoadedTable]:
+        """Tables without connections come first. Then come large ones at which only that address is connected.
+
+        Those that were loaded first go first. Their clients wait a moment to come back, so that the others get to play.
+        """
         while self.over_limit:
             payer, _ = self.over_limit.popitem()
             sizes = self._sizes.get(payer, {})
-            for loaded, size in sorted(sizes.items(), key=lambda item: (bool(item[0].sessions), -item[1])):
+            for loaded, size in sorted(sizes.items(), key=lambda item: (bool(item[0].sessions), item[0].loaded_at)):
                 if payer.table_bytes <= _AFTER_EVICTING * self._limit_bytes:
                     break
                 if loaded.sessions and size < LARGE_TABLE_BYTES:
-                    break
+                    continue
                 if all(session.address_account is payer for session in loaded.sessions.values()):
+                    if loaded.sessions:
+                        payer.newcomers_wait_until = now + NEWCOMERS_WAIT_S
                     yield loaded

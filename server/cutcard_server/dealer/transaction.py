@@ -152,7 +152,7 @@ class Transaction:
             self.drop_lost_tables(fenced.codes)
         except StoreError as error:
             self._counters.failed_commits += 1
-            self.seating.nobody_can_return()
+            self.seating.restart_absences()
             if not self.store_is_failing:
                 log.error("%s; commands are refused until the store works again", error)
             self.store_is_failing = True

@@ -21,7 +21,7 @@ FILE = "cutcard.db"
 PAGE_BYTES = 1024
 """A commit rewrites one page of the index for each table in it, so small pages halve its cost."""
 
-CHECKPOINT_PAGES = 2_000
+CHECKPOINT_PAGES = 4_000
 """The commit that fills the log this far also moves it into the file. A small log keeps that pause short."""
 
 _APPLICATION = int.from_bytes(b"cutc")
