@@ -13,16 +13,18 @@ from cutcard.codecs import COMMANDS, ENTRIES, MESSAGES
 from cutcard.errors import Refusal
 from cutcard.events import Step
 from cutcard.limits import Limits
-from cutcard.replies import CloseCode, GameListing, Listing
+from cutcard.replies import CloseCode, GameListing, LedgerRow, Listing, Payment
 from cutcard.schema import schema
-from cutcard.turns import GameState, Legal
+from cutcard.turns import GameState, Legal, Standing, TournamentState
 from cutcard.view import View
 from cutcard_server.games import Options, find_game
 from cutcard_server.games.registry import new_game
+from cutcard_server.table.game.options import ADJUSTABLE
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+PARTS = [Step, View, Listing, GameListing, GameState, Legal, TournamentState, Standing, LedgerRow, Payment]
 STORY = [
     (name, arrow, json.loads(frame))
     for block in re.findall(r"```wire\n(.*?)```", PAGE, re.DOTALL)
@@ -74,7 +76,7 @@ def test_each_command_has_a_section_with_its_fields_and_an_example(name):
     assert any(arrow == ">" and frame["type"] == name for _, arrow, frame in STORY)
 
 
-@pytest.mark.parametrize("kind", [*(MESSAGES | ENTRIES).values(), Step, View, Listing, GameListing, GameState, Legal])
+@pytest.mark.parametrize("kind", [*(MESSAGES | ENTRIES).values(), *PARTS])
 def test_each_message_and_its_fields_are_named(kind):
     tag = kind.__struct_config__.tag
     for word in [*kind.__struct_encode_fields__, *([tag] if tag else [])]:
@@ -105,6 +107,15 @@ def test_the_options_common_to_all_games_are_listed_with_their_defaults():
 def test_each_games_options_are_listed_with_their_defaults(game):
     defaults = msgspec.structs.asdict(new_game(find_game(game), {}).options)
     assert listed_options("all") | listed_options(f"`{game}`") == defaults
+
+
+def test_the_options_that_the_host_can_change_are_listed():
+    section = PAGE.partition("### configure")[2].partition("###")[0]
+    rows = re.findall(r"^\| `?(\w+)`? \| (`.*) \|", section, re.MULTILINE)
+    listed = {game: tuple(re.findall(r"`(\w+)`", names)) for game, names in rows}
+    assert listed["all"] == ADJUSTABLE
+    for game in PROJECT["entry-points"]["cutcard.games"]:
+        assert listed.get(game, ()) == find_game(game).adjustable_options
 
 
 def test_the_schema_file_is_what_the_message_types_give():
