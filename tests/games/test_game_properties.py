@@ -17,7 +17,7 @@ from cutcard_server.games import LocalTable
 from cutcard_server.games.local import LocalFelt
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.game.felt import TableFelt
-from cutcard_server.table.rules import game_seats, membership
+from cutcard_server.table.rules import game_seats, joining
 from tests.support.folding import fold_plainly
 from tests.support.game_commands import GAMES, legal_act
 from tests.support.game_top import TIME_IS_UP, GameTop
@@ -139,7 +139,7 @@ def leave_the_last_hand_for_a_newcomer(monkeypatch):
 
 
 def free_a_seat_in_mid_hand(monkeypatch):
-    monkeypatch.setattr(membership, "in_hand", lambda table, seat: False)
+    monkeypatch.setattr(joining, "in_hand", lambda play, seat: False)
 
 
 def tell_nobody_what_is_legal(monkeypatch):

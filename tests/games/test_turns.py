@@ -187,11 +187,13 @@ async def test_a_house_bot_takes_an_empty_or_abandoned_seat_and_never_hosts_or_c
         await asyncio.sleep(0.01)
     table = await (await venue.client()).join(ada.table, token=ada.token)
     await play_out(table, lambda turn: turn.default)
-    assert [person.bot for person in table.view.people] == [False, True, True] and table.view.state.playing == [0, 1, 2]
+    assert [person.bot for person in table.view.people] == [False, False, True]
+    assert (table.view.state.stand_ins, table.view.state.playing) == ([1], [0, 1, 2])
     record = await table.record()
     assert {each.by for each in record if isinstance(each, events.Acted) and not each.auto} == {0, 1, 2}
     assert [[cut.seat for cut in each.cuts] for each in record if isinstance(each, events.Shuffled)] == [[], [0]]
     assert [verdict.status for verdict in check_record(record)] == ["uncut", "in_play"]
+    await table.kick(1)
     await table.leave()
     assert (await (await venue.client()).join(ada.table, watch=True)).view.host is None
 
@@ -226,7 +228,7 @@ async def test_the_state_says_who_is_ready_and_how_many_more_are_needed(venue):
     async def answer():
         state = (await ada.view())["state"]
         assert [event["state"] for event in ada.events if event["type"] == "state_changed"][-1] == state
-        return state["ready"], state["needed"], state["over"]
+        return state["ready"], state["needed"], state.get("over", False)
 
     assert await answer() == ([0, 1], 1, False)
     await ada.ok("sit", out=True)

@@ -45,6 +45,8 @@ async def test_a_new_table_has_its_host_in_seat_0_and_a_hidden_deck(venue):
         "referee": False,
         "game": None,
         "options": {},
+        "access": "open",
+        "asking": [],
         "state": None,
         "piles": {"deck": [None] * 52, "muck": []} | {f"hand:{seat}": [] for seat in range(6)},
     }

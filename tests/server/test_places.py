@@ -125,7 +125,7 @@ async def test_when_the_host_closes_the_laptop_the_others_play_on(open_venue):
     assert (await cy.wait_for("host_changed"))["host"] == 1
     await bo.ok("deal", count=1)
     view = (await (await venue.wire()).ok("join", token=ada.token))["view"]
-    assert (view["host"], view["piles"]["hand:0"]) == (1, ["4c"])
+    assert (view["host"], view["piles"]["hand:0"]) == (0, ["4c"])
 
 
 async def test_a_short_absence_is_told_and_costs_nothing(venue):
@@ -158,7 +158,7 @@ async def test_a_token_opens_only_its_own_table_and_is_shown_to_nobody_else(venu
     cy = await venue.wire()
     await cy.refused("bad_token", "join", token="f" * 32)
     await cy.refused("bad_token", "join", table=other.table, token=bo.token)
-    await cy.refused("bad_message", "join", token=bo.token, new_token=TOKEN)
+    await cy.refused("bad_token", "join", token="f" * 32, new_token=TOKEN)
     await ada.ok("look")
     await ada.ok("record")
     assert bo.token not in str(ada.frames)

@@ -21,8 +21,9 @@ from cutcard_server.dealer.table_finder import TableFinder, key_of, member_with,
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.store import Store
 from cutcard_server.table import facts, visibility
-from cutcard_server.table.context import Context, check_text
+from cutcard_server.table.context import Context
 from cutcard_server.table.game import tournament
+from cutcard_server.table.names import checked_name
 from cutcard_server.table.rules import creating, joining, membership
 from cutcard_server.table.state import Member
 
@@ -151,7 +152,7 @@ class Lobby:
 
     async def _join_without_token(self, session: Session, command: commands.Join) -> None:
         if command.name is not None:
-            check_text(command.name, "the name", "name_chars", self._context.limits)
+            checked_name(command.name, self._context.limits)
         if command.table is None:
             loaded = await self._finder.any_with_room(session, command)
         else:
@@ -160,11 +161,12 @@ class Lobby:
         token = command.new_token or self._context.random(TOKEN_BYTES).hex()
         table, key = loaded.table, key_of(token)
         player_key = player_key_of(table.code, command.player) or dict(session.player_keys).get(table.code, b"")
-        if player_key and (member := joining.place_of(table, player_key, watching=command.watch)):
+        if member := joining.place_to_return_to(table, player_key or key, watching=command.watch):
             if command.player:
                 await self._return_to_place(session, command, loaded, member, token, None)
                 return
-            player_key = b""  # Only the player's secret may take a place from another connection.
+            # Only the player's secret may take a place from another connection, so this is somebody new.
+            player_key = self._context.random(TOKEN_BYTES)
         self._transaction.apply_and_journal(loaded, joining.join(table, key, command, self._context, player_key))
         self._welcome(session, command, loaded, member_with(table, key), token)
 

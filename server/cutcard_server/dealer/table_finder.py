@@ -18,6 +18,7 @@ from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.table_cache import LoadedTable, TableCache
 from cutcard_server.store import Damaged, Elsewhere, Store
 from cutcard_server.table.context import Context
+from cutcard_server.table.game.readiness import rebuys_are_open
 from cutcard_server.table.rules import joining
 from cutcard_server.table.state import Member, Table
 
@@ -116,6 +117,8 @@ class TableFinder:
             return False
         if command.watch:
             return sum(place >= FIRST_WATCHER for place in table.members) < self._context.limits.watchers
+        if table.play and not rebuys_are_open(table.play):
+            return False
         return any(command.seat in (None, seat) for seat in joining.free_seats(table))
 
     async def unused_code(self) -> str:

@@ -16,7 +16,11 @@ Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The options of every game. A game adds its own in a subclass; a `__post_init__` may raise ValueError."""
+    """The options of every game. A game adds its own in a subclass; a `__post_init__` may raise ValueError.
+
+    A game that declares `manual_start`, `sit_out_after`, `min_buy_in` or `max_buy_in` again makes that option its own,
+    and the dealer gives it no meaning.
+    """
 
     chips: Chips = 0
     """What a seat starts with and rebuys to. A game without chips leaves it at 0."""

@@ -10,6 +10,7 @@ from cutcard import Card, Hand
 from cutcard.errors import BadMessage, NotEnoughCards, NotYourTurn
 from cutcard.turns import Action, Answer, Legal, Turn, checked
 from cutcard_server.games.interface import Game
+from cutcard_server.games.overrides import method_of
 from cutcard_server.games.registry import find_game, new_game
 
 
@@ -137,7 +138,7 @@ class LocalTable:
             if game.options.top_up or felt.chips[seat] < game.stake():
                 felt.chips[seat] = game.options.chips
         game.winnings, felt.announced = {}, []
-        game.begin(felt, game.seats_to_deal(felt, seats))
+        game.begin(felt, method_of(type(game), "seats_to_deal")(game, felt, seats))
         self.legal = [] if game.to_act is None else game.legal(felt)
 
     def turn(self) -> Turn[Any]:

@@ -1,7 +1,6 @@
 """What a rule needs from outside the table, and the checks that many rules share."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
@@ -16,9 +15,6 @@ from cutcard_server.table.state import Member, Table
 
 # Controls, line and paragraph separators, and the marks that reorder the text that follows them.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-# Hangul fillers, the empty Braille cell and the null notehead. Unicode counts them as letters and symbols.
-_BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\U0001d159")
 
 
 class Context(Struct):
@@ -56,17 +52,9 @@ def check_text(text: str, what: str, limit: str, limits: Limits, *, blank: bool 
         raise LimitReached(f"{what} has {len(text)} characters; the limit {limit} is {longest}")
     if found := _NOT_TEXT.search(text):
         raise BadMessage(f"{what} holds the control character U+{ord(found[0]):04X}; write one line of plain text")
-    if not blank and not (visible(text[:8]) or visible(text)):
+    if not blank and not text.strip():
         raise BadMessage(f"{what} is empty; write something")
     return text
-
-
-def visible(text: str, *, marks: bool = False) -> str:
-    """The text without spaces and without characters that show nothing by themselves. `marks` keeps accents."""
-    if text.isascii():
-        return "".join(text.split())
-    hidden = ("Zs", "Cf") if marks else ("Zs", "Cf", "Mn")
-    return "".join(char for char in text if char not in _BLANKS and unicodedata.category(char) not in hidden)
 
 
 def read_cards(texts: list[str]) -> list[str]:

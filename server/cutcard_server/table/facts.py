@@ -159,6 +159,8 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
     gathers_when_idle: bool = False
     next_options: dict[str, Any] = {}
     tournament: TournamentProgress | None = None
+    hand_is_older_than_ledger: bool = False
+    """An earlier release began this hand, so what is won or lost in it is left out of the ledger."""
 
 
 class Joined(Stored, frozen=True, tag=1):

@@ -1,15 +1,11 @@
 """The people that a table remembers, whatever place they hold: their names, their chips, and who may come in."""
 
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import count
 from typing import Any
 
 from msgspec.structs import replace
 
 from cutcard.limits import Limits
-from cutcard_server.table.context import visible
 from cutcard_server.table.facts import Fact, Player, PlayerChanged
 from cutcard_server.table.state import Table
 
@@ -80,21 +76,3 @@ class Players:
                 self._set(shared := self._unused_number(), Player("earlier players", [_EARLIER], has_sat=True))
             total = self[shared]
             self.update(shared, bought_in=total.bought_in + oldest.bought_in, chips=total.chips + oldest.chips)
-
-
-def distinct_name(table: Table, name: str, key: bytes, limits: Limits) -> str:
-    """The name, with a number after it if it looks like that of somebody else at the table or in its ledger."""
-    others = [member.name for member in table.members.values() if not table.same_player(member.identity, key)]
-    others += [player.name for player in table.players.values() if player.has_sat and key not in player.keys]
-    taken = set(map(_appearance, others))
-    suffixes = (f" ({number})" for number in count(2))
-    distinct = name
-    while _appearance(distinct) in taken:
-        suffix = next(suffixes)
-        distinct = name[: max(1, limits.name_chars - len(suffix))] + suffix
-    return distinct
-
-
-@lru_cache(maxsize=4096)
-def _appearance(name: str) -> str:
-    return visible(unicodedata.normalize("NFKC", name), marks=True).casefold()

@@ -243,6 +243,11 @@ class Table(Struct, kw_only=True):
             key in self.player_numbers and self.player_numbers[key] == self.player_numbers.get(other)
         )
 
+    def places_of(self, key: bytes) -> list[Member]:
+        """A player can hold a seat and a watcher's place at once. The seat comes first."""
+        held = [member for member in self.members.values() if self.same_player(member.identity, key)]
+        return sorted(held, key=lambda member: member.place)
+
     def player_of(self, key: bytes) -> facts.Player | None:
         return self.players[self.player_numbers[key]] if key in self.player_numbers else None
 

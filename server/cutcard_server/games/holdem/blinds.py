@@ -58,13 +58,13 @@ class Rotation(Struct, omit_defaults=True):
         return clockwise(seats, behind - 1)[-1]
 
     def _note_debts(self, players: dict[int, int], behind: int, big: int, newcomers: list[int]) -> None:
-        """A blind is owed by a player whose last seat the big blind has passed over, or who has changed seats."""
+        """A blind is owed by a player who was away when the big blind reached its last seat, or has changed seats."""
         around = clockwise(sorted({*self.last_seats.values(), big}), behind)
         passed = set(around[: around.index(big)])
         now_at = {player: seat for seat, player in players.items()}
         owing = {*self.owing, *newcomers, *(player for seat, player in players.items() if seat in self.missed)}
         for player, seat in self.last_seats.items():
-            if seat in passed or now_at.get(player, seat) != seat:
+            if seat in passed or now_at.get(player, seat) != seat or (seat == big and player not in now_at):
                 owing.add(player)
         absent = [(player, seat) for player, seat in self.last_seats.items() if player not in now_at]
         self.last_seats = dict(absent[-REMEMBERED_PLAYERS:]) | now_at

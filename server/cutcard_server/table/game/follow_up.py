@@ -31,6 +31,8 @@ def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[
             play = back_in_play(play, fact.place)
         elif not isinstance(fact, facts.WentAway):
             play = without(play, fact.place, "sitting_out", "rebuys", "absent", "timed_out", "stand_ins")
+            amounts = {seat: amount for seat, amount in play.rebuy_amounts.items() if seat != fact.place}
+            play = replace(play, rebuy_amounts=amounts)
     play, following = settled(table, play, decided, context)
     changed = isinstance(last, StateChanged) or play != table.play
     return [*earlier, *following, StateChanged(play)] if changed else [*earlier, *following]
@@ -46,17 +48,18 @@ def settled(table: Table, play: GameProgress, decided: list[Fact], context: Cont
     """The progress with everything brought up to date, and the facts that go with that."""
     options = next((fact.options for fact in decided if isinstance(fact, facts.OptionsChanged)), table.options)
     occupants, players = occupants_of(table, decided), Players(table, context.limits, decided)
-    said: list[Fact] = []
     between_hands = play.to_act is None
-    if play.owners is None and between_hands:
+    if play.owners is None:
         play = stacks.adopt_stored_chips(table, play, players)
-    if play.owners is not None:
-        before = play
-        play, said = stacks.follow_players(options, play, occupants, players)
-        was_over = bool(play.readiness and play.readiness.over)
-        if play.tournament and play.hand and between_hands and not was_over:
-            play, results = tournament.with_eliminations(before, play, players, ended=is_over(options, play))
-            said += results
+    elif play.hand_is_older_than_ledger and between_hands:
+        play = stacks.close_the_older_hand(play, players)
+    # The blinds can put everyone all in, so one step may end both the rebuy period and a hand.
+    before = play = tournament.with_clock(table, play, is_over(options, play), context)
+    play, said = stacks.follow_players(options, play, occupants, players)
+    was_over = bool(play.readiness and play.readiness.over)
+    if play.tournament and play.hand and between_hands and not was_over:
+        play, results = tournament.with_eliminations(before, play, players, ended=is_over(options, play))
+        said += results
     play = tournament.with_clock(table, play, is_over(options, play), context)
     started_with = [] if between_hands else play.started_with
     return replace(play, readiness=readiness(options, play, occupants), started_with=started_with), players.facts + said

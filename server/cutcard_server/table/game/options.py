@@ -5,11 +5,13 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from cutcard.errors import BadMessage, Refusal
+from cutcard.errors import BadMessage, Refusal, Unavailable
 from cutcard.replies import Error
-from cutcard_server.games import Game, values
+from cutcard_server.games import Game, find_game, values
 from cutcard_server.games.faults import guarded
+from cutcard_server.games.overrides import LATER_OPTIONS, common_options, own_options
 from cutcard_server.games.registry import new_game
+from cutcard_server.table.state import Table
 
 T = TypeVar("T")
 
@@ -22,12 +24,21 @@ ADJUSTABLE = ("clock_s", "pause_s", "bot_s", "sit_out_after", "chips", "min_buy_
 """The common options that the host may change. A game adds its own in `adjustable_options`."""
 
 
+def game_class(table: Table) -> type[Game]:
+    try:
+        return find_game(table.game or "")
+    except (BadMessage, Unavailable):
+        raise Unavailable(f"the game {table.game} is not installed at this dealer; ask its operator") from None
+
+
 def options_of(game: Game) -> dict[str, Any]:
     """The options as they are stored and shown. The dealer reads the common ones, whatever a subclass made of them."""
     chosen = game.options
     options = msgspec.json.decode(values.json_map(chosen), type=dict[str, Any])
     options["chips"], options["top_up"] = values.whole(chosen.chips), bool(chosen.top_up)
     options["players"], options["hands"] = values.whole(chosen.players), values.whole(chosen.hands)
+    own = own_options(type(game))
+    options |= {name: getattr(chosen, name) for name in LATER_OPTIONS if name not in own}
     for name in ("clock_s", "pause_s", "bot_s"):
         options[name] = values.exactly(getattr(chosen, name), int | float)
         if not abs(options[name]) <= LONGEST_WAIT_S:
@@ -36,19 +47,22 @@ def options_of(game: Game) -> dict[str, Any]:
 
 
 def count_option(options: Mapping[str, Any], name: str) -> int:
-    """A common option that an older table may lack, or that an older game may use for something of its own."""
+    """A common option that a stored table may lack."""
     value = options.get(name)
     return value if type(value) is int else 0
 
 
-def buy_in_range(options: Mapping[str, Any]) -> tuple[int, int]:
+def _buy_in_range(kind: type[Game], chosen: Mapping[str, Any]) -> tuple[int, int]:
+    options = common_options(kind, chosen)
     chips = options["chips"]
     return count_option(options, "min_buy_in") or chips, count_option(options, "max_buy_in") or chips
 
 
-def check_buy_in(options: Mapping[str, Any], amount: int | None) -> None:
-    least, most = buy_in_range(options)
-    if amount is not None and not least <= amount <= most:
+def check_buy_in(table: Table, amount: int | None) -> None:
+    if amount is None:
+        return
+    least, most = _buy_in_range(game_class(table), table.options)
+    if not least <= amount <= most:
         allowed = f"exactly {least}" if least == most else f"from {least} to {most}"
         raise BadMessage(f"a buy-in at this table is {allowed}" if most else "this game is not played for chips")
 
@@ -59,7 +73,7 @@ def checked_game(kind: type[Game], options: Mapping[str, object], seats: int) ->
     chosen, stake = options_of(game), values.whole(game.stake())
     if chosen["players"] > seats or chosen["chips"] < stake:
         raise BadMessage(f"no hand could begin: players must be at most {seats}, and chips {stake} or more")
-    least, most = buy_in_range(chosen)
+    least, most = _buy_in_range(kind, chosen)
     if not stake <= least <= chosen["chips"] <= most:
         raise BadMessage(f"chips must be between min_buy_in and max_buy_in, and min_buy_in {stake} or more")
     return game

@@ -75,10 +75,13 @@ def chips_to_start(options: Mapping[str, Any], play: GameProgress, seat: int, oc
 
 
 def replaceable(play: GameProgress) -> list[int]:
-    """The seats for which a bot may stand in."""
+    """The seats for which a bot may stand in, and would have chips to play with."""
     if not (play.absent or play.timed_out) or (play.readiness and play.readiness.over):
         return []
-    return sorted({*play.absent, *play.timed_out}.difference(play.stand_ins))
+    short = play.readiness.needs_rebuy if play.readiness else []
+    if play.tournament:
+        short = [seat for seat, chips in enumerate(play.chips) if not chips and not in_hand(play, seat)]
+    return sorted({*play.absent, *play.timed_out}.difference(play.stand_ins, short))
 
 
 def without(play: GameProgress, seat: int, *lists: str) -> GameProgress:

@@ -13,16 +13,17 @@ from cutcard.turns import Action, Legal, checked
 from cutcard.view import turn_of
 from cutcard_server.games import Game, values
 from cutcard_server.games.faults import GameFault
+from cutcard_server.games.overrides import adjustable_options, common_options, method_of, own_options
 from cutcard_server.table import visibility
 from cutcard_server.table.context import Context, check_text, read_cards, require_seat
 from cutcard_server.table.facts import Acted, Announced, Fact, GameProgress, StateChanged
 from cutcard_server.table.game import tournament
 from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.game.follow_up import settled, with_follow_up
-from cutcard_server.table.game.options import ADJUSTABLE, checked_game, count_option, guarded_or_refused
+from cutcard_server.table.game.options import ADJUSTABLE, checked_game, count_option, game_class, guarded_or_refused
 from cutcard_server.table.game.readiness import back_in_play, chips_to_start, in_hand, occupants_of, readiness
 from cutcard_server.table.game.stacks import rebuy_announcement
-from cutcard_server.table.game.step import change_options, game_class, legal_action, progress_after, run_step, stopped
+from cutcard_server.table.game.step import change_options, legal_action, progress_after, run_step, stopped
 from cutcard_server.table.players import Players
 from cutcard_server.table.rules.shuffles import gathered
 from cutcard_server.table.state import Table
@@ -43,7 +44,7 @@ def initial_progress(table: Table, game: Game, context: Context) -> GameProgress
         progress_after(play, game, TableFelt(table, chips.copy(), context)),
         chips=[0] * table.seats,
         owners=[None] * table.seats,
-        paused=table.options.get("manual_start") is True,
+        paused=common_options(type(game), table.options).get("manual_start") is True,
         tournament=tournament.at_the_start() if table.schedule else None,
     )
 
@@ -147,9 +148,9 @@ def _begin(
         if (level := progress.shown.level) != play.tournament.shown.level:
             change_options(game, felt, table.schedule.levels[level - 1])
             felt.announce(f"Level {level} begins")
-        play = replace(play, tournament=progress)
+        play = tournament.without_those_back_in(replace(play, tournament=progress), ready, players)
     started_with, game.winnings = felt.chips.copy(), {}
-    chosen = list(game.seats_to_deal(felt, ready.copy()))
+    chosen = list(method_of(type(game), "seats_to_deal")(game, felt, ready.copy()))
     playing = [seat for seat in ready if seat in chosen]
     game.begin(felt, playing.copy())
     counts = {"hand": play.hand + 1, "turn": play.turn + 1}
@@ -170,13 +171,20 @@ def _act_for_seat(table: Table, play: GameProgress, game: Game, felt: TableFelt,
         except IllegalAction:
             return _play_action(game, felt, play, default, auto=True)
     after = _play_action(game, felt, play, default, auto=True)
-    most = count_option(table.options, "sit_out_after")
+    most = count_option(common_options(type(game), table.options), "sit_out_after")
     if not (most and _waits_for_a_person(table, play)):
         return after
     if (timeouts := play.timeouts.get(seat, 0) + 1) < most:
         return replace(after, timeouts=play.timeouts | {seat: timeouts})
     felt.facts.append(Announced("is sat out for taking too long", seat, "You are sat out for taking too long"))
     return replace(after, sitting_out=sorted({*play.sitting_out, seat}), timed_out=sorted([*play.timed_out, seat]))
+
+
+def play_default(table: Table, play: GameProgress, context: Context) -> list[Fact]:
+    """Play the harmless action for the seat to act."""
+    default = play.default
+    assert default
+    return run_step(table, play, context, lambda game, felt: _play_action(game, felt, play, default, auto=True))
 
 
 def _play_action(game: Game, felt: TableFelt, play: GameProgress, action: Action, *, auto: bool) -> GameProgress:
@@ -193,15 +201,15 @@ def seat_left(table: Table, seat: int, context: Context) -> list[Fact]:
         return []
 
     def tell_the_game(game: Game, felt: TableFelt) -> GameProgress:
-        game.on_seat_left(felt, seat)
+        on_seat_left(game, felt, seat)
         # If it is still the same seat's turn, that seat's clock runs on and an answer on its way is still good.
         return play if game.to_act == play.to_act != seat else replace(play, turn=play.turn + 1)
 
     try:
-        reacts = game_class(table).on_seat_left is not Game.on_seat_left
+        on_seat_left = method_of(game_class(table), "on_seat_left")
     except Unavailable:
         return []
-    return run_step(table, play, context, tell_the_game) if reacts else []
+    return [] if on_seat_left is Game.on_seat_left else run_step(table, play, context, tell_the_game)
 
 
 def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], context: Context) -> list[Fact]:
@@ -209,7 +217,7 @@ def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], cont
     kind, wanted = game_class(table), play.next_options | dict(changes)
 
     def check() -> None:
-        adjustable = [*ADJUSTABLE, *kind.adjustable_options]
+        adjustable = [*(name for name in ADJUSTABLE if name not in own_options(kind)), *adjustable_options(kind)]
         if table.schedule:
             fixed = {"chips", "min_buy_in", "max_buy_in", *table.schedule.levels[0]}
             adjustable = [name for name in adjustable if name not in fixed]
@@ -218,7 +226,7 @@ def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], cont
                 raise BadMessage(
                     f"the option {quoted(name)} cannot be changed here; these can: {', '.join(adjustable)}"
                 )
-        checked_game(kind, table.options | wanted, table.seats).tournament_schedule()
+        method_of(kind, "tournament_schedule")(checked_game(kind, table.options | wanted, table.seats))
 
     try:
         guarded_or_refused(check)

@@ -19,11 +19,21 @@ def adopt_stored_chips(table: Table, play: GameProgress, players: Players) -> Ga
     """Begin the ledger of a table that an earlier release stored. What each seat holds counts as its buy-in."""
     owners: list[int | None] = [None] * table.seats
     for seat, occupant in occupants_of(table).items():
-        if play.chips[seat] or seat in play.playing:
-            owners[seat] = number = players.find_or_add(occupant.identity, occupant.name, bot=occupant.bot)
-            players.update(number, has_sat=True, admitted=True, bought_in=play.chips[seat])
-    chips = [0 if owner is None else chips for owner, chips in zip(owners, play.chips, strict=True)]
-    return replace(play, owners=owners, chips=chips)
+        owners[seat] = number = players.find_or_add(occupant.identity, occupant.name, bot=occupant.bot)
+        players.update(number, has_sat=True, admitted=True, bought_in=play.chips[seat])
+    chips = [held if owners[seat] is not None or in_hand(play, seat) else 0 for seat, held in enumerate(play.chips)]
+    return replace(
+        play, owners=owners, chips=chips, started_with=chips, hand_is_older_than_ledger=play.to_act is not None
+    )
+
+
+def close_the_older_hand(play: GameProgress, players: Players) -> GameProgress:
+    """When the hand in which the ledger began is over, count each stack as it then stands as the buy-in."""
+    assert play.owners is not None
+    for seat in play.playing:
+        players.buy_in(play.owners[seat], play.chips[seat] - play.started_with[seat])
+    chips = [0 if owner is None else held for owner, held in zip(play.owners, play.chips, strict=True)]
+    return replace(play, chips=chips, hand_is_older_than_ledger=False)
 
 
 def follow_players(

@@ -10,14 +10,13 @@ from collections.abc import Callable, Mapping
 import msgspec
 from msgspec.structs import replace
 
-from cutcard.errors import BadMessage, Unavailable
 from cutcard.turns import Action, Answer, Legal, checked
-from cutcard_server.games import Game, find_game, hangs, values
+from cutcard_server.games import Game, hangs, values
 from cutcard_server.games.faults import GameFault, guarded
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, StateChanged
 from cutcard_server.table.game.felt import TableFelt
-from cutcard_server.table.game.options import checked_game, options_of
+from cutcard_server.table.game.options import checked_game, game_class, options_of
 from cutcard_server.table.state import Table
 
 log = logging.getLogger("cutcard")
@@ -26,13 +25,6 @@ _LEGAL = list[Legal]
 
 Step = Callable[[Game, TableFelt], GameProgress]
 """It calls the game, and returns the progress with the dealer's own fields brought up to date."""
-
-
-def game_class(table: Table) -> type[Game]:
-    try:
-        return find_game(table.game or "")
-    except (BadMessage, Unavailable):
-        raise Unavailable(f"the game {table.game} is not installed at this dealer; ask its operator") from None
 
 
 def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> list[Fact]:
@@ -107,7 +99,7 @@ def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgr
         default=default,
         chips=chips,
         winnings=winnings,
-        gathers_when_idle=to_act is None and game.gathers_when_idle is True,
+        gathers_when_idle=to_act is None and type(game).gathers_when_idle is True,
     )
 
 

@@ -4,6 +4,7 @@ The level's clock counts only time in which the game is not paused and somebody 
 change of state, so a crash loses no more than the time since the last one.
 """
 
+from collections.abc import Container
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -75,7 +76,7 @@ def with_eliminations(
     assert play.tournament and play.owners is not None and before.owners is not None
     seats = {owner: seat for seat, owner in enumerate(play.owners) if owner is not None}
     alive = {owner: (play.chips[seat], 0) for owner, seat in seats.items() if play.chips[seat]}
-    out = [kept for group in play.tournament.out if (kept := [each for each in group if each not in alive])]
+    out = _without(play.tournament.out, alive)
     known = {*alive, *(each for group in out for each in group)}
     newly_out = {
         owner: (before.chips[seat], before.started_with[seat] if before.started_with else 0)
@@ -86,17 +87,39 @@ def with_eliminations(
     may_come_back = play.tournament.shown.rebuys_open and len(seats) > len(alive)
     ended = ended or (len(alive) < 2 and not may_come_back)
 
-    ranks: dict[int, int] = {}
-    for group in reversed(out + _worst_first(alive) if ended else out):
-        ranks |= dict.fromkeys(group, 1 + len(ranks) + (0 if ended else len(alive)))
+    ranks = _ranks(out + _worst_first(alive), still_in=0) if ended else _ranks(out, still_in=len(alive))
     final = (
         [] if may_come_back and not ended else [each for each in reversed(ranks) if each in newly_out or each in alive]
     )
     said: list[Fact] = [_result(seats[each], ranks[each]) for each in final if each in seats]
-    shown = replace(
-        play.tournament.shown, standings=[Standing(rank, players[each].name) for each, rank in ranks.items()]
-    )
-    return replace(play, finishing=ended, tournament=replace(play.tournament, shown=shown, out=out)), said
+    return _with_standings(replace(play, finishing=ended), out, ranks, players), said
+
+
+def without_those_back_in(play: GameProgress, seats: list[int], players: Players) -> GameProgress:
+    """A house bot rebuys as the hand for these seats begins, and is then no longer among those who are out."""
+    assert play.tournament and play.owners is not None
+    out = _without(play.tournament.out, {play.owners[seat] for seat in seats})
+    if out == play.tournament.out:
+        return play
+    return _with_standings(play, out, _ranks(out, still_in=len(seats)), players)
+
+
+def _ranks(worst_first: list[list[int]], *, still_in: int) -> dict[int, int]:
+    ranks: dict[int, int] = {}
+    for group in reversed(worst_first):
+        ranks |= dict.fromkeys(group, 1 + still_in + len(ranks))
+    return ranks
+
+
+def _with_standings(play: GameProgress, out: list[list[int]], ranks: dict[int, int], players: Players) -> GameProgress:
+    assert play.tournament
+    standings = [Standing(rank, players[each].name) for each, rank in ranks.items()]
+    shown = replace(play.tournament.shown, standings=standings)
+    return replace(play, tournament=replace(play.tournament, shown=shown, out=out))
+
+
+def _without(out: list[list[int]], players: Container[int | None]) -> list[list[int]]:
+    return [kept for group in out if (kept := [each for each in group if each not in players])]
 
 
 def _worst_first(strengths: dict[int, tuple[int, int]]) -> list[list[int]]:

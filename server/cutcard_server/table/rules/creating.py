@@ -8,10 +8,12 @@ from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.replies import GameListing
 from cutcard_server.games import Game, Schedule, find_game, game_names, hangs, values
 from cutcard_server.games.faults import GameFault, guarded
+from cutcard_server.games.overrides import method_of
 from cutcard_server.games.registry import new_game
-from cutcard_server.table.context import Context, check_text, read_cards
+from cutcard_server.table.context import Context, read_cards
 from cutcard_server.table.game import follow_up, runner
 from cutcard_server.table.game.options import check_buy_in, checked_game, guarded_or_refused, options_of
+from cutcard_server.table.names import checked_name
 from cutcard_server.table.piles import DECK, HANDS, MUCK
 from cutcard_server.table.players import Players
 from cutcard_server.table.rules.shuffles import commit
@@ -28,7 +30,7 @@ _listings: dict[tuple[str, type[Game]], GameListing | None] = {}
 
 def create(code: str, key: bytes, command: commands.Create, context: Context, player_key: bytes = b"") -> Table:
     """A new table, with its host in place."""
-    name = check_text(command.name, "the name", "name_chars", context.limits).strip()
+    name = checked_name(command.name, context.limits)
     place = REFEREE if command.referee else FIRST_WATCHER if command.watch else 0
     host = Member(place, name, key, 0, player_key=player_key)
     if command.seed is not None and not command.practice:
@@ -51,12 +53,12 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
     def set_up() -> Table:
         seats = _seats(kind, game_name, command.seats)
         game = checked_game(kind, command.options or {}, seats)
-        schedule = values.exactly(game.tournament_schedule(), Schedule | None)
+        schedule = values.exactly(method_of(kind, "tournament_schedule")(game), Schedule | None)
         if schedule:
             game = checked_game(kind, options_of(game) | schedule.levels[0], seats)
         table = _table(code, host, command, seats, _choice_of(game.pack()), context)
         table.game, table.options, table.schedule = game_name, options_of(game), schedule
-        check_buy_in(table.options, command.buy_in)
+        check_buy_in(table, command.buy_in)
         table.play = runner.initial_progress(table, game, context)
         return table
 

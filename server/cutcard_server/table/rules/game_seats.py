@@ -10,7 +10,7 @@ from cutcard_server.table.facts import Announced, Fact, Moved, StateChanged
 from cutcard_server.table.game.follow_up import with_follow_up
 from cutcard_server.table.game.options import check_buy_in
 from cutcard_server.table.game.readiness import back_in_play, in_hand, is_over, rebuys_are_open, replaceable, without
-from cutcard_server.table.game.runner import running
+from cutcard_server.table.game.runner import play_default, running
 from cutcard_server.table.game.stacks import rebuy_announcement
 from cutcard_server.table.piles import HANDS
 from cutcard_server.table.players import Players
@@ -22,7 +22,13 @@ def sit(table: Table, place: int, command: commands.Sit, context: Context) -> li
     play = running(table)
     require_seat(table, place, "sit out or in")
     play = without(back_in_play(play, place), place, "sitting_out")
-    return [StateChanged(replace(play, sitting_out=sorted([*play.sitting_out, place])) if command.out else play)]
+    if not command.out:
+        return [StateChanged(play)]
+    play = replace(play, sitting_out=sorted([*play.sitting_out, place]))
+    # Sitting in again would otherwise start the turn's clock afresh, as often as the player liked.
+    if play.tournament and play.to_act == place and not play.paused:
+        return play_default(table, play, context)
+    return [StateChanged(play)]
 
 
 def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -> list[Fact]:
@@ -30,9 +36,10 @@ def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -
     require_seat(table, place, "rebuy")
     if not table.options["chips"]:
         raise NotAllowed("this game is not played for chips")
-    check_buy_in(table.options, command.amount)
+    check_buy_in(table, command.amount)
     if not rebuys_are_open(play):
-        raise NotAllowed("this tournament's rebuy period is over" if play.hand else "this tournament has no rebuys")
+        had_some = table.schedule and table.schedule.rebuy_levels
+        raise NotAllowed("this tournament's rebuy period is over" if had_some else "this tournament has no rebuys")
     if play.finishing and is_over(table.options, play):
         raise NotAllowed("the game is over")
     players, stack = Players(table, context.limits), command.amount or table.options["chips"]

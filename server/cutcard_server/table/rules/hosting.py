@@ -22,6 +22,9 @@ def require_host(table: Table, place: int, action: str) -> None:
 def succession(table: Table, connected: Container[int], context: Context) -> list[Fact]:
     """When the host stays away, the next connected seat hosts until it is back."""
     if table.host is not None and not table.referee and context.stays_away(table, table.members[table.host]):
+        for own in table.places_of(table.members[table.host].identity):
+            if own.place in connected and own.place != table.host:
+                return [HostChanged(own.place, table.absent_host)]
         for seat in table.seated_from(table.host):
             if seat in connected and seat != table.host:
                 return [HostChanged(seat, table.absent_host or table.members[table.host].identity)]

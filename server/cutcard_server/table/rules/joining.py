@@ -3,14 +3,15 @@
 from cutcard import commands
 from cutcard.errors import BadMessage, LimitReached, NotAllowed, TableFull
 from cutcard.limits import FIRST_WATCHER, REFEREE
-from cutcard_server.table.context import Context, check_text
+from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, HostChanged, Joined, Left, TokenReplaced
 from cutcard_server.table.game.follow_up import with_follow_up
 from cutcard_server.table.game.options import check_buy_in
 from cutcard_server.table.game.readiness import in_hand, rebuys_are_open
 from cutcard_server.table.game.runner import running
 from cutcard_server.table.game.tournament import MOST_ENTRANTS
-from cutcard_server.table.players import Players, distinct_name
+from cutcard_server.table.names import checked_name, distinct_name
+from cutcard_server.table.players import Players
 from cutcard_server.table.rules.game_seats import clear_the_seat, stand_in
 from cutcard_server.table.rules.hosting import is_the_absent_host, require_host
 from cutcard_server.table.state import Member, Table, bot_key
@@ -22,15 +23,15 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context, pla
     known, hosts_again = table.player_of(identity), is_the_absent_host(table, identity)
     if known and known.banned:
         raise NotAllowed("the host has removed you from this table for good")
-    may_sit = table.access == "open" or hosts_again or bool(known and known.admitted)
+    may_sit = _may_sit(table, identity)
     if not may_sit and table.access == "locked":
         raise NotAllowed("the host has locked this table; ask them to open it")
     name = known.name if known else None
     if command.name is not None:
-        name = check_text(command.name, "the name", "name_chars", limits).strip()
+        name = checked_name(command.name, limits)
     if command.buy_in is not None:
         running(table)
-        check_buy_in(table.options, command.buy_in)
+        check_buy_in(table, command.buy_in)
 
     if command.watch or not may_sit:
         place, name = table.next_watcher, distinct_name(table, name, identity, limits) if name else "watcher"
@@ -61,8 +62,19 @@ def bot(table: Table, place: int, command: commands.Bot, context: Context) -> li
 
 def place_of(table: Table, player_key: bytes, *, watching: bool) -> Member | None:
     """The player's seat if it has one, or with `watching` its watcher's place."""
-    of_that_kind = (member for member in table.members.values() if (member.place >= FIRST_WATCHER) == watching)
-    return next((member for member in of_that_kind if table.same_player(member.identity, player_key)), None)
+    return next((each for each in table.places_of(player_key) if (each.place >= FIRST_WATCHER) == watching), None)
+
+
+def place_to_return_to(table: Table, player_key: bytes, *, watching: bool) -> Member | None:
+    """Like `place_of`, but a player who is waiting to be admitted goes back to the place from which it asked."""
+    if (member := place_of(table, player_key, watching=watching)) or watching or _may_sit(table, player_key):
+        return member
+    return next((each for each in table.places_of(player_key) if each.asking), None)
+
+
+def _may_sit(table: Table, identity: bytes) -> bool:
+    known = table.player_of(identity)
+    return table.access == "open" or is_the_absent_host(table, identity) or bool(known and known.admitted)
 
 
 def replace_token(table: Table, member: Member, key: bytes, player_key: bytes, context: Context) -> list[Fact]:

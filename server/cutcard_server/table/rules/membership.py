@@ -19,10 +19,11 @@ from cutcard_server.table.state import Member, Table
 def leave(table: Table, place: int, command: commands.Leave, context: Context) -> list[Fact]:
     decided: list[Fact] = [_left(table, place, kicked=False, keep_hand=False)]
     if place == table.host:
-        seats = [] if table.referee else table.seated_from(place)
-        others = [seat for seat in seats if seat != place and not table.members[seat].bot]
+        others = [seat for seat in table.seated_from(place) if seat != place and not table.members[seat].bot]
         present = [seat for seat in others if table.members[seat].away_since is None]
-        decided.append(HostChanged(next(iter(present or others), None), table.absent_host))
+        own = [each.place for each in table.places_of(table.members[place].identity) if each.place != place]
+        successors = [] if table.referee else own or present or others
+        decided.append(HostChanged(next(iter(successors), None), table.absent_host))
     return decided + runner.seat_left(table, place, context)
 
 
@@ -43,10 +44,14 @@ def kick(table: Table, place: int, command: commands.Kick, context: Context) -> 
     member, players = table.members[target], Players(table, context.limits)
     if command.ban and (member.bot or is_the_absent_host(table, member.identity)):
         raise NotAllowed("neither a house bot nor the host for whom you stand in can be banned")
-    if command.ban or member.identity in table.player_numbers:
+    held = [each.place for each in table.places_of(member.identity)]
+    if command.ban and place in held:
+        raise NotAllowed("that place is yours too, and you cannot ban yourself")
+    removed = held if command.ban else [target]
+    if command.ban or (member.identity in table.player_numbers and removed[0] == held[0] and place not in held):
         players.update(players.find_or_add(member.identity, member.name), admitted=False, banned=command.ban)
-    left = _left(table, target, kicked=True, keep_hand=command.keep_hand)
-    return [*players.facts, left, *runner.seat_left(table, target, context)]
+    left = [_left(table, each, kicked=True, keep_hand=command.keep_hand) for each in removed]
+    return [*players.facts, *left, *runner.seat_left(table, removed[0], context)]
 
 
 def _left(table: Table, place: int, *, kicked: bool, keep_hand: bool) -> Left:
