@@ -290,7 +290,7 @@ class Table:
         """As the host, end the game for good, once the hand in play is over."""
         await self.send(commands.Finish())
 
-    async def configure(self, **options: NoteValue | None) -> None:
+    async def configure(self, /, **options: NoteValue | None) -> None:
         """As the host, change some of the game's options. During a hand, they change at its end."""
         await self.send(commands.Configure(options=options))
 

@@ -13,6 +13,9 @@ class TurnClock(SessionObserver):
 
     def __init__(self, session: TableSession, reply: Ok) -> None:
         self._session = session
+        self._timed: tuple[int, int | None] = (0, None)
+        """The turn and the seat that the deadline is for."""
+        self._deadline: float | None = None
         self._set_from(reply)
         session.observers.append(self)
 

@@ -258,6 +258,51 @@ async def test_exported_hands_replay_to_the_same_stacks_here_and_in_pokerkit(ven
     assert [5, 10] in blinds and any(-10 in each for each in blinds) and any(each[0] == 10 for each in blinds)
 
 
+@pytest.mark.filterwarnings("ignore:.*no reason")
+async def test_an_evening_with_new_blinds_and_leavers_is_exported_and_replayed(venue, replayed, capsys, tmp_path):
+    tables = await venue.tables(4, game="holdem", options=AT_ONCE | {"players": 4})
+    watcher = await (await venue.client()).join(tables[0].code, watch=True)
+    await tables[0].host(watcher.place)
+    await watcher.until(lambda: watcher.view.state.hand)
+
+    async def act(*action):
+        seat = (await watcher.look()).state.to_act
+        await tables[seat].act(*action)
+        return tables[seat]
+
+    await watcher.configure(small_blind=10, big_blind=20)
+    caller = await act("call")
+    await caller.leave()  # Its next turn is on the flop.
+    await act("call")
+    await act("call")
+    await act("check")
+    await act("bet", 10)
+    await act("fold")
+    await act("fold")
+    await watcher.until(lambda: watcher.view.state.hand == 2)
+    await act("fold")
+    await act("fold")
+    await watcher.until(lambda: watcher.view.state.hand == 3)
+    await act("fold")
+    await watcher.finish()
+    await (await act("raise", 100)).leave()  # The other seat wins without a turn, which the format cannot say.
+    await watcher.until(lambda: watcher.view.fresh)
+
+    await asyncio.to_thread(export, watcher.code, None, "phh", venue.url)
+    text, errors = capsys.readouterr()
+    histories = list(HandHistory.loads_all(text))
+    assert [history.min_bet for history in histories] == [10, 20] and "hand 3 is left out" in errors
+    stacks = [history.finishing_stacks for history in histories]
+    assert [list(history)[-1].stacks for history in histories] == stacks and sum(stacks[0]) == 4000
+    assert [line["finishing_stacks"] for line in replayed(text)] == stacks
+
+    await asyncio.to_thread(export, watcher.code, None, "jsonl", venue.url)
+    (record := tmp_path / "record").write_text(capsys.readouterr().out, encoding="utf-8")
+    replay(str(record))
+    told = capsys.readouterr().out
+    assert "Now playing with blinds 10/20." in told and "round 3: uncut" in told and "no words" not in told
+
+
 @pytest.mark.parametrize(("create", "cause"), [({}, "only a holdem table"), ({"game": "holdem"}, "no finished hand")])
 async def test_a_table_without_hands_is_not_exported_as_histories(venue, create, cause):
     [table] = await venue.tables(1, **create)

@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
 
-from cutcard.errors import CutcardError
+from cutcard.errors import BadMessage, CutcardError
+from cutcard_client.protocol.channel import Channel
 from cutcard_tools.commands.export import export
 from cutcard_tools.commands.replay import replay
 from cutcard_tools.commands.verify import verify
@@ -48,10 +50,23 @@ def run(tmp_path, capsys):
 
 
 async def test_export_is_what_the_dealer_sends_and_unseats_nobody(game, venue):
-    reply = await (await venue.wire()).ok("record", table=game.ada.code, token=game.ada.token)
+    reply = await (await venue.wire()).ok("record", table=game.ada.code, token=game.ada.token, times=True)
     lines = [json.dumps(entry, separators=(",", ":"), ensure_ascii=False) for entry in reply["entries"]]
     assert game.record.splitlines() == lines
     assert len(await game.ada.draw()) == 1
+
+
+async def test_export_works_against_a_dealer_without_times(game, capsys, monkeypatch):
+    request = Channel.request
+
+    async def refuse_times(channel, command):
+        if command.times:
+            raise BadMessage("unknown field `times`")
+        return await request(channel, command)
+
+    monkeypatch.setattr(Channel, "request", refuse_times)
+    await asyncio.to_thread(export, game.ada.seat_link)
+    assert capsys.readouterr().out == re.sub(r'"at":\d+,', "", game.record) != game.record
 
 
 async def test_without_a_token_export_gives_every_page_of_the_public_record(game, capsys, monkeypatch, run):

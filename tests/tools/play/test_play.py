@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 import typer
 
+from cutcard_client import PlaceMoved
 from cutcard_tools.commands.play import play
 from cutcard_tools.play.saved_seats import SavedSeats
 from tests.support.games import AT_ONCE
@@ -186,6 +187,57 @@ async def test_two_copies_of_a_bot_take_two_seats_and_give_them_up(play_here, ve
     host = await (await venue.client()).create("ada", watch=True, game="holdem", options=AT_ONCE | {"hands": 2})
     runs = await asyncio.gather(*(play_here(b"", host.link, "--bot", str(file)) for _ in range(2)))
     told = "".join(run.out for run in runs)
-    assert "You are tight, in seat 0" in told and "You are tight, in seat 1" in told
+    assert "You are tight, in seat 0" in told and "You are tight (2), in seat 1" in told
     assert "tight: ZeroDivisionError" in told and "You fold." in told and "Hand 2" in told
     assert [person.name for person in (await host.look()).people] == ["ada"]
+
+
+WAITING = {"game": "holdem", "options": {"manual_start": True, "max_buy_in": 2000}}
+
+
+async def test_a_name_comes_back_to_its_chips_and_another_name_does_not_get_them(play_here, venue, tmp_path):
+    (ada,) = await venue.tables(1, **WAITING)
+    await play_here(b"leave\n", ada.link, "--name", "bo", "--buy-in", "1500")
+    await play_here(b"", ada.link, "--name", "cy")
+    await play_here(b"", ada.link, "--name", "bo")
+    assert {row.name: row.chips for row in (await ada.ledger()).players} == {"ada": 1000, "bo": 1500, "cy": 1000}
+    assert [file.stat().st_mode & 0o077 for file in tmp_path.glob("**/cutcard/player")] == [0]
+
+
+async def test_a_seats_link_moves_it_and_a_moved_seat_is_not_taken_back(play_here, venue):
+    (phone,) = await venue.tables(1, **WAITING)
+    await play_here(b"", phone.seat_link)
+    told, _ = await play_here(b"link seat\n", phone.seat_link)
+    with pytest.raises(PlaceMoved):
+        await (await venue.client()).join(phone.seat_link)
+    laptop = await (await venue.client()).join(re.search(r"\S+#\S+", told)[0], move=True)
+    for _ in range(2):
+        assert "moved to another device" in (await play_here(b"", phone.link, "--name", "ada")).err
+    await laptop.look()
+
+
+async def test_a_crashed_bot_comes_back_to_its_seat(venue, tmp_path):
+    (ada,) = await venue.tables(1, **WAITING)
+    for _ in range(2):
+        async with playing(tmp_path, ada.link, "--bot", "random") as bot:
+            assert "You are random bot, in seat 1" in await until(bot.stdout, "Invite")
+
+
+async def test_a_watcher_takes_a_seat_and_stays_the_host(play_here):
+    flags = ["--watch", "--game", "holdem", "--option", "max_buy_in=2000", "--name", "ada"]
+    told, errors = await play_here(b"seat 3 with 1,200\nlock\nlook\n", *flags)
+    assert errors == "" and "You sit down in seat 3." in told and "The table is locked" in told
+    assert re.search(r"3 ada \(you\) +1200", told) and told.endswith("--name ada\n")
+
+
+async def test_a_newcomer_sits_down_once_admitted(play_here, venue):
+    (ada,) = await venue.tables(1, **WAITING)
+    await ada.access("approve")
+    assert "until the host admits you" in (await play_here(b"", ada.link, "--name", "bo")).out
+    reading, writing = os.pipe()
+    bo = asyncio.create_task(play_here(open(reading, "rb"), ada.link, "--name", "bo"))  # noqa: SIM115
+    with open(writing, "wb", 0):
+        await ada.until(lambda: ada.view.person(100).present)
+        await ada.admit(100)
+        await ada.until(lambda: [person.place for person in ada.view.people] == [0, 1])
+    assert "You sit down in seat 1." in (await bo).out

@@ -72,7 +72,7 @@ async def test_an_undo_that_needs_agreement_says_how_to_answer(sit):
 
 async def test_nobody_can_pass_for_the_reader_or_for_another(sit):
     ada, _, _ = await sit("ada"), await sit("You"), await sit("Ada", watch=True)
-    await ada.reads("You (seat 1) sits down in seat 1.", "Ada (watcher 100) starts watching.")
+    await ada.reads("You (seat 1) sits down in seat 1.", "Ada (2) starts watching.")
 
 
 async def test_leaving_ends_the_sitting_and_a_kick_says_so(sit):

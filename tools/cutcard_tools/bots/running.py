@@ -53,7 +53,7 @@ async def _take_turns(table: Table, thread: _BotThread, report: Report) -> None:
 
 async def _stay_in_chips(table: Table) -> None:
     """Rebuy whenever the seat has too little to be dealt in. Returns when the game is over."""
-    stake, judged = _stake(table), None
+    judged = None
     while True:
         state = table.view.state
         assert state and table.seat is not None
@@ -61,7 +61,7 @@ async def _stay_in_chips(table: Table) -> None:
             return
         # With no pause the next hand may already have begun, without this seat.
         resting = state.to_act is None or table.seat not in state.playing
-        if resting and state.chips[table.seat] < stake and judged != state.hand:
+        if resting and state.chips[table.seat] < _stake(table) and judged != state.hand:
             judged = state.hand
             with suppress(NotAllowed):
                 await table.rebuy()

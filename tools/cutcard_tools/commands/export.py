@@ -10,7 +10,7 @@ from typer import Argument, Option
 from cutcard import codecs
 from cutcard.codecs import JSON
 from cutcard.commands import Record
-from cutcard.errors import CutcardError
+from cutcard.errors import BadMessage, CutcardError
 from cutcard.links import DEFAULT_SERVER, Link
 from cutcard_tools.address import Server, locate, unreachable
 from cutcard_tools.display.terminal import fail
@@ -55,9 +55,15 @@ async def _copy(where: Link, as_hands: bool) -> None:
     channel = Channel(partial(dial, f"{where.server}/", JSON), JSON, RECONNECT_S)
     await channel.open()
     try:
-        after, more = None, True
+        after, more, times = None, True, not as_hands
         while more:
-            page = await channel.request(Record(table=where.table, token=where.token, after=after))
+            try:
+                page = await channel.request(Record(table=where.table, token=where.token, after=after, times=times))
+            except BadMessage:
+                if not times:
+                    raise
+                times = False  # Some dealers keep no times, and refuse the field.
+                continue
             if as_hands:
                 _write("".join(writer.follow(codecs.entry(entry)) for entry in page.entries or ()).encode())
             else:
@@ -65,6 +71,10 @@ async def _copy(where: Link, as_hands: bool) -> None:
             after, more = page.seq, bool(page.more)
     finally:
         await channel.close()
+    for hand in writer.hands_left_out:
+        print(
+            f"cutcard: hand {hand} is left out, because the format cannot express how a player left it", file=sys.stderr
+        )
     if as_hands and not writer.hands_written:
         raise CutcardError("the record holds no finished hand yet")
 

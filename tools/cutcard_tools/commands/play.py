@@ -36,6 +36,9 @@ def play(
     server: Server = DEFAULT_SERVER,
     seat: Annotated[int | None, Option(help="Join in this seat, not the lowest free one.", min=0, max=11)] = None,
     watch: Annotated[bool, Option("--watch", help="Take no seat.")] = False,
+    buy_in: Annotated[
+        int | None, Option(help="Sit down with this many chips, within the table's range.", min=1, max=10**15)
+    ] = None,
     token: Annotated[str | None, Option(help="Return to the place that this token holds.")] = None,
     bot: Annotated[
         str | None, Option(metavar="FILE.py", help="Let a bot play this seat: FILE.py, house or random.")
@@ -61,7 +64,8 @@ def play(
 ) -> None:
     """Sit at a table, new or by invitation, and play by typing."""
     from cutcard_client import Unreachable
-    from cutcard_tools.play.run import PlayOptions, list_tables, run_session
+    from cutcard_tools.play.run import list_tables, run_session
+    from cutcard_tools.play.seating import PlayOptions
 
     where = locate(link, server, token)
     table_flags = {
@@ -91,12 +95,15 @@ def play(
         fail("--bot takes FILE.py, house or random, and plays a seat; --bots N seats house bots", 2)
     if bot is not None and creating and game is None:
         fail("a bot needs a game: give a table's link, or open one with --game holdem", 2)
+    if buy_in is not None and (watch or show_list or where.token or (creating and game is None)):
+        fail("--buy-in is for taking a new seat at a table with a game", 2)
     given.pop("bots", None)
     if given.pop("option", None):
         given["options"] = _options(option or [])
     create = given | {"key": create_key} if creating else None
     unnamed = _login_name() if bot is None else ""
-    options = PlayOptions(where, unnamed if name is None else name.strip(), seat, watch, create, bots or 0)
+    options = PlayOptions(where, unnamed if name is None else name.strip(), seat, watch, create, bots or 0, buy_in)
+    options.moves_seat = bool(where.token) and not token
     try:
         if bot is None:
             asyncio.run(list_tables(where) if show_list else run_session(options))

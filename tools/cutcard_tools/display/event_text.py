@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from cutcard import events
 from cutcard.events import Event, Step
@@ -12,12 +13,17 @@ from cutcard.view import View, seat_of
 from cutcard_tools.display.game_event_text import GameEventFormatter
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import counted, listed
+from cutcard_tools.display.words import changed_options, counted, listed
 
 FROM_RECORD = "checked from the record, which is the dealer's later word"
 
 _CARD = re.compile("(10|[2-9JQKA])[♣♦♥♠]")
 _SHUFFLE_CAUSES = {"fresh": "The new deck is shuffled", "undo": "The deck is shuffled again"}
+_ACCESS = {
+    "open": "The table is open: anyone with the link may sit down.",
+    "approve": "Newcomers now sit down only once the host admits them.",
+    "locked": "The table is locked: no newcomer can come in.",
+}
 
 
 class EventFormatter:
@@ -32,7 +38,7 @@ class EventFormatter:
 
     def catch_up(self, view: View) -> None:
         self._names = {person.place: person.name for person in view.people}
-        self._shown = dict(view.shown)
+        self._shown, self._options = dict(view.shown), dict(view.options)
         self._game_events = GameEventFormatter(view, self._place, self._style, self._name)
 
     def tell(self, event: Event) -> list[str]:
@@ -41,17 +47,24 @@ class EventFormatter:
             self._names[event.place] = event.name
         if self._game_events.covers(event):
             lines = self._game_events.tell(event)
+        elif isinstance(event, events.Dealt):
+            lines = self._dealt(event)
+        elif isinstance(event, events.AnyEvent):
+            lines = [self._sentence(event)]
         else:
-            lines = self._dealt(event) if isinstance(event, events.Dealt) else [self._sentence(event)]
+            kind = event.kind if isinstance(event, events.Unknown) else event.type
+            lines = [self._style.faint(f"Something happens that this version has no words for: {sanitize(kind)}.")]
         if isinstance(event, events.Left):
             self._names.pop(event.place, None)
         self._shown |= event.shown
         return [line for line in lines if line]
 
-    def _sentence(self, event: Event) -> str:
+    def _sentence(self, event: events.AnyEvent) -> str:
         does, name, faint = self._does, self._name, self._style.faint
         match event:
-            case events.Moved() if event.steps:
+            case events.Moved():
+                if not event.steps:
+                    return ""
                 mixed = any(step.shuffled for step in event.steps[1:])
                 then = f", and {self._pile(event.steps[0].to)} is shuffled" if mixed else ""
                 return f"{self._moved(event, event.steps[0])}{then}."
@@ -74,6 +87,8 @@ class EventFormatter:
                 return f"{does(event.by, 'remove')} the note {sanitize(event.key)}."
             case events.Noted():
                 return f"{does(event.by, 'note')} {sanitize(event.key)}: {sanitize(event.value)}"
+            case events.Joined(asking=True):
+                return f"{does(event.place, 'ask')} for a seat."
             case events.Joined() if seat_of(event.place) is None:
                 return f"{does(event.place, 'start')} watching."
             case events.Joined():
@@ -98,8 +113,17 @@ class EventFormatter:
                 return f"{does(event.by, 'decline')} the undo."
             case events.Undone():
                 return f"{does(event.by, 'take')} the last move back."
-        kind = event.kind if isinstance(event, events.Unknown) else event.type
-        return faint(f"Something happens that this version has no words for: {sanitize(kind)}.")
+            case events.OptionsChanged():
+                changes, self._options = changed_options(self._options, event.options), dict(event.options)
+                return f"Now playing with {changes}." if changes else ""
+            case events.AccessChanged():
+                return _ACCESS[event.access]
+            case events.Admitted():
+                return f"The host admits {name(event.place)}."
+            case events.Dealt() | events.Acted() | events.Announced() | events.StateChanged():
+                return ""  # `tell` describes these by other means.
+            case _:
+                assert_never(event)
 
     def _dealt(self, event: events.Dealt) -> list[str]:
         shares: dict[str, list[str | None]] = {}
@@ -180,10 +204,12 @@ def verdict_lines(verdict: Verdict, style: Style) -> list[str]:
     """What checking a round found: its status, and beneath it the reasons, cards and fingerprints."""
     status, *details = str(replace(verdict, reasons=[sanitize(each) for each in verdict.reasons])).split("\n")
     colour = {"verified": "green", "failed": "bright_red"}.get(verdict.status, "yellow")
-    return [
-        style.bold(style.paint(status, colour)),
-        *(_CARD.sub(lambda card: style.card(card[0]), line) for line in details),
-    ]
+    details = [_CARD.sub(lambda card: style.card(card[0]), line) for line in details]
+    # The last lines are the shuffles. They give seats, in which others may sit by now.
+    for index, shuffle in enumerate(verdict.shuffles, -len(verdict.shuffles)):
+        if shuffle.cutters:
+            details[index] += f": {sanitize(listed(shuffle.cutters))}"
+    return [style.bold(style.paint(status, colour)), *details]
 
 
 def brief_verdict(verdict: Verdict, style: Style) -> list[str]:

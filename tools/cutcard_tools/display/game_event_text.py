@@ -7,9 +7,11 @@ from cutcard import events
 from cutcard.events import Acted, Event, Step
 from cutcard.turns import GameState
 from cutcard.view import View
+from cutcard_tools.display.boards.tournament import final_standings
 from cutcard_tools.display.boards.turn_line import final_line
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.display.words import changed_options
 
 _VERBS = "bet bid call check discard double draw fold give hit knock muck pass play show split stand surrender"
 _PHRASES = {verb: verb for verb in _VERBS.split()} | {
@@ -94,8 +96,14 @@ class GameEventFormatter:
         lines += [
             f"{self._does(seat, 'sit')} in again." for seat in before.sitting_out if seat not in state.sitting_out
         ]
-        if state.turn != before.turn and (ending := final_line(state)):
-            lines.append(ending)
+        returned = [seat for seat in before.stand_ins if seat not in state.stand_ins]
+        lines += [f"The bot no longer stands in for {self._name(seat)}." for seat in returned]
+        if state.next_options != before.next_options and state.next_options:
+            # A live view may be ahead, and have these options already.
+            changes = changed_options(self._view.options, state.next_options)
+            lines += [f"From the next hand: {changes}."] if changes else []
+        if (ending := final_line(state)) and ending != final_line(before):
+            lines += [ending, *(f"  {standing}" for standing in final_standings(state))]
         return lines
 
     def _note(self, event: events.Dealt) -> None:

@@ -7,10 +7,11 @@ from cutcard.turns import GameState
 from cutcard.view import Person, View
 from cutcard_tools.display.boards import board_of
 from cutcard_tools.display.boards.board import Board, Codes, short_name
+from cutcard_tools.display.boards.tournament import level_facts
 from cutcard_tools.display.boards.turn_line import turn_line
 from cutcard_tools.display.style import Style, columns
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import counted
+from cutcard_tools.display.words import changed_options, counted, listed
 
 PANEL_PILE_CARDS = 8
 """How many of a pile's top cards the panel shows."""
@@ -34,7 +35,9 @@ def hand_line(hand: Codes, style: Style) -> str:
     return f"Your hand: {style.cards(hand) or 'empty'}"
 
 
-def table_lines(code: str, view: View, place: int | None, style: Style) -> list[str]:
+def table_lines(
+    code: str, view: View, place: int | None, style: Style, level_seconds: float | None = None
+) -> list[str]:
     """Describe everything that the viewer knows except its own hand, one item a line."""
     free = view.seats - sum(person.seat is not None for person in view.people)
     pack = f"{sanitize(view.pack)} pack"
@@ -46,14 +49,15 @@ def table_lines(code: str, view: View, place: int | None, style: Style) -> list[
         board = board_of(view, view.state, place, style)
         title = style.bold(_game_title(code, view, view.state, board))
         lines = _game_seats(view, view.state, board, place, style)
-        things = board.facts + [f"{caption}: {style.cards(cards)}" for caption, cards in board.spreads if cards]
+        things = board.facts + _game_facts(view, view.state, style, level_seconds)
+        things += [f"{caption}: {style.cards(cards)}" for caption, cards in board.spreads if cards]
         things.append(" ".join(turn_line(view, view.state, place, style)).rstrip())
     else:
         title, things = f"{style.bold(_title(code, view))}, {pack}", _piles(view, style, None)
         lines = [f"seat {seat}" for seat in _seats(view, place, style)] + _referee(view)
     if watchers := [sanitize(each.name) + f" ({each.place})" for each in view.people if each.place >= FIRST_WATCHER]:
         lines.append(f"watching: {', '.join(watchers)}")
-    lines += things + [f"note {note}" for note in _notes(view, style)]
+    lines += things + _access(view, style) + [f"note {note}" for note in _notes(view, style)]
     return [f"{title}, {counted(free, 'free seat')}", *(f"  {line}" for line in lines)]
 
 
@@ -66,16 +70,19 @@ def panel(
     size: tuple[int, int],
     notice: str,
     seconds: int | None = None,
+    level_seconds: float | None = None,
 ) -> str:
-    """Draw the table and the hand for a screen of `size` columns and rows. `seconds` is the time left in the turn."""
+    """Draw the table and the hand for a screen of `size` columns and rows.
+
+    `seconds` is the time left in the turn, and `level_seconds` that in a tournament's level.
+    """
     width, height = size
     rule = "─" if style.unicode else "-"
     if view.state:
         board = board_of(view, view.state, place, style)
         title = style.bold(_game_title(code, view, view.state, board))
-        rows = _game_seats(view, view.state, board, place, style) + _flowed(
-            board.facts + _notes(view, style), width - 2
-        )
+        facts = board.facts + _game_facts(view, view.state, style, level_seconds) + _access(view, style)
+        rows = _game_seats(view, view.state, board, place, style) + _flowed(facts + _notes(view, style), width - 2)
         held = _side_by_side([("", hand), *board.spreads], style, width - 2)
         held += _flowed(turn_line(view, view.state, place, style, seconds), width - 2, " ")
         most = max(height // 2, height - EVENT_ROWS - 1)
@@ -83,7 +90,7 @@ def panel(
         title, seats = style.bold(_title(code, view)), _seats(view, place, style)
         rows = seats if len(seats) <= PANEL_SEAT_ROWS else _flowed(seats, width - 2)
         rows += _flowed(_referee(view) + _piles(view, style, PANEL_PILE_CARDS), width - 2)
-        rows += _flowed(_notes(view, style), width - 2)
+        rows += _flowed(_access(view, style) + _notes(view, style), width - 2)
         held, most = _fanned(hand, style, width - 2), height // 2
     watchers = sum(person.place >= FIRST_WATCHER for person in view.people)
     if watchers:
@@ -111,6 +118,24 @@ def _game_title(code: str, view: View, state: GameState, board: Board) -> str:
     return title
 
 
+def _game_facts(view: View, state: GameState, style: Style, level_seconds: float | None) -> list[str]:
+    """What holds for any game: the tournament's level, and what the host has decided."""
+    decided = []
+    if state.paused and state.legal:  # Otherwise the turn's line says so.
+        decided.append("paused")
+    if state.last_hand and not state.over:
+        decided.append("last hand")
+    if changes := changed_options(view.options, state.next_options):
+        decided.append(f"next hand: {changes}")
+    return level_facts(state, level_seconds) + [style.paint(each, "yellow") for each in decided]
+
+
+def _access(view: View, style: Style) -> list[str]:
+    facts = {"open": [], "approve": ["the host admits newcomers"], "locked": ["locked"]}[view.access]
+    asking = listed([short_name(view, place) for place in view.asking])
+    return [*map(style.faint, facts), *([style.paint(f"asking for a seat: {asking}", "yellow")] if asking else [])]
+
+
 def _game_seats(view: View, state: GameState, board: Board, place: int | None, style: Style) -> list[str]:
     """Draw an aligned row for each seat in use. That includes a seat whose player left during this hand."""
     rows = []
@@ -118,6 +143,7 @@ def _game_seats(view: View, state: GameState, board: Board, place: int | None, s
         if (person := view.person(seat)) is None and (state.to_act is None or seat not in state.playing):
             continue
         marks = {"you": seat == place, "out": seat in state.sitting_out}
+        marks |= {"bot plays": seat in state.stand_ins, "needs chips": seat in state.needs_rebuy}
         marks |= {"away": not person.present} if person else {"left": True}
         said = ", ".join(mark for mark, true in marks.items() if true)
         name, pointer = short_name(view, seat), "▸" if style.unicode else ">"

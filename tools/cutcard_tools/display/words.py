@@ -1,6 +1,9 @@
-"""Counts and lists in English."""
+"""Counts, lists and options in English."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cutcard_tools.display.terminal import sanitize
 
 
 def counted(count: int, noun: str) -> str:
@@ -9,3 +12,19 @@ def counted(count: int, noun: str) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def changed_options(before: Mapping[str, Any], changes: Mapping[str, Any]) -> str:
+    """Such as "blinds 10/20 and clock 30 s", or "" if nothing differs."""
+    after = {**before, **changes}
+    names = [name for name in changes if before.get(name) != after[name]]
+    parts = []
+    if {"small_blind", "big_blind"} & set(names):
+        parts.append(f"blinds {after.get('small_blind')}/{after.get('big_blind')}")
+    for name in names:
+        value = f"{after[name]:.12g}" if isinstance(after[name], float) else after[name]
+        if name == "clock_s":
+            parts.append(f"clock {value} s" if after[name] else "no clock")
+        elif name not in ("small_blind", "big_blind"):
+            parts.append(f"{name} {str(value).lower() if isinstance(value, bool) else value}")
+    return sanitize(listed(parts))

@@ -41,7 +41,7 @@ class Outcome:
 
 def play(history: HandHistory) -> Outcome:
     """Raises `Unplayable` at the first line that the rules forbid."""
-    hand = _Hand(history)
+    hand = HandInPlay(history)
     for line in history.lines:
         hand.follow(line)
     return hand.outcome()
@@ -60,7 +60,7 @@ def _forced(history: HandHistory) -> Forced:
     )
 
 
-class _Hand:
+class HandInPlay:
     """Plays one hand.
 
     The referee deals by itself, so a line that deals is only checked for coming at the right time.
@@ -77,6 +77,12 @@ class _Hand:
         self.tabled: dict[int, bool] = {}
         """For each player who has shown cards, whether both cards were shown."""
         self.moves: list[tuple[str, int, Action]] = []
+
+    @property
+    def to_bet(self) -> int | None:
+        """The player whose line comes next, or None if cards must be dealt or shown first."""
+        cards_due = self.holes_due or self.board_dealt < self.felt.size("board")
+        return None if cards_due else self.game.to_act
 
     def follow(self, line: ActionLine) -> None:
         if line.verb == "dh":

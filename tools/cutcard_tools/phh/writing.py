@@ -12,6 +12,7 @@ from cutcard.records import Start
 from cutcard.turns import GameState
 from cutcard.view import View
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.phh.leavers import with_folds_in_turn
 from cutcard_tools.phh.notation import written
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class HistoryWriter:
 
     def __init__(self) -> None:
         self.hands_written = 0
+        self.hands_left_out: list[int] = []
+        """The hands in which somebody left in a way that the format cannot express."""
         self._view: View | None = None
         self._hand: _Hand | None = None
 
@@ -52,13 +55,17 @@ class HistoryWriter:
             self._hand = _Hand(view, entry.state)
         if not (hand := self._hand):
             return ""
+        hand.note_leavers(entry.state)
         if entry.state.winnings is None:
             if entry.state.public["street"] != "showdown":
                 hand.deal_board()
             return ""
         self._hand = None
-        self.hands_written += 1
-        return hand.history(entry.state, entry.state.winnings)
+        if history := hand.history(entry.state, entry.state.winnings):
+            self.hands_written += 1
+        else:
+            self.hands_left_out.append(entry.state.hand)
+        return history
 
 
 class _Hand:
@@ -68,7 +75,11 @@ class _Hand:
         self.names = [person.name if (person := view.person(seat)) else "" for seat in self.seats]
         self.holes = {seat: self._cards(seat) for seat in self.seats}
         self.forced = _forced(view.options, public)
+        self.stacks = {seat: _starting_stack(state, seat) for seat in self.seats}
         self.lines: list[str] = []
+        self.folded: set[int] = set()
+        self.left_at: dict[int, int] = {}
+        """For each player who folded by leaving, how many of the history's actions came before that."""
 
     def _cards(self, seat: int) -> str:
         return written(self.view.piles[f"hand:{seat}"])
@@ -80,6 +91,15 @@ class _Hand:
         if acted.by is not None and (verb := _VERBS.get(acted.action or "")):
             amount = f" {acted.amount}" if verb == "cbr" else ""
             self.lines.append(f"{self._player(acted.by)} {verb}{amount}")
+            if verb == "f":
+                self.folded.add(acted.by)
+
+    def note_leavers(self, state: GameState) -> None:
+        """A leaver's fold is in the state's list of actions, and has no `acted` event."""
+        for _, seat, action, _ in state.public["actions"]:
+            if action == "fold" and seat not in self.folded:
+                self.folded.add(seat)
+                self.left_at[self.seats.index(seat)] = len(self.seats) + len(self.lines)
 
     def deal_board(self) -> None:
         board = self.view.piles.get("board", [])
@@ -89,6 +109,7 @@ class _Hand:
             self.board_dealt = upto
 
     def history(self, state: GameState, winnings: list[int]) -> str:
+        """The finished hand as text, or "" if the format cannot express it."""
         for _, seat, action, _ in state.public["actions"]:
             if action == "show":
                 self.holes[seat] = self._cards(seat)
@@ -99,17 +120,28 @@ class _Hand:
         fields = {
             "variant": "NT",
             **self.forced,
-            "starting_stacks": [state.chips[seat] - winnings[seat] for seat in self.seats],
+            "starting_stacks": [self.stacks[seat] for seat in self.seats],
             "actions": [f"d dh {self._player(seat)} {self.holes[seat]}" for seat in self.seats] + self.lines,
             "hand": state.hand,
             "seats": [seat + 1 for seat in self.seats],
             "seat_count": self.view.seats,
             "players": [sanitize(name) for name in self.names],
-            "finishing_stacks": [state.chips[seat] for seat in self.seats],
+            "finishing_stacks": [self.stacks[seat] + winnings[seat] for seat in self.seats],
         }
+        if self.left_at:
+            if not (actions := with_folds_in_turn(fields, self.left_at)):
+                return ""
+            fields["actions"] = actions
         # These values are the same in JSON as in TOML.
         lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items()]
         return f"[{state.hand}]\n{''.join(lines)}\n"
+
+
+def _starting_stack(first: GameState, seat: int) -> int:
+    """Read from a hand's first state, because by its last a leaver's chips are gone from the seat."""
+    if first.winnings is not None:
+        return first.chips[seat] - first.winnings[seat]
+    return first.chips[seat] + sum(int(amount) for _, by, _, amount in first.public["actions"] if by == seat)
 
 
 def _forced(options: dict[str, Any], public: "HoldemPublic") -> dict[str, Any]:

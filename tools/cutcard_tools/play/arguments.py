@@ -12,7 +12,7 @@ from cutcard.view import Person, View
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _USUAL_PILES = ("table", "discard", "board", "trick", "crib", "stock", "kitty")
-_CLAUSES = ("from", "to", "by")
+_CLAUSES = ("from", "to", "by", "with")
 
 
 class InputError(Exception):
@@ -29,7 +29,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 class CommandArguments:
-    """`Qh Kd to tricks down`: a subject, clauses that begin with `from`, `to` or `by`, and single keywords.
+    """`Qh Kd to tricks down`: a subject, clauses that begin with `from`, `to`, `by` or `with`, and single keywords.
 
     Only the `keywords` that the command knows are special, in any order and letter case.
     """
@@ -118,7 +118,7 @@ class CommandArguments:
             return name.lower()
         if name.lower() in ("hand", "me"):
             return self.hand
-        if _NUMBER.fullmatch(name) or self._named(name):
+        if _NUMBER.fullmatch(name) or self.named(name):
             return f"hand:{self.seat(name)}"
         # Cards go face up on a new pile, so a misspelt player's name must not create one.
         people = {person.name.lower(): person.name for person in self.view.people if person.seat is not None}
@@ -132,7 +132,7 @@ class CommandArguments:
         return pile
 
     def piles(self, names: str) -> list[str]:
-        if self._named(names):  # A name with spaces in it.
+        if self.named(names):  # A name with spaces in it.
             return [self.pile(names)]
         return [self.pile(name) for name in names.replace(",", " ").split() if name.lower() not in ("and", "the")]
 
@@ -148,7 +148,7 @@ class CommandArguments:
         if not name:
             raise UsageError("Say who, by name or seat number.")
         place = self.place if name.lower() == "me" else int(name) if _NUMBER.fullmatch(name) else None
-        found = [person] if (person := self.view.person(place)) else self._named(name)
+        found = [person] if (person := self.view.person(place)) else self.named(name)
         if len(found) > 1:
             raise InputError(
                 f"{quoted(name)} could be {' or '.join(str(each.place) for each in found)}: give the number."
@@ -163,7 +163,7 @@ class CommandArguments:
         name = max(names, key=len, default=self.text.partition(" ")[0])
         return self.person(name), self.text[len(name) :].strip()
 
-    def _named(self, name: str) -> list[Person]:
+    def named(self, name: str) -> list[Person]:
         return [person for person in self.view.people if person.name.casefold().split() == name.casefold().split()]
 
 
@@ -174,6 +174,14 @@ def value_of(text: str) -> NoteValue:
     if re.fullmatch(r"-?[0-9]{0,15}\.[0-9]{1,15}", text):
         return float(text)
     return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def chips(text: str) -> int:
+    """Parse an amount such as `1500` or `$1,500`."""
+    digits = re.sub(r"^[$€£]|(?<=[0-9]),(?=[0-9]{3}\b)", "", text)
+    if not re.fullmatch("[0-9]{1,15}", digits):
+        raise UsageError(f"{quoted(text)} is no amount of chips.")
+    return int(digits)
 
 
 def number(text: str) -> int:

@@ -55,6 +55,8 @@ def _candidates(words: list[str], view: View, place: int, hand: Sequence[str | N
             return people
         return [*piles, "hand", *people] if words[-1] == "to" else [*piles, "hand"]
     keywords = [keyword for keyword in verb.keywords if keyword not in words]
+    if verb.subject == "option":
+        return [f"{name}=" for name in view.options]
     if verb.subject in ("person", "verb"):
         return keywords if words[1:] else people if verb.subject == "person" else list(verbs)
     if not verb.subject or {"from", "to"} & set(words):

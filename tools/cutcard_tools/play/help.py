@@ -4,7 +4,7 @@ from textwrap import wrap
 
 from cutcard.view import View
 from cutcard_tools.display.style import Style
-from cutcard_tools.play.verbs import Verb, verbs_at
+from cutcard_tools.play.verbs import FOR_THE_HOST, Verb, verbs_at
 
 _FREE = (
     ("deal 5", "draw", "play Qh 10s", "give As to bo"),
@@ -26,7 +26,12 @@ _WIDTH = 78
 
 def overview(view: View, place: int, style: Style) -> list[str]:
     verbs = verbs_at(view, place)
-    names = wrap(f"Commands: {' '.join(verbs)}", _WIDTH, subsequent_indent="  ")
+    names = wrap(
+        f"Commands: {' '.join(name for name in verbs if name not in FOR_THE_HOST)}", _WIDTH, subsequent_indent="  "
+    )
+    if place == view.host:
+        hosts = " ".join(name for name in verbs if name in FOR_THE_HOST)
+        names += wrap(f"As the host: {hosts}", _WIDTH, subsequent_indent="  ")
     if "deal" in verbs:
         lead, rows = "For example:", list[tuple[str, ...]](_FREE)
     elif view.referee:

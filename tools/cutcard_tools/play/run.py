@@ -1,35 +1,21 @@
 """Runs `cutcard play`: it connects, finds a place, plays, and finally says how to come back."""
 
-import shlex
 from asyncio import CancelledError
-from dataclasses import dataclass
-from typing import Any
+from contextlib import AsyncExitStack
 
+from cutcard.errors import Refusal
+from cutcard.limits import FIRST_WATCHER
 from cutcard.links import Link
-from cutcard_client import BadToken, Client, Kicked, NoSuchTable, NotAllowed, Table, TableFull, TableGone, connect
+from cutcard_client import Client, Kicked, Table, TableGone, connect
 from cutcard_tools.display import table_view
 from cutcard_tools.display.style import Style, at_terminal, show
-from cutcard_tools.display.terminal import fail, sanitize
+from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.display.words import counted
 from cutcard_tools.play.piped import piped_lines
 from cutcard_tools.play.saved_seats import SavedSeats
+from cutcard_tools.play.seat_request import SeatRequest
+from cutcard_tools.play.seating import PlayOptions, arrive, name_at, play_command
 from cutcard_tools.play.session import PlaySession
-
-USUAL_SEATS = 6
-
-_RETURNED = "Welcome back."
-
-
-@dataclass
-class PlayOptions:
-    """Which table and seat to take. `create` holds a new table's options, or is None when joining a table."""
-
-    link: Link
-    name: str
-    seat: int | None
-    watch: bool
-    create: dict[str, Any] | None
-    bots: int = 0
 
 
 async def list_tables(link: Link) -> None:
@@ -47,109 +33,87 @@ async def list_tables(link: Link) -> None:
         show("No table is listed. `cutcard play --listed` opens one.")
 
 
+class _WayBack:
+    """Saves the token of the person's current place, and knows how to return to it."""
+
+    def __init__(self, server: str, name: str, session: PlaySession) -> None:
+        self._server, self._name, self._session = server, name, session
+        self._seats: SavedSeats | None = None
+        self.instruction = ""
+
+    def save(self, table: Table, *, watching: bool = False) -> None:
+        self.forget(table)
+        self._seats = SavedSeats(self._server, self._name, watching=watching)
+        self.instruction = play_command(table.link, self._name, watching)
+        try:
+            self._seats.remember(table.code, table.token)
+        except OSError as error:
+            self._session.warn(
+                f"Your seat cannot be remembered ({error.strerror}). `link seat` gives a way back to it."
+            )
+            self.instruction = "open the link that `link seat` gave"
+
+    def forget(self, table: Table) -> None:
+        if self._seats:
+            self._seats.forget(table.code)
+
+
 async def run_session(options: PlayOptions) -> None:
-    style, session = Style.for_output(), None
+    style, session, server = Style.for_output(), None, options.link.server
 
     def notice(connected: bool) -> None:
         if session:
             session.out(connection_notice(connected, style))
 
-    async with connect(options.link.server, on_connection=notice) as client:
-        table, remarks = await _sit(client, options)
-        session = PlaySession(client, table, style, resumed=bool(options.link.token) or _RETURNED in remarks)
-        name = person.name if (person := table.view.person(table.place)) and options.link.token else options.name
-        seats = SavedSeats(options.link.server, name, watching=table.seat is None)
-        way_back = _command(table.link, name, table.seat is None)
-        try:
-            seats.remember(table.code, table.token)
-        except OSError as error:
-            remarks.append(f"Your seat cannot be remembered ({error.strerror}). `link seat` gives a way back to it.")
-            way_back = "open the link that `link seat` gave"
-        _welcome(table, remarks, style)
+    async def new_client() -> Client:
+        return await stack.enter_async_context(connect(server, on_connection=notice))
+
+    async with AsyncExitStack() as stack:
+        client, seats = await new_client(), SavedSeats(server, options.name, watching=options.watch)
+        arrival = await arrive(client, options, seats)
+        table, name = arrival.table, options.name
+        if options.link.token:
+            name = name_at(table)
+            seats = SavedSeats(server, name, watching=table.seat is None)
+        # Where the host approves newcomers, whoever asks for a seat is given a watcher's place first.
+        awaits_seat = table.place >= FIRST_WATCHER and not (options.watch or options.link.token)
+        session = PlaySession(client, table, style, resumed=arrival.resumed)
+        way_back = _WayBack(server, name, session)
+        way_back.save(table, watching=table.seat is None and not awaits_seat)
+        request = SeatRequest(session, new_client, seats.player, way_back.save)
+        session.ask_for_seat = request.ask
+        _welcome(table, arrival.remarks, style)
         try:
             # In pinochle the partner sits opposite, so bots fill the other seats first and leave that one for a friend.
             for seat in [1, 3, None, None][: options.bots] if table.view.game == "pinochle" else [None] * options.bots:
                 await table.add_bot(seat)
+            try:
+                if awaits_seat:
+                    await request.ask(options.seat, options.buy_in)
+            except Refusal as refusal:
+                session.warn(f"Refused: {refusal}")
             await _play(session)
         except CancelledError:  # Ctrl-C, which is no failure.
             pass
         except (Kicked, TableGone):
-            seats.forget(table.code)
+            way_back.forget(table)
             raise
+        finally:
+            await request.cancel()
         if session.has_place:
-            show(f"Your place is kept. To return: {sanitize(way_back)}")
+            show(f"Your place is kept. To return: {sanitize(way_back.instruction)}")
         else:
-            seats.forget(table.code)
+            way_back.forget(table)
 
 
 def connection_notice(connected: bool, style: Style) -> str:
     return style.faint("Connected again." if connected else "The connection is away; trying to return.")
 
 
-async def _sit(client: Client, options: PlayOptions) -> tuple[Table, list[str]]:
-    """Create, join or resume a table. Return it with any remarks to show the person."""
-    link, seats, remarks = options.link, SavedSeats(options.link.server, options.name, watching=options.watch), []
-    if options.create is not None:
-        if earlier := seats.latest_table():
-            back = _command(str(Link(link.server, earlier)), options.name, options.watch)
-            remarks.append(f"This is a new table. For your last one: {sanitize(back)}")
-        return await open_table(client, options), remarks
-    if link.token:
-        return await client.join(link.table, token=link.token), remarks
-    try:
-        if link.table and (token := seats.token(link.table)):
-            try:
-                return await client.join(link.table, token=token), [_RETURNED]
-            except BadToken:
-                seats.forget(link.table)
-                remarks.append("Your earlier place here was taken away, so this is a new one.")
-        table = await client.join(link.table, options.name, seat=options.seat, watch=options.watch)
-        return table, remarks + _namesake(table, options.name)
-    except NoSuchTable as error:
-        if link.table is None:
-            fail("no listed table has room; `cutcard play --listed` opens one")
-        seats.forget(link.table)
-        fail(f"{error} (the dealer asked was {link.server})")
-    except TableFull as error:
-        fail(f"{error}; --watch needs no seat")
-
-
-def _namesake(table: Table, name: str) -> list[str]:
-    """Warn if an absent player has this name. It may be this person, who typed the address or name differently."""
-    return [
-        f"Seat {each.place}, also called {sanitize(each.name)}, is away. If that is you, type leave, and come back "
-        "with exactly the address and --name that you used before, or with that seat's own link."
-        for each in table.view.people
-        if each.seat is not None and not each.present and each.name.casefold() == name.casefold()
-    ][:1]
-
-
-async def open_table(client: Client, options: PlayOptions) -> Table:
-    """Create a table with enough seats for the bots, whose first hand waits until they have sat down."""
-    own_seats = 0 if options.watch else 1
-    create, players = dict(options.create or {}), options.bots + own_seats
-    games = await client.games() if options.bots else []
-    if game := next((each for each in games if each.game == create["game"].strip().lower()), None):
-        if players > (most := create.get("seats", game.max_seats)):
-            room = counted(most - own_seats, "bot")
-            fail(f"--bots {options.bots} is too many: with {counted(most, 'seat')}, {game.game} has room for {room}", 2)
-        if players > max(USUAL_SEATS, game.min_seats):
-            create.setdefault("seats", players)
-        create["options"] = {"players": players} | create.get("options", {})
-    try:
-        return await client.create(options.name, watch=options.watch, **create)
-    except NotAllowed:
-        # A missing or wrong key has the same error code as options that contradict each other.
-        if ("audit" if create.get("practice") else "seed") in create:
-            raise
-        fail("this dealer is private; to open a table, give its key with --create-key")
-
-
 def welcome_lines(table: Table, style: Style) -> list[str]:
-    name = person.name if (person := table.view.person(table.place)) else ""
     place = "watching" if table.seat is None else f"in seat {table.seat}"
     return [
-        f"You are {sanitize(name)}, {place} at table {style.bold(sanitize(table.code))}.",
+        f"You are {sanitize(name_at(table))}, {place} at table {style.bold(sanitize(table.code))}.",
         f"Invite link: {style.paint(sanitize(table.link), 'cyan')}",
     ]
 
@@ -170,10 +134,3 @@ async def _play(session: PlaySession) -> None:
         await Screen(session).run()
     else:
         await session.run(piped_lines())
-
-
-def _command(link: str, name: str, watching: bool) -> str:
-    words = ["cutcard", "play", link, "--name", name]
-    if watching:
-        words.append("--watch")
-    return shlex.join(words)

@@ -1,15 +1,18 @@
 """The tokens of this user's seats, in private files, so that playing again resumes."""
 
 import hashlib
-import os
+import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import urlsplit
 
 import platformdirs
 
 from cutcard_tools.address import THIS_MACHINE
+from cutcard_tools.play.player_secret import player_secret, private
 
 KEEP_DAYS = 90
 """This is well past the time for which a dealer keeps an unused table."""
@@ -23,6 +26,22 @@ class SavedSeats:
         host = THIS_MACHINE[0] if address.hostname in THIS_MACHINE else address.hostname
         self._folder = platformdirs.user_state_path("cutcard") / "seats"
         self._owner = _digest(f"{address.scheme} {host} {address.port} {address.path} {watching} {name}")
+        self._identity = f"{address.scheme} {host} {address.port} {address.path} {name}"
+
+    @cached_property
+    def player(self) -> str:
+        """The secret of this name at this dealer. It is the same for watching and for playing."""
+        return player_secret(self._identity)
+
+    def claim(self, table: str, held: ExitStack) -> bool:
+        """Hold this seat until `held` closes or the process dies. Returns False if another process holds it."""
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path = self._folder / f"lock-{self._file(table).name}"
+            _lock(held.enter_context(open(path, "wb", opener=private)))  # noqa: SIM115
+        except OSError:
+            return False
+        return True
 
     def token(self, table: str) -> str | None:
         return _read(self._file(table))[1]
@@ -58,9 +77,15 @@ def _read(file: Path) -> tuple[str, str] | tuple[None, None]:
     return table, token
 
 
-def private(path: str, flags: int) -> int:
-    """An `opener` for a file that only its owner can read."""
-    return os.open(path, flags, 0o600)
+def _lock(file: BinaryIO) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _digest(text: str) -> str:

@@ -60,7 +60,7 @@ class Screen(Completer):
             style=_CHOICES,
             key_bindings=self._keys(),
             erase_when_done=True,
-            refresh_interval=CLOCK_REDRAW_S if session.table.view.options.get("clock_s") else None,
+            refresh_interval=CLOCK_REDRAW_S if session.table.view.game else None,
             color_depth=None if session.style.colour else ColorDepth.MONOCHROME,
         )
         session.out, session.prints_hand, session.redraw = self._show, False, self._prompt.invalidate
@@ -84,7 +84,9 @@ class Screen(Completer):
         table, before = self._session.table, document.text_before_cursor
         words = completions(before, table.view, table.place, self._session.hand)
         for word in words:
-            yield Completion(f"{word} " if len(words) == 1 else word, -len(before.rpartition(" ")[2]))
+            yield Completion(
+                f"{word} " if len(words) == 1 and word[-1] != "=" else word, -len(before.rpartition(" ")[2])
+            )
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()
@@ -135,7 +137,15 @@ class Screen(Completer):
         notice = "" if session.client.connected else "reconnecting"
         seconds = session.turns.seconds_left
         panel = table_view.panel(
-            table.code, table.view, table.place, session.hand, session.style, (size.columns, size.rows), notice, seconds
+            table.code,
+            table.view,
+            table.place,
+            session.hand,
+            session.style,
+            (size.columns, size.rows),
+            notice,
+            seconds,
+            table.level_seconds_left,
         )
         return ANSI(panel)
 

@@ -3,16 +3,18 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from pathlib import Path
 
 from cutcard import Card
 from cutcard.commands import Command
-from cutcard.errors import Refusal
-from cutcard.events import Event, Gathered, StateChanged, UndoAsked
-from cutcard_client import Client, Disconnected, Refreshed, Table
+from cutcard.errors import Refusal, quoted
+from cutcard.events import Event, Gathered, Joined, StateChanged, UndoAsked
+from cutcard_client import Client, Disconnected, Refreshed, Table, Unreachable
 from cutcard_tools.display import table_view
 from cutcard_tools.display.boards import board_of
 from cutcard_tools.display.boards.turn_line import offers
 from cutcard_tools.display.event_text import EventFormatter, brief_verdict, verdict_lines
+from cutcard_tools.display.ledger_text import ledger_csv, ledger_lines
 from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.play import help
@@ -29,21 +31,38 @@ class PlaySession:
     """Writes its lines to `out`. A screen that draws the hand and the turn clears `prints_hand` and sets `redraw`."""
 
     def __init__(self, client: Client, table: Table, style: Style, *, resumed: bool = False) -> None:
-        self.client, self.table, self.style = client, table, style
+        self.style = style
         self.out: Callable[..., None] = show
         self.redraw: Callable[[], None] = lambda: None
+        self.ask_for_seat: Callable[[int | None, int | None], Awaitable[None]] | None = None
         self.prints_hand = True
+        self._order = SORT_KEYS["pinochle" if table.view.pack == "pinochle" else "suit"] if table.view.game else None
+        self._told = asyncio.Condition()
+        self._quitting = self._listening = False
+        self._follow(client, table, resumed=resumed)
+
+    def _follow(self, client: Client, table: Table, *, resumed: bool) -> None:
+        self.client, self.table = client, table
         self.turns = TurnTracker(table)
         self._verdicts = Verdicts(table, resumed=resumed)
-        self._formatter = EventFormatter(table.view, table.place, style)
-        self._order = SORT_KEYS["pinochle" if table.view.pack == "pinochle" else "suit"] if table.view.game else None
+        self._formatter = EventFormatter(table.view, table.place, self.style)
         self._hand: list[str | None] = []
         self._judged_round = 0
         self._ended_round = table.view.round - 1
         self._told_turn = self.turns.own
         self._told_seq = table.seq
-        self._told = asyncio.Condition()
-        self._quitting = False
+
+    async def continue_at(self, client: Client, table: Table) -> None:
+        """Go on from another place at the same table. The caller then ends the old place."""
+        if self._listening:
+            await self._up_to_date()
+        self._follow(client, table, resumed=False)
+        if table.seat is not None:
+            self.out(f"You sit down in seat {table.seat}.")
+        self.redraw()
+
+    def warn(self, text: object) -> None:
+        self.out(self.style.paint(sanitize(text), "yellow"))
 
     @property
     def hand(self) -> list[str | None]:
@@ -84,9 +103,9 @@ class PlaySession:
                 else:
                     await self._run_line(line)
             except InputError as error:
-                self.out(self.style.paint(sanitize(error), "yellow"))
+                self.warn(error)
             except Refusal as refusal:
-                self.out(self.style.paint(f"Refused: {sanitize(refusal)}", "yellow"))
+                self.warn(f"Refused: {refusal}")
             await self._caught_up()
         if not self.has_place:
             await asyncio.Future()  # Wait for `_listen` to end the session with the reason.
@@ -103,7 +122,14 @@ class PlaySession:
             await (self.table.send(action) if isinstance(action, Command) else action(self))
 
     async def _listen(self) -> None:
-        async for event in self.table.events():
+        self._listening, table = True, None
+        while table is not self.table:
+            await self._listen_at(table := self.table)
+
+    async def _listen_at(self, table: Table) -> None:
+        async for event in table.events():
+            if table is not self.table:
+                return
             self.turns.saw(event)
             self._verdicts.saw(event)
             self.redraw()
@@ -126,6 +152,8 @@ class PlaySession:
             self.out(*lines)
         if isinstance(event, UndoAsked) and self.table.place in event.waiting:
             self.out(f"  Type {self.style.bold('undo')} to agree, or {self.style.bold('undo no')}.")
+        if isinstance(event, Joined) and event.asking and self.table.place == self.table.view.host:
+            self.out(f"  Type {self.style.bold(f'admit {event.place}')}, or {self.style.bold(f'kick {event.place}')}.")
         if event.seq == self.table.seq:  # Otherwise the view is ahead, and would show the hand too early.
             self._tell_hand()
         if isinstance(event, StateChanged) and event.state.turn == self.turns.own != self._told_turn:
@@ -169,7 +197,8 @@ class PlaySession:
             await self._caught_up()
 
     def _table_lines(self) -> list[str]:
-        return table_view.table_lines(self.table.code, self.table.view, self.table.place, self.style)
+        table = self.table
+        return table_view.table_lines(table.code, table.view, table.place, self.style, table.level_seconds_left)
 
     async def look(self) -> None:
         await self._up_to_date()
@@ -200,6 +229,34 @@ class PlaySession:
             self.out("Keep this link to yourself: whoever opens it has your place.", sanitize(self.table.seat_link))
         else:
             self.out(f"Invite link: {sanitize(self.table.link)}")
+
+    async def ledger(self, file: Path | None) -> None:
+        ledger = await self.table.ledger()
+        await self._caught_up()
+        if file is None:
+            self.out(*ledger_lines(ledger, self.style))
+            return
+        try:
+            file.write_bytes(ledger_csv(ledger))
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot write {file}: {getattr(error, 'strerror', error)}.") from None
+        self.out(f"The ledger is in {sanitize(file.absolute())}.")
+
+    async def lift_ban(self, name: str) -> None:
+        rows = (await self.table.ledger()).players if self.table.view.game else []
+        row = next((row for row in rows if row.banned and row.name.casefold().split() == name.casefold().split()), None)
+        if row is None:
+            raise InputError(f"Nobody called {quoted(name)} is watching, or banned in the ledger.")
+        await self.table.admit(player=row.player)
+        self.out(f"{sanitize(row.name)} may come back.")
+
+    async def take_seat(self, seat: int | None, buy_in: int | None) -> None:
+        if self.table.seat is not None or not self.ask_for_seat:
+            raise InputError("Only a watcher can take a seat.")
+        try:
+            await self.ask_for_seat(seat, buy_in)
+        except Unreachable as error:
+            raise InputError(f"You did not get a seat: {error}.") from None
 
     async def help(self, verb: Verb | None) -> None:
         self.out(

@@ -8,7 +8,7 @@ from contextlib import suppress
 import platformdirs
 from prompt_toolkit.history import History
 
-from cutcard_tools.play.saved_seats import private
+from cutcard_tools.play.player_secret import private
 
 KEPT_LINES = 500
 LINE_CHARS = 200

@@ -1,15 +1,18 @@
 """Every command that a person can type: its help, its keywords, and what it becomes."""
 
+import os
 from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from cutcard import Card, commands, orders
 from cutcard.commands import Command, Move
 from cutcard.errors import quoted
-from cutcard.limits import REFEREE
+from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.view import View
-from cutcard_tools.play import actions
-from cutcard_tools.play.arguments import CommandArguments, InputError, UsageError, number, suggestion
+from cutcard_tools.play import actions, host_verbs
+from cutcard_tools.play.arguments import CommandArguments, InputError, UsageError, chips, number, suggestion
 
 
 class ActionText(NamedTuple):
@@ -26,6 +29,9 @@ class LocalCommands(Protocol):
     async def look(self) -> None: ...
     async def verify(self) -> None: ...
     async def link(self, *, own: bool) -> None: ...
+    async def ledger(self, file: Path | None) -> None: ...
+    async def lift_ban(self, name: str) -> None: ...
+    async def take_seat(self, seat: int | None, buy_in: int | None) -> None: ...
     async def help(self, verb: "Verb | None") -> None: ...
     async def quit(self) -> None: ...
 
@@ -33,7 +39,7 @@ class LocalCommands(Protocol):
 Intent = Command | ActionText | Callable[[LocalCommands], Awaitable[None]]
 """What a typed line asks for: a command for the dealer, a game action, or a call on the session."""
 
-Subject = Literal["", "hand", "seen", "person", "verb"]
+Subject = Literal["", "hand", "seen", "person", "verb", "option"]
 SortKey = Callable[[Card], Any]
 
 SORT_KEYS: dict[str, SortKey | None] = {
@@ -58,18 +64,22 @@ VERBS: dict[str, Verb] = {}
 ALIASES = {"?": "help", "exit": "quit", "pass": "give", "take": "draw"}
 
 _ANYWHERE = {"say", "whisper", "sort", "hand", "look", "verify", "link", "leave", "quit", "help"}
-_FOR_GAMES = {"bot", "sit", "back", "rebuy"}
+_FOR_GAMES = {"bot", "sit", "back", "rebuy", "ledger", "start", "pause", "finish", "blinds", "clock", "set"}
+_ABOUT_PEOPLE = {"kick", "ban", "admit", "host", "lock", "approve", "open"}
+FOR_THE_HOST = _ABOUT_PEOPLE | {"bot", "start", "pause", "finish", "blinds", "clock", "set"}
 
 
 def verbs_at(view: View, place: int) -> dict[str, Verb]:
     """Return the verbs that apply at this table."""
     if view.game:
-        names = _ANYWHERE | _FOR_GAMES | {"note", "kick", "act"}
-        names -= set() if view.options.get("chips") else {"rebuy"}
+        names = _ANYWHERE | _FOR_GAMES | _ABOUT_PEOPLE | {"note", "act"}
+        names -= set() if view.options.get("chips") else {"rebuy", "ledger"}
+        names -= set() if "big_blind" in view.options else {"blinds"}
     elif view.referee and place != REFEREE:
         names = _ANYWHERE | {"act"}
     else:
         names = VERBS.keys() - _FOR_GAMES - {"act"}
+    names = names | {"seat"} if place >= FIRST_WATCHER else names - {"seat"}
     return {name: verb for name, verb in VERBS.items() if name in names}
 
 
@@ -91,6 +101,8 @@ def _find(name: str, view: View, place: int) -> Verb:
     verbs, meant = verbs_at(view, place), ALIASES.get(name.lower(), name.lower())
     if verb := verbs.get(meant):
         return verb
+    if meant == "seat":
+        raise InputError("Only a watcher can take a seat.")
     if meant in VERBS and "deal" in verbs:
         raise InputError(f"This table has no game, so {meant} does not apply. `cutcard play --game NAME` opens one.")
     if meant in VERBS:
@@ -229,13 +241,15 @@ def _act(arguments: CommandArguments) -> Intent:
     return ActionText(arguments.text) if arguments.view.game and arguments.text else actions.for_referee(arguments.text)
 
 
-@_verb("bot [SEAT]", "seat a house bot, in a free seat or for an absent player", "", "person")
+@_verb("bot [SEAT|PLAYER]", "seat a house bot, or have one stand in for an absent player", "", "person")
 def _bot(arguments: CommandArguments) -> Intent:
     return commands.Bot(seat=arguments.seat(arguments.subject) if arguments.subject else None)
 
 
 @_verb("sit out|in", "miss the hands from the next one on, or come back", "out in")
 def _sit(arguments: CommandArguments) -> Intent:
+    if arguments.place >= FIRST_WATCHER:
+        raise InputError("You are watching. Type seat to take a seat.")
     arguments.no_subject()
     if arguments.has("out") == arguments.has("in"):
         raise UsageError("Choose out or in.")
@@ -243,7 +257,27 @@ def _sit(arguments: CommandArguments) -> Intent:
 
 
 _alone("back", "come back after sitting out", commands.Sit())
-_alone("rebuy", "bring your chips back up to what you started with", commands.Rebuy())
+
+
+@_verb("rebuy [CHIPS]", "bring your chips up to this amount, by default the table's usual one", "to")
+def _rebuy(arguments: CommandArguments) -> Intent:
+    amount = arguments.clause("to", arguments.subject)
+    return commands.Rebuy(amount=chips(amount) if amount else None)
+
+
+@_verb("seat [SEAT] [with CHIPS]", "stop watching, and take a seat", "with")
+def _seat(arguments: CommandArguments) -> Intent:
+    seat = arguments.seat(arguments.subject) if arguments.subject else None
+    buy_in = chips(arguments.clause("with")) if arguments.has("with") else None
+    return lambda session: session.take_seat(seat, buy_in)
+
+
+@_verb("ledger [FILE.csv]", "print who is up and who pays whom, or write that to a file")
+def _ledger(arguments: CommandArguments) -> Intent:
+    name = arguments.text.strip()
+    if name and not name.lower().endswith(".csv"):
+        raise UsageError("The file's name must end in .csv.")
+    return lambda session: session.ledger(Path(os.path.expanduser(name)) if name else None)
 
 
 @_verb("note KEY [VALUE]", "write a note for all, or remove it")
@@ -274,11 +308,32 @@ def _button(arguments: CommandArguments) -> Intent:
     return commands.Button(seat=arguments.seat(arguments.subject) if arguments.subject else None)
 
 
-@_verb("kick PLAYER [keep]", "free a place; `keep` leaves its hand", "keep", "person")
-def _kick(arguments: CommandArguments) -> Intent:
-    person = arguments.person(arguments.subject)
-    watcher = person.place if person.seat is None else None
-    return commands.Kick(seat=person.seat, watcher=watcher, keep_hand=arguments.has("keep"))
+_verb("kick PLAYER [keep]", "free a place; `keep` leaves its hand", "keep", "person")(host_verbs.kick)
+_verb("ban PLAYER", "free a place, and keep its player out", "", "person")(partial(host_verbs.kick, ban=True))
+_verb("blinds SMALL/BIG[/ANTE]", "change the blinds, from the next hand on")(host_verbs.blinds)
+_verb("clock SECONDS|off", "change the time for a turn, from the next hand on", "off")(host_verbs.clock)
+_verb("set NAME=VALUE", "change the game's options, from the next hand on", "", "option")(host_verbs.options)
+_alone("start", "begin a game that waits for you, or go on after a pause", commands.Start())
+_alone("pause", "stop the clocks, the bots and new hands", commands.Pause())
+_alone("finish", "end the game for good, after this hand", commands.Finish())
+_alone("lock", "let no newcomer in", commands.Access(access="locked"))
+_alone("approve", "let newcomers sit down only once you admit them", commands.Access(access="approve"))
+_alone("open", "let anyone with the link sit down", commands.Access(access="open"))
+
+
+@_verb("admit [PLAYER]", "let a watcher take a seat, or a banned player come back", "", "person")
+def _admit(arguments: CommandArguments) -> Intent:
+    name, asking = arguments.subject, arguments.view.asking
+    if not name and len(asking) == 1:
+        return commands.Admit(place=asking[0])
+    if name and not name.isdecimal() and not arguments.named(name):
+        return lambda session: session.lift_ban(name)
+    return commands.Admit(place=arguments.person(name).place)
+
+
+@_verb("host PLAYER", "make somebody else the host", "", "person")
+def _host(arguments: CommandArguments) -> Intent:
+    return commands.Host(place=arguments.person(arguments.subject).place)
 
 
 @_verb(f"sort [{'|'.join(SORT_KEYS)}]", "keep your hand sorted, on your screen", " ".join([*SORT_KEYS, "by"]))

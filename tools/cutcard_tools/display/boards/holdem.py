@@ -19,7 +19,9 @@ def lay_out(view: View, state: GameState, public: "HoldemPublic", place: int | N
     for seat in range(view.seats):
         marks = {"D": view.button, "SB": public["small_blind_seat"], "BB": public["big_blind_seat"]}
         position = " ".join(mark for mark, holder in marks.items() if holder == seat and state.hand)
-        if public["folded"][seat]:
+        if seat in public.get("waiting_for_big_blind", []):
+            doing = style.faint("waits for the big blind")
+        elif public["folded"][seat]:
             doing = style.faint("mucked" if latest.get(seat) == "muck" else "folded")
         elif result:
             doing = shown.get(seat, "")
@@ -36,6 +38,8 @@ def lay_out(view: View, state: GameState, public: "HoldemPublic", place: int | N
     pot = sum(result["won"]) if result else public["pot"]
     sides = f" (main {', side '.join(str(each['amount']) for each in pots)})" if len(pots) > 1 else ""
     blinds = f"blinds {int(view.options['small_blind'])}/{int(view.options['big_blind'])}"
+    if ante := int(view.options.get("ante") or view.options.get("big_blind_ante") or 0):
+        blinds += f", ante {ante}"
     if pot:
         board.facts.append(style.paint(f"pot {pot}", "yellow") + sides)
     board.facts.append(style.faint(blinds))

@@ -3,10 +3,14 @@
 from cutcard.turns import GameState, Legal
 from cutcard.view import View
 from cutcard_tools.display.boards.board import short_name
+from cutcard_tools.display.boards.tournament import final_standings
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.display.words import listed
 
 HURRY_S = 5
+
+_SITTING_OUT = "You are sitting out: type back to play."
 
 
 def final_line(state: GameState) -> str:
@@ -22,10 +26,13 @@ def why_not_dealt_in(view: View, state: GameState, place: int | None) -> str:
         return ""
     if place in state.ready:
         return ""
-    if place in state.sitting_out:
-        return "You are sitting out: type back to play."
-    if state.chips[place] < state.stake and not view.options.get("top_up"):
+    if place in state.needs_rebuy:
         return "You are out of chips: type rebuy."
+    person, standings = view.person(place), state.tournament.standings if state.tournament else []
+    if person and any(standing.name == person.name for standing in standings):
+        return "You are out of the tournament."
+    if place in state.sitting_out:
+        return _SITTING_OUT
     return ""
 
 
@@ -71,22 +78,46 @@ def turn_line(view: View, state: GameState, place: int | None, style: Style, sec
         *others, last = offers(view, state, style)
         return [style.bold(style.paint("Your turn", "green")) + f"{clock}:", *(f"{each}," for each in others), last]
     if ending := final_line(state):
-        return [ending]
-    own = [style.paint(why, "yellow")] if (why := why_not_dealt_in(view, state, place)) else []
+        return [ending, *(f" {style.bold(standing)}" for standing in final_standings(state))]
+    why = why_not_dealt_in(view, state, place)
+    if not why and state.tournament and place in state.sitting_out:  # Such a seat is dealt in, and folded.
+        why = _SITTING_OUT
+    own = [style.paint(why, "yellow")] if why else []
+    if state.paused:
+        return [*_paused(view, state, place, style), *own]
+    own += _stand_in_hint(view, state, place, style)
     if state.to_act is not None:
         late = place is not None and place < view.seats and place not in state.playing
         waiting = style.faint(f"Waiting for {short_name(view, state.to_act)}") + clock + style.faint(".")
-        if late and not own:
-            return [waiting, "You are dealt in next hand."]
+        if late and not why:
+            waits = place in state.public.get("waiting_for_big_blind", []) if view.game == "holdem" else False
+            return [waiting, f"You are dealt in {'at your big blind' if waits else 'next hand'}.", *own]
         return [waiting, *own]
-    return own or _between_hands(view, state, place, style)
+    return own if why else _between_hands(view, state, place, style) + own
+
+
+def _paused(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    what = style.paint("The game is paused." if state.hand else "The game has not started.", "yellow")
+    if place is not None and place == view.host:
+        return [what, f"Type {style.bold('start')} to {'go on' if state.hand else 'begin'}."]
+    return [what, "Waiting for the host."]
+
+
+def _stand_in_hint(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    """Tell the host how to stop waiting for an absent seat."""
+    seats = [seat for seat in (state.to_act, *state.waiting_for) if seat in state.replaceable and seat != place]
+    if not seats or place is None or place != view.host:
+        return []
+    return [f"Type {style.bold(f'bot {seats[0]}')} for a stand-in."]
 
 
 def _between_hands(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
     if not state.needed:
         return [style.faint("Waiting for the next hand." if state.hand else "Waiting for the first hand.")]
     seated = [each for each in view.people if each.seat is not None]
-    willing = {each.place for each in seated if each.present and each.place not in state.sitting_out}
-    waiting = "Waiting for players, or for a rebuy." if willing - set(state.ready) else "Waiting for players."
+    awaited = [
+        short_name(view, seat) + (" to rebuy" if seat in state.needs_rebuy else "") for seat in state.waiting_for
+    ]
+    waiting = f"Waiting for {listed(awaited) or 'players'}."
     can_invite = place == view.host and len(seated) < view.seats
-    return [waiting, f"Send the link, or type {style.bold('bot')}." if can_invite else ""]
+    return [waiting, f"Send the link, or type {style.bold('bot')}."] if can_invite else [waiting]

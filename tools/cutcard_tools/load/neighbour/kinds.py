@@ -37,6 +37,7 @@ KINDS = {
     "lists": Kind(table_work.lists),
     "bots": Kind(table_work.bots),
     "clocks": Kind(table_work.clocks),
+    "hosts": Kind(table_work.hosts, connections=3),
     "unreadable": Kind(socket_work.unreadable),
     "empty": Kind(socket_work.empty),
     "pings": Kind(socket_work.pings),

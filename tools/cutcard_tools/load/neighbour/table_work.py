@@ -193,3 +193,30 @@ async def clocks(workload: Workload) -> None:
     await host.ask(*[{"type": "bot"}] * 9, counted=True)
     for out in cycle((False, False, False, True)):
         await host.burst({"type": "sit", "out": out}, {"type": "act", "action": "fold"}, {"type": "rebuy"})
+
+
+async def hosts(workload: Workload) -> None:
+    """Every command of a game's host. Its table has too few players for a hand, and `finish` ends a second one."""
+    host, made = await workload.host(game="holdem", seats=10, options={"players": 10})
+    await host.ask(*[{"type": "bot"}] * 8)
+    deputy, finisher = workload.client(), workload.client()
+    place = (await deputy.take_place(workload.watch(made.table))).place
+    await workload.ready()
+    await finisher.take_place(workload.create(game="holdem"))
+    await finisher.ask({"type": "finish"}, counted=True)
+    for blind in cycle((20, 10)):
+        for command in _host_commands(blind, place):
+            await host.ask(command, counted=True)
+        await deputy.ask({"type": "host", "place": made.place}, counted=True)
+
+
+def _host_commands(blind: int, deputy: int | None) -> list[Command]:
+    return [
+        {"type": "pause"},
+        {"type": "configure", "options": {"big_blind": blind}},
+        {"type": "start"},
+        {"type": "access", "access": "approve"},
+        {"type": "admit", "place": deputy},
+        {"type": "ledger"},
+        {"type": "host", "place": deputy},
+    ]
