@@ -17,6 +17,15 @@
  */
 
 /**
+ * An option that the host may change during a game. It is a whole number unless it has choices.
+ * @typedef {object} Setting
+ * @property {string} name
+ * @property {string} label
+ * @property {[string | number, string][]} [choices] Each value and its label.
+ * @property {string} [zero] What 0 means. The field is then blank for 0.
+ */
+
+/**
  * How one kind of table is drawn and played.
  * @typedef {object} Layout
  * @property {(controller: TableController) => Child} centre
@@ -31,6 +40,7 @@
  * @property {(controller: TableController, from: string, to: string) => void} [drop] Called when cards are
  *   dragged from one pile to another.
  * @property {(event: TableEvent, after: View) => number} [pauseAfter] How many ms to wait after an event's animation.
+ * @property {Setting[]} [settings] The game's own stakes, which the host may change.
  * @property {string} [order] How the viewer's hand is sorted when cards arrive.
  * @property {boolean} [house] Whether the house sits at the top of the table. If so, no button is drawn.
  */

@@ -1,13 +1,16 @@
-// The menu: who is here, preferences, and leaving.
+// The menu: the viewer's own choices, the host's controls, and who is here.
 
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
-/** @import {Person} from "../client/protocol.js" */
-import { REFEREE } from "../client/protocol.js";
 import { h } from "../dom.js";
 import { browser } from "../storage.js";
-import { button, checkbox, primary } from "../widgets.js";
-import { figure } from "../words.js";
+import { rankOf } from "../table/tournament.js";
+import { button, checkbox } from "../widgets.js";
+import { confirm } from "./confirm.js";
+import { hostControls } from "./host_controls.js";
+import { ledgerDialog, ledgerTitle } from "./ledger.js";
 import { moveSeatDialog } from "./links.js";
+import { peopleList } from "./people.js";
+import { mayRebuy, rebuyButton } from "./rebuy.js";
 
 /** @type {Dialog} */
 export function menuDialog(controller) {
@@ -16,64 +19,47 @@ export function menuDialog(controller) {
   const { classList } = document.documentElement;
   const onchange = () => browser.set("fourColour", classList.toggle("four-colour"));
   const out = seat !== null && Boolean(state?.sitting_out?.includes(seat));
-  const short = seat !== null && state && state.chips[seat] < options.chips;
   return {
     title: "This table",
     body: [
-      checkbox("Four-colour cards", { checked: classList.contains("four-colour"), onchange }),
-      state &&
-        seat !== null &&
-        checkbox("Sit out from the next hand", {
-          checked: out,
-          onchange: () => controller.send({ type: "sit", out: !out }),
-        }),
-      short &&
-        button(`Rebuy to ${figure(options.chips)}`, () =>
-          controller.send({ type: "rebuy" }).then((taken) => taken && controller.open(null)),
-        ),
-      button("Move to another device", () => controller.open(moveSeatDialog)),
-      button("Leave the table", () => controller.open(leaveDialog)),
+      h(
+        "div.fields",
+        null,
+        state && options.chips > 0 && button(ledgerTitle(controller), () => controller.open(ledgerDialog())),
+        mayRebuy(controller) && rebuyButton(controller, false),
+        button("Move to another device", () => controller.open(moveSeatDialog)),
+        button("Leave the table", () => confirmLeaving(controller)),
+      ),
+      h(
+        "div",
+        null,
+        checkbox("Four-colour cards", { checked: classList.contains("four-colour"), onchange }),
+        state &&
+          !state.over &&
+          seat !== null &&
+          checkbox("Sit out from the next hand", {
+            checked: out,
+            onchange: () => controller.send({ type: "sit", out: !out }),
+          }),
+      ),
+      controller.hosting && hostControls(controller),
       h("h3", null, "Who is here"),
-      h(
-        "ul.rows",
-        null,
-        view.people.map((person) => row(controller, person)),
-      ),
+      peopleList(controller),
     ],
   };
 }
 
-/** @param {TableController} controller @param {Person} person */
-function row(controller, { place, name, present, bot }) {
-  const { view } = controller;
-  const seated = place < view.seats;
-  const roles = [
-    place === controller.place && "you",
-    seated ? `seat ${place + 1}` : place === REFEREE ? "referee" : "watching",
-    place === view.host && "host",
-    bot ? "bot" : !present && "away",
-  ];
-  const kick = () => controller.send({ type: "kick", [seated ? "seat" : "watcher"]: place });
-  return h(
-    "li",
-    { key: place },
-    h("span", null, h("b", null, h("bdi", null, name)), h("small", null, roles.filter(Boolean).join(" · "))),
-    controller.hosting && place !== controller.place && button("Remove", kick, { "aria-label": `Remove ${name}` }),
-  );
-}
-
-/** @type {Dialog} */
-function leaveDialog(controller) {
-  return {
-    title: "Leave the table?",
-    body: [
-      h("p", null, "You give up your place and your cards. To keep them for later, just close this tab."),
-      h(
-        "div.pair",
-        null,
-        button("Stay", () => controller.open(null)),
-        primary("Leave", () => controller.send({ type: "leave" })),
-      ),
-    ],
-  };
+/** @param {TableController} controller */
+function confirmLeaving(controller) {
+  const { seat, view } = controller;
+  const { state, options } = view;
+  const playing = seat !== null && state && !state.over;
+  const competing = playing && state.tournament && state.hand > 0 && !rankOf(controller, seat);
+  const words = competing
+    ? "Leaving puts you out of the tournament, and your chips leave play. To stay in, just close this tab: you pay the blinds while you are away."
+    : [
+        "You give up your place and your cards. To keep them for later, just close this tab.",
+        playing && options.chips > 0 && " Your chips stay on the ledger, and are yours again if you come back.",
+      ];
+  confirm(controller, { title: "Leave the table?", words, answers: [["Leave", { type: "leave" }]], cancel: "Stay" });
 }

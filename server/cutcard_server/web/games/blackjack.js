@@ -65,6 +65,10 @@ function spotsOf(controller, seat) {
 /** @type {Layout} */
 export const blackjack = {
   house: true,
+  settings: [
+    { name: "min_bet", label: "Smallest bet" },
+    { name: "max_bet", label: "Largest bet" },
+  ],
   hand: (controller) => spotsOf(controller, controller.place),
   pauseAfter: ({ steps }) => (steps?.[0].to === "dealer" ? 250 : 0),
 

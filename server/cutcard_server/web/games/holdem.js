@@ -7,13 +7,16 @@ import { card, fan } from "../cards/card.js";
 import { h } from "../dom.js";
 import { hand } from "../table/hand.js";
 import { does } from "../table/naming.js";
-import { figure, labelOf, listed } from "../words.js";
+import { blindsOf, NEW_PLAYERS } from "../table/option_words.js";
+import { levelDisplay } from "../table/tournament.js";
+import { capital, figure, labelOf, listed } from "../words.js";
 import { actionButton, amountPicker, chips, nearest, tag } from "./actions.js";
 
 /**
  * @typedef {object} Public
  * @property {string | null} street
  * @property {number[]} players
+ * @property {number[]} [waiting_for_big_blind]
  * @property {number} pot
  * @property {{amount: number}[]} pots
  * @property {number[]} bets
@@ -67,6 +70,18 @@ function sizes(controller, legal) {
 export const holdem = {
   winningCards,
 
+  settings: [
+    { name: "small_blind", label: "Small blind" },
+    { name: "big_blind", label: "Big blind" },
+    { name: "ante", label: "Ante", zero: "None" },
+    { name: "big_blind_ante", label: "Big blind ante", zero: "None" },
+    {
+      name: "new_players",
+      label: "New players",
+      choices: Object.entries(NEW_PLAYERS).map(([value, words]) => [value, capital(words)]),
+    },
+  ],
+
   /** A folded or beaten hand stays in sight, dimmed, to be compared with the winner's. */
   hand(controller) {
     if (controller.selection.cards.length || !game(controller).folded[controller.place]) return hand(controller);
@@ -78,7 +93,7 @@ export const holdem = {
 
   centre(controller) {
     const { pot, pots } = game(controller);
-    const { small_blind: small, big_blind: big } = controller.view.options;
+    const { options, state } = controller.view;
     const [board, winning] = [controller.pile("board"), winningCards(controller)];
     const places = Array.from({ length: BOARD_CARDS }, (_, at) =>
       board[at]
@@ -89,23 +104,27 @@ export const holdem = {
     return [
       h("div.pot", { "data-pile": "deck" }, pot > 0 && chips(pot, "Pot ")),
       h("div.board", { "data-pile": "board", role: "group", "aria-label": "Board" }, places),
-      h("p.felt-text", null, split ? split.join(" · ") : `No limit · blinds ${figure(small)} / ${figure(big)}`),
+      split && h("p.felt-text", null, split.join(" · ")),
+      state?.tournament
+        ? levelDisplay(controller, state.tournament)
+        : !split && h("p.felt-text", null, `No limit · blinds ${blindsOf(options)}`),
     ];
   },
 
   seat(controller, seat) {
-    const { bets, folded, all_in: allIn, actions, street, players } = game(controller);
+    const { bets, folded, all_in: allIn, actions, street, players, result: ended } = game(controller);
     const result = resultOf(controller);
     const won = result?.won[seat] ?? 0;
     const last = actions.findLast((action) => action[1] === seat && action[0] === street)?.[2];
     const display = {
-      line: allIn[seat] && !result ? "all in" : figure(controller.view.state?.chips[seat] ?? 0),
-      out: street !== null && (folded[seat] || !players.includes(seat)),
+      line: allIn[seat] && !ended ? "all in" : figure(controller.view.state?.chips[seat] ?? 0),
+      out: street !== null && !controller.view.fresh && (folded[seat] || !players.includes(seat)),
       won: won > 0,
     };
     if (won) return { ...display, tag: tag(`Wins ${figure(won)}`, "good") };
+    if (game(controller).waiting_for_big_blind?.includes(seat)) return { ...display, tag: tag("Waits for BB") };
     if (bets[seat]) return { ...display, tag: chips(bets[seat]) };
-    return { ...display, tag: !result && (last === "check" || last === "fold") && tag(labelOf(last)) };
+    return { ...display, tag: !ended && (last === "check" || last === "fold") && tag(labelOf(last)) };
   },
 
   prompt(controller) {
@@ -128,7 +147,7 @@ export const holdem = {
   ],
 
   result(controller) {
-    const result = resultOf(controller);
+    const { result } = game(controller);
     const winners = result?.won.flatMap((won, seat) => {
       const shown = result.hands.find((each) => each.seat === seat);
       return won ? `${does(controller.name(seat), "win")} ${figure(won)}${shown ? ` with ${shown.name}` : ""}` : [];

@@ -84,7 +84,8 @@ export const pinochle = {
 
   centre(controller) {
     const { phase, leader, bid, taken, points, scores } = game(controller);
-    if (phase === "scored" && points && !controller.view.fresh && !controller.pile("hand:0").length) {
+    const { fresh, state } = controller.view;
+    if (phase === "scored" && points && (!fresh || state?.over) && !controller.pile("hand:0").length) {
       return scoreTable(controller, [
         ["Meld", (side) => figure(meldOf(controller, side) + meldOf(controller, side + 2))],
         ["Tricks", (side) => figure(taken[side])],

@@ -1,17 +1,22 @@
 // The action bar under the table. It holds the prompt, the viewer's hand and the buttons.
 
-import { inviteDialog } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
-/** @import {GameState} from "../client/protocol.js" */
 /** @import {TableController} from "./table_controller.js" */
 import { h } from "../dom.js";
-import { button, primary } from "../widgets.js";
-import { figure } from "../words.js";
+import { primary } from "../widgets.js";
+import { commandButton } from "./command_button.js";
 import { hand } from "./hand.js";
+import { hostName } from "./naming.js";
+import { hasRoom } from "./seats.js";
+import { statusOf } from "./waiting.js";
+
+/** @type {WeakMap<TableController, {hand: number, words: Child}>} */
+const results = new WeakMap();
 
 /** @param {TableController} controller */
 export function actionBar(controller) {
   const { layout, secondsLeft } = controller;
+  const { state } = controller.view;
   const [prompt, controls] = nextStep(controller);
   const mine = controller.legal.length > 0;
   return h(
@@ -20,8 +25,11 @@ export function actionBar(controller) {
     h(
       "div.prompt",
       { tabindex: -1 },
+      state?.paused && state.hand > 0 && h("span.badge", null, "Paused"),
+      state?.last_hand && h("span.badge", null, "Last hand"),
       h("p", { role: "status" }, prompt),
       mine && secondsLeft !== null && h("span.seconds", { role: "timer" }, `${Math.ceil(secondsLeft)} s`),
+      mine && state?.paused && controller.hosting && commandButton(controller, "Resume", { type: "start" }),
     ),
     controller.seat !== null && h("div.hand", { "data-drop": controller.hand }, (layout.hand ?? hand)(controller)),
     h("div.controls", null, controls),
@@ -32,64 +40,49 @@ export function actionBar(controller) {
 function nextStep(controller) {
   const { layout, view } = controller;
   const { state } = view;
-  const vacant = view.people.filter(({ place }) => place < view.seats).length < view.seats;
   if (state?.stopped) return [`The game has stopped: ${state.stopped}.`];
-  if (controller.seat === null) {
-    const sit = () => {
-      controller.wantsSeat = true;
-      controller.send({ type: "leave" });
-    };
-    const result = state?.winnings && layout.result?.(controller);
-    return [result || "You are watching.", vacant && !controller.hosting && primary("Take a seat", sit)];
-  }
+  if (controller.seat === null) return watching(controller);
   if (controller.dealing) return ["Dealing…"];
   if (!state || controller.legal.length) return [layout.prompt(controller), layout.controls(controller)];
-  return waiting(controller, state, controller.seat, vacant);
+  const { words, buttons } = statusOf(controller, state);
+  const result = lastResult(controller);
+  return result ? [result, [aside(words), buttons]] : [words, buttons];
+}
+
+/** @param {TableController} controller @returns {Child[]} */
+function watching(controller) {
+  const { view } = controller;
+  if (view.asking?.includes(controller.place)) return [`Waiting for ${hostName(controller)} to let you in`];
+  const status = view.state && !controller.dealing ? statusOf(controller, view.state) : null;
+  const sit = () => {
+    controller.wantsSeat = true;
+    controller.send({ type: "leave" });
+  };
+  return [
+    lastResult(controller) || "You are watching.",
+    [
+      status && aside(status.words),
+      hasRoom(controller) && !controller.hosting && primary("Take a seat", sit),
+      (controller.hosting || view.state?.over) && status?.buttons,
+    ],
+  ];
+}
+
+/** @param {string} words */
+function aside(words) {
+  return h("p.aside", { "aria-live": "polite" }, words);
 }
 
 /**
+ * The last hand's result, until the next hand begins. It is worded once, because its winner may leave and another
+ * player take the seat.
  * @param {TableController} controller
- *
- * @param {GameState} state
- *
- * @param {number} seat
- *
- * @param {boolean} vacant
- *
- * @returns {Child[]}
  */
-function waiting(controller, state, seat, vacant) {
-  const { turn, view } = controller;
-  const { chips, top_up: topUp } = view.options;
-  const inHand = turn !== null && state.playing?.includes(seat);
-  const result = state.winnings && controller.layout.result?.(controller);
-  if (state.sitting_out?.includes(seat) && !inHand) {
-    return ["You are sitting out.", primary("Deal me in", () => controller.send({ type: "sit" }))];
+function lastResult(controller) {
+  const { state } = controller.view;
+  if (!state?.winnings || controller.dealing) return null;
+  if (results.get(controller)?.hand !== state.hand) {
+    results.set(controller, { hand: state.hand, words: controller.layout.result?.(controller) });
   }
-  const outOfChips = chips && !topUp && state.chips[seat] < state.stake && !state.ready.includes(seat);
-  if (outOfChips && !inHand) {
-    return [
-      result || "You are out of chips.",
-      primary(`Rebuy for ${figure(chips)}`, () => controller.send({ type: "rebuy" })),
-    ];
-  }
-  if (turn !== null) {
-    const person = controller.person(turn);
-    if (person && !person.present && !person.bot) {
-      const botButton =
-        controller.hosting && button("Let a bot take over", () => controller.send({ type: "bot", seat: turn }));
-      return [`Waiting for ${controller.name(turn)}, who is away`, botButton];
-    }
-    if (!state.playing?.includes(seat)) return ["You will be dealt into the next hand."];
-    return [turn === seat ? "" : `Waiting for ${controller.name(turn)}…`];
-  }
-  if (state.over) return [result, h("p.aside", null, "That was the last hand.")];
-  if (!state.needed) return [result || "Shuffling up…", result && h("p.aside", null, "The next hand is on its way.")];
-  return [
-    `Waiting for ${state.needed === 1 ? "one more player" : `${state.needed} more players`}`,
-    vacant && [
-      primary("Invite friends", () => controller.open(inviteDialog)),
-      controller.hosting && button("Add a bot", () => controller.send({ type: "bot" })),
-    ],
-  ];
+  return results.get(controller)?.words;
 }

@@ -1,6 +1,7 @@
 // What people and piles are called in a sentence.
 
 /** @import {Person} from "../client/protocol.js" */
+/** @import {TableController} from "./table_controller.js" */
 import { REFEREE } from "../client/protocol.js";
 
 /** @param {Person[]} people @param {number} viewer @param {number} place */
@@ -16,6 +17,12 @@ export function nameOf(people, viewer, place) {
   );
   const isolated = /^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`;
   return alike.length > 1 ? `${isolated} (${position})` : isolated;
+}
+
+/** @param {TableController} controller */
+export function hostName(controller) {
+  const { host } = controller.view;
+  return host === null ? "a host" : controller.name(host);
 }
 
 /** "You win" or "ada wins". @param {string} name as `nameOf` gives it @param {string} verb */

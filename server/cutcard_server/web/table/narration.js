@@ -5,6 +5,7 @@
 import { REFEREE } from "../client/protocol.js";
 import { counted, figure, listed } from "../words.js";
 import { does, nameOf, pileName } from "./naming.js";
+import { ACCESS, changesOf } from "./option_words.js";
 
 /** @typedef {string | {cards: string[]}} Phrase */
 
@@ -40,8 +41,10 @@ export function narrate(event, before, after, viewer) {
   const by = (verb) => does(name(event.by ?? event.place), verb);
   switch (event.type) {
     case "joined":
+      if (event.asking) return [`${by("ask")} for a seat`];
       return [event.place < after.seats ? `${by("sit")} down` : `${by("start")} watching`];
     case "left":
+      if (event.kicked && before.asking?.includes(event.place)) return [`The host declines ${name(event.place)}`];
       return [event.kicked ? `The host removes ${name(event.place)}` : by("leave")];
     case "went_away":
       return [`${by("are")} away`];
@@ -49,6 +52,16 @@ export function narrate(event, before, after, viewer) {
       return event.place === viewer ? [] : [`${by("are")} back`];
     case "host_changed":
       return typeof event.host === "number" ? [`${does(name(event.host), "are")} the host now`] : [];
+    case "access_changed":
+      return [ACCESS[event.access] ?? "The host changes who may come in"];
+    case "admitted":
+      return [`The host admits ${name(event.place)}`];
+    case "options_changed": {
+      const changes = changesOf(before.options, after.options);
+      return changes ? [`From now on: ${changes}`] : [];
+    }
+    case "state_changed":
+      return stateChanges(before, after, name);
     case "button_moved":
       return [`The button goes to ${name(event.button)}`];
     case "shuffled":
@@ -82,6 +95,27 @@ export function narrate(event, before, after, viewer) {
     default:
       return [];
   }
+}
+
+/**
+ * Describe the changes to a game's state that the dealer does not announce.
+ * @param {View} before @param {View} after @param {(place: number) => string} name @returns {Phrase[]}
+ */
+function stateChanges({ state: old }, { state, options, people }, name) {
+  if (!old || !state) return [];
+  /** The occupied seats that are in `these` and not in `those`. @param {number[]} these @param {number[]} those */
+  const only = (these = [], those = []) =>
+    these.filter((seat) => !those.includes(seat) && people.some(({ place }) => place === seat)).map(name);
+  const coming = changesOf({ ...options, ...old.next_options }, { ...options, ...state.next_options });
+  const sentences = [
+    state.next_options && coming && `From the next hand: ${coming}`,
+    ...only(state.sitting_out, [...old.sitting_out, ...(state.replaceable ?? [])]).map((who) => `${does(who, "sit")} out`),
+    ...only(old.sitting_out, [...state.sitting_out, ...(state.stand_ins ?? [])]).map((who) => `${does(who, "sit")} in again`),
+    ...only(old.stand_ins, state.stand_ins).map((who) => `${does(who, "take")} over from the bot`),
+    ...only(state.public.waiting_for_big_blind, old.public.waiting_for_big_blind).map((who) => `${does(who, "wait")} for the big blind`),
+    state.over && !old.over && "The game is over",
+  ].filter(Boolean);
+  return sentences.length ? [sentences.join(". ")] : [];
 }
 
 /**

@@ -1,6 +1,7 @@
 // Puts the table's screen together.
 
 import { fairnessDialog, statusOf } from "../dialogs/fairness.js";
+import { showLedgerAtTheEnd } from "../dialogs/ledger.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { menuDialog } from "../dialogs/menu.js";
 /** @import {TableController} from "./table_controller.js" */
@@ -9,11 +10,14 @@ import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
 import { isCompact } from "./seat_positions.js";
+import { askers, seatRequest } from "./seat_requests.js";
 import { seats } from "./seats.js";
 import { lineText, showLog, sidePanel } from "./side_panel.js";
 
 const FEW_SEATS = 4;
 const MANY_SEATS = 7;
+
+let backdropPressed = false;
 
 /** @param {TableController} controller */
 export function screen(controller) {
@@ -34,12 +38,12 @@ export function screen(controller) {
       h(
         "main.table",
         null,
-        controller.log.verdict?.status === "failed" &&
+        h("div.notices", null, controller.log.verdict?.status === "failed" &&
           h(
             "p.check-failed",
             { role: "alert" },
             `The shuffle of round ${controller.log.verdict.round} failed its check. Do not trust this dealer.`,
-          ),
+          ), !controller.dialog && seatRequest(controller)),
         h("p.latest-line", { "aria-live": "polite", class: { chat: latest?.speaker } }, latest && lineText(latest)),
         h(
           "div.table-area",
@@ -107,11 +111,16 @@ function dialogElement(controller, { title, body }, refusal) {
   const close = () => controller.open(null);
   /** @param {Event} event Its target is the dialog itself only when the backdrop was pressed. */
   const onpointerdown = (event) => {
-    if (event.target === event.currentTarget) close();
+    backdropPressed = event.target === event.currentTarget;
+  };
+  /** Closing any sooner would let a finger's click land on the table. @param {Event} event */
+  const onclick = (event) => {
+    if (backdropPressed && event.target === event.currentTarget) close();
   };
   return h(
     "dialog.dialog",
-    { "aria-label": title, onclose: close, onpointerdown },
+    { "aria-label": title, onclose: close, onpointerdown, onclick },
+    seatRequest(controller),
     h("div", { key: title }, h("header", null, h("h2", null, title), iconButton("close", "Close", close)), body),
     refusal,
   );
@@ -121,7 +130,7 @@ function dialogElement(controller, { title, body }, refusal) {
 let opener = null;
 
 /**
- * Do what `render` cannot: open the dialog, restore the focus and set the page's title.
+ * Do what `render` cannot: open the dialog, restore the focus, set the page's title and show the final ledger.
  * @param {TableController} controller @param {HTMLElement} page
  */
 export function afterRender(controller, page) {
@@ -139,6 +148,8 @@ export function afterRender(controller, page) {
     /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
   if (!dialog) opener = null;
-  const title = `${controller.legal.length ? "Your turn · " : ""}${titleOf(controller.view)} · cutcard`;
+  const call = controller.legal.length ? "Your turn · " : askers(controller).length ? "Someone asks for a seat · " : "";
+  const title = `${call}${titleOf(controller.view)} · cutcard`;
   if (document.title !== title) document.title = title;
+  showLedgerAtTheEnd(controller);
 }

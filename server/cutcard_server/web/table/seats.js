@@ -1,12 +1,15 @@
 // The seats around the felt, with the viewer's at the bottom.
 
+/** @import {Child} from "../dom.js" */
 /** @import {TableController, Dialog} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
 import { counted } from "../words.js";
+import { sendOnce } from "./command_button.js";
 import { seatPositions } from "./seat_positions.js";
+import { ordinal, rankOf } from "./tournament.js";
 
 const BACKS_DRAWN = 13;
 const FACES_LEGIBLE = 3;
@@ -30,10 +33,17 @@ export function seats(controller) {
   return h("ol.seats", { "aria-label": "Seats" }, items);
 }
 
+/** Whether a newcomer could take a seat. @param {TableController} controller */
+export function hasRoom({ view: { people, seats, state } }) {
+  const closed = state?.over || (state?.tournament && !state.tournament.rebuys_open);
+  return !closed && people.filter(({ place }) => place < seats).length < seats;
+}
+
 /** @param {TableController} controller @param {number} seat */
 function emptySeat(controller, seat) {
+  if (!hasRoom(controller)) return null;
   const forBot = controller.hosting && controller.view.game;
-  const onclick = () => (forBot ? controller.send({ type: "bot", seat }) : controller.open(inviteDialog));
+  const onclick = () => (forBot ? sendOnce(controller, { type: "bot", seat }) : controller.open(inviteDialog));
   return h("button.empty-seat", { type: "button", onclick }, icon("plus"), forBot ? "Add bot" : "Invite");
 }
 
@@ -43,7 +53,6 @@ function occupant(controller, seat) {
   const person = controller.person(seat);
   const display = layout.seat(controller, seat);
   const [mine, acting, away] = [seat === controller.seat, seat === controller.turn, !person?.present && !person?.bot];
-  const sittingOut = view.state?.sitting_out?.includes(seat);
   const free = !view.game && !view.referee && controller.seat !== null;
   const name = person?.name ?? "Empty seat";
   const giving = free && !mine && controller.selection.picked.size > 0;
@@ -60,7 +69,7 @@ function occupant(controller, seat) {
       { title: name, ...(giving && give) },
       giving && h("span.visually-hidden", null, "Pass to "),
       h("bdi.name", null, name),
-      h("span.line", null, person && away ? "away" : sittingOut ? "sitting out" : display.line),
+      h("span.line", null, lineUnderName(controller, seat, display.line)),
       view.button === seat &&
         !layout.house &&
         h("span.dealer-button", { role: "img", "aria-label": "has the button" }, "D"),
@@ -69,6 +78,16 @@ function occupant(controller, seat) {
     ),
     h("div.tags", null, display.tag),
   );
+}
+
+/** Why a seat is not playing, or else the game's own line. @param {TableController} controller @param {number} seat @param {Child} line */
+function lineUnderName(controller, seat, line) {
+  const [{ state }, person, rank] = [controller.view, controller.person(seat), rankOf(controller, seat)];
+  if (rank) return ordinal(rank);
+  if (state?.stand_ins?.includes(seat)) return ["bot", line && [" · ", line]];
+  if (person && !person.present && !person.bot) return "away";
+  if (state?.sitting_out.includes(seat)) return "sitting out";
+  return line;
 }
 
 /**

@@ -1,0 +1,77 @@
+// The list of who is at the table, and what the host can do about each of them.
+
+/** @import {Person} from "../client/protocol.js" */
+/** @import {TableController} from "../table/table_controller.js" */
+/** @import {Question} from "./confirm.js" */
+import { REFEREE } from "../client/protocol.js";
+import { h } from "../dom.js";
+import { standInButton } from "../table/waiting.js";
+import { button } from "../widgets.js";
+import { confirm } from "./confirm.js";
+
+/** @param {TableController} controller */
+export function peopleList(controller) {
+  const rows = controller.view.people.map((person) => row(controller, person));
+  return h("ul.rows.people", null, rows);
+}
+
+/** @param {TableController} controller @param {Person} person */
+function row(controller, person) {
+  const { view } = controller;
+  const { place, name, present, bot } = person;
+  const unseated = place === REFEREE ? "referee" : view.asking?.includes(place) ? "asks for a seat" : "watching";
+  const roles = [
+    place === controller.place && "you",
+    place < view.seats ? `seat ${place + 1}` : unseated,
+    place === view.host && "host",
+    bot ? "bot" : !present && "away",
+    view.state?.sitting_out.includes(place) && "sitting out",
+    view.state?.stand_ins?.includes(place) && "a bot stands in",
+  ];
+  // Someone else may take the place while the question is open.
+  const applies = () => controller.hosting && controller.person(place)?.name === name;
+  /** @param {string} label @param {string} spoken @param {typeof removal} question */
+  const asking = (label, spoken, question) =>
+    button(label, () => confirm(controller, { ...question(controller, person), applies }), { "aria-label": spoken });
+  return h(
+    "li",
+    { key: place },
+    h("span", null, h("b", null, h("bdi", null, name)), h("small", null, roles.filter(Boolean).join(" · "))),
+    controller.hosting &&
+      place !== controller.place && [
+        !bot && !view.referee && asking("Make host", `Make host: ${name}`, handingOn),
+        asking("Remove", `Remove ${name}`, removal),
+        standInButton(controller, place),
+      ],
+  );
+}
+
+/** @param {TableController} controller @param {Person} person @returns {Question} */
+function handingOn(controller, { place }) {
+  return {
+    title: `Make ${controller.name(place)} the host?`,
+    words: "They will run the table in your place, and only they can hand the role back.",
+    answers: [["Make host", { type: "host", place }]],
+  };
+}
+
+/** @param {TableController} controller @param {Person} person @returns {Question} */
+function removal(controller, { place, bot }) {
+  const { seats, state, options } = controller.view;
+  const seated = place < seats;
+  const kick = { type: "kick", [seated ? "seat" : "watcher"]: place };
+  /** @type {Question["answers"]} */
+  const answers = [["Remove", kick]];
+  if (!bot) answers.push(["Remove and keep out", { ...kick, ban: true }]);
+  const inTournament = state?.tournament && state.hand > 0 && !state.over;
+  return {
+    title: `Remove ${controller.name(place)}?`,
+    words: [
+      seated ? "They lose their seat and their cards. " : "They stop watching. ",
+      seated && (inTournament ? "This puts them out of the tournament. " : options.chips > 0 && "Their chips stay on the ledger. "),
+      !bot && "They can come back unless you keep them out",
+      !bot && (state ? "." : ", which cannot be undone at this table."),
+    ],
+    answers,
+  };
+}

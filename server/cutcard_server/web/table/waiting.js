@@ -1,0 +1,108 @@
+// What the action bar says and offers while it is not the viewer's turn in a game.
+
+/** @import {Child} from "../dom.js" */
+/** @import {GameState} from "../client/protocol.js" */
+/** @import {TableController} from "./table_controller.js" */
+import { ledgerDialog, ledgerTitle } from "../dialogs/ledger.js";
+import { inviteDialog } from "../dialogs/links.js";
+import { rebuyButton } from "../dialogs/rebuy.js";
+import { h } from "../dom.js";
+import { button, primary } from "../widgets.js";
+import { listed } from "../words.js";
+import { commandButton } from "./command_button.js";
+import { hostName } from "./naming.js";
+import { hasRoom } from "./seats.js";
+import { ordinal, rankOf } from "./tournament.js";
+
+/** @typedef {{words: string, buttons?: Child}} Status */
+
+/** The viewer's own status comes before the table's. @param {TableController} controller @param {GameState} state @returns {Status} */
+export function statusOf(controller, state) {
+  if (state.over) {
+    const ledger = () => controller.open(ledgerDialog());
+    return {
+      words: state.hand ? "That was the last hand. The game is over." : "The game is over.",
+      buttons: controller.view.options.chips > 0 && primary(ledgerTitle(controller), ledger),
+    };
+  }
+  const table = tableStatus(controller, state);
+  const own = controller.seat === null ? null : ownStatus(controller, state, controller.seat);
+  if (!own) return table;
+  return { words: own.words, buttons: [own.buttons, controller.hosting && table.buttons] };
+}
+
+/** @param {TableController} controller @param {GameState} state @param {number} seat @returns {Status | null} */
+function ownStatus(controller, state, seat) {
+  const inHand = state.to_act !== null && state.playing.includes(seat);
+  const sit = (/** @type {string} */ label) => commandButton(controller, label, { type: "sit" }, { main: true });
+  if (state.needs_rebuy?.includes(seat)) return { words: "You are out of chips.", buttons: rebuyButton(controller) };
+  const rank = rankOf(controller, seat);
+  if (rank) return { words: `You finished ${ordinal(rank)}.` };
+  if (state.stand_ins?.includes(seat)) return { words: "A bot is playing for you.", buttons: sit("Play on myself") };
+  if (state.sitting_out.includes(seat)) {
+    const words = inHand && !state.tournament ? "You sit out from the next hand." : "You are sitting out.";
+    return { words: state.tournament ? `${words} You still pay the blinds.` : words, buttons: sit("Deal me in") };
+  }
+  if (inHand || state.to_act === null || state.paused) return null;
+  if (state.public.waiting_for_big_blind?.includes(seat)) {
+    return { words: "You will be dealt in when the big blind reaches you." };
+  }
+  return state.last_hand ? null : { words: "You will be dealt into the next hand." };
+}
+
+/** @param {TableController} controller @param {GameState} state @returns {Status} */
+function tableStatus(controller, state) {
+  const { hosting } = controller;
+  const start = (/** @type {string} */ label) =>
+    hosting && commandButton(controller, label, { type: "start" }, { main: true });
+  if (state.paused && state.hand) {
+    const words = hosting ? "The game is paused." : `Waiting for ${hostName(controller)} to resume the game`;
+    return { words, buttons: start("Resume") };
+  }
+  if (state.to_act !== null) return turnStatus(controller, state, state.to_act);
+  if (state.needed) return shortOfPlayers(controller, state);
+  if (state.paused) {
+    const words = hosting ? "Start when everyone is here." : `Waiting for ${hostName(controller)} to start the game`;
+    return { words, buttons: [start("Start the game"), fillingButtons(controller, false)] };
+  }
+  return { words: state.hand ? "The next hand is on its way." : "Shuffling up…" };
+}
+
+/** @param {TableController} controller @param {GameState} state @param {number} seat @returns {Status} */
+function turnStatus(controller, state, seat) {
+  const [person, name] = [controller.person(seat), controller.name(seat)];
+  if (seat === controller.seat) return { words: "" };
+  if (state.stand_ins?.includes(seat)) return { words: `A bot is playing for ${name}…` };
+  const away = person && !person.present && !person.bot;
+  return { words: `Waiting for ${name}${away ? ", who is away" : "…"}`, buttons: standInButton(controller, seat) };
+}
+
+/** @param {TableController} controller @param {GameState} state @returns {Status} */
+function shortOfPlayers(controller, state) {
+  const awaited = state.waiting_for ?? [];
+  const more = (state.needed ?? 0) - awaited.length;
+  const names = awaited.map((seat) => controller.name(seat) + (state.needs_rebuy?.includes(seat) ? " to rebuy" : ""));
+  if (more > 0) names.push(more === 1 ? "one more player" : `${more} more players`);
+  // There is room for one such button. Once it is pressed, the next seat's takes its place.
+  const standIn = awaited.map((seat) => standInButton(controller, seat)).find(Boolean);
+  return { words: `Waiting for ${listed(names)}`, buttons: [standIn, fillingButtons(controller, !awaited.length)] };
+}
+
+/** The ways to fill an empty seat. @param {TableController} controller @param {boolean} main */
+function fillingButtons(controller, main) {
+  return (
+    hasRoom(controller) && [
+      (main ? primary : button)("Invite friends", () => controller.open(inviteDialog)),
+      controller.hosting && commandButton(controller, "Add a bot", { type: "bot" }),
+    ]
+  );
+}
+
+/** The host's button to have a bot play a seat, if that would work now. @param {TableController} controller @param {number} seat */
+export function standInButton(controller, seat) {
+  const { state } = controller.view;
+  if (!controller.hosting || seat === controller.seat) return null;
+  if (!state?.replaceable?.includes(seat) || state.needs_rebuy?.includes(seat)) return null;
+  const label = h("span.clipped", null, `Let a bot play for ${controller.name(seat)}`);
+  return commandButton(controller, label, { type: "bot", seat }, { key: `stand in ${seat}`, closes: true });
+}
