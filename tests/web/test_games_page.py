@@ -64,12 +64,11 @@ async def test_with_top_up_a_busted_seat_is_not_waited_for(seated):
     await bo.ok("act", action="call")
     await expect(ada.log).to_contain_text("End of hand 1")
     assert sorted((await bo.view())["state"]["chips"]) == [0, 2000]
-    await expect(ada.prompt).not_to_contain_text("Waiting for one more player", timeout=1000)
     await expect(ada.controls).to_have_text("The next hand is on its way.")
     await expect(ada.log).to_contain_text("You post the small blind")
 
     await bo.ok("sit", out=True)
-    await expect(ada.prompt).to_have_text("Waiting for one more player")
+    await expect(ada.controls).to_have_text("Waiting for player 1")
 
 
 async def test_blackjack_is_played_to_its_result(seated):

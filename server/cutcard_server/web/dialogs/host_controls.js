@@ -12,7 +12,7 @@ import { gameSettingsDialog } from "./game_settings.js";
 
 /** @param {TableController} controller */
 export function hostControls(controller) {
-  const { state, access = "open" } = controller.view;
+  const { state, access } = controller.view;
   /** @param {Event} event */
   const onchange = async (event) => {
     const accepted = await controller.send({ type: "access", access: typed(event) });
@@ -48,7 +48,7 @@ function gameButtons(controller, state) {
   return [
     commandButton(controller, label, { type: state.paused ? "start" : "pause" }, { key: "pause", closes: true }),
     button("Game settings", () => controller.open(gameSettingsDialog)),
-    button("End the game…", end, { disabled: Boolean(state.last_hand) }),
+    button("End the game…", end, { disabled: state.last_hand }),
   ];
 }
 

@@ -26,7 +26,7 @@ export function ledgerDialog() {
   return (controller) => {
     const { state } = controller.view;
     const ledger = source.read(controller);
-    const ranked = state?.tournament?.standings?.length && state.tournament;
+    const ranked = state?.tournament?.standings.length && state.tournament;
     if (state?.over) endings.set(controller, "shown");
     return {
       title: ledgerTitle(controller),

@@ -14,7 +14,9 @@ function textCell(text) {
 
 /** @param {LedgerRow[]} players */
 export function ledgerCsv(players) {
-  const rows = players.map(({ name, bought_in: boughtIn, chips, net }) => [textCell(name), boughtIn, chips, net].join());
+  const rows = players.map(({ name, bought_in: boughtIn, chips, net }) =>
+    [textCell(name), boughtIn, chips, net].join(),
+  );
   return `${BYTE_ORDER_MARK}${["name,bought_in,chips,net", ...rows].join("\r\n")}\r\n`;
 }
 

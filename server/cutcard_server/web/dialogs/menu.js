@@ -18,7 +18,7 @@ export function menuDialog(controller) {
   const { state, options } = view;
   const { classList } = document.documentElement;
   const onchange = () => browser.set("fourColour", classList.toggle("four-colour"));
-  const out = seat !== null && Boolean(state?.sitting_out?.includes(seat));
+  const out = seat !== null && Boolean(state?.sitting_out.includes(seat));
   return {
     title: "This table",
     body: [

@@ -19,14 +19,14 @@ export function peopleList(controller) {
 function row(controller, person) {
   const { view } = controller;
   const { place, name, present, bot } = person;
-  const unseated = place === REFEREE ? "referee" : view.asking?.includes(place) ? "asks for a seat" : "watching";
+  const unseated = place === REFEREE ? "referee" : view.asking.includes(place) ? "asks for a seat" : "watching";
   const roles = [
     place === controller.place && "you",
     place < view.seats ? `seat ${place + 1}` : unseated,
     place === view.host && "host",
     bot ? "bot" : !present && "away",
     view.state?.sitting_out.includes(place) && "sitting out",
-    view.state?.stand_ins?.includes(place) && "a bot stands in",
+    view.state?.stand_ins.includes(place) && "a bot stands in",
   ];
   // Someone else may take the place while the question is open.
   const applies = () => controller.hosting && controller.person(place)?.name === name;
@@ -68,7 +68,10 @@ function removal(controller, { place, bot }) {
     title: `Remove ${controller.name(place)}?`,
     words: [
       seated ? "They lose their seat and their cards. " : "They stop watching. ",
-      seated && (inTournament ? "This puts them out of the tournament. " : options.chips > 0 && "Their chips stay on the ledger. "),
+      seated &&
+        (inTournament
+          ? "This puts them out of the tournament. "
+          : options.chips > 0 && "Their chips stay on the ledger. "),
       !bot && "They can come back unless you keep them out",
       !bot && (state ? "." : ", which cannot be undone at this table."),
     ],

@@ -10,7 +10,7 @@ import { figure } from "../words.js";
 /** Whether the viewer could buy more chips. @param {TableController} controller */
 export function mayRebuy({ seat, view: { state, options } }) {
   if (seat === null || !state || state.over || options.top_up) return false;
-  return state.tournament ? Boolean(state.needs_rebuy?.includes(seat)) : state.chips[seat] < buyInRange(options)[1];
+  return state.tournament ? state.needs_rebuy.includes(seat) : state.chips[seat] < buyInRange(options)[1];
 }
 
 /** It asks for an amount if there is a choice. @param {TableController} controller @param {boolean} [main] */

@@ -52,7 +52,7 @@ function nextStep(controller) {
 /** @param {TableController} controller @returns {Child[]} */
 function watching(controller) {
   const { view } = controller;
-  if (view.asking?.includes(controller.place)) return [`Waiting for ${hostName(controller)} to let you in`];
+  if (view.asking.includes(controller.place)) return [`Waiting for ${hostName(controller)} to let you in`];
   const status = view.state && !controller.dealing ? statusOf(controller, view.state) : null;
   const sit = () => {
     controller.wantsSeat = true;

@@ -44,7 +44,7 @@ export function narrate(event, before, after, viewer) {
       if (event.asking) return [`${by("ask")} for a seat`];
       return [event.place < after.seats ? `${by("sit")} down` : `${by("start")} watching`];
     case "left":
-      if (event.kicked && before.asking?.includes(event.place)) return [`The host declines ${name(event.place)}`];
+      if (event.kicked && before.asking.includes(event.place)) return [`The host declines ${name(event.place)}`];
       return [event.kicked ? `The host removes ${name(event.place)}` : by("leave")];
     case "went_away":
       return [`${by("are")} away`];
@@ -108,11 +108,13 @@ function stateChanges({ state: old }, { state, options, people }, name) {
     these.filter((seat) => !those.includes(seat) && people.some(({ place }) => place === seat)).map(name);
   const coming = changesOf({ ...options, ...old.next_options }, { ...options, ...state.next_options });
   const sentences = [
-    state.next_options && coming && `From the next hand: ${coming}`,
-    ...only(state.sitting_out, [...old.sitting_out, ...(state.replaceable ?? [])]).map((who) => `${does(who, "sit")} out`),
-    ...only(old.sitting_out, [...state.sitting_out, ...(state.stand_ins ?? [])]).map((who) => `${does(who, "sit")} in again`),
+    Object.keys(state.next_options).length > 0 && coming && `From the next hand: ${coming}`,
+    ...only(state.sitting_out, [...old.sitting_out, ...state.replaceable]).map((who) => `${does(who, "sit")} out`),
+    ...only(old.sitting_out, [...state.sitting_out, ...state.stand_ins]).map((who) => `${does(who, "sit")} in again`),
     ...only(old.stand_ins, state.stand_ins).map((who) => `${does(who, "take")} over from the bot`),
-    ...only(state.public.waiting_for_big_blind, old.public.waiting_for_big_blind).map((who) => `${does(who, "wait")} for the big blind`),
+    ...only(state.public.waiting_for_big_blind, old.public.waiting_for_big_blind).map(
+      (who) => `${does(who, "wait")} for the big blind`,
+    ),
     state.over && !old.over && "The game is over",
   ].filter(Boolean);
   return sentences.length ? [sentences.join(". ")] : [];

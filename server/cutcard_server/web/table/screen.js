@@ -9,6 +9,7 @@ import { h } from "../dom.js";
 import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
+import { DOUBLE_TAP_MS } from "./command_button.js";
 import { isCompact } from "./seat_positions.js";
 import { askers, seatRequest } from "./seat_requests.js";
 import { seats } from "./seats.js";
@@ -18,6 +19,8 @@ const FEW_SEATS = 4;
 const MANY_SEATS = 7;
 
 let backdropPressed = false;
+/** The open dialog, and when it opened. @type {{dialog: unknown, at: number}} */
+let opened = { dialog: null, at: 0 };
 
 /** @param {TableController} controller */
 export function screen(controller) {
@@ -38,12 +41,17 @@ export function screen(controller) {
       h(
         "main.table",
         null,
-        h("div.notices", null, controller.log.verdict?.status === "failed" &&
-          h(
-            "p.check-failed",
-            { role: "alert" },
-            `The shuffle of round ${controller.log.verdict.round} failed its check. Do not trust this dealer.`,
-          ), !controller.dialog && seatRequest(controller)),
+        h(
+          "div.notices",
+          null,
+          controller.log.verdict?.status === "failed" &&
+            h(
+              "p.check-failed",
+              { role: "alert" },
+              `The shuffle of round ${controller.log.verdict.round} failed its check. Do not trust this dealer.`,
+            ),
+          !controller.dialog && seatRequest(controller),
+        ),
         h("p.latest-line", { "aria-live": "polite", class: { chat: latest?.speaker } }, latest && lineText(latest)),
         h(
           "div.table-area",
@@ -109,9 +117,11 @@ function topBar(controller) {
  */
 function dialogElement(controller, { title, body }, refusal) {
   const close = () => controller.open(null);
+  if (opened.dialog !== controller.dialog) opened = { dialog: controller.dialog, at: performance.now() };
   /** @param {Event} event Its target is the dialog itself only when the backdrop was pressed. */
   const onpointerdown = (event) => {
-    backdropPressed = event.target === event.currentTarget;
+    // The second half of the double tap that opened the dialog does not close it.
+    backdropPressed = event.target === event.currentTarget && performance.now() - opened.at > DOUBLE_TAP_MS;
   };
   /** Closing any sooner would let a finger's click land on the table. @param {Event} event */
   const onclick = (event) => {
@@ -147,7 +157,7 @@ export function afterRender(controller, page) {
       (opener?.isConnected && opener !== document.body ? opener : page.querySelector(".prompt"));
     /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
-  if (!dialog) opener = null;
+  if (!dialog) [opener, opened.dialog] = [null, null];
   const call = controller.legal.length ? "Your turn · " : askers(controller).length ? "Someone asks for a seat · " : "";
   const title = `${call}${titleOf(controller.view)} · cutcard`;
   if (document.title !== title) document.title = title;

@@ -6,7 +6,7 @@ import { commandButton } from "./command_button.js";
 
 /** The places of those who wait for the viewer's answer. @param {TableController} controller */
 export function askers(controller) {
-  return controller.hosting ? (controller.view.asking ?? []) : [];
+  return controller.hosting ? controller.view.asking : [];
 }
 
 /** @param {TableController} controller */

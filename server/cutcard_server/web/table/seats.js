@@ -84,7 +84,7 @@ function occupant(controller, seat) {
 function lineUnderName(controller, seat, line) {
   const [{ state }, person, rank] = [controller.view, controller.person(seat), rankOf(controller, seat)];
   if (rank) return ordinal(rank);
-  if (state?.stand_ins?.includes(seat)) return ["bot", line && [" · ", line]];
+  if (state?.stand_ins.includes(seat)) return ["bot", line && [" · ", line]];
   if (person && !person.present && !person.bot) return "away";
   if (state?.sitting_out.includes(seat)) return "sitting out";
   return line;

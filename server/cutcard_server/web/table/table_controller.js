@@ -68,7 +68,10 @@ export class TableController {
     saveSeat({ table, token, name: this.person(place)?.name ?? "", title: titleOf(view) });
 
     const { signal } = this.#closing;
-    const clock = setInterval(() => this.secondsLeft !== null && this.draw(), CLOCK_TICK_MS);
+    const clock = setInterval(
+      () => (this.secondsLeft !== null || this.#session.levelEndsAt) && this.draw(),
+      CLOCK_TICK_MS,
+    );
     const sizes = new ResizeObserver(([{ contentRect }]) => {
       this.area = { width: contentRect.width, height: contentRect.height };
       this.draw();
@@ -113,6 +116,12 @@ export class TableController {
     return Math.max(0, (dueAt - performance.now()) / 1000);
   }
 
+  /** The time left in a tournament's level, or null if the level does not end by time. */
+  get levelMsLeft() {
+    const { levelEndsAt, view } = this.#session;
+    return levelEndsAt ? Math.max(0, levelEndsAt - performance.now()) : (view.state?.tournament?.left_ms ?? null);
+  }
+
   /** @param {number | null} place */
   person(place) {
     return this.view.people.find((person) => person.place === place);
@@ -154,6 +163,11 @@ export class TableController {
       this.refuse(refusalOf(error));
       return false;
     }
+  }
+
+  /** Send a command for the sake of its reply. A refusal is thrown. @param {Command} command */
+  request(command) {
+    return this.#client.send(command);
   }
 
   /**

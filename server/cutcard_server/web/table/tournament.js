@@ -19,7 +19,7 @@ export function ordinal(rank) {
 export function rankOf(controller, seat) {
   const { state } = controller.view;
   if (state?.tournament?.rebuys_open) return undefined;
-  return state?.tournament?.standings?.find(({ name }) => name === controller.person(seat)?.name)?.rank;
+  return state?.tournament?.standings.find(({ name }) => name === controller.person(seat)?.name)?.rank;
 }
 
 /** @param {TableController} controller @param {TournamentState} tournament */
@@ -31,7 +31,11 @@ export function levelDisplay(controller, tournament) {
     "div.level",
     { role: "group", "aria-label": "Tournament" },
     h("p.now", null, `Level ${tournament.level} · ${blindsOf(options)}`),
-    h("p", null, next ? [`${blindsOf({ ...options, ...next })} `, untilNextLevel(controller, tournament)] : "Last level"),
+    h(
+      "p",
+      null,
+      next ? [`${blindsOf({ ...options, ...next })} `, untilNextLevel(controller, tournament)] : "Last level",
+    ),
     tournament.rebuys_open &&
       options.rebuy_levels > 0 &&
       h("p", null, `Rebuys until level ${options.rebuy_levels} ends`),
@@ -48,8 +52,10 @@ function untilNextLevel(controller, { hands_left: hands }) {
 
 /** @param {TournamentState} tournament @param {number} [most] how many players to list */
 export function standings(tournament, most) {
-  const rows = (tournament.standings ?? [])
+  const rows = tournament.standings
     .slice(0, most)
-    .map(({ rank, name }) => h("li", { class: { first: rank === 1 } }, h("span", null, ordinal(rank)), h("bdi", null, name)));
+    .map(({ rank, name }) =>
+      h("li", { class: { first: rank === 1 } }, h("span", null, ordinal(rank)), h("bdi", null, name)),
+    );
   return h("ol.standings", { "aria-label": "Standings" }, rows);
 }

@@ -35,10 +35,10 @@ export function statusOf(controller, state) {
 function ownStatus(controller, state, seat) {
   const inHand = state.to_act !== null && state.playing.includes(seat);
   const sit = (/** @type {string} */ label) => commandButton(controller, label, { type: "sit" }, { main: true });
-  if (state.needs_rebuy?.includes(seat)) return { words: "You are out of chips.", buttons: rebuyButton(controller) };
+  if (state.needs_rebuy.includes(seat)) return { words: "You are out of chips.", buttons: rebuyButton(controller) };
   const rank = rankOf(controller, seat);
   if (rank) return { words: `You finished ${ordinal(rank)}.` };
-  if (state.stand_ins?.includes(seat)) return { words: "A bot is playing for you.", buttons: sit("Play on myself") };
+  if (state.stand_ins.includes(seat)) return { words: "A bot is playing for you.", buttons: sit("Play on myself") };
   if (state.sitting_out.includes(seat)) {
     const words = inHand && !state.tournament ? "You sit out from the next hand." : "You are sitting out.";
     return { words: state.tournament ? `${words} You still pay the blinds.` : words, buttons: sit("Deal me in") };
@@ -72,16 +72,16 @@ function tableStatus(controller, state) {
 function turnStatus(controller, state, seat) {
   const [person, name] = [controller.person(seat), controller.name(seat)];
   if (seat === controller.seat) return { words: "" };
-  if (state.stand_ins?.includes(seat)) return { words: `A bot is playing for ${name}…` };
+  if (state.stand_ins.includes(seat)) return { words: `A bot is playing for ${name}…` };
   const away = person && !person.present && !person.bot;
   return { words: `Waiting for ${name}${away ? ", who is away" : "…"}`, buttons: standInButton(controller, seat) };
 }
 
 /** @param {TableController} controller @param {GameState} state @returns {Status} */
 function shortOfPlayers(controller, state) {
-  const awaited = state.waiting_for ?? [];
-  const more = (state.needed ?? 0) - awaited.length;
-  const names = awaited.map((seat) => controller.name(seat) + (state.needs_rebuy?.includes(seat) ? " to rebuy" : ""));
+  const awaited = state.waiting_for;
+  const more = state.needed - awaited.length;
+  const names = awaited.map((seat) => controller.name(seat) + (state.needs_rebuy.includes(seat) ? " to rebuy" : ""));
   if (more > 0) names.push(more === 1 ? "one more player" : `${more} more players`);
   // There is room for one such button. Once it is pressed, the next seat's takes its place.
   const standIn = awaited.map((seat) => standInButton(controller, seat)).find(Boolean);
@@ -102,7 +102,7 @@ function fillingButtons(controller, main) {
 export function standInButton(controller, seat) {
   const { state } = controller.view;
   if (!controller.hosting || seat === controller.seat) return null;
-  if (!state?.replaceable?.includes(seat) || state.needs_rebuy?.includes(seat)) return null;
+  if (!state?.replaceable.includes(seat) || state.needs_rebuy.includes(seat)) return null;
   const label = h("span.clipped", null, `Let a bot play for ${controller.name(seat)}`);
   return commandButton(controller, label, { type: "bot", seat }, { key: `stand in ${seat}`, closes: true });
 }
