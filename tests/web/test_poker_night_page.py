@@ -134,13 +134,15 @@ async def test_a_busted_player_chooses_a_rebuy_and_a_newcomer_waits_for_the_big_
     await cy.ok("join", table=bo.table, name="cy")
     await act(bo, "fold")
     await expect(ada.log).to_contain_text("cy waits for the big blind")
+    await bo.ok("leave")
+    await expect(ada.log).to_contain_text("player 1 leavesplayer 1 folds")
     cy.drop()
 
 
 async def test_a_tournament_shows_its_level_and_then_its_standings(seated):
     ada, bo = await seated(others=1, **holdem(2, tournament="5/10, 25/50/5", level_minutes=10))
     level = ada.page.get_by_role("group", name="Tournament")
-    await expect(level.locator("p")).to_have_text(["Level 1 · 5 / 10", "25 / 50, ante 5 in 10:00"])
+    await expect(level.locator("p")).to_have_text(["Level 1 · 5 / 10", "Next 25 / 50, ante 5 in 10:00"])
     await ada.press("Start the game")
     await expect(level).to_contain_text(re.compile(r"in 9:5\d"))
     await ada.press("Menu", "Leave the table")

@@ -50,7 +50,10 @@ export function ledgerDialog() {
   };
 }
 
-/** Open the ledger once when the game is over, as soon as no other dialog is open. @param {TableController} controller */
+/**
+ * Open the ledger once when the game is over, as soon as no other dialog is open.
+ * @param {TableController} controller
+ */
 export function showLedgerAtTheEnd(controller) {
   const { state, options } = controller.view;
   if (!state?.over || !state.hand || !options.chips) return;

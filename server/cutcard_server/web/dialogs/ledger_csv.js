@@ -6,7 +6,10 @@
 const BYTE_ORDER_MARK = "\ufeff";
 const URL_KEPT_MS = 60_000;
 
-/** A spreadsheet runs a cell that starts like a formula, even in quotes. An apostrophe keeps it text. @param {string} text */
+/**
+ * A spreadsheet runs a cell that starts like a formula, even in quotes. An apostrophe keeps it text.
+ * @param {string} text
+ */
 function textCell(text) {
   const safe = /^([\t\r\n]|\s*[=+\-@＝＋－＠])/.test(text) ? `'${text}` : text;
   return `"${safe.replaceAll('"', '""')}"`;

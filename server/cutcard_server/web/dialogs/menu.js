@@ -56,7 +56,8 @@ function confirmLeaving(controller) {
   const playing = seat !== null && state && !state.over;
   const competing = playing && state.tournament && state.hand > 0 && !rankOf(controller, seat);
   const words = competing
-    ? "Leaving puts you out of the tournament, and your chips leave play. To stay in, just close this tab: you pay the blinds while you are away."
+    ? "Leaving puts you out of the tournament, and your chips leave play. " +
+      "To stay in, just close this tab: you pay the blinds while you are away."
     : [
         "You give up your place and your cards. To keep them for later, just close this tab.",
         playing && options.chips > 0 && " Your chips stay on the ledger, and are yours again if you come back.",

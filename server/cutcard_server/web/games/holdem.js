@@ -122,7 +122,7 @@ export const holdem = {
       won: won > 0,
     };
     if (won) return { ...display, tag: tag(`Wins ${figure(won)}`, "good") };
-    if (game(controller).waiting_for_big_blind?.includes(seat)) return { ...display, tag: tag("Waits for BB") };
+    if (game(controller).waiting_for_big_blind?.includes(seat)) return { ...display, tag: tag("Waiting") };
     if (bets[seat]) return { ...display, tag: chips(bets[seat]) };
     return { ...display, tag: !ended && (last === "check" || last === "fold") && tag(labelOf(last)) };
   },

@@ -26,7 +26,10 @@ export async function sendOnce(controller, command) {
   return accepted;
 }
 
-/** Send a command from the open dialog, and close it on success. @param {TableController} controller @param {Command} command */
+/**
+ * Send a command from the open dialog, and close it on success.
+ * @param {TableController} controller @param {Command} command
+ */
 export async function sendAndClose(controller, command) {
   const { dialog } = controller;
   if ((await sendOnce(controller, command)) && controller.dialog === dialog) controller.open(null);

@@ -36,7 +36,10 @@ export class LedgerSource {
   }
 }
 
-/** Text that changes when the ledger may have. Bets do not change it until their hand ends. @param {TableController} controller */
+/**
+ * Text that changes when the ledger may have. Bets do not change it until their hand ends.
+ * @param {TableController} controller
+ */
 function versionOf({ view: { state, people } }) {
   const stacks = state?.chips.map((chips, seat) =>
     state.to_act !== null && state.playing.includes(seat) ? null : chips,

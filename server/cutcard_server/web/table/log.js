@@ -1,7 +1,7 @@
 // The table's log of moves, chat and verdicts. It is saved in the tab, so it survives a reload.
 
 import { statusOf } from "../dialogs/fairness.js";
-/** @import {Verdict, View} from "../client/protocol.js" */
+/** @import {Person, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "./narration.js" */
 import { tab, tokenOfTab } from "../storage.js";
@@ -20,6 +20,8 @@ export class Log {
   verdicts;
   /** Whether someone has spoken since the log was last open. */
   unread = false;
+  /** Those who left a seat that is still empty. A hand may go on without them. @type {Person[]} */
+  #leavers = [];
   #table;
   #viewer;
 
@@ -40,11 +42,15 @@ export class Log {
 
   /** @param {TableEvent} event @param {View} before @param {View} after */
   add(event, before, after) {
+    if (event.type === "left" || event.type === "joined") {
+      this.#leavers = this.#leavers.filter(({ place }) => place !== event.place);
+      this.#leavers.push(...before.people.filter(({ place }) => place === event.place && place < before.seats));
+    }
     if (event.type === "said" && event.text) {
       const name = nameOf(after.people, this.#viewer, event.by);
       this.#write("chat", [event.text], (name === "you" ? "You" : name) + (event.to ? ", privately" : ""));
       this.unread ||= event.by !== this.#viewer;
-    } else this.#write("move", narrate(event, before, after, this.#viewer));
+    } else this.#write("move", narrate(event, before, after, this.#viewer, this.#leavers));
     if (after.state?.winnings && !before.state?.winnings) this.#write("rule", [`End of hand ${after.state.hand}`]);
   }
 

@@ -1,6 +1,6 @@
 // Turns events into sentences for the log.
 
-/** @import {Card, Step, View} from "../client/protocol.js" */
+/** @import {Card, Person, Step, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { REFEREE } from "../client/protocol.js";
 import { counted, figure, listed } from "../words.js";
@@ -31,10 +31,16 @@ function faces(codes) {
  *
  * @param {number} viewer
  *
+ * @param {Person[]} leavers those who are still called by name, though they have left their seats
+ *
  * @returns {Phrase[]} none if it needs no words
  */
-export function narrate(event, before, after, viewer) {
-  const people = event.type === "left" ? before.people : after.people;
+export function narrate(event, before, after, viewer, leavers) {
+  const here = event.type === "left" ? before.people : after.people;
+  const gone = leavers.filter(
+    (leaver) => !here.some(({ place, name }) => place === leaver.place || name === leaver.name),
+  );
+  const people = [...here, ...gone];
   /** @param {number} place */
   const name = (place) => nameOf(people, viewer, place);
   /** @param {string} verb */

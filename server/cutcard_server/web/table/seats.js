@@ -80,7 +80,10 @@ function occupant(controller, seat) {
   );
 }
 
-/** Why a seat is not playing, or else the game's own line. @param {TableController} controller @param {number} seat @param {Child} line */
+/**
+ * Why a seat is not playing, or else the game's own line.
+ * @param {TableController} controller @param {number} seat @param {Child} line
+ */
 function lineUnderName(controller, seat, line) {
   const [{ state }, person, rank] = [controller.view, controller.person(seat), rankOf(controller, seat)];
   if (rank) return ordinal(rank);

@@ -15,7 +15,10 @@ export function ordinal(rank) {
   return rank + ENDINGS[ordinals.select(rank)];
 }
 
-/** The rank of a seat that is out of the tournament for good. @param {TableController} controller @param {number} seat */
+/**
+ * The rank of a seat that is out of the tournament for good.
+ * @param {TableController} controller @param {number} seat
+ */
 export function rankOf(controller, seat) {
   const { state } = controller.view;
   if (state?.tournament?.rebuys_open) return undefined;
@@ -34,7 +37,7 @@ export function levelDisplay(controller, tournament) {
     h(
       "p",
       null,
-      next ? [`${blindsOf({ ...options, ...next })} `, untilNextLevel(controller, tournament)] : "Last level",
+      next ? [`Next ${blindsOf({ ...options, ...next })} `, untilNextLevel(controller, tournament)] : "Last level",
     ),
     tournament.rebuys_open &&
       options.rebuy_levels > 0 &&

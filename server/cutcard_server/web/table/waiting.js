@@ -16,7 +16,10 @@ import { ordinal, rankOf } from "./tournament.js";
 
 /** @typedef {{words: string, buttons?: Child}} Status */
 
-/** The viewer's own status comes before the table's. @param {TableController} controller @param {GameState} state @returns {Status} */
+/**
+ * The viewer's own status comes before the table's.
+ * @param {TableController} controller @param {GameState} state @returns {Status}
+ */
 export function statusOf(controller, state) {
   if (state.over) {
     const ledger = () => controller.open(ledgerDialog());
@@ -62,8 +65,19 @@ function tableStatus(controller, state) {
   if (state.to_act !== null) return turnStatus(controller, state, state.to_act);
   if (state.needed) return shortOfPlayers(controller, state);
   if (state.paused) {
-    const words = hosting ? "Start when everyone is here." : `Waiting for ${hostName(controller)} to start the game`;
-    return { words, buttons: [start("Start the game"), fillingButtons(controller, false)] };
+    if (!hosting) {
+      return {
+        words: `Waiting for ${hostName(controller)} to start the game`,
+        buttons: fillingButtons(controller, false),
+      };
+    }
+    const { people, seats } = controller.view;
+    const missing = people.filter(({ place }) => place < seats && !state.ready.includes(place));
+    const names = listed(missing.map(({ place }) => controller.name(place)));
+    return {
+      words: `Start when everyone is here.${names && ` Not ready: ${names}.`}`,
+      buttons: [start("Start the game"), fillingButtons(controller, false)],
+    };
   }
   return { words: state.hand ? "The next hand is on its way." : "Shuffling up…" };
 }
@@ -98,7 +112,10 @@ function fillingButtons(controller, main) {
   );
 }
 
-/** The host's button to have a bot play a seat, if that would work now. @param {TableController} controller @param {number} seat */
+/**
+ * The host's button to have a bot play a seat, if that would work now.
+ * @param {TableController} controller @param {number} seat
+ */
 export function standInButton(controller, seat) {
   const { state } = controller.view;
   if (!controller.hosting || seat === controller.seat) return null;
