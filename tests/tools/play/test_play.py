@@ -241,3 +241,15 @@ async def test_a_newcomer_sits_down_once_admitted(play_here, venue):
         await ada.admit(100)
         await ada.until(lambda: [person.place for person in ada.view.people] == [0, 1])
     assert "You sit down in seat 1." in (await bo).out
+
+
+async def test_a_watcher_gets_a_seat_that_is_still_in_a_hand_when_the_hand_ends(venue, tmp_path):
+    tables = await venue.tables(3, game="holdem", options=AT_ONCE | {"players": 3})
+    await tables[0].until(lambda: tables[0].turn)
+    await tables[2].leave()
+    async with playing(tmp_path, tables[0].link, "--name", "dee", "--watch") as dee:
+        dee.stdin.write(b"seat\n")
+        await until(dee.stdout, "No seat is free during this hand")
+        await tables[0].act("fold")
+        await until(dee.stdout, "You sit down in seat 2.")
+        await until(dee.stdout, "stops watching.")

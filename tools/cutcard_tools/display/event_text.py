@@ -97,6 +97,8 @@ class EventFormatter:
                 mucked = f" The muck gets {self._cards(event.steps[0])}." if event.steps else ""
                 if event.kicked:
                     return f"The host removes {name(event.place)} from the table.{mucked}"
+                if seat_of(event.place) is None and list(self._names.values()).count(event.name) > 1:
+                    return faint(f"{does(event.place, 'stop')} watching.")  # The same person has taken a seat.
                 return f"{does(event.place, 'leave')} the table.{mucked}"
             case events.WentAway():
                 return faint(f"{does(event.place, 'are', 'is')} away.")
