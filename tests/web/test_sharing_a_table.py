@@ -28,7 +28,9 @@ async def test_three_browsers_and_a_program_hold_only_their_own_cards_through_re
     await expect(ada.dialog.get_by_role("img", name="QR code")).to_be_visible()
     link = await ada.dialog.get_by_label("Link", exact=True).input_value()
     bo = await (await visit(link, size=PHONE)).sit("bo")
-    cy = await (await visit(link, beside=ada)).sit(MARKUP)
+    cy = await visit(link, beside=ada)
+    await cy.press("Join as someone else")
+    await cy.sit(MARKUP)
     browsers = [ada, bo, cy]
 
     async with cutcard_client.connect(dealer.url) as client:
@@ -78,7 +80,7 @@ async def test_a_seat_moves_to_another_device_and_back_until_the_host_removes_it
     assert await phone.cards(3) == hand
     assert "#" not in phone.page.url
     await expect(laptop.page.get_by_role("alert")).to_contain_text("another device")
-    await laptop.press("Return as bo")
+    await laptop.press("Play here instead")
     assert await laptop.cards(3) == hand
     await host.ok("kick", seat=1)
     await expect(laptop.page.get_by_role("alert")).to_contain_text("removed you")
@@ -97,7 +99,7 @@ async def test_a_listed_table_can_be_watched_and_then_joined_and_left(visit, dea
     assert await guest.cards_on_page() == set()
     await other.ok("leave")
     await guest.press("Take a seat")
-    await guest.sit("cy")
+    await expect(guest.page.locator(".occupant.mine")).to_be_visible()
     await guest.press("Invite")
     await expect(guest.dialog).to_contain_text("cutcard serve --host 0.0.0.0")
     await guest.page.route("**/where", lambda route: route.fulfill(json={"origins": [f"http://{LAN_NAME}"]}))

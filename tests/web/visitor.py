@@ -70,7 +70,7 @@ class Visitor:
 
     async def sit(self, name):
         await self.page.get_by_label("Your name").fill(name)
-        await self.press(re.compile("Take a(nother)? seat"))
+        await self.press("Take a seat")
         await expect(self.prompt).to_be_visible()
         return self
 

@@ -1,16 +1,17 @@
 // Starts the page, and switches between the start page, the join page and the table.
 
 import { Client } from "./client/client.js";
-import { Lobby } from "./lobby/lobby.js";
-import { browser, forgetSeat, tokenOfTab } from "./storage.js";
+import { Lobby, MOVED } from "./lobby/lobby.js";
+import { browser, forgetSeat, markMoved, movedFromTab, tokenOfTab } from "./storage.js";
 import { TableController } from "./table/table_controller.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
   kicked: "The host has removed you from the table.",
-  taken_over: "Your seat is now open in another tab or on another device.",
+  taken_over: MOVED,
   gone: "Your seat at this table is gone.",
 };
+const DECLINED = "The host has not let you take a seat.";
 
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const client = new Client();
@@ -24,7 +25,11 @@ function on(name, listener) {
 }
 
 on("view", () => {
-  if (controller) return controller.refresh();
+  if (controller) {
+    if (controller.token === client.session?.token) controller.refresh();
+    else controller = controller.handOver();
+    return;
+  }
   lobby.hide();
   controller = new TableController(page, client, lobby.inviting);
   const path = `/t/${controller.table}`;
@@ -38,14 +43,15 @@ on("connection", (online) => {
 });
 on("ended", (cause) => {
   if (!controller) return;
-  const { table, token, wantsSeat } = controller;
+  const { table, token, seatRequest } = controller;
   controller.close();
   controller = null;
-  if (cause !== "taken_over") forgetSeat(table, token);
-  if (cause === "left" && !wantsSeat) {
+  if (cause === "taken_over") markMoved(table, seatRequest.name);
+  else forgetSeat(table, token, cause === "gone" ? undefined : cause);
+  if (cause === "left") {
     history.replaceState(null, "", "/");
     lobby.show(null);
-  } else lobby.show(table, ENDINGS[cause]);
+  } else lobby.show(table, cause === "kicked" && seatRequest.asking ? DECLINED : ENDINGS[cause]);
 });
 
 addEventListener("popstate", () => location.reload());
@@ -53,8 +59,11 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 document.documentElement.classList.toggle("four-colour", browser.get("fourColour", false));
 
 const table = location.pathname.match(/^\/t\/([\w-]+)/)?.[1].toUpperCase() ?? null;
-const token = table && (location.hash.slice(1) || tokenOfTab(table));
+const linkToken = location.hash.slice(1);
 // Remove the token from the address bar, because addresses get shared and anyone with the token can take the seat.
 if (location.hash) history.replaceState(null, "", location.pathname);
-if (table && token) lobby.resume(table, token);
+if (!table) lobby.show(null);
+else if (linkToken) lobby.moveHere(table, linkToken);
+else if (movedFromTab(table)) lobby.show(table, MOVED);
+else if (tokenOfTab(table)) lobby.resume(table, tokenOfTab(table));
 else lobby.show(table);

@@ -1,9 +1,21 @@
-// What this browser remembers: its seats, a name and preferences.
+// What this browser remembers: its player's secret, its seats, a name and preferences.
 // A tab returns by itself only to the seat that it held, so two tabs can be two players.
 
-/** @typedef {{table: string, token: string, name: string, title: string}} SavedSeat */
+import { randomHex } from "./fairness/commitment.js";
 
-const SEATS_KEPT = 12;
+/**
+ * @typedef {object} SavedSeat
+ * @property {string} table
+ * @property {string} token
+ * @property {string} name
+ * @property {string} title
+ * @property {string} [player] The secret by which the table knows this player. A seat may be stored without one.
+ * @property {boolean} [watching]
+ * @property {"left" | "kicked"} [ended] The place is gone, but the table still keeps the player's chips.
+ */
+
+const SEATS_KEPT = 40;
+const SECRET_BYTES = 16;
 
 /**
  * Wrap a storage area so that it never throws. The page must still work when storage is disabled or full.
@@ -40,20 +52,61 @@ export function savedSeats() {
   return browser.get("seats", []);
 }
 
-/** @param {SavedSeat} seat */
-export function saveSeat(seat) {
-  tab.set(`token.${seat.table}`, seat.token);
-  browser.set("seats", [seat, ...savedSeats().filter(({ token }) => token !== seat.token)].slice(0, SEATS_KEPT));
+/** @param {string} table */
+export function seatsAt(table) {
+  return savedSeats().filter((seat) => seat.table === table);
 }
 
-/** @param {string} table @param {string} token */
-export function forgetSeat(table, token) {
-  if (tokenOfTab(table) === token) for (const what of ["token", "order", "log"]) tab.set(`${what}.${table}`, null);
-  const others = savedSeats().filter((seat) => seat.token !== token);
-  browser.set("seats", others);
+/**
+ * The secret for someone who is not returning to one of the saved seats. It is the browser's own, unless a saved seat
+ * at this table has that. A removed player stays the same player, so that a ban holds.
+ * @param {string | null} table null for a table that is about to be created
+ */
+export function secretForNewcomer(table) {
+  const own = browser.get("player", "") || randomHex(SECRET_BYTES);
+  browser.set("player", own);
+  const seats = table ? seatsAt(table) : [];
+  const removed = seats.find(({ ended }) => ended === "kicked")?.player;
+  return removed ?? (seats.some(({ player }) => player === own) ? randomHex(SECRET_BYTES) : own);
+}
+
+/** Save the seat in place of any earlier one of the same player at that table. @param {SavedSeat} seat */
+export function saveSeat(seat) {
+  tab.set(`token.${seat.table}`, seat.token);
+  tab.set(`moved.${seat.table}`, null);
+  // The dealer keeps the names of a table's players distinct.
+  const others = savedSeats().filter(
+    ({ table, player, name }) => table !== seat.table || (player !== seat.player && name !== seat.name),
+  );
+  browser.set("seats", [seat, ...others].slice(0, SEATS_KEPT));
+}
+
+/**
+ * Forget a place. With `ended`, its player is remembered, so that it can come back to its chips.
+ * @param {string} table @param {string} token @param {SavedSeat["ended"]} [ended]
+ */
+export function forgetSeat(table, token, ended) {
+  if (tokenOfTab(table) === token) {
+    for (const what of ["token", "order", "log", "wanted", "moved"]) tab.set(`${what}.${table}`, null);
+  }
+  const kept = savedSeats().flatMap((seat) => {
+    if (seat.token !== token) return [seat];
+    return ended && seat.player ? [{ ...seat, ended }] : [];
+  });
+  browser.set("seats", kept);
 }
 
 /** @param {string} table */
 export function tokenOfTab(table) {
   return tab.get(`token.${table}`, "");
+}
+
+/** Record that this tab's seat is now played elsewhere. @param {string} table @param {string} name its player's */
+export function markMoved(table, name) {
+  tab.set(`moved.${table}`, name);
+}
+
+/** The name of the player whose seat moved away from this tab, or "". @param {string} table */
+export function movedFromTab(table) {
+  return tab.get(`moved.${table}`, "");
 }

@@ -167,7 +167,8 @@ export class Channel {
       this.session?.onResumed(reply);
     } else if (reply.code === "bad_token" || reply.code === "no_such_table") {
       const leaving = this.#unanswered.some((call) => call.command.type === "leave");
-      this.session?.end(leaving ? "left" : reply.code === "bad_token" ? "kicked" : "gone");
+      if (reply.moved) this.session?.end("taken_over");
+      else this.session?.end(leaving ? "left" : reply.code === "bad_token" ? "kicked" : "gone");
     } else {
       throw new Error(`the dealer cannot resume the table: ${reply.message}`);
     }

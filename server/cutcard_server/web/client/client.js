@@ -9,16 +9,21 @@ export { Refusal } from "./protocol.js";
 
 /** @import { Command, Ok, SessionData, Welcome } from "./protocol.js" */
 
+export function newToken() {
+  return randomHex(16);
+}
+
 /**
  * A client is at one table at a time, and can join another afterwards. It dispatches these `CustomEvent`s:
  *
- * - "view": a `View`, after joining, and after reconnecting too late to be sent the missed events
+ * - "view": a `View`, after joining or changing place, and after reconnecting too late to be sent the missed events
  * - "event": a `TableEvent`, once it has been folded into `session.view`
  * - "verdict": a `Verdict`, after each round
  * - "ended": an `Ending`; `session` is null by then
  * - "connection": whether the dealer is connected. Commands sent while it is not are queued.
  */
 export class Client extends EventTarget {
+  #url;
   #channel;
   /** @type {TableSession | null} */
   #session = null;
@@ -26,7 +31,8 @@ export class Client extends EventTarget {
   /** @param {string} [url] The websocket's address. The default is the dealer that served this page. */
   constructor(url = `${location.origin.replace(/^http/, "ws")}/`) {
     super();
-    this.#channel = new Channel(url, (connected) => this.#emit("connection", connected));
+    this.#url = url;
+    this.#channel = this.#openChannel();
   }
 
   /** @returns {SessionData | null} */
@@ -58,16 +64,45 @@ export class Client extends EventTarget {
     this.#channel.close();
   }
 
+  /**
+   * Exchange a watcher's place for the place that this `join` gives. A connection holds only one place, so the command
+   * goes over a second one. If it is refused, the watcher's place is kept.
+   * @param {Command} command
+   */
+  async changePlace(command) {
+    const [old, next] = [this.#channel, this.#openChannel()];
+    const watcher = this.session;
+    try {
+      const { place } = await this.#takePlace(command, next);
+      if (watcher && watcher.view.host === watcher.place) await old.request({ type: "host", place }).catch(() => {});
+      await old.request({ type: "leave" }).catch(() => {});
+    } finally {
+      (this.#channel === next ? old : next).close();
+    }
+  }
+
+  #openChannel() {
+    /** @type {Channel} */
+    const channel = new Channel(this.#url, (connected) => {
+      if (channel === this.#channel) this.#emit("connection", connected);
+    });
+    return channel;
+  }
+
   /** @param {Command} command */
-  async #takePlace(command) {
+  async #takePlace(command, channel = this.#channel) {
     const roundLog = typeof command.token === "string" ? loadRoundLog(command.token) : null;
+    const player = typeof command.player === "string" ? command.player : undefined;
     // Because the client makes the token, sending this command twice still takes only one place.
-    const whole = command.token ? { ...command, after: roundLog?.seq } : { new_token: randomHex(16), ...command };
-    const reply = await this.#channel.request(whole, (reply) => {
+    const whole = command.token ? { ...command, after: roundLog?.seq } : { new_token: newToken(), ...command };
+    const reply = await channel.request(whole, (reply) => {
       this.#session?.stop();
+      const wasConnected = this.connected;
+      this.#channel = channel;
       const welcome = /** @type {Welcome} */ (reply);
-      this.#session = new TableSession(this.#channel, welcome, roundLog, (type, detail) => this.#emit(type, detail));
+      this.#session = new TableSession(channel, welcome, player, roundLog, (type, detail) => this.#emit(type, detail));
       this.#emit("view", this.#session.data.view);
+      if (!wasConnected) this.#emit("connection", true);
     });
     await this.#session?.cutting; // Wait for this seat's cut, so that the next shuffle includes it.
     return reply;

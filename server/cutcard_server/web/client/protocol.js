@@ -164,6 +164,7 @@ export class Refusal extends Error {
  * @typedef {object} SessionData Where the client sits or watches. Its `TableSession` keeps this current.
  * @property {string} table
  * @property {string} token
+ * @property {string | undefined} player The player's secret, if the place was taken with one.
  * @property {number | null} seat
  * @property {number} place
  * @property {number} seq
@@ -174,8 +175,9 @@ export class Refusal extends Error {
  */
 
 /**
- * @typedef {"left" | "kicked" | "taken_over" | "gone"} Ending
- * @typedef {{seq: number, fingerprint: string, cut_by: number[], own_cut: boolean}} SeenShuffle
+ * @typedef {"left" | "kicked" | "taken_over" | "gone"} Ending `taken_over` includes a place that has a newer token.
+ * @typedef {{seq: number, fingerprint: string, cut_by: number[], own_cut: boolean, cutters?: string[]}} SeenShuffle
+ *   `cutters` names those who held the seats in `cut_by` at the time. A stored verdict may lack it.
  * @typedef {object} Verdict Only `failed` means that something is wrong; `reasons` explains the status.
  * @property {number} round
  * @property {"verified" | "uncut" | "unchecked" | "in_play" | "failed"} status

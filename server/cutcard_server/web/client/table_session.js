@@ -33,15 +33,15 @@ export class TableSession {
   #clockedTurn = null;
 
   /**
-   * @param {Channel} channel @param {Welcome} welcome
+   * @param {Channel} channel @param {Welcome} welcome @param {string | undefined} player
    * @param {RoundLog | null} restored The log that this tab saved for this place before a reload.
    * @param {(type: string, detail: unknown) => void} emit
    */
-  constructor(channel, welcome, restored, emit) {
+  constructor(channel, welcome, player, restored, emit) {
     const { table, token, place, seq, view } = welcome;
     const seat = welcome.seat ?? null;
     /** @type {SessionData} */
-    this.data = { table, token, seat, place, seq, view: copyOf(view), dueAt: null, levelEndsAt: null };
+    this.data = { table, token, player, seat, place, seq, view: copyOf(view), dueAt: null, levelEndsAt: null };
     this.#channel = channel;
     this.#emit = emit;
     this.#missedUntil = seq;

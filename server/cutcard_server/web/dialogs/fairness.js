@@ -1,8 +1,9 @@
 // What the page found when it checked each round's shuffle.
 
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
-/** @import {Verdict} from "../client/protocol.js" */
+/** @import {SeenShuffle, Verdict} from "../client/protocol.js" */
 import { h } from "../dom.js";
+import { nameOf } from "../table/naming.js";
 import { icon } from "../widgets.js";
 import { capital, counted, listed } from "../words.js";
 
@@ -35,7 +36,8 @@ export function statusOf(verdict) {
 export function fairnessDialog(controller) {
   const { verdicts } = controller.log;
   const { game, practice } = controller.view;
-  const when = game === "blackjack" ? "the shoe is finished" : game ? "the next hand begins" : "the cards are gathered";
+  const when =
+    game === "blackjack" ? "the shoe is finished" : game ? "the first hand is over" : "the cards are gathered";
   return {
     title: "Is the shuffle fair?",
     body: [
@@ -70,13 +72,14 @@ function entry(controller, verdict) {
     h("h3", null, icon(status.icon), `Round ${verdict.round}: ${status.short.toLowerCase()}`),
     h("p", null, status.long, proved),
     verdict.reasons.map((reason) => h("p", null, capital(reason.replace("this record", "this page joined it")))),
-    verdict.shuffles.map(({ fingerprint, cut_by: seats }) =>
-      h(
-        "p",
-        null,
-        h("code", null, fingerprint),
-        ` cut by ${listed(seats.map((seat) => controller.name(seat))) || "nobody"}`,
-      ),
+    verdict.shuffles.map((shuffle) =>
+      h("p", null, h("code", null, shuffle.fingerprint), ` cut by ${cutBy(shuffle, controller.place)}`),
     ),
   );
+}
+
+/** @param {SeenShuffle} shuffle @param {number} place the viewer's */
+function cutBy({ cut_by: seats, own_cut: ownCut, cutters = [] }, place) {
+  const people = cutters.map((name, at) => ({ place: seats[at], name, present: true }));
+  return listed(seats.map((seat) => nameOf(people, ownCut ? place : -1, seat))) || "nobody";
 }

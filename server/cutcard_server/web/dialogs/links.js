@@ -108,7 +108,7 @@ export function moveSeatDialog(controller) {
       h(
         "p",
         null,
-        "Open this there, and your seat and cards go with you. Keep it to yourself: whoever has it plays as you.",
+        "Open this there, and your seat, cards and chips go with you. It works once. Keep it to yourself: whoever opens it plays as you.",
       ),
       !controller.view.fresh &&
         !controller.view.practice &&

@@ -198,5 +198,6 @@ function checkShuffle(view, { seq, root, next_root, cuts = [] }, place, clientEv
   const listed = cuts.find((cut) => cut.seat === place)?.cut;
   const own = listed !== undefined && (!clientEvidence || known?.cut === listed);
   if (known?.acknowledged && !own) throw violation("left out your cut, which the dealer had acknowledged");
-  return { root, cuts, seen: { seq, cut_by: seats, own_cut: own, fingerprint: fingerprint(root, cuts) } };
+  const cutters = seats.map((seat) => personAt(view, seat)?.name ?? "");
+  return { root, cuts, seen: { seq, cut_by: seats, own_cut: own, fingerprint: fingerprint(root, cuts), cutters } };
 }

@@ -1,38 +1,82 @@
-// The page that an invite link opens. It asks for a name and offers a seat.
+// The page that an invite link opens. It offers the seats saved for that table, or asks for a name and offers a new one.
 
 /** @import {Lobby} from "./lobby.js" */
+/** @import {SavedSeat} from "../storage.js" */
 import { h } from "../dom.js";
-import { savedSeats } from "../storage.js";
-import { brand, button, form } from "../widgets.js";
+import { movedFromTab, seatsAt } from "../storage.js";
+import { brand, button, form, primary } from "../widgets.js";
 import { spaced } from "../words.js";
+import { buyInField, chosenBuyIn } from "./buy_in.js";
 import { decorativeCards, nameField, notice } from "./widgets.js";
 
 /** @param {Lobby} lobby @param {string} table */
 export function joinPage(lobby, table) {
   if (lobby.resuming) return h("main.lobby.join-page", null, brand(), h("h1", null, "Finding your seat…"));
-  const kept = savedSeats().filter((seat) => seat.table === table);
-  const full = lobby.refused === "table_full";
+  const kept = seatsAt(table).filter(({ ended }) => ended !== "kicked");
+  const returning = kept.length > 0 && !lobby.someoneElse;
   const gone = lobby.refused === "no_such_table";
-  const choices = [
-    kept.map(({ name, token }) =>
-      button(`Return as ${name}`, () => lobby.resume(table, token), { class: { primary: true } }),
-    ),
-    nameField(lobby),
-    h(
-      "button.button",
-      { class: { primary: !kept.length && !full } },
-      kept.length ? "Take another seat" : "Take a seat",
-    ),
-    button("Just watch", () => lobby.enter({ type: "join", table, watch: true }), { class: { primary: full } }),
-  ];
+  const about = lobby.preview?.about;
+  let heading = "Come and play cards";
+  if (gone) heading = "No table here";
+  else if (returning) heading = movedFromTab(table) ? "Playing elsewhere" : "Welcome back";
   return h(
     "main.lobby.join-page",
     null,
     brand(),
     decorativeCards("Js Qh Kc Ad"),
-    h("h1", null, gone ? "No table here" : kept.length ? "Welcome back" : "Come and play cards"),
-    h("p.lead", null, "Table ", h("b.code", null, spaced(table)), lobby.about && [h("br", null), lobby.about]),
-    form("panel", () => lobby.enter({ type: "join", table }), notice(lobby), !gone && choices),
+    h("h1", null, heading),
+    h("p.lead", null, "Table ", h("b.code", null, spaced(table)), about && [h("br", null), about]),
+    form(
+      "panel",
+      (fields) => lobby.enter({ type: "join", table, buy_in: chosenBuyIn(fields) }),
+      notice(lobby),
+      !gone && (returning ? returningChoices(lobby, kept) : newcomerChoices(lobby, table, kept.length > 0)),
+    ),
     h("a", { href: "/" }, "Start a table of your own"),
   );
+}
+
+/** @param {Lobby} lobby @param {SavedSeat[]} kept */
+function returningChoices(lobby, kept) {
+  const someoneElse = () => {
+    Object.assign(lobby, { someoneElse: true, name: "", notice: "", refused: "" });
+    lobby.draw();
+  };
+  const refusedSeat = lobby.refused === "table_full" && kept.find(({ ended }) => ended);
+  return [
+    kept.map((seat) => returnButton(lobby, seat)),
+    refusedSeat && button("Just watch", () => lobby.joinAs({ ...refusedSeat, watching: true, ended: undefined })),
+    button("Join as someone else", someoneElse),
+  ];
+}
+
+/** @param {Lobby} lobby @param {SavedSeat} seat */
+function returnButton(lobby, seat) {
+  const { table, token, name, player, ended } = seat;
+  if (player && movedFromTab(table) === name) return button("Play here instead", () => lobby.joinAs(seat));
+  return primary(`Return as ${name}`, () => (ended ? lobby.joinAs(seat) : lobby.moveHere(table, token)));
+}
+
+/** @param {Lobby} lobby @param {string} table @param {boolean} hasSavedSeats */
+function newcomerChoices(lobby, table, hasSavedSeats) {
+  const { preview } = lobby;
+  const access = preview?.current ? preview.access : "open";
+  const closed = Boolean(preview?.closed);
+  const noSeat = closed || lobby.refused === "table_full";
+  let hint = "";
+  if (access === "locked") hint = "The host has locked this table. Ask them to open it.";
+  else if (closed) hint = "This tournament takes no more players. You can still watch.";
+  else if (access === "approve") hint = "The host lets each new player in. You can watch while you wait.";
+  const back = () => {
+    lobby.someoneElse = false;
+    lobby.draw();
+  };
+  return [
+    !lobby.notice && hint && h("p.notice", null, hint),
+    nameField(lobby),
+    buyInField(preview?.options, preview?.current),
+    !closed && h("button.button", { class: { primary: !noSeat } }, "Take a seat"),
+    button("Just watch", () => lobby.enter({ type: "join", table, watch: true }), { class: { primary: noSeat } }),
+    hasSavedSeats && button("Back", back),
+  ];
 }

@@ -2,13 +2,23 @@
 
 /** @import {Client} from "../client/client.js" */
 /** @import {Command, GameListing, Listing} from "../client/protocol.js" */
+/** @import {SavedSeat} from "../storage.js" */
+/** @import {Preview} from "./preview.js" */
+import { newToken } from "../client/client.js";
 import { h, render } from "../dom.js";
-import { browser, forgetSeat } from "../storage.js";
-import { refusalOf, titleOf } from "../words.js";
+import { browser, forgetSeat, markMoved, seatsAt, secretForNewcomer } from "../storage.js";
+import { refusalOf } from "../words.js";
+import { buyInRange } from "./buy_in.js";
 import { joinPage } from "./join_page.js";
+import { previewOf } from "./preview.js";
+import { saveSeatWanted } from "./seat_request.js";
 import { startPage } from "./start_page.js";
 
 const LIST_EVERY_MS = 5000;
+
+export const MOVED = "Your seat has moved to another device or tab.";
+const LINK_USED =
+  "That link has been used, and its seat has moved. Make a new one from the menu of the device that has it.";
 
 export class Lobby {
   /** The code of the table on the join page, or null on the start page. @type {string | null} */
@@ -21,10 +31,16 @@ export class Lobby {
   game = browser.get("game", "holdem");
   name = browser.get("name", "");
   defaultName = `Guest ${10 + Math.floor(Math.random() * 90)}`;
-  /** The join page's description of the table's game and host, once they are known. */
-  about = "";
+  /** Whether a new hold'em table is to be a tournament. */
+  tournament = false;
+  /** Whether that tournament's blinds are typed in instead of following a ready schedule. */
+  ownSchedule = false;
+  /** What is known of the join page's table. @type {Preview | null} */
+  preview = null;
+  /** Whether the visitor has said that none of the saved seats is theirs. */
+  someoneElse = false;
   notice = "";
-  /** The code of the latest refusal. */
+  /** The code of the latest refusal, or "moved" if the place has a newer token. */
   refused = "";
   busy = false;
   resuming = false;
@@ -45,11 +61,11 @@ export class Lobby {
   /** @param {string | null} table */
   async show(table, notice = "") {
     this.hide();
-    Object.assign(this, { table, notice, about: "", refused: "", inviting: false });
+    Object.assign(this, { table, notice, preview: null, someoneElse: false, refused: "", inviting: false });
     this.#shown = true;
     document.title = "cutcard";
     this.draw();
-    if (table) return this.resuming || notice ? undefined : this.#describeTable(table);
+    if (table) return this.resuming ? undefined : this.#loadPreview(table);
     this.#timer = window.setInterval(() => this.#online && !document.hidden && this.#list(), LIST_EVERY_MS);
     await this.#list();
   }
@@ -71,33 +87,70 @@ export class Lobby {
     render(this.#page, [this.table ? joinPage(this, this.table) : startPage(this), away]);
   }
 
-  /** @param {string} table @param {string} token */
-  async resume(table, token) {
-    this.resuming = true;
-    this.show(table);
-    await this.#attempt(() => this.#client.send({ type: "join", token }));
-    if (["bad_token", "no_such_table"].includes(this.refused)) forgetSeat(table, token);
-    this.resuming = false;
-    this.draw();
+  /** Go back to the place that this tab held before a reload. @param {string} table @param {string} token */
+  resume(table, token) {
+    const player = savedSeatOf(table, token)?.player;
+    // The dealer learns a player's secret only along with a new token.
+    return player ? this.#joinByToken(table, token, { player }) : this.moveHere(table, token);
   }
 
   /**
-   * Join a table. A player who has given no name is sent to the join page, which asks for one.
-   * @param {string} table
+   * Take a place under a new token, so that no other tab or device can take it back by waking.
+   * @param {string} table @param {string} token
    */
-  joinByCode(table, watch = false) {
-    if (watch || this.name.trim() || !table) this.enter({ type: "join", table, watch });
-    else location.assign(`/t/${table}`);
+  moveHere(table, token) {
+    const player = savedSeatOf(table, token)?.player ?? secretForNewcomer(table);
+    return this.#joinByToken(table, token, { player, new_token: newToken() });
+  }
+
+  /** Take the player's place from wherever it is, or a new one if it has none. @param {SavedSeat} seat */
+  joinAs({ table, player, name, watching, ended }) {
+    const watch = Boolean(watching && !ended);
+    return this.#attempt(() => this.#client.send({ type: "join", table, player, name, watch }));
+  }
+
+  /**
+   * Join a table at once if there is nothing to ask. Otherwise its join page asks for a name or a buy-in, or offers a
+   * saved seat.
+   * @param {string} code
+   */
+  async joinByCode(code, watch = false) {
+    const table = code.toUpperCase();
+    if (!table) return this.enter({ type: "join", table });
+    history.pushState(null, "", `/t/${table}`);
+    await this.show(table);
+    if (!this.#shown || this.refused || seatsAt(table).length) return;
+    if (watch || (this.name.trim() && !buyInRange(this.preview?.options))) this.enter({ type: "join", table, watch });
   }
 
   /** Create or join a table under the typed name, and then seat `bots` house bots. @param {Command} command */
   enter(command, bots = 0) {
     browser.set("name", this.name.trim());
     this.inviting = command.type === "create" && !bots;
+    const table = typeof command.table === "string" ? command.table : null;
+    if (table) saveSeatWanted(table, command.watch ? null : { buy_in: command.buy_in });
     return this.#attempt(async () => {
-      await this.#client.send({ ...command, name: this.name.trim() || this.defaultName });
+      const name = this.name.trim() || this.defaultName;
+      await this.#client.send({ ...command, name, player: secretForNewcomer(table) });
       await Promise.all(Array.from({ length: bots }, () => this.#client.send({ type: "bot" })));
     });
+  }
+
+  /** @param {string} table @param {string} token @param {{player: string, new_token?: string}} fields */
+  async #joinByToken(table, token, fields) {
+    this.resuming = true;
+    this.show(table);
+    await this.#attempt(() => this.#client.send({ type: "join", token, ...fields }));
+    const saved = savedSeatOf(table, token);
+    if (this.refused === "moved") {
+      if (saved?.player) markMoved(table, saved.name);
+      else forgetSeat(table, token);
+      if (!saved) this.notice = LINK_USED;
+    } else if (this.refused === "bad_token") forgetSeat(table, token, "left");
+    else if (this.refused === "no_such_table") forgetSeat(table, token);
+    this.resuming = false;
+    this.draw();
+    if (this.#shown) await this.#loadPreview(table);
   }
 
   /** @param {() => Promise<unknown>} work */
@@ -108,27 +161,24 @@ export class Lobby {
     try {
       await work();
     } catch (error) {
-      this.notice = refusalOf(error);
-      this.refused = /** @type {{code?: string}} */ (error).code ?? "";
+      const { code, moved } = /** @type {{code?: string, moved?: boolean}} */ (error);
+      this.notice = moved ? MOVED : refusalOf(error);
+      this.refused = moved ? "moved" : (code ?? "");
     }
     this.busy = false;
     this.draw();
   }
 
-  /**
-   * Find out whether the table exists and what is played there. Reading its public record does this without joining.
-   * @param {string} table
-   */
-  async #describeTable(table) {
+  /** @param {string} table */
+  async #loadPreview(table) {
     try {
-      const first = (await this.#client.send({ type: "record", table })).entries?.[0];
-      if (this.table !== table || !first || !("view" in first)) return;
-      const host = first.view.people.find(({ place }) => place === first.view.host);
-      this.about = titleOf(first.view) + (host ? `, opened by ${host.name}` : "");
+      const preview = await previewOf(this.#client, table);
+      if (this.table === table) this.preview = preview;
     } catch (error) {
       const { code } = /** @type {{code?: string}} */ (error);
       if (this.table !== table || code !== "no_such_table") return;
-      Object.assign(this, { notice: refusalOf(error), refused: code });
+      for (const { token } of seatsAt(table)) forgetSeat(table, token);
+      Object.assign(this, { notice: this.notice || refusalOf(error), refused: code });
     }
     this.draw();
   }
@@ -143,4 +193,9 @@ export class Lobby {
     }
     this.draw();
   }
+}
+
+/** @param {string} table @param {string} token */
+function savedSeatOf(table, token) {
+  return seatsAt(table).find((seat) => seat.token === token);
 }

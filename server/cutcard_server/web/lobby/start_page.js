@@ -5,7 +5,8 @@ import { h } from "../dom.js";
 import { browser, savedSeats } from "../storage.js";
 import { brand, button, field, form } from "../widgets.js";
 import { counted, spaced, titleOf } from "../words.js";
-import { creation, optionFields, packField } from "./options.js";
+import { creation, optionFields, packField, problemWith } from "./options.js";
+import { formatFields, hasTournaments } from "./poker_options.js";
 import { decorativeCards, nameField, notice } from "./widgets.js";
 
 const SEATS_LISTED = 3;
@@ -43,9 +44,16 @@ function newTable(lobby) {
   const picked = names.includes(lobby.game) ? lobby.game : names[0];
   const game = lobby.games.find((each) => each.game === picked);
   const disabled = Boolean(picked && !game);
+  /** @param {Record<string, string>} fields */
+  const create = (fields) => {
+    const [command, bots] = creation(game, fields);
+    lobby.notice = problemWith(command.options ?? {});
+    if (lobby.notice) lobby.draw();
+    else lobby.enter(command, bots);
+  };
   return form(
     "panel",
-    (fields) => lobby.enter(...creation(game, fields)),
+    create,
     nameField(lobby),
     h(
       "fieldset.tiles",
@@ -54,6 +62,7 @@ function newTable(lobby) {
       names.map((name) => tile(lobby, name, name === picked)),
     ),
     !picked && packField(),
+    hasTournaments(game) && formatFields(lobby),
     notice(lobby),
     lobby.refused === "not_allowed" && field("This dealer’s key", h("input", { name: "key", type: "password" })),
     h(
@@ -62,7 +71,7 @@ function newTable(lobby) {
       picked && h("button.button.primary", { name: "with", value: "bots", disabled }, "Play against bots"),
       h("button.button", { class: { primary: !picked }, disabled }, "Play with friends"),
     ),
-    h("details", null, h("summary", null, "Table options"), optionFields(game)),
+    h("details", null, h("summary", null, "Table options"), optionFields(game, lobby.tournament)),
   );
 }
 
@@ -86,7 +95,9 @@ function tile(lobby, name, checked) {
 
 /** @param {Lobby} lobby */
 function joining(lobby) {
-  const kept = savedSeats().slice(0, SEATS_LISTED);
+  const kept = savedSeats()
+    .filter(({ ended }) => !ended)
+    .slice(0, SEATS_LISTED);
   /** A pasted link works too. @param {Record<string, string>} fields */
   const join = ({ code }) => lobby.joinByCode(code.replace(/^.*\/t\/|#.*|[^a-z\d]/gi, "").slice(0, 32));
   /** @param {string} title @param {string} line @param {import("../dom.js").Child} action */

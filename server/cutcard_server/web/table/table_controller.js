@@ -7,6 +7,7 @@ import { inviteDialog } from "../dialogs/links.js";
 /** @import {TableEvent} from "../types.js" */
 import { render } from "../dom.js";
 import { layoutOf } from "../games/layouts.js";
+import { SeatRequest } from "../lobby/seat_request.js";
 import { saveSeat } from "../storage.js";
 import { refusalOf, titleOf } from "../words.js";
 import { animateCards } from "./card_animation.js";
@@ -32,11 +33,12 @@ export class TableController {
   logOpen = false;
   /** Whether a game's deal is being shown. Until it ends, the displayed state is still that of the previous turn. */
   dealing = false;
-  /** Whether the viewer is a watcher who is leaving in order to take a seat. */
+  /** If this is set, the next `leave` asks for a seat instead. */
   wantsSeat = false;
   /** The size of the table area in pixels. */
   area = { width: 0, height: 0 };
   #answered = -1;
+  #levelSecondDrawn = 0;
   #refusalTimer = 0;
   #closing = new AbortController();
   #page;
@@ -50,7 +52,7 @@ export class TableController {
     this.#page = page;
     this.#client = client;
     this.#session = /** @type {SessionData} */ (client.session);
-    const { table, token, seat, place, view } = this.#session;
+    const { table, token, player, seat, place, view } = this.#session;
     this.table = table;
     this.token = token;
     this.seat = seat;
@@ -65,13 +67,12 @@ export class TableController {
       () => this.draw(),
     );
     if (inviting) this.dialog = inviteDialog;
-    saveSeat({ table, token, name: this.person(place)?.name ?? "", title: titleOf(view) });
+    const name = this.person(place)?.name ?? "";
+    saveSeat({ table, token, player, name, title: titleOf(view), watching: seat === null });
+    this.seatRequest = new SeatRequest(this, client);
 
     const { signal } = this.#closing;
-    const clock = setInterval(
-      () => (this.secondsLeft !== null || this.#session.levelEndsAt) && this.draw(),
-      CLOCK_TICK_MS,
-    );
+    const clock = setInterval(() => this.#clockHasMoved() && this.draw(), CLOCK_TICK_MS);
     const sizes = new ResizeObserver(([{ contentRect }]) => {
       this.area = { width: contentRect.width, height: contentRect.height };
       this.draw();
@@ -116,10 +117,11 @@ export class TableController {
     return Math.max(0, (dueAt - performance.now()) / 1000);
   }
 
-  /** The time left in a tournament's level, or null if the level does not end by time. */
+  /** The time left in the tournament's level, or null if the level has no clock. */
   get levelMsLeft() {
     const { levelEndsAt, view } = this.#session;
-    return levelEndsAt ? Math.max(0, levelEndsAt - performance.now()) : (view.state?.tournament?.left_ms ?? null);
+    if (levelEndsAt === null) return view.state?.tournament?.left_ms ?? null;
+    return Math.max(0, levelEndsAt - performance.now());
   }
 
   /** @param {number | null} place */
@@ -155,6 +157,11 @@ export class TableController {
    * @param {Command} command @returns {Promise<boolean>} whether it was accepted
    */
   async send(command) {
+    if (command.type === "leave" && this.wantsSeat) {
+      this.wantsSeat = false;
+      this.seatRequest.begin();
+      return true;
+    }
     this.refuse("");
     try {
       await this.#client.send(command);
@@ -165,7 +172,7 @@ export class TableController {
     }
   }
 
-  /** Send a command for the sake of its reply. A refusal is thrown. @param {Command} command */
+  /** Send a command and return its reply, or throw its refusal. @param {Command} command */
   request(command) {
     return this.#client.send(command);
   }
@@ -193,6 +200,7 @@ export class TableController {
   /** @param {TableEvent} event one that the client has just folded */
   showEvent(event) {
     this.#eventQueue.add(event, structuredClone(this.#session.view));
+    this.seatRequest.update();
   }
 
   /** Jump to the session's current view, after a reconnection that skipped events. */
@@ -200,7 +208,20 @@ export class TableController {
     this.#eventQueue.flush();
     this.dealing = false;
     this.view = structuredClone(this.#session.view);
+    this.seatRequest.update();
     this.draw();
+  }
+
+  /** Close this screen, and open one with the same log for the place that the client has changed to. */
+  handOver() {
+    this.#eventQueue.flush();
+    this.close();
+    const next = new TableController(this.#page, this.#client, false);
+    const { lines, verdicts, unread } = this.log;
+    Object.assign(next.log, { lines, verdicts, unread });
+    next.logOpen = this.logOpen;
+    next.draw();
+    return next;
   }
 
   /** @param {Verdict} verdict */
@@ -218,6 +239,12 @@ export class TableController {
   close() {
     this.#closing.abort();
     this.log.close();
+  }
+
+  #clockHasMoved() {
+    const before = this.#levelSecondDrawn;
+    this.#levelSecondDrawn = Math.ceil((this.levelMsLeft ?? 0) / 1000);
+    return this.secondsLeft !== null || this.#levelSecondDrawn !== before;
   }
 
   /**

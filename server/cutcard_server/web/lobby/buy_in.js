@@ -1,0 +1,30 @@
+// The field in which a player chooses a buy-in within the host's range.
+
+import { h } from "../dom.js";
+import { field } from "../widgets.js";
+import { figure } from "../words.js";
+
+/**
+ * The host's range, or null if everyone starts with the same chips.
+ * @param {Record<string, any> | undefined} options a table's
+ */
+export function buyInRange(options) {
+  if (!options?.chips || options.top_up) return null;
+  const [least, most] = [options.min_buy_in || options.chips, options.max_buy_in || options.chips];
+  return least < most ? { least, most, usual: options.chips } : null;
+}
+
+/** @param {Record<string, any> | undefined} options @param {boolean} current Whether they are the latest ones. */
+export function buyInField(options, current = true) {
+  const range = buyInRange(options);
+  if (!range) return null;
+  const { least, most, usual } = range;
+  const limits = current ? { min: least, max: most } : { min: 1 };
+  const input = h("input", { name: "buy_in", type: "number", inputmode: "numeric", value: usual, ...limits });
+  return field(`Buy in for ${figure(least)} to ${figure(most)}`, input);
+}
+
+/** @param {Record<string, string>} fields */
+export function chosenBuyIn(fields) {
+  return fields.buy_in ? Number(fields.buy_in) : undefined;
+}

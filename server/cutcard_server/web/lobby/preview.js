@@ -1,0 +1,45 @@
+// What the join page knows of a table before joining it. It comes from the table's public record.
+
+/** @import {Client} from "../client/client.js" */
+/** @import {Admission} from "../client/protocol.js" */
+import { titleOf } from "../words.js";
+
+/** A record begins at its oldest event, and each page is costly, so a long one is not read to its end. */
+const PAGES_READ = 3;
+
+/**
+ * @typedef {object} Preview
+ * @property {string} about The game, and who opened the table.
+ * @property {Record<string, any>} options
+ * @property {Admission} access
+ * @property {boolean} closed Whether it is a tournament that takes no more players.
+ * @property {boolean} current Whether the whole record was read. If not, `options` and `access` may have changed.
+ */
+
+/** @param {Client} client @param {string} table @returns {Promise<Preview>} */
+export async function previewOf(client, table) {
+  /** @type {Preview} */
+  const preview = { about: "", options: {}, access: "open", closed: false, current: false };
+  /** @type {number | undefined} */
+  let after;
+  for (let pages = 0; pages < PAGES_READ && !preview.current; pages++) {
+    const page = await client.send({ type: "record", table, after });
+    for (const entry of page.entries ?? []) {
+      if (entry.type === "start") {
+        const { view } = entry;
+        const host = view.people.find(({ place }) => place === view.host);
+        const title = titleOf(view) + (view.state?.tournament ? " tournament" : "");
+        preview.about = title + (host ? `, opened by ${host.name}` : "");
+        preview.options = view.options;
+        preview.access = view.access;
+      } else if (entry.type === "options_changed") preview.options = entry.options;
+      else if (entry.type === "access_changed") preview.access = entry.access;
+      else if (entry.type === "state_changed") {
+        preview.closed = Boolean(entry.state.tournament && !entry.state.tournament.rebuys_open);
+      }
+    }
+    preview.current = !page.more;
+    after = page.seq;
+  }
+  return preview;
+}
