@@ -3,11 +3,8 @@
 /** @import {Child} from "../dom.js" */
 /** @import {TableController} from "./table_controller.js" */
 import { h } from "../dom.js";
-import { primary } from "../widgets.js";
 import { commandButton } from "./command_button.js";
 import { hand } from "./hand.js";
-import { hostName } from "./naming.js";
-import { hasRoom } from "./seats.js";
 import { statusOf } from "./waiting.js";
 
 /** @type {WeakMap<TableController, {hand: number, words: Child}>} */
@@ -52,20 +49,9 @@ function nextStep(controller) {
 /** @param {TableController} controller @returns {Child[]} */
 function watching(controller) {
   const { view } = controller;
-  if (view.asking.includes(controller.place)) return [`Waiting for ${hostName(controller)} to let you in`];
   const status = view.state && !controller.dealing ? statusOf(controller, view.state) : null;
-  const sit = () => {
-    controller.wantsSeat = true;
-    controller.send({ type: "leave" });
-  };
-  return [
-    lastResult(controller) || "You are watching.",
-    [
-      status && aside(status.words),
-      hasRoom(controller) && !controller.hosting && primary("Take a seat", sit),
-      (controller.hosting || view.state?.over) && status?.buttons,
-    ],
-  ];
+  const [words, seating] = controller.seatRequest.step(lastResult(controller));
+  return [words, [status && aside(status.words), seating, (controller.hosting || view.state?.over) && status?.buttons]];
 }
 
 /** @param {string} words */

@@ -9,9 +9,9 @@ import { h } from "../dom.js";
 import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
+import { admissionNotice, askers } from "./admission_notice.js";
 import { DOUBLE_TAP_MS } from "./command_button.js";
 import { isCompact } from "./seat_positions.js";
-import { askers, seatRequest } from "./seat_requests.js";
 import { seats } from "./seats.js";
 import { lineText, showLog, sidePanel } from "./side_panel.js";
 
@@ -50,7 +50,7 @@ export function screen(controller) {
               { role: "alert" },
               `The shuffle of round ${controller.log.verdict.round} failed its check. Do not trust this dealer.`,
             ),
-          !controller.dialog && seatRequest(controller),
+          !controller.dialog && admissionNotice(controller),
         ),
         h("p.latest-line", { "aria-live": "polite", class: { chat: latest?.speaker } }, latest && lineText(latest)),
         h(
@@ -130,7 +130,7 @@ function dialogElement(controller, { title, body }, refusal) {
   return h(
     "dialog.dialog",
     { "aria-label": title, onclose: close, onpointerdown, onclick },
-    seatRequest(controller),
+    admissionNotice(controller),
     h("div", { key: title }, h("header", null, h("h2", null, title), iconButton("close", "Close", close)), body),
     refusal,
   );

@@ -33,8 +33,6 @@ export class TableController {
   logOpen = false;
   /** Whether a game's deal is being shown. Until it ends, the displayed state is still that of the previous turn. */
   dealing = false;
-  /** If this is set, the next `leave` asks for a seat instead. */
-  wantsSeat = false;
   /** The size of the table area in pixels. */
   area = { width: 0, height: 0 };
   #answered = -1;
@@ -157,11 +155,6 @@ export class TableController {
    * @param {Command} command @returns {Promise<boolean>} whether it was accepted
    */
   async send(command) {
-    if (command.type === "leave" && this.wantsSeat) {
-      this.wantsSeat = false;
-      this.seatRequest.begin();
-      return true;
-    }
     this.refuse("");
     try {
       await this.#client.send(command);

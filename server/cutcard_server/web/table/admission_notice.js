@@ -10,11 +10,11 @@ export function askers(controller) {
 }
 
 /** @param {TableController} controller */
-export function seatRequest(controller) {
+export function admissionNotice(controller) {
   const [place, ...others] = askers(controller);
   if (place === undefined) return null;
   return h(
-    "section.seat-request",
+    "section.admission-notice",
     { "aria-label": "Request for a seat" },
     h(
       "p",
