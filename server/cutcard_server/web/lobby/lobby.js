@@ -146,7 +146,7 @@ export class Lobby {
       if (saved?.player) markMoved(table, saved.name);
       else forgetSeat(table, token);
       if (!saved) this.notice = LINK_USED;
-    } else if (this.refused === "bad_token") forgetSeat(table, token, "left");
+    } else if (this.refused === "bad_token") forgetSeat(table, token, "kicked");
     else if (this.refused === "no_such_table") forgetSeat(table, token);
     this.resuming = false;
     this.draw();

@@ -11,9 +11,9 @@ const OWN = "own";
 
 /** @type {[string, string][]} */
 const SCHEDULES = [
-  ["standard", "Standard, 12 min"],
-  ["turbo", "Turbo, 5 min"],
-  ["slow", "Slow, 20 min"],
+  ["standard", "Standard: 12 minutes a level"],
+  ["turbo", "Turbo: 5 minutes a level"],
+  ["slow", "Slow: 20 minutes a level"],
   [OWN, "My own blinds"],
 ];
 
@@ -22,19 +22,19 @@ const LEVEL_LENGTHS = [
   "",
   ...[3, 5, 8, 10, 15, 20, 30].map((count) => `${count} minutes`),
   ...[5, 10, 15, 20, 30].map((count) => `${count} hands`),
-].map((length) => [length, length ? `Every ${length}` : "As the schedule says"]);
+].map((length) => [length, length ? `Every ${length.replace("minutes", "min")}` : "As scheduled"]);
 
 /** @type {[number, string][]} */
 const REBUYS = [0, 1, 2, 3, 4, 6].map((levels) => [
   levels,
-  ["None", "In the first level"][levels] ?? `In the first ${levels} levels`,
+  ["None", "First level"][levels] ?? `First ${levels} levels`,
 ]);
 
 /** @type {[string, string][]} */
 const NEWCOMERS = [
   ["free", "Play at once"],
-  ["post", "Post a big blind"],
-  ["wait", "Wait for the big blind"],
+  ["post", "Post a blind"],
+  ["wait", "Wait for blind"],
 ];
 
 /** @param {GameListing | undefined} game */
@@ -81,9 +81,9 @@ function tournamentFields(lobby) {
     "div.fields.tournament-fields",
     null,
     field("Schedule", select({ name: "schedule", onchange }, SCHEDULES)),
-    field("Rebuys", select({ name: "rebuy_levels" }, REBUYS)),
     lobby.ownSchedule && field("Levels, each as small blind/big blind/ante", levels),
     field("Blinds go up", select({ name: "level_length" }, LEVEL_LENGTHS)),
+    field("Rebuys", select({ name: "rebuy_levels" }, REBUYS)),
   );
 }
 
