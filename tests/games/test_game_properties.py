@@ -107,9 +107,9 @@ def known(turn, piles):
     return *plain, Counter(turn.hand), Counter(turn.pile(own)), {name: turn.pile(name) for name in piles if name != own}
 
 
-async def check(holds, game):
+async def check(holds, game, seeds=SEEDS):
     results = []
-    for seed in SEEDS:
+    for seed in seeds:
         with naming(seed):
             results.append(await holds(GameTop(seed, game)))
     return results
@@ -179,7 +179,7 @@ def deal_no_packets_locally(monkeypatch):
 async def test_the_property_catches_a_fault(fault, complaint, monkeypatch):
     fault(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
-        await check(the_table_is_whole_and_is_what_was_told_and_stored, "holdem")
+        await check(the_table_is_whole_and_is_what_was_told_and_stored, "holdem", range(40))
 
 
 async def test_the_comparison_catches_a_local_table_that_deals_otherwise(monkeypatch):

@@ -167,13 +167,16 @@ async def test_the_property_catches_a_fault(holds, fault, monkeypatch):
 
 
 def test_the_random_play_reaches_every_fact_and_every_refusal_of_a_table():
-    reached = Counter()
-    for seed in SEEDS:
+    """It plays on until all is reached, so a change of weights can only make it take a few seeds more."""
+    refusals = "bad_message not_allowed not_enough_cards no_such_card conflict table_full limit_reached"
+    of_games = {facts.Acted, facts.Announced, facts.StateChanged, facts.OptionsChanged}
+    wanted, reached = {*get_args(facts.Fact), *refusals.split()} - of_games, Counter()
+    for seed in range(20 * len(SEEDS)):
+        if wanted <= set(reached) and reached[facts.Undone] > 30:
+            break
         top = Tabletop(seed)
         for _ in range(STEPS):
             decided = top.act(top.choose())
             reached.update([decided.code] if isinstance(decided, Refusal) else map(type, decided))
-    refusals = "bad_message not_allowed not_enough_cards no_such_card conflict table_full limit_reached"
-    of_games = {facts.Acted, facts.Announced, facts.StateChanged}
-    assert set(reached) == {*get_args(facts.Fact), *refusals.split()} - of_games
+    assert set(reached) == wanted
     assert reached[facts.Undone] > 30

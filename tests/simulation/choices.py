@@ -4,12 +4,14 @@ import msgspec
 
 from cutcard import commands
 from tests.simulation.ledger import PACK, REFEREE
-from tests.support.game_commands import GAMES, random_game, random_game_command
+from tests.support.commands import random_admission
+from tests.support.game_commands import GAMES, random_evening, random_game, random_game_command
 
 
 def table_options(rng, kind):
     if kind in GAMES:
-        table = random_game(rng, kind)
+        hosted, tournament = rng.random() < 0.6, kind == "holdem" and rng.random() < 0.4
+        table = random_evening(rng, kind, tournament=tournament) if hosted else random_game(rng, kind)
         table["options"] |= {"clock_s": rng.choice([0, 0.4, 0.4]), "pause_s": rng.choice([0, 0.3])}
         table["options"] |= {"bot_s": rng.choice([0, 0.02])}
     else:
@@ -25,8 +27,9 @@ def next_command(rng, table):
     """Any command but `leave`, chosen from what this place can see."""
     view, place = table.view, table.place
     if view.game and rng.random() < 0.9:
-        message = random_game_command(rng, view, place)
-        return msgspec.convert(message, getattr(commands, message["type"].title()))
+        return _command(random_game_command(rng, view, place))
+    if place == view.host and rng.random() < (0.01 if view.access == "open" else 0.2):
+        return _command(random_admission(rng, view))
     if view.referee and place != REFEREE and rng.random() < 0.6:
         cards = [card.code for card in table.hand[:2]] or None
         return commands.Act(action="play", cards=cards, data=rng.choice([None, {"bid": rng.randrange(100)}]))
@@ -46,6 +49,10 @@ def next_command(rng, table):
             commands.Shuffle(),
         ]
     )
+
+
+def _command(message):
+    return msgspec.convert(message, getattr(commands, message["type"].title()))
 
 
 def _as_dealer(rng, table):

@@ -8,7 +8,7 @@ import msgspec
 from cutcard_server.table import facts
 from tests.simulation.ledger import REFEREE, key_of, require, require_whole
 
-UNCOUNTED = ("create", "join", "tables", "look", "record")
+UNCOUNTED = ("create", "join", "tables", "look", "ledger", "record")
 RETRY_WINDOW = 64
 # A pattern that starts with its characters is searched for far faster than one that starts with a word boundary.
 _CARD = re.compile(r"[2-9TJQKA][cdhs]\b(?<!\w..)")
@@ -58,6 +58,8 @@ class Oracles:
             self._view(*self.ledger.places[key][:2], frame["seq"], frame["view"])
         elif command["type"] == "record":
             self._record(key, command, frame["entries"])
+        elif command["type"] == "ledger":
+            self._nets(self.ledger.places[key][0], frame)
         elif command["type"] == "tables":
             require(not cards_in(frame), "Secret", frame)
         else:
@@ -68,6 +70,11 @@ class Oracles:
         moments = self.ledger.tables[code]
         require(seq < len(moments), "Kept", "a client was told of seq", seq, "of", code, "before it was stored")
         return moments[seq]
+
+    def _nets(self, code, reply):
+        require(not cards_in(reply), "Secret", reply)
+        if "pots" in msgspec.json.decode(self._moment(code, reply["seq"]).play.public):
+            require(sum(row["net"] for row in reply["players"]) == 0, "Whole", "the nets do not add up in", reply)
 
     def _view(self, code, place, seq, view):
         self._piles(code, place, seq, view["piles"])
@@ -89,8 +96,18 @@ class Oracles:
         else:
             require(not any(own), "Secret", "place", place, "was told what seat", play.to_act, "may do:", own)
         require(cards_in(public) <= moment.codes(moment.public), "Secret", "a card never shown is in", public)
-        stored = msgspec.structs.asdict(play.readiness) | {"public": msgspec.json.decode(play.public)}
-        stored |= {name: getattr(play, name) for name in public.keys() - stored.keys()}
+        may_be_replaced = {*play.absent, *play.timed_out}.difference(play.stand_ins)
+        require(may_be_replaced.issuperset(public.pop("replaceable", ())), "Kept", state, "was stored as", play)
+        unless_empty = msgspec.structs.asdict(play.readiness) | {
+            "stand_ins": play.stand_ins,
+            "paused": play.paused,
+            "last_hand": play.finishing and play.to_act is not None,
+            "next_options": play.next_options,
+            "tournament": play.tournament and msgspec.to_builtins(play.tournament.shown),
+        }
+        stored = {name: value for name, value in unless_empty.items() if value}
+        stored["public"] = msgspec.json.decode(play.public)
+        stored |= {name: getattr(play, name) for name in public.keys() - unless_empty.keys() - stored.keys()}
         require(public == stored, "Kept", public, "was stored as", stored)
 
     def _act(self, fact, place, event):

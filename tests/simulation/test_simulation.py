@@ -40,6 +40,7 @@ def test_the_promises_hold_through_every_kind_of_fault():
 def test_the_promises_hold_in_every_game_and_the_games_go_on():
     unseen = {f"{game} hand" for game in GAMES} | {"holdem verified", "illegal_action", "not_your_turn", "rebuy"}
     unseen |= {"clock's turn", "leaver's turn", "bot's turn", "bot stands in", "hand sat out", "kicked from a game"}
+    unseen |= {"options changed", "ok ledger", "ok start", "ok access"}
     unseen |= {"crash after commit", "not stored", "close 1012"}
     # A hand of pinochle is long, and its first seed finishes none.
     each = seeds_for("holdem"), seeds_for("blackjack"), seeds_for("pinochle")[1:]

@@ -37,10 +37,15 @@ class Umpire:
     def __init__(self, tally):
         self._tally = tally
         self._games, self._turn_began, self._waiting = {}, {}, {}
+        self._players, self._dealt_to = {}, {}
+        """For each table, the key of the player in each place: now, and when the hand began."""
 
     def opened(self, table):
         self._games[table["code"]] = table["game"], table["options"]
         self._turn_began[table["code"]] = _now()
+        self._players[table["code"]] = {
+            place: each["player_key"] or each["key"] for place, each in table["members"].items()
+        }
 
     def restarted(self):
         """Every clock and pause starts again."""
@@ -56,11 +61,19 @@ class Umpire:
         elif isinstance(fact, facts.Joined) and fact.place < len(play.chips):
             in_hand = play.to_act is not None and fact.place in play.playing
             inherits = in_hand or after.piles[f"hand:{fact.place}"]
-            require(fact.bot or not inherits, "Secret", "a newcomer was given the hand of seat", fact.place)
-            self._tally["bot stands in" if in_hand else "bot sits down"] += fact.bot
+            self._players[code][fact.place] = fact.player_key or fact.key
+            returns = in_hand and not fact.bot and self._dealt_to[code][fact.place] == fact.player_key
+            require(fact.bot or returns or not inherits, "Secret", "a newcomer was given the hand of seat", fact.place)
+            self._tally["back in mid-hand"] += returns
+            self._tally["bot sits down"] += fact.bot
+        elif isinstance(fact, facts.OptionsChanged):
+            self._games[code] = game, fact.options
+            self._tally["options changed"] += 1
         elif isinstance(fact, facts.Left):
             self._tally["kicked from a game" if fact.kicked else "left a game"] += 1
         elif isinstance(fact, facts.Announced):
+            self._tally["bot stands in"] += "standing in" in fact.text
+            self._tally["tournament won"] += "wins the tournament" in fact.text
             self._tally["rebuy"] += "rebuy" in fact.text
         elif isinstance(fact, facts.StateChanged):
             now = fact.play
@@ -68,7 +81,9 @@ class Umpire:
             require(now.turn - play.turn in (0, 1) and min(now.chips) >= 0, "Orderly", play, "became", now)
             if now.hand != play.hand:
                 require(play.to_act is None, "Orderly", "a hand began during another")
-                ready = set(before.keys) - set(play.sitting_out)
+                require(not (play.paused or play.finishing), "Orderly", "a hand began in", play)
+                self._dealt_to[code] = self._players[code].copy()
+                ready = set(before.keys) - set(() if play.tournament and play.hand else play.sitting_out)
                 require(ready.issuperset(now.playing), "Orderly", now.playing, "were dealt in, of", ready)
                 self._waited(code, _pause_s(play, options))
                 self._tally["hand sat out"] += bool(play.sitting_out)
@@ -79,13 +94,18 @@ class Umpire:
     def _acted(self, code, fact, play, key, receipt):
         require(fact.by == play.to_act and allows(play.legal, fact.action), "Orderly", fact, "was taken in", play)
         if receipt:
-            require(receipt.place == fact.by and not fact.auto, "Orderly", fact, "was sent by", receipt.place)
-        elif key == b"":
+            sits_out = play.tournament and fact.action == play.default
+            require(
+                receipt.place == fact.by and (sits_out or not fact.auto), "Orderly", fact, "was sent by", receipt.place
+            )
+            return
+        require(not play.paused, "Orderly", fact, "was taken during a pause")
+        if key == b"" or fact.by in play.stand_ins:
             self._tally["bot's turn"] += 1
         else:
             require(fact.auto and fact.action == play.default, "Orderly", fact, "is not the default")
             self._tally["clock's turn" if key else "leaver's turn"] += 1
-            if key:
+            if key and _has_the_clock(play):
                 self._waited(code, self._games[code][1]["clock_s"] or float("inf"))
 
     def _waited(self, code, seconds):
@@ -118,6 +138,12 @@ class Umpire:
         self._waiting = waiting
 
 
+def _has_the_clock(play):
+    """Whether the person in the seat to act is waited for."""
+    folded_at_once = [*play.absent, *play.sitting_out] if play.tournament else []
+    return play.to_act not in (*play.stand_ins, *play.timed_out, *folded_at_once)
+
+
 def _pause_s(play, options):
     return options["pause_s"] if play.hand else min(options["pause_s"], FIRST_PAUSE_S)
 
@@ -125,14 +151,18 @@ def _pause_s(play, options):
 def _dealers_wait_s(loaded):
     """How long the dealer may wait before it goes on by itself, or None if it is for people to act."""
     play, members, options = loaded.table.play, loaded.table.members, loaded.table.options
+    if play.paused or (play.finishing and play.to_act is None):
+        return None
     if play.to_act is not None:
-        person = play.to_act in members and not members[play.to_act].bot
+        person = play.to_act in members and not members[play.to_act].bot and _has_the_clock(play)
         return options["clock_s"] or None if person else options["bot_s"]
+    if play.tournament and play.hand:
+        return options["pause_s"] if sum(map(bool, play.chips)) > 1 else None
     ready = [
         seat
         for seat, chips in enumerate(play.chips)
         if seat in members and seat not in play.sitting_out
-        if members[seat].bot or (seat in loaded.sessions and members[seat].away_since is None)
-        if members[seat].bot or chips >= play.stake or options["top_up"] or seat in play.rebuys
+        if members[seat].bot or seat in play.stand_ins or (seat in loaded.sessions and members[seat].away_since is None)
+        if members[seat].bot or options["top_up"] or max(chips, play.rebuy_amounts.get(seat, 0)) >= play.stake
     ]
     return _pause_s(play, options) if len(ready) >= play.fewest else None

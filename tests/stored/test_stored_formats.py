@@ -74,3 +74,26 @@ async def test_every_place_has_its_view_its_record_and_its_receipts_and_plays_on
         while page["more"]:
             entries += (page := await wire.ok("record", after=page["seq"]))["entries"]
         assert all(verdict.ok for verdict in check_record(map(codecs.entry, entries)))
+
+
+@pytest.mark.parametrize("sample", ["sqlite-1"])
+@pytest.mark.parametrize("game", ["holdem", "blackjack"])
+async def test_a_player_stored_in_mid_hand_keeps_its_chips_through_leaving(store, open_venue, sample, game):
+    venue = await open_venue(store=store)
+    places = json.loads((HERE / sample / "places.json").read_text())
+    (place,) = [place for place in places if place["look"]["view"]["game"] == game]
+    ada, before = await venue.wire(), place["look"]["view"]["state"]
+    await ada.ok("join", token=place["token"])
+    assert not any(row["net"] for row in (await ada.ok("ledger"))["players"])
+    await ada.ok("pause")
+    await ada.ok("leave")
+    state = (await ada.ok("join", table=ada.table))["view"]["state"]
+    assert (ada.seat, state["chips"][0]) == (0, before["chips"][0])
+    await ada.ok("sit", out=True)
+    await ada.ok("finish")
+    while "over" not in (state := (await ada.view())["state"]):
+        await (ada.ok("act", **state["default"]) if state["default"] else ada.wait_for("state_changed"))
+    rows = (await ada.ok("ledger"))["players"]
+    assert {row["seat"]: (row["chips"], row["net"]) for row in rows} == {
+        seat: (chips, 0) for seat, chips in enumerate(state["chips"])
+    }

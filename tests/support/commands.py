@@ -31,6 +31,22 @@ def random_command(rng, view, place, seq):
     return make(rng, view, place) | _sometimes(rng, 0.05, if_seq=max(0, seq + rng.randint(-1, 1)))
 
 
+def random_admission(rng, view):
+    """A command about who hosts or who may come in. Mostly it lets people in, so that tables do not empty."""
+    somebody = rng.choice([person.place for person in view.people])
+    if view.access != "open" and rng.random() < 0.7:
+        return rng.choice(
+            [{"type": "access", "access": "open"}, *({"type": "admit", "place": each} for each in view.asking)]
+        )
+    return rng.choice(
+        [
+            {"type": "access", "access": rng.choice(["approve", "approve", "locked"])},
+            {"type": "host", "place": somebody},
+            {"type": "admit"} | rng.choice([{"place": somebody}, {"player": rng.randrange(6)}]),
+        ]
+    )
+
+
 def _sometimes(rng, chance, **fields):
     return fields if rng.random() < chance else {}
 
@@ -70,7 +86,8 @@ def _deal(rng, view, place):
 
 def _kick(rng, view, place):
     target = rng.choice([*(person.place for person in view.people), 7])
-    return {"type": "kick", "seat" if target < 100 else "watcher": target} | _sometimes(rng, 0.4, keep_hand=True)
+    kick = {"type": "kick", "seat" if target < 100 else "watcher": target}
+    return kick | _sometimes(rng, 0.4, keep_hand=True) | _sometimes(rng, 0.2, ban=True)
 
 
 def _cut(rng, view, place):
@@ -99,6 +116,7 @@ _WEIGHTS = {
     _kick: 2,
     _say: 2,
     _note: 2,
+    lambda rng, view, place: random_admission(rng, view): 3,
     lambda rng, view, place: {"type": "undo"} | _sometimes(rng, 0.2, agree=False): 4,
     lambda rng, view, place: {"type": "shuffle"} | _sometimes(rng, 0.4, gather=True): 4,
     lambda rng, view, place: {"type": "gather"}: 3,

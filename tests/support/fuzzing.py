@@ -39,6 +39,17 @@ COMMANDS = [
     {"type": "undo", "agree": True},
     {"type": "look", "id": 3, "if_seq": 0},
     {"type": "tables"},
+    {"type": "create", "name": "ada", "game": "holdem", "options": {"tournament": "5/10"}, "player": "p" * 22},
+    {"type": "join", "token": "5f1c", "new_token": "t" * 22, "player": "p" * 22, "buy_in": 500},
+    {"type": "record", "times": True},
+    {"type": "kick", "watcher": 101, "ban": True},
+    {"type": "rebuy", "amount": 500},
+    {"type": "configure", "options": {"big_blind": 20, "clock_s": 1.5}},
+    {"type": "host", "place": 0},
+    {"type": "access", "access": "approve"},
+    {"type": "admit", "place": 100},
+    {"type": "admit", "player": 0},
+    *({"type": name} for name in ("ledger", "start", "pause", "finish")),
 ]
 _NUMBERS = [0, -1, 1, 12, 100, 2**31, 2**53 - 1, 2**53, 2**64 - 1, -(2**63), 0.5, 1e308, float("nan"), float("inf")]
 _TEXTS = ["", " ", "deck", "hand:", "hand:99", "hand:٣", "a\n", "\x00", "\x1b[2J", "\u202e", "İ", "ß" * 8, "9" * 5000]

@@ -2,6 +2,8 @@
 
 import msgspec
 
+from tests.support.commands import random_admission
+
 GAMES = ("holdem", "blackjack", "pinochle")
 ACTIONS = ["fold", "check", "call", "raise", "bet", "hit", "split", "pass", "bid", "give", "play", "dance"]
 
@@ -19,20 +21,58 @@ def random_game(rng, game):
     return {"game": game, "seats": seats, "options": options | {"top_up": rng.random() < 0.15}}
 
 
+def random_evening(rng, game, *, tournament):
+    """`random_game` with the options for a hosted evening too."""
+    create = random_game(rng, game)
+    options = create["options"]
+    options |= {"manual_start": rng.random() < 0.3, "sit_out_after": rng.choice([0, 1, 2])}
+    if tournament:
+        options |= {"top_up": False, "tournament": rng.choice(["turbo", "1/2, 5/10/1, 20/40, 200/400"])}
+        options |= rng.choice([{"level_hands": rng.randint(1, 4)}, {"level_minutes": rng.choice([0.05, 0.5])}])
+        options["rebuy_levels"] = rng.choice([0, 1, 3])
+    elif "chips" in options:
+        options |= {"min_buy_in": rng.choice([0, 10]), "max_buy_in": rng.choice([0, 400])}
+        if game == "holdem":
+            options["new_players"] = rng.choice(["free", "post", "wait"])
+    return create
+
+
 def random_game_command(rng, view, place):
     """What the holder of `place` might send, knowing only its own `View`."""
     state = view.state
     if state.legal and rng.random() < 0.95:
         return legal_act(rng, state) if rng.random() < 0.85 else _wild_act(rng, view)
+    if place == view.host and state.paused and rng.random() < 0.7:
+        return {"type": "start"}
     if place in state.sitting_out and rng.random() < 0.5:
         return {"type": "sit"}
     if place < view.seats and view.options["chips"] and state.chips[place] < 10 and rng.random() < 0.5:
         return {"type": "rebuy"}
     if place == view.host and rng.random() < 0.3:
         return _as_host(rng, view)
+    if rng.random() < (0.15 if place == view.host else 0.03):
+        return random_hosting(rng, view)
+    if rng.random() < 0.05:
+        return rng.choice([{"type": "ledger"}, {"type": "rebuy", "amount": rng.choice([10, 60, 400])}])
     if rng.random() < 0.04:
         return {"type": "sit", "out": True}
     return rng.choice([_wild_act(rng, view), {"type": "look"}, {"type": rng.choice(["rebuy", "sit", "bot", "gather"])}])
+
+
+def random_hosting(rng, view):
+    """A command that only the host may send."""
+    if rng.random() < 0.02:
+        return {"type": "finish"}
+    changes = [{"clock_s": rng.choice([0.4, 0.5])}, {"sit_out_after": rng.randrange(3)}, {"hands": 1}]
+    changes += [{"chips": rng.choice([20, 100]), "min_buy_in": 0}, {"max_buy_in": 400}]
+    changes += {
+        "holdem": [{"big_blind": rng.choice([4, 10, 50])}, {"ante": 2}, {"new_players": rng.choice(["post", "wait"])}],
+        "blackjack": [{"min_bet": rng.choice([2, 10, 20])}],
+    }.get(view.game, [])
+    configure = {"type": "configure", "options": rng.choice(changes)}
+    return rng.choice(
+        [configure, configure, {"type": "pause"}, random_admission(rng, view), random_admission(rng, view)]
+    )
 
 
 def legal_act(rng, state):
@@ -52,7 +92,12 @@ def _wild_act(rng, view):
 
 def _as_host(rng, view):
     seated = [person for person in view.people if person.seat is not None]
-    absent = [person.seat for person in seated if not person.present]
+    absent = [person.seat for person in seated if not person.present] + view.state.replaceable
     if seated and rng.random() < 0.12:
-        return {"type": "kick", "seat": rng.choice(seated).seat, "keep_hand": rng.random() < 0.1}
+        return {
+            "type": "kick",
+            "seat": rng.choice(seated).seat,
+            "keep_hand": rng.random() < 0.1,
+            "ban": rng.random() < 0.2,
+        }
     return {"type": "bot", "seat": rng.choice([None, None, *absent, *absent, rng.randrange(view.seats + 1)])}

@@ -35,7 +35,10 @@ PUBLIC = Viewer(visibility.ANYONE, 0)
 
 
 class Action(NamedTuple):
-    """A command from a place, a `join` from none, or with no message that place's connection coming or going."""
+    """A command from a place, a `join` from none, or with no message that place's connection coming or going.
+
+    A `join` from a place moves that place to a new token.
+    """
 
     place: int | None
     message: dict | None
@@ -90,6 +93,8 @@ class Tabletop:
         place = rng.choice([*table.members, *seated, *seated, *({table.host} - {None})])
         if rng.random() < 0.04:
             return Action(place, None)
+        if rng.random() < 0.01:
+            return Action(place, {"type": "join"})
         return Action(place, random_command(rng, visibility.view(table, place), place, table.seq))
 
     def decide(self, action):
@@ -101,8 +106,15 @@ class Tabletop:
                 connected = {member.place for member in present} ^ {place}
                 changes = membership.presence(table, table.members[place], connected, context)
                 return changes + hosting.succession(table, connected, context)
-            if place is None:
-                return joining.join(table, f"key {table.seq}".encode(), command_of(message), context)
+            if message["type"] == "join":
+                key, player_key = f"key {table.seq} {self._ids}".encode(), message.get("player", "").encode()
+                if place is not None:
+                    return joining.replace_token(table, table.members[place], key, player_key, context)
+                if player_key and (
+                    member := joining.place_to_return_to(table, player_key, watching="watch" in message)
+                ):
+                    return joining.replace_token(table, member, key, player_key, context)
+                return joining.join(table, key, command_of(message), context, player_key)
             return dispatch.decide(table, place, command_of(message), context)
         except Refusal as refusal:
             return refusal
@@ -120,7 +132,8 @@ class Tabletop:
                 self._send(sender, Error.of(decided, None))
             return decided
         if not decided:
-            self.look(sender)
+            if sender:
+                self.look(sender)
             return decided
         moves = [fact for fact in decided if isinstance(fact, facts.Moved)]
         cards = visibility.moved_cards(moves[0], table.codes) if moves else None

@@ -1,0 +1,78 @@
+"""The ledger, the payments that square it, and the times in a record."""
+
+import time
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+from cutcard.replies import LedgerRow
+from cutcard_server.table.game.ledger import payments
+from tests.support.party import Party, announced, let_the_lowest_seat_win, until
+
+
+async def test_the_ledger_lists_leavers_and_adds_up_in_mid_hand(venue):
+    party = await Party.of(venue, 3)
+    await party.deal()
+    await party.play("raise 100, call, fold")
+    assert set((await party.ledger()).values()) == {(1000, 1000)}
+    await party.leave("bo")
+    reply = await (await party.join("dee", watch=True)).ok("ledger")
+    assert [(row["name"], row["net"], row.get("seat")) for row in reply["players"]] == [
+        ("ada", 110, 0),
+        ("cy", -10, 2),
+        ("bo", -100, None),
+    ]
+    assert [tuple(each.values()) for each in reply["payments"]] == [("bo", "ada", 100), ("cy", "ada", 10)]
+
+
+async def test_a_bots_rebuy_is_announced_and_counted(venue, monkeypatch):
+    let_the_lowest_seat_win(monkeypatch)
+    party = await Party.of(venue, 1, chips=10, max_buy_in=500, bot_s=60)
+    await party.host.ok("rebuy", amount=500)
+    await party.host.ok("bot")
+    await party.deal()
+    await party.play("call")
+    await party.host.ok("start")
+    await until(party.host, lambda state: state["hand"] > 1)
+    assert (1, "rebuys to 10") in await announced(party.host)
+    assert await party.ledger() == {"ada": (500, 510), "bot 1": (20, 10)}
+
+
+async def test_a_free_table_has_no_ledger(venue):
+    await (await venue.seated(1))[0].refused("not_allowed", "ledger")
+
+
+def most_groups(nets):
+    """Into how many groups that add up to 0 the nets can be split, by trying every split."""
+    if not nets:
+        return 0
+    first, rest = nets[0], nets[1:]
+    partners = (each for size in range(len(rest) + 1) for each in combinations(range(len(rest)), size))
+    square = (each for each in partners if first + sum(rest[at] for at in each) == 0)
+    return 1 + max(most_groups([net for at, net in enumerate(rest) if at not in each]) for each in square)
+
+
+def test_the_payments_square_everyone_and_are_the_fewest():
+    rng = Random(0)
+    for count in [*range(8)] * 12 + [30]:
+        nets = {f"player {number}": rng.randint(-5, 5) for number in range(count)}
+        found = payments([LedgerRow(0, name, 0, net, net, None, False, False) for name, net in nets.items()])
+        left = Counter(nets | {None: -sum(nets.values())})
+        owed = [net for net in left.values() if net]
+        for payment in found:
+            left.update({payment.payer: payment.amount, payment.payee: -payment.amount})
+        assert not any(left.values()) and all(payment.amount > 0 for payment in found)
+        assert len(found) < len(owed) if count == 30 else len(found) == len(owed) - most_groups(owed)
+
+
+async def test_a_record_has_times_when_asked_and_keeps_them_across_a_restart(venue):
+    began = time.time() * 1000 - 1
+    party = await Party.of(venue, 2)
+    await party.deal()
+    timed = (await party.host.ok("record", times=True))["entries"]
+    times = [entry["at"] for entry in timed if entry["type"] not in ("start", "end")]
+    assert times == sorted(times) and began <= times[0] <= times[-1] <= time.time() * 1000 + 1
+    assert not any("at" in entry for entry in (await party.host.ok("record"))["entries"])
+    await venue.restart()
+    await party.resume()
+    assert (await party.host.ok("record", times=True))["entries"][: len(times)] == timed[: len(times)]
