@@ -100,7 +100,9 @@ class Moment:
             del keys[fact.place]
         require_whole(piles, self.pack, "the journal after", fact)
         shown = set() if isinstance(fact, facts.Gathered) else self.shown | up
-        play, public = (fact.play, shown) if isinstance(fact, facts.StateChanged) else (self.play, self.public)
+        play, public = self.play, self.public
+        if isinstance(fact, facts.StateChanged):  # A last hand's result stays after its cards are gathered.
+            play, public = fact.play, shown | public if fact.play.public == play.public else shown
         return Moment(fact, self.pack, piles, up, shown, keys, play, public)
 
 

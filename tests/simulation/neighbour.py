@@ -30,5 +30,5 @@ class Neighbour(Player):
             return choices.next_command(rng, table)
         if view.referee and table.place < REFEREE and rng.random() < 0.3:
             return commands.Act(action="bid", data=dict.fromkeys(map(str, range(rng.choice([2, 15]))), WIDE))
-        note = commands.Note(key=f"note {rng.randrange(16)}", value=WIDE)
+        note = commands.Note(key=f"note {rng.randrange(28)}", value=WIDE)
         return rng.choice([commands.Look(), commands.Say(text=WIDE), note, note])

@@ -182,7 +182,7 @@ class Connection:
         waited, self._waiting_since = now - self._waiting_since, now
         self._near_the_neighbour |= reply.get("table") in self._world.heavy_tables
         if self._heavy:
-            self._world.tally["neighbour held back"] += waited > FAIR_S
+            self._world.tally["neighbour held back"] += waited > FAIR_S / 2
         elif not self._near_the_neighbour:
             require(waited <= FAIR_S, "Fair", "a player away from the neighbour waited", waited, "s for", reply)
 
