@@ -174,3 +174,9 @@ async def test_six_players_play_to_the_end_through_a_kill(serve_process, tmp_pat
     assert await party.ledger() == dict.fromkeys(NAMES, (1000, 0)) | {result[0][1]: (1000, 6000)}
     for wire in wires:
         wire.drop()
+
+
+async def test_joining_any_listed_table_passes_over_a_closed_tournament(venue):
+    ada, _ = await venue.seated(2, game="holdem", seats=3, listed=True, options={"tournament": "slow", "pause_s": 0})
+    await until(ada, lambda state: state["hand"])
+    await (await venue.wire()).refused("no_such_table", "join")

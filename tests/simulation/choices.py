@@ -26,6 +26,8 @@ def table_options(rng, kind):
 def next_command(rng, table):
     """Any command but `leave`, chosen from what this place can see."""
     view, place = table.view, table.place
+    if view.game and place == view.host and view.state.replaceable and rng.random() < 0.5:
+        return commands.Bot(seat=rng.choice(view.state.replaceable))
     if view.game and rng.random() < 0.9:
         return _command(random_game_command(rng, view, place))
     if place == view.host and rng.random() < (0.01 if view.access == "open" else 0.2):

@@ -42,8 +42,8 @@ def test_the_promises_hold_in_every_game_and_the_games_go_on():
     unseen |= {"clock's turn", "leaver's turn", "bot's turn", "bot stands in", "hand sat out", "kicked from a game"}
     unseen |= {"options changed", "ok ledger", "ok start", "ok access"}
     unseen |= {"crash after commit", "not stored", "close 1012"}
-    # A hand of pinochle is long, and its first seed finishes none.
-    each = seeds_for("holdem"), seeds_for("blackjack"), seeds_for("pinochle")[1:]
+    # A hand of pinochle is long, and its first seeds finish none.
+    each = seeds_for("holdem"), seeds_for("blackjack"), seeds_for("pinochle")[3:]
     reach(unseen, [seed for seeds in zip(*each, strict=False) for seed in seeds], 1_000, least=len(GAMES))
 
 
