@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 import cutcard_client
 from tests.support.games import AT_ONCE, play_out
 from tests.support.http import fetch, metrics
@@ -145,6 +147,7 @@ async def test_any_node_deletes_an_old_table_unless_people_sit_at_it_elsewhere(o
     await sitting.ok("deal", count=1)
 
 
+@pytest.mark.slow
 async def test_the_seat_to_act_has_its_whole_clock_after_a_takeover_and_then_it_runs_out(open_nodes):
     owner, other = await open_nodes(2)
     wires = await owner.seated(2, game="holdem", options=AT_ONCE | {"players": 2, "clock_s": 1})

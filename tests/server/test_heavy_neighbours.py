@@ -209,3 +209,9 @@ async def test_a_table_does_not_wait_for_others_at_its_address_that_do_not_read(
     await deaf_watchers(venue, host.table, 3, looks=100)
     await until(lambda: venue.server._dealer.meter.accounts.of("127.0.0.1", 0).unread_bytes > 150_000)
     await play_a_little(quiet)
+
+
+async def test_one_table_that_is_past_the_limit_by_itself_stays_in_memory(open_venue):
+    (host,) = await (await open_venue({"table_bytes_per_address": 100_000})).seated(1)
+    await fill_notes(host)
+    assert len((await host.view())["notes"]) == 64

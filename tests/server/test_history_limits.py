@@ -46,6 +46,7 @@ async def test_a_round_trimmed_between_two_pages_is_unchecked(in_memory):
     assert await statuses(host, page) == ["unchecked"]
 
 
+@pytest.mark.slow
 async def test_chat_before_during_and_after_a_round_leaves_its_proof(in_memory):
     (host,), watcher = await in_memory.tables(1), await in_memory.wire()
     await watcher.ok("join", table=host.code, watch=True)

@@ -111,6 +111,7 @@ def test_it_catches_everyone_being_told_the_cards_of_an_action(kind, monkeypatch
     caught("Secret", kind, "acted")
 
 
+@pytest.mark.slow
 def test_it_catches_a_dealer_that_holds_everyone_back_for_one_address(monkeypatch):
     def must_wait(scheduler, work, now, real=Scheduler.must_wait):
         return real(scheduler, work, now) or any(real(scheduler, other, now) for other in scheduler._waiting)

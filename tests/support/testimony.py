@@ -59,7 +59,7 @@ class Testimony:
                 applied[receipt.place, receipt.id] = seq
         assert self.acknowledged[code].items() <= applied.items(), "an acknowledged command was lost"
         assert applied.keys() <= self.acknowledged[code].keys(), "a command was applied, and refused or never answered"
-        past = {seq: fact async for seq, fact in journal.facts_between(store, code, 0, table.seq)}
+        past = {seq: fact async for seq, fact, _ in journal.facts_between(store, code, 0, table.seq)}
         for place, event in self.events[code]:
             kept = visibility.event_for_viewer(past[event["seq"]], event["seq"], table.codes, place)
             assert event == msgpack.unpackb(MSGPACK.encode(kept)), "a client was told another history"

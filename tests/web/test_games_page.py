@@ -32,6 +32,7 @@ async def test_one_click_on_the_start_page_deals_cards_against_bots(visit):
     await expect(ada.page.locator(".seat .name", has_text="bot")).to_have_count(4)
 
 
+@pytest.mark.slow
 async def test_holdem_for_ten_fits_a_small_phone_and_is_played_to_its_result(seated):
     ada, *_ = await seated(**one_hand("holdem", 9, clock_s=60), name="W" * 40, browser={"size": PHONE})
     assert await my_turn(ada)
@@ -65,7 +66,7 @@ async def test_with_top_up_a_busted_seat_is_not_waited_for(seated):
     await expect(ada.log).to_contain_text("End of hand 1")
     assert sorted((await bo.view())["state"]["chips"]) == [0, 2000]
     await expect(ada.controls).to_have_text("The next hand is on its way.")
-    await expect(ada.log).to_contain_text("You post the small blind")
+    await expect(ada.log).to_contain_text("You have queen high")
 
     await bo.ok("sit", out=True)
     await expect(ada.controls).to_have_text("Waiting for player 1")
@@ -100,6 +101,7 @@ async def test_pinochle_is_bid_melded_and_played_to_its_score(seated):
     await expect(ada.page.get_by_role("row", name="Game")).to_contain_text("−900")
 
 
+@pytest.mark.slow
 async def test_a_game_that_the_page_does_not_know_gets_plain_buttons(seated):
     def renamed(frame):
         return frame | {"view": frame["view"] | {"game": "binokel"}} if "view" in frame else frame

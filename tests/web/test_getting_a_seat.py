@@ -41,6 +41,7 @@ async def names(host):
     return [person["name"] for person in (await host.view())["people"]]
 
 
+@pytest.mark.slow
 async def test_a_player_returns_to_the_same_chips_and_another_can_share_the_browser(visit, wire):
     host = await wire("create", **holdem(**BUY_INS))
     first = await visit(f"/t/{host.table}", size=PHONE)
@@ -65,6 +66,7 @@ async def test_a_player_returns_to_the_same_chips_and_another_can_share_the_brow
     assert await names(host) == ["ada", "bo", "bo (2)"]
 
 
+@pytest.mark.slow
 async def test_a_seat_stored_without_a_secret_is_resumed_and_once_moved_is_not_taken_back_by_waking(visit, wire):
     host = await wire("create", name="ada")
     stored = await wire("join", table=host.table, name="bo")

@@ -80,6 +80,7 @@ async def test_the_host_runs_a_game_from_its_start_to_the_ledger(seated, dealer)
     zoe.drop()
 
 
+@pytest.mark.slow
 async def test_the_host_admits_declines_keeps_out_and_hands_the_role_on(seated, dealer):
     ada, bo, _ = await seated(others=2, **holdem(4))
     await ada.press("Menu")

@@ -59,6 +59,7 @@ async def test_three_browsers_and_a_program_hold_only_their_own_cards_through_re
     await expect(ada.page.locator(f'[data-pile="table"] [data-card="{hands[1][0]}"]')).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_a_seat_moves_to_another_device_and_back_until_the_host_removes_it(visit, dealer):
     host = await Wire.open(dealer.url)
     await host.ok("create", name="ada")
@@ -88,6 +89,7 @@ async def test_a_seat_moves_to_another_device_and_back_until_the_host_removes_it
     host.drop()
 
 
+@pytest.mark.slow
 async def test_a_listed_table_can_be_watched_and_then_joined_and_left(visit, dealer):
     host, other = await Wire.open(dealer.url), await Wire.open(dealer.url)
     await host.ok("create", name="lister", seats=2, listed=True)

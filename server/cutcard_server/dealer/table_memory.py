@@ -57,7 +57,7 @@ class TableMemory:
             for loaded, size in sorted(sizes.items(), key=lambda item: (bool(item[0].sessions), item[0].loaded_at)):
                 if payer.table_bytes <= _AFTER_EVICTING * self._limit_bytes:
                     break
-                if loaded.sessions and size < LARGE_TABLE_BYTES:
+                if loaded.sessions and (size < LARGE_TABLE_BYTES or len(sizes) == 1):
                     continue
                 if all(session.address_account is payer for session in loaded.sessions.values()):
                     if loaded.sessions:
