@@ -105,6 +105,7 @@ async def test_rebuys_and_entries_end_with_the_rebuy_period(venue, monkeypatch):
     await party.refused("table_full", "cy")
     assert standings(await party.play("raise 1000, call")) == [(1, "ada"), (2, "bo")]
     assert await party.ledger() == {"ada": (1000, 3000), "bo": (2000, 0)}
+    assert (await party.host.ok("ledger"))["payments"] == []
 
 
 async def test_it_ends_even_if_the_blinds_alone_decide_it(venue, monkeypatch):

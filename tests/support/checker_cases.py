@@ -622,6 +622,21 @@ def a_deal_by_the_watcher_that_hosts(r):
     r.deal(by=100)
 
 
+@case("verified")
+def a_deal_by_a_watcher_that_was_made_host(r):
+    r.shuffle()
+    r.tell("joined", place=101, name="cy")
+    r.tell("host_changed", host=101)
+    r.deal(by=101)
+
+
+@fails(NO_COMMAND)
+def a_deal_by_a_watcher_that_does_not_host(r):
+    r.shuffle()
+    r.tell("joined", place=101, name="cy")
+    r.deal(by=101)
+
+
 @fails(
     NO_COMMAND,
     {

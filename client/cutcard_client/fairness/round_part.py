@@ -20,7 +20,7 @@ class RoundPart:
 
     def __init__(self, start: Start) -> None:
         view = start.view
-        people = [person for person in view.people if _may_deal(person.place)]
+        people = [person for person in view.people if _is_followed(person.place)]
         view = replace(view, people=people, notes={}, state=view.state and _progress(view.state))
         self.start = msgspec.msgpack.decode(msgspec.msgpack.encode(replace(start, view=view)), type=Start)
         self.happened: list[Event] = []
@@ -53,7 +53,7 @@ def touches_cards(event: Event) -> bool:
 def _reduce(event: Event) -> tuple[str, Event]:
     """Return the subject of an event that touches no card, and the event reduced to what the check reads."""
     match event:
-        case events.Joined() | events.Left() if _may_deal(event.place):
+        case events.Joined() | events.Left() if _is_followed(event.place):
             return f"place {event.place}", event
         case events.HostChanged() | events.ButtonMoved():
             return event.type, event
@@ -65,8 +65,8 @@ def _reduce(event: Event) -> tuple[str, Event]:
             return "other", events.Said(seq=event.seq)
 
 
-def _may_deal(place: int) -> bool:
-    """Whether this place could ever deal. Of the watchers only the first can, as host of a table that it created."""
+def _is_followed(place: int) -> bool:
+    """Whether the check needs to know who holds this place. Of a later watcher it needs only whether that hosts."""
     return 0 <= place <= FIRST_WATCHER
 
 

@@ -82,6 +82,8 @@ class DeckRules:
     def _may_deal(self, place: int) -> bool:
         if self._view.game or self._view.referee:
             return place == REFEREE
+        if place > FIRST_WATCHER:  # A client's log leaves out watchers coming and going, but not who hosts.
+            return place == self._view.host
         return place in (self._view.host, self._view.button) and self._view.person(place) is not None
 
     def _check_shuffle(self, event: events.Shuffled) -> None:

@@ -100,7 +100,8 @@ class CommandProcessor:
         decided = dispatch.decide(table, place, command, self._context)
         if isinstance(command, commands.Ledger):
             rows = ledger.rows(table, self._context)
-            return Ok(id=command.id, seq=table.seq, players=rows, payments=ledger.payments(rows))
+            payments = [] if table.schedule else ledger.payments(rows)  # A tournament is settled by its standings.
+            return Ok(id=command.id, seq=table.seq, players=rows, payments=payments)
         if isinstance(command, commands.Look):
             return Ok(id=command.id, seq=table.seq, view=visibility.view(table, place))
         cards = None

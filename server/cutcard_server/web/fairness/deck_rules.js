@@ -106,6 +106,8 @@ export class DeckRules {
   #deals(place) {
     const view = this.#view;
     if (view.game || view.referee) return place === REFEREE;
+    // A client's log leaves out watchers coming and going, but not who hosts.
+    if (place > FIRST_WATCHER) return place === this.#view.host;
     return (place === view.host || place === view.button) && personAt(view, place) !== undefined;
   }
 

@@ -14,7 +14,7 @@ import { copyOf } from "../client/view.js";
 
 /** @param {number | null} place @param {number} seq @param {View} view @returns {RoundPart} */
 export function partFrom(place, seq, view) {
-  const people = view.people.filter((person) => mayDeal(person.place));
+  const people = view.people.filter((person) => isFollowed(person.place));
   const state = view.state && progress(view.state);
   return { start: { place, seq, view: copyOf({ ...view, people, notes: {}, state }) }, happened: [] };
 }
@@ -49,7 +49,7 @@ function subjectOf(event) {
   switch (event.type) {
     case "joined":
     case "left":
-      return mayDeal(event.place) ? `place ${event.place}` : "other";
+      return isFollowed(event.place) ? `place ${event.place}` : "other";
     case "undo_asked":
     case "undo_declined":
       return "undo";
@@ -63,10 +63,10 @@ function subjectOf(event) {
 }
 
 /**
- * Whether this place could ever deal. Among watchers only the first can, because it hosts a table that it created.
+ * Whether the check needs to know who holds this place. Of a later watcher it needs only whether that hosts.
  * @param {number} place
  */
-function mayDeal(place) {
+function isFollowed(place) {
   return place >= 0 && place <= FIRST_WATCHER;
 }
 
