@@ -67,16 +67,45 @@ async def game_in_mid_hand(connect, game, seats):
     return [ada]
 
 
-async def fill(store):
+async def poker_nights(connect):
+    """Players, the host's controls and a tournament. These came later than the format, and have their own sample."""
+    options = {"pause_s": 0, "bot_s": 0, "manual_start": True}
+    cash = await (await connect()).create("ada", game="holdem", player="a" * 22, options=options | {"max_buy_in": 2000})
+    await cash.access("approve")
+    asking = await (await connect()).join(cash.code, "bo", player="b" * 22)
+    await cash.admit(asking.place)
+    await asking.leave()
+    bo = await (await connect()).join(cash.code, "bo", player="b" * 22, buy_in=1500)
+    await cash.kick(bo.place, ban=True)
+    await cash.configure(big_blind=20)
+    cash = await (await connect()).join(token=cash.token, move=True)
+    levels = {"tournament": "turbo", "level_hands": 1, "rebuy_levels": 5}
+    tournament = await (await connect()).create("ada", game="holdem", options=options | levels)
+    for table in (cash, tournament):
+        await table.add_bot()
+        await table.start()
+        async for turn in table.turns():
+            if table.view.state.hand > 1:
+                break
+            await table.act(turn.default)
+    return [cash, tournament]
+
+
+async def every_kind_of_table(connect):
+    tables = [*await free_table(connect), *await practice_table(connect), *await referees_table(connect)]
+    for game, seats in (("holdem", 3), ("blackjack", 2), ("pinochle", 4)):
+        tables += await game_in_mid_hand(connect, game, seats)
+    return tables
+
+
+async def fill(store, play=every_kind_of_table):
     """Play, and return what each place then sees."""
     async with AsyncExitStack() as clients, cutcard_server.serve(port=0, store=store) as server:
 
         def connect():
             return clients.enter_async_context(cutcard_client.connect(server.url, reconnect_s=0))
 
-        tables = [*await free_table(connect), *await practice_table(connect), *await referees_table(connect)]
-        for game, seats in (("holdem", 3), ("blackjack", 2), ("pinochle", 4)):
-            tables += await game_in_mid_hand(connect, game, seats)
+        tables = await play(connect)
         places = []
         for table in tables:  # These connections outlast the dealer, so that nobody is stored as away.
             wire = await Wire.open(server.url)
@@ -99,12 +128,13 @@ def keep(folder, places):
 
 
 async def main():
-    if not (folder := HERE / f"sqlite-{sqlite.FORMAT}").exists():
-        with tempfile.TemporaryDirectory() as data:
-            places = await fill(sqlite.SqliteStore(Path(data)))
-            folder.mkdir()
-            shutil.copy(Path(data) / sqlite.FILE, folder)
-            keep(folder, places)
+    for name, play in (("", every_kind_of_table), ("-poker-night", poker_nights)):
+        if not (folder := HERE / f"sqlite-{sqlite.FORMAT}{name}").exists():
+            with tempfile.TemporaryDirectory() as data:
+                places = await fill(sqlite.SqliteStore(Path(data)), play)
+                folder.mkdir()
+                shutil.copy(Path(data) / sqlite.FILE, folder)
+                keep(folder, places)
     if not (folder := HERE / f"postgres-{schema.FORMAT}").exists():
         postgres = Postgres()
         try:
