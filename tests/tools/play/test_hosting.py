@@ -14,9 +14,9 @@ from tests.support.games import AT_ONCE
 from tests.support.session import seating  # noqa: F401
 
 
-def board(table, **state):
+def board(table, leavers=None, **state):
     view = replace(table.view, state=replace(table.view.state, **state))
-    return table_view.panel(table.code, view, table.place, [], Style(), (80, 24), "", None, 65)
+    return table_view.panel(table.code, view, table.place, [], Style(), (80, 24), "", None, 65, leavers)
 
 
 async def test_a_host_runs_an_evening_by_typing(sit, tmp_path):
@@ -81,7 +81,16 @@ async def test_a_tournament_shows_its_level_and_ends_with_standings(sit):
     bo = await sit("bo")
     await ada.skips_to("── Hand 1")
     assert "level 1, 1:05 left   next 10/20" in board(ada.table)
+    bo.types("ledger", "leave", "hand", "leave")
+    await bo.skips_to("player ")
+    assert [(await bo.skips_to("")).split()[0] for _ in range(3)] == ["ada", "bo", "Leaving"]
+    await bo.skips_to("Your hand")
+    await bo.skips_to("Type leave again to do so, or quit")
+    assert bo.session.has_place
     bo.types("leave")
+    await ada.skips_to("bo leaves the table.")
+    await ada.skips_to("bo folds.")
+    assert "1 bo (left)" in board(ada.table, ada.session.leavers, to_act=0, playing=[0, 1])
     await ada.skips_to("The game is over.")
     await ada.reads("  1. ada", "  2. bo")
     assert "The game is over.  1. ada  2. bo" in board(ada.table)

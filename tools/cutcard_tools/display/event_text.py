@@ -38,6 +38,9 @@ class EventFormatter:
 
     def catch_up(self, view: View) -> None:
         self._names = {person.place: person.name for person in view.people}
+        self.leavers: dict[int, str] = {}
+        """The names of those who left a seat, until the next hand begins or somebody else sits there."""
+        self._hand = view.state.hand if view.state else None
         self._shown, self._options = dict(view.shown), dict(view.options)
         self._game_events = GameEventFormatter(view, self._place, self._style, self._name)
 
@@ -45,6 +48,7 @@ class EventFormatter:
         """Return the lines for the next event. Whispers between others and a game's minor moves have none."""
         if isinstance(event, events.Joined):
             self._names[event.place] = event.name
+            self.leavers.pop(event.place, None)
         if self._game_events.covers(event):
             lines = self._game_events.tell(event)
         elif isinstance(event, events.Dealt):
@@ -54,10 +58,20 @@ class EventFormatter:
         else:
             kind = event.kind if isinstance(event, events.Unknown) else event.type
             lines = [self._style.faint(f"Something happens that this version has no words for: {sanitize(kind)}.")]
-        if isinstance(event, events.Left):
-            self._names.pop(event.place, None)
+        self._follow_leavers(event)
         self._shown |= event.shown
         return [line for line in lines if line]
+
+    def _follow_leavers(self, event: Event) -> None:
+        if isinstance(event, events.Left):
+            name = self._names.pop(event.place, None)
+            if name is not None and seat_of(event.place) is not None:
+                self.leavers[event.place] = name
+        elif isinstance(event, events.StateChanged) and event.state.hand != self._hand:
+            self._hand = event.state.hand
+            self.leavers.clear()
+        elif isinstance(event, events.Gathered) and self._hand is None:  # A table without a game has only rounds.
+            self.leavers.clear()
 
     def _sentence(self, event: events.AnyEvent) -> str:
         does, name, faint = self._does, self._name, self._style.faint
@@ -186,11 +200,12 @@ class EventFormatter:
         if place == self._place:
             return "you"
         position = "the referee" if place == REFEREE else f"{'watcher' if seat_of(place) is None else 'seat'} {place}"
-        if (name := self._names.get(place)) is None:
+        if (name := self._names.get(place, self.leavers.get(place))) is None:
             return position
         # Names are free text. Add the seat to an ambiguous one, so that nobody can pose as another player or as "you".
-        alike = [other for other in ("you", *self._names.values()) if other.casefold() == name.casefold()]
-        return f"{sanitize(name)} ({position})" if len(alike) > 1 else sanitize(name)
+        others = ["you", *(other for at, other in self._names.items() if at != place)]
+        ambiguous = any(other.casefold() == name.casefold() for other in others)
+        return f"{sanitize(name)} ({position})" if ambiguous else sanitize(name)
 
     def _receiver(self, pile: str) -> str:
         return self._pile(pile) if (seat := _holder(pile)) is None else self._name(seat)

@@ -12,7 +12,7 @@ from cutcard_tools.display.terminal import sanitize
 _HOUSE = "the house"
 
 
-def ledger_lines(ledger: Ledger, style: Style) -> list[str]:
+def ledger_lines(ledger: Ledger, style: Style, *, tournament: bool) -> list[str]:
     if not ledger.players:
         return ["Nobody has bought in yet."]
     rows = [[style.bold(heading) for heading in ("player", "bought in", "chips", "net")]]
@@ -24,6 +24,8 @@ def ledger_lines(ledger: Ledger, style: Style) -> list[str]:
     for name, *amounts in rows:
         aligned = (" " * (width - columns(cell)) + cell for cell, width in zip(amounts, widths[1:], strict=True))
         lines.append("  ".join([name + " " * (widths[0] - columns(name)), *aligned]))
+    if tournament:
+        return lines
     payments = [
         f"  {sanitize(each.payer or _HOUSE)} pays {sanitize(each.payee or _HOUSE)} {each.amount}"
         for each in ledger.payments

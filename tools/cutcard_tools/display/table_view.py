@@ -36,7 +36,12 @@ def hand_line(hand: Codes, style: Style) -> str:
 
 
 def table_lines(
-    code: str, view: View, place: int | None, style: Style, level_seconds: float | None = None
+    code: str,
+    view: View,
+    place: int | None,
+    style: Style,
+    level_seconds: float | None = None,
+    leavers: dict[int, str] | None = None,
 ) -> list[str]:
     """Describe everything that the viewer knows except its own hand, one item a line."""
     free = view.seats - sum(person.seat is not None for person in view.people)
@@ -48,7 +53,7 @@ def table_lines(
     if view.state:
         board = board_of(view, view.state, place, style)
         title = style.bold(_game_title(code, view, view.state, board))
-        lines = _game_seats(view, view.state, board, place, style)
+        lines = _game_seats(view, view.state, board, place, style, leavers or {})
         things = board.facts + _game_facts(view, view.state, style, level_seconds)
         things += [f"{caption}: {style.cards(cards)}" for caption, cards in board.spreads if cards]
         things.append(" ".join(turn_line(view, view.state, place, style)).rstrip())
@@ -71,10 +76,12 @@ def panel(
     notice: str,
     seconds: int | None = None,
     level_seconds: float | None = None,
+    leavers: dict[int, str] | None = None,
 ) -> str:
     """Draw the table and the hand for a screen of `size` columns and rows.
 
-    `seconds` is the time left in the turn, and `level_seconds` that in a tournament's level.
+    `seconds` is the time left in the turn, and `level_seconds` that in a tournament's level. `leavers` has the
+    names of those who have left their seats during this hand.
     """
     width, height = size
     rule = "─" if style.unicode else "-"
@@ -82,7 +89,9 @@ def panel(
         board = board_of(view, view.state, place, style)
         title = style.bold(_game_title(code, view, view.state, board))
         facts = board.facts + _game_facts(view, view.state, style, level_seconds) + _access(view, style)
-        rows = _game_seats(view, view.state, board, place, style) + _flowed(facts + _notes(view, style), width - 2)
+        rows = _game_seats(view, view.state, board, place, style, leavers or {}) + _flowed(
+            facts + _notes(view, style), width - 2
+        )
         held = _side_by_side([("", hand), *board.spreads], style, width - 2)
         held += _flowed(turn_line(view, view.state, place, style, seconds), width - 2, " ")
         most = max(height // 2, height - EVENT_ROWS - 1)
@@ -136,7 +145,9 @@ def _access(view: View, style: Style) -> list[str]:
     return [*map(style.faint, facts), *([style.paint(f"asking for a seat: {asking}", "yellow")] if asking else [])]
 
 
-def _game_seats(view: View, state: GameState, board: Board, place: int | None, style: Style) -> list[str]:
+def _game_seats(
+    view: View, state: GameState, board: Board, place: int | None, style: Style, leavers: dict[int, str]
+) -> list[str]:
     """Draw an aligned row for each seat in use. That includes a seat whose player left during this hand."""
     rows = []
     for seat, own_rows in sorted(board.seats.items()):
@@ -146,7 +157,7 @@ def _game_seats(view: View, state: GameState, board: Board, place: int | None, s
         marks |= {"bot plays": seat in state.stand_ins, "needs chips": seat in state.needs_rebuy}
         marks |= {"away": not person.present} if person else {"left": True}
         said = ", ".join(mark for mark, true in marks.items() if true)
-        name, pointer = short_name(view, seat), "▸" if style.unicode else ">"
+        name, pointer = short_name(view, seat, leavers.get(seat)), "▸" if style.unicode else ">"
         who = (
             style.bold(style.paint(f"{pointer} {seat} {name}", "green")) if seat == state.to_act else f"  {seat} {name}"
         )

@@ -146,6 +146,7 @@ class Screen(Completer):
             notice,
             seconds,
             table.level_seconds_left,
+            leavers=session.leavers,
         )
         return ANSI(panel)
 

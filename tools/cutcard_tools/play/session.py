@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cutcard import Card
-from cutcard.commands import Command
+from cutcard.commands import Command, Leave
 from cutcard.errors import Refusal, quoted
 from cutcard.events import Event, Gathered, Joined, StateChanged, UndoAsked
 from cutcard_client import Client, Disconnected, Refreshed, Table, Unreachable
@@ -38,7 +38,7 @@ class PlaySession:
         self.prints_hand = True
         self._order = SORT_KEYS["pinochle" if table.view.pack == "pinochle" else "suit"] if table.view.game else None
         self._told = asyncio.Condition()
-        self._quitting = self._listening = False
+        self._quitting = self._listening = self._warned_of_leaving = False
         self._follow(client, table, resumed=resumed)
 
     def _follow(self, client: Client, table: Table, *, resumed: bool) -> None:
@@ -68,6 +68,10 @@ class PlaySession:
     def hand(self) -> list[str | None]:
         hand, order = table_view.hand_of(self.table.view, self.table.place), self._order
         return sorted(hand, key=lambda code: order(Card.parse(str(code)))) if order else hand
+
+    @property
+    def leavers(self) -> dict[int, str]:
+        return self._formatter.leavers
 
     @property
     def has_place(self) -> bool:
@@ -113,13 +117,25 @@ class PlaySession:
     async def _run_line(self, line: TypedLine | str) -> None:
         if not (text := (line if isinstance(line, str) else line.text).strip()):
             return
+        warned, self._warned_of_leaving = self._warned_of_leaving, False
         action = parse_line(text, self.table.view, self.table.place)
         if isinstance(action, ActionText):
             turn = await self.turns.wait() if isinstance(line, str) else line.turn
             await self._caught_up()
             await self.turns.answer(action.text, turn)
+        elif isinstance(action, Leave) and not warned and self._leaving_puts_out():
+            self._warned_of_leaving = True
+            self.warn("Leaving puts you out of the tournament, and your chips leave play.")
+            self.warn("Type leave again to do so, or quit to stop and keep your seat.")
         else:
             await (self.table.send(action) if isinstance(action, Command) else action(self))
+
+    def _leaving_puts_out(self) -> bool:
+        state, seat = self.table.view.state, self.table.seat
+        if seat is None or not (state and state.tournament) or state.over or state.tournament.rebuys_open:
+            return False
+        in_the_hand = state.to_act is not None and seat in state.playing  # A seat that is all in shows no chips.
+        return state.chips[seat] > 0 or in_the_hand
 
     async def _listen(self) -> None:
         self._listening, table = True, None
@@ -198,7 +214,9 @@ class PlaySession:
 
     def _table_lines(self) -> list[str]:
         table = self.table
-        return table_view.table_lines(table.code, table.view, table.place, self.style, table.level_seconds_left)
+        return table_view.table_lines(
+            table.code, table.view, table.place, self.style, table.level_seconds_left, self.leavers
+        )
 
     async def look(self) -> None:
         await self._up_to_date()
@@ -234,7 +252,8 @@ class PlaySession:
         ledger = await self.table.ledger()
         await self._caught_up()
         if file is None:
-            self.out(*ledger_lines(ledger, self.style))
+            state = self.table.view.state
+            self.out(*ledger_lines(ledger, self.style, tournament=bool(state and state.tournament)))
             return
         try:
             file.write_bytes(ledger_csv(ledger))

@@ -356,7 +356,7 @@ def _link(arguments: CommandArguments) -> Intent:
     return lambda session: session.link(own=arguments.has("seat"))
 
 
-_alone("leave", "give up your seat, and stop", commands.Leave())
+_alone("leave", "give up your seat, and stop; type it twice to drop out of a tournament", commands.Leave())
 _alone("quit", "stop, and keep your seat", lambda session: session.quit())
 
 

@@ -41,8 +41,7 @@ export function ledgerDialog() {
         ledger && [
           playerTable(controller, ledger.players),
           state?.to_act !== null && h("small", null, "The hand being played is not counted yet."),
-          h("h3", null, "To settle up"),
-          paymentList(ledger.payments),
+          !state?.tournament && [h("h3", null, "To settle up"), paymentList(ledger.payments)],
           button("Download CSV", () => downloadLedger(controller.table, ledger.players)),
         ],
       ],

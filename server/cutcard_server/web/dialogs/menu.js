@@ -55,12 +55,15 @@ function confirmLeaving(controller) {
   const { state, options } = view;
   const playing = seat !== null && state && !state.over;
   const competing = playing && state.tournament && state.hand > 0 && !rankOf(controller, seat);
-  const words = competing
-    ? "Leaving puts you out of the tournament, and your chips leave play. " +
-      "To stay in, just close this tab: you pay the blinds while you are away."
+  const cost = state?.tournament?.rebuys_open
+    ? "You can come back to the same stack while rebuys are open. Once they close, you are out of the tournament. "
+    : "Leaving puts you out of the tournament, and your chips leave play. ";
+  const consequence = competing
+    ? [cost, "To stay in, just close this tab: you pay the blinds while you are away."]
     : [
         "You give up your place and your cards. To keep them for later, just close this tab.",
         playing && options.chips > 0 && " Your chips stay on the ledger, and are yours again if you come back.",
       ];
+  const words = [consequence, controller.hosting && !view.referee && " The host’s role passes to the next player."];
   confirm(controller, { title: "Leave the table?", words, answers: [["Leave", { type: "leave" }]], cancel: "Stay" });
 }

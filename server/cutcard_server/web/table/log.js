@@ -20,8 +20,6 @@ export class Log {
   verdicts;
   /** Whether someone has spoken since the log was last open. */
   unread = false;
-  /** Those who left a seat that is still empty. A hand may go on without them. @type {Person[]} */
-  #leavers = [];
   #table;
   #viewer;
 
@@ -40,17 +38,13 @@ export class Log {
     return this.verdicts.find(({ status }) => status === "failed") ?? this.verdicts.at(0);
   }
 
-  /** @param {TableEvent} event @param {View} before @param {View} after */
-  add(event, before, after) {
-    if (event.type === "left" || event.type === "joined") {
-      this.#leavers = this.#leavers.filter(({ place }) => place !== event.place);
-      this.#leavers.push(...before.people.filter(({ place }) => place === event.place && place < before.seats));
-    }
+  /** @param {TableEvent} event @param {View} before @param {View} after @param {Person[]} leavers */
+  add(event, before, after, leavers) {
     if (event.type === "said" && event.text) {
       const name = nameOf(after.people, this.#viewer, event.by);
       this.#write("chat", [event.text], (name === "you" ? "You" : name) + (event.to ? ", privately" : ""));
       this.unread ||= event.by !== this.#viewer;
-    } else this.#write("move", narrate(event, before, after, this.#viewer, this.#leavers));
+    } else this.#write("move", narrate(event, before, after, this.#viewer, leavers));
     if (after.state?.winnings && !before.state?.winnings) this.#write("rule", [`End of hand ${after.state.hand}`]);
   }
 

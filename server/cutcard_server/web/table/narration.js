@@ -4,6 +4,7 @@
 /** @import {TableEvent} from "../types.js" */
 import { REFEREE } from "../client/protocol.js";
 import { counted, figure, listed } from "../words.js";
+import { withLeaver } from "./leavers.js";
 import { does, nameOf, pileName } from "./naming.js";
 import { ACCESS, changesOf } from "./option_words.js";
 
@@ -37,12 +38,8 @@ function faces(codes) {
  */
 export function narrate(event, before, after, viewer, leavers) {
   const here = event.type === "left" ? before.people : after.people;
-  const gone = leavers.filter(
-    (leaver) => !here.some(({ place, name }) => place === leaver.place || name === leaver.name),
-  );
-  const people = [...here, ...gone];
   /** @param {number} place */
-  const name = (place) => nameOf(people, viewer, place);
+  const name = (place) => nameOf(withLeaver(here, leavers, place), viewer, place);
   /** @param {string} verb */
   const by = (verb) => does(name(event.by ?? event.place), verb);
   switch (event.type) {
@@ -97,7 +94,8 @@ export function narrate(event, before, after, viewer, leavers) {
     case "announced":
       if (event.you && event.seat === viewer) return [event.you];
       // `text` is in the third person, so even the viewer is called by name.
-      return [typeof event.seat === "number" ? `${nameOf(people, -1, event.seat)} ${event.text}` : event.text];
+      if (typeof event.seat !== "number") return [event.text];
+      return [`${nameOf(withLeaver(here, leavers, event.seat), -1, event.seat)} ${event.text}`];
     default:
       return [];
   }

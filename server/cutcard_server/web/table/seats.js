@@ -54,7 +54,7 @@ function occupant(controller, seat) {
   const display = layout.seat(controller, seat);
   const [mine, acting, away] = [seat === controller.seat, seat === controller.turn, !person?.present && !person?.bot];
   const free = !view.game && !view.referee && controller.seat !== null;
-  const name = person?.name ?? "Empty seat";
+  const name = (person ?? controller.leavers.find(({ place }) => place === seat))?.name ?? "Empty seat";
   const giving = free && !mine && controller.selection.picked.size > 0;
   const give = {
     type: "button",

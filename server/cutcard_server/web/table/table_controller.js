@@ -3,7 +3,7 @@
 import { inviteDialog } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
 /** @import {Client} from "../client/client.js" */
-/** @import {Command, Legal, SessionData, Verdict, View} from "../client/protocol.js" */
+/** @import {Command, Legal, Person, SessionData, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { render } from "../dom.js";
 import { layoutOf } from "../games/layouts.js";
@@ -14,6 +14,7 @@ import { animateCards } from "./card_animation.js";
 import { watchDrags } from "./drag.js";
 import { EventQueue } from "./event_queue.js";
 import { HandSelection } from "./hand_selection.js";
+import { leaversAfter, stillNamed, withLeaver } from "./leavers.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
 import { afterRender, screen } from "./screen.js";
@@ -35,6 +36,8 @@ export class TableController {
   dealing = false;
   /** The size of the table area in pixels. */
   area = { width: 0, height: 0 };
+  /** Those whose names stay with the seats that they left. @type {Person[]} */
+  leavers = [];
   #answered = -1;
   #levelSecondDrawn = 0;
   #refusalTimer = 0;
@@ -129,7 +132,7 @@ export class TableController {
 
   /** @param {number} place */
   name(place) {
-    return nameOf(this.view.people, this.place, place);
+    return nameOf(withLeaver(this.view.people, this.leavers, place), this.place, place);
   }
 
   /** @param {string} name */
@@ -200,6 +203,7 @@ export class TableController {
   refresh() {
     this.#eventQueue.flush();
     this.dealing = false;
+    this.leavers = stillNamed(this.leavers, this.view, this.#session.view);
     this.view = structuredClone(this.#session.view);
     this.seatRequest.update();
     this.draw();
@@ -212,6 +216,7 @@ export class TableController {
     const next = new TableController(this.#page, this.#client, false);
     const { lines, verdicts, unread } = this.log;
     Object.assign(next.log, { lines, verdicts, unread });
+    next.leavers = stillNamed(this.leavers, this.view, next.view);
     next.logOpen = this.logOpen;
     next.draw();
     return next;
@@ -253,7 +258,8 @@ export class TableController {
     if (this.#closing.signal.aborted) return 0;
     const before = this.view;
     this.view = after;
-    this.log.add(event, before, after);
+    this.leavers = leaversAfter(this.leavers, event, before, after);
+    this.log.add(event, before, after, this.leavers);
     if (after.game) this.dealing = event.type === "dealt" || (this.dealing && event.type !== "state_changed");
     if (before.state?.turn !== after.state?.turn) {
       this.amount = null;

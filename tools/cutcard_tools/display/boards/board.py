@@ -27,8 +27,8 @@ class Board:
     """What the seat to act most needs to know. It is printed in a pipe, where no table stays on screen."""
 
 
-def short_name(view: View, seat: int) -> str:
-    name = person.name if (person := view.person(seat)) else f"seat {seat}"
+def short_name(view: View, seat: int, leaver: str | None = None) -> str:
+    name = person.name if (person := view.person(seat)) else leaver or f"seat {seat}"
     return sanitize(name if len(name) <= NAME_CHARS else f"{name[: NAME_CHARS - 2]}..")
 
 

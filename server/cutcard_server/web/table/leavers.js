@@ -1,0 +1,26 @@
+// Those who left a seat. They keep their names there until the next hand begins or somebody else sits down.
+
+/** @import {Person, View} from "../client/protocol.js" */
+/** @import {TableEvent} from "../types.js" */
+
+/** @param {Person[]} leavers @param {TableEvent} event @param {View} before @param {View} after */
+export function leaversAfter(leavers, event, before, after) {
+  const leaving = before.people.filter(({ place }) => event.type === "left" && place === event.place);
+  return stillNamed([...leavers, ...leaving], before, after);
+}
+
+/** @param {Person[]} leavers @param {View} before @param {View} after */
+export function stillNamed(leavers, before, after) {
+  const sameHand = after.state ? after.state.hand === before.state?.hand : after.round === before.round;
+  if (!sameHand) return [];
+  return leavers.filter(({ place }) => place < after.seats && !after.people.some((each) => each.place === place));
+}
+
+/**
+ * The people among whom a place is named: those who are here, and its leaver if it is empty.
+ * @param {Person[]} people @param {Person[]} leavers @param {number} place
+ */
+export function withLeaver(people, leavers, place) {
+  if (people.some((person) => person.place === place)) return people;
+  return [...people, ...leavers.filter((leaver) => leaver.place === place)];
+}
