@@ -223,7 +223,14 @@ def an_acknowledged_cut_replaced(r):
     r.remember(cuts={r.view["root"]: "ab" * 16})
 
 
-@case("uncut", "no cut of yours")
+@case("uncut", "no cut of yours", "cannot be confirmed here")
+def one_shuffle_without_the_seats_cut_and_one_cut_elsewhere(r):
+    r.shuffle(seats=[1])
+    r.shuffle()
+    r.remember(cuts={}, acknowledged=[])
+
+
+@case("uncut", "cannot be confirmed here")
 def a_cut_made_up_for_a_silent_seat(r):
     r.shuffle()
     r.remember(cuts={}, acknowledged=[])

@@ -20,6 +20,8 @@ from cutcard.view import View, fold
 
 TOO_LONG = "the round was too long for a proof"
 TRIMMED = "the dealer no longer keeps all of this round"
+NO_CUT = "a shuffle had no cut of yours, so you rely on the seats that did cut it"
+CUT_ELSEWHERE = "the cut for your seat was made in another tab or on another device and cannot be confirmed here"
 
 
 @dataclass
@@ -176,7 +178,11 @@ class _RoundChecker:
             verdict.status = "unchecked"
         if verdict.shuffles and not verdict.own_cut:
             verdict.status = "unchecked" if verdict.reasons else "uncut"
-            verdict.reasons.append("a shuffle had no cut of yours, so you rely on the seats that did cut it")
+            listed = [self._start.place in each.cut_by for each in verdict.shuffles if not each.own_cut]
+            if not all(listed):
+                verdict.reasons.append(NO_CUT)
+            if any(listed):
+                verdict.reasons.append(CUT_ELSEWHERE)
 
     def _reason_for_no_proof(self, happened: list[Event], proof: Proof | None) -> str | None:
         """Why an honest dealer may have no whole proof of this finished round."""

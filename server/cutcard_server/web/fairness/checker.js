@@ -151,9 +151,13 @@ function check(start, happened, proof, clientEvidence, verdict) {
     if (trace.unchecked.size && start.view.fresh) reasons.push("some cards may have gone back into the deck face down");
   }
   if (reasons.length) verdict.status = "unchecked";
-  if (verdict.shuffles.some((shuffle) => !shuffle.own_cut)) {
+  const listed = verdict.shuffles.filter((each) => !each.own_cut).map((each) => each.cut_by.includes(start.place));
+  if (listed.length) {
     verdict.status = reasons.length ? "unchecked" : "uncut";
-    reasons.push("a shuffle had no cut of yours, so you rely on the seats that did cut it");
+    if (listed.includes(false)) reasons.push("a shuffle had no cut of yours, so you rely on the seats that did cut it");
+    if (listed.includes(true)) {
+      reasons.push("the cut for your seat was made in another tab or on another device and cannot be confirmed here");
+    }
   }
 }
 
