@@ -151,7 +151,9 @@ function check(start, happened, proof, clientEvidence, verdict) {
     if (trace.unchecked.size && start.view.fresh) reasons.push("some cards may have gone back into the deck face down");
   }
   if (reasons.length) verdict.status = "unchecked";
-  const listed = verdict.shuffles.filter((each) => !each.own_cut).map((each) => each.cut_by.includes(start.place));
+  const listed = verdict.shuffles
+    .filter((each) => !each.own_cut)
+    .map((each) => each.cut_by.includes(start.place ?? -1));
   if (listed.length) {
     verdict.status = reasons.length ? "unchecked" : "uncut";
     if (listed.includes(false)) reasons.push("a shuffle had no cut of yours, so you rely on the seats that did cut it");
