@@ -3,6 +3,7 @@
 /** @import {Dialog} from "../table/table_controller.js" */
 /** @import {Setting} from "../types.js" */
 import { h } from "../dom.js";
+import { problemWith } from "../lobby/options.js";
 import { sendAndClose } from "../table/command_button.js";
 import { field, form, select } from "../widgets.js";
 
@@ -43,7 +44,10 @@ export function gameSettingsDialog(controller) {
     const changes = settings
       .map(({ name }) => [name, typeof options[name] === "string" ? fields[name] : Number(fields[name])])
       .filter(([name, value]) => value !== (options[name] ?? 0));
-    if (changes.length) sendAndClose(controller, { type: "configure", options: Object.fromEntries(changes) });
+    const changed = Object.fromEntries(changes);
+    const problem = stakes.length ? problemWith({ ...options, ...changed }) : "";
+    if (problem) controller.refuse(problem);
+    else if (changes.length) sendAndClose(controller, { type: "configure", options: changed });
     else controller.open(null);
   };
   return {

@@ -133,9 +133,17 @@ export function creation(game, fields) {
 }
 
 /** The usual slips in a player's words, or "". The dealer refuses any others. @param {Record<string, any>} options */
-export function problemWith({ min_buy_in: least, max_buy_in: most, small_blind: small, big_blind: big }) {
-  if (least > most) return "The smallest buy-in cannot be more than the largest.";
-  if (least < big) return `The smallest buy-in must cover the big blind of ${figure(big)}.`;
+export function problemWith(options) {
+  const { chips, small_blind: small, big_blind: big, min_bet: minBet, max_bet: maxBet } = options;
+  const [least, most] = [options.min_buy_in || chips, options.max_buy_in || chips];
+  if (big === 0) return "The big blind must be at least 1.";
   if (small > big) return "The small blind cannot be more than the big blind.";
+  if (options.ante && options.big_blind_ante) return "Choose an ante or a big blind ante, not both.";
+  if (minBet > maxBet) return "The smallest bet cannot be more than the largest.";
+  if (options.max_buy_in && options.min_buy_in > most) return "The smallest buy-in cannot be more than the largest.";
+  if (options.min_buy_in > chips) return "The smallest buy-in cannot be more than the usual one.";
+  if (most < chips) return "The largest buy-in cannot be less than the usual one.";
+  if (least < big) return `The smallest buy-in must cover the big blind of ${figure(big)}.`;
+  if (least < minBet) return `The smallest buy-in must cover the smallest bet of ${figure(minBet)}.`;
   return "";
 }
