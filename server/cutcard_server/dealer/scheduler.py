@@ -14,6 +14,10 @@ Work: TypeAlias = Session | DueTimer
 BATCH_S = 0.010
 """After this much work the dealer commits, and lets the event loop read the sockets."""
 
+QUICK_S = 0.001
+QUICK_WEIGHT = 1 / 3
+"""A turn as quick as an ordinary command counts less towards the batch. Small batches make each command cost more."""
+
 RECHECK_S = 0.02
 """How often waiting work is looked at again."""
 
@@ -89,14 +93,14 @@ class Scheduler:
             for work in in_order:
                 if self._spent_s >= BATCH_S:
                     return
-                if mixed and self._spent_s and _load(work) > much_busier and _table_load(work) > LIGHT_S:
+                if mixed and self._spent_s and _load(work) > much_busier and _is_heavier(work, in_order[0]):
                     self._cut_short = True  # The light work is answered before the heavy work begins.
                     return
                 del self._ready[work]
                 yield work
 
     def charge(self, work: Work, table: Account | None, seconds: float) -> None:
-        self._spent_s += seconds
+        self._spent_s += seconds * QUICK_WEIGHT if seconds < QUICK_S else seconds
         for account in (work.account, work.address_account, table):
             if account:
                 if not account.busy_s:
@@ -132,6 +136,11 @@ class Scheduler:
         if worst == _OVER:
             return own.busy_s > LIGHT_S or own.write_allowance.refill(now) < own.write_allowance.burst / 2
         return worst == _FAR_OVER
+
+
+def _is_heavier(work: Work, lightest: Work) -> bool:
+    """At one address, light tables are all alike, however busy they make that address together."""
+    return work.address_account is not lightest.address_account or _table_load(work) > LIGHT_S
 
 
 def _table_load(work: Work) -> float:
