@@ -3,42 +3,17 @@
 from collections import Counter
 from math import ceil
 
-from hdrh.histogram import HdrHistogram
-
-from cutcard_tools.load.plan import MOST_SECONDS, LoadPlan
-from cutcard_tools.load.result import Generator, Interruptions, Latency, LoadResult, Percentiles, Point, Server
+from cutcard_tools.load.histogram import Histogram
+from cutcard_tools.load.plan import LoadPlan
+from cutcard_tools.load.result import Generator, Interruptions, Latency, LoadResult, Point, Server
 from cutcard_tools.load.server_metrics import MetricsSample
 from cutcard_tools.load.worker_messages import WorkerReport
-
-LONGEST_US = 3 * MOST_SECONDS * 1_000_000
 
 BUSY_PERCENT = 90
 """A generator process that uses this much of a core counts as the bottleneck."""
 
 LAG_MS = 10
 """It also counts as the bottleneck if its own p99 lag is above this, and is at least half of the measured p99."""
-
-
-class Histogram:
-    """A histogram of times in microseconds, kept to three significant figures."""
-
-    def __init__(self) -> None:
-        self._histogram = HdrHistogram(1, LONGEST_US, 3)
-        self._longest = 0
-
-    def add(self, values: list[int], count: int = 1) -> None:
-        if values:
-            record = self._histogram.record_value
-            self._longest = max(self._longest, *values)
-            for value in values:
-                record(value if value > 0 else 0, count)
-
-    def percentiles(self) -> Percentiles:
-        if not self._histogram.get_total_count():
-            return Percentiles(None, None, None, None)
-        found = self._histogram.get_percentile_to_value_dict([50, 99, 99.9])
-        p50, p99, p999 = (min(found[percentile], self._longest) / 1000 for percentile in (50, 99, 99.9))
-        return Percentiles(p50, p99, p999, self._longest / 1000)
 
 
 class Period:

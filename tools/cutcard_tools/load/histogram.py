@@ -1,0 +1,40 @@
+"""Percentiles of any number of times, in little memory."""
+
+from bisect import bisect_left
+from collections import Counter
+from itertools import accumulate
+
+from cutcard_tools.load.result import Percentiles
+
+KEPT_BITS = 11
+"""A time is rounded up to this many binary digits. That adds less than one part in 1,024."""
+
+
+class Histogram:
+    """Counts times in microseconds, to three significant figures. An hour's range needs under 24,000 counts."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+        self._longest = 0
+
+    def add(self, values: list[int], count: int = 1) -> None:
+        if values and count:
+            self._longest = max(self._longest, *values)
+            for value in values:
+                self._counts[_rounded_up(value)] += count
+
+    def percentiles(self) -> Percentiles:
+        """In milliseconds. Each is the shortest time that its share of all times does not exceed."""
+        if not self._counts:
+            return Percentiles(None, None, None, None)
+        times = sorted(self._counts)
+        totals = list(accumulate(self._counts[time] for time in times))
+        ranks = (totals[-1] * per_thousand / 1000 for per_thousand in (500, 990, 999))
+        p50, p99, p999 = (min(times[bisect_left(totals, rank)], self._longest) / 1000 for rank in ranks)
+        return Percentiles(p50, p99, p999, self._longest / 1000)
+
+
+def _rounded_up(value: int) -> int:
+    if value < 1 << KEPT_BITS:
+        return max(value, 0)
+    return value | ((1 << (value.bit_length() - KEPT_BITS)) - 1)
