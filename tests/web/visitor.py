@@ -2,14 +2,18 @@
 
 import json
 import re
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.async_api import expect
 
+from tests.web.finger import Finger
+
 PHONE, LAPTOP = (360, 640), (1280, 800)
 PATIENCE_MS = 20_000
+TOUCH = {"size": (390, 720), "touch": True}
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 LAN_NAME = "table.test"
@@ -30,6 +34,7 @@ class Visitor:
 
     def __init__(self, page, url):
         self.page, self.frames, self.faults = page, [], []
+        self.finger = self._held = None
         host = urlsplit(url).netloc
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -41,23 +46,48 @@ class Visitor:
         self.log, self.dialog = page.locator(".log"), page.get_by_role("dialog")
 
     @classmethod
-    async def arrive(cls, browser, port, address, size=LAPTOP, motion=False, beside=None, tamper=None):
-        """With `beside`, in another tab of that visitor's browser. `tamper` may change each frame from the dealer."""
+    async def arrive(cls, browser, port, address, size=LAPTOP, motion=False, beside=None, tamper=None, touch=False):
+        """With `beside`, in another tab of that visitor's browser. `tamper` may change each frame from the dealer.
+
+        With `touch`, the device is a phone: the visitor has a `finger`, and its connection can be `stalled`.
+        """
         url = address if "://" in address else f"http://{LAN_NAME}:{port}{address}"
         context = beside.page.context if beside else None
         context = context or await browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             reduced_motion="no-preference" if motion else "reduce",
+            has_touch=touch,
+            is_mobile=touch,
         )
         visitor = cls(await context.new_page(), url)
 
         def relay(socket):
-            socket.connect_to_server().on_message(lambda frame: socket.send(json.dumps(tamper(json.loads(frame)))))
+            server = socket.connect_to_server()
+            socket.on_message(lambda frame: visitor._send(lambda: server.send(frame)))
+            if tamper:
+                server.on_message(lambda frame: socket.send(json.dumps(tamper(json.loads(frame)))))
 
-        if tamper:
+        if touch:
+            visitor.finger = Finger(await context.new_cdp_session(visitor.page))
+        if tamper or touch:
             await visitor.page.route_web_socket(re.compile(""), relay)
         await visitor.page.goto(url)
         return visitor
+
+    def _send(self, send):
+        if self._held is None:
+            send()
+        else:
+            self._held.append(send)
+
+    @contextmanager
+    def stalled(self):
+        """What the page sends meanwhile reaches the dealer only afterwards. The socket stays open."""
+        self._held = []
+        yield
+        held, self._held = self._held, None
+        for send in held:
+            send()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=isinstance(name, str))

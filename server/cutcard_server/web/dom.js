@@ -11,6 +11,10 @@ const SVG = "http://www.w3.org/2000/svg";
 /** @type {WeakMap<Node, {key: string, tag: Tag | string}>} */
 const drawn = new WeakMap();
 
+let rendering = false;
+/** What was asked for during the present render. @type {Map<Element, Child>} */
+const nextRenders = new Map();
+
 /**
  * `h("button.primary", {onclick}, "Deal")`. Besides attributes and `on…`, props may hold `key` (identity among
  * siblings), `class` (a map of names to conditions) and `vars` (CSS variables).
@@ -29,8 +33,22 @@ function flattened(child) {
 
 /** @param {Element} parent @param {Child} content */
 export function render(parent, content) {
+  // Removing a focused field fires its `change` and `blur` at once, and their handlers may ask for another render.
+  if (rendering) {
+    nextRenders.set(parent, content);
+    return;
+  }
   const focused = document.activeElement;
-  patchChildren(parent, flattened(content));
+  rendering = true;
+  try {
+    patchChildren(parent, flattened(content));
+  } finally {
+    rendering = false;
+  }
+  for (const [element, latest] of nextRenders) {
+    nextRenders.delete(element);
+    render(element, latest);
+  }
   // Moving an element among its siblings drops its focus.
   if (focused instanceof HTMLElement && focused.isConnected && document.activeElement === document.body) {
     focused.focus({ preventScroll: true });

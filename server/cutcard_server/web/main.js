@@ -4,6 +4,7 @@ import { Client } from "./client/client.js";
 import { Lobby, MOVED } from "./lobby/lobby.js";
 import { browser, forgetSeat, markMoved, movedFromTab, tokenOfTab } from "./storage.js";
 import { TableController } from "./table/table_controller.js";
+import { guardTaps } from "./taps.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -54,6 +55,7 @@ on("ended", (cause) => {
   } else lobby.show(table, cause === "kicked" && seatRequest.asking ? DECLINED : ENDINGS[cause]);
 });
 
+guardTaps();
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 document.documentElement.classList.toggle("four-colour", browser.get("fourColour", false));

@@ -4,7 +4,8 @@
 /** @import {Command} from "../client/protocol.js" */
 /** @import {TableController} from "../table/table_controller.js" */
 import { h } from "../dom.js";
-import { commandButton, DOUBLE_TAP_MS } from "../table/command_button.js";
+import { sendAndClose } from "../table/command_button.js";
+import { showWaiting } from "../taps.js";
 import { button } from "../widgets.js";
 
 /**
@@ -18,28 +19,36 @@ import { button } from "../widgets.js";
 
 /** @param {TableController} controller @param {Question} question */
 export function confirm(controller, { title, words, answers, cancel = "Cancel", applies = () => true }) {
-  // The second half of the double tap that opened the question must not answer it.
-  let [early, outdated] = [true, false];
-  setTimeout(() => {
-    early = false;
+  /** @type {"asking" | "connecting" | "sent"} */
+  let stage = "asking";
+  let outdated = false;
+
+  /**
+   * A command cannot be called back once it is sent, even over a dead connection. So it is sent only after the dealer
+   * has answered a `look`, and only if the question is still open by then.
+   * @param {Command} command
+   */
+  const agree = async (command) => {
+    stage = "connecting";
+    await controller.pending.add({ type: "look" }, controller.request({ type: "look" })).catch(() => {});
+    if (controller.dialog === dialog && !outdated) {
+      stage = "sent";
+      await sendAndClose(controller, command);
+    }
+    stage = "asking";
     controller.draw();
-  }, DOUBLE_TAP_MS);
-  controller.open(() => {
+  };
+
+  const dialog = () => {
     outdated ||= !applies();
     const buttons = answers.map(([label, command], index) =>
-      commandButton(controller, label, command, { main: index === 0, closes: true, disabled: early || outdated }),
+      button(label, () => stage === "asking" && showWaiting(agree(command)), {
+        class: { primary: index === 0 },
+        disabled: outdated,
+      }),
     );
-    return {
-      title,
-      body: [
-        h("p", null, words),
-        h(
-          "div.pair",
-          null,
-          button(cancel, () => controller.open(null)),
-          buttons,
-        ),
-      ],
-    };
-  });
+    const cancelling = button(cancel, () => controller.open(null), { disabled: stage === "sent" });
+    return { title, body: [h("p", null, words), h("div.pair", null, cancelling, buttons)] };
+  };
+  controller.open(dialog);
 }

@@ -3,7 +3,7 @@
 /** @import {GameState} from "../client/protocol.js" */
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
 import { h } from "../dom.js";
-import { commandButton, isSending, sendOnce } from "../table/command_button.js";
+import { commandButton } from "../table/command_button.js";
 import { LedgerSource } from "../table/ledger_source.js";
 import { ACCESS } from "../table/option_words.js";
 import { button, field, select, typed } from "../widgets.js";
@@ -60,12 +60,12 @@ function bansDialog() {
       .read(controller)
       ?.players.filter(({ banned }) => banned)
       .map(({ player, name }) => {
-        const lift = () => sendOnce(controller, { type: "admit", player }).then(() => source.fetch(controller));
+        const lift = () => controller.send({ type: "admit", player }).then(() => source.fetch(controller));
         return h(
           "li",
           { key: player },
           h("span", null, h("b", null, h("bdi", null, name))),
-          button("Let back in", lift, { "aria-label": `Let back in: ${name}`, "aria-disabled": isSending(controller) }),
+          button("Let back in", lift, { "aria-label": `Let back in: ${name}` }),
         );
       });
     const words = source.failure || (rows ? "Nobody is kept out." : "Fetching the list…");

@@ -7,6 +7,7 @@
 import { newToken } from "../client/client.js";
 import { h, render } from "../dom.js";
 import { browser, forgetSeat, markMoved, seatsAt, secretForNewcomer } from "../storage.js";
+import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
 import { buyInRange } from "./buy_in.js";
 import { joinPage } from "./join_page.js";
@@ -159,7 +160,7 @@ export class Lobby {
     Object.assign(this, { busy: true, notice: "", refused: "" });
     this.draw();
     try {
-      await work();
+      await showWaiting(work());
     } catch (error) {
       const { code, moved } = /** @type {{code?: string, moved?: boolean}} */ (error);
       this.notice = moved ? MOVED : refusalOf(error);

@@ -29,7 +29,7 @@ export function actionBar(controller) {
       mine && state?.paused && controller.hosting && commandButton(controller, "Resume", { type: "start" }),
     ),
     controller.seat !== null && h("div.hand", { "data-drop": controller.hand }, (layout.hand ?? hand)(controller)),
-    h("div.controls", null, controls),
+    h("div.controls", { role: "group", "aria-disabled": controller.pending.any }, controls),
   );
 }
 

@@ -28,6 +28,7 @@ export function hand(controller) {
       key: held.key,
       "data-key": held.key,
       "data-at": held.at,
+      "data-repeatable": true,
       "data-drag": controller.hand,
       "aria-label": spoken(held.code) + (held.shown ? ", shown" : ""),
       "aria-pressed": selection.picked.has(held.key),

@@ -10,7 +10,6 @@ import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
 import { admissionNotice, askers } from "./admission_notice.js";
-import { DOUBLE_TAP_MS } from "./command_button.js";
 import { isCompact } from "./seat_positions.js";
 import { seats } from "./seats.js";
 import { lineText, showLog, sidePanel } from "./side_panel.js";
@@ -19,14 +18,11 @@ const FEW_SEATS = 4;
 const MANY_SEATS = 7;
 
 let backdropPressed = false;
-/** The open dialog, and when it opened. @type {{dialog: unknown, at: number}} */
-let opened = { dialog: null, at: 0 };
 
 /** @param {TableController} controller */
 export function screen(controller) {
   const { layout, view } = controller;
   const latest = controller.log.lines.findLast(({ kind }) => kind !== "rule");
-  const refusal = controller.refusal && h("p.toast.refusal", { role: "alert" }, controller.refusal);
   const classes = {
     compact: isCompact(controller.area),
     few: view.seats <= FEW_SEATS,
@@ -65,10 +61,15 @@ export function screen(controller) {
       ),
       sidePanel(controller),
     ),
-    !controller.online && h("p.toast", { role: "status" }, "Reconnecting… Your seat and cards are kept."),
-    !controller.dialog && refusal,
-    controller.dialog && dialogElement(controller, controller.dialog(controller), refusal),
+    controller.dialog ? dialogElement(controller, controller.dialog(controller)) : toast(controller),
   ];
+}
+
+/** @param {TableController} controller */
+function toast({ refusal, online, pending }) {
+  if (refusal) return h("p.toast.refusal", { role: "alert" }, refusal);
+  if (!online) return h("p.toast", { role: "status" }, "Reconnecting… Your seat and cards are kept.");
+  return pending.slow && h("p.toast", { role: "status" }, "Waiting for the dealer to answer…");
 }
 
 /** @param {TableController} controller */
@@ -112,16 +113,12 @@ function topBar(controller) {
  * @param {TableController} controller
  *
  * @param {ReturnType<import("./table_controller.js").Dialog>} dialog
- *
- * @param {import("../dom.js").Child} refusal
  */
-function dialogElement(controller, { title, body }, refusal) {
+function dialogElement(controller, { title, body }) {
   const close = () => controller.open(null);
-  if (opened.dialog !== controller.dialog) opened = { dialog: controller.dialog, at: performance.now() };
   /** @param {Event} event Its target is the dialog itself only when the backdrop was pressed. */
   const onpointerdown = (event) => {
-    // The second half of the double tap that opened the dialog does not close it.
-    backdropPressed = event.target === event.currentTarget && performance.now() - opened.at > DOUBLE_TAP_MS;
+    backdropPressed = event.target === event.currentTarget;
   };
   /** Closing any sooner would let a finger's click land on the table. @param {Event} event */
   const onclick = (event) => {
@@ -132,7 +129,7 @@ function dialogElement(controller, { title, body }, refusal) {
     { "aria-label": title, onclose: close, onpointerdown, onclick },
     admissionNotice(controller),
     h("div", { key: title }, h("header", null, h("h2", null, title), iconButton("close", "Close", close)), body),
-    refusal,
+    toast(controller),
   );
 }
 
@@ -157,7 +154,7 @@ export function afterRender(controller, page) {
       (opener?.isConnected && opener !== document.body ? opener : page.querySelector(".prompt"));
     /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
-  if (!dialog) [opener, opened.dialog] = [null, null];
+  if (!dialog) opener = null;
   const call = controller.legal.length ? "Your turn · " : askers(controller).length ? "Someone asks for a seat · " : "";
   const title = `${call}${titleOf(controller.view)} · cutcard`;
   if (document.title !== title) document.title = title;

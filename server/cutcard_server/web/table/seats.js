@@ -7,7 +7,6 @@ import { inviteDialog } from "../dialogs/links.js";
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
 import { counted } from "../words.js";
-import { sendOnce } from "./command_button.js";
 import { seatPositions } from "./seat_positions.js";
 import { ordinal, rankOf } from "./tournament.js";
 
@@ -43,7 +42,7 @@ export function hasRoom({ view: { people, seats, state } }) {
 function emptySeat(controller, seat) {
   if (!hasRoom(controller)) return null;
   const forBot = controller.hosting && controller.view.game;
-  const onclick = () => (forBot ? sendOnce(controller, { type: "bot", seat }) : controller.open(inviteDialog));
+  const onclick = () => (forBot ? controller.send({ type: "bot", seat }) : controller.open(inviteDialog));
   return h("button.empty-seat", { type: "button", onclick }, icon("plus"), forBot ? "Add bot" : "Invite");
 }
 

@@ -9,6 +9,7 @@ import { render } from "../dom.js";
 import { layoutOf } from "../games/layouts.js";
 import { SeatRequest } from "../lobby/seat_request.js";
 import { saveSeat } from "../storage.js";
+import { showWaiting } from "../taps.js";
 import { refusalOf, titleOf } from "../words.js";
 import { animateCards } from "./card_animation.js";
 import { watchDrags } from "./drag.js";
@@ -17,6 +18,7 @@ import { HandSelection } from "./hand_selection.js";
 import { leaversAfter, stillNamed, withLeaver } from "./leavers.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
+import { PendingCommands } from "./pending_commands.js";
 import { afterRender, screen } from "./screen.js";
 
 /** @typedef {(controller: TableController) => {title: string, body: Child}} Dialog */
@@ -38,6 +40,7 @@ export class TableController {
   area = { width: 0, height: 0 };
   /** Those whose names stay with the seats that they left. @type {Person[]} */
   leavers = [];
+  pending = new PendingCommands(() => this.draw());
   #answered = -1;
   #levelSecondDrawn = 0;
   #refusalTimer = 0;
@@ -154,13 +157,17 @@ export class TableController {
   }
 
   /**
-   * Send a command. A refusal is shown to the viewer instead of being thrown.
+   * Send a command. A refusal is shown to the viewer instead of being thrown. While a command is unanswered, the same
+   * command is not sent again.
    * @param {Command} command @returns {Promise<boolean>} whether it was accepted
    */
   async send(command) {
+    if (this.pending.has(command)) return false;
+    const reply = showWaiting(this.pending.add(command, this.#client.send(command)));
     this.refuse("");
     try {
-      await this.#client.send(command);
+      await reply;
+      this.draw();
       return true;
     } catch (error) {
       this.refuse(refusalOf(error));
@@ -265,7 +272,6 @@ export class TableController {
       this.amount = null;
       this.selection.picked.clear();
     }
-    if (event.type === "dealt" && this.dialog === inviteDialog) this.dialog = null;
     if (!speed || !event.steps?.length) return 0;
     return (
       animateCards(event, before, speed, () => this.draw()) + (this.layout.pauseAfter?.(event, after) ?? 0) / speed
