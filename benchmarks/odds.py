@@ -18,7 +18,8 @@ from cutcard_server.games.interface import Options
 from cutcard_server.games.local import LocalFelt, LocalTable
 from cutcard_server.games.pinochle import Pinochle
 from cutcard_server.games.pinochle.game import HAND_CARDS
-from cutcard_server.games.pinochle.meld import SUITS, melds
+from cutcard_server.games.pinochle.meld import melds
+from cutcard_server.games.ranking import SUITS
 
 HANDS = 5_000_000
 FEWEST_HANDS = 1_000

@@ -41,7 +41,7 @@ class TurnClock(SessionObserver):
         state = event.state
         if (timed := (state.turn, _timed_seat(state))) != self._timed:
             self._timed = timed
-            self._deadline = time.monotonic() + self._session.view.options["clock_s"]
+            self._deadline = time.monotonic() + self._session.view.options["clock_s"] + state.reading_ms / 1000
         self._set_level(state, state.tournament.left_ms if state.tournament else None)
 
     def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:

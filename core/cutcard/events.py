@@ -193,6 +193,8 @@ class Announced(Event, frozen=True, kw_only=True):
     """The same line as a whole sentence for that seat to read, if the game gives one."""
     result: bool = False
     """Whether the line gives a result, such as who won."""
+    pause_ms: int = 0
+    """How long a client for people leaves the table as it is, before it shows the next event."""
 
 
 class StateChanged(Event, frozen=True, kw_only=True):

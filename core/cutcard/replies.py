@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
+from cutcard.about import About
 from cutcard.errors import PlaceMoved, Refusal
 from cutcard.limits import Limits
 from cutcard.view import View
@@ -51,6 +52,7 @@ class GameListing(Struct, frozen=True):
     min_seats: int
     max_seats: int
     options: dict[str, Any]
+    about: About = About()
 
 
 class LedgerRow(Struct, frozen=True):

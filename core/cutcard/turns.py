@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from cutcard.card import Card, parse_cards
 from cutcard.deck import Hand
+from cutcard.display import Display
 from cutcard.errors import IllegalAction, quoted
 
 _NO_ARGUMENTS = (None,) * 6
@@ -103,7 +104,8 @@ class TournamentState(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class GameState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A refereed game as one viewer sees it.
 
-    `chips` and `winnings` are indexed by seat. Only the seat to act gets `legal` and `default`.
+    `chips` and `winnings` are indexed by seat. Only the seat to act gets `legal`, `default` and `prompt`. When several
+    seats choose at once, each of them is told that it is the one to act.
     """
 
     hand: int
@@ -139,6 +141,17 @@ class GameState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     next_options: dict[str, Any] = {}
     """The options that will change when this hand ends."""
     tournament: TournamentState | None = None
+    display: Display | None = None
+    prompt: str = ""
+    """What the game asks of this seat now."""
+    choosing: list[int] = []
+    """In a turn that several seats take at once, those that have yet to act."""
+    chosen: Action | None = None
+    """In such a turn, what this seat has chosen."""
+    winners: list[int] = []
+    """The seats that have won a game of many hands, from its end until the next begins."""
+    reading_ms: int = 0
+    """The time that people get for reading what has just happened. It is added to the turn's clock."""
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from cutcard.turns import Action, Legal, codes_of, random_bot
 from cutcard_server.games import LocalTable
 from cutcard_server.games.pinochle import Pinochle
 from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
-from cutcard_server.games.pinochle.tricks import playable, winning
+from cutcard_server.games.pinochle.tricks import playable, ranking
 from tests.support.positions import offered, pile, play_through_storage, public, stack
 
 ONE_SUIT_EACH = [" ".join(rank + suit for rank in "99JJQQKKTTAA") for suit in "cdhs"]
@@ -113,7 +113,7 @@ def test_follow_or_trump_and_beat_if_you_can(trick, hand, legal):
     ("trick", "position"), [("Kc Tc Qc As", 1), ("9c Ac Ac Tc", 1), ("Ac 9h 9h Ac", 1), ("Ac 9h As Jh", 3)]
 )
 def test_the_highest_trump_or_card_of_the_suit_led_wins_and_of_twins_the_first(trick, position):
-    assert winning(parse_cards(trick), "hearts") == position
+    assert ranking("hearts").winner(parse_cards(trick)) == position
 
 
 def test_cards_are_dealt_in_threes_from_the_dealers_left_and_the_deal_moves_on():

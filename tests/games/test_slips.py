@@ -155,6 +155,7 @@ async def test_a_slip_on_import_spoils_only_that_game(venue, monkeypatch, tmp_pa
     (tmp_path / f"{module}.py").write_text(f"from {slipping_game.__name__} import FAULTS\nFAULTS[{slip!r}]()")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr("cutcard_server.games.registry._installed", lambda only={}: only)
+    monkeypatch.setattr("cutcard_server.games.registry._bundled", dict)
     install(monkeypatch, "slipping", TARGET)
     install(monkeypatch, "broken", f"{module}:Game")
     client = await venue.client()

@@ -23,7 +23,7 @@ RETRY_S = 1
 class DueTimer:
     """A game's next step, while it waits in the scheduler. The host's address pays, or else another at the table."""
 
-    __slots__ = ("_seat", "_seat_commands", "_waits_until", "account", "address_account", "loaded")
+    __slots__ = ("_seats", "_waits_until", "account", "address_account", "loaded")
 
     unread_reply_bytes = 0
     watches = False
@@ -34,15 +34,14 @@ class DueTimer:
         self.loaded = loaded
         self.account = Account(limits, now)
         self.address_account = payer.address_account
-        to_act = table.play.to_act if table.play else None
-        self._seat = seat = None if to_act is None else sessions.get(to_act)
-        self._seat_commands = seat.answered + len(seat.inbox) + (1 if seat.job else 0) if seat else 0
+        seats = (sessions[seat] for seat in (table.play.waiting_on if table.play else ()) if seat in sessions)
+        self._seats = [(seat, seat.answered + len(seat.inbox) + (1 if seat.job else 0)) for seat in seats]
+        """The sessions whose turn it is, each with the count of commands that it had sent by now."""
         self._waits_until = now + limits.grace_s
 
     def waits_for_the_seat(self, now: float) -> bool:
-        """Whether the seat to act sent something in time that is still unanswered. That goes first, within reason."""
-        seat = self._seat
-        return bool(seat and seat.state.served and seat.answered < self._seat_commands and now < self._waits_until)
+        """Whether a seat to act sent something in time that is still unanswered. That goes first, within reason."""
+        return now < self._waits_until and any(seat.state.served and seat.answered < sent for seat, sent in self._seats)
 
 
 class TurnTimers:

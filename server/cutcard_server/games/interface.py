@@ -1,11 +1,13 @@
 """What a game is: a state, and rules that move cards on a felt. It knows nothing of sockets, storage or time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Protocol
 
 from msgspec import Meta, Struct
 
 from cutcard import Card, Pack
+from cutcard.about import About
+from cutcard.display import Display
 from cutcard.turns import Action, Answer, Legal, Turn, random_bot
 from cutcard_server.games.schedule import Schedule
 
@@ -18,8 +20,8 @@ Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The options of every game. A game adds its own in a subclass; a `__post_init__` may raise ValueError.
 
-    A game that declares `manual_start`, `sit_out_after`, `min_buy_in` or `max_buy_in` again makes that option its own,
-    and the dealer gives it no meaning.
+    A game that declares `manual_start` or any option below it again makes that option its own, and the dealer gives it
+    no meaning.
     """
 
     chips: Chips = 0
@@ -43,6 +45,8 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     min_buy_in: Chips = 0
     max_buy_in: Chips = 0
     """A player may buy in for any amount between these two. Where one is 0, `chips` takes its place."""
+    manual_rematch: bool = False
+    """When a game of many hands has its winners, the next game waits for the host's `start`."""
 
 
 class Felt(Protocol):
@@ -76,12 +80,24 @@ class Felt(Protocol):
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         """Move these cards, or else the whole pile, which may be empty. Move cards within a pile to turn them over."""
 
-    def announce(self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False) -> None:
+    def announce(
+        self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0
+    ) -> None:
         """Show everyone one line. With a seat, the line follows that player's name: "wins 30".
 
         `you` is the same line as that player is to read it: "You win 30". `result` marks a line that says how the
-        hand came out, which clients make stand out.
+        hand came out, which clients make stand out. With `pause_s`, people see the table stay as it is for that long
+        before anything else moves. Programs do not wait.
         """
+
+    def ask_at_once(self, seats: Iterable[int]) -> None:
+        """Have these seats take the next turn at once and in secret, instead of setting `to_act`.
+
+        `legal`, `default` and `prompt` are called for each with `to_act` set to it, and `act_at_once` gets the answers.
+        """
+
+    def end_game(self, winners: Iterable[int]) -> None:
+        """Say, as a hand ends, that a game of many hands is won by these seats. The next `begin` is a rematch."""
 
 
 class Game(Struct, kw_only=True, omit_defaults=True):
@@ -94,6 +110,8 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     title: ClassVar[str] = ""
     seats: ClassVar[range] = range(2, 7)
     """How many may play."""
+    about: ClassVar[About | None] = None
+    """Its description. `display` and `prompt` are called only if it has one."""
     adjustable_options: ClassVar[tuple[str, ...]] = ()
     """Its own options that the host may change between hands."""
     gathers_when_idle: ClassVar[bool] = False
@@ -135,6 +153,10 @@ class Game(Struct, kw_only=True, omit_defaults=True):
         """Play an action for the seat to act. It has been checked against `legal`."""
         raise NotImplementedError
 
+    def act_at_once(self, felt: Felt, actions: Mapping[int, Action]) -> None:
+        """Play the checked actions of the seats that `felt.ask_at_once` named, and say who acts next."""
+        raise NotImplementedError
+
     def default(self, felt: Felt, legal: list[Legal]) -> Action:
         """The harmless action, for a seat that has run out of time or has left."""
         return legal[0].least()
@@ -142,6 +164,14 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     def public(self, felt: Felt) -> dict[str, Any]:
         """What everyone may know beyond the piles and the chips, as JSON. Also asked for before the first hand."""
         return {}
+
+    def display(self, felt: Felt) -> Display | None:
+        """How the table looks to everyone. Also asked for before the first hand."""
+        return None
+
+    def prompt(self, felt: Felt) -> str:
+        """What to ask of the seat to act. It is sent to that seat alone."""
+        return ""
 
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:

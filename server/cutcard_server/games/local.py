@@ -6,108 +6,13 @@ from typing import Any
 
 import msgspec
 
-from cutcard import Card, Hand
-from cutcard.errors import BadMessage, NotEnoughCards, NotYourTurn
+from cutcard import Hand
+from cutcard.errors import BadMessage, NotYourTurn
 from cutcard.turns import Action, Answer, Legal, Turn, checked
 from cutcard_server.games.interface import Game
+from cutcard_server.games.local_felt import LocalFelt as LocalFelt
 from cutcard_server.games.overrides import method_of
 from cutcard_server.games.registry import find_game, new_game
-
-
-class LocalFelt:
-    """A `Felt` that keeps no journal and makes no commitments. A pile holds each card with whether it is face up."""
-
-    def __init__(self, game: Game, seats: int, rng: Random) -> None:
-        self.seats = seats
-        self.button = 0
-        self.players: list[int | None] = list(range(seats))
-        self.chips = [game.options.chips] * seats
-        self.announced: list[tuple[int | None, str]] = []
-        """What the game has said in this hand."""
-        self.stacked: list[Card] | None = None
-        """If set, the next shuffle leaves these cards on top, and the rest in pack order."""
-        self._pack = game.pack().cards
-        self._shuffles = rng
-        self._rng = Random(rng.getrandbits(64))
-        self._piles: dict[str, list[tuple[Card, bool]]] = {}
-        self._deck: list[Card] = list(self._pack)
-        self._unshuffled = len(self._deck)
-
-    def cards(self, pile: str) -> list[Card]:
-        if pile in ("deck", "muck"):
-            raise ValueError(f"a game cannot read the {pile}")
-        return [card for card, _ in self._piles.get(pile, ())]
-
-    def pile_names(self) -> list[str]:
-        """The piles in use, besides the deck."""
-        return list(self._piles)
-
-    def seen(self, pile: str, seat: int | None) -> list[Card | None]:
-        """A pile as a seat sees it."""
-        if pile == "deck":
-            return [None] * len(self._deck)
-        own = pile == f"hand:{seat}"
-        return [card if up or own else None for card, up in self._piles.get(pile, ())]
-
-    def size(self, pile: str) -> int:
-        return len(self._deck if pile == "deck" else self._piles.get(pile, ()))
-
-    def shuffle(self, *, gather: bool = True) -> None:
-        if gather:
-            self._piles.clear()
-            self._deck = list(self._pack)
-        self._unshuffled = len(self._deck)
-        self._rng.seed(self._shuffles.getrandbits(64))  # Later shuffles must not depend on how many are drawn.
-        if self.stacked is not None:
-            for card in self.stacked:
-                self._deck.remove(card)
-            self._deck = (self.stacked + self._deck)[::-1]
-            self._unshuffled, self.stacked = 0, None
-
-    def _draw(self) -> Card:
-        """Take the top card, which is the list's last.
-
-        The shuffle is lazy: each draw runs one step of Fisher-Yates, since most cards never leave the deck.
-        """
-        deck = self._deck
-        if self._unshuffled:
-            bottom = len(deck) - self._unshuffled
-            chosen = bottom + self._rng.randrange(self._unshuffled)
-            deck[chosen], deck[-1] = deck[-1], deck[chosen]
-            self._unshuffled -= 1
-        return deck.pop()
-
-    def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
-        if count * len(to) > len(self._deck):
-            raise NotEnoughCards(f"the deck has {len(self._deck)} cards, and the deal needs {count * len(to)}")
-        for dealt in range(0, count, packet):
-            for pile in to:
-                self._lay(pile, [self._draw() for _ in range(min(packet, count - dealt))], up)
-
-    def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
-        held = self.cards(source)
-        pile = self._piles.get(source, [])
-        if cards is None:
-            cards = held
-            pile.clear()
-        else:
-            for card in cards:
-                # Of two copies, the one that is not yet lying that way is turned over; otherwise the first goes.
-                turning = source == target and (card, not up) in pile
-                position = pile.index((card, not up)) if turning else held.index(card)
-                del pile[position], held[position]
-        self._lay(target, cards, up)
-
-    def _lay(self, name: str, cards: Sequence[Card], up: bool) -> None:
-        if name == "deck":
-            self._deck[:0] = cards[::-1]
-            return
-        pile = self._piles.setdefault(name, [])
-        at = sum(shown for _, shown in pile) if up and name.startswith("hand:") else len(pile)
-        pile[at:at] = [(card, up and name != "muck") for card in cards]
-
-    def announce(self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False) -> None:
-        self.announced.append((seat, text))
 
 
 class LocalTable:
@@ -127,19 +32,45 @@ class LocalTable:
             raise BadMessage(f"{self.name} is for {self.game.seats[0]} to {self.game.seats[-1]} seats")
         self.felt = LocalFelt(self.game, seats, Random(seed))
         self.legal: list[Legal] = []
+        self.hand = 0
+        """How many hands have begun."""
+        self.actions: list[tuple[int, Action]] = []
+        """Who did what in this hand. The actions of a turn that is taken at once are added when all have acted."""
+        self._secret_actions: dict[int, Action] = {}
+        self._chips_at_start, self._chips_after_step = self.felt.chips.copy(), self.felt.chips.copy()
         self._options = msgspec.to_builtins(self.game.options)
         self._bots_rng = Random(None if seed is None else f"bots {seed}")
 
     def begin(self, players: Iterable[int] | None = None) -> None:
-        """Start a hand, by default for every seat. One that is short of chips rebuys first."""
+        """Start a hand, by default for every seat. One that is short of chips rebuys first.
+
+        If a hand is being played, it is called off and its bets are returned, unless `felt.chips` has been set since.
+        """
         game, felt = self.game, self.felt
+        if game.to_act is not None and felt.chips == self._chips_after_step:
+            felt.chips[:] = self._chips_at_start
         seats = list(range(felt.seats)) if players is None else sorted(players)
         for seat in seats:
             if game.options.top_up or felt.chips[seat] < game.stake():
                 felt.chips[seat] = game.options.chips
-        game.winnings, felt.announced = {}, []
+        self.hand += 1
+        self.actions, self._secret_actions, self._chips_at_start = [], {}, felt.chips.copy()
+        game.winnings, felt.announced, felt.asked_at_once, felt.winners = {}, [], (), None
         game.begin(felt, method_of(type(game), "seats_to_deal")(game, felt, seats))
+        self._find_the_next_turn()
+
+    def _find_the_next_turn(self) -> None:
+        """Seats that act at once are asked one after another here. None of them learns what the others chose."""
+        game, felt = self.game, self.felt
+        if felt.asked_at_once:
+            game.to_act = felt.asked_at_once[len(self._secret_actions)]
         self.legal = [] if game.to_act is None else game.legal(felt)
+        self._chips_after_step = felt.chips.copy()
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats that have won a game of many hands, from its end until the next `begin`."""
+        return self.felt.winners or []
 
     def turn(self) -> Turn[Any]:
         """What the seat to act knows."""
@@ -162,12 +93,21 @@ class LocalTable:
 
     def act(self, answer: Answer) -> Action:
         """Play for the seat to act, or raise `IllegalAction`."""
-        game = self.game
+        game, felt = self.game, self.felt
         if game.to_act is None:
             raise NotYourTurn("no hand is being played")
         action = checked(answer, self.legal)
-        game.act(self.felt, action)
-        self.legal = [] if game.to_act is None else game.legal(self.felt)
+        if not felt.asked_at_once:
+            self.actions.append((game.to_act, action))
+            game.act(felt, action)
+        else:
+            self._secret_actions[game.to_act] = action
+            if len(self._secret_actions) == len(felt.asked_at_once):
+                actions, game.to_act = self._secret_actions, felt.asked_at_once[0]
+                self._secret_actions, felt.asked_at_once = {}, ()
+                self.actions += actions.items()
+                game.act_at_once(felt, actions)
+        self._find_the_next_turn()
         return action
 
     def play(self, bots: Sequence[Callable[[Turn[Any]], Answer]]) -> list[int]:

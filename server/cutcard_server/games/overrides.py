@@ -7,9 +7,10 @@ from typing import Any
 
 import msgspec
 
+from cutcard.about import About
 from cutcard_server.games.interface import Game, Options
 
-LATER_OPTIONS = ("manual_start", "sit_out_after", "min_buy_in", "max_buy_in")
+LATER_OPTIONS = ("manual_start", "sit_out_after", "min_buy_in", "max_buy_in", "manual_rematch")
 
 
 @lru_cache(maxsize=256)
@@ -26,6 +27,16 @@ def method_of(kind: type[Game], name: str) -> Callable[..., Any]:
     return own
 
 
+def own_about(kind: type[Game]) -> About | None:
+    return kind.about if isinstance(kind.about, About) else None
+
+
+@lru_cache(maxsize=256)
+def options_type(kind: type[Game]) -> type[Options]:
+    options: type[Options] = next(field.type for field in msgspec.structs.fields(kind) if field.name == "options")
+    return options
+
+
 def adjustable_options(kind: type[Game]) -> tuple[str, ...]:
     return kind.adjustable_options if isinstance(kind.adjustable_options, tuple | list) else ()
 
@@ -33,8 +44,7 @@ def adjustable_options(kind: type[Game]) -> tuple[str, ...]:
 @lru_cache(maxsize=256)
 def own_options(kind: type[Game]) -> frozenset[str]:
     """Those of the later common options that the game declares itself. The dealer gives them no meaning."""
-    options: type[Options] = next(field.type for field in msgspec.structs.fields(kind) if field.name == "options")
-    subclasses = (each for each in options.__mro__ if each is not Options)
+    subclasses = (each for each in options_type(kind).__mro__ if each is not Options)
     return frozenset(name for each in subclasses for name in get_annotations(each) if name in LATER_OPTIONS)
 
 

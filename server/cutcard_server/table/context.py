@@ -1,20 +1,16 @@
 """What a rule needs from outside the table, and the checks that many rules share."""
 
-import re
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
 from cutcard import Card
 from cutcard.commands import Face
-from cutcard.errors import BadMessage, LimitReached, NotAllowed
+from cutcard.errors import BadMessage, NotAllowed
 from cutcard.limits import Limits
 from cutcard.shuffling import Randomness, Stream
-from cutcard_server.table.piles import DECK, HOLDER, MUCK, check_name
+from cutcard_server.table.piles import DECK, HOLDER, MUCK, check_new_piles
 from cutcard_server.table.state import Member, Table
-
-# Controls, line and paragraph separators, and the marks that reorder the text that follows them.
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 class Context(Struct):
@@ -46,17 +42,6 @@ class Context(Struct):
         return Stream(f"cutcard.v1.practice {purpose} {count} {table.seed}".encode())
 
 
-def check_text(text: str, what: str, limit: str, limits: Limits, *, blank: bool = False) -> str:
-    """Refuse text that is too long, empty, or more than one plain line."""
-    if len(text) > (longest := getattr(limits, limit)):
-        raise LimitReached(f"{what} has {len(text)} characters; the limit {limit} is {longest}")
-    if found := _NOT_TEXT.search(text):
-        raise BadMessage(f"{what} holds the control character U+{ord(found[0]):04X}; write one line of plain text")
-    if not blank and not text.strip():
-        raise BadMessage(f"{what} is empty; write something")
-    return text
-
-
 def read_cards(texts: list[str]) -> list[str]:
     """The wire codes of cards, however they were typed."""
     try:
@@ -77,11 +62,7 @@ def require_seat(table: Table, place: int, action: str) -> None:
 
 def check_targets(table: Table, names: Iterable[str], limits: Limits) -> None:
     """Refuse piles that cannot be made."""
-    new = [name for name in names if name not in table.piles]
-    for name in new:
-        check_name(name, table.seats)
-    if new and len(table.piles) - table.seats - 2 + len(new) > limits.piles:
-        raise LimitReached(f"the limit piles is {limits.piles}; use a pile that exists, or gather to clear them")
+    check_new_piles(names, table.piles, table.seats, limits)
 
 
 def lands_face_up(table: Table, pile: str, face: Face | None) -> bool:

@@ -12,6 +12,7 @@ from typing import Any, get_args
 from msgspec import Struct
 
 from cutcard.commands import Admission, Data, NoteValue
+from cutcard.display import Display
 from cutcard.events import Cause
 from cutcard.limits import PROOF_EVENT_TYPES
 from cutcard.turns import Action, Legal, TournamentState
@@ -118,6 +119,16 @@ class TournamentProgress(Stored, frozen=True):
     out: list[list[int]] = []
 
 
+class SeatTurn(Struct, frozen=True, omit_defaults=True):
+    """What one seat is offered. In a turn that is taken at once, its answer waits here until all have answered."""
+
+    legal: list[Legal]
+    default: Action
+    prompt: str = ""
+    action: Action | None = None
+    auto: bool = False
+
+
 class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A game between two of its turns. `state` is the game's own, in msgpack, and `public` its public state, in JSON.
 
@@ -161,6 +172,25 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tournament: TournamentProgress | None = None
     hand_is_older_than_ledger: bool = False
     """An earlier release began this hand, so what is won or lost in it is left out of the ledger."""
+    display: Display | None = None
+    prompt: str = ""
+    at_once: dict[int, SeatTurn] = {}
+    """The seats of a turn that is taken at once. `to_act` is then the first that has yet to answer."""
+    winners: list[int] = []
+    reading_ms: int = 0
+
+    @property
+    def waiting_on(self) -> list[int]:
+        """The seats whose turn it is."""
+        if self.at_once:
+            return [seat for seat, turn in self.at_once.items() if turn.action is None]
+        return [] if self.to_act is None else [self.to_act]
+
+    def turn_of(self, seat: int) -> SeatTurn | None:
+        """What a seat is offered, if it is that seat's turn."""
+        if self.at_once:
+            return turn if (turn := self.at_once.get(seat)) and turn.action is None else None
+        return SeatTurn(self.legal, self.default, self.prompt) if seat == self.to_act and self.default else None
 
 
 class Joined(Stored, frozen=True, tag=1):
@@ -315,6 +345,7 @@ class Announced(Stored, frozen=True, tag=19):
     seat: int | None
     you: str | None = None
     result: bool = False
+    pause_ms: int = 0
 
 
 class StateChanged(Stored, frozen=True, tag=20):

@@ -7,8 +7,8 @@ from itertools import count
 
 from cutcard.errors import BadMessage
 from cutcard.limits import Limits
-from cutcard_server.table.context import check_text
 from cutcard_server.table.state import Table
+from cutcard_server.text import check_text
 
 # What shows nothing though Unicode counts it as a letter, a symbol or a mark, or has not assigned it: fillers,
 # variation selectors, the empty Braille cell, the null notehead, and the ranges kept for invisible characters.

@@ -1,8 +1,10 @@
 """The names of piles, and what a name says about its pile."""
 
 import re
+from collections.abc import Collection, Iterable
 
-from cutcard.errors import BadMessage, quoted
+from cutcard.errors import BadMessage, LimitReached, quoted
+from cutcard.limits import Limits
 
 DECK = "deck"
 MUCK = "muck"
@@ -34,3 +36,19 @@ def check_name(pile: str, seats: int) -> None:
         raise BadMessage(f"the table has one {name}, which belongs to no seat; write {name}")
     if seat is not None and int(seat) >= seats:
         raise BadMessage(f"{pile} names no seat; this table has seats 0 to {seats - 1}")
+
+
+def check_new_piles(names: Iterable[str], existing: Collection[str], seats: int, limits: Limits) -> None:
+    """Refuse piles that cannot be made."""
+    new = [name for name in names if name not in existing and HOLDER.get(name, seats) >= seats]
+    for name in new:
+        check_name(name, seats)
+    if new and len({*existing, *new} - BUILT_IN) > limits.piles:
+        raise LimitReached(f"the limit piles is {limits.piles}; use a pile that exists, or gather to clear them")
+
+
+def check_deal_targets(to: list[str]) -> None:
+    if DECK in to:
+        raise BadMessage("deal takes its cards from the deck, so to cannot name the deck")
+    if len(set(to)) < len(to):
+        raise BadMessage("to names a pile twice; name each once, and use count or packet for more cards")

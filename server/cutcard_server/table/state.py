@@ -107,6 +107,8 @@ class Table(Struct, kw_only=True):
     moves: int = 0
     referee: bool = False
     game: str | None = None
+    bundled: bool = False
+    """Whether `game` names a game that comes with cutcard. Otherwise it names an entry point."""
     options: dict[str, Any] = {}
     play: GameProgress | None = None
     players: dict[int, facts.Player] = {}

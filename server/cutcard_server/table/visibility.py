@@ -99,14 +99,14 @@ def _with_readiness(table: Table, play: GameProgress) -> GameProgress:
 
 def _game_state(play: GameProgress, viewer: int) -> GameState:
     """Only the seat to act gets the legal actions, which can reveal its cards. Nobody gets the game's private state."""
-    to_act, answer = viewer == play.to_act, play.readiness or facts.Readiness()
+    turn, answer = play.turn_of(viewer), play.readiness or facts.Readiness()
     return GameState(
         hand=play.hand,
         turn=play.turn,
         playing=play.playing,
-        to_act=play.to_act,
-        legal=play.legal if to_act else [],
-        default=play.default if to_act else None,
+        to_act=viewer if turn else play.to_act,
+        legal=turn.legal if turn else [],
+        default=turn.default if turn else None,
         chips=play.chips,
         stake=play.stake,
         sitting_out=play.sitting_out,
@@ -124,6 +124,12 @@ def _game_state(play: GameProgress, viewer: int) -> GameState:
         last_hand=play.finishing and play.to_act is not None,
         next_options=play.next_options,
         tournament=play.tournament.shown if play.tournament else None,
+        display=play.display,
+        prompt=turn.prompt if turn else "",
+        choosing=play.waiting_on if play.at_once else [],
+        chosen=play.at_once[viewer].action if viewer in play.at_once else None,
+        winners=play.winners,
+        reading_ms=play.reading_ms,
     )
 
 
@@ -197,11 +203,13 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
         case facts.Acted():
             return _act_events(fact, seq)
         case facts.Announced():
-            event = events.Announced(seq=seq, text=fact.text, seat=fact.seat, you=fact.you, result=fact.result)
+            event = events.Announced(
+                seq=seq, text=fact.text, seat=fact.seat, you=fact.you, result=fact.result, pause_ms=fact.pause_ms
+            )
         case facts.StateChanged():
             event = events.StateChanged(seq=seq, state=_game_state(fact.play, ANYONE))
-            if (seat := fact.play.to_act) is not None:
-                return event, {seat: events.StateChanged(seq=seq, state=_game_state(fact.play, seat))}
+            seats = fact.play.at_once or fact.play.waiting_on
+            return event, {seat: events.StateChanged(seq=seq, state=_game_state(fact.play, seat)) for seat in seats}
         case facts.Stacked():
             event = events.Stacked(seq=seq, by=fact.by, count=fact.count)
         case facts.Noted():

@@ -4,4 +4,6 @@ from cutcard_server.games.blackjack.game import Blackjack
 from cutcard_server.games.blackjack.options import BlackjackOptions
 from cutcard_server.games.blackjack.public import BlackjackPublic
 
-__all__ = ["Blackjack", "BlackjackOptions", "BlackjackPublic"]
+GAME = Blackjack
+
+__all__ = ["GAME", "Blackjack", "BlackjackOptions", "BlackjackPublic"]

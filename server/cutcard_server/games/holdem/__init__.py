@@ -3,4 +3,6 @@
 from cutcard_server.games.holdem.game import Holdem, HoldemOptions
 from cutcard_server.games.holdem.public import HoldemPublic
 
-__all__ = ["Holdem", "HoldemOptions", "HoldemPublic"]
+GAME = Holdem
+
+__all__ = ["GAME", "Holdem", "HoldemOptions", "HoldemPublic"]

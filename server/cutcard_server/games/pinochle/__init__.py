@@ -3,4 +3,6 @@
 from cutcard_server.games.pinochle.game import Pinochle
 from cutcard_server.games.pinochle.public import PinochlePublic
 
-__all__ = ["Pinochle", "PinochlePublic"]
+GAME = Pinochle
+
+__all__ = ["GAME", "Pinochle", "PinochlePublic"]

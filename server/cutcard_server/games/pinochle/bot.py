@@ -5,12 +5,17 @@ from collections.abc import Sequence
 
 from cutcard import Card
 from cutcard.turns import Action, Answer, Turn
-from cutcard_server.games.pinochle.meld import SUITS, meld_points, melds
+from cutcard_server.games.pinochle.meld import meld_points, melds
 from cutcard_server.games.pinochle.public import PinochlePublic
-from cutcard_server.games.pinochle.tricks import TRICK, beats, card_points, is_trump, lowest_first, winning
+from cutcard_server.games.pinochle.tricks import card_points, ranking
+from cutcard_server.games.ranking import SUITS
+from cutcard_server.games.tricks import TRICK
 
 PARTNER_POINTS = 100
 """What a bidder counts on from the partner's meld, tricks and four cards."""
+
+OVERBID_POINTS = 150
+"""Against its own partner, the bot bids up to this much more than the meld that depends on naming trump."""
 
 # The value of an incomplete run, by how many of its five cards are held. The partner may pass the missing trumps.
 _PARTIAL_RUN_POINTS = {3: 20, 4: 60}
@@ -24,7 +29,11 @@ def sensible(turn: Turn[PinochlePublic]) -> Answer:
             return Action("trump", choice=best)
         bid, limit = turn.can("bid"), worth(turn.hand, best) + PARTNER_POINTS
         only_partner_is_left = public["bidder"] == (turn.seat + 2) % 4 and sum(public["passed"]) == 2
-        return bid.least() if bid and bid.min and bid.min <= limit and not only_partner_is_left else "pass"
+        if only_partner_is_left:  # Only meld that would be lost under the partner's trump is worth a higher bid.
+            by_trump = sorted(meld_points(melds(turn.hand, suit)) for suit in SUITS)
+            at_stake = meld_points(melds(turn.hand, best)) - by_trump[0]
+            limit = min(limit, at_stake + OVERBID_POINTS)
+        return bid.least() if bid and bid.min and bid.min <= limit else "pass"
     if give := turn.can("give"):
         choose = _discards if turn.seat == public["bidder"] else _gifts
         return Action.of("give", cards=choose(list(turn.hand), trump, give.count))
@@ -35,28 +44,34 @@ def sensible(turn: Turn[PinochlePublic]) -> Answer:
 
 def worth(hand: Sequence[Card], trump: str) -> int:
     """The points that a hand may expect as the bidder's, in meld and in tricks."""
-    trumps = [card.rank_str for card in hand if is_trump(card, trump)]
+    trumps = [card.rank_str for card in hand if ranking(trump).is_trump(card)]
     aces = sum(card.rank_str == "A" for card in hand)
     hope = _PARTIAL_RUN_POINTS.get(len(set(trumps) - {"9"}), 0)
     return meld_points(melds(hand, trump)) + hope + 15 * len(trumps) + 15 * aces
 
 
 def _gifts(hand: list[Card], trump: str, count: int) -> list[Card]:
-    """For the bidder: one of each card of the run, then aces and the other trumps, then half a pinochle."""
-    seen: Counter[Card] = Counter()
-    ranked = []
-    for card in reversed(lowest_first(hand, trump)):
-        seen[card] += 1
-        if is_trump(card, trump) and card.rank_str != "9":
-            use = 5 if seen[card] == 1 else 4
-        elif card.rank_str == "A":
-            use = 3
-        elif is_trump(card, trump):
-            use = 2
-        else:
-            use = int(card.rank_str in "9T" or (card.code in ("Qs", "Jd") and trump in ("spades", "diamonds")))
-        ranked.append((use, card))
-    return [card for _, card in sorted(ranked, key=lambda entry: -entry[0])[:count]]
+    """For the bidder: the cards that will help most, less the meld that giving them up breaks."""
+    given: list[Card] = []
+
+    def gain(card: Card) -> int:
+        rest = hand.copy()
+        rest.remove(card)
+        return _use_to_the_bidder(card, trump, given) + meld_points(melds(rest, trump))
+
+    for _ in range(count):
+        given.append(max(reversed(ranking(trump).lowest_first(hand)), key=gain))
+        hand.remove(given[-1])
+    return given
+
+
+def _use_to_the_bidder(card: Card, trump: str, given: list[Card]) -> int:
+    """In points: one of each card of the run, then aces and the other trumps, then half a pinochle."""
+    if ranking(trump).is_trump(card):
+        return 25 if card.rank_str == "9" else 35 if card in given else 60
+    if card.rank_str == "A":
+        return 30
+    return 5 if card.rank_str in "9T" or (card.code in ("Qs", "Jd") and trump in ("spades", "diamonds")) else 0
 
 
 def _discards(hand: list[Card], trump: str, count: int) -> list[Card]:
@@ -69,17 +84,17 @@ def _discards(hand: list[Card], trump: str, count: int) -> list[Card]:
 
     given = []
     for _ in range(count):
-        given.append(max(lowest_first(hand, trump), key=left_without))
+        given.append(max(ranking(trump).lowest_first(hand), key=left_without))
         hand.remove(given[-1])
     return given
 
 
 def _lead(turn: Turn[PinochlePublic], cards: list[Card], trump: str) -> Card:
     """The bidder pulls trumps with the ace. Otherwise cash aces, then lose cheaply in a long suit."""
-    if turn.seat == turn.public["bidder"] and is_trump(cards[-1], trump) and cards[-1].rank_str == "A":
+    if turn.seat == turn.public["bidder"] and ranking(trump).is_trump(cards[-1]) and cards[-1].rank_str == "A":
         return cards[-1]
     lengths = Counter(card.suit for card in turn.hand)
-    plain = [card for card in cards if not is_trump(card, trump)] or cards
+    plain = [card for card in cards if not ranking(trump).is_trump(card)] or cards
     if aces := [card for card in plain if card.rank_str == "A"]:
         return min(aces, key=lambda card: lengths[card.suit])
     return min(plain, key=lambda card: (card_points([card]), -lengths[card.suit]))
@@ -87,8 +102,8 @@ def _lead(turn: Turn[PinochlePublic], cards: list[Card], trump: str) -> Card:
 
 def _follow(cards: list[Card], trick: list[Card], trump: str) -> Card:
     """Win as cheaply as is safe, give points to the partner, and keep them from the other side."""
-    best = winning(trick, trump)
-    if beats(cards[0], trick[best], trump):
+    best = ranking(trump).winner(trick)
+    if ranking(trump).beats(cards[0], trick[best]):
         ace_of_suit_led = cards[-1].rank_str == "A" and cards[-1].suit is trick[0].suit
         return cards[-1] if ace_of_suit_led and len(trick) < 3 else cards[0]
     partner_has_it = best == len(trick) - 2

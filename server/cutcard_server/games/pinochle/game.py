@@ -5,12 +5,17 @@ from typing import Any, ClassVar, cast
 from msgspec import Struct, field
 
 from cutcard import Card, Pack
+from cutcard.about import About
+from cutcard.display import Display
 from cutcard.turns import Action, Answer, Legal, Turn, codes_of
 from cutcard_server.games.interface import Felt, Game
+from cutcard_server.games.pinochle import looks
 from cutcard_server.games.pinochle.bot import sensible
-from cutcard_server.games.pinochle.meld import SUITS, meld_points, melded_cards, melds
+from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
 from cutcard_server.games.pinochle.public import Meld, Phase, PinochlePublic, Trick
-from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, TRICK, card_points, lowest_first, playable, winning
+from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, card_points, playable, ranking
+from cutcard_server.games.ranking import SUITS
+from cutcard_server.games.tricks import TRICK, cards_of, prompt_to_play, take_trick
 from cutcard_server.games.wording import announce
 
 SEATS = range(4)
@@ -24,6 +29,8 @@ BID_STEP = 10
 MOST_BID = 3_000
 """More than any side can make."""
 GAME_POINTS = 1_500
+MELD_PAUSE_S = 2.0
+"""How long people get for each seat's meld."""
 
 
 class Deal(Struct, omit_defaults=True):
@@ -46,6 +53,7 @@ class Deal(Struct, omit_defaults=True):
 class Pinochle(Game, kw_only=True):
     title: ClassVar[str] = "Partnership pinochle"
     seats: ClassVar[range] = range(4, 5)
+    about: ClassVar[About] = looks.ABOUT
     gathers_when_idle: ClassVar[bool] = True
 
     phase: Phase = "waiting"
@@ -75,7 +83,7 @@ class Pinochle(Game, kw_only=True):
         if self.phase == "naming":
             return [Legal("trump", choices=list(SUITS))]
         if self.phase == "passing":
-            return [Legal("give", cards=codes_of(lowest_first(hand, deal.trump)), count=PASSED_CARDS)]
+            return [Legal("give", cards=codes_of(ranking(deal.trump).lowest_first(hand)), count=PASSED_CARDS)]
         return [Legal("play", cards=codes_of(playable(hand, felt.cards(TRICK), deal.trump)))]
 
     def default(self, felt: Felt, legal: list[Legal]) -> Action:
@@ -85,7 +93,7 @@ class Pinochle(Game, kw_only=True):
         return Action("trump", choice=max(SUITS, key=lambda name: suits.count(SUITS[name])))
 
     def act(self, felt: Felt, action: Action) -> None:
-        seat, cards = self.to_act, [Card.parse(code) for code in action.cards or ()]
+        seat, cards = self.to_act, cards_of(action)
         assert seat is not None
         if self.phase == "bidding":
             self._bid(felt, seat, action.amount)
@@ -100,10 +108,25 @@ class Pinochle(Game, kw_only=True):
         else:
             self._play(felt, seat, cards)
 
+    def prompt(self, felt: Felt) -> str:
+        if self.phase == "bidding":
+            return f"The bid is {self.deal.bid}. Raise it, or pass." if self.deal.bid else "Open the bidding, or pass."
+        if self.phase == "naming":
+            return "The bid is yours. Name trump."
+        if self.phase == "passing":
+            return f"Pick {PASSED_CARDS} cards to pass to your partner."
+        return prompt_to_play(felt)
+
+    def display(self, felt: Felt) -> Display:
+        return looks.display(self._public())
+
     def public(self, felt: Felt) -> dict[str, Any]:
+        return cast("dict[str, Any]", self._public())
+
+    def _public(self) -> PinochlePublic:
         deal = self.deal
         # Everything is copied, since in one process a bot is handed this very object.
-        public: PinochlePublic = {
+        return {
             "phase": self.phase,
             "bids": deal.bids.copy(),
             "passed": [seat in deal.passed for seat in SEATS],
@@ -120,7 +143,6 @@ class Pinochle(Game, kw_only=True):
             "scores": self.scores * 2,
             "winners": [seat for seat in SEATS if seat % 2 == self.winner],
         }
-        return cast("dict[str, Any]", public)
 
     @staticmethod
     def bot(turn: Turn[PinochlePublic]) -> Answer:
@@ -150,7 +172,7 @@ class Pinochle(Game, kw_only=True):
             felt.move(hand, hand, melded_cards(found), up=True)
             names = ", ".join(meld["name"] for meld in found)
             if found:
-                announce(felt, seat, "meld", f"{meld_points(found)}: {names}")
+                announce(felt, seat, "meld", f"{meld_points(found)}: {names}", pause_s=MELD_PAUSE_S)
             else:
                 announce(felt, seat, "have", "no meld")
         self.phase, self.deal.leader = "playing", bidder
@@ -165,9 +187,8 @@ class Pinochle(Game, kw_only=True):
         if leader != deal.leader:
             return
         trick = felt.cards(TRICK)
-        self.to_act = deal.leader = winner = _after(leader, winning(trick, deal.trump))
-        felt.move(TRICK, f"tricks:{winner}")
-        announce(felt, winner, "take", "the trick")
+        self.to_act = deal.leader = winner = _after(leader, ranking(deal.trump).winner(trick))
+        take_trick(felt, winner)
         deal.last_trick = {"leader": leader, "cards": codes_of(trick), "winner": winner}
         deal.tricks[winner] += 1
         deal.taken[winner % 2] += card_points(trick)
@@ -198,6 +219,7 @@ class Pinochle(Game, kw_only=True):
             for seat in SEATS[self.winner :: 2]:
                 score = f"{self.scores[self.winner]} to {self.scores[1 - self.winner]}"
                 announce(felt, seat, "win", f"the game, {score}", result=True)
+            felt.end_game(SEATS[self.winner :: 2])
         self.phase, self.to_act, deal.leader, deal.points = "scored", None, None, points
 
 

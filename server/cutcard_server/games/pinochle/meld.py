@@ -5,9 +5,7 @@ from collections.abc import Iterable
 
 from cutcard import Card
 from cutcard_server.games.pinochle.public import Meld
-
-SUITS = {"clubs": "c", "diamonds": "d", "hearts": "h", "spades": "s"}
-"""By name, the letter that ends a card's code."""
+from cutcard_server.games.ranking import SUITS
 
 _RUNS = {suit: [rank + suit for rank in "ATKQJ"] for suit in SUITS.values()}
 _SPARES = {"K": " with a spare king", "Q": " with a spare queen", "KQ": " with a spare marriage", "": ""}

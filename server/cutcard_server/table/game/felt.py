@@ -8,8 +8,8 @@ from copy import copy
 
 from cutcard import Card
 from cutcard.limits import REFEREE
-from cutcard_server.games import values
-from cutcard_server.table.context import Context, check_targets, check_text
+from cutcard_server.games import felt_checks, values
+from cutcard_server.table.context import Context, check_targets
 from cutcard_server.table.facts import Announced, ButtonMoved, Fact, Moved
 from cutcard_server.table.piles import DECK, MUCK
 from cutcard_server.table.rules import dealing, moving, shuffles
@@ -19,7 +19,7 @@ MOST_FACTS_PER_STEP = 1_000
 """A game that makes more events than this from one action is taken to be stuck in a loop."""
 
 
-class TableFelt:
+class TableFelt(felt_checks.TurnRequests):
     """`facts` collects what the game did."""
 
     def __init__(self, table: Table, chips: list[int], context: Context) -> None:
@@ -32,6 +32,7 @@ class TableFelt:
         self.chips = chips
         self.players: list[int | None] = [None] * table.seats
         self.facts: list[Fact] = []
+        self.reading_ms = 0
 
     @property
     def button(self) -> int:
@@ -39,12 +40,11 @@ class TableFelt:
 
     @button.setter
     def button(self, seat: int) -> None:
-        if (seat := self._seat(seat)) != self._table.button:
+        if (seat := felt_checks.seat_number(seat, self.seats)) != self._table.button:
             self._record(ButtonMoved(REFEREE, seat))
 
     def cards(self, pile: str) -> list[Card]:
-        if pile in (DECK, MUCK):
-            raise ValueError(f"a game cannot read the {pile}")
+        felt_checks.check_readable(pile)
         codes = self._table.codes
         return [Card.parse(codes[card]) for card in self._table.piles.get(pile, ())]
 
@@ -57,11 +57,7 @@ class TableFelt:
         self._record(shuffles.shuffled(self._table, self._table.piles[DECK], REFEREE, "asked", self._context))
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
-        count = values.whole(count)
-        packet = values.whole(min(packet, count) if isinstance(packet, int | float) else packet)
-        piles = [values.text(pile) for pile in to]
-        if count < 1 or packet < 1 or not piles:
-            raise ValueError("a deal needs at least one card and one pile")
+        count, piles, packet = felt_checks.deal_arguments(count, to, packet)
         targets = dealing.checked_targets(self._table, piles, self._context)
         faces = [bool(up) and pile != MUCK for pile in targets]
         if self._table.fresh:
@@ -72,45 +68,26 @@ class TableFelt:
         source, target, up = values.text(source), values.text(target), bool(up)
         table, held = self._table, self.cards(source)
         check_targets(table, [target], self._context.limits)
-        take = list(range(len(held))) if cards is None else self._positions(source, held, cards, source == target, up)
+
+        def lies(position: int) -> tuple[bool, bool]:
+            card = table.piles[source][position]
+            return card in table.up, card in table.handled
+
+        turning_to = up if source == target else None
+        take = [*range(len(held))] if cards is None else felt_checks.positions_of(cards, source, held, turning_to, lies)
         if take:
             up = up and target not in (DECK, MUCK)
             self._record(
                 Moved(REFEREE, False, [moving.card_move_of(table, table.piles, source, target, take, up, "bottom")[0]])
             )
 
-    def _positions(self, source: str, held: list[Card], cards: Sequence[Card], turning: bool, up: bool) -> list[int]:
-        """Where the named cards lie in the source pile.
-
-        When a card is being turned over, prefer a copy that does not face that way yet. Otherwise prefer the less
-        private copy.
-        """
-        table, pile = self._table, self._table.piles.get(source, [])
-
-        def preference(position: int) -> tuple[bool, tuple[bool, bool]]:
-            return turning and (pile[position] in table.up) == up, table.privacy(pile[position])
-
-        copies: dict[Card, list[int]] = {}
-        for position, card in enumerate(held):
-            copies.setdefault(card, []).append(position)
-        take = []
-        for card in cards:
-            if not copies.get(card):
-                raise ValueError(f"{source} does not hold a card that was to be moved")
-            take.append(min(copies[card], key=preference))
-            copies[card].remove(take[-1])
-        return take
-
-    def announce(self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False) -> None:
-        text = check_text(values.text(text), "an announcement", "chat_chars", self._context.limits)
-        if you is not None:
-            you = check_text(values.text(you), "an announcement", "chat_chars", self._context.limits)
-        self._record(Announced(text, None if seat is None else self._seat(seat), you, bool(result)))
-
-    def _seat(self, seat: int) -> int:
-        if not 0 <= (seat := values.whole(seat)) < self._table.seats:
-            raise ValueError("the table has no such seat")
-        return seat
+    def announce(
+        self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0
+    ) -> None:
+        words = felt_checks.announcement(text, seat, you, self.seats, self._context.limits)
+        pause_ms = felt_checks.pause_ms(pause_s)
+        self.reading_ms = min(self.reading_ms + pause_ms, felt_checks.LONGEST_READING_S * 1000)
+        self._record(Announced(*words, bool(result), pause_ms))
 
     def _record(self, *facts: Fact) -> None:
         if len(self.facts) >= MOST_FACTS_PER_STEP:

@@ -26,7 +26,7 @@ ADJUSTABLE = ("clock_s", "pause_s", "bot_s", "sit_out_after", "chips", "min_buy_
 
 def game_class(table: Table) -> type[Game]:
     try:
-        return find_game(table.game or "")
+        return find_game(table.game or "", bundled=table.bundled)
     except (BadMessage, Unavailable):
         raise Unavailable(f"the game {table.game} is not installed at this dealer; ask its operator") from None
 

@@ -12,9 +12,11 @@ from msgspec.structs import replace
 
 from cutcard.turns import Action, Answer, Legal, checked
 from cutcard_server.games import Game, hangs, values
+from cutcard_server.games.description import display_of, prompt_of
 from cutcard_server.games.faults import GameFault, guarded
+from cutcard_server.games.overrides import own_options
 from cutcard_server.table.context import Context
-from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, StateChanged
+from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, SeatTurn, StateChanged
 from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.game.options import checked_game, game_class, options_of
 from cutcard_server.table.state import Table
@@ -36,7 +38,7 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
         felt = TableFelt(table, play.chips.copy(), context)
         felt.players = list(range(table.seats) if play.owners is None else play.owners)
         after = step(game, felt)
-        if after.next_options and game.to_act is None:
+        if after.next_options and game.to_act is None and not felt.asked_at_once:
             change_options(game, felt, after.next_options)
             after = replace(after, next_options={})
         after = progress_after(after, game, felt)
@@ -60,28 +62,26 @@ def stopped(table: Table, play: GameProgress, cause: str, where: str) -> list[Fa
     # The hand cannot be finished, so those who were in it get back what they began it with.
     refunded = play.playing if play.started_with else []
     chips = [play.started_with[seat] if seat in refunded else held for seat, held in enumerate(play.chips)]
-    return [
-        StateChanged(replace(play, turn=play.turn + 1, to_act=None, legal=[], default=None, chips=chips, stopped=cause))
-    ]
+    return [StateChanged(replace(_without_a_turn(play), turn=play.turn + 1, chips=chips, stopped=cause))]
+
+
+def _without_a_turn(play: GameProgress) -> GameProgress:
+    return replace(play, to_act=None, legal=[], default=None, prompt="", at_once={})
 
 
 def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
     """The game as it now stands. All that came from its code is checked and copied, as it will be stored and sent."""
-    to_act = None if game.to_act is None else values.whole(game.to_act)
-    legal = [] if to_act is None else values.exactly(game.legal(felt), _LEGAL)
+    play = _with_the_next_turn(play, game, felt)
+    to_act = play.to_act
     state = values.within(values.to_msgpack(game), values.STATE_BYTES)
     msgspec.msgpack.decode(state, type=type(game))  # Encoding checks no types, and the next turn's decoding does.
     public = values.json_map(game.public(felt))
     stake = values.whole(game.stake())
-    default = None
-    if legal:
-        answer = game.default(felt, legal)
-        legal = values.exactly(legal, _LEGAL)  # The game may have changed the list.
-        default = legal_action(answer, legal)
-    if to_act is not None and (to_act not in play.playing or not legal):
-        raise ValueError("the seat to act must be in the hand, and have something that it may do")
-    if any(each.step == 0 and each.min is not None for each in legal):
-        raise ValueError("an amount cannot go in steps of 0")
+    if felt.winners:
+        if to_act is not None:
+            raise ValueError("end_game goes with the end of a hand, so set to_act to None")
+        waits = game.options.manual_rematch is True and "manual_rematch" not in own_options(type(game))
+        play = replace(play, winners=felt.winners, paused=play.paused or (waits and not play.finishing))
     chips = [values.whole(each) for each in felt.chips]
     if len(chips) != len(play.chips):
         raise ValueError("chips has one number for each seat")
@@ -94,13 +94,44 @@ def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgr
         state=state,
         public=public,
         stake=stake,
-        to_act=to_act,
-        legal=legal,
-        default=default,
+        display=display_of(game, felt),
+        reading_ms=felt.reading_ms if game.options.bot_s else 0,
         chips=chips,
         winnings=winnings,
         gathers_when_idle=to_act is None and type(game).gathers_when_idle is True,
     )
+
+
+def _with_the_next_turn(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
+    at_once = play.at_once if at_once_goes_on(play, game) else {}
+    if felt.asked_at_once:
+        at_once = {seat: _turn_of(seat, play, game, felt) for seat in felt.asked_at_once}
+        game.to_act = felt.asked_at_once[0]
+    if at_once:
+        seat, turn = next((seat, turn) for seat, turn in at_once.items() if turn.action is None)
+    elif game.to_act is None:
+        return _without_a_turn(play)
+    else:
+        turn = _turn_of(seat := values.whole(game.to_act), play, game, felt)
+    return replace(play, to_act=seat, legal=turn.legal, default=turn.default, prompt=turn.prompt, at_once=at_once)
+
+
+def at_once_goes_on(play: GameProgress, game: Game) -> bool:
+    """A game calls off a turn that is being taken at once by changing `to_act`, as it may when a player leaves."""
+    return bool(play.at_once) and game.to_act == next(iter(play.at_once))
+
+
+def _turn_of(seat: int, play: GameProgress, game: Game, felt: TableFelt) -> SeatTurn:
+    game.to_act = seat
+    legal = values.exactly(game.legal(felt), _LEGAL)
+    if seat not in play.playing or not legal:
+        raise ValueError("the seat to act must be in the hand, and have something that it may do")
+    answer = game.default(felt, legal)
+    legal = values.exactly(legal, _LEGAL)  # The game may have changed the list.
+    default = legal_action(answer, legal)
+    if any(each.step == 0 and each.min is not None for each in legal):
+        raise ValueError("an amount cannot go in steps of 0")
+    return SeatTurn(legal, default, prompt_of(game, felt))
 
 
 def legal_action(answer: Answer, legal: list[Legal]) -> Action:

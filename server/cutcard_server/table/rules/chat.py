@@ -2,9 +2,10 @@
 
 from cutcard.commands import Note, Say
 from cutcard.errors import BadMessage, LimitReached
-from cutcard_server.table.context import Context, check_text, require_seat
+from cutcard_server.table.context import Context, require_seat
 from cutcard_server.table.facts import Fact, Noted, Said
 from cutcard_server.table.state import Table
+from cutcard_server.text import check_text
 
 
 def note(table: Table, place: int, command: Note, context: Context) -> list[Fact]:

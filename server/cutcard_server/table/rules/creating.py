@@ -7,9 +7,10 @@ from cutcard.errors import BadMessage, NotAllowed, Unavailable
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.replies import GameListing
 from cutcard_server.games import Game, Schedule, find_game, game_names, hangs, values
+from cutcard_server.games.description import described
 from cutcard_server.games.faults import GameFault, guarded
-from cutcard_server.games.overrides import method_of
-from cutcard_server.games.registry import new_game
+from cutcard_server.games.overrides import method_of, own_about
+from cutcard_server.games.registry import is_bundled, new_game
 from cutcard_server.table.context import Context, read_cards
 from cutcard_server.table.game import follow_up, runner
 from cutcard_server.table.game.options import check_buy_in, checked_game, guarded_or_refused, options_of
@@ -58,6 +59,7 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
             game = checked_game(kind, options_of(game) | schedule.levels[0], seats)
         table = _table(code, host, command, seats, _choice_of(game.pack()), context)
         table.game, table.options, table.schedule = game_name, options_of(game), schedule
+        table.bundled = is_bundled(game_name)
         check_buy_in(table, command.buy_in)
         table.play = runner.initial_progress(table, game, context)
         return table
@@ -98,7 +100,8 @@ def _listing(name: str) -> GameListing | None:
         title = values.printable(kind.title, TITLE_CHARS) if isinstance(kind.title, str) else ""
         fewest, most = values.whole(kind.seats[0]), values.whole(kind.seats[-1])
         _seats(kind, name, None)
-        return GameListing(name, title or name, max(fewest, 1), min(most, len(HANDS)), options_of(new_game(kind, {})))
+        options = options_of(new_game(kind, {}))
+        return GameListing(name, title or name, max(fewest, 1), min(most, len(HANDS)), options, described(kind))
 
     if (name, kind) not in _listings:
         try:
@@ -117,7 +120,8 @@ def _seats(kind: type[Game], name: str, asked: int | None) -> int:
     if asked and asked not in possible:
         fewest, most = possible[0], possible[-1]
         raise BadMessage(f"{name} is for {fewest if fewest == most else f'{fewest} to {most}'} seats")
-    return asked or min(possible, key=lambda seats: abs(seats - USUAL_SEATS))
+    usual = ((about := own_about(kind)) and about.usual_seats) or USUAL_SEATS
+    return asked or min(possible, key=lambda seats: abs(seats - usual))
 
 
 def _table(code: str, host: Member, command: commands.Create, seats: int, pack: PackChoice, context: Context) -> Table:

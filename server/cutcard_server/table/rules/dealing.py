@@ -4,7 +4,7 @@ from cutcard.commands import Deal
 from cutcard.errors import BadMessage, NotAllowed, NotEnoughCards
 from cutcard_server.table.context import Context, check_targets, lands_face_up, require_host_or_button
 from cutcard_server.table.facts import Dealt, DealtPile, Fact
-from cutcard_server.table.piles import DECK, HANDS, HOLDER
+from cutcard_server.table.piles import DECK, HANDS, HOLDER, check_deal_targets
 from cutcard_server.table.rules.shuffles import first_shuffle
 from cutcard_server.table.state import Table
 
@@ -62,10 +62,7 @@ def dealt(
 
 
 def checked_targets(table: Table, to: list[str], context: Context) -> list[str]:
-    if DECK in to:
-        raise BadMessage("deal takes its cards from the deck, so to cannot name the deck")
-    if len(set(to)) < len(to):
-        raise BadMessage("to names a pile twice; name each once, and use count or packet for more cards")
+    check_deal_targets(to)
     check_targets(table, to, context.limits)
     return to
 

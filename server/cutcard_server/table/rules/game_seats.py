@@ -26,8 +26,8 @@ def sit(table: Table, place: int, command: commands.Sit, context: Context) -> li
         return [StateChanged(play)]
     play = replace(play, sitting_out=sorted([*play.sitting_out, place]))
     # Sitting in again would otherwise start the turn's clock afresh, as often as the player liked.
-    if play.tournament and play.to_act == place and not play.paused:
-        return play_default(table, play, context)
+    if play.tournament and play.turn_of(place) and not play.paused:
+        return play_default(table, play, place, context)
     return [StateChanged(play)]
 
 

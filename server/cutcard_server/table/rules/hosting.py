@@ -76,10 +76,8 @@ def start(table: Table, place: int, command: commands.Start, context: Context) -
     play = _still_playing(table, place, "start the game")
     if not play.paused:
         raise NotAllowed("the game is not waiting to be started")
-    return [
-        Announced("The game goes on" if play.hand else "The game starts", None),
-        StateChanged(replace(play, paused=False)),
-    ]
+    text = "The host starts a rematch" if play.winners else "The game goes on" if play.hand else "The game starts"
+    return [Announced(text, None), StateChanged(replace(play, paused=False))]
 
 
 def pause(table: Table, place: int, command: commands.Pause, context: Context) -> list[Fact]:

@@ -1,0 +1,142 @@
+"""The `Felt` of a game without a server: plain lists, with no journal and no commitments."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+from cutcard import Card
+from cutcard.errors import NotEnoughCards, Refusal
+from cutcard.limits import Limits
+from cutcard_server.games import felt_checks, values
+from cutcard_server.games.interface import Game
+from cutcard_server.table import piles as pile_rules
+
+_LIMITS = Limits()
+
+
+class RealTableWarning(UserWarning):
+    """A game made a call that works without a server, and would stop a real table."""
+
+
+def _warn_unless(check: Callable[..., object], *arguments: Any) -> None:
+    """Programs may depend on a local felt accepting these calls, so a failed check only warns."""
+    try:
+        check(*arguments)
+    except (Refusal, TypeError, ValueError) as error:
+        warnings.warn(f"this would stop a real table: {error}", RealTableWarning, stacklevel=3)
+
+
+class LocalFelt(felt_checks.TurnRequests):
+    """A pile holds each card with whether it is face up, and whether it has moved since it was dealt."""
+
+    def __init__(self, game: Game, seats: int, rng: Random) -> None:
+        self.seats = seats
+        self.players: list[int | None] = list(range(seats))
+        self.chips = [game.options.chips] * seats
+        self.announced: list[tuple[int | None, str]] = []
+        """What the game has said in this hand."""
+        self.stacked: list[Card] | None = None
+        """If set, the next shuffle leaves these cards on top, and the rest in pack order."""
+        self._button = 0
+        self._pack = game.pack().cards
+        self._shuffles = rng
+        self._rng = Random(rng.getrandbits(64))
+        self._piles: dict[str, list[tuple[Card, bool, bool]]] = {}
+        self._deck: list[Card] = list(self._pack)
+        self._unshuffled = len(self._deck)
+
+    @property
+    def button(self) -> int:
+        return self._button
+
+    @button.setter
+    def button(self, seat: int) -> None:
+        _warn_unless(felt_checks.seat_number, seat, self.seats)
+        self._button = seat
+
+    def cards(self, pile: str) -> list[Card]:
+        felt_checks.check_readable(pile)
+        return [card for card, _, _ in self._piles.get(pile, ())]
+
+    def pile_names(self) -> list[str]:
+        """The piles in use, besides the deck."""
+        return list(self._piles)
+
+    def seen(self, pile: str, seat: int | None) -> list[Card | None]:
+        """A pile as a seat sees it."""
+        if pile == "deck":
+            return [None] * len(self._deck)
+        own = pile == f"hand:{seat}"
+        return [card if up or own else None for card, up, _ in self._piles.get(pile, ())]
+
+    def size(self, pile: str) -> int:
+        return len(self._deck if pile == "deck" else self._piles.get(pile, ()))
+
+    def shuffle(self, *, gather: bool = True) -> None:
+        if gather:
+            self._piles.clear()
+            self._deck = list(self._pack)
+        self._unshuffled = len(self._deck)
+        self._rng.seed(self._shuffles.getrandbits(64))  # Later shuffles must not depend on how many are drawn.
+        if self.stacked is not None:
+            for card in self.stacked:
+                self._deck.remove(card)
+            self._deck = (self.stacked + self._deck)[::-1]
+            self._unshuffled, self.stacked = 0, None
+
+    def _draw(self) -> Card:
+        """Take the top card, which is the list's last.
+
+        The shuffle is lazy: each draw runs one step of Fisher-Yates, since most cards never leave the deck.
+        """
+        deck = self._deck
+        if self._unshuffled:
+            bottom = len(deck) - self._unshuffled
+            chosen = bottom + self._rng.randrange(self._unshuffled)
+            deck[chosen], deck[-1] = deck[-1], deck[chosen]
+            self._unshuffled -= 1
+        return deck.pop()
+
+    def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
+        _warn_unless(self._check_deal, count, to, packet)
+        if count * len(to) > len(self._deck):
+            raise NotEnoughCards(f"the deck has {len(self._deck)} cards, and the deal needs {count * len(to)}")
+        for dealt in range(0, count, packet):
+            for pile in to:
+                self._lay(pile, [(self._draw(), False) for _ in range(min(packet, count - dealt))], up)
+
+    def _check_deal(self, count: int, to: Sequence[str], packet: int) -> None:
+        _, piles, _ = felt_checks.deal_arguments(count, to, packet)
+        pile_rules.check_deal_targets(piles)
+        pile_rules.check_new_piles(piles, self._piles, self.seats, _LIMITS)
+
+    def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
+        held, pile = self.cards(source), self._piles.get(source, [])
+        if target not in self._piles:
+            _warn_unless(lambda: pile_rules.check_new_piles([values.text(target)], self._piles, self.seats, _LIMITS))
+        if cards is None:
+            take: Sequence[int] = range(len(held))
+        else:
+            turning_to = bool(up) if source == target else None
+            take = felt_checks.positions_of(cards, source, held, turning_to, lambda position: pile[position][1:])
+        moving = [(held[at], pile[at][1] or pile[at][2] or source != target) for at in take]
+        for position in sorted(take, reverse=True):
+            del pile[position]
+        self._lay(target, moving, up)
+
+    def _lay(self, name: str, cards: list[tuple[Card, bool]], up: bool) -> None:
+        """Each card comes with whether it has moved since it was dealt."""
+        if name == "deck":
+            self._deck[:0] = [card for card, _ in reversed(cards)]
+            return
+        pile, up = self._piles.setdefault(name, []), bool(up) and name != "muck"
+        at = sum(shown for _, shown, _ in pile) if up and name.startswith("hand:") else len(pile)
+        pile[at:at] = [(card, up, handled) for card, handled in cards]
+
+    def announce(
+        self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0
+    ) -> None:
+        felt_checks.pause_ms(pause_s)
+        _warn_unless(felt_checks.announcement, text, seat, you, self.seats, _LIMITS)
+        self.announced.append((seat, text))
