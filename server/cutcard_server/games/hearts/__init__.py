@@ -1,0 +1,7 @@
+"""Hearts for four seats."""
+
+from cutcard_server.games.hearts.game import Hearts
+
+GAME = Hearts
+
+__all__ = ["GAME", "Hearts"]
