@@ -201,7 +201,14 @@ class Client:
                 if joined:
                     release(joined[0])
                 raise
-        return Table(session, shuffle_check, clock, self._link.server)
+        return Table(session, shuffle_check, clock, self._server_for_links())
+
+    def _server_for_links(self) -> str:
+        """Links are for other people and devices, so they carry the dealer's public address if it has one."""
+        try:
+            return parse_server(self._channel.public_url or self._link.server).server
+        except ValueError:
+            return self._link.server
 
 
 def connect(

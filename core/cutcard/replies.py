@@ -23,11 +23,12 @@ class CloseCode(IntEnum):
     TAKEN_OVER = 4000
 
 
-class Hello(Struct, frozen=True, tag="hello"):
+class Hello(Struct, frozen=True, omit_defaults=True, tag="hello"):
     """The first frame of every connection."""
 
     protocol: int
     limits: Limits
+    public_url: str | None = None
 
 
 class Listing(Struct, frozen=True):

@@ -58,6 +58,7 @@ class Dealer:
         *,
         ownership: Ownership | None = None,
         create_key: str | None = None,
+        public_url: str | None = None,
         clock: Callable[[], float] = time.time,
         monotonic: Callable[[], float] = time.perf_counter,
         random: Randomness = os.urandom,
@@ -89,7 +90,7 @@ class Dealer:
         self._maintenance = Maintenance(store, ownership, transaction, finder, self.meter.accounts, context, self.clock)
         self._maintenance_job: Job | None = None
         self._scheduler = Scheduler(limits, context.now)
-        self._hello = {codec: frame(Hello(PROTOCOL, limits), codec) for codec in (JSON, MSGPACK)}
+        self._hello = {codec: frame(Hello(PROTOCOL, limits, public_url), codec) for codec in (JSON, MSGPACK)}
         self._wake = asyncio.Event()
         self._alarm: tuple[float, asyncio.TimerHandle] | None = None
         self._stopping = self._ownership_lapsed = False

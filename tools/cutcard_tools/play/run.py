@@ -44,7 +44,7 @@ class _WayBack:
     def save(self, table: Table, *, watching: bool = False) -> None:
         self.forget(table)
         self._seats = SavedSeats(self._server, self._name, watching=watching)
-        self.instruction = play_command(table.link, self._name, watching)
+        self.instruction = play_command(str(Link(self._server, table.code)), self._name, watching)
         try:
             self._seats.remember(table.code, table.token)
         except OSError as error:
