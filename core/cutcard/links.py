@@ -11,6 +11,8 @@ CODE_LENGTH = 8
 CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # Leaves out 0, O, 1, I, L and U, which are easily misread.
 
 _SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
+_OPENING, _CLOSING = "<([\"'\u2018\u201c", ">)]\"'\u2019\u201d.,;!?*"
+"""What a sentence puts before and after a link."""
 
 
 class Link(NamedTuple):
@@ -24,7 +26,10 @@ class Link(NamedTuple):
         if self.table is None:
             return self.server
         invite = f"http{self.server.removeprefix('ws')}/t/{self.table}"
-        return f"{invite}#{quote(self.token, safe='')}" if self.token else invite
+        if not self.token:
+            return invite
+        # A full stop at the end of a link is taken for the sentence's.
+        return f"{invite}#{quote(self.token, safe='').replace('.', '%2E')}"
 
 
 def table_code(text: str) -> str:
@@ -44,7 +49,7 @@ def parse_server(text: str) -> Link:
     >>> parse_server("localhost:8765")
     Link(server='ws://localhost:8765', table=None, token=None)
     """
-    text = text.strip().strip("<>\"'")
+    text = _without_punctuation(text)
     try:
         parts = urlsplit(text if "://" in text else f"ws://{text}")
         valid = parts.scheme in _SCHEMES and parts.hostname and parts.hostname.encode("idna") and parts.port != 0
@@ -53,11 +58,11 @@ def parse_server(text: str) -> Link:
     if not valid or not parts.netloc.isprintable() or " " in parts.netloc:
         shown = quoted(text.partition("#")[0], 80)
         raise ValueError(f"{shown} is no address or invite link; one looks like http://HOST:8765/t/CODE")
-    prefix, marker, code = parts.path.rstrip("/.,").rpartition("/t/")
+    prefix, marker, code = parts.path.rstrip("/" + _CLOSING).rpartition("/t/")
     server = f"{_SCHEMES[parts.scheme]}://{parts.netloc}{prefix if marker else parts.path.rstrip('/')}"
     if not marker:
         return Link(server)
-    return Link(server, table_code(unquote(code)), unquote(parts.fragment) or None)
+    return Link(server, table_code(_without_punctuation(unquote(code).partition("&")[0])), _token(parts.fragment))
 
 
 def parse_link(text: str, server: str = DEFAULT_SERVER) -> Link:
@@ -66,7 +71,21 @@ def parse_link(text: str, server: str = DEFAULT_SERVER) -> Link:
     >>> parse_link("k7qm2xwd")
     Link(server='ws://127.0.0.1:8765', table='K7QM2XWD', token=None)
     """
-    code, _, token = text.strip().partition("#")
+    code, _, token = _without_punctuation(text).partition("#")
     if re.fullmatch(r"[\w\s-]+", code) and code != "localhost":
-        return Link(parse_server(server).server, table_code(code), unquote(token) or None)
+        return Link(parse_server(server).server, table_code(code), _token(token))
     return parse_server(text)
+
+
+def _without_punctuation(text: str) -> str:
+    """Brackets stay if they are those of an IPv6 address."""
+    text = text.strip()
+    address = re.search(r"\[[\da-fA-F]*:[\w:.%]*\]", text)
+    if address is None:
+        return text.lstrip(_OPENING).rstrip(_CLOSING)
+    return text[: address.start()].lstrip(_OPENING) + address[0] + text[address.end() :].rstrip(_CLOSING)
+
+
+def _token(fragment: str) -> str | None:
+    """Some apps add their tracking query at the very end, after the token."""
+    return unquote(re.split("[?&]", fragment)[0]) or None

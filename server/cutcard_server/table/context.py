@@ -11,6 +11,7 @@ from cutcard.limits import Limits
 from cutcard.shuffling import Randomness, Stream
 from cutcard_server.table.piles import DECK, HOLDER, MUCK, check_new_piles
 from cutcard_server.table.state import Member, Table
+from cutcard_server.table.wording import name_at
 
 
 class Context(Struct):
@@ -52,12 +53,14 @@ def read_cards(texts: list[str]) -> list[str]:
 
 def require_host_or_button(table: Table, place: int, action: str) -> None:
     if place != table.host and place != table.button:
-        raise NotAllowed(f"only the host, or seat {table.button} with the button, may {action}")
+        other = table.button in table.members and table.button != table.host
+        holder = f", or {name_at(table, table.button)} with the button," if other else ""
+        raise NotAllowed(f"only the host{holder} may {action}")
 
 
 def require_seat(table: Table, place: int, action: str) -> None:
     if place >= table.seats:
-        raise NotAllowed(f"a watcher may not {action}; leave and join a seat to play")
+        raise NotAllowed(f"a watcher may not {action}; take a seat to play")
 
 
 def check_targets(table: Table, names: Iterable[str], limits: Limits) -> None:

@@ -44,7 +44,9 @@ def check_new_piles(names: Iterable[str], existing: Collection[str], seats: int,
     for name in new:
         check_name(name, seats)
     if new and len({*existing, *new} - BUILT_IN) > limits.piles:
-        raise LimitReached(f"the limit piles is {limits.piles}; use a pile that exists, or gather to clear them")
+        raise LimitReached(
+            f"there is no room for more piles; use one that exists, or gather (the limit piles is {limits.piles})"
+        )
 
 
 def check_deal_targets(to: list[str]) -> None:

@@ -16,9 +16,7 @@ def note(table: Table, place: int, command: Note, context: Context) -> list[Fact
     if isinstance(command.value, str):
         check_text(command.value, "the value", "note_chars", limits, blank=True)
     if command.value is not None and command.key not in table.notes and len(table.notes) >= limits.notes:
-        raise LimitReached(
-            f"the limit notes is {limits.notes}; remove a note first, by writing it with no value (null)"
-        )
+        raise LimitReached(f"there is no room for more notes; remove one first (the limit notes is {limits.notes})")
     return [Noted(place, command.key, command.value)]
 
 

@@ -42,7 +42,7 @@ def dealt(
         raise NotEnoughCards("the deck is empty; gather the cards first")
     if needed > held:
         raise NotEnoughCards(
-            f"dealing {count} each to {len(targets)} takes {needed} cards, and the deck has {held}; "
+            f"dealing {count} each takes {needed} cards, and the deck has {held}; "
             f"it can give {held // len(targets)} each"
         )
 

@@ -64,11 +64,11 @@ def stand_in(table: Table, member: Member, context: Context) -> list[Fact]:
     """Have a house bot play the member's seat. The member keeps its place, its token and its chips."""
     play, seat = running(table), member.place
     if seat in play.stand_ins:
-        raise TableFull(f"a bot already stands in for seat {seat}")
+        raise TableFull(f"a bot already stands in for {member.name}")
     # While the store fails, a host that has come back is still marked away.
     if seat not in replaceable(play) and (seat == table.host or not context.stays_away(table, member)):
         grace_s = context.limits.grace_s
-        raise TableFull(f"seat {seat} is taken; a bot can stand in once its holder has been away for {grace_s:g} s")
+        raise TableFull(f"that seat is taken; a bot can stand in once {member.name} has been away for {grace_s:g} s")
     play = replace(without(play, seat, "sitting_out"), stand_ins=sorted([*play.stand_ins, seat]))
     return [Announced("has a bot standing in", seat, "A bot stands in for you"), StateChanged(play)]
 

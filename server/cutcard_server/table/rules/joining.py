@@ -141,6 +141,6 @@ def _evict_watcher_if_full(table: Table, context: Context) -> list[Fact]:
         return []
     gone = [member for member in watchers if context.stays_away(table, member) and member.place != table.host]
     if not gone:
-        raise LimitReached(f"the limit watchers is {context.limits.watchers}; try again when one has left")
+        raise LimitReached(f"too many are watching; try again later (the limit watchers is {context.limits.watchers})")
     longest = min(gone, key=lambda member: member.away_since or 0)
     return [Left(longest.place, longest.name, True, [])]

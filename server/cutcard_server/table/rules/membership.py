@@ -12,12 +12,13 @@ from cutcard_server.table.game.follow_up import with_follow_up
 from cutcard_server.table.piles import HANDS
 from cutcard_server.table.players import Players
 from cutcard_server.table.rules.hosting import is_the_absent_host, require_host
+from cutcard_server.table.rules.left_piles import set_piles_aside
 from cutcard_server.table.rules.moving import muck_hand
 from cutcard_server.table.state import Member, Table
 
 
 def leave(table: Table, place: int, command: commands.Leave, context: Context) -> list[Fact]:
-    decided: list[Fact] = [_left(table, place, kicked=False, keep_hand=False)]
+    decided = _left(table, place, context, kicked=False, keep_hand=False)
     if place == table.host:
         others = [seat for seat in table.seated_from(place) if seat != place and not table.members[seat].bot]
         present = [seat for seat in others if table.members[seat].away_since is None]
@@ -50,14 +51,17 @@ def kick(table: Table, place: int, command: commands.Kick, context: Context) -> 
     removed = held if command.ban else [target]
     if command.ban or (member.identity in table.player_numbers and removed[0] == held[0] and place not in held):
         players.update(players.find_or_add(member.identity, member.name), admitted=False, banned=command.ban)
-    left = [_left(table, each, kicked=True, keep_hand=command.keep_hand) for each in removed]
+    left = [fact for each in removed for fact in _left(table, each, context, kicked=True, keep_hand=command.keep_hand)]
     return [*players.facts, *left, *runner.seat_left(table, removed[0], context)]
 
 
-def _left(table: Table, place: int, *, kicked: bool, keep_hand: bool) -> Left:
+def _left(table: Table, place: int, context: Context, *, kicked: bool, keep_hand: bool) -> list[Fact]:
+    name = table.members[place].name
     # In a game the cards stay, because the game decides what becomes of them.
-    card_moves = [] if keep_hand or place >= REFEREE or table.game else muck_hand(table, HANDS[place])
-    return Left(place, table.members[place].name, kicked, card_moves)
+    if keep_hand or place >= REFEREE or table.game:
+        return [Left(place, name, kicked, [])]
+    piles = [] if table.referee else set_piles_aside(table, place, context.limits)
+    return [*piles, Left(place, name, kicked, muck_hand(table, HANDS[place]))]
 
 
 def button(table: Table, place: int, command: commands.Button, context: Context) -> list[Fact]:

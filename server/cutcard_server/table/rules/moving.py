@@ -11,6 +11,7 @@ from cutcard_server.table.piles import DECK, HOLDER, MUCK, check_name, owner
 from cutcard_server.table.rules.shuffles import first_shuffle, shuffled
 from cutcard_server.table.state import Table
 from cutcard_server.table.visibility import sees
+from cutcard_server.table.wording import pile_words
 
 
 def move(table: Table, place: int, command: Move, context: Context) -> list[Fact]:
@@ -25,7 +26,7 @@ def move(table: Table, place: int, command: Move, context: Context) -> list[Fact
     if source == MUCK:
         raise NotAllowed("nobody takes from the muck; gather returns its cards to the deck")
     if source in HOLDER and not sees(place, source, False):
-        raise NotAllowed(f"only seat {HOLDER[source]} takes from {source}; ask that seat to give you the cards")
+        raise NotAllowed(f"nobody else takes from {pile_words(table, source)}; its holder must pass you the cards")
     up = lands_face_up(table, target, command.face)
     random = context.randomness(table, "move", table.moves)
     take = _named(table, place, command, up) if command.cards else _counted(table, place, command, random)
@@ -77,14 +78,14 @@ def _counted(table: Table, place: int, command: Move, random: Randomness) -> lis
     if not 0 < count <= len(pile):
         wanted = f"{count} cannot be taken" if command.count else f"keeping {kept} leaves none to move"
         held = "1 card" if len(pile) == 1 else f"{len(pile)} cards"
-        raise NotEnoughCards(f"{command.source} has {held}, so {wanted}")
+        raise NotEnoughCards(f"{pile_words(table, command.source).removeprefix('the ')} has {held}, so {wanted}")
     if command.source in HOLDER:
         # Even a whole hand leaves in a random order: its own order would reveal when each card arrived.
         return [kept + position for position in permutation(len(pile) - kept, random)[:count]]
     take = list(range(kept, kept + count))
     seat = owner(command.source)
     if seat not in (None, place) and place != REFEREE and not table.up.issuperset(pile[kept : kept + count]):
-        raise NotAllowed(f"only seat {seat} takes face-down cards from {command.source}")
+        raise NotAllowed(f"nobody else takes face-down cards from {pile_words(table, command.source)}")
     return take
 
 

@@ -9,14 +9,15 @@ from cutcard_server.table.piles import DECK
 from cutcard_server.table.rules.shuffles import shuffled
 from cutcard_server.table.state import Table
 from cutcard_server.table.visibility import reveals
+from cutcard_server.table.wording import name_at, names_at
 
 
 def undo(table: Table, place: int, command: Undo, context: Context) -> list[Fact]:
     latest = table.undoable
     if latest is None:
         raise NotAllowed(
-            "there is nothing to undo; only the latest deal or move can be, "
-            "until a shuffle, a gather or a change of seats"
+            "there is nothing to undo; only the latest deal or move can be taken back, "
+            "and only until the cards are shuffled or gathered, or someone sits down or leaves"
         )
     asker = latest.fact.by
     if place != asker:
@@ -30,12 +31,12 @@ def undo(table: Table, place: int, command: Undo, context: Context) -> list[Fact
     showed = any(reveals(card_move) for card_move in card_moves)
     if latest.waiting:
         if place not in latest.waiting:
-            raise NotAllowed(f"you have agreed already; the undo waits for seats {latest.waiting}")
+            raise NotAllowed(f"you have agreed already; the undo waits for {names_at(table, latest.waiting)}")
         waiting = [seat for seat in latest.waiting if seat != place]
     elif place == asker:
         waiting = [seat for seat in sorted(table.seated_from(place)) if seat != place] if showed else []
     else:
-        raise NotAllowed("only the sender of the latest deal or move may ask to undo it")
+        raise NotAllowed(f"only {name_at(table, asker)}, who made the latest deal or move, may ask to undo it")
     if waiting:
         return [UndoAsked(place, waiting)]
 
