@@ -5,7 +5,9 @@ from typing import Any, ClassVar, cast
 from msgspec import field
 
 from cutcard import Pack
+from cutcard.about import About
 from cutcard.turns import Action, Answer, Legal, Turn
+from cutcard_server.games.blackjack.about import ABOUT
 from cutcard_server.games.blackjack.counting import POINTS, Count, Spot, payout
 from cutcard_server.games.blackjack.house import House, cards_last_another_split
 from cutcard_server.games.blackjack.options import BlackjackOptions
@@ -24,6 +26,7 @@ class Blackjack(Game, kw_only=True):
 
     title: ClassVar[str] = "Blackjack"
     seats: ClassVar[range] = range(1, 8)
+    about: ClassVar[About] = ABOUT
     adjustable_options: ClassVar[tuple[str, ...]] = ("min_bet", "max_bet")
 
     options: BlackjackOptions

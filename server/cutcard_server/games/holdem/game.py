@@ -5,8 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal, cast
 
 from msgspec import Meta, field
 
+from cutcard.about import About
 from cutcard.errors import BadMessage
 from cutcard.turns import Action, Answer, Legal, Turn
+from cutcard_server.games.holdem.about import ABOUT
 from cutcard_server.games.holdem.betting import Betting
 from cutcard_server.games.holdem.blinds import Forced, Rotation, clockwise
 from cutcard_server.games.holdem.bot import sensible_bot
@@ -78,6 +80,7 @@ class HoldemOptions(Options, frozen=True, kw_only=True):
 class Holdem(Game, kw_only=True):
     title: ClassVar[str] = "No-limit Texas hold'em"
     seats: ClassVar[range] = range(2, 11)
+    about: ClassVar[About] = ABOUT
     adjustable_options: ClassVar[tuple[str, ...]] = (*_FORCED_BETS, "auto_muck", "new_players")
     gathers_when_idle: ClassVar[bool] = True
 
