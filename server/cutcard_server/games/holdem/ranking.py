@@ -1,52 +1,118 @@
-"""How strong a poker hand is, and what it is called."""
+"""How strong a poker hand is, and what it is called.
+
+A strength is six hexadecimal digits: the kind of hand, and then the ranks of its five cards, the most significant
+first. Two pair, kings and nines with a four, is 0x2DD994. So strengths compare as the hands do.
+"""
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations
-from typing import Any
 
 from cutcard import Card, Pack, Rank
 
-DISTINCT_HANDS = 7462
+HIGH_CARD, PAIR, TWO_PAIR, THREE_OF_A_KIND, STRAIGHT, FLUSH, FULL_HOUSE, FOUR_OF_A_KIND, STRAIGHT_FLUSH = range(9)
 
-# By treys' class of hand.
 _NAMES = (
-    "a royal flush",
-    "a straight flush, {top} high",
-    "four {tops}",
-    "a full house, {tops} full of {seconds}",
-    "a flush, {top} high",
-    "a straight, {top} high",
-    "three {tops}",
-    "two pair, {tops} and {seconds}",
-    "a pair of {tops}",
     "{top} high",
+    "a pair of {tops}",
+    "two pair, {tops} and {seconds}",
+    "three {tops}",
+    "a straight, {top} high",
+    "a flush, {top} high",
+    "a full house, {tops} full of {seconds}",
+    "four {tops}",
+    "a straight flush, {top} high",
 )
 
+_NAMED_CARDS = (1, 2, 4, 3, 5, 1, 5, 4, 5)
+"""For each kind of hand, how many of its five cards its name accounts for. The rest are kickers."""
 
-@cache
-def _treys() -> tuple[Any, dict[Card, int]]:
-    import treys  # Its tables take a moment to build, which a server that deals no poker should not pay.
-
-    return treys.Evaluator(), {card: treys.Card.new(card.code) for card in Pack.of().cards}
+# Sixteen bits for each suit, of which a card sets the one that has its rank's number.
+_BITS = {card.code: 1 << (16 * (card.suit - 1) + card.rank) for card in Pack.of().cards if card.suit}
 
 
 def strength(cards: Sequence[Card]) -> int:
-    """The strength of the best five of five to seven cards. The higher wins."""
-    evaluator, numbers = _treys()
-    return DISTINCT_HANDS - int(evaluator.evaluate([numbers[card] for card in cards], []))
+    """The strength of the best five of five to seven different cards. The higher wins."""
+    bits = 0
+    for card in cards:
+        bits |= _BITS[card.code]
+    a, b, c, d = bits & 0xFFFF, bits >> 16 & 0xFFFF, bits >> 32 & 0xFFFF, bits >> 48
+    for suit in (a, b, c, d):
+        if suit.bit_count() >= 5:  # Seven cards that hold a flush hold no full house or four of a kind.
+            return STRAIGHT_FLUSH << 20 | run if (run := _straight(suit)) else FLUSH << 20 | _highest(suit)
+    # The ranks that are held at least once, twice, and so on.
+    once, twice = a | b | c | d, (a | b) & (c | d) | a & b | c & d
+    thrice = a & b & (c | d) | c & d & (a | b)
+    if four_times := a & b & c & d:
+        return FOUR_OF_A_KIND << 20 | (four_times.bit_length() - 1) * 0x11110 | _highest(once ^ four_times) >> 16
+    three = thrice.bit_length() - 1
+    if thrice and (pairs := twice ^ 1 << three):
+        return FULL_HOUSE << 20 | three * 0x11100 | (pairs.bit_length() - 1) * 0x11
+    if run := _straight(once):
+        return STRAIGHT << 20 | run
+    if thrice:
+        return THREE_OF_A_KIND << 20 | three * 0x11100 | _highest(once ^ thrice) >> 12
+    if not twice:
+        return HIGH_CARD << 20 | _highest(once)
+    high = twice.bit_length() - 1
+    if twice == 1 << high:
+        return PAIR << 20 | high * 0x11000 | _highest(once ^ twice) >> 8
+    low = (twice ^ 1 << high).bit_length() - 1
+    return TWO_PAIR << 20 | high * 0x11000 | low * 0x110 | _highest(once ^ 1 << high ^ 1 << low) >> 16
+
+
+@cache  # There are at most 5,812 sets of up to seven ranks.
+def _highest(ranks: int) -> int:
+    """The five highest of a set of ranks as digits, with zeros after them if there are fewer."""
+    held = [rank for rank in range(Rank.ACE, 1, -1) if ranks >> rank & 1]
+    return sum(rank << shift for rank, shift in zip(held, (16, 12, 8, 4, 0), strict=False))
+
+
+def _straight(ranks: int) -> int:
+    """The highest straight in a set of ranks as digits, or 0. An ace that plays low is the digit 1."""
+    ranks |= ranks >> 13 & 2
+    starts = ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & ranks >> 4
+    return (starts.bit_length() - 1) * 0x11111 + 0x43210 if starts else 0
+
+
+def kind_of(strength: int) -> int:
+    """From `HIGH_CARD` to `STRAIGHT_FLUSH`."""
+    return strength >> 20
+
+
+_RANK_BY_DIGIT = {f"{rank:x}": rank for rank in Rank} | {"1": Rank.ACE}
+
+
+def ranks_of(strength: int) -> list[Rank]:
+    """The ranks of the five cards, the most significant first."""
+    return [_RANK_BY_DIGIT[digit] for digit in f"{strength:06x}"[1:]]
 
 
 def describe(cards: Sequence[Card]) -> tuple[str, list[Card]]:
     """The name of the best hand among these cards, and its five cards, the most significant first."""
-    five = max(combinations(cards, 5), key=strength)
-    ranks = [card.rank for card in five]
-    best = sorted(five, key=lambda card: (ranks.count(card.rank), card.rank), reverse=True)
-    if sorted(ranks) == [Rank.TWO, Rank.THREE, Rank.FOUR, Rank.FIVE, Rank.ACE]:
-        best.append(best.pop(0))
-    kind = _treys()[0].get_rank_class(DISTINCT_HANDS - strength(five))
-    top, second = best[0].rank, best[3].rank
-    return _NAMES[kind].format(top=top.name.lower(), tops=_plural(top), seconds=_plural(second)), best
+    value = strength(cards)
+    kind, ranks, left = kind_of(value), ranks_of(value), list(cards)
+    if kind in (FLUSH, STRAIGHT_FLUSH):
+        suits = [card.suit for card in cards]
+        left = [card for card in cards if suits.count(card.suit) >= 5]
+    best = []
+    for rank in ranks:
+        for card in left:
+            if card.rank is rank:
+                best.append(card)
+                left.remove(card)
+                break
+    if kind == STRAIGHT_FLUSH and ranks[0] is Rank.ACE:
+        return "a royal flush", best
+    return _NAMES[kind].format(top=ranks[0].name.lower(), tops=_plural(ranks[0]), seconds=_plural(ranks[3])), best
+
+
+def deciding_kicker(winner: int, loser: int) -> Rank | None:
+    """The kicker by which one strength beats another of the same name. None if their names differ, or they tie."""
+    if kind_of(winner) == kind_of(loser):
+        for position, (own, other) in enumerate(zip(ranks_of(winner), ranks_of(loser), strict=True)):
+            if own is not other:
+                return own if position >= _NAMED_CARDS[kind_of(winner)] else None
+    return None
 
 
 def _plural(rank: Rank) -> str:
