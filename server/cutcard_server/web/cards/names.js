@@ -6,7 +6,6 @@
 export const SUITS = { s: "spades", h: "hearts", c: "clubs", d: "diamonds" };
 
 const RANKS = "23456789TJQKA";
-const PINOCHLE_RANKS = "9JQKTA";
 const RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace".split(" ");
 
 /** @param {Card} code */
@@ -16,15 +15,34 @@ export function spoken(code) {
 }
 
 /**
- * A sort key, highest card first and colours alternating.
- *
- * @param {string} order `suit`, `rank` or `pinochle`
- *
- * @param {string} code
+ * @typedef {object} HandOrder
+ * @property {string} ranks From the lowest.
+ * @property {boolean} bySuit
+ * @property {string} [trump] A suit's name.
+ * @property {string[]} [topTrumps] Cards above the other trumps whatever their suit, lowest first.
+ */
+
+/** @type {HandOrder} */
+export const BY_SUIT = { ranks: RANKS, bySuit: true };
+
+/** The orders that a player at a free table can ask for. @type {Record<string, HandOrder>} */
+const NAMED_ORDERS = {
+  suit: BY_SUIT,
+  rank: { ranks: RANKS, bySuit: false },
+  pinochle: { ranks: "9JQKTA", bySuit: true },
+};
+
+/**
+ * A sort key: highest card first, colours alternating, and trumps last.
+ * @param {HandOrder | string} order or the name of one @param {string} code
  */
 export function sortKey(order, code) {
-  if (code[0] === "X") return -1000;
-  const suit = Object.keys(SUITS).indexOf(code[1]);
-  const rank = (order === "pinochle" ? PINOCHLE_RANKS : RANKS).indexOf(code[0]);
-  return order === "rank" ? suit - rank * 4 : suit * 20 - rank;
+  const { ranks, bySuit, trump, topTrumps = [] } = typeof order === "string" ? NAMED_ORDERS[order] : order;
+  const names = Object.values(SUITS);
+  const top = topTrumps.indexOf(code);
+  if (top < 0 && code[0] === "X") return -1000;
+  const last = trump && names.includes(trump) ? names.indexOf(trump) : 3;
+  const suit = top < 0 ? (names.indexOf(SUITS[code[1]]) + 3 - last) % 4 : 3;
+  const rank = top < 0 ? ranks.indexOf(code[0]) : ranks.length + top;
+  return bySuit ? suit * 100 - rank : suit - rank * 4;
 }

@@ -1,0 +1,22 @@
+// Shrinks what lies in the middle of the table until it fits there.
+
+/** The sizes to try, as shares of the usual one. What does not fit at the last of them scrolls. */
+const SCALES = [1, 0.88, 0.76, 0.66, 0.58, 0.5];
+
+/** What each element held, and the room that it had, when it was last fitted. @type {WeakMap<Element, string>} */
+const fitted = new WeakMap();
+
+/**
+ * Set `--scale` on the element that has `data-fit`. That attribute must change whenever the element's content or room
+ * does, because measuring is too slow to do at every tick of a clock.
+ * @param {HTMLElement} page
+ */
+export function fitCentre(page) {
+  const element = page.querySelector("[data-fit]");
+  if (!(element instanceof HTMLElement) || fitted.get(element) === element.dataset.fit) return;
+  fitted.set(element, element.dataset.fit ?? "");
+  for (const scale of SCALES) {
+    element.style.setProperty("--scale", String(scale));
+    if (element.scrollHeight <= element.clientHeight + 1 && element.scrollWidth <= element.clientWidth + 1) break;
+  }
+}
