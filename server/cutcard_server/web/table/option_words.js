@@ -45,3 +45,12 @@ function described(name, options) {
   const shown = typeof value === "boolean" ? (value ? "on" : "off") : JSON.stringify(value);
   return `${labelOf(name).toLowerCase()} ${shown}`;
 }
+
+/** @param {unknown} value @param {import("../display/types.js").OptionText} [text] */
+export function valueInWords(value, text) {
+  const choice = text?.choices?.find(([each]) => each === value);
+  if (choice) return choice[1];
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (typeof value === "number") return value === 0 && text?.zero ? text.zero : figure(value);
+  return typeof value === "string" ? value || "None" : JSON.stringify(value ?? null);
+}

@@ -1,0 +1,32 @@
+// A game's rules, and the options in force at a table.
+
+/** @import {Dialog} from "../table/table_controller.js" */
+import { h } from "../dom.js";
+import { aboutOf } from "../games/catalog.js";
+import { valueInWords } from "../table/option_words.js";
+
+/** @param {string | null} game */
+export function rulesText(game) {
+  const { rules } = aboutOf(game);
+  return (rules.length ? rules : ["This game does not say what its rules are."]).map((text) => h("p", null, text));
+}
+
+/** @type {Dialog} */
+export function rulesDialog({ view: { game, options } }) {
+  const rows = Object.entries(aboutOf(game).options)
+    .filter(([name]) => name !== "chips" || options.chips)
+    .map(([name, text]) => [text.label, valueInWords(options[name], text)]);
+  rows.push(["Time for a turn", options.clock_s ? `${options.clock_s} seconds` : "No limit"]);
+  return {
+    title: "Rules",
+    body: [
+      h("div.rules", { tabindex: 0 }, rulesText(game)),
+      h("h3", null, "At this table"),
+      h(
+        "dl.table-options",
+        null,
+        rows.map(([label, value]) => h("div", null, h("dt", null, label), h("dd", null, value))),
+      ),
+    ],
+  };
+}
