@@ -1,6 +1,5 @@
 """The `cutcard` command and its subcommands."""
 
-import io
 import os
 import sys
 from importlib.metadata import version
@@ -9,6 +8,7 @@ from typing import Annotated
 import typer
 
 from cutcard.errors import CutcardError
+from cutcard_tools import standard_streams
 from cutcard_tools.commands import demo, export, load, match, play, replay, serve, verify
 from cutcard_tools.display.terminal import fail
 
@@ -39,10 +39,13 @@ def _options(
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    standard_streams.prepare()
     try:
-        app(prog_name="cutcard")
+        try:
+            app(prog_name="cutcard")
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()  # At exit, a closed pipe would be reported as an ignored exception.
     except CutcardError as error:
         fail(error)
     except BrokenPipeError:

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -13,10 +14,10 @@ OPEN_FILES = 1_048_576
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     """`asyncio.run`, on uvloop where that exists."""
-    try:
-        import uvloop
-    except ImportError:
+    if not find_spec("uvloop"):
         return asyncio.run(work)
+    import uvloop
+
     return uvloop.run(work)
 
 

@@ -1,7 +1,6 @@
 """Opens the websocket, and turns each way in which that can fail into a one-line message."""
 
-import os
-from ssl import SSLCertVerificationError, SSLContext, SSLError
+from ssl import SSLCertVerificationError, SSLContext
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketException
@@ -9,6 +8,7 @@ from websockets.typing import Subprotocol
 
 from cutcard.codecs import Codec
 from cutcard.errors import quoted
+from cutcard.system_errors import socket_error_text
 from cutcard_client.errors import Unreachable
 from cutcard_client.network import keepalive
 from cutcard_client.network.proxies import proxy_for, without_password
@@ -46,8 +46,7 @@ async def dial(url: str, codec: Codec, ssl: SSLContext | None = None) -> Socket:
     except SSLCertVerificationError as error:
         cause = f"its certificate is not trusted ({error.verify_message}); SSL_CERT_FILE can name one to trust"
     except OSError as error:
-        known = error.errno and error.errno > 0 and not isinstance(error, SSLError)
-        cause = os.strerror(error.errno or 0) if known else str(error) or type(error).__name__
+        cause = socket_error_text(error)
     except (WebSocketException, EOFError, ValueError) as error:
         plain = isinstance(error, InvalidMessage) and url.startswith("ws:")
         cause = f"{error}; if it uses TLS, begin its address with https://" if plain else str(error)
