@@ -1,7 +1,5 @@
 """One dealer among several on a shared store: its port for the other nodes, and its links to them."""
 
-import asyncio
-import os
 from ipaddress import ip_address
 
 from cutcard_server.cluster.peer_link import PeerLink
@@ -9,6 +7,7 @@ from cutcard_server.cluster.relay_in import InboundClients
 from cutcard_server.cluster.relay_out import Peer
 from cutcard_server.cluster.router import Router
 from cutcard_server.dealer import Dealer
+from cutcard_server.network.listener import Listener, bind, listening_failure
 from cutcard_server.store import SharedStore, StoreError
 
 
@@ -20,7 +19,7 @@ class Node:
         self._timeout_s = store.lease_s / 2
         self._peers: dict[str, Peer] = {}
         self._inbound_links: set[PeerLink] = set()
-        self._listener: asyncio.Server | None = None
+        self._listener: Listener | None = None
         dealer.handler = Router(dealer.processor, self._peer_at, lambda: dealer.now)
 
     def _peer_at(self, address: str) -> Peer:
@@ -34,11 +33,10 @@ class Node:
             return InboundClients(self._dealer, self._inbound_links, self._store.secret, address, self._timeout_s).link
 
         try:
-            self._listener = await asyncio.get_running_loop().create_server(accept, host, port, start_serving=False)
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "there is no such host"
+            self._listener = await bind(accept, host, port)
+        except (OSError, UnicodeError) as error:
             raise StoreError(
-                f"cannot listen for other nodes on {host}: {cause}; see --peer-host and --peer-port"
+                f"cannot listen for other nodes on {host}: {listening_failure(error)}; see --peer-host and --peer-port"
             ) from None
         bound, port = self._listener.sockets[0].getsockname()[:2]
         if ip_address(bound).is_unspecified:
