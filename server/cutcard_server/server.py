@@ -9,16 +9,14 @@ from cutcard.limits import Limits
 from cutcard.replies import CloseCode
 from cutcard_server.cluster import Lease, Node
 from cutcard_server.dealer import Dealer
-from cutcard_server.network.addresses import origins_for_friends
+from cutcard_server.network.addresses import origins_for_friends, public_origin
 from cutcard_server.network.admission import Admission
 from cutcard_server.network.connection import Connection
 from cutcard_server.network.framing import framed
 from cutcard_server.network.http_routes import HttpRoutes
+from cutcard_server.network.listener import bind
 from cutcard_server.network.open_connections import OpenConnections
 from cutcard_server.store import MemoryStore, SharedStore, Store
-
-BACKLOG = 4096
-"""Connections that may wait to be accepted, as they all do at once after a restart."""
 
 CLOSE_S = 0.5
 """How long clients have to read the close frame when the dealer stops."""
@@ -55,33 +53,33 @@ async def serve(
     create_key: str | None = None,
     peer_host: str | None = None,
     peer_port: int = 0,
+    public_url: str | None = None,
 ) -> AsyncIterator[Server]:
     """Run a dealer for the length of the block. Without a store its tables are in memory; a given one stays open.
 
-    With a store that nodes share, the others reach this one at `peer_host` and `peer_port`.
+    With a store that nodes share, the others reach this one at `peer_host` and `peer_port`. `public_url` is
+    where people reach the dealer, if that is a tunnel or a proxy, or only one of this machine's addresses.
     """
+    public = None if public_url is None else public_origin(public_url)
     limits = limits or Limits()
     shared = store if isinstance(store, SharedStore) else None
     lease = Lease(shared) if shared else None
-    dealer = Dealer(store or MemoryStore(), limits, framed, ownership=lease, create_key=create_key)
+    dealer = Dealer(store or MemoryStore(), limits, framed, ownership=lease, create_key=create_key, public_url=public)
     node = Node(dealer, shared) if shared else None
-    admission = Admission(limits, origins, proxies)
+    admission = Admission(limits, [*origins, public] if public else origins, proxies)
     connections = OpenConnections()
-    routes = HttpRoutes(dealer, admission, connections)
-    listener = await asyncio.get_running_loop().create_server(
-        lambda: Connection(dealer, admission, routes, connections),
-        host,
-        port,
-        backlog=BACKLOG,
-        ssl=tls,
-        ssl_handshake_timeout=limits.handshake_s if tls else None,
+    routes = HttpRoutes(dealer, admission, connections, public)
+    listener = await bind(
+        lambda: Connection(dealer, admission, routes, connections), host, port, tls, limits.handshake_s
     )
-    routes.origins = origins_for_friends([each.getsockname()[:2] for each in listener.sockets], tls=bool(tls))
+    bound = [each.getsockname()[:2] for each in listener.sockets]
+    routes.origins = [public] if public else origins_for_friends(bound, tls=bool(tls))
     running = asyncio.create_task(dealer.run())
     pinging = asyncio.create_task(connections.keep_alive(limits.ping_s / 3))
     shown = f"[{host}]" if ":" in host else host
-    url = f"{'wss' if tls else 'ws'}://{shown}:{listener.sockets[0].getsockname()[1]}"
+    url = f"{'wss' if tls else 'ws'}://{shown}:{bound[0][1]}"
     try:
+        await listener.start_serving()
         if node:
             await node.register(peer_host, peer_port)
         yield Server(url, routes.origins, dealer, running)

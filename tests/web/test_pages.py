@@ -3,15 +3,10 @@
 import asyncio
 import gzip
 import json
-import subprocess
-import sys
-from types import SimpleNamespace
 
-import ifaddr
 import pytest
 
 from cutcard_server.network import addresses, static_files
-from cutcard_tools.commands import serve
 
 PAGE, MODULE = b"<!doctype html><title>cards</title>", b"export const ace = 14;\n" * 40
 FRIENDS = ["http://192.0.2.7:8765"]
@@ -43,6 +38,7 @@ async def test_the_page_and_its_files_come_with_their_types(site):
     for path, kind, expected in [
         ("/", "text/html", PAGE),
         ("/t/K7QM2222?from=chat", "text/html", PAGE),
+        ("/t/K7QM2222%29.", "text/html", PAGE),
         ("/web/lib/a.js", "text/javascript", MODULE),
         ("/web/a.css", "text/css", b""),
     ]:
@@ -92,27 +88,15 @@ async def test_only_a_browser_on_the_dealers_machine_is_told_its_addresses(open_
     assert addresses.is_loopback("::ffff:127.0.0.1") and not addresses.is_loopback("192.0.2.9")
 
 
-def test_friends_are_given_the_addresses_that_a_phone_can_use(monkeypatch):
-    interfaces = {
-        "lo": ["127.0.0.1", ("::1", 0, 0)],
-        "docker0": ["198.51.100.1"],
-        "wlan0": [("fe80::1", 0, 3), ("2001:db8::7", 0, 0), "192.0.2.7"],
-    }
-    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name) for ip in ips]) for name, ips in interfaces.items()]
-    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    everywhere = addresses.origins_for_friends([("::", 81), ("0.0.0.0", 81)], tls=False)
-    assert everywhere == ["http://192.0.2.7:81", "http://198.51.100.1:81", "http://[2001:db8::7]:81"]
-    assert addresses.origins_for_friends([("192.0.2.7", 81)], tls=True) == ["https://192.0.2.7:81"]
-    assert addresses.origins_for_friends([("127.0.0.1", 81), ("::1", 81)], tls=False) == []
+async def test_a_public_url_is_told_to_every_page_and_allowed_by_its_policy(open_venue):
+    venue = await open_venue(public_url="https://Cards.Example/")
+    for headers in ({}, {"X_Forwarded_For": "192.0.2.9"}, {"Host": "cards.example"}):
+        assert json.loads((await get(venue, "/where", **headers))[2]) == {"origins": ["https://cards.example"]}
+    assert (await get(venue, "/"))[1]["Content-Security-Policy"].endswith(" wss://cards.example")
 
 
-def test_beyond_loopback_serve_gives_a_link_for_friends():
-    said = serve._directions("0.0.0.0", SimpleNamespace(url="ws://0.0.0.0:8765", origins=FRIENDS))
-    assert "open http://127.0.0.1:8765\n" in said and FRIENDS[0] in said and "--host" not in said
-
-
-def test_on_loopback_serve_gives_the_link_and_says_how_to_let_friends_in():
-    command = [sys.executable, "-m", "cutcard_tools", "serve", "--memory", "--port", "0", "--until-eof"]
-    done = subprocess.run(command, input="", capture_output=True, text=True, timeout=60)
-    (line,) = done.stdout.splitlines()
-    assert f"open http://{line.removeprefix('listening on ws://')}\n" in done.stderr and "--host 0.0.0.0" in done.stderr
+async def test_metrics_are_not_given_through_the_tunnel_of_a_public_url(open_venue):
+    plain, public = await open_venue(), await open_venue(public_url="https://cards.example")
+    assert (await get(public, "/metrics", X_Forwarded_For="192.0.2.9"))[0] == 404
+    assert (await get(public, "/metrics", Forwarded="for=192.0.2.9"))[0] == 404
+    assert (await get(public, "/metrics"))[0] == (await get(plain, "/metrics", X_Forwarded_For="192.0.2.9"))[0] == 200

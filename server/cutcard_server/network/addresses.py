@@ -1,12 +1,21 @@
 """Where a dealer can be reached, as its machine's interfaces tell. Nothing is sent to find out."""
 
+import re
 from collections.abc import Iterable, Iterator
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
 
 import ifaddr
 
-_VIRTUAL = ("br-", "bridge", "cni", "docker", "lxc", "lxd", "podman", "tun", "utun", "vbox", "veth", "virbr", "vmnet")
-"""Interfaces of containers, virtual machines and tunnels. A friend's phone is seldom on one, so they come last."""
+from cutcard.errors import quoted
+from cutcard_server.network.default_route import default_interface
+
+# An adapter's `nice_name` is its name on Linux and macOS, and its description on Windows.
+_VPN = re.compile(r"^(tap|tun|utun|wg|zt)|nordlynx|tailscale|tunnel|vpn|wintun|wireguard|zerotier", re.IGNORECASE)
+_VIRTUAL = re.compile(r"^(br-|bridge|cni|docker|lxc|lxd|podman|vbox|veth|virbr|vmnet)|virtual|vmware", re.IGNORECASE)
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_HOST_NAME = re.compile(r"[a-z0-9_.-]{1,253}")
 
 
 def is_loopback(address: str) -> bool:
@@ -19,6 +28,39 @@ def is_loopback(address: str) -> bool:
 
 def origin(address: str, port: int, *, tls: bool) -> str:
     return f"http{'s' * tls}://{f'[{address}]' if ':' in address else address}:{port}"
+
+
+def public_origin(url: str) -> str:
+    """A public address as a browser writes it in `Origin`. Raises `ValueError`.
+
+    >>> public_origin(" HTTPS://Cards.Example:443/ ")
+    'https://cards.example'
+    """
+    try:
+        parts = urlsplit(url.strip().strip("<>\"'"))
+        host, port = _as_a_browser_writes(parts.hostname or ""), parts.port
+        if parts.scheme not in _DEFAULT_PORTS or port == 0 or "@" in parts.netloc:
+            raise ValueError
+    except ValueError:
+        raise ValueError(
+            f"{quoted(url, 80)} is no address like https://cards.example or http://192.168.1.7:8765"
+        ) from None
+    found = (
+        f"{parts.scheme}://{host}"
+        if port in (None, _DEFAULT_PORTS[parts.scheme])
+        else f"{parts.scheme}://{host}:{port}"
+    )
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        raise ValueError(f"the dealer must be at the root of its host name, so give only {found}")
+    return found
+
+
+def _as_a_browser_writes(host: str) -> str:
+    if ":" in host:
+        return f"[{IPv6Address(host)}]"
+    if not _HOST_NAME.fullmatch(host := host.encode("idna").decode()):
+        raise ValueError
+    return host
 
 
 def origins_for_friends(bound: Iterable[tuple[str, int]], *, tls: bool) -> list[str]:
@@ -39,6 +81,16 @@ def _of_this_machine() -> Iterator[IPv4Address | IPv6Address]:
         adapters = ifaddr.get_adapters()
     except OSError:  # Some sandboxes hide the interfaces, and the dealer works without them.
         return
-    for adapter in sorted(adapters, key=lambda adapter: adapter.nice_name.lower().startswith(_VIRTUAL)):
+    default = default_interface()
+    for adapter in sorted(adapters, key=lambda adapter: _rank(adapter, default)):
         for each in adapter.ips:
             yield ip_address(each.ip if isinstance(each.ip, str) else each.ip[0])
+
+
+def _rank(adapter: ifaddr.Adapter, default: str | int | None) -> int:
+    """The lower it is, the likelier that a friend's phone is on this adapter's network."""
+    if _VPN.search(adapter.nice_name):  # A VPN often takes the default route, but the friends are not on it.
+        return 2
+    if default is not None and default in (adapter.name, adapter.index):
+        return 0
+    return 3 if _VIRTUAL.search(adapter.nice_name) else 1

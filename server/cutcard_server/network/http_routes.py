@@ -14,7 +14,8 @@ from cutcard_server.network import metrics, static_files
 from cutcard_server.network.addresses import is_loopback
 from cutcard_server.network.admission import Admission
 
-_INVITE = re.compile(r"/t/[\w-]{1,32}/?", re.ASCII)
+# A link that was copied from a sentence may end in punctuation, which the page ignores.
+_INVITE = re.compile(r"/t/[\w-]{1,32}/?([^\w/-][^/]*)?", re.ASCII)
 _HOST = re.compile(r"[a-z0-9.-]{1,253}(:[0-9]{1,5})?", re.ASCII | re.IGNORECASE)
 _OWN_HOST = re.compile(r"(localhost|[0-9.]+|\[[0-9a-f:.]+\])(:[0-9]+)?", re.ASCII | re.IGNORECASE)
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
@@ -41,7 +42,8 @@ def _response(status: HTTPStatus, body: bytes, more: dict[str, str]) -> Response
 class HttpRoutes:
     """Answers the requests that ask for no websocket. `origins` are where friends reach this dealer."""
 
-    def __init__(self, dealer: Dealer, admission: Admission, connections: Sized) -> None:
+    def __init__(self, dealer: Dealer, admission: Admission, connections: Sized, public_url: str | None = None) -> None:
+        self._public_url = public_url
         self._dealer = dealer
         self._admission = admission
         self._metrics = metrics.Metrics(dealer, connections)
@@ -61,33 +63,40 @@ class HttpRoutes:
     def _page(self, path: str, asked: Headers, peer: str) -> Response:
         if path == "/healthz":
             if self._dealer.transaction.store_is_failing:
-                return text(HTTPStatus.SERVICE_UNAVAILABLE, "the store fails")
+                response = text(HTTPStatus.SERVICE_UNAVAILABLE, "the store fails")
+                response.headers["Cutcard-Running"] = "true"  # The page tells this from a proxy's 503, and connects.
+                return response
             return text(HTTPStatus.OK, "ok")
         if path == "/readyz":
             if not self._dealer.ready:
                 return text(HTTPStatus.SERVICE_UNAVAILABLE, "stopping, or without its database")
             return text(HTTPStatus.OK, "ok")
-        if path == "/metrics":
+        # A tunnel passes on every path, and its host cannot tell it to hide one.
+        if path == "/metrics" and not (self._public_url and _is_forwarded(asked)):
             return text(HTTPStatus.OK, self._metrics.text(), metrics.CONTENT_TYPE)
         if path == "/where":
-            origins = self.origins if self._is_at_this_machine(peer, asked) else []
+            origins = self.origins if self._public_url or self._is_at_this_machine(peer, asked) else []
             return text(HTTPStatus.OK, json.dumps({"origins": origins}), "application/json")
         if path == "/" or _INVITE.fullmatch(path):
             path = "/web/index.html"
         if path.startswith("/web/") and (file := self._files.get(path.removeprefix("/web/"))):
-            return _file(file, asked)
+            return _file(file, asked, self._public_url)
         return text(HTTPStatus.NOT_FOUND, "there is nothing at this address")
 
     def _is_at_this_machine(self, peer: str, asked: Headers) -> bool:
         """A proxy that nobody declared is on loopback too, as is a foreign page whose name was pointed here."""
-        relayed = "X-Forwarded-For" in asked or "Forwarded" in asked or self._admission.is_proxy(peer)
+        relayed = _is_forwarded(asked) or self._admission.is_proxy(peer)
         return is_loopback(peer) and not relayed and all(map(_OWN_HOST.fullmatch, asked.get_all("Host")))
 
 
-def _file(file: static_files.File, asked: Headers) -> Response:
+def _is_forwarded(asked: Headers) -> bool:
+    return "X-Forwarded-For" in asked or "Forwarded" in asked
+
+
+def _file(file: static_files.File, asked: Headers, public_url: str | None) -> Response:
     # The browser asks each time, so that it never mixes the modules of two versions.
     headers = {"ETag": f"W/{file.tag}", "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
-    headers["Content-Security-Policy"] = _policy(asked)
+    headers["Content-Security-Policy"] = _policy(asked, public_url)
     if any(file.tag in tags or tags == "*" for tags in asked.get_all("If-None-Match")):
         return _response(HTTPStatus.NOT_MODIFIED, b"", headers)
     headers["Content-Type"] = file.kind
@@ -96,7 +105,10 @@ def _file(file: static_files.File, asked: Headers) -> Response:
     return _response(HTTPStatus.OK, file.body, headers)
 
 
-def _policy(asked: Headers) -> str:
-    """Older Safari does not count the page's own websocket as 'self', so it is named."""
+def _policy(asked: Headers, public_url: str | None) -> str:
+    """Older Safari does not count the page's own websocket as 'self', so it is named. A tunnel may change `Host`."""
     host = ",".join(asked.get_all("Host"))
-    return f"{_POLICY}; connect-src 'self' ws://{host} wss://{host}" if _HOST.fullmatch(host) else _POLICY
+    sockets = [f"ws://{host}", f"wss://{host}"] if _HOST.fullmatch(host) else []
+    if public_url and _HOST.fullmatch(public_url.partition("://")[2]):
+        sockets.append(f"ws{public_url.removeprefix('http')}")
+    return f"{_POLICY}; connect-src 'self' {' '.join(sockets)}" if sockets else _POLICY

@@ -65,6 +65,8 @@ def test_a_busy_port_is_one_line(cutcard):
         ("--limit piles=1.5", "whole number"),
         ("--limit grace_s=nan", "above 0"),
         ("--origin cards.example", "scheme"),
+        ("--public-url cards.example", "like https://cards.example"),
+        ("--public-url https://cards.example/t/K7QM2XWD", "give only https://cards.example"),
         ("--trust-proxy nginx", "IP address"),
         ("--key key.pem", "--cert"),
         ("--cert nowhere.pem", "nowhere.pem"),

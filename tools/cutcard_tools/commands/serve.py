@@ -20,6 +20,7 @@ from typer import Option
 from cutcard.errors import quoted
 from cutcard.limits import Limits
 from cutcard_tools import process
+from cutcard_tools.commands.serve_directions import directions
 from cutcard_tools.commands.serve_storage import Storage
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.local import READY
@@ -42,7 +43,6 @@ MEMORY_LIMITS = {"history_events": 5_000, "history_bytes": 16 * 2**20, "stored_b
 """With `--memory` a table's history is held in memory, so less of it is kept."""
 
 SPARE_FILES = 64
-SHOWN_ORIGINS = 3
 
 
 class Preset(StrEnum):
@@ -57,6 +57,10 @@ def _flag(name: str, help: str, **more: Any) -> Any:
 def serve(
     host: Annotated[str, _flag("host", "Address to listen on; 0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, _flag("port", "Port to listen on; 0 picks a free one.", min=0, max=65535)] = 8765,
+    public_url: Annotated[
+        str | None,
+        _flag("public-url", "The address for invite links, such as a tunnel's https address.", metavar="URL"),
+    ] = None,
     data: Annotated[Path | None, _flag("data", "Folder for the tables.", show_default="your data folder")] = None,
     memory: Annotated[bool, _flag("memory", "Keep tables in memory only.")] = False,
     database: Annotated[
@@ -100,6 +104,7 @@ def serve(
         "create_key": create_key,
         "peer_host": peer_host,
         "peer_port": peer_port,
+        "public_url": _public_url(public_url),
     }
     with suppress(KeyboardInterrupt):
         process.run(_run(host, port, storage, until_eof, options))
@@ -107,6 +112,7 @@ def serve(
 
 async def _run(host: str, port: int, storage: Storage, until_eof: bool, options: dict[str, Any]) -> None:
     import cutcard_server
+    from cutcard_server.network.listener import listening_failure
 
     log, loop, listening = logging.getLogger("cutcard"), asyncio.get_running_loop(), False
     store, where = await storage.open()
@@ -125,32 +131,19 @@ async def _run(host: str, port: int, storage: Storage, until_eof: bool, options:
             print(f"{READY}{server.url}", flush=True)
             log.info("tables are kept in %s", where)
             if log.isEnabledFor(logging.INFO):
-                print(_directions(host, server), file=sys.stderr, flush=True)
+                print(
+                    directions(host, server, options["public_url"], bool(options["proxies"])),
+                    file=sys.stderr,
+                    flush=True,
+                )
             await server.wait()
     except (OSError, UnicodeError) as error:
         if listening:
             raise
-        number = getattr(error, "errno", None) or 0
-        cause = os.strerror(number) if number > 0 else "there is no such host"
-        fail(f"cannot listen on {host} port {port}: {cause}; choose another with --host or --port")
+        fail(f"cannot listen on {host} port {port}: {listening_failure(error)}; choose another with --host or --port")
     finally:
         await store.close()
     log.info("stopped")
-
-
-def _directions(host: str, server: "Server") -> str:
-    """Tell people which link to open. This goes to standard error, since programs read standard output."""
-    from cutcard_server.network import addresses
-
-    own = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    link = addresses.origin(own, int(server.url.rpartition(":")[2]), tls=server.url.startswith("wss:"))
-    if server.origins:
-        friends = f"Friends on this network open {' or '.join(server.origins[:SHOWN_ORIGINS])}"
-    elif own == host:
-        friends = "Only this machine can reach it. To let friends on your network in, add --host 0.0.0.0"
-    else:
-        friends = "This machine seems to be on no network, so friends cannot reach it yet."
-    return f"\nTo play, open {link}\n{friends}\n"
 
 
 def _stop_at_eof(loop: asyncio.AbstractEventLoop, server: "Server") -> None:
@@ -197,6 +190,15 @@ def _tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
         cause = "they are no matching, unencrypted PEM files" if isinstance(error, ssl.SSLError) else error.strerror
         fail(f"cannot use the certificate {cert} and the key {key or 'in it'}: {cause}")
     return context
+
+
+def _public_url(url: str | None) -> str | None:
+    from cutcard_server.network.addresses import public_origin
+
+    try:
+        return None if url is None else public_origin(url)
+    except ValueError as error:
+        fail(f"--public-url: {error}", 2)
 
 
 def _origins(origins: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
 import { h } from "../dom.js";
-import { button, primary } from "../widgets.js";
+import { button, field, primary, select, typed } from "../widgets.js";
 import { listed, spaced } from "../words.js";
 import { qrMatrix } from "./qr.js";
 
@@ -11,22 +11,42 @@ const COPIED_MS = 2000;
 
 const onLoopback = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
 
-/** The origin at which another device can reach this dealer, or null if there is none. @type {string | null} */
-let origin = onLoopback ? null : location.origin;
+/** The origins at which another device can reach this dealer, the likeliest first. @type {string[] | null} */
+let origins = null;
 let asked = false;
-let answered = !onLoopback;
+let chosen = "";
 let copied = "";
+
+/** A dealer that has been started again may have another address. */
+export function forgetOrigins() {
+  asked = false;
+}
 
 /** @param {TableController} controller */
 async function askWhere(controller) {
   asked = true;
-  try {
-    origin = (await (await fetch("/where")).json()).origins[0] ?? null;
-  } catch {
-    origin = null;
-  }
-  answered = true;
+  /** @type {string[]} */
+  const told = await fetch("/where")
+    .then(async (answer) => (await answer.json()).origins ?? [])
+    .catch(() => []);
+  origins = told.length || onLoopback ? told : [location.origin];
   controller.draw();
+}
+
+/** @param {TableController} controller @param {string[]} choices @param {string} origin */
+function addressPicker(controller, choices, origin) {
+  /** @param {Event} event */
+  const onchange = (event) => {
+    chosen = typed(event);
+    controller.draw();
+  };
+  return field(
+    "If the link does not open for them, try another address",
+    select(
+      { value: origin, onchange },
+      choices.map((each) => [each, new URL(each).hostname]),
+    ),
+  );
 }
 
 /** @param {string} text */
@@ -58,10 +78,9 @@ async function copy(controller, link) {
 
 /** @param {TableController} controller @param {string} path */
 function sharing(controller, path) {
-  if (!answered) {
-    if (!asked) askWhere(controller);
-    return null;
-  }
+  if (!asked) askWhere(controller);
+  if (!origins) return null;
+  const origin = origins.includes(chosen) ? chosen : origins[0];
   const link = (origin ?? location.origin) + path;
   return [
     origin && qr(link),
@@ -74,13 +93,16 @@ function sharing(controller, path) {
         "aria-live": "polite",
       }),
     ),
+    origins.length > 1 && addressPicker(controller, origins, origin),
     !origin &&
       h(
         "p.notice",
         null,
         "For now this link works only on this computer. To let in other devices on your network, start the dealer again with ",
         h("code", null, "cutcard serve --host 0.0.0.0"),
-        " and reload this page.",
+        ". For friends elsewhere, use a tunnel and ",
+        h("code", null, "--public-url"),
+        ".",
       ),
   ];
 }
