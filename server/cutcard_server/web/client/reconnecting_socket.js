@@ -1,5 +1,6 @@
 // A websocket that reconnects by itself, and detects a connection that has died without closing.
 
+import { dealerIsRunning } from "./health.js";
 import { SUBPROTOCOL } from "./protocol.js";
 
 const FIRST_BACKOFF_MS = 100;
@@ -96,7 +97,7 @@ export class ReconnectingSocket {
   /** After a locked screen or a change of network, a socket that looks open may be dead. */
   #checkConnection() {
     this.#backoffMs = FIRST_BACKOFF_MS;
-    if (!this.#socket) return this.#connect();
+    if (!this.#socket) return this.#connectIfRunning();
     if (!this.#listener.expectsFrame()) this.#listener.probe();
     this.#expect(PROBE_MS);
   }
@@ -105,11 +106,25 @@ export class ReconnectingSocket {
     if (!this.#socket) return;
     this.#dropSocket();
     // The backoff is reset only after a connection that lasted, so a dealer that accepts and then closes causes no busy
-    // loop. The random part keeps many clients from reconnecting at the same moment.
+    // loop.
     if (performance.now() - this.#openedAt > LONGEST_BACKOFF_MS) this.#backoffMs = FIRST_BACKOFF_MS;
-    this.#after((this.#backoffMs * (1 + Math.random())) / 2, () => this.#connect());
-    this.#backoffMs = Math.min(2 * this.#backoffMs, LONGEST_BACKOFF_MS);
+    this.#backOff();
     this.#listener.onDisconnect(code);
+  }
+
+  /** The random part keeps many clients from reconnecting at the same moment. */
+  #backOff() {
+    this.#after((this.#backoffMs * (1 + Math.random())) / 2, () => this.#connectIfRunning());
+    this.#backoffMs = Math.min(2 * this.#backoffMs, LONGEST_BACKOFF_MS);
+  }
+
+  /**
+   * After failed websockets, Firefox delays the next by up to a minute. It does not delay plain requests, so those do
+   * the polling. The next one does not wait for this one, which a dead network may never answer.
+   */
+  async #connectIfRunning() {
+    this.#backOff();
+    if ((await dealerIsRunning(this.#url)) && !this.#socket && !this.#closing.signal.aborted) this.#connect();
   }
 
   /** Closing a dead socket can take minutes, so nothing waits for it. */
