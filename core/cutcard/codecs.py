@@ -14,6 +14,7 @@ from msgspec import inspect
 from cutcard.commands import LARGEST, AnyCommand, Command, Configure, Create
 from cutcard.errors import BadMessage, quoted
 from cutcard.events import AnyEvent, Event, Unknown
+from cutcard.numeric import plain_number
 from cutcard.records import AnyEntry, End, Proof, Start
 from cutcard.replies import Error, Hello, Ok
 
@@ -64,6 +65,13 @@ class Unreadable(BadMessage):
         self.id = id
 
 
+def _plain_value(value: object) -> str | int | float:
+    plain = str(value) if isinstance(value, str) else plain_number(value)
+    if plain is None:
+        raise TypeError(f"it holds a value of type {type(value).__name__}")
+    return plain
+
+
 class Codec:
     """One encoding of the protocol."""
 
@@ -72,6 +80,10 @@ class Codec:
         self.subprotocol = f"cutcard.v1.{name}"
         self.text = text
         self.encode: Callable[[object], bytes] = module.Encoder().encode
+        self.encode_command: Callable[[Command], bytes] = module.Encoder(
+            enc_hook=_plain_value, decimal_format="number"
+        ).encode
+        """Like `encode`, and it also takes numbers of any type."""
         self._command: Callable[[bytes], Command] = module.Decoder(AnyCommand).decode
         self._message: Callable[[bytes], Message] = module.Decoder(Hello | Ok | Error | AnyEvent).decode
         self._skim = module.Decoder(msgspec.Raw).decode

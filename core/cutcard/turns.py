@@ -1,7 +1,7 @@
 """A turn in a refereed game: what a seat may do, what it does, and what a bot is given to decide with."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -11,8 +11,7 @@ from cutcard.card import Card, parse_cards
 from cutcard.deck import Hand
 from cutcard.display import Display
 from cutcard.errors import IllegalAction, quoted
-
-_NO_ARGUMENTS = (None,) * 6
+from cutcard.numeric import plain_number
 
 Public = TypeVar("Public", bound=Mapping[str, Any], covariant=True)
 
@@ -173,6 +172,12 @@ class Turn(Generic[Public]):
     """Gives any pile as this seat sees it, with None for a hidden card."""
     rng: Random
     """Use this for random choices, so that a seeded match can be repeated."""
+    hand_number: int = 0
+    """How many hands the table has begun, this one included."""
+    names: list[str | None] = field(default_factory=list)
+    """The players' names by seat, with None for an empty seat."""
+    pile_names: list[str] = field(default_factory=list)
+    """The names that `pile` knows. Any other pile is empty."""
 
     def can(self, action: str) -> Legal | None:
         """The bounds of an action, if it is legal now."""
@@ -212,8 +217,9 @@ def checked(answer: Answer, legal: list[Legal]) -> Action:
             break
     else:
         raise IllegalAction(f"{quoted(action.action)} is not legal now; you may: {'; '.join(map(str, legal))}")
-    if (action.amount, action.cards, action.choice, bounds.min, bounds.cards, bounds.choices) == _NO_ARGUMENTS:
-        return action
+    gives_nothing = action.amount is None and action.cards is None and action.choice is None
+    if gives_nothing and bounds.min is None and bounds.cards is None and bounds.choices is None:
+        return Action(bounds.action)
     return Action(bounds.action, _amount(action, bounds), _cards(action, bounds), _choice(action, bounds))
 
 
@@ -222,16 +228,22 @@ def _amount(action: Action, bounds: Legal) -> int | None:
     most = least if bounds.max is None else bounds.max
     if amount is None and least == most:
         return least
-    if type(amount) is int and least is not None and amount in range(least, (most or 0) + 1, bounds.step):
-        return amount
-    raise _illegal("takes no amount" if least is None else "needs an amount within its bounds", bounds)
+    if least is None:
+        raise _illegal("takes no amount", bounds)
+    number = amount if type(amount) is int else plain_number(amount)
+    if type(number) is int and number in range(least, (most or 0) + 1, bounds.step):
+        return number
+    if amount is None or type(number) is int:
+        raise _illegal("needs an amount within its bounds", bounds)
+    given = f"a value of type {type(amount).__name__}" if number is None else repr(number)
+    raise _illegal(f"needs an amount that is a whole number, not {given}", bounds)
 
 
 def _cards(action: Action, bounds: Legal) -> list[str] | None:
     if action.cards is None and (bounds.cards is None or len(bounds.cards) == bounds.count):
         return bounds.cards
     try:
-        cards, offered = codes_of(action.cards or []), list(bounds.cards or [])
+        cards, offered = codes_of([] if action.cards is None else action.cards), list(bounds.cards or [])
         for card in cards:
             offered.remove(card)
     except (ValueError, TypeError):

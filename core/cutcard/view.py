@@ -63,6 +63,14 @@ class View(Struct, kw_only=True):
         """Who holds that place, if anyone does."""
         return next((person for person in self.people if person.place == place), None)
 
+    def names(self) -> list[str | None]:
+        """The players' names by seat, with None for an empty seat."""
+        names: list[str | None] = [None] * self.seats
+        for person in self.people:
+            if person.place < self.seats:
+                names[person.place] = person.name
+        return names
+
     def whole_pack(self) -> Pack:
         """The cards that this table plays with."""
         return Pack.of(self.custom.split() if self.custom else self.pack, self.decks, self.jokers)
@@ -96,6 +104,9 @@ def turn_of(view: View, seat: int | None, rng: Random) -> Turn[Any] | None:
         view.options,
         pile,
         rng,
+        state.hand,
+        view.names(),
+        list(piles),
     )
 
 

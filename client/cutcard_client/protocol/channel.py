@@ -116,7 +116,7 @@ class Channel:
 
     def _encode(self, command: Command, id: int) -> bytes:
         try:
-            frame = self._codec.encode(replace(command, id=id))
+            frame = self._codec.encode_command(replace(command, id=id))
         except (TypeError, ValueError, OverflowError) as error:
             raise BadMessage(f"{command.type} cannot be sent: {error}") from None
         if len(frame) > self.limits.frame_bytes:
