@@ -26,7 +26,7 @@ class Pile(Struct, frozen=True, omit_defaults=True, tag="pile"):
     spread: bool = False
     """Whether all its cards are laid side by side. Otherwise only the last one shows, with the count."""
     action: str = ""
-    """The action that a tap on the pile plays, when it is legal."""
+    """The action that a tap on the pile plays when it is legal, with the picked cards if it needs any."""
 
 
 class Row(Struct, frozen=True, omit_defaults=True, tag="row"):

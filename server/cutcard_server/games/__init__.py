@@ -10,6 +10,7 @@ from cutcard_server.games.ranking import SUITS, Ranking
 from cutcard_server.games.registry import find_game, game_names
 from cutcard_server.games.schedule import Schedule
 from cutcard_server.games.scoring import ScoredGame, clockwise_from, hands_in_dealing_order, left_of
+from cutcard_server.games.trick_sense import TrickSense
 from cutcard_server.games.tricks import TrickGame, cards_of
 from cutcard_server.games.wording import announce, counted
 
@@ -24,6 +25,7 @@ __all__ = [
     "Schedule",
     "ScoredGame",
     "TrickGame",
+    "TrickSense",
     "announce",
     "cards_of",
     "clockwise_from",

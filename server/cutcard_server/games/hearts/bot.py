@@ -5,7 +5,7 @@ from typing import Any
 
 from cutcard import Card, Rank
 from cutcard.turns import Action, Turn
-from cutcard_server.games import Ranking
+from cutcard_server.games import Ranking, TrickSense
 from cutcard_server.games.hearts.points import JACK, QUEEN, penalty
 
 _ORDER = Ranking()
@@ -13,10 +13,8 @@ _SPADES_THAT_GUARD_THE_QUEEN = 4
 
 
 def careful(turn: Turn[Any]) -> Action:
-    legal = turn.legal[0]
-    cards = _ORDER.lowest_first(map(Card.parse, legal.cards or ()))
-    trick = [card for card in turn.pile("trick") if card]
-    gone = {code for each in turn.public["played"] for code in each["cards"]} | {card.code for card in trick}
+    legal, sense = turn.legal[0], TrickSense(turn, _ORDER)
+    cards, trick, gone = sense.cards, sense.trick, sense.gone
     lengths = Counter(card.suit_str for card in turn.hand)
     wanted = JACK if turn.options["jack_of_diamonds"] else ""
 
@@ -32,22 +30,23 @@ def careful(turn: Turn[Any]) -> Action:
     if legal.action == "pass":
         return Action.of("pass", cards=sorted(cards, key=danger)[-legal.count :])
     if not trick:
-        return Action.of("play", cards=min(cards, key=lambda card: _risk_of_leading(card, turn, gone)))
+        return Action.of("play", cards=min(cards, key=lambda card: _risk_of_leading(card, sense)))
     if cards[0].suit is not trick[0].suit:
         return Action.of("play", cards=max(cards, key=danger))
     return Action.of("play", cards=_follow(cards, trick, first_trick=not turn.public["played"]))
 
 
-def _risk_of_leading(card: Card, turn: Turn[Any], gone: set[str]) -> float:
+def _risk_of_leading(card: Card, sense: TrickSense) -> float:
     """Mostly the share of the others' cards in its suit that it would beat."""
-    held = {each.code for each in turn.hand}
-    others = [code for rank in _ORDER.ranks if (code := rank + card.suit_str) not in gone and code not in held]
-    beaten = sum(Card.parse(code).rank < card.rank for code in others) / len(others) if others else 2
-    if card.suit_str != "s" or QUEEN in gone:
+    others = sum(other.suit is card.suit for other in sense.unseen)
+    beaten = 1 - sense.higher_unseen(card) / others if others else 2
+    if card.suit_str != "s" or QUEEN in sense.gone:
         return beaten
     if card.rank >= Rank.QUEEN:
         return beaten + 1
-    return beaten + (0.3 if QUEEN in held else -0.3)  # A low spade draws out another player's queen.
+    return beaten + (
+        0.3 if Card.parse(QUEEN) in sense.turn.hand else -0.3
+    )  # A low spade draws out another player's queen.
 
 
 def _follow(cards: list[Card], trick: list[Card], *, first_trick: bool) -> Card:

@@ -1,0 +1,7 @@
+"""Six-card cribbage for two seats."""
+
+from cutcard_server.games.cribbage.game import Cribbage
+
+GAME = Cribbage
+
+__all__ = ["GAME", "Cribbage"]

@@ -1,0 +1,7 @@
+"""Partnership euchre for four seats."""
+
+from cutcard_server.games.euchre.game import Euchre
+
+GAME = Euchre
+
+__all__ = ["GAME", "Euchre"]

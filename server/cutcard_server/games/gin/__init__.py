@@ -1,0 +1,7 @@
+"""Gin rummy for two seats."""
+
+from cutcard_server.games.gin.game import Gin
+
+GAME = Gin
+
+__all__ = ["GAME", "Gin"]

@@ -1,0 +1,7 @@
+"""Oh hell for three to seven seats."""
+
+from cutcard_server.games.ohhell.game import OhHell
+
+GAME = OhHell
+
+__all__ = ["GAME", "OhHell"]

@@ -1,0 +1,134 @@
+"""The course of a hand of oh hell: a turned trump, the bids, the tricks, and the score."""
+
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from cutcard.about import About, ActionText, OptionText
+from cutcard.display import Display, Label, Pile, Row, name_of
+from cutcard.turns import Action, Answer, Legal, Turn
+from cutcard_server.games import Felt, Options, Ranking, TrickGame, announce, counted, hands_in_dealing_order, left_of
+from cutcard_server.games.ohhell.bot import exact
+
+EXACT_POINTS = 10
+TURNED = "turned"
+DEALABLE_CARDS = 51
+"""One card is kept for turning trump."""
+
+
+class OhHellOptions(Options, frozen=True, kw_only=True):
+    most_cards: Annotated[int, Meta(ge=1, le=17)] = 10
+    back_up: bool = True
+    hook: bool = True
+    tricks_always_score: bool = True
+
+
+class OhHell(TrickGame, kw_only=True):
+    title: ClassVar[str] = "Oh hell"
+    seats: ClassVar[range] = range(3, 8)
+    about: ClassVar[About] = About(
+        summary="Take exactly as many tricks as you bid",
+        rules=[
+            "The first hand has ten cards each, or as many as the pack allows. Each later hand has one fewer, down to "
+            "one card, and then one more again. After each deal, a card is turned up to show trump.",
+            "Each player bids how many tricks they will take. The dealer bids last, and may not make the bids add up "
+            "to the number of tricks, so somebody must miss. Follow suit if you can.",
+            "Each trick scores 1, and taking exactly your bid scores 10 more. "
+            "The highest score after the last hand wins.",
+        ],
+        cards=["7d", "Tc"],
+        options={
+            "most_cards": OptionText("Cards in the first hand"),
+            "back_up": OptionText("Go back up after the hand of one card"),
+            "hook": OptionText("The bids may not add up to the tricks"),
+            "tricks_always_score": OptionText("Tricks score even when the bid is missed"),
+        },
+        actions={"bid": ActionText("Bid", "bids", "You bid"), "play": ActionText("Play", logged=False)},
+        usual_seats=4,
+        ends=True,
+    )
+
+    options: OhHellOptions
+    bids: list[int | None] = []
+
+    def hand_sizes(self, seats: int) -> list[int]:
+        """The cards for each player, in each hand of a game."""
+        most = min(self.options.most_cards, DEALABLE_CARDS // seats)
+        return [*range(most, 0, -1), *(range(2, most + 1) if self.options.back_up else ())]
+
+    def _size(self, felt: Felt) -> int:
+        return self.hand_sizes(felt.seats)[self.hand_number - 1]
+
+    def winning_sides(self) -> list[int]:
+        return self.best_sides() if self.hand_number == len(self.hand_sizes(len(self.scores))) else []
+
+    def deal_hand(self, felt: Felt) -> None:
+        felt.deal(self._size(felt), hands_in_dealing_order(felt))
+        felt.deal(1, [TURNED], up=True)
+        self.trump = Ranking().suit_of(felt.cards(TURNED)[0])
+        self.bids, self.to_act = [None] * felt.seats, left_of(felt, felt.button)
+
+    def _barred_bid(self, felt: Felt) -> int:
+        """The bid that the seat to act may not make. It is negative if there is none."""
+        hooked = self.options.hook and self.to_act == felt.button
+        return self._size(felt) - sum(bid or 0 for bid in self.bids) if hooked else -1
+
+    def legal(self, felt: Felt) -> list[Legal]:
+        if self.order:
+            return super().legal(felt)
+        return [
+            Legal("bid", choices=[str(bid) for bid in range(self._size(felt) + 1) if bid != self._barred_bid(felt)])
+        ]
+
+    def prompt(self, felt: Felt) -> str:
+        if self.order:
+            return super().prompt(felt)
+        barred = self._barred_bid(felt)
+        return "How many tricks will you take?" + (f" As dealer you may not bid {barred}." if barred >= 0 else "")
+
+    def act(self, felt: Felt, action: Action) -> None:
+        if self.order:
+            super().act(felt, action)
+            return
+        assert self.to_act is not None and action.choice
+        self.bids[self.to_act] = int(action.choice)
+        self.to_act = left_of(felt, self.to_act)
+        if None not in self.bids:
+            self.start_play(felt, self.to_act)
+
+    def hand_points(self, felt: Felt) -> list[int]:
+        points = []
+        for seat, (bid, taken) in enumerate(zip(self.bids, self.tricks_taken(felt), strict=True)):
+            points.append(taken + EXACT_POINTS if taken == bid else taken if self.options.tricks_always_score else 0)
+            announce(felt, seat, "take", f"{taken} on a bid of {bid}, for {counted(points[-1], 'point')}", result=True)
+        return points
+
+    def public(self, felt: Felt) -> dict[str, Any]:
+        own = {"bids": self.bids.copy(), "cards": self._size(felt), "hands": len(self.hand_sizes(felt.seats))}
+        return super().public(felt) | own
+
+    def display(self, felt: Felt) -> Display:
+        display, tricks = super().display(felt), self.tricks_taken(felt)
+        if not self.hand_number:
+            return display
+        labels = [self._label(seat, bid, tricks[seat]) for seat, bid in enumerate(self.bids) if bid is not None]
+        where = f"Hand {self.hand_number} of {len(self.hand_sizes(felt.seats))}"
+        status = f"{where}: {sum(bid or 0 for bid in self.bids)} bid for {counted(self._size(felt), 'trick')}"
+        if None in self.bids:
+            return replace(display, status=status, labels=labels, centre=[Pile(TURNED, "Trump")])
+        if self.hand_scores:
+            made = [name_of(seat) for seat, bid in enumerate(self.bids) if bid == tricks[seat]]
+            status = f"{where}: {', '.join(made) or 'nobody'} made the bid"
+        turned = [Row("Turned for trump", [[card.code]]) for card in felt.cards(TURNED)]
+        return replace(display, status=status, labels=labels, details=[*display.details, *turned])
+
+    def _label(self, seat: int, bid: int, tricks: int) -> Label:
+        if None in self.bids:
+            return Label(seat, f"Bid {bid}")
+        missed = tricks > bid or (tricks < bid and self.hand_scores)
+        return Label(seat, f"{tricks} of {bid}", "bad" if missed else "good" if tricks == bid else "")
+
+    @staticmethod
+    def bot(turn: Turn[Any]) -> Answer:
+        return exact(turn)

@@ -1,0 +1,7 @@
+"""Partnership spades for four seats."""
+
+from cutcard_server.games.spades.game import Spades
+
+GAME = Spades
+
+__all__ = ["GAME", "Spades"]
