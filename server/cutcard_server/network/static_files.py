@@ -1,22 +1,42 @@
-"""The browser table's files, read once. A request only picks from this table, so its text never becomes a path."""
+"""The files of the page and of games' own layouts. Each is read once, and a request's text never becomes a path."""
 
 import gzip
+import logging
+import re
+import sys
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from hashlib import sha256
 from importlib import resources
 from importlib.resources.abc import Traversable
+from urllib.parse import unquote
+
+from cutcard.errors import BadMessage, Unavailable
+from cutcard_server.games.interface import Game
+from cutcard_server.games.overrides import own_about
+from cutcard_server.games.registry import find_game
+
+log = logging.getLogger("cutcard")
+
+FOLDER_BYTES = 4 * 1024 * 1024
+FOLDER_ENTRIES = 500
+FOLDER_DEPTH = 4
+"""The limits of the page's folder, and of each game's."""
+
+_GAME_FILE = re.compile(r"games/([^/]+)/(.+)")
 
 # The system's own table differs between machines, and a browser refuses a module of the wrong type.
 _KINDS = {
     "css": "text/css; charset=utf-8",
     "html": "text/html; charset=utf-8",
     "ico": "image/x-icon",
+    "jpg": "image/jpeg",
     "js": "text/javascript; charset=utf-8",
     "json": "application/json",
     "png": "image/png",
     "svg": "image/svg+xml",
     "webmanifest": "application/manifest+json",
+    "webp": "image/webp",
     "woff2": "font/woff2",
 }
 
@@ -34,22 +54,69 @@ class File:
         return gzip.compress(self.body, mtime=0)
 
 
+class PageFiles:
+    """The page's own files, and under `games/NAME/` those of each game that has a layout of its own."""
+
+    def __init__(self, own: Mapping[str, File]) -> None:
+        self._own = own
+
+    def get(self, path: str) -> File | None:
+        """The file at this path under `/web/`."""
+        found = _GAME_FILE.fullmatch(path)
+        if path in self._own or not found:
+            return self._own.get(path)
+        try:
+            game = find_game(unquote(found[1]))
+        except (BadMessage, Unavailable):
+            return None
+        return _files_of(game).get(unquote(found[2]))
+
+
 @cache
-def shipped() -> Mapping[str, File]:
-    """The files that come with the package, by their paths under `web/`."""
-    return read(resources.files("cutcard_server") / "web")
+def shipped() -> PageFiles:
+    return PageFiles(read(resources.files("cutcard_server") / "web"))
+
+
+@cache
+def _files_of(game: type[Game]) -> Mapping[str, File]:
+    """The folder `web` of the package whose class declares the layout. After any fault, the game has no files."""
+    about = own_about(game)
+    if not (about and about.layout):
+        return {}
+    try:
+        declaring = next(each for each in game.__mro__ if "about" in vars(each))
+        if not (package := sys.modules[declaring.__module__].__package__):
+            raise ValueError("it is a single module, and only a package can hold a folder")
+        files = read(resources.files(package) / "web")
+        if about.layout not in files:
+            raise ValueError(f"{package} has no file web/{about.layout}")
+    except Exception as error:
+        log.error("the layout of the game %s is not served: %s", game.__name__, error)
+        return {}
+    return files
 
 
 def read(folder: Traversable) -> Mapping[str, File]:
-    """Every file under the folder that is of a known kind and not hidden."""
-    return dict(_walk(folder, "")) if folder.is_dir() else {}
+    """Every file under the folder that is of a known kind and not hidden. Beyond a limit, this raises ValueError."""
+    files: dict[str, File] = {}
+    room = FOLDER_BYTES
+    for count, (path, entry) in enumerate(_walk(folder, "") if folder.is_dir() else (), 1):
+        if count > FOLDER_ENTRIES:
+            raise ValueError(f"its folder has more than {FOLDER_ENTRIES} files and folders")
+        if (kind := _KINDS.get(path.rpartition(".")[2])) and entry.is_file():
+            with entry.open("rb") as opened:
+                body = opened.read(room + 1)
+            if (room := room - len(body)) < 0:
+                raise ValueError(f"its files have more than {FOLDER_BYTES:,} bytes")
+            files[path] = File(body, kind)
+    return files
 
 
-def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, File]]:
+def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Traversable]]:
+    if prefix.count("/") > FOLDER_DEPTH:
+        raise ValueError(f"its folders are nested more than {FOLDER_DEPTH} deep")
     for entry in folder.iterdir():
-        if entry.name.startswith("."):
-            continue
-        if entry.is_dir():
-            yield from _walk(entry, f"{prefix}{entry.name}/")
-        elif kind := _KINDS.get(entry.name.rpartition(".")[2]):
-            yield prefix + entry.name, File(entry.read_bytes(), kind)
+        if not entry.name.startswith("."):
+            yield prefix + entry.name, entry
+            if entry.is_dir():
+                yield from _walk(entry, f"{prefix}{entry.name}/")

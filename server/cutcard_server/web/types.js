@@ -26,6 +26,17 @@
  */
 
 /**
+ * What a game adds to the form for a new table.
+ * @typedef {object} GameForm
+ * @property {string[]} [hidden] The options that get no generated field.
+ * @property {(draw: () => void) => Child} [above] Fields under the list of games.
+ * @property {() => Child} [fields] More fields among the table's options.
+ * @property {() => boolean} [fixedBuyIn] Whether everyone starts with the same chips.
+ * @property {(fields: Record<string, string>) => Record<string, any>} [options] The options that its own fields make.
+ * @property {(options: Record<string, any>) => string} [problem] What is wrong with these options, or "".
+ */
+
+/**
  * How one kind of table is drawn and played.
  * @typedef {object} Layout
  * @property {(controller: TableController) => Child} centre
@@ -40,6 +51,17 @@
  * @property {(controller: TableController, from: string, to: string) => void} [drop] Called when cards are
  *   dragged from one pile to another.
  * @property {(event: TableEvent, after: View) => number} [pauseAfter] How many ms to wait after an event's animation.
+ * @property {(controller: TableController) => Child} [whileWaiting] Controls shown while it is another seat's turn.
+ * @property {(controller: TableController) => string | undefined} [status] Why the viewer is not in this hand.
+ * @property {(controller: TableController) => void} [afterDraw]
+ * @property {(before: View, after: View, name: (place: number) => string) => string[]} [stateChanges] Lines for the
+ *   log about a new state.
+ * @property {(name: string, options: Record<string, any>) => string | undefined} [optionWords] An option in the log.
+ * @property {(pile: string, name: (place: number) => string) => string | undefined} [pileName] Who is dealt to, when
+ *   cards go to this pile.
+ * @property {string} [roundEnds] When the first shuffle can be checked, if that is not after the first hand.
+ * @property {GameForm} [form]
+ * @property {string} [stylesheet] A file beside the layout's module.
  * @property {Setting[]} [settings] The game's own stakes, which the host may change.
  * @property {string} [order] How the viewer's hand is sorted when cards arrive.
  * @property {boolean} [house] Whether the house sits at the top of the table. If so, no button is drawn.

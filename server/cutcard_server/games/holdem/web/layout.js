@@ -1,16 +1,24 @@
 // Hold'em: the board, pots, bets and their sizes.
 
-/** @import {TableController} from "../table/table_controller.js" */
-/** @import {Legal} from "../client/protocol.js" */
-/** @import {Layout} from "../types.js" */
-import { card, fan } from "../cards/card.js";
-import { h } from "../dom.js";
-import { hand } from "../table/hand.js";
-import { does } from "../table/naming.js";
-import { blindsOf, NEW_PLAYERS } from "../table/option_words.js";
-import { levelDisplay } from "../table/tournament.js";
-import { capital, figure, labelOf, listed } from "../words.js";
-import { actionButton, amountPicker, chips, nearest, tag } from "./actions.js";
+/** @import {Legal} from "/web/client/protocol.js" */
+/** @import {Layout, TableController} from "/web/kit.js" */
+import {
+  actionButton,
+  amountPicker,
+  card,
+  chips,
+  does,
+  fan,
+  figure,
+  h,
+  hand,
+  labelOf,
+  listed,
+  nearest,
+  tag,
+} from "/web/kit.js";
+import { blindsOf, levelDisplay, optionWords } from "./blinds.js";
+import { form } from "./form.js";
 
 /**
  * @typedef {object} Public
@@ -67,7 +75,12 @@ function sizes(controller, legal) {
 }
 
 /** @type {Layout} */
-export const holdem = {
+export default {
+  stylesheet: "layout.css",
+  form,
+  optionWords,
+  order: undefined,
+  panel: undefined,
   winningCards,
 
   settings: [
@@ -78,7 +91,11 @@ export const holdem = {
     {
       name: "new_players",
       label: "New players",
-      choices: Object.entries(NEW_PLAYERS).map(([value, words]) => [value, capital(words)]),
+      choices: [
+        ["free", "Play at once"],
+        ["post", "Post a big blind"],
+        ["wait", "Wait for the big blind"],
+      ],
     },
   ],
 
@@ -125,6 +142,18 @@ export const holdem = {
     if (game(controller).waiting_for_big_blind?.includes(seat)) return { ...display, tag: tag("Waiting") };
     if (bets[seat]) return { ...display, tag: chips(bets[seat]) };
     return { ...display, tag: !ended && (last === "check" || last === "fold") && tag(labelOf(last)) };
+  },
+
+  status: (controller) =>
+    game(controller).waiting_for_big_blind?.includes(controller.place)
+      ? "You will be dealt in when the big blind reaches you."
+      : undefined,
+
+  stateChanges(before, after, name) {
+    /** @type {number[][]} */
+    const [old, now] = [before, after].map(({ state }) => state?.public.waiting_for_big_blind ?? []);
+    const come = now.filter((seat) => !old.includes(seat) && after.people.some(({ place }) => place === seat));
+    return come.map((seat) => `${does(name(seat), "wait")} for the big blind`);
   },
 
   prompt(controller) {

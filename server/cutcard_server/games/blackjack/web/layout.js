@@ -1,16 +1,22 @@
 // Blackjack: the dealer's hand, and each seat's spots with their bets and totals.
 
-/** @import {TableController} from "../table/table_controller.js" */
-/** @import {Layout} from "../types.js" */
-import { card, spread } from "../cards/card.js";
-import { h } from "../dom.js";
-import { tab } from "../storage.js";
-import { pilesOf } from "../table/piles.js";
-import { primary } from "../widgets.js";
-import { figure, labelOf, signed } from "../words.js";
-import { actionButton, amountPicker, chips, nearest, tag } from "./actions.js";
+/** @import {Layout, TableController} from "/web/kit.js" */
+import {
+  actionButton,
+  amountPicker,
+  card,
+  chips,
+  figure,
+  h,
+  labelOf,
+  nearest,
+  signed,
+  spread,
+  tab,
+  tag,
+} from "/web/kit.js";
 
-/** @typedef {{pile: string, bet: number, total: number, soft: boolean, result: string | null}} Spot */
+/** @typedef {{pile: string, bet: number, total: number, soft: boolean, doubled: boolean, result: string | null}} Spot */
 /**
  * @typedef {object} Public
  * @property {string} phase
@@ -22,6 +28,8 @@ import { actionButton, amountPicker, chips, nearest, tag } from "./actions.js";
  * @property {string | null} dealer_result
  * @property {boolean} cut_card_out
  */
+
+const MOST_SPOTS = 4;
 
 /** @type {Record<string, string>} */
 const TONES = { blackjack: "good", win: "good", lose: "bad", bust: "bad", surrender: "bad" };
@@ -43,8 +51,7 @@ function totalOf(total, soft) {
 function spotsOf(controller, seat) {
   const { spots, spot: playing } = game(controller);
   const own = spots[seat];
-  const names = new Set([...own.map((spot) => spot.pile), ...pilesOf(controller, seat)]);
-  const drawn = [...names]
+  const drawn = Array.from({ length: MOST_SPOTS }, (_, index) => `spot${index + 1}:${seat}`)
     .filter((name) => controller.pile(name).length)
     .map((name) => {
       const spot = own.find((each) => each.pile === name);
@@ -63,7 +70,20 @@ function spotsOf(controller, seat) {
 }
 
 /** @type {Layout} */
-export const blackjack = {
+export default {
+  stylesheet: "layout.css",
+  roundEnds: "the shoe is finished",
+  panel: undefined,
+  form: {
+    problem({ chips, min_buy_in: least, min_bet: minBet, max_bet: maxBet }) {
+      if (minBet > maxBet) return "The smallest bet cannot be more than the largest.";
+      return (least || chips) < minBet ? `The smallest buy-in must cover the smallest bet of ${figure(minBet)}.` : "";
+    },
+  },
+  pileName(pile, name) {
+    if (pile === "dealer") return "the dealer";
+    return pile.startsWith("spot") ? name(Number(pile.split(":")[1])) : undefined;
+  },
   house: true,
   settings: [
     { name: "min_bet", label: "Smallest bet" },
@@ -100,6 +120,12 @@ export const blackjack = {
       `Shoe ${controller.pile("deck").length}`,
     ),
 
+  /** The first bet is offered again in the next hand. */
+  afterDraw(controller) {
+    const [first] = game(controller).spots[controller.place] ?? [];
+    if (first && !first.doubled) tab.set("bet", first.bet);
+  },
+
   seat(controller, seat) {
     const { spots, insurance } = game(controller);
     const { state } = controller.view;
@@ -132,10 +158,6 @@ export const blackjack = {
     const last = tab.get("bet", 0);
     const amount = nearest(first, controller.amount ?? last);
     const sizes = [1, 2, 5, 10].map((times) => times * (first.min ?? 0)).filter((size) => size <= (first.max ?? 0));
-    const bet = () => {
-      tab.set("bet", amount);
-      controller.act("bet", { amount });
-    };
     return [
       amountPicker(
         controller,
@@ -143,7 +165,7 @@ export const blackjack = {
         sizes.map((size) => [figure(size), size]),
         last,
       ),
-      primary(`Bet ${figure(amount)}`, bet, { key: "bet" }),
+      actionButton(controller, first, { amount, main: true }),
     ];
   },
 
