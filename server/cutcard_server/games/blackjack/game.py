@@ -1,5 +1,6 @@
 """The course of a hand of blackjack: bets, insurance, each spot's play, and settling."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, cast
 
 from msgspec import field
@@ -28,6 +29,8 @@ class Blackjack(Game, kw_only=True):
     seats: ClassVar[range] = range(1, 8)
     about: ClassVar[About] = ABOUT
     adjustable_options: ClassVar[tuple[str, ...]] = ("min_bet", "max_bet")
+    match_options: ClassVar[Mapping[str, object]] = {"penetration": 0}  # Or one more hit would change all later deals.
+    bot_names: ClassVar[Mapping[str, str]] = {"basic": "basic strategy"}
 
     options: BlackjackOptions
     phase: Phase = "waiting"
