@@ -59,6 +59,8 @@
  * @property {(name: string, options: Record<string, any>) => string | undefined} [optionWords] An option in the log.
  * @property {(pile: string, name: (place: number) => string) => string | undefined} [pileName] Who is dealt to, when
  *   cards go to this pile.
+ * @property {boolean} [holdsResult] Whether `result` says all that a hand's result announcements do. The page then
+ *   shows it at once, for the time that their pauses add.
  * @property {string} [roundEnds] When the first shuffle can be checked, if that is not after the first hand.
  * @property {GameForm} [form]
  * @property {string} [stylesheet] A file beside the layout's module.

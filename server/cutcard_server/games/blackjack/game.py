@@ -19,6 +19,9 @@ from cutcard_server.games.wording import announce
 
 MOST_SPOTS_A_SEAT = 4
 
+READING_S = 2
+"""The time that the dealer's last cards take to land, which is added to the pause between hands."""
+
 _STAND, _HIT, _DOUBLE, _SPLIT, _SURRENDER = map(Legal, ("stand", "hit", "double", "split", "surrender"))
 
 
@@ -109,6 +112,8 @@ class Blackjack(Game, kw_only=True):
             own.append(spot.public())
         for seat, price in self.insurance.items():
             public["insurance"][seat] = price
+        if settled and self.insurance:
+            public["insurance_won"] = [self._insurance_won(seat) for seat in range(felt.seats)]
         if settled:
             public["dealer_result"] = "blackjack" if dealer.natural else "bust" if dealer.total > 21 else "stand"
         return cast("dict[str, Any]", public)
@@ -190,19 +195,25 @@ class Blackjack(Game, kw_only=True):
         self.house.play(felt, self.options, draw=draw)
         dealer = self.house.dealer
         ending = "has blackjack" if dealer.natural else f"{'busts with' if dealer.total > 21 else 'has'} {dealer.total}"
-        felt.announce(f"The dealer {ending}")
+        felt.announce(f"The dealer {ending}", result=True, pause_s=READING_S)
         for spot in self.spots:
             spot.result = spot.against(dealer)
             spot.won = payout(spot.result, spot.bet, six_to_five=self.options.six_to_five)
             self._pay(felt, spot.seat, spot.bet, spot.won)
         for seat, price in self.insurance.items():
-            self._pay(felt, seat, price, 2 * price if dealer.natural else -price)
+            won = self._insurance_won(seat)
+            self._pay(felt, seat, price, won)
+            announce(felt, seat, "win" if won > 0 else "lose", f"{abs(won):,} on insurance", result=True)
         for seat, won in self.winnings.items():
+            overall = " overall" if seat in self.insurance else ""
             if won:
-                announce(felt, seat, "win" if won > 0 else "lose", str(abs(won)), result=True)
+                announce(felt, seat, "win" if won > 0 else "lose", f"{abs(won):,}{overall}", result=True)
             else:
-                announce(felt, seat, "break", "even", result=True)
+                announce(felt, seat, "break", f"even{overall}", result=True)
         self.phase, self.to_act = "settled", None
+
+    def _insurance_won(self, seat: int) -> int:
+        return self.insurance.get(seat, 0) * (2 if self.house.dealer.natural else -1)
 
     def _pay(self, felt: Felt, seat: int, bet: int, won: int) -> None:
         felt.chips[seat] += bet + won

@@ -1,6 +1,6 @@
 """What everyone knows of a hand of blackjack, beyond the piles and the chips."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 Phase = Literal["waiting", "betting", "insurance", "playing", "settled"]
 Result = Literal["blackjack", "win", "push", "lose", "bust", "surrender"]
@@ -27,6 +27,8 @@ class BlackjackPublic(TypedDict):
     """Which of its spots the seat to act is playing, from 0."""
     insurance: list[int]
     """Each seat's insurance bet."""
+    insurance_won: NotRequired[list[int]]
+    """What each seat's insurance gained or lost. It is there once a hand with insurance is settled."""
     dealer_total: int
     """Of the dealer's face-up cards only."""
     dealer_soft: bool

@@ -13,7 +13,8 @@ from cutcard_server.games.holdem.betting import Betting
 from cutcard_server.games.holdem.blinds import Forced, Rotation, clockwise
 from cutcard_server.games.holdem.bot import sensible_bot
 from cutcard_server.games.holdem.levels import MOST_LEVELS, levels_of, usual_minutes
-from cutcard_server.games.holdem.pots import awarded, pots_of, shares
+from cutcard_server.games.holdem.payout import announce_pot, won_pots
+from cutcard_server.games.holdem.pots import pots_of, shares
 from cutcard_server.games.holdem.public import HoldemPublic, Pot, Result, ShownHand, Street
 from cutcard_server.games.holdem.ranking import describe, strength
 from cutcard_server.games.interface import MOST_CHIPS, Chips, Felt, Game, Options
@@ -174,6 +175,8 @@ class Holdem(Game, kw_only=True):
         self._log_action(felt, seat, action.action, action.amount or 0)
         if action.action == "fold":
             felt.move(f"hand:{seat}", "muck")
+        elif not felt.chips[seat]:
+            announce(felt, seat, "be", "all in")
         self._advance(felt)
 
     def _log_action(self, felt: Felt, seat: int, action: str, amount: int = 0) -> None:
@@ -256,14 +259,13 @@ class Holdem(Game, kw_only=True):
             name, best = describe(felt.cards(f"hand:{seat}") + felt.cards("board"))
             hands.append({"seat": seat, "name": name, "best": [card.code for card in best]})
             announce(felt, seat, "have", name)
-        pots = awarded(pots_of(self.betting), {seat: _strength(felt, seat) for seat in self.shown})
+        pots = won_pots(pots_of(self.betting), {seat: _strength(felt, seat) for seat in self.shown}, hands)
         won = [0] * felt.seats
-        for number, pot in enumerate(pots):
-            source = "" if len(pots) == 1 else " from a side pot" if number else " from the main pot"
+        for pot in pots:
+            announce_pot(felt, pot)
             for seat, share in shares(pot):
                 won[seat] += share
                 felt.chips[seat] += share
-                announce(felt, seat, "win", f"{share:,}{source}", result=True)
         self.result = {"won": won, "pots": pots, "hands": hands}
         self.winnings = {seat: felt.chips[seat] - self.started_with[seat] for seat in self.betting.players}
         self.to_act = None

@@ -11,6 +11,17 @@ class Pot(TypedDict):
     """Who can win it, from the button's left."""
 
 
+class WonPot(Pot, total=False):
+    """Here `seats` are those who won it."""
+
+    name: str
+    """Such as "main pot" or "side pot 2". It is missing if there is only one pot."""
+    hand: str
+    """The winning hand's name, if it was shown."""
+    kicker: str
+    """Such as "queen", if a kicker decided against a shown hand of the same name."""
+
+
 class ShownHand(TypedDict):
     seat: int
     name: str
@@ -22,8 +33,8 @@ class ShownHand(TypedDict):
 class Result(TypedDict):
     won: list[int]
     """What each seat took from the pots, its own chips included."""
-    pots: list[Pot]
-    """The main pot first. Here `seats` are those who won it."""
+    pots: list[WonPot]
+    """The main pot first."""
     hands: list[ShownHand]
     """In the order shown."""
 

@@ -1,0 +1,56 @@
+"""Who wins each pot and with what, as data and in words."""
+
+from collections.abc import Mapping, Sequence
+
+from cutcard_server.games.holdem.pots import awarded, shares
+from cutcard_server.games.holdem.public import Pot, ShownHand, WonPot
+from cutcard_server.games.holdem.ranking import deciding_kicker
+from cutcard_server.games.interface import Felt
+from cutcard_server.games.wording import announce
+
+READING_S = 2.5
+"""The time to read who won one pot at a showdown."""
+
+
+def won_pots(pots: list[Pot], strengths: Mapping[int, int], hands: Sequence[ShownHand]) -> list[WonPot]:
+    """`strengths` has only the shown hands, so that a kicker says nothing of a hand that was mucked."""
+    names = {hand["seat"]: hand["name"] for hand in hands}
+    won: list[WonPot] = []
+    first = 0
+    for each in awarded(pots, strengths):
+        last, amount = first, pots[first]["amount"]
+        while amount < each["amount"]:  # Pots with the same winners were merged.
+            last += 1
+            amount += pots[last]["amount"]
+        pot: WonPot = {"amount": amount, "seats": each["seats"]}
+        if last - first + 1 < len(pots):
+            pot["name"] = _name(first, last, len(pots))
+        if (winner := pot["seats"][0]) in strengths:
+            pot["hand"] = names[winner]
+            beaten = [strengths[seat] for seat in pots[first]["seats"] if seat not in pot["seats"]]
+            if beaten and (kicker := deciding_kicker(strengths[winner], max(beaten))):
+                pot["kicker"] = kicker.name.lower()
+        won.append(pot)
+        first = last + 1
+    return won
+
+
+def _name(first: int, last: int, count: int) -> str:
+    """The name of these pots together. Pot 0 is the main pot."""
+    if first == 0:
+        return f"main pot and {_name(1, last, count)}" if last else "main pot"
+    if first == last:
+        return "side pot" if count == 2 else f"side pot {first}"
+    return f"side pots {first} {'and' if last == first + 1 else 'to'} {last}"
+
+
+def announce_pot(felt: Felt, pot: WonPot) -> None:
+    """Such as "wins 400 from the side pot with a pair of kings, queen kicker"."""
+    name = pot.get("name", "pot")
+    source = name if name.startswith("side") and name != "side pot" else f"the {name}"
+    rest = f", a share of {source}," if len(pot["seats"]) > 1 else f" from {source}" if "name" in pot else ""
+    if "hand" in pot:
+        rest += f" with {pot['hand']}" + (f", {pot['kicker']} kicker" if "kicker" in pot else "")
+    for seat, share in shares(pot):
+        pause_s = READING_S if "hand" in pot and seat == pot["seats"][-1] else 0
+        announce(felt, seat, "win", f"{share:,}{rest}", result=True, pause_s=pause_s)
