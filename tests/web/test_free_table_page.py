@@ -104,13 +104,15 @@ def with_other_salts(value):
 async def test_the_page_verifies_an_honest_round_and_fails_a_tampered_proof(seated):
     cheating = False
     ada, bo = await seated(others=1, browser={"tamper": lambda frame: with_other_salts(frame) if cheating else frame})
-    await ada.press("Deal…", "Deal", "Deck…", "Gather all the cards", "Shuffle verified")
+    await ada.press("Deal…", "Deal", "Deck…", "Gather all the cards", "Gather")
+    await expect(ada.dialog).to_be_hidden()
+    await ada.press("Shuffle verified")
     await expect(ada.dialog).to_contain_text(f"{fingerprint(await bo.wait_for('shuffled'))} cut by you")
     await expect(ada.dialog).to_contain_text("5 cards proved")
     assert await ada.serious_faults() == []
     await expect(ada.page.locator(".check-failed")).to_have_count(0)
     cheating = True
-    await ada.press("Close", "Draw", "Deck…", "Gather all the cards")
+    await ada.press("Close", "Draw", "Deck…", "Gather all the cards", "Gather")
     await expect(ada.button("Check failed")).to_be_visible()
     await expect(ada.page.get_by_role("alert")).to_contain_text("round 2 failed")
 

@@ -94,8 +94,8 @@ class Visitor:
 
     async def press(self, *names):
         """Press each named button in turn. If a dialog is open, only its buttons are considered."""
+        within = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
         for name in names:
-            within = self.dialog if await self.dialog.count() else self.page
             await within.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
 
     async def sit(self, name):
@@ -124,7 +124,9 @@ class Visitor:
         return set(await self.page.locator("[data-card]").evaluate_all("all => all.map(card => card.dataset.card)"))
 
     def cards_in_frames(self):
-        return set(re.findall(r'"([2-9TJQKA][cdhs])"', "".join(self.frames)))
+        """The list of games is left out, because it names the cards that decorate each game's tile."""
+        frames = [frame for frame in self.frames if "games" not in json.loads(frame)]
+        return set(re.findall(r'"([2-9TJQKA][cdhs])"', "".join(frames)))
 
     async def serious_faults(self):
         """The serious accessibility faults that axe finds on the page now."""

@@ -89,7 +89,7 @@ class Lobby:
         if self._create_key is not None:
             finder.failures.check(session.address, context.now)
             if not compare_digest(key_of(command.key or ""), key_of(self._create_key)):
-                raise finder.count_failure(session, NotAllowed("this dealer is private; create needs its key, in key"))
+                raise finder.count_failure(session, NotAllowed("this dealer is private; opening a table needs its key"))
         if command.new_token and (found := await finder.by_token(command.new_token)):
             _require_free_for(session, *found)
             await self._return_to_place(session, command, *found, command.new_token, None)

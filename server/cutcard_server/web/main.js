@@ -1,21 +1,26 @@
 // Starts the page, and switches between the start page, the join page and the table.
 
 import { Client } from "./client/client.js";
+import { forgetOrigins } from "./dialogs/links.js";
+import { loadGames } from "./games/catalog.js";
+import { parseLink } from "./lobby/links.js";
 import { Lobby, MOVED } from "./lobby/lobby.js";
-import { browser, forgetSeat, markMoved, movedFromTab, tokenOfTab } from "./storage.js";
+import { browser, forgetSeat, markMoved, movedFromTab, saveLog, tokenOfTab } from "./storage.js";
 import { TableController } from "./table/table_controller.js";
 import { guardTaps } from "./taps.js";
+import { keepScreenOn, letScreenSleep } from "./wake_lock.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
   kicked: "The host has removed you from the table.",
   taken_over: MOVED,
-  gone: "Your seat at this table is gone.",
+  gone: "This table is gone. The dealer no longer has it.",
 };
 const DECLINED = "The host has not let you take a seat.";
 
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const client = new Client();
+loadGames(client);
 const lobby = new Lobby(page, client);
 /** @type {TableController | null} */
 let controller = null;
@@ -37,18 +42,25 @@ on("view", () => {
   if (location.pathname.toUpperCase() !== path.toUpperCase()) history.pushState(null, "", path);
 });
 on("event", (event) => controller?.showEvent(event));
+on("view", keepScreenOn);
+on("event", keepScreenOn);
+on("ended", letScreenSleep);
 on("verdict", (verdict) => controller?.showVerdict(verdict));
 on("connection", (online) => {
+  if (online) forgetOrigins();
   lobby.connection(online);
   controller?.connection(online);
 });
 on("ended", (cause) => {
   if (!controller) return;
-  const { table, token, seatRequest } = controller;
+  const { table, token, place, seatRequest } = controller;
   controller.close();
   controller = null;
   if (cause === "taken_over") markMoved(table, seatRequest.name);
-  else forgetSeat(table, token, cause === "gone" ? undefined : cause);
+  else {
+    forgetSeat(table, token, cause === "gone" ? undefined : cause);
+    saveLog(table, place, null);
+  }
   if (cause === "left") {
     history.replaceState(null, "", "/");
     lobby.show(null);
@@ -60,10 +72,9 @@ addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 document.documentElement.classList.toggle("four-colour", browser.get("fourColour", false));
 
-const table = location.pathname.match(/^\/t\/([\w-]+)/)?.[1].toUpperCase() ?? null;
-const linkToken = location.hash.slice(1);
+const { table, token: linkToken } = parseLink(location.pathname.startsWith("/t/") ? location.href : "");
 // Remove the token from the address bar, because addresses get shared and anyone with the token can take the seat.
-if (location.hash) history.replaceState(null, "", location.pathname);
+history.replaceState(null, "", table ? `/t/${table}` : "/");
 if (!table) lobby.show(null);
 else if (linkToken) lobby.moveHere(table, linkToken);
 else if (movedFromTab(table)) lobby.show(table, MOVED);

@@ -1,4 +1,4 @@
-// What this browser remembers: its player's secret, its seats, a name and preferences.
+// What this browser remembers: its player's secret, its seats and their logs, a name and preferences.
 // A tab returns by itself only to the seat that it held, so two tabs can be two players.
 
 import { randomHex } from "./fairness/commitment.js";
@@ -15,6 +15,7 @@ import { randomHex } from "./fairness/commitment.js";
  */
 
 const SEATS_KEPT = 40;
+const LOGS_KEPT = 8;
 const SECRET_BYTES = 16;
 
 /**
@@ -87,13 +88,30 @@ export function saveSeat(seat) {
  */
 export function forgetSeat(table, token, ended) {
   if (tokenOfTab(table) === token) {
-    for (const what of ["token", "order", "log", "wanted", "moved"]) tab.set(`${what}.${table}`, null);
+    for (const what of ["token", "order", "unsent", "wanted", "moved"]) tab.set(`${what}.${table}`, null);
   }
   const kept = savedSeats().flatMap((seat) => {
     if (seat.token !== token) return [seat];
     return ended && seat.player ? [{ ...seat, ended }] : [];
   });
   browser.set("seats", kept);
+}
+
+/** The log that this browser saved for a place. @param {string} table @param {number} place @returns {any} */
+export function savedLog(table, place) {
+  return browser.get(`log.${table}.${place}`, null);
+}
+
+/**
+ * Only the latest few logs are kept.
+ * @param {string} table @param {number} place @param {object | null} log null removes it
+ */
+export function saveLog(table, place, log) {
+  const key = `log.${table}.${place}`;
+  const keys = [...(log ? [key] : []), ...browser.get("logs", [key]).filter((each) => each !== key)];
+  for (const old of keys.splice(LOGS_KEPT)) browser.set(old, null);
+  browser.set("logs", keys);
+  browser.set(key, log);
 }
 
 /** @param {string} table */

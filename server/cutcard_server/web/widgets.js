@@ -2,6 +2,7 @@
 
 /** @import {Child, Props} from "./dom.js" */
 import { h } from "./dom.js";
+import { oneLine } from "./words.js";
 
 const ICONS = {
   chat: "M4 5h16v11H10l-4 4v-4H4z",
@@ -69,6 +70,9 @@ export function form(classes, submit, ...children) {
     event.preventDefault();
     const element = /** @type {HTMLFormElement} */ (event.currentTarget);
     const fields = Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)]));
+    for (const input of element.querySelectorAll("input")) {
+      if (input.type === "text" && input.name in fields) fields[input.name] = oneLine(input.value);
+    }
     if (event.submitter instanceof HTMLButtonElement) fields[event.submitter.name] = event.submitter.value;
     submit(fields, element);
   };
@@ -77,7 +81,8 @@ export function form(classes, submit, ...children) {
 
 /** The value of the field that fired the event. @param {Event} event */
 export function typed(event) {
-  return /** @type {HTMLInputElement} */ (event.target).value;
+  const { type, value } = /** @type {HTMLInputElement} */ (event.target);
+  return type === "text" ? oneLine(value) : value;
 }
 
 export function brand() {

@@ -1,11 +1,10 @@
 // Formats titles, numbers, lists and refusals as English text.
 
-/** @type {Record<string, string>} */
-const TITLES = { holdem: "Texas hold’em", blackjack: "Blackjack", pinochle: "Pinochle" };
+import { listingOf } from "./games/catalog.js";
 
 /** @param {{game?: string | null, referee?: boolean}} table */
 export function titleOf({ game, referee }) {
-  if (game) return Object.hasOwn(TITLES, game) ? TITLES[game] : labelOf(game);
+  if (game) return listingOf(game)?.title || labelOf(game);
   return referee ? "Refereed table" : "Free table";
 }
 
@@ -44,12 +43,23 @@ export function spaced(code) {
   return `${code.slice(0, 4)} ${code.slice(4)}`;
 }
 
+/**
+ * Pasted text as the dealer takes it. Tabs and line breaks become spaces, and marks that reorder text are dropped.
+ * @param {string} text
+ */
+export function oneLine(text) {
+  return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").replace(/[\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, "");
+}
+
 /** @type {Record<string, string>} */
 const REFUSALS = {
-  no_such_table: "There is no table with that code. Check it with whoever invited you.",
+  no_such_table: "There is no table with that code. It may have closed, so check with whoever invited you.",
   no_such_card: "That card is no longer there.",
   bad_token: "That seat is no longer yours.",
   conflict: "The table moved on before that arrived. Have another look.",
+  not_your_turn: "It is not your turn.",
+  not_seated: "You are no longer at this table.",
+  rate_limited: "That was too much at once. Wait a moment, and try again.",
 };
 
 /** A refusal as a sentence. @param {unknown} error */

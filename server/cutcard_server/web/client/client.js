@@ -81,6 +81,15 @@ export class Client extends EventTarget {
     }
   }
 
+  /**
+   * Do some reading over a second connection that has no place, and so is given the table's public record.
+   * @template T @param {(request: (command: Command) => Promise<Ok>) => Promise<T>} read
+   */
+  asStranger(read) {
+    const channel = this.#openChannel();
+    return read((command) => channel.request(command)).finally(() => channel.close());
+  }
+
   #openChannel() {
     /** @type {Channel} */
     const channel = new Channel(this.#url, (connected) => {

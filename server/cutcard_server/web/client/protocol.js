@@ -74,6 +74,12 @@ export class Refusal extends Error {
  * @property {boolean} last_hand Whether the host has ended the game, and this hand is its last.
  * @property {Record<string, any>} next_options The options that will change when this hand ends.
  * @property {TournamentState | null} tournament
+ * @property {import("../display/types.js").Display} [display]
+ * @property {string} [prompt] What the game asks of the viewer now.
+ * @property {number[]} choosing In a turn that several seats take at once, those that have yet to act.
+ * @property {Action} [chosen] In such a turn, what the viewer has chosen.
+ * @property {number[]} winners The seats that have won a game of many hands, until the rematch begins.
+ * @property {number} [reading_ms] Time for reading what has just happened. It is added to the turn's clock.
  */
 
 /**
@@ -129,7 +135,7 @@ export class Refusal extends Error {
  *   | {type: "undo_declined", by: number}
  *   | {type: "undone", by: number, of: number}
  *   | {type: "acted", by?: number, auto?: boolean, data?: Record<string, unknown>} & Partial<Action>
- *   | {type: "announced", text: string, seat?: number, you?: string, result?: boolean}
+ *   | {type: "announced", text: string, seat?: number, you?: string, result?: boolean, pause_ms?: number}
  *   | {type: "state_changed", state: GameState}
  *   | {type: "options_changed", options: Record<string, any>}
  *   | {type: "access_changed", access: Admission}
@@ -148,7 +154,7 @@ export class Refusal extends Error {
  * @typedef {{table: string, host: string | null, seats: number, free: number, present: number, pack: string,
  *   practice: boolean, game: string | null, referee: boolean}} Listing
  * @typedef {{game: string, title: string, min_seats: number, max_seats: number,
- *   options: Record<string, any>}} GameListing
+ *   options: Record<string, any>, about?: Partial<import("../display/types.js").About>}} GameListing
  * @typedef {{type: "ok", table: string, seat: number | null, place: number, token: string, seq: number,
  *   last_id: number, view: View, missed?: number, due_ms?: number, level_ms?: number}} Welcome The reply to `create`
  *   and `join`.

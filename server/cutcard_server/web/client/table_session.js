@@ -140,7 +140,8 @@ export class TableSession {
     const turn = state && person && !person.bot && options.clock_s ? state.turn : null;
     if (turn === this.#clockedTurn && !welcome) return;
     this.#clockedTurn = turn;
-    this.data.dueAt = turn === null ? null : performance.now() + (welcome?.due_ms ?? options.clock_s * 1000);
+    const wholeMs = options.clock_s * 1000 + (state?.reading_ms ?? 0);
+    this.data.dueAt = turn === null ? null : performance.now() + (welcome?.due_ms ?? wholeMs);
   }
 
   /** @param {View} view @param {Welcome} [welcome] */

@@ -4,7 +4,7 @@
 /** @import {Command} from "../client/protocol.js" */
 /** @import {TableController} from "../table/table_controller.js" */
 import { h } from "../dom.js";
-import { sendAndClose } from "../table/command_button.js";
+import { sendAll } from "../table/command_button.js";
 import { showWaiting } from "../taps.js";
 import { button } from "../widgets.js";
 
@@ -12,7 +12,7 @@ import { button } from "../widgets.js";
  * @typedef {object} Question
  * @property {string} title
  * @property {Child} words What will happen.
- * @property {[string, Command][]} answers The label and command of each way to agree.
+ * @property {[string, ...Command[]][]} answers The label and the commands of each way to agree.
  * @property {string} [cancel]
  * @property {() => boolean} [applies] Whether the question still makes sense. Once it does not, it cannot be agreed to.
  */
@@ -26,14 +26,14 @@ export function confirm(controller, { title, words, answers, cancel = "Cancel", 
   /**
    * A command cannot be called back once it is sent, even over a dead connection. So it is sent only after the dealer
    * has answered a `look`, and only if the question is still open by then.
-   * @param {Command} command
+   * @param {Command[]} commands
    */
-  const agree = async (command) => {
+  const agree = async (commands) => {
     stage = "connecting";
     await controller.pending.add({ type: "look" }, controller.request({ type: "look" })).catch(() => {});
     if (controller.dialog === dialog && !outdated) {
       stage = "sent";
-      await sendAndClose(controller, command);
+      if ((await sendAll(controller, commands)) && controller.dialog === dialog) controller.open(null);
     }
     stage = "asking";
     controller.draw();
@@ -41,8 +41,8 @@ export function confirm(controller, { title, words, answers, cancel = "Cancel", 
 
   const dialog = () => {
     outdated ||= !applies();
-    const buttons = answers.map(([label, command], index) =>
-      button(label, () => stage === "asking" && showWaiting(agree(command)), {
+    const buttons = answers.map(([label, ...commands], index) =>
+      button(label, () => stage === "asking" && showWaiting(agree(commands)), {
         class: { primary: index === 0 },
         disabled: outdated,
       }),

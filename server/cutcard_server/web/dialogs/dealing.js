@@ -2,14 +2,62 @@
 
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
 /** @import {Command} from "../client/protocol.js" */
+/** @import {Preset} from "../free/presets.js" */
+/** @import {Question} from "./confirm.js" */
 import { h } from "../dom.js";
+import { presetOf } from "../free/presets.js";
 import { browser } from "../storage.js";
+import { sendAll } from "../table/command_button.js";
 import { button, checkbox, field, form, select } from "../widgets.js";
-import { counted } from "../words.js";
+import { counted, listed } from "../words.js";
+import { confirm } from "./confirm.js";
 
 /** @param {TableController} controller */
 export function mayDeal(controller) {
   return controller.hosting || controller.view.button === controller.seat;
+}
+
+/** @param {TableController} controller @param {Preset} preset */
+export function dealPreset(controller, preset) {
+  return sendAll(
+    controller,
+    preset.deals(controller.view).map((fields) => ({ type: "deal", ...fields })),
+  );
+}
+
+/** At a table with a preset, the deal then passes on. @param {TableController} controller */
+export function askToGather(controller) {
+  const { people, round } = controller.view;
+  const holders = people.filter(({ place }) => place !== controller.seat && controller.pile(`hand:${place}`).length);
+  const names = listed(holders.map(({ place }) => controller.name(place)));
+  const passing = presetOf(controller.view) ? [{ type: "button" }] : [];
+  confirm(controller, {
+    title: "Gather the cards?",
+    words: [
+      names && `${names} still ${holders.length > 1 ? "hold" : "holds"} cards. `,
+      "Gathering ends the round for everyone, and cannot be undone.",
+      passing.length > 0 && " The button moves to the next dealer.",
+    ],
+    answers: [["Gather", { type: "gather" }, ...passing]],
+    cancel: "Play on",
+    applies: () => controller.view.round === round,
+  });
+}
+
+/** Offer to shuffle the discards into the deck. @param {TableController} controller */
+export function offerNewDeck(controller) {
+  const discards = controller.pile("discard").length;
+  if (!discards) return controller.refuse("The deck is empty, and there are no discards to shuffle in.");
+  const shuffleIn = { type: "move", from: "discard", to: "deck", shuffle: true };
+  /** @type {Question["answers"]} */
+  const answers = [["Shuffle all in", { ...shuffleIn, keep: 0 }]];
+  if (discards > 1) answers.unshift(["Leave the top card", { ...shuffleIn, keep: 1 }]);
+  confirm(controller, {
+    title: "Shuffle the discards in?",
+    words: `The discard has ${counted(discards, "card")}. Shuffling them into the deck cannot be undone.`,
+    answers,
+    applies: () => controller.pile("discard").length >= discards,
+  });
 }
 
 /** @type {Dialog} */
@@ -71,12 +119,16 @@ export function deckDialog(controller) {
         null,
         choice("Shuffle", { type: "shuffle" }, deals && size > 1),
         choice("Cut", { ...top, to: "deck", count: depth, at: "bottom" }, size > 1),
-        choice("Turn up a card", { ...top, to: "table", face: "up" }, size > 0),
+        choice("Turn up a card", { ...top, to: "upcard", face: "up" }, size > 0),
         choice("Start the discard", { ...top, to: "discard", face: "up" }, size > 0),
         choice("Burn a card", { ...top, to: "muck" }, size > 0),
         choice("Pass the button", { type: "button" }, deals),
+        button("Deal…", () => controller.open(dealDialog), { disabled: !deals || !size }),
+        button("Shuffle discards in…", () => offerNewDeck(controller), {
+          disabled: !controller.pile("discard").length,
+        }),
       ),
-      choice("Gather all the cards", { type: "gather" }, deals),
+      button("Gather all the cards", () => askToGather(controller), { disabled: !deals }),
       h(
         "small",
         null,

@@ -33,7 +33,8 @@ export function hostControls(controller) {
 
 /** @param {TableController} controller @param {GameState} state */
 function gameButtons(controller, state) {
-  const label = state.paused ? (state.hand ? "Resume" : "Start the game") : "Pause";
+  const resume = state.winners.length ? "Rematch" : "Resume";
+  const label = state.paused ? (state.hand ? resume : "Start the game") : "Pause";
   const end = () =>
     confirm(controller, {
       title: "End the game?",

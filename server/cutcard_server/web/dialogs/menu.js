@@ -11,6 +11,7 @@ import { ledgerDialog, ledgerTitle } from "./ledger.js";
 import { moveSeatDialog } from "./links.js";
 import { peopleList } from "./people.js";
 import { mayRebuy, rebuyButton } from "./rebuy.js";
+import { rulesDialog } from "./rules.js";
 
 /** @type {Dialog} */
 export function menuDialog(controller) {
@@ -26,6 +27,7 @@ export function menuDialog(controller) {
         "div.fields",
         null,
         state && options.chips > 0 && button(ledgerTitle(controller), () => controller.open(ledgerDialog())),
+        view.game && button("Rules", () => controller.open(rulesDialog)),
         mayRebuy(controller) && rebuyButton(controller, false),
         button("Move to another device", () => controller.open(moveSeatDialog)),
         button("Leave the table", () => confirmLeaving(controller)),

@@ -44,6 +44,12 @@ export function amountPicker(controller, legal, sizes, usual) {
     step,
     oninput: (/** @type {Event} */ event) => typed(event) && choose(Number(typed(event))),
   };
+  /** Enter takes the action. An amount that is not legal is first corrected. @param {KeyboardEvent} event */
+  const onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    if (Number(typed(event)) !== amount) choose(amount);
+    else if (!legal.cards && !legal.choices) controller.act(legal.action, { amount });
+  };
   return h(
     "div.amount-picker",
     { key: legal.action },
@@ -61,6 +67,7 @@ export function amountPicker(controller, legal, sizes, usual) {
       ...bounds,
       value: controller.amount ?? amount,
       onchange: () => choose(amount),
+      onkeydown,
     }),
   );
 }

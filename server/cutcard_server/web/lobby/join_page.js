@@ -62,10 +62,12 @@ function newcomerChoices(lobby, table, hasSavedSeats) {
   const { preview } = lobby;
   const access = preview?.current ? preview.access : "open";
   const closed = Boolean(preview?.closed);
-  const noSeat = closed || lobby.refused === "table_full";
+  const full = Boolean(preview?.current && !preview.free);
+  const noSeat = closed || full || lobby.refused === "table_full";
   let hint = "";
   if (access === "locked") hint = "The host has locked this table. Ask them to open it.";
   else if (closed) hint = "This tournament takes no more players. You can still watch.";
+  else if (full) hint = "Every seat is taken. You can still watch.";
   else if (access === "approve") hint = "The host lets each new player in. You can watch while you wait.";
   const back = () => {
     lobby.someoneElse = false;

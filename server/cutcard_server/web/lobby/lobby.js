@@ -11,6 +11,8 @@ import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
 import { buyInRange } from "./buy_in.js";
 import { joinPage } from "./join_page.js";
+import { parseLink } from "./links.js";
+import { withPreset } from "./preset_field.js";
 import { previewOf } from "./preview.js";
 import { saveSeatWanted } from "./seat_request.js";
 import { startPage } from "./start_page.js";
@@ -18,6 +20,7 @@ import { startPage } from "./start_page.js";
 const LIST_EVERY_MS = 5000;
 
 export const MOVED = "Your seat has moved to another device or tab.";
+const NEEDS_KEY = "This dealer is private. To open a table, type the key that you got from whoever runs it.";
 const LINK_USED =
   "That link has been used, and its seat has moved. Make a new one from the menu of the device that has it.";
 
@@ -112,13 +115,17 @@ export class Lobby {
 
   /**
    * Join a table at once if there is nothing to ask. Otherwise its join page asks for a name or a buy-in, or offers a
-   * saved seat.
-   * @param {string} code
+   * saved seat. A link with a seat's token moves that seat here.
+   * @param {string} codeOrLink
    */
-  async joinByCode(code, watch = false) {
-    const table = code.toUpperCase();
-    if (!table) return this.enter({ type: "join", table });
+  async joinByCode(codeOrLink, watch = false) {
+    const { table, token } = parseLink(codeOrLink);
+    if (!table) {
+      this.notice = "That is not a table’s code. A code looks like K7QM 2XWD.";
+      return this.draw();
+    }
     history.pushState(null, "", `/t/${table}`);
+    if (token) return this.moveHere(table, token);
     await this.show(table);
     if (!this.#shown || this.refused || seatsAt(table).length) return;
     if (watch || (this.name.trim() && !buyInRange(this.preview?.options))) this.enter({ type: "join", table, watch });
@@ -132,7 +139,9 @@ export class Lobby {
     if (table) saveSeatWanted(table, command.watch ? null : { buy_in: command.buy_in });
     return this.#attempt(async () => {
       const name = this.name.trim() || this.defaultName;
-      await this.#client.send({ ...command, name, player: secretForNewcomer(table) });
+      const [first, ...setUp] = command.type === "create" && !command.game ? withPreset(command) : [command];
+      await this.#client.send({ ...first, name, player: secretForNewcomer(table) });
+      for (const each of setUp) await this.#client.send(each);
       await Promise.all(Array.from({ length: bots }, () => this.#client.send({ type: "bot" })));
     });
   }
@@ -164,6 +173,7 @@ export class Lobby {
     } catch (error) {
       const { code, moved } = /** @type {{code?: string, moved?: boolean}} */ (error);
       this.notice = moved ? MOVED : refusalOf(error);
+      if (code === "not_allowed" && !this.table) this.notice = NEEDS_KEY;
       this.refused = moved ? "moved" : (code ?? "");
     }
     this.busy = false;
@@ -179,7 +189,7 @@ export class Lobby {
       const { code } = /** @type {{code?: string}} */ (error);
       if (this.table !== table || code !== "no_such_table") return;
       for (const { token } of seatsAt(table)) forgetSeat(table, token);
-      Object.assign(this, { notice: this.notice || refusalOf(error), refused: code });
+      Object.assign(this, { notice: refusalOf(error), refused: code });
     }
     this.draw();
   }

@@ -2,6 +2,7 @@
 
 /** @import {Client} from "../client/client.js" */
 /** @import {Admission} from "../client/protocol.js" */
+import { REFEREE } from "../client/protocol.js";
 import { titleOf } from "../words.js";
 
 /** A record begins at its oldest event, and each page is costly, so a long one is not read to its end. */
@@ -13,13 +14,14 @@ const PAGES_READ = 3;
  * @property {Record<string, any>} options
  * @property {Admission} access
  * @property {boolean} closed Whether it is a tournament that takes no more players.
- * @property {boolean} current Whether the whole record was read. If not, `options` and `access` may have changed.
+ * @property {number} free How many seats are empty.
+ * @property {boolean} current Whether the whole record was read. If not, `options`, `access` and `free` may have changed.
  */
 
 /** @param {Client} client @param {string} table @returns {Promise<Preview>} */
 export async function previewOf(client, table) {
   /** @type {Preview} */
-  const preview = { about: "", options: {}, access: "open", closed: false, current: false };
+  const preview = { about: "", options: {}, access: "open", closed: false, free: 0, current: false };
   /** @type {number | undefined} */
   let after;
   for (let pages = 0; pages < PAGES_READ && !preview.current; pages++) {
@@ -32,7 +34,10 @@ export async function previewOf(client, table) {
         preview.about = title + (host ? `, opened by ${host.name}` : "");
         preview.options = view.options;
         preview.access = view.access;
+        preview.free = view.seats - view.people.filter(({ place }) => place < REFEREE).length;
       } else if (entry.type === "options_changed") preview.options = entry.options;
+      else if (entry.type === "joined" && entry.place < REFEREE) preview.free -= 1;
+      else if (entry.type === "left" && entry.place < REFEREE) preview.free += 1;
       else if (entry.type === "access_changed") preview.access = entry.access;
       else if (entry.type === "state_changed") {
         preview.closed = Boolean(entry.state.tournament && !entry.state.tournament.rebuys_open);

@@ -22,7 +22,7 @@ export function actionBar(controller) {
     h(
       "div.prompt",
       { tabindex: -1 },
-      state?.paused && state.hand > 0 && h("span.badge", null, "Paused"),
+      state?.paused && state.hand > 0 && !state.winners.length && h("span.badge", null, "Paused"),
       state?.last_hand && h("span.badge", null, "Last hand"),
       h("p", { role: "status" }, prompt),
       mine && secondsLeft !== null && h("span.seconds", { role: "timer" }, `${Math.ceil(secondsLeft)} s`),

@@ -6,6 +6,15 @@
 import { button } from "../widgets.js";
 
 /**
+ * Send commands one after another, until one is refused.
+ * @param {TableController} controller @param {Command[]} commands @returns {Promise<boolean>} whether all were accepted
+ */
+export async function sendAll(controller, commands) {
+  for (const command of commands) if (!(await controller.send(command))) return false;
+  return true;
+}
+
+/**
  * Send a command from the open dialog, and close it on success.
  * @param {TableController} controller @param {Command} command
  */

@@ -62,12 +62,7 @@ function follow(controller, source, press) {
     swallowClick();
     const to = event.type === "pointerup" ? targetUnder(event)?.dataset.drop : undefined;
     if (key && to === from) {
-      const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".hand [data-key]")]);
-      const next = cards.find((card) => {
-        const box = card.getBoundingClientRect();
-        return box.left > event.clientX && box.bottom > event.clientY;
-      });
-      controller.selection.putBefore(next?.dataset.key);
+      controller.selection.putBefore(cardAfter(event)?.dataset.key);
       controller.selection.picked.clear();
     } else if (to && to !== from) controller.layout.drop?.(controller, from, to);
     controller.draw();
@@ -76,6 +71,19 @@ function follow(controller, source, press) {
   addEventListener("pointermove", move, { signal });
   addEventListener("pointerup", end, { signal });
   addEventListener("pointercancel", end, { signal });
+}
+
+/**
+ * The card of the hand before which cards that are dropped here belong. Each row of cards covers the lower part of the
+ * row above, so a point is in the last row that begins above it.
+ * @param {PointerEvent} event
+ */
+function cardAfter({ clientX, clientY }) {
+  const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".hand [data-key]")]);
+  const row = (cards.findLast((card) => card.getBoundingClientRect().top <= clientY) ?? cards[0])?.offsetTop;
+  return cards.find(
+    (card) => card.offsetTop > row || (card.offsetTop === row && card.getBoundingClientRect().left > clientX),
+  );
 }
 
 /** The browser fires a click after a drag that ends where it began. That click must not count as a tap. */

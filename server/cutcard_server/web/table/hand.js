@@ -23,6 +23,10 @@ export function hand(controller) {
   /** @param {HandCard} held */
   const usable = (held) => !controller.view.game || asked.some((each) => each.cards?.includes(held.code));
   const tabStop = selection.cards.find((held) => held.key === selection.focused) ?? selection.cards.find(usable);
+  /** The keys of the cards that the viewer has chosen in a turn that others are still taking. */
+  const chosen = (controller.view.state?.chosen?.cards ?? []).map(
+    (code, at, all) => code + all.slice(0, at + 1).filter((each) => each === code).length,
+  );
   const cards = selection.cards.map((held) =>
     card(held.code, {
       key: held.key,
@@ -30,11 +34,12 @@ export function hand(controller) {
       "data-at": held.at,
       "data-repeatable": true,
       "data-drag": controller.hand,
-      "aria-label": spoken(held.code) + (held.shown ? ", shown" : ""),
+      "aria-label": spoken(held.code) + (held.shown ? ", shown" : "") + (chosen.includes(held.key) ? ", chosen" : ""),
       "aria-pressed": selection.picked.has(held.key),
       "aria-disabled": !usable(held),
       tabindex: held === (tabStop ?? selection.cards[0]) ? 0 : -1,
       class: {
+        chosen: chosen.includes(held.key),
         shown: held.shown && !winning,
         dim: winning ? !winning.includes(held.code) : asked.length > 0 && !usable(held),
       },

@@ -1,6 +1,7 @@
 // The order in which the viewer holds its cards, and which of them are picked. Neither is sent to the dealer.
 
 /** @import {Card} from "../client/protocol.js" */
+/** @import {HandOrder} from "../cards/names.js" */
 import { sortKey } from "../cards/names.js";
 import { tab } from "../storage.js";
 
@@ -21,13 +22,13 @@ export class HandSelection {
   /** @type {string[]} */
   #keys;
   #storageKey;
-  #order;
+  /** The order that the latest update asked for, as JSON. */
+  #order = "";
 
-  /** @param {string} table @param {string} [order] how to sort whenever cards arrive */
-  constructor(table, order) {
+  /** @param {string} table */
+  constructor(table) {
     this.#storageKey = `order.${table}`;
     this.#keys = tab.get(this.#storageKey, []);
-    this.#order = order;
   }
 
   get pickedCards() {
@@ -41,8 +42,9 @@ export class HandSelection {
   /**
    * Update the cards to match the dealer's pile. New cards go on the right.
    * @param {Card[]} pile @param {number} shown
+   * @param {HandOrder | null} [order] The hand is sorted by it when cards arrive, and when it changes.
    */
-  update(pile, shown) {
+  update(pile, shown, order) {
     const copies = new Map();
     const held = new Map();
     pile.forEach((code, at) => {
@@ -52,14 +54,21 @@ export class HandSelection {
     });
     const kept = this.#keys.filter((key) => held.has(key));
     this.#arrange([...new Set([...kept, ...held.keys()])].map((key) => held.get(key)));
-    if (this.#order && kept.length < held.size) this.sort(this.#order);
+    const reordered = this.#order !== "" && this.#order !== JSON.stringify(order);
+    this.#order = JSON.stringify(order);
+    if (order && (reordered || kept.length < held.size)) this.sort(order);
     if (held.size) this.last = this.cards.map(({ code }) => code);
     for (const key of this.picked) if (!held.has(key)) this.picked.delete(key);
   }
 
-  /** @param {string} order @returns {boolean} whether any card moved */
+  /** @param {HandOrder | string} order @returns {boolean} whether any card moved */
   sort(order) {
-    return this.#arrange([...this.cards].sort((a, b) => sortKey(order, a.code) - sortKey(order, b.code)));
+    return this.sortBy((code) => sortKey(order, code));
+  }
+
+  /** @param {(code: string) => number} key @returns {boolean} whether any card moved */
+  sortBy(key) {
+    return this.#arrange([...this.cards].sort((a, b) => key(a.code) - key(b.code)));
   }
 
   /**

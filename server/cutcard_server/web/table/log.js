@@ -1,36 +1,59 @@
-// The table's log of moves, chat and verdicts. It is saved in the tab, so it survives a reload.
+// The table's log of moves, chat and verdicts. It is saved in the browser, and after a reload, a closed tab or a long
+// disconnection it reads what it missed from the dealer's record.
 
-import { statusOf } from "../dialogs/fairness.js";
+/** @import {Client} from "../client/client.js" */
 /** @import {Person, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "./narration.js" */
-import { tab, tokenOfTab } from "../storage.js";
+import { readRecord } from "../client/record.js";
+import { copyOf, fold } from "../client/view.js";
+import { statusOf } from "../dialogs/fairness.js";
+import { savedLog, saveLog } from "../storage.js";
+import { leaversAfter } from "./leavers.js";
 import { nameOf } from "./naming.js";
 import { narrate } from "./narration.js";
+import { narrateUndo } from "./undo_words.js";
 
 /** @typedef {{id: number, kind: string, phrases: Phrase[], speaker?: string}} LogLine */
+/** @typedef {{by: number, phrases: Phrase[]}} LastMove The latest deal or move, which is what an undo takes back. */
 
 const LINES_KEPT = 200;
 const VERDICTS_KEPT = 20;
+/** After a longer absence than this many events, only the chat among the latest of them is read. */
+const EVENTS_CAUGHT_UP = 2000;
+const SAVE_MS = 1000;
 
 export class Log {
   /** @type {LogLine[]} */
-  lines;
+  lines = [];
   /** The verdicts, latest first. @type {Verdict[]} */
-  verdicts;
+  verdicts = [];
+  /** @type {LastMove | null} */
+  lastMove = null;
   /** Whether someone has spoken since the log was last open. */
   unread = false;
+  /** The last event that the log has had, and the view after it. @type {{seq: number, view: View} | null} */
+  #reached = null;
+  /** While missed events are being read, what must be written after them. @type {(() => unknown)[] | null} */
+  #held = null;
+  #saveTimer = 0;
+  #closing = new AbortController();
   #table;
   #viewer;
+  #name;
 
-  /** @param {string} table @param {number} viewer */
-  constructor(table, viewer) {
-    const kept = tab.get(`log.${table}`, { viewer, lines: [], verdicts: [] });
-    this.lines = kept.viewer === viewer ? kept.lines : [];
-    this.verdicts = kept.viewer === viewer ? kept.verdicts : [];
+  /** @param {string} table @param {number} viewer @param {string} name the viewer's */
+  constructor(table, viewer, name) {
     this.#table = table;
     this.#viewer = viewer;
-    addEventListener("pagehide", this.#save);
+    this.#name = name;
+    const kept = savedLog(table, viewer);
+    if (kept?.name === name) {
+      [this.lines, this.verdicts, this.lastMove, this.#reached] = [kept.lines, kept.verdicts, kept.move, kept.reached];
+    }
+    const { signal } = this.#closing;
+    addEventListener("pagehide", () => this.#save(), { signal });
+    document.addEventListener("visibilitychange", () => this.#save(), { signal });
   }
 
   /** The verdict to display. It is the latest one, unless an earlier round failed. */
@@ -40,12 +63,27 @@ export class Log {
 
   /** @param {TableEvent} event @param {View} before @param {View} after @param {Person[]} leavers */
   add(event, before, after, leavers) {
-    if (event.type === "said" && event.text) {
-      const name = nameOf(after.people, this.#viewer, event.by);
-      this.#write("chat", [event.text], (name === "you" ? "You" : name) + (event.to ? ", privately" : ""));
-      this.unread ||= event.by !== this.#viewer;
-    } else this.#write("move", narrate(event, before, after, this.#viewer, leavers));
-    if (after.state?.winnings && !before.state?.winnings) this.#write("rule", [`End of hand ${after.state.hand}`]);
+    this.#inOrder(() => this.#narrate(event, before, after, leavers));
+  }
+
+  /**
+   * Write the events that came between the log's last one and this view.
+   * @param {Client} client @param {number} seq @param {View} view @returns {Promise<TableEvent[]>} those events
+   */
+  catchUp(client, seq, view) {
+    return new Promise((resolve) =>
+      this.#inOrder(async () => {
+        const reached = this.#reached;
+        /** @type {(() => unknown)[]} */
+        const held = [];
+        this.#held = held;
+        resolve(reached ? await this.#writeMissed(client, reached, seq, view) : []);
+        this.#reached = { seq, view };
+        this.#held = null;
+        for (const write of held) this.#inOrder(write);
+        this.#saveSoon();
+      }),
+    );
   }
 
   /** @param {Verdict} verdict */
@@ -54,21 +92,77 @@ export class Log {
     if (this.verdicts.some(({ round, status }) => round === verdict.round && status === verdict.status)) return;
     this.verdicts = [verdict, ...others].filter(({ status }, at) => at < VERDICTS_KEPT || status === "failed");
     const fingerprint = verdict.shuffles.at(-1)?.fingerprint;
-    this.#write(verdict.status, [
-      `Round ${verdict.round}: ${statusOf(verdict).short.toLowerCase()}`,
-      fingerprint ? ` ${fingerprint}` : "",
-    ]);
+    const words = `Round ${verdict.round}: ${statusOf(verdict).short.toLowerCase()}`;
+    this.#inOrder(() => this.#write(verdict.status, [words, fingerprint ? ` ${fingerprint}` : ""]));
+    this.#save();
   }
 
   close() {
     this.#save();
-    removeEventListener("pagehide", this.#save);
+    this.#closing.abort();
   }
 
-  #save = () => {
-    const { lines, verdicts } = this;
-    if (tokenOfTab(this.#table)) tab.set(`log.${this.#table}`, { viewer: this.#viewer, lines, verdicts });
-  };
+  /** @param {() => unknown} write */
+  #inOrder(write) {
+    if (this.#held) this.#held.push(write);
+    else write();
+  }
+
+  /** @param {Client} client @param {{seq: number, view: View}} from @param {number} seq @param {View} latest */
+  async #writeMissed(client, from, seq, latest) {
+    const after = Math.max(from.seq, seq - EVENTS_CAUGHT_UP);
+    const read = await readRecord((command) => client.send(command), this.#table, after, seq).catch(() => null);
+    if (!read || read.start || after > from.seq) {
+      this.lastMove = null;
+      this.#write("rule", ["Some of what happened while you were away is left out"]);
+    }
+    let view = read?.start ? copyOf(read.start.view) : after === from.seq && from.view;
+    /** @type {Person[]} */
+    let leavers = [];
+    for (const event of read?.events ?? []) {
+      if (view) {
+        const before = view;
+        view = copyOf(before);
+        fold(view, event);
+        leavers = leaversAfter(leavers, event, before, view);
+        this.#narrate(event, before, view, leavers);
+      } else if (event.type === "said") this.#narrate(event, latest, latest, []);
+    }
+    return read?.events ?? [];
+  }
+
+  /** @param {TableEvent} event @param {View} before @param {View} after @param {Person[]} leavers */
+  #narrate(event, before, after, leavers) {
+    this.#reached = { seq: event.seq, view: after };
+    this.#saveSoon();
+    /** @param {number} place */
+    const name = (place) => nameOf(after.people, this.#viewer, place);
+    if (event.type === "went_away" && event.place === this.#viewer) return;
+    if (event.type === "said" && event.text) {
+      const speaker = event.by === this.#viewer ? "You" : name(event.by);
+      this.#write("chat", [event.text], speaker + (event.to ? ", privately" : ""));
+      this.unread ||= event.by !== this.#viewer;
+      return;
+    }
+    const phrases =
+      narrateUndo(event, before, this.lastMove, name) ?? narrate(event, before, after, this.#viewer, leavers);
+    this.#write("move", phrases);
+    if (event.type === "dealt" || event.type === "moved") this.lastMove = { by: event.by, phrases };
+    if (after.state?.winnings && !before.state?.winnings) this.#write("rule", [`End of hand ${after.state.hand}`]);
+  }
+
+  /** A phone may end a tab without any warning. */
+  #saveSoon() {
+    this.#saveTimer ||= window.setTimeout(() => this.#save(), SAVE_MS);
+  }
+
+  #save() {
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = 0;
+    if (this.#closing.signal.aborted) return;
+    const { lines, verdicts, lastMove: move } = this;
+    saveLog(this.#table, this.#viewer, { name: this.#name, lines, verdicts, move, reached: this.#reached });
+  }
 
   /** @param {string} kind @param {Phrase[]} phrases @param {string} [speaker] */
   #write(kind, phrases, speaker) {

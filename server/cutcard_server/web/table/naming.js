@@ -4,6 +4,8 @@
 /** @import {TableController} from "./table_controller.js" */
 import { REFEREE } from "../client/protocol.js";
 
+const PILE_NAME_CHARS = 32;
+
 /** @param {Person[]} people @param {number} viewer @param {number} place */
 export function nameOf(people, viewer, place) {
   if (place === viewer) return "you";
@@ -32,10 +34,32 @@ export function does(name, verb) {
   return `${who} ${verb === "are" ? "is" : verb + (/(s|sh|ch|x)$/.test(verb) ? "es" : "s")}`;
 }
 
+/**
+ * A pile's name without its seat, as words. A name that the dealer would not take, such as "1st meld", is sent with
+ * `pile_` before it.
+ * @param {string} pile
+ */
+export function pileWords(pile) {
+  return pile
+    .split(":")[0]
+    .replace(/^pile_(?=.)/, "")
+    .replace(/[_-]/g, " ");
+}
+
+/** The pile that a typed name stands for, or "" if nothing of the name can be kept. @param {string} words */
+export function pileFromWords(words) {
+  const plain = words
+    .normalize("NFKD")
+    .replace(/[\p{M}'’]/gu, "")
+    .toLowerCase();
+  const name = plain.match(/[a-z\d]+/g)?.join("_") ?? "";
+  return (/^\d|^(hand|deck|muck)$/.test(name) ? `pile_${name}` : name).slice(0, PILE_NAME_CHARS);
+}
+
 /** @param {string} pile @param {(place: number) => string} name */
 export function pileName(pile, name) {
-  const [kind, seat] = pile.split(":");
-  if (seat === undefined) return `the ${kind}`;
+  const [, seat] = pile.split(":");
+  if (seat === undefined) return `the ${pileWords(pile)}`;
   const owner = name(Number(seat));
-  return `${owner === "you" ? "your" : `${owner}’s`} ${kind}`;
+  return `${owner === "you" ? "your" : `${owner}’s`} ${pileWords(pile)}`;
 }

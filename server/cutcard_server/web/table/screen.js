@@ -5,7 +5,9 @@ import { showLedgerAtTheEnd } from "../dialogs/ledger.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { menuDialog } from "../dialogs/menu.js";
 /** @import {TableController} from "./table_controller.js" */
+import { fitCentre } from "../display/fit.js";
 import { h } from "../dom.js";
+import { fitPiles, noteStrip } from "../free/felt.js";
 import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
@@ -47,6 +49,7 @@ export function screen(controller) {
               `The shuffle of round ${controller.log.verdict.round} failed its check. Do not trust this dealer.`,
             ),
           !controller.dialog && admissionNotice(controller),
+          noteStrip(controller),
         ),
         h("p.latest-line", { "aria-live": "polite", class: { chat: latest?.speaker } }, latest && lineText(latest)),
         h(
@@ -141,6 +144,8 @@ let opener = null;
  * @param {TableController} controller @param {HTMLElement} page
  */
 export function afterRender(controller, page) {
+  fitPiles(page);
+  fitCentre(page);
   const dialog = page.querySelector("dialog");
   if (dialog && !dialog.open) {
     opener = document.activeElement;

@@ -7,6 +7,7 @@ import { inviteDialog } from "../dialogs/links.js";
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
 import { counted } from "../words.js";
+import { pilesOf } from "./piles.js";
 import { seatPositions } from "./seat_positions.js";
 import { ordinal, rankOf } from "./tournament.js";
 
@@ -22,7 +23,7 @@ export function seats(controller) {
     const turn = (seat - (controller.seat ?? 0) + count) % count;
     const { x, y } = points[turn < count / 2 ? turn : turn + gap];
     const vars = { x: x.toFixed(3), y: y.toFixed(3) };
-    const empty = !controller.person(seat) && !controller.pile(`hand:${seat}`).length;
+    const empty = !controller.person(seat) && !controller.pile(`hand:${seat}`).length && !keepsPiles(controller, seat);
     return h(
       "li.seat",
       { key: seat, "data-seat": seat, vars },
@@ -30,6 +31,11 @@ export function seats(controller) {
     );
   });
   return h("ol.seats", { "aria-label": "Seats" }, items);
+}
+
+/** At a free table, cards may be laid at a seat where nobody sits. @param {TableController} controller @param {number} seat */
+function keepsPiles(controller, seat) {
+  return !controller.view.game && pilesOf(controller, seat).length > 0;
 }
 
 /** Whether a newcomer could take a seat. @param {TableController} controller */
@@ -51,7 +57,8 @@ function occupant(controller, seat) {
   const { view, layout, secondsLeft } = controller;
   const person = controller.person(seat);
   const display = layout.seat(controller, seat);
-  const [mine, acting, away] = [seat === controller.seat, seat === controller.turn, !person?.present && !person?.bot];
+  const acting = seat === controller.turn || (!controller.dealing && view.state?.choosing.includes(seat));
+  const [mine, away] = [seat === controller.seat, !person?.present && !person?.bot];
   const free = !view.game && !view.referee && controller.seat !== null;
   const name = (person ?? controller.leavers.find(({ place }) => place === seat))?.name ?? "Empty seat";
   const giving = free && !mine && controller.selection.picked.size > 0;
@@ -112,7 +119,7 @@ function heldCards(controller, seat) {
     title: `Shown by ${controller.name(seat)}`,
     body: h(
       "div.laid-out",
-      null,
+      { tabindex: 0, role: "group", "aria-label": "Cards" },
       controller.pile(pile).map((code) => code && card(code)),
     ),
   });

@@ -7,6 +7,7 @@ import { cardInText } from "../cards/card.js";
 import { notesDialog } from "../dialogs/notes.js";
 import { h } from "../dom.js";
 import { button, form, icon, iconButton } from "../widgets.js";
+import { say } from "./chat.js";
 
 const CHAT_CHARS = 1000;
 const CARDS_IN_A_LINE = 13;
@@ -17,7 +18,7 @@ const CARDS_IN_A_LINE = 13;
  */
 const drawnLines = new WeakMap();
 
-/** @param {LogLine} line */
+/** @param {Pick<LogLine, "phrases" | "speaker">} line */
 export function lineText({ phrases, speaker }) {
   return [
     speaker && h("b", null, `${speaker}: `),
@@ -46,9 +47,11 @@ export function sidePanel(controller) {
     return drawnLines.get(line);
   });
   /** @param {Record<string, string>} fields @param {HTMLFormElement} element */
-  const say = ({ text }, element) => {
+  const send = async ({ text }, element) => {
     element.reset();
-    if (text.trim()) controller.send({ type: "say", text });
+    if (!text.trim() || (await say(controller, text))) return;
+    const box = /** @type {HTMLInputElement} */ (element.elements.namedItem("text"));
+    box.value ||= text;
   };
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
@@ -69,7 +72,7 @@ export function sidePanel(controller) {
     h("div.log", { role: "log", "aria-label": "Log", tabindex: 0 }, h("div", null, lines)),
     form(
       "inline",
-      say,
+      send,
       h("input", { name: "text", "aria-label": "Chat", placeholder: "Say something", maxlength: CHAT_CHARS }),
       h("button.button.square", { "aria-label": "Send" }, icon("send")),
     ),

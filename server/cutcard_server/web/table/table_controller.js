@@ -6,12 +6,14 @@ import { inviteDialog } from "../dialogs/links.js";
 /** @import {Command, Legal, Person, SessionData, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { render } from "../dom.js";
+import { handOrder } from "../games/catalog.js";
 import { layoutOf } from "../games/layouts.js";
 import { SeatRequest } from "../lobby/seat_request.js";
 import { saveSeat } from "../storage.js";
 import { showWaiting } from "../taps.js";
 import { refusalOf, titleOf } from "../words.js";
 import { animateCards } from "./card_animation.js";
+import { sayAgain, unsentChat } from "./chat.js";
 import { watchDrags } from "./drag.js";
 import { EventQueue } from "./event_queue.js";
 import { HandSelection } from "./hand_selection.js";
@@ -19,6 +21,7 @@ import { leaversAfter, stillNamed, withLeaver } from "./leavers.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
 import { PendingCommands } from "./pending_commands.js";
+import { RecentMoves } from "./recent_moves.js";
 import { afterRender, screen } from "./screen.js";
 
 /** @typedef {(controller: TableController) => {title: string, body: Child}} Dialog */
@@ -36,10 +39,13 @@ export class TableController {
   logOpen = false;
   /** Whether a game's deal is being shown. Until it ends, the displayed state is still that of the previous turn. */
   dealing = false;
+  /** The announcement that the table has paused for, if any. @type {TableEvent | null} */
+  announcement = null;
   /** The size of the table area in pixels. */
   area = { width: 0, height: 0 };
   /** Those whose names stay with the seats that they left. @type {Person[]} */
   leavers = [];
+  moves = new RecentMoves();
   pending = new PendingCommands(() => this.draw());
   #answered = -1;
   #levelSecondDrawn = 0;
@@ -64,14 +70,14 @@ export class TableController {
     /** The displayed view. It lags behind the session's view while cards are being animated. */
     this.view = structuredClone(view);
     this.layout = layoutOf(view);
-    this.log = new Log(table, place);
-    this.selection = new HandSelection(table, this.layout.order);
+    const name = this.person(place)?.name ?? "";
+    this.log = new Log(table, place, name);
+    this.selection = new HandSelection(table);
     this.#eventQueue = new EventQueue(
       (event, after, speed) => this.#show(event, after, speed),
       () => this.draw(),
     );
     if (inviting) this.dialog = inviteDialog;
-    const name = this.person(place)?.name ?? "";
     saveSeat({ table, token, player, name, title: titleOf(view), watching: seat === null });
     this.seatRequest = new SeatRequest(this, client);
 
@@ -86,6 +92,8 @@ export class TableController {
       sizes.disconnect();
     });
     watchDrags(this, signal);
+    const unsent = unsentChat(table);
+    this.#catchUp().then((missed) => sayAgain(this, unsent, missed));
     this.draw();
     sizes.observe(/** @type {Element} */ (page.querySelector(".table-area")));
   }
@@ -118,7 +126,7 @@ export class TableController {
     const { dueAt, view } = this.#session;
     if (!dueAt || !this.online || this.turn === null || this.person(this.turn)?.bot) return null;
     if (!view.options.clock_s || view.state?.turn !== this.view.state?.turn) return null;
-    return Math.max(0, (dueAt - performance.now()) / 1000);
+    return Math.min(view.options.clock_s, Math.max(0, (dueAt - performance.now()) / 1000));
   }
 
   /** The time left in the tournament's level, or null if the level has no clock. */
@@ -145,7 +153,7 @@ export class TableController {
 
   draw() {
     if (this.#closing.signal.aborted) return;
-    this.selection.update(this.pile(this.hand), this.view.shown[this.hand] ?? 0);
+    this.selection.update(this.pile(this.hand), this.view.shown[this.hand] ?? 0, handOrder(this.view));
     render(this.#page, screen(this));
     afterRender(this, this.#page);
   }
@@ -210,8 +218,10 @@ export class TableController {
   refresh() {
     this.#eventQueue.flush();
     this.dealing = false;
+    this.announcement = null;
     this.leavers = stillNamed(this.leavers, this.view, this.#session.view);
     this.view = structuredClone(this.#session.view);
+    this.#catchUp();
     this.seatRequest.update();
     this.draw();
   }
@@ -246,6 +256,15 @@ export class TableController {
     this.log.close();
   }
 
+  /** Read the events that led to the displayed view, and that this page was not shown. */
+  async #catchUp() {
+    const { seq } = this.#session;
+    if (!this.view.game) this.moves.load(this.#client, seq, this.view).then(() => this.draw());
+    const missed = await this.log.catchUp(this.#client, seq, this.view);
+    this.draw();
+    return missed;
+  }
+
   #clockHasMoved() {
     const before = this.#levelSecondDrawn;
     this.#levelSecondDrawn = Math.ceil((this.levelMsLeft ?? 0) / 1000);
@@ -265,8 +284,10 @@ export class TableController {
     if (this.#closing.signal.aborted) return 0;
     const before = this.view;
     this.view = after;
+    this.announcement = event.pause_ms ? event : null;
     this.leavers = leaversAfter(this.leavers, event, before, after);
     this.log.add(event, before, after, this.leavers);
+    if (!after.game) this.moves.add(event);
     if (after.game) this.dealing = event.type === "dealt" || (this.dealing && event.type !== "state_changed");
     if (before.state?.turn !== after.state?.turn) {
       this.amount = null;

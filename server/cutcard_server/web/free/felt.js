@@ -1,0 +1,181 @@
+// The piles and the notes of a free table.
+
+/** @import {TableController} from "../table/table_controller.js" */
+/** @import {Card} from "../client/protocol.js" */
+import { card } from "../cards/card.js";
+import { spoken } from "../cards/names.js";
+import { offerNewDeck } from "../dialogs/dealing.js";
+import { pileDialog } from "../dialogs/moving.js";
+import { h } from "../dom.js";
+import { pileName, pileWords } from "../table/naming.js";
+import { kindOf } from "../table/recent_moves.js";
+import { capital, counted } from "../words.js";
+import { drop } from "./moves.js";
+import { presetOf } from "./presets.js";
+
+/** The widths in pixels that are tried for the cards on the felt, until all of them fit. */
+const CARD_WIDTHS = [88, 72, 58, 48, 40, 34, 29, 24];
+
+/** The seat that a pile belongs to, or null. @param {string} name */
+function ownerOf(name) {
+  return name.includes(":") ? Number(name.split(":")[1]) : null;
+}
+
+/** The piles that are shown while they are empty. @param {TableController} controller */
+export function standingPiles({ view }) {
+  return presetOf(view)?.piles(view) ?? ["deck", "discard", "table"];
+}
+
+/** The piles in the middle: all but the hands, and the seats' own piles that lie face down. @param {TableController} controller */
+export function feltPiles(controller) {
+  const filled = Object.entries(controller.view.piles).filter(
+    ([name, codes]) => kindOf(name) !== "hand" && (ownerOf(name) === null ? codes.length : codes.some(Boolean)),
+  );
+  const names = [...new Set([...standingPiles(controller), ...filled.map(([name]) => name)])];
+  /** The deck is first, then the other common piles, each seat's piles, and the table. @param {string} name */
+  const position = (name) => (name === "deck" ? -2 : name === "table" ? controller.view.seats : (ownerOf(name) ?? -1));
+  return names.sort((a, b) => position(a) - position(b));
+}
+
+/** Such as "Discard" or "bo’s crib". @param {TableController} controller @param {string} name */
+export function pileLabel(controller, name) {
+  if (ownerOf(name) === null) return capital(pileWords(name));
+  return pileName(name, (place) => controller.name(place)).replace(/^your /, "Your ");
+}
+
+/** The props that make a pile respond to taps and drags. @param {TableController} controller @param {string} name */
+function handling(controller, name) {
+  const size = controller.pile(name).length;
+  const onclick = () => {
+    if (controller.seat === null) controller.open(pileDialog(name));
+    else if (controller.selection.picked.size) drop(controller, controller.hand, name);
+    else if (name === "deck" && size) drop(controller, name, controller.hand);
+    else if (name === "deck") offerNewDeck(controller);
+    else if (name === "muck") controller.refuse("Nobody takes from the muck until the cards are gathered.");
+    else controller.open(pileDialog(name));
+  };
+  const props = { key: name, type: "button", "data-pile": name, onclick, "aria-disabled": controller.pending.any };
+  return controller.seat === null
+    ? props
+    : { ...props, "data-drop": name, "data-drag": name !== "muck" && size > 0 && name };
+}
+
+/**
+ * A pile's cards from the bottom up, in groups that were laid together. `by` is the seat that a group came from.
+ * @param {TableController} controller @param {string} name
+ */
+export function playsIn(controller, name) {
+  const codes = controller.pile(name);
+  const origins = controller.moves.origins(name, codes.length);
+  /** @type {{seq?: number, by: number | null, cards: {code: Card, at: number}[]}[]} */
+  const plays = [];
+  for (let at = codes.length - 1; at >= 0; at--) {
+    const { seq, from = "" } = origins[at] ?? {};
+    if (!plays.length || plays[plays.length - 1].seq !== seq) plays.push({ seq, by: ownerOf(from), cards: [] });
+    plays[plays.length - 1].cards.push({ code: codes[at], at });
+  }
+  return plays;
+}
+
+/** Such as "2 tricks", or "8 cards" if the pile is not known to hold tricks. @param {TableController} controller @param {string} name */
+function sizeOf(controller, name) {
+  const plays = kindOf(name) === "tricks" ? playsIn(controller, name) : [];
+  const known = plays.length > 0 && plays.every(({ seq }) => seq !== undefined);
+  return known ? counted(plays.length, "trick") : counted(controller.pile(name).length, "card");
+}
+
+/** @param {TableController} controller @param {string} name */
+function feltPile(controller, name) {
+  const codes = controller.pile(name);
+  const stacked = name === "discard" || !codes.some(Boolean);
+  const top = { by: null, cards: codes.slice(0, 1).map((code) => ({ code, at: 0 })) };
+  const plays = (stacked ? [top] : playsIn(controller, name)).map(({ by, cards }) => ({
+    who: by !== null && by !== ownerOf(name) && controller.name(by),
+    cards,
+  }));
+  const spokenPlays = plays.flatMap(({ who, cards }) => {
+    const faces = cards.flatMap(({ code }) => (code ? spoken(code) : []));
+    return faces.length ? faces.join(", ") + (who ? ` from ${who}` : "") : [];
+  });
+  const drawn = plays.map(({ who, cards }) =>
+    h(
+      "span.play",
+      null,
+      h(
+        "span.run",
+        null,
+        cards.map(({ code, at }) => card(code, { "data-at": at })),
+      ),
+      who && h("span.caption.who", null, who),
+    ),
+  );
+  const label = pileLabel(controller, name);
+  const size = kindOf(name) === "tricks" ? ` · ${sizeOf(controller, name)}` : stacked && ` ${codes.length}`;
+  const captioned = name !== "table" || !plays.some(({ who }) => who);
+  return h(
+    "button.pile",
+    {
+      "aria-label": [label, counted(codes.length, "card"), ...spokenPlays].join(", "),
+      class: { thick: stacked && codes.length > 2 },
+      ...handling(controller, name),
+    },
+    codes.length ? h("span.plays", null, drawn) : h("span.slot"),
+    captioned && h("span.caption", null, h("span", null, label), codes.length > 0 && size && h("b", null, size)),
+  );
+}
+
+/** @param {TableController} controller */
+export function centre(controller) {
+  return h(
+    "div.free-piles",
+    { class: { targets: controller.selection.picked.size, wide: controller.view.seats === 2 } },
+    feltPiles(controller).map((name) => feltPile(controller, name)),
+  );
+}
+
+/** A tag for each of a seat's face-down piles. @param {TableController} controller @param {number} seat */
+export function seatTags(controller, seat) {
+  const elsewhere = [`hand:${seat}`, ...feltPiles(controller)];
+  return Object.entries(controller.view.piles)
+    .filter(([name, codes]) => ownerOf(name) === seat && codes.length && !elsewhere.includes(name))
+    .map(([name, { length }]) => {
+      const words = { tricks: sizeOf(controller, name), pass: `${length} passed` }[kindOf(name)];
+      return h(
+        "button.tag",
+        handling(controller, name),
+        typeof words === "string" ? words : `${pileWords(name)} ${length}`,
+      );
+    });
+}
+
+/** Every note, in a strip above the felt. @param {TableController} controller */
+export function noteStrip({ view }) {
+  const notes = view.game || view.referee ? [] : Object.entries(view.notes);
+  return (
+    notes.length > 0 &&
+    h(
+      "ul.note-strip",
+      { "aria-label": "Notes on the table", tabindex: 0 },
+      notes.map(([key, value]) =>
+        h("li", { key }, h("bdi", null, key), ": ", h("b", null, h("bdi", null, String(value)))),
+      ),
+    )
+  );
+}
+
+/**
+ * Make the cards on the felt as large as their space allows. If even the smallest do not fit, the piles scroll.
+ * @param {HTMLElement} page
+ */
+export function fitPiles(page) {
+  const piles = /** @type {HTMLElement | null} */ (page.querySelector(".free-piles"));
+  if (!piles) return;
+  const { scrollTop } = piles;
+  const largest = piles.closest(".compact") ? 58 : Infinity;
+  const fits = CARD_WIDTHS.filter((width) => width <= largest).some((width) => {
+    piles.style.setProperty("--card", `${width}px`);
+    return piles.scrollHeight <= piles.clientHeight;
+  });
+  piles.toggleAttribute("data-scrolls", !fits);
+  piles.scrollTop = scrollTop;
+}

@@ -1,0 +1,209 @@
+// Ready set-ups of the free table. A preset chooses the pack, the deal and the piles, and adds buttons for the moves
+// that its game needs often. It enforces no rule. A table's preset is the one that its note "Game" names.
+
+/** @import {Command, View} from "../client/protocol.js" */
+
+export const PRESET_NOTE = "Game";
+
+/**
+ * @typedef {object} Shortcut A button that sends one command.
+ * @property {string} label
+ * @property {(view: View, seat: number, picked: string[]) => Command | false} command false while it makes no sense
+ * @property {boolean} [picked] Whether it is offered while cards are picked, instead of while none is.
+ *
+ * @typedef {object} Preset
+ * @property {string} title
+ * @property {string} about The deal, in a sentence.
+ * @property {[number, number]} seats The fewest and the most.
+ * @property {string | string[]} [pack]
+ * @property {(view: View) => Record<string, unknown>[]} deals The fields of each `deal` that starts a round.
+ * @property {(view: View) => string[]} piles The piles that lie on the felt even while they are empty.
+ * @property {string[]} [faceDown] The kinds of pile that take their cards face down.
+ * @property {boolean} [draws] Whether players draw from the deck.
+ * @property {boolean} [tricks] Whether players take tricks.
+ * @property {boolean} [acesLow]
+ * @property {Shortcut[]} [shortcuts]
+ */
+
+/** The occupied seats, clockwise from the left of this one. @param {View} view @param {number} seat */
+function seatedAfter({ people, seats }, seat) {
+  const seated = people.map(({ place }) => place).filter((place) => place < seats);
+  return [...seated.filter((place) => place > seat), ...seated.filter((place) => place <= seat)];
+}
+
+/** @param {View} view @param {string} pile */
+function has(view, pile) {
+  return view.piles[pile]?.length > 0;
+}
+
+/** @param {string} from @param {string} to @param {Record<string, unknown>} how @returns {Command} */
+function move(from, to, how) {
+  return { type: "move", from, to, ...how };
+}
+
+/** Each meld is a pile of its own, so that anyone can add to it. @type {Shortcut} */
+const meld = {
+  label: "Meld",
+  picked: true,
+  command(view, seat, cards) {
+    let number = 1;
+    while (has(view, `meld_${number}:${seat}`)) number++;
+    return move(`hand:${seat}`, `meld_${number}:${seat}`, { cards, face: "up" });
+  },
+};
+
+/** One more card to each hand that has not folded. @param {"up" | "down"} face @returns {Shortcut} */
+function street(face) {
+  return {
+    label: `Deal ${face}`,
+    command(view, seat) {
+      const hands = seatedAfter(view, view.button).map((each) => `hand:${each}`);
+      const to = hands.filter((hand) => has(view, hand));
+      return [view.host, view.button].includes(seat) && to.length > 0 && { type: "deal", count: 1, to, face };
+    },
+  };
+}
+
+const UPCARD = { count: 1, to: ["discard"] };
+const STANDARD_PACK = [..."cdhs"].flatMap((suit) => [..."23456789TJQKA"].map((rank) => rank + suit));
+
+/** @type {Preset[]} */
+export const PRESETS = [
+  {
+    title: "Crazy eights",
+    about: "Five cards each, and one to start the discard.",
+    seats: [2, 7],
+    deals: () => [{ count: 5 }, UPCARD],
+    piles: () => ["deck", "discard"],
+    draws: true,
+  },
+  {
+    title: "Cribbage",
+    about: "Six cards each, a face-down crib and a starter.",
+    seats: [2, 2],
+    deals: () => [{ count: 6 }],
+    piles: (view) => ["deck", `crib:${view.button}`, "table"],
+    faceDown: ["crib"],
+    acesLow: true,
+    shortcuts: [
+      {
+        label: "Turn the starter",
+        command: (view) => !view.fresh && !has(view, "starter") && move("deck", "starter", { count: 1, face: "up" }),
+      },
+    ],
+  },
+  {
+    title: "Euchre",
+    about: "24 cards. Five each, in threes and twos, and one turned up.",
+    seats: [4, 4],
+    pack: "short24",
+    deals: () => [
+      { count: 5, packet: 3 },
+      { count: 1, to: ["upcard"] },
+    ],
+    piles: () => ["deck", "muck", "table"],
+    tricks: true,
+  },
+  {
+    title: "Gin rummy",
+    about: "Ten cards each, and one to start the discard.",
+    seats: [2, 2],
+    deals: () => [{ count: 10 }, UPCARD],
+    piles: () => ["deck", "discard"],
+    draws: true,
+    acesLow: true,
+    shortcuts: [
+      meld,
+      {
+        label: "Knock",
+        picked: true,
+        command: (_, seat, cards) => cards.length === 1 && move(`hand:${seat}`, "discard", { cards, face: "down" }),
+      },
+    ],
+  },
+  {
+    title: "Hearts",
+    about: "Thirteen cards each. Passed cards wait face down.",
+    seats: [4, 4],
+    deals: () => [{ count: 13 }],
+    piles: () => ["table"],
+    faceDown: ["pass"],
+    tricks: true,
+  },
+  {
+    title: "Old Maid",
+    about: "One queen is taken out, and the rest are all dealt.",
+    seats: [2, 8],
+    pack: STANDARD_PACK.filter((code) => code !== "Qc"),
+    deals: () => [{ all: true }],
+    piles: () => ["discard"],
+    shortcuts: [
+      {
+        label: "Pass one at random",
+        command(view, seat) {
+          const next = seatedAfter(view, seat).find((each) => each !== seat && has(view, `hand:${each}`));
+          return next !== undefined && has(view, `hand:${seat}`) && move(`hand:${seat}`, `hand:${next}`, { count: 1 });
+        },
+      },
+    ],
+  },
+  {
+    title: "Rummy",
+    about: "Seven cards each, and one to start the discard.",
+    seats: [2, 6],
+    deals: () => [{ count: 7 }, UPCARD],
+    piles: () => ["deck", "discard"],
+    draws: true,
+    acesLow: true,
+    shortcuts: [meld],
+  },
+  {
+    title: "Seven-card stud",
+    about: "Two cards each face down, and one face up.",
+    seats: [2, 7],
+    deals: () => [{ count: 2 }, { count: 1, face: "up" }],
+    piles: () => ["deck", "muck"],
+    shortcuts: [
+      street("up"),
+      street("down"),
+      {
+        label: "Fold",
+        command: (view, seat) => has(view, `hand:${seat}`) && move(`hand:${seat}`, "muck", { keep: 0 }),
+      },
+    ],
+  },
+  {
+    title: "War",
+    about: "Half of the pack each, face down.",
+    seats: [2, 2],
+    deals: (view) => [{ all: true, to: seatedAfter(view, view.button).map((seat) => `stock:${seat}`), face: "down" }],
+    piles: () => ["table"],
+    faceDown: ["stock"],
+    shortcuts: [
+      {
+        label: "Turn one up",
+        command: (view, seat) => has(view, `stock:${seat}`) && move(`stock:${seat}`, "table", { count: 1, face: "up" }),
+      },
+      {
+        label: "Lay one down",
+        command: (view, seat) =>
+          has(view, `stock:${seat}`) && move(`stock:${seat}`, "table", { count: 1, face: "down" }),
+      },
+      {
+        label: "Take all",
+        command: (view, seat) =>
+          has(view, "table") && move("table", `stock:${seat}`, { keep: 0, face: "down", at: "bottom" }),
+      },
+    ],
+  },
+];
+
+/** @param {unknown} title */
+export function presetNamed(title) {
+  return PRESETS.find((preset) => preset.title.toLowerCase() === String(title).toLowerCase());
+}
+
+/** @param {View} view */
+export function presetOf(view) {
+  return presetNamed(view.notes[PRESET_NOTE]);
+}

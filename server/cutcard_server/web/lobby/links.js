@@ -1,0 +1,27 @@
+// Reads a table's code, and a seat's token, from a link or a code as people paste and type them.
+
+/** @param {string} text */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * The words and punctuation around a link are ignored, and so is a tracking query, before or after the token.
+ * @param {string} text @returns {{table: string, token: string}} each "" if there is none
+ */
+export function parseLink(text) {
+  const [address, fragment = ""] = text.trim().split("#");
+  const code = /\/t\/([\w-]+)/.exec(address)?.[1] ?? address;
+  const token = fragment.split(/[?&\s]/)[0].replace(/(?:[>)\]"'’”.,;!*]|%3E|%22|%E2%80%9[9D])+$/i, "");
+  return {
+    table: code
+      .replace(/[^a-z\d]/gi, "")
+      .slice(0, 32)
+      .toUpperCase(),
+    token: decoded(token),
+  };
+}
