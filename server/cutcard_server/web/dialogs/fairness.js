@@ -36,8 +36,7 @@ export function statusOf(verdict) {
 export function fairnessDialog(controller) {
   const { verdicts } = controller.log;
   const { game, practice } = controller.view;
-  const when =
-    game === "blackjack" ? "the shoe is finished" : game ? "the first hand is over" : "the cards are gathered";
+  const when = controller.layout.roundEnds ?? (game ? "the first hand is over" : "the cards are gathered");
   return {
     title: "Is the shuffle fair?",
     body: [

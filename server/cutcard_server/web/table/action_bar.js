@@ -43,7 +43,7 @@ function nextStep(controller) {
   if (!state || controller.legal.length) return [layout.prompt(controller), layout.controls(controller)];
   const { words, buttons } = statusOf(controller, state);
   const result = lastResult(controller);
-  return result ? [result, [aside(words), buttons]] : [words, buttons];
+  return result ? [result, [aside(words), buttons]] : [words, [buttons, layout.whileWaiting?.(controller)]];
 }
 
 /** @param {TableController} controller @returns {Child[]} */

@@ -68,15 +68,17 @@ export class Log {
 
   /**
    * Write the events that came between the log's last one and this view.
-   * @param {Client} client @param {number} seq @param {View} view @returns {Promise<TableEvent[]>} those events
+   * @param {Client} client @param {number} seq @param {View} view @param {Promise<void>} [ready] is awaited first
+   * @returns {Promise<TableEvent[]>} those events
    */
-  catchUp(client, seq, view) {
+  catchUp(client, seq, view, ready) {
     return new Promise((resolve) =>
       this.#inOrder(async () => {
         const reached = this.#reached;
         /** @type {(() => unknown)[]} */
         const held = [];
         this.#held = held;
+        await ready;
         resolve(reached ? await this.#writeMissed(client, reached, seq, view) : []);
         this.#reached = { seq, view };
         this.#held = null;

@@ -7,7 +7,7 @@ import { inviteDialog } from "../dialogs/links.js";
 /** @import {TableEvent} from "../types.js" */
 import { render } from "../dom.js";
 import { handOrder } from "../games/catalog.js";
-import { layoutOf } from "../games/layouts.js";
+import { layoutOf, loadGame } from "../games/layouts.js";
 import { SeatRequest } from "../lobby/seat_request.js";
 import { saveSeat } from "../storage.js";
 import { showWaiting } from "../taps.js";
@@ -93,13 +93,18 @@ export class TableController {
     });
     watchDrags(this, signal);
     const unsent = unsentChat(table);
-    this.#catchUp().then((missed) => sayAgain(this, unsent, missed));
+    this.#catchUp(loadGame(this)).then((missed) => sayAgain(this, unsent, missed));
     this.draw();
     sizes.observe(/** @type {Element} */ (page.querySelector(".table-area")));
   }
 
   get hand() {
     return `hand:${this.seat}`;
+  }
+
+  /** The seq of the latest event that has arrived. The displayed view may be behind it. */
+  get seq() {
+    return this.#session.seq;
   }
 
   get hosting() {
@@ -256,11 +261,14 @@ export class TableController {
     this.log.close();
   }
 
-  /** Read the events that led to the displayed view, and that this page was not shown. */
-  async #catchUp() {
+  /**
+   * Read the events that led to the displayed view, and that this page was not shown.
+   * @param {Promise<void>} [layoutLoaded] the game's layout words some of them
+   */
+  async #catchUp(layoutLoaded) {
     const { seq } = this.#session;
     if (!this.view.game) this.moves.load(this.#client, seq, this.view).then(() => this.draw());
-    const missed = await this.log.catchUp(this.#client, seq, this.view);
+    const missed = await this.log.catchUp(this.#client, seq, this.view, layoutLoaded);
     this.draw();
     return missed;
   }
