@@ -10,7 +10,7 @@ from cutcard.events import Dealt
 from cutcard.turns import Action, GameState, Legal
 from cutcard_client import Table
 from cutcard_tools.display import table_view
-from cutcard_tools.display.boards import _LAYOUTS
+from cutcard_tools.display.game_info import installed_game
 from cutcard_tools.display.event_text import EventFormatter
 from cutcard_tools.display.style import Style, columns
 from cutcard_tools.play.actions import read_action
@@ -64,7 +64,7 @@ async def test_words_become_legal_actions_and_tab_offers_them(venue):
     [
         ("holdem", 9, r"pot \d+", r"You (fold|check)\."),
         ("blackjack", 6, r"dealer (has|busts)", r"You bet 10\..*The dealer gets \w+ ##\."),
-        ("pinochle", 3, r"the bid is (made|lost)", r"bot 1 plays \w+[cdhs]\."),
+        ("pinochle", 3, r"(made|missed) the bid of \d+", r"bot 1 plays \w+[cdhs]\."),
         ("eights", 2, r"suit: \w+", r"You draw \w+[cdhs]\."),
     ],
 )
@@ -83,10 +83,10 @@ async def test_a_hand_is_told_in_words_and_fits_a_small_plain_screen(venue, monk
     for _ in range(bots):
         await ada.add_bot()
     async for turn in ada.turns():
-        assert f"Your turn (9 s): {turn.legal[0].action}" in panel() and "type look" not in panel()
+        assert re.search(rf"\(9 s\)(:|\s+Type:) {turn.legal[0].action}", panel()) and "and more" not in panel()
         await ada.act(turn.default)
     assert re.search(drawn, panel()) and "The game is over." in panel()
-    if game in _LAYOUTS:
+    if installed_game(game).has_own_layout:
         ada.view.state.public.clear()
         ada.view.state.public["odd"] = "\x1b[2J"
         assert r"odd: \x1b[2J" in panel()

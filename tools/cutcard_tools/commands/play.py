@@ -45,7 +45,8 @@ def play(
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Join any listed table with room.")] = False,
     show_list: Annotated[bool, Option("--list", help="Print the listed tables, and stop.")] = False,
-    game: Annotated[str | None, _new("game", "holdem, blackjack, pinochle, or another of the dealer's.")] = None,
+    show_games: Annotated[bool, Option("--games", help="Print the dealer's games, and stop.")] = False,
+    game: Annotated[str | None, _new("game", "The game that the dealer referees; --games lists them.")] = None,
     option: Annotated[
         list[str] | None, _new("option", "One of the game's options; may be repeated.", metavar="NAME=VALUE")
     ] = None,
@@ -64,7 +65,8 @@ def play(
 ) -> None:
     """Sit at a table, new or by invitation, and play by typing."""
     from cutcard_client import Unreachable
-    from cutcard_tools.play.run import list_tables, run_session
+    from cutcard_tools.display.style import at_terminal
+    from cutcard_tools.play.run import list_games, list_tables, run_session
     from cutcard_tools.play.seating import PlayOptions
 
     where = locate(link, server, token)
@@ -90,11 +92,11 @@ def play(
     if seat is not None and (watch or (creating and seat)):
         fail("--seat is for joining a table as a player; whoever opens one sits in seat 0", 2)
     if game is None and (needy := next((flag for flag in ("option", "bots") if flag in given), None)):
-        fail(f"--{needy} needs a game, such as --game holdem", 2)
+        fail(f"--{needy} needs a game: give --game, with a name from --games", 2)
     if bot is not None and (watch or show_list or bot.isdecimal()):
         fail("--bot takes FILE.py, house or random, and plays a seat; --bots N seats house bots", 2)
     if bot is not None and creating and game is None:
-        fail("a bot needs a game: give a table's link, or open one with --game holdem", 2)
+        fail("a bot needs a game: give a table's link, or open one with --game NAME", 2)
     if buy_in is not None and (watch or show_list or where.token or (creating and game is None)):
         fail("--buy-in is for taking a new seat at a table with a game", 2)
     given.pop("bots", None)
@@ -104,8 +106,11 @@ def play(
     unnamed = _login_name() if bot is None else ""
     options = PlayOptions(where, unnamed if name is None else name.strip(), seat, watch, create, bots or 0, buy_in)
     options.moves_seat = bool(where.token) and not token
+    options.for_people = bot is None and at_terminal()
     try:
-        if bot is None:
+        if show_games:
+            asyncio.run(list_games(where))
+        elif bot is None:
             asyncio.run(list_tables(where) if show_list else run_session(options))
         else:
             from cutcard_tools.play.bot_seat import seat_bot

@@ -11,13 +11,23 @@ from cutcard.fairness.verdict import Verdict
 from cutcard.limits import REFEREE
 from cutcard.view import View, seat_of
 from cutcard_tools.display.game_event_text import GameEventFormatter
+from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import changed_options, counted, listed
+from cutcard_tools.display.words import changed_options, counted, holder_of, kind_and_seat, listed
 
 FROM_RECORD = "checked from the record, which is the dealer's later word"
 
 _CARD = re.compile("(10|[2-9JQKA])[♣♦♥♠]")
+_ENDS_UNDO = (
+    events.Undone
+    | events.UndoDeclined
+    | events.Dealt
+    | events.Moved
+    | events.Stacked
+    | events.Shuffled
+    | events.Gathered
+)
 _SHUFFLE_CAUSES = {"fresh": "The new deck is shuffled", "undo": "The deck is shuffled again"}
 _ACCESS = {
     "open": "The table is open: anyone with the link may sit down.",
@@ -32,8 +42,8 @@ class EventFormatter:
     It keeps its own copy of the names, because a live view may already be ahead of the event being described.
     """
 
-    def __init__(self, view: View, place: int | None, style: Style) -> None:
-        self._place, self._style = place, style
+    def __init__(self, view: View, place: int | None, style: Style, game: GameInfo | None = None) -> None:
+        self._place, self._style, self._game = place, style, game or installed_game(view.game)
         self.catch_up(view)
 
     def catch_up(self, view: View) -> None:
@@ -42,7 +52,9 @@ class EventFormatter:
         """The names of those who left a seat, until the next hand begins or somebody else sits there."""
         self._hand = view.state.hand if view.state else None
         self._shown, self._options = dict(view.shown), dict(view.options)
-        self._game_events = GameEventFormatter(view, self._place, self._style, self._name)
+        self._game_events = GameEventFormatter(view, self._place, self._style, self._name, self._game)
+        self._undo_asker: int | None = None
+        self._undo_open = bool(view.undo_waiting)
 
     def tell(self, event: Event) -> list[str]:
         """Return the lines for the next event. Whispers between others and a game's minor moves have none."""
@@ -59,6 +71,7 @@ class EventFormatter:
             kind = event.kind if isinstance(event, events.Unknown) else event.type
             lines = [self._style.faint(f"Something happens that this version has no words for: {sanitize(kind)}.")]
         self._follow_leavers(event)
+        self._follow_undo(event)
         self._shown |= event.shown
         return [line for line in lines if line]
 
@@ -72,6 +85,16 @@ class EventFormatter:
             self.leavers.clear()
         elif isinstance(event, events.Gathered) and self._hand is None:  # A table without a game has only rounds.
             self.leavers.clear()
+
+    def _follow_undo(self, event: Event) -> None:
+        """A request to undo stays open until it is answered, or until the cards or the players change."""
+        if isinstance(event, events.UndoAsked):
+            if not self._undo_open:
+                self._undo_open, self._undo_asker = True, event.by
+        elif isinstance(event, _ENDS_UNDO) or (
+            isinstance(event, events.Joined | events.Left) and event.place < REFEREE
+        ):
+            self._undo_open, self._undo_asker = False, None
 
     def _sentence(self, event: events.AnyEvent) -> str:
         does, name, faint = self._does, self._name, self._style.faint
@@ -124,7 +147,11 @@ class EventFormatter:
                 return f"The button goes to {name(event.button)}."
             case events.UndoAsked():
                 waiting = listed([name(seat) for seat in event.waiting])
+                if self._undo_open:
+                    return f"{does(event.by, 'agree')} to the undo; {waiting} must agree too."
                 return f"{does(event.by, 'want')} the last move undone; {waiting} must agree."
+            case events.UndoDeclined() if event.by == self._undo_asker:
+                return f"{does(event.by, 'withdraw')} the request to undo."
             case events.UndoDeclined():
                 return f"{does(event.by, 'decline')} the undo."
             case events.Undone():
@@ -167,12 +194,12 @@ class EventFormatter:
             return does("draw") if step.source == "deck" else f"{does('take')} from {source}"
         if (step.source, step.to) == ("deck", "muck"):
             return does("burn")
-        face_down = not any(step.cards) and step.to not in ("deck", "muck") and _holder(step.to) is None
+        face_down = not any(step.cards) and step.to not in ("deck", "muck") and holder_of(step.to) is None
         down = " face down" if face_down else ""
         if step.source != hand:
             where = f"within {to}" if step.source == step.to else f"from {source} to {to}"
             return f"{does('move')} {where}{down}"
-        if _holder(step.to) is not None:
+        if holder_of(step.to) is not None:
             return does("give", self._receiver(step.to))
         if step.to == "deck":
             return f"{does('put')} {'under' if step.put and 0 not in step.put else 'on'} the deck"
@@ -208,10 +235,10 @@ class EventFormatter:
         return f"{sanitize(name)} ({position})" if ambiguous else sanitize(name)
 
     def _receiver(self, pile: str) -> str:
-        return self._pile(pile) if (seat := _holder(pile)) is None else self._name(seat)
+        return self._pile(pile) if (seat := holder_of(pile)) is None else self._name(seat)
 
     def _pile(self, pile: str) -> str:
-        kind, seat = _kind_and_seat(pile)
+        kind, seat = kind_and_seat(pile)
         if seat is None:
             return f"the {sanitize(pile)}"
         return f"your {sanitize(kind)}" if seat == self._place else f"{self._name(seat)}'s {sanitize(kind)}"
@@ -239,13 +266,3 @@ def brief_verdict(verdict: Verdict, style: Style) -> list[str]:
         more = f" ({verdict.shuffles[0].fingerprint})" if verdict.status == "verified" and verdict.shuffles else ""
     why = "" if verdict.status == "verified" else "; type verify for why"
     return [style.faint(f"Shuffle of round {verdict.round}: {verdict.status}{more}{why}.")]
-
-
-def _kind_and_seat(pile: str) -> tuple[str, int | None]:
-    kind, _, seat = pile.partition(":")
-    return kind, int(seat) if seat.isdecimal() and len(seat) <= 2 else None
-
-
-def _holder(pile: str) -> int | None:
-    kind, seat = _kind_and_seat(pile)
-    return seat if kind == "hand" else None

@@ -1,90 +1,86 @@
 """A refereed game's events in plain words: an action and the cards that it moved make one sentence."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from cutcard import events
+from cutcard.about import ActionText
 from cutcard.events import Acted, Event, Step
+from cutcard.terminal_layout import Codes
 from cutcard.turns import GameState
 from cutcard.view import View
 from cutcard_tools.display.boards.tournament import final_standings
 from cutcard_tools.display.boards.turn_line import final_line
+from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import changed_options
+from cutcard_tools.display.words import changed_options, holder_of, kind_and_seat
 
-_VERBS = "bet bid call check discard double draw fold give hit knock muck pass play show split stand surrender"
-_PHRASES = {verb: verb for verb in _VERBS.split()} | {
-    "raise": "raise to",
-    "insure": "insure for",
-    "decline": "decline insurance",
-    "trump": "name trump:",
-}
-_BUILT_IN_GAMES = ("holdem", "blackjack", "pinochle")
-_STREETS = {3: "Flop", 4: "Turn", 5: "River"}
+_VERBS = "bet bid call check discard double draw fold give hit knock muck pass play raise show split stand take"
+"""An action that its game has no words for is told as "chooses NAME", unless its name is one of these."""
+
 _GAME_EVENTS = (
     events.Dealt | events.Moved | events.Shuffled | events.Gathered | events.ButtonMoved | events.StateChanged
 )
 
 
 class GameEventFormatter:
-    """Describes a game's events, holding each action back until the next event shows the cards that it moved.
+    """Describes a game's events, holding each action and deal back until later events show what belongs with it.
 
-    A `state_changed` always follows an action, so nothing is held back for long.
+    A `state_changed` always follows, so nothing is held back for long.
     """
 
-    def __init__(self, view: View, place: int | None, style: Style, name: Callable[[int | None], str]) -> None:
-        self._game, self._place, self._style, self._name = view.game, place, style, name
+    def __init__(
+        self, view: View, place: int | None, style: Style, name: Callable[[int | None], str], game: GameInfo
+    ) -> None:
+        self._game, self._place, self._style, self._name = game, place, style, name
         self._view, self._state, self._button = view, view.state, view.button
         self._hand = view.state.hand if view.state else 0
-        self._board = list(view.piles.get("board", []))
-        self._acted: Acted | None = None
+        self._acted: dict[int | None, Acted] = {}
+        """The actions held back, by seat. A turn that is taken at once has several."""
         self._dealt: dict[str, list[str | None]] = {}
+        """The dealt cards held back, by pile."""
+        self._told_dealt = {name: list(pile) for name, pile in view.piles.items()}
 
     def covers(self, event: Event) -> bool:
-        return isinstance(event, Acted | events.Announced) or bool(self._game and isinstance(event, _GAME_EVENTS))
+        return isinstance(event, Acted | events.Announced) or bool(self._view.game and isinstance(event, _GAME_EVENTS))
 
     def tell(self, event: Event) -> list[str]:
-        acted = self._acted
-        if acted and event.steps and (step := event.steps[0]) and f"hand:{acted.by}" in (step.source, step.to):
-            self._acted = None
-            return [self._action(acted, None if step.to == "muck" else step)]
-        if isinstance(event, events.Dealt) and self._game == "blackjack":
-            self._note(event)
-            return []
-        if isinstance(event, events.Moved) and self._game == "blackjack" and event.steps[:1]:
-            return self._hole_card(event.steps[0])
-        return self._held_back() + self._lines(event)
-
-    def _lines(self, event: Event) -> list[str]:
         match event:
             case Acted(action=None):
                 return []
-            case Acted() if self._game:
-                self._acted = event
+            case Acted() if self._view.game:
+                self._acted[event.by] = event
+                return []
             case Acted():
-                return [self._action(event, None)]
+                return [self._action(event)]
+            case events.Dealt():
+                return self._heading() + self._hold_deal(event)
+            case events.Moved():
+                return [line for step in event.steps for line in self._moved(step, event)]
+        lines = self._held_back()
+        match event:
             case events.Announced():
-                return [self._announcement(event)]
+                lines.append(self._announcement(event))
             case events.ButtonMoved():
                 self._button = event.button
             case events.Shuffled():
-                return self._heading()
-            case events.Dealt():
-                self._note(event)
-                return self._heading() + self._held_back()
-            case events.Moved():
-                return [line for step in event.steps if (line := self._moved(step, event))]
+                lines += self._heading()
             case events.StateChanged():
-                return self._changed(event.state)
-        return []
+                lines += self._changed(event.state)
+        return lines
+
+    @property
+    def _has_display(self) -> bool:
+        """Such a game shows its piles and announces what matters, so most moves of cards need no line."""
+        return bool(self._state and self._state.display) and not self._game.has_own_layout
 
     def _heading(self) -> list[str]:
         """Return a hand's heading at its first shuffle or deal. The state reports a new hand only after the deal."""
         if not self._state or self._state.to_act is not None or self._hand > self._state.hand:
             return []
-        self._hand, self._board = self._state.hand + 1, []
-        button = f", button: {self._name(self._button)}" if self._game in ("holdem", "pinochle") else ""
+        self._hand, self._told_dealt = self._state.hand + 1, {}
+        has_button = self._has_display or (self._game.has_own_layout and self._game.layout.has_button)
+        button = f", button: {self._name(self._button)}" if has_button else ""
         rule = "──" if self._style.unicode else "--"
         return [self._style.bold(f"{rule} Hand {self._hand}{button} {rule}")]
 
@@ -106,80 +102,97 @@ class GameEventFormatter:
             lines += [ending, *(f"  {standing}" for standing in final_standings(state))]
         return lines
 
-    def _note(self, event: events.Dealt) -> None:
+    def _hold_deal(self, event: events.Dealt) -> list[str]:
+        if len(event.steps) == 1 and not self._dealt and (acted := self._acted.get(holder_of(event.steps[0].to))):
+            del self._acted[acted.by]
+            return [self._action(acted, event.steps[0])]
         for step in event.steps:
             self._dealt.setdefault(step.to, []).extend(step.cards)
+        return []
 
     def _held_back(self) -> list[str]:
-        acted, dealt, self._acted, self._dealt = self._acted, self._dealt, None, {}
-        lines = [self._action(acted, None)] if acted else []
-        if acted and acted.action in ("hit", "double") and (pile := next(iter(dealt), "")).endswith(f":{acted.by}"):
-            lines = [f"{lines[0][:-1]}: {self._style.cards(dealt.pop(pile))}."]
-        if self._game == "holdem" and (cards := dealt.pop("board", None)):
-            self._board += cards
-            lines.append(f"{_STREETS.get(len(self._board), 'Board')}: {self._style.cards(self._board)}")
-        return lines + [self._gets(pile, cards) for pile, cards in dealt.items() if any(cards)]
+        actions, dealt, self._acted, self._dealt = self._acted.values(), self._dealt, {}, {}
+        lines = []
+        for acted in actions:
+            line, pile = self._action(acted), next(iter(dealt), "")
+            if acted.action in self._game.layout.drawing_actions and kind_and_seat(pile)[1] == acted.by:
+                line = f"{line[:-1]}: {self._style.cards(dealt.pop(pile))}."
+            lines.append(line)
+        for pile, cards in dealt.items():
+            own_line = self._own_line("deck", pile, cards)
+            lines.append(self._gets(pile, cards, kind_and_seat(pile)[1]) if own_line is None else own_line)
+            self._told_dealt.setdefault(pile, []).extend(cards)
+        return lines
 
-    def _gets(self, pile: str, cards: Sequence[str | None]) -> str:
-        kind, _, seat = pile.partition(":")
-        if re.fullmatch("[0-9]{1,2}", seat) and (kind == "hand" or self._game == "blackjack"):
-            return f"{self._does(int(seat), 'get')} {self._style.cards(cards)}."
-        return f"The {sanitize(pile)} gets {self._style.cards(cards)}."
+    def _own_line(self, source: str, pile: str, cards: Codes) -> str | None:
+        earlier = self._told_dealt.get(pile, [])
+        return self._game.ask_layout(lambda layout: layout.cards_line(source, pile, cards, self._style, earlier))
 
-    def _hole_card(self, step: Step) -> list[str]:
-        if (step.source, step.to) != ("dealer", "dealer"):
+    def _gets(self, pile: str, cards: Codes, seat: int | None) -> str:
+        if not any(cards):
+            return ""
+        gets = f"The {sanitize(pile)} gets" if seat is None else self._does(seat, "get")
+        return f"{gets} {self._style.cards(cards)}."
+
+    def _moved(self, step: Step, event: events.Moved) -> list[str]:
+        giver, taker = holder_of(step.source), holder_of(step.to)
+        stays_in_hand = giver is not None and giver == taker
+        if stays_in_hand and (self._has_display or not event.shown.get(step.to)):
             return []
-        return [*self._held_back(), f"The dealer turns up {self._style.cards(step.cards)}."]
+        if acted := self._acted.pop(taker if giver is None else giver, None):
+            return [self._action(acted, None if step.to == "muck" else step)]
+        line = self._own_line(step.source, step.to, step.cards)
+        if line is None and stays_in_hand:
+            line = f"{self._does(giver, 'show')} {self._style.cards(step.cards)}."
+        elif line is None and (not self._has_display or (taker is not None and taker == self._place)):
+            line = self._gets(step.to, step.cards, taker)
+        return [*self._held_back(), line] if line else []
 
-    def _moved(self, step: Step, event: events.Moved) -> str:
-        """Describe a move. Built-in games announce their own, so for them only a hand shown down needs a line."""
-        if step.source == step.to and re.fullmatch("hand:[0-9]{1,2}", step.to):
-            shows = event.shown.get(step.to) and self._game != "pinochle"
-            return f"{self._does(int(step.to[5:]), 'show')} {self._style.cards(step.cards)}." if shows else ""
-        return self._gets(step.to, step.cards) if any(step.cards) and self._game not in _BUILT_IN_GAMES else ""
-
-    def _action(self, acted: Acted, step: Step | None) -> str:
-        phrase = _PHRASES.get(acted.action or "") if self._game else None
-        cards: Sequence[str | None] = acted.cards or (step.cards if step else [])
-        hidden = "a card" if len(cards) == 1 else f"{len(cards)} cards"
+    def _action(self, acted: Acted, step: Step | None = None) -> str:
+        """`step` moved cards from the seat's hand or to it. With those, even an action that needs no line gets one."""
+        text = self._game.about.actions.get(acted.action or "", ActionText())
+        cards: Codes = (acted.cards or (step.cards if step else [])) if text.logged or step else []
+        if not (text.logged or cards or acted.auto):
+            return ""
         details = [] if acted.amount is None else [str(acted.amount)]
         if cards:
+            hidden = "a card" if len(cards) == 1 else f"{len(cards)} cards"
             details.append(self._style.cards(cards) if any(cards) else hidden)
         if acted.choice:
             details.append(sanitize(acted.choice))
         details += [sanitize(f"{key}={value}") for key, value in (acted.data or {}).items()]
-        if step and step.source != step.to and re.fullmatch("hand:[0-9]{1,2}", step.to) and acted.action == "give":
-            details.append(f"to {self._name(int(step.to[5:]))}")
-        said = self._does(acted.by, phrase) if phrase else f"{self._does(acted.by, 'choose')} {sanitize(acted.action)}"
-        before = self._state
-        if self._game == "holdem" and before and acted.amount and acted.amount >= _most(before, acted):
-            details[-1] += ", all in"
-        if details and not phrase:
-            said += ":"
-        return " ".join([said, *details]) + (" by default." if acted.auto else ".")
+        if step and (taker := holder_of(step.to)) not in (None, acted.by):
+            details.append(f"to {self._name(taker)}")
+        line, before = " ".join([self._verb(acted, text, bool(details)), *details]), self._state
+        if before and (remark := self._game.ask_layout(lambda layout: layout.remark(acted, before))):
+            line += f", {remark}"
+        return line + (" by default." if acted.auto else ".")
+
+    def _verb(self, acted: Acted, text: ActionText, has_details: bool) -> str:
+        if acted.by == self._place and text.you:
+            return sanitize(text.you)
+        if text.does:
+            return f"{self._subject(acted.by)} {sanitize(text.does)}"
+        if self._view.game and acted.action in _VERBS.split():
+            return self._does(acted.by, acted.action)
+        return f"{self._does(acted.by, 'choose')} {sanitize(acted.action)}{':' if has_details else ''}"
 
     def _announcement(self, event: events.Announced) -> str:
         text = sanitize(event.text)
         if event.seat is not None and event.seat == self._place and event.you:
             text = sanitize(event.you)
         elif event.seat is not None:
-            own = event.seat == self._place and self._view.person(event.seat)
-            text = f"{f'{sanitize(own.name)} (you)' if own else self._name(event.seat)} {text}"
+            text = f"{self._subject(event.seat)} {text}"
         if not text.endswith((".", "!", "?")):
             text += "."
         return self._style.bold(text) if event.result else text
 
-    def _does(self, seat: int | None, phrase: str) -> str:
+    def _subject(self, seat: int | None) -> str:
+        """A name that a verb in the third person can follow, even if it is the viewer's."""
+        own = seat == self._place and self._view.person(seat)
+        return f"{sanitize(own.name)} (you)" if own else self._name(seat)
+
+    def _does(self, seat: int | None, verb: str) -> str:
         if seat is not None and seat == self._place:
-            return f"You {phrase}"
-        verb, space, rest = phrase.partition(" ")
-        return f"{self._name(seat)} {verb}{'es' if verb.endswith('s') else 's'}{space}{rest}"
-
-
-def _most(state: GameState, acted: Acted) -> float:
-    """Return the amount at which this hold'em action puts the seat all in."""
-    try:
-        seat = acted.by or 0
-        return int(state.chips[seat] + (0 if acted.action == "call" else state.public["bets"][seat]))
-    except (LookupError, TypeError):
-        return float("inf")
+            return f"You {verb}"
+        return f"{self._name(seat)} {verb}{'es' if verb.endswith('s') else 's'}"

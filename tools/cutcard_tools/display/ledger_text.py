@@ -5,7 +5,6 @@ import io
 
 from cutcard.replies import LedgerRow
 from cutcard_client import Ledger
-from cutcard_tools.display.boards.board import gain
 from cutcard_tools.display.style import Style, columns
 from cutcard_tools.display.terminal import sanitize
 
@@ -18,7 +17,7 @@ def ledger_lines(ledger: Ledger, style: Style, *, tournament: bool) -> list[str]
     rows = [[style.bold(heading) for heading in ("player", "bought in", "chips", "net")]]
     for row in ledger.players:
         name = sanitize(row.name) + (style.faint(f" ({status})") if (status := _status(row)) else "")
-        rows.append([name, str(row.bought_in), str(row.chips), gain(row.net, style) or "0"])
+        rows.append([name, str(row.bought_in), str(row.chips), style.gain(row.net) or "0"])
     widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
     lines = []
     for name, *amounts in rows:

@@ -55,6 +55,9 @@ class Style:
     def cards(self, cards: Iterable[Card | str | None], width: int = 0) -> str:
         return " ".join(self.card(card, width) for card in cards)
 
+    def gain(self, amount: int | None) -> str:
+        return self.paint(f"{amount:+}", "green" if amount > 0 else "red") if amount else ""
+
 
 def show(*lines: str) -> None:
     """Write lines at once. On a screen they wrap between words; in a pipe a line stays one line."""

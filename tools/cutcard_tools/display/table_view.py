@@ -1,14 +1,15 @@
 """A view drawn as text: in full for `look`, and as the panel that stays above the prompt."""
 
-from itertools import zip_longest
-
 from cutcard.limits import FIRST_WATCHER, REFEREE
+from cutcard.terminal_layout import Board, Codes
 from cutcard.turns import GameState
 from cutcard.view import Person, View
 from cutcard_tools.display.boards import board_of
-from cutcard_tools.display.boards.board import Board, Codes, short_name
+from cutcard_tools.display.boards.board import short_name
 from cutcard_tools.display.boards.tournament import level_facts
 from cutcard_tools.display.boards.turn_line import turn_line
+from cutcard_tools.display.flow import GAP, aligned, flowed
+from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style, columns
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.display.words import changed_options, counted, listed
@@ -22,8 +23,10 @@ PANEL_SEAT_ROWS = 4
 EVENT_ROWS = 7
 """A game's panel leaves at least this many rows for the prompt and for the events above it."""
 
+DETAIL_ROWS = 2
+"""While a hand is played, the panel gives a game's details at most this many rows."""
+
 _CARD_COLUMNS = 5
-_GAP = "   "
 
 
 def hand_of(view: View, place: int | None) -> list[str | None]:
@@ -42,6 +45,7 @@ def table_lines(
     style: Style,
     level_seconds: float | None = None,
     leavers: dict[int, str] | None = None,
+    game: GameInfo | None = None,
 ) -> list[str]:
     """Describe everything that the viewer knows except its own hand, one item a line."""
     free = view.seats - sum(person.seat is not None for person in view.people)
@@ -51,12 +55,13 @@ def table_lines(
     if view.jokers:
         pack += " with jokers"
     if view.state:
-        board = board_of(view, view.state, place, style)
+        game = game or installed_game(view.game)
+        board = board_of(view, view.state, place, style, game, leavers or {})
         title = style.bold(_game_title(code, view, view.state, board))
-        lines = _game_seats(view, view.state, board, place, style, leavers or {})
-        things = board.facts + _game_facts(view, view.state, style, level_seconds)
+        lines = aligned(_game_seats(view, view.state, board, place, style, leavers or {}), None)
+        things = board.facts + board.details + _game_facts(view, view.state, style, level_seconds)
         things += [f"{caption}: {style.cards(cards)}" for caption, cards in board.spreads if cards]
-        things.append(" ".join(turn_line(view, view.state, place, style)).rstrip())
+        things.append(" ".join(turn_line(view, view.state, place, style, game, board, None)).rstrip())
     else:
         title, things = f"{style.bold(_title(code, view))}, {pack}", _piles(view, style, None)
         lines = [f"seat {seat}" for seat in _seats(view, place, style)] + _referee(view)
@@ -77,29 +82,37 @@ def panel(
     seconds: int | None = None,
     level_seconds: float | None = None,
     leavers: dict[int, str] | None = None,
+    game: GameInfo | None = None,
+    catching_up: bool = False,
 ) -> str:
     """Draw the table and the hand for a screen of `size` columns and rows.
 
     `seconds` is the time left in the turn, and `level_seconds` that in a tournament's level. `leavers` has the
-    names of those who have left their seats during this hand.
+    names of those who have left their seats during this hand. `game` is by default the game that is installed
+    here. While `catching_up`, the view is behind the table, so its turn may be over.
     """
     width, height = size
     rule = "─" if style.unicode else "-"
     if view.state:
-        board = board_of(view, view.state, place, style)
+        game = game or installed_game(view.game)
+        board = board_of(view, view.state, place, style, game, leavers or {})
         title = style.bold(_game_title(code, view, view.state, board))
         facts = board.facts + _game_facts(view, view.state, style, level_seconds) + _access(view, style)
-        rows = _game_seats(view, view.state, board, place, style, leavers or {}) + _flowed(
-            facts + _notes(view, style), width - 2
-        )
+        rows = aligned(_game_seats(view, view.state, board, place, style, leavers or {}), width - 2)
+        rows += flowed(facts + _notes(view, style), width - 2)
         held = _side_by_side([("", hand), *board.spreads], style, width - 2)
-        held += _flowed(turn_line(view, view.state, place, style, seconds), width - 2, " ")
+        turn = turn_line(view, view.state, place, style, game, board, seconds)
+        held += flowed([style.faint("Enter goes on.")] if catching_up else turn, width - 2, " ")
         most = max(height // 2, height - EVENT_ROWS - 1)
+        spare = most - len(rows) - len(held)
+        rows += _details(
+            board.details, style, width - 2, spare if view.state.to_act is None else min(spare, DETAIL_ROWS)
+        )
     else:
         title, seats = style.bold(_title(code, view)), _seats(view, place, style)
-        rows = seats if len(seats) <= PANEL_SEAT_ROWS else _flowed(seats, width - 2)
-        rows += _flowed(_referee(view) + _piles(view, style, PANEL_PILE_CARDS), width - 2)
-        rows += _flowed(_access(view, style) + _notes(view, style), width - 2)
+        rows = seats if len(seats) <= PANEL_SEAT_ROWS else flowed(seats, width - 2)
+        rows += flowed(_referee(view) + _piles(view, style, PANEL_PILE_CARDS), width - 2)
+        rows += flowed(_access(view, style) + _notes(view, style), width - 2)
         held, most = _fanned(hand, style, width - 2), height // 2
     watchers = sum(person.place >= FIRST_WATCHER for person in view.people)
     if watchers:
@@ -112,6 +125,15 @@ def panel(
         rows[room - 1 :] = [style.faint("and more: type look")]
     lines = [top + style.faint(rule * (width - 1 - columns(top))), *(f" {row}" for row in rows + held[:most])]
     return "\n".join(lines)
+
+
+def _details(details: list[str], style: Style, width: int, room: int) -> list[str]:
+    """As many of the details as fit the rows of `room`."""
+    for count in range(len(details), 0, -1):
+        more = [style.faint("more: type look")] if count < len(details) else []
+        if len(rows := flowed(details[:count] + more, width)) <= room:
+            return rows
+    return [style.faint("more: type look")] if details and room > 0 else []
 
 
 def _title(code: str, view: View) -> str:
@@ -147,8 +169,8 @@ def _access(view: View, style: Style) -> list[str]:
 
 def _game_seats(
     view: View, state: GameState, board: Board, place: int | None, style: Style, leavers: dict[int, str]
-) -> list[str]:
-    """Draw an aligned row for each seat in use. That includes a seat whose player left during this hand."""
+) -> list[list[str]]:
+    """The cells of a row for each seat in use. That includes a seat whose player left during this hand."""
     rows = []
     for seat, own_rows in sorted(board.seats.items()):
         if (person := view.person(seat)) is None and (state.to_act is None or seat not in state.playing):
@@ -158,17 +180,12 @@ def _game_seats(
         marks |= {"away": not person.present} if person else {"left": True}
         said = ", ".join(mark for mark, true in marks.items() if true)
         name, pointer = short_name(view, seat, leavers.get(seat)), "▸" if style.unicode else ">"
-        who = (
-            style.bold(style.paint(f"{pointer} {seat} {name}", "green")) if seat == state.to_act else f"  {seat} {name}"
-        )
+        is_to_act = seat == state.to_act or seat in state.choosing
+        who = style.bold(style.paint(f"{pointer} {seat} {name}", "green")) if is_to_act else f"  {seat} {name}"
         if said:
             who += style.faint(f" ({said})")
         rows += [["" if index else who, *cells] for index, cells in enumerate(own_rows)]
-    widths = [max(map(columns, column)) for column in zip_longest(*rows, fillvalue="")]
-    return [
-        "  ".join(cell + " " * (wide - columns(cell)) for cell, wide in zip(row, widths, strict=False) if wide).rstrip()
-        for row in rows
-    ]
+    return rows
 
 
 def _side_by_side(spreads: list[tuple[str, Codes]], style: Style, width: int) -> list[str]:
@@ -176,13 +193,13 @@ def _side_by_side(spreads: list[tuple[str, Codes]], style: Style, width: int) ->
     for caption, cards in spreads:
         if not cards:
             continue
-        lead = _GAP if rows[0] else ""
+        lead = GAP if rows[0] else ""
         if caption:
             lead += f"{caption} "
         drawn = _fanned(cards, style, width - columns(rows[1] + lead))
         if len(cards) * (_CARD_COLUMNS - 1) >= width - columns(rows[1] + lead):
             lots = [([f"{name}:"] if name else []) + [style.card(card) for card in lot] for name, lot in spreads if lot]
-            return [row for lot in lots for row in _flowed(lot, width, " ")]
+            return [row for lot in lots for row in flowed(lot, width, " ")]
         blank = " " * columns(lead)
         rows = [row + before + part for row, before, part in zip(rows, (blank, lead, blank), drawn, strict=True)]
     return rows if rows[0] else []
@@ -234,20 +251,10 @@ def _fanned(hand: Codes, style: Style, width: int) -> list[str]:
     If they still do not fit one row, list them without borders.
     """
     if not hand or len(hand) * (_CARD_COLUMNS - 1) >= width:
-        return _flowed([style.card(card) for card in hand], width, " ")
+        return flowed([style.card(card) for card in hand], width, " ")
     top, side, bottom = ("╭───╮", "│", "╰───╯") if style.unicode else (".---.", "|", "'---'")
     if len(hand) * _CARD_COLUMNS > width:
         faces = "".join(f"{side}{style.card(card, 3)}" for card in hand)
         return [top[:-1] * len(hand) + top[-1], faces + side, bottom[:-1] * len(hand) + bottom[-1]]
     faces = "".join(f"{side}{style.card(card, 3)}{side}" for card in hand)
     return [top * len(hand), faces, bottom * len(hand)]
-
-
-def _flowed(items: list[str], width: int, gap: str = _GAP) -> list[str]:
-    rows: list[str] = []
-    for item in items:
-        if rows and columns(rows[-1] + gap + item) <= width:
-            rows[-1] += gap + item
-        else:
-            rows.append(item)
-    return rows

@@ -1,4 +1,4 @@
-"""Counts, lists and options in English."""
+"""Counts, lists and options in English, and the parts of a pile's name."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -28,3 +28,14 @@ def changed_options(before: Mapping[str, Any], changes: Mapping[str, Any]) -> st
         elif name not in ("small_blind", "big_blind"):
             parts.append(f"{name} {str(value).lower() if isinstance(value, bool) else value}")
     return sanitize(listed(parts))
+
+
+def kind_and_seat(pile: str) -> tuple[str, int | None]:
+    kind, _, seat = pile.partition(":")
+    return kind, int(seat) if seat.isdecimal() and len(seat) <= 2 else None
+
+
+def holder_of(pile: str) -> int | None:
+    """The seat whose hand this pile is, if it is a hand."""
+    kind, seat = kind_and_seat(pile)
+    return seat if kind == "hand" else None

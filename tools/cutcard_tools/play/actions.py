@@ -9,49 +9,56 @@ from cutcard.errors import IllegalAction, quoted
 from cutcard.turns import Action, Legal, checked
 from cutcard.view import View
 from cutcard_tools.display.boards.turn_line import offer, offers
+from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style
 from cutcard_tools.play.arguments import InputError, UsageError, suggestion, value_of
-
-WORDS = {
-    "holdem": ["fold", "check", "call", "bet", "raise", "all", "allin", "all-in", "show", "muck"],
-    "blackjack": ["bet", "hit", "stand", "stay", "double", "split", "surrender", "insure", "decline"],
-    "pinochle": ["bid", "pass", "trump", "give", "play"],
-}
-"""The first words of the built-in games' actions. They tell an action from a typo when it is not the seat's turn."""
-
-_SAME = {"bet": "raise", "raise": "bet", "call": "check", "pass": "give", "stay": "stand"}
-"""What a word is taken to mean when it is not itself legal. No substitute costs more than what was typed."""
 
 _AMOUNT = re.compile(r"[0-9]{1,15}")
 _SUITS = ("clubs", "diamonds", "hearts", "spades")
 _PLAIN = Style(unicode=False)
 
 
-def named(line: str, legal: list[Legal]) -> tuple[Legal, str] | None:
-    """Return the legal action whose name begins the line, and the rest of the line."""
-    text = " ".join(line.split())
-    for bounds in sorted(legal, key=lambda each: -len(each.action)):
-        if f"{text} ".lower().startswith(f"{bounds.action} ".lower()):
-            return bounds, text[len(bounds.action) :].strip()
+def named(line: str, legal: list[Legal], game: GameInfo) -> tuple[Legal, str] | None:
+    """Return the legal action that begins the line, and the rest of the line.
+
+    An action goes by its name, or else by the words on its button, or by a synonym from the game's layout.
+    """
+    own = {bounds.action: bounds for bounds in legal}
+    buttons = {text.button: own[name] for name, text in game.about.actions.items() if name in own and text.button}
+    synonyms = {word: own[name] for word, name in game.layout.synonyms.items() if name in own}
+    names, text = [*own.items(), *buttons.items(), *synonyms.items()], " ".join(line.split())
+    for name, bounds in sorted(names, key=lambda each: -len(each[0])):
+        if _spaced(f"{text} ").startswith(_spaced(f"{name} ")):
+            is_synonym_without_arguments = name not in own and name in synonyms and bounds == Legal(bounds.action)
+            return bounds, "" if is_synonym_without_arguments else text[len(name) :].strip()
     return None
 
 
-def may_be_action(line: str, game: str) -> bool:
-    first = line.split()[0].lower()
-    return game not in WORDS or first in (*WORDS[game], *_SUITS) or first.isdecimal() or bool(_cards(line))
+def first_words(game: GameInfo) -> list[str]:
+    """The words with which the game's actions begin. They tell an action from a typo when it is not the seat's turn."""
+    actions, layout = game.about.actions, game.layout
+    phrases = [*actions, *(text.button for text in actions.values()), *layout.synonyms, *layout.shortcuts]
+    return list(dict.fromkeys(word for phrase in phrases for word in _spaced(phrase).split()[:1]))
 
 
-def read_action(line: str, view: View) -> Action:
+def may_be_action(line: str, legal: list[Legal], game: GameInfo) -> bool:
+    """In a game that does not list its actions, any line may be one."""
+    words = [*first_words(game), *_SUITS, *(choice.lower() for bounds in legal for choice in bounds.choices or [])]
+    first = "".join(_spaced(line).split()[:1])
+    if not game.about.actions or first in words or f"{first}s" in words or line.lower() in words:
+        return True
+    return first.isdecimal() or bool(_cards(line) or _cards(first) or _shortcut_in(line, game))
+
+
+def read_action(line: str, view: View, game: GameInfo | None = None) -> Action:
     """Parse a line typed by the seat to act. Raises `InputError`, whose message lists the legal actions."""
     assert view.state
-    legal, (first, _, rest) = view.state.legal, " ".join(line.split()).partition(" ")
-    if view.game == "holdem" and re.fullmatch(r"all[ -]?in", f"{first} {rest}".strip().lower()):
-        if most := next((bounds for bounds in reversed(legal) if bounds.max), None):
-            return Action(most.action, most.max)
-    elif found := named(line, legal):
+    game, legal, first = game or installed_game(view.game), view.state.legal, line.split()[0]
+    if phrase := _shortcut_in(line, game):
+        if action := game.shortcut(phrase, legal):
+            return action
+    elif found := named(line, legal, game):
         return _complete(*found)
-    elif view.game in WORDS and (found := named(f"{_SAME.get(first.lower())} {rest}", legal)):
-        return _complete(found[0], "" if found[0].action == "check" else found[1])
     else:
         # Bare cards, a bare amount or a bare choice will do where only one action can take them.
         open_ended = [bounds for bounds in legal if bounds.cards or bounds.choices or bounds.min != bounds.max]
@@ -63,9 +70,18 @@ def read_action(line: str, view: View) -> Action:
             return fitting[0]
         if len(open_ended) == 1 and (first.isdecimal() or _cards(line)):
             return _complete(open_ended[0], line)
-    is_known_word = first.lower() in WORDS.get(view.game or "", ())
-    close = "" if is_known_word else suggestion(first, [bounds.action for bounds in legal])
-    raise InputError(f"{quoted(line)} is not legal now.{close} You may: {', '.join(offers(view, view.state, _PLAIN))}.")
+    close = "" if first.lower() in first_words(game) else suggestion(first, [bounds.action for bounds in legal])
+    you_may = ", ".join(offers(view, view.state, _PLAIN, game))
+    raise InputError(f"{quoted(line)} is not legal now.{close} You may: {you_may}.")
+
+
+def _spaced(text: str) -> str:
+    return text.lower().replace("_", " ")
+
+
+def _shortcut_in(line: str, game: GameInfo) -> str | None:
+    typed = re.sub(r"[\s-]", "", line.lower())
+    return next((phrase for phrase in game.layout.shortcuts if phrase.replace(" ", "") == typed), None)
 
 
 def _complete(bounds: Legal, text: str) -> Action:

@@ -12,6 +12,7 @@ from cutcard_client import Client, NoSuchTable, TableFull, connect
 from cutcard_tools.bots import load_bot, run_bot
 from cutcard_tools.bots.loading import split_spec
 from cutcard_tools.display import table_view
+from cutcard_tools.display.game_info import listed_game
 from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import fail, sanitize
 from cutcard_tools.play.run import connection_notice, welcome_lines
@@ -25,7 +26,7 @@ LEAVING_S = 3
 MOST_COPIES = 12
 """So many bots of one name can sit at one table, and each finds its own seat again."""
 
-_NO_GAME = "a bot needs a game, and this table has none; `cutcard play --game holdem` opens one"
+_NO_GAME = "a bot needs a game, and this table has none; `cutcard play --game NAME` opens one"
 
 
 async def seat_bot(options: PlayOptions, spec: str) -> None:
@@ -40,13 +41,17 @@ async def _play(options: PlayOptions, spec: str, held: ExitStack) -> None:
         file, function = split_spec(spec)
         name = function or (Path(file).stem if file.lower().endswith(".py") else f"{spec} bot")
         options.name = options.name or name[: client.limits.name_chars]
+        options.games = await client.games()
         arrival, bot, seats = await _sit(client, options, spec, held)
         table = arrival.table
         if seats:
             with suppress(OSError):
                 seats.remember(table.code, table.token)
-        session = PlaySession(client, table, style, resumed=arrival.resumed)
-        show(*welcome_lines(table, style), *table_view.table_lines(table.code, table.view, table.place, style))
+        session = PlaySession(
+            client, table, style, resumed=arrival.resumed, game=listed_game(table.view.game, options.games)
+        )
+        show(*welcome_lines(table, style))
+        show(*table_view.table_lines(table.code, table.view, table.place, style, game=session.game))
 
         async def play() -> None:
             for _ in range(options.bots):
@@ -76,7 +81,7 @@ async def _sit(
             return Arrival(table, resumed=True), load_bot(spec, table.view.game or fail(_NO_GAME)), None
         code = code or next((each.table for each in await client.tables() if each.game and each.free), None)
         if code is None:
-            fail("no listed game has room; `cutcard play --game holdem --listed` opens one")
+            fail("no listed game has room; `cutcard play --game NAME --listed` opens one")
         start = await anext(client.record(code))
         bot = load_bot(spec, (isinstance(start, Start) and start.view.game) or fail(_NO_GAME))
         if token:

@@ -5,25 +5,27 @@ from collections.abc import Sequence
 from cutcard import Card
 from cutcard.turns import Legal
 from cutcard.view import View
+from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.play.actions import named
-from cutcard_tools.play.verbs import ALIASES, verbs_at
+from cutcard_tools.play.verbs import verb_name, verbs_at
 
 
-def completions(before: str, view: View, place: int, hand: Sequence[str | None]) -> list[str]:
+def completions(
+    before: str, view: View, place: int, hand: Sequence[str | None], game: GameInfo | None = None
+) -> list[str]:
     """The words that can stand for the last, unfinished word of `before`."""
     *words, start = before.lower().lstrip().split(" ")
-    words = [word for word in words if word]
+    words, game = [word for word in words if word], game or installed_game(view.game)
     legal = view.state.legal if view.state else []
-    if found := named(" ".join(words), legal):
+    phrases = [bounds.action for bounds in legal] + game.offered_shortcuts(legal)
+    if found := named(" ".join(words), legal, game):
         offered = _needed(found[0], found[1].split())
-    elif words[:1] == ["pass"] and (found := named("give", legal)):
-        offered = _needed(found[0], words[1:])
     elif words:
-        offered = ["in"] if words == ["all"] and view.game == "holdem" else _candidates(words, view, place, hand)
+        begun = f"{' '.join(words)} "
+        endings = [phrase[len(begun) :] for phrase in phrases if phrase.lower().startswith(begun)]
+        offered = endings or _candidates(words, view, place, hand)
     else:
-        offered = [bounds.action for bounds in legal]
-        if view.game == "holdem" and any(bounds.max for bounds in legal):
-            offered.append("all in")
+        offered = phrases
         if start:
             offered += [card for bounds in legal if bounds.count == 1 for card in _short(bounds.cards or [], [])]
         # Legal actions hide commands, so on one's turn `s` offers stand and split, not say and sort.
@@ -46,7 +48,7 @@ def _needed(bounds: Legal, words: list[str]) -> list[str]:
 
 def _candidates(words: list[str], view: View, place: int, hand: Sequence[str | None]) -> list[str]:
     verbs = verbs_at(view, place)
-    if not (verb := verbs.get(ALIASES.get(words[0], words[0]))):
+    if not (verb := verbs.get(verb_name(words[0]))):
         return []
     people = [person.name for person in view.people if person.place != place]
     piles = [name for name in view.piles if not name.startswith("hand:")]

@@ -1,30 +1,29 @@
-"""What `help` prints. All of it fits above the table on a screen of 80 by 24."""
+"""What `help` and `rules` print. The help fits above the table on a screen of 80 by 24."""
 
+from collections.abc import Sequence
 from textwrap import wrap
 
+from cutcard.about import OptionText
 from cutcard.view import View
+from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.display.style import Style
+from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.play.verbs import FOR_THE_HOST, Verb, verbs_at
 
 _FREE = (
-    ("deal 5", "draw", "play Qh 10s", "give As to bo"),
-    ("deal 3 to board", "draw from discard", "discard 2c down", "note trump hearts"),
+    *("deal 5", "draw", "play Qh 10s", "give As to bo"),
+    *("deal 3 to board", "draw from discard", "discard 2c down", "note trump hearts"),
 )
-_GAMES: dict[str, list[tuple[str, ...]]] = {
-    "holdem": [("check", "call", "fold", "all in"), ("bet 20", "raise 60", "raise min", "60")],
-    "blackjack": [("bet 10", "hit", "stand", "double"), ("split", "surrender", "insure", "decline")],
-    "pinochle": [("bid 260", "pass", "trump hearts", "pass As Ah Kd Qs"), ("play Qh", "Qh")],
-}
-_REMARKS = {"holdem": "A raise names your whole bet on this street, not what you add."}
 _WORDS = {
     "CARDS": "CARDS are as in Qh, 10s or queen of hearts.",
     "PILE": "A PILE is deck, hand, a player, or any name, such as board or tricks:me.",
     "PLAYER": "A PLAYER is a name or a seat's number.",
 }
 _WIDTH = 78
+_EXAMPLES_IN_A_ROW = 4
 
 
-def overview(view: View, place: int, style: Style) -> list[str]:
+def overview(view: View, place: int, style: Style, game: GameInfo) -> list[str]:
     verbs = verbs_at(view, place)
     names = wrap(
         f"Commands: {' '.join(name for name in verbs if name not in FOR_THE_HOST)}", _WIDTH, subsequent_indent="  "
@@ -32,16 +31,44 @@ def overview(view: View, place: int, style: Style) -> list[str]:
     if place == view.host:
         hosts = " ".join(name for name in verbs if name in FOR_THE_HOST)
         names += wrap(f"As the host: {hosts}", _WIDTH, subsequent_indent="  ")
+    examples: Sequence[str]
     if "deal" in verbs:
-        lead, rows = "For example:", list[tuple[str, ...]](_FREE)
+        lead, examples = "For example:", _FREE
     elif view.referee:
-        lead, rows = "The referee alone moves cards. Tell it what you do:", [("act pick Qh", "act bid 3", "act pass")]
+        lead, examples = "The referee alone moves cards. Tell it what you do:", ("act pick Qh", "act bid 3", "act pass")
+    elif examples := game.layout.examples:
+        lead = "On your turn, type one of the actions shown, such as:"
     else:
-        rows = list(_GAMES.get(view.game or "", []))
-        lead = "On your turn, type one of the actions shown" + (", such as:" if rows else ", with what it needs.")
-    examples = ["  " + style.paint("".join(f"{line:19}" for line in row).rstrip(), "cyan") for row in rows]
-    remarks = [remark] if (remark := _REMARKS.get(view.game or "")) else []
-    return [*names, lead, *examples, *remarks, f"Type {style.bold('help COMMAND')} for more about one."]
+        lead = "On your turn, type an action that is shown, or just a card, amount or choice."
+        examples = [sanitize(action) for action in game.about.actions]
+    rows = [examples[start : start + _EXAMPLES_IN_A_ROW] for start in range(0, len(examples), _EXAMPLES_IN_A_ROW)]
+    lines = ["  " + style.paint("".join(f"{line:18} " for line in row).rstrip(), "cyan") for row in rows]
+    if game.layout.advice:
+        lines.append(game.layout.advice)
+    if hidden := [name for name in verbs if name in game.about.actions]:
+        lines.append(f"Here {hidden[0]} is an action. For a command of an action's name, type /{hidden[0]}.")
+    return [*names, lead, *lines, f"Type {style.bold('help COMMAND')} for more about one."]
+
+
+def rules(view: View, style: Style, game: GameInfo) -> list[str]:
+    """The game's rules, and the value at this table of each option that the game describes."""
+    about = game.about
+    lines = [style.bold(sanitize(game.title)) + (f": {sanitize(about.summary)}" if about.summary else "")]
+    lines += [sanitize(paragraph) for paragraph in about.rules] or ["This game does not give its rules."]
+    options = [
+        f"{text.label or name}: {_option_value(view.options[name], text)}"
+        for name, text in about.options.items()
+        if name in view.options and (view.options[name] or text.zero or name != "chips")
+    ]
+    return [*lines, style.faint(sanitize(f"At this table: {'; '.join(options)}."))] if options else lines
+
+
+def _option_value(value: object, text: OptionText) -> str:
+    if label := next((label for choice, label in text.choices if choice == value), None):
+        return label
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return text.zero if text.zero and not value else str(value)
 
 
 def about(verb: Verb, style: Style) -> list[str]:

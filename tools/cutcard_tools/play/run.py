@@ -8,13 +8,14 @@ from cutcard.limits import FIRST_WATCHER
 from cutcard.links import Link
 from cutcard_client import Client, Kicked, Table, TableGone, connect
 from cutcard_tools.display import table_view
+from cutcard_tools.display.game_info import GameInfo, listed_game
 from cutcard_tools.display.style import Style, at_terminal, show
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.display.words import counted
 from cutcard_tools.play.piped import piped_lines
 from cutcard_tools.play.saved_seats import SavedSeats
 from cutcard_tools.play.seat_request import SeatRequest
-from cutcard_tools.play.seating import PlayOptions, arrive, name_at, play_command
+from cutcard_tools.play.seating import PlayOptions, arrive, name_at, play_command, seats_for_bots
 from cutcard_tools.play.session import PlaySession
 
 
@@ -31,6 +32,15 @@ async def list_tables(link: Link) -> None:
         show(sanitize(f"{each.table}  {each.free} of {counted(each.seats, 'seat')} free, {kind}, {host}"))
     if not tables:
         show("No table is listed. `cutcard play --listed` opens one.")
+
+
+async def list_games(link: Link) -> None:
+    async with connect(link.server) as client:
+        games = await client.games()
+    width = max((len(each.game) for each in games), default=0)
+    for each in games:
+        seats = f"{each.min_seats} to {each.max_seats}" if each.min_seats < each.max_seats else str(each.max_seats)
+        show(sanitize(f"{each.game:{width}}  {seats:>7} seats  {each.about.summary or each.title}"))
 
 
 class _WayBack:
@@ -70,6 +80,7 @@ async def run_session(options: PlayOptions) -> None:
 
     async with AsyncExitStack() as stack:
         client, seats = await new_client(), SavedSeats(server, options.name, watching=options.watch)
+        options.games = await client.games()
         arrival = await arrive(client, options, seats)
         table, name = arrival.table, options.name
         if options.link.token:
@@ -77,15 +88,16 @@ async def run_session(options: PlayOptions) -> None:
             seats = SavedSeats(server, name, watching=table.seat is None)
         # Where the host approves newcomers, whoever asks for a seat is given a watcher's place first.
         awaits_seat = table.place >= FIRST_WATCHER and not (options.watch or options.link.token)
-        session = PlaySession(client, table, style, resumed=arrival.resumed)
+        session = PlaySession(
+            client, table, style, resumed=arrival.resumed, game=listed_game(table.view.game, options.games)
+        )
         way_back = _WayBack(server, name, session)
         way_back.save(table, watching=table.seat is None and not awaits_seat)
         request = SeatRequest(session, new_client, seats.player, way_back.save)
         session.ask_for_seat = request.ask
-        _welcome(table, arrival.remarks, style)
+        _welcome(table, arrival.remarks, style, session.game)
         try:
-            # In pinochle the partner sits opposite, so bots fill the other seats first and leave that one for a friend.
-            for seat in [1, 3, None, None][: options.bots] if table.view.game == "pinochle" else [None] * options.bots:
+            for seat in seats_for_bots(table, session.game.about, options.bots):
                 await table.add_bot(seat)
             try:
                 if awaits_seat:
@@ -118,13 +130,15 @@ def welcome_lines(table: Table, style: Style) -> list[str]:
     ]
 
 
-def _welcome(table: Table, remarks: list[str], style: Style) -> None:
+def _welcome(table: Table, remarks: list[str], style: Style, game: GameInfo) -> None:
     show(*welcome_lines(table, style), *(style.faint(remark) for remark in remarks))
     if at_terminal():
         first = "deal 5" if table.view.host == table.place and not table.view.game else "say hello"
+        if game.about.rules:
+            first = "rules"
         show(f"Try {style.bold(first)}, or {style.bold('help')}. Tab completes.")
     else:
-        show(*table_view.table_lines(table.code, table.view, table.place, style))
+        show(*table_view.table_lines(table.code, table.view, table.place, style, game=game))
 
 
 async def _play(session: PlaySession) -> None:

@@ -20,6 +20,7 @@ from cutcard_tools.display import table_view
 from cutcard_tools.display.style import show
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.play.completion import completions
+from cutcard_tools.play.paced_view import PacedView
 from cutcard_tools.play.session import PlaySession
 from cutcard_tools.play.turns import TypedLine
 from cutcard_tools.play.typed_history import TypedHistory
@@ -64,6 +65,8 @@ class Screen(Completer):
             color_depth=None if session.style.colour else ColorDepth.MONOCHROME,
         )
         session.out, session.prints_hand, session.redraw = self._show, False, self._prompt.invalidate
+        if session.table.view.game:
+            session.paced = PacedView(session.table)
 
     async def run(self) -> None:
         prompting = asyncio.create_task(self._read())
@@ -82,7 +85,7 @@ class Screen(Completer):
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         table, before = self._session.table, document.text_before_cursor
-        words = completions(before, table.view, table.place, self._session.hand)
+        words = completions(before, table.view, table.place, self._session.hand, self._session.game)
         for word in words:
             yield Completion(
                 f"{word} " if len(words) == 1 and word[-1] != "=" else word, -len(before.rpartition(" ")[2])
@@ -106,10 +109,15 @@ class Screen(Completer):
 
     def _quit(self) -> None:
         """Quit after the lines already typed have run, or at once if the dealer is disconnected."""
+        self._skip_pauses()
         if self._session.client.connected:
             self._typed.put_nowait(None)
         else:
             self._stop()
+
+    def _skip_pauses(self) -> None:
+        if self._session.paced:
+            self._session.paced.skip()
 
     def _note_turn(self, buffer: Buffer) -> None:
         """Remember the turn in which a line was begun. The line answers that turn, even if it has timed out since."""
@@ -120,6 +128,7 @@ class Screen(Completer):
 
     def _accept(self, buffer: Buffer) -> bool:
         turn, self._begun_in = self._session.turns.own if self._begun_in is None else self._begun_in, None
+        self._skip_pauses()
         for line in filter(str.strip, buffer.text.splitlines()):
             if line.strip().lower() in ("quit", "exit"):
                 self._quit()
@@ -138,7 +147,7 @@ class Screen(Completer):
         seconds = session.turns.seconds_left
         panel = table_view.panel(
             table.code,
-            table.view,
+            session.shown_view,
             table.place,
             session.hand,
             session.style,
@@ -147,6 +156,8 @@ class Screen(Completer):
             seconds,
             table.level_seconds_left,
             leavers=session.leavers,
+            game=session.game,
+            catching_up=bool(session.paced and session.paced.is_pausing),
         )
         return ANSI(panel)
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from cutcard.about import About
 from cutcard.links import Link
+from cutcard.replies import GameListing
 from cutcard_client import BadMessage, BadToken, Client, NoSuchTable, NotAllowed, PlaceMoved, Table, TableFull
 from cutcard_tools.display.terminal import fail, sanitize
 from cutcard_tools.display.words import counted
@@ -31,6 +33,10 @@ class PlayOptions:
     buy_in: int | None = None
     moves_seat: bool = False
     """Whether the token in `link` is replaced, so that the device from which it came cannot take the seat back."""
+    for_people: bool = False
+    """Whether a person plays at a screen, and not a bot or a pipe."""
+    games: list[GameListing] = field(default_factory=list)
+    """The dealer's games. They are asked for first, so that no event is missed while the reply is awaited."""
 
 
 @dataclass
@@ -124,12 +130,14 @@ async def open_table(client: Client, options: PlayOptions, player: str) -> Table
     """Create a table with enough seats for the bots, whose first hand waits until they have sat down."""
     own_seats = 0 if options.watch else 1
     create, players = dict(options.create or {}), options.bots + own_seats
-    games = await client.games() if options.bots else []
-    if game := next((each for each in games if each.game == create["game"].strip().lower()), None):
+    game = next((each for each in options.games if each.game == create.get("game", "").strip().lower()), None)
+    if game and options.for_people:
+        create["options"] = _options_for_people(game) | create.get("options", {})
+    if game and options.bots:
         if players > (most := create.get("seats", game.max_seats)):
             room = counted(most - own_seats, "bot")
             fail(f"--bots {options.bots} is too many: with {counted(most, 'seat')}, {game.game} has room for {room}", 2)
-        if players > max(USUAL_SEATS, game.min_seats):
+        if players > (game.about.usual_seats or max(USUAL_SEATS, game.min_seats)):
             create.setdefault("seats", players)
         create["options"] = {"players": players} | create.get("options", {})
     try:
@@ -141,6 +149,22 @@ async def open_table(client: Client, options: PlayOptions, player: str) -> Table
         if ("audit" if create.get("practice") else "seed") in create:
             raise
         fail("this dealer is private; to open a table, give its key with --create-key")
+
+
+def _options_for_people(game: GameListing) -> dict[str, Any]:
+    """Time to read a hand's result, and a say in whether there is a rematch."""
+    about, options = game.about, dict[str, Any]()
+    if about.summary or about.rules or about.ends:  # A game that does not describe itself keeps its own pause.
+        options["pause_s"] = about.pause_s
+    if about.ends and "manual_rematch" not in about.options:
+        options["manual_rematch"] = True
+    return options
+
+
+def seats_for_bots(table: Table, about: About, count: int) -> list[int | None]:
+    """Bots fill the other teams first, which leaves the partner's seat for a friend. None is any free seat."""
+    opponents = [seat for seat in range(table.view.seats) if about.teams > 0 and seat % about.teams]
+    return [*opponents, *[None] * count][:count]
 
 
 def play_command(link: str, name: str, watching: bool) -> str:

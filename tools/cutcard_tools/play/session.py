@@ -9,18 +9,22 @@ from cutcard import Card
 from cutcard.commands import Command, Leave
 from cutcard.errors import Refusal, quoted
 from cutcard.events import Event, Gathered, Joined, StateChanged, UndoAsked
+from cutcard.view import View
 from cutcard_client import Client, Disconnected, Refreshed, Table, Unreachable
 from cutcard_tools.display import table_view
 from cutcard_tools.display.boards import board_of
 from cutcard_tools.display.boards.turn_line import offers
 from cutcard_tools.display.event_text import EventFormatter, brief_verdict, verdict_lines
+from cutcard_tools.display.game_info import GameInfo, installed_game
+from cutcard_tools.display.hand_order import place_in_hand
 from cutcard_tools.display.ledger_text import ledger_csv, ledger_lines
 from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.play import help
 from cutcard_tools.play.arguments import InputError
+from cutcard_tools.play.paced_view import PacedView
 from cutcard_tools.play.turns import TurnTracker, TypedLine
-from cutcard_tools.play.verbs import SORT_KEYS, ActionText, SortKey, Verb, parse_line
+from cutcard_tools.play.verbs import ActionText, SortKey, Verb, parse_line
 from cutcard_tools.play.verdicts import Verdicts
 
 NextLine = Callable[[], Awaitable[TypedLine | str | None]]
@@ -30,22 +34,28 @@ NextLine = Callable[[], Awaitable[TypedLine | str | None]]
 class PlaySession:
     """Writes its lines to `out`. A screen that draws the hand and the turn clears `prints_hand` and sets `redraw`."""
 
-    def __init__(self, client: Client, table: Table, style: Style, *, resumed: bool = False) -> None:
-        self.style = style
+    def __init__(
+        self, client: Client, table: Table, style: Style, *, resumed: bool = False, game: GameInfo | None = None
+    ) -> None:
+        self.style, self.game = style, game or installed_game(table.view.game)
         self.out: Callable[..., None] = show
         self.redraw: Callable[[], None] = lambda: None
         self.ask_for_seat: Callable[[int | None, int | None], Awaitable[None]] | None = None
         self.prints_hand = True
-        self._order = SORT_KEYS["pinochle" if table.view.pack == "pinochle" else "suit"] if table.view.game else None
+        self.paced: PacedView | None = None
+        """Set for a person at a screen. Programs and pipes get no pauses."""
+        self._order: SortKey | None = self._usual_order if table.view.game else None
         self._told = asyncio.Condition()
         self._quitting = self._listening = self._warned_of_leaving = False
         self._follow(client, table, resumed=resumed)
 
     def _follow(self, client: Client, table: Table, *, resumed: bool) -> None:
         self.client, self.table = client, table
-        self.turns = TurnTracker(table)
+        self.turns = TurnTracker(table, self.game)
+        if self.paced:
+            self.paced = PacedView(table)
         self._verdicts = Verdicts(table, resumed=resumed)
-        self._formatter = EventFormatter(table.view, table.place, self.style)
+        self._formatter = EventFormatter(table.view, table.place, self.style, self.game)
         self._hand: list[str | None] = []
         self._judged_round = 0
         self._ended_round = table.view.round - 1
@@ -65,8 +75,15 @@ class PlaySession:
         self.out(self.style.paint(sanitize(text), "yellow"))
 
     @property
+    def shown_view(self) -> View:
+        return self.paced.view if self.paced else self.table.view
+
+    def _usual_order(self, card: Card) -> object:
+        return place_in_hand(card, self.shown_view, self.game.about)
+
+    @property
     def hand(self) -> list[str | None]:
-        hand, order = table_view.hand_of(self.table.view, self.table.place), self._order
+        hand, order = table_view.hand_of(self.shown_view, self.table.place), self._order
         return sorted(hand, key=lambda code: order(Card.parse(str(code)))) if order else hand
 
     @property
@@ -118,7 +135,7 @@ class PlaySession:
         if not (text := (line if isinstance(line, str) else line.text).strip()):
             return
         warned, self._warned_of_leaving = self._warned_of_leaving, False
-        action = parse_line(text, self.table.view, self.table.place)
+        action = parse_line(text, self.table.view, self.table.place, self.game)
         if isinstance(action, ActionText):
             turn = await self.turns.wait() if isinstance(line, str) else line.turn
             await self._caught_up()
@@ -148,8 +165,12 @@ class PlaySession:
                 return
             self.turns.saw(event)
             self._verdicts.saw(event)
+            if paced := self.paced:
+                paced.advance(event)
             self.redraw()
             await self._tell(event)
+            if paced and (seconds := paced.pause_s(event)):
+                await paced.pause(seconds)
             async with self._told:
                 self._told_seq = max(self._told_seq, event.seq)
                 self._told.notify_all()
@@ -182,9 +203,10 @@ class PlaySession:
         view, self._told_turn = self.table.view, self.turns.own
         if self.prints_hand and view.state:
             self._tell_hand()
-            turn_summary = board_of(view, view.state, self.table.place, self.style).turn_summary
-            heading = f"Your turn ({turn_summary})" if turn_summary else "Your turn"
-            self.out(f"{heading}: {', '.join(offers(view, view.state, self.style))}")
+            board = board_of(view, view.state, self.table.place, self.style, self.game, self.leavers)
+            heading = f"Your turn ({board.turn_summary})" if board.turn_summary else "Your turn"
+            prompt = [board.prompt] if board.prompt and not board.prompt.startswith("Your turn") else []
+            self.out(*prompt, f"{heading}: {', '.join(offers(view, view.state, self.style, self.game))}")
 
     def _tell_hand(self) -> None:
         hand = table_view.hand_of(self.table.view, self.table.place)
@@ -215,7 +237,7 @@ class PlaySession:
     def _table_lines(self) -> list[str]:
         table = self.table
         return table_view.table_lines(
-            table.code, table.view, table.place, self.style, table.level_seconds_left, self.leavers
+            table.code, table.view, table.place, self.style, table.level_seconds_left, self.leavers, self.game
         )
 
     async def look(self) -> None:
@@ -232,6 +254,12 @@ class PlaySession:
     async def sort(self, order: SortKey | None) -> None:
         self._order = order
         await self.print_hand()
+
+    async def sort_as_usual(self) -> None:
+        await self.sort(self._usual_order)
+
+    async def rules(self) -> None:
+        self.out(*help.rules(self.table.view, self.style, self.game))
 
     async def verify(self) -> None:
         await self._up_to_date()
@@ -278,9 +306,8 @@ class PlaySession:
             raise InputError(f"You did not get a seat: {error}.") from None
 
     async def help(self, verb: Verb | None) -> None:
-        self.out(
-            *help.about(verb, self.style) if verb else help.overview(self.table.view, self.table.place, self.style)
-        )
+        view, place = self.table.view, self.table.place
+        self.out(*help.about(verb, self.style) if verb else help.overview(view, place, self.style, self.game))
 
     async def quit(self) -> None:
         self._quitting = True

@@ -9,6 +9,7 @@ from cutcard.events import Acted, Event
 from cutcard_client import Table
 from cutcard_tools.display.boards.board import short_name
 from cutcard_tools.display.boards.turn_line import why_not_dealt_in
+from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.play.actions import read_action
 from cutcard_tools.play.arguments import InputError
 
@@ -23,8 +24,8 @@ class TypedLine(NamedTuple):
 
 
 class TurnTracker:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, game: GameInfo) -> None:
+        self._table, self._game = table, game
         self._timed_out = False
 
     @property
@@ -54,13 +55,15 @@ class TurnTracker:
 
     async def answer(self, text: str, turn: int | None) -> None:
         view = self._table.view
+        if view.state and view.state.chosen and turn in (None, view.state.turn):
+            raise InputError("You have made your choice, and others are still making theirs.")
         if turn is None:
             to_act = view.state.to_act if view.state else None
             whose = "" if to_act in (None, self._table.place) else f": {short_name(view, to_act or 0)} is to act"
             raise InputError(self._why_no_turn() or f"It is not your turn{whose}.")
         if turn != self.own:
             raise InputError(_LATE)
-        action = read_action(text, view)
+        action = read_action(text, view, self._game)
         try:
             await self._table.send(
                 Act(action=action.action, amount=action.amount, cards=action.cards, choice=action.choice, turn=turn)
@@ -75,4 +78,6 @@ class TurnTracker:
             return "You are watching, so you have no turns."
         if view.state.over or view.state.stopped:
             return "The game is over."
+        if view.state.winners and view.state.paused and view.host == self._table.place:
+            return "The game has been won. Type rematch to play again."
         return why_not_dealt_in(view, view.state, self._table.place)

@@ -11,6 +11,7 @@ from cutcard.commands import Command, Move
 from cutcard.errors import quoted
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.view import View
+from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.play import actions, host_verbs
 from cutcard_tools.play.arguments import CommandArguments, InputError, UsageError, chips, number, suggestion
 
@@ -25,6 +26,8 @@ class LocalCommands(Protocol):
     """The commands that the session carries out itself, without sending them to the dealer."""
 
     async def sort(self, order: "SortKey | None") -> None: ...
+    async def sort_as_usual(self) -> None: ...
+    async def rules(self) -> None: ...
     async def print_hand(self) -> None: ...
     async def look(self) -> None: ...
     async def verify(self) -> None: ...
@@ -61,10 +64,10 @@ class Verb(NamedTuple):
 
 
 VERBS: dict[str, Verb] = {}
-ALIASES = {"?": "help", "exit": "quit", "pass": "give", "take": "draw"}
+ALIASES = {"?": "help", "exit": "quit", "pass": "give", "take": "draw", "rematch": "start"}
 
 _ANYWHERE = {"say", "whisper", "sort", "hand", "look", "verify", "link", "leave", "quit", "help"}
-_FOR_GAMES = {"bot", "sit", "back", "rebuy", "ledger", "start", "pause", "finish", "blinds", "clock", "set"}
+_FOR_GAMES = {"rules", "bot", "sit", "back", "rebuy", "ledger", "start", "pause", "finish", "blinds", "clock", "set"}
 _ABOUT_PEOPLE = {"kick", "ban", "admit", "host", "lock", "approve", "open"}
 FOR_THE_HOST = _ABOUT_PEOPLE | {"bot", "start", "pause", "finish", "blinds", "clock", "set"}
 
@@ -83,22 +86,36 @@ def verbs_at(view: View, place: int) -> dict[str, Verb]:
     return {name: verb for name, verb in VERBS.items() if name in names}
 
 
-def parse_line(line: str, view: View, place: int) -> Intent:
-    """What a typed line asks for. Raises `InputError`."""
-    name, *rest = line.split(maxsplit=1)
-    if view.game and view.state:
-        is_verb = ALIASES.get(name.lower(), name.lower()) in verbs_at(view, place)
-        if actions.named(line, view.state.legal) or (not is_verb and actions.may_be_action(line, view.game)):
+def verb_name(word: str) -> str:
+    """The verb that a typed word stands for."""
+    name = word.lower().removeprefix("/")
+    return ALIASES.get(name, name)
+
+
+def parse_line(line: str, view: View, place: int, game: GameInfo | None = None) -> Intent:
+    """What a typed line asks for. Raises `InputError`.
+
+    A game's action hides a verb of the same name, even out of turn. A slash before the name gets the verb.
+    """
+    (name, *rest), game = line.split(maxsplit=1), game or installed_game(view.game)
+    if view.game and view.state and not name.startswith("/"):
+        legal, is_verb = view.state.legal, verb_name(name) in verbs_at(view, place)
+        if name.lower() in game.about.actions or actions.named(line, legal, GameInfo() if is_verb else game):
             return ActionText(line)
-    verb = _find(name, view, place)
+        if not is_verb and actions.may_be_action(line, legal, game):
+            return ActionText(line)
+    verb, text = _find(name, view, place, game), "".join(rest)
+    is_about_action = text.lower() in actions.first_words(game) and verb_name(text) not in verbs_at(view, place)
+    if verb is VERBS["help"] and is_about_action:
+        text = ""
     try:
-        return verb.read(CommandArguments("".join(rest), verb.keywords, view, place))
+        return verb.read(CommandArguments(text, verb.keywords, view, place))
     except UsageError as error:
         raise InputError(f"{error} Write: {verb.usage}") from None
 
 
-def _find(name: str, view: View, place: int) -> Verb:
-    verbs, meant = verbs_at(view, place), ALIASES.get(name.lower(), name.lower())
+def _find(name: str, view: View, place: int, game: GameInfo) -> Verb:
+    verbs, meant = verbs_at(view, place), verb_name(name)
     if verb := verbs.get(meant):
         return verb
     if meant == "seat":
@@ -107,7 +124,7 @@ def _find(name: str, view: View, place: int) -> Verb:
         raise InputError(f"This table has no game, so {meant} does not apply. `cutcard play --game NAME` opens one.")
     if meant in VERBS:
         raise InputError(f"At this table {meant} does not apply. Type help for what does.")
-    close = suggestion(name, [*verbs, *actions.WORDS.get(view.game or "", [])])
+    close = suggestion(name, [*verbs, *actions.first_words(game)])
     hint = " Type act before an action." if view.referee else close or " Type help for the list."
     raise InputError(f"There is no command {quoted(name)}.{hint}")
 
@@ -313,7 +330,7 @@ _verb("ban PLAYER", "free a place, and keep its player out", "", "person")(parti
 _verb("blinds SMALL/BIG[/ANTE]", "change the blinds, from the next hand on")(host_verbs.blinds)
 _verb("clock SECONDS|off", "change the time for a turn, from the next hand on", "off")(host_verbs.clock)
 _verb("set NAME=VALUE", "change the game's options, from the next hand on", "", "option")(host_verbs.options)
-_alone("start", "begin a game that waits for you, or go on after a pause", commands.Start())
+_alone("start", "begin a game or a rematch that waits for you, or go on after a pause", commands.Start())
 _alone("pause", "stop the clocks, the bots and new hands", commands.Pause())
 _alone("finish", "end the game for good, after this hand", commands.Finish())
 _alone("lock", "let no newcomer in", commands.Access(access="locked"))
@@ -339,12 +356,14 @@ def _host(arguments: CommandArguments) -> Intent:
 @_verb(f"sort [{'|'.join(SORT_KEYS)}]", "keep your hand sorted, on your screen", " ".join([*SORT_KEYS, "by"]))
 def _sort(arguments: CommandArguments) -> Intent:
     arguments.no_subject()
-    default = "pinochle" if arguments.view.pack == "pinochle" else "suit"
     if arguments.has("by") and not any(map(arguments.has, SORT_KEYS)):
         raise UsageError("There is no such order.")
-    return lambda session: session.sort(SORT_KEYS[next(filter(arguments.has, SORT_KEYS), default)])
+    if name := next(filter(arguments.has, SORT_KEYS), None):
+        return lambda session: session.sort(SORT_KEYS[name])
+    return lambda session: session.sort_as_usual()
 
 
+_alone("rules", "print the game's rules, and this table's options", lambda session: session.rules())
 _alone("hand", "print your hand", lambda session: session.print_hand())
 _alone("look", "print the whole table", lambda session: session.look())
 _alone("verify", "print the finished rounds' verdicts", lambda session: session.verify())
@@ -362,6 +381,5 @@ _alone("quit", "stop, and keep your seat", lambda session: session.quit())
 
 @_verb("help [COMMAND]", "list the commands, or explain one", "", "verb")
 def _help(arguments: CommandArguments) -> Intent:
-    is_action = arguments.subject.lower() in actions.WORDS.get(arguments.view.game or "", [])
-    verb = _find(arguments.subject, arguments.view, arguments.place) if arguments.subject and not is_action else None
+    verb = _find(arguments.subject, arguments.view, arguments.place, GameInfo()) if arguments.subject else None
     return lambda session: session.help(verb)

@@ -1,33 +1,34 @@
-"""Lays a refereed game out for drawing. Each built-in game has its own layout, and `plain` handles any other."""
+"""Lays a refereed game out for drawing: by its own layout, or else from its `display`, or else plainly."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any
 
+from cutcard.terminal_layout import Board
 from cutcard.turns import GameState
 from cutcard.view import View
-from cutcard_tools.display.boards import blackjack, holdem, pinochle, plain
-from cutcard_tools.display.boards.board import Board
+from cutcard_tools.display.boards import plain
+from cutcard_tools.display.boards.board import with_names
+from cutcard_tools.display.boards.described import DescribedTable
+from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
 
 PUBLIC_DEPTH = 8
 """Anything nested deeper in a public state is left out."""
 
-_LAYOUTS: dict[str, Callable[[View, GameState, Any, int | None, Style], Board]] = {
-    "holdem": holdem.lay_out,
-    "blackjack": blackjack.lay_out,
-    "pinochle": pinochle.lay_out,
-}
 
-
-def board_of(view: View, state: GameState, place: int | None, style: Style) -> Board:
-    public = _sanitized(state.public, PUBLIC_DEPTH)
-    if lay_out := _LAYOUTS.get(view.game or ""):
-        # Another dealer's game of the same name, or a damaged record, may have a state of any shape.
-        with suppress(LookupError, TypeError, ValueError, AttributeError):
-            return lay_out(view, state, public, place, style)
-    return plain.lay_out(view, state, public, style)
+def board_of(
+    view: View, state: GameState, place: int | None, style: Style, game: GameInfo, leavers: Mapping[int, str]
+) -> Board:
+    public, title = _sanitized(state.public, PUBLIC_DEPTH), sanitize(game.title)
+    if board := game.ask_layout(lambda layout: layout.board(view, state, public, place, style)):
+        return board
+    if state.display:
+        board = DescribedTable(view, state, state.display, style, leavers).board(title, place)
+    else:
+        board = plain.lay_out(title, view, state, public, style)
+    board.prompt = with_names(state.prompt, view, leavers)
+    return board
 
 
 def _sanitized(value: Any, depth: int) -> Any:

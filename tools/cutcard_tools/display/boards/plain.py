@@ -1,10 +1,11 @@
-"""Any game laid out, from its piles and its public state."""
+"""A game that has no `display` laid out, from its piles and its public state."""
 
 from typing import Any
 
+from cutcard.terminal_layout import Board
 from cutcard.turns import GameState
 from cutcard.view import View
-from cutcard_tools.display.boards.board import Board, face_up, gain
+from cutcard_tools.display.boards.board import face_up
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.display.words import counted
@@ -15,8 +16,8 @@ PILE_CARDS = 8
 VALUE_CHARS = 200
 
 
-def lay_out(view: View, state: GameState, public: dict[str, Any], style: Style) -> Board:
-    board, chips, winnings = Board(sanitize(view.game)), dict(enumerate(state.chips)), state.winnings or []
+def lay_out(title: str, view: View, state: GameState, public: dict[str, Any], style: Style) -> Board:
+    board, chips, winnings = Board(title), dict(enumerate(state.chips)), state.winnings or []
     for seat in state.playing + [person.place for person in view.people if person.seat is not None]:
         held = len(view.piles.get(f"hand:{seat}", []))
         cells = [
@@ -25,7 +26,7 @@ def lay_out(view: View, state: GameState, public: dict[str, Any], style: Style) 
             counted(held, "card") if held else "",
             style.cards(face_up(view, seat)),
         ]
-        board.seats[seat] = [[*cells, gain(dict(enumerate(winnings)).get(seat), style)]]
+        board.seats[seat] = [[*cells, style.gain(dict(enumerate(winnings)).get(seat))]]
     for name, pile in view.piles.items():
         if pile and not name.startswith("hand:"):
             # A game adds cards at a pile's end, so that is the part worth seeing.

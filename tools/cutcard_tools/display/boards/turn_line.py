@@ -1,9 +1,11 @@
 """The line that says whose turn it is, what is legal, or what the table waits for."""
 
-from cutcard.turns import GameState, Legal
+from cutcard.terminal_layout import Board
+from cutcard.turns import Action, GameState, Legal
 from cutcard.view import View
 from cutcard_tools.display.boards.board import short_name
 from cutcard_tools.display.boards.tournament import final_standings
+from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.display.words import listed
@@ -36,7 +38,7 @@ def why_not_dealt_in(view: View, state: GameState, place: int | None) -> str:
     return ""
 
 
-def offers(view: View, state: GameState, style: Style) -> list[str]:
+def offers(view: View, state: GameState, style: Style, game: GameInfo) -> list[str]:
     """Each legal action, as it is typed."""
     hand = view.piles.get(f"hand:{state.to_act}", [])
     offered = [
@@ -46,10 +48,7 @@ def offers(view: View, state: GameState, style: Style) -> list[str]:
         else offer(legal, style)
         for legal in state.legal
     ]
-    raises = view.game == "holdem" and any(legal.action in ("bet", "raise") for legal in state.legal)
-    if raises:
-        offered.append(style.bold("all in"))
-    return offered
+    return offered + [style.bold(phrase) for phrase in game.offered_shortcuts(state.legal)]
 
 
 def offer(legal: Legal, style: Style) -> str:
@@ -69,14 +68,31 @@ def offer(legal: Legal, style: Style) -> str:
     return " ".join(words)
 
 
-def turn_line(view: View, state: GameState, place: int | None, style: Style, seconds: int | None = None) -> list[str]:
+def turn_line(
+    view: View, state: GameState, place: int | None, style: Style, game: GameInfo, board: Board, seconds: int | None
+) -> list[str]:
     """Return the line in pieces. The caller may start a new row between any two of them."""
     clock = (
         "" if seconds is None else f" ({style.paint(f'{seconds} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
     )
     if state.legal:
-        *others, last = offers(view, state, style)
-        return [style.bold(style.paint("Your turn", "green")) + f"{clock}:", *(f"{each}," for each in others), last]
+        *others, last = offers(view, state, style, game)
+        asked = style.bold(style.paint(board.prompt or "Your turn", "green")) + clock
+        typed = " ".join([*(f"{each}," for each in others), last])
+        return [asked, f"Type: {typed}"] if board.prompt else [f"{asked}:", *(f"{each}," for each in others), last]
+    return _winners(view, state, place, style) + _waiting(view, state, place, style, board, clock)
+
+
+def _winners(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    if not state.winners:
+        return []
+    names = ["You"] if place in state.winners else []
+    names += [short_name(view, seat) for seat in state.winners if seat != place]
+    verb = "wins" if len(names) == 1 and place not in state.winners else "win"
+    return [style.bold(style.paint(f"{listed(names)} {verb} the game.", "green"))]
+
+
+def _waiting(view: View, state: GameState, place: int | None, style: Style, board: Board, clock: str) -> list[str]:
     if ending := final_line(state):
         return [ending, *(f" {style.bold(standing)}" for standing in final_standings(state))]
     why = why_not_dealt_in(view, state, place)
@@ -88,15 +104,26 @@ def turn_line(view: View, state: GameState, place: int | None, style: Style, sec
     own += _stand_in_hint(view, state, place, style)
     if state.to_act is not None:
         late = place is not None and place < view.seats and place not in state.playing
-        waiting = style.faint(f"Waiting for {short_name(view, state.to_act)}") + clock + style.faint(".")
+        awaited = listed([short_name(view, seat) for seat in state.choosing or [state.to_act]])
+        waiting = style.faint(f"Waiting for {awaited}") + clock + style.faint(".")
+        if state.chosen:
+            return [f"You chose: {_in_words(state.chosen, style)}.", waiting, *own]
         if late and not why:
-            waits = place in state.public.get("waiting_for_big_blind", []) if view.game == "holdem" else False
-            return [waiting, f"You are dealt in {'at your big blind' if waits else 'next hand'}.", *own]
+            return [waiting, f"You are dealt in {board.dealt_in}.", *own]
         return [waiting, *own]
     return own if why else _between_hands(view, state, place, style) + own
 
 
+def _in_words(action: Action, style: Style) -> str:
+    amount = "" if action.amount is None else str(action.amount)
+    words = [sanitize(action.action), amount, style.cards(action.cards or []), sanitize(action.choice or "")]
+    return " ".join(filter(None, words))
+
+
 def _paused(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    if state.winners:
+        is_host = place is not None and place == view.host
+        return [f"Type {style.bold('rematch')} to play again." if is_host else "The host may start a rematch."]
     what = style.paint("The game is paused." if state.hand else "The game has not started.", "yellow")
     if place is not None and place == view.host:
         return [what, f"Type {style.bold('start')} to {'go on' if state.hand else 'begin'}."]
@@ -105,13 +132,19 @@ def _paused(view: View, state: GameState, place: int | None, style: Style) -> li
 
 def _stand_in_hint(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
     """Tell the host how to stop waiting for an absent seat."""
-    seats = [seat for seat in (state.to_act, *state.waiting_for) if seat in state.replaceable and seat != place]
+    seats = [
+        seat
+        for seat in (state.to_act, *state.choosing, *state.waiting_for)
+        if seat in state.replaceable and seat != place
+    ]
     if not seats or place is None or place != view.host:
         return []
     return [f"Type {style.bold(f'bot {seats[0]}')} for a stand-in."]
 
 
 def _between_hands(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    if not state.needed and state.winners:
+        return [style.faint("Waiting for the next game.")]
     if not state.needed:
         return [style.faint("Waiting for the next hand." if state.hand else "Waiting for the first hand.")]
     seated = [each for each in view.people if each.seat is not None]

@@ -1,17 +1,33 @@
-"""Blackjack laid out: each spot with its bet and total, and the house's cards."""
+"""Blackjack in the terminal: each spot with its bet and total, and the house's cards."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
+from cutcard.terminal_layout import Board, Codes, TerminalLayout, TextStyle
 from cutcard.turns import GameState
 from cutcard.view import View
-from cutcard_tools.display.boards.board import Board, gain
-from cutcard_tools.display.style import Style
-
-if TYPE_CHECKING:
-    from cutcard_server.games.blackjack.public import BlackjackPublic, PublicSpot
+from cutcard_server.games.blackjack.public import BlackjackPublic, PublicSpot
 
 
-def lay_out(view: View, state: GameState, public: "BlackjackPublic", place: int | None, style: Style) -> Board:
+class BlackjackLayout(TerminalLayout):
+    synonyms: ClassVar[Mapping[str, str]] = {"stay": "stand", "raise": "bet"}
+    examples = ("bet 10", "hit", "stand", "double", "split", "surrender", "insure", "decline")
+    has_button = False
+    drawing_actions = ("hit", "double")
+
+    def board(self, view: View, state: GameState, public: Any, place: int | None, style: TextStyle) -> Board:
+        return _board(view, state, public, place, style)
+
+    def cards_line(self, source: str, pile: str, cards: Codes, style: TextStyle, earlier: Codes) -> str | None:
+        if source == pile == "dealer":
+            return f"The dealer turns up {style.cards(cards)}."
+        return None if source == "deck" else ""
+
+
+LAYOUT = BlackjackLayout
+
+
+def _board(view: View, state: GameState, public: BlackjackPublic, place: int | None, style: TextStyle) -> Board:
     board = Board("Blackjack", public["phase"])
     for seat, spots in enumerate(public["spots"]):
         rows = [_spot(view, spot, style) for spot in spots] or [[]]
@@ -40,11 +56,11 @@ def lay_out(view: View, state: GameState, public: "BlackjackPublic", place: int 
     return board
 
 
-def _spot(view: View, spot: "PublicSpot", style: Style) -> list[str]:
+def _spot(view: View, spot: PublicSpot, style: TextStyle) -> list[str]:
     cards = view.piles.get(spot["pile"], [])
     bet = style.paint(f"bet {spot['bet']}", "yellow")
     status = spot["result"] or (style.faint("doubled") if spot["doubled"] else "")
-    outcome = f"{status} {gain(spot['won'], style)}".rstrip()
+    outcome = f"{status} {style.gain(spot['won'])}".rstrip()
     total = _total(spot["total"], spot["soft"]) if cards else ""
     return [bet, style.cards(cards, 3), total, outcome]
 

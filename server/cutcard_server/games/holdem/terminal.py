@@ -1,17 +1,44 @@
-"""Hold'em laid out: chips, bets, the pots, the board and the showdown."""
+"""Hold'em in the terminal: chips, bets, the pots, the board and the showdown."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-from cutcard.turns import GameState
+from cutcard.events import Acted
+from cutcard.terminal_layout import Board, Codes, TerminalLayout, TextStyle
+from cutcard.turns import Action, GameState, Legal
 from cutcard.view import View
-from cutcard_tools.display.boards.board import Board, gain
-from cutcard_tools.display.style import Style
+from cutcard_server.games.holdem.public import HoldemPublic
 
-if TYPE_CHECKING:
-    from cutcard_server.games.holdem.public import HoldemPublic
+_STREETS = {3: "Flop", 4: "Turn", 5: "River"}
 
 
-def lay_out(view: View, state: GameState, public: "HoldemPublic", place: int | None, style: Style) -> Board:
+class HoldemLayout(TerminalLayout):
+    # No substitute costs more than what was typed.
+    synonyms: ClassVar[Mapping[str, str]] = {"bet": "raise", "raise": "bet", "call": "check"}
+    shortcuts = ("all in",)
+    examples = ("check", "call", "fold", "all in", "bet 20", "raise 60", "raise min", "60")
+    advice = "A raise names your whole bet on this street, not what you add."
+
+    def board(self, view: View, state: GameState, public: Any, place: int | None, style: TextStyle) -> Board:
+        return _board(view, state, public, place, style)
+
+    def shortcut(self, phrase: str, legal: list[Legal]) -> Action | None:
+        return next((Action(bounds.action, bounds.max) for bounds in reversed(legal) if bounds.max), None)
+
+    def remark(self, acted: Acted, before: GameState) -> str:
+        seat = acted.by or 0
+        most = before.chips[seat] + (0 if acted.action == "call" else before.public["bets"][seat])
+        return "all in" if acted.amount and acted.amount >= most else ""
+
+    def cards_line(self, source: str, pile: str, cards: Codes, style: TextStyle, earlier: Codes) -> str | None:
+        board = [*earlier, *cards]
+        return f"{_STREETS.get(len(board), 'Board')}: {style.cards(board)}" if pile == "board" else None
+
+
+LAYOUT = HoldemLayout
+
+
+def _board(view: View, state: GameState, public: HoldemPublic, place: int | None, style: TextStyle) -> Board:
     result, cards = public["result"], view.piles.get("board", [])
     board = Board("Hold'em", public["street"] or "", spreads=[("board", cards)])
     shown = {hand["seat"]: hand["name"] for hand in result["hands"]} if result else {}
@@ -30,7 +57,7 @@ def lay_out(view: View, state: GameState, public: "HoldemPublic", place: int | N
         else:
             doing = style.faint(latest.get(seat, "").replace("_", " "))
         bet = style.paint(f"bet {public['bets'][seat]}", "yellow") if public["bets"][seat] else ""
-        stake = gain(state.winnings[seat], style) if state.winnings else bet
+        stake = style.gain(state.winnings[seat]) if state.winnings else bet
         hand = style.cards(view.piles.get(f"hand:{seat}", []), 3)
         board.seats[seat] = [[style.bold(position), f"{state.chips[seat]:>5}", hand, stake, doing]]
 
@@ -43,6 +70,8 @@ def lay_out(view: View, state: GameState, public: "HoldemPublic", place: int | N
     if pot:
         board.facts.append(style.paint(f"pot {pot}", "yellow") + sides)
     board.facts.append(style.faint(blinds))
+    if place in public.get("waiting_for_big_blind", []):
+        board.dealt_in = "at your big blind"
     if place is not None and place == state.to_act:
         board.turn_summary = f"pot {pot}, chips {state.chips[place]}"
         if cards:

@@ -1,0 +1,38 @@
+"""Fits styled text into the width of a screen."""
+
+from itertools import zip_longest
+
+from cutcard_tools.display.style import columns
+
+GAP = "   "
+_CELL_GAP = "  "
+_INDENT = "    "
+
+
+def flowed(items: list[str], width: int, gap: str = GAP) -> list[str]:
+    """Put as many items on a row as fit. An item that is wider than a row is broken between its words."""
+    rows: list[str] = []
+    for item in items:
+        if rows and columns(rows[-1] + gap + item) <= width:
+            rows[-1] += gap + item
+        elif columns(item) > width and " " in item:
+            first, *rest = flowed(item.split(" "), width - len(_CELL_GAP), " ")
+            rows += [first, *(_CELL_GAP + row for row in rest)]
+        else:
+            rows.append(item)
+    return rows
+
+
+def aligned(rows: list[list[str]], width: int | None) -> list[str]:
+    """Line cells up in columns. The cells that do not fit `width` go beneath their row."""
+    widths = [max(map(columns, column)) for column in zip_longest(*rows, fillvalue="")]
+    lines = []
+    for row in rows:
+        cells = [cell + " " * (wide - columns(cell)) for cell, wide in zip(row, widths, strict=False) if wide]
+        beneath: list[str] = []
+        while width and len(cells) > 1 and columns(_CELL_GAP.join(cells).rstrip()) > width:
+            if cell := cells.pop().strip():
+                beneath.insert(0, cell)
+        lines.append(_CELL_GAP.join(cells).rstrip())
+        lines += [_INDENT + each for each in flowed(beneath, (width or 0) - len(_INDENT), _CELL_GAP)]
+    return lines
