@@ -10,8 +10,8 @@ from cutcard.events import Dealt
 from cutcard.turns import Action, GameState, Legal
 from cutcard_client import Table
 from cutcard_tools.display import table_view
-from cutcard_tools.display.game_info import installed_game
 from cutcard_tools.display.event_text import EventFormatter
+from cutcard_tools.display.game_info import installed_game
 from cutcard_tools.display.style import Style, columns
 from cutcard_tools.play.actions import read_action
 from cutcard_tools.play.arguments import InputError

@@ -106,3 +106,13 @@ async def test_a_crowded_table_fits_a_small_plain_screen_with_the_whole_hand(ven
     assert panel.partition("type look")[2].translate(str.maketrans("|.-'", "    ")).split() == [
         f"{card:short}" for card in ada.hand
     ]
+
+
+async def test_those_who_agree_to_an_undo_or_withdraw_it_are_told_as_such(sit):
+    ada, bo, cy = await sit("ada", practice=True), await sit("bo"), await sit("cy")
+    ada.types("draw", "undo")
+    await bo.skips_to("ada wants the last move undone")
+    bo.types("undo")
+    await ada.skips_to("bo agrees to the undo; cy must agree too.")
+    ada.types("undo no")
+    await cy.skips_to("ada withdraws the request to undo.")

@@ -10,7 +10,7 @@ from cutcard.events import Event, Step
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import REFEREE
 from cutcard.view import View, seat_of
-from cutcard_tools.display.game_event_text import GameEventFormatter
+from cutcard_tools.display.game_event_text import GameEventFormatter, seen_in
 from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
@@ -208,8 +208,7 @@ class EventFormatter:
         return f"{does('play')} to {to}{down}"
 
     def _cards(self, step: Step) -> str:
-        was = step.was if step.was and len(step.was) == len(step.cards) else step.cards
-        return self._faces([now or before for now, before in zip(step.cards, was, strict=True)])
+        return self._faces(seen_in(step))
 
     def _faces(self, cards: Sequence[str | None]) -> str:
         if any(cards):

@@ -12,14 +12,17 @@ _INDENT = "    "
 def flowed(items: list[str], width: int, gap: str = GAP) -> list[str]:
     """Put as many items on a row as fit. An item that is wider than a row is broken between its words."""
     rows: list[str] = []
+    was_broken = False
     for item in items:
-        if rows and columns(rows[-1] + gap + item) <= width:
+        if rows and not was_broken and columns(rows[-1] + gap + item) <= width:
             rows[-1] += gap + item
         elif columns(item) > width and " " in item:
             first, *rest = flowed(item.split(" "), width - len(_CELL_GAP), " ")
             rows += [first, *(_CELL_GAP + row for row in rest)]
+            was_broken = True
         else:
             rows.append(item)
+            was_broken = False
     return rows
 
 

@@ -15,12 +15,19 @@ from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.display.words import changed_options, holder_of, kind_and_seat
 
-_VERBS = "bet bid call check discard double draw fold give hit knock muck pass play raise show split stand take"
+_CARD_VERBS = ("discard", "draw", "give", "pass", "play", "show", "take")
+_VERBS = (*_CARD_VERBS, "bet", "bid", "call", "check", "fold", "hit", "knock", "raise", "stand")
 """An action that its game has no words for is told as "chooses NAME", unless its name is one of these."""
 
 _GAME_EVENTS = (
     events.Dealt | events.Moved | events.Shuffled | events.Gathered | events.ButtonMoved | events.StateChanged
 )
+
+
+def seen_in(step: Step) -> Codes:
+    """The step's cards, with the face of each one that the viewer saw before or after it moved."""
+    was = step.was if step.was and len(step.was) == len(step.cards) else step.cards
+    return [now or before for now, before in zip(step.cards, was, strict=True)]
 
 
 class GameEventFormatter:
@@ -131,6 +138,8 @@ class GameEventFormatter:
     def _gets(self, pile: str, cards: Codes, seat: int | None) -> str:
         if not any(cards):
             return ""
+        if seat is None and self._has_display:
+            return f"{sanitize(pile).capitalize()}: {self._style.cards(cards)}"
         gets = f"The {sanitize(pile)} gets" if seat is None else self._does(seat, "get")
         return f"{gets} {self._style.cards(cards)}."
 
@@ -140,7 +149,7 @@ class GameEventFormatter:
         if stays_in_hand and (self._has_display or not event.shown.get(step.to)):
             return []
         if acted := self._acted.pop(taker if giver is None else giver, None):
-            return [self._action(acted, None if step.to == "muck" else step)]
+            return [self._action(acted, step)]
         line = self._own_line(step.source, step.to, step.cards)
         if line is None and stays_in_hand:
             line = f"{self._does(giver, 'show')} {self._style.cards(step.cards)}."
@@ -151,7 +160,9 @@ class GameEventFormatter:
     def _action(self, acted: Acted, step: Step | None = None) -> str:
         """`step` moved cards from the seat's hand or to it. With those, even an action that needs no line gets one."""
         text = self._game.about.actions.get(acted.action or "", ActionText())
-        cards: Codes = (acted.cards or (step.cards if step else [])) if text.logged or step else []
+        if step and step.to == "muck" and text.logged:  # "Folds" needs no count of cards.
+            step = None
+        cards: Codes = (acted.cards or (seen_in(step) if step else [])) if text.logged or step else []
         if not (text.logged or cards or acted.auto):
             return ""
         details = [] if acted.amount is None else [str(acted.amount)]
@@ -161,9 +172,15 @@ class GameEventFormatter:
         if acted.choice:
             details.append(sanitize(acted.choice))
         details += [sanitize(f"{key}={value}") for key, value in (acted.data or {}).items()]
-        if step and (taker := holder_of(step.to)) not in (None, acted.by):
+        taker = holder_of(step.to) if step else None
+        if taker not in (None, acted.by):
             details.append(f"to {self._name(taker)}")
-        line, before = " ".join([self._verb(acted, text, bool(details)), *details]), self._state
+        verb = self._verb(acted, text, bool(details))
+        if step and not (text.logged or text.does or acted.action in _CARD_VERBS):
+            verb = self._does(acted.by, "take" if taker == acted.by else "move")
+            if taker is None:
+                details.append(f"to the {sanitize(kind_and_seat(step.to)[0])}")
+        line, before = " ".join([verb, *details]), self._state
         if before and (remark := self._game.ask_layout(lambda layout: layout.remark(acted, before))):
             line += f", {remark}"
         return line + (" by default." if acted.auto else ".")
@@ -173,7 +190,7 @@ class GameEventFormatter:
             return sanitize(text.you)
         if text.does:
             return f"{self._subject(acted.by)} {sanitize(text.does)}"
-        if self._view.game and acted.action in _VERBS.split():
+        if self._view.game and acted.action in _VERBS:
             return self._does(acted.by, acted.action)
         return f"{self._does(acted.by, 'choose')} {sanitize(acted.action)}{':' if has_details else ''}"
 

@@ -69,7 +69,7 @@ class DescribedTable:
         """The cell keeps its width while it is empty, so that the columns stay still from card to card."""
         played = dict(zip(trick.seats, self._view.piles.get(trick.pile, []), strict=False))
         if seat not in played:
-            return "  ." + " " * 4 if seat in trick.seats else ""
+            return self._style.faint("  .") + " " * 4 if seat in trick.seats else ""
         return self._style.card(played[seat], 3) + (self._style.faint(" led") if seat == trick.seats[0] else " " * 4)
 
     def _own_scores(self, seat: int) -> list[str]:
