@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from cutcard import Card, parse_cards
+from cutcard import Card, Hand, parse_cards
 from cutcard.errors import IllegalAction
-from cutcard.turns import Action, Legal, codes_of, random_bot
+from cutcard.turns import Action, Legal, Turn, checked, codes_of, random_bot
 from cutcard_server.games import LocalTable
 from cutcard_server.games.pinochle import Pinochle
 from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
@@ -257,3 +257,35 @@ def test_the_bot_bids_on_a_run_names_its_suit_and_keeps_it():
         table.act(Pinochle.bot(table.turn()))
     assert public(table)["trump"] == "hearts"
     assert [meld["name"] for meld in public(table)["melds"][1]] == ["run", "aces around"]
+
+
+def asked(hand, legal, **public):
+    """The house bot's answer in seat 0."""
+    turn = Turn("pinochle", 0, Hand(parse_cards(hand)), public, legal, legal[0].least(), [], 0, {}, None, None)
+    return checked(Pinochle.bot(turn), legal)
+
+
+@pytest.mark.parametrize(
+    ("hand", "least", "action"),
+    [
+        ("Ah Ah Th Th Kh Kh Qh Qh Jh Jh 9c 9d", 260, "bid"),
+        ("Ah Th Kh Qh Jh 9h As Ac Ad Ts 9c 9d", 260, "bid"),
+        ("Ah Th Kh Qh Jh 9h As Ac Ad Ts 9c 9d", 400, "pass"),
+        ("Ah Ah As As Ac Ac Ad Ad Th Ts 9c 9d", 260, "pass"),
+    ],
+)
+def test_the_bot_outbids_its_partner_only_for_meld_that_needs_its_trump(hand, least, action):
+    legal = [Legal("pass"), Legal("bid", least, 3000, 10)]
+    assert asked(hand, legal, trump=None, bidder=2, passed=[False, True, False, True]).action == action
+
+
+@pytest.mark.parametrize(
+    ("hand", "kept"),
+    [
+        ("Ah Th Kh Qh Jh As Ts Tc Td 9s 9c 9d", "Ah Th Kh Qh Jh"),
+        ("Ac Ad Ah As Qs Qs Jd Jd Tc Td 9c 9d", "Ac Ad Ah As Qs Jd"),
+    ],
+)
+def test_the_bot_does_not_break_up_large_meld_to_help_the_bidder(hand, kept):
+    given = asked(hand, [Legal("give", cards=hand.split(), count=4)], trump="hearts", bidder=2).cards
+    assert not set(given) & set(kept.split())

@@ -60,9 +60,25 @@ def holdem(url, codec):
         assert {verdict.status for verdict in table.verify()} == {"verified"}
 
 
+async def turns_taken_at_once(url, codec):
+    async def play(table):
+        async for turn in table.turns():
+            await table.act(turn.default)
+        assert table.view.state.hand == 2 and table.view.state.stopped is None
+        assert {verdict.status for verdict in await table.verify()} == {"verified"}
+
+    async with cutcard_client.connect(url, codec=codec) as one, cutcard_client.connect(url, codec=codec) as two:
+        ada = await one.create("ada", game="hearts", options={"hands": 2, "pause_s": 0.05, "bot_s": 0})
+        bo = await two.join(ada.link, "bo")
+        await ada.add_bot()
+        await ada.add_bot()
+        await asyncio.gather(play(ada), play(bo))
+
+
 if __name__ == "__main__":
     url, codec, folder = sys.argv[1:]
     assert all(Path(package.__file__).is_relative_to(folder) for package in (cutcard, cutcard_client))
     asyncio.run(free_table(url, codec))
     holdem(url, codec)
+    asyncio.run(turns_taken_at_once(url, codec))
     print("done")

@@ -116,6 +116,10 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     """Its own options that the host may change between hands."""
     gathers_when_idle: ClassVar[bool] = False
     """Whether the dealer may gather the cards while no next hand is in sight, which opens the last hand's proof."""
+    match_options: ClassVar[Mapping[str, object]] = {}
+    """Options that a match sets, so that how one hand is played cannot change the deals after it."""
+    bot_names: ClassVar[Mapping[str, str]] = {}
+    """Other names for the house bot on a command line, each with what it means."""
 
     options: Options
     to_act: int | None = None

@@ -2,7 +2,8 @@
 
 import pkgutil
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -57,6 +58,17 @@ def find_game(name: str, *, bundled: bool | None = None) -> type[Game]:
     if isinstance(found, str):
         raise Unavailable(f"the game {name} cannot be loaded: {found}")
     return found
+
+
+@contextmanager
+def installed_for_now(game: type[Game]) -> Iterator[str]:
+    """Gives a name by which this class is found until the block ends."""
+    name = f"game{id(game)}"
+    _installed()[name], _imported[name] = EntryPoint(name, name, GROUP), game
+    try:
+        yield name
+    finally:
+        del _installed()[name], _imported[name]
 
 
 def _import(point: EntryPoint) -> type[Game] | str:

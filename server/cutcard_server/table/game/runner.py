@@ -25,6 +25,7 @@ from cutcard_server.table.game.step import at_once_goes_on, change_options, prog
 from cutcard_server.table.players import Players
 from cutcard_server.table.rules.shuffles import gathered
 from cutcard_server.table.state import Table
+from cutcard_server.table.wording import name_at
 from cutcard_server.text import check_text
 
 FIRST_PAUSE_S = 1.5
@@ -66,7 +67,9 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     if (offered := play.turn_of(place)) is None:
         if place in play.at_once:
             raise NotYourTurn("you have made your choice, and others are still making theirs")
-        raise NotYourTurn("no hand is being played" if play.to_act is None else f"it is seat {play.to_act}'s turn")
+        if play.to_act is None:
+            raise NotYourTurn("no hand is being played")
+        raise NotYourTurn(f"it is {name_at(table, play.to_act)}'s turn")
     if command.turn not in (None, play.turn):
         raise Conflict(f"turn {command.turn} is over, and this is turn {play.turn}; decide again")
     try:

@@ -1,0 +1,43 @@
+"""Each game's house bot against random play, and the CPU time of its turns."""
+
+import argparse
+import statistics
+import time
+from typing import Any
+
+from cutcard.turns import Answer, Turn, random_bot
+from cutcard_server.games import LocalTable, find_game, game_names
+from cutcard_server.games.overrides import own_about
+
+
+def measure(name: str, hands: int) -> str:
+    kind, turn_ms = find_game(name), []
+    about = own_about(kind)
+    seats = (about and about.usual_seats) or kind.seats[0]
+
+    def timed(turn: Turn[Any]) -> Answer:
+        began = time.thread_time()
+        answer = kind.bot(turn)
+        turn_ms.append((time.thread_time() - began) * 1000)
+        return answer
+
+    sides = (about and about.teams) or seats
+    table = LocalTable(name, seats, seed=0)
+    won = [table.play([random_bot if seat % sides else timed for seat in range(seats)])[0] for _ in range(hands)]
+    margin = 1.96 * statistics.stdev(won) / hands**0.5
+    times = f"{statistics.mean(turn_ms):.2f} | {max(turn_ms):.1f}"
+    return f"| `{name}` | {statistics.mean(won):+.1f} ± {margin:.1f} | {times} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hands", type=int, default=1000)
+    hands = parser.parse_args().hands
+    print("| game | winnings a hand | mean ms | longest ms |\n|---|---|---|---|")
+    for name in game_names():
+        if (about := own_about(find_game(name))) and about.ends:
+            print(measure(name, hands), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""Two ways of finding a game that tells a viewer of cards that the viewer has not seen."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from random import Random
+from typing import Any, cast
+
+import msgspec
+
+from cutcard import Card
+from cutcard.events import Gathered
+from cutcard_server.games import Felt, LocalTable
+from cutcard_server.games.description import display_of, prompt_of, texts_in
+from cutcard_server.table import facts, visibility
+from cutcard_server.table.state import Table
+from cutcard_server.table.visibility import ANYONE
+
+_CODE = "[2-9TJQKA][cdhs]"
+_ONLY_CODES = re.compile(rf"{_CODE}([ ,]+{_CODE})*")
+_IN_A_SENTENCE = re.compile(
+    rf"\b(?!As\b|Ah\b){_CODE}\b|(?:10|[2-9TJQKA])[♣♦♥♠]"
+    r"|(?i:\b(?:10|[2-9jqka]|jack|queen|king|ace) of (?:clubs|diamonds|hearts|spades))"
+)
+
+
+class Secrecy:
+    """Follows which cards each viewer has seen in this round."""
+
+    def __init__(self, may_name: Iterable[Card], rng: Random) -> None:
+        self._may_name, self._rng = set(may_name), rng
+        self._seen: defaultdict[int, set[Card]] = defaultdict(set)
+
+    def check_names(self, table: Table, decided: list[facts.Fact]) -> None:
+        """Nothing that a step sends may name a card that its reader has not seen by the step's end."""
+        told: list[tuple[int, str, Any]] = []
+        for fact in (fact for fact in decided if type(fact) not in facts.SILENT):
+            public, private = visibility.events_for(fact, 0, table.codes)
+            if isinstance(public, Gathered):
+                self._seen.clear()
+            for viewer, event in ((ANYONE, public), *private.items()):
+                self._seen[viewer].update(Card.parse(code) for step in event.steps for code in step.cards if code)
+                if not event.steps:
+                    told.append((viewer, event.type, msgspec.to_builtins(event)))
+        for viewer, kind, message in told:
+            message.get("state", {}).get("display", {}).pop("top_trumps", None)
+            if unseen := _cards_named(message) - self._known_to(viewer) - self._may_name:
+                cards = " ".join(sorted(card.code for card in unseen))
+                raise AssertionError(f"a secret is out: `{kind}` names {cards}, unseen by {_who(viewer)}: {message}")
+
+    def check_independence(self, local: LocalTable) -> None:
+        """What a viewer is sent must stay the same when the cards that it has not seen change places."""
+        game = local.game
+
+        def shown_to(viewer: int, felt: Felt) -> dict[str, object]:
+            if viewer == ANYONE:
+                return {"public": game.public(felt), "display": display_of(game, felt)}
+            return {"legal": game.legal(felt), "prompt": prompt_of(game, felt)}
+
+        for viewer in (ANYONE,) if game.to_act is None else (ANYONE, game.to_act):
+            known = self._known_to(viewer)
+            unseen = [card for card in dict.fromkeys(game.pack().cards) if card not in known]
+            swaps = dict(zip(unseen, self._rng.sample(unseen, len(unseen)), strict=True))
+            real, disguised = shown_to(viewer, local.felt), shown_to(viewer, cast("Felt", _Swapped(local.felt, swaps)))
+            for method in (method for method in real if real[method] != disguised[method]):
+                raise AssertionError(f"a secret is out: `{method}` depends on cards unseen by {_who(viewer)}")
+
+    def _known_to(self, viewer: int) -> set[Card]:
+        return self._seen[ANYONE] | self._seen[viewer]
+
+
+class _Swapped:
+    """A felt on which some cards read as others."""
+
+    def __init__(self, felt: Felt, swaps: dict[Card, Card]) -> None:
+        self._felt, self._swaps = felt, swaps
+
+    def cards(self, pile: str) -> list[Card]:
+        return [self._swaps.get(card, card) for card in self._felt.cards(pile)]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._felt, name)
+
+
+def _cards_named(message: Any) -> set[Card]:
+    found = (
+        re.findall(_CODE, text) if _ONLY_CODES.fullmatch(text) else _IN_A_SENTENCE.findall(text)
+        for text in texts_in(message)
+    )
+    return {Card.parse(name) for names in found for name in names}
+
+
+def _who(viewer: int) -> str:
+    return "a watcher" if viewer == ANYONE else f"seat {viewer}"

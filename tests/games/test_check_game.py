@@ -1,0 +1,126 @@
+"""`check_game` passes every game that we ship, and finds each kind of fault in a small game that has it."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+
+from cutcard.about import About
+from cutcard.display import Display, Label
+from cutcard.turns import Legal, codes_of
+from cutcard_server.games import (
+    LocalTable,
+    RealTableWarning,
+    ScoredGame,
+    cards_of,
+    find_game,
+    game_names,
+    hands_in_dealing_order,
+)
+from cutcard_server.testing import check_game
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SHORT = {
+    "hearts": {"target": 30},
+    "spades": {"target": 100},
+    "euchre": {"target": 3, "stick_the_dealer": False},
+    "ohhell": {"most_cards": 2},
+    "gin": {"target": 20},
+    "cribbage": {"target": 61},
+}
+
+
+@pytest.mark.parametrize("game", [pytest.param(n, marks=[pytest.mark.slow] * (n == "pinochle")) for n in game_names()])
+def test_our_games_pass(game):
+    checked = check_game(game, SHORT.get(game), hands=1 if game in SHORT else 3)
+    assert checked.turns > checked.hands > 1 and (checked.games_won or game not in SHORT)
+
+
+@pytest.mark.parametrize(
+    ("path", "name"), [("crazy_eights/crazy_eights.py", "CrazyEights"), ("whist/whist.py", "Whist")]
+)
+def test_the_examples_pass(path, name, monkeypatch):
+    monkeypatch.syspath_prepend((EXAMPLES / path).parent)
+    assert check_game(getattr(__import__(Path(path).stem), name), hands=1).turns
+
+
+class HighCard(ScoredGame, kw_only=True):
+    seats = range(2, 3)
+    about = About(ends=True)
+
+    def target(self):
+        return 2
+
+    def deal_hand(self, felt):
+        felt.deal(2, hands_in_dealing_order(felt))
+        felt.ask_at_once([0, 1])
+
+    def legal(self, felt):
+        return [Legal("show", cards=codes_of(felt.cards(f"hand:{self.to_act}")))]
+
+    def act_at_once(self, felt, actions):
+        for seat, action in actions.items():
+            felt.move(f"hand:{seat}", "shown", cards_of(action), up=True)
+        first, second = felt.cards("shown")
+        self.score_hand(felt, [int(first > second), int(second > first)])
+
+
+def dealing_then(more):
+    def deal_hand(self, felt):
+        HighCard.deal_hand(self, felt)
+        more(self, felt)
+
+    return {"deal_hand": deal_hand}
+
+
+COUNTER = itertools.count()
+FAULTS = {
+    "`state_changed` names": {"public": lambda self, felt: {"peek": codes_of(felt.cards("hand:0"))}},
+    "`announced` names": dealing_then(lambda self, felt: felt.announce(f"has the {felt.cards('hand:1')[0]}", 1)),
+    "unseen by seat 0": {"prompt": lambda self, felt: f"They hold {felt.cards('hand:1')[0]:symbol}"},
+    "`display` depends": {
+        "display": lambda self, felt: Display(labels=[Label(0, str(sum(card.rank for card in felt.cards("hand:0"))))])
+    },
+    "`legal` depends": {
+        "legal": lambda self, felt: [*HighCard.legal(self, felt), Legal("bet", int(felt.cards("hand:1")[0].rank))],
+        "bot": staticmethod(lambda turn: turn.default),
+    },
+    "the game does not end": {"winning_sides": lambda self: []},
+    "a hand does not end": {"act_at_once": lambda self, felt, actions: felt.ask_at_once([0, 1])},
+    "more than its fields": {"public": lambda self, felt: {"calls": next(COUNTER)}},
+    "Expected `int`": dealing_then(lambda self, felt: setattr(self, "hand_number", 1.5)),
+    "no such seat": {"display": lambda self, felt: Display(labels=[Label(2 * self.hand_number, "here")])},
+    "is no pile's name": dealing_then(lambda self, felt: felt.deal(1, ["Draw Pile"])),
+}
+
+
+def test_a_sound_game_passes_and_is_installed_only_meanwhile():
+    names = game_names()
+    assert check_game(HighCard).games_won and game_names() == names
+
+
+@pytest.mark.parametrize("message", FAULTS)
+def test_each_fault_is_found(message, monkeypatch):
+    monkeypatch.setattr("cutcard_server.testing.checking.MOST_TURNS", 20)
+    monkeypatch.setattr("cutcard_server.testing.checking.MOST_HANDS", 20)
+    with pytest.raises((AssertionError, ValueError, RealTableWarning), match=message):
+        check_game(type("Faulty", (HighCard,), FAULTS[message], kw_only=True), hands=0)
+
+
+def test_a_card_that_the_rules_name_can_be_allowed():
+    game = type("Naming", (HighCard,), dealing_then(lambda self, felt: felt.announce("The 2♣ leads")), kw_only=True)
+    with pytest.raises(AssertionError, match="names 2c"):
+        check_game(game)
+    assert check_game(game, may_name="2c").games_won
+
+
+def test_the_guide_shows_the_example_as_it_is():
+    assert (EXAMPLES / "whist/whist.py").read_text("utf-8") in (EXAMPLES.parent / "docs/games.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("game", SHORT)
+def test_each_games_page_names_its_options_and_public_keys(game):
+    table = LocalTable(game, 4 if 4 in find_game(game).seats else 2)
+    pages = "".join((EXAMPLES.parent / "docs" / page).read_text("utf-8") for page in ("games.md", f"games/{game}.md"))
+    names = [*table.game.options.__struct_fields__, *table.game.public(table.felt)]
+    assert [name for name in names if f"`{name}`" not in pages] == []
