@@ -81,6 +81,8 @@ class Record(Command, frozen=True, kw_only=True):
     token: Token | None = None
     after: Whole | None = None
     times: bool = False
+    start: bool = False
+    """Begin with a `start` entry that shows the table as it was at `after`."""
 
 
 class TableCommand(Command, frozen=True, kw_only=True):

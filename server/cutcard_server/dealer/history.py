@@ -66,7 +66,14 @@ class RecordPage:
     """The next page of a member's record, or without a member, of the public record."""
 
     def __init__(
-        self, store: Store, table: Table, member: Member | None, after: int | None, codec: Codec, times: bool = False
+        self,
+        store: Store,
+        table: Table,
+        member: Member | None,
+        after: int | None,
+        codec: Codec,
+        times: bool = False,
+        start: bool = False,
     ) -> None:
         if after is not None and after > table.seq:
             raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
@@ -75,7 +82,7 @@ class RecordPage:
         self._since = member.since if member else 0
         self._after, self._until = after, table.seq
         self._entries: list[bytes] = []
-        self._seq, self._times = 0, times
+        self._seq, self._times, self._start = 0, times, start
 
     def reply(self, id: int | None) -> Ok | None:
         """The page, once it is read. None if the history was trimmed under it, and a new page must be begun."""
@@ -98,7 +105,8 @@ class RecordPage:
         first = max(self._since, kept_from)
         if first > self._until:  # It waited for its turn so long that all of it is trimmed.
             return
-        if self._after is None or self._after < first:
+        if self._after is None or self._after < first or self._start:
+            first = max(first, self._after or 0)
             then, self._seq = await journal.table_at(store, table.code, first), first
             place = self._member.place if self._member else None
             self._entries.append(encode(Start(table.code, place, first, visibility.view(then, viewer))))

@@ -244,7 +244,9 @@ class Lobby:
         session.command_rate.left -= RECORD_COST - 1
         while True:
             loaded, member = await self._viewer(session, command)
-            page = history.RecordPage(self._store, loaded.table, member, command.after, session.codec, command.times)
+            page = history.RecordPage(
+                self._store, loaded.table, member, command.after, session.codec, command.times, command.start
+            )
             async with aclosing(self._long_read(session, page.read())) as job:
                 async for waiting in job:
                     yield waiting
