@@ -129,10 +129,10 @@ def test_gin_shows_the_melds_the_lay_offs_and_the_sum():
     table.act("take")
     assert table.game.prompt(table.felt).endswith("Knocking with the Q♦ leaves 2.")
     table.act(Action("knock", cards=["Qd"]))
-    assert said(table) == ["knocks with 2", "scores 13 for a knock: 15 − 2"]
+    assert said(table) == ["knocks with 2", "scores 13 for a knock: 15 - 2"]
     knocker, defender = table.game.display(table.felt).centre
-    assert (knocker.seat, knocker.groups[-1], knocker.note) == (1, ["2d"], "Deadwood 2: 2♦")
-    assert defender.note == "Lays off 3♥ 10♣. Deadwood 15: 5♦ K♦"
+    assert (knocker.seat, knocker.groups[-1], knocker.note) == (1, ["2d"], "Deadwood 2")
+    assert defender.note == "Lays off 3♥ 10♣. Deadwood 15" and defender.groups[-1] == ["5d", "Kd"]
 
 
 def test_no_run_wraps_round_from_the_king():

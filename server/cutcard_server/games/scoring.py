@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from cutcard.display import Scoreboard, ScoreRow, name_of
 from cutcard_server.games.interface import Felt, Game
-from cutcard_server.games.wording import announce
+from cutcard_server.games.wording import announce, listed
 
 
 class ScoredGame(Game, kw_only=True):
@@ -94,7 +94,7 @@ class ScoredGame(Game, kw_only=True):
 
     def side_name(self, felt: Felt, side: int) -> str:
         """The names of a side's players, for a display's text."""
-        return " and ".join(map(name_of, self.sides(felt)[side]))
+        return listed([name_of(seat) for seat in self.sides(felt)[side]])
 
     def public(self, felt: Felt) -> dict[str, Any]:
         return {

@@ -1,5 +1,7 @@
 """Words for announcements, in the third person for the table and in the second for the seat itself."""
 
+from collections.abc import Sequence
+
 from cutcard_server.games.interface import Felt
 
 _IRREGULAR = {"have": "has", "be": "is"}
@@ -15,3 +17,8 @@ def announce(felt: Felt, seat: int, verb: str, rest: str = "", *, result: bool =
 def counted(count: int, thing: str) -> str:
     """The count with its noun: "1 trick", "3 tricks"."""
     return f"1 {thing}" if count == 1 else f"{count} {thing}s"
+
+
+def listed(words: Sequence[str]) -> str:
+    """Words in a row: "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -5,7 +5,6 @@ from functools import cache
 from math import prod
 
 from cutcard import Card, Rank, orders
-from cutcard_server.games import counted
 
 MOST_COUNT = 31
 
@@ -63,11 +62,15 @@ def by_rank(ranks: tuple[int, ...]) -> tuple[tuple[str, int], ...]:
         ways += ways << 8 * (rank if rank < 10 else 10)
     score = []
     if fifteens := ways >> 8 * 15 & 255:
-        score.append((counted(fifteens, "fifteen"), 2 * fifteens))
+        score.append((_some(fifteens, "fifteen"), 2 * fifteens))
     if pairs := (sum([copies[rank] for rank in ranks]) - len(ranks)) // 2:
-        score.append((counted(pairs, "pair"), 2 * pairs))
+        score.append((_some(pairs, "pair"), 2 * pairs))
     for first in ranks[:3]:
         if (size := copies.index(0, first) - first) >= 3:
             runs = prod(copies[first : first + size])
-            return (*score, (f"{counted(runs, 'run')} of {size}", runs * size))
+            return (*score, (f"{_some(runs, 'run')} of {size}", runs * size))
     return tuple(score)
+
+
+def _some(count: int, thing: str) -> str:
+    return f"a {thing}" if count == 1 else f"{count} {thing}s"

@@ -166,7 +166,7 @@ class Gin(ScoredGame, kw_only=True):
             winner, bonus, how = defender, self.options.undercut_bonus, "an undercut"
         lower, higher = sorted([own.deadwood, other.deadwood])
         points = higher - lower + bonus
-        working = f"{points} for {how}: {higher} − {lower}" + (f" + {bonus}" if bonus else "")
+        working = f"{points} for {how}: {higher} - {lower}" + (f" + {bonus}" if bonus else "")
         announce(felt, knocker, *(("knock", f"with {own.deadwood}") if own.deadwood else ("have", "gin")))
         announce(felt, winner, "score", working, result=True)
         self.outcome = f"{name_of(winner)} scored {working}"
@@ -197,11 +197,9 @@ def _codes(cards: int) -> list[str]:
 
 
 def _row_of(hand: Shown) -> Row:
-    def symbols(codes: list[str]) -> str:
-        return " ".join(f"{Card.parse(code):symbol}" for code in codes)
-
-    note = f"Deadwood {hand.deadwood}: {symbols(hand.unmatched)}" if hand.deadwood else "No deadwood"
+    note = f"Deadwood {hand.deadwood}" if hand.deadwood else "No deadwood"
     if hand.laid_off:
-        note = f"Lays off {symbols(hand.laid_off)}. {note}"
+        laid_off = " ".join(f"{Card.parse(code):symbol}" for code in hand.laid_off)
+        note = f"Lays off {laid_off}. {note}"
     groups = [group for group in (*hand.melds, hand.laid_off, hand.unmatched) if group]
     return Row("", groups, hand.seat, note)

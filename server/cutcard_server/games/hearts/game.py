@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cutcard import Card
 from cutcard.about import About, ActionText, OptionText
-from cutcard.display import Display, Label, ScoreRow, name_of
+from cutcard.display import Display, Label, name_of
 from cutcard.turns import Action, Answer, Legal, Turn, codes_of
 from cutcard_server.games import Felt, Options, TrickGame, announce, cards_of, counted, hands_in_dealing_order, left_of
 from cutcard_server.games.hearts.bot import careful
@@ -135,12 +135,11 @@ class Hearts(TrickGame, kw_only=True):
         if not (self.order or self.played):
             where = "across" if self.direction() == "across" else f"to the {self.direction()}"
             return replace(display, status=f"Passing {where}" if self.hand_number else "")
-        points = [each + self._bonus(seat) for seat, each in enumerate(penalties)]
+        points = self.hand_scores or [each + self._bonus(seat) for seat, each in enumerate(penalties)]
         labels = [Label(seat, counted(each, "point"), "bad" if each > 0 else "") for seat, each in enumerate(points)]
         if self.order:
             status = "Hearts are broken" if self.hearts_are_broken() else ""
-            board = self.scoreboard(felt, ScoreRow("Taken", [*points]))
-            return replace(display, status=status, labels=labels, scoreboard=board)
+            return replace(display, status=status, labels=labels)
         worst = name_of(penalties.index(max(penalties)))
         status = f"{worst} shot the moon" if ALL_POINTS in penalties else f"{worst} took {max(penalties)} points"
         return replace(display, status=status, labels=labels)

@@ -10,6 +10,7 @@ from cutcard.display import Display, Label, Pile, Row, name_of
 from cutcard.turns import Action, Answer, Legal, Turn
 from cutcard_server.games import Felt, Options, Ranking, TrickGame, announce, counted, hands_in_dealing_order, left_of
 from cutcard_server.games.ohhell.bot import exact
+from cutcard_server.games.wording import listed
 
 EXACT_POINTS = 10
 TURNED = "turned"
@@ -119,7 +120,7 @@ class OhHell(TrickGame, kw_only=True):
             return replace(display, status=status, labels=labels, centre=[Pile(TURNED, "Trump")])
         if self.hand_scores:
             made = [name_of(seat) for seat, bid in enumerate(self.bids) if bid == tricks[seat]]
-            status = f"{where}: {', '.join(made) or 'nobody'} made the bid"
+            status = f"{where}: {listed(made) or 'nobody'} made the bid"
         turned = [Row("Turned for trump", [[card.code]]) for card in felt.cards(TURNED)]
         return replace(display, status=status, labels=labels, details=[*display.details, *turned])
 
@@ -127,7 +128,7 @@ class OhHell(TrickGame, kw_only=True):
         if None in self.bids:
             return Label(seat, f"Bid {bid}")
         missed = tricks > bid or (tricks < bid and self.hand_scores)
-        return Label(seat, f"{tricks} of {bid}", "bad" if missed else "good" if tricks == bid else "")
+        return Label(seat, f"Took {tricks}, bid {bid}", "bad" if missed else "good" if tricks == bid else "")
 
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:

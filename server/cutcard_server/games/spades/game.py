@@ -140,7 +140,7 @@ class Spades(TrickGame, kw_only=True):
         labels = [self._label(seat, bid, tricks[seat]) for seat, bid in enumerate(self.bids) if bid is not None]
         status = "Bidding" if None in self.bids else ""
         if self.hand_scores:
-            status = "; ".join(f"{self.side_name(felt, side)} took {taken[side]} of {bids[side]}" for side in (0, 1))
+            status = "; ".join(f"{self.side_name(felt, side)} bid {bids[side]}, took {taken[side]}" for side in (0, 1))
         return replace(display, status=status, labels=labels, scoreboard=self.scoreboard(felt, *rows))
 
     def _label(self, seat: int, bid: int, tricks: int) -> Label:
@@ -148,7 +148,7 @@ class Spades(TrickGame, kw_only=True):
             return Label(seat, f"Nil, took {tricks}", "bad") if tricks else Label(seat, "Nil")
         if None in self.bids:
             return Label(seat, f"Bid {bid}")
-        return Label(seat, f"{tricks} of {bid}", "good" if tricks >= bid else "")
+        return Label(seat, f"Took {tricks}, bid {bid}", "good" if tricks >= bid else "")
 
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:
