@@ -82,36 +82,3 @@ async def test_blackjack_is_played_to_its_result(seated):
     outcome = re.fullmatch(r"The dealer .*\. You (win 50|lose 50|break even)\.", await ada.prompt.inner_text())
     chips = {"win 50": "1,050", "lose 50": "950", "break even": "1,000"}[outcome[1]]
     await expect(ada.page.locator(".mine .nameplate .line")).to_have_text(chips)
-
-
-async def test_pinochle_is_bid_melded_and_played_to_its_score(seated):
-    ada, *_ = await seated(**one_hand("pinochle", 3))
-    await ada.page.get_by_label("Amount", exact=True).fill("900")
-    await ada.press("Bid 900", "Hearts")
-    await expect(ada.button("Pass 0 of 4")).to_be_disabled()
-    await ada.pick(*list(dict.fromkeys(await ada.cards(16)))[:4])
-    await ada.press("Pass 4 of 4")
-    playable, restricted = ada.hand.and_(ada.page.locator('[aria-disabled="false"]')), False
-    for held in range(12, 0, -1):
-        assert await my_turn(ada)
-        restricted |= await playable.count() < held
-        await playable.first.dblclick(position={"x": 8, "y": 30})
-    assert restricted
-    await expect(ada.prompt).to_have_text("You miss the bid of 900.")
-    await expect(ada.page.get_by_role("row", name="Game")).to_contain_text("−900")
-
-
-@pytest.mark.slow
-async def test_a_game_that_the_page_does_not_know_gets_plain_buttons(seated):
-    def renamed(frame):
-        return frame | {"view": frame["view"] | {"game": "binokel"}} if "view" in frame else frame
-
-    ada, *_ = await seated(**one_hand("pinochle", 3), browser={"tamper": renamed})
-    await expect(ada.page.get_by_role("heading", level=1)).to_contain_text("Binokel")
-    await ada.page.get_by_label("Amount", exact=True).fill("900")
-    await ada.press("Bid 900", "Trump spades")
-    await expect(ada.button("Give")).to_be_disabled()
-    await ada.pick(*list(dict.fromkeys(await ada.cards(16)))[:4])
-    await ada.press("Give")
-    await ada.cards(12)
-    await expect(ada.page.get_by_role("region", name="The game")).to_contain_text("Trumpspades")

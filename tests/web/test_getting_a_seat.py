@@ -168,7 +168,7 @@ async def test_the_start_page_opens_a_cash_game_or_a_tournament(visit, wire):
         return await (await wire("join", table=ada.page.url.rpartition("/")[2], watch=True)).view()
 
     await ada.page.get_by_text("Table options").click()
-    await ada.page.get_by_label("Latecomers").select_option(label="Post a blind")
+    await ada.page.get_by_label("New players").select_option(label="Post a blind")
     await ada.page.get_by_label("Smallest buy-in").fill("600")
     await ada.page.get_by_label("Largest buy-in").fill("500")
     await ada.press("Play with friends")

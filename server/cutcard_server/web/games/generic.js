@@ -1,110 +1,63 @@
-// Layouts for tables whose rules the page does not know: a game that the operator installed, or a table with a referee.
+// The layouts of a game that has none of its own, and of a table with a referee.
 
 /** @import {TableController} from "../table/table_controller.js" */
-/** @import {Legal} from "../client/protocol.js" */
 /** @import {Layout} from "../types.js" */
-import { cardInText } from "../cards/card.js";
+import { controls } from "../display/controls.js";
+import * as displayed from "../display/layout.js";
+import { drop } from "../display/parts.js";
+import * as plain from "../display/plain.js";
+import { gameText, sideName } from "../display/text.js";
 import { h } from "../dom.js";
 import { does } from "../table/naming.js";
-import { commonPiles, pile, pilesOf } from "../table/piles.js";
 import { form } from "../widgets.js";
-import { counted, figure, labelOf, listed, signed } from "../words.js";
-import { actionButton, amountPicker, isRange, playPicked, tag } from "./actions.js";
+import { figure, listed } from "../words.js";
+import { aboutOf } from "./catalog.js";
 
-const FIELDS_ON_THE_FELT = 4;
-
-/** @param {TableController} controller */
-function publicFields(controller) {
-  return Object.entries(controller.view.state?.public ?? controller.view.notes).filter(
-    ([, value]) => value !== null && value !== "",
-  );
+/** A table that an older dealer stored has no display until its next action. @param {TableController} controller */
+function drawing(controller) {
+  return controller.view.state?.display ? displayed : plain;
 }
 
-/** @param {TableController} controller @param {Legal} legal */
-function buttons(controller, legal) {
-  const held = controller.pile(controller.hand);
-  const elsewhere = (legal.cards ?? []).filter((code) => !held.includes(code));
-  return (legal.choices ?? [undefined]).map((choice) => [
-    (!legal.cards || elsewhere.length < legal.cards.length) &&
-      actionButton(controller, legal, { choice, main: Boolean(legal.cards) }),
-    elsewhere.map((code) =>
-      actionButton(controller, legal, {
-        choice,
-        cards: [code],
-        label: [labelOf(legal.action), cardInText(code), choice],
-      }),
-    ),
-  ]);
+/** Such as "You & ada win the game!" @param {TableController} controller @param {number[]} winners */
+function winnersInWords(controller, winners) {
+  if (winners.length === 1) return `${does(controller.name(winners[0]), "win")} the game!`;
+  return `${sideName(controller, winners)} ${aboutOf(controller.view.game).teams ? "win" : "share"} the game!`;
 }
 
 /** @type {Layout} */
 export const generic = {
-  order: "suit",
-  drop: playPicked,
+  drop,
+  controls,
+  centre: (controller) => drawing(controller).centre(controller),
+  seat: (controller, seat) => drawing(controller).seat(controller, seat),
+  panel: (controller) => drawing(controller).panel(controller),
+  corners: (controller) => controller.view.state?.display && displayed.corners(controller),
 
-  centre(controller) {
-    const simple = publicFields(controller).filter(([, value]) => typeof value !== "object");
-    return [
-      h(
-        "div.piles",
-        null,
-        ["deck", ...commonPiles(controller)].map((name) => pile(controller, name)),
-      ),
-      h(
-        "div.felt-notes",
-        null,
-        simple.slice(0, FIELDS_ON_THE_FELT).map(([name, value]) => tag(`${labelOf(name)}: ${value}`)),
-      ),
-    ];
-  },
-
-  seat(controller, seat) {
-    const { state, options } = controller.view;
-    const won = state?.winnings?.[seat] ?? 0;
-    const piles = pilesOf(controller, seat).map((name) => {
-      const seen = controller.pile(name).flatMap((code) => (code ? cardInText(code) : []));
-      return tag([`${name.split(":")[0]} `, seen.length ? seen : controller.pile(name).length]);
-    });
-    return {
-      line:
-        state && options.chips ? figure(state.chips[seat]) : counted(controller.pile(`hand:${seat}`).length, "card"),
-      tag: [won !== 0 && tag(signed(won), won > 0 ? "good" : "bad"), piles],
-      won: won > 0,
-    };
-  },
-
-  prompt: (controller) =>
-    controller.legal.some(({ cards }) => cards) ? "Your turn. Pick from your hand, or choose below." : "Your turn",
-
-  controls(controller) {
-    const range = controller.legal.find(isRange);
-    return [range && amountPicker(controller, range, []), controller.legal.map((legal) => buttons(controller, legal))];
+  prompt(controller) {
+    const { prompt } = controller.view.state ?? {};
+    if (prompt) return gameText(controller, prompt);
+    return controller.legal.some(({ cards }) => cards)
+      ? "Your turn. Pick from your hand, or choose below."
+      : "Your turn";
   },
 
   result(controller) {
-    const winners = (controller.view.state?.winnings ?? []).flatMap((won, seat) =>
+    const { display, winnings, winners = [] } = controller.view.state ?? {};
+    const status = display?.status && gameText(controller, display.status);
+    if (winners.length) return [h("b.winners", null, winnersInWords(controller, winners)), " ", status];
+    if (status) return status;
+    // Beside a scoreboard, winnings are only a measure for programs.
+    const gains = (display?.scoreboard ? [] : (winnings ?? [])).flatMap((won, seat) =>
       won > 0 ? `${does(controller.name(seat), "win")} ${figure(won)}` : [],
     );
-    return listed(winners) || "The hand is over.";
-  },
-
-  panel(controller) {
-    const rows = publicFields(controller).map(([name, value]) =>
-      h(
-        "div",
-        null,
-        h("dt", null, labelOf(name)),
-        h("dd", null, typeof value === "object" ? JSON.stringify(value) : String(value)),
-      ),
-    );
-    return rows.length > 0 && h("section.side-section", { "aria-label": "The game", tabindex: 0 }, h("dl", null, rows));
+    return listed(gains) || "The hand is over.";
   },
 };
 
 /** @type {Layout} */
 export const refereed = {
-  centre: generic.centre,
-  seat: generic.seat,
+  centre: plain.centre,
+  seat: plain.seat,
   prompt: () => "A referee runs this table. Tell it your move, with any cards picked.",
   controls: (controller) =>
     form(

@@ -1,38 +1,17 @@
 // The settings of a new table: their fields, and the `create` command that they make.
 
 /** @import {Command, GameListing} from "../client/protocol.js" */
+/** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
+import { aboutOf } from "../games/catalog.js";
+import { layoutIfLoaded } from "../games/layouts.js";
 import { checkbox, field, select } from "../widgets.js";
-import { figure, labelOf } from "../words.js";
-import { hasTournaments, newcomerField, POKER_OPTIONS, pokerOptions } from "./poker_options.js";
+import { buyInSettings, clockSetting, gameSettings, settingFields, valuesOf } from "./option_fields.js";
+import { freeSeats, presetField } from "./preset_field.js";
 
 const USUAL_SEATS = 6;
 const USUAL_BOTS = 3;
 const TIMEOUTS_BEFORE_SITTING_OUT = 2;
-const FREE_SEATS = { min_seats: 2, max_seats: 12 };
-
-/** These options get no generated field, because they have a field of their own or are meant for programs. */
-const UNLISTED = [
-  "clock_s",
-  "pause_s",
-  "bot_s",
-  "players",
-  "hands",
-  "top_up",
-  "manual_start",
-  "sit_out_after",
-  "min_buy_in",
-  "max_buy_in",
-];
-
-/** @type {Record<string, string>} */
-const LABELS = { chips: "Starting chips", auto_muck: "Muck beaten hands" };
-
-/**
- * The pause between hands for each game. People need longer than programs to read a result.
- * @type {Record<string, number>}
- */
-const PAUSES_S = { holdem: 6, blackjack: 6, pinochle: 12 };
 
 /** @type {[string, string][]} */
 const PACKS = [
@@ -48,102 +27,71 @@ function numbers(least, most) {
   return Array.from({ length: most - least + 1 }, (_, index) => [least + index, String(least + index)]);
 }
 
-/** @param {GameListing} game */
-function houseRules(game) {
-  const unlisted = hasTournaments(game) ? [...UNLISTED, ...POKER_OPTIONS] : UNLISTED;
-  return Object.entries(game.options).filter(
-    ([name, value]) => !unlisted.includes(name) && typeof value !== "object" && (name !== "chips" || value),
+/** The options that have a generated field. @param {GameListing} listing */
+export function newTableSettings({ game, options }) {
+  const form = layoutIfLoaded(game)?.form;
+  const own = gameSettings(game, options).filter(({ name }) => !form?.hidden?.includes(name));
+  const buyIn = options.chips > 0 && !form?.fixedBuyIn?.() ? buyInSettings(options, "Starting chips") : [];
+  return [clockSetting(options.clock_s), ...own, ...buyIn.filter(({ name }) => !(name in aboutOf(game).options))];
+}
+
+/** @param {GameListing | undefined} game */
+function seatsField(game) {
+  const { min_seats: fewest, max_seats: most } = game ?? freeSeats();
+  const usual = Math.max(fewest, Math.min(most, aboutOf(game?.game).usual_seats || USUAL_SEATS));
+  return (
+    fewest < most &&
+    field("Seats", select({ key: `${fewest} ${most}`, name: "seats", value: usual }, numbers(fewest, most)))
   );
 }
 
-/** @param {[string, any]} rule an option's name and its usual value */
-function ruleField([name, value]) {
-  const label = Object.hasOwn(LABELS, name) ? LABELS[name] : labelOf(name);
-  if (typeof value === "boolean") return checkbox(label, { name: `.${name}`, checked: value });
-  const type = typeof value === "number" ? "number" : "text";
-  return field(label, h("input", { name: `.${name}`, type, step: "any", value }));
+/**
+ * The fields that are always in sight. A game that ends needs every seat filled, so their number is one of these.
+ * @param {Lobby} lobby @param {GameListing | undefined} game none for a free table
+ */
+export function mainFields(lobby, game) {
+  if (!game) return presetField(lobby, field("Pack", select({ name: "pack" }, PACKS)));
+  const seats = aboutOf(game.game).ends && seatsField(game);
+  return [seats && h("div", { key: game.game }, seats), layoutIfLoaded(game.game)?.form?.above?.(() => lobby.draw())];
 }
 
-function buyInRangeFields() {
-  const props = { type: "number", inputmode: "numeric", min: 1, placeholder: "Starting chips" };
-  return [
-    field("Smallest buy-in", h("input", { ...props, name: "min_buy_in" })),
-    field("Largest buy-in", h("input", { ...props, name: "max_buy_in" })),
-  ];
-}
-
-export function packField() {
-  return field("Pack", select({ name: "pack" }, PACKS));
-}
-
-/** @param {GameListing | undefined} game none for a free table @param {boolean} tournament */
-export function optionFields(game, tournament) {
-  const { min_seats: fewest, max_seats: most } = game ?? FREE_SEATS;
-  const usual = game?.game === "blackjack" ? 5 : Math.max(fewest, Math.min(most, USUAL_SEATS));
-  /** @type {[number, string][]} */
-  const clocks = [0, 15, 30, 60].map((seconds) => [seconds, seconds ? `${seconds} seconds` : "No limit"]);
-  const rules = game ? houseRules(game) : [];
-  const cash = game?.options.chips > 0 && !(tournament && hasTournaments(game));
+/** @param {GameListing | undefined} game none for a free table */
+export function optionFields(game) {
   return h(
     "div.fields",
     { key: game?.game },
-    field("Seats", select({ name: "seats", value: usual }, numbers(fewest, most))),
+    !aboutOf(game?.game).ends && seatsField(game),
     game
-      ? field("Time for a turn", select({ name: "clock" }, clocks))
+      ? [layoutIfLoaded(game.game)?.form?.fields?.(), settingFields(newTableSettings(game))]
       : [field("Decks", select({ name: "decks" }, numbers(1, 8))), checkbox("With jokers", { name: "jokers" })],
-    rules.filter(([, value]) => typeof value !== "boolean").map(ruleField),
-    cash && [hasTournaments(game) && newcomerField(), buyInRangeFields()],
-    rules.filter(([, value]) => typeof value === "boolean").map(ruleField),
     checkbox("List it publicly", { name: "listed" }),
   );
 }
 
 /**
- * @param {GameListing | undefined} game
- *
- * @param {Record<string, string>} fields
- *
+ * @param {GameListing | undefined} game @param {Record<string, string>} fields
  * @returns {[Command, number]} the command, and how many bots to seat
  */
 export function creation(game, fields) {
-  const seats = Number(fields.seats);
+  const seats = Number(fields.seats ?? (game ?? freeSeats()).min_seats);
   const table = { type: "create", seats, listed: "listed" in fields, key: fields.key };
   if (!game) return [{ ...table, pack: fields.pack, decks: Number(fields.decks), jokers: "jokers" in fields }, 0];
-  const bots = fields.with === "bots" ? Math.min(seats - 1, Math.max(USUAL_BOTS, game.min_seats - 1)) : 0;
+  const about = aboutOf(game.game);
+  const wanted = about.ends ? seats : Math.max(USUAL_BOTS, game.min_seats - 1);
+  const bots = fields.with === "bots" ? Math.min(seats - 1, wanted) : 0;
   /** @type {Record<string, any>} */
-  const options = { clock_s: Number(fields.clock), pause_s: PAUSES_S[game.game], players: bots + 1 };
-  for (const [name, usual] of houseRules(game)) {
-    const given = fields[`.${name}`];
-    if (typeof usual === "boolean") options[name] = given !== undefined;
-    else if (given) options[name] = typeof usual === "number" ? Number(given) : given;
-  }
-  if ("manual_start" in game.options) options.manual_start = fields.with !== "bots";
-  if ("sit_out_after" in game.options) options.sit_out_after = TIMEOUTS_BEFORE_SITTING_OUT;
-  if (hasTournaments(game)) Object.assign(options, pokerOptions(fields));
+  const options = {
+    pause_s: game.about?.pause_s ?? Math.max(about.pause_s, game.options.pause_s),
+    players: bots + 1,
+    manual_start: !bots,
+    manual_rematch: true,
+    sit_out_after: TIMEOUTS_BEFORE_SITTING_OUT,
+  };
+  // A game may have an option of its own under one of those names.
+  for (const name of Object.keys(about.options)) delete options[name];
+  Object.assign(options, valuesOf(newTableSettings(game), fields), layoutIfLoaded(game.game)?.form?.options?.(fields));
   // The dealer wants the starting chips to lie within the range.
-  if (fields.min_buy_in) {
-    options.min_buy_in = Number(fields.min_buy_in);
-    options.chips = Math.max(options.chips ?? game.options.chips, options.min_buy_in);
-  }
-  if (fields.max_buy_in) {
-    options.max_buy_in = Number(fields.max_buy_in);
-    options.chips = Math.min(options.chips ?? game.options.chips, options.max_buy_in);
-  }
+  if (options.min_buy_in > options.chips) options.chips = options.min_buy_in;
+  if (options.max_buy_in > 0 && options.max_buy_in < options.chips) options.chips = options.max_buy_in;
   return [{ ...table, game: game.game, options }, bots];
-}
-
-/** The usual slips in a player's words, or "". The dealer refuses any others. @param {Record<string, any>} options */
-export function problemWith(options) {
-  const { chips, small_blind: small, big_blind: big, min_bet: minBet, max_bet: maxBet } = options;
-  const [least, most] = [options.min_buy_in || chips, options.max_buy_in || chips];
-  if (big === 0) return "The big blind must be at least 1.";
-  if (small > big) return "The small blind cannot be more than the big blind.";
-  if (options.ante && options.big_blind_ante) return "Choose an ante or a big blind ante, not both.";
-  if (minBet > maxBet) return "The smallest bet cannot be more than the largest.";
-  if (options.max_buy_in && options.min_buy_in > most) return "The smallest buy-in cannot be more than the largest.";
-  if (options.min_buy_in > chips) return "The smallest buy-in cannot be more than the usual one.";
-  if (most < chips) return "The largest buy-in cannot be less than the usual one.";
-  if (least < big) return `The smallest buy-in must cover the big blind of ${figure(big)}.`;
-  if (least < minBet) return `The smallest buy-in must cover the smallest bet of ${figure(minBet)}.`;
-  return "";
 }

@@ -1,23 +1,25 @@
 // The start page: open a table, join one by its code, or pick one from the list.
 
+import { rulesText } from "../dialogs/rules.js";
+/** @import {GameListing} from "../client/protocol.js" */
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
+import { aboutOf, games, listingOf } from "../games/catalog.js";
+import { layoutIfLoaded, loadLayout } from "../games/layouts.js";
 import { browser, savedSeats } from "../storage.js";
 import { brand, button, field, form } from "../widgets.js";
 import { counted, spaced, titleOf } from "../words.js";
-import { creation, optionFields, packField, problemWith } from "./options.js";
-import { formatFields, hasTournaments } from "./poker_options.js";
-import { decorativeCards, nameField, notice } from "./widgets.js";
+import { problemWith, withLabels } from "./option_fields.js";
+import { creation, mainFields, newTableSettings, optionFields } from "./options.js";
+import { decorativeCards, nameField } from "./widgets.js";
+
+/** @typedef {{name: string, title: string, cards: string[], summary: string}} Tile */
 
 const SEATS_LISTED = 3;
+const CARDS_ON_A_TILE = 3;
 
-/** The cards and the caption on each game's tile, in the order shown. */
-const TILES = new Map([
-  ["holdem", ["Ah As", "No limit, 2 to 10"]],
-  ["blackjack", ["Kd Ac", "Beat the dealer"]],
-  ["pinochle", ["Jd Qs", "Two against two"]],
-  ["", ["- 7h", "Your own rules"]],
-]);
+/** @type {Tile} */
+const FREE_TABLE = { name: "", title: titleOf({}), cards: ["-", "7h"], summary: "Any game, by your own rules" };
 
 /** @param {Lobby} lobby */
 export function startPage(lobby) {
@@ -36,51 +38,63 @@ export function startPage(lobby) {
   );
 }
 
+/** @param {GameListing} listing @returns {Tile} */
+function tileOf({ game, min_seats: fewest, max_seats: most }) {
+  const { cards, summary } = aboutOf(game);
+  const players = fewest < most ? `${fewest} to ${most} players` : counted(most, "player");
+  return {
+    name: game,
+    title: titleOf({ game }),
+    cards: cards.length ? cards.slice(0, CARDS_ON_A_TILE) : ["-", "-"],
+    summary: [summary, players].filter(Boolean).join(" · "),
+  };
+}
+
 /** @param {Lobby} lobby */
 function newTable(lobby) {
-  const installed = lobby.games.map(({ game }) => game);
-  const usual = [...TILES.keys()].filter((name) => !name || !installed.length || installed.includes(name));
-  const names = [...new Set([...usual, ...installed])];
-  const picked = names.includes(lobby.game) ? lobby.game : names[0];
-  const game = lobby.games.find((each) => each.game === picked);
-  const disabled = Boolean(picked && !game);
+  const tiles = [...games.map(tileOf), FREE_TABLE];
+  const picked = tiles.find(({ name }) => name === lobby.game) ?? tiles[0];
+  const game = listingOf(picked.name);
+  const loading = game && !layoutIfLoaded(game.game);
+  if (loading) loadLayout(game).then(() => lobby.draw());
+  const disabled = loading || !games.length;
+  const settings = game ? newTableSettings(game) : [];
   /** @param {Record<string, string>} fields */
   const create = (fields) => {
     const [command, bots] = creation(game, fields);
-    lobby.notice = problemWith(command.options ?? {});
+    lobby.notice = game ? problemWith(game.game, settings, { ...game.options, ...Object(command.options) }) : "";
     if (lobby.notice) lobby.draw();
     else lobby.enter(command, bots);
   };
+  const { rules } = aboutOf(picked.name);
   return form(
     "panel",
     create,
     nameField(lobby),
     h(
-      "fieldset.tiles",
+      "fieldset.tiles.games",
       null,
       h("legend", null, "Game"),
-      names.map((name) => tile(lobby, name, name === picked)),
+      games.length > 0 && tiles.map((each) => tile(lobby, each, each === picked)),
     ),
-    !picked && packField(),
-    hasTournaments(game) && formatFields(lobby),
-    notice(lobby),
+    games.length > 0 && [h("p.game-summary", null, picked.summary), mainFields(lobby, game)],
+    lobby.notice && h("p.notice", { role: "alert" }, withLabels(lobby.notice, settings)),
     lobby.refused === "not_allowed" && field("This dealer’s key", h("input", { name: "key", type: "password" })),
     h(
       "div.pair",
       null,
-      picked && h("button.button.primary", { name: "with", value: "bots", disabled }, "Play against bots"),
-      h("button.button", { class: { primary: !picked }, disabled }, "Play with friends"),
+      (game || disabled) && h("button.button.primary", { name: "with", value: "bots", disabled }, "Play against bots"),
+      h("button.button", { class: { primary: !game && !disabled }, disabled }, "Play with friends"),
     ),
-    h("details", null, h("summary", null, "Table options"), optionFields(game, lobby.tournament)),
+    h("details", null, h("summary", null, "Table options"), optionFields(game)),
+    rules.length > 0 && h("details", null, h("summary", null, "Rules"), h("div.rules", null, rulesText(picked.name))),
   );
 }
 
-/** @param {Lobby} lobby @param {string} name @param {boolean} checked */
-function tile(lobby, name, checked) {
-  const game = lobby.games.find((each) => each.game === name);
-  const [cards, line] = TILES.get(name) ?? ["- -", `Up to ${counted(game?.max_seats ?? 0, "seat")}`];
+/** @param {Lobby} lobby @param {Tile} tile @param {boolean} checked */
+function tile(lobby, { name, title, cards }, checked) {
   const onchange = () => {
-    lobby.game = name;
+    Object.assign(lobby, { game: name, notice: "" });
     browser.set("game", name);
     lobby.draw();
   };
@@ -88,8 +102,8 @@ function tile(lobby, name, checked) {
     "label.tile",
     { key: name, class: { checked } },
     h("input", { type: "radio", name: "game", checked, onchange }),
-    decorativeCards(cards),
-    h("span", null, h("b", null, TILES.has(name) ? titleOf({ game: name }) : game?.title), h("small", null, line)),
+    decorativeCards(cards.join(" ")),
+    h("b", null, title),
   );
 }
 
@@ -99,7 +113,7 @@ function joining(lobby) {
     .filter(({ ended }) => !ended)
     .slice(0, SEATS_LISTED);
   /** A pasted link works too. @param {Record<string, string>} fields */
-  const join = ({ code }) => lobby.joinByCode(code.replace(/^.*\/t\/|#.*|[^a-z\d]/gi, "").slice(0, 32));
+  const join = ({ code }) => lobby.joinByCode(code);
   /** @param {string} title @param {string} line @param {import("../dom.js").Child} action */
   const row = (title, line, action) =>
     h("li", null, h("span", null, h("b", null, title), h("small", null, line)), action);

@@ -1,8 +1,10 @@
 // Shows events one after another. For example, the dealer sends a trick's last card and the taking of the trick
-// together, and the player needs time to see each.
+// together, and the player needs time to see each. A player whose clock is running is kept waiting only for the
+// time that the dealer has added to it.
 
 /** @import {View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
+import { layoutIfLoaded } from "../games/layouts.js";
 
 /** Animations run twice as fast when this many moves are waiting, three times as fast at twice as many, and so on. */
 const MOVES_PER_SPEEDUP = 8;
@@ -11,10 +13,23 @@ const EVENTS_WAITING = 80;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** How long the table stays as it is after an announcement. @param {TableEvent} event @param {View} view */
+function readingMs(event, { game, options }) {
+  // A table whose bots do not wait is for programs, and its dealer gives no time for reading.
+  if (!options.bot_s || (event.result && layoutIfLoaded(game)?.holdsResult)) return 0;
+  return event.pause_ms ?? 0;
+}
+
 export class EventQueue {
   /** @type {[TableEvent, View][]} */
   #waiting = [];
   #timer = 0;
+  /** The `performance.now()` at which the wait that is running ends. */
+  #waitEndsAt = 0;
+  /** While the viewer's clock runs, when the time that the dealer gave for reading is used up. */
+  #deadline = Infinity;
+  /** @type {number | undefined} */
+  #clockedTurn;
   #show;
   #draw;
 
@@ -31,8 +46,9 @@ export class EventQueue {
   /** @param {TableEvent} event @param {View} after */
   add(event, after) {
     this.#waiting.push([event, after]);
+    this.#updateDeadline(after);
     if (document.hidden || this.#waiting.length > EVENTS_WAITING) this.flush();
-    else this.#timer ||= window.setTimeout(() => this.#next());
+    else this.#wait(this.#timer ? this.#waitEndsAt - performance.now() : 0);
   }
 
   /** Show every waiting event at once. */
@@ -43,13 +59,31 @@ export class EventQueue {
     this.#draw();
   }
 
+  /** @param {View} view the latest */
+  #updateDeadline({ state, options }) {
+    const turn = options.clock_s && state?.legal?.length ? state.turn : undefined;
+    if (turn === this.#clockedTurn) return;
+    this.#clockedTurn = turn;
+    this.#deadline = turn === undefined ? Infinity : performance.now() + (state?.reading_ms ?? 0);
+  }
+
+  /** @param {number} ms */
+  #wait(ms) {
+    clearTimeout(this.#timer);
+    this.#waitEndsAt = Math.min(performance.now() + ms, this.#deadline);
+    this.#timer = window.setTimeout(() => this.#next(), this.#waitEndsAt - performance.now());
+  }
+
   #next() {
     this.#timer = 0;
     for (let next = this.#waiting.shift(); next; next = this.#waiting.shift()) {
       const moves = this.#waiting.filter(([event]) => event.steps?.length).length;
-      const wait = this.#show(...next, reducedMotion.matches ? 0 : 1 + moves / MOVES_PER_SPEEDUP);
-      if (wait) {
-        this.#timer = window.setTimeout(() => this.#next(), wait);
+      const [event, after] = next;
+      const animation = this.#show(event, after, reducedMotion.matches ? 0 : 1 + moves / MOVES_PER_SPEEDUP);
+      const pause = readingMs(event, after);
+      if (pause) this.#draw();
+      if (animation || pause) {
+        this.#wait(animation + pause);
         return;
       }
     }

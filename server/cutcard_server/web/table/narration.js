@@ -3,6 +3,8 @@
 /** @import {Card, Person, Step, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { REFEREE } from "../client/protocol.js";
+import { actionText } from "../games/catalog.js";
+import { layoutIfLoaded } from "../games/layouts.js";
 import { counted, figure, listed } from "../words.js";
 import { withLeaver } from "./leavers.js";
 import { does, nameOf, pileName } from "./naming.js";
@@ -10,7 +12,7 @@ import { ACCESS, changesOf } from "./option_words.js";
 
 /** @typedef {string | {cards: string[]}} Phrase */
 
-/** The actions whose names can be used as verbs. The name of any other action is put in quotes. */
+/** Where a game gives no words for an action, these names are used as verbs, and any other is put in quotes. */
 const VERBS = "fold check call bet raise show muck hit stand double split surrender insure decline pass bid draw".split(
   " ",
 );
@@ -60,7 +62,7 @@ export function narrate(event, before, after, viewer, leavers) {
     case "admitted":
       return [`The host admits ${name(event.place)}`];
     case "options_changed": {
-      const changes = changesOf(before.options, after.options);
+      const changes = changesOf(after.game, before.options, after.options, layoutIfLoaded(after.game)?.optionWords);
       return changes ? [`From now on: ${changes}`] : [];
     }
     case "state_changed":
@@ -74,7 +76,7 @@ export function narrate(event, before, after, viewer, leavers) {
     case "stacked":
       return [`${by("stack")} ${counted(event.count, "card")} on the deck`];
     case "dealt":
-      return dealt(event.steps ?? [], by("deal"), event.by === REFEREE && viewer !== REFEREE, name);
+      return dealt(event, after, viewer, name);
     case "moved":
       return after.game ? refereed(event.steps ?? [], name) : moved(event, before, by, name);
     case "noted":
@@ -83,66 +85,68 @@ export function narrate(event, before, after, viewer, leavers) {
           ? `${by("remove")} the note ${event.key}`
           : `${by("note")} ${event.key}: ${event.value}`,
       ];
-    case "undo_asked":
-      return [`${by("want")} the last move undone; ${listed(event.waiting.map(name))} must agree`];
-    case "undo_declined":
-      return [`${by("decline")} the undo`];
-    case "undone":
-      return [`${by("take")} the last move back`];
     case "acted":
-      return acted(event, by);
+      return acted(event, after.game, name(event.by));
     case "announced":
-      if (event.you && event.seat === viewer) return [event.you];
-      // `text` is in the third person, so even the viewer is called by name.
-      if (typeof event.seat !== "number") return [event.text];
-      return [`${nameOf(withLeaver(here, leavers, event.seat), -1, event.seat)} ${event.text}`];
+      return [announced(event, here, viewer, leavers)];
     default:
       return [];
   }
+}
+
+/** @param {TableEvent} event @param {Person[]} people @param {number} viewer @param {Person[]} leavers @returns {string} */
+export function announced({ text, seat, you }, people, viewer, leavers) {
+  if (you && seat === viewer) return you;
+  // `text` is in the third person, so even the viewer is called by name.
+  return typeof seat === "number" ? `${nameOf(withLeaver(people, leavers, seat), -1, seat)} ${text}` : text;
 }
 
 /**
  * Describe the changes to a game's state that the dealer does not announce.
  * @param {View} before @param {View} after @param {(place: number) => string} name @returns {Phrase[]}
  */
-function stateChanges({ state: old }, { state, options, people }, name) {
+function stateChanges(before, after, name) {
+  const [{ state: old }, { state, options, people, game }] = [before, after];
+  const layout = layoutIfLoaded(game);
   if (!old || !state) return [];
   /** The occupied seats that are in `these` and not in `those`. @param {number[]} these @param {number[]} those */
-  const only = (these = [], those = []) =>
+  const only = (these, those) =>
     these.filter((seat) => !those.includes(seat) && people.some(({ place }) => place === seat)).map(name);
-  const coming = changesOf({ ...options, ...old.next_options }, { ...options, ...state.next_options });
+  const coming = changesOf(
+    game,
+    { ...options, ...old.next_options },
+    { ...options, ...state.next_options },
+    layout?.optionWords,
+  );
   const sentences = [
     Object.keys(state.next_options).length > 0 && coming && `From the next hand: ${coming}`,
     ...only(state.sitting_out, [...old.sitting_out, ...state.replaceable]).map((who) => `${does(who, "sit")} out`),
     ...only(old.sitting_out, [...state.sitting_out, ...state.stand_ins]).map((who) => `${does(who, "sit")} in again`),
     ...only(old.stand_ins, state.stand_ins).map((who) => `${does(who, "take")} over from the bot`),
-    ...only(state.public.waiting_for_big_blind, old.public.waiting_for_big_blind).map(
-      (who) => `${does(who, "wait")} for the big blind`,
-    ),
+    ...(layout?.stateChanges?.(before, after, name) ?? []),
     state.over && !old.over && "The game is over",
   ].filter(Boolean);
   return sentences.length ? [sentences.join(". ")] : [];
 }
 
 /**
- * @param {Step[]} steps
- *
- * @param {string} deals
- *
- * @param {boolean} byReferee
- *
- * @param {(place: number) => string} name
- *
+ * @param {TableEvent} event @param {View} after @param {number} viewer @param {(place: number) => string} name
  * @returns {Phrase[]}
  */
-function dealt(steps, deals, byReferee, name) {
+function dealt({ steps = [], by }, after, viewer, name) {
+  const byReferee = by === REFEREE && viewer !== REFEREE;
+  const deals = does(name(by), "deal");
   const piles = [...new Set(steps.map(({ to }) => to))];
   const cards = steps.flatMap((step) => step.cards);
   if (piles[0] === "muck") return [];
+  // A display labels its piles, whose own names need not suit a sentence.
+  if (after.state?.display && piles.length === 1 && !piles[0].includes(":") && cards.every(Boolean)) {
+    return ["Turned up: ", ...faces(cards)];
+  }
   const whom = listed(
     piles.map((pile) => {
-      if (pile === "dealer") return "the dealer";
-      return /^(hand|spot\d):/.test(pile) ? name(Number(pile.split(":")[1])) : pileName(pile, name);
+      if (pile.startsWith("hand:")) return name(Number(pile.slice(5)));
+      return layoutIfLoaded(after.game)?.pileName?.(pile, name) ?? pileName(pile, name);
     }),
   );
   if (piles.length === 1 && byReferee) return [`${does(whom, "get")} `, ...faces(cards)];
@@ -154,14 +158,19 @@ function dealt(steps, deals, byReferee, name) {
 }
 
 /**
- * Describe a move in a game. Only cards that are played from a hand or passed to another hand are mentioned.
+ * Describe a move in a game. Only cards that leave a hand or come into one are mentioned, and none that are mucked.
  * @param {Step[]} steps @param {(place: number) => string} name @returns {Phrase[]}
  */
 function refereed([step], name) {
-  if (!step?.from.startsWith("hand:") || step.to === "muck" || step.from === step.to) return [];
-  const who = name(Number(step.from.slice(5)));
-  if (!step.to.startsWith("hand:")) return [`${does(who, "play")} `, ...faces(step.cards)];
-  return [`${does(who, "pass")} `, ...faces(step.was ?? step.cards), ` to ${name(Number(step.to.slice(5)))}`];
+  if (!step?.cards.length || step.to === "muck" || step.from === step.to) return [];
+  const [giver, taker] = [step.from, step.to].map((pile) => pile.startsWith("hand:") && name(Number(pile.slice(5))));
+  const cards = faces(step.cards.map((code, at) => code ?? step.was?.[at] ?? null));
+  if (!giver) return taker ? [`${does(taker, "take")} `, ...cards, ` from ${pileName(step.from, name)}`] : [];
+  if (taker) return [`${does(giver, "pass")} `, ...cards, ` to ${taker}`];
+  if (step.to === "discard") return [`${does(giver, "discard")} `, ...cards];
+  if (!step.cards.some(Boolean)) return [`${does(giver, "put")} `, ...cards, ` in ${pileName(step.to, name)}`];
+  const ownPile = step.cards.length > 1 && step.to.endsWith(step.from.slice(4));
+  return [ownPile ? `${does(giver, "lay")} down ` : `${does(giver, "play")} `, ...cards];
 }
 
 /**
@@ -190,6 +199,8 @@ function moved(event, before, by, name) {
   if (from === "deck" && to === "deck") return [`${by("cut")} the deck at ${step.cards.length}`];
   if (from === to) return says("turn", ` in ${pileName(to, name)}`);
   if (to === hand) return from === "deck" ? says("draw") : says("take", ` from ${pileName(from, name)}`);
+  if (from === hand && to.startsWith("pass:")) return says("pass", ` face down to ${name(Number(to.slice(5)))}`);
+  if (from === "table" && to === `tricks:${event.by}`) return [`${by("take")} the trick`];
   if (to === "muck") return says(from === "deck" ? "burn" : "muck");
   if (from !== hand) return says("move", ` from ${pileName(from, name)} to ${pileName(to, name)}`);
   if (to.startsWith("hand:")) return says("pass", ` to ${name(Number(to.slice(5)))}`);
@@ -198,11 +209,17 @@ function moved(event, before, by, name) {
   return says("play", (to === "table" ? "" : ` to ${pileName(to, name)}`) + down);
 }
 
-/** @param {TableEvent} event @param {(verb: string) => string} by @returns {Phrase[]} */
-function acted({ action, amount, choice, auto }, by) {
-  if (!action || ["play", "give"].includes(action)) return []; // The `moved` event describes these.
-  if (action === "trump") return [`${by("name")} ${choice} as trump`];
-  const what = VERBS.includes(action) ? by(action) : `${by("choose")} “${action}”`;
-  const detail = [action === "raise" && "to", amount && figure(amount), choice, auto && "(by default)"];
-  return [[what, ...detail].filter(Boolean).join(" ")];
+/**
+ * @param {TableEvent} event @param {string | null} game @param {string} who as `nameOf` gives it
+ * @returns {Phrase[]}
+ */
+function acted({ action, amount, choice, auto }, game, who) {
+  const text = actionText(game, action);
+  // Without a game's word for it, `play` and `give` are taken to move cards, which the `moved` event describes.
+  if (!action || (text ? text.logged === false : ["play", "give"].includes(action))) return [];
+  const own = who === "you" ? text?.you : text?.does && `${who} ${text.does}`;
+  const what = own || (VERBS.includes(action) ? does(who, action) : `${does(who, "choose")} “${action}”`);
+  return [
+    [what, typeof amount === "number" && figure(amount), choice, auto && "(by default)"].filter(Boolean).join(" "),
+  ];
 }

@@ -11,6 +11,7 @@ import { button, primary } from "../widgets.js";
 import { listed } from "../words.js";
 import { commandButton } from "./command_button.js";
 import { hostName } from "./naming.js";
+import { announced } from "./narration.js";
 import { hasRoom } from "./seats.js";
 import { ordinal, rankOf } from "./tournament.js";
 
@@ -21,6 +22,10 @@ import { ordinal, rankOf } from "./tournament.js";
  * @param {TableController} controller @param {GameState} state @returns {Status}
  */
 export function statusOf(controller, state) {
+  if (controller.announcement) {
+    const { announcement, view, place, leavers } = controller;
+    return { words: announced(announcement, view.people, place, leavers) };
+  }
   if (state.over) {
     const ledger = () => controller.open(ledgerDialog());
     return {
@@ -47,9 +52,8 @@ function ownStatus(controller, state, seat) {
     return { words: state.tournament ? `${words} You still pay the blinds.` : words, buttons: sit("Deal me in") };
   }
   if (inHand || state.to_act === null || state.paused) return null;
-  if (state.public.waiting_for_big_blind?.includes(seat)) {
-    return { words: "You will be dealt in when the big blind reaches you." };
-  }
+  const reason = controller.layout.status?.(controller);
+  if (reason) return { words: reason };
   return state.last_hand ? null : { words: "You will be dealt into the next hand." };
 }
 
@@ -58,10 +62,17 @@ function tableStatus(controller, state) {
   const { hosting } = controller;
   const start = (/** @type {string} */ label) =>
     hosting && commandButton(controller, label, { type: "start" }, { main: true });
-  if (state.paused && state.hand) {
+  if (state.paused && state.winners.length && !state.needed) {
+    return {
+      words: hosting ? "" : `Waiting for ${hostName(controller)} to start a rematch`,
+      buttons: start("Rematch"),
+    };
+  }
+  if (state.paused && state.hand && !state.winners.length) {
     const words = hosting ? "The game is paused." : `Waiting for ${hostName(controller)} to resume the game`;
     return { words, buttons: start("Resume") };
   }
+  if (state.choosing.length > 1) return choosingStatus(controller, state);
   if (state.to_act !== null) return turnStatus(controller, state, state.to_act);
   if (state.needed) return shortOfPlayers(controller, state);
   if (state.paused) {
@@ -79,6 +90,7 @@ function tableStatus(controller, state) {
       buttons: [start("Start the game"), fillingButtons(controller, false)],
     };
   }
+  if (state.winners.length) return { words: "The next game is on its way." };
   return { words: state.hand ? "The next hand is on its way." : "Shuffling up…" };
 }
 
@@ -89,6 +101,13 @@ function turnStatus(controller, state, seat) {
   if (state.stand_ins.includes(seat)) return { words: `A bot is playing for ${name}…` };
   const away = person && !person.present && !person.bot;
   return { words: `Waiting for ${name}${away ? ", who is away" : "…"}`, buttons: standInButton(controller, seat) };
+}
+
+/** @param {TableController} controller @param {GameState} state @returns {Status} */
+function choosingStatus(controller, state) {
+  const others = state.choosing.filter((seat) => seat !== controller.seat);
+  const standIn = others.map((seat) => standInButton(controller, seat)).find(Boolean);
+  return { words: `Waiting for ${listed(others.map((seat) => controller.name(seat)))} to choose…`, buttons: standIn };
 }
 
 /** @param {TableController} controller @param {GameState} state @returns {Status} */

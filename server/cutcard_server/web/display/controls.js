@@ -1,0 +1,82 @@
+// The buttons for any game's legal actions, in the game's own words.
+
+/** @import {Child} from "../dom.js" */
+/** @import {Legal} from "../client/protocol.js" */
+/** @import {TableController} from "../table/table_controller.js" */
+import { cardInText } from "../cards/card.js";
+import { h } from "../dom.js";
+import { actionButton, amountPicker, isRange, nearest } from "../games/actions.js";
+import { actionText } from "../games/catalog.js";
+import { figure, labelOf } from "../words.js";
+import { withSuitMark } from "./text.js";
+
+/** A range with more amounts than this gets a slider instead of a button for each. */
+const MOST_AMOUNT_BUTTONS = 14;
+/** Beside a slider are buttons for the least amount, and for so many steps more. */
+const COMMON_STEPS = [0, 1, 5];
+
+/** @param {TableController} controller */
+export function controls(controller) {
+  const range = controller.legal.find((legal) => isRange(legal) && !fewAmounts(legal));
+  return [
+    range && amountPicker(controller, range, commonAmounts(range)),
+    controller.legal.map((legal) => buttons(controller, legal)),
+  ];
+}
+
+/** Every amount of an action that needs nothing else, if there are few. @param {Legal} legal */
+function fewAmounts(legal) {
+  const { min = 0, max = 0, step = 1 } = legal;
+  const length = Math.floor((max - min) / step) + 1;
+  if (!isRange(legal) || legal.cards || legal.choices || length > MOST_AMOUNT_BUTTONS) return null;
+  return Array.from({ length }, (_, steps) => min + steps * step);
+}
+
+/** @param {Legal} legal @returns {[string, number][]} */
+function commonAmounts(legal) {
+  const { min = 0, step = 1 } = legal;
+  const amounts = new Set(COMMON_STEPS.map((steps) => nearest(legal, min + steps * step)));
+  return [...amounts].map((amount) => [figure(amount), amount]);
+}
+
+/** @param {TableController} controller @param {Legal} legal @returns {Child} */
+function buttons(controller, legal) {
+  const text = actionText(controller.view.game, legal.action);
+  const name = text?.button || labelOf(legal.action);
+  const amounts = fewAmounts(legal);
+  if (amounts) return amounts.map((amount) => numberButton(controller, legal, name, { amount }));
+  const plain = !legal.cards && (legal.max ?? null) === null;
+  if (plain && legal.choices?.every((choice) => /^\d\d?$/.test(choice))) {
+    return legal.choices.map((choice) => numberButton(controller, legal, name, { choice }));
+  }
+
+  const held = controller.pile(controller.hand);
+  const elsewhere = (legal.cards ?? []).filter((code) => !held.includes(code));
+  const fromHand = legal.cards && elsewhere.length < legal.cards.length;
+  const amount = (legal.max ?? null) !== null && figure(nearest(legal, controller.amount));
+  const picked = fromHand && (legal.count ?? 1) > 1 && `(${controller.selection.picked.size} of ${legal.count})`;
+  return (legal.choices ?? [undefined]).map((choice, at, all) => {
+    // A game that describes an action, but gives it no button, wants its choices to stand alone.
+    const words = [choice && text && !text.button ? "" : name, amount, picked].filter(Boolean).join(" ");
+    const label = [words, choice && (words ? [" ", withSuitMark(choice, choice)] : withSuitMark(choice))];
+    const main = !choice && Boolean(amount || (fromHand && legal === controller.legal.find(({ cards }) => cards)));
+    return [
+      all.length === 4 && at === 2 && h("span.break"),
+      (fromHand || !legal.cards) && actionButton(controller, legal, { choice, label, main }),
+      elsewhere.map((code) =>
+        actionButton(controller, legal, { choice, cards: [code], label: [label, " ", cardInText(code)] }),
+      ),
+    ];
+  });
+}
+
+/**
+ * @param {TableController} controller @param {Legal} legal @param {string} name the action's, for a screen reader
+ * @param {{amount?: number, choice?: string}} number
+ */
+function numberButton(controller, legal, name, number) {
+  const label = number.choice ?? figure(number.amount ?? 0);
+  const button = actionButton(controller, legal, { ...number, label });
+  const key = `${legal.action} ${label}`;
+  return { ...button, props: { ...button.props, key, "aria-label": `${name} ${label}`, class: { number: true } } };
+}

@@ -1,0 +1,134 @@
+// A display's scoreboard and details: in a bar that is always above the table, and in full.
+
+/** @import {TableController, Dialog} from "../table/table_controller.js" */
+/** @import {Display, Scoreboard} from "./types.js" */
+import { cardInText } from "../cards/card.js";
+import { rulesDialog } from "../dialogs/rules.js";
+import { h } from "../dom.js";
+import { button } from "../widgets.js";
+import { figure } from "../words.js";
+import { captionOf, row } from "./parts.js";
+import { gameText, sideName, withSuitMark } from "./text.js";
+
+/** With more sides than this, each has a line of the score sheet instead of a column. */
+const SIDES_AS_COLUMNS = 2;
+/** With these numbers of seats, nobody sits in a corner. */
+const CORNERS_FREE = [2, 4];
+const CARDS_IN_A_CORNER = 4;
+
+/**
+ * The sides in the order of play from the viewer's, each with its name and its value in each row.
+ * @param {TableController} controller @param {Scoreboard} board
+ */
+function sidesOf(controller, { sides, rows }) {
+  /** @param {number | string} value */
+  const shown = (value) =>
+    typeof value === "number" ? figure(value) : gameText(controller, value.replace(/^-(?=\d)/, "−"));
+  const all = sides.map((seats, side) => ({
+    name: sideName(controller, seats),
+    values: rows.map(({ values }) => shown(values[side])),
+    own: seats.some((seat) => seat === controller.seat),
+    won: seats.some((seat) => controller.view.state?.winners.includes(seat)),
+  }));
+  const first = Math.max(
+    0,
+    all.findIndex(({ own }) => own),
+  );
+  return [...all.slice(first), ...all.slice(0, first)];
+}
+
+/** @param {TableController} controller @param {Scoreboard} board */
+export function scoreSheet(controller, board) {
+  const sides = sidesOf(controller, board);
+  const names = sides.map(({ name, won }) => h("span.side-name", { title: name, class: { won } }, name));
+  // The game's score comes last, as the sum of the rest.
+  const order = board.rows.map((_, at) => (at + 1) % board.rows.length);
+  const labels = order.map((at) => gameText(controller, board.rows[at].label));
+  const asColumns = sides.length <= SIDES_AS_COLUMNS;
+  const lines = asColumns
+    ? order.map((at, line) => ({ head: labels[line], cells: sides.map(({ values }) => values[at]) }))
+    : sides.map(({ values }, line) => ({ head: names[line], cells: order.map((at) => values[at]) }));
+  const heads = (asColumns ? names : labels).map((head) => h("th", { scope: "col" }, head));
+  const body = lines.map(({ head, cells }) => {
+    const values = cells.map((cell) => h("td", null, cell));
+    return h("tr", null, h("th", { scope: "row" }, head), values);
+  });
+  return h(
+    "table.score-sheet",
+    { "aria-label": "Score sheet", class: { "by-column": asColumns } },
+    h("thead", null, h("tr", null, h("td"), heads)),
+    h("tbody", null, body),
+  );
+}
+
+/**
+ * Every side's score, the status and trump. A tap opens the rest.
+ * @param {TableController} controller @param {Display} display @param {string | undefined} status
+ */
+export function scoreBar(controller, { scoreboard: board, trump }, status) {
+  const sides = board?.rows.length ? sidesOf(controller, board) : [];
+  const cells = sides.map(({ name, values: [score, ...rest], own, won }) => {
+    const more = rest.map((value, at) => [
+      at > 0 && " · ",
+      gameText(controller, board?.rows[at + 1].label),
+      " ",
+      value,
+    ]);
+    return h(
+      "span.side",
+      { class: { own, won } },
+      h("span.side-name", null, name),
+      " ",
+      h("b", null, score),
+      " ",
+      h("small", null, more),
+    );
+  });
+  return h(
+    "button.score-bar",
+    { type: "button", title: "Score and details", onclick: () => controller.open(detailsDialog) },
+    h("span.sides", { class: { many: sides.length > SIDES_AS_COLUMNS } }, cells),
+    h(
+      "span.status-line",
+      null,
+      trump && h("b.trump-suit", null, h("span.visually-hidden", null, "Trump: "), withSuitMark(trump)),
+      h("span.status", null, gameText(controller, status)),
+      h("span.more", null, "Details"),
+    ),
+  );
+}
+
+/**
+ * The last trick, or any such short first detail, where the table has a corner for it.
+ * @param {TableController} controller @param {Display} display
+ */
+export function cornerDetail(controller, { details: [first] = [] }) {
+  const codes = first?.groups?.flat() ?? [];
+  if (!first?.by?.length || codes.length > CARDS_IN_A_CORNER || !CORNERS_FREE.includes(controller.view.seats)) {
+    return null;
+  }
+  const cards = h("span", null, codes.map(cardInText));
+  return h("div.corner-detail", null, h("span.clipped", null, captionOf(controller, first)), cards);
+}
+
+/** @param {TableController} controller */
+export function details(controller) {
+  const { scoreboard, details = [] } = controller.view.state?.display ?? {};
+  return [
+    scoreboard && scoreboard.rows.length > 0 && scoreSheet(controller, scoreboard),
+    details.map((each) => row(controller, each)),
+  ];
+}
+
+/** @type {Dialog} */
+function detailsDialog(controller) {
+  const status = controller.view.state?.display?.status;
+  return {
+    title: "Score and details",
+    body: [
+      status && h("p", null, gameText(controller, status)),
+      h("div.details", null, details(controller)),
+      button("Rules", () => controller.open(rulesDialog)),
+    ],
+  };
+}
