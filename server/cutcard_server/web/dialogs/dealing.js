@@ -54,7 +54,7 @@ export function offerNewDeck(controller) {
   if (discards > 1) answers.unshift(["Leave the top card", { ...shuffleIn, keep: 1 }]);
   confirm(controller, {
     title: "Shuffle the discards in?",
-    words: `The discard has ${counted(discards, "card")}. Shuffling them into the deck cannot be undone.`,
+    words: `The discard has ${counted(discards, "card")}. A shuffle cannot be undone.`,
     answers,
     applies: () => controller.pile("discard").length >= discards,
   });

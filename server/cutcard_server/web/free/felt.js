@@ -174,7 +174,7 @@ export function fitPiles(page) {
   const largest = piles.closest(".compact") ? 58 : Infinity;
   const fits = CARD_WIDTHS.filter((width) => width <= largest).some((width) => {
     piles.style.setProperty("--card", `${width}px`);
-    return piles.scrollHeight <= piles.clientHeight;
+    return piles.scrollHeight <= piles.clientHeight && piles.scrollWidth <= piles.clientWidth;
   });
   piles.toggleAttribute("data-scrolls", !fits);
   piles.scrollTop = scrollTop;
