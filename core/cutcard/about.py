@@ -41,6 +41,8 @@ class About(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The rules, in a few paragraphs of plain text."""
     cards: list[str] = []
     """A few cards that stand for the game in a list."""
+    featured: bool = False
+    """Whether a list of games starts with this one."""
     options: dict[str, OptionText] = {}
     actions: dict[str, ActionText] = {}
     usual_seats: int = 0

@@ -3,6 +3,7 @@
 from cutcard.about import About, ActionText, OptionText
 
 ABOUT = About(
+    featured=True,
     summary="No limit, as a cash game or a tournament",
     rules=[
         "Two players post the blinds, and everyone gets two cards face down. Five more come face up in the middle for "

@@ -51,7 +51,7 @@ class Deal(Struct, omit_defaults=True):
 
 
 class Pinochle(Game, kw_only=True):
-    title: ClassVar[str] = "Partnership pinochle"
+    title: ClassVar[str] = "Pinochle"
     seats: ClassVar[range] = range(4, 5)
     about: ClassVar[About] = looks.ABOUT
     gathers_when_idle: ClassVar[bool] = True
