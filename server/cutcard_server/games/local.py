@@ -1,18 +1,24 @@
 """A game without a server, for long simulations: the same rules and bots over plain lists."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
+from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
 from cutcard import Hand
 from cutcard.errors import BadMessage, NotYourTurn
 from cutcard.turns import Action, Answer, Legal, Turn, checked
+from cutcard_server.games import values
 from cutcard_server.games.interface import Game
 from cutcard_server.games.local_felt import LocalFelt as LocalFelt
+from cutcard_server.games.local_felt import copy_of_rng
 from cutcard_server.games.overrides import method_of
 from cutcard_server.games.registry import find_game, new_game
+
+_NO_ACTION = Action("")
 
 
 class LocalTable:
@@ -31,9 +37,13 @@ class LocalTable:
         if seats not in self.game.seats:
             raise BadMessage(f"{self.name} is for {self.game.seats[0]} to {self.game.seats[-1]} seats")
         self.felt = LocalFelt(self.game, seats, Random(seed))
+        self.names: list[str | None] = [f"seat {seat}" for seat in range(seats)]
+        """What a turn gives as the players' names."""
         self.legal: list[Legal] = []
         self.hand = 0
         """How many hands have begun."""
+        self.playing: list[int] = []
+        """The seats that were dealt into this hand."""
         self.actions: list[tuple[int, Action]] = []
         """Who did what in this hand. The actions of a turn that is taken at once are added when all have acted."""
         self._secret_actions: dict[int, Action] = {}
@@ -56,7 +66,9 @@ class LocalTable:
         self.hand += 1
         self.actions, self._secret_actions, self._chips_at_start = [], {}, felt.chips.copy()
         game.winnings, felt.announced, felt.asked_at_once, felt.winners = {}, [], (), None
-        game.begin(felt, method_of(type(game), "seats_to_deal")(game, felt, seats))
+        dealt_in = method_of(type(game), "seats_to_deal")(game, felt, seats)
+        self.playing = list(dealt_in)
+        game.begin(felt, dealt_in)
         self._find_the_next_turn()
 
     def _find_the_next_turn(self) -> None:
@@ -74,22 +86,49 @@ class LocalTable:
 
     def turn(self) -> Turn[Any]:
         """What the seat to act knows."""
-        game, felt, seat = self.game, self.felt, self.game.to_act
-        if seat is None:
+        if self.game.to_act is None:
             raise NotYourTurn("no hand is being played")
+        return self.view(self.game.to_act)
+
+    def view(self, seat: int) -> Turn[Any]:
+        """What any seat knows, at any time. Unless it is to act, `legal` is empty and `default` has no name."""
+        game, felt = self.game, self.felt
+        if not 0 <= seat < felt.seats:
+            raise BadMessage(f"there is no seat {seat!r}; this table has seats 0 to {felt.seats - 1}")
+        to_act = seat == game.to_act
         return Turn(
             self.name,
             seat,
             Hand(felt.cards(f"hand:{seat}")),
             game.public(felt),
-            self.legal,
-            game.default(felt, self.legal),
+            self.legal if to_act else [],
+            game.default(felt, self.legal) if to_act else _NO_ACTION,
             felt.chips.copy(),
             felt.button,
             self._options,
-            lambda pile: felt.seen(pile, seat),
+            partial(felt.seen, seat=seat),
             self._bots_rng,
+            self.hand,
+            self.names.copy(),
+            ["deck", *felt.pile_names()],
         )
+
+    def copy(self, *, seed: int | None = None) -> Self:
+        """A table in the same position, which plays on without changing this one.
+
+        It deals the same cards as this one will. With a `seed`, the cards that are still to come are shuffled anew.
+        """
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.game, twin.felt = _copy_of_game(self.game), self.felt.copy(seed)
+        twin.names, twin.legal, twin.actions = self.names.copy(), self.legal.copy(), self.actions.copy()
+        twin.playing = self.playing.copy()
+        twin._secret_actions = deepcopy(self._secret_actions) if self._secret_actions else {}
+        twin._bots_rng = copy_of_rng(self._bots_rng) if seed is None else Random(f"bots {seed}")
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
 
     def act(self, answer: Answer) -> Action:
         """Play for the seat to act, or raise `IllegalAction`."""
@@ -116,3 +155,13 @@ class LocalTable:
         while (seat := self.game.to_act) is not None:
             self.act(bots[seat](self.turn()))
         return [self.game.winnings.get(seat, 0) for seat in range(self.felt.seats)]
+
+
+def _copy_of_game(game: Game) -> Game:
+    """Through msgpack, as at a real table, which is many times faster than `deepcopy`."""
+    try:
+        twin = msgspec.msgpack.decode(values.to_msgpack(game), type=type(game))
+    except (TypeError, OverflowError, msgspec.MsgspecError):  # A game that never meets a server may hold anything.
+        return deepcopy(game)
+    twin.options = game.options
+    return twin if twin == game else deepcopy(game)

@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 from cutcard import Card
 from cutcard.errors import NotEnoughCards, Refusal
@@ -27,6 +28,35 @@ def _warn_unless(check: Callable[..., object], *arguments: Any) -> None:
         warnings.warn(f"this would stop a real table: {error}", RealTableWarning, stacklevel=3)
 
 
+# A game makes the same few calls in every hand, and checking each anew took a quarter of a simulation's time.
+# A call that fails its check raises, so it is not cached and warns every time.
+_remember_passed = lru_cache(maxsize=4096, typed=True)
+
+
+@_remember_passed
+def _check_announcement(text: str, seat: int | None, you: str | None, seats: int) -> None:
+    felt_checks.announcement(text, seat, you, seats, _LIMITS)
+
+
+@_remember_passed
+def _check_deal(count: int, to: tuple[str, ...], packet: int, existing: tuple[str, ...], seats: int) -> None:
+    _, piles, _ = felt_checks.deal_arguments(count, to, packet)
+    pile_rules.check_deal_targets(piles)
+    pile_rules.check_new_piles(piles, existing, seats, _LIMITS)
+
+
+@_remember_passed
+def _check_new_pile(name: str, existing: tuple[str, ...], seats: int) -> None:
+    pile_rules.check_new_piles([values.text(name)], existing, seats, _LIMITS)
+
+
+def copy_of_rng(rng: Random) -> Random:
+    """Unlike `copy.copy`, this does not first seed the new generator from the system, which is the slow part."""
+    twin = Random.__new__(Random)
+    twin.setstate(rng.getstate())
+    return twin
+
+
 class LocalFelt(felt_checks.TurnRequests):
     """A pile holds each card with whether it is face up, and whether it has moved since it was dealt."""
 
@@ -45,6 +75,21 @@ class LocalFelt(felt_checks.TurnRequests):
         self._piles: dict[str, list[tuple[Card, bool, bool]]] = {}
         self._deck: list[Card] = list(self._pack)
         self._unshuffled = len(self._deck)
+
+    def copy(self, seed: int | None = None) -> Self:
+        """A felt that shares nothing with this one. With a `seed`, the cards that are still to come differ."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.players, twin.chips, twin.announced = self.players.copy(), self.chips.copy(), self.announced.copy()
+        twin.stacked = None if self.stacked is None else self.stacked.copy()
+        twin.winners = None if self.winners is None else self.winners.copy()
+        twin._piles, twin._deck = {name: pile.copy() for name, pile in self._piles.items()}, self._deck.copy()
+        if seed is None:
+            twin._shuffles, twin._rng = copy_of_rng(self._shuffles), copy_of_rng(self._rng)
+        else:
+            twin._shuffles = Random(seed)
+            twin._rng = Random(twin._shuffles.getrandbits(64))
+        return twin
 
     @property
     def button(self) -> int:
@@ -99,31 +144,35 @@ class LocalFelt(felt_checks.TurnRequests):
         return deck.pop()
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
-        _warn_unless(self._check_deal, count, to, packet)
+        _warn_unless(_check_deal, count, tuple(to), packet, tuple(self._piles), self.seats)
         if count * len(to) > len(self._deck):
             raise NotEnoughCards(f"the deck has {len(self._deck)} cards, and the deal needs {count * len(to)}")
+        drawn: dict[str, list[tuple[Card, bool]]] = {pile: [] for pile in to}
         for dealt in range(0, count, packet):
+            cards_now = range(min(packet, count - dealt))
             for pile in to:
-                self._lay(pile, [(self._draw(), False) for _ in range(min(packet, count - dealt))], up)
-
-    def _check_deal(self, count: int, to: Sequence[str], packet: int) -> None:
-        _, piles, _ = felt_checks.deal_arguments(count, to, packet)
-        pile_rules.check_deal_targets(piles)
-        pile_rules.check_new_piles(piles, self._piles, self.seats, _LIMITS)
+                for _ in cards_now:
+                    drawn[pile].append((self._draw(), False))
+        for pile, cards in drawn.items():
+            if cards:
+                self._lay(pile, cards, up)
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
-        held, pile = self.cards(source), self._piles.get(source, [])
+        felt_checks.check_readable(source)
+        pile = self._piles.get(source, [])
         if target not in self._piles:
-            _warn_unless(lambda: pile_rules.check_new_piles([values.text(target)], self._piles, self.seats, _LIMITS))
+            _warn_unless(_check_new_pile, target, tuple(self._piles), self.seats)
         if cards is None:
-            take: Sequence[int] = range(len(held))
+            taken = pile.copy()
+            pile.clear()
         else:
             turning_to = bool(up) if source == target else None
+            held = self.cards(source)
             take = felt_checks.positions_of(cards, source, held, turning_to, lambda position: pile[position][1:])
-        moving = [(held[at], pile[at][1] or pile[at][2] or source != target) for at in take]
-        for position in sorted(take, reverse=True):
-            del pile[position]
-        self._lay(target, moving, up)
+            taken = [pile[position] for position in take]
+            for position in sorted(take, reverse=True):
+                del pile[position]
+        self._lay(target, [(card, was_up or handled or source != target) for card, was_up, handled in taken], up)
 
     def _lay(self, name: str, cards: list[tuple[Card, bool]], up: bool) -> None:
         """Each card comes with whether it has moved since it was dealt."""
@@ -131,12 +180,13 @@ class LocalFelt(felt_checks.TurnRequests):
             self._deck[:0] = [card for card, _ in reversed(cards)]
             return
         pile, up = self._piles.setdefault(name, []), bool(up) and name != "muck"
-        at = sum(shown for _, shown, _ in pile) if up and name.startswith("hand:") else len(pile)
+        at = sum(shown for _, shown, _ in pile) if up and pile and name.startswith("hand:") else len(pile)
         pile[at:at] = [(card, up, handled) for card, handled in cards]
 
     def announce(
         self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0
     ) -> None:
-        felt_checks.pause_ms(pause_s)
-        _warn_unless(felt_checks.announcement, text, seat, you, self.seats, _LIMITS)
+        if pause_s != 0:
+            felt_checks.pause_ms(pause_s)
+        _warn_unless(_check_announcement, text, seat, you, self.seats)
         self.announced.append((seat, text))
