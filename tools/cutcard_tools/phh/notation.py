@@ -15,6 +15,9 @@ _PLAYER = re.compile(r"p([1-9][0-9]{0,2})")
 class Unplayable(CutcardError):
     """One hand cannot be read or played. The others in its file may be."""
 
+    action_number = 0
+    """The action at which it failed, from 1, or 0 if no action is at fault."""
+
 
 @dataclass(frozen=True)
 class ActionLine:
@@ -50,7 +53,9 @@ def written(cards: list[str | None]) -> str:
 
 
 def _fault(number: int, text: str, cause: object) -> Unplayable:
-    return Unplayable(f"action {number}, {quoted(text)}: {cause}")
+    fault = Unplayable(f"action {number}, {quoted(text)}: {cause}")
+    fault.action_number = number
+    return fault
 
 
 def _line(number: int, words: list[str], players: int) -> ActionLine:

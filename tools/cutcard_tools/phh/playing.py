@@ -1,14 +1,16 @@
 """Plays a hand history through the hold'em referee."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
-from cutcard.turns import Action
+from cutcard.turns import Action, Legal
 from cutcard_server.games import Felt
 from cutcard_server.games.holdem import Holdem, HoldemOptions
 from cutcard_server.games.holdem.blinds import Forced
 from cutcard_server.games.holdem.pots import pots_of
 from cutcard_server.games.local import LocalFelt
+from cutcard_tools.phh.forced_bets import forced_bets, posted_blinds
 from cutcard_tools.phh.history import HandHistory
 from cutcard_tools.phh.notation import ActionLine, Unplayable
 from cutcard_tools.phh.stacking import KnownCards, known_cards
@@ -37,39 +39,53 @@ class Outcome:
     """Street, player and action of each turn."""
     fates: list[str]
     """Such as "folded" or "a pair of nines"; empty for a hand that was neither given up nor compared."""
+    warnings: list[str]
 
 
 def play(history: HandHistory) -> Outcome:
-    """Raises `Unplayable` at the first line that the rules forbid."""
-    hand = HandInPlay(history)
+    """Play by the rules of cutcard's tables, or if they forbid an action, by the looser ones of some sites.
+
+    Raises `Unplayable` at the first line that both forbid.
+    """
+    try:
+        outcome = _played(history, loose=False)
+    except Unplayable as refusal:
+        if not refusal.action_number:
+            raise
+        try:
+            outcome = _played(history, loose=True)
+        except Unplayable as again:
+            raise (refusal if 0 < again.action_number <= refusal.action_number else again) from None
+        outcome.warnings.insert(0, f"{refusal} at a cutcard table; some sites allow this, so it is played as written")
+        return outcome
+    if max(posted_blinds(history)) < max(map(abs, history.blinds)):
+        with suppress(Unplayable):
+            if _played(history, loose=True).stacks != outcome.stacks:
+                outcome.warnings.append(
+                    "the largest blind is short, and a call is taken to be the whole blind; "
+                    "at a site where it is only what was posted, the stacks differ"
+                )
+    return outcome
+
+
+def _played(history: HandHistory, *, loose: bool) -> Outcome:
+    hand = HandInPlay(history, loose=loose)
     for line in history.lines:
         hand.follow(line)
     return hand.outcome()
 
 
-def _forced(history: HandHistory) -> Forced:
-    blinds, players = history.blinds, range(len(history.blinds))
-    # The largest blind or straddle acts last. A tie goes to the later player, but never to the button heads-up.
-    last = max(reversed(players) if len(players) > 2 or not any(blinds) else players, key=blinds.__getitem__)
-    return Forced(
-        antes=dict(enumerate(history.antes)),
-        matched_antes=history.matched_antes,
-        blinds=[(player, "blind", abs(blind)) for player, blind in enumerate(blinds)],
-        last=last,
-        least_bet=history.least_bet,
-    )
-
-
 class HandInPlay:
     """Plays one hand.
 
-    The referee deals by itself, so a line that deals is only checked for coming at the right time.
+    The referee deals by itself, so a line that deals is only checked for coming at the right time. With `loose`,
+    the blinds count as `forced_bets` says, and a player with the chips for it may always raise.
     """
 
-    def __init__(self, history: HandHistory) -> None:
-        count = len(history.stacks)
+    def __init__(self, history: HandHistory, *, loose: bool = False) -> None:
+        count, self._loose = len(history.stacks), loose
         self.unit, self.known = history.unit, known_cards(history)
-        self.game = _Recorded(options=HoldemOptions(), forced=_forced(history))
+        self.game = _Recorded(options=HoldemOptions(), forced=forced_bets(history, loose=loose))
         self.felt = LocalFelt(self.game, count, Random(0))
         self.felt.chips, self.felt.button, self.felt.stacked = history.stacks.copy(), count - 1, self.known.deck()
         self.game.begin(self.felt, list(range(count)))
@@ -77,6 +93,7 @@ class HandInPlay:
         self.tabled: dict[int, bool] = {}
         """For each player who has shown cards, whether both cards were shown."""
         self.moves: list[tuple[str, int, Action]] = []
+        self.warnings: list[str] = []
 
     @property
     def to_bet(self) -> int | None:
@@ -124,7 +141,8 @@ class HandInPlay:
         elif line.amount is None:
             self._take((legal.get("call") or legal["check"]).least())
         else:
-            wager, amount = legal.get("bet") or legal.get("raise"), self.unit.chips(line.amount)
+            wager = legal.get("bet") or legal.get("raise") or self._loose_raise(line.player)
+            amount = self.unit.chips(line.amount)
             if not (wager and wager.min and wager.max):
                 raise line.fault(f"p{line.player + 1} may only {' or '.join(legal)}")
             if not wager.min <= amount <= wager.max:
@@ -132,6 +150,14 @@ class HandInPlay:
                 bounds = f"exactly {most}, all in" if least == most else f"from {least} to {most}"
                 raise line.fault(f"a {wager.action} must be {bounds}")
             self._take(Action(wager.action, amount))
+
+    def _loose_raise(self, player: int) -> Legal | None:
+        """A raise although a short all-in has not reopened the betting, or although nobody could call it."""
+        betting = self.game.betting
+        most = betting.bets[player] + self.felt.chips[player]
+        if not self._loose or most <= betting.high:
+            return None
+        return Legal("raise", min(betting.high + betting.full_raise, most), most)
 
     def _take(self, action: Action) -> None:
         assert self.game.street and self.game.to_act is not None
@@ -165,8 +191,10 @@ class HandInPlay:
             contests = [pot["seats"] for pot in pots_of(game.betting) if len(pot["seats"]) > 1]
             for seats in contests:
                 if not set(seats) & set(shown):
-                    players = " and ".join(f"p{seat + 1}" for seat in seats)
-                    raise Unplayable(f"nobody can tell who won, since {players} neither show their cards nor muck")
+                    shown += self._known_hands(seats)
+            for seat in live:
+                if seat not in shown and None not in self.known.holes[seat]:
+                    self.warnings.append(f"p{seat + 1}'s cards are known but not shown, so they lose to a shown hand")
             if len(shown) > 1 and None in self.known.board:
                 raise Unplayable("nobody can tell who won, since a card of the board is unknown")
             while felt.size("board") < 5:
@@ -174,6 +202,17 @@ class HandInPlay:
             for seat in live:
                 (game.show if seat in shown else game.muck)(felt, seat)
         game.pay(felt)
+
+    def _known_hands(self, seats: list[int]) -> list[int]:
+        """Who can win a pot for which nobody shows. Some sites give a hand in the deal, and leave every `sm` blank."""
+        known = [seat for seat in seats if None not in self.known.holes[seat]]
+        if not known:
+            raise Unplayable(f"nobody can tell who won, since {_names(seats)} neither show their cards nor muck")
+        self.warnings.append(
+            f"{_names(seats)} neither show their cards nor muck, so the pot is decided by the known cards of "
+            + _names(known)
+        )
+        return known
 
     def outcome(self) -> Outcome:
         game = self.game
@@ -184,4 +223,8 @@ class HandInPlay:
         if game.result and None not in self.known.board:
             fates |= {hand["seat"]: hand["name"] for hand in game.result["hands"]}
         by_player = [fates.get(player, "") for player in range(self.felt.seats)]
-        return Outcome(game.result is not None, self.felt.chips, self.known, self.moves, by_player)
+        return Outcome(game.result is not None, self.felt.chips, self.known, self.moves, by_player, self.warnings)
+
+
+def _names(players: list[int]) -> str:
+    return " and ".join(f"p{player + 1}" for player in players)

@@ -29,10 +29,13 @@ def replay_hands(path: str, as_json: bool) -> None:
             if as_json:
                 _print_json(hand=name, error=str(error))
             continue
+        for warning in outcome.warnings:
+            print(sanitize(f"cutcard: {label}: warning: {warning}"), file=sys.stderr, flush=True)
         if as_json:
             stacks = map(history.unit.text, outcome.stacks)
             numbers = [None if stack == "inf" else msgspec.Raw(stack) for stack in stacks]
-            _print_json(hand=name, finishing_stacks=numbers, finished=outcome.finished)
+            warned = {"warnings": outcome.warnings} if outcome.warnings else {}
+            _print_json(hand=name, finishing_stacks=numbers, finished=outcome.finished, **warned)
         else:
             show(style.bold(label), *_streets(history, outcome, style), *_players(history, outcome, style), "")
     if failed:
