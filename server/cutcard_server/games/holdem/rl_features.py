@@ -1,0 +1,86 @@
+"""Hold'em's features and bet sizes for training. They mean the same at a table of any size, and with any blinds."""
+
+from cutcard import Rank
+from cutcard.turns import Legal, Turn
+from cutcard_server.games.holdem.public import HoldemPublic
+from cutcard_server.games.holdem.ranking import HIGH_CARD, PAIR, STRAIGHT_FLUSH, kind_of, strength
+from cutcard_server.games.interface import MOST_CHIPS
+
+PILES = ["hand:+0", "board"]
+SIZES = ["min", "1/3 pot", "1/2 pot", "3/4 pot", "pot", "all in"]
+LARGEST = MOST_CHIPS
+
+UNIT_BIG_BLINDS = 100
+"""Chips are counted in this many big blinds."""
+
+_HEIGHTS = {rank: (rank - Rank.TWO) / (Rank.ACE - Rank.TWO) for rank in Rank}
+_STREETS = {"preflop": 0, "flop": 1, "turn": 2, "river": 3}
+_IS_STREET = {street: [float(street == other) for other in _STREETS] for street in (*_STREETS, "showdown", None)}
+
+
+def names(seats: int) -> list[str]:
+    return [
+        *(f"street={street}" for street in _STREETS),
+        *("high rank", "low rank", "pair", "suited", "made hand"),
+        *("pot", "to call", "pot odds", "stack", "bet", "opponents", "opponents after"),
+        *(f"{who} raises {street}" for who in ("own", "others'") for street in _STREETS),
+        *(f"opponent {number} {what}" for number in range(1, seats) for what in ("is in", "stack", "bet")),
+    ]
+
+
+def numbers(turn: Turn[HoldemPublic], seats: int) -> list[float]:
+    """This runs at every step of training, so it uses plain loops and tables."""
+    public, seat, chips = turn.public, turn.seat, turn.chips
+    bets, folded, order, pot = public["bets"], public["folded"], public["players"], public["pot"]
+    unit = UNIT_BIG_BLINDS * turn.options["big_blind"]
+    position = order.index(seat) if seat in order else 0
+    opponents: list[float] = []
+    after = 0
+    for other in order[position:] + order[:position]:
+        if other != seat and not folded[other]:
+            opponents += (1.0, chips[other] / unit, bets[other] / unit)
+            after += order.index(other) > position
+    raises = [0.0] * (2 * len(_STREETS))
+    for street, who, action, _ in public["actions"]:
+        if action == "raise" or action == "bet":
+            raises[_STREETS[street] if who == seat else _STREETS[street] + len(_STREETS)] += 1.0
+    call, listed = _to_call(turn), 3 * (seats - 1)
+    return [
+        *_IS_STREET[public["street"]],
+        *_hand_numbers(turn),
+        pot / unit,
+        call / unit,
+        call / (pot + call) if call else 0.0,
+        chips[seat] / unit,
+        bets[seat] / unit,
+        len(opponents) / 3,
+        after,
+        *raises,
+        *(opponents if len(opponents) == listed else (opponents + [0.0] * listed)[:listed]),
+    ]
+
+
+def _hand_numbers(turn: Turn[HoldemPublic]) -> tuple[float, ...]:
+    if len(turn.hand) != 2:
+        return (0, 0, 0, 0, 0)
+    first, second = turn.hand
+    high, low = _HEIGHTS[first.rank], _HEIGHTS[second.rank]
+    if high < low:
+        high, low = low, high
+    if turn.public["street"] == "preflop":
+        made = PAIR if high == low else HIGH_CARD
+    else:
+        made = kind_of(strength([first, second, *filter(None, turn.pile("board"))]))
+    return high, low, high == low, first.suit is second.suit, made / STRAIGHT_FLUSH
+
+
+def _to_call(turn: Turn[HoldemPublic]) -> int:
+    call = turn.can("call")
+    return (call and call.min) or 0
+
+
+def amounts(turn: Turn[HoldemPublic], legal: Legal) -> list[int]:
+    """A raise of "pot" is a call, and then as much again as the pot holds with that call."""
+    call = _to_call(turn)
+    called, pot = turn.public["bets"][turn.seat] + call, turn.public["pot"] + call
+    return [legal.min or 0, called + pot // 3, called + pot // 2, called + pot * 3 // 4, called + pot, legal.max or 0]

@@ -1,0 +1,141 @@
+"""Builds any legal action from a few picks among numbered options.
+
+The first pick names the action together with its first argument. Each further card, the choice and the amount take one
+more pick each. So a bet or a played card is one pick, and passing three cards is three.
+"""
+
+from typing import Any
+
+from cutcard.turns import Action, Legal, Turn
+from cutcard_tools.rl.layout import Layout, OwnFeatures
+
+MOST_EXACT_AMOUNTS = 32
+"""An action with more amounts than this is offered in a few sizes."""
+
+SIZES = ["min", "min+1", "min+2", "min+5", "quarter", "half", "max"]
+"""The least amount; 1, 2 and 5 steps more; a quarter and half of the way to the most; and the most."""
+
+SPARE_ACTIONS = [f"other {number}" for number in range(1, 9)]
+"""These stand, in order, for the options that the layout has no action for. If there are too many, the last of these
+leads to the next ones."""
+
+Argument = str | int | None
+"""A card's code, a choice or an amount. None stands for an action that needs no argument."""
+
+
+def amounts_of(legal: Legal) -> range:
+    if legal.min is None:
+        return range(0)
+    return range(legal.min, (legal.min if legal.max is None else legal.max) + 1, legal.step)
+
+
+def action_name(action: str, argument: str | int) -> str:
+    return f"{action} {argument}"
+
+
+def choice_name(action: str, choice: str) -> str:
+    return f"{action} ({choice})"
+
+
+class ActionSet:
+    """The numbered actions of one layout."""
+
+    def __init__(self, layout: Layout, own: OwnFeatures | None) -> None:
+        self.numbers = {name: number for number, name in enumerate(layout.actions)}
+        self.spare = [self.numbers[name] for name in SPARE_ACTIONS]
+        self._exact, self._sizes = set(layout.exact), own.SIZES if own else SIZES
+        self._sized = {action: self._size_names(action) for action in layout.sized}
+        self._amounts = own.amounts if own else _usual_amounts
+
+    def _size_names(self, action: str) -> list[str]:
+        return [action_name(action, size) for size in self._sizes]
+
+    def amount_options(self, turn: Turn[Any], legal: Legal) -> dict[Argument, str]:
+        """The amounts on offer, each with its name. Empty if there is no amount to choose."""
+        action = legal.action
+        names = self._sized.get(action)
+        if not names and legal.max in (legal.min, None) and action not in self._exact:
+            return {}
+        amounts = amounts_of(legal)
+        if not names and len(amounts) <= MOST_EXACT_AMOUNTS:
+            return {amount: action_name(action, amount) for amount in amounts}
+        names = names or self._size_names(action)
+        # Where two sizes are the same amount, the later name is offered, so that the most always has the last name.
+        options: dict[Argument, str] = {}
+        for number, amount in enumerate(self._amounts(turn, legal)):
+            if amount in amounts:
+                options[amount] = names[number]
+        return options or {legal.min: names[0]}
+
+
+def _usual_amounts(turn: Turn[Any], legal: Legal) -> list[int]:
+    amounts = amounts_of(legal)
+    last = len(amounts) - 1
+    return [amounts.start + count * legal.step for count in (0, 1, 2, 5, last // 4, last // 2, last)]
+
+
+class Decision:
+    """One seat's turn, from the first pick to the whole action."""
+
+    __slots__ = ("_actions", "_cards", "_choice", "_overflow", "offered", "picked", "turn")
+
+    def __init__(self, actions: ActionSet, turn: Turn[Any]) -> None:
+        self.turn = turn
+        self.picked: list[int] = []
+        self.offered: dict[int, tuple[Legal, Argument] | None] = {}
+        """By number. None leads to the options for which there was no spare action."""
+        self._actions = actions
+        self._cards: list[str] = []
+        self._choice: str | None = None
+        self._overflow: list[tuple[Legal, Argument]] = []
+        for legal in turn.legal:
+            self._offer(legal, self._next_argument(legal) or {None: legal.action})
+        if self._overflow:
+            self._offer_overflow()
+
+    def _next_argument(self, legal: Legal) -> dict[Argument, str]:
+        """The options for the first argument that the action still lacks, each with its name."""
+        if legal.cards and len(self._cards) < legal.count:
+            left = (code for code in legal.cards if legal.cards.count(code) > self._cards.count(code))
+            return {code: action_name(legal.action, code) for code in left}
+        if legal.choices and self._choice is None:
+            return {choice: choice_name(legal.action, choice) for choice in legal.choices}
+        if legal.min is not None:
+            return self._actions.amount_options(self.turn, legal)
+        return {}
+
+    def _offer(self, legal: Legal, options: dict[Argument, str]) -> None:
+        numbers = self._actions.numbers
+        for argument, name in options.items():
+            if name in numbers:
+                self.offered[numbers[name]] = legal, argument
+            else:
+                self._overflow.append((legal, argument))
+
+    def _offer_overflow(self) -> None:
+        spare = self._actions.spare
+        self.offered.update(zip(spare, self._overflow, strict=False))
+        if len(self._overflow) > len(spare):
+            self.offered[spare[-1]] = None
+            del self._overflow[: len(spare) - 1]
+
+    def pick(self, number: int) -> Action | None:
+        """Take one of `offered`. Return the action if it is now whole."""
+        option, self.offered = self.offered[number], {}
+        if option is None:
+            self._offer_overflow()
+            return None
+        legal, argument = option
+        if isinstance(argument, str):  # Otherwise it is the amount, which comes last, or there is no argument.
+            self.picked.append(number)
+            if legal.cards and len(self._cards) < legal.count:
+                self._cards.append(argument)
+            else:
+                self._choice = argument
+            if options := self._next_argument(legal):
+                self._overflow = []
+                self._offer(legal, options)
+                self._offer_overflow()
+                return None
+        amount = argument if isinstance(argument, int) else legal.min
+        return Action(legal.action, amount, None if legal.cards is None else self._cards, self._choice)
