@@ -1,7 +1,7 @@
 // The types that a game's layout implements.
 
 /** @import {Child} from "./dom.js" */
-/** @import {Step, View} from "./client/protocol.js" */
+/** @import {Entry, Step, View} from "./client/protocol.js" */
 /** @import {TableController} from "./table/table_controller.js" */
 
 /** @typedef {{type: string, steps?: Step[]} & Record<string, any>} TableEvent Any event, even an unknown one. */
@@ -17,15 +17,6 @@
  */
 
 /**
- * An option that the host may change during a game. It is a whole number unless it has choices.
- * @typedef {object} Setting
- * @property {string} name
- * @property {string} label
- * @property {[string | number, string][]} [choices] Each value and its label.
- * @property {string} [zero] What 0 means. The field is then blank for 0.
- */
-
-/**
  * What a game adds to the form for a new table.
  * @typedef {object} GameForm
  * @property {string[]} [hidden] The options that get no generated field.
@@ -34,6 +25,15 @@
  * @property {() => boolean} [fixedBuyIn] Whether everyone starts with the same chips.
  * @property {(fields: Record<string, string>) => Record<string, any>} [options] The options that its own fields make.
  * @property {(options: Record<string, any>) => string} [problem] What is wrong with these options, or "".
+ */
+
+/**
+ * A format in which the record can be saved. A writer's `follow` gets each entry with the table after it, and returns
+ * the text to add to the file. Its `remark` is shown to the viewer at the end.
+ * @typedef {object} Download
+ * @property {string} label
+ * @property {string} ending
+ * @property {() => {follow: (entry: Entry, view: View) => string, remark?: () => string}} writer
  */
 
 /**
@@ -62,10 +62,10 @@
  * @property {boolean} [holdsResult] Whether `result` says all that a hand's result announcements do. The page then
  *   shows it at once, for the time that their pauses add.
  * @property {string} [roundEnds] When the first shuffle can be checked, if that is not after the first hand.
+ * @property {(view: View) => string} [summary] A few words above the cards of an earlier hand.
+ * @property {Download[]} [downloads]
  * @property {GameForm} [form]
  * @property {string} [stylesheet] A file beside the layout's module.
- * @property {Setting[]} [settings] The game's own stakes, which the host may change.
- * @property {string} [order] How the viewer's hand is sorted when cards arrive.
  * @property {boolean} [house] Whether the house sits at the top of the table. If so, no button is drawn.
  */
 

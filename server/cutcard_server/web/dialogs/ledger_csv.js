@@ -1,10 +1,10 @@
 // The ledger as a CSV file for a spreadsheet.
 
 /** @import {LedgerRow} from "../client/protocol.js" */
+import { download } from "../download.js";
 
 /** Without this mark, Excel reads the file in the system's own encoding instead of UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
-const URL_KEPT_MS = 60_000;
 
 /**
  * A spreadsheet runs a cell that starts like a formula, even in quotes. An apostrophe keeps it text.
@@ -25,9 +25,5 @@ export function ledgerCsv(players) {
 
 /** @param {string} table @param {LedgerRow[]} players */
 export function downloadLedger(table, players) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([ledgerCsv(players)], { type: "text/csv;charset=utf-8" }));
-  link.download = `cutcard-${table}-ledger.csv`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), URL_KEPT_MS);
+  download(`cutcard-${table}-ledger.csv`, [ledgerCsv(players)], "text/csv;charset=utf-8");
 }

@@ -6,10 +6,12 @@
 import { aboutOf, gamesLoaded } from "./catalog.js";
 import { free } from "./free.js";
 import { generic, refereed } from "./generic.js";
-import { pinochle } from "./pinochle.js";
 
 /** A game whose own layout takes longer than this to arrive is drawn without it. */
 const LOADING_MS = 15_000;
+
+/** Shown until the page knows how the game is drawn. @type {Layout} */
+const blank = { centre: () => null, seat: () => ({}), prompt: () => "", controls: () => null };
 
 /** @type {Map<string, Promise<Layout>>} */
 const requested = new Map();
@@ -23,7 +25,7 @@ export function layoutIfLoaded(game) {
 
 /** @param {View} view @returns {Layout} */
 export function layoutOf(view) {
-  if (view.game) return layoutIfLoaded(view.game) ?? (view.game === "pinochle" ? pinochle : generic);
+  if (view.game) return layoutIfLoaded(view.game) ?? blank;
   return view.referee ? refereed : free;
 }
 
@@ -37,9 +39,10 @@ export async function loadGame(controller) {
 }
 
 /** The game's own layout, or the generic one if it has none that loads. @param {{game: string}} listing */
-export function loadLayout({ game }, file = aboutOf(game).layout) {
+export function loadLayout({ game }) {
+  const file = aboutOf(game).layout;
   const load = async () => {
-    const layout = file ? await ownLayout(game, file) : game === "pinochle" ? pinochle : generic;
+    const layout = file ? await ownLayout(game, file) : generic;
     loaded.set(game, layout);
     return layout;
   };
@@ -93,5 +96,3 @@ function overGeneric(own) {
   });
   return /** @type {Layout} */ ({ ...generic, ...Object.fromEntries(parts) });
 }
-
-await Promise.all(["holdem", "blackjack"].map((game) => loadLayout({ game }, "layout.js")));

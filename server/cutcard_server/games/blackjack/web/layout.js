@@ -23,6 +23,7 @@ import {
  * @property {Spot[][]} spots
  * @property {number | null} spot
  * @property {number[]} insurance
+ * @property {number[]} [insurance_won]
  * @property {number} dealer_total
  * @property {boolean} dealer_soft
  * @property {string | null} dealer_result
@@ -85,10 +86,7 @@ export default {
     return pile.startsWith("spot") ? name(Number(pile.split(":")[1])) : undefined;
   },
   house: true,
-  settings: [
-    { name: "min_bet", label: "Smallest bet" },
-    { name: "max_bet", label: "Largest bet" },
-  ],
+  holdsResult: true,
   hand: (controller) => spotsOf(controller, controller.place),
   pauseAfter: ({ steps }) => (steps?.[0].to === "dealer" ? 250 : 0),
 
@@ -174,6 +172,10 @@ export default {
     const dealer = `The dealer ${result === "blackjack" ? "has blackjack" : `${result === "bust" ? "busts with" : "has"} ${total}`}.`;
     if (!spots[controller.place]?.length) return dealer;
     const won = controller.view.state?.winnings?.[controller.place] ?? 0;
-    return `${dealer} You ${won ? `${won > 0 ? "win" : "lose"} ${figure(Math.abs(won))}` : "break even"}.`;
+    /** @param {number} amount */
+    const outcome = (amount) => (amount ? `${amount > 0 ? "win" : "lose"} ${figure(Math.abs(amount))}` : "break even");
+    const insured = game(controller).insurance_won?.[controller.place];
+    if (!insured) return `${dealer} You ${outcome(won)}.`;
+    return `${dealer} You ${outcome(insured)} on insurance, and ${outcome(won)} overall.`;
   },
 };

@@ -13,44 +13,17 @@ import {
   h,
   hand,
   labelOf,
-  listed,
   nearest,
   tag,
 } from "/web/kit.js";
+import { advanceButtons, callLabel, followAdvance, priceJustChanged } from "./advance.js";
 import { blindsOf, levelDisplay, optionWords } from "./blinds.js";
 import { form } from "./form.js";
-
-/**
- * @typedef {object} Public
- * @property {string | null} street
- * @property {number[]} players
- * @property {number[]} [waiting_for_big_blind]
- * @property {number} pot
- * @property {{amount: number}[]} pots
- * @property {number[]} bets
- * @property {boolean[]} folded
- * @property {boolean[]} all_in
- * @property {[string, number, string, number][]} actions
- * @property {{won: number[], hands: {seat: number, name: string, best: string[]}[]} | null} result
- */
+import { phhWriter } from "./phh.js";
+import { potsWon } from "./result.js";
+import { game, resultOf } from "./state.js";
 
 const BOARD_CARDS = 5;
-
-/** @param {TableController} controller */
-function game(controller) {
-  return /** @type {Public} */ (controller.view.state?.public);
-}
-
-/**
- * The last hand's result while that hand's cards are still on the table, and otherwise null.
- * @param {TableController} controller
- */
-function resultOf(controller) {
-  const { result } = game(controller);
-  // The next hand's cards arrive before its state, so the state may hold an old result. A finished hand always has a
-  // burned or folded card in the muck, so an empty muck means that a new hand has begun.
-  return controller.pile("muck").length ? result : null;
-}
 
 /** @param {TableController} controller */
 function winningCards(controller) {
@@ -74,34 +47,42 @@ function sizes(controller, legal) {
   ];
 }
 
+/** @param {Legal} legal */
+function isWager({ action }) {
+  return action === "bet" || action === "raise";
+}
+
+/** @param {TableController} controller @param {Legal} legal */
+function labelFor(controller, legal) {
+  if (!isWager(legal)) return legal.action === "call" ? callLabel(controller, legal.min ?? 0) : labelOf(legal.action);
+  const amount = nearest(legal, controller.amount);
+  return `${amount === legal.max ? "All in" : legal.action === "bet" ? "Bet" : "Raise to"} ${figure(amount)}`;
+}
+
+/** Whether the cards of a finished hand have been gathered, so that its state describes nothing on the table.
+ * @param {TableController} controller */
+function isCleared(controller) {
+  return Boolean(game(controller).result) && !resultOf(controller);
+}
+
 /** @type {Layout} */
 export default {
   stylesheet: "layout.css",
   form,
   optionWords,
-  order: undefined,
   panel: undefined,
   winningCards,
-
-  settings: [
-    { name: "small_blind", label: "Small blind" },
-    { name: "big_blind", label: "Big blind" },
-    { name: "ante", label: "Ante", zero: "None" },
-    { name: "big_blind_ante", label: "Big blind ante", zero: "None" },
-    {
-      name: "new_players",
-      label: "New players",
-      choices: [
-        ["free", "Play at once"],
-        ["post", "Post a big blind"],
-        ["wait", "Wait for the big blind"],
-      ],
-    },
-  ],
+  result: potsWon,
+  holdsResult: true,
+  whileWaiting: advanceButtons,
+  afterDraw: followAdvance,
+  summary: ({ state }) => (state?.public.pot ? `Pot ${figure(state.public.pot)}` : ""),
+  downloads: [{ label: "Download PHH", ending: "phhs", writer: phhWriter }],
 
   /** A folded or beaten hand stays in sight, dimmed, to be compared with the winner's. */
   hand(controller) {
-    if (controller.selection.cards.length || !game(controller).folded[controller.place]) return hand(controller);
+    if (controller.selection.cards.length || isCleared(controller) || !game(controller).folded[controller.place])
+      return hand(controller);
     const cards = controller.selection.last.map((code) => card(code, { class: { dim: true } }));
     return fan(cards, { role: "group", "aria-label": "Your mucked cards" });
   },
@@ -135,7 +116,7 @@ export default {
     const last = actions.findLast((action) => action[1] === seat && action[0] === street)?.[2];
     const display = {
       line: allIn[seat] && !ended ? "all in" : figure(controller.view.state?.chips[seat] ?? 0),
-      out: street !== null && !controller.view.fresh && (folded[seat] || !players.includes(seat)),
+      out: street !== null && !isCleared(controller) && (folded[seat] || !players.includes(seat)),
       won: won > 0,
     };
     if (won) return { ...display, tag: tag(`Wins ${figure(won)}`, "good") };
@@ -159,28 +140,17 @@ export default {
   prompt(controller) {
     const call = controller.legal.find(({ action }) => action === "call");
     if (game(controller).street === "showdown") return "Show your hand, or muck it?";
-    return call ? `Your turn: ${figure(call.min ?? 0)} to call` : "Your turn";
+    if (!call) return "Your turn";
+    const allIn = call.min === controller.view.state?.chips[controller.place];
+    return `Your turn: ${figure(call.min ?? 0)} to call${allIn ? ", all in" : ""}`;
   },
 
   controls: (controller) => [
-    controller.legal.map(
-      (legal) => ["bet", "raise"].includes(legal.action) && amountPicker(controller, legal, sizes(controller, legal)),
-    ),
+    controller.legal.map((legal) => isWager(legal) && amountPicker(controller, legal, sizes(controller, legal))),
     controller.legal.map((legal) => {
-      if (!["bet", "raise"].includes(legal.action))
-        return actionButton(controller, legal, { main: ["check", "call"].includes(legal.action) });
-      const amount = nearest(legal, controller.amount);
-      const verb = amount === legal.max ? "All in" : legal.action === "bet" ? "Bet" : "Raise to";
-      return actionButton(controller, legal, { label: `${verb} ${figure(amount)}` });
+      const main = ["check", "call"].includes(legal.action);
+      const button = actionButton(controller, legal, { main, label: labelFor(controller, legal) });
+      return { ...button, props: { ...button.props, "aria-disabled": priceJustChanged(controller) || null } };
     }),
   ],
-
-  result(controller) {
-    const { result } = game(controller);
-    const winners = result?.won.flatMap((won, seat) => {
-      const shown = result.hands.find((each) => each.seat === seat);
-      return won ? `${does(controller.name(seat), "win")} ${figure(won)}${shown ? ` with ${shown.name}` : ""}` : [];
-    });
-    return winners && listed(winners);
-  },
 };

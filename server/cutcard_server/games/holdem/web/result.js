@@ -1,0 +1,17 @@
+// A hand's result in words: a line for each pot.
+
+/** @import {TableController} from "/web/kit.js" */
+import { capital, does, figure, h, listed } from "/web/kit.js";
+import { game } from "./state.js";
+
+/** @param {TableController} controller */
+export function potsWon(controller) {
+  const { result } = game(controller);
+  const lines = result?.pots.map(({ name, amount, seats, hand, kicker }) => {
+    const names = seats.map((seat) => controller.name(seat));
+    const who = names.length > 1 ? `${listed(names).replace(/^you\b/, "You")} split` : does(names[0], "win");
+    const how = [hand && ` with ${hand}`, kicker && `, ${kicker} kicker`];
+    return h("span", null, name && h("b", null, `${capital(name)}: `), `${who} ${figure(amount)}`, how, ". ");
+  });
+  return lines && h("span.pots-won", { tabindex: lines.length > 3 && 0 }, lines);
+}

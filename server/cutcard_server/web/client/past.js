@@ -1,0 +1,61 @@
+// Reads a table's past over a second connection. Only a connection without a place is given the public record, and a
+// long read there does not use up the rate limit of the player's own.
+
+/** @import {Entry} from "./protocol.js" */
+import { Client } from "./client.js";
+
+const PAGE_WAIT_MS = 30_000;
+
+export class PastReader {
+  #client = new Client();
+  #table;
+
+  /** @param {string} table */
+  constructor(table) {
+    this.#table = table;
+  }
+
+  /**
+   * Run the work with a reader, and close its connection afterwards.
+   * @template T @param {string} table @param {(reader: PastReader) => Promise<T>} work
+   */
+  static async use(table, work) {
+    const reader = new PastReader(table);
+    try {
+      return await work(reader);
+    } finally {
+      reader.#client.close();
+    }
+  }
+
+  /**
+   * A record from a `start` at this seq, or as soon after it as the record begins. Pages are fetched as needed.
+   * @param {string | undefined} token none for the public record @returns {AsyncGenerator<Entry>}
+   */
+  async *record(token, after = 0) {
+    for (let start = true, more = true; more; start = false) {
+      const giveUp = setTimeout(() => this.#client.close(), PAGE_WAIT_MS);
+      const command = { type: "record", table: this.#table, token, after, start, times: true };
+      const page = await this.#client.send(command).finally(() => clearTimeout(giveUp));
+      yield* page.entries ?? [];
+      [after, more] = [page.seq ?? after, Boolean(page.more)];
+    }
+  }
+
+  /**
+   * All that the token's holder may know after this seq: the public record until it took its place, and then its own.
+   * @param {string} token @param {number} after @returns {AsyncGenerator<Entry>}
+   */
+  async *known(token, after) {
+    for await (const own of this.record(token, after)) {
+      if (own.type === "start" && own.seq > after) {
+        for await (const entry of this.record(undefined, after)) {
+          if (entry.seq > own.seq || entry.type === "end") break;
+          yield entry;
+        }
+      }
+      yield own;
+      after = own.seq;
+    }
+  }
+}

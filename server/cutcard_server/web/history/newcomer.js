@@ -1,0 +1,37 @@
+// Begins a newcomer's log with what led to the present.
+
+/** @import {TableController} from "../table/table_controller.js" */
+import { PastReader } from "../client/past.js";
+import { moments } from "./moments.js";
+
+const RECENT_EVENTS = 300;
+const MOST_LINES = 100;
+
+/**
+ * Put the latest moves before the log's first line, unless the log already had lines. Live events are not held up.
+ * @param {TableController} controller @param {Promise<void>} layoutLoaded the game's layout words some of the moves
+ */
+export async function tellWhatLedHere(controller, layoutLoaded) {
+  const { table, token, seq, view, log } = controller;
+  await null; // A watcher who has just taken a seat is given its old log in this same task.
+  const untouched = view.state ? !view.state.hand : view.fresh && view.round <= 1;
+  if (log.lines.length || untouched) return;
+  await layoutLoaded;
+  /** @type {Omit<(typeof log.lines)[number], "id">[]} */
+  const lines = [];
+  /** @param {PastReader} reader */
+  const read = async (reader) => {
+    const entries = reader.known(token, Math.max(0, seq - RECENT_EVENTS));
+    for await (const { event, phrases, before, view } of moments(entries)) {
+      if (event.seq > seq) break;
+      if (phrases.length) lines.push({ kind: "move", phrases });
+      if (view.state?.winnings && !before.state?.winnings) {
+        lines.push({ kind: "rule", phrases: [`End of hand ${view.state.hand}`] });
+      }
+    }
+  };
+  await PastReader.use(table, read).catch(() => lines.splice(0));
+  const kept = lines.slice(-MOST_LINES);
+  log.lines.unshift(...kept.map((line, index) => ({ ...line, id: index - kept.length - 1 })));
+  controller.draw();
+}
