@@ -3,6 +3,7 @@
 It borrows the names of the stored types, and none of the dealer's code that applies or redacts them.
 """
 
+import zlib
 from collections import Counter
 from hashlib import sha256
 
@@ -18,6 +19,7 @@ REFEREE = 99
 _RANKS = {"short24": "9TJQKA", "standard": "23456789TJQKA", "pinochle": "99TTJJQQKKAA"}
 
 _CHECKSUM_BYTES = 4
+_COMPRESSED = 0xC1
 _ENTRY = msgspec.msgpack.Decoder(Entry)
 
 
@@ -123,6 +125,7 @@ class Ledger:
         self.played = Counter()
         """For each key, how many commands were applied, apart from the cuts that a client sends unasked."""
         self.secrets = set()
+        self._last_compressed = {}
 
     def holds(self, key):
         code, place, _ = self.places.get(key, (None, None, None))
@@ -134,7 +137,7 @@ class Ledger:
             if table["code"] not in self.tables:
                 self._open(table)
         for code, seq, _, data in writes.entries:
-            self._enter(code, seq, _ENTRY.decode(data[_CHECKSUM_BYTES:]))
+            self._enter(code, seq, _ENTRY.decode(self._plain(code, data)))
         for table in snapshots:
             moment = self.tables[table["code"]][table["seq"]]
             require((table["piles"], set(table["up"])) == (moment.piles, moment.up), "Kept", "a snapshot is wrong")
@@ -142,6 +145,14 @@ class Ledger:
         for code in writes.drops:
             people = any(self.tables[code][-1].keys.values())  # A house bot's key is empty.
             require(not people, "Kept", code, "was deleted while people held places at it")
+
+    def _plain(self, code, data):
+        if data[_CHECKSUM_BYTES] != _COMPRESSED:
+            return data[_CHECKSUM_BYTES:]
+        back, deflated = data[_CHECKSUM_BYTES + 1 :][:4], data[_CHECKSUM_BYTES + 5 :]
+        before = self._last_compressed[code] if any(back) else b""
+        plain = self._last_compressed[code] = zlib.decompressobj(-15, before).decompress(deflated)
+        return plain
 
     def _open(self, table):
         ranks, decks = _RANKS[table["pack"]["name"]], table["pack"]["decks"]

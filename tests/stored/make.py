@@ -93,7 +93,7 @@ async def poker_nights(connect):
 
 async def every_kind_of_table(connect):
     tables = [*await free_table(connect), *await practice_table(connect), *await referees_table(connect)]
-    for game, seats in (("holdem", 3), ("blackjack", 2), ("pinochle", 4)):
+    for game, seats in (("holdem", 3), ("blackjack", 2), ("pinochle", 4), ("hearts", 4)):
         tables += await game_in_mid_hand(connect, game, seats)
     return tables
 

@@ -68,7 +68,7 @@ class Tabletop:
         self.context = Context(self.limits, random.Random(f"dealer {seed}").randbytes)
         self.table = creating.create(CODE, b"host", command_of(self._create() | create), self.context)
         self.frames, self.seen, self.past = defaultdict(list), defaultdict(set), {}
-        self._writes, self._part, self._ids = Writes(), 0, 0
+        self._writes, self._position, self._ids = Writes(), journal.Position(), 0
         self._writes.headers[CODE] = Header(0)
         self._snapshot()
         for viewer in self.viewers():
@@ -168,16 +168,15 @@ class Tabletop:
                     self.look(viewer)
         if receipt:
             table.remember(receipt)
-        self._part = self._part + 1 if table.seq == before else 0
-        self._writes.entries.append(
-            (CODE, table.seq, self._part, journal.encode_with_checksum(journal.Entry(decided, receipt)))
-        )
+        data = self._position.advance(journal.Entry(decided, receipt), before, table.seq)
+        self._writes.entries.append((CODE, table.seq, self._position.part, data))
 
     def _send(self, viewer, message):
         self.frames[viewer].append(JSON.encode(message))
 
     def _snapshot(self):
-        self._writes.snapshots.append((CODE, self.table.seq, self._part, journal.encode_with_checksum(self.table)))
+        part, self._position = self._position.part, journal.Position(self._position.part)
+        self._writes.snapshots.append((CODE, self.table.seq, part, journal.encode_with_checksum(self.table)))
 
     async def stored(self, *, snapshot=False):
         """A store with the whole journal, and if asked a snapshot of this moment."""

@@ -5,10 +5,10 @@ from collections import defaultdict
 from itertools import pairwise
 
 import msgpack
-import msgspec
 
 from cutcard.codecs import MSGPACK
 from cutcard_server.dealer import journal
+from cutcard_server.dealer.entry_chain import Chain
 from cutcard_server.store.postgres import PostgresStore
 from cutcard_server.table import visibility
 from cutcard_tools.load.generator.player import LoadPlayer
@@ -52,9 +52,9 @@ class Testimony:
 
     async def _check(self, store, code):
         table, *_ = await journal.recover(store, code)
-        applied = {}
+        applied, chain = {}, Chain()
         for seq, _, data in await store.entries(code, (-1, 0), 10**9):
-            if receipt := msgspec.msgpack.decode(data[4:], type=journal.Entry).receipt:
+            if receipt := journal.decode_entry(data, chain).receipt:
                 assert (receipt.place, receipt.id) not in applied, "a command was applied twice"
                 applied[receipt.place, receipt.id] = seq
         assert self.acknowledged[code].items() <= applied.items(), "an acknowledged command was lost"

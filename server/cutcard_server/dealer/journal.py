@@ -6,8 +6,9 @@ from zlib import crc32
 
 import msgspec
 
+from cutcard_server.dealer.entry_chain import MOST_LINK_BYTES, Chain, seqs_back
 from cutcard_server.store import Damaged, Store
-from cutcard_server.table.facts import SILENT, Fact, Stored
+from cutcard_server.table.facts import SILENT, Fact, StateChanged, Stored
 from cutcard_server.table.receipts import Receipt
 from cutcard_server.table.state import HistoryMark, Table
 
@@ -15,7 +16,7 @@ T = TypeVar("T")
 
 SNAPSHOT_ENTRIES = 256
 SNAPSHOT_BYTES = 256 * 1024
-"""A table gets a snapshot after this many entries or bytes, which bounds the time to load it."""
+"""A table gets a snapshot after this many entries, or bytes before compression, which bounds the time to load it."""
 
 _READ_ENTRIES = 32
 """Few enough that one read of the largest entries is quick, and takes a few megabytes at most."""
@@ -39,17 +40,29 @@ _TABLE = msgspec.msgpack.Decoder(Table)
 
 def encode_with_checksum(value: Entry | Table) -> bytes:
     """The value in msgpack, after its CRC-32: a database does not notice a changed byte, and that could be a card."""
-    data = _encode(value)
+    return _with_checksum(_encode(value))
+
+
+def _with_checksum(data: bytes) -> bytes:
     return crc32(data).to_bytes(4) + data
 
 
 def _decode_with_checksum(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T:
     if not isinstance(data, bytes) or len(data) <= 4 or crc32(data[4:]).to_bytes(4) != data[:4]:
         raise Damaged("a table's stored bytes do not match their checksum")
+    return _decode(data[4:], decoder)
+
+
+def _decode(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T:
     try:
-        return decoder.decode(data[4:])
+        return decoder.decode(data)
     except msgspec.DecodeError:
         raise Damaged("a table's stored bytes are of a kind that this cutcard cannot read") from None
+
+
+def decode_entry(data: bytes, chain: Chain) -> Entry:
+    """Give a table's entries in order, from a snapshot on, and the same `chain` with each."""
+    return _decode_with_checksum(data, _ENTRY) if seqs_back(data) is None else _decode(chain.unpack(data), _ENTRY)
 
 
 class Position(msgspec.Struct):
@@ -59,29 +72,48 @@ class Position(msgspec.Struct):
     entries_since_snapshot: int = 0
     bytes_since_snapshot: int = 0
     snapshot_bytes: int = 0
+    plain_bytes_since_snapshot: int = 0
+    chain: Chain = msgspec.field(default_factory=Chain)
+    """A snapshot makes a new `Position`, so no chain goes across one, and trimming to it leaves whole chains."""
+
+    def advance(self, entry: Entry, seq_before: int, seq: int) -> bytes:
+        """Move past the next entry, which takes the table from one seq to another, and return its bytes."""
+        plain = _encode(entry)
+        if type(entry.facts[-1]) is StateChanged and len(plain) <= MOST_LINK_BYTES:
+            data = self.chain.pack(plain, seq_before, seq)
+        else:
+            data = _with_checksum(plain)
+        self.part = self.part + 1 if seq == seq_before else 0
+        self.entries_since_snapshot += 1
+        self.bytes_since_snapshot += len(data)
+        self.plain_bytes_since_snapshot += len(plain)
+        return data
 
     @property
     def snapshot_is_due(self) -> bool:
-        return self.entries_since_snapshot >= SNAPSHOT_ENTRIES or self.bytes_since_snapshot >= SNAPSHOT_BYTES
+        return self.entries_since_snapshot >= SNAPSHOT_ENTRIES or self.plain_bytes_since_snapshot >= SNAPSHOT_BYTES
 
 
 async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
     """The table as last committed: its last snapshot, with the entries after that applied."""
     if (snapshot := await store.snapshot(code)) is None:
         return None
-    table, part, count, size = _decode_with_checksum(snapshot[2], _TABLE), snapshot[1], 0, 0
-    while rows := await store.entries(code, (table.seq, part), SNAPSHOT_ENTRIES):
-        for seq, next_part, data in rows:
-            entry, before = _decode_with_checksum(data, _ENTRY), table.seq
-            if seq != before + len(_events(entry)) or next_part != (part + 1 if seq == before else 0):
+    table, chain = _decode_with_checksum(snapshot[2], _TABLE), Chain()
+    position = Position(snapshot[1], snapshot_bytes=len(snapshot[2]))
+    while rows := await store.entries(code, (table.seq, position.part), SNAPSHOT_ENTRIES):
+        for seq, part, data in rows:
+            entry, before = decode_entry(data, chain), table.seq
+            if seq != before + len(_events(entry)) or part != (position.part + 1 if seq == before else 0):
                 raise Damaged("a table's journal lacks an entry")
             for fact in entry.facts:
                 table.apply(fact)
             if entry.receipt:
                 table.remember(entry.receipt)
-            part, size = next_part, size + len(data)
-        count += len(rows)
-    return table, Position(part, count, size, len(snapshot[2]))
+            position.part = part
+            position.bytes_since_snapshot += len(data)
+            position.plain_bytes_since_snapshot += len(data if seqs_back(data) is None else chain.last)
+        position.entries_since_snapshot += len(rows)
+    return table, position
 
 
 async def table_at(store: Store, code: str, seq: int) -> Table:
@@ -110,13 +142,15 @@ async def facts_between(
     store: Store, code: str, after: int, until: int
 ) -> AsyncGenerator[tuple[int, Fact, int | None], None]:
     """The events after one seq, up to and including another, each with its seq and its time."""
-    position = (after, _EVERY_PART)
+    position, chain = (after, _EVERY_PART), Chain()
     while after < until:
         rows = await store.entries(code, position, min(_READ_ENTRIES, until - after + 16))
         if not rows:
             raise Damaged("a table's journal ends early")
         for last, _, data in rows:
-            events = _events(entry := _decode_with_checksum(data, _ENTRY))
+            if not chain.last and (back := seqs_back(data)):
+                chain = await _chain_between(store, code, last - back, last)
+            events = _events(entry := decode_entry(data, chain))
             for seq, fact in enumerate(events, last - len(events) + 1):
                 if seq > after + 1:
                     raise Damaged("a table's journal lacks an entry")
@@ -126,6 +160,19 @@ async def facts_between(
                     if seq == until:
                         return
         position = rows[-1][:2]
+
+
+async def _chain_between(store: Store, code: str, began: int, link_seq: int) -> Chain:
+    """The chain that begins after one seq, read up to the link at another."""
+    position, chain = (began, _EVERY_PART), Chain()
+    while rows := await store.entries(code, position, _READ_ENTRIES):
+        for seq, _, data in rows:
+            if seq >= link_seq:
+                return chain
+            if seqs_back(data) is not None:
+                chain.unpack(data)
+        position = rows[-1][:2]
+    return chain
 
 
 def _events(entry: Entry) -> list[Fact]:

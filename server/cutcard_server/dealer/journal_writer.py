@@ -25,11 +25,8 @@ class JournalWriter:
 
     def append(self, loaded: LoadedTable, decided: list[Fact], receipt: Receipt | None, seq_before: int) -> int:
         """Add an entry for facts that were just applied, and a snapshot if one is due. Returns the entry's size."""
-        entry = journal.Entry(decided, receipt, int(self._wall_clock() * 1000))
-        table, position, data = loaded.table, loaded.position, journal.encode_with_checksum(entry)
-        position.part = position.part + 1 if table.seq == seq_before else 0
-        position.entries_since_snapshot += 1
-        position.bytes_since_snapshot += len(data)
+        table, position = loaded.table, loaded.position
+        data = position.advance(journal.Entry(decided, receipt, int(self._wall_clock() * 1000)), seq_before, table.seq)
         self.writes.entries.append((table.code, table.seq, position.part, data))
         self._meter.entry(loaded.account, len(data))
         if position.snapshot_is_due:

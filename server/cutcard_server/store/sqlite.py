@@ -16,7 +16,9 @@ from typing import Any
 from cutcard_server.store import folder as data_folder
 from cutcard_server.store.interface import Damaged, NotStored, Row, StoreError, Uncertain, Writes
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds compressed entries. All of format 1 is valid in it, so migrating only changes the number."""
+
 FILE = "cutcard.db"
 PAGE_BYTES = 1024
 """A commit rewrites one page of the index for each table in it, so small pages halve its cost."""
@@ -67,15 +69,17 @@ class SqliteStore:
     def _open(self, fsync: bool) -> sqlite3.Connection:
         db = None
         try:
-            empty = self._inspect()
+            found = self._inspect()
             db = sqlite3.connect(self.path, isolation_level=None, timeout=0.1, check_same_thread=False)
             db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
             db.execute(f"PRAGMA fullfsync = {int(fsync)}")
             db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
-            if empty:
+            if found is None:
                 db.executescript(_SCHEMA)
+            elif found < FORMAT:
+                db.execute(f"PRAGMA user_version = {FORMAT}")
         except sqlite3.Error as error:
             if db:
                 db.close()
@@ -84,8 +88,8 @@ class SqliteStore:
             raise StoreError(f"cannot open {self.path}: {error}") from None
         return db
 
-    def _inspect(self) -> bool:
-        """Whether the file is new. It is opened read-only, so that one which is refused stays as it was."""
+    def _inspect(self) -> int | None:
+        """The file's format, or None if it is new. It is opened read-only, so one that is refused stays as it was."""
         log = Path(f"{self.path}-wal")
         size, logged = self.path.stat().st_size, log.exists() and log.stat().st_size
         if size < _SMALLEST_PAGE_BYTES and logged:  # SQLite would delete the log.
@@ -97,14 +101,14 @@ class SqliteStore:
             if not logged and size % db.execute("PRAGMA page_size").fetchone()[0]:
                 raise Damaged(f"{self.path} is damaged (it is cut short); restore a backup, or move it away")
             if not application and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                return True
+                return None
             if application != _APPLICATION:
                 raise StoreError(f"{self.path} is not a cutcard store; move it away, or choose another folder")
             if version > FORMAT:
                 raise StoreError(f"{self.path} has format {version}, newer than this cutcard's {FORMAT}; upgrade")
             for name in ("tables", "keys", "entries", "snapshots"):
                 db.execute(f"SELECT * FROM {name} LIMIT 1").fetchall()
-            return False
+            return int(version)
         finally:
             db.close()
 

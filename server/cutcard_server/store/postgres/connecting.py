@@ -1,12 +1,12 @@
 """Opens connections to PostgreSQL, and says in one line, without the password, why it could not."""
 
-import os
 import re
 import socket
 import ssl
 
 import asyncpg
 
+from cutcard.system_errors import socket_error_text
 from cutcard_server.store.interface import StoreError
 from cutcard_server.store.postgres import parameters
 
@@ -99,5 +99,5 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, ssl.SSLError):  # Its `errno` is OpenSSL's, not the system's.
         return f"TLS failed: {getattr(error, 'reason', None) or error}"
     if isinstance(error, OSError) and error.errno and error.errno > 1:
-        return os.strerror(error.errno)
+        return socket_error_text(error)
     return str(error).partition("\n")[0] or type(error).__name__

@@ -4,16 +4,20 @@ Whatever takes a lock is one statement that commits by itself. A node that froze
 keep its locks, and nobody could take its tables. All of it relies on READ COMMITTED, which `connecting` sets.
 """
 
-FORMAT = 1
+FORMAT = 2
 
+_TAKE_TURNS = f"PERFORM pg_advisory_xact_lock({int.from_bytes(b'cutcard')});"
+"""Several nodes may start together."""
+
+# This makes format 1, and `MIGRATE` does the rest.
 CREATE = f"""
 DO $create$ BEGIN
-PERFORM pg_advisory_xact_lock({int.from_bytes(b"cutcard")});  -- Nodes that start together take turns.
+{_TAKE_TURNS}
 IF EXISTS (SELECT FROM pg_tables WHERE schemaname = 'cutcard' AND tablename = 'meta') THEN RETURN; END IF;
 IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'cutcard') THEN CREATE SCHEMA cutcard; END IF;
 
 CREATE TABLE cutcard.meta (format integer NOT NULL, secret bytea NOT NULL);
-INSERT INTO cutcard.meta VALUES ({FORMAT}, uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()));
+INSERT INTO cutcard.meta VALUES (1, uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()));
 CREATE TABLE cutcard.nodes (id text PRIMARY KEY, address text NOT NULL, lease_until timestamptz NOT NULL);
 
 -- Every commit rewrites its tables' rows here, so they are narrow, with room on the page and no index to update.
@@ -115,9 +119,21 @@ END $$;
 END $create$
 """
 
+# Format 2 adds compressed entries, and all of format 1 is valid in it. A node of format 1 that is still running could
+# not read them. It gives no format when it renews its lease, so the constraint makes it lose its tables to newer nodes.
+MIGRATE = f"""
+DO $migrate$ BEGIN
+{_TAKE_TURNS}
+UPDATE cutcard.meta SET format = 2 WHERE format = 1;
+IF NOT FOUND THEN RETURN; END IF;
+ALTER TABLE cutcard.nodes ADD format integer NOT NULL DEFAULT 1,
+    ADD CONSTRAINT this_node_needs_a_newer_cutcard CHECK (format >= 2) NOT VALID;
+END $migrate$
+"""
+
 APPEND = f"SELECT cutcard.append({', '.join(f'${number}' for number in range(1, 27))})"
 
-RENEW = """
-INSERT INTO cutcard.nodes VALUES ($1, $2, clock_timestamp() + make_interval(secs => $3))
+RENEW = f"""
+INSERT INTO cutcard.nodes VALUES ($1, $2, clock_timestamp() + make_interval(secs => $3), {FORMAT})
 ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
 """

@@ -51,13 +51,16 @@ class PostgresStore:
 
     @classmethod
     async def open(cls, url: str, *, lease_s: float = LEASE_S) -> Self:
-        """Connect, and create the schema `cutcard` if the database has none."""
+        """Connect, and create the schema `cutcard` if the database has none, or migrate an older one."""
         connector = Connector(url)
         store = cls(connector, lease_s, db := await connector.connect(max(lease_s, LEASE_S)))
         try:
             await db.execute(schema.CREATE)
             # A later format may have other columns.
-            meta = await db.fetchrow("SELECT *, host(inet_client_addr()) AS own_host FROM cutcard.meta")
+            meta = await db.fetchrow(read_meta := "SELECT *, host(inet_client_addr()) AS own_host FROM cutcard.meta")
+            if meta and meta.get("format") == 1:
+                await db.execute(schema.MIGRATE)
+                meta = await db.fetchrow(read_meta)
         except FAILURES as error:
             db.terminate()
             raise StoreError(f"cannot set the database up: {cause_of(error)}") from None

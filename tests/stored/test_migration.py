@@ -1,0 +1,118 @@
+"""Format 1 becomes format 2 in one step, which a kill cannot leave half done, and older releases then keep out."""
+
+import asyncio
+import io
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import asyncpg
+import pytest
+
+from cutcard_server.store import SqliteStore, StoreError, sqlite
+from cutcard_server.store.postgres import PostgresStore, schema
+from tests.support.postgres import query
+
+HERE = Path(__file__).parent
+RELEASE = "d4b9a56"
+TABLES = ("entries", "snapshots", "keys", "tables")
+
+
+def format_and_rows(folder):
+    with closing(sqlite3.connect(folder / sqlite.FILE)) as db:
+        rows = [db.execute(f"SELECT * FROM {name}").fetchall() for name in TABLES]
+        return db.execute("PRAGMA user_version").fetchone()[0], rows
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Path(shutil.copytree(HERE / "sqlite-1", tmp_path / "data"))
+
+
+@pytest.fixture
+async def url(postgres):
+    db = await asyncpg.connect(url := postgres.database())
+    await db.execute((HERE / "postgres-1" / "dump.sql").read_text())
+    await db.close()
+    return url
+
+
+async def test_sqlite_killed_at_any_point_of_its_migration_migrates_at_the_next_start(folder, tmp_path):
+    old, rows = format_and_rows(folder)
+    store = SqliteStore(folder)
+    file, log = [(folder / name).read_bytes() for name in (sqlite.FILE, f"{sqlite.FILE}-wal")]
+    await store.close()
+    assert (old, format_and_rows(folder)) == (1, (sqlite.FORMAT, rows))
+    assert log
+    for written in (0, 20, 40, len(log) // 2, len(log) - 1, len(log)):
+        (killed := tmp_path / f"killed-{written}").mkdir()
+        (killed / sqlite.FILE).write_bytes(file)
+        (killed / f"{sqlite.FILE}-wal").write_bytes(log[:written])
+        await SqliteStore(killed).close()
+        assert format_and_rows(killed) == (sqlite.FORMAT, rows)
+
+
+async def test_postgres_killed_in_the_middle_of_its_migration_migrates_at_the_next_start(url):
+    async def format_and_rows():
+        rows = [await query(url, f"SELECT * FROM cutcard.{name} ORDER BY 1, 2") for name in TABLES]
+        return await query(url, "SELECT format FROM cutcard.meta"), rows
+
+    _, rows = await format_and_rows()
+    blocker = await asyncpg.connect(url)
+    await blocker.execute("BEGIN; LOCK cutcard.nodes")  # The migration changes the number, and then waits here.
+    opening = asyncio.create_task(PostgresStore.open(url))
+    waiting = "FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
+    async with asyncio.timeout(20):
+        while not await query(url, f"SELECT pg_terminate_backend(pid) {waiting}"):
+            await asyncio.sleep(0.005)
+    with pytest.raises(StoreError, match="cannot set the database up"):
+        await opening
+    await blocker.close()
+    assert await format_and_rows() == ([(1,)], rows)
+    for store in await asyncio.gather(*(PostgresStore.open(url) for _ in range(3))):
+        await store.close()
+    assert await format_and_rows() == ([(schema.FORMAT,)], rows)
+
+
+async def test_a_node_of_format_1_that_was_left_running_cannot_renew_its_lease(url):
+    renew = """
+        INSERT INTO cutcard.nodes VALUES ('old', 'here', now())
+        ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
+    """
+    await query(url, renew)
+    await (await PostgresStore.open(url)).close()
+    with pytest.raises(asyncpg.CheckViolationError, match="needs_a_newer_cutcard"):
+        await query(url, renew)
+
+
+@pytest.fixture
+def run_released(tmp_path):
+    """Runs a line of Python with the last release's code, and returns what it wrote to stderr."""
+    command = ["git", "archive", "--format=zip", RELEASE, "server", "core"]
+    if (
+        not shutil.which("git")
+        or (archive := subprocess.run(command, cwd=HERE.parents[1], capture_output=True)).returncode
+    ):
+        pytest.skip(f"git cannot read commit {RELEASE}")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(tmp_path)
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(str(tmp_path / part) for part in ("server", "core"))}
+    return lambda *words: subprocess.run([sys.executable, "-c", *words], env=env, capture_output=True, text=True).stderr
+
+
+@pytest.mark.slow
+async def test_the_last_release_refuses_a_migrated_folder(folder, run_released):
+    await SqliteStore(folder).close()
+    line = "import sys, pathlib, cutcard_server.store as s; s.SqliteStore(pathlib.Path(sys.argv[1]))"
+    assert f"has format {sqlite.FORMAT}, newer than this cutcard's 1; upgrade" in run_released(line, folder)
+
+
+@pytest.mark.slow
+async def test_the_last_release_refuses_a_migrated_database(url, run_released):
+    await (await PostgresStore.open(url)).close()
+    line = "import sys, asyncio, cutcard_server.store.postgres as p; asyncio.run(p.PostgresStore.open(sys.argv[1]))"
+    assert f"has format {schema.FORMAT}, newer than this cutcard's 1; upgrade" in run_released(line, url)
