@@ -132,7 +132,8 @@ def everyone_is_told(field):
 
 def an_action_names_its_cards(monkeypatch):
     def tell_act(fact, seq, real=visibility._act_events):
-        return real(fact, seq)[1][fact.by], {}
+        public, private = real(fact, seq)
+        return private.get(fact.by, public), {}
 
     monkeypatch.setattr(visibility, "_act_events", tell_act)
 

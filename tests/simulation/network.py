@@ -66,6 +66,7 @@ class _Line:
         self._unread = self.buffered() + len(data)
         self._since = max(self._since, self._time())
         self._send(data)
+        return self.buffered()
 
     def stop_reading(self, seconds):
         self._unread, self._since, self.was_deaf = self.buffered(), self._time() + seconds, True

@@ -39,15 +39,16 @@ class InboundClient:
         self.session: Session | None = None
         self._answered = self._sent = self._asked_at = self.delivered = 0
 
-    def send(self, frames: bytes) -> None:
+    def send(self, frames: bytes) -> int:
         if (session := self.session) is None:  # This is `hello`, which the client has had from its own node.
-            return
+            return 0
         if not self._delivery.holds_replies(session):
             self._answered = session.answered
         self._sent += len(frames)
         if ask := self._acknowledges and self._sent - self._asked_at >= ACKNOWLEDGE_BYTES:
             self._asked_at = self._sent
         self.link.send(ReplyFrames(self.route, frames, self._answered, session.loaded is not None, ask), len(frames))
+        return self.buffered()
 
     def buffered(self) -> int:
         return max(0, self._asked_at - self.delivered)

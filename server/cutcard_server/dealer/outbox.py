@@ -45,14 +45,13 @@ class Outbox:
         encoded: dict[Codec, bytes] = {}
         frame = b""
         for place, session in loaded.sessions.items():
-            codec = session.codec
             if place in private:
-                frame = self.frame(private[place], codec)
-            elif codec in encoded:
-                frame = encoded[codec]
-            else:
-                frame = encoded[codec] = self.frame(public, codec)
-            self.send(session, frame)
+                frame = self.frame(private[place], session.codec)
+            elif not (frame := encoded.get(session.codec, b"")):
+                frame = encoded[session.codec] = self.frame(public, session.codec)
+            if not session.outbox:  # This is `send`, without a call for each reader of each event.
+                self._sessions.append(session)
+            session.outbox.append(frame)
         self._meter.frames(len(loaded.sessions), len(frame))
 
     def send_asked_for(self, session: Session, frame: bytes) -> None:

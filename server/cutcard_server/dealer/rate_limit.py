@@ -18,7 +18,8 @@ class TokenBucket:
     def refill(self, now: float) -> float:
         """What is left by now."""
         if now > self.when:
-            self.left = min(self.burst, self.left + (now - self.when) * self.rate)
+            left = self.left + (now - self.when) * self.rate
+            self.left = left if left < self.burst else self.burst
         self.when = now
         return self.left
 

@@ -148,7 +148,8 @@ def _table_load(work: Work) -> float:
 
 
 def _load(work: Work) -> float:
-    return work.address_account.busy_s + _table_load(work)
+    loaded = work.loaded  # Every piece of work is sorted by this, so it does not call `_table_load`.
+    return work.address_account.busy_s + work.account.busy_s + (loaded.account.busy_s if loaded else 0)
 
 
 def _level(used: float, limit: float) -> int:

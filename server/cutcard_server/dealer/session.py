@@ -26,8 +26,8 @@ Job = AsyncGenerator[bool, None]
 class Transport(Protocol):
     """The way back to a client."""
 
-    def send(self, frames: bytes) -> None:
-        """Write whole frames."""
+    def send(self, frames: bytes) -> int:
+        """Write whole frames, and return `buffered()`."""
 
     def buffered(self) -> int:
         """The bytes that were sent and have not yet left."""

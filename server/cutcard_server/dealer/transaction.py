@@ -71,7 +71,7 @@ class Transaction:
             kind = type(fact)
             if kind in _ABOUT_PEOPLE:
                 self._apply_to_people(loaded, fact)
-            elif isinstance(fact, facts.TokenReplaced):
+            elif type(fact) is facts.TokenReplaced:
                 self._replace_token(table, fact)
             else:
                 table.apply(fact)

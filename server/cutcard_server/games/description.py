@@ -67,11 +67,16 @@ def _label_of(name: str) -> str:
     return values.printable(name, 200).replace("_", " ").capitalize()
 
 
-def display_of(game: Game, felt: Felt) -> Display | None:
-    """A plain copy of the game's display, which names only seats, piles and cards that can exist."""
+def display_of(game: Game, felt: Felt, checked: Display | None = None) -> Display | None:
+    """A plain copy of the game's display, which names only seats, piles and cards that can exist.
+
+    `checked` is an earlier result at this table. Many turns leave the display as it was.
+    """
     if not own_about(type(game)) or (given := game.display(felt)) is None:
         return None
     display: Display = values.exactly(given, Display, DISPLAY_BYTES)
+    if display == checked:
+        return checked
     _check_texts(display)
     _check_codes(display.top_trumps)
     seats: list[int | None] = [label.seat for label in display.labels]
@@ -94,9 +99,9 @@ def display_of(game: Game, felt: Felt) -> Display | None:
 
 
 def prompt_of(game: Game, felt: Felt) -> str:
-    if not own_about(type(game)):
+    if not own_about(type(game)) or not (prompt := values.text(game.prompt(felt))):
         return ""
-    return check_text(values.text(game.prompt(felt)), "a prompt", "note_chars", _LIMITS, blank=True)
+    return check_text(prompt, "a prompt", "note_chars", _LIMITS, blank=True)
 
 
 def _check_codes(codes: list[str]) -> None:
@@ -105,6 +110,10 @@ def _check_codes(codes: list[str]) -> None:
 
 
 def _check_texts(value: About | Display) -> None:
+    # JSON without an escape holds every text as it is. So if that is one short, printable line, all of them are.
+    as_json = msgspec.json.encode(value).decode()
+    if len(as_json) <= _LIMITS.note_chars and "\\" not in as_json and as_json.isprintable():
+        return
     for text in texts_in(msgspec.to_builtins(value)):
         check_text(text, "a game's text", "note_chars", _LIMITS, blank=True)
 

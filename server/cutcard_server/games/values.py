@@ -4,6 +4,8 @@ Each function raises if that cannot be done. They may run the game's code, so th
 """
 
 import operator
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -12,6 +14,8 @@ from cutcard.commands import LARGEST
 
 STATE_BYTES = 65_536
 """The most that a game's state, its public state or its options may take."""
+
+_COPY_BYTES = 4 * STATE_BYTES
 
 NESTING = 100
 """The most levels of lists and maps in a public state or in options. Encoders recurse, and fail on far more."""
@@ -29,12 +33,27 @@ to_msgpack = msgspec.msgpack.Encoder(enc_hook=_builtin).encode
 _to_json = msgspec.json.Encoder(enc_hook=_builtin).encode
 
 
+@lru_cache(maxsize=256)
+def decoder_of(kind: Any) -> Callable[[bytes], Any]:
+    """Reads msgpack as this type. Making a decoder costs more than reading a small value."""
+    return msgspec.msgpack.Decoder(kind).decode
+
+
+shared_map: Callable[[bytes], dict[str, Any]] = lru_cache(maxsize=1)(msgspec.json.Decoder(dict[str, Any]).decode)
+"""Reads a JSON map. The result must not be changed: a public state is read once, for its check and for its events."""
+
+
 def whole(value: Any) -> int:
     """An `int` that every client can hold, from anything that can be an index, such as numpy's integers."""
     number = value if type(value) is int else int(operator.index(value))
     if abs(number) > LARGEST:
         raise ValueError(f"a whole number may be at most {LARGEST}")
     return number
+
+
+def wholes(given: Iterable[Any]) -> list[int]:
+    """`whole` of each."""
+    return [each if type(each) is int and 0 <= each <= LARGEST else whole(each) for each in given]
 
 
 def text(value: str) -> str:
@@ -47,15 +66,21 @@ def printable(value: str, longest: int) -> str:
     return str.encode(value, errors="replace").decode()[:longest]
 
 
-def exactly(value: object, kind: Any, most_bytes: int = 4 * STATE_BYTES) -> Any:
+def exactly(value: object, kind: Any, most_bytes: int = _COPY_BYTES) -> Any:
     """A copy of the value, as the store would give it back."""
-    return msgspec.msgpack.decode(within(to_msgpack(value), most_bytes), type=kind)
+    return decoder_of(kind)(within(to_msgpack(value), most_bytes))
+
+
+def copier(kind: Any) -> Callable[[object], Any]:
+    """`exactly` for one type, for use at every turn."""
+    decode = decoder_of(kind)
+    return lambda value: decode(within(to_msgpack(value), _COPY_BYTES))
 
 
 def json_map(value: object) -> bytes:
     """The value as a JSON map, which msgpack can hold too."""
     encoded = within(_to_json(value), STATE_BYTES)
-    decoded = msgspec.json.decode(encoded, type=dict[str, Any])
+    decoded = shared_map(encoded)
     to_msgpack(decoded)
     if encoded.count(b"[") + encoded.count(b"{") > NESTING and _depth(decoded) > NESTING:
         raise ValueError(f"lists and maps may nest {NESTING} deep")

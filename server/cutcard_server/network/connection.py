@@ -111,9 +111,10 @@ class Connection(asyncio.BufferedProtocol):
 
     # What the dealer calls.
 
-    def send(self, frames: bytes) -> None:
-        if not self._ending and not self._transport.is_closing():
-            self._writer.write(frames)
+    def send(self, frames: bytes) -> int:
+        if self._ending or self._transport.is_closing():
+            return self.buffered()
+        return self._writer.write(frames)
 
     def buffered(self) -> int:
         return 0 if self._lost else self._writer.buffered()

@@ -21,15 +21,17 @@ class PacedWriter:
         self._queued_bytes = 0
         self._paused = False
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes) -> int:
+        """Returns `buffered()`."""
         if self._queue is None:
             if len(data) <= PIECE_BYTES and not self._paused:
                 self._transport.write(data)
-                return
+                return self._transport.get_write_buffer_size()
             self._queue = deque()
         self._queue.append(memoryview(data))
         self._queued_bytes += len(data)
         self._write_queue()
+        return self.buffered()
 
     def buffered(self) -> int:
         return self._queued_bytes + self._transport.get_write_buffer_size()

@@ -119,7 +119,7 @@ class TournamentProgress(Stored, frozen=True):
     out: list[list[int]] = []
 
 
-class SeatTurn(Struct, frozen=True, omit_defaults=True):
+class SeatTurn(Struct, frozen=True, omit_defaults=True, gc=False):
     """What one seat is offered. In a turn that is taken at once, its answer waits here until all have answered."""
 
     legal: list[Legal]
@@ -129,7 +129,7 @@ class SeatTurn(Struct, frozen=True, omit_defaults=True):
     auto: bool = False
 
 
-class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """A game between two of its turns. `state` is the game's own, in msgpack, and `public` its public state, in JSON.
 
     A seat needs `stake` chips to be dealt in, and a hand needs at least `fewest` seats.

@@ -1,10 +1,11 @@
 """All that a table is, and `apply`, the only code that changes it. A snapshot is this, encoded."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, assert_never
 
 from msgspec import Struct, field
 
+from cutcard.card import Card
 from cutcard.commands import Admission, Audit, NoteValue
 from cutcard.limits import REFEREE
 from cutcard.pack import Pack
@@ -12,6 +13,7 @@ from cutcard.view import lay, lift
 from cutcard_server.games.schedule import Schedule
 from cutcard_server.table import facts
 from cutcard_server.table.facts import CardMove, Commitment, Fact, GameProgress
+from cutcard_server.table.kept_game import KeptGame
 from cutcard_server.table.piles import BUILT_IN, DECK
 from cutcard_server.table.receipts import Receipt, Receipts
 
@@ -30,6 +32,11 @@ def codes_of(pack: PackChoice) -> tuple[str, ...]:
     """The code of the card at each index of the pack."""
     kind = pack.custom.split() if pack.custom else pack.name
     return tuple(card.code for card in Pack.of(kind, pack.decks, pack.jokers).cards)
+
+
+@lru_cache(maxsize=128)
+def cards_of(pack: PackChoice) -> tuple[Card, ...]:
+    return tuple(map(Card.parse, codes_of(pack)))
 
 
 FORMER_TOKENS = 4
@@ -77,7 +84,7 @@ class HistoryMark(Struct, frozen=True, array_like=True, gc=False):
     needed_from: int
 
 
-class Table(Struct, kw_only=True):
+class Table(Struct, kw_only=True, dict=True):
     """One table. Piles list their top card first; a hand lists its face-up cards, then its concealed ones."""
 
     code: str
@@ -129,6 +136,11 @@ class Table(Struct, kw_only=True):
     def codes(self) -> tuple[str, ...]:
         return codes_of(self.pack)
 
+    @cached_property
+    def kept_game(self) -> KeptGame:
+        """It is no field, so it is not stored, copied or compared, and a table that is read back starts without it."""
+        return KeptGame()
+
     def seated_from(self, place: int) -> list[int]:
         """The occupied seats, clockwise from the left of `place` round to `place` itself."""
         start = place + 1 if place < self.seats else 0
@@ -147,13 +159,16 @@ class Table(Struct, kw_only=True):
 
     def apply(self, fact: Fact) -> None:
         """Apply a fact. It was decided against this very state, so nothing here checks or fails."""
-        if isinstance(fact, facts.SilentFact):
-            self._apply_silently(fact)
-            return
-        self.seq += 1
-        if type(fact) in facts.TOUCH_CARDS:
+        kind = type(fact)
+        if kind not in facts.SILENT:
+            self.seq += 1
+        if kind in facts.TOUCH_CARDS:
             self.card_events += 1
-        match fact:
+        match fact:  # The cases are tried in turn, so the commonest come first.
+            case facts.StateChanged():
+                self.play = fact.play
+            case facts.Acted() | facts.Announced():
+                pass
             case facts.Dealt():
                 self._deal(fact)
             case facts.Shuffled():
@@ -168,8 +183,8 @@ class Table(Struct, kw_only=True):
                 self.moves += 1
                 self.fresh = False
                 self.undoable = None if fact.card_moves[-1].shuffled else Undoable(self.seq, fact)
-            case facts.StateChanged():
-                self.play = fact.play
+            case facts.CutGiven():
+                self.cuts[fact.seat] = fact.cut
             case facts.Undone():
                 self._move_cards(fact.card_moves)
                 self.undoable = None
@@ -214,15 +229,8 @@ class Table(Struct, kw_only=True):
                 self.access = fact.access
             case facts.Admitted():
                 self.members[fact.place].asking = False
-            case facts.Said() | facts.Acted() | facts.Announced():
+            case facts.Said():
                 pass
-            case _:
-                assert_never(fact)
-
-    def _apply_silently(self, fact: facts.SilentFact) -> None:
-        match fact:
-            case facts.CutGiven():
-                self.cuts[fact.seat] = fact.cut
             case facts.PlayerChanged():
                 for key in self.players[fact.number].keys if fact.number in self.players else ():
                     del self.player_numbers[key]

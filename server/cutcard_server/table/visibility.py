@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, assert_never
 
 import msgspec
+from msgspec.structs import replace
 
 from cutcard import events
 from cutcard.events import Event, SeatCut, Step
@@ -15,6 +16,7 @@ from cutcard.limits import REFEREE
 from cutcard.replies import Listing
 from cutcard.turns import GameState
 from cutcard.view import Person, View
+from cutcard_server.games.values import shared_map
 from cutcard_server.table import facts
 from cutcard_server.table.facts import CardMove, Fact, GameProgress
 from cutcard_server.table.game.readiness import occupants_of, readiness, replaceable
@@ -90,28 +92,24 @@ def view(table: Table, viewer: int) -> View:
 
 
 def _with_readiness(table: Table, play: GameProgress) -> GameProgress:
-    return (
-        play
-        if play.readiness
-        else msgspec.structs.replace(play, readiness=readiness(table.options, play, occupants_of(table)))
-    )
+    return play if play.readiness else replace(play, readiness=readiness(table.options, play, occupants_of(table)))
 
 
-def _game_state(play: GameProgress, viewer: int) -> GameState:
-    """Only the seat to act gets the legal actions, which can reveal its cards. Nobody gets the game's private state."""
-    turn, answer = play.turn_of(viewer), play.readiness or facts.Readiness()
+def _public_state(play: GameProgress, public: dict[str, Any]) -> GameState:
+    """Nobody gets the game's private state."""
+    answer = play.readiness or facts.Readiness()
     return GameState(
         hand=play.hand,
         turn=play.turn,
         playing=play.playing,
-        to_act=viewer if turn else play.to_act,
-        legal=turn.legal if turn else [],
-        default=turn.default if turn else None,
+        to_act=play.to_act,
+        legal=[],
+        default=None,
         chips=play.chips,
         stake=play.stake,
         sitting_out=play.sitting_out,
         winnings=play.winnings,
-        public=msgspec.json.decode(play.public),
+        public=public,
         stopped=play.stopped,
         ready=answer.ready,
         needed=answer.needed,
@@ -125,12 +123,29 @@ def _game_state(play: GameProgress, viewer: int) -> GameState:
         next_options=play.next_options,
         tournament=play.tournament.shown if play.tournament else None,
         display=play.display,
-        prompt=turn.prompt if turn else "",
         choosing=play.waiting_on if play.at_once else [],
-        chosen=play.at_once[viewer].action if viewer in play.at_once else None,
         winners=play.winners,
         reading_ms=play.reading_ms,
     )
+
+
+def _own_state(state: GameState, play: GameProgress, viewer: int) -> GameState:
+    """The public state with the viewer's own turn. Only that seat gets its legal actions, which can reveal cards."""
+    if turn := play.turn_of(viewer):
+        return replace(state, to_act=viewer, legal=turn.legal, default=turn.default, prompt=turn.prompt)
+    return replace(state, chosen=play.at_once[viewer].action) if viewer in play.at_once else state
+
+
+def _game_state(play: GameProgress, viewer: int) -> GameState:
+    return _own_state(_public_state(play, msgspec.json.decode(play.public)), play, viewer)
+
+
+def _state_events(play: GameProgress, seq: int) -> EventVersions:
+    state = _public_state(play, shared_map(play.public))
+    private = {}
+    for seat in play.at_once or play.waiting_on:
+        private[seat] = events.StateChanged(seq=seq, state=_own_state(state, play, seat))
+    return events.StateChanged(seq=seq, state=state), private
 
 
 def listing(table: Table) -> Listing:
@@ -165,7 +180,11 @@ def seen_cards(card_move: CardMove, viewer: int) -> set[int]:
 def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> EventVersions:
     """The versions of a fact's event, including the referee's if `referee` is set. `CutGiven` has no event."""
     event: Event
-    match fact:
+    match fact:  # The cases are tried in turn, so the commonest come first.
+        case facts.StateChanged():
+            return _state_events(fact.play, seq)
+        case facts.Acted():
+            return _act_events(fact, seq)
         case facts.Dealt():
             plain = None if referee else _plain_deal_events(fact, seq, codes)
             return plain or _card_move_events(events.Dealt, fact.card_moves, codes, referee, seq=seq, by=fact.by)
@@ -200,16 +219,10 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
             event = events.Said(seq=seq, by=fact.by, text=fact.text, to=fact.to)
             if fact.to is not None:
                 return events.Said(seq=seq), dict.fromkeys([fact.by, *fact.to], event)
-        case facts.Acted():
-            return _act_events(fact, seq)
         case facts.Announced():
             event = events.Announced(
                 seq=seq, text=fact.text, seat=fact.seat, you=fact.you, result=fact.result, pause_ms=fact.pause_ms
             )
-        case facts.StateChanged():
-            event = events.StateChanged(seq=seq, state=_game_state(fact.play, ANYONE))
-            seats = fact.play.at_once or fact.play.waiting_on
-            return event, {seat: events.StateChanged(seq=seq, state=_game_state(fact.play, seat)) for seat in seats}
         case facts.Stacked():
             event = events.Stacked(seq=seq, by=fact.by, count=fact.count)
         case facts.Noted():
@@ -252,11 +265,15 @@ def event_for_viewer(fact: Fact, seq: int, codes: Codes, viewer: int) -> Event:
 def _act_events(fact: facts.Acted, seq: int) -> EventVersions:
     """The cards of an action may be passed face down, so others learn of them only from the piles."""
     action = fact.action
-    shared: dict[str, Any] = {"by": fact.by, "action": action.action, "amount": action.amount, "choice": action.choice}
-    whole = events.Acted(seq=seq, cards=action.cards, data=fact.data, auto=fact.auto, **shared)
+    public = events.Acted(
+        seq=seq, by=fact.by, action=action.action, amount=action.amount, choice=action.choice, auto=fact.auto
+    )
+    if action.cards is None and fact.data is None and not fact.for_referee:
+        return public, {}
+    whole = replace(public, cards=action.cards, data=fact.data)
     if fact.for_referee:
         return events.Acted(seq=seq), {fact.by: whole, REFEREE: whole}
-    return events.Acted(seq=seq, auto=fact.auto, **shared), {fact.by: whole}
+    return public, {fact.by: whole}
 
 
 def _plain_deal_events(fact: facts.Dealt, seq: int, codes: Codes) -> EventVersions | None:
@@ -322,7 +339,10 @@ def _card_move_events(
             steps[index] = _step(card_moves[index], viewer, codes)
         return kind(seq=seq, steps=steps, shown=shown, **fields)
 
-    return kind(seq=seq, steps=public, shown=shown, **fields), _OnDemand(own_moves, private_event) if own_moves else {}
+    event = kind(seq=seq, steps=public, shown=shown, **fields)
+    if len(card_moves) == 1:
+        return event, {viewer: private_event(viewer) for viewer in own_moves}
+    return event, _OnDemand(own_moves, private_event)
 
 
 class _OnDemand(Mapping[int, Event]):

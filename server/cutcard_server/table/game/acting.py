@@ -40,7 +40,7 @@ def play_action(
 
 
 def _copy_of(action: Action) -> Action:
-    return replace(action, cards=action.cards and action.cards.copy())
+    return action if action.cards is None else replace(action, cards=action.cards.copy())
 
 
 def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:

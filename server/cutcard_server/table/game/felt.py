@@ -13,7 +13,7 @@ from cutcard_server.table.context import Context, check_targets
 from cutcard_server.table.facts import Announced, ButtonMoved, Fact, Moved
 from cutcard_server.table.piles import DECK, MUCK
 from cutcard_server.table.rules import dealing, moving, shuffles
-from cutcard_server.table.state import Table
+from cutcard_server.table.state import Table, cards_of
 
 MOST_FACTS_PER_STEP = 1_000
 """A game that makes more events than this from one action is taken to be stuck in a loop."""
@@ -23,10 +23,7 @@ class TableFelt(felt_checks.TurnRequests):
     """`facts` collects what the game did."""
 
     def __init__(self, table: Table, chips: list[int], context: Context) -> None:
-        self._table = copy(table)
-        self._table.piles = {name: pile.copy() for name, pile in table.piles.items()}
-        self._table.up = table.up.copy()
-        self._table.handled = table.handled.copy()
+        self._table = self._original = table
         self._context = context
         self.seats = table.seats
         self.chips = chips
@@ -45,8 +42,8 @@ class TableFelt(felt_checks.TurnRequests):
 
     def cards(self, pile: str) -> list[Card]:
         felt_checks.check_readable(pile)
-        codes = self._table.codes
-        return [Card.parse(codes[card]) for card in self._table.piles.get(pile, ())]
+        pack = cards_of(self._table.pack)
+        return [pack[card] for card in self._table.piles.get(pile, ())]
 
     def size(self, pile: str) -> int:
         return len(self._table.piles.get(pile, ()))
@@ -92,6 +89,10 @@ class TableFelt(felt_checks.TurnRequests):
     def _record(self, *facts: Fact) -> None:
         if len(self.facts) >= MOST_FACTS_PER_STEP:
             raise RuntimeError(f"more than {MOST_FACTS_PER_STEP} events came of one action")
+        if self._table is self._original:  # Many turns move no card, and need no copy.
+            table = self._table = copy(self._original)
+            table.piles = {name: pile.copy() for name, pile in table.piles.items()}
+            table.up, table.handled = table.up.copy(), table.handled.copy()
         for fact in facts:
             self._table.apply(fact)
             self.facts.append(fact)

@@ -4,6 +4,8 @@ Every rule's facts pass through here. So no rule has to remember to move a leave
 tournament, or to tell the clients who is ready.
 """
 
+from typing import get_args
+
 from msgspec.structs import replace
 
 from cutcard_server.table import facts
@@ -15,14 +17,16 @@ from cutcard_server.table.players import Players
 from cutcard_server.table.state import Table
 
 _ABOUT_A_PLACE = facts.Joined | facts.Left | facts.WentAway | facts.Returned
+_KINDS_ABOUT_A_PLACE = frozenset(get_args(_ABOUT_A_PLACE))
 
 
 def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[Fact]:
     """The same facts, then whatever follows from them, and last the game's state if that has changed."""
     if table.play is None or not decided:
         return decided
-    last = decided[-1]
-    seat_changes = [fact for fact in decided if isinstance(fact, _ABOUT_A_PLACE) and fact.place < table.seats]
+    last, seat_changes = decided[-1], []
+    if not _KINDS_ABOUT_A_PLACE.isdisjoint(map(type, decided)):  # This is several times quicker than `isinstance`.
+        seat_changes = [fact for fact in decided if isinstance(fact, _ABOUT_A_PLACE) and fact.place < table.seats]
     if not seat_changes and not (isinstance(last, StateChanged) and _may_have_consequences(table.play, last.play)):
         return decided
     earlier, play = (decided[:-1], last.play) if isinstance(last, StateChanged) else (decided, table.play)

@@ -101,9 +101,10 @@ def wait_s(table: Table) -> float | None:
     if play.to_act is not None:
         if play.paused:
             return None
-        if all(waits_for_a_person(table, play, seat) for seat in play.waiting_on):
-            return _with_reading(play, options["clock_s"]) or None
-        return _with_reading(play, options["bot_s"])
+        for seat in play.waiting_on:
+            if not waits_for_a_person(table, play, seat):
+                return _with_reading(play, options["bot_s"])
+        return _with_reading(play, options["clock_s"]) or None
     answer = readiness(options, play, occupants_of(table))
     if not (answer.needed or answer.over or play.paused):
         host_has_started_it = not play.hand or (play.winners and options.get("manual_rematch") is True)

@@ -1,13 +1,12 @@
 """Runs one step of a game's own code, and turns what it did into facts.
 
-That code runs only while deciding, on a state decoded afresh. What it did is stored as facts, with the state that it
+That code runs only while deciding, on a newly decoded state. What it did is stored as facts, with the state that it
 left, so recovery never runs it. A fault in that code, or in a value from it, stops the table.
 """
 
 import logging
 from collections.abc import Callable, Mapping
 
-import msgspec
 from msgspec.structs import replace
 
 from cutcard.turns import Action, Answer, Legal, checked
@@ -19,11 +18,13 @@ from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, SeatTurn, StateChanged
 from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.game.options import checked_game, game_class, options_of
+from cutcard_server.table.kept_game import KeptGame
 from cutcard_server.table.state import Table
 
 log = logging.getLogger("cutcard")
 
-_LEGAL = list[Legal]
+_copy_legal = values.copier(list[Legal])
+_copy_action = values.copier(Action)
 
 Step = Callable[[Game, TableFelt], GameProgress]
 """It calls the game, and returns the progress with the dealer's own fields brought up to date."""
@@ -31,17 +32,19 @@ Step = Callable[[Game, TableFelt], GameProgress]
 
 def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> list[Fact]:
     """The facts of the step, which end with the new state."""
-    kind = game_class(table)
+    kind, kept = game_class(table), table.kept_game
 
     def run() -> list[Fact]:
-        game = msgspec.msgpack.decode(play.state, type=kind)
+        game = kept.take(play.state, kind)
+        if game is None:
+            game = values.decoder_of(kind)(play.state)
         felt = TableFelt(table, play.chips.copy(), context)
         felt.players = list(range(table.seats) if play.owners is None else play.owners)
         after = step(game, felt)
         if after.next_options and game.to_act is None and not felt.asked_at_once:
             change_options(game, felt, after.next_options)
             after = replace(after, next_options={})
-        after = progress_after(after, game, felt)
+        after = progress_after(after, game, felt, kept)
         return [*felt.facts, StateChanged(after)]
 
     try:
@@ -62,27 +65,26 @@ def stopped(table: Table, play: GameProgress, cause: str, where: str) -> list[Fa
     # The hand cannot be finished, so those who were in it get back what they began it with.
     refunded = play.playing if play.started_with else []
     chips = [play.started_with[seat] if seat in refunded else held for seat, held in enumerate(play.chips)]
-    return [StateChanged(replace(_without_a_turn(play), turn=play.turn + 1, chips=chips, stopped=cause))]
+    play = replace(play, to_act=None, legal=[], default=None, prompt="", at_once={})
+    return [StateChanged(replace(play, turn=play.turn + 1, chips=chips, stopped=cause))]
 
 
-def _without_a_turn(play: GameProgress) -> GameProgress:
-    return replace(play, to_act=None, legal=[], default=None, prompt="", at_once={})
-
-
-def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
+def progress_after(play: GameProgress, game: Game, felt: TableFelt, kept: KeptGame | None = None) -> GameProgress:
     """The game as it now stands. All that came from its code is checked and copied, as it will be stored and sent."""
-    play = _with_the_next_turn(play, game, felt)
-    to_act = play.to_act
+    kind = type(game)
+    to_act, turn, at_once = _next_turn(play, game, felt)
     state = values.within(values.to_msgpack(game), values.STATE_BYTES)
-    msgspec.msgpack.decode(state, type=type(game))  # Encoding checks no types, and the next turn's decoding does.
+    decoded = values.decoder_of(kind)(state)  # Encoding checks no types, and decoding does.
+    if kept:
+        kept.keep(state, decoded)
     public = values.json_map(game.public(felt))
     stake = values.whole(game.stake())
     if felt.winners:
         if to_act is not None:
             raise ValueError("end_game goes with the end of a hand, so set to_act to None")
-        waits = game.options.manual_rematch is True and "manual_rematch" not in own_options(type(game))
+        waits = game.options.manual_rematch is True and "manual_rematch" not in own_options(kind)
         play = replace(play, winners=felt.winners, paused=play.paused or (waits and not play.finishing))
-    chips = [values.whole(each) for each in felt.chips]
+    chips = values.wholes(felt.chips)
     if len(chips) != len(play.chips):
         raise ValueError("chips has one number for each seat")
     winnings = None
@@ -94,26 +96,32 @@ def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgr
         state=state,
         public=public,
         stake=stake,
-        display=display_of(game, felt),
-        reading_ms=felt.reading_ms if game.options.bot_s else 0,
         chips=chips,
+        to_act=to_act,
+        legal=turn.legal if turn else [],
+        default=turn.default if turn else None,
         winnings=winnings,
-        gathers_when_idle=to_act is None and type(game).gathers_when_idle is True,
+        gathers_when_idle=to_act is None and kind.gathers_when_idle is True,
+        display=display_of(game, felt, play.display),
+        prompt=turn.prompt if turn else "",
+        at_once=at_once,
+        reading_ms=felt.reading_ms if game.options.bot_s else 0,
     )
 
 
-def _with_the_next_turn(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
-    at_once = play.at_once if at_once_goes_on(play, game) else {}
+def _next_turn(
+    play: GameProgress, game: Game, felt: TableFelt
+) -> tuple[int | None, SeatTurn | None, dict[int, SeatTurn]]:
+    """The seat to act, what it is offered, and all the seats of a turn that is taken at once."""
+    at_once = play.at_once if play.at_once and at_once_goes_on(play, game) else {}
     if felt.asked_at_once:
         at_once = {seat: _turn_of(seat, play, game, felt) for seat in felt.asked_at_once}
         game.to_act = felt.asked_at_once[0]
     if at_once:
-        seat, turn = next((seat, turn) for seat, turn in at_once.items() if turn.action is None)
-    elif game.to_act is None:
-        return _without_a_turn(play)
-    else:
-        turn = _turn_of(seat := values.whole(game.to_act), play, game, felt)
-    return replace(play, to_act=seat, legal=turn.legal, default=turn.default, prompt=turn.prompt, at_once=at_once)
+        return next((seat, turn, at_once) for seat, turn in at_once.items() if turn.action is None)
+    if game.to_act is None:
+        return None, None, at_once
+    return (seat := values.whole(game.to_act)), _turn_of(seat, play, game, felt), at_once
 
 
 def at_once_goes_on(play: GameProgress, game: Game) -> bool:
@@ -123,20 +131,19 @@ def at_once_goes_on(play: GameProgress, game: Game) -> bool:
 
 def _turn_of(seat: int, play: GameProgress, game: Game, felt: TableFelt) -> SeatTurn:
     game.to_act = seat
-    legal = values.exactly(game.legal(felt), _LEGAL)
+    legal = _copy_legal(game.legal(felt))
     if seat not in play.playing or not legal:
         raise ValueError("the seat to act must be in the hand, and have something that it may do")
     answer = game.default(felt, legal)
-    legal = values.exactly(legal, _LEGAL)  # The game may have changed the list.
+    legal = _copy_legal(legal)  # The game may have changed the list.
     default = legal_action(answer, legal)
-    if any(each.step == 0 and each.min is not None for each in legal):
-        raise ValueError("an amount cannot go in steps of 0")
+    for each in legal:
+        if each.step == 0 and each.min is not None:
+            raise ValueError("an amount cannot go in steps of 0")
     return SeatTurn(legal, default, prompt_of(game, felt))
 
 
 def legal_action(answer: Answer, legal: list[Legal]) -> Action:
     """The answer of a game's `default` or `bot` as a plain, legal action, or `IllegalAction`."""
-    if isinstance(answer, Action) and type(answer.amount) is not int and hasattr(answer.amount, "__index__"):
-        answer = replace(answer, amount=values.whole(answer.amount))
-    action: Action = values.exactly(checked(answer, legal), Action)
+    action: Action = _copy_action(checked(answer, legal))
     return action
