@@ -8,7 +8,7 @@ To write a client of your own, read these in order. They connect, send commands,
 
 The rest is optional, and those three files import none of it except the exceptions in `errors.py`:
 
-- `client.py`, `table.py`, `ledger.py`, `record.py` and `turn_clock.py` are the convenience methods.
+- `client.py`, `table.py`, `finished_hands.py`, `ledger.py`, `record.py` and `turn_clock.py` are for convenience.
 - `sync.py` and `loop_thread.py` are the wrapper without `await`.
 - `network/` opens the websocket, with proxies and keepalive.
 - `fairness/` cuts each shuffle, and keeps the evidence for checking it.
@@ -34,6 +34,7 @@ from cutcard.errors import (
     TableFull,
     Unavailable,
 )
+from cutcard.hand_result import HandResult
 from cutcard.turns import Action, Legal, Turn
 from cutcard_client import sync
 from cutcard_client.client import Client, connect
@@ -50,6 +51,7 @@ __all__ = [
     "Conflict",
     "CutcardError",
     "Disconnected",
+    "HandResult",
     "IllegalAction",
     "Kicked",
     "Ledger",

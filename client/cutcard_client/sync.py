@@ -7,11 +7,13 @@ import asyncio
 from collections.abc import Callable, Coroutine, Iterator
 from copy import deepcopy
 from functools import wraps
+from itertools import chain
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from cutcard import Card, Hand
 from cutcard.codecs import Entry
 from cutcard.events import Event
+from cutcard.hand_result import HandResult
 from cutcard.limits import Limits
 from cutcard.turns import Turn
 from cutcard.view import View
@@ -79,9 +81,20 @@ class Table(_Blocking[table.Table]):
     def level_seconds_left(self) -> float | None:
         return self._thread.read(lambda: self._inner.level_seconds_left)
 
-    def turns(self, timeout: float | None = None) -> Iterator[Turn[Any]]:
-        """Each of this seat's turns. Raises `TimeoutError` if none comes for `timeout` seconds."""
-        return self._thread.each(self._inner.turns(), timeout)
+    def turns(
+        self, timeout: float | None = None, *, hand_over: Callable[[HandResult], object] | None = None
+    ) -> Iterator[Turn[Any]]:
+        """Each of this seat's turns. Raises `TimeoutError` if none comes for `timeout` seconds.
+
+        `hand_over` is called in this thread, before the next turn and at the end, for each hand that has finished.
+        """
+        results: list[HandResult] = []
+        turns = self._thread.each(self._inner.turns(results.append if hand_over else None), timeout)
+        for turn in chain(turns, [None]):
+            while hand_over and results:
+                hand_over(results.pop(0))
+            if turn:
+                yield turn
 
     def until(self, condition: Callable[[], object], timeout: float | None = None) -> None:
         """Wait for something to be true of the view. Raises `TimeoutError` after `timeout` seconds."""

@@ -1,6 +1,7 @@
 """`Table`: a convenience method for each command, and ways to read the view."""
 
 from collections.abc import AsyncIterator, Callable, Iterable
+from inspect import isawaitable
 from random import Random
 from typing import Any
 
@@ -10,11 +11,13 @@ from cutcard.commands import Admission, End, Face, NoteValue
 from cutcard.errors import BadMessage, NotSeated
 from cutcard.events import Event
 from cutcard.fairness.verdict import Verdict
+from cutcard.hand_result import HandResult
 from cutcard.links import Link
 from cutcard.replies import Ok
 from cutcard.turns import Action, Answer, Turn, codes_of
 from cutcard.view import View, seat_of, turn_of
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
+from cutcard_client.finished_hands import FinishedHands
 from cutcard_client.ledger import Ledger
 from cutcard_client.protocol.table_session import TableSession
 from cutcard_client.record import read_record
@@ -39,6 +42,7 @@ class Table:
         self.seat_link = str(Link(server, session.code, session.token))
         self._rng = Random()
         self._turn_given: int | None = None
+        self._hands: FinishedHands | None = None
         # A watcher has no hand. It names seat 0's, and the dealer refuses the command.
         self._hand = f"hand:{self.seat or 0}"
 
@@ -217,11 +221,21 @@ class Table:
         """The seconds left in a tournament's level, or None if the level does not end by time."""
         return self._clock.level_seconds_left
 
-    async def turns(self) -> AsyncIterator[Turn[Any]]:
-        """Yield each of this seat's turns, until the place ends, or the game stops or is over."""
+    async def turns(self, hand_over: Callable[[HandResult], object] | None = None) -> AsyncIterator[Turn[Any]]:
+        """Yield each of this seat's turns, until the place ends, or the game stops or is over.
+
+        `hand_over`, plain or async, is called for each hand that this seat was dealt into, before any later turn.
+        """
         session, given = self._session, None
-        while not session.ended and (state := self.view.state) and not state.stopped:
-            if state.turn != given and (turn := self.turn):
+        if hand_over and self.seat is not None and not self._hands:
+            self._hands = FinishedHands(session)
+        while not session.ended and (state := self.view.state):
+            if hand_over and self._hands and self._hands.pending:
+                if (result := await self._hands.take()) and isawaitable(called := hand_over(result)):
+                    await called
+            elif state.stopped:
+                break
+            elif state.turn != given and (turn := self.turn):
                 self._turn_given = given = state.turn
                 try:
                     yield turn

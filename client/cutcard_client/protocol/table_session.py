@@ -41,6 +41,7 @@ class TableSession:
         assert reply.table and reply.token and reply.view and reply.place is not None and reply.seq is not None
         self.code, self.token, self.place = reply.table, reply.token, reply.place
         self.view, self.seq = reply.view, reply.seq
+        self.first_seq = reply.seq
         self.unread: deque[Event] = deque(maxlen=UNREAD_EVENTS)
         self.changed = asyncio.Event()
         self.observers: list[SessionObserver] = []

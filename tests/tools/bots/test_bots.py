@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -128,3 +129,30 @@ async def test_a_free_table_has_no_turns_for_a_bot(venue):
     (table,) = await venue.tables(1)
     with pytest.raises(NotAllowed, match="a table with a game"):
         await run_bot(table, random_bot, print)
+
+
+async def test_hand_over_hears_of_every_hand_even_one_that_ended_before_the_bot_ran(venue, write):
+    source = "def play(turn): return turn.default\nheard = []\ndef hand_over(result): heard.append(result.hand_number)"
+    table, bot = await against_the_house(venue, hands=6), load_bot(write(source), "holdem")
+    async for turn in table.turns():
+        if turn.hand_number > 2:
+            break
+        await table.act(turn.default)
+    await run_bot(table, bot, print)
+    assert bot.hand_over.__globals__["heard"] == [1, 2, 3, 4, 5, 6]
+
+
+async def test_a_program_plays_at_a_table_and_is_started_again_when_it_ends(venue, write):
+    source = """
+import json, os, sys
+for message in map(json.loads, sys.stdin):
+    print(message["type"], file=open("heard", "a"))
+    if message["type"] == "turn" and not os.path.exists("ended"):
+        sys.exit(os.mkdir("ended") or 3)
+    print(json.dumps(message.get("default", {})))
+"""
+    table, lines = await against_the_house(venue, hands=3), []
+    await run_bot(table, load_bot(f'"{sys.executable}" {write(source)}', "holdem"), lines.append)
+    heard = Path("heard").read_text().split()
+    assert (heard.count("start"), heard.count("hand_over")) == (2, 3)
+    assert lines == ["its process exited with status 3; playing fold instead"]

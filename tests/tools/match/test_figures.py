@@ -62,7 +62,7 @@ def test_options_are_read_and_blackjack_gets_a_fresh_shoe():
         ("pinochle", 3, "a=1", "takes 2 or 4 bots, not 3"),
         ("holdem", 2, "ante", "takes NAME=VALUE"),
         ("holdem", 2, "anti=1", "no option 'anti'"),
-        ("holdem", 2, "ante=lots", "option ante: Expected int"),
+        ("holdem", 2, "ante=lots", "option ante: it must be a whole number"),
         ("holdem", 2, "top_up=false", "sets the option top_up itself"),
         ("blackjack", 2, "penetration=50", "sets the option penetration itself"),
     ],

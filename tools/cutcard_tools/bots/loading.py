@@ -1,56 +1,104 @@
-"""Finds the bot that a command line names: a function in a file, or one that is built in."""
+"""Loads the bot that a command line names: a function in a file, a program, or one that is built in."""
 
 import inspect
 import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from types import ModuleType
-from typing import cast
+from typing import Any, cast
 
 from cutcard.errors import CutcardError, quoted
-from cutcard.turns import Bot, random_bot
+from cutcard.hand_result import HandResult
+from cutcard.turns import Bot, Turn, random_bot
+from cutcard_tools.bots.faults import BadBot as BadBot
 from cutcard_tools.bots.faults import raised
+from cutcard_tools.bots.specs import command_of
+from cutcard_tools.bots.specs import split_spec as split_spec
+
+HandOver = Callable[[HandResult], object]
 
 _numbers = count(1)
 _sibling_modules: list[str] = []
 """The modules that the last file imported from its own folder."""
 
 
-class BadBot(CutcardError):
-    """The bot cannot be loaded. The message is one line."""
+class _WithHandOver:
+    """A file's bot together with the file's `hand_over`."""
+
+    def __init__(self, bot: Bot, hand_over: HandOver) -> None:
+        self.__wrapped__, self.hand_over = bot, hand_over
+
+    def __call__(self, turn: Turn[Any]) -> Any:
+        return self.__wrapped__(turn)
 
 
 def load_bot(spec: str, game: str) -> Bot:
-    """Load `FILE.py`, `FILE.py:function`, `random`, `house` or, in blackjack, `basic`.
+    """Load `FILE.py`, `FILE.py:function`, a program, `random`, `house`, or a game's own name for its house bot.
 
-    Each call runs the file again.
+    Each call runs the file again. If the bot wants to hear how hands end, the result has the attribute `hand_over`.
     """
     if spec == "random":
         return random_bot
-    if spec == "house" or (spec, game) == ("basic", "blackjack"):
-        from cutcard_server.games import find_game
+    if command := command_of(spec):
+        from cutcard_tools.bots.program import ProgramBot
 
-        return find_game(game).bot
-    if spec == "basic":
-        raise BadBot(f"basic is blackjack's basic strategy; the built-in bots of {game} are house and random")
+        return ProgramBot(spec, command, game)
     file, name = split_spec(spec)
     if not file.lower().endswith(".py"):
-        raise BadBot(f"there is no bot {quoted(spec, 200)}; give FILE.py, FILE.py:function, house or random")
-    return _function(_run(file), file, name)
+        return _house_bot(spec, game)
+    module = _run(file)
+    bot, hand_over = _function(module, file, name), vars(module).get("hand_over")
+    if not callable(hand_over) or hand_over is bot:
+        return bot
+    if not _takes_one_argument(hand_over):  # It may be a function that the file has for a purpose of its own.
+        print(f"cutcard: hand_over in {file} is not called, because it does not take one argument", file=sys.stderr)
+        return bot
+    return _WithHandOver(bot, hand_over)
 
 
-def split_spec(spec: str) -> tuple[str, str | None]:
-    """Split a spec into the file and the function's name. The path itself may contain a colon."""
-    file, _, name = spec.rpartition(":")
-    return (file, name) if file.lower().endswith(".py") and not name.lower().endswith(".py") else (spec, None)
+def check_spec(spec: str, game: str) -> None:
+    """Raise `BadBot` if the spec names nothing. This runs none of the bot's code."""
+    if spec != "random" and not command_of(spec):
+        file = split_spec(spec)[0]
+        _ = _source(file) if file.lower().endswith(".py") else _house_bot(spec, game)
+
+
+def hand_over_of(bot: Bot) -> HandOver | None:
+    found = getattr(bot, "hand_over", None)
+    return found if callable(found) and _takes_one_argument(found) else None
+
+
+def _house_bot(spec: str, game: str) -> Bot:
+    from cutcard_server.games import find_game, game_names
+
+    def own_names(game: str) -> Mapping[str, str]:
+        with suppress(CutcardError):
+            if isinstance(names := getattr(find_game(game), "bot_names", None), Mapping):
+                return names
+        return {}
+
+    if spec == "house" or spec in own_names(game):
+        return find_game(game).bot
+    for other in game_names():
+        if meaning := own_names(other).get(spec):
+            raise BadBot(f"{spec} is {other}'s {meaning}; the built-in bots of {game} are house and random")
+    raise BadBot(
+        f"there is no bot {quoted(spec, 200)}; give FILE.py, FILE.py:function, FILE.js, ./PROGRAM, "
+        "a command in quotes, house or random"
+    )
+
+
+def _source(file: str) -> bytes:
+    try:
+        return Path(file).read_bytes()  # `compile` handles a byte order mark, a coding line and CRLF in bytes.
+    except (OSError, ValueError) as error:
+        raise BadBot(f"cannot read {file}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def _run(file: str) -> ModuleType:
-    try:
-        path = Path(file).resolve()
-        source = path.read_bytes()  # `compile` handles a byte order mark, a coding line and CRLF in bytes.
-    except (OSError, ValueError) as error:
-        raise BadBot(f"cannot read {file}: {getattr(error, 'strerror', None) or error}") from None
+    source, path = _source(file), Path(file).resolve()
     if b"\0" in source:
         raise BadBot(f"{file} is not UTF-8 text; save it as UTF-8")
     module = ModuleType(f"cutcard_bot_{next(_numbers)}")  # The file's name could clash with a loaded module.
@@ -81,6 +129,7 @@ def _function(module: ModuleType, file: str, name: str | None) -> Bot:
         for each, value in vars(module).items()
         if inspect.isfunction(value) and value.__module__ == module.__name__ and not each.startswith("_")
     ]
+    public = [each for each in public if each != "hand_over"]
     if name is None and "bot" not in vars(module):
         if not public:
             raise BadBot(f"{file} has no function; write one that starts: def bot(turn):")
@@ -91,10 +140,16 @@ def _function(module: ModuleType, file: str, name: str | None) -> Bot:
     bot = vars(module).get(name)
     if not callable(bot):
         raise BadBot(f"{file} has no function {quoted(name)}; its functions are: {', '.join(public) or 'none'}")
+    if not _takes_one_argument(bot):
+        raise BadBot(f"{name} in {file} must take one argument, the turn")
+    return cast(Bot, bot)
+
+
+def _takes_one_argument(function: Callable[..., object]) -> bool:
     try:
-        inspect.signature(bot).bind(None)
+        inspect.signature(function).bind(None)
     except TypeError:
-        raise BadBot(f"{name} in {file} must take one argument, the turn") from None
+        return False
     except ValueError:  # Compiled code may have no signature to inspect.
         pass
-    return cast(Bot, bot)
+    return True

@@ -8,31 +8,45 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from copy import deepcopy
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from cutcard.errors import Conflict, IllegalAction, NotAllowed, NotSeated, NotYourTurn
-from cutcard.turns import Action, Bot, Turn, checked
+from cutcard.hand_result import HandResult
+from cutcard.turns import Action, Bot, Legal, Turn, checked
 from cutcard_tools.bots.faults import illegal, raised
+from cutcard_tools.bots.loading import HandOver, hand_over_of
+from cutcard_tools.bots.messages import own_copy
 
 if TYPE_CHECKING:  # A match starts many processes that load a bot and have no use for the client.
     from cutcard_client import Table
 
+LAST_HAND_OVER_S = 5
+"""How long a bot has for hearing of the last hand, once the game is over."""
+
 Report = Callable[[str], object]
+_Outcome = tuple[Any, str | None]
+
+_encode = msgspec.msgpack.encode
+_decode_copies = msgspec.msgpack.Decoder(tuple[list[Legal], Action, list[int], dict[str, Any]]).decode
 
 
 async def run_bot(table: Table, bot: Bot, report: Report) -> None:
     """Play until the game ends or the seat is given up. `report` is called with unsanitized text for each fault."""
     if table.view.state is None or table.seat is None:
         raise NotAllowed("a bot needs a seat at a table with a game, such as holdem")
-    thread = _BotThread(bot)
-    tasks = [asyncio.create_task(_take_turns(table, thread, report)), asyncio.create_task(_stay_in_chips(table))]
+    thread, hand_over = _BotThread(), hand_over_of(bot)
+    playing = asyncio.create_task(_take_turns(table, bot, hand_over, thread, report))
+    tasks = [playing, asyncio.create_task(_stay_in_chips(table))]
     try:
         # `_stay_in_chips` notices the end of the game even while the bot hangs.
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         with suppress(NotSeated):
             done.pop().result()
+        if hand_over:
+            await asyncio.wait([playing], timeout=LAST_HAND_OVER_S)
     finally:
         thread.stop()
         for task in tasks:
@@ -40,15 +54,33 @@ async def run_bot(table: Table, bot: Bot, report: Report) -> None:
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _take_turns(table: Table, thread: _BotThread, report: Report) -> None:
-    async for turn in table.turns():
-        action, fault = await thread.decide(turn)
+async def _take_turns(table: Table, bot: Bot, hand_over: HandOver | None, thread: _BotThread, report: Report) -> None:
+    async def tell(result: HandResult) -> None:
+        if hand_over and (fault := (await thread.call(hand_over, own_copy(result)))[1]):
+            report(f"hand_over failed: {fault}")
+
+    async for turn in table.turns(tell if hand_over else None):
+        action, fault = await _decide(bot, turn, thread)
         if fault:
             report(f"{fault}; playing {action.action} instead")
         try:
             await table.act(action)
         except (Conflict, NotYourTurn):
             report("the answer came too late, and the clock had played")
+
+
+async def _decide(bot: Bot, turn: Turn[Any], thread: _BotThread) -> tuple[Action, str | None]:
+    """Return the bot's action and None. If the bot fails, return the default action and what went wrong."""
+    legal, default = turn.legal, turn.default
+    # Give the bot copies, because these belong to the client's view and a bot may change them.
+    turn.legal, turn.default, turn.chips, turn.public = _decode_copies(
+        _encode((legal, default, turn.chips, turn.public))
+    )
+    answer, fault = await thread.call(bot, turn)
+    try:
+        return (default, fault) if fault else (checked(answer, legal), None)
+    except IllegalAction as error:
+        return default, illegal(error, bot)
 
 
 async def _stay_in_chips(table: Table) -> None:
@@ -81,9 +113,8 @@ class _BotThread:
     The thread is a daemon, because an executor's thread would keep the process alive for as long as a bot hangs.
     """
 
-    def __init__(self, bot: Bot) -> None:
-        self._bot = bot
-        self._asked: SimpleQueue[tuple[Turn[Any], Future[tuple[Any, str | None]]] | None] = SimpleQueue()
+    def __init__(self) -> None:
+        self._asked: SimpleQueue[tuple[Callable[[Any], object], object, Future[_Outcome]] | None] = SimpleQueue()
         threading.Thread(target=self._answer, name="bot", daemon=True).start()
 
     def stop(self) -> None:
@@ -91,27 +122,19 @@ class _BotThread:
 
     def _answer(self) -> None:
         while asked := self._asked.get():
-            turn, future = asked
+            function, argument, future = asked
             if future.set_running_or_notify_cancel():
                 try:
-                    future.set_result((self._bot(turn), None))
+                    future.set_result((function(argument), None))
                 except BaseException as error:
                     future.set_result((None, raised(error)))
 
-    async def decide(self, turn: Turn[Any]) -> tuple[Action, str | None]:
-        """Return the bot's action and None. If the bot fails, return the default action and what went wrong."""
-        legal, default = turn.legal, turn.default
-        # Give the bot copies, because these belong to the client's view and a bot may change them.
-        turn.legal, turn.default, turn.chips, turn.public = deepcopy((legal, default, turn.chips, turn.public))
-        future: Future[tuple[Any, str | None]] = Future()
-        self._asked.put((turn, future))
+    async def call(self, function: Callable[[Any], object], argument: object) -> _Outcome:
+        """Return what the function gives and None, or None and what went wrong."""
+        future: Future[_Outcome] = Future()
+        self._asked.put((function, argument, future))
         answer, fault = await asyncio.wrap_future(future)
         try:
-            if inspect.isawaitable(answer):
-                answer = await answer
+            return await answer if inspect.isawaitable(answer) else answer, fault
         except (Exception, SystemExit) as error:
-            fault = raised(error)
-        try:
-            return (default, fault) if fault else (checked(answer, legal), None)
-        except IllegalAction as error:
-            return default, illegal(error, self._bot)
+            return None, raised(error)

@@ -11,30 +11,35 @@ MOST_HANDS = 1_000_000_000
 MOST_SEED = 2**53 - 1
 LEAST_TIMEOUT_S, MOST_TIMEOUT_S = 0.01, 86_400
 
+BOT_HELP = 'FILE.py, FILE.py:function, a program such as bot.js or "java -jar bot.jar", house or random'
+
+GameName = Annotated[str, Argument(metavar="GAME", help="A game that comes with cutcard, or one that you installed.")]
+Settings = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of the game. May be repeated.")]
+Timeout = Annotated[float, Option(help="Seconds for a turn, after which it is forfeited.")]
+Local = Annotated[bool, Option("--local", help="Play a match in one process without a server, for long runs.")]
+Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+
 
 def match(
-    game: Annotated[str, Argument(metavar="GAME", help="holdem, blackjack, pinochle, or one that you installed.")],
-    bots: Annotated[list[str], Argument(metavar="BOT...", help="Each is FILE.py, FILE.py:function, house or random.")],
+    game: GameName,
+    bots: Annotated[list[str], Argument(metavar="BOT...", help=f"Each is {BOT_HELP}.")],
     hands: Annotated[
         int, Option(help="Hands in all, replays included: with two bots, 1000 is 500 deals played twice.")
     ] = 1000,
     seed: Annotated[int | None, Option(help="The same seed repeats the match.", show_default="a new one")] = None,
-    option: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="An option of the game. May be repeated.")
+    option: Settings = None,
+    timeout: Timeout = 5,
+    local: Local = False,
+    json: Json = False,
+    log: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the hands with everyone's cards, one JSON line each.")
     ] = None,
-    timeout: Annotated[float, Option(help="Seconds for a turn, after which it is forfeited.")] = 5,
-    local: Annotated[bool, Option("--local", help="Play in one process without a server, for long runs.")] = False,
-    json: Annotated[bool, Option("--json", help="Print the result as one JSON object.")] = False,
-    log: Annotated[Path | None, Option(metavar="FILE", help="Write the hands, one JSON line each.")] = None,
+    seat_logs: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write what each seat saw, for `cutcard replay`.")
+    ] = None,
 ) -> None:
     """Play bots against each other on duplicate deals."""
-    for flag, value, least, most in (
-        ("hands", hands, 1, MOST_HANDS),
-        ("seed", seed, 0, MOST_SEED),
-        ("timeout", timeout, LEAST_TIMEOUT_S, MOST_TIMEOUT_S),
-    ):
-        if value is not None and not least <= value <= most:
-            fail(f"--{flag} takes {least:,} to {most:,}, not {value}", 2)
+    check_ranges(hands, seed, timeout)
 
     from cutcard.errors import BadMessage
     from cutcard_tools.match.execute import execute
@@ -44,4 +49,15 @@ def match(
         plan = make_plan(game, bots, hands, seed=seed, settings=option or [], timeout=timeout, local=local)
     except BadMessage as error:
         fail(error, 2)
-    execute(plan, json, log)
+    execute(plan, json, log, seat_logs)
+
+
+def check_ranges(hands: int, seed: int | None, timeout: float) -> None:
+    check_range("hands", hands, 1, MOST_HANDS)
+    check_range("seed", seed, 0, MOST_SEED)
+    check_range("timeout", timeout, LEAST_TIMEOUT_S, MOST_TIMEOUT_S)
+
+
+def check_range(flag: str, value: float | None, least: float, most: float) -> None:
+    if value is not None and not least <= value <= most:
+        fail(f"--{flag} takes {least:,} to {most:,}, not {value}", 2)

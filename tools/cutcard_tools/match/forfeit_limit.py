@@ -9,7 +9,7 @@ BENCHED = "benched for hanging or exiting too often, so no longer asked"
 
 
 class ForfeitLimit:
-    """Counts one bot's stalls over all its seats. A stall is a turn on which it timed out or its process ended."""
+    """Counts one bot's stalls over all its seats. A stall is a timeout, or the end of its process."""
 
     def __init__(self) -> None:
         self.benched = False
@@ -23,7 +23,7 @@ class ForfeitLimit:
         self._stalls += 1
         self._in_a_row += 1
         often = self._stalls >= STALLS and self._stalls > STALLED_SHARE * self._turns
-        self.benched = often or self._in_a_row >= STALLS_IN_A_ROW
+        self.benched |= often or self._in_a_row >= STALLS_IN_A_ROW
 
 
 def too_slow(timeout: float) -> str:

@@ -1,18 +1,24 @@
 """What a match will play: who sits where in each rotation, with which options and seeds."""
 
 import hashlib
+import os
+import re
 import secrets
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import PurePath
+from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from cutcard.errors import BadMessage, quoted
-from cutcard_tools.bots.loading import split_spec
+from cutcard_server.games.overrides import own_about, own_options
+from cutcard_server.games.registry import find_game, new_game
+from cutcard_tools.bots.specs import bot_name
+from cutcard_tools.match.ask import writable
 
+FOLDER_CHARS = 50
 NEW_SEEDS = 1_000_000_000
 """A generated seed is below this, so that it is short enough to type."""
 
@@ -29,6 +35,18 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
     options: dict[str, Any]
     timeout: float
     local: bool
+    keeps_hands: bool = False
+    """Whether each deal is reported with its hands, which hold everyone's cards."""
+    folders: list[str] = []
+    """Each bot's own folder, if the bots have any."""
+    keeps_logs: bool = False
+    """Whether a bot's folder gets what each of its seats saw."""
+    keeps_output: bool = False
+    """Whether a bot's folder gets what it prints."""
+    benches_unloadable: bool = False
+    """Whether a bot that cannot be loaded forfeits its turns. Otherwise it stops the match."""
+    independent: bool = False
+    """Whether each rotation has deals of its own."""
 
     @property
     def rotations(self) -> range:
@@ -37,6 +55,19 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
     def lineup(self, rotation: int) -> list[int]:
         """The bot in each seat. With more seats than bots they alternate, which puts partners opposite."""
         return [(seat - rotation) % len(self.specs) for seat in range(self.seats)]
+
+    def names_by_seat(self, rotation: int) -> list[str | None]:
+        return [self.names[bot] for bot in self.lineup(rotation)]
+
+    def output_of(self, bot: int) -> str | None:
+        """The file for what a bot prints, or None for standard error."""
+        return os.path.join(self.folders[bot], "output.txt") if self.keeps_output else None
+
+    def deal_seed(self, rotation: int, first_deal: int) -> int:
+        """The seed of a table that is opened for this deal."""
+        if self.independent:
+            return self.seed_for("deals", first_deal, rotation)
+        return self.seed_for("deals") if first_deal == 1 else self.seed_for("deals", first_deal)
 
     def seed_for(self, *purpose: object) -> int:
         """Derive a seed for one purpose. It reveals nothing about the seeds for other purposes."""
@@ -54,18 +85,17 @@ def make_plan(
     local: bool = False,
 ) -> MatchPlan:
     """Raises `BadMessage` for a match that could not be played."""
-    from cutcard_server.games.registry import find_game, new_game  # A bot's process needs only `MatchPlan`.
-
     game = game.strip().lower()
     kind = find_game(game)
-    seats, deals = _seats(game, kind.seats, len(specs)), -(-hands // len(specs))
+    seats, deals = _seats(game, len(specs)), -(-hands // len(specs))
     # Every hand starts at once with full stacks. The game's clock is off, because the match times the turns itself.
     fixed = {"top_up": True, "hands": deals, "players": seats, "pause_s": 0, "bot_s": 0, "clock_s": 0}
+    fixed |= {name: False for name in ("manual_start", "manual_rematch") if name not in own_options(kind)}
     chosen = dict(map(_setting, settings))
-    if game == "blackjack":
-        # Shuffle before every hand, or one extra hit would change all later deals.
-        # A lone bot has no replays, so it may choose a penetration in order to count cards.
-        (fixed if len(specs) > 1 else chosen).setdefault("penetration", 0)
+    if isinstance(for_matches := getattr(kind, "match_options", None), Mapping):
+        # A lone bot has no replays to keep alike, so it may choose otherwise.
+        for name, value in for_matches.items():
+            (fixed if len(specs) > 1 else chosen).setdefault(name, value)
     for name in sorted(fixed.keys() & chosen.keys()):
         if chosen[name] != fixed[name]:
             raise BadMessage(f"a match sets the option {name} itself; leave it out")
@@ -75,7 +105,7 @@ def make_plan(
     return MatchPlan(
         game=game,
         specs=list(specs),
-        names=_names(specs),
+        names=bot_names(specs),
         seats=seats,
         deals=deals,
         seed=secrets.randbelow(NEW_SEEDS) if seed is None else seed,
@@ -85,14 +115,30 @@ def make_plan(
     )
 
 
-def _seats(game: str, allowed: range, bots: int) -> int:
-    if bots in allowed:
+def seats_for(game: str, bots: int) -> int | None:
+    """The smallest table that so many bots can share equally, or None if there is none.
+
+    In a game of teams, a bot has one seat or a whole team.
+    """
+    kind = find_game(game)
+    if bots in kind.seats:
         return bots
-    fewest, most = allowed[0], allowed[-1]
-    pairs = fewest == most == 4
-    if pairs and bots == 2:
-        return fewest
-    wanted = "2 or 4" if pairs else fewest if fewest == most else f"{fewest} to {most}"
+    if bots < 2 or teams_of(game) not in (0, bots):
+        return None
+    return next((seats for seats in kind.seats if seats % bots == 0), None)
+
+
+def teams_of(game: str) -> int:
+    about = own_about(find_game(game))
+    return about.teams if about else 0
+
+
+def _seats(game: str, bots: int) -> int:
+    if seats := seats_for(game, bots):
+        return seats
+    counts = [each for each in range(1, find_game(game).seats[-1] + 1) if seats_for(game, each)]
+    in_a_row = len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1
+    wanted = f"{counts[0]} to {counts[-1]}" if in_a_row else " or ".join(map(str, counts))
     raise BadMessage(f"a match of {game} takes {wanted} bots, not {bots}")
 
 
@@ -106,17 +152,27 @@ def _setting(text: str) -> tuple[str, object]:
         return name.strip().replace("-", "_"), value
 
 
-def _names(specs: Sequence[str]) -> list[str]:
+def bot_names(specs: Sequence[str]) -> list[str]:
     """Name each bot by its file's stem, or by its whole spec if stems clash. A repeated bot gets a number."""
-
-    def short(spec: str) -> str:
-        file, function = split_spec(spec)
-        return PurePath(file).stem + (f":{function}" if function else "")
-
-    names = [spec if any(short(spec) == short(other) for other in {*specs} - {spec}) else short(spec) for spec in specs]
+    short = {spec: bot_name(spec) for spec in specs}
+    uses = Counter(short.values())
+    names = [writable(spec if uses[short[spec]] > 1 else short[spec]) for spec in specs]
     seen: Counter[str] = Counter()
     for index, name in enumerate(names.copy()):
         if specs.count(specs[index]) > 1:
             seen[name] += 1
             names[index] = f"{name}#{seen[name]}"
     return names
+
+
+def folder_names(names: Sequence[str]) -> list[str]:
+    """A different folder name for each bot, which every system allows."""
+    folders: list[str] = []
+    for name in names:
+        stem = folder = re.sub(r"[^\w#+-]+", "_", name).strip("_")[-FOLDER_CHARS:] or "bot"
+        for number in count(2):
+            if folder.casefold() not in map(str.casefold, folders):
+                break
+            folder = f"{stem}-{number}"
+        folders.append(folder)
+    return folders

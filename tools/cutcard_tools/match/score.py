@@ -45,6 +45,8 @@ class Standing(Struct, kw_only=True):
     forfeits: int
     benched: bool
     errors: list[Fault]
+    other_errors: list[str] = []
+    """Those that cost no turn by themselves: in loading, or in `hand_over`."""
 
 
 class MatchResult(Struct, kw_only=True):
@@ -70,8 +72,10 @@ class Score:
         self._sums, self._squares = [0] * len(plan.specs), [0] * len(plan.specs)
         self._forfeits = [0] * len(plan.specs)
         self._errors: list[Counter[str]] = [Counter() for _ in plan.specs]
+        self._other_errors: list[list[str]] = [[] for _ in plan.specs]
 
-    def add(self, deal: PlayedDeal) -> None:
+    def add(self, deal: PlayedDeal) -> list[int]:
+        """Returns each bot's total over the deal."""
         won = [0] * len(self._sums)
         for lineup, winnings in zip(self._lineups, deal.winnings, strict=True):
             for bot, amount in zip(lineup, winnings, strict=True):
@@ -80,9 +84,15 @@ class Score:
             self._sums[bot] += amount
             self._squares[bot] += amount * amount
         self.deals += 1
+        return won
 
     def note(self, forfeit: Forfeit) -> bool:
         """Count a forfeit, and say whether its error is a new one to be listed."""
+        if not forfeit.of_turn:
+            others = self._other_errors[forfeit.bot]
+            if is_new := forfeit.error not in others and len(others) < ERRORS_KEPT:
+                others.append(forfeit.error)
+            return is_new
         errors = self._errors[forfeit.bot]
         self._forfeits[forfeit.bot] += 1
         if forfeit.error in errors or len(errors) < ERRORS_KEPT or forfeit.error == BENCHED:
@@ -105,7 +115,7 @@ class Score:
 
     def _standing(self, bot: int) -> Standing:
         plan, deals, total = self._plan, self.deals, self._sums[bot]
-        held = plan.seats // len(plan.specs)  # A bot that plays both seats of a pair is credited once.
+        held = plan.seats // len(plan.specs)  # A bot with several seats is credited with their average.
         mean = total / (deals * plan.seats) if deals else None  # In one deal a bot has each seat once.
         interval = None
         if mean is not None and deals > 1:
@@ -121,4 +131,5 @@ class Score:
             forfeits=self._forfeits[bot],
             benched=BENCHED in self._errors[bot],
             errors=[Fault(error, turns) for error, turns in self._errors[bot].items()],
+            other_errors=self._other_errors[bot],
         )

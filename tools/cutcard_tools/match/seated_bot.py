@@ -1,60 +1,102 @@
-"""A bot in one seat of one rotation: its process, started again after it hangs or exits."""
+"""A bot in one seat of one rotation of a served match. It is started again after it hangs or exits."""
 
-import msgspec
+import asyncio
+from typing import Protocol
 
-from cutcard.turns import Action
-from cutcard.view import View
-from cutcard_tools.bots import BadBot
-from cutcard_tools.match.bot_process import LOAD_S, BotProcess, PlaySeat, ProcessEnded
+from cutcard.errors import IllegalAction
+from cutcard.hand_result import HandResult
+from cutcard.turns import Action, checked
+from cutcard_tools.bots.faults import BadBot, shortened
+from cutcard_tools.bots.messages import LOAD_S, Reply, StartMessage, TurnMessage, decode_reply, encode
+from cutcard_tools.match.child_process import ChildProcess, ProcessEnded
 from cutcard_tools.match.forfeit_limit import BENCHED, ForfeitLimit, too_slow
 from cutcard_tools.match.plan import MatchPlan
 
 
-class SeatedBot:
-    def __init__(self, plan: MatchPlan, rotation: int, seat: int, limits: list[ForfeitLimit]) -> None:
-        self.bot = plan.lineup(rotation)[seat]
-        self._plan, self._rotation, self._seat, self._limit = plan, rotation, seat, limits[self.bot]
-        self._bot_process: BotProcess | None = None
-        self._starts = 0
+class Link(Protocol):
+    """The way to one copy of a bot. A failure of the bot is a reply with a `fault`, never an exception."""
 
-    async def start(self) -> BotProcess:
-        """Raises `BadBot`."""
-        plan, spec = self._plan, self._plan.specs[self.bot]
-        self._starts += 1
-        seed = plan.seed_for(self._rotation, self._seat, self._starts)
-        self._bot_process = await BotProcess.start(PlaySeat(spec, plan.game, self._seat, seed))
+    async def start(self, message: bytes) -> Reply: ...
+    async def request(self, message: bytes, seconds: float) -> Reply: ...
+    async def stop(self, *, at_once: bool = False) -> None: ...
+
+
+class ProcessLink:
+    """A copy of a bot in a process of its own. What it prints goes to the file `output`, or to standard error."""
+
+    def __init__(self, spec: str, output: str | None = None) -> None:
+        self._spec, self._output = spec, output
+        self._child: ChildProcess | None = None
+
+    async def start(self, message: bytes) -> Reply:
+        self._child = await ChildProcess.start("bot_main", self._spec, *filter(None, [self._output]))
+        reply = await self.request(message, LOAD_S)
+        return Reply(fault=f"cannot load {self._spec}: {reply.fault}") if reply.stalled else reply
+
+    async def request(self, message: bytes, seconds: float) -> Reply:
+        assert self._child
+        self._child.send(message)
         try:
-            fault = (await self._bot_process.reply(LOAD_S)).fault
+            return await self._child.receive(decode_reply, seconds)
         except TimeoutError:
-            fault = f"cannot load {spec}: it took more than {LOAD_S} s"
+            return Reply(fault=too_slow(seconds), stalled=True)
         except ProcessEnded as error:
-            fault = f"cannot load {spec}: its process {error}"
-        if fault:
-            raise BadBot(fault)
-        return self._bot_process
+            return Reply(fault=f"its process {error}", stalled=True)
 
     async def stop(self, *, at_once: bool = False) -> None:
-        if bot_process := self._bot_process:
-            self._bot_process = None
-            await (bot_process.stop(0) if at_once else bot_process.stop())
+        if child := self._child:
+            self._child = None
+            await (child.stop(0) if at_once else child.stop())
 
-    async def answer(self, view: View) -> Action | str:
+
+class SeatedBot:
+    def __init__(
+        self, plan: MatchPlan, rotation: int, seat: int, link: Link, limit: ForfeitLimit, thinking: asyncio.Lock
+    ) -> None:
+        """`thinking` is shared by the whole match, so that no bot's time is spent waiting for another's CPU."""
+        self.bot = plan.lineup(rotation)[seat]
+        self.has_hand_over = False
+        self.link, self.limit = link, limit
+        self._plan, self._rotation, self._seat, self._thinking = plan, rotation, seat, thinking
+        self._starts, self._running = 0, False
+
+    async def start(self) -> None:
+        """Raises `BadBot`."""
+        self._starts += 1
+        seed = self._plan.seed_for(self._rotation, self._seat, self._starts)
+        reply = await self.link.start(encode(StartMessage(self._plan.game, seed)))
+        if reply.fault:
+            raise BadBot(reply.fault)
+        self._running, self.has_hand_over = True, reply.has_hand_over
+
+    async def answer(self, turn: TurnMessage) -> Action | str:
         """Return the bot's action if it is legal, or else a description of what went wrong."""
-        if self._limit.benched:
+        if not (reply := await self._request(encode(turn), is_turn=True)):
             return BENCHED
         try:
-            bot_process = self._bot_process or await self.start()
-            bot_process.send(msgspec.msgpack.encode(view))
-            reply = await bot_process.reply(self._plan.timeout)
-        except TimeoutError:
-            fault = too_slow(self._plan.timeout)
-        except ProcessEnded as error:
-            fault = f"its process {error}"
-        except BadBot as error:
-            fault = str(error)
-        else:
-            self._limit.count(stalled=False)
-            return reply.action or reply.fault or ""
-        self._limit.count(stalled=True)
-        await self.stop(at_once=True)
-        return fault
+            return reply.fault or checked(reply.action or "", turn.legal)
+        except IllegalAction as error:  # Only a bot on another machine can get such an answer this far.
+            return f"illegal answer: {shortened(str(error))}"
+
+    async def tell(self, result: HandResult) -> str | None:
+        """Return what went wrong, if anything did."""
+        reply = await self._request(encode(result), is_turn=False)
+        return reply.fault if reply else None
+
+    async def _request(self, message: bytes, *, is_turn: bool) -> Reply | None:
+        """None if the bot is benched."""
+        async with self._thinking:
+            if self.limit.benched:
+                return None
+            try:
+                if not self._running:
+                    await self.start()
+                reply = await self.link.request(message, self._plan.timeout)
+            except BadBot as error:
+                reply = Reply(fault=str(error), stalled=True)
+            if is_turn or reply.stalled:
+                self.limit.count(stalled=reply.stalled)
+            if reply.stalled:
+                self._running = False
+                await self.link.stop(at_once=True)
+            return reply

@@ -1,137 +1,92 @@
 """Plays a match at a real dealer: a seeded table for each rotation, and a process for each seat of each.
 
-The tables take turns, a hand at a time. So only one bot thinks at once, and a match that is cut short has whole deals.
+The tables play each deal side by side, so a match that is cut short has whole deals. Only one bot thinks at a time.
 This process holds the connections, so a seat outlives its bot.
 """
 
 import asyncio
 import os
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import AsyncExitStack
-from copy import deepcopy
+from typing import TypeVar
 
-import cutcard_client
-from cutcard.errors import CutcardError
-from cutcard.events import Event, StateChanged
-from cutcard.turns import GameState
-from cutcard.view import fold
-from cutcard_client import Refreshed, Table
+from cutcard_tools.bots.faults import BadBot
+from cutcard_tools.local import LocalServer
 from cutcard_tools.match.forfeit_limit import ForfeitLimit
+from cutcard_tools.match.in_step import out_of_step
 from cutcard_tools.match.plan import MatchPlan
-from cutcard_tools.match.seated_bot import SeatedBot
-from cutcard_tools.match.updates import Forfeit, LoggedAction, OnUpdate, PlayedDeal, PlayedHand, on_the_table
+from cutcard_tools.match.seated_bot import Link, ProcessLink, SeatedBot
+from cutcard_tools.match.served_table import ServedTable
+from cutcard_tools.match.updates import Forfeit, OnUpdate, PlayedDeal
 
 SERVER_FLAGS = ("--memory", "--limits", "load")
-RECONNECT_S = 1
-"""The dealer is local and stores nothing, so there is no point in waiting long for it to return."""
+
+T = TypeVar("T")
 
 
-async def play_served(plan: MatchPlan, url: str, on_update: OnUpdate) -> None:
-    limits = [ForfeitLimit() for _ in plan.specs]
-    players = [[SeatedBot(plan, number, seat, limits) for seat in range(plan.seats)] for number in plan.rotations]
+async def play_served(
+    plan: MatchPlan, on_update: OnUpdate, links: Mapping[int, Callable[[], Link]] | None = None
+) -> None:
+    """`links` makes the copies of those bots that run somewhere else."""
+    limits, thinking = [ForfeitLimit() for _ in plan.specs], asyncio.Lock()
+
+    def seated(rotation: int, seat: int, bot: int) -> SeatedBot:
+        link = links[bot]() if links and bot in links else ProcessLink(plan.specs[bot], plan.output_of(bot))
+        return SeatedBot(plan, rotation, seat, link, limits[bot], thinking)
+
+    players = [[seated(number, *each) for each in enumerate(plan.lineup(number))] for number in plan.rotations]
     everyone = [player for table in players for player in table]
     async with AsyncExitStack() as stack:
-        stack.push_async_callback(_stop, everyone)
-        await _start(everyone)
-        rotations = []
-        for number in plan.rotations:
-            rotations.append(rotation := _Rotation(plan, number, players[number], on_update))
-            await rotation.sit_down(url, stack)
-        for _ in range(plan.deals):
-            hands = [await rotation.play() for rotation in rotations]
-            on_update(PlayedDeal([hand.winnings for hand in hands], hands))
+        server = asyncio.create_task(asyncio.to_thread(LocalServer, *SERVER_FLAGS))
+        stack.push_async_callback(_stop, server, everyone)
+        await _start(plan, everyone, on_update)
+        url = (await asyncio.shield(server)).url
+        tables = [ServedTable(plan, number, players[number], on_update) for number in plan.rotations]
+        for table in tables:
+            await table.connect(url, stack)
+        await _play(plan, tables, on_update)
 
 
-async def _start(players: list[SeatedBot]) -> None:
+async def _play(plan: MatchPlan, tables: list[ServedTable], on_update: OnUpdate) -> None:
+    for deal in range(1, plan.deals + 1):
+        if deal == 1 or out_of_step(plan, [each.dealt for each in tables], [each.new_game for each in tables]):
+            await _together(table.sit_down(deal) for table in tables)
+        played = await _together(table.play(deal) for table in tables)
+        on_update(PlayedDeal([winnings for winnings, _ in played], [hand for _, hand in played if hand]))
+
+
+async def _together(work: Iterable[Awaitable[T]]) -> list[T]:
+    """Like `gather`, but a failure cancels the rest."""
+    tasks = [asyncio.ensure_future(each) for each in work]
+    try:
+        return await asyncio.gather(*tasks)
+    except BaseException:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        raise
+
+
+async def _start(plan: MatchPlan, players: list[SeatedBot], on_update: OnUpdate) -> None:
     """Start a few processes at a time, so that competing for cores does not make them time out while loading."""
-    cores = os.cpu_count() or 1
-    for first in range(0, len(players), cores):
-        starting = (player.start() for player in players[first : first + cores])
-        for outcome in await asyncio.gather(*starting, return_exceptions=True):
-            if isinstance(outcome, BaseException):
-                raise outcome
+    cores = asyncio.Semaphore(os.cpu_count() or 1)
+
+    async def start(player: SeatedBot) -> None:
+        async with cores:
+            try:
+                if not player.limit.benched:
+                    await player.start()
+            except BadBot as error:
+                if not plan.benches_unloadable:
+                    raise
+                player.limit.benched = True
+                on_update(Forfeit(player.bot, str(error), of_turn=False))
+
+    await _together(map(start, players))
 
 
-async def _stop(players: list[SeatedBot]) -> None:
-    await asyncio.gather(*(player.stop() for player in players))
+async def _stop(server: asyncio.Task[LocalServer], players: list[SeatedBot]) -> None:
+    async def stop_server() -> None:
+        await asyncio.to_thread((await server).stop)
 
-
-class _Rotation:
-    """One table. It folds seat 0's events itself, because a client's view may already show the next hand."""
-
-    def __init__(self, plan: MatchPlan, number: int, players: list[SeatedBot], on_update: OnUpdate) -> None:
-        self._plan, self._number, self._players, self._on_update = plan, number, players, on_update
-        self._seats: list[Table] = []
-        self._events: asyncio.Queue[Event | None] = asyncio.Queue()
-
-    async def sit_down(self, url: str, stack: AsyncExitStack) -> None:
-        plan, seed = self._plan, self._plan.seed_for("deals")
-        host, *guests = [
-            await stack.enter_async_context(cutcard_client.connect(url, reconnect_s=RECONNECT_S))
-            for _ in range(plan.seats)
-        ]
-        table = await host.create(
-            "seat 0", game=plan.game, seats=plan.seats, options=plan.options, practice=True, seed=seed
-        )
-        self._view = deepcopy(table.view)
-        if (state := self._view.state) and state.hand:  # A lone seat is dealt in at once.
-            self._events.put_nowait(StateChanged(seq=table.seq, state=state))
-        stack.callback(asyncio.create_task(self._listen(table, table.seq)).cancel)
-        self._seats = [table] + [await guest.join(table.code, f"seat {seat}") for seat, guest in enumerate(guests, 1)]
-
-    async def _listen(self, table: Table, after: int) -> None:
-        try:
-            async for event in table.events():
-                if event.seq > after:
-                    self._events.put_nowait(event)
-        except CutcardError:
-            pass
-        self._events.put_nowait(None)
-
-    async def _next_state(self) -> GameState:
-        while (event := await self._events.get()) and not isinstance(event, Refreshed):
-            fold(self._view, event)
-            if isinstance(event, StateChanged):
-                if event.state.stopped:
-                    raise CutcardError(f"the game stopped: {event.state.stopped}")
-                if event.state.hand:
-                    return event.state
-        raise CutcardError("the match lost its dealer")
-
-    async def _caught_up(self, seat: int, state: GameState) -> Table:
-        table = self._seats[seat]
-        await table.until(lambda: table.view.state and table.view.state.turn >= state.turn)
-        return table
-
-    async def play(self) -> PlayedHand:
-        state, moves, cards = await self._next_state(), [], []
-        for seat in range(self._plan.seats):
-            # If nobody is to act, the next hand may have begun, so only the cards that seat 0 saw are known.
-            view = self._view if state.to_act is None else (await self._caught_up(seat, state)).view
-            cards.append(view.piles[f"hand:{seat}"].copy())
-        while state.to_act is not None:
-            moves.append(await self._take_turn(await self._caught_up(state.to_act, state), state.to_act))
-            state = await self._next_state()
-        assert state.winnings is not None
-        return PlayedHand(
-            deal=state.hand,
-            rotation=self._number,
-            bots=[self._plan.names[player.bot] for player in self._players],
-            button=self._view.button,
-            cards=cards,
-            actions=moves,
-            piles=on_the_table(self._view.piles),
-            public=state.public,
-            winnings=state.winnings,
-        )
-
-    async def _take_turn(self, table: Table, seat: int) -> LoggedAction:
-        player = self._players[seat]
-        answer = await player.answer(table.view)
-        if not isinstance(answer, str):
-            await table.act(answer)
-            return LoggedAction.of(seat, answer, None)
-        self._on_update(Forfeit(player.bot, answer))
-        default = table.view.state.default if table.view.state else None
-        assert default
-        await table.act(default)
-        return LoggedAction.of(seat, default, answer)
+    await asyncio.gather(stop_server(), *(player.link.stop() for player in players), return_exceptions=True)

@@ -18,13 +18,15 @@ def summary(result: MatchResult) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *figures in rows:
         yield "   ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
-    if any(bot.forfeits for bot in ranked):
+    if any(bot.forfeits or bot.other_errors for bot in ranked):
         yield ""
     for bot in ranked:
         for fault in bot.errors:
             yield sanitize(f"{bot.name} forfeited {counted(fault.turns, 'turn')}: {fault.error}")
         if others := bot.forfeits - sum(fault.turns for fault in bot.errors):
             yield sanitize(f"{bot.name} forfeited {counted(others, 'turn')} with other errors")
+        for error in bot.other_errors:
+            yield sanitize(f"{bot.name}: {error}")
 
 
 def counted(count: int, noun: str) -> str:

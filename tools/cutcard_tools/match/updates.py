@@ -1,11 +1,14 @@
 """The updates that a match reports: each deal once all its rotations are played, and each forfeit at once."""
 
 from collections.abc import Callable, Iterable, Mapping
+from time import monotonic
 from typing import Any
 
 from msgspec import Struct
 
 from cutcard.turns import Action
+
+SEND_EVERY_S = 0.1
 
 
 class LoggedAction(Struct, omit_defaults=True, gc=False):
@@ -46,9 +49,47 @@ class PlayedDeal(Struct, tag=True):
 class Forfeit(Struct, tag=True):
     bot: int
     error: str
+    rotation: int = 0
+    deal: int = 0
+    of_turn: bool = True
+    """False for a fault that cost no turn by itself: one in loading, or in `hand_over`."""
+
+    @classmethod
+    def in_hand_over(cls, bot: int, error: str, rotation: int, deal: int) -> "Forfeit":
+        return cls(bot, f"hand_over failed: {error}", rotation, deal, of_turn=False)
 
 
 OnUpdate = Callable[[PlayedDeal | Forfeit], object]
+
+
+class Batch(Struct, omit_defaults=True):
+    """What the process of a match sends to its parent."""
+
+    updates: list[PlayedDeal | Forfeit] = []
+    loading: bool = False
+    """Whether a bot is about to be loaded, so that the next batch may be long in coming."""
+    failure: str | None = None
+    done: bool = False
+
+
+class UpdateBatcher:
+    """Sends updates in batches. Each batch also shows the parent that this process is alive."""
+
+    def __init__(self, send: Callable[[Batch], None]) -> None:
+        self._send, self._due = send, 0.0
+        self._updates: list[PlayedDeal | Forfeit] = []
+
+    def add(self, update: PlayedDeal | Forfeit) -> None:
+        self._updates.append(update)
+        self.send_if_due()
+
+    def send_if_due(self) -> None:
+        if monotonic() >= self._due:
+            self.send()
+
+    def send(self, *, loading: bool = False, failure: str | None = None, done: bool = False) -> None:
+        self._send(Batch(self._updates, loading, failure, done))
+        self._updates, self._due = [], monotonic() + SEND_EVERY_S
 
 
 def on_the_table(piles: Mapping[str, Iterable[str | None]]) -> dict[str, list[str | None]]:

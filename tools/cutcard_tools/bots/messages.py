@@ -1,0 +1,126 @@
+"""The JSON messages between cutcard and a bot that runs elsewhere. Each message to a bot gets one `Reply`."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any, Self, cast
+
+import msgspec
+from msgspec import Struct
+
+from cutcard import Card, Hand
+from cutcard.hand_result import HandResult
+from cutcard.turns import Action, Legal, Turn
+from cutcard.view import View
+
+LOAD_S = 60
+"""The time that a bot has to load, which may mean importing a large library."""
+
+
+class StartMessage(Struct, tag="start"):
+    game: str
+    seed: int
+
+
+class TurnMessage(Struct, kw_only=True, tag="turn"):
+    """A `Turn` as plain data."""
+
+    game: str
+    seat: int
+    hand_number: int
+    names: list[str | None]
+    hand: list[str]
+    piles: dict[str, list[str | None]]
+    public: Mapping[str, Any]
+    legal: list[Legal]
+    default: Action
+    chips: list[int]
+    button: int
+    options: Mapping[str, Any]
+
+    @classmethod
+    def of_turn(cls, turn: Turn[Any]) -> Self:
+        return cls(
+            game=turn.game,
+            seat=turn.seat,
+            hand_number=turn.hand_number,
+            names=turn.names,
+            hand=[card.code for card in turn.hand],
+            piles={name: [card.code if card else None for card in turn.pile(name)] for name in turn.pile_names},
+            public=turn.public,
+            legal=turn.legal,
+            default=turn.default,
+            chips=turn.chips,
+            button=turn.button,
+            options=turn.options,
+        )
+
+    @classmethod
+    def of_view(cls, view: View, hand_number: int, names: list[str | None]) -> Self:
+        """`view` is that of the seat to act."""
+        state = view.state
+        assert view.game and state and state.default and state.to_act is not None
+        return cls(
+            game=view.game,
+            seat=state.to_act,
+            hand_number=hand_number,
+            names=names,
+            hand=[code for code in view.piles[f"hand:{state.to_act}"] if code],
+            piles=view.piles,
+            public=state.public,
+            legal=state.legal,
+            default=state.default,
+            chips=state.chips,
+            button=view.button,
+            options=view.options,
+        )
+
+    def turn(self, rng: Random) -> Turn[Any]:
+        return Turn(
+            self.game,
+            self.seat,
+            Hand(map(Card.parse, self.hand)),
+            self.public,
+            self.legal,
+            self.default,
+            self.chips,
+            self.button,
+            self.options,
+            lambda name: [Card.parse(code) if code else None for code in self.piles.get(name, ())],
+            rng,
+            self.hand_number,
+            self.names,
+            list(self.piles),
+        )
+
+
+Message = StartMessage | TurnMessage | HandResult
+
+
+class Reply(Struct, omit_defaults=True):
+    """What a process that runs a bot answers."""
+
+    action: Action | None = None
+    fault: str | None = None
+    stalled: bool = False
+    """Whether the bot has ended or hangs, so that it must be started again."""
+    has_hand_over: bool = False
+
+
+def _code(value: object) -> str:
+    if not isinstance(value, Card):
+        raise TypeError(f"a value of type {type(value).__name__} cannot be written as JSON")
+    return value.code
+
+
+def _card_or_hand(kind: type, value: Any) -> Card | Hand:
+    return Card.parse(value) if kind is Card else Hand(map(Card.parse, value))
+
+
+encode = msgspec.json.Encoder(enc_hook=_code).encode
+decode_message = msgspec.json.Decoder(Message, dec_hook=_card_or_hand).decode
+decode_reply = msgspec.json.Decoder(Reply).decode
+
+
+def own_copy(result: HandResult) -> HandResult:
+    """A result that shares nothing with a table or with another bot's result, so that a bot may change it."""
+    return cast(HandResult, decode_message(encode(result)))

@@ -1,0 +1,54 @@
+"""Reads the text that names a bot on a command line: a Python file, a program, or a built-in bot."""
+
+import os
+import shlex
+import shutil
+import sys
+from pathlib import PurePath
+
+_NODE_SUFFIXES = (".js", ".mjs", ".cjs")
+
+
+def split_spec(spec: str) -> tuple[str, str | None]:
+    """Split a spec into the file and the function's name. The path itself may contain a colon."""
+    file, _, name = spec.rpartition(":")
+    return (file, name) if file.lower().endswith(".py") and not name.lower().endswith(".py") else (spec, None)
+
+
+def command_of(spec: str) -> list[str] | None:
+    """The command that runs a bot that is a program, or None if the spec names another kind of bot."""
+    file = split_spec(spec)[0]
+    if not os.path.isfile(file) and len(words := _words(spec)) > 1 and (program := shutil.which(words[0])):
+        return [program, *words[1:]]
+    if spec.lower().endswith(_NODE_SUFFIXES) and os.path.isfile(spec):
+        return ["node", os.path.abspath(spec)]
+    # A bare word is never run, so that a file named `house` or `random` cannot take the place of a built-in bot.
+    if not file.lower().endswith(".py") and os.path.isfile(spec) and (os.path.dirname(spec) or PurePath(spec).suffix):
+        return [os.path.abspath(spec)]
+    return None
+
+
+def files_of(spec: str) -> list[str]:
+    """The existing files that a spec names."""
+    file = split_spec(spec)[0]
+    return [each for each in ([file] if os.path.isfile(file) else _words(spec)) if os.path.isfile(each)]
+
+
+def bot_name(spec: str) -> str:
+    """A short name for a bot: its file's stem, with the function if one is given.
+
+    >>> bot_name("bots/tight.py"), bot_name("tight.py:wild"), bot_name("house")
+    ('tight', 'tight:wild', 'house')
+    """
+    if command := command_of(spec):
+        script = next(filter(os.path.isfile, command[1:]), None)
+        return PurePath(script or (command[0] if files_of(spec) else command[-1])).stem or spec
+    file, function = split_spec(spec)
+    return PurePath(file).stem + (f":{function}" if function else "")
+
+
+def _words(spec: str) -> list[str]:
+    try:
+        return shlex.split(spec.replace("\\", "\\\\") if sys.platform == "win32" else spec)
+    except ValueError:
+        return []

@@ -1,0 +1,44 @@
+"""The pipes between a child process and its parent, as the child sees them. Each message follows its length."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+
+LENGTH_BYTES = 4
+PARENT_CHECK_S = 0.5
+
+
+def framed(body: bytes) -> bytes:
+    return len(body).to_bytes(LENGTH_BYTES) + body
+
+
+class ParentPipes:
+    """Takes over standard input and output. A bot's output then goes to standard error, and its input is empty."""
+
+    def __init__(self) -> None:
+        self._incoming, self._outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        if sys.platform != "win32":
+            threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+
+    def messages(self) -> Iterator[bytes]:
+        while length := int.from_bytes(self._incoming.read(LENGTH_BYTES)):
+            yield self._incoming.read(length)
+
+    def send(self, body: bytes) -> None:
+        try:
+            self._outgoing.write(framed(body))
+            self._outgoing.flush()
+        except OSError:
+            os._exit(1)
+
+
+def _end_with_parent(parent: int) -> None:
+    """Kill this process group once the parent is gone, since a hanging bot would never see its pipe close."""
+    while os.getppid() == parent:
+        time.sleep(PARENT_CHECK_S)
+    os.killpg(os.getpid(), signal.SIGKILL)

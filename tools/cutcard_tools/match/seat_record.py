@@ -1,0 +1,142 @@
+"""What one seat of one rotation has seen: the result of each hand, and the seat's log."""
+
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from msgspec.structs import replace
+
+from cutcard import events
+from cutcard.codecs import JSON, Entry
+from cutcard.errors import CutcardError
+from cutcard.events import Event, StateChanged, Step
+from cutcard.hand_result import HandResult, HandWatcher
+from cutcard.limits import REFEREE
+from cutcard.records import End, Start
+from cutcard.view import Person, View, fold
+from cutcard_server.games.registry import find_game, new_game
+from cutcard_tools.match.plan import MatchPlan
+
+_OF_THE_GAME = (events.Shuffled, events.Dealt, events.Moved, events.Acted, events.Announced, events.ButtonMoved)
+
+
+class SeatRecord:
+    """Takes a seat's events a hand at a time, from a real table or a local one.
+
+    The match may move on to new tables. The record tells of one table throughout, whose hands are the match's deals.
+    """
+
+    def __init__(self, plan: MatchPlan, rotation: int, seat: int) -> None:
+        self.view = _first_view(plan, rotation)
+        self._lasting_piles = set(self.view.piles)
+        self._watcher = HandWatcher(self.view, seat)
+        self._log: _Log | None = None
+        if plan.keeps_logs:
+            name = f"table-{rotation + 1}-seat-{seat}"
+            start = Start(f"{plan.game}-{rotation + 1}", seat, 0, _first_view(plan, rotation))
+            self._log = _Log(Path(plan.folders[plan.lineup(rotation)[seat]], name), start)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._log:
+            self._log.close()
+
+    def begin_new_table(self) -> None:
+        if not self.view.fresh:
+            self._add(self._gathered())
+        if self.view.button:
+            self._add(events.ButtonMoved(seq=0, by=REFEREE, button=0))
+
+    def add_hand(self, happened: list[Event], deal: int) -> HandResult | None:
+        """`happened` ends with the hand's last state. Returns the result if the seat was dealt in."""
+        last = happened[-1]
+        assert isinstance(last, StateChanged)
+        result, begun = None, False
+        for event in happened:
+            if isinstance(event, StateChanged) and event.state.hand == last.state.hand:
+                # A log keeps a hand's first and last state. Those between would make it many times as long.
+                state = replace(event.state, hand=deal, display=event.state.display if event is last else None)
+                result = self._add(StateChanged(seq=0, state=state), needed=event is last or not begun)
+                begun = True
+            elif isinstance(event, events.Gathered) and not self.view.fresh:
+                self._add(self._gathered())
+            elif isinstance(event, _OF_THE_GAME):
+                self._add(event)
+        return result
+
+    def _add(self, event: Event, *, needed: bool = True) -> HandResult | None:
+        fold(self.view, event)
+        if self._log:
+            self._log.add(event, needed)
+        return self._watcher.follow(event, self.view)
+
+    def _gathered(self) -> events.Gathered:
+        piles = self.view.piles
+        return events.Gathered(
+            seq=0,
+            by=REFEREE,
+            round=self.view.round + 1,
+            steps=[Step(name, "deck", [None] * len(pile)) for name, pile in piles.items() if pile and name != "deck"],
+            shown=dict.fromkeys(self.view.shown, 0),
+            removed=[name for name in piles if name not in self._lasting_piles],
+        )
+
+
+class _Log:
+    """A file for `cutcard replay`: hand histories if the game has a notation for them, and otherwise a record."""
+
+    def __init__(self, stem: Path, start: Start) -> None:
+        from cutcard_tools.phh.writing import HistoryWriter
+
+        self._seq = 0
+        self._histories: HistoryWriter | None = HistoryWriter()
+        try:
+            self._histories.follow(start)
+        except CutcardError:
+            self._histories = None
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        self._file: BinaryIO = stem.with_suffix(".phhs" if self._histories else ".jsonl").open("wb")
+        self._write(start)
+
+    def add(self, event: Event, needed: bool) -> None:
+        if self._histories:
+            self._file.write(self._histories.follow(event).encode())
+        elif needed:
+            self._seq += 1
+            self._write(replace(event, seq=self._seq))
+
+    def close(self) -> None:
+        with self._file:
+            self._write(End(self._seq))
+
+    def _write(self, entry: Entry) -> None:
+        if not self._histories:
+            self._file.write(JSON.encode(entry) + b"\n")
+
+
+def _first_view(plan: MatchPlan, rotation: int) -> View:
+    pack = new_game(find_game(plan.game), plan.options).pack()
+    piles: dict[str, list[str | None]] = {"deck": [None] * len(pack), "muck": []}
+    return View(
+        seats=plan.seats,
+        pack="custom",
+        decks=1,
+        jokers=0,
+        custom=" ".join(card.code for card in pack.cards),
+        listed=False,
+        practice=True,
+        audit=None,
+        people=[Person(seat, plan.names[bot], True) for seat, bot in enumerate(plan.lineup(rotation))],
+        host=None,
+        button=0,
+        round=1,
+        fresh=True,
+        root=None,
+        undo_waiting=[],
+        notes={},
+        shown={},
+        piles=piles | {f"hand:{seat}": [] for seat in range(plan.seats)},
+        game=plan.game,
+        options=plan.options,
+    )
