@@ -59,7 +59,11 @@ function buttons(controller, legal) {
     // A game that describes an action, but gives it no button, wants its choices to stand alone.
     const words = [choice && text && !text.button ? "" : name, amount, picked].filter(Boolean).join(" ");
     const label = [words, choice && (words ? [" ", withSuitMark(choice, choice)] : withSuitMark(choice))];
-    const main = !choice && Boolean(amount || (fromHand && legal === controller.legal.find(({ cards }) => cards)));
+    const main =
+      !choice &&
+      Boolean(
+        amount || controller.legal.length === 1 || (fromHand && legal === controller.legal.find(({ cards }) => cards)),
+      );
     return [
       all.length === 4 && at === 2 && h("span.break"),
       (fromHand || !legal.cards) && actionButton(controller, legal, { choice, label, main }),

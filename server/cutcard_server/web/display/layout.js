@@ -64,7 +64,7 @@ export function seat(controller, seat) {
   const usual = chips || (held > 0 && counted(held, "card"));
   const tags = labels.map(({ text, tone }) => tag(h("span", null, gameText(controller, text)), tone));
   return {
-    line: first ? h("span", { "data-tone": first.tone }, gameText(controller, first.text)) : usual,
+    line: first ? h("span.seat-label", { "data-tone": first.tone }, gameText(controller, first.text)) : usual,
     tag: tags.length ? tags : partner && tag("partner"),
     won: !controller.dealing && state?.winners.includes(seat),
   };

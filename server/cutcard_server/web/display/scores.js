@@ -26,6 +26,7 @@ function sidesOf(controller, { sides, rows }) {
     typeof value === "number" ? figure(value) : gameText(controller, value.replace(/^-(?=\d)/, "−"));
   const all = sides.map((seats, side) => ({
     name: sideName(controller, seats),
+    players: seats.map((seat) => sideName(controller, [seat])),
     values: rows.map(({ values }) => shown(values[side])),
     own: seats.some((seat) => seat === controller.seat),
     won: seats.some((seat) => controller.view.state?.winners.includes(seat)),
@@ -40,7 +41,9 @@ function sidesOf(controller, { sides, rows }) {
 /** @param {TableController} controller @param {Scoreboard} board */
 export function scoreSheet(controller, board) {
   const sides = sidesOf(controller, board);
-  const names = sides.map(({ name, won }) => h("span.side-name", { title: name, class: { won } }, name));
+  const names = sides.map(({ players, won }) =>
+    players.map((name) => h("span.side-name", { title: name, class: { won } }, name, " ")),
+  );
   // The game's score comes last, as the sum of the rest.
   const order = board.rows.map((_, at) => (at + 1) % board.rows.length);
   const labels = order.map((at) => gameText(controller, board.rows[at].label));

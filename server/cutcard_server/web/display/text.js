@@ -5,11 +5,12 @@
 import { cardInText } from "../cards/card.js";
 import { SUITS } from "../cards/names.js";
 import { suitMark } from "../cards/shapes.js";
+import { h } from "../dom.js";
 import { withLeaver } from "../table/leavers.js";
 import { nameOf } from "../table/naming.js";
 import { capital } from "../words.js";
 
-const SEAT_OR_CARD = /(\{\d+\}|(?<!\d)(?:10|[2-9TJQKA])[♠♥♣♦])/;
+const SEAT_OR_CARD = /(\{\d+\}|(?<!\d)(?:10|[2-9TJQKA])[♠♥♣♦][.,:;?]?)/;
 
 /** @type {Record<string, string>} */
 const SUIT_SYMBOLS = { "♠": "s", "♥": "h", "♣": "c", "♦": "d" };
@@ -21,7 +22,10 @@ const SUIT_SYMBOLS = { "♠": "s", "♥": "h", "♣": "c", "♦": "d" };
 export function gameText({ view, leavers }, text = "") {
   return text.split(SEAT_OR_CARD).map((part, at) => {
     if (at % 2 === 0) return part;
-    if (part[0] !== "{") return cardInText(part[0].replace("1", "T") + SUIT_SYMBOLS[part.slice(-1)]);
+    if (part[0] !== "{") {
+      const [, rank, suit, punctuation] = /(\w+)(.)(.*)/.exec(part) ?? [];
+      return h("span.unbroken", null, cardInText(rank.replace("10", "T") + SUIT_SYMBOLS[suit]), punctuation);
+    }
     const seat = Number(part.slice(1, -1));
     return seat < view.seats ? nameOf(withLeaver(view.people, leavers, seat), -1, seat) : part;
   });

@@ -21,6 +21,7 @@
  * @property {string} ranks
  * @property {boolean} by_suit
  * @property {number} pause_s
+ * @property {boolean} featured
  * @property {string} layout
  */
 

@@ -21,10 +21,11 @@ const USUAL = {
   ranks: BY_SUIT.ranks,
   by_suit: true,
   pause_s: 6,
+  featured: false,
   layout: "",
 };
 
-/** It is empty until `gamesLoaded` resolves. @type {GameListing[]} */
+/** The featured games come first. It is empty until `gamesLoaded` resolves. @type {GameListing[]} */
 export let games = [];
 
 /** @type {(value?: unknown) => void} */
@@ -39,7 +40,8 @@ export const gamesLoaded = new Promise((resolve) => {
  */
 export async function loadGames(client) {
   try {
-    games = (await client.send({ type: "games" })).games ?? [];
+    const listed = (await client.send({ type: "games" })).games ?? [];
+    games = [...listed.filter(({ about }) => about?.featured), ...listed.filter(({ about }) => !about?.featured)];
     markLoaded();
   } catch {
     setTimeout(() => loadGames(client), RETRY_MS);
@@ -53,7 +55,7 @@ export function listingOf(name) {
 
 /** @param {string | null | undefined} game @returns {About} */
 export function aboutOf(game) {
-  return { ...USUAL, .../** @type {any} */ (listingOf(game))?.about };
+  return { ...USUAL, ...listingOf(game)?.about };
 }
 
 /** @param {string | null} game @param {string} action @returns {ActionText | undefined} */
@@ -72,6 +74,6 @@ export function optionText(game, option) {
 export function handOrder({ game, state }) {
   if (!game) return null;
   const { ranks, by_suit: bySuit } = aboutOf(game);
-  const { trump, top_trumps: topTrumps } = /** @type {any} */ (state)?.display ?? {};
+  const { trump, top_trumps: topTrumps } = state?.display ?? {};
   return { ranks, bySuit, trump, topTrumps };
 }
