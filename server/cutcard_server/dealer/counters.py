@@ -6,6 +6,8 @@ These are plain numbers, read when `/metrics` is asked for: a metrics library's 
 from bisect import bisect_left
 from collections import defaultdict
 
+from cutcard_server.dealer.game_counts import GameCounts
+
 BOUNDS_S = (0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0)
 
 
@@ -32,5 +34,6 @@ class Counters:
         self.command_time = Timings()
         self.commit_time = Timings()
         self.loop_lag = Timings()
+        self.games = GameCounts()
         self.failed_commits = 0
         self.slow_readers = 0

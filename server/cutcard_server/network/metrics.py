@@ -38,6 +38,12 @@ class Metrics(Collector):
         for (kind, outcome), count in counters.commands.items():
             commands.add_metric([_NAMES.get(kind, "unreadable"), outcome], count)
         yield commands
+        hands = CounterMetricFamily("cutcard_hands", "Hands played to their end.", labels=["game"])
+        timeouts = CounterMetricFamily("cutcard_turn_timeouts", "Turns that the clock played.", labels=["game"])
+        for game in sorted(counters.games.hands | counters.games.timeouts):
+            hands.add_metric([game], counters.games.hands[game])
+            timeouts.add_metric([game], counters.games.timeouts[game])
+        yield from (hands, timeouts)
         yield CounterMetricFamily("cutcard_failed_commits", "Commits that the store refused.", counters.failed_commits)
         yield CounterMetricFamily(
             "cutcard_slow_readers_dropped", "Connections that stopped reading.", counters.slow_readers

@@ -1,0 +1,39 @@
+"""Counts hands and turn timeouts by game, for `/metrics`. A game's name is one that the operator has installed."""
+
+from collections import Counter
+
+from cutcard_server.table import facts
+from cutcard_server.table.facts import Fact
+from cutcard_server.table.game.acting import waits_for_a_person
+from cutcard_server.table.state import Table
+
+
+class GameCounts:
+    """Only what was stored counts, so a step that is rolled back and taken again counts once."""
+
+    def __init__(self) -> None:
+        self.hands: Counter[str] = Counter()
+        self.timeouts: Counter[str] = Counter()
+        self._uncommitted: list[tuple[Counter[str], str]] = []
+
+    def saw(self, table: Table, decided: list[Fact], *, by_timer: bool) -> None:
+        """Call this before the facts are applied. A command too can play a default, as when a seat leaves."""
+        play, game = table.play, table.game
+        if not (play and game):
+            return
+        for fact in decided:
+            if type(fact) is facts.StateChanged:
+                was_playing = play.to_act is not None or fact.play.hand > play.hand
+                play = fact.play
+                if was_playing and play.to_act is None and not play.stopped:
+                    self._uncommitted.append((self.hands, game))
+            elif by_timer and type(fact) is facts.Acted and fact.auto and waits_for_a_person(table, play, fact.by):
+                self._uncommitted.append((self.timeouts, game))
+
+    def commit(self) -> None:
+        for counter, game in self._uncommitted:
+            counter[game] += 1
+        self._uncommitted.clear()
+
+    def roll_back(self) -> None:
+        self._uncommitted.clear()
