@@ -5,6 +5,7 @@ import os
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
+from cutcard_tools.load.game_plan import fit_to_game
 from cutcard_tools.load.generator.worker import Worker
 from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.run import LoadRun
@@ -37,6 +38,17 @@ def prepare(*urls, **flags):
 
 async def load(*urls, **flags):
     return await prepare(*urls, **flags).result()
+
+
+async def load_game(url, game, **flags):
+    """One table with a watcher, which plays until it has finished two hands or has gone wrong."""
+    flags = {"tables": 1, "seats": 0, "watchers": 1, "seconds": 20, "think": 0, "game": game} | flags
+    run = LoadRun(await fit_to_game(LoadPlan(urls=[url], **flags)))
+    run._pool = OwnLoop()
+    running = asyncio.create_task(run.result())
+    await until(lambda: running.done() or run._counts["hands"] > 1 or run.violations)
+    run.stopping = True
+    return await running
 
 
 async def until(condition):

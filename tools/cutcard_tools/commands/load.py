@@ -15,6 +15,25 @@ def _verdict(*names: str, help: str, **more: Any) -> Any:
     return Option(*names, help=help, rich_help_panel="Thresholds and output", **more)
 
 
+def _game(*names: str, help: str, **more: Any) -> Any:
+    return Option(*names, help=help, rich_help_panel="A refereed game", **more)
+
+
+def _game_options(game: str, pairs: list[str], scenario: Scenario, *, is_paced: bool) -> dict[str, Any]:
+    from cutcard_tools.play.arguments import options_of
+
+    if not game.strip():
+        fail("--game takes a name; `cutcard play --games` lists them", 2)
+    if is_paced:
+        fail("a seat cannot act before its turn, so --game has no --rate or --search; use --think", 2)
+    if scenario in (Scenario.IDLE, Scenario.NEIGHBOUR):
+        fail(f"--game is for the scenarios deal, people, churn and storm, not {scenario}", 2)
+    options = options_of(pairs)
+    if taken := next((name for name in bounds.OWN_OPTIONS if name in options), None):
+        fail(f"the load test sets the option {taken} itself", 2)
+    return options
+
+
 def _check_neighbour(kind: str, search: bool) -> None:
     from cutcard_tools.load.neighbour.kinds import KINDS
 
@@ -30,7 +49,9 @@ def load(
     ] = None,
     scenario: Annotated[Scenario, Option(help="What the tables do.")] = Scenario.DEAL,
     tables: Annotated[int, Option(help="Tables to play at.")] = 100,
-    seats: Annotated[int, Option(help="Seats at each table, each with a connection.")] = 4,
+    seats: Annotated[
+        int | None, Option(help="Seats at each table, each with a connection.", show_default="4, or the game's usual")
+    ] = None,
     watchers: Annotated[int, Option(help="Watchers at each table, each with a connection.")] = 0,
     seconds: Annotated[float, Option(help="How long to measure.")] = 10,
     ramp: Annotated[float, Option(help="First bring the tables into play over so many seconds, unmeasured.")] = 0,
@@ -38,7 +59,9 @@ def load(
         float | None, Option(help="Commands a second in all, sent whether answered or not.", show_default="flat out")
     ] = None,
     cut: Annotated[bool, Option("--cut", help="Every seat cuts for every shuffle, as people always do.")] = False,
-    think: Annotated[float | None, Option(help="people: mean seconds before a move.", show_default="1")] = None,
+    think: Annotated[
+        float | None, Option(help="people, --game: mean seconds before a move.", show_default="1 for people")
+    ] = None,
     drop_every: Annotated[
         float | None,
         Option(help="churn, storm: mean seconds between a connection's drops.", show_default="5, or half the run"),
@@ -57,11 +80,16 @@ def load(
     search: Annotated[bool, _verdict("--search", help="Find the highest --rate that holds --max-p99.")] = False,
     json: Annotated[bool, _verdict("--json", help="Print the result as one JSON object.")] = False,
     report: Annotated[Path | None, _verdict(help="Write a page with charts.", metavar="FILE.html")] = None,
+    game: Annotated[str | None, _game(help="Play this game, with random legal actions.", metavar="NAME")] = None,
+    option: Annotated[
+        list[str] | None, _game(help="One of its options; may be repeated.", metavar="NAME=VALUE")
+    ] = None,
+    house: Annotated[bool, _game("--house", help="Its hands may change the total of the chips.")] = False,
 ) -> None:
     """Load a dealer, check what it deals, and measure it."""
     for flag, value, least, most in (
         ("tables", tables, 1, bounds.MOST_TABLES),
-        ("seats", seats, 2, 12),
+        ("seats", seats, 1 if game else 2, bounds.MOST_SEATS),
         ("watchers", watchers, 0, bounds.MOST_WATCHERS),
         ("seconds", seconds, 0.1, bounds.MOST_SECONDS),
         ("ramp", ramp, 0, bounds.MOST_SECONDS),
@@ -76,6 +104,9 @@ def load(
     ):
         if value is not None and not least <= value <= most:
             fail(f"--{flag} takes {least:,} to {most:,}, not {value}", 2)
+    if game is None and (option or house):
+        fail("--option and --house need --game", 2)
+    options = {} if game is None else _game_options(game, option or [], scenario, is_paced=bool(rate or search))
     if (rate or search) and scenario in (Scenario.PEOPLE, Scenario.IDLE):
         fail(f"--rate and --search are for the scenarios deal, churn and storm, not {scenario}", 2)
     if scenario is Scenario.NEIGHBOUR:
@@ -83,8 +114,8 @@ def load(
         rate = rate or tables  # Unpaced tables would be heavy themselves, and exceed the default limits.
     elif neighbour is not None or spread:
         fail("--neighbour and --spread need --scenario neighbour", 2)
-    if think is not None and scenario is not Scenario.PEOPLE:
-        fail("--think needs --scenario people", 2)
+    if think is not None and scenario is not Scenario.PEOPLE and not game:
+        fail("--think needs --scenario people, or --game", 2)
     if drop_every is not None and scenario not in (Scenario.CHURN, Scenario.STORM):
         fail("--drop-every needs --scenario churn or storm", 2)
     if search and max_p99 is None:
@@ -104,13 +135,13 @@ def load(
         urls=servers,
         scenario=scenario,
         tables=tables,
-        seats=seats,
+        seats=seats or (0 if game else bounds.USUAL_SEATS),
         watchers=watchers,
         seconds=seconds,
         ramp=ramp,
         rate=rate,
         cut=cut or scenario is Scenario.PEOPLE,
-        think=1 if think is None else think,
+        think=(1 if scenario is Scenario.PEOPLE else 0) if think is None else think,
         drop_every=drop_every or min(5, seconds / 2),
         neighbour=neighbour or MIX,
         spread=spread,
@@ -122,5 +153,8 @@ def load(
         max_p99=max_p99,
         min_rate=min_rate,
         max_errors=max_errors,
+        game=(game or "").strip().lower(),
+        options=options,
+        house=house,
     )
     execute(plan, json, report)

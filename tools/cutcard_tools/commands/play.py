@@ -10,7 +10,6 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from cutcard import parse_cards
-from cutcard.errors import quoted
 from cutcard.links import DEFAULT_SERVER
 from cutcard_tools.address import Server, locate, unreachable
 from cutcard_tools.display.terminal import fail
@@ -41,7 +40,7 @@ def play(
     ] = None,
     token: Annotated[str | None, Option(help="Return to the place that this token holds.")] = None,
     bot: Annotated[
-        str | None, Option(metavar="FILE.py", help="Let a bot play this seat: FILE.py, house or random.")
+        str | None, Option(metavar="FILE.py", help="Let a bot play this seat: FILE.py, a program, house or random.")
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Join any listed table with room.")] = False,
     show_list: Annotated[bool, Option("--list", help="Print the listed tables, and stop.")] = False,
@@ -66,6 +65,7 @@ def play(
     """Sit at a table, new or by invitation, and play by typing."""
     from cutcard_client import Unreachable
     from cutcard_tools.display.style import at_terminal
+    from cutcard_tools.play.arguments import options_of
     from cutcard_tools.play.run import list_games, list_tables, run_session
     from cutcard_tools.play.seating import PlayOptions
 
@@ -94,14 +94,14 @@ def play(
     if game is None and (needy := next((flag for flag in ("option", "bots") if flag in given), None)):
         fail(f"--{needy} needs a game: give --game, with a name from --games", 2)
     if bot is not None and (watch or show_list or bot.isdecimal()):
-        fail("--bot takes FILE.py, house or random, and plays a seat; --bots N seats house bots", 2)
+        fail("--bot takes FILE.py, a program, house or random, and plays a seat; --bots N seats house bots", 2)
     if bot is not None and creating and game is None:
         fail("a bot needs a game: give a table's link, or open one with --game NAME", 2)
     if buy_in is not None and (watch or show_list or where.token or (creating and game is None)):
         fail("--buy-in is for taking a new seat at a table with a game", 2)
     given.pop("bots", None)
     if given.pop("option", None):
-        given["options"] = _options(option or [])
+        given["options"] = options_of(option or [])
     create = given | {"key": create_key} if creating else None
     unnamed = _login_name() if bot is None else ""
     options = PlayOptions(where, unnamed if name is None else name.strip(), seat, watch, create, bots or 0, buy_in)
@@ -118,18 +118,6 @@ def play(
             asyncio.run(seat_bot(options, bot))
     except Unreachable as error:
         fail(unreachable(error, where))
-
-
-def _options(pairs: list[str]) -> dict[str, Any]:
-    from cutcard_tools.play.arguments import value_of
-
-    options = {}
-    for pair in pairs:
-        name, _, value = (part.strip() for part in pair.partition("="))
-        if not name or not value:
-            fail(f"--option is NAME=VALUE, such as clock_s=30, not {quoted(pair)}", 2)
-        options[name] = value_of(value)
-    return options
 
 
 def _pack(text: str) -> str | int | list[str]:

@@ -38,10 +38,14 @@ def _failures(plan: LoadPlan, result: LoadResult, counts: Counter[str], last_pro
     if result.tables < plan.tables and not result.stopped_early:
         yield f"only {result.tables:,} of {plan.tables:,} tables were seated ({last_problem})"
     if counts["abandoned"]:
-        yield f"{counts['abandoned']:,} tables could not play on"
+        yield f"{counts['abandoned']:,} tables could not play on" + (
+            f" ({last_problem})" if result.game and last_problem else ""
+        )
     if not (result.stopped_early or result.search):
         if result.unanswered:
             yield f"{result.unanswered:,} commands were never answered"
+        if result.game and result.game.stalled:
+            yield f"{result.game.stalled:,} tables were left waiting for a turn or a hand that never came"
         if result.untold:
             yield f"the events of {result.untold:,} commands never reached every place"
         if result.interruptions.not_back:

@@ -15,6 +15,7 @@ from cutcard.limits import Limits
 from cutcard_tools import process
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.load import html_report, progress, summary
+from cutcard_tools.load.game_plan import fit_to_game
 from cutcard_tools.load.plan import LoadPlan, Scenario
 from cutcard_tools.load.result import LoadResult
 from cutcard_tools.load.run import LoadRun
@@ -27,13 +28,18 @@ INTERRUPTED = 130
 
 
 def execute(plan: LoadPlan, as_json: bool, page: Path | None) -> None:
-    _require_open_files(plan)
+    if plan.seats:
+        _require_open_files(plan)
     if page and (page.is_dir() or not os.access(page if page.exists() else page.parent, os.W_OK)):
         fail(f"cannot write the report to {page}; name a file in a folder that you can write to", 2)
     with ExitStack() as stack:
-        if not plan.urls:
+        has_own_dealer = not plan.urls
+        if has_own_dealer:
             folder = stack.enter_context(TemporaryDirectory(prefix="cutcard-load-"))
             plan = msgspec.structs.replace(plan, urls=[stack.enter_context(_own_dealer(plan, folder)).url])
+        if plan.game:
+            plan = asyncio.run(fit_to_game(plan))
+            _require_open_files(msgspec.structs.replace(plan, urls=[]) if has_own_dealer else plan)
         try:
             result = asyncio.run(_run(LoadRun(plan, stack.enter_context(progress.live()))))
         except asyncio.CancelledError:

@@ -1,15 +1,20 @@
 """What a load test is asked to do."""
 
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct
 
+USUAL_SEATS = 4
+MOST_SEATS = 12
 MOST_TABLES = 200_000
 MOST_WATCHERS = 10_000
 MOST_PROCESSES = 64
 MOST_SECONDS = 7 * 86_400
 MOST_RATE = 10_000_000
 LEAST_RATE = 0.01
+OWN_OPTIONS = ("top_up", "players", "hands", "manual_start", "manual_rematch")
+"""The options of a game that the test must decide, to keep its tables playing."""
 MIX = "mix"
 """The value of `--neighbour` that runs every kind of work at once."""
 
@@ -34,7 +39,8 @@ class LoadPlan(Struct, frozen=True, kw_only=True):
     urls: list[str]
     scenario: Scenario = Scenario.DEAL
     tables: int = 100
-    seats: int = 4
+    seats: int = USUAL_SEATS
+    """With a game this may be 0, until `fit_to_game` has asked the dealer."""
     watchers: int = 0
     seconds: float = 10
     ramp: float = 0
@@ -52,11 +58,14 @@ class LoadPlan(Struct, frozen=True, kw_only=True):
     max_p99: float | None = None
     min_rate: float | None = None
     max_errors: int | None = None
+    game: str = ""
+    options: dict[str, Any] = {}
+    house: bool = False
 
     @property
     def places(self) -> int:
         """The connections of one table."""
-        return self.seats + self.watchers
+        return (self.seats or MOST_SEATS) + self.watchers
 
     @property
     def hand(self) -> int:

@@ -70,6 +70,14 @@ class Search(Struct):
     attempts: list[Attempt]
 
 
+class GameResult(Struct):
+    name: str
+    hands: int
+    hands_per_s: float
+    next_turn_ms: Percentiles
+    stalled: int
+
+
 class LoadResult(Struct, kw_only=True):
     urls: list[str]
     scenario: str
@@ -95,6 +103,7 @@ class LoadResult(Struct, kw_only=True):
     interruptions: Interruptions
     server: Server
     generator: Generator
+    game: GameResult | None = None
     search: Search | None = None
     neighbour: NeighbourReport | None = None
     stopped_early: bool = False

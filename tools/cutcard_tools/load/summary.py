@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.load.plan import Scenario
 from cutcard_tools.load.result import LoadResult, Percentiles
 
 SHOWN_VIOLATIONS = 5
@@ -19,7 +20,10 @@ def mebibytes(size: int | None) -> str:
 def title(result: LoadResult) -> str:
     watchers = f" and {result.watchers:,} watching" if result.watchers else ""
     tables = f"{result.tables:,} {'table' if result.tables == 1 else 'tables'} of {result.seats}{watchers}"
-    return f"{result.scenario}: {tables}, {result.connections:,} connections, {result.codec}, {' '.join(result.urls)}"
+    what = result.scenario
+    if result.game:
+        what = result.game.name if result.scenario == Scenario.DEAL else f"{result.game.name}, {result.scenario}"
+    return f"{what}: {tables}, {result.connections:,} connections, {result.codec}, {' '.join(result.urls)}"
 
 
 def rows(result: LoadResult) -> Iterator[tuple[str, str]]:
@@ -30,12 +34,19 @@ def rows(result: LoadResult) -> Iterator[tuple[str, str]]:
             yield "tried", f"{attempt.rate:,.0f} a second: p99 {milliseconds(attempt.p99_ms)} ms, {outcome}"
         yield "highest rate", f"{result.search.rate:,.0f} a second" if result.search.rate else "none held"
     asked = f" ({result.rate:,g} asked for)" if result.rate else ""
-    yield "commands", f"{result.commands:,} in {result.seconds:.1f} s: {result.commands_per_s:,.1f} a second{asked}"
+    if game := result.game:
+        yield "hands", f"{game.hands:,} in {result.seconds:.1f} s: {game.hands_per_s:,.1f} a second"
+    yield (
+        "actions" if game else "commands",
+        f"{result.commands:,} in {result.seconds:.1f} s: {result.commands_per_s:,.1f} a second{asked}",
+    )
     if result.unanswered:
         yield "unanswered", f"{result.unanswered:,}, counted below with the time that they had waited"
     if result.latency_ms.max is not None:
         yield "to the reply", _percentiles(result.latency_ms)
         yield "to the last seat", _percentiles(result.latency_ms.last_seat)
+    if game and game.next_turn_ms.max is not None:
+        yield "to the next turn", _percentiles(game.next_turn_ms)
     if result.cuts or result.late_cuts:
         yield "cuts", f"{result.cuts:,} in time, {result.late_cuts:,} too late for their shuffle"
     breaks = result.interruptions
@@ -70,7 +81,8 @@ def text(result: LoadResult) -> str:
 
 def _costs(result: LoadResult) -> Iterator[tuple[str, str]]:
     server, generator = result.server, result.generator
-    each = "" if server.cpu_us_per_command is None else f", {server.cpu_us_per_command:,.0f} µs a command"
+    unit = "an action" if result.game else "a command"
+    each = "" if server.cpu_us_per_command is None else f", {server.cpu_us_per_command:,.0f} µs {unit}"
     yield "server CPU", "not available" if server.cpu_s is None else f"{server.cpu_percent:.0f}% of a core{each}"
     others = f"{mebibytes(server.memory_before_bytes)} before, {mebibytes(server.memory_peak_bytes)} at most"
     yield "server memory", f"{mebibytes(server.memory_bytes)} ({others})" if server.memory_bytes else "not available"

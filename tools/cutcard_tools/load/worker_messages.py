@@ -70,6 +70,7 @@ class WorkerReport(Struct):
     unanswered: list[tuple[int, int]] = []
     """Pairs of a waiting time and the number of commands that had waited that long."""
     untold: list[int] = []
+    next_turns: list[int] = []
     lags: list[int] = []
     outages: list[int] = []
     counts: dict[str, int] = {}

@@ -9,6 +9,7 @@ from cutcard import parse_cards
 from cutcard.commands import Face, NoteValue
 from cutcard.errors import quoted
 from cutcard.view import Person, View
+from cutcard_tools.display.terminal import fail
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _USUAL_PILES = ("table", "discard", "board", "trick", "crib", "stock", "kitty")
@@ -188,3 +189,14 @@ def number(text: str) -> int:
     if not _NUMBER.fullmatch(text) or int(text) < 1:
         raise UsageError(f"{quoted(text)} is no count of cards." if text else "Say how many.")
     return int(text)
+
+
+def options_of(pairs: list[str]) -> dict[str, Any]:
+    """The values of `--option`. A wrong one ends the command."""
+    options = {}
+    for pair in pairs:
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if not name or not value:
+            fail(f"--option is NAME=VALUE, such as clock_s=30, not {quoted(pair)}", 2)
+        options[name] = value_of(value)
+    return options

@@ -1,4 +1,4 @@
-"""Checks every message that one place receives against protocol.md.
+"""Checks every message that one place receives at a table without a game, against protocol.md.
 
 The generator's tables are simple, which keeps the rules short: a standard pack, every seat taken, the button at seat 0,
 and no face-up card outside `discard`.
@@ -7,14 +7,11 @@ and no face-up card outside `discard`.
 from functools import cache
 
 from cutcard_tools.load.generator.messages import Cards, Message, Step, View
+from cutcard_tools.load.generator.place_checker import PlaceChecker
 from cutcard_tools.load.generator.table_audit import ANSWERED, TableAudit
 
 PACK = frozenset(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
 DISCARD = "discard"
-
-MOST_SKIPPED = 1_000_000
-"""The most events that are marked as skipped at once, however far a seq jumps."""
-
 
 _WHOLE = {"deck": len(PACK)}
 
@@ -39,34 +36,18 @@ class _ExpectedDeal:
 _usual = cache(_ExpectedDeal)
 
 
-class Checker:
-    """Follows one place's events, replies and views."""
-
+class Checker(PlaceChecker):
     def __init__(self, audit: TableAudit, place: int, seq: int, view: View) -> None:
+        super().__init__(audit, place, seq)
         plan = audit.stats.plan
-        self._audit = audit
-        self._place = place
-        self._own = f"hand:{place}"
         self._usual = _usual(plan.seats, plan.hand, min(place, plan.seats))
         self._caused: list[tuple[int, str]] = []
-        self._skipped_to = self._acknowledged = 0
         self._sizes = _WHOLE
-        self._round = view.round
         self.hand: list[str | None] = []
-        self.seq = seq
         self.view(seq, view, "hand_size")
 
-    def fault(self, kind: str, detail: str) -> None:
-        self._audit.stats.violation(kind, self._audit.number, self._place, self.seq, detail)
-
-    def event(self, event: Message, now: float) -> None:
-        seq, kind = event.seq, event.type
-        if seq != self.seq + 1:
-            self.fault("seq", f"{kind} has seq {seq} after {self.seq}")
-            if seq <= self.seq:
-                return
-            self._skip(seq - 1, now)
-        self.seq = seq
+    def _check_event(self, event: Message) -> None:
+        kind = event.type
         if kind == "dealt":
             self._dealt(event.steps)
         elif kind == "gathered":
@@ -76,15 +57,10 @@ class Checker:
             if kind == "moved" and [len(step.cards) for step in event.steps] != [1]:
                 self.fault("hand_size", "a move of one card moved another number")
         if event.by == self._place and kind in ANSWERED:
-            self._caused.append((seq, kind))
-        if not self._audit.heard(seq, kind, self._round, now):
-            self.fault("seq", f"{kind} here, and another event at another place")
+            self._caused.append((self.seq, kind))
 
-    def acknowledged(self, id: int, seq: int, kind: str | None) -> None:
+    def _check_reply(self, id: int, seq: int, kind: str) -> None:
         """Match an `ok` to its event. The sender gets a command's event before the reply, so exactly one must match."""
-        self._acknowledged = id
-        if kind is None:
-            return
         while self._caused and self._caused[0][0] < seq:
             self._unclaimed()
         if self._caused and self._caused[0] == (seq, kind):
@@ -96,40 +72,20 @@ class Checker:
         while self._caused:
             self._unclaimed()
 
-    def resumed(self, reply: Message, view: View, now: float) -> bool:
-        """Check the reply to a resuming `join`. False if the dealer has forgotten something."""
-        if reply.seq < self.seq or reply.last_id < self._acknowledged:
-            before = f"seq {self.seq} and command {self._acknowledged} were acknowledged"
-            self.fault("lost", f"resumed at seq {reply.seq} with last_id {reply.last_id}, but {before}")
-            return False
-        if reply.missed is None or reply.missed != reply.seq - self.seq:
-            if reply.missed is not None:
-                self.fault("seq", f"missed is {reply.missed}, from seq {self.seq} to {reply.seq}")
-            self._skip(reply.seq, now)
-            self._adopt(view)
-        return True
-
-    def view(self, seq: int, view: View, kind: str) -> None:
-        """Compare the dealer's view with the one folded from its events. A difference is a violation of this `kind`."""
+    def _check_view(self, view: View) -> None:
         for pile, cards in view.piles.items():
             self._check_hidden(pile, cards)
+
+    def _compare(self, view: View, kind: str) -> None:
         sizes = {pile: len(cards) for pile, cards in view.piles.items() if cards}
-        if seq != self.seq:
-            self.fault("seq", f"the table is at seq {seq}, but the last event was {self.seq}")
-        elif sizes != (folded := {pile: size for pile, size in self._sizes.items() if size}):
+        if sizes != (folded := {pile: size for pile, size in self._sizes.items() if size}):
             self.fault(kind, f"the view has {sizes}, but the events came to {folded}")
         elif set(view.piles.get(self._own, ())) != set(self.hand):
             self.fault(kind, f"the view has the hand {view.piles.get(self._own)}, but the events gave {self.hand}")
-        self._adopt(view)
 
     def _adopt(self, view: View) -> None:
         self._sizes = {"deck": 0} | {pile: len(cards) for pile, cards in view.piles.items()}
         self.hand, self._round = list(view.piles.get(self._own, ())), view.round
-
-    def _skip(self, seq: int, now: float) -> None:
-        for skipped in range(self.seq + 1, seq + 1)[:MOST_SKIPPED]:
-            self._audit.heard(skipped, "", self._round, now)
-        self.seq = self._skipped_to = seq
 
     def _unclaimed(self) -> None:
         seq, kind = self._caused.pop(0)

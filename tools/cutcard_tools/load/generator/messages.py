@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct, field
 
+from cutcard.turns import Legal
 from cutcard_tools.load.plan import Encoding
 
 Cards = tuple[str | None, ...]
@@ -43,6 +44,43 @@ class Message(Struct, gc=False):
     view: View | None = None
 
 
+class GameStep(Step, gc=False):
+    take: list[int] | None = None
+    put: list[int] | None = None
+
+
+class State(Struct, gc=False):
+    hand: int = 0
+    turn: int = 0
+    playing: list[int] = []
+    to_act: int | None = None
+    legal: list[Legal] = []
+    default: object = None
+    prompt: str = ""
+    choosing: list[int] = []
+    chosen: object = None
+    chips: list[int] = []
+    winnings: list[int] | None = None
+    stopped: str | None = None
+    over: bool = False
+
+
+class GameView(View, gc=False):
+    shown: dict[str, int] = {}
+    state: State | None = None
+
+
+class GameMessage(Message, gc=False):
+    """A table without a game is spared the decoding of these fields."""
+
+    steps: list[GameStep] = []  # type: ignore[assignment]
+    view: GameView | None = None
+    shown: dict[str, int] = {}
+    state: State | None = None
+    action: str | None = None
+    auto: bool = False
+
+
 class Codec(NamedTuple):
     subprotocol: str
     text: bool
@@ -55,4 +93,8 @@ CODECS = {
         "cutcard.v1.msgpack", False, msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Message).decode
     ),
     Encoding.JSON: Codec("cutcard.v1.json", True, msgspec.json.Encoder().encode, msgspec.json.Decoder(Message).decode),
+}
+GAME_CODECS = {
+    Encoding.MSGPACK: CODECS[Encoding.MSGPACK]._replace(decode=msgspec.msgpack.Decoder(GameMessage).decode),
+    Encoding.JSON: CODECS[Encoding.JSON]._replace(decode=msgspec.json.Decoder(GameMessage).decode),
 }

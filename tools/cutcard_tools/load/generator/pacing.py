@@ -7,7 +7,7 @@ from itertools import cycle
 from math import ceil, inf
 from time import perf_counter
 
-from cutcard_tools.load.generator.checks import DISCARD
+from cutcard_tools.load.generator.checks import DISCARD, Checker
 from cutcard_tools.load.generator.messages import Message
 from cutcard_tools.load.generator.player import WINDOW, Fields, LoadPlayer
 from cutcard_tools.load.generator.stats import micros
@@ -16,6 +16,8 @@ from cutcard_tools.load.plan import Scenario
 
 PlannedCommand = tuple[LoadPlayer, Fields, str]
 """The player that sends a command, the command's fields, and the type of the last event that it causes."""
+
+RETRY_CODES = ("rate_limited", "unavailable", "stale_id")
 
 RETRY_S = 0.05
 """How long to wait after a refusal that has no `retry_after_ms`."""
@@ -39,7 +41,7 @@ def _people(table: LoadTable) -> Iterator[PlannedCommand]:
         for seat in [*range(1, seats), 0]:
             player, hand = table.players[seat], f"hand:{seat}"
             yield player, {"type": "move", "from": "deck", "to": hand, "count": 1}, "moved"
-            if player.checker and player.checker.hand:
+            if isinstance(player.checker, Checker) and player.checker.hand:
                 card = random.choice(player.checker.hand)
                 yield player, {"type": "move", "from": hand, "to": DISCARD, "cards": [card]}, "moved"
 
@@ -70,7 +72,7 @@ class ClosedLoop:
             player.send(fields, now, event, self._answered)
 
     def _answered(self, reply: Message, now: float) -> None:
-        if reply.type == "error" and reply.code in ("rate_limited", "unavailable", "stale_id"):
+        if reply.type == "error" and reply.code in RETRY_CODES:
             return self._wait(reply.retry_after_ms / 1000 or RETRY_S)
         self._move = next(self._moves)
         return self._wait(self._think and self._think * random.uniform(0.5, 1.5))

@@ -10,7 +10,10 @@ from typing import NamedTuple, Protocol
 import msgspec
 
 from cutcard_tools.load.generator.checks import Checker
+from cutcard_tools.load.generator.game_audit import GameAudit
+from cutcard_tools.load.generator.game_checks import GameChecker
 from cutcard_tools.load.generator.messages import Message, View
+from cutcard_tools.load.generator.place_checker import PlaceChecker
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
 from cutcard_tools.load.generator.stats import WorkerStats, micros
 from cutcard_tools.load.generator.table_audit import TableAudit
@@ -45,6 +48,12 @@ class PlayersTable(Protocol):
     def give_up(self) -> None: ...
 
 
+def _new_checker(audit: TableAudit, reply: Message, view: View) -> PlaceChecker:
+    if isinstance(audit, GameAudit):
+        return GameChecker(audit, reply.place, reply.seq, view)
+    return Checker(audit, reply.place, reply.seq, view)
+
+
 class LoadPlayer:
     def __init__(self, table: PlayersTable, index: int) -> None:
         self._table = table
@@ -59,7 +68,7 @@ class LoadPlayer:
         self._cut_for: str | None = None
         self._catching_up: tuple[int, View] | None = None
         self._leaving = False
-        self.checker: Checker | None = None
+        self.checker: PlaceChecker | None = None
         self.pending: list[SentCommand] = []
         self.closing_commands = 0
         """How many of the final `look` and `leave` commands are still unanswered."""
@@ -154,6 +163,8 @@ class LoadPlayer:
             return {"type": "join", "token": self._token, "after": self.checker.seq}
         fields: Fields = {"name": f"load {self._index}", "new_token": self._token}
         if not self._index:
+            if plan.game:
+                fields |= {"game": plan.game, "options": plan.options}
             return fields | {"type": "create", "seats": plan.seats} | ({"key": k} if (k := plan.create_key) else {})
         place: Fields = {"seat": self._index} if self._index < plan.seats else {"watch": True}
         return fields | {"type": "join", "table": code} | place
@@ -211,7 +222,7 @@ class LoadPlayer:
             return self._broken_protocol("the reply that gives a place has no view")
         first = self.checker is None
         if self.checker is None:
-            self.checker = Checker(self._table.audit, reply.place, reply.seq, reply.view)
+            self.checker = _new_checker(self._table.audit, reply, reply.view)
         elif not self._leaving and not self.checker.resumed(reply, reply.view, now):
             self._table.give_up()
         else:
@@ -225,7 +236,7 @@ class LoadPlayer:
             self._catch_up(self.checker, reply.seq, reply.view)
         return self._table.sat(reply.table) if first else None
 
-    def _catch_up(self, checker: Checker, seq: int, view: View) -> None:
+    def _catch_up(self, checker: PlaceChecker, seq: int, view: View) -> None:
         """Once all missed events have arrived, check that they fold to the view in the reply to the resuming `join`."""
         self._catching_up = (seq, view) if checker.seq < seq else None
         if not self._catching_up:

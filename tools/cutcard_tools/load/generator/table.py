@@ -3,6 +3,7 @@
 import asyncio
 from time import perf_counter
 
+from cutcard_tools.load.generator.game_audit import GameAudit
 from cutcard_tools.load.generator.player import LoadPlayer
 from cutcard_tools.load.generator.stats import WorkerStats, micros
 from cutcard_tools.load.generator.table_audit import TableAudit
@@ -16,7 +17,7 @@ class LoadTable:
         self.stats = stats
         self.number = number
         self.code = ""
-        self.audit = TableAudit(stats, number)
+        self.audit = (GameAudit if stats.plan.game else TableAudit)(stats, number)
         self.players = [LoadPlayer(self, index) for index in range(stats.plan.places)]
         self.playing = False
         self._over = False

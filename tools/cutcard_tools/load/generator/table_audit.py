@@ -11,15 +11,18 @@ ANSWERED = frozenset(["shuffled", "dealt", "moved"])
 class _Entry:
     """An event that has not yet reached every place, or whose command has not yet been answered."""
 
-    __slots__ = ("due", "heard", "kind", "waiting")
+    __slots__ = ("due", "heard", "kind", "shared", "waiting")
 
     def __init__(self, kind: str, waiting: int) -> None:
         self.kind = kind
         self.waiting = waiting
         self.due = self.heard = 0.0
+        self.shared: object = None
 
 
 class TableAudit:
+    answered_kinds = ANSWERED
+
     def __init__(self, stats: WorkerStats, number: int) -> None:
         self.stats = stats
         self.number = number
@@ -27,11 +30,22 @@ class TableAudit:
         """The seq at which the last player joined. Events up to it do not reach everyone."""
         self._places = stats.plan.places
         self._entries: dict[int, _Entry] = {}
+        self._all_heard_at = 0.0
         self._out: defaultdict[int, set[str | None]] = defaultdict(set)
 
     def out(self, round: int) -> set[str | None]:
         """The cards that have left the deck in a round. A seat that resumes may be rounds behind the others."""
         return self._out[round]
+
+    def agrees(self, seq: int, shared: object) -> bool:
+        """Whether a part of an event is what the first place received. Call this before `heard`."""
+        if self.opened_at is None or seq <= self.opened_at:
+            return True
+        if (entry := self._entries.get(seq)) is None:
+            entry = self._entries[seq] = _Entry("", self._places)
+        if entry.shared is None:
+            entry.shared = shared
+        return entry.shared == shared
 
     def heard(self, seq: int, kind: str, round: int, now: float) -> bool:
         """Record that one more place has an event, and return whether its type matches what the others received.
@@ -49,9 +63,9 @@ class TableAudit:
         if not entry.waiting:
             if entry.due:
                 self.stats.told(entry.due, now)
-            if entry.due or entry.kind not in ANSWERED:
+            if entry.due or entry.kind not in self.answered_kinds:
                 del self._entries[seq]
-            entry.heard = now
+            entry.heard = self._all_heard_at = now
             if kind == "gathered":
                 for past in [each for each in self._out if each < round]:
                     del self._out[past]

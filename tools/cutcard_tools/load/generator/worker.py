@@ -8,6 +8,7 @@ from math import ceil, inf
 from time import perf_counter, process_time
 from typing import Any, assert_never
 
+from cutcard_tools.load.generator.game_play import RandomSeat
 from cutcard_tools.load.generator.pacing import ClosedLoop, Timetable
 from cutcard_tools.load.generator.stats import TEXT_CHARS, WorkerStats, micros
 from cutcard_tools.load.generator.table import LoadTable
@@ -41,7 +42,7 @@ class Worker:
         self._crash = crash
         self._tables = [LoadTable(stats, number) for number in range(share, plan.tables, plan.processes)]
         self._timetables = {table: Timetable(table) for table in self._tables if plan.rate or plan.search}
-        self._closed_loops: dict[LoadTable, ClosedLoop] = {}
+        self._started: set[LoadTable] = set()
         self._seated = 0
         self._playing: list[asyncio.Task[None]] = []
         self._phase_task = self._spawn(self._sit())
@@ -114,8 +115,14 @@ class Worker:
             self._start_closed_loop(table)
 
     def _start_closed_loop(self, table: LoadTable) -> None:
-        if table not in self._closed_loops and self._plan.scenario is not Scenario.IDLE:
-            self._closed_loops[table] = ClosedLoop(table)
+        if table in self._started or self._plan.scenario is Scenario.IDLE:
+            return
+        self._started.add(table)
+        if self._plan.game:
+            for player in table.players[: self._plan.seats]:
+                RandomSeat(table, player)
+        else:
+            ClosedLoop(table)
 
     def _play(self, request: Measure) -> None:
         # The margin keeps out a command that falls due exactly at the end, whatever the rounding.
