@@ -1,5 +1,8 @@
-"""Reads the file that `cutcard export` writes."""
+"""Reads the file that `cutcard export` writes, also after a tool has saved it as one array or indented it."""
 
+import json
+import re
+from collections.abc import Iterator
 from typing import Annotated
 
 import msgspec
@@ -15,6 +18,9 @@ LINE_CHARS = 4 * 1024 * 1024
 RECORD_CHARS = 256 * 1024 * 1024
 CAUSE_CHARS = 120
 
+_NOT_BLANK = re.compile(r"\S")
+_PAGE = re.compile(r'\{[^\[]{0,200}"entries"\s*:\s*\[')
+
 RecordFile = Annotated[str, Argument(metavar="FILE", help="A record from `cutcard export`; - is standard input.")]
 
 
@@ -25,7 +31,7 @@ def read_record(path: str) -> list[codecs.Entry]:
         raise CutcardError("that is a link, not a file; `cutcard export LINK > FILE` writes its record")
     try:
         with standard_input() if path == "-" else open(path, "rb") as source:
-            entries = _entries(LineReader(source, LINE_CHARS), name)
+            entries = _entries(LineReader(source, RECORD_CHARS), name)
     except OSError as error:
         raise CutcardError(f"cannot read {name}: {error.strerror}") from None
     if not entries:
@@ -34,16 +40,47 @@ def read_record(path: str) -> list[codecs.Entry]:
 
 
 def _entries(lines: LineReader, name: str) -> list[codecs.Entry]:
-    entries, size = [], 0
+    """Read one entry a line. If the first line is no whole entry, the file was saved as JSON of another layout."""
+    entries: list[codecs.Entry] = []
     try:
-        while (line := lines.next()) is not None:
-            size += len(line) + 1
-            if size > RECORD_CHARS:
-                raise ValueError(f"the record is longer than the limit of {RECORD_CHARS} characters")
+        for line in (remaining := _within_the_limit(lines)):
+            if not entries and (line.startswith("[") or line == "{" or _PAGE.match(line)):
+                return _from_document("\n" * (lines.number - 1) + "\n".join([line, *remaining]), name)
+            if len(line) > LINE_CHARS:
+                raise ValueError(f"it is longer than the limit of {LINE_CHARS} characters")
             if line:
                 entries.append(codecs.entry(msgspec.json.decode(line)))
     except codecs.UNREADABLE as error:
         raise CutcardError(f"{name}, line {lines.number}: {_cause(error)}") from None
+    return entries
+
+
+def _within_the_limit(lines: LineReader) -> Iterator[str]:
+    size = 0
+    while (line := lines.next()) is not None:
+        size += len(line) + 1
+        if size > RECORD_CHARS:
+            raise ValueError(f"the record is longer than the limit of {RECORD_CHARS} characters")
+        yield line
+
+
+def _from_document(text: str, name: str) -> list[codecs.Entry]:
+    """Read JSON values on any number of lines. Each is an entry, an array of entries, or a reply to `record`."""
+    entries: list[codecs.Entry] = []
+    start, decoder = 0, json.JSONDecoder()
+    while found := _NOT_BLANK.search(text, start):
+        try:
+            # Only the standard library says where a value ends, but it accepts more than JSON.
+            start = decoder.raw_decode(text, found.start())[1]
+            value = msgspec.json.decode(text[found.start() : start])
+            if isinstance(value, dict):
+                value = value.get("entries", [value])
+            for entry in value if isinstance(value, list) else [value]:
+                entries.append(codecs.entry(entry))
+        except json.JSONDecodeError as error:
+            raise CutcardError(f"{name}, line {error.lineno}: it is damaged JSON ({error.msg})") from None
+        except codecs.UNREADABLE as error:
+            raise CutcardError(f"{name}, entry {len(entries) + 1}: {_cause(error)}") from None
     return entries
 
 

@@ -108,6 +108,27 @@ async def test_a_file_saved_again_reads_the_same(game, tmp_path):
         assert [read(text.encode(encoding)) for text in texts] == [expected] * len(texts), encoding
 
 
+async def test_a_record_saved_as_other_json_reads_the_same_or_names_its_fault(game, tmp_path, run):
+    def read(text, encoding="utf-8"):
+        (file := tmp_path / "record").write_bytes(text.encode(encoding))
+        return read_record(str(file))
+
+    entries, expected = [json.loads(line) for line in game.record.splitlines()], read(game.record)
+    for text in (
+        json.dumps(entries),
+        "\n" + json.dumps(entries, indent=2).replace("\n", "\r\n"),
+        "[\n" + ",\n".join(game.record.splitlines()) + "\n]\n",
+        "".join(json.dumps(entry, indent=2) + "\n" for entry in entries),
+        json.dumps({"type": "ok", "id": 1, "entries": entries}),
+        json.dumps({"entries": entries}, indent=1),
+    ):
+        assert read(text) == read(text, "utf-16") == expected
+    assert "line 4: it is damaged JSON" in run(verify, "\n[\n{},\n{")[1]
+    assert "entry 2: it is no entry" in run(verify, json.dumps([entries[0], 5]))[1]
+    assert "nests too deeply" in run(verify, "[" * 100_000)[1]
+    assert "is empty" in run(verify, "[]")[1]
+
+
 async def test_a_record_with_a_false_proof_or_any_line_missing_fails(game, run):
     lines = game.record.splitlines(keepends=True)
     false = [game.record.replace(f'"{game.hand[1].code}"', '"X1"')]
