@@ -166,11 +166,12 @@ class Cribbage(ScoredGame, kw_only=True):
         if not self.starter:
             return Display(centre=[Pile(CRIB, "Crib")], status="Making the crib", scoreboard=board, labels=labels)
         if self.shown:
-            status = f"With pegging, {name_of(0)} scored {self.hand_scores[0]} and {name_of(1)} {self.hand_scores[1]}"
+            scored = (f"{name_of(seat)} scored {points}" for seat, points in enumerate(self.hand_scores))
+            status = f"With pegging, {' and '.join(scored)}"
             return Display(centre=[self._row_of(each) for each in self.shown], status=status, scoreboard=board)
         played = ((seat, codes_of(felt.cards(f"played:{seat}"))) for seat in (0, 1))
         return Display(
-            centre=[Pile(STARTER, "Starter"), Pile(CRIB, "Crib"), Pile(COUNT, spread=True, action="play")],
+            centre=[Pile(STARTER, "Starter"), Pile(CRIB, "Crib"), Pile(COUNT, "In play", spread=True, action="play")],
             status=f"Count {count_of(felt.cards(COUNT))}",
             scoreboard=board,
             labels=labels,

@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from cutcard.about import About, ActionText, OptionText
-from cutcard.display import Display, Label, Pile, Row, name_of
+from cutcard.display import Display, Label, Pile, Row, ScoreRow, name_of
 from cutcard.turns import Action, Answer, Legal, Turn
 from cutcard_server.games import Felt, Options, Ranking, TrickGame, announce, counted, hands_in_dealing_order, left_of
 from cutcard_server.games.ohhell.bot import exact
@@ -121,6 +121,8 @@ class OhHell(TrickGame, kw_only=True):
         if self.hand_scores:
             made = [name_of(seat) for seat, bid in enumerate(self.bids) if bid == tricks[seat]]
             status = f"{where}: {listed(made) or 'nobody'} made the bid"
+            rows = ScoreRow("Bid", [bid or 0 for bid in self.bids]), ScoreRow("Took", [*tricks])
+            display = replace(display, scoreboard=self.scoreboard(felt, *rows))
         turned = [Row("Turned for trump", [[card.code]]) for card in felt.cards(TURNED)]
         return replace(display, status=status, labels=labels, details=[*display.details, *turned])
 
@@ -128,7 +130,7 @@ class OhHell(TrickGame, kw_only=True):
         if None in self.bids:
             return Label(seat, f"Bid {bid}")
         missed = tricks > bid or (tricks < bid and self.hand_scores)
-        return Label(seat, f"Took {tricks}, bid {bid}", "bad" if missed else "good" if tricks == bid else "")
+        return Label(seat, f"{tricks} of {bid}", "bad" if missed else "good" if tricks == bid else "")
 
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:

@@ -148,7 +148,7 @@ class Spades(TrickGame, kw_only=True):
             return Label(seat, f"Nil, took {tricks}", "bad") if tricks else Label(seat, "Nil")
         if None in self.bids:
             return Label(seat, f"Bid {bid}")
-        return Label(seat, f"Took {tricks}, bid {bid}", "good" if tricks >= bid else "")
+        return Label(seat, f"{tricks} of {bid}", "good" if tricks >= bid else "")
 
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:
