@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 import os
 import re
 import signal
@@ -11,7 +12,9 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 import typer
 
+from cutcard import parse_cards
 from cutcard_client import PlaceMoved
+from cutcard_tools.commands.export import export
 from cutcard_tools.commands.play import play
 from cutcard_tools.play.saved_seats import SavedSeats
 from tests.support.games import AT_ONCE
@@ -221,6 +224,35 @@ async def test_a_crashed_bot_comes_back_to_its_seat(venue, tmp_path):
     for _ in range(2):
         async with playing(tmp_path, ada.link, "--bot", "random") as bot:
             assert "You are random bot, in seat 1" in await until(bot.stdout, "Invite")
+
+
+async def test_two_crashed_bots_with_one_file_name_return_to_their_own_seats(venue, tmp_path):
+    host = await (await venue.client()).create("ada", watch=True, seats=2, **WAITING)
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "bot.py").write_text("def bot(turn):\n    return turn.default\n")
+    for file, seat in (("a/bot.py", 0), ("b/bot.py", 1), ("a/../b/bot.py", 1)):
+        async with playing(tmp_path, host.link, "--bot", tmp_path / file) as bot:
+            assert f", in seat {seat}" in await until(bot.stdout, "Invite")
+
+
+async def test_a_seats_own_record_is_exported_by_its_bot_or_name_even_after_the_bot_has_left(play_here, venue, capsys):
+    async def exported(**flags):
+        await asyncio.to_thread(export, host.link, **flags)
+        return capsys.readouterr().out
+
+    host = await (await venue.client()).create("ada", watch=True, game="holdem", options=AT_ONCE | {"hands": 1})
+    await host.add_bot()
+    told = (await play_here(b"", host.link, "--bot", "random")).out
+    assert f"cutcard export {host.link} --bot random\n" in told and not (await host.look()).person(1)
+    cards = "".join(card.code for card in parse_cards(re.search(r"You get (.*)\.", told)[1]))
+    assert cards in await exported(bot="random", format="phh") and cards not in await exported(format="phh")
+    assert json.loads((await exported(bot="random")).splitlines()[0])["place"] == 1
+    await play_here(b"", host.link, "--name", "bo", "--seat", "4")
+    assert json.loads((await exported(name="bo")).splitlines()[0])["place"] == 4
+    with pytest.raises(SystemExit):
+        export(host.link, bot="house")
+    assert "no such seat is saved" in capsys.readouterr().err
 
 
 async def test_a_watcher_takes_a_seat_and_stays_the_host(play_here):

@@ -98,7 +98,8 @@ def panel(
         board = board_of(view, view.state, place, style, game, leavers or {})
         title = style.bold(_game_title(code, view, view.state, board))
         facts = board.facts + _game_facts(view, view.state, style, level_seconds) + _access(view, style)
-        rows = aligned(_game_seats(view, view.state, board, place, style, leavers or {}), width - 2)
+        cells = _game_seats(view, view.state, board, place, style, leavers or {}, marks_turn=not catching_up)
+        rows = aligned(cells, width - 2)
         rows += flowed(facts + _notes(view, style), width - 2)
         held = _side_by_side([("", hand), *board.spreads], style, width - 2)
         turn = turn_line(view, view.state, place, style, game, board, seconds)
@@ -168,7 +169,14 @@ def _access(view: View, style: Style) -> list[str]:
 
 
 def _game_seats(
-    view: View, state: GameState, board: Board, place: int | None, style: Style, leavers: dict[int, str]
+    view: View,
+    state: GameState,
+    board: Board,
+    place: int | None,
+    style: Style,
+    leavers: dict[int, str],
+    *,
+    marks_turn: bool = True,
 ) -> list[list[str]]:
     """The cells of a row for each seat in use. That includes a seat whose player left during this hand."""
     rows = []
@@ -180,7 +188,7 @@ def _game_seats(
         marks |= {"away": not person.present} if person else {"left": True}
         said = ", ".join(mark for mark, true in marks.items() if true)
         name, pointer = short_name(view, seat, leavers.get(seat)), "▸" if style.unicode else ">"
-        is_to_act = seat == state.to_act or seat in state.choosing
+        is_to_act = marks_turn and (seat == state.to_act or seat in state.choosing)
         who = style.bold(style.paint(f"{pointer} {seat} {name}", "green")) if is_to_act else f"  {seat} {name}"
         if said:
             who += style.faint(f" ({said})")

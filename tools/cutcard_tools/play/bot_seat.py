@@ -2,29 +2,33 @@
 
 import asyncio
 import secrets
-from contextlib import ExitStack, suppress
+import shlex
+from contextlib import ExitStack, aclosing, suppress
 from pathlib import Path
 
 from cutcard.errors import CutcardError
+from cutcard.links import Link
 from cutcard.records import Start
 from cutcard.turns import Bot
-from cutcard_client import Client, NoSuchTable, TableFull, connect
+from cutcard_client import Client, NoSuchTable, Table, TableFull, connect
 from cutcard_tools.bots import load_bot, run_bot
-from cutcard_tools.bots.loading import split_spec
 from cutcard_tools.display import table_view
 from cutcard_tools.display.game_info import listed_game
 from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import fail, sanitize
+from cutcard_tools.play.bot_identity import MOST_COPIES, default_name, seats_of
+from cutcard_tools.play.player_secret import private
 from cutcard_tools.play.run import connection_notice, welcome_lines
 from cutcard_tools.play.saved_seats import SavedSeats
 from cutcard_tools.play.seating import Arrival, PlayOptions, open_table, resume_or_join
 from cutcard_tools.play.session import PlaySession
+from cutcard_tools.record_download import json_lines, record_pages
 
 LEAVING_S = 3
 """How long a stopped bot waits for the dealer to take its seat back."""
 
-MOST_COPIES = 12
-"""So many bots of one name can sit at one table, and each finds its own seat again."""
+SAVING_S = 60
+"""How long it waits for its record before that."""
 
 _NO_GAME = "a bot needs a game, and this table has none; `cutcard play --game NAME` opens one"
 
@@ -38,12 +42,11 @@ async def seat_bot(options: PlayOptions, spec: str) -> None:
 async def _play(options: PlayOptions, spec: str, held: ExitStack) -> None:
     style = Style.for_output()
     async with connect(options.link.server, on_connection=lambda on: show(connection_notice(on, style))) as client:
-        file, function = split_spec(spec)
-        name = function or (Path(file).stem if file.lower().endswith(".py") else f"{spec} bot")
-        options.name = options.name or name[: client.limits.name_chars]
+        options.name = options.name or default_name(spec)[: client.limits.name_chars]
         options.games = await client.games()
-        arrival, bot, seats = await _sit(client, options, spec, held)
+        arrival, bot, copy = await _sit(client, options, spec, held)
         table = arrival.table
+        seats = None if copy is None else seats_of(options.link.server, spec, options.name, copy)
         if seats:
             with suppress(OSError):
                 seats.remember(table.code, table.token)
@@ -51,6 +54,8 @@ async def _play(options: PlayOptions, spec: str, held: ExitStack) -> None:
             client, table, style, resumed=arrival.resumed, game=listed_game(table.view.game, options.games)
         )
         show(*welcome_lines(table, style))
+        if copy is not None:
+            show(f"For this bot's own hands, now or later: {sanitize(_export_command(options, spec, table, copy))}")
         show(*table_view.table_lines(table.code, table.view, table.place, style, game=session.game))
 
         async def play() -> None:
@@ -61,20 +66,49 @@ async def _play(options: PlayOptions, spec: str, held: ExitStack) -> None:
         with suppress(asyncio.CancelledError):  # Ctrl-C, which is no failure.
             await session.run_beside(play())
         if seats and client.connected:
-            with suppress(CutcardError, TimeoutError):
-                await asyncio.wait_for(table.leave(), LEAVING_S)
-                seats.forget(table.code)
+            await _leave(table, seats, options.link.server)
 
 
-async def _sit(
-    client: Client, options: PlayOptions, spec: str, held: ExitStack
-) -> tuple[Arrival, Bot, SavedSeats | None]:
-    """Load the bot before joining, so that a bot that fails to load never takes a seat."""
+async def _leave(table: Table, seats: SavedSeats, server: str) -> None:
+    """Save the seat's record first, since only a seat that is held can ask for it. If that fails, keep the seat."""
+    file = seats.record_file(table.code)
+    try:
+        await asyncio.wait_for(_save_record(Link(server, table.code, table.token), file), SAVING_S)
+    except (CutcardError, OSError) as error:
+        cause = getattr(error, "strerror", None) or str(error) or "it took too long"
+        show(f"The seat is kept, because its record could not be saved: {sanitize(cause)}")
+        return
+    with suppress(CutcardError, TimeoutError):
+        await asyncio.wait_for(table.leave(), LEAVING_S)
+        seats.forget(table.code)
+
+
+async def _save_record(where: Link, file: Path) -> None:
+    unfinished = file.with_suffix(".part")
+    with open(unfinished, "wb", opener=private) as written:
+        async with aclosing(record_pages(where, times=True)) as pages:
+            async for page in pages:
+                written.write(json_lines(page))
+    unfinished.replace(file)
+
+
+def _export_command(options: PlayOptions, spec: str, table: Table, copy: int) -> str:
+    words = ["cutcard", "export", str(Link(options.link.server, table.code)), "--bot", spec]
+    if options.name != default_name(spec):
+        words += ["--name", options.name]
+    return shlex.join([*words, "--copy", str(copy + 1)] if copy else words)
+
+
+async def _sit(client: Client, options: PlayOptions, spec: str, held: ExitStack) -> tuple[Arrival, Bot, int | None]:
+    """Load the bot before joining, so that a bot that fails to load never takes a seat.
+
+    Also returns which copy of the bot this is, or None if its seat was given by a token.
+    """
     code, token = options.link.table, options.link.token
     if options.create is not None:
         bot = load_bot(spec, options.create["game"].strip().lower())
-        table = await open_table(client, options, _seats_of(options, 0).player)
-        return Arrival(table), bot, _claim_seats(options, table.code, held)
+        table = await open_table(client, options, seats_of(options.link.server, spec, options.name, 0).player)
+        return Arrival(table), bot, _claim_copy(options, spec, table.code, held)
     try:
         if code is None and token:
             table = await client.join(token=token)
@@ -86,8 +120,9 @@ async def _sit(
         bot = load_bot(spec, (isinstance(start, Start) and start.view.game) or fail(_NO_GAME))
         if token:
             return Arrival(await client.join(code, token=token), resumed=True), bot, None
-        seats = _claim_seats(options, code, held)
-        return await _join_once_admitted(client, code, options, seats), bot, seats
+        copy = _claim_copy(options, spec, code, held)
+        seats = seats_of(options.link.server, spec, options.name, copy)
+        return await _join_once_admitted(client, code, options, seats), bot, copy
     except (NoSuchTable, TableFull) as error:
         fail(f"{error} (the dealer asked was {options.link.server})")
 
@@ -100,12 +135,8 @@ async def _join_once_admitted(client: Client, code: str, options: PlayOptions, s
     return arrival
 
 
-def _claim_seats(options: PlayOptions, code: str, held: ExitStack) -> SavedSeats:
-    """Be the first copy of this bot that is not running at this table. After a crash, that is the one that crashed."""
-    copies = (_seats_of(options, copy) for copy in range(MOST_COPIES))
-    return next((each for each in copies if each.claim(code, held)), None) or _seats_of(options, secrets.randbits(64))
-
-
-def _seats_of(options: PlayOptions, copy: int) -> SavedSeats:
-    # No person's name holds a newline, so a bot never gets the seat of a person with its name.
-    return SavedSeats(options.link.server, f"{options.name}\nbot {copy}", watching=False)
+def _claim_copy(options: PlayOptions, spec: str, code: str, held: ExitStack) -> int:
+    """Be a copy of this bot that is not running at this table: one that has a seat there, if there is such a copy."""
+    copies = {copy: seats_of(options.link.server, spec, options.name, copy) for copy in range(MOST_COPIES)}
+    seated_first = sorted(copies, key=lambda copy: copies[copy].token(code) is None)
+    return next((copy for copy in seated_first if copies[copy].claim(code, held)), secrets.randbits(64))

@@ -65,6 +65,10 @@ class SavedSeats:
         with suppress(OSError):
             self._file(table).unlink()
 
+    def record_file(self, table: str) -> Path:
+        """Where the seat's record is kept once the seat is given up, since its token then stops working."""
+        return self._folder / f"record-{self._file(table).name}.jsonl"
+
     def _file(self, table: str) -> Path:
         return self._folder / f"{self._owner}-{_digest(table)}"
 
