@@ -59,7 +59,9 @@ class Transaction:
         self.writer.snapshot(loaded)
         return loaded
 
-    def apply_and_journal(self, loaded: LoadedTable, decided: list[Fact], receipt: Receipt | None = None) -> None:
+    def apply_and_journal(
+        self, loaded: LoadedTable, decided: list[Fact], receipt: Receipt | None = None, *, by_timer: bool = False
+    ) -> None:
         """Apply the facts, queue each one's event, and journal them with the receipt as one entry."""
         if not decided:
             return
@@ -67,6 +69,7 @@ class Transaction:
         self._changed.add(loaded)
         if table.play:
             self.tables.on_game_change(loaded)
+            self._counters.games.saw(table, decided, by_timer=by_timer)
         for fact in decided:
             kind = type(fact)
             if kind in _ABOUT_PEOPLE:
@@ -140,6 +143,7 @@ class Transaction:
             await self._store_or_roll_back(writes)
             self.writer.writes = Writes()
         self._changed.clear()
+        self._counters.games.commit()
         self.seating.committed()
         self.outbox.flush()
 
@@ -174,6 +178,7 @@ class Transaction:
         changed, self._changed, self.writer.writes = self._changed, set(), Writes()
         self.tables.forget_count()
         replies = self.outbox.discard()
+        self._counters.games.roll_back()
         self.seating.roll_back()
         for loaded in changed:
             if not (certainly_not_stored and await self._reload(loaded)):

@@ -87,7 +87,7 @@ class TurnTimers:
         if may_write and loaded.due is not None and loaded.due <= now and self._tables.holds(loaded):
             loaded.due = loaded.waiting_for = None
             try:
-                self._transaction.apply_and_journal(loaded, runner.proceed(loaded.table, self._context))
+                self._transaction.apply_and_journal(loaded, runner.proceed(loaded.table, self._context), by_timer=True)
             except Unavailable:
                 self._set(loaded, now + RETRY_S)
 
