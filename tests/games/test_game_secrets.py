@@ -122,10 +122,10 @@ def test_tables_that_differ_in_hidden_cards_send_the_same_frames(game):
 
 def everyone_is_told(field):
     def leak(monkeypatch):
-        def state(play, viewer, real=visibility._game_state):
-            return replace(real(play, viewer), **{field: getattr(play, field)})
+        def state(play, public, real=visibility._public_state):
+            return replace(real(play, public), **{field: getattr(play, field)})
 
-        monkeypatch.setattr(visibility, "_game_state", state)
+        monkeypatch.setattr(visibility, "_public_state", state)
 
     return leak
 

@@ -5,13 +5,17 @@ import msgspec
 from cutcard import commands
 from tests.simulation.ledger import PACK, REFEREE
 from tests.support.commands import random_admission
-from tests.support.game_commands import GAMES, random_evening, random_game, random_game_command
+from tests.support.game_commands import random_evening, random_game, random_game_command
+
+GAMES = ("holdem", "blackjack", "pinochle", "hearts", "cribbage")
 
 
 def table_options(rng, kind):
     if kind in GAMES:
         hosted, tournament = rng.random() < 0.6, kind == "holdem" and rng.random() < 0.4
         table = random_evening(rng, kind, tournament=tournament) if hosted else random_game(rng, kind)
+        if kind == "cribbage":
+            table["seats"] = 2
         table["options"] |= {"clock_s": rng.choice([0, 0.4, 0.4]), "pause_s": rng.choice([0, 0.3])}
         table["options"] |= {"bot_s": rng.choice([0, 0.02])}
     else:

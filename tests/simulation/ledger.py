@@ -41,6 +41,13 @@ def _play_of(snapshot):
     return msgspec.convert(snapshot["play"], facts.GameProgress | None)
 
 
+def offers(play):
+    """What each seat whose turn it is may do."""
+    if play.at_once:
+        return {seat: turn for seat, turn in play.at_once.items() if turn.action is None}
+    return {} if play.to_act is None else {play.to_act: facts.SeatTurn(play.legal, play.default, play.prompt)}
+
+
 def key_of(token):
     return sha256(b"cutcard.v1.token" + token.encode()).digest()
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import msgspec
 
 from cutcard_server.table import facts
-from tests.simulation.ledger import REFEREE, key_of, require, require_whole
+from tests.simulation.ledger import REFEREE, key_of, offers, require, require_whole
 
 UNCOUNTED = ("create", "join", "tables", "look", "ledger", "record")
 RETRY_WINDOW = 64
@@ -87,9 +87,11 @@ class Oracles:
         if play is None:
             return
         public = dict(state)
-        own = [public.pop("legal"), public.pop("default")]
-        if place is not None and place == play.to_act:
-            require(own == msgspec.to_builtins([play.legal, play.default]), "Kept", own, "was stored as", play.legal)
+        own = [public.pop("legal"), public.pop("default"), public.pop("prompt", "")]
+        chosen = play.at_once[place].action if place in play.at_once else None
+        require(public.pop("chosen", None) == msgspec.to_builtins(chosen), "Secret", place, "got a choice in", state)
+        if turn := offers(play).get(place):
+            require(own == msgspec.to_builtins([turn.legal, turn.default, turn.prompt]), "Kept", own, "was", turn)
             if isinstance(moment.fact, facts.StateChanged):  # Later, a card has left before the next state comes.
                 hand = moment.codes(moment.piles[f"hand:{place}"])
                 require(cards_in(own) <= hand, "Secret", "seat", place, "holds", hand, "and was offered", own)
@@ -104,9 +106,13 @@ class Oracles:
             "last_hand": play.finishing and play.to_act is not None,
             "next_options": play.next_options,
             "tournament": play.tournament and msgspec.to_builtins(play.tournament.shown),
+            "display": play.display and msgspec.json.decode(msgspec.json.encode(play.display)),
+            "choosing": list(offers(play)) if play.at_once else [],
+            "winners": play.winners,
+            "reading_ms": play.reading_ms,
         }
         stored = {name: value for name, value in unless_empty.items() if value}
-        stored["public"] = msgspec.json.decode(play.public)
+        stored |= {"public": msgspec.json.decode(play.public), "to_act": place if turn else play.to_act}
         stored |= {name: getattr(play, name) for name in public.keys() - unless_empty.keys() - stored.keys()}
         require(public == stored, "Kept", public, "was stored as", stored)
 
@@ -183,7 +189,7 @@ class Oracles:
             # An illegal action is answered with the legal ones. The hand may have been played on in the same commit.
             code, place, since = self.ledger.places[key]
             turns = (
-                each for each in reversed(self.ledger.tables[code][since:]) if each.play and each.play.to_act == place
+                each for each in reversed(self.ledger.tables[code][since:]) if each.play and place in offers(each.play)
             )
             offered = error["code"] == "illegal_action" and any(cards <= turn.seen(place) for turn in turns)
             require(offered, "Secret", command, "was refused with", error)

@@ -13,9 +13,9 @@ from cutcard_server.dealer.scheduler import Scheduler
 from cutcard_server.table import visibility
 from cutcard_server.table.game import runner
 from cutcard_server.table.state import Table
+from tests.simulation.choices import GAMES
 from tests.simulation.ledger import Broken
 from tests.simulation.world import FAULTS, KINDS, simulate
-from tests.support.game_commands import GAMES
 
 
 def seeds_for(*kinds):
@@ -40,10 +40,9 @@ def test_the_promises_hold_through_every_kind_of_fault():
 def test_the_promises_hold_in_every_game_and_the_games_go_on():
     unseen = {f"{game} hand" for game in GAMES} | {"holdem verified", "illegal_action", "not_your_turn", "rebuy"}
     unseen |= {"clock's turn", "leaver's turn", "bot's turn", "bot stands in", "hand sat out", "kicked from a game"}
-    unseen |= {"options changed", "ok ledger", "ok start", "ok access"}
+    unseen |= {"options changed", "ok ledger", "ok start", "ok access", "turn taken at once"}
     unseen |= {"crash after commit", "not stored", "close 1012"}
-    # A hand of pinochle is long, and its first seeds finish none.
-    each = seeds_for("holdem"), seeds_for("blackjack"), seeds_for("pinochle")[3:]
+    each = [seeds_for(game) for game in GAMES]
     reach(unseen, [seed for seeds in zip(*each, strict=False) for seed in seeds], 1_000, least=len(GAMES))
 
 
@@ -95,19 +94,24 @@ def test_it_catches_a_dealt_card_that_stays_in_the_deck(monkeypatch):
     caught("Whole")
 
 
-@pytest.mark.parametrize(("game", "field"), [*((game, "legal") for game in GAMES), ("pinochle", "default")])
+@pytest.mark.parametrize(
+    ("game", "field"), [("holdem", "legal"), ("blackjack", "legal"), ("pinochle", "default"), ("hearts", "prompt")]
+)
 def test_it_catches_everyone_being_told_what_a_seat_may_do(game, field, monkeypatch):
-    real = visibility._game_state
+    real = visibility._public_state
     monkeypatch.setattr(
-        visibility, "_game_state", lambda play, viewer: replace(real(play, viewer), **{field: getattr(play, field)})
+        visibility, "_public_state", lambda play, public: replace(real(play, public), **{field: getattr(play, field)})
     )
     caught("Secret", game, "may do")
 
 
 @pytest.mark.parametrize("kind", ["pinochle", "referee"])
 def test_it_catches_everyone_being_told_the_cards_of_an_action(kind, monkeypatch):
-    real = visibility._act_events
-    monkeypatch.setattr(visibility, "_act_events", lambda fact, seq: (real(fact, seq)[1][fact.by], {}))
+    def act_events(fact, seq, real=visibility._act_events):
+        public, private = real(fact, seq)
+        return private.get(fact.by, public), {}
+
+    monkeypatch.setattr(visibility, "_act_events", act_events)
     caught("Secret", kind, "acted")
 
 

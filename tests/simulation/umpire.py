@@ -5,7 +5,7 @@ import asyncio
 from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.turn_timers import RETRY_S
 from cutcard_server.table import facts
-from tests.simulation.ledger import require
+from tests.simulation.ledger import offers, require
 
 SLACK_S = 0.2
 """The dealer reads its clock once for a batch of commands, and the store may then take this long over them."""
@@ -92,9 +92,14 @@ class Umpire:
                 self._tally[f"{game} hand"] += now.to_act is None
 
     def _acted(self, code, fact, play, key, receipt):
-        require(fact.by == play.to_act and allows(play.legal, fact.action), "Orderly", fact, "was taken in", play)
+        turn = play.at_once.get(fact.by) or offers(play).get(fact.by)
+        require(turn and allows(turn.legal, fact.action), "Orderly", fact, "was taken in", play)
+        if turn.action:
+            require((fact.action, fact.auto) == (turn.action, turn.auto), "Orderly", fact, "was chosen as", turn)
+            self._tally["turn taken at once"] += 1
+            return
         if receipt:
-            sits_out = play.tournament and fact.action == play.default
+            sits_out = play.tournament and fact.action == turn.default
             require(
                 receipt.place == fact.by and (sits_out or not fact.auto), "Orderly", fact, "was sent by", receipt.place
             )
@@ -103,9 +108,9 @@ class Umpire:
         if key == b"" or fact.by in play.stand_ins:
             self._tally["bot's turn"] += 1
         else:
-            require(fact.auto and fact.action == play.default, "Orderly", fact, "is not the default")
+            require(fact.auto and fact.action == turn.default, "Orderly", fact, "is not the default")
             self._tally["clock's turn" if key else "leaver's turn"] += 1
-            if key and _has_the_clock(play):
+            if key and _has_the_clock(play, fact.by):
                 self._waited(code, self._games[code][1]["clock_s"] or float("inf"))
 
     def _waited(self, code, seconds):
@@ -138,14 +143,18 @@ class Umpire:
         self._waiting = waiting
 
 
-def _has_the_clock(play):
-    """Whether the person in the seat to act is waited for."""
+def _has_the_clock(play, seat):
+    """Whether the person in a seat whose turn it is is waited for."""
     folded_at_once = [*play.absent, *play.sitting_out] if play.tournament else []
-    return play.to_act not in (*play.stand_ins, *play.timed_out, *folded_at_once)
+    return seat not in (*play.stand_ins, *play.timed_out, *folded_at_once)
 
 
 def _pause_s(play, options):
-    return options["pause_s"] if play.hand else min(options["pause_s"], FIRST_PAUSE_S)
+    return _and_reading(play, options["pause_s"]) if play.hand else min(options["pause_s"], FIRST_PAUSE_S)
+
+
+def _and_reading(play, seconds):
+    return seconds and seconds + play.reading_ms / 1000
 
 
 def _dealers_wait_s(loaded):
@@ -154,10 +163,10 @@ def _dealers_wait_s(loaded):
     if play.paused or (play.finishing and play.to_act is None):
         return None
     if play.to_act is not None:
-        person = play.to_act in members and not members[play.to_act].bot and _has_the_clock(play)
-        return options["clock_s"] or None if person else options["bot_s"]
+        people = all(seat in members and not members[seat].bot and _has_the_clock(play, seat) for seat in offers(play))
+        return _and_reading(play, options["clock_s"]) or None if people else _and_reading(play, options["bot_s"])
     if play.tournament and play.hand:
-        return options["pause_s"] if sum(map(bool, play.chips)) > 1 else None
+        return _pause_s(play, options) if sum(map(bool, play.chips)) > 1 else None
     ready = [
         seat
         for seat, chips in enumerate(play.chips)

@@ -17,6 +17,7 @@ from cutcard_server.dealer import Dealer, journal
 from cutcard_server.dealer.table_cache import LoadedTable
 from cutcard_server.network.framing import framed
 from cutcard_server.store import MemoryStore, SqliteStore
+from tests.simulation.choices import GAMES
 from tests.simulation.faulty_store import Crash, FaultyStore
 from tests.simulation.ledger import Broken, Ledger, require
 from tests.simulation.loop import VirtualLoop
@@ -25,7 +26,6 @@ from tests.simulation.network import Connection
 from tests.simulation.oracles import Oracles
 from tests.simulation.players import Player
 from tests.simulation.umpire import Umpire
-from tests.support.game_commands import GAMES
 
 FAULTS = {
     "dropped connection": 0.05,
