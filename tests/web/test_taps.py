@@ -127,3 +127,19 @@ async def test_a_double_tap_on_insure_does_not_double_the_hand(seated):
     await expect(ada.log).to_contain_text("End of hand 1")
     await expect(ada.log).to_contain_text("You stand")
     await expect(ada.log).not_to_contain_text(re.compile("You (double|hit|split)"))
+
+
+@pytest.mark.slow
+async def test_a_double_tap_turns_a_pile_over_once_and_gathering_asks_first(seated):
+    ada, bo = await seated(others=1, practice=True, browser=TOUCH)
+    await bo.ok("move", source="deck", to="hand:1", count=2)
+    await bo.ok("move", source="deck", to="crib", count=4, face="down")
+    await ada.finger.tap(ada.button(re.compile("^Crib, ")))
+    await ada.finger.double_tap(ada.button("Turn all over"), ada.button(re.compile("^Crib, .*clubs")).wait_for())
+    await expect(ada.dialog).to_be_hidden()
+    await ada.finger.double_tap(ada.button("Gather"), ada.dialog.wait_for())
+    await expect(ada.dialog).to_contain_text("player 1 still holds cards")
+    await ada.finger.tap(ada.button("Play on"))
+    assert await sizes(ada, bo) == {"hand:1": 2, "crib": 4}
+    await ada.finger.tap(ada.button("Gather"), ada.dialog.get_by_role("button", name="Gather"))
+    await bo.wait_for("gathered")

@@ -81,12 +81,12 @@ class Visitor:
             self._held.append(send)
 
     @contextmanager
-    def stalled(self):
-        """What the page sends meanwhile reaches the dealer only afterwards. The socket stays open."""
+    def stalled(self, dropped=False):
+        """What the page sends meanwhile reaches the dealer only afterwards, or is `dropped`. The socket stays open."""
         self._held = []
         yield
         held, self._held = self._held, None
-        for send in held:
+        for send in () if dropped else held:
             send()
 
     def button(self, name):
