@@ -36,7 +36,7 @@ async def test_face_down_cards_stay_secret_when_passed_or_laid_by_a_button(seate
     await ada.press("Pass or put…")
     await ada.dialog.get_by_label("Or a new pile").fill("1st meld")
     await ada.press("Lay")
-    await expect(ada.button(re.compile("^1st meld, 1 card, five of clubs"))).to_be_visible()
+    await expect(ada.button(re.compile("^1st meld, 1 card, +five of clubs"))).to_be_visible()
     assert await bo.pile("crib") == [None, None]
     assert not re.search("[34]c", str(bo.events))
 

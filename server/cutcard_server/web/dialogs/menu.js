@@ -3,6 +3,7 @@
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
 import { h } from "../dom.js";
 import { browser } from "../storage.js";
+import { aidSettings, historyButton } from "../table/player_aids.js";
 import { rankOf } from "../table/tournament.js";
 import { button, checkbox } from "../widgets.js";
 import { confirm } from "./confirm.js";
@@ -28,6 +29,7 @@ export function menuDialog(controller) {
         null,
         state && options.chips > 0 && button(ledgerTitle(controller), () => controller.open(ledgerDialog())),
         view.game && button("Rules", () => controller.open(rulesDialog)),
+        historyButton(controller),
         mayRebuy(controller) && rebuyButton(controller, false),
         button("Move to another device", () => controller.open(moveSeatDialog)),
         button("Leave the table", () => confirmLeaving(controller)),
@@ -43,6 +45,7 @@ export function menuDialog(controller) {
             checked: out,
             onchange: () => controller.send({ type: "sit", out: !out }),
           }),
+        aidSettings(controller),
       ),
       controller.hosting && hostControls(controller),
       h("h3", null, "Who is here"),

@@ -93,10 +93,7 @@ function feltPile(controller, name) {
     who: by !== null && by !== ownerOf(name) && controller.name(by),
     cards,
   }));
-  const spokenPlays = plays.flatMap(({ who, cards }) => {
-    const faces = cards.flatMap(({ code }) => (code ? spoken(code) : []));
-    return faces.length ? faces.join(", ") + (who ? ` from ${who}` : "") : [];
-  });
+  const faces = plays.flatMap(({ cards }) => cards.flatMap(({ code }) => (code ? spoken(code) : [])));
   const drawn = plays.map(({ who, cards }) =>
     h(
       "span.play",
@@ -111,14 +108,18 @@ function feltPile(controller, name) {
   );
   const label = pileLabel(controller, name);
   const size = kindOf(name) === "tricks" ? ` · ${sizeOf(controller, name)}` : stacked && ` ${codes.length}`;
-  const captioned = name !== "table" || !plays.some(({ who }) => who);
+  const named = plays.some(({ who }) => who);
+  const captioned = name !== "table" || !named;
+  const summary = `${label}, ${sizeOf(controller, name)}`;
   return h(
     "button.pile",
     {
-      "aria-label": [label, counted(codes.length, "card"), ...spokenPlays].join(", "),
+      "aria-label": named ? null : [summary, ...faces].join(", "),
       class: { thick: stacked && codes.length > 2 },
       ...handling(controller, name),
     },
+    // With names under its cards, the pile is read out as it is drawn.
+    named && h("span.visually-hidden", null, `${summary}, `),
     codes.length ? h("span.plays", null, drawn) : h("span.slot"),
     captioned && h("span.caption", null, h("span", null, label), codes.length > 0 && size && h("b", null, size)),
   );

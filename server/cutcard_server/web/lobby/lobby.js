@@ -1,11 +1,12 @@
 // The state and commands of the start page and the join page, which are shown until the viewer is at a table.
 
 /** @import {Client} from "../client/client.js" */
-/** @import {Command, GameListing, Listing} from "../client/protocol.js" */
+/** @import {Command, Listing} from "../client/protocol.js" */
 /** @import {SavedSeat} from "../storage.js" */
 /** @import {Preview} from "./preview.js" */
 import { newToken } from "../client/client.js";
 import { h, render } from "../dom.js";
+import { gamesLoaded } from "../games/catalog.js";
 import { browser, forgetSeat, markMoved, seatsAt, secretForNewcomer } from "../storage.js";
 import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
@@ -27,18 +28,12 @@ const LINK_USED =
 export class Lobby {
   /** The code of the table on the join page, or null on the start page. @type {string | null} */
   table = null;
-  /** @type {GameListing[]} */
-  games = [];
   /** @type {Listing[]} */
   tables = [];
-  /** The game picked, or "" for a free table. */
-  game = browser.get("game", "holdem");
+  /** The game picked, or "" for a free table. Until one is, the first is offered. @type {string | null} */
+  game = browser.get("game", null);
   name = browser.get("name", "");
   defaultName = `Guest ${10 + Math.floor(Math.random() * 90)}`;
-  /** Whether a new hold'em table is to be a tournament. */
-  tournament = false;
-  /** Whether that tournament's blinds are typed in instead of following a ready schedule. */
-  ownSchedule = false;
   /** What is known of the join page's table. @type {Preview | null} */
   preview = null;
   /** Whether the visitor has said that none of the saved seats is theirs. */
@@ -196,7 +191,7 @@ export class Lobby {
 
   async #list() {
     try {
-      if (!this.games.length) this.games = (await this.#client.send({ type: "games" })).games ?? [];
+      await gamesLoaded;
       this.draw();
       this.tables = (await this.#client.send({ type: "tables" })).tables ?? [];
     } catch (error) {

@@ -67,7 +67,7 @@ function aside(words) {
 function lastResult(controller) {
   const { state } = controller.view;
   if (!state?.winnings || controller.dealing) return null;
-  if (results.get(controller)?.hand !== state.hand) {
+  if (results.get(controller)?.hand !== state.hand || !results.get(controller)?.words) {
     results.set(controller, { hand: state.hand, words: controller.layout.result?.(controller) });
   }
   return results.get(controller)?.words;

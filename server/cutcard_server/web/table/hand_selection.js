@@ -42,7 +42,8 @@ export class HandSelection {
   /**
    * Update the cards to match the dealer's pile. New cards go on the right.
    * @param {Card[]} pile @param {number} shown
-   * @param {HandOrder | null} [order] The hand is sorted by it when cards arrive, and when it changes.
+   * @param {HandOrder | null} [order] The hand is sorted by it when it changes, and when cards arrive, unless they
+   *   only add to a hand that the viewer has arranged in another way.
    */
   update(pile, shown, order) {
     const copies = new Map();
@@ -56,7 +57,9 @@ export class HandSelection {
     this.#arrange([...new Set([...kept, ...held.keys()])].map((key) => held.get(key)));
     const reordered = this.#order !== "" && this.#order !== JSON.stringify(order);
     this.#order = JSON.stringify(order);
-    if (order && (reordered || kept.length < held.size)) this.sort(order);
+    const ranks = order ? kept.map((key) => sortKey(order, held.get(key).code)) : [];
+    const arranged = kept.length > held.size / 2 && ranks.some((rank, at) => rank < ranks[at - 1]);
+    if (order && (reordered || (kept.length < held.size && !arranged))) this.sort(order);
     if (held.size) this.last = this.cards.map(({ code }) => code);
     for (const key of this.picked) if (!held.has(key)) this.picked.delete(key);
   }

@@ -12,6 +12,7 @@ import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
 import { admissionNotice, askers } from "./admission_notice.js";
+import { afterEachDraw, callsInTitle } from "./player_aids.js";
 import { isCompact } from "./seat_positions.js";
 import { seats } from "./seats.js";
 import { lineText, showLog, sidePanel } from "./side_panel.js";
@@ -160,8 +161,10 @@ export function afterRender(controller, page) {
     /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
   if (!dialog) opener = null;
-  const call = controller.legal.length ? "Your turn · " : askers(controller).length ? "Someone asks for a seat · " : "";
+  const asking = askers(controller).length ? "Someone asks for a seat · " : "";
+  const call = callsInTitle(controller) ? "Your turn · " : asking;
   const title = `${call}${titleOf(controller.view)} · cutcard`;
   if (document.title !== title) document.title = title;
   showLedgerAtTheEnd(controller);
+  afterEachDraw(controller, page);
 }

@@ -21,6 +21,7 @@ import { leaversAfter, stillNamed, withLeaver } from "./leavers.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
 import { PendingCommands } from "./pending_commands.js";
+import { tellWhatLedHere, watchShortcuts } from "./player_aids.js";
 import { RecentMoves } from "./recent_moves.js";
 import { afterRender, screen } from "./screen.js";
 
@@ -92,8 +93,11 @@ export class TableController {
       sizes.disconnect();
     });
     watchDrags(this, signal);
+    watchShortcuts(this, signal);
     const unsent = unsentChat(table);
-    this.#catchUp(loadGame(this)).then((missed) => sayAgain(this, unsent, missed));
+    const layoutLoaded = loadGame(this);
+    tellWhatLedHere(this, layoutLoaded);
+    this.#catchUp(layoutLoaded).then((missed) => sayAgain(this, unsent, missed));
     this.draw();
     sizes.observe(/** @type {Element} */ (page.querySelector(".table-area")));
   }
