@@ -16,7 +16,7 @@ import { decorativeCards, nameField } from "./widgets.js";
 /** @typedef {{name: string, title: string, cards: string[], summary: string}} Tile */
 
 const SEATS_LISTED = 3;
-const CARDS_ON_A_TILE = 3;
+const CARDS_ON_A_TILE = 2;
 
 /** @type {Tile} */
 const FREE_TABLE = { name: "", title: titleOf({}), cards: ["-", "7h"], summary: "Any game, by your own rules" };
@@ -81,7 +81,7 @@ function newTable(lobby) {
     lobby.notice && h("p.notice", { role: "alert" }, withLabels(lobby.notice, settings)),
     lobby.refused === "not_allowed" && field("This dealer’s key", h("input", { name: "key", type: "password" })),
     h(
-      "div.pair",
+      "div.pair.start-buttons",
       null,
       (game || disabled) && h("button.button.primary", { name: "with", value: "bots", disabled }, "Play against bots"),
       h("button.button", { class: { primary: !game && !disabled }, disabled }, "Play with friends"),
