@@ -132,10 +132,16 @@ class LocalTable:
 
     def act(self, answer: Answer) -> Action:
         """Play for the seat to act, or raise `IllegalAction`."""
-        game, felt = self.game, self.felt
-        if game.to_act is None:
+        if self.game.to_act is None:
             raise NotYourTurn("no hand is being played")
         action = checked(answer, self.legal)
+        self.act_unchecked(action)
+        return action
+
+    def act_unchecked(self, action: Action) -> None:
+        """Play an action that is known to be legal and to have all its arguments."""
+        game, felt = self.game, self.felt
+        assert game.to_act is not None
         if not felt.asked_at_once:
             self.actions.append((game.to_act, action))
             game.act(felt, action)
@@ -147,7 +153,6 @@ class LocalTable:
                 self.actions += actions.items()
                 game.act_at_once(felt, actions)
         self._find_the_next_turn()
-        return action
 
     def play(self, bots: Sequence[Callable[[Turn[Any]], Answer]]) -> list[int]:
         """Play one hand with a bot for each seat, and return each seat's winnings."""

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from random import Random
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from cutcard_server.games.interface import Game
 from cutcard_server.table import piles as pile_rules
 
 _LIMITS = Limits()
+_card_of = itemgetter(0)
 
 
 class RealTableWarning(UserWarning):
@@ -31,6 +33,7 @@ def _warn_unless(check: Callable[..., object], *arguments: Any) -> None:
 # A game makes the same few calls in every hand, and checking each anew took a quarter of a simulation's time.
 # A call that fails its check raises, so it is not cached and warns every time.
 _remember_passed = lru_cache(maxsize=4096, typed=True)
+_check_seat = _remember_passed(felt_checks.seat_number)
 
 
 @_remember_passed
@@ -97,12 +100,12 @@ class LocalFelt(felt_checks.TurnRequests):
 
     @button.setter
     def button(self, seat: int) -> None:
-        _warn_unless(felt_checks.seat_number, seat, self.seats)
+        _warn_unless(_check_seat, seat, self.seats)
         self._button = seat
 
     def cards(self, pile: str) -> list[Card]:
         felt_checks.check_readable(pile)
-        return [card for card, _, _ in self._piles.get(pile, ())]
+        return list(map(_card_of, self._piles.get(pile, ())))
 
     def pile_names(self) -> list[str]:
         """The piles in use, besides the deck."""
@@ -136,26 +139,22 @@ class LocalFelt(felt_checks.TurnRequests):
         The shuffle is lazy: each draw runs one step of Fisher-Yates, since most cards never leave the deck.
         """
         deck = self._deck
-        if self._unshuffled:
-            bottom = len(deck) - self._unshuffled
-            chosen = bottom + self._rng.randrange(self._unshuffled)
-            deck[chosen], deck[-1] = deck[-1], deck[chosen]
-            self._unshuffled -= 1
+        if left := self._unshuffled:
+            while (chosen := self._rng.getrandbits(left.bit_length())) >= left:  # `randrange`, without its checks.
+                pass
+            deck[chosen - left], deck[-1] = deck[-1], deck[chosen - left]
+            self._unshuffled = left - 1
         return deck.pop()
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
         _warn_unless(_check_deal, count, tuple(to), packet, tuple(self._piles), self.seats)
         if count * len(to) > len(self._deck):
             raise NotEnoughCards(f"the deck has {len(self._deck)} cards, and the deal needs {count * len(to)}")
-        drawn: dict[str, list[tuple[Card, bool]]] = {pile: [] for pile in to}
         for dealt in range(0, count, packet):
             cards_now = range(min(packet, count - dealt))
             for pile in to:
                 for _ in cards_now:
-                    drawn[pile].append((self._draw(), False))
-        for pile, cards in drawn.items():
-            if cards:
-                self._lay(pile, cards, up)
+                    self._lay(pile, self._draw(), up, handled=False)
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         felt_checks.check_readable(source)
@@ -172,16 +171,23 @@ class LocalFelt(felt_checks.TurnRequests):
             taken = [pile[position] for position in take]
             for position in sorted(take, reverse=True):
                 del pile[position]
-        self._lay(target, [(card, was_up or handled or source != target) for card, was_up, handled in taken], up)
+        if target != "deck":
+            self._piles.setdefault(target, [])
+        for card, was_up, handled in taken:
+            self._lay(target, card, up, handled=was_up or handled or source != target)
 
-    def _lay(self, name: str, cards: list[tuple[Card, bool]], up: bool) -> None:
-        """Each card comes with whether it has moved since it was dealt."""
+    def _lay(self, name: str, card: Card, up: bool, *, handled: bool) -> None:
+        """`handled` says whether the card has moved since it was dealt."""
         if name == "deck":
-            self._deck[:0] = [card for card, _ in reversed(cards)]
+            self._deck.insert(0, card)
             return
-        pile, up = self._piles.setdefault(name, []), bool(up) and name != "muck"
-        at = sum(shown for _, shown, _ in pile) if up and pile and name.startswith("hand:") else len(pile)
-        pile[at:at] = [(card, up, handled) for card, handled in cards]
+        pile = self._piles.setdefault(name, [])
+        if not up or name == "muck":
+            pile.append((card, False, handled))
+        elif pile and not pile[-1][1] and name.startswith("hand:"):
+            pile.insert(sum(shown for _, shown, _ in pile), (card, True, handled))
+        else:
+            pile.append((card, True, handled))
 
     def announce(
         self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0

@@ -80,7 +80,7 @@ def test_holdems_bet_sizes_and_features_are_as_documented():
     for name in offered(env):
         pick(twin := deepcopy(env), name)
         amounts[name] = twin.table.actions[-1][1].amount
-    sizes = {"min": 10, "1/3 pot": 20, "1/2 pot": 30, "3/4 pot": 45, "pot": 60, "all in": 970}
+    sizes = {"min": 10, "1/3 pot": 20, "1/2 pot": 30, "3/4 pot": 45, "pot": 60, "3/2 pot": 90, "all in": 970}
     assert amounts == {"check": None} | {f"bet {size}": amount for size, amount in sizes.items()}
 
 
@@ -135,7 +135,7 @@ def test_an_action_with_cards_a_choice_and_an_amount_takes_one_step_for_each(awk
     assert awkward.agent_selection == "player_1" and features(awkward) == before | {"to act": 1}
     pick(awkward, "wait")
     assert awkward.table.actions[0] == (0, Action("trade", 4, [third, first], "down"))
-    assert awkward.rewards == {"player_0": 4, "player_1": 0}
+    assert awkward.rewards == {"player_0": 4, "player_1": 0} and features(awkward) == {"hand is over": 1}
 
 
 def test_actions_that_the_survey_never_saw_are_reached_through_the_spare_ones(awkward, monkeypatch):

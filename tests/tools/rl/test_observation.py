@@ -54,7 +54,7 @@ def check_secrecy(game):
         for seat, agent in enumerate(env.possible_agents):
             before, twin = env.encoding.observe(table.view(seat)), with_hidden_cards_shuffled(table, seat, rng)
             assert same(before, env.encoding.observe(twin.view(seat))), "a hidden card shows"
-            if agent != env.agent_selection:
+            if table.game.to_act not in (seat, None):
                 assert same(before, env.observe(agent)) and not before["action_mask"].any(), "another's turn shows"
         if env.terminations[env.agent_selection]:
             env.reset()

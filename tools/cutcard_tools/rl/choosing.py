@@ -22,6 +22,9 @@ leads to the next ones."""
 Argument = str | int | None
 """A card's code, a choice or an amount. None stands for an action that needs no argument."""
 
+Options = dict[Argument, int | None]
+"""The arguments on offer, each with the number of its action, or None if the layout has none for it."""
+
 
 def amounts_of(legal: Legal) -> range:
     if legal.min is None:
@@ -43,29 +46,24 @@ class ActionSet:
     def __init__(self, layout: Layout, own: OwnFeatures | None) -> None:
         self.numbers = {name: number for number, name in enumerate(layout.actions)}
         self.spare = [self.numbers[name] for name in SPARE_ACTIONS]
-        self._exact, self._sizes = set(layout.exact), own.SIZES if own else SIZES
-        self._sized = {action: self._size_names(action) for action in layout.sized}
-        self._amounts = own.amounts if own else _usual_amounts
+        self.ranged = {*layout.exact, *layout.sized}
+        sizes, self._amounts = (own.SIZES, own.amounts) if own else (SIZES, _usual_amounts)
+        self._sized = {
+            action: [self.numbers.get(action_name(action, size)) for size in sizes] for action in layout.sized
+        }
+        self._unknown_sizes: list[int | None] = [None] * len(sizes)
 
-    def _size_names(self, action: str) -> list[str]:
-        return [action_name(action, size) for size in self._sizes]
-
-    def amount_options(self, turn: Turn[Any], legal: Legal) -> dict[Argument, str]:
-        """The amounts on offer, each with its name. Empty if there is no amount to choose."""
-        action = legal.action
-        names = self._sized.get(action)
-        if not names and legal.max in (legal.min, None) and action not in self._exact:
-            return {}
-        amounts = amounts_of(legal)
-        if not names and len(amounts) <= MOST_EXACT_AMOUNTS:
-            return {amount: action_name(action, amount) for amount in amounts}
-        names = names or self._size_names(action)
-        # Where two sizes are the same amount, the later name is offered, so that the most always has the last name.
-        options: dict[Argument, str] = {}
-        for number, amount in enumerate(self._amounts(turn, legal)):
+    def amount_options(self, turn: Turn[Any], legal: Legal) -> Options:
+        action, amounts = legal.action, amounts_of(legal)
+        if action not in self._sized and len(amounts) <= MOST_EXACT_AMOUNTS:
+            return {amount: self.numbers.get(action_name(action, amount)) for amount in amounts}
+        numbers = self._sized.get(action, self._unknown_sizes)
+        options: Options = {}
+        # Where two sizes are the same amount, the later is offered, so that the most always has the last name.
+        for place, amount in enumerate(self._amounts(turn, legal)):
             if amount in amounts:
-                options[amount] = names[number]
-        return options or {legal.min: names[0]}
+                options[amount] = numbers[place]
+        return options or {legal.min: numbers[0]}
 
 
 def _usual_amounts(turn: Turn[Any], legal: Legal) -> list[int]:
@@ -89,28 +87,32 @@ class Decision:
         self._choice: str | None = None
         self._overflow: list[tuple[Legal, Argument]] = []
         for legal in turn.legal:
-            self._offer(legal, self._next_argument(legal) or {None: legal.action})
+            if not self._offer_next_argument(legal):
+                if (number := actions.numbers.get(legal.action)) is None:
+                    self._overflow.append((legal, None))
+                else:
+                    self.offered[number] = legal, None
         if self._overflow:
             self._offer_overflow()
 
-    def _next_argument(self, legal: Legal) -> dict[Argument, str]:
-        """The options for the first argument that the action still lacks, each with its name."""
+    def _offer_next_argument(self, legal: Legal) -> bool:
+        """Offer the first argument that the action still lacks, or return False if it lacks none."""
+        options: Options
         if legal.cards and len(self._cards) < legal.count:
             left = (code for code in legal.cards if legal.cards.count(code) > self._cards.count(code))
-            return {code: action_name(legal.action, code) for code in left}
-        if legal.choices and self._choice is None:
-            return {choice: choice_name(legal.action, choice) for choice in legal.choices}
-        if legal.min is not None:
-            return self._actions.amount_options(self.turn, legal)
-        return {}
-
-    def _offer(self, legal: Legal, options: dict[Argument, str]) -> None:
-        numbers = self._actions.numbers
-        for argument, name in options.items():
-            if name in numbers:
-                self.offered[numbers[name]] = legal, argument
-            else:
+            options = {code: self._actions.numbers.get(action_name(legal.action, code)) for code in left}
+        elif legal.choices and self._choice is None:
+            options = {each: self._actions.numbers.get(choice_name(legal.action, each)) for each in legal.choices}
+        elif legal.min is not None and (legal.action in self._actions.ranged or legal.max not in (legal.min, None)):
+            options = self._actions.amount_options(self.turn, legal)
+        else:
+            return False
+        for argument, number in options.items():
+            if number is None:
                 self._overflow.append((legal, argument))
+            else:
+                self.offered[number] = legal, argument
+        return True
 
     def _offer_overflow(self) -> None:
         spare = self._actions.spare
@@ -132,9 +134,8 @@ class Decision:
                 self._cards.append(argument)
             else:
                 self._choice = argument
-            if options := self._next_argument(legal):
-                self._overflow = []
-                self._offer(legal, options)
+            self._overflow = []
+            if self._offer_next_argument(legal):
                 self._offer_overflow()
                 return None
         amount = argument if isinstance(argument, int) else legal.min

@@ -2,7 +2,6 @@
 
 import operator
 import struct
-from array import array
 from collections.abc import Callable
 from typing import Any, Self, SupportsIndex, TypedDict
 
@@ -19,8 +18,6 @@ from cutcard_tools.rl.layout import Layout, own_features
 
 LARGEST_FEATURE = 1_000
 """The usual features are cut off at this, and at minus this. Most lie between 0 and 1."""
-
-_FLOAT, _FLAG = np.dtype(np.float32), np.dtype(np.int8)
 
 
 class Observation(TypedDict):
@@ -45,12 +42,16 @@ class Encoding:
             *layout.numbers,
             *(f"{pile} has {code}" for pile in layout.piles for code in layout.cards),
             *(f"picked {name}" for name in in_steps),
+            "hand is over",
         ]
         places = {name: place for place, name in enumerate(self.features)}
         self._numbers = {name: (places[name], scale) for name, scale in layout.numbers.items()}
         self._cards = {pile: {code: places[f"{pile} has {code}"] for code in layout.cards} for pile in layout.piles}
         self._picked = {self.actions.index(name): places[f"picked {name}"] for name in in_steps}
-        self._zeros = array("f", [0] * len(self.features))
+        self._no_values, self._no_actions = (
+            np.zeros(len(self.features), np.float32),
+            np.zeros(len(self.actions), np.int8),
+        )
         self._pack_numbers = struct.Struct(f"{len(layout.numbers)}f").pack_into
         self.largest = own.LARGEST if own else LARGEST_FEATURE
         """No feature is larger than this, or smaller than minus this."""
@@ -79,8 +80,7 @@ class Encoding:
 
     def observe(self, turn: Turn[Any], decision: Decision | None = None) -> Observation:
         """The arrays for a turn, or for `LocalTable.view`. `decision` holds the picks made so far in this turn."""
-        # This runs at every step. Setting single items is several times faster in these buffers than in numpy.
-        values, mask = self._zeros[:], bytearray(len(self.actions))
+        values, mask = self._no_values.copy(), self._no_actions.copy()  # Faster than `np.zeros`.
         if self._own:
             self._pack_numbers(values, 0, *self._own.numbers(turn, self._layout.seats))
         else:
@@ -88,9 +88,10 @@ class Encoding:
                 if found := self._numbers.get(name):
                     values[found[0]] = max(-LARGEST_FEATURE, min(number / found[1], LARGEST_FEATURE))
         for pile, places in self._cards.items():
-            for card in turn.hand if pile == "hand:+0" else turn.pile(absolute_pile(pile, turn)):
-                if card and card.code in places:
-                    values[places[card.code]] += 1
+            cards = turn.hand if pile == "hand:+0" else turn.pile(absolute_pile(pile, turn) if ":" in pile else pile)
+            for card in cards:
+                if card is not None and card.code in places:
+                    values[places[card.code]] = cards.count(card)
         if turn.legal:
             decision = decision or self.decision(turn)
             for number in decision.offered:
@@ -98,7 +99,13 @@ class Encoding:
             for number in decision.picked:
                 if number in self._picked:
                     values[self._picked[number]] += 1
-        return {"observation": np.frombuffer(values, _FLOAT), "action_mask": np.frombuffer(mask, _FLAG)}
+        return {"observation": values, "action_mask": mask}
+
+    def hand_is_over(self) -> Observation:
+        """The observation of a terminal state, in which no policy acts and whose value is 0."""
+        values = self._no_values.copy()
+        values[-1] = 1
+        return {"observation": values, "action_mask": self._no_actions.copy()}
 
     def pick(self, decision: Decision, action: Any) -> Action | None:
         """Raises `IllegalAction`, and changes nothing, unless the mask allows the action."""

@@ -109,6 +109,8 @@ class CardEnv(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> Observation:
         if self._decision and agent == self.agent_selection:
             return self.encoding.observe(self._decision.turn, self._decision)
+        if self.table.game.to_act is None:
+            return self.encoding.hand_is_over()
         return self.encoding.observe(self.table.view(self._seat_of[agent]))
 
     def step(self, action: Any) -> None:
@@ -121,7 +123,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         whole = self.encoding.pick(self._decision, action)
         self._steps += 1
         if whole is not None:
-            self.table.act(whole)
+            self.table.act_unchecked(whole)
             if self.table.game.to_act is None:
                 self._end(self.terminations, self.table.game.winnings)
             else:

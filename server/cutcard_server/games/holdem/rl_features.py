@@ -7,14 +7,17 @@ from cutcard_server.games.holdem.ranking import HIGH_CARD, PAIR, STRAIGHT_FLUSH,
 from cutcard_server.games.interface import MOST_CHIPS
 
 PILES = ["hand:+0", "board"]
-SIZES = ["min", "1/3 pot", "1/2 pot", "3/4 pot", "pot", "all in"]
+SIZES = ["min", "1/3 pot", "1/2 pot", "3/4 pot", "pot", "3/2 pot", "all in"]
 LARGEST = MOST_CHIPS
 
 UNIT_BIG_BLINDS = 100
 """Chips are counted in this many big blinds."""
 
 _HEIGHTS = {rank: (rank - Rank.TWO) / (Rank.ACE - Rank.TWO) for rank in Rank}
-_STREETS = {"preflop": 0, "flop": 1, "turn": 2, "river": 3}
+_STREETS = ("preflop", "flop", "turn", "river")
+_OWN_RAISES = {street: place for place, street in enumerate(_STREETS)}
+_OTHERS_RAISES = {street: place for place, street in enumerate(_STREETS, len(_STREETS))}
+_NO_RAISES = [0.0] * (2 * len(_STREETS))
 _IS_STREET = {street: [float(street == other) for other in _STREETS] for street in (*_STREETS, "showdown", None)}
 
 
@@ -31,30 +34,28 @@ def names(seats: int) -> list[str]:
 def numbers(turn: Turn[HoldemPublic], seats: int) -> list[float]:
     """This runs at every step of training, so it uses plain loops and tables."""
     public, seat, chips = turn.public, turn.seat, turn.chips
-    bets, folded, order, pot = public["bets"], public["folded"], public["players"], public["pot"]
+    bets, pot, street = public["bets"], public["pot"], public["street"]
     unit = UNIT_BIG_BLINDS * turn.options["big_blind"]
-    position = order.index(seat) if seat in order else 0
-    opponents: list[float] = []
-    after = 0
-    for other in order[position:] + order[:position]:
-        if other != seat and not folded[other]:
+    before: list[float] = []
+    after: list[float] = []
+    opponents = before
+    for other in public["players"]:
+        if other == seat:
+            opponents = after
+        elif not public["folded"][other]:
             opponents += (1.0, chips[other] / unit, bets[other] / unit)
-            after += order.index(other) > position
-    raises = [0.0] * (2 * len(_STREETS))
-    for street, who, action, _ in public["actions"]:
-        if action == "raise" or action == "bet":
-            raises[_STREETS[street] if who == seat else _STREETS[street] + len(_STREETS)] += 1.0
+    opponents = after + before
+    raises = _NO_RAISES.copy()
+    for entry in public["actions"]:
+        if entry[2] in ("raise", "bet"):
+            raises[_OWN_RAISES[entry[0]] if entry[1] == seat else _OTHERS_RAISES[entry[0]]] += 1.0
     call, listed = _to_call(turn), 3 * (seats - 1)
+    chip_numbers = pot / unit, call / unit, call and call / (pot + call), chips[seat] / unit, bets[seat] / unit
     return [
-        *_IS_STREET[public["street"]],
+        *_IS_STREET[street],
         *_hand_numbers(turn),
-        pot / unit,
-        call / unit,
-        call / (pot + call) if call else 0.0,
-        chips[seat] / unit,
-        bets[seat] / unit,
-        len(opponents) / 3,
-        after,
+        *chip_numbers,
+        *(len(opponents) / 3, len(after) / 3),
         *raises,
         *(opponents if len(opponents) == listed else (opponents + [0.0] * listed)[:listed]),
     ]
@@ -75,12 +76,22 @@ def _hand_numbers(turn: Turn[HoldemPublic]) -> tuple[float, ...]:
 
 
 def _to_call(turn: Turn[HoldemPublic]) -> int:
-    call = turn.can("call")
-    return (call and call.min) or 0
+    for legal in turn.legal:
+        if legal.action == "call":
+            return legal.min or 0
+    return 0
 
 
 def amounts(turn: Turn[HoldemPublic], legal: Legal) -> list[int]:
     """A raise of "pot" is a call, and then as much again as the pot holds with that call."""
     call = _to_call(turn)
     called, pot = turn.public["bets"][turn.seat] + call, turn.public["pot"] + call
-    return [legal.min or 0, called + pot // 3, called + pot // 2, called + pot * 3 // 4, called + pot, legal.max or 0]
+    return [
+        legal.min or 0,
+        called + pot // 3,
+        called + pot // 2,
+        called + pot * 3 // 4,
+        called + pot,
+        called + pot * 3 // 2,
+        legal.max or 0,
+    ]
