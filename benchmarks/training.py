@@ -95,10 +95,10 @@ def main() -> None:
         print(json.dumps({"ratio": ratio, "copy_us": copies} | {name: asdict(each) for name, each in tallies.items()}))
         return
     print(f"{machine()}\nRandom play with {flags.seats} seats, by CPU time\n")
-    print("| environment | steps a hand | steps a second | cutcard is |\n|---|---|---|---|")
+    print("| environment | hands a second | steps a second | cutcard's steps |\n|---|---|---|---|")
     for name, tally in tallies.items():
         speed = tally.steps_a_second
-        print(f"| {name} | {tally.steps / tally.hands:.2f} | {speed:,.0f} | {ours / speed:.2f} times as fast |")
+        print(f"| {name} | {tally.hands / tally.cpu_s:,.0f} | {speed:,.0f} | {ours / speed:.2f} times as many |")
     print(f"\nThe target of {TARGET_RATIO} times {THEIRS} is {'met' if ratio >= TARGET_RATIO else 'missed'}.")
     print(", ".join(f"{name} takes {cost:.0f} µs" for name, cost in copies.items()) + ".")
 

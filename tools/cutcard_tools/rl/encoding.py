@@ -52,7 +52,7 @@ class Encoding:
             np.zeros(len(self.features), np.float32),
             np.zeros(len(self.actions), np.int8),
         )
-        self._pack_numbers = struct.Struct(f"{len(layout.numbers)}f").pack_into
+        self._pack_numbers: Callable[..., None] = struct.Struct(f"{len(layout.numbers)}f").pack_into
         self.largest = own.LARGEST if own else LARGEST_FEATURE
         """No feature is larger than this, or smaller than minus this."""
 
