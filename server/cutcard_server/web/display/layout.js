@@ -35,7 +35,13 @@ export function centre(controller) {
   else if (!parts.length) content = h("p.felt-text.large", null, gameText(controller, status));
   const sizes = parts.map((part) => part.type === "pile" && controller.pile(part.pile).length);
   const names = controller.view.people.map(({ name }) => name);
-  const fit = JSON.stringify([controller.area, sizes, names, parts.length ? parts : [scoreboard, status]]);
+  const fit = JSON.stringify([
+    controller.area,
+    isBetweenHands(controller),
+    sizes,
+    names,
+    parts.length ? parts : [scoreboard, status],
+  ]);
   const classes = { "two-seats": controller.view.seats <= 2, "between-hands": isBetweenHands(controller) };
   const reading = isBetweenHands(controller) && { tabindex: 0, role: "group", "aria-label": "The hand’s result" };
   return h("div.display", { "data-fit": fit, class: classes, ...reading }, content);
@@ -73,6 +79,8 @@ export function seat(controller, seat) {
 /** @param {TableController} controller */
 export function panel(controller) {
   const { scoreboard, details: rows } = controller.view.state?.display ?? {};
+  // The score bar has a scoreboard's first row.
+  const sheet = (scoreboard?.rows.length ?? 0) > 1;
   const props = { "aria-label": "Score and details", tabindex: 0 };
-  return Boolean(scoreboard || rows) && h("section.side-section.details", props, details(controller));
+  return Boolean(sheet || rows) && h("section.side-section.details", props, details(controller, sheet));
 }

@@ -115,10 +115,10 @@ export function cornerDetail(controller, { details: [first] = [] }) {
 }
 
 /** @param {TableController} controller */
-export function details(controller) {
+export function details(controller, withSheet = true) {
   const { scoreboard, details = [] } = controller.view.state?.display ?? {};
   return [
-    scoreboard && scoreboard.rows.length > 0 && scoreSheet(controller, scoreboard),
+    withSheet && scoreboard && scoreboard.rows.length > 0 && scoreSheet(controller, scoreboard),
     details.map((each) => row(controller, each)),
   ];
 }
