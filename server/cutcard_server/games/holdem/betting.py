@@ -1,5 +1,7 @@
 """The chips of one hand: who is to bet, how much they may, and what each has put in. It knows no cards."""
 
+from operator import add
+
 from msgspec import Struct
 
 from cutcard.turns import Legal
@@ -32,16 +34,20 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
     aggressor: int | None = None
 
     def live(self) -> list[int]:
-        return [seat for seat in self.players if seat not in self.out]
+        return self._still_in(self.players.copy())
 
     def left_of(self, seat: int) -> list[int]:
         """The live seats, clockwise from the one after this."""
         at = self.players.index(seat) + 1
-        return [other for other in self.players[at:] + self.players[:at] if other not in self.out]
+        return self._still_in(self.players[at:] + self.players[:at])
+
+    def _still_in(self, seats: list[int]) -> list[int]:
+        return [seat for seat in seats if seat not in self.out] if self.out else seats
 
     def put(self, chips: list[int], seat: int, amount: int) -> int:
         """Add to a seat's bet, as far as its chips go, and return what was added."""
-        amount = min(amount, chips[seat])
+        if amount > chips[seat]:
+            amount = chips[seat]
         chips[seat] -= amount
         self.bets[seat] += amount
         return amount
@@ -49,14 +55,17 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
     def open(self, chips: list[int], last: int, high: int = 0) -> None:
         """Start a round of betting in which `last` acts last."""
         self.high, self.full_raise, self.acted_at, self.aggressor = high, self.least_bet, {}, None
-        self.waiting = [
-            seat for seat in self.left_of(last) if chips[seat] and self._contested(chips, seat, self.bets[seat])
-        ]
+        self.waiting = []
+        for seat in self.left_of(last):
+            if chips[seat] and self._contested(chips, seat, self.bets[seat]):
+                self.waiting.append(seat)
 
     def _contested(self, chips: list[int], seat: int, amount: int) -> bool:
         """Whether another live seat has bet, or could bet, more than this."""
-        bets, out = self.bets, self.out
-        return any(other != seat and other not in out and chips[other] + bets[other] > amount for other in self.players)
+        for other in self.players:
+            if other != seat and chips[other] + self.bets[other] > amount and other not in self.out:
+                return True
+        return False
 
     def legal(self, chips: list[int]) -> list[Legal]:
         seat, high = self.waiting[0], self.high
@@ -64,7 +73,7 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
         owed = high - bet
         if high not in self.bets and not any(chips[other] for other in self.live() if other != seat):
             owed = max(self.bets) - bet  # The rest of a short big blind would only come straight back.
-        cost = min(owed, chips[seat])
+        cost = owed if owed < chips[seat] else chips[seat]
         legal = [FOLD, Legal("call", cost, cost)] if cost else [CHECK]
         # Short all-ins reopen the betting only once they add up to a full raise since this seat acted.
         reopened = seat not in self.acted_at or high - self.acted_at[seat] >= self.full_raise
@@ -96,6 +105,6 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
         second, highest = sorted(self.bets)[-2:]
         seat = self.bets.index(highest)
         self.put(chips, seat, second - highest)
-        self.paid = [paid + bet for paid, bet in zip(self.paid, self.bets, strict=True)]
+        self.paid = list(map(add, self.paid, self.bets))
         self.bets = [0] * len(self.bets)
         return seat, highest - second

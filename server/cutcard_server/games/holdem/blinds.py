@@ -1,5 +1,7 @@
 """Where the button and the blinds go, and what each seat must post before the deal."""
 
+from bisect import bisect_right
+
 from msgspec import Struct
 
 REMEMBERED_PLAYERS = 50
@@ -43,14 +45,14 @@ class Rotation(Struct, omit_defaults=True):
     def advance(self, players: dict[int, int], button: int, *, newcomers_post: bool = False) -> int:
         """Place the blinds for a new hand, and return the button's seat. `players` has the player in each seat."""
         seats = list(players)
-        newcomers = [player for seat, player in players.items() if self.is_new(seat, player)]
+        newcomers = [player for seat, player in players.items() if self.is_new(seat, player)] if newcomers_post else []
         if self.big is None:
             button = clockwise(seats, button - 1)[0]
             behind = button if len(seats) == 2 else clockwise(seats, button)[0]
         else:
             behind = self.big
         self.big = clockwise(seats, behind)[0]
-        self._note_debts(players, behind, self.big, newcomers if newcomers_post else [])
+        self._note_debts(players, behind, self.big, newcomers)
         if len(seats) == 2:
             self.small = clockwise(seats, self.big)[0]
             return self.small
@@ -59,9 +61,12 @@ class Rotation(Struct, omit_defaults=True):
 
     def _note_debts(self, players: dict[int, int], behind: int, big: int, newcomers: list[int]) -> None:
         """A blind is owed by a player who was away when the big blind reached its last seat, or has changed seats."""
+        now_at = {player: seat for seat, player in players.items()}
+        if now_at == self.last_seats and not (self.known or self.missed):
+            self.last_seats = now_at  # Nobody has come, gone or moved, so only the order can differ.
+            return
         around = clockwise(sorted({*self.last_seats.values(), big}), behind)
         passed = set(around[: around.index(big)])
-        now_at = {player: seat for seat, player in players.items()}
         owing = {*self.owing, *newcomers, *(player for seat, player in players.items() if seat in self.missed)}
         for player, seat in self.last_seats.items():
             if seat in passed or now_at.get(player, seat) != seat or (seat == big and player not in now_at):
@@ -74,6 +79,8 @@ class Rotation(Struct, omit_defaults=True):
 
     def collect_missed(self, players: dict[int, int]) -> list[int]:
         """The seats that post a big blind out of turn, to make up for the one that they missed."""
+        if not self.owing:
+            return []
         # The small blind cannot post twice, so it pays a hand later. Heads-up, the big blind comes to it next anyway.
         paying = {seat: player for seat, player in players.items() if seat != self.small or len(players) == 2}
         back = [seat for seat, player in paying.items() if player in self.owing]
@@ -83,4 +90,5 @@ class Rotation(Struct, omit_defaults=True):
 
 def clockwise(seats: list[int], after: int) -> list[int]:
     """These seats, which are in rising order, starting with the first to the left of `after`."""
-    return [seat for seat in seats if seat > after] + [seat for seat in seats if seat <= after]
+    at = bisect_right(seats, after)
+    return seats[at:] + seats[:at]

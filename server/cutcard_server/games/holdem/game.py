@@ -103,10 +103,11 @@ class Holdem(Game, kw_only=True):
             raise BadMessage(f"options: {error}") from None
 
     def seats_to_deal(self, felt: Felt, ready: list[int]) -> list[int]:
-        waiting = []
-        if self.options.new_players == "wait":
-            big = self.rotation.next_big(ready)
-            waiting = [seat for seat in ready if seat != big and self.rotation.is_new(seat, felt.players[seat])]
+        if self.options.new_players != "wait":
+            self.waiting_for_big_blind = []
+            return ready
+        big = self.rotation.next_big(ready)
+        waiting = [seat for seat in ready if seat != big and self.rotation.is_new(seat, felt.players[seat])]
         self.waiting_for_big_blind = waiting if len(ready) - len(waiting) >= 2 else []
         return [seat for seat in ready if seat not in self.waiting_for_big_blind]
 
@@ -271,28 +272,37 @@ class Holdem(Game, kw_only=True):
         self.to_act = None
 
     def public(self, felt: Felt) -> dict[str, Any]:
-        betting, seats = self.betting, range(felt.seats)
-        pots: list[Pot] = [] if self.result else pots_of(betting)
+        betting = self.betting
+        collected = 0 if self.result else betting.dead + sum(betting.paid)
+        pots: list[Pot] = pots_of(betting) if collected else []
         state: HoldemPublic = {
             "street": self.street,
             "players": betting.players.copy(),
             "small_blind_seat": self.rotation.small,
             "big_blind_seat": self.rotation.big,
-            "pot": sum(pot["amount"] for pot in pots) + sum(betting.bets),
+            "pot": collected + sum(betting.bets),
             "pots": pots,
             "bets": betting.bets.copy() or [0] * felt.seats,
-            "folded": [seat in betting.out for seat in seats],
-            "all_in": [seat in self.all_in for seat in seats],
-            "actions": [list(action) for action in self.actions],
+            "folded": _flags(betting.out, felt.seats),
+            "all_in": _flags(self.all_in, felt.seats),
+            "actions": list(map(list, self.actions)),
             "result": self.result,
         }
         if self.waiting_for_big_blind:
             state["waiting_for_big_blind"] = self.waiting_for_big_blind.copy()
-        return cast(dict[str, Any], state)
+        return cast("dict[str, Any]", state)
 
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:
         return sensible_bot(turn)
+
+
+def _flags(chosen: list[int], seats: int) -> list[bool]:
+    """For each seat, whether it is one of these."""
+    flags = [False] * seats
+    for seat in chosen:
+        flags[seat] = True
+    return flags
 
 
 def _strength(felt: Felt, seat: int) -> int:
