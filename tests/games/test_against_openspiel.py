@@ -8,9 +8,7 @@ from random import Random
 import pytest
 
 from cutcard.turns import Action
-
-pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
-from tests.support import openspiel  # noqa: E402
+from tests.support import openspiel
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +31,9 @@ def gin_against_the_simple_bot(seed, ours):
     """What our bot wins in the seat `ours`. Our referee does the counting for both."""
     both = openspiel.deal_gin(Random(seed), {})
     game, table = both.game, both.table
-    rival = pyspiel.make_simple_gin_rummy_bot(both.state.get_game().get_parameters(), (1 - ours - both.offset) % 2)
+    rival = openspiel.pyspiel.make_simple_gin_rummy_bot(
+        both.state.get_game().get_parameters(), (1 - ours - both.offset) % 2
+    )
     names = {theirs: name for name, theirs in openspiel.GIN_ACTIONS.items()}
     while game.to_act is not None and not both.state.is_terminal():
         if game.to_act == ours:

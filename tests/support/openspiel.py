@@ -7,11 +7,13 @@ asserts that very difference and counts it in `seen`. The games' pages in docs/g
 import re
 from itertools import combinations
 
-import pyspiel
+import pytest
 
 from cutcard import Card, Pack
 from cutcard.turns import Action, random_bot
 from cutcard_server.games import LocalTable
+
+pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
 
 
 class Both:
