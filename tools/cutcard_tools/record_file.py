@@ -91,5 +91,5 @@ def _cause(error: Exception) -> str:
     if isinstance(error, msgspec.ValidationError):
         return f"it is no entry of a record ({said})"
     if isinstance(error, msgspec.DecodeError):
-        return f"it is damaged, or not one JSON object a line ({said})"
+        return f"it is damaged JSON ({said})"
     return said
