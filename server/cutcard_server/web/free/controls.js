@@ -105,7 +105,7 @@ function withNonePicked(controller) {
   const dealing = { class: { primary: undealt && !inviting } };
   const untouched = Object.entries(view.piles).every(([name, codes]) => name === "deck" || !codes.length);
   const takeTrick = () => move(controller, "table", `tricks:${seat}`, { keep: 0, face: "down" });
-  const withdrawing = view.undo_waiting.length > 0 && controller.log.lastMove?.by === seat;
+  const withdrawing = view.undo_waiting.length > 0 && (controller.log.lastMove?.by ?? seat) === seat;
   return [
     inviting && primary("Invite friends", () => controller.open(inviteDialog)),
     mayDeal(controller) && !preset && deck > 0 && button("Deal…", () => controller.open(dealDialog), dealing),
