@@ -6,13 +6,16 @@ STALLS = 10
 STALLED_SHARE = 0.02
 
 BENCHED = "benched for hanging or exiting too often, so no longer asked"
+NOT_LOADED = "benched because it could not be loaded"
+BENCHINGS = (BENCHED, NOT_LOADED)
 
 
 class ForfeitLimit:
     """Counts one bot's stalls over all its seats. A stall is a timeout, or the end of its process."""
 
     def __init__(self) -> None:
-        self.benched = False
+        self.benched = ""
+        """Why the bot is benched, if it is."""
         self._turns = self._stalls = self._in_a_row = 0
 
     def count(self, *, stalled: bool) -> None:
@@ -23,7 +26,8 @@ class ForfeitLimit:
         self._stalls += 1
         self._in_a_row += 1
         often = self._stalls >= STALLS and self._stalls > STALLED_SHARE * self._turns
-        self.benched |= often or self._in_a_row >= STALLS_IN_A_ROW
+        if often or self._in_a_row >= STALLS_IN_A_ROW:
+            self.benched = BENCHED
 
 
 def too_slow(timeout: float) -> str:

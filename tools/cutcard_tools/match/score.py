@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from cutcard_tools.match.forfeit_limit import BENCHED
+from cutcard_tools.match.forfeit_limit import BENCHINGS
 from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.updates import Forfeit, PlayedDeal
 
@@ -95,7 +95,7 @@ class Score:
             return is_new
         errors = self._errors[forfeit.bot]
         self._forfeits[forfeit.bot] += 1
-        if forfeit.error in errors or len(errors) < ERRORS_KEPT or forfeit.error == BENCHED:
+        if forfeit.error in errors or len(errors) < ERRORS_KEPT or forfeit.error in BENCHINGS:
             errors[forfeit.error] += 1
         return errors[forfeit.error] == 1
 
@@ -129,7 +129,7 @@ class Score:
             per_hand=mean,
             interval=interval,
             forfeits=self._forfeits[bot],
-            benched=BENCHED in self._errors[bot],
+            benched=any(error in self._errors[bot] for error in BENCHINGS),
             errors=[Fault(error, turns) for error, turns in self._errors[bot].items()],
             other_errors=self._other_errors[bot],
         )

@@ -9,7 +9,7 @@ from cutcard.turns import Action, checked
 from cutcard_tools.bots.faults import BadBot, shortened
 from cutcard_tools.bots.messages import LOAD_S, Reply, StartMessage, TurnMessage, decode_reply, encode
 from cutcard_tools.match.child_process import ChildProcess, ProcessEnded
-from cutcard_tools.match.forfeit_limit import BENCHED, ForfeitLimit, too_slow
+from cutcard_tools.match.forfeit_limit import ForfeitLimit, too_slow
 from cutcard_tools.match.plan import MatchPlan
 
 
@@ -66,13 +66,14 @@ class SeatedBot:
         seed = self._plan.seed_for(self._rotation, self._seat, self._starts)
         reply = await self.link.start(encode(StartMessage(self._plan.game, seed)))
         if reply.fault:
+            await self.link.stop(at_once=True)
             raise BadBot(reply.fault)
         self._running, self.has_hand_over = True, reply.has_hand_over
 
     async def answer(self, turn: TurnMessage) -> Action | str:
         """Return the bot's action if it is legal, or else a description of what went wrong."""
         if not (reply := await self._request(encode(turn), is_turn=True)):
-            return BENCHED
+            return self.limit.benched
         try:
             return reply.fault or checked(reply.action or "", turn.legal)
         except IllegalAction as error:  # Only a bot on another machine can get such an answer this far.

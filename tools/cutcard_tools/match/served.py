@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from cutcard_tools.bots.faults import BadBot
 from cutcard_tools.local import LocalServer
-from cutcard_tools.match.forfeit_limit import ForfeitLimit
+from cutcard_tools.match.forfeit_limit import NOT_LOADED, ForfeitLimit
 from cutcard_tools.match.in_step import out_of_step
 from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.seated_bot import Link, ProcessLink, SeatedBot
@@ -79,7 +79,7 @@ async def _start(plan: MatchPlan, players: list[SeatedBot], on_update: OnUpdate)
             except BadBot as error:
                 if not plan.benches_unloadable:
                     raise
-                player.limit.benched = True
+                player.limit.benched = NOT_LOADED
                 on_update(Forfeit(player.bot, str(error), of_turn=False))
 
     await _together(map(start, players))

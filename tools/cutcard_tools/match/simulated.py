@@ -16,7 +16,7 @@ from cutcard_tools.bots.loading import HandOver, hand_over_of, load_bot
 from cutcard_tools.bots.messages import LOAD_S, Reply, own_copy
 from cutcard_tools.bots.program import ProgramBot
 from cutcard_tools.match.ask import ask, tell, writable
-from cutcard_tools.match.forfeit_limit import BENCHED, ForfeitLimit, too_slow
+from cutcard_tools.match.forfeit_limit import NOT_LOADED, ForfeitLimit, too_slow
 from cutcard_tools.match.in_step import out_of_step
 from cutcard_tools.match.output import OutputFile
 from cutcard_tools.match.plan import MatchPlan
@@ -98,7 +98,7 @@ class _LocalBot:
         if not limit.benched and (fault := self._load().fault):
             if not plan.benches_unloadable:
                 raise BadBot(fault)
-            limit.benched = True
+            limit.benched = NOT_LOADED
             batcher.add(Forfeit(bot, fault, of_turn=False))
 
     def _load(self) -> Reply:
@@ -125,7 +125,7 @@ class _LocalBot:
     def answer(self, turn: Turn[Any]) -> Action | str:
         """Return the bot's action if it is legal, or else a description of what went wrong."""
         if self._limit.benched:
-            return BENCHED
+            return self._limit.benched
         reply = self._prepare() or self._timer.run(self._plan.timeout, ask, self._function, turn)
         self._limit.count(stalled=reply.stalled)
         return reply.action or reply.fault or ""

@@ -29,19 +29,19 @@ def summary(result: MatchResult) -> Iterator[str]:
             yield sanitize(f"{bot.name}: {error}")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def _row(bot: Standing) -> tuple[str, str, str, str, str]:
     return (
         sanitize(bot.name),
         f"{bot.winnings:+,}" if bot.winnings else "0",
-        "-" if bot.per_hand is None else _signed(bot.per_hand),
-        " to ".join(map(_signed, bot.interval)) if bot.interval else "-",
+        "-" if bot.per_hand is None else signed(bot.per_hand),
+        " to ".join(map(signed, bot.interval)) if bot.interval else "-",
         f"{bot.forfeits:,}",
     )
 
 
-def _signed(amount: float) -> str:
+def signed(amount: float) -> str:
     return f"{amount:+,.3f}" if amount else "0"

@@ -1,0 +1,174 @@
+"""Runs a contest: its folder, its server, its progress, Ctrl-C and the printed result."""
+
+import asyncio
+import json
+import os
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from cutcard.errors import CutcardError
+from cutcard_server.network.addresses import is_loopback
+from cutcard_tools.contest import plan, report, summary
+from cutcard_tools.contest.folder import ContestFolder
+from cutcard_tools.contest.progress import ContestProgress
+from cutcard_tools.contest.ranking import ContestResult, Rank, rank
+from cutcard_tools.contest.remote import RemoteEntrant
+from cutcard_tools.contest.runner import Runner
+from cutcard_tools.contest.site import site
+from cutcard_tools.display.terminal import fail
+from cutcard_tools.match.plan import folder_names
+from cutcard_tools.match.stopping import until_stopped
+from cutcard_tools.match.summary import counted
+from cutcard_tools.process import raise_open_file_limit, run
+
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8766
+LAST_LOOK_S = 2 * report.POLL_S + 0.5
+"""How long the live page stays after the last match, so that those who watch get the final standings."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flags:
+    game: str
+    bots: Sequence[str]
+    hands: int
+    seed: int | None
+    settings: Sequence[str]
+    timeout: float
+    local: bool
+    as_json: bool
+    out: Path | None
+    fresh: bool
+    logs: bool
+    jobs: int | None
+    table_size: int | None
+    matches: int | None
+    live: bool
+    host: str | None
+    port: int | None
+    public_url: str | None
+    wait: float
+
+
+def execute(flags: Flags) -> None:
+    """Raises `BadMessage` for a wrong command line."""
+    game = flags.game.strip().lower()
+    size = plan.table_size(game, max(2, len(flags.bots)), flags.table_size)
+    template = plan.template_for(game, size, flags.hands, flags.seed, flags.settings)
+    entrants = plan.entrants_of(game, flags.bots)
+    wanted = plan.Settings(
+        game=game,
+        hands=template.deals * size,
+        seed=template.seed,
+        options=msgspec.json.decode(msgspec.json.encode(template.options)),
+        timeout=flags.timeout,
+        local=flags.local,
+        table_size=size,
+        logs=flags.logs,
+    )
+    # The same command finds the same folder again, and any other gets its own.
+    command = plan.digest(replace(wanted, seed=-1), flags.seed, sorted(flags.bots), flags.matches)[:6]
+    raise_open_file_limit()
+    try:
+        with ContestFolder(flags.out or Path(f"contest-{folder_names([game])[0]}-{command}")) as folder:
+            settings = folder.settle(wanted, any_seed=flags.seed is None, fresh=flags.fresh)
+            fixtures = plan.fixtures(settings, template, entrants, flags.matches, folder.entrants.absolute())
+            keys = folder.keys(each.name for each in entrants if each.remote)
+            remote = {name: RemoteEntrant(name, key, game) for name, key in keys.items()}
+            _Contest(flags, settings, entrants, folder, Runner(fixtures, folder, remote)).run()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        fail(f"cannot write {error.filename}: {error.strerror}" if error.filename else error)
+
+
+class _Contest:
+    def __init__(
+        self, flags: Flags, settings: plan.Settings, entrants: list[plan.Entrant], folder: ContestFolder, runner: Runner
+    ) -> None:
+        self._flags, self._settings, self._entrants = flags, settings, entrants
+        self._folder, self._runner, self._progress = folder, runner, ContestProgress(runner)
+        runner.on_finished = self._progress.finished
+
+    def run(self) -> None:
+        folder, stopped_by, failure = self._folder, None, None
+        try:
+            stopped_by = run(until_stopped(self._play()))
+        except (CutcardError, OSError) as error:
+            if not self._runner.matches_played:
+                raise
+            failure = error
+        result = replace(self._result(), folder=str(folder.path), report=str(folder.report))
+        as_json = json.dumps(msgspec.to_builtins(result))
+        print(as_json if self._flags.as_json else "\n".join(summary.summary(result)), flush=True)
+        folder.write(folder.result, as_json.encode())
+        folder.write(folder.report, report.report(result, self._runner.played).encode())
+        if not result.complete:
+            self._progress.say("The same command goes on from here, without playing the finished matches again.")
+        if failure:
+            fail(failure)
+        if stopped_by:
+            raise SystemExit(128 + stopped_by)
+
+    def _result(self) -> ContestResult:
+        return rank(self._settings, self._entrants, self._runner.played, len(self._runner.fixtures))
+
+    async def _play(self) -> None:
+        flags, runner, say = self._flags, self._runner, self._progress.say
+        done, total, where = runner.matches_played, len(runner.fixtures), self._folder.path
+        if done == total:
+            say(f"All the matches were played earlier, and are kept in {where}. --fresh plays them again.")
+            return
+        matches = counted(total, "match", "matches")
+        say(f"Going on after {done:,} of {matches}, in {where}." if done else f"Playing {matches}, in {where}.")
+        serves = flags.live or runner.remote or flags.host or flags.public_url or flags.port is not None
+        async with AsyncExitStack() as stack:
+            if serves:
+                await self._serve(stack)
+            following = asyncio.create_task(self._progress.follow())
+            try:
+                await runner.run(flags.jobs or _cores(), flags.wait)
+            finally:
+                following.cancel()
+                await asyncio.wait([following])
+            if serves:
+                standings = self._result().standings
+                finishing = [
+                    runner.remote[each.name].finish(_last_word(each, len(standings)))
+                    for each in standings
+                    if each.remote
+                ]
+                await asyncio.gather(asyncio.sleep(LAST_LOOK_S), *finishing)
+
+    async def _serve(self, stack: AsyncExitStack) -> None:
+        flags, runner, say = self._flags, self._runner, self._progress.say
+
+        @lru_cache(maxsize=1)
+        def standings(matches_played: int) -> tuple[ContestResult, str]:
+            return (result := self._result()), report.result_part(result, runner.played)
+
+        host, port = flags.host or DEFAULT_HOST, DEFAULT_PORT if flags.port is None else flags.port
+        serving = site(host, port, runner.remote, lambda: report.live_page(*standings(runner.matches_played), runner))
+        own_address = await stack.enter_async_context(serving)
+        address = flags.public_url or own_address
+        say(f"The live standings are at {address}/")
+        if not flags.public_url and (is_loopback(host) or host == "localhost"):
+            say("Only this machine can reach that; --host 0.0.0.0 lets others in.")
+        for name, entrant in runner.remote.items():
+            say(f'{name} enters with: cutcard enter "{address}/#{entrant.key}" BOT')
+
+
+def _last_word(own: Rank, entrants: int) -> str:
+    return (
+        f"The contest is over. Your place is {own.place} of {entrants}, "
+        f"with {summary.per_hand(own)} a hand (95% interval {summary.interval(own)})."
+    )
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

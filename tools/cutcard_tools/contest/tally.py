@@ -1,0 +1,78 @@
+"""Adds up one match as it is played, into what the contest keeps of it."""
+
+from msgspec import Struct
+
+from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.match.forfeit_limit import BENCHINGS
+from cutcard_tools.match.plan import MatchPlan
+from cutcard_tools.match.score import Score, Standing
+from cutcard_tools.match.updates import Forfeit, PlayedDeal
+
+CURVE_POINTS = 50
+ERROR_LINES = 500
+"""How many of a bot's errors in one match are written down with their hand."""
+
+
+class PlayedMatch(Struct, kw_only=True):
+    """A finished match. Lists are in the order of `bots`. One sample is a bot's total over one deal."""
+
+    bots: list[Standing]
+    deals: int
+    seats: int
+    sums: list[int]
+    products: list[list[int]]
+    """For each two bots, the sum over the deals of the product of their samples."""
+    curves: list[list[int]]
+    """Each bot's total so far, at even steps through the match."""
+    independent: bool
+    """Whether each hand had a deal of its own."""
+    local: bool
+
+    @property
+    def hands(self) -> int:
+        return self.deals * len(self.bots)
+
+
+class Tally:
+    def __init__(self, plan: MatchPlan) -> None:
+        self._plan, self._score = plan, Score(plan)
+        self._sums = [0] * len(plan.specs)
+        self._products = [[0] * len(plan.specs) for _ in plan.specs]
+        self._curves: list[list[int]] = [[] for _ in plan.specs]
+        self._points = min(CURVE_POINTS, plan.deals)
+        self.errors: list[list[str]] = [[] for _ in plan.specs]
+        """The lines of each bot's own file of errors."""
+
+    @property
+    def hands(self) -> int:
+        return self._score.deals * len(self._sums)
+
+    def add(self, update: PlayedDeal | Forfeit) -> None:
+        if isinstance(update, Forfeit):
+            is_new, lines = self._score.note(update), self.errors[update.bot]
+            if is_new or (update.error not in BENCHINGS and len(lines) < ERROR_LINES):
+                where = f"table {update.rotation + 1}, hand {update.deal}: " if update.deal else ""
+                lines.append(where + sanitize(update.error))
+            return
+        won = self._score.add(update)
+        for bot, amount in enumerate(won):
+            self._sums[bot] += amount
+            self._products[bot] = [
+                total + amount * other for total, other in zip(self._products[bot], won, strict=True)
+            ]
+        if self._score.deals * self._points // self._plan.deals > len(self._curves[0]):
+            for curve, total in zip(self._curves, self._sums, strict=True):
+                curve.append(total)
+
+    def played(self) -> PlayedMatch:
+        plan = self._plan
+        return PlayedMatch(
+            bots=self._score.result().bots,
+            deals=self._score.deals,
+            seats=plan.seats,
+            sums=self._sums,
+            products=self._products,
+            curves=self._curves,
+            independent=plan.independent,
+            local=plan.local,
+        )
