@@ -79,7 +79,7 @@ class HoldemOptions(Options, frozen=True, kw_only=True):
 
 
 class Holdem(Game, kw_only=True):
-    title: ClassVar[str] = "No-limit Texas hold'em"
+    title: ClassVar[str] = "Texas hold'em"
     seats: ClassVar[range] = range(2, 11)
     about: ClassVar[About] = ABOUT
     adjustable_options: ClassVar[tuple[str, ...]] = (*_FORCED_BETS, "auto_muck", "new_players")

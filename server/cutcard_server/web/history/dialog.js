@@ -27,6 +27,7 @@ export function historyButton(controller) {
   const open = () => {
     const history = new History(controller);
     controller.open(() => ({ title, body: history.body() }));
+    /** @type {HTMLElement | null} */ (document.querySelector(".history input"))?.focus();
   };
   return handOf(controller.view) > 0 && button(title, open);
 }
@@ -70,7 +71,7 @@ class History {
         select({ "aria-label": "Which", value: this.#hand, onchange }, hands),
         steps.length > 0 && h("small", null, place),
       ),
-      h("div.history-step", { tabindex: 0, role: "group", "aria-label": "This step" }, this.#step()),
+      h("div.history-step", null, this.#step()),
       h(
         "div.history-controls",
         null,
@@ -100,7 +101,10 @@ class History {
     const step = this.#steps[this.#at];
     if (!step) return h("p", { role: "status" }, "The dealer has nothing to show of this one.");
     const lines = step.lines.map((phrases) => h("p", null, lineText({ phrases })));
-    return [h("dl", null, rowsOf(step, this.#controller)), h("div.history-lines", { "aria-live": "polite" }, lines)];
+    return [
+      h("div.history-lines", { tabindex: 0, role: "status" }, h("div", null, lines)),
+      h("dl", { tabindex: 0 }, rowsOf(step, this.#controller)),
+    ];
   }
 
   /** @param {number} hand */
@@ -174,10 +178,10 @@ function rowsOf({ view, viewer, leavers }, { layout }) {
   const { state } = view;
   const seats = state?.playing ?? view.people.map(({ place }) => place).filter((place) => place < view.seats);
   /** @param {number} seat */
-  const note = (seat) => [
-    state && view.options.chips > 0 && figure(state.chips[seat]),
-    state?.winnings?.[seat] ? ` ${signed(state.winnings[seat])}` : "",
-  ];
+  const note = (seat) => {
+    if (!state || !view.options.chips) return "";
+    return state.winnings ? signed(state.winnings[seat]) : figure(state.chips[seat]);
+  };
   const summary = layout.summary?.(view);
   return [
     summary && h("div", null, h("dt", null, summary), h("dd")),

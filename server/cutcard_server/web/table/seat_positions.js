@@ -5,6 +5,9 @@ const SAMPLES = 360;
 /** Below this width, or this height, the table is drawn small. */
 const FULL_SIZE = { width: 700, height: 370 };
 
+/** A table that is lower than this has no room for four rows of seats with their cards. */
+const FOUR_ROWS_PX = 330;
+
 /** @param {{width: number, height: number}} area */
 export function isCompact({ width, height }) {
   return width < FULL_SIZE.width || height < FULL_SIZE.height;
@@ -15,6 +18,7 @@ export function isCompact({ width, height }) {
  * @param {number} count @param {{width: number, height: number}} area
  */
 export function seatPositions(count, area) {
+  if (isCompact(area) && area.height < FOUR_ROWS_PX && count >= 8 && count <= 10) return threeRows(count);
   // A compact table is closer to a rectangle, because its seats need the space in the corners.
   const power = isCompact(area) ? 0.3 : 0.72;
   /** @param {number} value */
@@ -40,4 +44,10 @@ export function seatPositions(count, area) {
     const share = (along - last.along) / (next.along - last.along);
     return { x: last.x + (next.x - last.x) * share, y: last.y + (next.y - last.y) * share };
   });
+}
+
+/** Three seats at the bottom, one at each side, and the rest along the top. @param {number} count */
+function threeRows(count) {
+  const top = Array.from({ length: count - 5 }, (_, index) => ({ x: (2 * index) / (count - 6) - 1, y: -1 }));
+  return [{ x: 0, y: 1 }, { x: -1, y: 1 }, { x: -1, y: 0 }, ...top, { x: 1, y: 0 }, { x: 1, y: 1 }];
 }

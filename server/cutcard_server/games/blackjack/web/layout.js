@@ -31,6 +31,8 @@ import {
  */
 
 const MOST_SPOTS = 4;
+/** The part of a card that the next one leaves uncovered, as `--step` in the stylesheet. */
+const SHOWN_OF_A_CARD = 0.56;
 
 /** @type {Record<string, string>} */
 const TONES = { blackjack: "good", win: "good", lose: "bad", bust: "bad", surrender: "bad" };
@@ -52,22 +54,24 @@ function totalOf(total, soft) {
 function spotsOf(controller, seat) {
   const { spots, spot: playing } = game(controller);
   const own = spots[seat];
-  const drawn = Array.from({ length: MOST_SPOTS }, (_, index) => `spot${index + 1}:${seat}`)
-    .filter((name) => controller.pile(name).length)
-    .map((name) => {
-      const spot = own.find((each) => each.pile === name);
-      const active = own.length > 1 && controller.turn === seat && spot === own[playing ?? -1];
-      const words =
-        spot?.result === "blackjack" ? "Blackjack" : spot?.total && totalOf(spot.total, spot.soft && !spot.result);
-      const result = spot?.result && spot.result !== "blackjack" && h("span.outcome", null, labelOf(spot.result));
-      return h(
-        "div.spot",
-        { key: name, class: { active } },
-        spread(name, controller.pile(name)),
-        words ? tag([words, result], TONES[spot?.result ?? ""]) : null,
-      );
-    });
-  return h("div.spots", { class: { split: drawn.length > 1 } }, drawn);
+  const possible = Array.from({ length: MOST_SPOTS }, (_, index) => `spot${index + 1}:${seat}`);
+  const piles = possible.filter((name) => controller.pile(name).length);
+  const drawn = piles.map((name) => {
+    const spot = own.find((each) => each.pile === name);
+    const active = own.length > 1 && controller.turn === seat && spot === own[playing ?? -1];
+    const words =
+      spot?.result === "blackjack" ? "Blackjack" : spot?.total && totalOf(spot.total, spot.soft && !spot.result);
+    const result = spot?.result && spot.result !== "blackjack" && h("span.outcome", null, labelOf(spot.result));
+    return h(
+      "div.spot",
+      { key: name, class: { active } },
+      spread(name, controller.pile(name)),
+      words ? tag([words, result], TONES[spot?.result ?? ""]) : null,
+    );
+  });
+  const cards = piles.reduce((sum, name) => sum + controller.pile(name).length, 0);
+  const widths = Math.max(1, piles.length + (cards - piles.length) * SHOWN_OF_A_CARD);
+  return h("div.spots", { class: { split: drawn.length > 1 }, vars: { widths, spots: piles.length } }, drawn);
 }
 
 /** @type {Layout} */
@@ -129,6 +133,8 @@ export default {
     const { state } = controller.view;
     const staked = spots[seat].reduce((sum, { bet }) => sum + bet, insurance[seat]);
     const won = state?.winnings?.[seat];
+    // The cards are cleared away before the next hand's state comes, and the labels go with them.
+    if (won !== undefined && !controller.pile(`spot1:${seat}`).length) return { line: figure(state?.chips[seat] ?? 0) };
     const outcome = won !== undefined && tag(won ? signed(won) : "Push", won > 0 ? "good" : won < 0 ? "bad" : "");
     return {
       line: figure(state?.chips[seat] ?? 0),
@@ -140,7 +146,8 @@ export default {
 
   prompt(controller) {
     const { phase, spots, spot, dealer_total: dealer } = game(controller);
-    if (phase === "betting") return "Place your bet";
+    if (phase === "betting")
+      return `Place your bet${controller.view.options.six_to_five ? ". Blackjack pays 6 to 5." : ""}`;
     if (phase === "insurance") return "The dealer shows an ace. Insurance?";
     const { total, soft } = spots[controller.place][spot ?? 0];
     return `Your turn: ${totalOf(total, soft)} against the dealer’s ${dealer === 11 ? "ace" : dealer}`;

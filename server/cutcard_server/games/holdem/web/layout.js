@@ -24,6 +24,7 @@ import { potsWon } from "./result.js";
 import { game, resultOf } from "./state.js";
 
 const BOARD_CARDS = 5;
+const SIDE_POTS_LISTED = 2;
 
 /** @param {TableController} controller */
 function winningCards(controller) {
@@ -45,6 +46,16 @@ function sizes(controller, legal) {
     ["Pot", high + called],
     ["All in", legal.max ?? 0],
   ];
+}
+
+/** @param {{amount: number}[]} pots */
+function potSizes([main, ...sides]) {
+  const together = sides.reduce((sum, { amount }) => sum + amount, 0);
+  const rest =
+    sides.length > SIDE_POTS_LISTED
+      ? [`${sides.length} side pots ${figure(together)}`]
+      : sides.map(({ amount }) => `Side ${figure(amount)}`);
+  return [`Main ${figure(main.amount)}`, ...rest].join(" · ");
 }
 
 /** @param {Legal} legal */
@@ -98,11 +109,11 @@ export default {
         ? card(board[at], { "data-at": at, class: { dim: winning && !winning.includes(board[at]) } })
         : h("span.slot"),
     );
-    const split = pots.length > 1 && pots.map(({ amount }, index) => `${index ? "Side" : "Main"} ${figure(amount)}`);
+    const split = pots.length > 1 && potSizes(pots);
     return [
       h("div.pot", { "data-pile": "deck" }, pot > 0 && chips(pot, "Pot ")),
       h("div.board", { "data-pile": "board", role: "group", "aria-label": "Board" }, places),
-      split && h("p.felt-text", null, split.join(" · ")),
+      split && h("p.felt-text", null, split),
       state?.tournament
         ? levelDisplay(controller, state.tournament)
         : !split && h("p.felt-text", null, `No limit · blinds ${blindsOf(options)}`),

@@ -13,5 +13,5 @@ export function potsWon(controller) {
     const how = [hand && ` with ${hand}`, kicker && `, ${kicker} kicker`];
     return h("span", null, name && h("b", null, `${capital(name)}: `), `${who} ${figure(amount)}`, how, ". ");
   });
-  return lines && h("span.pots-won", { tabindex: lines.length > 3 && 0 }, lines);
+  return lines && h("span.pots-won", { class: { several: lines.length > 1 }, tabindex: lines.length > 2 && 0 }, lines);
 }
