@@ -115,8 +115,10 @@ class LocalFelt(felt_checks.TurnRequests):
         """A pile as a seat sees it."""
         if pile == "deck":
             return [None] * len(self._deck)
+        if pile not in self._piles:
+            return []
         own = pile == f"hand:{seat}"
-        return [card if up or own else None for card, up, _ in self._piles.get(pile, ())]
+        return [card if up or own else None for card, up, _ in self._piles[pile]]
 
     def size(self, pile: str) -> int:
         return len(self._deck if pile == "deck" else self._piles.get(pile, ()))

@@ -4,6 +4,7 @@ The first pick names the action together with its first argument. Each further c
 more pick each. So a bet or a played card is one pick, and passing three cards is three.
 """
 
+from functools import lru_cache
 from typing import Any
 
 from cutcard.turns import Action, Legal, Turn
@@ -49,21 +50,24 @@ class ActionSet:
         self.ranged = {*layout.exact, *layout.sized}
         sizes, self._amounts = (own.SIZES, own.amounts) if own else (SIZES, _usual_amounts)
         self._sized = {
-            action: [self.numbers.get(action_name(action, size)) for size in sizes] for action in layout.sized
+            action: tuple(self.numbers.get(action_name(action, size)) for size in sizes) for action in layout.sized
         }
-        self._unknown_sizes: list[int | None] = [None] * len(sizes)
+        self._unknown_sizes = (None,) * len(sizes)
 
     def amount_options(self, turn: Turn[Any], legal: Legal) -> Options:
-        action, amounts = legal.action, amounts_of(legal)
-        if action not in self._sized and len(amounts) <= MOST_EXACT_AMOUNTS:
+        action = legal.action
+        if action not in self._sized and len(amounts := amounts_of(legal)) <= MOST_EXACT_AMOUNTS:
             return {amount: self.numbers.get(action_name(action, amount)) for amount in amounts}
         numbers = self._sized.get(action, self._unknown_sizes)
-        options: Options = {}
-        # Where two sizes are the same amount, the later is offered, so that the most always has the last name.
-        for place, amount in enumerate(self._amounts(turn, legal)):
-            if amount in amounts:
-                options[amount] = numbers[place]
-        return options or {legal.min: numbers[0]}
+        return _legal_sizes(numbers, legal.min, legal.max, legal.step, *self._amounts(turn, legal))
+
+
+@lru_cache(maxsize=4096)  # The same few bets come up in hand after hand.
+def _legal_sizes(numbers: tuple[int | None, ...], least: int, most: int | None, step: int, *sizes: int) -> Options:
+    """Where two sizes are the same amount, the later is offered, so that the most always has the last name."""
+    amounts = amounts_of(Legal("", least, most, step))
+    options: Options = {int(size): number for size, number in zip(sizes, numbers, strict=True) if size in amounts}
+    return options or {least: numbers[0]}
 
 
 def _usual_amounts(turn: Turn[Any], legal: Legal) -> list[int]:
@@ -87,7 +91,8 @@ class Decision:
         self._choice: str | None = None
         self._overflow: list[tuple[Legal, Argument]] = []
         for legal in turn.legal:
-            if not self._offer_next_argument(legal):
+            bare = legal.min is None and not (legal.cards or legal.choices)
+            if bare or not self._offer_next_argument(legal):
                 if (number := actions.numbers.get(legal.action)) is None:
                     self._overflow.append((legal, None))
                 else:

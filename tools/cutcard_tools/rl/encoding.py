@@ -2,7 +2,9 @@
 
 import operator
 import struct
+from array import array
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Self, SupportsIndex, TypedDict
 
 import msgspec
@@ -18,6 +20,8 @@ from cutcard_tools.rl.layout import Layout, own_features
 
 LARGEST_FEATURE = 1_000
 """The usual features are cut off at this, and at minus this. Most lie between 0 and 1."""
+
+_FLOAT = np.dtype(np.float32)
 
 
 class Observation(TypedDict):
@@ -48,11 +52,8 @@ class Encoding:
         self._numbers = {name: (places[name], scale) for name, scale in layout.numbers.items()}
         self._cards = {pile: {code: places[f"{pile} has {code}"] for code in layout.cards} for pile in layout.piles}
         self._picked = {self.actions.index(name): places[f"picked {name}"] for name in in_steps}
-        self._no_values, self._no_actions = (
-            np.zeros(len(self.features), np.float32),
-            np.zeros(len(self.actions), np.int8),
-        )
-        self._pack_numbers: Callable[..., None] = struct.Struct(f"{len(layout.numbers)}f").pack_into
+        self._zeros = array("f", [0] * len(self.features))
+        self._pack_numbers = struct.Struct(f"{len(layout.numbers)}f").pack_into
         self.largest = own.LARGEST if own else LARGEST_FEATURE
         """No feature is larger than this, or smaller than minus this."""
 
@@ -80,7 +81,7 @@ class Encoding:
 
     def observe(self, turn: Turn[Any], decision: Decision | None = None) -> Observation:
         """The arrays for a turn, or for `LocalTable.view`. `decision` holds the picks made so far in this turn."""
-        values, mask = self._no_values.copy(), self._no_actions.copy()  # Faster than `np.zeros`.
+        values = self._zeros[:]  # Setting single items is faster here than in numpy.
         if self._own:
             self._pack_numbers(values, 0, *self._own.numbers(turn, self._layout.seats))
         else:
@@ -91,21 +92,21 @@ class Encoding:
             cards = turn.hand if pile == "hand:+0" else turn.pile(absolute_pile(pile, turn) if ":" in pile else pile)
             for card in cards:
                 if card is not None and card.code in places:
-                    values[places[card.code]] = cards.count(card)
+                    values[places[card.code]] += 1
+        offered: tuple[int, ...] = ()
         if turn.legal:
             decision = decision or self.decision(turn)
-            for number in decision.offered:
-                mask[number] = 1
+            offered = tuple(decision.offered)
             for number in decision.picked:
                 if number in self._picked:
                     values[self._picked[number]] += 1
-        return {"observation": values, "action_mask": mask}
+        return {"observation": np.frombuffer(values, _FLOAT), "action_mask": _mask(offered, len(self.actions)).copy()}
 
     def hand_is_over(self) -> Observation:
         """The observation of a terminal state, in which no policy acts and whose value is 0."""
-        values = self._no_values.copy()
+        values = self._zeros[:]
         values[-1] = 1
-        return {"observation": values, "action_mask": self._no_actions.copy()}
+        return {"observation": np.frombuffer(values, _FLOAT), "action_mask": _mask((), len(self.actions)).copy()}
 
     def pick(self, decision: Decision, action: Any) -> Action | None:
         """Raises `IllegalAction`, and changes nothing, unless the mask allows the action."""
@@ -137,3 +138,10 @@ class Encoding:
             raise BadMessage(f"this encoding is for {quoted(layout.game)}, and the table plays {quoted(game)}")
         if seats != layout.seats and not self._own:
             raise BadMessage(f"this encoding is for {layout.seats} seats, and the table has {seats}")
+
+
+@lru_cache(maxsize=1024)
+def _mask(offered: tuple[int, ...], actions: int) -> NDArray[np.int8]:
+    mask = np.zeros(actions, np.int8)
+    mask.put(offered, 1)
+    return mask

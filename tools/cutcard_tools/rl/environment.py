@@ -12,6 +12,7 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from cutcard.errors import BadMessage, NotYourTurn, quoted
 from cutcard_server.games import Game, LocalTable, find_game
+from cutcard_server.games.local_felt import LocalFelt
 from cutcard_server.games.overrides import own_about
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.rl.choosing import Decision
@@ -24,6 +25,15 @@ MOST_STEPS = 10_000
 MOST_HANDS_WITHOUT_A_TURN = 1_000
 
 _layouts: dict[tuple[str | type[Game], type[Game], int, bytes], Layout] = {}
+
+
+class _SilentFelt(LocalFelt):
+    """Nobody reads the announcements in training, so they are neither checked nor kept."""
+
+    def announce(
+        self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0
+    ) -> None:
+        pass
 
 
 class CardEnv(AECEnv):  # type: ignore[misc]
@@ -50,7 +60,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
             raise BadMessage(f"there is no render_mode {quoted(render_mode)}; give ansi or human")
         self._game, self._seats, self._options = game, seats, {"top_up": True, **(options or {})}
         self._seeds = Random()
-        self.table = LocalTable(game, seats, self._options)
+        self.table = self._new_table()
         self.encoding = encoding or self._new_encoding(kind)
         self.encoding.check_table(self.table.name, seats)
         self.metadata = {"name": self.table.name, "render_modes": ["ansi", "human"], "is_parallelizable": False}
@@ -62,6 +72,12 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self._seat_of = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._decision: Decision | None = None
         self._steps = 0
+
+    def _new_table(self) -> LocalTable:
+        seed = self._seeds.getrandbits(64)
+        table = LocalTable(self._game, self._seats, self._options, seed=seed)
+        table.felt = _SilentFelt(table.game, self._seats, Random(seed))
+        return table
 
     def _new_encoding(self, kind: type[Game]) -> Encoding:
         key = self._game, kind, self._seats, msgspec.json.encode(self.table.game.options)
@@ -86,7 +102,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._seeds.seed(operator.index(seed))
         if seed is not None or self.table.game.to_act is not None:
-            self.table = LocalTable(self._game, self._seats, self._options, seed=self._seeds.getrandbits(64))
+            self.table = self._new_table()
         for _ in range(MOST_HANDS_WITHOUT_A_TURN):
             self.table.begin()
             if self.table.game.to_act is not None:
