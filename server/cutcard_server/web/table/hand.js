@@ -39,6 +39,7 @@ export function hand(controller) {
       "aria-disabled": !usable(held),
       tabindex: held === (tabStop ?? selection.cards[0]) ? 0 : -1,
       class: {
+        arrived: selection.arrived.includes(held.key),
         chosen: chosen.includes(held.key),
         shown: held.shown && !winning,
         dim: winning ? !winning.includes(held.code) : asked.length > 0 && !usable(held),

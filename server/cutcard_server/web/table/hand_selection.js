@@ -17,6 +17,8 @@ export class HandSelection {
   last = [];
   /** The keys of the picked cards, in the order in which they were picked. @type {Set<string>} */
   picked = new Set();
+  /** In a game, the keys of the cards that have been added to the hand since the viewer last acted. @type {string[]} */
+  arrived = [];
   /** The key of the card that Tab reaches. */
   focused = "";
   /** @type {string[]} */
@@ -55,6 +57,8 @@ export class HandSelection {
     });
     const kept = this.#keys.filter((key) => held.has(key));
     this.#arrange([...new Set([...kept, ...held.keys()])].map((key) => held.get(key)));
+    if (!order || kept.length <= held.size / 2) this.arrived = [];
+    else this.arrived.push(...[...held.keys()].filter((key) => !kept.includes(key)));
     const reordered = this.#order !== "" && this.#order !== JSON.stringify(order);
     this.#order = JSON.stringify(order);
     const ranks = order ? kept.map((key) => sortKey(order, held.get(key).code)) : [];

@@ -204,6 +204,7 @@ export class TableController {
   async act(action, details) {
     const turn = this.view.state?.turn ?? -1;
     this.#answered = turn;
+    this.selection.arrived = [];
     if (await this.send({ type: "act", action, turn, ...details })) return;
     this.#answered = -1;
     this.draw();
