@@ -1,5 +1,6 @@
 """What a table's past costs: loading a long one after a crash, and the memory that abandoned ones leave."""
 
+import argparse
 import asyncio
 import tempfile
 import time
@@ -8,10 +9,12 @@ from statistics import median
 import cutcard_client
 from benchmarks.loading import dealer
 from benchmarks.measure import machine, rss_kib
+from cutcard.limits import Limits
 from cutcard_tools import process
 
 RUNS = 7
-IDLE_S = 2
+WAVES = 2
+EVICTING_S = 3
 TABLES = 10_000
 
 
@@ -48,24 +51,32 @@ async def long_tables() -> None:
         print(f"{events:,} events: starts in {start:.0f} ms, resumes in {resume:.1f} ms, holds {memory:.1f} MiB")
 
 
-async def abandoned_tables() -> None:
+async def abandoned_tables() -> str:
+    """With the default `idle_s`, so a whole wave is in memory at once. Each wave waits for the last to be evicted."""
+
     async def walk_away(url: str) -> None:
         for _ in range(TABLES // 20):
             async with cutcard_client.connect(url, cuts=False) as client:
                 await (await client.create("ada")).deal(5)
 
-    with dealer(None, "--limit", f"idle_s={IDLE_S}") as server:
+    with dealer() as server:
         sizes = [rss_kib(server.process.pid)]
-        for _ in range(3):
+        for _ in range(WAVES):
             await asyncio.gather(*(walk_away(server.url) for _ in range(20)))
-            await asyncio.sleep(4 * IDLE_S)
+            await asyncio.sleep(Limits().idle_s + EVICTING_S)
             sizes.append(rss_kib(server.process.pid))
-    print(f"MiB at first, and after each {TABLES:,} abandoned tables: {' '.join(f'{kib / 1024:.1f}' for kib in sizes)}")
+    mib = " ".join(f"{kib / 1024:.1f}" for kib in sizes)
+    return f"MiB at first, and after each {TABLES:,} abandoned tables: {mib}"
 
 
 def main() -> None:
-    process.run(long_tables())
-    process.run(abandoned_tables())
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.recovery", description=__doc__)
+    parser.add_argument("--only", choices=["long", "abandoned"])
+    only = parser.parse_args().only
+    if only != "abandoned":
+        process.run(long_tables())
+    if only != "long":
+        print(process.run(abandoned_tables()))
     print(machine())
 
 

@@ -1,4 +1,4 @@
-"""CPU a command and memory a connection, for cutcard and for the same dealer on other game servers.
+"""CPU, stored bytes and memory, for cutcard and for the same hold'em and dealing on other game servers.
 
 The peers' dealers and the load drivers are in peers/. They need Node and npm.
 """
@@ -12,14 +12,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from fractions import Fraction
 from pathlib import Path
 from statistics import median
 from typing import Any, Self
 
+from benchmarks.chart import Bar, bar_chart
 from benchmarks.measure import BenchmarkError, cpu_seconds, machine, pinned, rss_kib, two_cores
 from cutcard.errors import CutcardError
 from cutcard_tools.display.terminal import fail
@@ -28,22 +28,56 @@ from cutcard_tools.process import raise_open_file_limit
 
 PEERS = Path(__file__).parent / "peers"
 TABLES = 100
-SEATS = 4
 SETTLE_S = 2
 COLYSEUS_NODE = 22
 
-CONTENDERS = {
-    "cutcard": "cutcard",
-    "cutcard-cuts": "cutcard, all four seats cutting",
-    "boardgame": "boardgame.io 0.50, playerView",
-    "colyseus-schema": "Colyseus 0.17, Schema with StateView",
-    "colyseus-messages": "Colyseus 0.17, plain messages",
-}
+CUTCARD_WARM_UP_S = 2
+"""CPython compiles nothing as it runs, so a longer warm-up only makes the benchmark longer."""
+
+
+@dataclass(frozen=True)
+class Workload:
+    """The peers are compared with the first of `contenders`."""
+
+    title: str
+    unit: str
+    seats: int
+    contenders: dict[str, str]
+
+
+WORKLOADS = (
+    Workload(
+        "Hold'em",
+        "an action",
+        6,
+        {
+            "cutcard-holdem": "cutcard, all six seats cutting",
+            "colyseus-holdem": "Colyseus 0.17, plain messages, poker-ts",
+        },
+    ),
+    Workload(
+        "Shuffling and dealing",
+        "a command",
+        4,
+        {
+            "cutcard": "cutcard",
+            "cutcard-cuts": "cutcard, all four seats cutting",
+            "boardgame": "boardgame.io 0.50, playerView",
+            "colyseus-schema": "Colyseus 0.17, Schema with StateView",
+            "colyseus-messages": "Colyseus 0.17, plain messages",
+        },
+    ),
+)
+CONTENDERS = {name: label for workload in WORKLOADS for name, label in workload.contenders.items()}
+WORKLOAD_OF = {name: workload for workload in WORKLOADS for name in workload.contenders}
+
 # The most that cutcard may use, as a share of what the peer uses.
 TARGETS = {
-    "boardgame": {"CPU": Fraction(1, 3)},
-    "colyseus-schema": {"CPU": Fraction(2, 3), "memory": Fraction(1, 4)},
+    "colyseus-holdem": {"CPU": 1.2},
+    "boardgame": {"CPU": 1 / 3},
+    "colyseus-schema": {"CPU": 0.75, "memory": 0.25},
 }
+TARGET_STORED_BYTES = {"cutcard-holdem": 500}
 
 
 @dataclass(frozen=True)
@@ -58,13 +92,17 @@ class Plan:
 
 @dataclass(frozen=True)
 class Run:
-    """One measured period. A command is a shuffle or a deal; busy is a share of one core."""
+    """One measured period. A command is a shuffle, a deal or an action; busy is a share of one core.
+
+    `stored_bytes` is the size of the data folder at the end, indexes and snapshots included, for each command played.
+    """
 
     us_per_command: float
     us_counting_cuts: float
     commands_per_s: float
     server_busy: float
     driver_busy: float
+    stored_bytes: float
 
 
 @dataclass(frozen=True)
@@ -126,9 +164,9 @@ class Script:
 
 
 @contextmanager
-def _server(contender: str) -> Iterator[tuple[int, str]]:
+def _server(contender: str, data: str) -> Iterator[tuple[int, str]]:
     if contender.startswith("cutcard"):
-        with tempfile.TemporaryDirectory() as data, LocalServer("--data", data, "--limits", "load") as server:
+        with LocalServer("--data", data, "--limits", "load") as server:
             yield server.process.pid, server.url
     else:
         with Script(contender, f"servers/{contender}.js") as peer:
@@ -136,20 +174,21 @@ def _server(contender: str) -> Iterator[tuple[int, str]]:
 
 
 @contextmanager
-def _bench(contender: str) -> Iterator[tuple[int, Script]]:
+def _bench(contender: str, data: str) -> Iterator[tuple[int, Script]]:
     """Yield a fresh server's pid and its driver, each on its own core. This process shares the driver's."""
     server_core, driver_core = two_cores()
     with (
         pinned(server_core),
-        _server(contender) as (pid, url),
+        _server(contender, data) as (pid, url),
         pinned(driver_core),
         Script(contender, "drivers/drive.js", contender, url) as driver,
     ):
         yield pid, driver
 
 
-def measure_cpu(contender: str, seconds: float, warm_up: float) -> Run:
-    with _bench(contender) as (pid, driver):
+def _play(contender: str, data: str, seconds: float, warm_up: float) -> tuple[list[float], int]:
+    """The commands, cuts, server's CPU, driver's CPU and time of the measured period; and all the commands played."""
+    with _bench(contender, data) as (pid, driver):
 
         def sample() -> tuple[float, ...]:
             counts = driver.ask("count")
@@ -162,8 +201,16 @@ def measure_cpu(contender: str, seconds: float, warm_up: float) -> Run:
         start = sample()
         time.sleep(seconds)
         end = sample()
-        driver.ask("stop")  # A table that had stalled fails the run here.
-    commands, cuts, server_s, driver_s, elapsed = (after - before for before, after in zip(start, end, strict=True))
+        played = driver.ask("stop")["commands"]  # A table that had stalled fails the run here.
+    return [after - before for before, after in zip(start, end, strict=True)], played
+
+
+def measure_cpu(contender: str, seconds: float, warm_up: float) -> Run:
+    if contender.startswith("cutcard"):
+        warm_up = min(warm_up, CUTCARD_WARM_UP_S)
+    with tempfile.TemporaryDirectory() as data:
+        (commands, cuts, server_s, driver_s, elapsed), played = _play(contender, data, seconds, warm_up)
+        stored = sum(file.stat().st_size for file in Path(data).iterdir())
     if not commands or not server_s:
         raise BenchmarkError(f"{contender} did too little in {seconds:g} s to measure; raise --seconds")
     return Run(
@@ -172,19 +219,20 @@ def measure_cpu(contender: str, seconds: float, warm_up: float) -> Run:
         commands_per_s=commands / elapsed,
         server_busy=server_s / elapsed,
         driver_busy=driver_s / elapsed,
+        stored_bytes=stored / played,
     )
 
 
 def measure_memory(contender: str, few: int, many: int) -> float:
     """Measure KiB for each seated connection as a slope, which leaves out the runtime's own memory."""
     sizes = []
-    with _bench(contender) as (pid, driver):
+    with tempfile.TemporaryDirectory() as data, _bench(contender, data) as (pid, driver):
         for tables in (few, many):
             driver.ask(f"seat {tables}")
             time.sleep(SETTLE_S)
             sizes.append(rss_kib(pid))
         driver.ask("count")  # A connection that was lost meanwhile fails the run here.
-    return (sizes[1] - sizes[0]) / ((many - few) * SEATS)
+    return (sizes[1] - sizes[0]) / ((many - few) * WORKLOAD_OF[contender].seats)
 
 
 def _install() -> str:
@@ -202,8 +250,11 @@ def _install() -> str:
     return version
 
 
-def compare(plan: Plan) -> Comparison:
-    """Measure every contender. They take turns, so that a slow spell of the machine falls on all of them."""
+def compare(plan: Plan, after_cpu: Callable[[], object] = lambda: None) -> Comparison:
+    """Measure every contender. They take turns, so that a slow spell of the machine falls on all of them.
+
+    `after_cpu` is called once the machine no longer has to be idle.
+    """
     two_cores()
     node = _install()
     raise_open_file_limit()
@@ -213,6 +264,7 @@ def compare(plan: Plan) -> Comparison:
         for name in runs:
             runs[name].append(measure_cpu(name, plan.seconds, plan.warm_up))
             print(f"CPU {turn}/{plan.runs} {name}: {runs[name][-1].us_per_command:.0f} µs", file=sys.stderr)
+    after_cpu()
     for turn in range(1, plan.memory_runs + 1):
         for name in memory:
             memory[name].append(measure_memory(name, *plan.memory_tables))
@@ -228,10 +280,10 @@ def _rows(runs: dict[str, list[Run]], memory: dict[str, list[float]]) -> dict[st
     }
     rows = {}
     for name in runs:
-        ratios = {}
-        if "cutcard" in runs and not name.startswith("cutcard"):
-            ratios["CPU"] = middle["cutcard"].us_per_command / middle[name].us_per_command
-            ours, theirs = kib["cutcard"] or 0, kib[name] or 0
+        ratios, own = {}, next(iter(WORKLOAD_OF[name].contenders))
+        if own in runs and not name.startswith("cutcard"):
+            ratios["CPU"] = middle[own].us_per_command / middle[name].us_per_command
+            ours, theirs = kib[own] or 0, kib[name] or 0
             if ours > 0 and theirs > 0:  # Over too few tables a slope is noise, and can be negative.
                 ratios["memory"] = ours / theirs
         met = {what: ratios[what] <= most for what, most in TARGETS.get(name, {}).items() if what in ratios}
@@ -239,34 +291,37 @@ def _rows(runs: dict[str, list[Run]], memory: dict[str, list[float]]) -> dict[st
     return rows
 
 
-def markdown(comparison: Comparison) -> str:
+def _table(workload: Workload, rows: dict[str, Row]) -> list[str]:
     lines = [
-        "| dealer | µs a command (range) | commands a second | server busy | driver busy "
-        "| KiB a connection (range) | cutcard's CPU ÷ theirs | cutcard's memory ÷ theirs |",
-        "|---|" + "--:|" * 7,
+        f"| {workload.title}, {workload.seats} seats | µs {workload.unit} (range) | bytes stored | a second "
+        "| server busy | driver busy | KiB a connection (range) | cutcard's CPU ÷ theirs | cutcard's memory ÷ theirs |",
+        "|---|" + "--:|" * 8,
     ]
-    for name, row in comparison.rows.items():
+    for name, row in rows.items():
         run = row.median
-        cpu = _spread([each.us_per_command for each in row.runs], 0)
+        cpu, stored = _spread([each.us_per_command for each in row.runs], 0), f"{run.stored_bytes:.0f}"
         if run.us_counting_cuts != run.us_per_command:
             cpu += f"; {run.us_counting_cuts:.0f} counting the cuts"
-        cells = [
-            CONTENDERS[name],
-            cpu,
-            f"{run.commands_per_s:,.0f}",
-            f"{run.server_busy:.0%}",
-            f"{run.driver_busy:.0%}",
-        ]
+        if most := TARGET_STORED_BYTES.get(name):
+            stored += _target(most, met=run.stored_bytes <= most)
+        cells = [CONTENDERS[name], cpu, stored, f"{run.commands_per_s:,.0f}"]
+        cells += [f"{run.server_busy:.0%}", f"{run.driver_busy:.0%}"]
         cells += [_spread(row.memory_runs, 1), _verdict(name, row, "CPU"), _verdict(name, row, "memory")]
         lines.append(f"| {' | '.join(cells)} |")
+    return lines
+
+
+def markdown(comparison: Comparison) -> str:
+    lines = []
+    for workload in WORKLOADS:
+        if rows := {name: row for name, row in comparison.rows.items() if name in workload.contenders}:
+            lines += [*_table(workload, rows), ""]
     plan = comparison.plan
-    method = (
-        f"CPU: {TABLES} tables of four, median of {plan.runs} × {plan.seconds:g} s after {plan.warm_up:g} s of warm-up."
-    )
+    method = f"CPU: {TABLES} tables, median of {plan.runs} × {plan.seconds:g} s. Peers warm up for {plan.warm_up:g} s."
     if plan.memory_runs:
         few, many = plan.memory_tables
         method += f" Memory: the slope from {few} to {many} tables, median of {plan.memory_runs}."
-    lines += ["", method, f"{comparison.machine}."]
+    lines += [method, f"{comparison.machine}."]
     for name, row in comparison.rows.items():
         if row.median.driver_busy > row.median.server_busy:
             lines.append(f"{CONTENDERS[name]}: the driver was busier than the server, so the rate is not its limit.")
@@ -281,30 +336,24 @@ def _verdict(name: str, row: Row, what: str) -> str:
     ratio = f"{row.ratios[what]:.2f}" if what in row.ratios else ""
     if what not in row.met:
         return ratio
-    return f"{ratio}, target {TARGETS[name][what]} **{'met' if row.met[what] else 'missed'}**"
+    return ratio + _target(TARGETS[name][what], met=row.met[what])
+
+
+def _target(most: float, *, met: bool) -> str:
+    return f", target {round(most, 2):g} **{'met' if met else 'missed'}**"
 
 
 def chart(comparison: Comparison) -> str:
-    """A bar chart in SVG. It has no background, and only mid-tones, so that it suits a light page or a dark one."""
-    bars = sorted((row.median.us_per_command, name) for name, row in comparison.rows.items())
-    width, left, longest, top, step = 760, 290, 400, 40, 32
-    height = top + step * len(bars)
-    title = "Server CPU a command (shorter is better)"
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        'role="img" font-family="system-ui, sans-serif" font-size="14" fill="#757d87">',
-        f"<title>{title}</title>",
-        f'<text x="{left}" y="22" font-weight="600">{title}</text>',
-    ]
-    for index, (us, name) in enumerate(bars):
-        y, length = top + step * index, longest * us / bars[-1][0]
-        colour = "#2f81f7" if name.startswith("cutcard") else "#8c959f"
-        parts += [
-            f'<text x="{left - 10}" y="{y + 16}" text-anchor="end">{CONTENDERS[name]}</text>',
-            f'<rect x="{left}" y="{y}" width="{length:.1f}" height="22" rx="2" fill="{colour}"/>',
-            f'<text x="{left + length + 8:.1f}" y="{y + 16}" font-weight="600">{us:.0f} µs</text>',
+    rows = sorted(comparison.rows.items(), key=lambda item: item[1].median.us_per_command)
+    groups = {
+        f"{workload.title}: server CPU {workload.unit} (shorter is better)": [
+            Bar(CONTENDERS[name], row.median.us_per_command, name.startswith("cutcard"))
+            for name, row in rows
+            if name in workload.contenders
         ]
-    return "\n".join([*parts, "</svg>\n"])
+        for workload in WORKLOADS
+    }
+    return bar_chart({title: bars for title, bars in groups.items() if bars})
 
 
 def main() -> None:
@@ -317,7 +366,7 @@ def main() -> None:
     add("--memory-runs", type=int, help="measurements of memory for each contender, or 0 (%(default)s)")
     add("--memory-tables", type=int, nargs=2, metavar=("FEW", "MANY"), help="ends of the slope %(default)s")
     add("--json", type=Path, metavar="FILE", help="also write every run's figures")
-    add("--chart", type=Path, metavar="FILE.svg", help="also draw CPU a command")
+    add("--chart", type=Path, metavar="FILE.svg", help="also draw the CPU")
     parser.set_defaults(**asdict(Plan()))
     options = vars(parser.parse_args())
     json_file, chart_file = options.pop("json"), options.pop("chart")

@@ -1,6 +1,7 @@
 // The cards and rules that every peer's dealer shares. A card is a small integer, the cheapest form on any wire.
 
 export const SEATS = 4;
+export const HOLDEM_SEATS = 6;
 export const PACK = Array.from({ length: 52 }, (_, card) => card);
 
 // Math.random and not the system's randomness: a peer is not charged for a shuffle as good as cutcard's.

@@ -1,13 +1,13 @@
-// Four seats in a Colyseus room, through its own SDK. The patch or the message is the host's reply.
+// The seats in a Colyseus room, through its own SDK. The patch or the message is the host's reply.
 
 import { Client } from "@colyseus/sdk";
-import { SEATS } from "../cards.js";
+import { HOLDEM_SEATS, SEATS } from "../cards.js";
 import { fail } from "./table.js";
 
-async function sit(url) {
+async function sit(url, seats = SEATS) {
   const client = new Client(url);
   const rooms = [await client.create("dealer")];
-  while (rooms.length < SEATS) rooms.push(await client.joinById(rooms[0].roomId));
+  while (rooms.length < seats) rooms.push(await client.joinById(rooms[0].roomId));
   for (const room of rooms) {
     room.reconnection.enabled = false;
     room.onLeave((code) => fail(`the dealer closed a connection with ${code}`));
@@ -40,4 +40,22 @@ export async function openSchema(url, told) {
     });
   });
   return hostOf(rooms);
+}
+
+export async function openHoldem(url, table) {
+  const rooms = await sit(url, HOLDEM_SEATS);
+  const codeOf = ({ rank, suit }) => rank + suit;
+  rooms.forEach((room, seat) => {
+    room.onMessage("dealt", (cards) => table.dealt(seat, cards.map(codeOf)));
+    room.onMessage("state", ({ last, legal }) => {
+      if (last) table.acted(seat);
+      if (legal) table.turn(legal.actions, (action) => room.send("act", action));
+    });
+    room.onMessage("ended", () => {
+      table.acted(seat);
+      table.ended(seat);
+    });
+  });
+  rooms[0].send("start");
+  return {};
 }

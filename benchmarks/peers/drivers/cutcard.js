@@ -1,10 +1,10 @@
-// Four seats at a cutcard table, speaking MessagePack as protocol.md describes.
+// The seats at a cutcard table, speaking MessagePack as protocol.md describes.
 
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { Packr } from "msgpackr";
 import WebSocket from "ws";
-import { SEATS } from "../cards.js";
+import { HOLDEM_SEATS, SEATS } from "../cards.js";
 import { fail } from "./table.js";
 
 const packr = new Packr({ useRecords: false, variableMapSize: true });
@@ -29,6 +29,8 @@ async function connect(url, onEvent) {
     });
 }
 
+const cutFor = (root) => ({ type: "cut", root, cut: randomBytes(16).toString("hex") });
+
 export async function open(url, told, cutting = false) {
   const seats = [];
   const cutsUnanswered = [];
@@ -43,7 +45,7 @@ export async function open(url, told, cutting = false) {
   };
 
   function cut(seat, root) {
-    const reply = seats[seat]({ type: "cut", root, cut: randomBytes(16).toString("hex") });
+    const reply = seats[seat](cutFor(root));
     cutsUnanswered.push(reply.then(() => host.cuts++));
   }
 
@@ -77,3 +79,37 @@ export async function open(url, told, cutting = false) {
 }
 
 export const openCutting = (url, told) => open(url, told, true);
+
+export async function openHoldem(url, table) {
+  const seats = [];
+  const counts = { cuts: 0 };
+  const cut = (seat, root) => seats[seat](cutFor(root)).then(() => counts.cuts++);
+
+  function follow(seat) {
+    return ({ type, steps, cuts = [], next_root, state }) => {
+      if (type === "acted") table.acted(seat);
+      else if (type === "state_changed" && state.legal.length) {
+        const legal = state.legal.map(({ action }) => action);
+        table.turn(legal, (action) => seats[seat]({ type: "act", action, turn: state.turn }));
+      } else if (type === "state_changed" && state.winnings) table.ended(seat);
+      else if (type === "dealt" && steps[0].to.startsWith("hand:")) {
+        table.dealt(seat, steps.flatMap(({ cards }) => cards).filter(Boolean));
+      } else if (type === "shuffled") {
+        if (cuts.length !== HOLDEM_SEATS) fail(`a shuffle had ${cuts.length} cuts, not ${HOLDEM_SEATS}`);
+        cut(seat, next_root);
+      }
+    };
+  }
+
+  const options = { top_up: true, pause_s: 0, manual_start: true };
+  let code;
+  for (let seat = 0; seat < HOLDEM_SEATS; seat++) {
+    seats.push(await connect(url, follow(seat)));
+    const sit = code ? { type: "join", table: code } : { type: "create", game: "holdem", seats: HOLDEM_SEATS, options };
+    const reply = await seats[seat]({ ...sit, name: `seat ${seat}` });
+    code = reply.table;
+    await cut(seat, reply.view.root);
+  }
+  await seats[0]({ type: "start" });
+  return counts;
+}

@@ -1,19 +1,22 @@
 // The load driver: `node drive.js CONTENDER URL` obeys one order a line, and answers each with its counts in JSON.
 //
 //   seat N   bring the tables up to N, each having dealt one hand
-//   play     start every table shuffling and dealing
+//   play     start every table playing
 //   count    only answer
-//   stop     let each table finish its hand
+//   stop     let each table finish what it has begun
 //
 // It ends when its input does.
 
 import { createInterface } from "node:readline";
+import { HoldemTable } from "./holdem-table.js";
 import { Table, fail } from "./table.js";
 
 const SEATING_AT_ONCE = 10;
 const SILENCE_MS = 20_000;
 
 const CONTENDERS = {
+  "cutcard-holdem": async () => (await import("./cutcard.js")).openHoldem,
+  "colyseus-holdem": async () => (await import("./colyseus.js")).openHoldem,
   cutcard: async () => (await import("./cutcard.js")).open,
   "cutcard-cuts": async () => (await import("./cutcard.js")).openCutting,
   boardgame: async () => (await import("./boardgame.js")).open,
@@ -32,19 +35,17 @@ let commands = 0;
 let playing = false;
 let games = [];
 
-async function playHand(table) {
-  await table.shuffle();
-  commands++;
-  await table.deal();
-  commands++;
+async function play(table) {
+  const played = await table.play();
+  commands += played;
 }
 
 async function addTable() {
   const timer = setTimeout(fail, SILENCE_MS, `a table was not seated within ${SILENCE_MS} ms`);
-  const table = await Table.seat(open, url);
+  const table = await (contender.endsWith("holdem") ? HoldemTable : Table).seat(open, url);
   clearTimeout(timer);
   tables.push(table);
-  await playHand(table);
+  await play(table);
 }
 
 const ORDERS = {
@@ -56,7 +57,7 @@ const ORDERS = {
   play() {
     playing = true;
     games = tables.map(async (table) => {
-      while (playing) await playHand(table);
+      while (playing) await play(table);
     });
   },
   count() {},
@@ -68,7 +69,7 @@ const ORDERS = {
 
 setInterval(() => {
   if (tables.some(({ waitingSince }) => waitingSince && Date.now() - waitingSince > SILENCE_MS)) {
-    fail(`a command was not answered and told to all four seats within ${SILENCE_MS} ms`);
+    fail(`a command was not answered and told to the seats within ${SILENCE_MS} ms`);
   }
 }, 1000);
 

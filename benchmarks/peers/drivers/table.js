@@ -1,4 +1,4 @@
-// One table of the workload, the same for every dealer: shuffle, deal, and check what each seat was told.
+// One table of the dealing workload, the same for every dealer: shuffle, deal, and check what each seat was told.
 
 import { SEATS } from "../cards.js";
 
@@ -20,15 +20,14 @@ export class Table {
     return table;
   }
 
-  async shuffle() {
+  /** Shuffles and deals, and returns how many commands that is. */
+  async play() {
     await this.#command("shuffled", 0, () => this.host.shuffle());
-  }
-
-  async deal() {
     const cards = (await this.#command("dealt", HAND, () => this.host.deal(HAND))).flat();
     if (new Set(cards).size !== SEATS * HAND) throw new Error(`a card was dealt twice: ${cards}`);
     if (String(cards) === this.#previous) throw new Error("the same hands were dealt twice running");
     this.#previous = String(cards);
+    return 2;
   }
 
   async #command(event, size, send) {

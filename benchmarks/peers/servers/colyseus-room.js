@@ -1,17 +1,17 @@
-// What both Colyseus dealers share: seats, the host's commands, the secret deck and the server.
+// What the Colyseus dealers share: seats, the host's commands, the secret deck and the server.
 
 import { Room, defineRoom, defineServer } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { PACK, SEATS, canDeal, dealFrom, shuffledPack } from "../cards.js";
 import { LOOPBACK, announce } from "./listen.js";
 
-const HOUR_MS = 3_600_000;
+// An hour. No dealer needs a timer, and with null, Colyseus would tick each room's clock 60 times a second instead.
+export const NO_PATCHES = 3_600_000;
 
 /** A subclass tells the seats, in `shuffled()` and `dealt(cardsBySeat)`. */
 export class DealerRoom extends Room {
   maxClients = SEATS;
-  // Neither dealer needs a timer. With null, Colyseus would tick each room's clock 60 times a second instead.
-  patchRate = HOUR_MS;
+  patchRate = NO_PATCHES;
   deck = PACK.slice();
 
   messages = {
