@@ -9,7 +9,7 @@ import typer
 
 from cutcard.errors import CutcardError
 from cutcard_tools import standard_streams
-from cutcard_tools.commands import demo, export, load, match, play, replay, serve, verify
+from cutcard_tools.commands import contest, demo, export, load, match, play, replay, serve, verify
 from cutcard_tools.display.terminal import fail
 
 app = typer.Typer(
@@ -19,7 +19,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # They print local variables, which hold cards and tokens.
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo.demo, serve.serve, play.play, match.match, export.export, verify.verify, replay.replay, load.load):
+for command in (
+    demo.demo,
+    serve.serve,
+    play.play,
+    match.match,
+    contest.contest,
+    contest.enter,
+    export.export,
+    verify.verify,
+    replay.replay,
+    load.load,
+):
     app.command()(command)
 
 

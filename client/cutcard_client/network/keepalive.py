@@ -2,14 +2,14 @@
 
 import asyncio
 
-from websockets.asyncio.client import ClientConnection
+from cutcard_client.direct_frames import DirectConnection
 
 PING_S = 10
 SILENT_PINGS = 4
 """A connection is dead once nothing at all has arrived during this many pings."""
 
 
-class KeepaliveConnection(ClientConnection):
+class KeepaliveConnection(DirectConnection):
     """A connection that aborts itself after a long silence.
 
     Any received bytes count as a sign of life. Pongs alone would not do, because a ping can be stuck behind commands
