@@ -76,6 +76,14 @@ async def test_a_game_of_cards_is_played_by_keys_alone(seated):
 
 
 @pytest.mark.slow
+async def test_a_digit_presses_the_button_of_that_number(seated):
+    ada, *_ = await seated(bots=3, game="spades", practice=True, seed=1, options=AT_ONCE)
+    await expect(ada.button("Bid 4")).to_have_attribute("aria-keyshortcuts", "4")
+    await ada.page.keyboard.press("4")
+    await expect(ada.log).to_contain_text("You bid 4")
+
+
+@pytest.mark.slow
 async def test_any_earlier_hand_is_stepped_through_with_only_the_cards_that_were_seen(visit, dealer, cutcard):
     ada, bo = [await Wire.open(dealer.url) for _ in range(2)]
     await ada.ok("create", name="ada", game="holdem", seats=2, options=AT_ONCE)
@@ -83,7 +91,7 @@ async def test_any_earlier_hand_is_stepped_through_with_only_the_cards_that_were
     held = {}
     for hand in range(1, 61):
         state = await until(ada, lambda state, hand=hand: state["hand"] == hand)
-        held[hand] = await ada.hand()
+        held[hand] = sorted(await ada.hand())
         await (ada, bo)[state["to_act"]].ok("act", action="fold")
     page = await visit(f"/t/{ada.table}#{ada.token}")
     await page.press("Menu", "Earlier hands")
@@ -93,7 +101,7 @@ async def test_any_earlier_hand_is_stepped_through_with_only_the_cards_that_were
         await page.dialog.get_by_label("Which").select_option(str(hand))
         await expect(page.dialog).to_contain_text("Step 1 of 2")
         await expect(page.dialog).to_contain_text("the big blind, 10")
-        assert await faces.evaluate_all("all => all.map((card) => card.dataset.card)") == held[hand]
+        assert await faces.evaluate_all("all => all.map((card) => card.dataset.card).sort()") == held[hand]
     await page.press("Next step")
     await expect(page.dialog).to_contain_text(re.compile("You fold.*bo wins 10"))
     assert await page.serious_faults() == []

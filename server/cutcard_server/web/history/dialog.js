@@ -3,20 +3,17 @@
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Download} from "../types.js" */
 /** @import {Step} from "./hands.js" */
-import { card, fan } from "../cards/card.js";
 import { PastReader } from "../client/past.js";
 import { h } from "../dom.js";
-import { withLeaver } from "../table/leavers.js";
-import { nameOf, pileName } from "../table/naming.js";
 import { lineText } from "../table/side_panel.js";
 import { showWaiting } from "../taps.js";
 import { button, iconButton, select, typed } from "../widgets.js";
-import { capital, figure, refusalOf, signed } from "../words.js";
+import { refusalOf } from "../words.js";
 import { RECORD, saveRecord } from "./downloads.js";
 import { handOf, stepsOfHand } from "./hands.js";
+import { rowsOf } from "./rows.js";
 
 const HANDS_LISTED = 2000;
-const CARDS_IN_A_ROW = 20;
 
 /** @type {Record<string, number>} */
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -103,7 +100,7 @@ class History {
     const lines = step.lines.map((phrases) => h("p", null, lineText({ phrases })));
     return [
       h("div.history-lines", { tabindex: 0, role: "status" }, h("div", null, lines)),
-      h("dl", { tabindex: 0 }, rowsOf(step, this.#controller)),
+      h("div.history-rows", { tabindex: 0 }, rowsOf(step, this.#controller)),
     ];
   }
 
@@ -147,51 +144,4 @@ class History {
     const lost = /** @type {{code?: string}} */ (error).code === "disconnected";
     this.#remark = lost ? "The dealer did not answer. Try again in a moment." : refusalOf(error);
   }
-}
-
-/**
- * A row for each common pile with cards to see, and then for each seat that takes part.
- * @param {Step} step @param {TableController} controller
- */
-function rowsOf({ view, viewer, leavers }, { layout }) {
-  /** @param {number} place */
-  const name = (place) => nameOf(withLeaver(view.people, leavers, place), viewer, place);
-  /** @param {string} pile */
-  const cardsOf = (pile) => {
-    const codes = view.piles[pile].filter((code) => code || pile.startsWith("hand:"));
-    // A game adds cards to the end of a pile, whereas players at a free table add them to its front.
-    const latest = view.game ? codes.slice(-CARDS_IN_A_ROW) : codes.slice(0, CARDS_IN_A_ROW).reverse();
-    const drawn = pile.startsWith("hand:") ? codes : latest;
-    return (
-      drawn.length > 0 &&
-      fan(
-        drawn.map((code) => card(code)),
-        { role: "group", "aria-label": pileName(pile, name) },
-      )
-    );
-  };
-  /** @param {string} label @param {import("../dom.js").Child} note @param {string[]} piles */
-  const row = (label, note, piles) =>
-    h("div", null, h("dt", null, h("bdi", null, label), h("small", null, note)), h("dd", null, piles.map(cardsOf)));
-  const piles = Object.keys(view.piles);
-  const common = piles.filter((pile) => !pile.includes(":") && view.piles[pile].some(Boolean));
-  const { state } = view;
-  const seats = state?.playing ?? view.people.map(({ place }) => place).filter((place) => place < view.seats);
-  /** @param {number} seat */
-  const note = (seat) => {
-    if (!state || !view.options.chips) return "";
-    return state.winnings ? signed(state.winnings[seat]) : figure(state.chips[seat]);
-  };
-  const summary = layout.summary?.(view);
-  return [
-    summary && h("div", null, h("dt", null, summary), h("dd")),
-    common.map((pile) => row(capital(pileName(pile, name).replace(/^the /, "")), null, [pile])),
-    seats.map((seat) =>
-      row(
-        name(seat) === "you" ? "You" : name(seat),
-        note(seat),
-        piles.filter((pile) => pile.endsWith(`:${seat}`)),
-      ),
-    ),
-  ];
 }

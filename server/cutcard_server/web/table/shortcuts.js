@@ -1,4 +1,5 @@
-// Keys for the action bar's buttons in any game. Each button gets the first letter of its label that is still free.
+// Keys for the action bar's buttons in any game. Each button gets the first letter of its label that is still free, or
+// its digit if that is all the label.
 
 /** @import {TableController} from "./table_controller.js" */
 import { isOn } from "./turn_alerts.js";
@@ -14,7 +15,7 @@ export function markShortcuts(controller, page) {
   const active = isOn("shortcuts") && (view.game ? legal.length > 0 : seat !== null);
   const taken = new Set();
   for (const button of page.querySelectorAll(".controls > button")) {
-    const letters = active ? (button.textContent?.toUpperCase().match(/[A-Z]/g) ?? []) : [];
+    const letters = active ? (button.textContent?.toUpperCase().match(/[A-Z]|^\d$/g) ?? []) : [];
     const key = letters.find((letter) => !taken.has(letter));
     taken.add(key);
     if (key) button.setAttribute("aria-keyshortcuts", key);
@@ -31,14 +32,14 @@ export function watchShortcuts(controller, signal) {
     const elsewhere = controller.dialog || (target instanceof Element && target.matches(FIELD));
     if (elsewhere || !isOn("shortcuts") || event.defaultPrevented || event.repeat) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (/^[a-z]$/i.test(key)) {
+    const field = /^\d$/.test(key) && find('.amount-picker [type="number"]');
+    if (field instanceof HTMLInputElement) {
+      // The digit then lands in the field, in place of what was there.
+      field.focus();
+      field.select();
+    } else if (/^[a-z\d]$/i.test(key)) {
       if (timeStamp - lastLetterAt > TYPING_MS) find(`.controls > [aria-keyshortcuts="${key.toUpperCase()}"]`)?.click();
       lastLetterAt = timeStamp;
-    } else if (/^\d$/.test(key)) {
-      // The digit then lands in the field, in place of what was there.
-      const field = find('.amount-picker [type="number"]');
-      field?.focus();
-      if (field instanceof HTMLInputElement) field.select();
     } else if (/^Arrow(Left|Right)$/.test(key) && !(target instanceof HTMLInputElement)) {
       find('.hand [tabindex="0"]')?.focus();
     }
