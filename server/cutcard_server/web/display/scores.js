@@ -125,12 +125,14 @@ export function details(controller, withSheet = true) {
 
 /** @type {Dialog} */
 function detailsDialog(controller) {
-  const status = controller.view.state?.display?.status;
+  const { status, centre = [] } = controller.view.state?.display ?? {};
+  // A small screen may have no room for all of these on the felt.
+  const rows = centre.map((part) => part.type === "row" && row(controller, part));
   return {
     title: "Score and details",
     body: [
       status && h("p", null, gameText(controller, status)),
-      h("div.details", null, details(controller)),
+      h("div.details", null, details(controller), rows),
       button("Rules", () => controller.open(rulesDialog)),
     ],
   };

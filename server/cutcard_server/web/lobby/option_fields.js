@@ -42,15 +42,17 @@ export function settingFields(settings) {
     const box = checkbox(label, { name: `.${name}`, checked: value });
     return h("div.whole-row", { key: name }, box, help && h("small", null, help));
   });
-  return [settings.filter((each) => !isCheckbox(each)).map((each) => field(each.label, control(each))), boxes];
+  const others = settings.filter((each) => !isCheckbox(each));
+  const helps = others.map(({ label, help }) => help && h("small.whole-row", null, `${label}: ${help}`));
+  return [others.map((each) => field(each.label, control(each))), helps, boxes];
 }
 
 /**
  * A number is typed as text. The browser would refuse a number field silently while its section is folded away.
  * @param {Setting} setting
  */
-function control({ name, value, choices, zero, min, help }) {
-  const props = { name: `.${name}`, title: help };
+function control({ name, value, choices, zero, min }) {
+  const props = { name: `.${name}` };
   if (choices) {
     /** @type {[string, string][]} */
     const offered = choices.map(([each, label]) => [String(each), label]);
