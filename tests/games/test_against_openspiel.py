@@ -48,6 +48,7 @@ def gin_against_the_simple_bot(seed, ours):
                 answer = Action(names[name]) if name in names else Action("discard", cards=[name])
             if answer.cards == [game.just_taken]:  # Our rules forbid that, so it gets the best of its other cards.
                 answer = table.legal[-1].least()
+                rival.restart()
         openspiel.follow_at_gin(both, table.act(answer))
     return game.winnings.get(ours, 0)
 

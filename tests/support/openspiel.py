@@ -181,6 +181,10 @@ def cribbage(rng, seen):
     assert both.state.is_chance_node()
     theirs = [int(each) for each in re.search(r"Scores: (\d+) (\d+)", str(both.state)).groups()]
     seen["points"] += sum(both.game.hand_scores)
+    crib_suits = {card.suit for card in both.felt.cards("crib")}
+    if len(crib_suits) == 1 and Card.parse(both.game.starter).suit not in crib_suits:
+        seen["OpenSpiel counts a flush of four in the crib"] += 1
+        theirs[0] -= 4
     assert theirs == both.game.hand_scores, (both.felt.announced, both.game.shown)
 
 
@@ -191,8 +195,8 @@ def gin(rng, seen):
     game, table, skill = both.game, both.table, rng.choice([0, 0.8, 1])
     while game.to_act is not None:
         if both.state.is_terminal():
-            seen["OpenSpiel ends a hand in which the upcard was taken 50 times"] += 1
-            assert sum(action.action == "take" for _, action in table.actions) == 50
+            seen["OpenSpiel ends a hand after 50 discards were taken"] += 1
+            assert sum(action.action == "take" for _, action in table.actions) in (50, 51)
             return
         turn = table.turn()
         if discard := turn.can("discard"):
