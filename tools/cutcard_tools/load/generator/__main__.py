@@ -42,7 +42,7 @@ async def _work() -> None:
         try:
             sys.stdout.buffer.write(msgspec.json.encode(worker.handle(request)) + b"\n")
             sys.stdout.buffer.flush()
-        except BrokenPipeError:
+        except OSError:  # The parent has gone. On Windows that is no `BrokenPipeError`.
             os._exit(0)
 
 

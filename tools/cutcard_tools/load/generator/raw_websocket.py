@@ -1,7 +1,6 @@
 """A websocket client built for speed. The websockets library does the handshake, and this module parses frames."""
 
 import asyncio
-import os
 import re
 import socket
 import ssl
@@ -16,6 +15,7 @@ from websockets.exceptions import WebSocketException
 from websockets.typing import Subprotocol
 from websockets.uri import WebSocketURI, parse_uri
 
+from cutcard.system_errors import socket_error_text
 from cutcard_tools.load.generator.messages import Codec
 
 HEAD_BYTES = 65_536
@@ -205,8 +205,7 @@ async def dial(
     except TimeoutError:
         raise ConnectFailed(f"no answer in {timeout_s:g} s") from None
     except OSError as error:
-        known = error.errno and error.errno > 0 and not isinstance(error, ssl.SSLError)
-        raise ConnectFailed(os.strerror(error.errno or 0) if known else str(error) or type(error).__name__) from None
+        raise ConnectFailed(socket_error_text(error)) from None
     except (WebSocketException, ValueError) as error:
         raise ConnectFailed(str(error)) from None
     finally:

@@ -17,7 +17,7 @@ from cutcard_tools.load.neighbour.run import Neighbour
 
 
 def _say(line: bytes = b"") -> None:
-    with suppress(BrokenPipeError):
+    with suppress(OSError):  # The parent has gone. On Windows that is no `BrokenPipeError`.
         os.write(sys.stdout.fileno(), line + b"\n")
 
 
