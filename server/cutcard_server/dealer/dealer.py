@@ -266,8 +266,8 @@ class Dealer:
             self._wake.clear()
             loop.call_soon(self._wake.set)  # By way of the loop, which reads the sockets first.
             return
-        due, game_due = self._scheduler.next_recheck(), self.timers.next_due()
-        if game_due is not None and self.ready and (due is None or game_due < due):
+        due, game_due = self._scheduler.next_recheck(), self.timers.next_due() if self.ready else None
+        if game_due is not None and (due is None or game_due < due):
             due = game_due
         if due is not None and (self._alarm is None or due < self._alarm[0]):
             if self._alarm:

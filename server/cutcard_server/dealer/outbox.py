@@ -47,7 +47,9 @@ class Outbox:
         for place, session in loaded.sessions.items():
             if place in private:
                 frame = self.frame(private[place], session.codec)
-            elif not (frame := encoded.get(session.codec, b"")):
+            elif session.codec in encoded:
+                frame = encoded[session.codec]
+            else:
                 frame = encoded[session.codec] = self.frame(public, session.codec)
             if not session.outbox:  # This is `send`, without a call for each reader of each event.
                 self._sessions.append(session)

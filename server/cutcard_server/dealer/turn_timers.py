@@ -57,8 +57,7 @@ class TurnTimers:
         self._tables.on_game_change = self.dirty.add
 
     def next_due(self) -> float | None:
-        if self.dirty:
-            return self._context.now
+        self.update()
         return self._heap[0][0] if self._heap else None
 
     def restart_all(self) -> None:

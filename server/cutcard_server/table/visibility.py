@@ -340,7 +340,7 @@ def _card_move_events(
         return kind(seq=seq, steps=steps, shown=shown, **fields)
 
     event = kind(seq=seq, steps=public, shown=shown, **fields)
-    if len(card_moves) == 1:
+    if len(card_moves) == 1 or not own_moves:
         return event, {viewer: private_event(viewer) for viewer in own_moves}
     return event, _OnDemand(own_moves, private_event)
 
