@@ -49,7 +49,10 @@ class TrickGame(ScoredGame, kw_only=True):
 
     def tricks_taken(self, felt: Felt) -> list[int]:
         """How many tricks each seat has taken in this hand."""
-        return [sum(trick.winner == seat for trick in self.played) for seat in range(felt.seats)]
+        taken = [0] * felt.seats
+        for trick in self.played:
+            taken[trick.winner] += 1
+        return taken
 
     def begin(self, felt: Felt, players: list[int]) -> None:
         self.trump, self.order, self.played = "", [], []

@@ -104,8 +104,10 @@ class Hearts(TrickGame, kw_only=True):
         return cards
 
     def hearts_are_broken(self) -> bool:
-        codes = (code for trick in self.played for code in trick.cards)
-        return any(code[1] == "h" or (code == QUEEN and self.options.queen_breaks_hearts) for code in codes)
+        for trick in self.played:
+            if "h" in "".join(trick.cards) or (self.options.queen_breaks_hearts and QUEEN in trick.cards):
+                return True
+        return False
 
     def _cards_taken(self, seat: int) -> list[str]:
         return [code for trick in self.played if trick.winner == seat for code in trick.cards]
@@ -114,7 +116,10 @@ class Hearts(TrickGame, kw_only=True):
         return JACK_POINTS if self.options.jack_of_diamonds and JACK in self._cards_taken(seat) else 0
 
     def _penalties(self, felt: Felt) -> list[int]:
-        return [penalty(self._cards_taken(seat)) for seat in range(felt.seats)]
+        taken: list[list[str]] = [[] for _ in range(felt.seats)]
+        for trick in self.played:
+            taken[trick.winner] += trick.cards
+        return list(map(penalty, taken))
 
     def hand_points(self, felt: Felt) -> list[int]:
         points = self._penalties(felt)

@@ -9,4 +9,5 @@ JACK_POINTS = -10
 
 
 def penalty(codes: Iterable[str]) -> int:
-    return sum(13 if code == QUEEN else code[1] == "h" for code in codes)
+    text = "".join(codes)
+    return text.count("h") + 13 * text.count(QUEEN)
