@@ -9,7 +9,7 @@ import ssl
 import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, cast
 
 from cutcard.system_errors import socket_error_text
 
@@ -42,6 +42,14 @@ async def bind(
     loop = asyncio.get_running_loop()
     server = await loop.create_server(protocol, host, port, backlog=BACKLOG, start_serving=False, **options)
     return SelectingListener(server, protocol, options) if _loses_its_listener(loop) else server
+
+
+def keep_accepting(server: asyncio.Server) -> asyncio.Server:
+    """The same protection as `bind`, for a server without TLS that a library has made with `start_serving=False`."""
+    if not _loses_its_listener(server.get_loop()):
+        return server
+    protocol = server._protocol_factory  # type: ignore[attr-defined]  # asyncio has no public way to get it.
+    return cast(asyncio.Server, SelectingListener(server, protocol, {}))
 
 
 def listening_failure(error: OSError | UnicodeError) -> str:
@@ -83,6 +91,15 @@ class SelectingListener:
         self._thread.shutdown()  # Windows forbids closing a socket that another thread is using.
         for listening in self.sockets:
             listening.close()
+
+    def is_serving(self) -> bool:
+        return bool(self._tasks)
+
+    def get_loop(self) -> asyncio.AbstractEventLoop:
+        return self._loop
+
+    async def wait_closed(self) -> None:
+        await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
         self._tasks.add(task := self._loop.create_task(work))
