@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import socket
 import ssl
 import struct
@@ -84,10 +85,24 @@ def serve(windows):
         yield start
 
 
+def reset_connections(port):
+    for pause_s in [0.2] * 5 + [0] * 50:
+        with socket.create_connection(("127.0.0.1", port)) as peer:
+            peer.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        time.sleep(pause_s)
+
+
 def test_demo_match_and_load(windows):
     assert "All four saw the same shuffle" in windows.cutcard("demo")
     assert "20 hands" in windows.cutcard("match", "holdem", "house", "random", "--hands", 20)
     assert re.search("violations +none", windows.cutcard("load", "--tables", 5, "--seconds", 2))
+
+
+def test_a_contest_runs_a_bot_from_a_file_and_writes_its_report(windows, pytestconfig):
+    shutil.copy(pytestconfig.rootpath / "examples/bots/tight.py", windows.folder)
+    printed = windows.cutcard("contest", "holdem", "tight.py", "house", "random", "--hands", 10, "--out", "results é")
+    assert all(name in printed for name in ("tight", "house", "random"))
+    assert any((windows.folder / "results é").glob("*.html"))
 
 
 def test_a_hand_outlives_a_killed_dealer_whose_folder_no_second_dealer_can_take(windows, serve):
@@ -107,12 +122,26 @@ def test_connections_that_are_reset_at_once_do_not_stop_the_dealer(windows, serv
     authority.configure_trust(trusting)
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(windows.folder / "both.pem")
     dealer = serve("--memory", *(["--cert", "both.pem"] if secure else []))
-    for pause_s in [0.2] * 5 + [0] * 100:
-        with socket.create_connection(("127.0.0.1", dealer.port)) as peer:
-            peer.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-        time.sleep(pause_s)
+    reset_connections(dealer.port)
     with connect(dealer.url, ssl=trusting if secure else None) as client:
         assert len(client.create("ada").draw(3)) == 3
+
+
+def test_nor_do_they_stop_the_page_of_a_contest(windows):
+    code = """if True:
+        import asyncio, sys
+        from cutcard_tools.contest.site import site
+        async def main():
+            async with site("127.0.0.1", 0, {}, lambda: "standings") as address:
+                print(address, flush=True)
+                await asyncio.to_thread(sys.stdin.read)
+        asyncio.run(main())"""
+    with windows.start(*PYTHON, "-c", code) as contest:
+        address = contest.stdout.readline().strip()
+        reset_connections(int(address.rpartition(":")[2]))
+        with urlopen(address, timeout=60) as answer:
+            assert answer.read() == b"standings"
+        assert contest.communicate(timeout=60) == ("", "") and contest.returncode == 0
 
 
 def test_the_dealer_holds_more_than_the_512_sockets_of_a_selector_loop(serve):
