@@ -1,6 +1,7 @@
 """Installed games that bring a layout of their own, in good order or not."""
 
 import os
+import re
 from unittest.mock import patch
 
 import pytest
@@ -107,7 +108,7 @@ async def test_the_page_draws_a_game_with_its_own_layout_and_loads_no_other(knoc
     await expect(ada.page.locator(".door")).to_have_text("1 knock")
     await expect(ada.page.locator(".door")).to_have_css("color", "rgb(1, 2, 3)")
     loaded = await ada.page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
-    assert {name.split("/web/games/")[1].split("/")[0] for name in loaded if name.endswith("/layout.js")} == {"good"}
+    assert set(re.findall(r"/web/games/(\w+)/", " ".join(loaded))) == {"good"}
 
 
 @pytest.mark.slow
