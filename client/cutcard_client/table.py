@@ -72,7 +72,7 @@ class Table:
             if session.unread:
                 yield session.unread.popleft()
             else:
-                await session.changed.wait()
+                await session.changed()
         if session.error:
             raise session.error
 
@@ -81,7 +81,7 @@ class Table:
         while not condition():
             if self._session.ended:
                 raise self._session.error or NotSeated("the place was given up while waiting")
-            await self._session.changed.wait()
+            await self._session.changed()
 
     async def send(self, command: commands.Command) -> Ok:
         """Send any command of `cutcard.commands`, and return its whole reply."""
@@ -244,7 +244,7 @@ class Table:
             elif state.over or (state.to_act is None and 0 < self.view.options["hands"] <= state.hand):
                 return  # Some dealers do not send `over`.
             else:
-                await session.changed.wait()
+                await session.changed()
         if session.error:
             raise session.error
 

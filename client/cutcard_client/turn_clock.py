@@ -36,7 +36,7 @@ class TurnClock(SessionObserver):
 
     def on_event(self, event: Event) -> None:
         # The events that were missed during a break are older than the times in the reply that came before them.
-        if not isinstance(event, StateChanged) or event.seq <= self._reply_seq:
+        if type(event) is not StateChanged or event.seq <= self._reply_seq:
             return
         state = event.state
         if (timed := (state.turn, _timed_seat(state))) != self._timed:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import Any, TypeVar, assert_never
+from typing import Any, TypeVar, assert_never, get_args
 
 from msgspec import Struct
 
@@ -15,6 +15,9 @@ from cutcard.pack import Pack
 from cutcard.turns import GameState, Turn
 
 T = TypeVar("T")
+
+_CHANGE_OTHER_FIELDS = frozenset(get_args(events.AnyEvent)) - {events.Said, events.Acted, events.Announced}
+"""A set, because asking an event whether it is one of twenty classes costs more than decoding it."""
 
 
 class Person(Struct):
@@ -145,19 +148,23 @@ def fold(view: View, event: events.Event) -> None:
     if event.shown:
         view.shown = {hand: count for hand, count in (view.shown | event.shown).items() if count}
     # An event of a type that this code does not know changes only the piles.
-    if isinstance(event, events.AnyEvent):
-        _fold_other_fields(view, event)
+    if type(event) in _CHANGE_OTHER_FIELDS:
+        _fold_other_fields(view, event)  # type: ignore[arg-type]
 
 
 def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
-    """Apply what an event does to the view apart from its piles."""
+    """Apply what an event does to the view apart from its piles. The commonest types come first."""
     match event:
+        case events.StateChanged():
+            view.state = event.state
         case events.Dealt() | events.Moved() | events.Stacked():
             view.fresh, view.undo_waiting = False, []
         case events.Shuffled():
             view.fresh, view.undo_waiting, view.root = False, [], event.next_root
         case events.Gathered():
             view.round, view.fresh, view.undo_waiting = event.round, True, []
+        case events.ButtonMoved():
+            view.button = event.button
         case events.UndoAsked():
             view.undo_waiting = list(event.waiting)
         case events.Undone() | events.UndoDeclined():
@@ -175,12 +182,8 @@ def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
         case events.WentAway() | events.Returned():
             if person := view.person(event.place):
                 person.present = isinstance(event, events.Returned)
-        case events.StateChanged():
-            view.state = event.state
         case events.HostChanged():
             view.host = event.host
-        case events.ButtonMoved():
-            view.button = event.button
         case events.Noted():
             if event.value is None:
                 view.notes.pop(event.key, None)

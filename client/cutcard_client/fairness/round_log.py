@@ -12,10 +12,10 @@ from cutcard import events
 from cutcard.fairness.checker import TOO_LONG, ClientEvidence, check_part, check_round
 from cutcard.fairness.commitment import CUT_BYTES
 from cutcard.fairness.verdict import Verdict
-from cutcard.limits import PROOF_EVENT_TYPES, PROOF_EVENTS
+from cutcard.limits import PROOF_EVENTS
 from cutcard.records import Proof, Start
 from cutcard.view import View
-from cutcard_client.fairness.round_part import RoundPart, touches_cards
+from cutcard_client.fairness.round_part import COUNTED, RoundPart, touches_cards
 
 KEPT_ROUNDS = 100
 KEPT_PARTS = 100
@@ -73,23 +73,28 @@ class RoundLog:
     def add_event(self, event: events.Event, view: View) -> None:
         """Log an event. `view` is the view after the event."""
         round = self._round
-        round.parts[-1].add(event)
-        if event.type in PROOF_EVENT_TYPES:
-            round.counted += 1
         self._seq, self._root, self._piles = event.seq, view.root, view.piles
-        if isinstance(event, events.Shuffled) and event.root:
+        if not round.parts[-1].add(event):
+            return
+        if type(event) in COUNTED:
+            round.counted += 1
+        if isinstance(event, events.Shuffled):
+            self._note_shuffle(event)
+        if isinstance(event, events.Gathered):
+            self._end(keep=_played(round))
+            self._begin(view, from_gather=True)
+        elif round.counted > PROOF_EVENTS or len(round.parts[-1].up_to_last_card) > KEPT_EVENTS:
+            self._end_without_proof(TOO_LONG, keep=False)
+            self._begin(view, no_proof_reason=TOO_LONG)
+
+    def _note_shuffle(self, event: events.Shuffled) -> None:
+        if event.root:
             self.evidence.spent.setdefault(event.root, event.seq)
-        if isinstance(event, events.Shuffled) and event.cause == "asked" and event.by == self._place:
+        if event.cause == "asked" and event.by == self._place:
             if self.shuffles_asked:
                 self.shuffles_asked -= 1
             else:
                 self.evidence.unasked.add(event.seq)
-        if isinstance(event, events.Gathered):
-            self._end(keep=_played(round))
-            self._begin(view, from_gather=True)
-        elif round.counted > PROOF_EVENTS or len(round.parts[-1].happened) > KEPT_EVENTS:
-            self._end_without_proof(TOO_LONG, keep=False)
-            self._begin(view, no_proof_reason=TOO_LONG)
 
     def skip_to(self, seq: int, view: View) -> None:
         """Continue from a fresh view, after events that never arrived.
@@ -151,8 +156,8 @@ class RoundLog:
         return RoundPart(Start(self._table, self._place, self._seq, view))
 
     def _forget(self, round: _Round) -> None:
-        for event in round.happened:
-            if isinstance(event, events.Shuffled) and event.root:
+        for event in (event for part in round.parts for event in part.up_to_last_card):
+            if type(event) is events.Shuffled and event.root:
                 self.evidence.cuts.pop(event.root, None)
                 self.evidence.spent.pop(event.root, None)
                 self.evidence.acknowledged.discard(event.root)
@@ -199,7 +204,8 @@ def _needed_from(round: _Round) -> int:
 
 
 def _played(round: _Round) -> bool:
-    return not round.start.view.fresh or any(each.steps or isinstance(each, events.Shuffled) for each in round.happened)
+    kept = (event for part in round.parts for event in part.up_to_last_card)
+    return not round.start.view.fresh or any(each.steps or isinstance(each, events.Shuffled) for each in kept)
 
 
 def _may_be_too_long(round: _Round) -> bool:

@@ -1,13 +1,32 @@
 """A run of a round's events without gaps, reduced to what the shuffle check reads."""
 
+from typing import cast
+
 import msgspec
 from msgspec.structs import replace
 
 from cutcard import events
+from cutcard.codecs import MESSAGES
 from cutcard.events import Event
 from cutcard.limits import FIRST_WATCHER, PROOF_EVENT_TYPES
 from cutcard.records import Start
 from cutcard.turns import GameState
+
+# These are looked up by class, because every event of every client passes here.
+COUNTED = frozenset(MESSAGES[name] for name in PROOF_EVENT_TYPES)
+"""The classes of event that count towards `PROOF_EVENTS`."""
+_ABOUT_CARDS = COUNTED | {events.Gathered}
+_SUBJECTS: dict[type[Event], str] = {
+    events.StateChanged: "state",
+    events.ButtonMoved: "button",
+    events.HostChanged: "host",
+    events.UndoAsked: "undo",
+    events.UndoDeclined: "undo",
+    events.Joined: "place",
+    events.Left: "place",
+}
+
+_encode, _decode_start = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Start).decode
 
 
 class RoundPart:
@@ -22,47 +41,50 @@ class RoundPart:
         view = start.view
         people = [person for person in view.people if _is_followed(person.place)]
         view = replace(view, people=people, notes={}, state=view.state and _progress(view.state))
-        self.start = msgspec.msgpack.decode(msgspec.msgpack.encode(replace(start, view=view)), type=Start)
-        self.happened: list[Event] = []
+        self.start = _decode_start(_encode(replace(start, view=view)))
+        self.end = start.seq
+        self.up_to_last_card: list[Event] = []
+        """The kept events, as far as the last one that touched cards."""
         self._latest: dict[str, Event] = {}
-        """The events at the end of `happened` that touch no card, by subject."""
+        """The events since then, by subject and in order. Most are soon replaced, so they are not reduced yet."""
 
     @property
-    def end(self) -> int:
-        return self.happened[-1].seq if self.happened else self.start.seq
+    def happened(self) -> list[Event]:
+        return [*self.up_to_last_card, *map(_reduced, self._latest.values())]
 
     @property
     def touched_cards(self) -> bool:
-        return len(self.happened) > len(self._latest)
+        return bool(self.up_to_last_card)
 
-    def add(self, event: Event) -> None:
+    def add(self, event: Event) -> bool:
+        """Returns whether the event touches cards."""
+        self.end, latest = event.seq, self._latest
         if touches_cards(event):
-            self._latest.clear()
-        else:
-            subject, event = _reduce(event)
-            if earlier := self._latest.get(subject):
-                del self.happened[self.happened.index(earlier, len(self.happened) - len(self._latest))]
-            self._latest[subject] = event
-        self.happened.append(event)
+            self.up_to_last_card += (*map(_reduced, latest.values()), event)
+            latest.clear()
+            return True
+        subject = _SUBJECTS.get(type(event), "other")
+        if subject == "place":
+            place = cast(events.Joined | events.Left, event).place
+            subject = f"place {place}" if _is_followed(place) else "other"
+        latest.pop(subject, None)
+        latest[subject] = event
+        return False
 
 
 def touches_cards(event: Event) -> bool:
-    return bool(event.steps or event.removed) or event.type in PROOF_EVENT_TYPES or isinstance(event, events.Gathered)
+    return bool(event.steps or event.removed) or type(event) in _ABOUT_CARDS
 
 
-def _reduce(event: Event) -> tuple[str, Event]:
-    """Return the subject of an event that touches no card, and the event reduced to what the check reads."""
-    match event:
-        case events.Joined() | events.Left() if _is_followed(event.place):
-            return f"place {event.place}", event
-        case events.HostChanged() | events.ButtonMoved():
-            return event.type, event
-        case events.UndoAsked() | events.UndoDeclined():
-            return "undo", event
-        case events.StateChanged():
-            return event.type, events.StateChanged(seq=event.seq, state=_progress(event.state))
-        case _:
-            return "other", events.Said(seq=event.seq)
+def _reduced(event: Event) -> Event:
+    """An event that touches no card, reduced to what the check reads."""
+    if type(event) is events.StateChanged:
+        return events.StateChanged(seq=event.seq, state=_progress(event.state))
+    if type(event) not in _SUBJECTS or (
+        isinstance(event, events.Joined | events.Left) and not _is_followed(event.place)
+    ):
+        return events.Said(seq=event.seq)
+    return event
 
 
 def _is_followed(place: int) -> bool:
@@ -71,4 +93,4 @@ def _is_followed(place: int) -> bool:
 
 
 def _progress(state: GameState) -> GameState:
-    return replace(state, legal=[], default=None, public={})
+    return replace(state, legal=[], default=None, public={}, display=None)

@@ -1,7 +1,7 @@
 """Follows a session to cut each shuffle, to log what the client sees, and to check finished rounds."""
 
 import asyncio
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 
 from cutcard import commands
 from cutcard.errors import CutcardError, Refusal
@@ -21,7 +21,7 @@ class ShuffleCheck(SessionObserver):
 
     def __init__(self, session: TableSession, *, cuts: bool) -> None:
         self.round_log = RoundLog(Start(session.code, session.place, session.seq, session.view))
-        self.pending_cuts: set[asyncio.Task[None]] = set()
+        self.pending_cuts: set[asyncio.Future[Ok | CutcardError]] = set()
         self._session = session
         self._cuts = cuts and seat_of(session.place) is not None
         self._missed_until = session.seq
@@ -50,12 +50,14 @@ class ShuffleCheck(SessionObserver):
             call.on_ok, call.on_error = self._on_shuffle_ok, self._on_shuffle_error
 
     def on_event(self, event: Event) -> None:
+        if type(event) is not Shuffled:
+            self.round_log.add_event(event, self._session.view)
+            return
         if self._may_be_from_another_device(event):
             self.round_log.skip_to(event.seq, self._session.view)
         else:
             self.round_log.add_event(event, self._session.view)
-        if isinstance(event, Shuffled):
-            self._cut()
+        self._cut()
 
     def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
         self._missed_until = reply.seq or 0
@@ -75,25 +77,19 @@ class ShuffleCheck(SessionObserver):
         if isinstance(error, Refusal) and self.round_log.shuffles_asked:
             self.round_log.shuffles_asked -= 1
 
-    def _may_be_from_another_device(self, event: Event) -> bool:
-        """Whether this is a shuffle in this place's name that happened while this client was away.
+    def _may_be_from_another_device(self, event: Shuffled) -> bool:
+        """Whether this shuffle is in this place's name, and happened while this client was away.
 
         Another device with the same token may have asked for it, so it is no evidence against the dealer.
         """
-        return (
-            event.seq <= self._missed_until
-            and isinstance(event, Shuffled)
-            and (event.cause, event.by, self.round_log.shuffles_asked) == ("asked", self._session.place, 0)
-        )
+        in_own_name = (event.cause, event.by) == ("asked", self._session.place)
+        return event.seq <= self._missed_until and in_own_name and not self.round_log.shuffles_asked
 
     def _cut(self) -> None:
         root = self._session.view.root
         if self._cuts and root and (cut := self.round_log.new_cut(root)):
-            task = asyncio.create_task(self._send_cut(root, cut))
-            self.pending_cuts.add(task)
-            task.add_done_callback(self.pending_cuts.discard)
-
-    async def _send_cut(self, root: str, cut: str) -> None:
-        with suppress(CutcardError):  # A shuffle never waits, so a cut can be too late. The verdict then says so.
-            await self._session.request(commands.Cut(root=root, cut=cut))
-            self.round_log.evidence.acknowledged.add(root)
+            # A shuffle never waits, so a cut can be too late. The verdict then says so.
+            acknowledged = self.round_log.evidence.acknowledged
+            call = Call(commands.Cut(root=root, cut=cut), self._session, on_ok=lambda _: acknowledged.add(root))
+            self._session.channel.submit(call)
+            self.pending_cuts = {call.outcome, *(each for each in self.pending_cuts if not each.done())}

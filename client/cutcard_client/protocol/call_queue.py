@@ -18,6 +18,8 @@ from cutcard.limits import RETRY_WINDOW
 from cutcard.replies import Error, Ok
 from cutcard_client.errors import Disconnected
 
+_BLOCKING = (Create, Join, Leave)
+
 
 class Session(Protocol):
     """The part of `TableSession` that the channel and the call queue use."""
@@ -84,7 +86,7 @@ class CallQueue:
                 continue
             call.id = self._last_id = self._last_id + 1
             self._unanswered.append(call)
-            if isinstance(call.command, Create | Join | Leave):
+            if type(call.command) in _BLOCKING:
                 self._blocking = call
             return call.frame
         return None

@@ -97,11 +97,16 @@ class Channel:
         """Send a command that needs no place, and return its reply. `on_ok` runs before any later frame is read."""
         return await self.call(Call(command, on_ok=on_ok))
 
+    def submit(self, call: Call) -> None:
+        """Queue a call without waiting for its reply."""
+        if self._stopped:
+            call.outcome.set_result(self._stopped)
+        else:
+            self._calls.add(call)
+
     async def call(self, call: Call) -> Ok:
         """Queue a call and return its reply. Cancelling withdraws the command if it has not been sent yet."""
-        if self._stopped:
-            raise self._stopped
-        self._calls.add(call)
+        self.submit(call)
         try:
             outcome = await call.outcome
         except asyncio.CancelledError:

@@ -43,7 +43,7 @@ class TableSession:
         self.view, self.seq = reply.view, reply.seq
         self.first_seq = reply.seq
         self.unread: deque[Event] = deque(maxlen=UNREAD_EVENTS)
-        self.changed = asyncio.Event()
+        self._waiting: list[asyncio.Future[None]] = []
         self.observers: list[SessionObserver] = []
         self.ended = False
         self.error: Disconnected | None = None
@@ -71,10 +71,11 @@ class TableSession:
         fold(self.view, event)
         self.seq = event.seq
         self.unread.append(event)
-        self._wake_readers()
+        if self._waiting:
+            self._wake_readers()
         for observer in self.observers:
             observer.on_event(event)
-        if isinstance(event, Left) and event.place == self.place:
+        if type(event) is Left and event.place == self.place:
             self.end(Kicked("the host took this place away") if event.kicked else None)
 
     def resume_command(self) -> Join:
@@ -96,6 +97,14 @@ class TableSession:
         self.ended, self.error, self.channel.session = True, error, None
         self._wake_readers()
 
+    def changed(self) -> asyncio.Future[None]:
+        """Await this for the next event, or the session's end."""
+        self._waiting = [each for each in self._waiting if not each.done()] if self._waiting else []
+        self._waiting.append(future := asyncio.get_running_loop().create_future())
+        return future
+
     def _wake_readers(self) -> None:
-        self.changed.set()
-        self.changed.clear()
+        waiting, self._waiting = self._waiting, []
+        for future in waiting:
+            if not future.done():
+                future.set_result(None)

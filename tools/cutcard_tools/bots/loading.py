@@ -62,7 +62,10 @@ def check_spec(spec: str, game: str) -> None:
     """Raise `BadBot` if the spec names nothing. This runs none of the bot's code."""
     if spec != "random" and not command_of(spec):
         file = split_spec(spec)[0]
-        _ = _source(file) if file.lower().endswith(".py") else _house_bot(spec, game)
+        if file.lower().endswith(".py"):
+            _source(file)
+        else:
+            _house_bot(spec, game)
 
 
 def hand_over_of(bot: Bot) -> HandOver | None:

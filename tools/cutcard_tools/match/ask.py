@@ -52,7 +52,7 @@ def _failure(error: BaseException) -> Reply:
 
 def _call(function: Callable[[Any], object], argument: object) -> Any:
     answer = function(argument)
-    if isinstance(answer, str | Action) or not inspect.isawaitable(answer):
+    if isinstance(answer, (Action, str)) or not inspect.isawaitable(answer):
         return answer
     return _runner().run(_awaited(answer))
 

@@ -5,6 +5,7 @@ This process holds the connections, so a seat outlives its bot.
 """
 
 import asyncio
+import gc
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import AsyncExitStack
@@ -44,6 +45,8 @@ async def play_served(
         tables = [ServedTable(plan, number, players[number], on_update) for number in plan.rotations]
         for table in tables:
             await table.connect(url, stack)
+        # Collect less often: reference counting frees the events, and those that the clients keep are no garbage.
+        gc.set_threshold(20_000, 20, 50)
         await _play(plan, tables, on_update)
 
 

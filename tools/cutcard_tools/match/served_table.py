@@ -30,10 +30,10 @@ class _Seat:
     async def read_state(self) -> GameState:
         """Read up to the next state of a hand."""
         async for event in self._events:
-            if isinstance(event, Refreshed):
+            if type(event) is Refreshed:
                 break
             self.happened.append(event)
-            if isinstance(event, StateChanged):
+            if type(event) is StateChanged:
                 if event.state.stopped:
                     raise CutcardError(f"the game stopped: {event.state.stopped}")
                 self.seq = event.seq
@@ -89,7 +89,7 @@ class ServedTable:
         for seat in self._seats:
             await seat.read_to(first.seq)
         self.dealt = [
-            [step.cards for event in seat.happened if isinstance(event, Dealt) for step in event.steps]
+            [step.cards for event in seat.happened if type(event) is Dealt for step in event.steps]
             for seat in self._seats
         ]
 
