@@ -142,6 +142,7 @@ async def test_a_tap_meant_for_an_advance_action_does_not_call_a_new_raise(poker
     await expect(ada.log).to_contain_text("You fold")
 
 
+@pytest.mark.slow
 async def test_digits_go_to_the_amount_and_enter_plays_only_a_legal_one(poker):
     ada, _ = await poker([1000] * 2)
     await expect(ada.button("Raise to 20")).to_be_visible()

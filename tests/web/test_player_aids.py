@@ -23,6 +23,7 @@ COUNT_ALERTS = """() => {
 }"""
 
 
+@pytest.mark.slow
 async def test_a_turn_rings_vibrates_and_changes_the_title_until_each_is_muted(seated):
     ada, bo = await seated(others=1, **HEADS_UP)
     await ada.press("Call 5")

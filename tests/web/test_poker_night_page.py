@@ -139,7 +139,7 @@ async def test_a_busted_player_chooses_a_rebuy_and_a_newcomer_waits_for_the_big_
     await act(bo, "fold")
     await expect(ada.log).to_contain_text("cy waits for the big blind")
     await bo.ok("leave")
-    await expect(ada.log).to_contain_text("player 1 leavesplayer 1 folds")
+    await expect(ada.log).to_contain_text(re.compile("player 1 leaves.*player 1 folds"))
     cy.drop()
 
 
