@@ -7,6 +7,7 @@ from cutcard_server.dealer import journal
 from cutcard_server.dealer.entry_chain import MOST_LINK_BYTES, MOST_LINKS, Chain, seqs_back
 from cutcard_server.store import Damaged, MemoryStore, Writes
 from cutcard_server.table import facts
+from cutcard_server.table.size import approximate_bytes
 from tests.support.game_top import GameTop
 from tests.support.tabletop import CODE
 
@@ -74,3 +75,16 @@ def test_a_chain_is_short_and_passes_over_an_entry_that_is_too_large(top):
     stored = [position.advance(entry, seq, seq + 1) for seq, entry in enumerate(entries)]
     assert list(map(seqs_back, stored)) == [0, None, *range(3, MOST_LINKS + 2), 0]
     assert [journal.decode_entry(data, chain) for data in stored] == entries
+
+
+async def test_the_entry_that_a_table_holds_for_its_next_link_counts_against_its_address(venue):
+    ada = await venue.wire()
+    await ada.ok("create", name="ada", game="holdem")
+    (loaded,) = venue.server._dealer.tables.by_code.values()
+    for command in range(1, 300):
+        await ada.ok("sit", out=command % 2 == 1)
+        if not loaded.unmeasured_bytes:
+            break
+    assert not loaded.unmeasured_bytes
+    held = approximate_bytes(loaded.table) + len(loaded.position.chain.last)
+    assert loaded.sessions[0].address_account.table_bytes == held > approximate_bytes(loaded.table)

@@ -8,8 +8,9 @@ import msgspec
 import pytest
 
 from cutcard.codecs import JSON
+from cutcard.display import Display, Label
 from cutcard.limits import RETRY_WINDOW, Limits
-from cutcard.turns import Legal
+from cutcard.turns import Action, Legal
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.context import Context
 from cutcard_server.table.game import runner
@@ -109,6 +110,13 @@ TABLES = {
     "shoe moved": whole_shoe_moved,
     "game": game,
     "game with a large state": lambda: game(state=bytes(60_000), public=bytes(60_000)),
+    "game with a large display": lambda: game(display=Display(labels=[Label(0, f"label {n}") for n in range(500)])),
+    "game with a turn taken at once": lambda: game(
+        at_once={
+            seat: facts.SeatTurn([Legal("pick", choices=[f"choice {n}" for n in range(200)])], Action("pick"))
+            for seat in range(6)
+        }
+    ),
     "game with many choices": lambda: game(legal=[Legal("pick", choices=[f"choice {n}" for n in range(1000)])]),
 }
 

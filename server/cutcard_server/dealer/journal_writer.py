@@ -24,14 +24,18 @@ class JournalWriter:
         self.writes = Writes()
 
     def append(self, loaded: LoadedTable, decided: list[Fact], receipt: Receipt | None, seq_before: int) -> int:
-        """Add an entry for facts that were just applied, and a snapshot if one is due. Returns the entry's size."""
+        """Add an entry for facts that were just applied, and a snapshot if one is due.
+
+        Returns the entry's size, with any growth of a game's state that compression hides.
+        """
         table, position = loaded.table, loaded.position
+        held = len(position.chain.last)
         data = position.advance(journal.Entry(decided, receipt, int(self._wall_clock() * 1000)), seq_before, table.seq)
         self.writes.entries.append((table.code, table.seq, position.part, data))
         self._meter.entry(loaded.account, len(data))
         if position.snapshot_is_due:
             self.snapshot(loaded)
-        return len(data)
+        return len(data) + max(0, len(position.chain.last) - held)
 
     def snapshot(self, loaded: LoadedTable) -> None:
         """Store the whole table, and trim its history if that is due."""

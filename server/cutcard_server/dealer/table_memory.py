@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cutcard_server.dealer.accounts import AddressAccount
-from cutcard_server.table.kept_game import kept_bytes
 from cutcard_server.table.size import approximate_bytes
 
 if TYPE_CHECKING:
@@ -36,9 +35,7 @@ class TableMemory:
         self.forget(loaded)
         loaded.unmeasured_bytes = 0
         self._payers[loaded] = payer
-        size = approximate_bytes(loaded.table)
-        if play := loaded.table.play:  # These are held from the game's next turn on, if they are not yet.
-            size += kept_bytes(play.state) + (len(loaded.position.chain.last) or len(play.state) + len(play.public))
+        size = approximate_bytes(loaded.table) + len(loaded.position.chain.last)
         self._sizes.setdefault(payer, {})[loaded] = size
         payer.table_bytes += size
         if payer.table_bytes > self._limit_bytes:

@@ -6,6 +6,8 @@ It reads the lengths of containers and never visits a card. The constants are CP
 from collections.abc import Collection, Mapping
 from sys import getsizeof
 
+from msgspec import msgpack
+
 from cutcard_server.table.facts import Dealt, GameProgress, Moved
 from cutcard_server.table.state import Member, Table
 
@@ -19,6 +21,7 @@ _CUT_BYTES = 80
 _PROGRESS_BYTES = 700
 _PLAYER_BYTES = 450
 _LEGAL_BYTES = 150
+_DISPLAY_BYTES_PER_STORED_BYTE = 7
 
 _POINTER_BYTES = 8
 _INT_BYTES = 32
@@ -75,8 +78,11 @@ def _undoable(fact: Dealt | Moved, int_bytes: float) -> int:
 
 
 def _progress(play: GameProgress) -> int:
-    size = _PROGRESS_BYTES + len(play.state) + len(play.public) + _LEGAL_BYTES * len(play.legal)
-    for legal in play.legal:
+    size = _PROGRESS_BYTES + len(play.state) + len(play.public) + len(play.prompt)
+    if play.display:
+        size += _DISPLAY_BYTES_PER_STORED_BYTE * len(msgpack.encode(play.display))
+    for legal in play.legal + [legal for turn in play.at_once.values() for legal in turn.legal]:
+        size += _LEGAL_BYTES
         for texts in (legal.cards, legal.choices):
             if texts:
                 size += (_POINTER_BYTES + getsizeof("")) * len(texts) + len("".join(texts))

@@ -1,6 +1,6 @@
 """All that a table is, and `apply`, the only code that changes it. A snapshot is this, encoded."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, assert_never
 
 from msgspec import Struct, field
@@ -13,7 +13,6 @@ from cutcard.view import lay, lift
 from cutcard_server.games.schedule import Schedule
 from cutcard_server.table import facts
 from cutcard_server.table.facts import CardMove, Commitment, Fact, GameProgress
-from cutcard_server.table.kept_game import KeptGame
 from cutcard_server.table.piles import BUILT_IN, DECK
 from cutcard_server.table.receipts import Receipt, Receipts
 
@@ -84,7 +83,7 @@ class HistoryMark(Struct, frozen=True, array_like=True, gc=False):
     needed_from: int
 
 
-class Table(Struct, kw_only=True, dict=True):
+class Table(Struct, kw_only=True):
     """One table. Piles list their top card first; a hand lists its face-up cards, then its concealed ones."""
 
     code: str
@@ -135,11 +134,6 @@ class Table(Struct, kw_only=True, dict=True):
     @property
     def codes(self) -> tuple[str, ...]:
         return codes_of(self.pack)
-
-    @cached_property
-    def kept_game(self) -> KeptGame:
-        """It is no field, so it is not stored, copied or compared, and a table that is read back starts without it."""
-        return KeptGame()
 
     def seated_from(self, place: int) -> list[int]:
         """The occupied seats, clockwise from the left of `place` round to `place` itself."""

@@ -1,6 +1,6 @@
 """Runs one step of a game's own code, and turns what it did into facts.
 
-That code runs only while deciding, on a newly decoded state. What it did is stored as facts, with the state that it
+That code runs only while deciding, on a state decoded afresh. What it did is stored as facts, with the state that it
 left, so recovery never runs it. A fault in that code, or in a value from it, stops the table.
 """
 
@@ -18,7 +18,6 @@ from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, SeatTurn, StateChanged
 from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.game.options import checked_game, game_class, options_of
-from cutcard_server.table.kept_game import KeptGame
 from cutcard_server.table.state import Table
 
 log = logging.getLogger("cutcard")
@@ -32,19 +31,17 @@ Step = Callable[[Game, TableFelt], GameProgress]
 
 def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> list[Fact]:
     """The facts of the step, which end with the new state."""
-    kind, kept = game_class(table), table.kept_game
+    kind = game_class(table)
 
     def run() -> list[Fact]:
-        game = kept.take(play.state, kind)
-        if game is None:
-            game = values.decoder_of(kind)(play.state)
+        game = values.decoder_of(kind)(play.state)
         felt = TableFelt(table, play.chips.copy(), context)
         felt.players = list(range(table.seats) if play.owners is None else play.owners)
         after = step(game, felt)
         if after.next_options and game.to_act is None and not felt.asked_at_once:
             change_options(game, felt, after.next_options)
             after = replace(after, next_options={})
-        after = progress_after(after, game, felt, kept)
+        after = progress_after(after, game, felt)
         return [*felt.facts, StateChanged(after)]
 
     try:
@@ -69,14 +66,12 @@ def stopped(table: Table, play: GameProgress, cause: str, where: str) -> list[Fa
     return [StateChanged(replace(play, turn=play.turn + 1, chips=chips, stopped=cause))]
 
 
-def progress_after(play: GameProgress, game: Game, felt: TableFelt, kept: KeptGame | None = None) -> GameProgress:
+def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
     """The game as it now stands. All that came from its code is checked and copied, as it will be stored and sent."""
     kind = type(game)
     to_act, turn, at_once = _next_turn(play, game, felt)
     state = values.within(values.to_msgpack(game), values.STATE_BYTES)
-    decoded = values.decoder_of(kind)(state)  # Encoding checks no types, and decoding does.
-    if kept:
-        kept.keep(state, decoded)
+    values.decoder_of(kind)(state)  # Encoding checks no types, and the next turn's decoding does.
     public = values.json_map(game.public(felt))
     stake = values.whole(game.stake())
     if felt.winners:
