@@ -69,6 +69,7 @@ async def test_a_whole_game_fits_a_small_phone_and_ends_with_its_winners(seated,
     await expect(ada.prompt).to_contain_text(re.compile(f"^{winners} (wins?|share) the game!"))
 
 
+@pytest.mark.slow
 async def test_only_the_host_starts_a_rematch(seated, visit):
     ada, bo = await seated(**table("ohhell", 3, others=1, most_cards=1), browser={"size": PHONE})
     guest = await visit(f"/t/{bo.table}#{bo.token}")
@@ -80,6 +81,19 @@ async def test_only_the_host_starts_a_rematch(seated, visit):
     await ada.press("Rematch")
     await expect(ada.page.locator(".side b")).to_have_text(["0", "0", "0"])
     await ada.cards(1)
+
+
+@pytest.mark.slow
+async def test_the_score_sheet_takes_the_place_of_piles_that_have_been_gathered(seated):
+    def with_piles_to_the_end(frame):
+        for state in states_of(frame):
+            state["display"]["centre"] = [{"type": "pile", "pile": "starter"}]
+        return frame
+
+    ada, *_ = await seated(**table("cribbage", 2, target=1), browser={"tamper": with_piles_to_the_end})
+    await ada.page.evaluate(PLAY_TO_THE_END)
+    await expect(ada.page.locator(".display .score-sheet")).to_be_visible()
+    await expect(ada.page.locator(".display .pile")).to_have_count(0)
 
 
 @pytest.mark.slow

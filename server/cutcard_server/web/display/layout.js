@@ -28,7 +28,11 @@ function isBetweenHands({ view, dealing }) {
 
 /** @param {TableController} controller */
 export function centre(controller) {
-  const { centre: parts = [], scoreboard, status } = displayOf(controller);
+  const { centre: given = [], scoreboard, status } = displayOf(controller);
+  // Once a finished hand's cards are gathered, its piles have nothing to show.
+  const parts = given.filter(
+    (part) => !isBetweenHands(controller) || part.type === "row" || controller.pile(part.pile ?? "trick").length,
+  );
   /** @type {Child} */
   let content = parts.map((part) => drawPart(controller, part));
   if (!parts.length && isBetweenHands(controller)) content = scoreboard && scoreSheet(controller, scoreboard);
