@@ -171,6 +171,7 @@ def test_cribbage_is_won_at_once_in_the_play():
     play_cards(table, "Kc 5d")
     assert said(table) == ["pegs 2: fifteen for 2", "wins the game with 121", "is skunked"]
     assert (table.winners, table.game.to_act, table.felt.seen("hand:1", 0)) == ([0], None, [None] * 3)
+    assert table.game.display(table.felt).status == "With pegging, {0} scored 2 and {1} scored 0"
 
 
 def test_the_dealer_counts_last_and_so_can_lose_with_more_in_hand():

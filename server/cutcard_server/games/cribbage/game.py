@@ -165,7 +165,7 @@ class Cribbage(ScoredGame, kw_only=True):
         labels = [Label(felt.button, "Has the crib")]
         if not self.starter:
             return Display(centre=[Pile(CRIB, "Crib")], status="Making the crib", scoreboard=board, labels=labels)
-        if self.shown:
+        if self.hand_scores:
             scored = (f"{name_of(seat)} scored {points}" for seat, points in enumerate(self.hand_scores))
             status = f"With pegging, {' and '.join(scored)}"
             return Display(centre=[self._row_of(each) for each in self.shown], status=status, scoreboard=board)
