@@ -7,6 +7,8 @@ from cutcard.replies import Ok
 from cutcard.turns import GameState
 from cutcard_client.protocol.table_session import SessionObserver, TableSession
 
+_AT_ONCE = -1
+
 
 class TurnClock(SessionObserver):
     """A local copy of the dealer's timers. A join's reply gives the time left, and later states correct it."""
@@ -39,7 +41,7 @@ class TurnClock(SessionObserver):
         if type(event) is not StateChanged or event.seq <= self._reply_seq:
             return
         state = event.state
-        if (timed := (state.turn, _timed_seat(state))) != self._timed:
+        if (timed := _timed_turn(state)) != self._timed:
             self._timed = timed
             self._deadline = time.monotonic() + self._session.view.options["clock_s"] + state.reading_ms / 1000
         self._set_level(state, state.tournament.left_ms if state.tournament else None)
@@ -50,13 +52,18 @@ class TurnClock(SessionObserver):
     def _set_from(self, reply: Ok) -> None:
         state = reply.view.state if reply.view else None
         self._reply_seq = reply.seq or 0
-        self._timed = (state.turn if state else 0, _timed_seat(state))
+        self._timed = _timed_turn(state) if state else (0, None)
         self._deadline = None if reply.due_ms is None else time.monotonic() + reply.due_ms / 1000
         self._set_level(state, reply.level_ms)
 
     def _set_level(self, state: GameState | None, left_ms: int | None) -> None:
         self._level_ms, self._level_read_at = left_ms, time.monotonic()
         self._level_runs = bool(state and state.tournament and state.tournament.running)
+
+
+def _timed_turn(state: GameState) -> tuple[int, int | None]:
+    """The clock starts again whenever this changes. One clock runs for all the seats that choose at once."""
+    return state.turn, _AT_ONCE if state.choosing and not state.paused else _timed_seat(state)
 
 
 def _timed_seat(state: GameState | None) -> int | None:

@@ -9,11 +9,11 @@ from cutcard_tools.bots import load_bot, run_bot
 from tests.support.games import AT_ONCE
 
 PAGE = (Path(__file__).parents[3] / "docs/bots.md").read_text(encoding="utf-8")
-PAIRS, SIMULATION, CALLER = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+PAIRS, SIMULATION, HAND_OVER, CALLER = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 async def test_the_pages_programs_run(venue, tmp_path, monkeypatch, capsys):
-    (tmp_path / "pairs.py").write_text(PAIRS)
+    (tmp_path / "pairs.py").write_text(PAIRS + HAND_OVER)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.setattr(sys, "argv", ["caller.py", venue.url])
@@ -22,6 +22,7 @@ async def test_the_pages_programs_run(venue, tmp_path, monkeypatch, capsys):
     await table.add_bot()
     await run_bot(table, load_bot("pairs.py", "holdem"), faults.append)
     assert (table.view.state.hand, faults) == (5, [])
+    capsys.readouterr()
 
     exec(SIMULATION, {})
     await asyncio.to_thread(exec, CALLER, {})

@@ -107,7 +107,7 @@ class _Contest:
         as_json = json.dumps(msgspec.to_builtins(result))
         print(as_json if self._flags.as_json else "\n".join(summary.summary(result)), flush=True)
         folder.write(folder.result, as_json.encode())
-        folder.write(folder.report, report.report(result, self._runner.played).encode())
+        folder.write(folder.report, report.report(result, self._runner.played, self._flags.settings).encode())
         if not result.complete:
             self._progress.say("The same command goes on from here, without playing the finished matches again.")
         if failure:

@@ -33,14 +33,17 @@ class IntervalScale:
 
     def __init__(self, standings: Sequence[Rank]) -> None:
         ends = [0.0, *(end for each in standings for end in each.interval or [each.per_hand or 0])]
-        self._ticks = ticks(min(ends), max(ends), 3)
+        self._low, self._span = min(ends), (max(ends) - min(ends)) or 1
+        self._ticks = [tick for tick in ticks(min(ends), max(ends), 5) if min(ends) <= tick <= max(ends)]
 
     def _x(self, value: float) -> str:
-        low, high = self._ticks[0], self._ticks[-1]
-        return f"{8 + 84 * (value - low) / (high - low):.2f}%"
+        return f"{10 + 80 * (value - self._low) / self._span:.2f}%"
 
     def axis(self) -> str:
-        labels = (f'<text x="{self._x(tick)}" y="13" text-anchor="middle">{tick:,.10g}</text>' for tick in self._ticks)
+        labels = (
+            f'<text class="{"extra" if tick else ""}" x="{self._x(tick)}" y="13">{tick:,.10g}</text>'
+            for tick in self._ticks
+        )
         return f'<svg height="16" aria-hidden="true">{"".join(labels)}</svg>'
 
     def plot(self, rank: Rank) -> str:

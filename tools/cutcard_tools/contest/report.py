@@ -38,6 +38,7 @@ th, td { padding: 0 .5rem; text-align: right; white-space: nowrap; font-weight: 
   text-overflow: ellipsis; display: inline-block }
 svg { display: block; width: 100% } svg.plot { min-width: 620px } text { font-size: 12px; fill: var(--soft) }
 g text { fill: currentColor; font-size: 13px } g line { stroke: currentColor; opacity: .5 }
+.bar text { text-anchor: middle }
 .grid { stroke: var(--rule) } .zero { stroke: var(--soft) } circle { fill: var(--c0) }
 .interval { stroke: var(--c0); stroke-width: 8; opacity: .35; stroke-linecap: round }
 polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round }
@@ -60,8 +61,8 @@ const timer = setInterval(async () => {{
 """
 
 
-def report(result: ContestResult, played: Sequence[PlayedMatch]) -> str:
-    options = ", ".join(f"{name} {value}" for name, value in result.options.items())
+def report(result: ContestResult, played: Sequence[PlayedMatch], chosen_options: Sequence[str] = ()) -> str:
+    options = ", ".join(chosen_options) or "the game’s usual ones"
     facts = f'<h2>Settings</h2><p class="soft">Seed {result.seed}. Options: {text(options)}.</p>'
     return page(result, "", result_part(result, played) + facts)
 

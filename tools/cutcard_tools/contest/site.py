@@ -13,7 +13,7 @@ from websockets.typing import Subprotocol
 
 from cutcard.errors import CutcardError
 from cutcard_server.network.addresses import origin, origins_for_friends
-from cutcard_server.network.listener import listening_failure
+from cutcard_server.network.listener import keep_accepting, listening_failure
 from cutcard_tools.contest import wire
 from cutcard_tools.contest.remote import RemoteEntrant
 
@@ -66,7 +66,10 @@ async def site(
             open_timeout=5,
             close_timeout=2,
             logger=_log,
+            start_serving=False,
         )
+        server.server = keep_accepting(server.server)
+        await server.start_serving()
     except (OSError, UnicodeError) as error:
         cause = listening_failure(error)
         raise CutcardError(f"cannot listen on {host} port {port}: {cause}; choose another --host or --port") from None

@@ -1,6 +1,7 @@
 """A contest's result, for a terminal. The report shares its words."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 
 from rich.cells import cell_len
 
@@ -11,6 +12,7 @@ from cutcard_tools.match.summary import counted, signed
 WIDEST_CROSS_TABLE = 16
 """With more entrants than this, only the report has the cross table."""
 ERRORS_SHOWN = 3
+WIDTH = 80
 
 _COULD_BE = '"Could be" gives the places that the results cannot rule out.'
 
@@ -32,11 +34,14 @@ def summary(result: ContestResult) -> Iterator[str]:
             yield "-" * cell_len(header)
         yield line
     yield ""
-    yield how_far_apart(result)
+    yield from wrap(how_far_apart(result), WIDTH)
     if 2 < len(standings) <= WIDEST_CROSS_TABLE:
         yield from ("", f"{cross_table_title(result)}:")
         yield from _cross_table(result)
-    remarks = [*result.notes, *(line for each in standings for line in _errors(each))]
+    remarks = [
+        *(line for note in result.notes for line in wrap(note, WIDTH)),
+        *(line for each in standings for line in _errors(each)),
+    ]
     yield from [""] * bool(remarks)
     yield from map(sanitize, remarks)
     yield ""

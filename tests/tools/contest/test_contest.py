@@ -1,0 +1,160 @@
+"""`cutcard contest` and `cutcard enter`, run as a teacher and a class run them."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+import time
+import tomllib
+from contextlib import ExitStack
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+CALLER = "def bot(turn):\n    return 'call' if turn.can('call') else turn.default\n"
+
+
+def contest(cutcard, *arguments):
+    done = cutcard("contest", *arguments, "--json", timeout=180)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+@pytest.fixture
+def start(tmp_path):
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, "-m", "cutcard_tools", *map(str, arguments)]
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, text=True, **pipes))
+            stack.callback(process.kill)
+            return process
+
+        yield start
+
+
+def read_until(process, pattern):
+    return next(found for line in process.stderr if (found := re.search(pattern, line)))
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_bots_that_crash_hang_or_cannot_load_only_forfeit(cutcard, tmp_path):
+    (tmp_path / "exits.py").write_text("import os\ndef bot(turn):\n    print('goodbye')\n    os._exit(3)")
+    (tmp_path / "hangs.py").write_text("def bot(turn):\n    while True: pass")
+    (tmp_path / "broken.py").write_text("def bot(turn)")
+    flags = "--hands", 12, "--local", "--timeout", 0.2, "--out", "out"
+    result = contest(cutcard, "holdem", "exits.py", "hangs.py", "broken.py", *flags)
+    assert (result["complete"], [each["benched"] for each in result["standings"]]) == (True, [2, 2, 2])
+    assert "2 of the matches had to be played again" in result["notes"][0]
+    own = tmp_path / "out/entrants"
+    assert re.match(
+        r"table \d, hand \d: its process exited with status 3", (own / "exits/vs-hangs/errors.txt").read_text()
+    )
+    assert "status 3" not in (own / "hangs/vs-exits/errors.txt").read_text()
+    assert "SyntaxError" in (own / "broken/vs-hangs/errors.txt").read_text()
+    assert (own / "exits/vs-broken/output.txt").read_text() == "goodbye\n" * 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals")
+def test_a_contest_goes_on_after_ctrl_c_and_ends_as_it_would_have(cutcard, start, tmp_path):
+    waits = """
+import os, time
+def bot(turn):
+    if "random" in turn.names and not os.path.exists("go"):
+        open("waiting", "w").close()
+        time.sleep(100)
+    print(*sorted(turn.names), file=open("met", "a"))
+    return turn.default
+"""
+    (tmp_path / "ada.py").write_text(waits)
+    arguments = "holdem", "ada.py", "house", "random", "--hands", 40, "--local", "--timeout", 100, "--jobs", 1
+    first = start("contest", *arguments, "--json")
+    wait_for((tmp_path / "waiting").exists)
+    assert "already running" in cutcard("contest", *arguments).stderr
+    first.send_signal(signal.SIGINT)
+    stopped = json.loads(first.communicate(timeout=60)[0])
+    assert (first.returncode, stopped["complete"], stopped["matches_played"]) == (130, False, 1)
+    (tmp_path / "met").unlink()
+    (tmp_path / "go").touch()
+
+    resumed = contest(cutcard, *arguments)
+    assert set((tmp_path / "met").read_text().splitlines()) == {"ada random"}
+    whole = contest(cutcard, *arguments[:-1], 3, "--seed", stopped["seed"], "--out", "whole")
+    assert resumed["complete"] and resumed["standings"] == whole["standings"]
+    assert "another --hands" in cutcard("contest", *arguments, "--hands", 50, "--out", "whole").stderr
+
+    (tmp_path / "ada.py").write_text(CALLER)
+    assert "Going on after 1 of 3" in cutcard("contest", *arguments).stderr
+
+
+def test_a_table_of_four_gives_each_entrant_a_record_that_replays(cutcard, tmp_path):
+    result = contest(cutcard, "hearts", "house", "random", "random", "random", "--hands", 8, "--local", "--seed", 1)
+    assert (result["table_size"], result["standings"][0]["name"]) == (4, "house")
+    logs = sorted((tmp_path / result["folder"]).glob("entrants/house/*/*.jsonl"))
+    assert [log.name for log in logs] == [
+        f"table-{n + 1}-seat-{(int(logs[0].stem[-1]) + n) % 4}.jsonl" for n in range(4)
+    ]
+    replayed = cutcard("replay", logs[0])
+    assert (replayed.returncode, "random#1" in replayed.stdout) == (0, True)
+
+
+def test_remote_entrants_play_independent_deals_while_the_class_watches(cutcard, start, tmp_path):
+    (tmp_path / "caller.py").write_text(CALLER)
+    (tmp_path / "broken.py").write_text("def bot(turn)")
+    organiser = start(
+        "contest", "holdem", "remote:ada", "remote:bo", "--hands", 20, "--port", 0, "--seed", 987654, "--json"
+    )
+    page = read_until(organiser, r"standings are at (\S+)")[1]
+    ada, bo = (read_until(organiser, r'cutcard enter "(\S+)"')[1] for _ in range(2))
+
+    assert "no entrant has this key" in cutcard("enter", f"{page}#wrong", "random").stderr
+    assert "SyntaxError" in cutcard("enter", ada, "broken.py").stderr
+    entrants = [start("enter", ada, "caller.py", "--out", "ada")]
+    read_until(organiser, "waiting for bo to")
+    with build_opener(ProxyHandler({})).open(page) as response:
+        live = response.read().decode()
+    assert "Waiting for bo" in live and "987654" not in live and ada.partition("#")[2] not in live
+
+    entrants.append(start("enter", bo, "random", "--out", "bo"))
+    result = json.loads(organiser.communicate(timeout=120)[0])
+    assert [each.wait(60) for each in entrants] == [0, 0]
+    assert "Your place is" in entrants[0].stderr.read()
+    assert (result["independent_matches"], [each["forfeits"] for each in result["standings"]]) == (1, [0, 0])
+    assert "independent deals" in (tmp_path / result["report"]).read_text(encoding="utf-8")
+
+    def holes(log):
+        hands = tomllib.loads((tmp_path / log).read_text()).values()
+        return [{name: hand["actions"][at][-4:] for at, name in enumerate(hand["players"])} for hand in hands]
+
+    own, other_side = holes("ada/vs-bo/table-1-seat-0.phhs"), holes("bo/vs-ada/table-2-seat-0.phhs")
+    assert len(own) == 10 and all("?" not in hand["ada"] for hand in own) and any(hand["bo"] == "????" for hand in own)
+    assert [hand["ada"] for hand in own] != [hand["bo"] for hand in other_side]
+
+
+def test_an_entrant_that_never_comes_forfeits(cutcard):
+    result = contest(cutcard, "holdem", "remote:ada", "house", "--hands", 4, "--port", 0, "--wait", 0)
+    absent = next(each for each in result["standings"] if each["remote"])
+    assert (absent["benched"], absent["other_errors"]) == (1, ["it is not connected"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["house"], "takes 2 to 200 bots"),
+        (["house", "gone.py"], "cannot read gone.py"),
+        (["remote:a"] * 2, "two entrants"),
+    ],
+)
+def test_a_wrong_command_line_is_refused_before_anything_is_written(cutcard, tmp_path, arguments, cause):
+    done = cutcard("contest", "holdem", *arguments)
+    assert (done.returncode, cause in done.stderr, list(tmp_path.glob("contest-*"))) == (2, True, [])
