@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +12,9 @@ from contextlib import ExitStack
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from playwright.async_api import async_playwright
+
+from tests.web.visitor import CHROMIUM_FLAGS
 
 pytestmark = pytest.mark.slow
 
@@ -139,6 +143,28 @@ def test_remote_entrants_play_independent_deals_while_the_class_watches(cutcard,
     own, other_side = holes("ada/vs-bo/table-1-seat-0.phhs"), holes("bo/vs-ada/table-2-seat-0.phhs")
     assert len(own) == 10 and all("?" not in hand["ada"] for hand in own) and any(hand["bo"] == "????" for hand in own)
     assert [hand["ada"] for hand in own] != [hand["bo"] for hand in other_side]
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
+async def test_the_live_page_follows_an_entrant_that_crashes_and_comes_back(start, tmp_path):
+    waits = "import time\ndef bot(turn):\n    open('asked', 'w').close()\n    time.sleep(100)"
+    (tmp_path / "waits.py").write_text(waits)
+    organiser = start("contest", "holdem", "remote:ada", "house", "--hands", 6, "--port", 0, "--timeout", 100, "--json")
+    link = read_until(organiser, r'cutcard enter "(\S+)"')[1]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        page = await browser.new_page()
+        await page.goto(link.partition("#")[0])
+        first = start("enter", link, "waits.py")
+        await page.get_by_text("Playing now: ada v house").wait_for()
+        wait_for((tmp_path / "asked").exists)
+        first.kill()
+        start("enter", link, "random")
+        await page.get_by_text("The contest is over").wait_for()
+        assert await page.locator("polyline").count() == 2
+        await browser.close()
+    ada = next(each for each in json.loads(organiser.communicate(timeout=60)[0])["standings"] if each["remote"])
+    assert (ada["errors"], ada["benched"]) == ([{"error": "its connection broke", "turns": 1}], 0)
 
 
 def test_an_entrant_that_never_comes_forfeits(cutcard):

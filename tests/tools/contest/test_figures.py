@@ -77,6 +77,7 @@ def test_students_t_matches_the_table(t, degrees, chance):
     assert beyond_t(t, degrees) == pytest.approx(chance, rel=0.002)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", ["ab", "abcde"])
 def test_equal_bots_are_called_apart_once_in_twenty_contests_and_intervals_hold(names):
     """Two bots' results are each other's negative. A test that ignored this would part them too often."""

@@ -53,7 +53,7 @@ const timer = setInterval(async () => {{
       const [shown, fresh] = [document.getElementById(id), page.getElementById(id)];
       if (shown.innerHTML !== fresh.innerHTML) shown.replaceWith(fresh);
     }}
-    if (!page.querySelector("progress")) clearInterval(timer);
+    if (!document.querySelector("progress")) clearInterval(timer);
   }} catch {{
     document.querySelector("#now p").textContent = "The contest cannot be reached. Trying again.";
   }}

@@ -19,6 +19,8 @@ _COULD_BE = '"Could be" gives the places that the results cannot rule out.'
 
 def summary(result: ContestResult) -> Iterator[str]:
     yield f"{result.game}: {what_was_played(result)}, seed {result.seed}{'' if result.complete else ', stopped early'}"
+    if not result.matches_played:
+        return
     yield ""
     standings = result.standings
     header, *lines = _aligned(

@@ -5,7 +5,7 @@ from typing import BinaryIO, Self
 
 from msgspec.structs import replace
 
-from cutcard import events
+from cutcard import Pack, events
 from cutcard.codecs import JSON, Entry
 from cutcard.errors import CutcardError
 from cutcard.events import Event, StateChanged, Step
@@ -117,13 +117,14 @@ class _Log:
 
 def _first_view(plan: MatchPlan, rotation: int) -> View:
     pack = new_game(find_game(plan.game), plan.options).pack()
+    is_plain = pack.name != "custom" and pack.cards == Pack.of(pack.name).cards
     piles: dict[str, list[str | None]] = {"deck": [None] * len(pack), "muck": []}
     return View(
         seats=plan.seats,
-        pack="custom",
+        pack=pack.name if is_plain else "custom",
         decks=1,
         jokers=0,
-        custom=" ".join(card.code for card in pack.cards),
+        custom=None if is_plain else " ".join(card.code for card in pack.cards),
         listed=False,
         practice=True,
         audit=None,
