@@ -26,6 +26,9 @@ class DirectConnection(ClientConnection):
     """
 
     on_message: Callable[[bytes], None] | None = None
+    more_follows = False
+    """Set this if `send` will be called again at once. The messages then leave together, and share one commit."""
+    _held = b""
     _library_reads_all = False
     """Set for good by anything unusual, such as a message in fragments."""
     _head_tail = b""
@@ -99,8 +102,11 @@ class DirectConnection(ClientConnection):
         return message
 
     async def send(self, message: Any, *, text: bool | None = None) -> None:
+        held, self._held = self._held, b""
         is_open = self.protocol.state is State.OPEN and not self.transport.is_closing()
         if type(message) is not bytes or (length := len(message)) >= 2**16 or self.paused or not is_open:
+            if held and is_open:
+                self.transport.write(held)
             await super().send(message, text=text)
             return
         kind, mask = _WHOLE_TEXT if text else _WHOLE_BINARY, os.urandom(4)
@@ -108,4 +114,8 @@ class DirectConnection(ClientConnection):
             head = bytes((kind, _MASKED | length))
         else:
             head = bytes((kind, _MASKED | _TWO_BYTE_LENGTH)) + length.to_bytes(2)
-        self.transport.write(head + mask + apply_mask(message, mask))
+        frames = held + head + mask + apply_mask(message, mask)
+        if self.more_follows and len(frames) < 2**16:
+            self._held = frames
+        else:
+            self.transport.write(frames)

@@ -85,3 +85,11 @@ async def test_a_failure_of_the_listener_comes_out_of_recv():
         await socket.send(b"go", text=False)
         with pytest.raises(ZeroDivisionError):
             await socket.recv()
+
+
+async def test_messages_that_are_held_for_the_next_leave_in_order():
+    async with connected(b"", b"", 1) as (socket, heard):
+        for at, message in enumerate(MESSAGES, 1):
+            socket.more_follows = at < len(MESSAGES)
+            await socket.send(message)
+    assert [each.data for each in heard[:-1]] == MESSAGES

@@ -43,6 +43,7 @@ class DirectSocket(Protocol):
     """What a socket may offer besides, to spare the client a switch of tasks for each frame."""
 
     on_message: Callable[[bytes], None] | None
+    more_follows: bool
 
 
 Dial = Callable[[], Awaitable[Socket]]
@@ -159,6 +160,8 @@ class Channel:
         with suppress(ConnectionClosed):  # The reader notices too, and reconnects.
             while not self._detaching:
                 if self._unsent:
+                    if self._direct:
+                        self._direct.more_follows = len(self._unsent) > 1
                     await socket.send(self._unsent.popleft(), text=self._codec.text)
                 else:
                     self._wake_writer.clear()

@@ -15,6 +15,8 @@ from cutcard_tools.match.in_child import BotBrokeProcess, play_in_child
 from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.served import play_served
 
+SILENCE_S = 10
+"""A local match that is silent for so much longer than a turn's time is played again at a real dealer."""
 CHECK_S = 0.2
 """How soon a remote entrant that has connected gets its match."""
 
@@ -112,7 +114,7 @@ class Runner:
         if links := {bot: self.remote[each.name].new_link for bot, each in enumerate(fixture.entrants) if each.remote}:
             await play_served(plan, tally.add, links)  # This process holds the entrants' connections.
         else:
-            await play_in_child(plan, tally.add)
+            await play_in_child(plan, tally.add, SILENCE_S)
         return tally
 
     def _owe_files(self, fixture: Fixture) -> None:

@@ -10,9 +10,6 @@ from cutcard_tools.match.child_process import ChildProcess, ProcessEnded
 from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.updates import Batch, OnUpdate
 
-SILENCE_S = 10
-"""How much longer than a turn's time a local match may go without a word."""
-
 _decode = msgspec.msgpack.Decoder(Batch).decode
 
 
@@ -20,12 +17,13 @@ class BotBrokeProcess(CutcardError):
     """A bot in a local match ended the process, or hangs and cannot be interrupted."""
 
 
-async def play_in_child(plan: MatchPlan, on_update: OnUpdate) -> None:
+async def play_in_child(plan: MatchPlan, on_update: OnUpdate, silence_s: float = LOAD_S) -> None:
+    """`silence_s` is how much longer than a turn's time a local match may go without a word."""
     child, batch = await ChildProcess.start("match_main"), Batch(loading=True)
     child.send(pickle.dumps(plan))  # Unlike msgpack, this carries a file name that is not UTF-8.
     try:
         while not batch.done:
-            seconds = SILENCE_S + (LOAD_S if batch.loading else plan.timeout)
+            seconds = silence_s + (LOAD_S if batch.loading else plan.timeout)
             batch = await child.receive(_decode, seconds if plan.local else None)
             for update in batch.updates:
                 on_update(update)
