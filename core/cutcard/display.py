@@ -3,6 +3,8 @@
 In any text here, `{2}` stands for the name of whoever has seat 2.
 """
 
+import re
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -81,5 +83,10 @@ class Display(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def name_of(seat: int) -> str:
-    """What stands for a player's name in a display's text or a prompt."""
+    """What stands for a player's name in a display's text, a prompt, an announcement or an action's choice."""
     return f"{{{seat}}}"
+
+
+def with_names(text: str, name: Callable[[int], str]) -> str:
+    """The text with a name in the place of each `name_of(seat)`."""
+    return re.sub(r"\{([0-9]{1,2})\}", lambda found: name(int(found[1])), text)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from cutcard.about import About
-from cutcard.display import Display, Label
+from cutcard.about import About, ActionText, OptionText
+from cutcard.display import Display, Label, Pile
+from cutcard.errors import Refusal
 from cutcard.turns import Legal, codes_of
 from cutcard_server.games import (
     LocalTable,
-    RealTableWarning,
     ScoredGame,
     cards_of,
     find_game,
@@ -45,6 +45,7 @@ def test_the_examples_pass(path, name, monkeypatch):
 
 
 class HighCard(ScoredGame, kw_only=True):
+    title = "High card"
     seats = range(2, 3)
     about = About(ends=True)
 
@@ -90,6 +91,16 @@ FAULTS = {
     "more than its fields": {"public": lambda self, felt: {"calls": next(COUNTER)}},
     "Expected `int`": dealing_then(lambda self, felt: setattr(self, "hand_number", 1.5)),
     "no such seat": {"display": lambda self, felt: Display(labels=[Label(2 * self.hand_number, "here")])},
+    "give its code": {"legal": lambda self, felt: [Legal("show", cards=felt.cards(f"hand:{self.to_act}"))]},
+    "no attribute 'forgotten'": {"public": lambda self, felt: {"value": self.forgotten}},
+    "may offer too few cards": {"legal": lambda self, felt: [Legal("show", cards=codes_of(felt.cards("hand0")))]},
+    "set to_act": {"deal_hand": lambda self, felt: felt.deal(1, ["hand:0"])},
+    "ClassVar": {"__annotations__": {"seats": range}, "seats": range(2, 3)},
+    "no `title`": {"title": ""},
+    "one of clubs": {"display": lambda self, felt: Display(trump="diamond")},
+    "never had a card": {"display": lambda self, felt: Display(centre=[Pile("stock")])},
+    "about.actions lacks": {"about": About(ends=True, actions={"shw": ActionText()})},
+    "does not have: targt": {"about": About(ends=True, options={"targt": OptionText()})},
     "is no pile's name": dealing_then(lambda self, felt: felt.deal(1, ["Draw Pile"])),
 }
 
@@ -103,7 +114,7 @@ def test_a_sound_game_passes_and_is_installed_only_meanwhile():
 def test_each_fault_is_found(message, monkeypatch):
     monkeypatch.setattr("cutcard_server.testing.checking.MOST_TURNS", 20)
     monkeypatch.setattr("cutcard_server.testing.checking.MOST_HANDS", 20)
-    with pytest.raises((AssertionError, ValueError, RealTableWarning), match=message):
+    with pytest.raises((AssertionError, AttributeError, TypeError, ValueError, Refusal), match=message):
         check_game(type("Faulty", (HighCard,), FAULTS[message], kw_only=True), hands=0)
 
 

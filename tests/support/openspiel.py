@@ -200,17 +200,15 @@ def gin(rng, seen):
             return
         turn = table.turn()
         if discard := turn.can("discard"):
-            could_knock = _knocks_with_the_card_just_taken(both)
+            knocks, knock = _knocks(both), turn.can("knock")
+            assert knocks - {game.just_taken} == set(knock.cards if knock else ())
             seen["OpenSpiel lets the card just taken be discarded"] += bool(game.just_taken)
-            knock = ["Knock"] if turn.can("knock") or could_knock else []
-            both.agree([*discard.cards, *filter(None, [game.just_taken]), *knock])
+            if knocks and both.state.deadwood()[both.state.current_player()] > game.knock_limit:
+                seen["OpenSpiel misses the best count of eleven cards, and so a knock"] += 1
+                knocks, turn.legal = set(), [discard]
+            both.agree([*discard.cards, *filter(None, [game.just_taken]), *(["Knock"] if knocks else [])])
         else:
             both.agree(GIN_ACTIONS[legal.action] for legal in table.legal)
-        if knock := turn.can("knock"):
-            after = both.state.child(pyspiel.gin_rummy.KNOCK_ACTION)
-            assert {after.action_to_string(each)[-2:] for each in after.legal_actions()} - {game.just_taken} == {
-                *knock.cards
-            }
         follow_at_gin(both, table.act(game.bot(turn) if rng.random() < skill else random_bot(turn)))
     if not game.shown:
         assert both.state.current_phase() == pyspiel.gin_rummy.WALL and game.hand_scores == [0, 0]
@@ -249,10 +247,14 @@ def follow_at_gin(both, action):
     both.apply(*action.cards or ())
 
 
-def _knocks_with_the_card_just_taken(both):
-    rest = [code for code in both.hand(both.state.current_player()) if code != both.game.just_taken]
-    utils = pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)
-    return len(rest) == 10 and utils.min_deadwood(utils.card_strings_to_card_ints(rest)) <= both.game.knock_limit
+GIN_COUNTER = pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)
+
+
+def _knocks(both):
+    """The cards that leave ten with which OpenSpiel's own count allows a knock."""
+    hand = both.hand(both.state.current_player())
+    rests = {code: GIN_COUNTER.card_strings_to_card_ints([each for each in hand if each != code]) for code in hand}
+    return {code for code, rest in rests.items() if GIN_COUNTER.min_deadwood(rest) <= both.game.knock_limit}
 
 
 def _best_result(state, knocker, deadwood):

@@ -3,6 +3,8 @@
 Each package in this folder is one game, which it exports as `GAME`.
 """
 
+from cutcard.display import name_of
+from cutcard.turns import codes_of
 from cutcard_server.games.interface import Felt, Game, Options
 from cutcard_server.games.local import LocalTable
 from cutcard_server.games.local_felt import RealTableWarning
@@ -29,9 +31,11 @@ __all__ = [
     "announce",
     "cards_of",
     "clockwise_from",
+    "codes_of",
     "counted",
     "find_game",
     "game_names",
     "hands_in_dealing_order",
     "left_of",
+    "name_of",
 ]

@@ -18,6 +18,7 @@ from cutcard_server.games import values
 from cutcard_server.games.felt_checks import seat_number
 from cutcard_server.games.interface import Felt, Game, Options
 from cutcard_server.games.overrides import adjustable_options, options_type, own_about, own_options
+from cutcard_server.games.ranking import SUITS
 from cutcard_server.table.piles import check_name
 from cutcard_server.text import check_text
 
@@ -46,6 +47,8 @@ def described(kind: type[Game]) -> About:
     if own_about(kind):
         _check_texts(about)
         _check_codes(about.cards)
+        if unknown := about.options.keys() - {field.encode_name for field in fields.fields}:
+            raise ValueError(f"about describes options that the game does not have: {', '.join(sorted(unknown))}")
         if not 0 <= about.pause_s <= 600 or about.teams < 0:
             raise ValueError("about has a pause_s from 0 to 600, and no negative count of teams")
     filled_in: About = values.exactly(replace(about, options=options), About)
@@ -79,6 +82,8 @@ def display_of(game: Game, felt: Felt, checked: Display | None = None) -> Displa
         return checked
     _check_texts(display)
     _check_codes(display.top_trumps)
+    if display.trump and display.trump not in SUITS:
+        raise ValueError(f"trump is empty, or one of {', '.join(SUITS)}")
     seats: list[int | None] = [label.seat for label in display.labels]
     for part in (*display.centre, *display.details):
         seats += part.seats if isinstance(part, Trick) else [part.seat]

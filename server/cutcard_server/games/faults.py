@@ -1,7 +1,9 @@
 """Runs a game's code so that whatever goes wrong in it comes out as one exception, `GameFault`."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from cutcard_server.games.interrupting import TimeLimit
@@ -16,6 +18,8 @@ IMPORT_S = 10.0
 
 SLOW_S = 0.1
 """An import or a listing that takes this long to fail is not tried again."""
+
+_passes_on = ContextVar("passes_on", default=False)
 
 
 class GameFault(Exception):
@@ -32,6 +36,8 @@ def guarded(call: Callable[[], T], limit_s: float | None = None) -> T:
     try:
         return limit.run(call)
     except BaseException as error:
+        if _passes_on.get() and not limit.exceeded:
+            raise
         if limit.exceeded:
             cause = f"its rules took longer than {limit.limit_s:g} s"
         else:
@@ -39,3 +45,13 @@ def guarded(call: Callable[[], T], limit_s: float | None = None) -> T:
         where = "".join(traceback.format_tb(error.__traceback__, -20)).rstrip()
     # Raised out here, the fault does not keep the game's frames, and the memory that they hold, alive.
     raise GameFault(cause, where, hung=limit.exceeded, slow=limit.used_s >= SLOW_S)
+
+
+@contextmanager
+def passing_exceptions_on() -> Iterator[None]:
+    """For a game's own tests: in this block `guarded` raises what the game raised, with its text and traceback."""
+    token = _passes_on.set(True)
+    try:
+        yield
+    finally:
+        _passes_on.reset(token)

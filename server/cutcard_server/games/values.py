@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from cutcard import Card
 from cutcard.commands import LARGEST
 
 STATE_BYTES = 65_536
@@ -30,6 +31,8 @@ def _builtin(value: Any) -> object:
         return str.__str__(value)
     if isinstance(value, float):
         return float(value)
+    if isinstance(value, Card):
+        raise TypeError("a Card cannot be stored or sent; give its code, as card.code and codes_of(cards) do")
     return int(operator.index(value))
 
 

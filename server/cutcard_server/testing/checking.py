@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 import msgspec
 
 from cutcard import Card
+from cutcard.errors import IllegalAction
 from cutcard.turns import checked, codes_of, random_bot
 from cutcard_server.games import Game, LocalTable, RealTableWarning, find_game, values
-from cutcard_server.games.description import described, display_of, prompt_of
+from cutcard_server.games.description import display_of, prompt_of
+from cutcard_server.games.faults import passing_exceptions_on
 from cutcard_server.games.local_felt import LocalFelt
 from cutcard_server.games.overrides import own_about
 from cutcard_server.games.registry import installed_for_now
 from cutcard_server.table import facts
 from cutcard_server.table.piles import DECK, MUCK
+from cutcard_server.testing.declarations import Names, check_declarations
 from cutcard_server.testing.secrecy import Secrecy
 from cutcard_server.testing.stored_table import StoredTable
 
@@ -52,10 +55,10 @@ def check_game(
     `may_name` lists cards that the game's words may name unseen, as in "The 2♣ leads".
     """
     kind = find_game(game) if isinstance(game, str) else game
-    described(kind)
+    check_declarations(kind)
     sizes = [seats] if seats else sorted({kind.seats[0], kind.seats[-1]})
     cards, totals = [Card.parse(code) for code in codes_of(may_name)], []
-    with installed_for_now(kind) as name, warnings.catch_warnings():
+    with installed_for_now(kind) as name, passing_exceptions_on(), warnings.catch_warnings():
         warnings.simplefilter("error", RealTableWarning)
         for size in sizes:
             rng = Random(f"{seed} {size}")
@@ -65,6 +68,8 @@ def check_game(
             try:
                 totals.append(tables.play(hands))
             except Exception as error:
+                if isinstance(error, IllegalAction):
+                    error.add_note("`default`, `bot` or a random choice broke `legal`, which may offer too few cards")
                 error.add_note(f"at {size} seats with seed {seed}, in hand {tables.local.hand}: {tables.local.actions}")
                 raise
     return Checked(*map(sum, zip(*totals, strict=True)))
@@ -84,7 +89,7 @@ class _BothTables:
     def __init__(self, real: StoredTable, local: LocalTable, may_name: list[Card], rng: Random) -> None:
         self.real, self.local, self._rng = real, local, rng
         self.local.felt = self._felt = _FollowingFelt(local.game, local.felt.seats, rng)
-        self._secrecy = Secrecy(may_name, rng)
+        self._secrecy, self._names = Secrecy(may_name, rng), Names(type(local.game))
 
     def play(self, random_hands: int) -> Checked:
         about = own_about(type(self.local.game))
@@ -94,6 +99,7 @@ class _BothTables:
             turns += self._play_hand(random_bot if hand <= random_hands else self.local.game.bot)
             games_won += bool(self.local.winners)
             if hand > random_hands and (has_ended or not must_end):
+                self._names.check_piles()
                 return Checked(hand, turns, games_won)
         raise AssertionError(f"the game does not end: the house bots have played {MOST_HANDS} hands without winners")
 
@@ -103,6 +109,10 @@ class _BothTables:
         self._follow(self.real.begin(), local.begin)
         for turn in range(MOST_TURNS):
             if (seat := local.game.to_act) is None:
+                if not turn and not local.game.winnings:
+                    raise AssertionError(
+                        "a hand ended before any turn: set to_act, or call felt.ask_at_once, as it begins"
+                    )
                 self.real.restart()
                 return turn
             if self._rng.random() < _RESTART_CHANCE:
@@ -112,18 +122,17 @@ class _BothTables:
         raise AssertionError(f"a hand does not end: it has had {MOST_TURNS} turns")
 
     def _follow(self, decided: list[facts.Fact], local_step: Callable[..., object]) -> None:
-        """Take at the local table the step that the real one has taken. A fault then shows its own traceback."""
+        """Take at the local table the step that the real one has taken."""
         table, play, game, felt = self.real.table, self.real.play, self.local.game, self._felt
         shuffles = (fact for fact in decided if isinstance(fact, facts.Shuffled))
         felt.orders = [[Card.parse(table.codes[card]) for card in shuffle.deck] for shuffle in shuffles]
         local_step()
         if felt.orders:
             raise AssertionError("cards were dealt from a fresh deck: call felt.shuffle() first")
-        msgspec.msgpack.decode(values.to_msgpack(game), type=type(game))
         public, display = msgspec.json.decode(values.json_map(game.public(felt))), display_of(game, felt)
         prompt = "" if game.to_act is None else prompt_of(game, felt)
         if play.stopped:
-            raise AssertionError(f"the real table has stopped: {play.stopped}; the log of `cutcard` says where")
+            raise AssertionError(f"the real table has stopped: {play.stopped}")
         if sorted(card for pile in table.piles.values() for card in pile) != list(range(len(table.codes))):
             raise AssertionError("a card is lost or doubled")
         readable = sorted({*table.piles, *felt.pile_names()} - {DECK, MUCK})
@@ -143,5 +152,6 @@ class _BothTables:
                     f"the two tables differ in their {what}, so the game depends on more than its fields and the felt:"
                     f"\n real: {real}\nlocal: {local}"
                 )
+        self._names.follow(play, table.piles)
         self._secrecy.check_names(table, decided)
         self._secrecy.check_independence(self.local)

@@ -46,7 +46,10 @@ class Secrecy:
             message.get("state", {}).get("display", {}).pop("top_trumps", None)
             if unseen := _cards_named(message) - self._known_to(viewer) - self._may_name:
                 cards = " ".join(sorted(card.code for card in unseen))
-                raise AssertionError(f"a secret is out: `{kind}` names {cards}, unseen by {_who(viewer)}: {message}")
+                raise AssertionError(
+                    f"a secret is out: `{kind}` names {cards}, unseen by {_who(viewer)}. If these words mean no card, "
+                    f"or one that the rules name, list it in may_name.\n{message}"
+                )
 
     def check_independence(self, local: LocalTable) -> None:
         """What a viewer is sent must stay the same when the cards that it has not seen change places."""

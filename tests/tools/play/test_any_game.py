@@ -216,3 +216,14 @@ async def test_a_plug_in_ships_a_layout_and_a_dealer_cannot_name_a_module(venue,
     assert "Mine at table" in panel(ada, game=game)
     elsewhere = listed_game("unknown", [GameListing("unknown", "", 4, 4, {}, About(terminal="my_game.screen"))])
     assert type(elsewhere.layout) is TerminalLayout
+
+
+async def test_a_choice_that_names_a_player_is_shown_and_typed_as_the_name(sit, monkeypatch):
+    install(monkeypatch, "pointing", "tests.support.pointing_game:Pointing")
+    ada = await sit("ada", game="pointing", seats=3, options=AT_ONCE | {"players": 3})
+    ada.types("bot", "bot")
+    await ada.table.until(lambda: ada.table.turn)
+    assert "point bot 1/bot 2" in panel(ada.table)
+    ada.types("point Bot 2")
+    assert await ada.skips_to("You point") == "You point at bot 2."
+    await ada.reads("You startle bot 2.")

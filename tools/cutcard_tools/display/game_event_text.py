@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from cutcard import events
 from cutcard.about import ActionText
+from cutcard.display import with_names
 from cutcard.events import Acted, Event, Step
 from cutcard.terminal_layout import Codes
 from cutcard.turns import GameState
@@ -170,7 +171,7 @@ class GameEventFormatter:
             hidden = "a card" if len(cards) == 1 else f"{len(cards)} cards"
             details.append(self._style.cards(cards) if any(cards) else hidden)
         if acted.choice:
-            details.append(sanitize(acted.choice))
+            details.append(with_names(sanitize(acted.choice), self._name))
         details += [sanitize(f"{key}={value}") for key, value in (acted.data or {}).items()]
         taker = holder_of(step.to) if step else None
         if taker not in (None, acted.by):

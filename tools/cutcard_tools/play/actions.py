@@ -3,11 +3,14 @@
 import re
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from cutcard import parse_cards
 from cutcard.commands import Act, Data
 from cutcard.errors import IllegalAction, quoted
 from cutcard.turns import Action, Legal, checked
 from cutcard.view import View
+from cutcard_tools.display.boards.board import as_typed
 from cutcard_tools.display.boards.turn_line import offer, offers
 from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style
@@ -53,7 +56,17 @@ def may_be_action(line: str, legal: list[Legal], game: GameInfo) -> bool:
 def read_action(line: str, view: View, game: GameInfo | None = None) -> Action:
     """Parse a line typed by the seat to act. Raises `InputError`, whose message lists the legal actions."""
     assert view.state
-    game, legal, first = game or installed_game(view.game), view.state.legal, line.split()[0]
+    typed = as_typed(view.state.legal, view)
+    action = _read(line, typed, view, game or installed_game(view.game))
+    for shown, real in zip(typed, view.state.legal, strict=True):
+        if shown.action == action.action and shown.choices and real.choices and action.choice:
+            return replace(action, choice=real.choices[shown.choices.index(action.choice)])
+    return action
+
+
+def _read(line: str, legal: list[Legal], view: View, game: GameInfo) -> Action:
+    assert view.state
+    first = line.split()[0]
     if phrase := _shortcut_in(line, game):
         if action := game.shortcut(phrase, legal):
             return action

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cutcard import Card
 from cutcard.turns import Legal
 from cutcard.view import View
+from cutcard_tools.display.boards.board import as_typed
 from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.play.actions import named
 from cutcard_tools.play.verbs import verb_name, verbs_at
@@ -16,7 +17,7 @@ def completions(
     """The words that can stand for the last, unfinished word of `before`."""
     *words, start = before.lower().lstrip().split(" ")
     words, game = [word for word in words if word], game or installed_game(view.game)
-    legal = view.state.legal if view.state else []
+    legal = as_typed(view.state.legal, view) if view.state else []
     phrases = [bounds.action for bounds in legal] + game.offered_shortcuts(legal)
     if found := named(" ".join(words), legal, game):
         offered = _needed(found[0], found[1].split())

@@ -5,8 +5,10 @@ Every argument is made a plain value first, since facts are stored and sent with
 
 from collections.abc import Sequence
 from copy import copy
+from functools import partial
 
 from cutcard import Card
+from cutcard.display import with_names
 from cutcard.limits import REFEREE
 from cutcard_server.games import felt_checks, values
 from cutcard_server.table.context import Context, check_targets
@@ -14,6 +16,7 @@ from cutcard_server.table.facts import Announced, ButtonMoved, Fact, Moved
 from cutcard_server.table.piles import DECK, MUCK
 from cutcard_server.table.rules import dealing, moving, shuffles
 from cutcard_server.table.state import Table, cards_of
+from cutcard_server.table.wording import name_at
 
 MOST_FACTS_PER_STEP = 1_000
 """A game that makes more events than this from one action is taken to be stuck in a loop."""
@@ -30,6 +33,8 @@ class TableFelt(felt_checks.TurnRequests):
         self.players: list[int | None] = [None] * table.seats
         self.facts: list[Fact] = []
         self.reading_ms = 0
+        self.fills_in_names = False
+        """Whether `{2}` in an announcement stands for a name. It does in a game that has an `about`."""
 
     @property
     def button(self) -> int:
@@ -81,10 +86,13 @@ class TableFelt(felt_checks.TurnRequests):
     def announce(
         self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0
     ) -> None:
-        words = felt_checks.announcement(text, seat, you, self.seats, self._context.limits)
+        text, seat, you = felt_checks.announcement(text, seat, you, self.seats, self._context.limits)
+        if self.fills_in_names:
+            name = partial(name_at, self._table)
+            text, you = with_names(text, name), you and with_names(you, name)
         pause_ms = felt_checks.pause_ms(pause_s)
         self.reading_ms = min(self.reading_ms + pause_ms, felt_checks.LONGEST_READING_S * 1000)
-        self._record(Announced(*words, bool(result), pause_ms))
+        self._record(Announced(text, seat, you, bool(result), pause_ms))
 
     def _record(self, *facts: Fact) -> None:
         if len(self.facts) >= MOST_FACTS_PER_STEP:

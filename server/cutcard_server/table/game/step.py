@@ -13,7 +13,7 @@ from cutcard.turns import Action, Answer, Legal, checked
 from cutcard_server.games import Game, hangs, values
 from cutcard_server.games.description import display_of, prompt_of
 from cutcard_server.games.faults import GameFault, guarded
-from cutcard_server.games.overrides import own_options
+from cutcard_server.games.overrides import own_about, own_options
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, SeatTurn, StateChanged
 from cutcard_server.table.game.felt import TableFelt
@@ -37,6 +37,7 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
         game = values.decoder_of(kind)(play.state)
         felt = TableFelt(table, play.chips.copy(), context)
         felt.players = list(range(table.seats) if play.owners is None else play.owners)
+        felt.fills_in_names = own_about(kind) is not None
         after = step(game, felt)
         if after.next_options and game.to_act is None and not felt.asked_at_once:
             change_options(game, felt, after.next_options)

@@ -66,7 +66,9 @@ function confirmLeaving(controller) {
   const consequence = competing
     ? [cost, "To stay in, just close this tab: you pay the blinds while you are away."]
     : [
-        "You give up your place and your cards. To keep them for later, just close this tab.",
+        view.game
+          ? "You give up your place, and anyone may take it. To keep it for later, just close this tab."
+          : "You give up your place and your cards. To keep them for later, just close this tab.",
         playing && options.chips > 0 && " Your chips stay on the ledger, and are yours again if you come back.",
       ];
   const words = [consequence, controller.hosting && !view.referee && " The host’s role passes to the next player."];

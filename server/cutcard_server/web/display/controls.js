@@ -7,8 +7,8 @@ import { cardInText } from "../cards/card.js";
 import { h } from "../dom.js";
 import { actionButton, amountPicker, isRange, nearest } from "../games/actions.js";
 import { actionText } from "../games/catalog.js";
-import { figure, labelOf } from "../words.js";
-import { withSuitMark } from "./text.js";
+import { capital, figure, labelOf } from "../words.js";
+import { gameText, withSuitMark } from "./text.js";
 
 /** A range with more amounts than this gets a slider instead of a button for each. */
 const MOST_AMOUNT_BUTTONS = 14;
@@ -58,7 +58,8 @@ function buttons(controller, legal) {
   return (legal.choices ?? [undefined]).map((choice, at, all) => {
     // A game that describes an action, but gives it no button, wants its choices to stand alone.
     const words = [choice && text && !text.button ? "" : name, amount, picked].filter(Boolean).join(" ");
-    const label = [words, choice && (words ? [" ", withSuitMark(choice, choice)] : withSuitMark(choice))];
+    const shown = choice && withSuitMark(choice, gameText(controller, words ? choice : capital(choice)));
+    const label = [words, words && shown && " ", shown];
     const main =
       !choice &&
       Boolean(

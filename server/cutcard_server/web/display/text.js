@@ -37,7 +37,7 @@ export function sideName(controller, seats) {
   return (others.length < seats.length ? ["You", ...others] : others).join(" & ");
 }
 
-/** A word after its mark, if it names a suit. @param {string} word @returns {Child} */
+/** A word after its mark, if it names a suit. @param {string} word @param {Child} shown @returns {Child} */
 export function withSuitMark(word, shown = capital(word)) {
   return [Object.values(SUITS).includes(word) && suitMark(word[0]), shown];
 }

@@ -86,7 +86,7 @@ export function narrate(event, before, after, viewer, leavers) {
           : `${by("note")} ${event.key}: ${event.value}`,
       ];
     case "acted":
-      return acted(event, after.game, name(event.by));
+      return acted(event, after.game, name);
     case "announced":
       return [announced(event, here, viewer, leavers)];
     default:
@@ -210,16 +210,18 @@ function moved(event, before, by, name) {
 }
 
 /**
- * @param {TableEvent} event @param {string | null} game @param {string} who as `nameOf` gives it
+ * @param {TableEvent} event @param {string | null} game @param {(place: number) => string} name as `nameOf` gives it
  * @returns {Phrase[]}
  */
-function acted({ action, amount, choice, auto }, game, who) {
+function acted({ by, action, amount, choice, auto }, game, name) {
+  const who = name(by);
+  const chosen = /** @type {string | undefined} */ (choice)?.replace(/\{(\d\d?)\}/g, (_, seat) => name(Number(seat)));
   const text = actionText(game, action);
   // Without a game's word for it, `play` and `give` are taken to move cards, which the `moved` event describes.
   if (!action || (text ? text.logged === false : ["play", "give"].includes(action))) return [];
   const own = who === "you" ? text?.you : text?.does && `${who} ${text.does}`;
   const what = own || (VERBS.includes(action) ? does(who, action) : `${does(who, "choose")} “${action}”`);
   return [
-    [what, typeof amount === "number" && figure(amount), choice, auto && "(by default)"].filter(Boolean).join(" "),
+    [what, typeof amount === "number" && figure(amount), chosen, auto && "(by default)"].filter(Boolean).join(" "),
   ];
 }

@@ -48,6 +48,9 @@ function ownStatus(controller, state, seat) {
   if (rank) return { words: `You finished ${ordinal(rank)}.` };
   if (state.stand_ins.includes(seat)) return { words: "A bot is playing for you.", buttons: sit("Play on myself") };
   if (state.sitting_out.includes(seat)) {
+    if (inHand && !state.tournament && state.replaceable.includes(seat)) {
+      return { words: "Your time ran out, so your turns are played for you.", buttons: sit("Deal me in") };
+    }
     const words = inHand && !state.tournament ? "You sit out from the next hand." : "You are sitting out.";
     return { words: state.tournament ? `${words} You still pay the blinds.` : words, buttons: sit("Deal me in") };
   }
@@ -99,6 +102,12 @@ function turnStatus(controller, state, seat) {
   const [person, name] = [controller.person(seat), controller.name(seat)];
   if (seat === controller.seat) return { words: "" };
   if (state.stand_ins.includes(seat)) return { words: `A bot is playing for ${name}…` };
+  if (!person && controller.hosting) {
+    return {
+      words: "A player has left in mid-hand.",
+      buttons: commandButton(controller, "Add a bot", { type: "bot", seat }),
+    };
+  }
   const away = person && !person.present && !person.bot;
   return { words: `Waiting for ${name}${away ? ", who is away" : "…"}`, buttons: standInButton(controller, seat) };
 }

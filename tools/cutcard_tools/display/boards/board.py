@@ -1,9 +1,12 @@
 """Small functions that the boards share."""
 
-import re
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
+from cutcard import display
 from cutcard.terminal_layout import Codes
+from cutcard.turns import Legal
 from cutcard.view import View
 from cutcard_tools.display.terminal import sanitize
 
@@ -17,9 +20,19 @@ def short_name(view: View, seat: int, leaver: str | None = None) -> str:
 
 def with_names(text: str, view: View, leavers: Mapping[int, str]) -> str:
     """A game's text, sanitized, with a player's name for each `{2}`."""
-    return re.sub(
-        r"\{([0-9]{1,2})\}", lambda seat: short_name(view, int(seat[1]), leavers.get(int(seat[1]))), sanitize(text)
-    )
+    return display.with_names(sanitize(text), lambda seat: short_name(view, seat, leavers.get(seat)))
+
+
+def as_typed(legal: list[Legal], view: View) -> list[Legal]:
+    """The legal actions with the players' whole names in their choices."""
+
+    def name(seat: int) -> str:
+        return person.name if (person := view.person(seat)) else f"seat {seat}"
+
+    return [
+        replace(each, choices=[display.with_names(choice, name) for choice in each.choices]) if each.choices else each
+        for each in legal
+    ]
 
 
 def face_up(view: View, seat: int) -> Codes:

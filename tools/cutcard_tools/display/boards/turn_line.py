@@ -3,7 +3,7 @@
 from cutcard.terminal_layout import Board
 from cutcard.turns import Action, GameState, Legal
 from cutcard.view import View
-from cutcard_tools.display.boards.board import short_name
+from cutcard_tools.display.boards.board import as_typed, short_name, with_names
 from cutcard_tools.display.boards.tournament import final_standings
 from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.display.style import Style
@@ -46,7 +46,7 @@ def offers(view: View, state: GameState, style: Style, game: GameInfo) -> list[s
         + (" any card" if legal.count == 1 else f" {legal.count} cards that you name")
         if len(hand) > 1 and set(legal.cards or []) == set(hand) and legal.min is None and not legal.choices
         else offer(legal, style)
-        for legal in state.legal
+        for legal in as_typed(state.legal, view)
     ]
     return offered + [style.bold(phrase) for phrase in game.offered_shortcuts(state.legal)]
 
@@ -62,8 +62,12 @@ def offer(legal: Legal, style: Style) -> str:
     if legal.cards is not None:
         if legal.count > 1:
             words.append(f"{legal.count} of")
+        elif legal.choices and len(legal.cards) > 1:
+            words.append("one of")
         words.append(style.cards(dict.fromkeys(legal.cards)))
     if legal.choices is not None:
+        if legal.cards and len(legal.cards) > 1:
+            words.append("then")
         words.append("/".join(map(sanitize, legal.choices)))
     return " ".join(words)
 
@@ -107,16 +111,21 @@ def _waiting(view: View, state: GameState, place: int | None, style: Style, boar
         awaited = listed([short_name(view, seat) for seat in state.choosing or [state.to_act]])
         waiting = style.faint(f"Waiting for {awaited}") + clock + style.faint(".")
         if state.chosen:
-            return [f"You chose: {_in_words(state.chosen, style)}.", waiting, *own]
+            return [f"You chose: {_in_words(state.chosen, view, style)}.", waiting, *own]
         if late and not why:
             return [waiting, f"You are dealt in {board.dealt_in}.", *own]
         return [waiting, *own]
     return own if why else _between_hands(view, state, place, style) + own
 
 
-def _in_words(action: Action, style: Style) -> str:
+def _in_words(action: Action, view: View, style: Style) -> str:
     amount = "" if action.amount is None else str(action.amount)
-    words = [sanitize(action.action), amount, style.cards(action.cards or []), sanitize(action.choice or "")]
+    words = [
+        sanitize(action.action),
+        amount,
+        style.cards(action.cards or []),
+        with_names(action.choice or "", view, {}),
+    ]
     return " ".join(filter(None, words))
 
 

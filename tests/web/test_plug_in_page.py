@@ -1,0 +1,38 @@
+"""An installed game with no JavaScript, at a real dealer."""
+
+import os
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from playwright.async_api import expect
+
+from cutcard_tools.local import LocalServer
+
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
+
+
+@pytest.fixture(scope="module")
+def dealer(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    (info := site / "pointing-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: pointing\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[cutcard.games]\npointing = tests.support.pointing_game:Pointing\n")
+    path = f"{site}{os.pathsep}{Path(__file__).parents[2]}"
+    with patch.dict(os.environ, PYTHONPATH=path), LocalServer("--memory") as server:
+        yield server
+
+
+async def test_a_choice_that_names_a_player_is_a_button_with_the_name(seated):
+    ada, _ = await seated(game="pointing", seats=3, others=1, bots=1, options={"pause_s": 0, "players": 3})
+    await ada.page.get_by_role("button", name="Point at player 1").click()
+    await expect(ada.page.locator("body")).to_contain_text("You startle player 1")
+    await expect(ada.page.locator("body")).to_contain_text("You point at player 1")
+
+
+async def test_the_host_can_seat_a_bot_for_a_player_who_leaves_in_mid_hand(seated):
+    ada, bo = await seated(game="gin", others=1, options={"pause_s": 0, "bot_s": 60})
+    await ada.page.get_by_text("Waiting for player 1").wait_for()
+    await bo.ok("leave")
+    await ada.page.locator(".action-bar").get_by_role("button", name="Add a bot").click()
+    await ada.page.get_by_text("Waiting for bot 1").wait_for()
