@@ -150,7 +150,7 @@ class RecordingTable(LocalTable):
             winnings=[int(game.winnings.get(seat, 0)) for seat in seats] if over else None,
             public=msgspec.json.decode(values.json_map(game.public(felt))),
             stopped=None,
-            display=game.display(felt) if over and own_about(type(game)) else None,
+            display=game.display(felt) if (over or not self.actions) and own_about(type(game)) else None,
             winners=self.winners,
         )
         felt.tell_all(events.StateChanged(seq=0, state=state))

@@ -56,7 +56,7 @@ class SeatRecord:
         for event in happened:
             if isinstance(event, StateChanged) and event.state.hand == last.state.hand:
                 # A log keeps a hand's first and last state. Those between would make it many times as long.
-                state = replace(event.state, hand=deal, display=event.state.display if event is last else None)
+                state = replace(event.state, hand=deal)
                 result = self._add(StateChanged(seq=0, state=state), needed=event is last or not begun)
                 begun = True
             elif isinstance(event, events.Gathered) and not self.view.fresh:
