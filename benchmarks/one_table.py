@@ -93,7 +93,7 @@ def compare(release: str, hands: int, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.one_table", description=__doc__)
     parser.add_argument("--release", default="d4b9a56", help="the commit to compare with (%(default)s)")
-    parser.add_argument("--hands", type=int, default=1500, help="hands in each run (%(default)s)")
+    parser.add_argument("--hands", type=int, default=1000, help="hands in each run (%(default)s)")
     parser.add_argument("--rounds", type=int, default=3, help="runs, of which the median counts (%(default)s)")
     plan = parser.parse_args()
     if not (100 <= plan.hands <= 50_000 and 1 <= plan.rounds <= 100):
