@@ -65,9 +65,8 @@ def test_webkit_fits_a_small_phone_and_leaves_the_fields_to_the_page(downloads, 
         browser.sit(host.link, "bo")
         browser.cards(2)
         browser.resize(*SMALL_PHONE)
-        assert browser.script("const {scrollWidth: w, scrollHeight: h} = document.documentElement; return [w, h]") == [
-            *SMALL_PHONE
-        ]
+        size = "const page = document.documentElement; return [page.scrollWidth, page.scrollHeight]"
+        browser.until(lambda: browser.script(size) == [*SMALL_PHONE])  # The layout settles a moment after a resize.
         browser.invite_link()
         assert "works only on this computer" in browser.text() and browser.script(OVERFLOWING) == []
         styles = """
