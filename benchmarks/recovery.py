@@ -8,12 +8,11 @@ from statistics import median
 
 import cutcard_client
 from benchmarks.loading import dealer
-from benchmarks.measure import machine, rss_kib
+from benchmarks.measure import BenchmarkError, machine, rss_kib
 from cutcard.limits import Limits
 from cutcard_tools import process
 
 RUNS = 7
-WAVES = 2
 EVICTING_S = 3
 TABLES = 10_000
 
@@ -52,21 +51,29 @@ async def long_tables() -> None:
 
 
 async def abandoned_tables() -> str:
-    """With the default `idle_s`, so a whole wave is in memory at once. Each wave waits for the last to be evicted."""
+    """With the default `idle_s`, so a whole wave of tables is in memory at once."""
 
     async def walk_away(url: str) -> None:
         for _ in range(TABLES // 20):
             async with cutcard_client.connect(url, cuts=False) as client:
                 await (await client.create("ada")).deal(5)
 
+    async def wave(url: str) -> None:
+        began = time.monotonic()
+        await asyncio.gather(*(walk_away(url) for _ in range(20)))
+        if time.monotonic() - began > idle_s:
+            raise BenchmarkError("the first tables were evicted before the last were made; use an idle machine")
+
+    idle_s = Limits().idle_s
     with dealer() as server:
-        sizes = [rss_kib(server.process.pid)]
-        for _ in range(WAVES):
-            await asyncio.gather(*(walk_away(server.url) for _ in range(20)))
-            await asyncio.sleep(Limits().idle_s + EVICTING_S)
-            sizes.append(rss_kib(server.process.pid))
-    mib = " ".join(f"{kib / 1024:.1f}" for kib in sizes)
-    return f"MiB at first, and after each {TABLES:,} abandoned tables: {mib}"
+        kib = {"at first": rss_kib(server.process.pid)}
+        await wave(server.url)
+        kib[f"with {TABLES:,} abandoned tables"] = rss_kib(server.process.pid)
+        await asyncio.sleep(idle_s + EVICTING_S)
+        kib["after their eviction"] = rss_kib(server.process.pid)
+        await wave(server.url)
+        kib[f"with {TABLES:,} more"] = rss_kib(server.process.pid)
+    return "MiB " + "; ".join(f"{when}: {size / 1024:.1f}" for when, size in kib.items())
 
 
 def main() -> None:
