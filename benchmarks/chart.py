@@ -3,7 +3,7 @@
 from html import escape
 from typing import NamedTuple
 
-WIDTH, LEFT, LONGEST, STEP = 780, 300, 400, 32
+WIDTH, LEFT, LONGEST, STEP = 790, 320, 400, 32
 
 
 class Bar(NamedTuple):

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import tempfile
 import time
+from collections.abc import Callable
 from statistics import median
 
 import cutcard_client
@@ -50,8 +51,11 @@ async def long_tables() -> None:
         print(f"{events:,} events: starts in {start:.0f} ms, resumes in {resume:.1f} ms, holds {memory:.1f} MiB")
 
 
-async def abandoned_tables() -> str:
-    """With the default `idle_s`, so a whole wave of tables is in memory at once."""
+async def abandoned_tables(meanwhile: Callable[[], None] = lambda: None) -> str:
+    """With the default `idle_s`, so a whole wave of tables is in memory at once.
+
+    `meanwhile` is called while the first wave waits to be evicted.
+    """
 
     async def walk_away(url: str) -> None:
         for _ in range(TABLES // 20):
@@ -69,7 +73,9 @@ async def abandoned_tables() -> str:
         kib = {"at first": rss_kib(server.process.pid)}
         await wave(server.url)
         kib[f"with {TABLES:,} abandoned tables"] = rss_kib(server.process.pid)
-        await asyncio.sleep(idle_s + EVICTING_S)
+        evicted_at = time.monotonic() + idle_s + EVICTING_S
+        meanwhile()
+        await asyncio.sleep(evicted_at - time.monotonic())
         kib["after their eviction"] = rss_kib(server.process.pid)
         await wave(server.url)
         kib[f"with {TABLES:,} more"] = rss_kib(server.process.pid)

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -235,8 +235,12 @@ def measure_memory(contender: str, few: int, many: int) -> float:
     return (sizes[1] - sizes[0]) / ((many - few) * WORKLOAD_OF[contender].seats)
 
 
-def _install() -> str:
-    """Install the peers unless they are there at the right versions, and return Node's version."""
+def _node_version() -> str:
+    return subprocess.check_output(["node", "--version"], text=True).strip().removeprefix("v")
+
+
+def _install() -> None:
+    """Install the peers unless they are there at the right versions."""
     if not (shutil.which("node") and shutil.which("npm")):
         raise BenchmarkError("the comparison needs node and npm on the PATH")
     if subprocess.run(["npm", "ls"], cwd=PEERS, capture_output=True).returncode:
@@ -244,32 +248,36 @@ def _install() -> str:
         command = ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"]
         if subprocess.run(command, cwd=PEERS, stdout=sys.stderr).returncode:
             raise BenchmarkError(f"npm install failed in {PEERS}")
-    version = subprocess.check_output(["node", "--version"], text=True).strip().removeprefix("v")
+    version = _node_version()
     if int(version.partition(".")[0]) < COLYSEUS_NODE:
         print(f"Colyseus asks for Node {COLYSEUS_NODE} or later, and may be slower on {version}", file=sys.stderr)
-    return version
 
 
-def compare(plan: Plan, after_cpu: Callable[[], object] = lambda: None) -> Comparison:
-    """Measure every contender. They take turns, so that a slow spell of the machine falls on all of them.
-
-    `after_cpu` is called once the machine no longer has to be idle.
-    """
+def cpu_runs(plan: Plan) -> dict[str, list[Run]]:
+    """Measure every contender. They take turns, so that a slow spell of the machine falls on all of them."""
     two_cores()
-    node = _install()
+    _install()
     raise_open_file_limit()
     runs: dict[str, list[Run]] = {name: [] for name in plan.contenders}
-    memory: dict[str, list[float]] = {name: [] for name in runs}
     for turn in range(1, plan.runs + 1):
         for name in runs:
             runs[name].append(measure_cpu(name, plan.seconds, plan.warm_up))
             print(f"CPU {turn}/{plan.runs} {name}: {runs[name][-1].us_per_command:.0f} µs", file=sys.stderr)
-    after_cpu()
+    return runs
+
+
+def memory_runs(plan: Plan) -> dict[str, list[float]]:
+    """Call `cpu_runs` first, which installs the peers."""
+    memory: dict[str, list[float]] = {name: [] for name in plan.contenders}
     for turn in range(1, plan.memory_runs + 1):
         for name in memory:
             memory[name].append(measure_memory(name, *plan.memory_tables))
             print(f"memory {turn}/{plan.memory_runs} {name}: {memory[name][-1]:.1f} KiB", file=sys.stderr)
-    return Comparison(f"{machine()}, Node {node}", plan, _rows(runs, memory))
+    return memory
+
+
+def comparison_of(plan: Plan, runs: dict[str, list[Run]], memory: dict[str, list[float]]) -> Comparison:
+    return Comparison(f"{machine()}, Node {_node_version()}", plan, _rows(runs, memory))
 
 
 def _rows(runs: dict[str, list[Run]], memory: dict[str, list[float]]) -> dict[str, Row]:
@@ -346,7 +354,7 @@ def _target(most: float, *, met: bool) -> str:
 def chart(comparison: Comparison) -> str:
     rows = sorted(comparison.rows.items(), key=lambda item: item[1].median.us_per_command)
     groups = {
-        f"{workload.title}: server CPU {workload.unit} (shorter is better)": [
+        f"{workload.title}: server CPU for {workload.unit}": [
             Bar(CONTENDERS[name], row.median.us_per_command, name.startswith("cutcard"))
             for name, row in rows
             if name in workload.contenders
@@ -379,7 +387,7 @@ def main() -> None:
         if file and (file.is_dir() or not file.parent.is_dir()):
             fail(f"cannot write {file}: name a file in a folder that exists", 2)
     try:
-        comparison = compare(plan)
+        comparison = comparison_of(plan, cpu_runs(plan), memory_runs(plan))
         print(markdown(comparison))
         if json_file:
             json_file.write_text(json.dumps(asdict(comparison), indent=2) + "\n")
