@@ -58,6 +58,17 @@ def test_side_pots_go_to_the_best_hand_that_paid_for_each_and_an_uncalled_bet_go
     assert (seen_by_all(table, "board"), seen_by_all(table, "muck")) == (BOARD, "?? ?? ??")
 
 
+def test_announced_amounts_have_commas():
+    table = play(dealt([9000, 6000], small_blind=1000, big_blind=2000, ante=500), "fold")
+    assert [text for _, text in table.felt.announced] == [
+        "Antes put 1,000 in the pot",
+        "posts the small blind, 1,000",
+        "posts the big blind, 2,000",
+        "takes back 1,000, uncalled",
+        "wins 3,000",
+    ]
+
+
 def test_side_pots_are_public_while_the_hand_goes_on():
     state = public(play(dealt([20, 100, 100]), "raise 30, call, call, bet 10"))
     assert state["pots"] == [{"amount": 60, "seats": [0, 1, 2]}, {"amount": 20, "seats": [1, 2]}]

@@ -139,7 +139,7 @@ class Holdem(Game, kw_only=True):
             if posted := betting.put(felt.chips, seat, ante):
                 self._log_action(felt, seat, "ante", posted)
         if any(betting.bets):
-            felt.announce(f"Antes put {sum(betting.bets)} in the pot")
+            felt.announce(f"Antes put {sum(betting.bets):,} in the pot")
         if forced.matched_antes:
             self._collect(felt)
         else:
@@ -147,7 +147,7 @@ class Holdem(Game, kw_only=True):
         for seat, name, blind in forced.blinds:
             if posted := betting.put(felt.chips, seat, blind):
                 self._log_action(felt, seat, name, posted)
-                announce(felt, seat, "post", f"the {name.replace('_', ' ')}, {posted}")
+                announce(felt, seat, "post", f"the {name.replace('_', ' ')}, {posted:,}")
 
     def on_seat_left(self, felt: Felt, seat: int) -> None:
         """A leaver folds at once. One who is all in has nothing left to decide, and stays in the hand."""
@@ -207,7 +207,7 @@ class Holdem(Game, kw_only=True):
         seat, uncalled = self.betting.collect(felt.chips)
         if uncalled:
             self.all_in = [other for other in self.all_in if other != seat]
-            announce(felt, seat, "take", f"back {uncalled}, uncalled")
+            announce(felt, seat, "take", f"back {uncalled:,}, uncalled")
 
     def deal_street(self, felt: Felt) -> int:
         """Burn a card, deal the flop, the turn or the river, and return the size of the board."""
