@@ -1,7 +1,7 @@
 // The types that a game's layout implements.
 
 /** @import {Child} from "./dom.js" */
-/** @import {Entry, Step, View} from "./client/protocol.js" */
+/** @import {Entry, GameState, Step, View} from "./client/protocol.js" */
 /** @import {TableController} from "./table/table_controller.js" */
 
 /** @typedef {{type: string, steps?: Step[]} & Record<string, any>} TableEvent Any event, even an unknown one. */
@@ -32,6 +32,7 @@
  * the text to add to the file. Its `remark` is shown to the viewer at the end.
  * @typedef {object} Download
  * @property {string} label
+ * @property {string} [note] What the format is, for those who do not know it.
  * @property {string} ending
  * @property {() => {follow: (entry: Entry, view: View) => string, remark?: () => string}} writer
  */
@@ -51,6 +52,8 @@
  * @property {(controller: TableController, from: string, to: string) => void} [drop] Called when cards are
  *   dragged from one pile to another.
  * @property {(event: TableEvent, after: View) => number} [pauseAfter] How many ms to wait after an event's animation.
+ * @property {(state: GameState, event: TableEvent) => void} [updateInterim] Changes a copy of the last state by each
+ *   event that follows it. The copy is displayed until the next state, which comes after an action's cards have moved.
  * @property {(controller: TableController) => Child} [whileWaiting] Controls shown while it is another seat's turn.
  * @property {(controller: TableController) => string | undefined} [status] Why the viewer is not in this hand.
  * @property {(controller: TableController) => void} [afterDraw]

@@ -58,6 +58,7 @@ class History {
     const stepper = (side, label, by) =>
       iconButton(side, label, () => this.#go(at + by), { "data-repeatable": true, "aria-disabled": !steps[at + by] });
     const oninput = (/** @type {Event} */ event) => this.#go(Number(typed(event)));
+    const formats = [RECORD, ...(layout.downloads ?? [])];
     const place = `Step ${at + 1} of ${steps.length}`;
     return h(
       "div.history",
@@ -87,8 +88,9 @@ class History {
       h(
         "div.history-downloads",
         null,
-        [RECORD, ...(layout.downloads ?? [])].map((format) => button(format.label, () => this.#save(format))),
+        formats.map((format) => button(format.label, () => this.#save(format))),
         h("small", { role: "status" }, this.#remark),
+        !this.#remark && formats.map(({ note }) => note && h("small.note", null, note)),
       ),
     );
   }

@@ -2,7 +2,7 @@
 // together, and the player needs time to see each. A player whose clock is running is kept waiting only for the
 // time that the dealer has added to it.
 
-/** @import {View} from "../client/protocol.js" */
+/** @import {GameState, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { layoutIfLoaded } from "../games/layouts.js";
 
@@ -30,6 +30,8 @@ export class EventQueue {
   #deadline = Infinity;
   /** @type {number | undefined} */
   #clockedTurn;
+  /** The last state, as the layout has updated it up to an event. @type {{seq: number, state: GameState} | null} */
+  #interim = null;
   #show;
   #draw;
 
@@ -45,7 +47,7 @@ export class EventQueue {
 
   /** @param {TableEvent} event @param {View} after */
   add(event, after) {
-    this.#waiting.push([event, after]);
+    this.#waiting.push([event, this.#withInterim(event, after)]);
     this.#updateDeadline(after);
     if (document.hidden || this.#waiting.length > EVENTS_WAITING) this.flush();
     else this.#wait(this.#timer ? this.#waitEndsAt - performance.now() : 0);
@@ -57,6 +59,17 @@ export class EventQueue {
     this.#timer = 0;
     for (const [event, after] of this.#waiting.splice(0)) this.#show(event, after, 0);
     this.#draw();
+  }
+
+  /** @param {TableEvent} event @param {View} after @returns {View} */
+  #withInterim(event, after) {
+    const update = layoutIfLoaded(after.game)?.updateInterim;
+    if (!update || !after.state || event.type === "state_changed") return after;
+    const follows = this.#interim?.seq === event.seq - 1;
+    const state = structuredClone((follows && this.#interim?.state) || after.state);
+    update(state, event);
+    this.#interim = { seq: event.seq, state };
+    return { ...after, state };
   }
 
   /** @param {View} view the latest */
@@ -81,7 +94,8 @@ export class EventQueue {
       const [event, after] = next;
       const animation = this.#show(event, after, reducedMotion.matches ? 0 : 1 + moves / MOVES_PER_SPEEDUP);
       const pause = readingMs(event, after);
-      if (pause) this.#draw();
+      // A result is drawn even if the next hand follows at once, so that the layout can keep it.
+      if (pause || event.state?.winnings) this.#draw();
       if (animation || pause) {
         this.#wait(animation + pause);
         return;

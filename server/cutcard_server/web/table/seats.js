@@ -23,7 +23,11 @@ export function seats(controller) {
     const turn = (seat - (controller.seat ?? 0) + count) % count;
     const { x, y } = points[turn < count / 2 ? turn : turn + gap];
     const vars = { x: x.toFixed(3), y: y.toFixed(3) };
-    const empty = !controller.person(seat) && !controller.pile(`hand:${seat}`).length && !keepsPiles(controller, seat);
+    const empty =
+      !controller.person(seat) &&
+      !controller.pile(`hand:${seat}`).length &&
+      !keepsPiles(controller, seat) &&
+      !keepsLeaver(controller, seat);
     return h(
       "li.seat",
       { key: seat, "data-seat": seat, vars },
@@ -36,6 +40,15 @@ export function seats(controller) {
 /** At a free table, cards may be laid at a seat where nobody sits. @param {TableController} controller @param {number} seat */
 function keepsPiles(controller, seat) {
   return !controller.view.game && pilesOf(controller, seat).length > 0;
+}
+
+/**
+ * A seat that was dealt in is drawn until the next hand, even if its player has left. It is offered sooner if that hand
+ * is over and the game is waiting.
+ * @param {TableController} controller @param {number} seat
+ */
+function keepsLeaver({ view: { state } }, seat) {
+  return Boolean(state?.playing.includes(seat) && !(state.winnings && (state.needed || state.paused)));
 }
 
 /** Whether a newcomer could take a seat. @param {TableController} controller */
@@ -94,6 +107,7 @@ function lineUnderName(controller, seat, line) {
   const [{ state }, person, rank] = [controller.view, controller.person(seat), rankOf(controller, seat)];
   if (rank) return ordinal(rank);
   if (state?.stand_ins.includes(seat)) return ["bot", line && [" · ", line]];
+  if (!person && state) return "left";
   if (person && !person.present && !person.bot) return "away";
   if (state?.sitting_out.includes(seat)) return "sitting out";
   return line;

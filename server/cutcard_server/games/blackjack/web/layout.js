@@ -37,6 +37,9 @@ const SHOWN_OF_A_CARD = 0.56;
 /** @type {Record<string, string>} */
 const TONES = { blackjack: "good", win: "good", lose: "bad", bust: "bad", surrender: "bad" };
 
+/** The viewer's last result, and the hand that follows it. @type {WeakMap<TableController, {next: number, words: string}>} */
+const lastResults = new WeakMap();
+
 /** @param {TableController} controller */
 function game(controller) {
   return /** @type {Public} */ (controller.view.state?.public);
@@ -74,6 +77,43 @@ function spotsOf(controller, seat) {
   return h("div.spots", { class: { split: drawn.length > 1 }, vars: { widths, spots: piles.length } }, drawn);
 }
 
+/** The dealer's total and what the viewer won, once the hand is settled. @param {TableController} controller */
+function result(controller) {
+  const { dealer_total: total, dealer_result: result, spots } = game(controller);
+  const dealer = `The dealer ${result === "blackjack" ? "has blackjack" : `${result === "bust" ? "busts with" : "has"} ${total}`}.`;
+  if (!spots[controller.place]?.length) return dealer;
+  const won = controller.view.state?.winnings?.[controller.place] ?? 0;
+  /** @param {number} amount */
+  const outcome = (amount) => (amount ? `${amount > 0 ? "win" : "lose"} ${figure(Math.abs(amount))}` : "break even");
+  const insured = game(controller).insurance_won?.[controller.place];
+  if (!insured) return `${dealer} You ${outcome(won)}.`;
+  return `${dealer} You ${outcome(insured)} on insurance, and ${outcome(won)} overall.`;
+}
+
+/** The viewer's spots, or the result of its last hand until it has bet again. @param {TableController} controller */
+function ownSpots(controller) {
+  const { phase, spots } = game(controller);
+  const last = lastResults.get(controller);
+  const kept = phase === "betting" && !spots[controller.place].length && last?.next === controller.view.state?.hand;
+  return kept
+    ? h("p.last-result", null, h("small", null, "Last hand"), last?.words)
+    : spotsOf(controller, controller.place);
+}
+
+/** Show a bet as soon as it is made, while its cards are being dealt. @type {Layout["updateInterim"]} */
+const updateInterim = (state, { type, by: seat, action, amount }) => {
+  if (type !== "acted") return;
+  const { spots, spot, insurance } = /** @type {Public} */ (state.public);
+  if (action === "bet")
+    spots[seat] = [{ pile: `spot1:${seat}`, bet: amount, total: 0, soft: false, doubled: false, result: null }];
+  if (action === "insure") insurance[seat] = amount;
+  state.chips[seat] -= amount ?? 0;
+  if (action !== "double") return;
+  const doubled = spots[seat][spot ?? 0];
+  state.chips[seat] -= doubled.bet;
+  Object.assign(doubled, { bet: doubled.bet * 2, doubled: true });
+};
+
 /** @type {Layout} */
 export default {
   stylesheet: "layout.css",
@@ -91,7 +131,9 @@ export default {
   },
   house: true,
   holdsResult: true,
-  hand: (controller) => spotsOf(controller, controller.place),
+  hand: ownSpots,
+  result,
+  updateInterim,
   pauseAfter: ({ steps }) => (steps?.[0].to === "dealer" ? 250 : 0),
 
   centre(controller) {
@@ -122,10 +164,12 @@ export default {
       `Shoe ${controller.pile("deck").length}`,
     ),
 
-  /** The first bet is offered again in the next hand. */
+  /** The first bet and the result are kept for the next hand. */
   afterDraw(controller) {
     const [first] = game(controller).spots[controller.place] ?? [];
     if (first && !first.doubled) tab.set("bet", first.bet);
+    const { state } = controller.view;
+    if (first && state?.winnings) lastResults.set(controller, { next: state.hand + 1, words: result(controller) });
   },
 
   seat(controller, seat) {
@@ -172,17 +216,5 @@ export default {
       ),
       actionButton(controller, first, { amount, main: true }),
     ];
-  },
-
-  result(controller) {
-    const { dealer_total: total, dealer_result: result, spots } = game(controller);
-    const dealer = `The dealer ${result === "blackjack" ? "has blackjack" : `${result === "bust" ? "busts with" : "has"} ${total}`}.`;
-    if (!spots[controller.place]?.length) return dealer;
-    const won = controller.view.state?.winnings?.[controller.place] ?? 0;
-    /** @param {number} amount */
-    const outcome = (amount) => (amount ? `${amount > 0 ? "win" : "lose"} ${figure(Math.abs(amount))}` : "break even");
-    const insured = game(controller).insurance_won?.[controller.place];
-    if (!insured) return `${dealer} You ${outcome(won)}.`;
-    return `${dealer} You ${outcome(insured)} on insurance, and ${outcome(won)} overall.`;
   },
 };

@@ -26,8 +26,9 @@ function facing(controller) {
 /** Whether the viewer will have another turn on this street, as things stand. @param {TableController} controller */
 function hasTurnToCome(controller) {
   const { place, view } = controller;
-  const { street, players, folded, all_in: allIn, actions, result } = game(controller);
-  if (result || street === "showdown" || !players.includes(place) || folded[place] || allIn[place]) return false;
+  const { street, players, folded, all_in: allIn, actions, result, collected } = game(controller);
+  if (result || collected || street === "showdown" || !players.includes(place) || folded[place] || allIn[place])
+    return false;
   if (view.state?.to_act === place || view.state?.stand_ins.includes(place)) return false;
   const acted = actions.some(([when, seat, action]) => when === street && seat === place && !/ante|blind/.test(action));
   return facing(controller).cost > 0 || !acted;

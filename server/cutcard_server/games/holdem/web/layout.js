@@ -19,6 +19,7 @@ import {
 import { advanceButtons, callLabel, followAdvance, priceJustChanged } from "./advance.js";
 import { blindsOf, levelDisplay, optionWords } from "./blinds.js";
 import { form } from "./form.js";
+import { updateInterim } from "./interim.js";
 import { phhWriter } from "./phh.js";
 import { potsWon } from "./result.js";
 import { game, resultOf } from "./state.js";
@@ -85,10 +86,18 @@ export default {
   winningCards,
   result: potsWon,
   holdsResult: true,
+  updateInterim,
   whileWaiting: advanceButtons,
   afterDraw: followAdvance,
   summary: ({ state }) => (state?.public.pot ? `Pot ${figure(state.public.pot)}` : ""),
-  downloads: [{ label: "Download PHH", ending: "phhs", writer: phhWriter }],
+  downloads: [
+    {
+      label: "Download PHH",
+      note: "PHH is a text format for poker hand histories, which tools such as PokerKit read.",
+      ending: "phhs",
+      writer: phhWriter,
+    },
+  ],
 
   /** A folded or beaten hand stays in sight, dimmed, to be compared with the winner's. */
   hand(controller) {

@@ -13,6 +13,7 @@
  * @property {number} pot
  * @property {{amount: number}[]} pots
  * @property {number[]} bets
+ * @property {boolean} [collected] The page's own note that this street's betting is over, until the next state.
  * @property {boolean[]} folded
  * @property {boolean[]} all_in
  * @property {[string, number, string, number][]} actions
