@@ -1,7 +1,7 @@
 """The hand ranker, against treys. CUTCARD_TEST_ALL_HANDS=1 tries all five-card hands and a million of seven cards."""
 
 import os
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, islice
 from random import Random
 
 import pytest
@@ -41,9 +41,10 @@ def test_all_7462_ranks_of_hand_are_in_the_order_and_of_the_kind_that_treys_give
         assert kind_of(value) == 9 - max(1, EVALUATOR.get_rank_class(rank))
 
 
-@pytest.mark.skipif(not EVERYTHING, reason="set CUTCARD_TEST_ALL_HANDS=1")
-def test_every_five_card_hand_ranks_as_in_treys(by_treys_rank):
-    assert sum(strength(hand) == by_treys_rank[treys_rank(hand)] for hand in combinations(PACK, 5)) == 2_598_960
+def test_five_card_hands_rank_as_in_treys(by_treys_rank):
+    hands = islice(combinations(PACK, 5), 0, None, 1 if EVERYTHING else 499)
+    agreeing = sum(strength(hand) == by_treys_rank[treys_rank(hand)] for hand in hands)
+    assert agreeing == (2_598_960 if EVERYTHING else 5_209)
 
 
 # Few suits or few ranks make the rare hands common.

@@ -80,7 +80,7 @@ async def test_a_seat_stored_without_a_secret_is_resumed_and_once_moved_is_not_t
         {"table": host.table, "token": stored.token, "name": "bo", "title": "Free table"},
     )
     await phone.page.add_init_script(
-        "window.WebSocket = class extends WebSocket { constructor(...all) { super(...all); window.socket = this } }"
+        "window.WebSocket = class extends WebSocket { constructor(...all) { super(...all); window.socket ??= this } }"
     )
     await phone.page.goto(phone.page.url.replace("/web/icon.svg", f"/t/{host.table}"))
     hand = await phone.cards(2)
