@@ -20,6 +20,11 @@ CAUSE_CHARS = 120
 
 _NOT_BLANK = re.compile(r"\S")
 _PAGE = re.compile(r'\{[^\[]{0,200}"entries"\s*:\s*\[')
+_HAND_HISTORY = re.compile(r"^variant\s*=", re.MULTILINE)
+_NO_RECORD = (
+    "{} is a poker hand history, which holds no proofs and cannot be verified; `cutcard replay FILE.phhs` plays one, "
+    "and `cutcard export LINK` without --format writes a record"
+)
 
 RecordFile = Annotated[str, Argument(metavar="FILE", help="A record from `cutcard export`; - is standard input.")]
 
@@ -29,6 +34,8 @@ def read_record(path: str) -> list[codecs.Entry]:
     name = "standard input" if path == "-" else path
     if path.lower().startswith(("http://", "https://", "ws://", "wss://")):
         raise CutcardError("that is a link, not a file; `cutcard export LINK > FILE` writes its record")
+    if path.lower().endswith((".phh", ".phhs")):
+        raise CutcardError(_NO_RECORD.format(name))
     try:
         with standard_input() if path == "-" else open(path, "rb") as source:
             entries = _entries(LineReader(source, RECORD_CHARS), name)
@@ -66,6 +73,8 @@ def _within_the_limit(lines: LineReader) -> Iterator[str]:
 
 def _from_document(text: str, name: str) -> list[codecs.Entry]:
     """Read JSON values on any number of lines. Each is an entry, an array of entries, or a reply to `record`."""
+    if _HAND_HISTORY.search(text):
+        raise CutcardError(_NO_RECORD.format(name))
     entries: list[codecs.Entry] = []
     start, decoder = 0, json.JSONDecoder()
     while found := _NOT_BLANK.search(text, start):

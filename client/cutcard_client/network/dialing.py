@@ -15,6 +15,7 @@ from cutcard_client.network.proxies import proxy_for, without_password
 from cutcard_client.protocol.channel import OPEN_S, Socket
 
 FRAME_BYTES = 16 * 1024 * 1024
+GATEWAY_ERRORS = (502, 504)
 
 
 async def dial(url: str, codec: Codec, ssl: SSLContext | None = None) -> Socket:
@@ -39,8 +40,10 @@ async def dial(url: str, codec: Codec, ssl: SSLContext | None = None) -> Socket:
     except ImportError:
         cause = "a SOCKS proxy needs the package python-socks[asyncio]; to bypass it, name the dealer in no_proxy"
     except InvalidStatus as error:
-        said = bytes(error.response.body or b"").decode(errors="replace").strip()
-        cause = f"it answered HTTP {error.response.status_code} {quoted(said, 100)}"
+        status, said = error.response.status_code, bytes(error.response.body or b"").decode(errors="replace").strip()
+        cause = f"it answered HTTP {status} {quoted(said, 100)}" if said else f"it answered HTTP {status}"
+        if status in GATEWAY_ERRORS:
+            cause += "; a proxy or tunnel is there, but the dealer behind it is probably not running"
     except TimeoutError:
         cause = f"no answer in {OPEN_S} s"
     except SSLCertVerificationError as error:

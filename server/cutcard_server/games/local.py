@@ -35,7 +35,8 @@ class LocalTable:
         self.name = game if isinstance(game, str) else game.__name__.lower()
         self.game = new_game(find_game(game) if isinstance(game, str) else game, options or {})
         if seats not in self.game.seats:
-            raise BadMessage(f"{self.name} is for {self.game.seats[0]} to {self.game.seats[-1]} seats")
+            fewest, most = self.game.seats[0], self.game.seats[-1]
+            raise BadMessage(f"{self.name} is for {fewest if fewest == most else f'{fewest} to {most}'} seats")
         self.felt = LocalFelt(self.game, seats, Random(seed))
         self.names: list[str | None] = [f"seat {seat}" for seat in range(seats)]
         """What a turn gives as the players' names."""

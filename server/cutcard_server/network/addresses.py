@@ -42,8 +42,9 @@ def public_origin(url: str) -> str:
         if parts.scheme not in _DEFAULT_PORTS or port == 0 or "@" in parts.netloc:
             raise ValueError
     except ValueError:
+        hint = "" if "://" in url else "; add https:// in front, or http:// if it has no TLS"
         raise ValueError(
-            f"{quoted(url, 80)} is no address like https://cards.example or http://192.168.1.7:8765"
+            f"{quoted(url, 80)} is no address like https://cards.example or http://192.168.1.7:8765{hint}"
         ) from None
     found = (
         f"{parts.scheme}://{host}"

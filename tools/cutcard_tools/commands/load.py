@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from cutcard.errors import BadMessage
 from cutcard.links import parse_server
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.load import plan as bounds
@@ -157,4 +158,7 @@ def load(
         options=options,
         house=house,
     )
-    execute(plan, json, report)
+    try:
+        execute(plan, json, report)
+    except BadMessage as error:
+        fail(error, 2)

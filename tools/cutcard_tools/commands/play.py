@@ -70,6 +70,8 @@ def play(
     from cutcard_tools.play.seating import PlayOptions
 
     where = locate(link, server, token)
+    if link and where.table is None and re.search(r"#[0-9a-f]{32}\b", link):
+        fail('that is an entrant\'s link for a contest; run `cutcard enter "LINK" BOT` with it', 2)
     table_flags = {
         "game": game,
         "option": option or None,

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cutcard.errors import CutcardError, quoted
+from cutcard.errors import BadMessage, CutcardError, quoted
 from cutcard.replies import GameListing
 from cutcard_tools.load.generator.messages import CODECS
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, dial
@@ -23,7 +23,7 @@ async def fit_to_game(plan: LoadPlan) -> LoadPlan:
     """Fill in the seats, if they are 0, and the options that keep a table playing. Raises `CutcardError`."""
     games = {each.game: each for each in await _games(plan)}
     if not (game := games.get(plan.game)):
-        raise CutcardError(f"there is no game {quoted(plan.game)}; the games are: {', '.join(games)}")
+        raise BadMessage(f"there is no game {quoted(plan.game)}; the games are: {', '.join(games)}")
     seats = plan.seats or game.about.usual_seats or min(max(USUAL_SEATS, game.min_seats), game.max_seats)
     # Every stack is topped up for every hand, so no seat ever runs out of chips.
     chips = plan.options.get("chips", game.options.get("chips"))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from math import inf
 from time import perf_counter
 
-from cutcard.errors import CutcardError
+from cutcard.errors import BadMessage, CutcardError
 from cutcard_tools.load import assessment, server_metrics
 from cutcard_tools.load.figures import Period, Series
 from cutcard_tools.load.game_figures import GamePeriod
@@ -62,7 +62,7 @@ class LoadRun:
         self._answering = True
 
     async def result(self) -> LoadResult:
-        """Run the test. Raises `CutcardError` if not one table could be seated."""
+        """Run the test. Raises `CutcardError` if not one table could be seated, and `BadMessage` if the plan is why."""
         async with self._pool:
             before = await self._read()
             sampling = asyncio.create_task(self._keep_reading())
@@ -87,6 +87,9 @@ class LoadRun:
             self.progress = self._seated / plan.tables
         if not self._seated and not self.stopping:
             await self._leave()
+            code, _, message = self._last_problem.partition(": ")
+            if code == "bad_message":
+                raise BadMessage(message)
             raise CutcardError(assessment.none_seated(self.errors, self._last_problem))
         if plan.search:
             result = await search(plan, self._measure, lambda: self.stopping)
