@@ -1,5 +1,6 @@
 """A turn in a refereed game: what a seat may do, what it does, and what a bot is given to decide with."""
 
+import math
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
@@ -236,7 +237,8 @@ def _amount(action: Action, bounds: Legal) -> int | None:
     if amount is None or type(number) is int:
         raise _illegal("needs an amount within its bounds", bounds)
     given = f"a value of type {type(amount).__name__}" if number is None else repr(number)
-    raise _illegal(f"needs an amount that is a whole number, not {given}", bounds)
+    hint = " (round() gives one)" if isinstance(number, float) and math.isfinite(number) else ""
+    raise _illegal(f"needs an amount that is a whole number, not {given}{hint}", bounds)
 
 
 def _cards(action: Action, bounds: Legal) -> list[str] | None:

@@ -66,7 +66,7 @@ def test_bots_that_crash_hang_or_cannot_load_only_forfeit(cutcard, tmp_path):
     )
     assert "status 3" not in (own / "hangs/vs-exits/errors.txt").read_text()
     assert "SyntaxError" in (own / "broken/vs-hangs/errors.txt").read_text()
-    assert (own / "exits/vs-broken/output.txt").read_text() == "goodbye\n" * 3
+    assert re.fullmatch(r"(table \d, seat \d: goodbye\n){3}", (own / "exits/vs-broken/output.txt").read_text())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals")
@@ -167,10 +167,22 @@ async def test_the_live_page_follows_an_entrant_that_crashes_and_comes_back(star
     assert (ada["errors"], ada["benched"]) == ([{"error": "its connection broke", "turns": 1}], 0)
 
 
-def test_an_entrant_that_never_comes_forfeits(cutcard):
-    result = contest(cutcard, "holdem", "remote:ada", "house", "--hands", 4, "--port", 0, "--wait", 0)
-    absent = next(each for each in result["standings"] if each["remote"])
-    assert (absent["benched"], absent["other_errors"]) == (1, ["it is not connected"])
+def test_an_absent_entrant_is_unranked_and_a_rerun_lets_it_in(cutcard, start, tmp_path):
+    arguments = "holdem", "remote:ada", "house", "random", "--hands", 12, "--port", 0, "--local", "--out", "out"
+    absent = contest(cutcard, *arguments, "--wait", 0)["standings"][-1]
+    assert (absent["benched"], absent["other_errors"]) == (2, ["it is not connected"])
+    assert (absent["place"], absent["unranked"]) == (None, "it is not connected")
+    assert "not connected" in absent["errors"][0]["error"]
+
+    (tmp_path / "ada.py").write_text("def bot(turn):\n    raise ValueError(turn.rng.random())")
+    organiser = start("contest", *arguments, "--json")
+    read_until(organiser, "Going on after 1 of 3")
+    entered = cutcard("enter", read_until(organiser, r'cutcard enter "(\S+)"')[1], "ada.py", timeout=120).stderr
+    standings = json.loads(organiser.communicate(timeout=60)[0])["standings"]
+    assert [(each["unranked"], each["matches"]) for each in standings] == [(None, 2)] * 3
+    forfeits = next(each["forfeits"] for each in standings if each["remote"])
+    assert entered.count("ValueError") == 1 and f"failed {forfeits} times in all" in entered
+    assert sum(log.read_text().count("# forfeited") for log in tmp_path.glob("contest-logs/*/*.phhs")) == forfeits
 
 
 @pytest.mark.parametrize(

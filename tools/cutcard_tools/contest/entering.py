@@ -19,7 +19,9 @@ from cutcard_client.network.proxies import proxy_for
 from cutcard_tools.bots.messages import Reply, StartMessage, encode
 from cutcard_tools.contest import wire
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.match.error_groups import cause_of
 from cutcard_tools.match.seated_bot import ProcessLink
+from cutcard_tools.match.summary import counted
 
 RECONNECT_S = 600
 RETRY_S = 1
@@ -48,6 +50,8 @@ class Entry:
         self._url, self._key, self._spec, self._folder = url, key, spec, folder
         self._copies: dict[int, ProcessLink] = {}
         self._shown: set[str] = set()
+        """The causes of the errors that have been printed."""
+        self._failures = 0
         self._file_bytes, self._entered = 0, False
 
     async def run(self) -> None:
@@ -66,6 +70,11 @@ class Entry:
             else:
                 async with connection:
                     if await self._serve(connection):
+                        if self._failures > len(self._shown):
+                            _say(
+                                f"Your bot failed {counted(self._failures, 'time')} in all. Only the first error of "
+                                f"each kind is above; see the errors.txt files in {self._folder}."
+                            )
                         return
                 _say("The connection broke. Trying again.")
                 deadline = monotonic() + RECONNECT_S
@@ -133,9 +142,11 @@ class Entry:
             reply = await self._copies[ask.copy].request(bytes(ask.message), ask.seconds)
         else:
             reply = Reply(fault="no such copy of the bot is running", stalled=True)
-        if reply.fault and reply.fault not in self._shown and len(self._shown) < ERRORS_SHOWN:
-            self._shown.add(reply.fault)
-            _say(f"Your bot failed: {reply.fault}")
+        if reply.fault:
+            self._failures += 1
+            if (cause := cause_of(reply.fault)) not in self._shown and len(self._shown) < ERRORS_SHOWN:
+                self._shown.add(cause)
+                _say(f"Your bot failed: {reply.fault}")
         with suppress(ConnectionClosed):
             await connection.send(wire.encode(wire.Answer(ask.id, reply)), text=True)
 

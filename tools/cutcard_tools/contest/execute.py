@@ -110,6 +110,8 @@ class _Contest:
         folder.write(folder.report, report.report(result, self._runner.played, self._flags.settings).encode())
         if not result.complete:
             self._progress.say("The same command goes on from here, without playing the finished matches again.")
+        elif any(each.unranked for each in result.standings):
+            self._progress.say("The same command plays the missed matches again, and keeps the others.")
         if failure:
             fail(failure)
         if stopped_by:
@@ -126,6 +128,8 @@ class _Contest:
             return
         matches = counted(total, "match", "matches")
         say(f"Going on after {done:,} of {matches}, in {where}." if done else f"Playing {matches}, in {where}.")
+        if runner.missed:
+            say(f"That includes {counted(len(runner.missed), 'match', 'matches')} that an entrant missed last time.")
         serves = flags.live or runner.remote or flags.host or flags.public_url or flags.port is not None
         async with AsyncExitStack() as stack:
             if serves:
@@ -139,7 +143,7 @@ class _Contest:
             if serves:
                 standings = self._result().standings
                 finishing = [
-                    runner.remote[each.name].finish(_last_word(each, len(standings)))
+                    runner.remote[each.name].finish(_last_word(each, sum(not other.unranked for other in standings)))
                     for each in standings
                     if each.remote
                 ]
@@ -164,6 +168,8 @@ class _Contest:
 
 
 def _last_word(own: Rank, entrants: int) -> str:
+    if own.unranked:
+        return f"The contest is over. {summary.why_unranked(own)}"
     return (
         f"The contest is over. Your place is {own.place} of {entrants}, "
         f"with {summary.per_hand(own)} a hand (95% interval {summary.interval(own)})."

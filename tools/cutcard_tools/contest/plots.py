@@ -61,10 +61,10 @@ class IntervalScale:
 
 def winnings_plot(standings: Sequence[Rank], played: Sequence[PlayedMatch]) -> Iterator[str]:
     """Each entrant's winnings through a match, averaged over its matches."""
-    own: dict[str, list[list[float]]] = {each.name: [] for each in standings}
+    own: dict[str, list[list[float]]] = {each.name: [] for each in standings if not each.unranked}
     for match in played:
-        for bot, totals in zip(match.bots, match.curves, strict=True):
-            own[bot.name].append([total * len(match.bots) / match.seats for total in totals])
+        for name, position in match.counts_for(own).items():
+            own[name].append([total * len(match.bots) / match.seats for total in match.curves[position]])
     curves = {
         name: [0, *(sum(point) / len(each) for point in zip(*each, strict=True))]
         for name, each in list(own.items())[:MOST_CURVES]

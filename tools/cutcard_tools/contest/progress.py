@@ -33,6 +33,8 @@ class ContestProgress:
             + (f" ({counted(bot.forfeits, 'forfeit')})" if bot.forfeits else "")
             for bot in sorted(played.bots, key=lambda bot: -bot.winnings)
         ]
+        if played.missed_by:
+            bots = [f"{fixture.title}, missed by {' and '.join(played.missed_by)}"]
         self.say(f"match {runner.matches_played} of {len(runner.fixtures)}: {', '.join(bots)}")
 
     async def follow(self) -> None:

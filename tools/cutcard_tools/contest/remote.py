@@ -13,7 +13,7 @@ from cutcard.codecs import UNREADABLE
 from cutcard_tools.bots.faults import shortened
 from cutcard_tools.bots.messages import LOAD_S, Reply
 from cutcard_tools.contest import wire
-from cutcard_tools.match.forfeit_limit import too_slow
+from cutcard_tools.match.forfeit_limit import CONNECTION_BROKE, NOT_CONNECTED, too_slow
 
 NETWORK_S = 1
 """Added to the time for an answer, for its way here."""
@@ -23,8 +23,6 @@ FREE_RESTARTS = 3
 """So many breaks between two messages cost a copy of the bot no turn."""
 SEND_S = 10
 DELIVERY_S = 300
-
-_BROKE = "its connection broke"
 
 
 class RemoteEntrant:
@@ -73,7 +71,7 @@ class RemoteEntrant:
             self.connection = None
             self._connected.clear()
             while self._asked:
-                self._asked.popitem()[1].set_result(Reply(fault=_BROKE, stalled=True))
+                self._asked.popitem()[1].set_result(Reply(fault=CONNECTION_BROKE, stalled=True))
 
     async def wait(self) -> ServerConnection | None:
         if not self.available:
@@ -83,7 +81,7 @@ class RemoteEntrant:
 
     async def ask(self, connection: ServerConnection | None, copy: int, message: bytes, seconds: float | None) -> Reply:
         if connection is None or connection is not self.connection:
-            return Reply(fault=_BROKE if connection else "it is not connected", stalled=True)
+            return Reply(fault=CONNECTION_BROKE if connection else NOT_CONNECTED, stalled=True)
         id, limit = next(self._numbers), seconds or LOAD_S
         self._asked[id] = asked = asyncio.Future[Reply]()
         try:
@@ -93,7 +91,7 @@ class RemoteEntrant:
         except TimeoutError:
             return Reply(fault=too_slow(limit), stalled=True)
         except ConnectionClosed:
-            return Reply(fault=_BROKE, stalled=True)
+            return Reply(fault=CONNECTION_BROKE, stalled=True)
         finally:
             self._asked.pop(id, None)
         reply.fault = reply.fault and shortened(reply.fault)

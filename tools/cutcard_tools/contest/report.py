@@ -1,6 +1,7 @@
 """A contest's result as one page that needs no other file. The live standings are the same page.
 
-The whole class may read it, so it has no bot's errors, and while the contest runs it does not have the seed.
+The whole class may read it, so its only errors are those that left a bot unranked, and while the contest runs it does
+not have the seed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -91,9 +92,9 @@ def page(result: ContestResult, now: str, part: str, script: str = "") -> str:
 
 def result_part(result: ContestResult, played: Sequence[PlayedMatch]) -> str:
     parts = [*_ranking(result), *(f'<p class="note">{text(note)}</p>' for note in result.notes)]
-    if played:
+    if any(each.matches for each in result.standings):
         parts += _cross_table(result)
-        first = f" It shows the first {MOST_CURVES}." if len(result.standings) > MOST_CURVES else ""
+        first = f" It shows the first {MOST_CURVES}." if len(summary.compared(result)) > MOST_CURVES else ""
         parts += [
             '<h2>Winnings through a match</h2><p class="soft">Averaged over each bot’s matches. A line that bends '
             f'shows a bot that learns, or one that is found out.{first}</p><div class="wide">',
@@ -120,13 +121,15 @@ def _ranking(result: ContestResult) -> Iterator[str]:
         yield '<p class="soft">A dot is the winnings a hand, and its bar their 95% interval.'
         yield f"{summary.how_far_apart(result)}</p>"
     for rank in standings:
-        if rank.benched:
+        if rank.unranked:
+            yield f'<p class="note bad">{text(summary.why_unranked(rank))}</p>'
+        elif rank.benched:
             matches = counted(rank.benched, "match", "matches")
             yield f'<p class="note">{text(rank.name)} was benched in {matches}, and forfeited its turns there.</p>'
 
 
 def _cross_table(result: ContestResult) -> Iterator[str]:
-    names = [each.name for each in result.standings]
+    names = summary.compared(result)
     most = max(abs(meeting.per_hand) for row in result.cross_table.values() for meeting in row.values()) or 1
     yield f'<h2>Cross table</h2><p class="soft">{summary.cross_table_title(result)}. '
     yield 'A figure is bold if its own 95% interval leaves out zero.</p><div class="wide"><table class="cross"><thead>'

@@ -25,6 +25,10 @@ class Runner:
     def __init__(self, fixtures: list[Fixture], folder: ContestFolder, remote: Mapping[str, RemoteEntrant]) -> None:
         self.fixtures, self.remote, self._folder = fixtures, remote, folder
         self._played = {fixture.key: played for fixture in fixtures if (played := folder.finished(fixture))}
+        self.missed = {key: played for key, played in self._played.items() if played.missed_by}
+        """The matches of an earlier run that an entrant missed, which are to be played again."""
+        for key in self.missed:
+            del self._played[key]
         self._waiting = [fixture for fixture in fixtures if fixture.key not in self._played]
         self.running: dict[str, tuple[Fixture, Tally]] = {}
         self.on_finished: Callable[[Fixture, PlayedMatch], object] = lambda fixture, played: None
@@ -91,6 +95,16 @@ class Runner:
         return None
 
     async def _play(self, fixture: Fixture) -> None:
+        absent = {each.name for each in fixture.entrants if each.remote and not self.remote[each.name].connection}
+        # Play a missed match again only if fewer might miss it, so that whoever came the first time loses nothing.
+        if (played := self.missed.get(fixture.key)) is None or absent < played.missed_by.keys():
+            played = await self._play_and_store(fixture)
+        self._played[fixture.key] = played
+        self.on_finished(fixture, played)
+        self._owe_files(fixture)
+        await asyncio.gather(*(self.remote[each.name].deliver() for each in fixture.entrants if each.remote))
+
+    async def _play_and_store(self, fixture: Fixture) -> PlayedMatch:
         try:
             try:
                 tally = await self._play_as(fixture, fixture.plan)
@@ -102,10 +116,7 @@ class Runner:
         finally:
             self.running.pop(fixture.key, None)
         self._folder.finish(fixture, played := tally.played(), tally.errors)
-        self._played[fixture.key] = played
-        self.on_finished(fixture, played)
-        self._owe_files(fixture)
-        await asyncio.gather(*(self.remote[each.name].deliver() for each in fixture.entrants if each.remote))
+        return played
 
     async def _play_as(self, fixture: Fixture, plan: MatchPlan) -> Tally:
         self._folder.begin(fixture)

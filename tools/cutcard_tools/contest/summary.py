@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from cutcard_tools.contest.ranking import ContestResult, Rank
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.match.summary import counted, signed
+from cutcard_tools.match.summary import counted, forfeit_lines, signed
 
 WIDEST_CROSS_TABLE = 16
 """With more entrants than this, only the report has the cross table."""
@@ -26,7 +26,7 @@ def summary(result: ContestResult) -> Iterator[str]:
     header, *lines = _aligned(
         [("", "bot", "a hand", "95% interval", "could be", "forfeits")]
         + [
-            (str(each.place), each.name, per_hand(each), interval(each), places(each), f"{each.forfeits:,}")
+            (str(each.place or "-"), each.name, per_hand(each), interval(each), places(each), f"{each.forfeits:,}")
             for each in standings
         ]
     )
@@ -37,10 +37,11 @@ def summary(result: ContestResult) -> Iterator[str]:
         yield line
     yield ""
     yield from wrap(how_far_apart(result), WIDTH)
-    if 2 < len(standings) <= WIDEST_CROSS_TABLE:
+    if 2 < len(compared(result)) <= WIDEST_CROSS_TABLE:
         yield from ("", f"{cross_table_title(result)}:")
         yield from _cross_table(result)
     remarks = [
+        *(why_unranked(each) for each in standings if each.unranked),
         *(line for note in result.notes for line in wrap(note, WIDTH)),
         *(line for each in standings for line in _errors(each)),
     ]
@@ -57,7 +58,18 @@ def what_was_played(result: ContestResult) -> str:
     return f"{len(result.standings)} bots, {played}{matches} of {counted(result.hands, 'hand')}{tables}"
 
 
+def compared(result: ContestResult) -> list[str]:
+    """The entrants of the cross table."""
+    return [each.name for each in result.standings if not each.unranked]
+
+
+def why_unranked(rank: Rank) -> str:
+    return f"{rank.name} is unranked, because it missed a match: {rank.unranked}"
+
+
 def how_far_apart(result: ContestResult) -> str:
+    if not any(each.matches for each in result.standings):
+        return "No match was between two ranked bots, so there is nothing to compare."
     if result.standings[-1].group > 1:
         return f"Everyone above a line is ahead of everyone below it by more than luck. {_COULD_BE}"
     if any(each.ahead_of for each in result.standings):
@@ -70,6 +82,8 @@ def cross_table_title(result: ContestResult) -> str:
 
 
 def per_hand(rank: Rank) -> str:
+    if rank.unranked:
+        return "unranked"
     return "-" if rank.per_hand is None else signed(rank.per_hand)
 
 
@@ -78,6 +92,8 @@ def interval(rank: Rank) -> str:
 
 
 def places(rank: Rank) -> str:
+    if not rank.places:
+        return "-"
     best, worst = rank.places
     return str(best) if best == worst else f"{best} to {worst}"
 
@@ -88,7 +104,7 @@ def brief(amount: float) -> str:
 
 
 def _cross_table(result: ContestResult) -> list[str]:
-    names = [each.name for each in result.standings]
+    names = compared(result)
     rows = [("", "", *(str(number) for number in range(1, len(names) + 1)))]
     for number, name in enumerate(names, 1):
         met = result.cross_table[name]
@@ -97,10 +113,12 @@ def _cross_table(result: ContestResult) -> list[str]:
 
 
 def _errors(rank: Rank) -> Iterator[str]:
-    for error in rank.other_errors[:ERRORS_SHOWN]:
+    others = [error for error in rank.other_errors if error != rank.unranked]
+    for error in others[:ERRORS_SHOWN]:
         yield f"{rank.name}: {error}"
-    for fault in rank.errors[:ERRORS_SHOWN]:
-        yield f"{rank.name} forfeited {counted(fault.turns, 'turn')}: {fault.error}"
+    if others[ERRORS_SHOWN:]:
+        yield f"{rank.name} had more errors that cost no turn; see its errors.txt files"
+    yield from forfeit_lines(rank.name, rank.forfeits, rank.errors[:ERRORS_SHOWN])
 
 
 def _aligned(rows: Sequence[Sequence[str]], gap: str = "   ") -> list[str]:

@@ -1,5 +1,7 @@
 """Adds up one match as it is played, into what the contest keeps of it."""
 
+from collections.abc import Container
+
 from msgspec import Struct
 
 from cutcard_tools.display.terminal import sanitize
@@ -27,10 +29,17 @@ class PlayedMatch(Struct, kw_only=True):
     independent: bool
     """Whether each hand had a deal of its own."""
     local: bool
+    missed_by: dict[str, str] = {}
+    """The error of each bot that could not be loaded or was absent, by name. Default actions were played for it."""
 
     @property
     def hands(self) -> int:
         return self.deals * len(self.bots)
+
+    def counts_for(self, ranked: Container[str]) -> dict[str, int]:
+        """The position of each bot in whose figures this match counts. It takes two ranked bots to compare."""
+        positions = {bot.name: position for position, bot in enumerate(self.bots) if bot.name in ranked}
+        return positions if len(positions) > 1 else {}
 
 
 class Tally:
@@ -42,6 +51,7 @@ class Tally:
         self._points = min(CURVE_POINTS, plan.deals)
         self.errors: list[list[str]] = [[] for _ in plan.specs]
         """The lines of each bot's own file of errors."""
+        self._missed_by: dict[str, str] = {}
 
     @property
     def hands(self) -> int:
@@ -49,6 +59,8 @@ class Tally:
 
     def add(self, update: PlayedDeal | Forfeit) -> None:
         if isinstance(update, Forfeit):
+            if update.at_start:
+                self._missed_by.setdefault(self._plan.names[update.bot], update.error)
             is_new, lines = self._score.note(update), self.errors[update.bot]
             if is_new or (update.error not in BENCHINGS and len(lines) < ERROR_LINES):
                 where = f"table {update.rotation + 1}, hand {update.deal}: " if update.deal else ""
@@ -75,4 +87,5 @@ class Tally:
             curves=self._curves,
             independent=plan.independent,
             local=plan.local,
+            missed_by=self._missed_by,
         )

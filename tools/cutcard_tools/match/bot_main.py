@@ -1,4 +1,4 @@
-"""The process that runs one bot's seat. Its arguments are the bot, and perhaps a file for what the bot prints."""
+"""The process that runs one bot's seat. Its arguments are the bot, and perhaps a file and a label for its output."""
 
 import random
 import sys
@@ -12,13 +12,13 @@ from cutcard_tools.match.output import OutputFile
 from cutcard_tools.match.pipes import ParentPipes
 
 
-def main(spec: str, output: str | None = None) -> None:
+def main(spec: str, output: str | None = None, label: str = "") -> None:
     parent = ParentPipes()
     messages = map(decode_message, parent.messages())
     if not isinstance(start := next(messages, None), StartMessage):
         return
     if output:
-        sys.stdout = sys.stderr = OutputFile(output)
+        sys.stdout = sys.stderr = OutputFile(output, label)
     rng = random.Random(start.seed)
     random.seed(rng.getrandbits(64))
     try:

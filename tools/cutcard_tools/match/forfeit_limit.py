@@ -7,7 +7,10 @@ STALLED_SHARE = 0.02
 
 BENCHED = "benched for hanging or exiting too often, so no longer asked"
 NOT_LOADED = "benched because it could not be loaded"
-BENCHINGS = (BENCHED, NOT_LOADED)
+ABSENT = "benched because it was not connected when the match began"
+BENCHINGS = (BENCHED, NOT_LOADED, ABSENT)
+
+NOT_CONNECTED, CONNECTION_BROKE = "it is not connected", "its connection broke"
 
 
 class ForfeitLimit:

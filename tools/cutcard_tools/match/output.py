@@ -10,15 +10,17 @@ _FULL = f"\n[The rest is left out: only {OUTPUT_BYTES:,} bytes are kept from one
 
 
 class OutputFile(io.TextIOWrapper):
-    """Stands in for standard output. Several processes may share the file, which is made at the first write."""
+    """Stands in for standard output. Copies of a bot share the file, so each line begins with its copy's `label`."""
 
-    def __init__(self, path: str) -> None:
-        super().__init__(_Appender(path), "utf-8", "backslashreplace", write_through=True)
+    def __init__(self, path: str, label: str) -> None:
+        super().__init__(_Appender(path, label), "utf-8", "backslashreplace", write_through=True)
 
 
 class _Appender(io.RawIOBase):
-    def __init__(self, path: str) -> None:
-        self.name, self._full = os.path.abspath(path), False
+    def __init__(self, path: str, label: str) -> None:
+        self.name, self._label, self._full = os.path.abspath(path), label.encode(), False
+        self._end = 0
+        """The file's size after this copy's last write."""
 
     def writable(self) -> bool:
         return True
@@ -28,10 +30,18 @@ class _Appender(io.RawIOBase):
         return 2
 
     def write(self, data: bytes) -> int:  # type: ignore[override]
-        if not self._full:
-            with suppress(OSError), open(self.name, "ab") as file:
-                room = OUTPUT_BYTES - file.tell()
-                self._full = len(data) > room
+        if data and not self._full:
+            with suppress(OSError), open(self.name, "a+b") as file:
+                size = file.tell()
+                file.seek(max(0, size - 1))
+                lines = bytes(data[:OUTPUT_BYTES])
+                lines = lines[:-1].replace(b"\n", b"\n" + self._label) + lines[-1:]
+                if file.read(1) in (b"", b"\n"):
+                    lines = self._label + lines
+                elif size != self._end:  # Another copy has left its line unfinished.
+                    lines = b"\n" + self._label + lines
+                room = OUTPUT_BYTES - size
+                self._full, self._end = len(lines) > room, size + len(lines)
                 if room >= 0:
-                    file.write(bytes(data[:room]) + _FULL if self._full else data)
+                    file.write(lines[:room] + _FULL if self._full else lines)
         return len(data)

@@ -59,9 +59,12 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
     def names_by_seat(self, rotation: int) -> list[str | None]:
         return [self.names[bot] for bot in self.lineup(rotation)]
 
-    def output_of(self, bot: int) -> str | None:
-        """The file for what a bot prints, or None for standard error."""
-        return os.path.join(self.folders[bot], "output.txt") if self.keeps_output else None
+    def output_of(self, rotation: int, seat: int) -> tuple[str, str] | None:
+        """The file for what a seat's bot prints and the label of its lines, or None for standard error."""
+        if not self.keeps_output:
+            return None
+        folder = self.folders[self.lineup(rotation)[seat]]
+        return os.path.join(folder, "output.txt"), f"table {rotation + 1}, seat {seat}: "
 
     def deal_seed(self, rotation: int, first_deal: int) -> int:
         """The seed of a table that is opened for this deal."""

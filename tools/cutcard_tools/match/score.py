@@ -1,18 +1,18 @@
 """Each bot's winnings with their interval, and its forfeits."""
 
 import math
-from collections import Counter
 from statistics import NormalDist
 from typing import Any
 
 from msgspec import Struct
 
+from cutcard_tools.match.error_groups import Fault, cause_of
 from cutcard_tools.match.forfeit_limit import BENCHINGS
 from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.updates import Forfeit, PlayedDeal
 
 ERRORS_KEPT = 10
-"""How many different errors are kept for each bot. Further ones are only counted."""
+"""How many groups of errors are kept for each bot. Further ones are only counted."""
 
 _Z = NormalDist().inv_cdf(0.975)
 _FEW_DEGREES = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706}
@@ -28,11 +28,6 @@ def student_t(degrees: int) -> float:
         (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
     )
     return _FEW_DEGREES.get(degrees) or sum(term / degrees**power for power, term in enumerate(terms))
-
-
-class Fault(Struct):
-    error: str
-    turns: int
 
 
 class Standing(Struct, kw_only=True):
@@ -71,8 +66,8 @@ class Score:
         # Whole numbers, so that a long match loses nothing to rounding and a tie is exactly zero.
         self._sums, self._squares = [0] * len(plan.specs), [0] * len(plan.specs)
         self._forfeits = [0] * len(plan.specs)
-        self._errors: list[Counter[str]] = [Counter() for _ in plan.specs]
-        self._other_errors: list[list[str]] = [[] for _ in plan.specs]
+        self._errors: list[dict[str, Fault]] = [{} for _ in plan.specs]
+        self._other_errors: list[dict[str, str]] = [{} for _ in plan.specs]
 
     def add(self, deal: PlayedDeal) -> list[int]:
         """Returns each bot's total over the deal."""
@@ -88,16 +83,20 @@ class Score:
 
     def note(self, forfeit: Forfeit) -> bool:
         """Count a forfeit, and say whether its error is a new one to be listed."""
+        cause = cause_of(forfeit.error)
         if not forfeit.of_turn:
             others = self._other_errors[forfeit.bot]
-            if is_new := forfeit.error not in others and len(others) < ERRORS_KEPT:
-                others.append(forfeit.error)
+            if is_new := cause not in others and len(others) < ERRORS_KEPT:
+                others[cause] = forfeit.error
             return is_new
         errors = self._errors[forfeit.bot]
         self._forfeits[forfeit.bot] += 1
-        if forfeit.error in errors or len(errors) < ERRORS_KEPT or forfeit.error in BENCHINGS:
-            errors[forfeit.error] += 1
-        return errors[forfeit.error] == 1
+        if cause in errors:
+            errors[cause].add(Fault(forfeit.error, 1))
+            return False
+        if is_listed := len(errors) < ERRORS_KEPT or forfeit.error in BENCHINGS:
+            errors[cause] = Fault(forfeit.error, 1)
+        return is_listed
 
     def result(self) -> MatchResult:
         plan = self._plan
@@ -129,7 +128,7 @@ class Score:
             per_hand=mean,
             interval=interval,
             forfeits=self._forfeits[bot],
-            benched=any(error in self._errors[bot] for error in BENCHINGS),
-            errors=[Fault(error, turns) for error, turns in self._errors[bot].items()],
-            other_errors=self._other_errors[bot],
+            benched=any(fault.error in BENCHINGS for fault in self._errors[bot].values()),
+            errors=list(self._errors[bot].values()),
+            other_errors=list(self._other_errors[bot].values()),
         )

@@ -29,6 +29,9 @@ class SeatRecord:
         self.view = _first_view(plan, rotation)
         self._lasting_piles = set(self.view.piles)
         self._watcher = HandWatcher(self.view, seat)
+        self._seat = seat
+        self._faults: list[str | None] = []
+        """For each of the seat's turns in the hand in play, why it was forfeited, if it was."""
         self._log: _Log | None = None
         if plan.keeps_logs:
             name = f"table-{rotation + 1}-seat-{seat}"
@@ -48,11 +51,15 @@ class SeatRecord:
         if self.view.button:
             self._add(events.ButtonMoved(seq=0, by=REFEREE, button=0))
 
+    def note_turn(self, fault: str | None) -> None:
+        self._faults.append(fault)
+
     def add_hand(self, happened: list[Event], deal: int) -> HandResult | None:
         """`happened` ends with the hand's last state. Returns the result if the seat was dealt in."""
         last = happened[-1]
         assert isinstance(last, StateChanged)
         result, begun = None, False
+        faults, self._faults = iter(self._faults), []
         for event in happened:
             if isinstance(event, StateChanged) and event.state.hand == last.state.hand:
                 # A log keeps a hand's first and last state. Those between would make it many times as long.
@@ -62,13 +69,14 @@ class SeatRecord:
             elif isinstance(event, events.Gathered) and not self.view.fresh:
                 self._add(self._gathered())
             elif isinstance(event, _OF_THE_GAME):
-                self._add(event)
+                is_own_turn = isinstance(event, events.Acted) and event.by == self._seat
+                self._add(event, fault=next(faults, None) if is_own_turn else None)
         return result
 
-    def _add(self, event: Event, *, needed: bool = True) -> HandResult | None:
+    def _add(self, event: Event, *, needed: bool = True, fault: str | None = None) -> HandResult | None:
         fold(self.view, event)
         if self._log:
-            self._log.add(event, needed)
+            self._log.add(event, needed, fault)
         return self._watcher.follow(event, self.view)
 
     def _gathered(self) -> events.Gathered:
@@ -99,9 +107,9 @@ class _Log:
         self._file: BinaryIO = stem.with_suffix(".phhs" if self._histories else ".jsonl").open("wb")
         self._write(start)
 
-    def add(self, event: Event, needed: bool) -> None:
+    def add(self, event: Event, needed: bool, fault: str | None) -> None:
         if self._histories:
-            self._file.write(self._histories.follow(event).encode())
+            self._file.write(self._histories.follow(event, f"forfeited: {fault}" if fault else "").encode())
         elif needed:
             self._seq += 1
             self._write(replace(event, seq=self._seq))

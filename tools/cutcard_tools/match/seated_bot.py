@@ -22,14 +22,14 @@ class Link(Protocol):
 
 
 class ProcessLink:
-    """A copy of a bot in a process of its own. What it prints goes to the file `output`, or to standard error."""
+    """A copy of a bot in a process of its own. It prints to `output`, a file and a label, or to standard error."""
 
-    def __init__(self, spec: str, output: str | None = None) -> None:
+    def __init__(self, spec: str, output: tuple[str, str] | None = None) -> None:
         self._spec, self._output = spec, output
         self._child: ChildProcess | None = None
 
     async def start(self, message: bytes) -> Reply:
-        self._child = await ChildProcess.start("bot_main", self._spec, *filter(None, [self._output]))
+        self._child = await ChildProcess.start("bot_main", self._spec, *(self._output or ()))
         reply = await self.request(message, LOAD_S)
         return Reply(fault=f"cannot load {self._spec}: {reply.fault}") if reply.stalled else reply
 

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from cutcard_tools.bots.faults import BadBot
 from cutcard_tools.local import LocalServer
-from cutcard_tools.match.forfeit_limit import NOT_LOADED, ForfeitLimit
+from cutcard_tools.match.forfeit_limit import ABSENT, CONNECTION_BROKE, NOT_CONNECTED, NOT_LOADED, ForfeitLimit
 from cutcard_tools.match.in_step import out_of_step
 from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.seated_bot import Link, ProcessLink, SeatedBot
@@ -32,7 +32,7 @@ async def play_served(
     limits, thinking = [ForfeitLimit() for _ in plan.specs], asyncio.Lock()
 
     def seated(rotation: int, seat: int, bot: int) -> SeatedBot:
-        link = links[bot]() if links and bot in links else ProcessLink(plan.specs[bot], plan.output_of(bot))
+        link = links[bot]() if links and bot in links else ProcessLink(plan.specs[bot], plan.output_of(rotation, seat))
         return SeatedBot(plan, rotation, seat, link, limits[bot], thinking)
 
     players = [[seated(number, *each) for each in enumerate(plan.lineup(number))] for number in plan.rotations]
@@ -82,7 +82,7 @@ async def _start(plan: MatchPlan, players: list[SeatedBot], on_update: OnUpdate)
             except BadBot as error:
                 if not plan.benches_unloadable:
                     raise
-                player.limit.benched = NOT_LOADED
+                player.limit.benched = ABSENT if str(error) in (NOT_CONNECTED, CONNECTION_BROKE) else NOT_LOADED
                 on_update(Forfeit(player.bot, str(error), of_turn=False))
 
     await _together(map(start, players))

@@ -142,6 +142,8 @@ class ServedTable:
         player, table = self._players[seat], self._seats[seat].table
         turn = TurnMessage.of_view(table.view, deal, self._names)
         answer = await player.answer(turn)
+        if seat in self._records:
+            self._records[seat].note_turn(answer if isinstance(answer, str) else None)
         if not isinstance(answer, str):
             await table.act(answer)
             return LoggedAction.of(seat, answer, None)

@@ -34,7 +34,10 @@ def simulate(plan: MatchPlan, batcher: UpdateBatcher) -> None:
     with ExitStack() as stack:
         rotations = []
         for number in plan.rotations:
-            bots = [_LocalBot(plan, bot, limits[bot], timer, batcher) for bot in plan.lineup(number)]
+            bots = [
+                _LocalBot(plan, bot, plan.output_of(number, seat), limits[bot], timer, batcher)
+                for seat, bot in enumerate(plan.lineup(number))
+            ]
             rotations.append(_Rotation(plan, number, bots, batcher, stack))
         try:
             for deal in range(1, plan.deals + 1):
@@ -90,9 +93,17 @@ class _Timer:
 class _LocalBot:
     """One seat's own copy of a bot."""
 
-    def __init__(self, plan: MatchPlan, bot: int, limit: ForfeitLimit, timer: _Timer, batcher: UpdateBatcher) -> None:
+    def __init__(
+        self,
+        plan: MatchPlan,
+        bot: int,
+        output: tuple[str, str] | None,
+        limit: ForfeitLimit,
+        timer: _Timer,
+        batcher: UpdateBatcher,
+    ) -> None:
         self.bot, self._plan, self._limit, self._timer, self._batcher = bot, plan, limit, timer, batcher
-        self._output = OutputFile(path) if (path := plan.output_of(bot)) else None
+        self._output = OutputFile(*output) if output else None
         self._function: Bot
         self.hand_over: HandOver | None = None
         if not limit.benched and (fault := self._load().fault):
@@ -193,6 +204,8 @@ class _Rotation:
             turn.rng, turn.hand_number, turn.names = self._rngs[seat], deal, self._names.copy()
             answer = self._bots[seat].answer(turn)
             fault = answer if isinstance(answer, str) else None
+            if seat in self._records:
+                self._records[seat].note_turn(fault)
             if fault is not None:
                 self._batcher.add(Forfeit(self._bots[seat].bot, fault, self._number, deal))
             action = table.act(answer if fault is None else table.turn().default)

@@ -1,8 +1,9 @@
 """A match's result, for people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.match.error_groups import Fault
 from cutcard_tools.match.score import MatchResult, Standing
 
 
@@ -21,12 +22,18 @@ def summary(result: MatchResult) -> Iterator[str]:
     if any(bot.forfeits or bot.other_errors for bot in ranked):
         yield ""
     for bot in ranked:
-        for fault in bot.errors:
-            yield sanitize(f"{bot.name} forfeited {counted(fault.turns, 'turn')}: {fault.error}")
-        if others := bot.forfeits - sum(fault.turns for fault in bot.errors):
-            yield sanitize(f"{bot.name} forfeited {counted(others, 'turn')} with other errors")
+        yield from map(sanitize, forfeit_lines(bot.name, bot.forfeits, bot.errors))
         for error in bot.other_errors:
             yield sanitize(f"{bot.name}: {error}")
+
+
+def forfeit_lines(name: str, forfeits: int, listed: Sequence[Fault]) -> Iterator[str]:
+    """The counts in these lines add up to `forfeits`."""
+    for fault in listed:
+        such_as = " with errors such as" if fault.varies else ""
+        yield f"{name} forfeited {counted(fault.turns, 'turn')}{such_as}: {fault.error}"
+    if others := forfeits - sum(fault.turns for fault in listed):
+        yield f"{name} forfeited {counted(others, 'turn')} with other errors"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -31,14 +31,14 @@ class HistoryWriter:
         self._view: View | None = None
         self._hand: _Hand | None = None
 
-    def follow(self, entry: Entry) -> str:
-        """Return the history of the hand that this entry ends, or "" if it ends none."""
+    def follow(self, entry: Entry, comment: str = "") -> str:
+        """Return the history of the hand that this entry ends, or "" if it ends none. An action may have a comment."""
         try:
-            return self._follow(entry)
+            return self._follow(entry, comment)
         except (ProofViolation, LookupError, TypeError, ValueError):
             raise CutcardError("the dealer's record is not hold'em as this version of cutcard knows it") from None
 
-    def _follow(self, entry: Entry) -> str:
+    def _follow(self, entry: Entry, comment: str) -> str:
         if isinstance(entry, Start):
             if entry.view.game != "holdem":
                 raise CutcardError("only a holdem table has hand histories; export this one without --format")
@@ -48,7 +48,7 @@ class HistoryWriter:
         last_hand = view.state.hand if view.state else 0
         checked_fold(view, entry)
         if isinstance(entry, Acted) and self._hand:
-            self._hand.act(entry)
+            self._hand.act(entry, comment)
         if not isinstance(entry, StateChanged):
             return ""
         if entry.state.hand > last_hand:
@@ -87,10 +87,11 @@ class _Hand:
     def _player(self, seat: int) -> str:
         return f"p{self.seats.index(seat) + 1}"
 
-    def act(self, acted: Acted) -> None:
+    def act(self, acted: Acted, comment: str) -> None:
         if acted.by is not None and (verb := _VERBS.get(acted.action or "")):
             amount = f" {acted.amount}" if verb == "cbr" else ""
-            self.lines.append(f"{self._player(acted.by)} {verb}{amount}")
+            remark = f" # {sanitize(comment)}" if comment else ""
+            self.lines.append(f"{self._player(acted.by)} {verb}{amount}{remark}")
             if verb == "f":
                 self.folded.add(acted.by)
 
