@@ -6,6 +6,7 @@ import { inviteDialog } from "../dialogs/links.js";
 /** @import {Command, Legal, Person, SessionData, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { render } from "../dom.js";
+import { CardCommands } from "../free/card_commands.js";
 import { handOrder } from "../games/catalog.js";
 import { layoutOf, loadGame } from "../games/layouts.js";
 import { SeatRequest } from "../lobby/seat_request.js";
@@ -25,7 +26,7 @@ import { tellWhatLedHere, watchShortcuts } from "./player_aids.js";
 import { RecentMoves } from "./recent_moves.js";
 import { afterRender, screen } from "./screen.js";
 
-/** @typedef {(controller: TableController) => {title: string, body: Child}} Dialog */
+/** @typedef {(controller: TableController) => {title: string, body: Child, onDismiss?: () => void}} Dialog */
 
 const REFUSAL_MS = 6000;
 const CLOCK_TICK_MS = 250;
@@ -57,6 +58,9 @@ export class TableController {
   /** The client keeps this current. */
   #session;
   #eventQueue;
+  #cardCommands;
+  /** The seq of the displayed view. */
+  #shownSeq;
 
   /** @param {HTMLElement} page @param {Client} client @param {boolean} inviting */
   constructor(page, client, inviting) {
@@ -70,6 +74,8 @@ export class TableController {
     this.place = place;
     /** The displayed view. It lags behind the session's view while cards are being animated. */
     this.view = structuredClone(view);
+    this.#shownSeq = this.#session.seq;
+    this.#cardCommands = view.game ? null : new CardCommands(client, place);
     this.layout = layoutOf(view);
     const name = this.person(place)?.name ?? "";
     this.log = new Log(table, place, name);
@@ -180,7 +186,10 @@ export class TableController {
    */
   async send(command) {
     if (this.pending.has(command)) return false;
-    const reply = showWaiting(this.pending.add(command, this.#client.send(command)));
+    const sent = this.#cardCommands?.covers(command)
+      ? this.#cardCommands.send(command, this.#shownSeq)
+      : this.#client.send(command);
+    const reply = showWaiting(this.pending.add(command, sent));
     this.refuse("");
     try {
       await reply;
@@ -220,6 +229,7 @@ export class TableController {
 
   /** @param {TableEvent} event one that the client has just folded */
   showEvent(event) {
+    this.#cardCommands?.add(event);
     this.#eventQueue.add(event, structuredClone(this.#session.view));
     this.seatRequest.update();
   }
@@ -231,6 +241,8 @@ export class TableController {
     this.announcement = null;
     this.leavers = stillNamed(this.leavers, this.view, this.#session.view);
     this.view = structuredClone(this.#session.view);
+    this.#shownSeq = this.#session.seq;
+    this.#cardCommands?.skipTo(this.#shownSeq);
     this.#catchUp();
     this.seatRequest.update();
     this.draw();
@@ -297,6 +309,7 @@ export class TableController {
     if (this.#closing.signal.aborted) return 0;
     const before = this.view;
     this.view = after;
+    this.#shownSeq = event.seq;
     this.announcement = event.pause_ms ? event : null;
     this.leavers = leaversAfter(this.leavers, event, before, after);
     this.log.add(event, before, after, this.leavers);
