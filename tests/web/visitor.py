@@ -34,7 +34,7 @@ class Visitor:
 
     def __init__(self, page, url):
         self.page, self.frames, self.faults = page, [], []
-        self.finger = self._held = None
+        self.finger = self._held = self._sockets = None
         host = urlsplit(url).netloc
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -63,6 +63,7 @@ class Visitor:
 
         def relay(socket):
             server = socket.connect_to_server()
+            visitor._sockets = socket, server
             socket.on_message(lambda frame: visitor._send(lambda: server.send(frame)))
             if tamper:
                 server.on_message(lambda frame: socket.send(json.dumps(tamper(json.loads(frame)))))
@@ -89,6 +90,10 @@ class Visitor:
         for send in () if dropped else held:
             send()
 
+    async def disconnect(self):
+        for socket in self._sockets:
+            await socket.close()
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
 
@@ -96,7 +101,10 @@ class Visitor:
         """Press each named button in turn. If a dialog is open, only its buttons are considered."""
         within = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
         for name in names:
-            await within.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
+            button = within.get_by_role("button", name=name, exact=isinstance(name, str)).first
+            await button.wait_for()
+            await self.page.mouse.move(0, 0)  # A button that has just appeared under a resting mouse ignores it.
+            await button.click()
 
     async def sit(self, name):
         await self.page.get_by_label("Your name").fill(name)
