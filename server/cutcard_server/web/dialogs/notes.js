@@ -1,11 +1,17 @@
 // Writing the table's notes: scores, trump, or anything else that all should see.
 
-/** @import {Dialog} from "../table/table_controller.js" */
+/** @import {Dialog, TableController} from "../table/table_controller.js" */
 import { h } from "../dom.js";
 import { field, form, iconButton, typed } from "../widgets.js";
+import { oneLine } from "../words.js";
 
 const KEY_CHARS = 40;
 const VALUE_CHARS = 1000;
+
+/** The new note as typed so far. It is kept until the dealer has it. @type {WeakMap<TableController, Draft>} */
+const drafts = new WeakMap();
+
+/** @typedef {{key: string, value: string}} Draft */
 
 /** @type {Dialog} */
 export function notesDialog(controller) {
@@ -26,20 +32,34 @@ export function notesDialog(controller) {
       iconButton("close", `Remove ${key}`, () => write(key, "")),
     ),
   );
+  const draft = () => drafts.get(controller) ?? { key: "", value: "" };
+  const add = async () => {
+    const sent = draft();
+    const [key, value] = [oneLine(sent.key).trim(), oneLine(sent.value).trim()];
+    if (key && value && (await write(key, value)) && draft() === sent) drafts.delete(controller);
+    controller.draw();
+  };
+  /** @param {keyof Draft} name @param {import("../dom.js").Props} props */
+  const input = (name, props) => {
+    /** @param {{target: HTMLInputElement}} event */
+    const oninput = ({ target }) => {
+      drafts.set(controller, { ...draft(), [name]: target.value });
+      controller.draw();
+    };
+    return h("input", { name, required: true, value: draft()[name], oninput, ...props });
+  };
   const topics = ["Trump", "Bid", ...controller.view.people.map(({ name }) => name)];
   return {
     title: "Notes",
+    onDismiss: add,
     body: [
       h("p", null, "Everyone sees these, and they last from round to round."),
       rows,
       form(
         "inline",
-        async ({ key, value }, element) => (await write(key.trim(), value)) && element.reset(),
-        field(
-          "About",
-          h("input", { name: "key", required: true, maxlength: KEY_CHARS, list: "topics", placeholder: "Trump" }),
-        ),
-        field("Note", h("input", { name: "value", required: true, maxlength: VALUE_CHARS, placeholder: "Hearts" })),
+        add,
+        field("About", input("key", { maxlength: KEY_CHARS, list: "topics", placeholder: "Trump" })),
+        field("Note", input("value", { maxlength: VALUE_CHARS, placeholder: "Hearts" })),
         h("button.button.primary", null, "Add"),
       ),
       h(

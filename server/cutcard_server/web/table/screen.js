@@ -118,8 +118,11 @@ function topBar(controller) {
  *
  * @param {ReturnType<import("./table_controller.js").Dialog>} dialog
  */
-function dialogElement(controller, { title, body }) {
-  const close = () => controller.open(null);
+function dialogElement(controller, { title, body, onDismiss }) {
+  const close = () => {
+    controller.open(null);
+    onDismiss?.();
+  };
   /** @param {Event} event Its target is the dialog itself only when the backdrop was pressed. */
   const onpointerdown = (event) => {
     backdropPressed = event.target === event.currentTarget;
