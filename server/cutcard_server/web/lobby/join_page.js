@@ -7,7 +7,7 @@ import { movedFromTab, seatsAt } from "../storage.js";
 import { brand, button, form, primary } from "../widgets.js";
 import { spaced } from "../words.js";
 import { buyInField, chosenBuyIn } from "./buy_in.js";
-import { decorativeCards, nameField, notice } from "./widgets.js";
+import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
 
 /** @param {Lobby} lobby @param {string} table */
 export function joinPage(lobby, table) {
@@ -26,12 +26,14 @@ export function joinPage(lobby, table) {
     decorativeCards("Js Qh Kc Ad"),
     h("h1", null, heading),
     h("p.lead", null, "Table ", h("b.code", null, spaced(table)), about && [h("br", null), about]),
-    form(
-      "panel",
-      (fields) => lobby.enter({ type: "join", table, buy_in: chosenBuyIn(fields) }),
-      notice(lobby),
-      !gone && (returning ? returningChoices(lobby, kept) : newcomerChoices(lobby, table, kept.length > 0)),
-    ),
+    gone
+      ? h("div.panel", null, !lobby.badCode && notice(lobby), codeForm(lobby))
+      : form(
+          "panel",
+          (fields) => lobby.enter({ type: "join", table, buy_in: chosenBuyIn(fields) }),
+          notice(lobby),
+          returning ? returningChoices(lobby, kept) : newcomerChoices(lobby, table, kept.length > 0),
+        ),
     h("a", { href: "/" }, "Start a table of your own"),
   );
 }

@@ -12,7 +12,7 @@ import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
 import { buyInRange } from "./buy_in.js";
 import { joinPage } from "./join_page.js";
-import { parseLink } from "./links.js";
+import { CODE_LENGTH, parseLink } from "./links.js";
 import { withPreset } from "./preset_field.js";
 import { previewOf } from "./preview.js";
 import { saveSeatWanted } from "./seat_request.js";
@@ -41,6 +41,8 @@ export class Lobby {
   notice = "";
   /** The code of the latest refusal, or "moved" if the place has a newer token. */
   refused = "";
+  /** Whether the text last sent from the code box was neither a code nor an invite link. */
+  badCode = false;
   busy = false;
   resuming = false;
   /** Whether the new table is for friends, in which case the invite dialog opens at once. */
@@ -61,6 +63,7 @@ export class Lobby {
   async show(table, notice = "") {
     this.hide();
     Object.assign(this, { table, notice, preview: null, someoneElse: false, refused: "", inviting: false });
+    this.badCode = false;
     this.#shown = true;
     document.title = "cutcard";
     this.draw();
@@ -115,10 +118,8 @@ export class Lobby {
    */
   async joinByCode(codeOrLink, watch = false) {
     const { table, token } = parseLink(codeOrLink);
-    if (!table) {
-      this.notice = "That is not a table’s code. A code looks like K7QM 2XWD.";
-      return this.draw();
-    }
+    this.badCode = table.length !== CODE_LENGTH;
+    if (this.badCode) return this.draw();
     history.pushState(null, "", `/t/${table}`);
     if (token) return this.moveHere(table, token);
     await this.show(table);

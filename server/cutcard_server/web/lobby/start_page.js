@@ -11,7 +11,7 @@ import { brand, button, field, form } from "../widgets.js";
 import { counted, spaced, titleOf } from "../words.js";
 import { problemWith, withLabels } from "./option_fields.js";
 import { creation, mainFields, newTableSettings, optionFields } from "./options.js";
-import { decorativeCards, nameField } from "./widgets.js";
+import { codeForm, decorativeCards, nameField } from "./widgets.js";
 
 /** @typedef {{name: string, title: string, cards: string[], summary: string}} Tile */
 
@@ -112,8 +112,6 @@ function joining(lobby) {
   const kept = savedSeats()
     .filter(({ ended }) => !ended)
     .slice(0, SEATS_LISTED);
-  /** A pasted link works too. @param {Record<string, string>} fields */
-  const join = ({ code }) => lobby.joinByCode(code);
   /** @param {string} title @param {string} line @param {import("../dom.js").Child} action */
   const row = (title, line, action) =>
     h("li", null, h("span", null, h("b", null, title), h("small", null, line)), action);
@@ -127,11 +125,10 @@ function joining(lobby) {
       button(free ? "Join" : "Watch", () => lobby.joinByCode(table, !free)),
     ),
   );
-  const code = h("input", { name: "code", required: true, autocapitalize: "characters", spellcheck: "false" });
   return h(
     "section.panel",
     { "aria-label": "Join a table" },
-    form("inline", join, field("Have a table code?", code), h("button.button", null, "Join by code")),
+    codeForm(lobby),
     mine.length > 0 && [h("h2", null, "Your tables"), h("ul.rows", null, mine)],
     open.length > 0 && [h("h2", null, "Open tables"), h("ul.rows", null, open)],
   );

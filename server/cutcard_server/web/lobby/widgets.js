@@ -3,7 +3,7 @@
 /** @import {Lobby} from "./lobby.js" */
 import { card } from "../cards/card.js";
 import { h } from "../dom.js";
-import { field, typed } from "../widgets.js";
+import { field, form, typed } from "../widgets.js";
 
 const NAME_CHARS = 40;
 
@@ -23,6 +23,21 @@ export function nameField(lobby) {
   };
   const props = { value: lobby.name, placeholder: lobby.defaultName, maxlength: NAME_CHARS, autocomplete: "nickname" };
   return field("Your name", h("input", { ...props, oninput }));
+}
+
+/** The box for a table's code. A pasted link works too. @param {Lobby} lobby */
+export function codeForm(lobby) {
+  const input = h("input", { name: "code", required: true, autocapitalize: "characters", spellcheck: "false" });
+  return [
+    lobby.badCode &&
+      h("p.notice", { role: "alert" }, "That is not a table’s code or invite link. A code looks like K7QM 2XWD."),
+    form(
+      "inline",
+      ({ code }) => lobby.joinByCode(code),
+      field("Have a table code?", input),
+      h("button.button", null, "Join by code"),
+    ),
+  ];
 }
 
 /** @param {Lobby} lobby */

@@ -47,9 +47,21 @@ export function narrate(event, before, after, viewer, leavers) {
   switch (event.type) {
     case "joined":
       if (event.asking) return [`${by("ask")} for a seat`];
-      return [event.place < after.seats ? `${by("sit")} down` : `${by("start")} watching`];
+      if (event.place >= after.seats) return [`${by("start")} watching`];
+      // A watcher who takes a seat holds both places for a moment, and is not a namesake to be told apart.
+      return [
+        `${does(
+          nameOf(
+            after.people.filter(({ place }) => place < after.seats),
+            viewer,
+            event.place,
+          ),
+          "sit",
+        )} down`,
+      ];
     case "left":
       if (event.kicked && before.asking.includes(event.place)) return [`The host declines ${name(event.place)}`];
+      if (!event.kicked && hasTakenSeat(before, event.place)) return [];
       return [event.kicked ? `The host removes ${name(event.place)}` : by("leave")];
     case "went_away":
       return [`${by("are")} away`];
@@ -92,6 +104,12 @@ export function narrate(event, before, after, viewer, leavers) {
     default:
       return [];
   }
+}
+
+/** Whether this is a watcher's place, and someone of the same name is seated. @param {View} view @param {number} place */
+function hasTakenSeat({ people, seats }, place) {
+  const watcher = people.find((person) => person.place === place && place > REFEREE);
+  return people.some((person) => person.place < seats && person.name === watcher?.name);
 }
 
 /** @param {TableEvent} event @param {Person[]} people @param {number} viewer @param {Person[]} leavers @returns {string} */
@@ -198,6 +216,7 @@ function moved(event, before, by, name) {
   }
   if (from === "deck" && to === "deck") return [`${by("cut")} the deck at ${step.cards.length}`];
   if (from === to) return says("turn", ` in ${pileName(to, name)}`);
+  if (to === hand && from === `pass:${event.by}`) return [`${by("pick")} up what was passed: `, ...cards];
   if (to === hand) return from === "deck" ? says("draw") : says("take", ` from ${pileName(from, name)}`);
   if (from === hand && to.startsWith("pass:")) return says("pass", ` face down to ${name(Number(to.slice(5)))}`);
   if (from === "table" && to === `tricks:${event.by}`) return [`${by("take")} the trick`];
