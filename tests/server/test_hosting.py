@@ -145,7 +145,7 @@ async def test_a_buy_in_is_within_the_hosts_range(venue):
     await party.fold_round()
     await party.deal()
     assert (await party.ledger())["bo"] == (1995, 2000)
-    assert (await announced(bo)).count((1, "rebuys to 2000")) == 1
+    assert (await announced(bo)).count((1, "rebuys to 2,000")) == 1
 
 
 async def with_a_newcomer(venue, rule):

@@ -107,7 +107,7 @@ async def test_a_hand_of_holdem_ends_with_one_quiet_verdict(sit):
     await ada.reads("── Hand 2, button: bo ──")
     ada.types("sit out", "rebuy", "back")
     await bo.skips_to("ada sits out.")
-    await bo.reads("ada will rebuy to 1000 for the next hand.", "ada sits in again.")
+    await bo.reads("ada will rebuy to 1,000 for the next hand.", "ada sits in again.")
 
 
 async def test_a_late_answer_is_not_played_in_the_next_turn(sit):

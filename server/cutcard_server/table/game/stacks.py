@@ -12,7 +12,7 @@ from cutcard_server.table.state import Table
 
 
 def rebuy_announcement(seat: int, chips: int) -> Announced:
-    return Announced(f"rebuys to {chips}", seat, f"You rebuy to {chips}")
+    return Announced(f"rebuys to {chips:,}", seat, f"You rebuy to {chips:,}")
 
 
 def adopt_stored_chips(table: Table, play: GameProgress, players: Players) -> GameProgress:

@@ -49,7 +49,7 @@ def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -
     if play.tournament and (has_to_wait or play.chips[place]):
         raise NotAllowed("in a tournament you can rebuy only once you have lost all your chips")
     if has_to_wait:
-        promise = f"will rebuy to {stack} for the next hand"
+        promise = f"will rebuy to {stack:,} for the next hand"
         later = replace(play, rebuys=sorted({*play.rebuys, place}), rebuy_amounts=play.rebuy_amounts | {place: stack})
         return [Announced(promise, place, f"You {promise}"), StateChanged(later)]
     if play.chips[place] >= stack:
