@@ -1,4 +1,4 @@
-"""Blackjack and pinochle at a real table, whose felt is not the one that the rules' own tests use."""
+"""Our games at a real table, whose felt is not the one that the rules' own tests use."""
 
 import asyncio
 
@@ -7,7 +7,7 @@ import pytest
 from cutcard import events
 from cutcard.fairness.checker import check_record
 from cutcard_server.games import find_game
-from tests.support.games import AT_ONCE
+from tests.support.games import AT_ONCE, play_out
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,13 @@ async def test_bots_play_whole_hands_and_every_shuffle_can_be_checked(venue, gam
     assert any(isinstance(event, events.Announced) and told in event.text for event in record)
     *finished, _ = (verdict.status for verdict in check_record(record))
     assert finished and set(finished) <= {"verified", "uncut"}
+
+
+@pytest.mark.parametrize("game", ["hearts", "spades", "euchre", "ohhell", "gin", "cribbage"])
+async def test_each_shuffle_of_a_family_game_is_verified_by_its_player(venue, game):
+    table = await (await venue.client()).create("ada", game=game, options={"pause_s": 0.05, "bot_s": 0, "hands": 2})
+    for _ in range(1, table.view.seats):
+        await table.add_bot()
+    await play_out(table, find_game(game).bot)
+    verdicts = await table.verify()
+    assert verdicts and {verdict.status for verdict in verdicts} == {"verified"}, verdicts
