@@ -53,7 +53,7 @@ async def test_the_log_words_a_pass_that_is_picked_up_and_a_watcher_who_sits_dow
 
 async def test_a_wrong_code_or_a_foreign_link_leaves_a_box_to_try_again(visit):
     ada = await visit(**TOUCH)
-    await ada.page.get_by_label("Hearts").wait_for(state="attached")
+    await ada.page.get_by_role("radio", name="Hearts").wait_for(state="attached")
     for text, answer in [
         ("https://example.invalid/x?y=1", "not a table\u2019s code"),
         ("2222 2222", "no table with that code"),

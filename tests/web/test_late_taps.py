@@ -115,7 +115,7 @@ async def test_a_second_tap_does_nothing_on_the_next_page(visit):
     await gone.wait_for()
     box = await link.bounding_box()
     spot = box["x"] + box["width"] - 60, box["y"] + box["height"] / 2
-    await ada.finger.double_tap(spot, ada.page.get_by_label("Hearts").wait_for(state="attached"))
+    await ada.finger.double_tap(spot, ada.page.get_by_role("radio", name="Hearts").wait_for(state="attached"))
     assert await ada.page.evaluate("clicks") == 0
 
     # The start page is scrolled until Join by code lies where the link will be.
