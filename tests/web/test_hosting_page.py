@@ -77,6 +77,7 @@ async def test_the_screen_is_kept_on_at_a_table_until_it_is_quiet_or_left(visit,
 
     host, bo = await on_localhost(visit, dealer)
     await bo.page.clock.install()
+    await bo.page.reload()  # Installing the clock sets performance.now() back, which a real page never sees.
     await bo.page.evaluate(WAKE_LOCK)
     await bo.sit("bo")
     await locks_become(False)
