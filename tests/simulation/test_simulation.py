@@ -37,6 +37,7 @@ def test_the_promises_hold_through_every_kind_of_fault():
     reach(unseen | {"ok record", "verdict unchecked"}, seeds_for("free"), 2_000, least=4)
 
 
+@pytest.mark.slow
 def test_the_promises_hold_in_every_game_and_the_games_go_on():
     unseen = {f"{game} hand" for game in GAMES} | {"holdem verified", "illegal_action", "not_your_turn", "rebuy"}
     unseen |= {"clock's turn", "leaver's turn", "bot's turn", "bot stands in", "hand sat out", "kicked from a game"}

@@ -95,6 +95,7 @@ async def test_no_label_of_the_last_hand_is_left_while_the_next_is_dealt(poker):
     await expect(ada.page.locator(".occupant.out, .occupant.won, .hand .dim")).to_have_count(0)
 
 
+@pytest.mark.slow
 async def test_an_advance_call_is_played_at_its_price_and_cancelled_by_a_raise(poker):
     ada, bo, cy, dee = await poker([1000] * 4, TOUCH)
     await ada.finger.tap(ada.button("Call 10, in advance"))

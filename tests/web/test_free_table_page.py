@@ -11,6 +11,7 @@ from tests.web.visitor import PHONE
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
+@pytest.mark.slow
 async def test_cards_are_played_passed_shown_and_taken_back_by_tap_and_drag(seated):
     ada, bo = await seated(others=1, practice=True)
     await ada.press("Deal…", "Deal")
@@ -49,6 +50,7 @@ async def test_cards_are_played_passed_shown_and_taken_back_by_tap_and_drag(seat
     await expect(ada.page.get_by_role("alert")).to_contain_text(re.compile("deck has 41"))
 
 
+@pytest.mark.slow
 async def test_thirteen_cards_are_sorted_rearranged_and_played_by_keyboard_on_a_small_phone(seated):
     ada, bo = await seated(others=1, practice=True, browser={"size": PHONE})
     keyboard = ada.page.keyboard
@@ -78,6 +80,7 @@ async def test_thirteen_cards_are_sorted_rearranged_and_played_by_keyboard_on_a_
     assert sorted(await bo.pile("table")) == sorted([first, rest[0]])
 
 
+@pytest.mark.slow
 async def test_cards_fly_out_one_by_one_in_dealing_order(seated):
     ada, bo, _ = await seated(others=2, browser={"motion": True})
     await ada.page.evaluate("""() => {

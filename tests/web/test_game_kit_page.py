@@ -133,6 +133,7 @@ async def test_the_left_bower_is_held_among_the_trumps(seated):
     assert await ada.cards(5) == ["Ad", "Js", "Jh", "Jd", "Ah"]
 
 
+@pytest.mark.slow
 async def test_cards_passed_at_once_stay_picked_while_others_choose(seated):
     ada, bo, cy, dee = await seated(**table("hearts", 4, others=3))
     await expect(ada.prompt).to_have_text("Pick three cards to pass to player 1.")

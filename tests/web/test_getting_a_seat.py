@@ -122,6 +122,7 @@ async def test_a_watcher_takes_a_seat_that_was_left_in_mid_hand_and_keeps_the_ch
     await expect(dee.log).to_contain_text("End of hand 1")
 
 
+@pytest.mark.slow
 async def test_a_newcomer_is_told_of_a_lock_waits_for_approval_and_is_kept_out_by_a_ban(visit, wire):
     host = await wire("create", **holdem(**BUY_INS))
     await host.ok("access", access="locked")
@@ -143,6 +144,7 @@ async def test_a_newcomer_is_told_of_a_lock_waits_for_approval_and_is_kept_out_b
     assert await names(host) == ["ada"]
 
 
+@pytest.mark.slow
 async def test_the_last_hand_is_checked_and_its_verdict_names_who_cut(visit, wire):
     host = await wire("create", **holdem(seats=2))
     bo = await (await visit(f"/t/{host.table}")).sit("bo")
@@ -159,6 +161,7 @@ async def test_the_last_hand_is_checked_and_its_verdict_names_who_cut(visit, wir
     await expect(bo.dialog).to_contain_text("cut by ada and you")
 
 
+@pytest.mark.slow
 async def test_the_start_page_opens_a_cash_game_or_a_tournament(visit, wire):
     ada = await visit(size=PHONE)
 

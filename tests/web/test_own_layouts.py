@@ -103,6 +103,7 @@ async def test_a_game_whose_files_cannot_be_served_spoils_only_itself(dealer):
         assert (await fetch(dealer.port, path))[0] == 200, path
 
 
+@pytest.mark.slow
 async def test_the_page_draws_a_game_with_its_own_layout_and_loads_no_other(knocking):
     ada = await knocking("good")
     await expect(ada.page.locator(".door")).to_have_text("1 knock")

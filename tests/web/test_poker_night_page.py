@@ -28,6 +28,7 @@ async def act(wire, action, **fields):
     await wire.ok("act", action=action, **fields)
 
 
+@pytest.mark.slow
 async def test_the_host_runs_a_game_from_its_start_to_the_ledger(seated, dealer):
     (ada,) = await seated(**holdem(3))
     await expect(ada.prompt).to_have_text("Waiting for one more player")
@@ -123,6 +124,7 @@ async def test_a_seat_that_the_clock_sat_out_is_dealt_in_again_or_played_by_a_bo
     await expect(ada.log).to_contain_text("player 1 takes over from the bot")
 
 
+@pytest.mark.slow
 async def test_a_busted_player_chooses_a_rebuy_and_a_newcomer_waits_for_the_big_blind(seated, dealer):
     ada, bo = await seated(others=1, **holdem(4, min_buy_in=500, max_buy_in=2000, new_players="wait"))
     await ada.press("Start the game", "All in", "All in 1,000")
@@ -143,6 +145,7 @@ async def test_a_busted_player_chooses_a_rebuy_and_a_newcomer_waits_for_the_big_
     cy.drop()
 
 
+@pytest.mark.slow
 async def test_a_tournament_shows_its_level_and_then_its_standings(seated):
     ada, bo = await seated(others=1, **holdem(2, tournament="5/10, 25/50/5", level_minutes=10))
     level = ada.page.get_by_role("group", name="Tournament")

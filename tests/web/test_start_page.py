@@ -32,6 +32,7 @@ async def test_every_game_is_listed_with_its_rules_and_the_buttons_stay_in_sight
         await expect(ada.page.locator(".rules p")).to_have_text(game["about"]["rules"])
 
 
+@pytest.mark.slow
 async def test_a_games_options_reach_its_table_and_wrong_ones_are_named_by_their_labels(visit):
     ada = await picking(visit, "Oh hell", size=PHONE)
     await ada.page.get_by_label("Seats").select_option("7")

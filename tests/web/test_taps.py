@@ -29,6 +29,7 @@ async def dealt(seated, others=1):
     return ada, bo
 
 
+@pytest.mark.slow
 async def test_a_double_tap_draws_or_discards_once_and_two_taps_draw_twice(seated):
     ada, bo = await dealt(seated)
     await ada.finger.double_tap(ada.button("Draw"), ada.cards(6))
