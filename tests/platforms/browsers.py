@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from pathlib import Path
 
 from selenium import webdriver
@@ -22,6 +23,9 @@ _COLLECT_ERRORS = """
     addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
     addEventListener("securitypolicyviolation", (event) => errors.push(`blocked: ${event.blockedURI}`));
 """
+
+READING_S = 0.7
+"""The page ignores a tap on a button that is too new for a person to have aimed at it."""
 
 
 def firefox(downloads, profile=None):
@@ -103,6 +107,7 @@ class Browser:
         within = "//dialog[@open]" if self.visible("//dialog[@open]") else ""
         buttons = self.visible(f"{within}//button[{named}]")
         if buttons:
+            time.sleep(READING_S)
             buttons[0].click()
         return bool(buttons)
 
