@@ -17,6 +17,7 @@ from cutcard_server.network.http_routes import HttpRoutes
 from cutcard_server.network.listener import bind
 from cutcard_server.network.open_connections import OpenConnections
 from cutcard_server.store import MemoryStore, SharedStore, Store
+from cutcard_server.table.rules.creating import load_bundled_games
 
 CLOSE_S = 0.5
 """How long clients have to read the close frame when the dealer stops."""
@@ -62,6 +63,7 @@ async def serve(
     """
     public = None if public_url is None else public_origin(public_url)
     limits = limits or Limits()
+    load_bundled_games()
     shared = store if isinstance(store, SharedStore) else None
     lease = Lease(shared) if shared else None
     dealer = Dealer(store or MemoryStore(), limits, framed, ownership=lease, create_key=create_key, public_url=public)

@@ -10,6 +10,7 @@ from cutcard.turns import Legal
 from cutcard_server.games import Game, LocalTable, RealTableWarning, find_game, registry
 from cutcard_server.games.hearts import Hearts
 from cutcard_server.table.game import runner
+from cutcard_server.table.rules import creating
 from cutcard_server.testing.stored_table import StoredTable
 from tests.support.games import AT_ONCE, install, play_out
 from tests.support.party import until
@@ -172,3 +173,10 @@ def test_beginning_in_mid_hand_returns_the_bets():
     table.act("call")
     table.begin()
     assert sorted(table.felt.chips) == [990, 995] and table.game.public(table.felt)["pot"] == 15
+
+
+async def test_our_games_are_loaded_before_anyone_can_ask_for_the_list(open_venue, monkeypatch):
+    monkeypatch.setattr(creating, "_listings", {})
+    install(monkeypatch, "outsider", f"{__name__}:Outsider")
+    await open_venue()
+    assert {name for name, _ in creating._listings} == set(registry.game_names()) - {"outsider"}

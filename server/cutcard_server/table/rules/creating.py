@@ -90,6 +90,12 @@ def games() -> list[GameListing]:
     return [listing for name in game_names() if (listing := _listing(name))]
 
 
+def load_bundled_games() -> None:
+    """Importing them all takes longer than any table should wait, so a server does that before it accepts anyone."""
+    for name in filter(is_bundled, game_names()):
+        _listing(name)
+
+
 def _listing(name: str) -> GameListing | None:
     try:
         kind = find_game(name)
