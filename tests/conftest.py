@@ -1,6 +1,7 @@
 """Real dealers on loopback, and connections to them that end with the test."""
 
 import os
+import signal
 import subprocess
 import sys
 from contextlib import AsyncExitStack, ExitStack
@@ -28,6 +29,12 @@ def pytest_cmdline_main(config):
     # Hundreds of child processes would each compile the project again. They get a cache outside the sources.
     if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(config.rootpath / ".pytest_cache" / "bytecode"))
+
+
+def pytest_sessionstart():
+    """A script's background job ignores SIGINT, and so would the commands that the tests start and then interrupt."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):
