@@ -71,9 +71,7 @@ async def serve(
     admission = Admission(limits, [*origins, public] if public else origins, proxies)
     connections = OpenConnections()
     routes = HttpRoutes(dealer, admission, connections, public)
-    listener = await bind(
-        lambda: Connection(dealer, admission, routes, connections), host, port, tls, limits.handshake_s
-    )
+    listener = await bind(lambda: Connection(dealer, admission, routes, connections, tls), host, port)
     bound = [each.getsockname()[:2] for each in listener.sockets]
     routes.origins = [public] if public else origins_for_friends(bound, tls=bool(tls))
     running = asyncio.create_task(dealer.run())

@@ -215,3 +215,23 @@ async def test_one_table_that_is_past_the_limit_by_itself_stays_in_memory(open_v
     (host,) = await (await open_venue({"table_bytes_per_address": 100_000})).seated(1)
     await fill_notes(host)
     assert len((await host.view())["notes"]) == 64
+
+
+@pytest.mark.parametrize("who_ends_it", ["the client", "the dealer"])
+async def test_a_lost_connection_keeps_no_output_while_its_commands_wait(open_venue, monkeypatch, who_ends_it):
+    venue = await open_venue()
+    (host,) = await venue.seated(1)
+    await fill_notes(host)
+    (watcher,) = await deaf_watchers(venue, host.table, 1, looks=100)
+    (loaded,) = venue.server._dealer.tables.by_code.values()
+    session = loaded.sessions[100]
+    connection = session.transport
+    await until(lambda: connection.buffered() > 100_000 and session.inbox)
+    monkeypatch.setattr(scheduler.Scheduler, "must_wait", lambda self, work, now: work is session)
+    if who_ends_it == "the client":
+        watcher.socket.transport.abort()
+    else:
+        connection.close(1012, "it has stopped reading")
+    await until(lambda: not session.state.connected and connection._lost)
+    assert session.inbox
+    assert connection._writer._queue is None

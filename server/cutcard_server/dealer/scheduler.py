@@ -14,6 +14,9 @@ Work: TypeAlias = Session | DueTimer
 BATCH_S = 0.010
 """After this much work the dealer commits, and lets the event loop read the sockets."""
 
+NEWCOMERS_S = BATCH_S / 2
+"""After this much for connections without a table, the others have a turn. New connections all rank as light."""
+
 QUICK_S = 0.001
 QUICK_WEIGHT = 1 / 3
 """A turn as quick as an ordinary command counts less towards the batch. Small batches make each command cost more."""
@@ -48,8 +51,8 @@ class Scheduler:
         self._busy: set[Account] = set()
         self._halve_at = now + HALF_LIFE_S
         self._recheck_at = now
-        self._spent_s = 0.0
-        self._cut_short = self._may_cut_short = False
+        self._spent_s = self._newcomers_s = 0.0
+        self._cut_short = self._may_cut_short = self._serves_a_newcomer = False
 
     @property
     def has_ready_work(self) -> bool:
@@ -88,6 +91,9 @@ class Scheduler:
         """The ready work, lightest first, until the batch is full. What is added meanwhile comes after."""
         while self._ready and self._spent_s < BATCH_S and not self._cut_short:
             in_order = sorted(self._ready, key=_load)
+            if self._newcomers_s > NEWCOMERS_S:
+                in_order = [work for work in in_order if work.loaded] or in_order
+            self._newcomers_s = 0
             much_busier = max(LIGHT_S, MUCH_BUSIER * _load(in_order[0]))
             mixed = self._may_cut_short and _load(in_order[-1]) > much_busier
             for work in in_order:
@@ -97,10 +103,13 @@ class Scheduler:
                     self._cut_short = True  # The light work is answered before the heavy work begins.
                     return
                 del self._ready[work]
+                self._serves_a_newcomer = work.loaded is None
                 yield work
 
     def charge(self, work: Work, table: Account | None, seconds: float) -> None:
         self._spent_s += seconds * QUICK_WEIGHT if seconds < QUICK_S else seconds
+        if self._serves_a_newcomer:
+            self._newcomers_s += seconds
         for account in (work.account, work.address_account, table):
             if account:
                 if not account.busy_s:

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import ssl
 from contextlib import suppress
 from http import HTTPStatus
 from typing import cast
@@ -15,6 +16,7 @@ from cutcard_server.network.http_routes import HttpRoutes, text
 from cutcard_server.network.open_connections import OpenConnections
 from cutcard_server.network.paced_reader import PacedReader
 from cutcard_server.network.paced_writer import PacedWriter
+from cutcard_server.network.tls import Tls
 from cutcard_server.network.websocket import WebSocket
 
 KERNEL_UNSENT_BYTES = 32_768
@@ -47,14 +49,25 @@ class Connection(asyncio.BufferedProtocol):
         "_peer",
         "_pinged_at",
         "_reader",
+        "_refusal",
         "_routes",
         "_timer",
+        "_tls",
+        "_tls_context",
         "_transport",
         "_websocket",
         "_writer",
     )
 
-    def __init__(self, dealer: Dealer, admission: Admission, routes: HttpRoutes, connections: OpenConnections) -> None:
+    def __init__(
+        self,
+        dealer: Dealer,
+        admission: Admission,
+        routes: HttpRoutes,
+        connections: OpenConnections,
+        tls: ssl.SSLContext | None,
+    ) -> None:
+        self._tls_context = tls
         self._dealer = dealer
         self._admission = admission
         self._routes = routes
@@ -63,6 +76,8 @@ class Connection(asyncio.BufferedProtocol):
         self._websocket = WebSocket(dealer.limits.frame_bytes)
         self._client: str | None = None
         """The address that it counts against, once that is known and has been admitted."""
+        self._refusal: Response | None = None
+        """The answer to a connection that was not admitted, while it waits for the TLS handshake."""
         self._ending = self._lost = False
         self._left_work = False
         """Whether it has ended with commands that the dealer has yet to carry out."""
@@ -74,10 +89,11 @@ class Connection(asyncio.BufferedProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._reader = PacedReader(self._transport, self, self._admission.from_proxies)
-        self._writer = PacedWriter(self._transport)
+        self._tls = Tls(self._tls_context, self._transport) if self._tls_context else None
+        self._reader = PacedReader(self._transport, self._tls, self, self._admission.from_proxies)
+        self._writer = PacedWriter(self._transport, self._tls)
         self._peer: str = (transport.get_extra_info("peername") or ("",))[0]
-        self._set_timer(self._loop.call_later(self._dealer.limits.handshake_s, self._handshake_timed_out))
+        self._time_the_handshake()
         self._connections.add(self)
         try:
             self._admission.check_room(len(self._connections))
@@ -92,6 +108,7 @@ class Connection(asyncio.BufferedProtocol):
         self._set_timer(None)
         self._end_session()
         self._websocket.release()
+        self._writer.discard()  # Its session keeps this object alive while commands wait, and no limit counts it now.
         self._lost = True
         if not self._left_work:
             self._stop_counting()
@@ -149,7 +166,10 @@ class Connection(asyncio.BufferedProtocol):
         self._dealer.kept_out(client)
         self._reader.charge_to(refused := self._admission.refused)
         refused.connections += 1
-        self._respond(text(rejected.status, rejected.text))
+        if self._tls and not self._tls.established:
+            self._refusal = text(rejected.status, rejected.text)
+        else:
+            self._respond(text(rejected.status, rejected.text))
         if refused.connections > LINGERING_REFUSALS:
             self._transport.close()
 
@@ -169,6 +189,9 @@ class Connection(asyncio.BufferedProtocol):
     # Input.
 
     def parse(self, data: bytes) -> None:
+        if self._refusal:
+            self._respond(self._refusal)
+            return
         websocket, reader = self._websocket, self._reader
         self._heard_at = self._loop.time()
         for received in websocket.receive(data):
@@ -229,7 +252,13 @@ class Connection(asyncio.BufferedProtocol):
             self._timer.cancel()
         self._timer = timer
 
+    def _time_the_handshake(self) -> None:
+        self._set_timer(self._loop.call_later(self._dealer.limits.handshake_s, self._handshake_timed_out))
+
     def _handshake_timed_out(self) -> None:
+        if self._reader.paused:  # The peer has sent more, and it is the dealer that is late.
+            self._time_the_handshake()
+            return
         self._respond(text(HTTPStatus.REQUEST_TIMEOUT, f"the limit handshake_s is {self._dealer.limits.handshake_s:g}"))
 
     def ping_if_quiet(self, now: float) -> None:
@@ -270,9 +299,9 @@ class Connection(asyncio.BufferedProtocol):
         self._end_session()
         self._writer.flush()
         self._set_timer(self._loop.call_later(LINGER_S, self._transport.abort))
-        if not self._transport.can_write_eof():
-            self._transport.close()
-        elif not self._transport.is_closing():
+        if self._tls:
+            self._tls.finish()
+        if not self._transport.is_closing():
             try:
                 self._transport.write_eof()
             except OSError:

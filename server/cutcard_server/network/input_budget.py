@@ -1,7 +1,9 @@
 """One address's share of reading. Parsing, handshakes and HTTP run on the event loop, outside the dealer's turns."""
 
 import asyncio
-from collections import deque
+from enum import IntEnum
+from heapq import heappop, heappush
+from itertools import count
 from time import perf_counter
 from typing import Protocol
 
@@ -18,21 +20,40 @@ LARGE_MESSAGES = 64
 """How many of an address's connections may hold a large message at once. The others are not read meanwhile."""
 
 
+class Input(IntEnum):
+    """The kinds of input that wait. Each gets an equal share of the time, so no kind can hold another up."""
+
+    SMALL = 0
+    HANDSHAKE = 1
+    OTHER = 2
+
+
 class Reader(Protocol):
     """A connection with input that waits."""
 
+    opened_at: float
+
+    def waiting_input(self) -> Input: ...
     def read_next(self) -> None: ...
 
 
-class InputBudget:
-    """Connections past the budget are read later, one slice each in turn."""
+_tiebreaks = count()
 
-    __slots__ = ("_cpu", "_holding_large", "_timer", "_waiting", "_waiting_for_room", "connections")
+
+class InputBudget:
+    """Connections past the budget are read later, one slice each in turn.
+
+    Handshakes go oldest first. In turn, a crowd's would all finish at the end, after their clients have given up.
+    """
+
+    __slots__ = ("_cpu", "_holding_large", "_served_s", "_timer", "_waiting", "_waiting_for_room", "connections")
 
     def __init__(self) -> None:
         self.connections = 0
         self._cpu = TokenBucket(CPU_SHARE, BURST_S, perf_counter())
-        self._waiting: deque[Reader] = deque()
+        self._waiting: dict[Input, list[tuple[float, int, Reader]]] = {}
+        """A heap for each kind of input of which some waits."""
+        self._served_s = [0.0] * len(Input)
         self._timer: asyncio.Handle | None = None
         self._holding_large: set[Reader] = set()
         self._waiting_for_room: dict[Reader, None] = {}
@@ -47,7 +68,12 @@ class InputBudget:
 
     def wait(self, reader: Reader) -> None:
         """Call the reader's `read_next` when it is its turn."""
-        self._waiting.append(reader)
+        kind = reader.waiting_input()
+        if kind not in self._waiting:  # Time that a kind did not need is not saved up.
+            others_s = min((self._served_s[each] for each in self._waiting), default=max(self._served_s))
+            self._served_s[kind] = max(self._served_s[kind], others_s)
+        age = reader.opened_at if kind is Input.HANDSHAKE else 0
+        heappush(self._waiting.setdefault(kind, []), (age, next(_tiebreaks), reader))
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_soon(self._serve)
 
@@ -69,8 +95,13 @@ class InputBudget:
 
     def _serve(self) -> None:
         try:
-            while self._waiting and self._cpu.refill(perf_counter()) > 0:
-                self._waiting.popleft().read_next()
+            while self._waiting and self._cpu.refill(began := perf_counter()) > 0:
+                kind = min(self._waiting, key=self._served_s.__getitem__)
+                _, _, reader = heappop(self._waiting[kind])
+                if not self._waiting[kind]:
+                    del self._waiting[kind]
+                reader.read_next()
+                self._served_s[kind] += perf_counter() - began
         finally:
             self._timer = None
             if self._waiting:

@@ -5,7 +5,6 @@ import errno
 import logging
 import select
 import socket
-import ssl
 import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -30,18 +29,11 @@ _NO_ROOM = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 log = logging.getLogger("cutcard")
 
 
-async def bind(
-    protocol: Callable[[], asyncio.BaseProtocol],
-    host: str,
-    port: int,
-    tls: ssl.SSLContext | None = None,
-    handshake_s: float | None = None,
-) -> "Listener":
+async def bind(protocol: Callable[[], asyncio.BaseProtocol], host: str, port: int) -> "Listener":
     """Take the port. Connections are accepted after `start_serving`."""
-    options: dict[str, Any] = {"ssl": tls, "ssl_handshake_timeout": handshake_s} if tls else {}
     loop = asyncio.get_running_loop()
-    server = await loop.create_server(protocol, host, port, backlog=BACKLOG, start_serving=False, **options)
-    return SelectingListener(server, protocol, options) if _loses_its_listener(loop) else server
+    server = await loop.create_server(protocol, host, port, backlog=BACKLOG, start_serving=False)
+    return SelectingListener(server, protocol) if _loses_its_listener(loop) else server
 
 
 def keep_accepting(server: asyncio.Server) -> asyncio.Server:
@@ -49,7 +41,7 @@ def keep_accepting(server: asyncio.Server) -> asyncio.Server:
     if not _loses_its_listener(server.get_loop()):
         return server
     protocol = server._protocol_factory  # type: ignore[attr-defined]  # asyncio has no public way to get it.
-    return cast(asyncio.Server, SelectingListener(server, protocol, {}))
+    return cast(asyncio.Server, SelectingListener(server, protocol))
 
 
 def listening_failure(error: OSError | UnicodeError) -> str:
@@ -69,12 +61,10 @@ class SelectingListener:
     and the default loop is given each one after it has been accepted.
     """
 
-    def __init__(
-        self, server: asyncio.Server, protocol: Callable[[], asyncio.BaseProtocol], options: dict[str, Any]
-    ) -> None:
+    def __init__(self, server: asyncio.Server, protocol: Callable[[], asyncio.BaseProtocol]) -> None:
         self.sockets = [socket.fromfd(each.fileno(), each.family, each.type) for each in server.sockets]
         server.close()
-        self._protocol, self._options = protocol, options
+        self._protocol = protocol
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, "cutcard-listener")
         self._tasks: set[asyncio.Task[None]] = set()
@@ -129,8 +119,8 @@ class SelectingListener:
 
     async def _hand_over(self, connection: socket.socket) -> None:
         try:
-            await self._loop.connect_accepted_socket(self._protocol, connection, **self._options)
-        except OSError:  # The peer has already gone, or its TLS handshake failed.
+            await self._loop.connect_accepted_socket(self._protocol, connection)
+        except OSError:  # The peer has already gone.
             connection.close()
 
 

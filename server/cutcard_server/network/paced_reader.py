@@ -5,7 +5,8 @@ from time import perf_counter
 from typing import Protocol
 
 from cutcard_server.dealer import Session
-from cutcard_server.network.input_budget import InputBudget
+from cutcard_server.network.input_budget import Input, InputBudget
+from cutcard_server.network.tls import Tls
 
 SLICE_BYTES = 2_048
 """How much of one connection's input is parsed before the others get a turn."""
@@ -42,17 +43,19 @@ class PacedReader:
         "_deferred_at",
         "_inbox_bytes",
         "_parser",
+        "_tls",
         "_transport",
         "_waits_for_dealer",
         "budget",
+        "opened_at",
         "partial_bytes",
         "session",
     )
 
-    def __init__(self, transport: asyncio.Transport, parser: Parser, budget: InputBudget) -> None:
-        self._transport = transport
+    def __init__(self, transport: asyncio.Transport, tls: Tls | None, parser: Parser, budget: InputBudget) -> None:
+        self._transport, self._tls = transport, tls
         self._parser: Parser | None = parser
-        self.budget = budget
+        self.budget, self.opened_at = budget, perf_counter()
         self.session: Session | None = None
         self.partial_bytes = 0
         """How much has been parsed of a message or request that is not yet whole."""
@@ -78,10 +81,18 @@ class PacedReader:
             and self.budget.allows(now, small=len(data) <= SMALL_BYTES)
         ):
             self._parse(data, now)
-        else:
-            self._backlog, self._deferred_at = bytearray(data), now
-            self._transport.pause_reading()
-            self.budget.wait(self)
+            if not (self._tls and self._tls.has_more):
+                return
+            data = b""
+        self._backlog, self._deferred_at = bytearray(data), now
+        self._transport.pause_reading()
+        self.budget.wait(self)
+
+    def waiting_input(self) -> Input:
+        if self.session is None:
+            return Input.HANDSHAKE if self._parser else Input.OTHER
+        small = self.partial_bytes + len(self._backlog or b"") <= SMALL_BYTES and not (self._tls and self._tls.has_more)
+        return Input.SMALL if small else Input.OTHER
 
     def read_next(self) -> None:
         """Parse one slice of the input that waits, unless the dealer has enough of this connection's already."""
@@ -95,7 +106,7 @@ class PacedReader:
             return
         if parser and not (session and session.loaded) and perf_counter() - self._deferred_at > NOTICEABLE_WAIT_S:
             parser.newcomer_waited()
-        data = bytes(backlog[:SLICE_BYTES] if parser else backlog)
+        data = b"" if self._tls and self._tls.has_more else bytes(backlog[:SLICE_BYTES])
         del backlog[: len(data)]
         self._parse(data, perf_counter())
         if session and session.command_rate.left < 1:
@@ -125,20 +136,25 @@ class PacedReader:
         self.budget = budget
 
     def discard_the_rest(self) -> None:
-        self._parser = self.session = None
+        self._parser = self._tls = self.session = None
+        if self._backlog:
+            self._backlog.clear()
 
     def _parse(self, data: bytes, began: float) -> None:
         if self._parser is None:
             self.budget.charge(DISCARD_S)
             return
-        self.partial_bytes += len(data)
-        if self.session and not self.session.inbox:
-            self._inbox_bytes = 0
-        self._parser.parse(data)
+        if self._tls:
+            data = self._tls.decrypt(data, SLICE_BYTES)
+        if data:
+            self.partial_bytes += len(data)
+            if self.session and not self.session.inbox:
+                self._inbox_bytes = 0
+            self._parser.parse(data)
         self.budget.charge(perf_counter() - began)
 
     def _go_on(self) -> None:
-        if self._backlog:
+        if self._backlog or (self._tls and self._tls.has_more):
             self.budget.wait(self)
         else:
             self._backlog = None
