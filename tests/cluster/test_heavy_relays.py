@@ -1,5 +1,6 @@
 """Heavy use through a relay is held back as it is at the owner, and the link that others share stays up."""
 
+from cutcard_server.cluster import relay_in
 from tests.support.heavy import SHOE, answered, deaf_watchers, fill_notes
 
 
@@ -28,3 +29,24 @@ async def test_a_relayed_player_gets_every_large_event_in_order(open_nodes):
         assert (await host.reply())["type"] == "ok"
     last = (await guest.ok("look"))["seq"]
     assert [event["seq"] for event in guest.events] == list(range(2, last + 1))
+
+
+async def test_a_crowd_has_one_write_each_on_the_link_and_misses_nothing(open_nodes, monkeypatch):
+    owner, relay = await open_nodes(2)
+    (host,) = await owner.seated(1)
+    watchers = [await relay.wire() for _ in range(relay_in.CROWD + 1)]
+    for wire in watchers:
+        await wire.ok("join", table=host.table, watch=True)
+    received, writes, acknowledgements = relay_in.InboundClients.message_received, [], []
+    send = relay_in.InboundClient.send
+    with monkeypatch.context() as slow_relay:
+        slow_relay.setattr(relay_in.InboundClients, "message_received", lambda *each: acknowledgements.append(each))
+        slow_relay.setattr(relay_in.InboundClient, "send", lambda *each: writes.append(each) or send(*each))
+        for _ in range(20):
+            await host.ok("say", text="hello")
+    assert len(writes) <= len(watchers)
+    for each in acknowledgements:
+        received(*each)
+    for wire in watchers:
+        await wire.ok("look")
+        assert [event["type"] for event in wire.events].count("said") == 20

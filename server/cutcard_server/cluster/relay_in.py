@@ -18,6 +18,13 @@ from cutcard_server.dealer.session import WINDOW_BYTES
 ACKNOWLEDGE_BYTES = 8_192
 """The relaying node is asked how far its client has read after each so many bytes."""
 
+CROWD = 32
+"""At a table with more connections than this, a watcher gets one write at a time, and its next events wait here.
+
+A write costs this node little and the relaying node much. Without that, a crowd's events would fill the link, and every
+other table's would queue behind them.
+"""
+
 
 class InboundClient:
     """The `Transport` back to a relayed client."""
@@ -45,7 +52,7 @@ class InboundClient:
         if not self._delivery.holds_replies(session):
             self._answered = session.answered
         self._sent += len(frames)
-        if ask := self._acknowledges and self._sent - self._asked_at >= ACKNOWLEDGE_BYTES:
+        if ask := self._acknowledges and (self._sent - self._asked_at >= ACKNOWLEDGE_BYTES or self._in_a_crowd()):
             self._asked_at = self._sent
         self.link.send(ReplyFrames(self.route, frames, self._answered, session.loaded is not None, ask), len(frames))
         return self.buffered()
@@ -54,7 +61,12 @@ class InboundClient:
         return max(0, self._asked_at - self.delivered)
 
     def writable(self) -> bool:
-        return self.buffered() < WINDOW_BYTES and not self.link.congested
+        window_bytes = 1 if self._in_a_crowd() else WINDOW_BYTES
+        return self.buffered() < window_bytes and not self.link.congested
+
+    def _in_a_crowd(self) -> bool:
+        session = self.session
+        return bool(session and session.loaded and len(session.loaded.sessions) > CROWD and session.watches)
 
     def resume_input(self) -> None:
         """The relaying node limits what it sends on, so input is never paused here."""
