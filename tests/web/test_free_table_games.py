@@ -177,3 +177,27 @@ async def test_the_dealer_accepts_every_presets_deal_and_shortcuts_at_its_fewest
                 await host.ok(**await page.evaluate(ask % shortcut, [title, await host.view(), number]))
             for wire in (host, *guests):
                 wire.drop()
+
+
+async def test_the_piles_are_fitted_again_only_when_they_or_their_room_change(seated):
+    ada, bo = await seated(others=1, practice=True, browser=TOUCH)
+    piles = ada.page.locator(".free-piles")
+
+    async def card_width():
+        return await piles.evaluate("piles => parseInt(piles.style.getPropertyValue('--card'))")
+
+    await expect(piles).to_be_visible()
+    with_none = await card_width()
+    await bo.ok("move", source="deck", to="table", count=45, face="up")
+    await expect(pile(ada, "table").locator(".card")).to_have_count(45)
+    crowded = await card_width()
+    assert crowded < with_none
+
+    await piles.evaluate("piles => piles.style.setProperty('--card', '1px')")
+    await bo.ok("say", text="hello")
+    await expect(ada.page.locator(".latest-line")).to_contain_text("hello")
+    assert await card_width() == 1
+
+    await ada.page.set_viewport_size({"width": 1400, "height": 1000})
+    await expect(ada.page.locator(".table-area.compact")).to_have_count(0)
+    assert await card_width() > crowded

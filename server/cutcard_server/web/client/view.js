@@ -34,6 +34,11 @@ export function personAt(view, place) {
   return view.people.find((person) => person.place === place);
 }
 
+/** The people who hold seats, without the referee and the watchers. @param {View} view */
+export function seatedPeople({ people, seats }) {
+  return people.filter(({ place }) => place < seats);
+}
+
 /**
  * Remove and return the items at `positions`, by default the top `count`.
  * @template T @param {T[]} pile @param {number[] | undefined} positions @param {number} count

@@ -2,6 +2,7 @@
 
 /** @import {Dialog} from "../table/table_controller.js" */
 import { card } from "../cards/card.js";
+import { seatedPeople } from "../client/view.js";
 import { h } from "../dom.js";
 import { feltPiles, pileLabel, playsIn } from "../free/felt.js";
 import { move, put, topCard } from "../free/moves.js";
@@ -33,9 +34,7 @@ export function destinationDialog(from, which) {
       if (pileFromWords(name)) put(controller, from, pileFromWords(name), which, down);
       else controller.refuse("A pile’s name needs a letter from A to Z, or a digit.");
     };
-    const others = controller.view.people.filter(
-      ({ place }) => place < controller.view.seats && place !== controller.seat,
-    );
+    const others = seatedPeople(controller.view).filter(({ place }) => place !== controller.seat);
     const own = `pile:${controller.seat}`;
     const piles = [...new Set(["table", "discard", ...feltPiles(controller)])].filter(
       (name) => ![from, own, "deck", "muck"].includes(name),

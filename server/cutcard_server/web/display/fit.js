@@ -9,14 +9,23 @@ const LEAST_FOR_A_RESULT = 0.76;
 const fitted = new WeakMap();
 
 /**
+ * Whether the element must be fitted, because it is new or was last fitted with another key. The key is remembered.
+ * @param {Element} element @param {string} key stands for the element's content and room
+ */
+export function needsFitting(element, key) {
+  if (fitted.get(element) === key) return false;
+  fitted.set(element, key);
+  return true;
+}
+
+/**
  * Set `--scale` on the element that has `data-fit`. That attribute must change whenever the element's content or room
  * does, because measuring is too slow to do at every tick of a clock.
  * @param {HTMLElement} page
  */
 export function fitCentre(page) {
   const element = page.querySelector("[data-fit]");
-  if (!(element instanceof HTMLElement) || fitted.get(element) === element.dataset.fit) return;
-  fitted.set(element, element.dataset.fit ?? "");
+  if (!(element instanceof HTMLElement) || !needsFitting(element, element.dataset.fit ?? "")) return;
   element.removeAttribute("data-covering");
   if (shrink(element) < LEAST_FOR_A_RESULT && element.matches(".between-hands")) {
     element.setAttribute("data-covering", "");

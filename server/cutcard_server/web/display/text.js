@@ -6,7 +6,6 @@ import { cardInText } from "../cards/card.js";
 import { SUITS } from "../cards/names.js";
 import { suitMark } from "../cards/shapes.js";
 import { h } from "../dom.js";
-import { withLeaver } from "../table/leavers.js";
 import { nameOf } from "../table/naming.js";
 import { capital } from "../words.js";
 
@@ -27,7 +26,7 @@ export function gameText({ view, leavers }, text = "") {
       return h("span.unbroken", null, cardInText(rank.replace("10", "T") + SUIT_SYMBOLS[suit]), punctuation);
     }
     const seat = Number(part.slice(1, -1));
-    return seat < view.seats ? nameOf(withLeaver(view.people, leavers, seat), -1, seat) : part;
+    return seat < view.seats ? nameOf(view.people, -1, seat, leavers) : part;
   });
 }
 

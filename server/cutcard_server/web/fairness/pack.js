@@ -27,7 +27,7 @@ export const isBelow = (number, limit) => Number.isInteger(number) && number >= 
 const sideBySide = (cards, copies) => cards.flatMap((card) => Array(copies).fill(card));
 
 /** @param {string} name */
-function named(name) {
+export function namedPack(name) {
   const recipe = RECIPES.get(name);
   if (!recipe) return [];
   const ranks = [...RANKS.slice(RANKS.indexOf(recipe.lowest))];
@@ -37,7 +37,7 @@ function named(name) {
 
 /** @param {View} view */
 export function wholePack({ pack, custom, decks, jokers }) {
-  const cards = custom ? custom.split(" ") : named(pack);
+  const cards = custom ? custom.split(" ") : namedPack(pack);
   const counted = isBelow(decks - 1, MOST_DECKS) && isBelow(jokers, 3) && (cards.length + jokers) * decks <= MOST_CARDS;
   if (!cards.length || !cards.every(isCard) || !counted) throw new ProofViolation("the record names no pack");
   return sideBySide([...cards, ...["X1", "X2"].slice(0, jokers)], decks);

@@ -2,6 +2,7 @@
 
 /** @import {Child} from "../dom.js" */
 /** @import {TableController} from "../table/table_controller.js" */
+import { seatedPeople } from "../client/view.js";
 import { askToGather, dealDialog, dealPreset, deckDialog, mayDeal, offerNewDeck } from "../dialogs/dealing.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { destinationDialog } from "../dialogs/moving.js";
@@ -21,7 +22,7 @@ const REPEATABLE = { "data-repeatable": true };
 
 /** How many more players the table needs for a deal. @param {TableController} controller */
 function missingPlayers({ view }) {
-  const seated = view.people.filter(({ place }) => place < view.seats).length;
+  const seated = seatedPeople(view).length;
   return Math.max(0, Math.min(view.seats, presetOf(view)?.seats[0] ?? 2) - seated);
 }
 

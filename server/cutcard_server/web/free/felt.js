@@ -6,6 +6,7 @@ import { card } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 import { offerNewDeck } from "../dialogs/dealing.js";
 import { pileDialog } from "../dialogs/moving.js";
+import { needsFitting } from "../display/fit.js";
 import { h } from "../dom.js";
 import { pileName, pileWords } from "../table/naming.js";
 import { kindOf } from "../table/recent_moves.js";
@@ -171,8 +172,12 @@ export function noteStrip({ view }) {
 export function fitPiles(page) {
   const piles = /** @type {HTMLElement | null} */ (page.querySelector(".free-piles"));
   if (!piles) return;
-  const { scrollTop } = piles;
   const largest = piles.closest(".compact") ? 58 : Infinity;
+  // The room is measured, because the styles make it depend on the seats and their tags as well as on the table's size.
+  const room = [piles.parentElement?.clientWidth, piles.parentElement?.clientHeight];
+  const runs = [...piles.querySelectorAll(".run")].map((run) => run.childElementCount);
+  if (!needsFitting(piles, JSON.stringify([largest, room, runs, piles.textContent]))) return;
+  const { scrollTop } = piles;
   const fits = CARD_WIDTHS.filter((width) => width <= largest).some((width) => {
     piles.style.setProperty("--card", `${width}px`);
     return piles.scrollHeight <= piles.clientHeight && piles.scrollWidth <= piles.clientWidth;

@@ -2,6 +2,8 @@
 // that its game needs often. It enforces no rule. A table's preset is the one that its note "Game" names.
 
 /** @import {Command, View} from "../client/protocol.js" */
+import { seatedPeople } from "../client/view.js";
+import { namedPack } from "../fairness/pack.js";
 
 export const PRESET_NOTE = "Game";
 
@@ -26,8 +28,8 @@ export const PRESET_NOTE = "Game";
  */
 
 /** The occupied seats, clockwise from the left of this one. @param {View} view @param {number} seat */
-function seatedAfter({ people, seats }, seat) {
-  const seated = people.map(({ place }) => place).filter((place) => place < seats);
+function seatedAfter(view, seat) {
+  const seated = seatedPeople(view).map(({ place }) => place);
   return [...seated.filter((place) => place > seat), ...seated.filter((place) => place <= seat)];
 }
 
@@ -65,7 +67,6 @@ function street(face) {
 }
 
 const UPCARD = { count: 1, to: ["discard"] };
-const STANDARD_PACK = [..."cdhs"].flatMap((suit) => [..."23456789TJQKA"].map((rank) => rank + suit));
 
 /** @type {Preset[]} */
 export const PRESETS = [
@@ -134,7 +135,7 @@ export const PRESETS = [
     title: "Old Maid",
     about: "One queen is taken out, and the rest are all dealt.",
     seats: [2, 8],
-    pack: STANDARD_PACK.filter((code) => code !== "Qc"),
+    pack: namedPack("standard").filter((code) => code !== "Qc"),
     deals: () => [{ all: true }],
     piles: () => ["discard"],
     shortcuts: [

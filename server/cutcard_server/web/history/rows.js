@@ -6,10 +6,10 @@
 /** @import {Step} from "./hands.js" */
 import { card, fan } from "../cards/card.js";
 import { sortKey } from "../cards/names.js";
+import { seatedPeople } from "../client/view.js";
 import { gameText } from "../display/text.js";
 import { h } from "../dom.js";
 import { handOrder } from "../games/catalog.js";
-import { withLeaver } from "../table/leavers.js";
 import { nameOf, pileName } from "../table/naming.js";
 import { capital, figure, signed } from "../words.js";
 
@@ -22,7 +22,7 @@ const CARDS_IN_A_ROW = 20;
 export function rowsOf({ view, viewer, leavers }, { layout }) {
   const { state } = view;
   /** @param {number} place */
-  const name = (place) => nameOf(withLeaver(view.people, leavers, place), viewer, place);
+  const name = (place) => nameOf(view.people, viewer, place, leavers);
   /** @param {string} pile */
   const cardsOf = (pile) => {
     const codes = drawnOf(view, pile);
@@ -45,7 +45,7 @@ export function rowsOf({ view, viewer, leavers }, { layout }) {
     );
   const piles = Object.keys(view.piles);
   const common = piles.filter((pile) => !pile.includes(":") && view.piles[pile].some(Boolean));
-  const seats = state?.playing ?? view.people.map(({ place }) => place).filter((place) => place < view.seats);
+  const seats = state?.playing ?? seatedPeople(view).map(({ place }) => place);
   const summary =
     layout.summary?.(view) || gameText(/** @type {TableController} */ ({ view, leavers }), state?.display?.status);
   return [

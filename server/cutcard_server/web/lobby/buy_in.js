@@ -1,6 +1,7 @@
 // The field in which a player chooses a buy-in within the host's range.
 
 import { h } from "../dom.js";
+import { buyInRange } from "../table/option_words.js";
 import { field } from "../widgets.js";
 import { figure } from "../words.js";
 
@@ -8,15 +9,15 @@ import { figure } from "../words.js";
  * The host's range, or null if everyone starts with the same chips.
  * @param {Record<string, any> | undefined} options a table's
  */
-export function buyInRange(options) {
+export function buyInChoice(options) {
   if (!options?.chips || options.top_up) return null;
-  const [least, most] = [options.min_buy_in || options.chips, options.max_buy_in || options.chips];
+  const [least, most] = buyInRange(options);
   return least < most ? { least, most, usual: options.chips } : null;
 }
 
 /** @param {Record<string, any> | undefined} options @param {boolean} current Whether they are the latest ones. */
 export function buyInField(options, current = true) {
-  const range = buyInRange(options);
+  const range = buyInChoice(options);
   if (!range) return null;
   const { least, most, usual } = range;
   const limits = current ? { min: least, max: most } : { min: 1 };

@@ -10,7 +10,7 @@ import { gamesLoaded } from "../games/catalog.js";
 import { browser, forgetSeat, markMoved, seatsAt, secretForNewcomer } from "../storage.js";
 import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
-import { buyInRange } from "./buy_in.js";
+import { buyInChoice } from "./buy_in.js";
 import { joinPage } from "./join_page.js";
 import { CODE_LENGTH, parseLink } from "./links.js";
 import { withPreset } from "./preset_field.js";
@@ -124,7 +124,7 @@ export class Lobby {
     if (token) return this.moveHere(table, token);
     await this.show(table);
     if (!this.#shown || this.refused || seatsAt(table).length) return;
-    if (watch || (this.name.trim() && !buyInRange(this.preview?.options))) this.enter({ type: "join", table, watch });
+    if (watch || (this.name.trim() && !buyInChoice(this.preview?.options))) this.enter({ type: "join", table, watch });
   }
 
   /** Create or join a table under the typed name, and then seat `bots` house bots. @param {Command} command */

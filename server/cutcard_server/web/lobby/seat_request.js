@@ -5,12 +5,12 @@
 /** @import {Child} from "../dom.js" */
 /** @import {Dialog, TableController} from "../table/table_controller.js" */
 import { REFEREE } from "../client/protocol.js";
-import { personAt } from "../client/view.js";
+import { personAt, seatedPeople } from "../client/view.js";
 import { h } from "../dom.js";
 import { tab } from "../storage.js";
 import { button, form, primary } from "../widgets.js";
 import { refusalOf } from "../words.js";
-import { buyInField, buyInRange, chosenBuyIn } from "./buy_in.js";
+import { buyInChoice, buyInField, chosenBuyIn } from "./buy_in.js";
 
 /** @typedef {{buy_in?: unknown}} SeatWanted The fields to add to the `join`. */
 
@@ -45,7 +45,7 @@ export class SeatRequest {
 
   /** Ask for a seat, after asking the viewer for a buy-in if there is a choice. */
   begin() {
-    if (buyInRange(this.#session.view.options)) this.#controller.open(this.#buyInDialog);
+    if (buyInChoice(this.#session.view.options)) this.#controller.open(this.#buyInDialog);
     else this.#ask({});
   }
 
@@ -79,8 +79,8 @@ export class SeatRequest {
   }
 
   get #vacant() {
-    const { people, seats } = this.#session.view;
-    return people.filter(({ place }) => place < seats).length < seats;
+    const { view } = this.#session;
+    return seatedPeople(view).length < view.seats;
   }
 
   get #closed() {

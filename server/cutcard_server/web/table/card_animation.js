@@ -20,8 +20,9 @@ function find(pile, at) {
   const selector = `[data-pile="${CSS.escape(pile)}"]`;
   const exact = document.querySelector(`${selector} [data-at="${at}"]`);
   const owner = `[data-seat="${CSS.escape(pile.split(":")[1] ?? "")}"]`;
-  const near = [`${selector} .card`, selector, owner, ".centre"].map((each) => document.querySelector(each));
-  return { exact, near: exact ?? near.find(Boolean) };
+  let near = exact;
+  for (const fallback of [`${selector} .card`, selector, owner, ".centre"]) near ??= document.querySelector(fallback);
+  return { exact, near };
 }
 
 /**

@@ -15,12 +15,3 @@ export function stillNamed(leavers, before, after) {
   if (!sameHand) return [];
   return leavers.filter(({ place }) => place < after.seats && !after.people.some((each) => each.place === place));
 }
-
-/**
- * The people among whom a place is named: those who are here, and its leaver if it is empty.
- * @param {Person[]} people @param {Person[]} leavers @param {number} place
- */
-export function withLeaver(people, leavers, place) {
-  if (people.some((person) => person.place === place)) return people;
-  return [...people, ...leavers.filter((leaver) => leaver.place === place)];
-}

@@ -6,9 +6,19 @@ import { REFEREE } from "../client/protocol.js";
 
 const PILE_NAME_CHARS = 32;
 
-/** @param {Person[]} people @param {number} viewer @param {number} place */
-export function nameOf(people, viewer, place) {
+/**
+ * The people among whom a place is named: those who are here, and its leaver if it is empty.
+ * @param {Person[]} people @param {Person[]} leavers @param {number} place
+ */
+function withLeaver(people, leavers, place) {
+  if (people.some((person) => person.place === place)) return people;
+  return [...people, ...leavers.filter((leaver) => leaver.place === place)];
+}
+
+/** @param {Person[]} here @param {number} viewer @param {number} place @param {Person[]} [leavers] */
+export function nameOf(here, viewer, place, leavers = []) {
   if (place === viewer) return "you";
+  const people = withLeaver(here, leavers, place);
   const position = place < REFEREE ? `seat ${place + 1}` : place === REFEREE ? "the dealer" : "a watcher";
   const name = people.find((person) => person.place === place)?.name;
   if (name === undefined) return position;

@@ -3,10 +3,10 @@
 /** @import {Card, Person, Step, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { REFEREE } from "../client/protocol.js";
+import { seatedPeople } from "../client/view.js";
 import { actionText } from "../games/catalog.js";
 import { layoutIfLoaded } from "../games/layouts.js";
 import { counted, figure, listed } from "../words.js";
-import { withLeaver } from "./leavers.js";
 import { does, nameOf, pileName } from "./naming.js";
 import { ACCESS, changesOf } from "./option_words.js";
 
@@ -41,7 +41,7 @@ function faces(codes) {
 export function narrate(event, before, after, viewer, leavers) {
   const here = event.type === "left" ? before.people : after.people;
   /** @param {number} place */
-  const name = (place) => nameOf(withLeaver(here, leavers, place), viewer, place);
+  const name = (place) => nameOf(here, viewer, place, leavers);
   /** @param {string} verb */
   const by = (verb) => does(name(event.by ?? event.place), verb);
   switch (event.type) {
@@ -49,16 +49,7 @@ export function narrate(event, before, after, viewer, leavers) {
       if (event.asking) return [`${by("ask")} for a seat`];
       if (event.place >= after.seats) return [`${by("start")} watching`];
       // A watcher who takes a seat holds both places for a moment, and is not a namesake to be told apart.
-      return [
-        `${does(
-          nameOf(
-            after.people.filter(({ place }) => place < after.seats),
-            viewer,
-            event.place,
-          ),
-          "sit",
-        )} down`,
-      ];
+      return [`${does(nameOf(seatedPeople(after), viewer, event.place), "sit")} down`];
     case "left":
       if (event.kicked && before.asking.includes(event.place)) return [`The host declines ${name(event.place)}`];
       if (!event.kicked && hasTakenSeat(before, event.place)) return [];
@@ -116,7 +107,7 @@ function hasTakenSeat({ people, seats }, place) {
 export function announced({ text, seat, you }, people, viewer, leavers) {
   if (you && seat === viewer) return you;
   // `text` is in the third person, so even the viewer is called by name.
-  return typeof seat === "number" ? `${nameOf(withLeaver(people, leavers, seat), -1, seat)} ${text}` : text;
+  return typeof seat === "number" ? `${nameOf(people, -1, seat, leavers)} ${text}` : text;
 }
 
 /**

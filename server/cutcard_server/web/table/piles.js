@@ -1,6 +1,5 @@
 // Piles on the felt.
 
-/** @import {Props} from "../dom.js" */
 /** @import {TableController} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
@@ -24,9 +23,9 @@ export function pilesOf(controller, seat) {
 /**
  * Draw a pile with its name and size. Face-up cards are spread with the newest on the right, but the discard is
  * stacked.
- * @param {TableController} controller @param {string} name @param {Props} [props] with `onclick` it is a button
+ * @param {TableController} controller @param {string} name
  */
-export function pile(controller, name, props = {}) {
+export function pile(controller, name) {
   const codes = controller.pile(name);
   const placed = codes.map((code, at) => ({ code, at }));
   // A game adds cards to the bottom of a pile, whereas players at a free table add them to the top.
@@ -35,14 +34,13 @@ export function pile(controller, name, props = {}) {
   const drawn = placed.slice(0, stacked ? 1 : CARDS_SPREAD).reverse();
   const seen = drawn.filter(({ code }) => code).map(({ code }) => spoken(code));
   return h(
-    props.onclick ? "button.pile" : "div.pile",
+    "div.pile",
     {
       key: name,
-      ...(props.onclick ? { type: "button" } : { role: "img" }),
+      role: "img",
       "aria-label": [labelOf(name), counted(codes.length, "card"), ...seen].join(", "),
       "data-pile": name,
       class: { thick: stacked && codes.length > 2 },
-      ...props,
     },
     drawn.length ? fan(drawn.map(({ code, at }) => card(code, { "data-at": at }))) : h("span.slot"),
     h("span.caption", null, labelOf(name), codes.length > 0 && h("b", null, ` ${codes.length}`)),

@@ -18,7 +18,7 @@ import { sayAgain, unsentChat } from "./chat.js";
 import { watchDrags } from "./drag.js";
 import { EventQueue } from "./event_queue.js";
 import { HandSelection } from "./hand_selection.js";
-import { leaversAfter, stillNamed, withLeaver } from "./leavers.js";
+import { leaversAfter, stillNamed } from "./leavers.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
 import { PendingCommands } from "./pending_commands.js";
@@ -158,7 +158,7 @@ export class TableController {
 
   /** @param {number} place */
   name(place) {
-    return nameOf(withLeaver(this.view.people, this.leavers, place), this.place, place);
+    return nameOf(this.view.people, this.place, place, this.leavers);
   }
 
   /** @param {string} name */

@@ -3,6 +3,7 @@
 /** @import {Child} from "../dom.js" */
 /** @import {GameState} from "../client/protocol.js" */
 /** @import {TableController} from "./table_controller.js" */
+import { seatedPeople } from "../client/view.js";
 import { ledgerDialog, ledgerTitle } from "../dialogs/ledger.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { rebuyButton } from "../dialogs/rebuy.js";
@@ -85,8 +86,7 @@ function tableStatus(controller, state) {
         buttons: fillingButtons(controller, false),
       };
     }
-    const { people, seats } = controller.view;
-    const missing = people.filter(({ place }) => place < seats && !state.ready.includes(place));
+    const missing = seatedPeople(controller.view).filter(({ place }) => !state.ready.includes(place));
     const names = listed(missing.map(({ place }) => controller.name(place)));
     return {
       words: `Start when everyone is here.${names && ` Not ready: ${names}.`}`,
