@@ -7,7 +7,6 @@ import asyncio
 from collections.abc import Callable, Coroutine, Iterator
 from copy import deepcopy
 from functools import wraps
-from itertools import chain
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from cutcard import Card, Hand
@@ -90,11 +89,15 @@ class Table(_Blocking[table.Table]):
         """
         results: list[HandResult] = []
         turns = self._thread.each(self._inner.turns(results.append if hand_over else None), timeout)
-        for turn in chain(turns, [None]):
-            while hand_over and results:
-                hand_over(results.pop(0))
-            if turn:
-                yield turn
+        while True:
+            try:
+                turn = next(turns, None)
+            finally:  # A hand that has finished is handed over even if the wait fails.
+                while hand_over and results:
+                    hand_over(results.pop(0))
+            if turn is None:
+                return
+            yield turn
 
     def until(self, condition: Callable[[], object], timeout: float | None = None) -> None:
         """Wait for something to be true of the view. Raises `TimeoutError` after `timeout` seconds."""
