@@ -15,7 +15,7 @@ from cutcard.hand_result import HandResult
 from cutcard.links import Link
 from cutcard.replies import Ok
 from cutcard.turns import Action, Answer, Turn, codes_of
-from cutcard.view import View, seat_of, turn_of
+from cutcard.view import View, cards_of, seat_of, turn_of
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
 from cutcard_client.finished_hands import FinishedHands
 from cutcard_client.ledger import Ledger
@@ -63,7 +63,7 @@ class Table:
 
     def pile(self, name: str) -> list[Card | None]:
         """A pile, top card first, with None for a hidden card."""
-        return [Card.parse(code) if code else None for code in self.view.piles.get(name, [])]
+        return cards_of(self.view.piles.get(name, []))
 
     async def events(self) -> AsyncIterator[Event]:
         """Each event not yet read, in order, until the place is given up. The view may be ahead of the event."""

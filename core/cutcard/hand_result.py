@@ -8,7 +8,7 @@ from cutcard import events
 from cutcard.card import Card
 from cutcard.deck import Hand
 from cutcard.turns import GameState
-from cutcard.view import View
+from cutcard.view import View, cards_of
 
 
 class SeenAction(Struct, omit_defaults=True):
@@ -120,13 +120,13 @@ def _result(
         elif isinstance(event, events.Dealt):  # It has a step for each packet, and gets one move for each pile.
             for pile in dict.fromkeys(step.to for step in event.steps):
                 codes = [code for step in event.steps if step.to == pile for code in step.cards]
-                moves.append(SeenMove(len(actions), "deck", pile, _cards(codes)))
+                moves.append(SeenMove(len(actions), "deck", pile, cards_of(codes)))
             continue
         for step in event.steps:
-            moves.append(SeenMove(len(actions), step.source, step.to, _cards(step.cards)))
+            moves.append(SeenMove(len(actions), step.source, step.to, cards_of(step.cards)))
             if step.source != step.to and (action := without_cards.pop(step.source, None)):
                 action.cards = [code for code in step.cards if code] or None
-    own, piles = f"hand:{seat}", {name: _cards(pile) for name, pile in view.piles.items() if pile}
+    own, piles = f"hand:{seat}", {name: cards_of(pile) for name, pile in view.piles.items() if pile}
     return HandResult(
         game=view.game or "",
         seat=seat,
@@ -150,7 +150,3 @@ def _result(
         chips=state.chips,
         winners=state.winners,
     )
-
-
-def _cards(codes: list[str | None]) -> list[Card | None]:
-    return [Card.parse(code) if code else None for code in codes]

@@ -2,9 +2,10 @@
 
 import os
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from hashlib import shake_256
+from operator import mod
 
 Randomness = Callable[[int], bytes]
 """Gives that many random bytes: `os.urandom`, `random.Random(7).randbytes` or a `Stream`."""
@@ -47,13 +48,23 @@ def permutation(size: int, random: Randomness = os.urandom) -> list[int]:
     [3, 1, 4, 2, 0]
     """
     order = list(range(size))
-    last = size - 1
-    always_fair = _WORDS - size
-    while last > 0:
-        for word in _words(last).unpack(random(4 * last)):
-            choices = last + 1
-            if word < always_fair or word < _WORDS - _WORDS % choices:
-                other = word % choices
-                order[last], order[other] = order[other], order[last]
-                last -= 1
+    if size > 1:
+        others = map(mod, _fair_words(size, random), range(size, 1, -1))
+        for last, other in zip(range(size - 1, 0, -1), others, strict=True):
+            order[last], order[other] = order[other], order[last]
     return order
+
+
+def _fair_words(size: int, random: Randomness) -> Sequence[int]:
+    """One word for a choice among `size` candidates, one for a choice among one fewer, and so on down to two."""
+    words = _words(size - 1).unpack(random(4 * (size - 1)))
+    if max(words) < _WORDS - size:  # For a deck, all but about one time in a million.
+        return words
+    fair: list[int] = []
+    while True:
+        for word in words:
+            if word < _WORDS - _WORDS % (size - len(fair)):
+                fair.append(word)
+        if not (missing := size - 1 - len(fair)):
+            return fair
+        words = _words(missing).unpack(random(4 * missing))

@@ -34,6 +34,8 @@ def socket_error_text(error: OSError) -> str:
     >>> socket_error_text(OSError(10048, "error while attempting to bind on address ('127.0.0.1', 8765)"))
     'Address already in use'
     """
+    if why := getattr(error, "verify_message", None):
+        return f"its certificate is not trusted ({why}); SSL_CERT_FILE can name one to trust"
     if type(error).__module__ in ("ssl", "socket"):  # The number is OpenSSL's or the name resolver's.
         return error.strerror or str(error)
     number, windows_number = error.errno or 0, getattr(error, "winerror", None)

@@ -1,6 +1,6 @@
 """A table as one viewer sees it, and `fold`, which applies an event to that view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, TypeVar, assert_never, get_args
 
@@ -84,6 +84,11 @@ def seat_of(place: int) -> int | None:
     return place if place < REFEREE else None
 
 
+def cards_of(codes: Iterable[str | None]) -> list[Card | None]:
+    """The cards with these codes. A card that may not be seen stays None."""
+    return [Card.parse(code) if code else None for code in codes]
+
+
 def turn_of(view: View, seat: int | None, rng: Random) -> Turn[Any] | None:
     """The `Turn` for this seat, or None if it is not to act. Later events do not change the result."""
     state = view.state
@@ -92,7 +97,7 @@ def turn_of(view: View, seat: int | None, rng: Random) -> Turn[Any] | None:
     piles = {name: pile.copy() for name, pile in view.piles.items()}
 
     def pile(name: str) -> list[Card | None]:
-        return [Card.parse(code) if code else None for code in piles.get(name, ())]
+        return cards_of(piles.get(name, ()))
 
     hand = Hand(card for card in pile(f"hand:{seat}") if card)
     return Turn(

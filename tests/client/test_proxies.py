@@ -44,7 +44,7 @@ async def test_a_proxy_that_fails_is_named_without_its_password(monkeypatch, ref
     with pytest.raises(cutcard_client.Unreachable) as caught:
         await cutcard_client.connect(DEALER)
     assert refusing in str(caught.value) and "secret" not in str(caught.value)
-    assert cause in str(caught.value) or "python_socks" in sys.modules
+    assert cause in str(caught.value) or (cause == "python-socks" and "python_socks" in sys.modules)
 
 
 @pytest.mark.parametrize("scheme", ["http://", ""])

@@ -178,7 +178,7 @@ def chat(game, lines):
         game.do(0, Say, text="hm")
 
 
-@pytest.mark.parametrize(("events", "status"), [(27, "verified"), (31, "unchecked")])
+@pytest.mark.parametrize(("events", "status"), [(27, "verified"), (30, "verified"), (31, "unchecked")])
 async def test_a_round_past_the_limit_of_card_events_has_no_proof(events, status, monkeypatch):
     for module in ("cutcard.fairness.checker", "cutcard_server.table.openings"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 30)

@@ -2,13 +2,13 @@
 
 import os
 import statistics
-from collections import Counter
 from random import Random
 
 import pytest
 
 from cutcard.turns import Action
 from tests.support import openspiel
+from tests.support.seeded_runs import count_over_seeds
 
 pytestmark = pytest.mark.slow
 
@@ -17,14 +17,8 @@ HANDS = int(os.environ.get("CUTCARD_OPENSPIEL_HANDS", 40))
 
 @pytest.mark.parametrize("game", ["hearts", "spades", "euchre", "ohhell", "gin", "cribbage"])
 def test_the_same_legal_actions_and_scores(game):
-    seen = Counter()
-    for seed in range(HANDS):
-        try:
-            getattr(openspiel, game)(Random(seed), seen)
-        except AssertionError as error:
-            error.add_note(f"seed {seed}")
-            raise
-    print(f"\n{game}, {HANDS} hands: {dict(seen)}")
+    print(f"\n{game}, {HANDS} hands:", end=" ")
+    count_over_seeds(lambda seed, seen: getattr(openspiel, game)(Random(seed), seen), HANDS)
 
 
 def gin_against_the_simple_bot(seed, ours):

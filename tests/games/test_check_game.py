@@ -1,6 +1,8 @@
 """`check_game` passes every game that we ship, and finds each kind of fault in a small game that has it."""
 
 import itertools
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from cutcard_server.games import (
     LocalTable,
     ScoredGame,
     cards_of,
+    faults,
     find_game,
     game_names,
     hands_in_dealing_order,
@@ -116,6 +119,19 @@ def test_each_fault_is_found(message, monkeypatch):
     monkeypatch.setattr("cutcard_server.testing.checking.MOST_HANDS", 20)
     with pytest.raises((AssertionError, AttributeError, TypeError, ValueError, Refusal), match=message):
         check_game(type("Faulty", (HighCard,), FAULTS[message], kw_only=True), hands=0)
+
+
+def hangs(*_):
+    time.sleep(20)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals")
+@pytest.mark.parametrize("method", ["act_at_once", "bot"])
+@pytest.mark.parametrize(("slip", "cause"), [(hangs, "took longer than"), (lambda *_: sys.exit(), "raised SystemExit")])
+def test_a_hang_or_an_exit_fails_the_check(method, slip, cause, monkeypatch):
+    monkeypatch.setattr(faults, "STEP_S", 0.3)
+    with pytest.raises(AssertionError, match=f"a real table would stop: its rules {cause}"):
+        check_game(type("Faulty", (HighCard,), {method: slip}, kw_only=True), hands=0)
 
 
 def test_a_card_that_the_rules_name_can_be_allowed():

@@ -178,3 +178,8 @@ def test_the_dealer_counts_last_and_so_can_lose_with_more_in_hand():
     table = cribbage_from([115, 115])
     play_cards(table, "Kc Qd Tc Td Qc Kd 5c 5d")
     assert table.winners == [1] and [each.seat for each in table.game.shown] == [1]
+
+
+async def test_oh_hell_shows_the_size_of_its_first_hand_before_the_deal(venue):
+    (ada,) = await venue.seated(1, game="ohhell", seats=3, options={"back_up": False})
+    assert (await ada.view())["state"]["public"]["cards"] == 10

@@ -4,12 +4,12 @@ CUTCARD_HOLDEM_HANDS=11000 plays enough seeded hands for 10,000 to be compared t
 """
 
 import os
-from collections import Counter
 from random import Random
 
 from pokerkit import Automation, ChipsPushing, NoLimitTexasHoldem
 
 from tests.support.holdem import actions, dealt, offered, public, random_action, random_deal
+from tests.support.seeded_runs import count_over_seeds
 
 HANDS = int(os.environ.get("CUTCARD_HOLDEM_HANDS", "60"))
 BY_HAND = {Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING}
@@ -102,14 +102,7 @@ def compare(seed, seen):
 
 
 def test_random_hands_have_the_same_legal_actions_and_payouts():
-    seen = Counter()
-    for seed in range(HANDS):
-        try:
-            compare(seed, seen)
-        except Exception as error:
-            error.add_note(f"seed {seed}")
-            raise
-    print(dict(seen))
+    seen = count_over_seeds(compare, HANDS)
     assert seen["paid"] > 0.91 * HANDS
     assert min(seen["side pots"], seen["short all-ins"], seen["split pots"]) > HANDS / 30
 

@@ -122,3 +122,28 @@ def test_a_paused_process_uses_none_of_its_time():
             time.sleep(0.6)
             child.send_signal(signal.SIGCONT)
     assert child.returncode == 0
+
+
+@pytest.fixture
+def shared_alarm():
+    before = signal.getsignal(signal.SIGALRM)
+    setting = interrupting.shares_the_alarm.set(True)
+    yield
+    interrupting.shares_the_alarm.reset(setting)
+    interrupting.SHARED.stop()
+    assert (signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)) == (before, (0, 0))
+
+
+def test_a_shared_alarm_ends_each_endless_call_and_spares_what_runs_between_them(shared_alarm):
+    for call in (spins, swallowing(blocks)):
+        assert TimeLimit(0.08).run(lambda: 5) == 5
+        assert signal.getitimer(signal.ITIMER_REAL)[1] == pytest.approx(interrupting.TICK_S)
+        time.sleep(0.16)
+        with pytest.raises(Overtime):
+            TimeLimit(0.08).run(call)
+
+
+def test_a_call_that_takes_the_shared_alarm_over_does_not_free_the_next_call(shared_alarm):
+    TimeLimit(1).run(lambda: signal.signal(signal.SIGALRM, signal.SIG_IGN))
+    with pytest.raises(Overtime):
+        TimeLimit(0.08).run(lambda: time.sleep(5))

@@ -6,7 +6,6 @@ CUTCARD_ODD_HANDS=5000 compares that many seeded hands.
 import json
 import os
 import warnings
-from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -18,6 +17,7 @@ from cutcard_tools.phh.history import history_of
 from cutcard_tools.phh.notation import Unplayable
 from cutcard_tools.phh.playing import play
 from cutcard_tools.phh.replaying import replay_hands
+from tests.support.seeded_runs import count_over_seeds
 
 HANDS = int(os.environ.get("CUTCARD_ODD_HANDS", "60"))
 ONE_KNOWN_HAND = Path(__file__).parents[3] / "shared/hands/one-known-hand.phh"
@@ -157,12 +157,5 @@ def compare(seed, seen):
 
 
 def test_odd_hands_that_pokerkit_plays_end_on_its_stacks():
-    seen = Counter()
-    for seed in range(HANDS):
-        try:
-            compare(seed, seen)
-        except Exception as error:
-            error.add_note(f"seed {seed}")
-            raise
-    print(dict(seen))
+    seen = count_over_seeds(compare, HANDS)
     assert seen["the same stacks"] > 0.9 * HANDS and seen["tolerated"] > 0.05 * HANDS

@@ -1,5 +1,6 @@
 """A slip in a game stops its own table at most, and whatever was stored can be read and sent again."""
 
+import os
 import signal
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ def slipping(monkeypatch):
     slipping_game.hung.clear()
     yield
     hangs._latest.clear()
+    faults.log_once.cache_clear()
 
 
 @pytest.fixture
@@ -100,6 +102,19 @@ async def test_a_slip_while_creating_is_a_refusal(venue, at):
         reply = await wire.ask("create", name="ada", game="slipping", options={"at": at, "slip": slip})
         assert reply["code"] in ("unavailable", "bad_message") and "dealer failed" not in reply["message"]
     await wire.ok("create", name="ada", game="slipping")
+
+
+async def test_a_slip_while_creating_is_logged_with_its_line_but_only_once(venue, caplog):
+    wire = await venue.wire()
+    for _ in range(3):
+        await wire.ask("create", name="ada", game="slipping", options={"at": "stake", "slip": "exit"})
+    (logged,) = caplog.messages
+    assert "slipping could not start: its rules raised SystemExit" in logged and "slipping_game.py" in logged
+
+
+async def test_a_field_with_a_wrong_value_is_named_and_the_value_is_not(venue):
+    table = await played(await venue.client(), "felt", "unreadable")
+    assert table.view.state.stopped == "its rules raised ValidationError: a wrong value in the field count"
 
 
 def install_variant(monkeypatch, request, defaults=(), config=None, **attributes):
@@ -190,12 +205,21 @@ async def test_a_game_that_keeps_hanging_gets_no_new_tables_for_a_while(venue, i
     await wire.ok("create", name="ada", game="slipping")
 
 
-@needs_signals
-async def test_the_command_outlives_a_hang_and_then_obeys_sigterm(serve_process, tmp_path, monkeypatch):
+@pytest.fixture
+def installed_for_commands(tmp_path, monkeypatch):
     (info := tmp_path / "slipping-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: slipping\nVersion: 1\n")
     (info / "entry_points.txt").write_text(f"[cutcard.games]\nslipping = {TARGET}\n")
-    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}:{Path(__file__).parents[2]}")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), str(Path(__file__).parents[2])]))
+
+
+def test_a_local_match_blames_a_game_that_exits(cutcard, installed_for_commands):
+    done = cutcard("match", "slipping", "random", "random", "--local", "--option", "at=act", "--option", "slip=exit")
+    assert done.returncode == 1 and "the game stopped: its rules raised SystemExit" in done.stderr
+
+
+@needs_signals
+async def test_the_command_outlives_a_hang_and_then_obeys_sigterm(serve_process, installed_for_commands):
     server = serve_process("--memory")
     async with cutcard_client.connect(server.url) as client:
         assert (await played(client, "act", "hang")).view.state.stopped == "its rules took longer than 2 s"

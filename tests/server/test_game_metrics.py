@@ -1,21 +1,21 @@
 """`/metrics` counts hands and turn timeouts by game."""
 
-import asyncio
-import re
-from urllib.request import ProxyHandler, build_opener
-
 import pytest
 
 from cutcard.errors import Unavailable
 from cutcard_server.store import NotStored
 from tests.support.games import AT_ONCE
+from tests.support.http import metrics
 
 
 async def counts(venue):
-    page = await asyncio.to_thread(build_opener(ProxyHandler({})).open, f"http://127.0.0.1:{venue.port}/metrics")
-    with page:
-        found = re.findall(r'^cutcard_(hands|turn_timeouts)_total\{game="(\w+)"\} (\d+)', page.read().decode(), re.M)
-    return {(what, game): int(count) for what, game, count in found}
+    samples = await metrics(venue.port)
+    return {
+        (what, key[1]): count
+        for what in ("hands", "turn_timeouts")
+        for key, count in samples.items()
+        if key[0] == f"cutcard_{what}_total"
+    }
 
 
 async def test_hands_and_timeouts_are_counted_by_game_and_a_leavers_defaults_are_no_timeouts(venue):

@@ -1,5 +1,6 @@
 """A disk that fills and a table whose bytes are damaged, as players meet them."""
 
+import asyncio
 import sqlite3
 import subprocess
 import sys
@@ -136,3 +137,20 @@ async def test_a_damaged_table_is_unavailable_while_others_play(venue, harm):
     await wire.ok("deal", count=1)
     assert await wire.hand() == ["2c", "3c"]
     assert (await (await venue.wire()).ok("join"))["table"] == bo.table
+
+
+@pytest.mark.parametrize("outage_s", [0, 0.3])
+async def test_a_player_who_came_back_while_the_store_failed_is_present_once_it_works(open_venue, outage_s):
+    venue = await open_venue({"grace_s": 0.2})
+    ada, bo = await venue.seated(2)
+    (elsewhere,) = await venue.seated(1)
+    bo.drop()
+    await ada.wait_for("went_away")
+    await asyncio.sleep(0.5)  # Maintenance stops watching a table at which nothing more can change.
+    venue.store._db.execute("PRAGMA query_only = 1")
+    await elsewhere.refused("unavailable", "say", text="hi")
+    await (await venue.wire()).ok("join", token=bo.token)
+    await asyncio.sleep(outage_s)
+    venue.store._db.execute("PRAGMA query_only = 0")
+    await elsewhere.ok("say", text="hi")
+    assert (await ada.wait_for("returned"))["place"] == 1

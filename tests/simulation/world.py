@@ -208,7 +208,7 @@ def simulate(seed, steps):
             patch("os.urandom", rng.randbytes),
             patch("random.uniform", rng.uniform),
             patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
-            # A set of loaded_tables would otherwise be walked in the order of their addresses in memory.
+            # A set of loaded tables would otherwise be walked in the order of their addresses in memory.
             patch.object(LoadedTable, "__hash__", lambda loaded: crc32(loaded.table.code.encode())),
             patch.object(journal, "SNAPSHOT_ENTRIES", rng.choice([3, 16, 50])),
             patch.object(log, "handlers", [_Faults(world)]),

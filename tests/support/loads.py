@@ -1,10 +1,15 @@
-"""Small, short load tests, run from the test's own event loop."""
+"""Small, short load tests, run from the test's own event loop, and a way to make their dealer wrong."""
 
 import asyncio
 import os
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
+import msgspec
+from websockets.frames import Frame, Opcode
+from websockets.protocol import Protocol, Side
+
+from cutcard_server.network.connection import Connection
 from cutcard_tools.load.game_plan import fit_to_game
 from cutcard_tools.load.generator.worker import Worker
 from cutcard_tools.load.plan import LoadPlan
@@ -73,3 +78,23 @@ def children(pid=None):
         except OSError:
             pass
     return found
+
+
+def rewrite(monkeypatch, change):
+    """Let `change(message, place)` edit each message as it leaves the dealer."""
+    send, places = Connection.send, {}
+
+    def sent(connection, data):
+        if data[:1] != b"\x82":  # The handshake, a control frame, or JSON.
+            return send(connection, data)
+        reader = Protocol(Side.CLIENT)
+        reader.receive_data(data)
+        messages = [msgspec.msgpack.decode(frame.data) for frame in reader.events_received()]
+        for message in messages:
+            if message["type"] == "ok" and "place" in message:
+                places[connection] = message["place"]
+            change(message, places.get(connection))
+        frames = (Frame(Opcode.BINARY, msgspec.msgpack.encode(message)) for message in messages)
+        return send(connection, b"".join(frame.serialize(mask=False) for frame in frames))
+
+    monkeypatch.setattr(Connection, "send", sent)

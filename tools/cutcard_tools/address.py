@@ -1,4 +1,4 @@
-"""Where a subcommand is to connect, from its LINK, `--server` and `--token`."""
+"""Where a subcommand is to connect, from its LINK, `--server` and `--token`; and who can reach a `--host`."""
 
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -26,6 +26,13 @@ def locate(link: str | None, server: str, token: str | None) -> Link:
     if not f"{found.table}{found.token}".isprintable():
         fail("the code or the token holds characters that none has; copy it again", 2)
     return found
+
+
+def is_loopback_host(host: str) -> bool:
+    """Whether only this machine can reach a server that listens on `host`."""
+    from cutcard_server.network.addresses import is_loopback  # Commands that only connect do not load the server.
+
+    return host == "localhost" or is_loopback(host)
 
 
 def unreachable(error: Exception, link: Link) -> str:

@@ -3,9 +3,9 @@
 from contextlib import AsyncExitStack
 
 from cutcard.events import Dealt, Shuffled
+from cutcard.wording import listed
 from cutcard_client import CutcardError, NotAllowed, Table, connect
 from cutcard_tools.display.style import Style, show
-from cutcard_tools.display.words import listed
 
 NAMES = ("ada", "bo", "cy", "dee")
 CARDS_EACH = 4

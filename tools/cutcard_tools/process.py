@@ -1,6 +1,8 @@
-"""Setting a process up for many connections: the event loop and the open-file limit."""
+"""What a busy process needs from the system: the event loop, garbage collection, cores and open files."""
 
 import asyncio
+import gc
+import os
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -19,6 +21,20 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     import uvloop
 
     return uvloop.run(work)
+
+
+def shorten_gc_pauses() -> None:
+    """Make young garbage collections small and full ones rare. Reference counting frees nearly everything here.
+
+    Everything stops during a collection, for a time that grows with the objects in it. So the middle generation is
+    collected before much can gather there, and a full collection waits for about 20 million more objects.
+    """
+    gc.set_threshold(5_000, 1, 1_500)
+
+
+def usable_cores() -> int:
+    """How many cores this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def raise_open_file_limit() -> int:

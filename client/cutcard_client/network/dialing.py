@@ -1,6 +1,6 @@
 """Opens the websocket, and turns each way in which that can fail into a one-line message."""
 
-from ssl import SSLCertVerificationError, SSLContext
+from ssl import SSLContext
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketException
@@ -46,8 +46,6 @@ async def dial(url: str, codec: Codec, ssl: SSLContext | None = None) -> Socket:
             cause += "; a proxy or tunnel is there, but the dealer behind it is probably not running"
     except TimeoutError:
         cause = f"no answer in {OPEN_S} s"
-    except SSLCertVerificationError as error:
-        cause = f"its certificate is not trusted ({error.verify_message}); SSL_CERT_FILE can name one to trust"
     except OSError as error:
         cause = socket_error_text(error)
     except (WebSocketException, EOFError, ValueError) as error:

@@ -98,14 +98,14 @@ class CommandProcessor:
             raise NotSeated(f"{command.type} needs a place at a table; create or join one first")
         table = loaded.table
         decided = dispatch.decide(table, place, command, self._context)
-        if isinstance(command, commands.Ledger):
+        if type(command) is commands.Ledger:
             rows = ledger.rows(table, self._context)
             payments = [] if table.schedule else ledger.payments(rows)  # A tournament is settled by its standings.
             return Ok(id=command.id, seq=table.seq, players=rows, payments=payments)
-        if isinstance(command, commands.Look):
+        if type(command) is commands.Look:
             return Ok(id=command.id, seq=table.seq, view=visibility.view(table, place))
         cards = None
-        if isinstance(command, commands.Move):
+        if type(command) is commands.Move:
             moved = next(fact for fact in decided if isinstance(fact, facts.Moved))
             cards = visibility.moved_cards(moved, loaded.codes)
         receipt = None if command.id is None else Receipt(place, command.id, digest(command), cards)

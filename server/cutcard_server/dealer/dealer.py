@@ -29,6 +29,7 @@ from cutcard_server.dealer.table_cache import TableCache
 from cutcard_server.dealer.table_finder import TableFinder
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.dealer.turn_timers import DueTimer, TurnTimers
+from cutcard_server.games import interrupting
 from cutcard_server.store import Store, StoreError
 from cutcard_server.table.context import Context
 
@@ -140,13 +141,16 @@ class Dealer:
 
     async def run(self) -> None:
         ticking = asyncio.create_task(self._tick())
+        interrupting.shares_the_alarm.set(True)
         try:
             while not self._stopping:
                 await self._wake.wait()
                 self._wake.clear()
                 await self._serve_and_commit()
+                interrupting.SHARED.stop()
                 self._set_alarm()
         finally:
+            interrupting.SHARED.stop()
             ticking.cancel()
             self.delivery.stop()
             if self._alarm:

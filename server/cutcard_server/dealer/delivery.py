@@ -79,16 +79,14 @@ class Delivery:
         if not session.state.connected:
             session.unread_reply_bytes = 0
             return
-        backlog, size = self._behind.get(session), 0
-        for frame in frames:  # For a few frames this is quicker than `sum`.
-            size += len(frame)
-        if backlog is None and size <= SMALL_BYTES and self._round_bytes < ROUND_BYTES:
+        size = len(frames[0]) if len(frames) == 1 else sum(map(len, frames))
+        if size <= SMALL_BYTES and session not in self._behind and self._round_bytes < ROUND_BYTES:
             self._round_bytes += size + WRITE_COST_BYTES
             if not session.transport.send(b"".join(frames)):
                 session.unread_reply_bytes = 0
                 return
             frames, size = [], 0
-        if backlog is None:
+        if (backlog := self._behind.get(session)) is None:
             backlog = self._behind[session] = _Backlog(session.transport.buffered(), self._context.now)
             session.address_account.unread_bytes += backlog.queued
         backlog.frames += frames

@@ -8,7 +8,7 @@ import msgspec
 
 from cutcard_server.dealer.entry_chain import MOST_LINK_BYTES, Chain, seqs_back
 from cutcard_server.store import Damaged, Store
-from cutcard_server.table.facts import SILENT, Fact, StateChanged, Stored
+from cutcard_server.table.facts import Fact, StateChanged, Stored, told
 from cutcard_server.table.receipts import Receipt
 from cutcard_server.table.state import HistoryMark, Table
 
@@ -70,8 +70,8 @@ class Position(msgspec.Struct):
 
     part: int = 0
     entries_since_snapshot: int = 0
-    bytes_since_snapshot: int = 0
-    snapshot_bytes: int = 0
+    stored_bytes: int = 0
+    """The size of the last snapshot and of the entries since, as they are stored."""
     plain_bytes_since_snapshot: int = 0
     chain: Chain = msgspec.field(default_factory=Chain)
     """A snapshot makes a new `Position`, so no chain goes across one, and trimming to it leaves whole chains."""
@@ -85,7 +85,7 @@ class Position(msgspec.Struct):
             data = _with_checksum(plain)
         self.part = self.part + 1 if seq == seq_before else 0
         self.entries_since_snapshot += 1
-        self.bytes_since_snapshot += len(data)
+        self.stored_bytes += len(data)
         self.plain_bytes_since_snapshot += len(plain)
         return data
 
@@ -99,18 +99,18 @@ async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
     if (snapshot := await store.snapshot(code)) is None:
         return None
     table, chain = _decode_with_checksum(snapshot[2], _TABLE), Chain()
-    position = Position(snapshot[1], snapshot_bytes=len(snapshot[2]))
+    position = Position(snapshot[1], stored_bytes=len(snapshot[2]))
     while rows := await store.entries(code, (table.seq, position.part), SNAPSHOT_ENTRIES):
         for seq, part, data in rows:
             entry, before = decode_entry(data, chain), table.seq
-            if seq != before + len(_events(entry)) or part != (position.part + 1 if seq == before else 0):
+            if seq != before + len(told(entry.facts)) or part != (position.part + 1 if seq == before else 0):
                 raise Damaged("a table's journal lacks an entry")
             for fact in entry.facts:
                 table.apply(fact)
             if entry.receipt:
                 table.remember(entry.receipt)
             position.part = part
-            position.bytes_since_snapshot += len(data)
+            position.stored_bytes += len(data)
             position.plain_bytes_since_snapshot += len(data if seqs_back(data) is None else chain.last)
         position.entries_since_snapshot += len(rows)
     return table, position
@@ -150,7 +150,8 @@ async def facts_between(
         for last, _, data in rows:
             if not chain.last and (back := seqs_back(data)):
                 chain = await _chain_between(store, code, last - back, last)
-            events = _events(entry := decode_entry(data, chain))
+            entry = decode_entry(data, chain)
+            events = told(entry.facts)
             for seq, fact in enumerate(events, last - len(events) + 1):
                 if seq > after + 1:
                     raise Damaged("a table's journal lacks an entry")
@@ -173,7 +174,3 @@ async def _chain_between(store: Store, code: str, began: int, link_seq: int) -> 
                 chain.unpack(data)
         position = rows[-1][:2]
     return chain
-
-
-def _events(entry: Entry) -> list[Fact]:
-    return [fact for fact in entry.facts if type(fact) not in SILENT]

@@ -40,12 +40,12 @@ class JournalWriter:
     def snapshot(self, loaded: LoadedTable) -> None:
         """Store the whole table, and trim its history if that is due."""
         table, position, trimmed_bytes = loaded.table, loaded.position, 0
-        if trim := retention.advance(table, position.snapshot_bytes + position.bytes_since_snapshot, self._limits):
+        if trim := retention.advance(table, position.stored_bytes, self._limits):
             self.writes.trims[table.code], trimmed_bytes = trim
         data = journal.encode_with_checksum(table)
         self.writes.snapshots.append((table.code, table.seq, position.part, data))
         self._meter.snapshot(loaded.account, len(data), trimmed_bytes)
-        loaded.position = journal.Position(position.part, snapshot_bytes=len(data))
+        loaded.position = journal.Position(position.part, stored_bytes=len(data))
         self.touch(loaded)
 
     def touch(self, loaded: LoadedTable) -> None:

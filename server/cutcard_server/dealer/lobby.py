@@ -196,11 +196,13 @@ class Lobby:
         if (key := key_of(token)) != member.key:
             transaction.apply_and_journal(loaded, joining.replace_token(table, member, key, player_key, self._context))
         # While the store fails, presence is left to maintenance, so that people can still come back and look.
-        if not transaction.store_is_failing:
+        if transaction.store_is_failing:
+            transaction.tables.on_people_change(loaded)
+        else:
             decided = membership.presence(table, member, (place,), self._context)
             transaction.apply_and_journal(loaded, decided)
             if missed is not None:
-                told = [fact for fact in decided if type(fact) not in facts.SILENT]
+                told = facts.told(decided)
                 for seq, fact in enumerate(told, table.seq - len(told) + 1):
                     event = visibility.event_for_viewer(fact, seq, loaded.codes, place)
                     missed.append(self._outbox.frame(event, session.codec))

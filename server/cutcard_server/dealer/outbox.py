@@ -7,12 +7,12 @@ from cutcard.commands import Command
 from cutcard.replies import Error, Ok
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import SMALL_BYTES, Delivery
+from cutcard_server.dealer.lifecycle import State
 from cutcard_server.dealer.meter import Meter
 from cutcard_server.dealer.session import Framer, Session
 from cutcard_server.dealer.table_cache import LoadedTable
-from cutcard_server.table import visibility
 from cutcard_server.table.context import Context
-from cutcard_server.table.facts import Fact
+from cutcard_server.table.visibility import EventVersions
 
 QueuedReply = tuple[Session, Codec, Command | None, Ok | Error]
 """The command is None if its frame could not be read."""
@@ -39,22 +39,41 @@ class Outbox:
             self._sessions.append(session)
         session.outbox.append(frame)
 
-    def send_event(self, loaded: LoadedTable, fact: Fact) -> None:
-        """Queue the fact that was just applied for each session at the table, as that session may see it."""
-        public, private = visibility.events_for(fact, loaded.table.seq, loaded.codes, loaded.table.referee)
-        encoded: dict[Codec, bytes] = {}
-        frame = b""
+    def send_events(self, loaded: LoadedTable, events: list[EventVersions]) -> None:
+        """Queue these events for each session at the table, as that session may see them.
+
+        Sessions that see only the public versions get the very same bytes, so most of a table costs next to nothing.
+        """
+        see_more: set[int] = set()
+        for _, private in events:
+            see_more.update(private)
+        public_frames: dict[Codec, list[bytes]] = {}
+        all_public: dict[Codec, bytes] = {}
+        frames = b""
         for place, session in loaded.sessions.items():
-            if place in private:
-                frame = self.frame(private[place], session.codec)
-            elif session.codec in encoded:
-                frame = encoded[session.codec]
-            else:
-                frame = encoded[session.codec] = self.frame(public, session.codec)
-            if not session.outbox:  # This is `send`, without a call for each reader of each event.
+            if place in see_more:
+                frames = self._frames_for(place, session.codec, events, public_frames)
+            elif not (frames := all_public.get(session.codec, b"")):
+                frames = all_public[session.codec] = self._frames_for(place, session.codec, events, public_frames)
+            if not session.outbox:  # This is `send`, without a call for each reader.
                 self._sessions.append(session)
-            session.outbox.append(frame)
-        self._meter.frames(len(loaded.sessions), len(frame))
+            session.outbox.append(frames)
+        self._meter.frames(len(loaded.sessions), len(frames))
+
+    def _frames_for(
+        self, place: int, codec: Codec, events: list[EventVersions], public_frames: dict[Codec, list[bytes]]
+    ) -> bytes:
+        """`public_frames` keeps each event's public frame, once a reader has needed it."""
+        if codec not in public_frames:
+            public_frames[codec] = [b""] * len(events)
+        known, frames = public_frames[codec], []
+        for index, (public, private) in enumerate(events):
+            if place in private:
+                frame = self.frame(private[place], codec)
+            elif not (frame := known[index]):
+                frame = known[index] = self.frame(public, codec)
+            frames.append(frame)
+        return b"".join(frames)
 
     def send_asked_for(self, session: Session, frame: bytes) -> None:
         """Queue a frame that the session itself asked for. Until it has read it, its next commands may wait."""
@@ -67,7 +86,7 @@ class Outbox:
     def reply(self, session: Session, command: Command | None, reply: Ok | Error) -> None:
         """Queue the one reply to a frame."""
         self._replies.append((session, session.codec, command, reply))
-        if session.state.served:
+        if session.state is State.OPEN:
             self.send_asked_for(session, self.frame(reply, session.codec))
 
     def close(self, session: Session, code: int, reason: str) -> None:
@@ -79,10 +98,11 @@ class Outbox:
         self._sessions, self._replies, self._closes = [], [], []
         for session, _, command, reply in replies:
             session.answered += 1
-            self._counters.commands[type(command), "ok" if isinstance(reply, Ok) else reply.code] += 1
+            self._counters.commands[type(command), reply.code if type(reply) is Error else "ok"] += 1
+        deliver = self._delivery.send
         for session in sessions:
-            self._delivery.send(session, session.outbox)
-            session.outbox.clear()
+            deliver(session, frames := session.outbox)
+            frames.clear()
         for close in closes:
             self._delivery.close(*close)
 

@@ -11,10 +11,12 @@ def first_reply(session: Session, command: Command) -> Ok | None:
 
     Any other use of an old id is refused.
     """
-    if command.id is None or not isinstance(command, TableCommand) or isinstance(command, READS):
-        return None
     receipts = session.loaded.table.members[session.place].receipts if session.loaded else session.leave_receipt
-    if receipts is None or command.id > receipts.last_id or (not session.loaded and command.id != receipts.last_id):
+    if command.id is None or receipts is None or command.id > receipts.last_id:
+        return None
+    if not isinstance(command, TableCommand) or isinstance(command, READS):
+        return None
+    if not session.loaded and command.id != receipts.last_id:
         return None
     return receipts.first_reply(command)
 

@@ -20,7 +20,7 @@ from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.table_cache import LoadedTable, TableCache
 from cutcard_server.dealer.table_memory import MEASURE_BYTES
 from cutcard_server.store import Fenced, NotStored, Store, StoreError, Writes
-from cutcard_server.table import facts
+from cutcard_server.table import facts, visibility
 from cutcard_server.table.facts import Fact
 from cutcard_server.table.receipts import Receipt
 from cutcard_server.table.state import Table
@@ -70,16 +70,20 @@ class Transaction:
         if table.play:
             self.tables.on_game_change(loaded)
             self._counters.games.saw(table, decided, by_timer=by_timer)
+        events: list[visibility.EventVersions] = []
         for fact in decided:
             kind = type(fact)
             if kind in _ABOUT_PEOPLE:
-                self._apply_to_people(loaded, fact)
+                self._apply_to_people(loaded, fact, events)
+                events = []
             elif type(fact) is facts.TokenReplaced:
                 self._replace_token(table, fact)
             else:
                 table.apply(fact)
                 if kind not in facts.SILENT:
-                    self.outbox.send_event(loaded, fact)
+                    events.append(visibility.events_for(fact, table.seq, loaded.codes, table.referee))
+        if events:
+            self.outbox.send_events(loaded, events)
         if receipt:
             table.remember(receipt)
         loaded.unmeasured_bytes += self.writer.append(loaded, decided, receipt, seq_before)
@@ -94,8 +98,11 @@ class Transaction:
         keys.update(dict.fromkeys(key for key in earlier if key not in member.former_keys))
         keys[fact.key] = table.code
 
-    def _apply_to_people(self, loaded: LoadedTable, fact: Fact) -> None:
-        """These facts also change the index of tokens, the seating and the table's listing."""
+    def _apply_to_people(self, loaded: LoadedTable, fact: Fact, earlier: list[visibility.EventVersions]) -> None:
+        """These facts also change the index of tokens, the seating and the table's listing.
+
+        Its event is sent at once, after the `earlier` ones, since a leaver has to hear of them all.
+        """
         table, keys = loaded.table, self.writer.writes.keys
         if isinstance(fact, facts.Joined) and not fact.bot:
             keys[fact.key] = table.code
@@ -104,7 +111,7 @@ class Transaction:
             keys.update(dict.fromkeys([member.key, *member.former_keys]))
             loaded.departures.pop(fact.place, None)
         table.apply(fact)
-        self.outbox.send_event(loaded, fact)
+        self.outbox.send_events(loaded, [*earlier, visibility.events_for(fact, table.seq, loaded.codes, table.referee)])
         if isinstance(fact, facts.Left) and (leaver := loaded.sessions.get(fact.place)):
             self.seating.unseat(leaver)
         if table.host is None or table.host in table.members:  # Otherwise a change of host follows.

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from cutcard.display import Scoreboard, ScoreRow, name_of
+from cutcard.wording import listed
 from cutcard_server.games.interface import Felt, Game
-from cutcard_server.games.wording import announce, listed
+from cutcard_server.games.wording import announce
 
 
 class ScoredGame(Game, kw_only=True):

@@ -1,5 +1,6 @@
 """What a house bot can work out in any `TrickGame`, from its seat's turn alone."""
 
+from functools import cached_property
 from typing import Any
 
 from cutcard import Card
@@ -20,9 +21,13 @@ class TrickSense:
         self.is_last = len(self.trick) == len(self.order) - 1
         self.gone = {code for each in turn.public["played"] for code in each["cards"]}
         self.gone |= {card.code for card in self.trick}
-        held = {card.code for card in turn.hand}
-        codes = (rank + suit for rank in ranking.ranks for suit in "cdhs")
-        self.unseen = [Card.parse(code) for code in codes if code not in self.gone and code not in held]
+
+    @cached_property
+    def unseen(self) -> list[Card]:
+        """The cards that this seat neither holds nor has seen played."""
+        held = {card.code for card in self.turn.hand}
+        codes = (rank + suit for rank in self.ranking.ranks for suit in "cdhs")
+        return [Card.parse(code) for code in codes if code not in self.gone and code not in held]
 
     @property
     def best(self) -> Card:

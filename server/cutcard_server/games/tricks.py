@@ -8,10 +8,11 @@ from msgspec import Struct
 from cutcard import Card
 from cutcard.display import Display, Label, Row, Trick
 from cutcard.turns import Action, Legal, codes_of
+from cutcard.wording import counted
 from cutcard_server.games.interface import Felt
 from cutcard_server.games.ranking import Ranking
 from cutcard_server.games.scoring import ScoredGame, clockwise_from
-from cutcard_server.games.wording import announce, counted
+from cutcard_server.games.wording import announce
 
 TRICK = "trick"
 TRICK_PAUSE_S = 1.0

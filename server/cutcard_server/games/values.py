@@ -78,10 +78,10 @@ def exactly(value: object, kind: Any, most_bytes: int = _COPY_BYTES) -> Any:
     return decoder_of(kind)(within(to_msgpack(value), most_bytes))
 
 
-def copier(kind: Any) -> Callable[[object], Any]:
+def copier(kind: Any, most_bytes: int = _COPY_BYTES) -> Callable[[object], Any]:
     """`exactly` for one type, for use at every turn."""
     decode = decoder_of(kind)
-    return lambda value: decode(within(to_msgpack(value), _COPY_BYTES))
+    return lambda value: decode(within(to_msgpack(value), most_bytes))
 
 
 def json_map(value: object) -> bytes:

@@ -1,7 +1,5 @@
 """Words for announcements, in the third person for the table and in the second for the seat itself."""
 
-from collections.abc import Sequence
-
 from cutcard_server.games.interface import Felt
 
 _IRREGULAR = {"have": "has", "be": "is"}
@@ -12,13 +10,3 @@ def announce(felt: Felt, seat: int, verb: str, rest: str = "", *, result: bool =
     third = _IRREGULAR.get(verb) or (f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "o")) else f"{verb}s")
     you = f"You {'are' if verb == 'be' else verb} {rest}".rstrip()
     felt.announce(f"{third} {rest}".rstrip(), seat, you=you, result=result, pause_s=pause_s)
-
-
-def counted(count: int, thing: str) -> str:
-    """The count with its noun: "1 trick", "3 tricks"."""
-    return f"1 {thing}" if count == 1 else f"{count} {thing}s"
-
-
-def listed(words: Sequence[str]) -> str:
-    """Words in a row: "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -411,3 +411,8 @@ Fact = (
 
 TOUCH_CARDS = frozenset(kind for kind in get_args(Fact) if kind.__name__.lower() in PROOF_EVENT_TYPES)
 """The facts that count towards `PROOF_EVENTS`."""
+
+
+def told(decided: list[Fact]) -> list[Fact]:
+    """The facts that are events, each of which takes a seq."""
+    return [fact for fact in decided if type(fact) not in SILENT]

@@ -34,7 +34,7 @@ def codes_of(pack: PackChoice) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=128)
-def cards_of(pack: PackChoice) -> tuple[Card, ...]:
+def parsed_cards(pack: PackChoice) -> tuple[Card, ...]:
     return tuple(map(Card.parse, codes_of(pack)))
 
 
@@ -58,8 +58,12 @@ class Member(Struct):
 
     @property
     def identity(self) -> bytes:
-        """The key of its player. A member that an earlier release stored has none, and is known by its token."""
-        return self.player_key or self.key or bot_key(self.place)
+        return identity_of(self)
+
+
+def identity_of(holder: Member | facts.Joined) -> bytes:
+    """The key of a place's player. A member that an earlier release stored has none, and is known by its token."""
+    return holder.player_key or holder.key or bot_key(holder.place)
 
 
 def bot_key(seat: int) -> bytes:

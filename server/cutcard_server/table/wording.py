@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from cutcard.wording import listed
 from cutcard_server.table.piles import owner
 from cutcard_server.table.state import Table
 
@@ -13,8 +14,7 @@ def name_at(table: Table, place: int) -> str:
 
 def names_at(table: Table, places: Iterable[int]) -> str:
     """Such as "ada, bo and cy"."""
-    *others, last = [name_at(table, place) for place in places]
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([name_at(table, place) for place in places])
 
 
 def pile_words(table: Table, pile: str) -> str:

@@ -12,7 +12,7 @@ from cutcard.errors import IllegalAction
 from cutcard.turns import checked, codes_of, random_bot
 from cutcard_server.games import Game, LocalTable, RealTableWarning, find_game, values
 from cutcard_server.games.description import display_of, prompt_of
-from cutcard_server.games.faults import passing_exceptions_on
+from cutcard_server.games.faults import guarded, passing_exceptions_on
 from cutcard_server.games.local_felt import LocalFelt
 from cutcard_server.games.overrides import own_about
 from cutcard_server.games.registry import installed_for_now
@@ -105,7 +105,6 @@ class _BothTables:
 
     def _play_hand(self, bot: Callable[[Any], Any]) -> int:
         local = self.local
-        self._felt.announced = []
         self._follow(self.real.begin(), local.begin)
         for turn in range(MOST_TURNS):
             if (seat := local.game.to_act) is None:
@@ -117,7 +116,7 @@ class _BothTables:
                 return turn
             if self._rng.random() < _RESTART_CHANCE:
                 self.real.restart()
-            action = checked(bot(local.turn()), local.legal)
+            action = checked(guarded(lambda: bot(local.turn())), local.legal)
             self._follow(self.real.act(seat, action), lambda action=action: local.act(action))
         raise AssertionError(f"a hand does not end: it has had {MOST_TURNS} turns")
 

@@ -34,7 +34,7 @@ class Secrecy:
     def check_names(self, table: Table, decided: list[facts.Fact]) -> None:
         """Nothing that a step sends may name a card that its reader has not seen by the step's end."""
         told: list[tuple[int, str, Any]] = []
-        for fact in (fact for fact in decided if type(fact) not in facts.SILENT):
+        for fact in facts.told(decided):
             public, private = visibility.events_for(fact, 0, table.codes)
             if isinstance(public, Gathered):
                 self._seen.clear()

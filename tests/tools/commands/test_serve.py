@@ -10,6 +10,7 @@ from importlib.metadata import version
 
 import pytest
 import trustme
+from cryptography.hazmat.primitives import serialization
 from typer.testing import CliRunner
 
 import cutcard_client
@@ -77,7 +78,35 @@ def test_a_wrong_flag_is_one_line(flags, cause):
     assert done.exit_code != 0 and done.stderr.count("\n") == 1 and cause in done.stderr
 
 
-async def test_tls(serve_process, tmp_path):
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--cert cert --key missing", "cannot read missing: No such file"),
+        ("--cert key --key cert", "the two are swapped"),
+        ("--cert empty --key key", "empty holds no certificate"),
+        ("--cert cert", "cert holds no private key in PEM format; give --key"),
+        ("--cert cert --key other", "the key belongs to another certificate"),
+        ("--cert cert --key locked", "locked is encrypted"),
+    ],
+)
+def test_a_wrong_certificate_or_key_is_named(flags, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    issued, other = (trustme.CA().issue_cert("127.0.0.1") for _ in range(2))
+    key = serialization.load_pem_private_key(issued.private_key_pem.bytes(), None)
+    password = serialization.BestAvailableEncryption(b"secret")
+    files = {
+        "cert": issued.cert_chain_pems[0].bytes(),
+        "key": issued.private_key_pem.bytes(),
+        "other": other.private_key_pem.bytes(),
+        "locked": key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, password),
+        "empty": b"",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    test_a_wrong_flag_is_one_line(flags, cause)
+
+
+async def test_tls(serve_process, tmp_path, cutcard):
     authority, trusting = trustme.CA(), ssl.create_default_context()
     authority.configure_trust(trusting)
     issued = authority.issue_cert("127.0.0.1")
@@ -89,6 +118,8 @@ async def test_tls(serve_process, tmp_path):
         assert len(await table.draw(3)) == 3 and table.link.startswith("https://")
     with pytest.raises(cutcard_client.Unreachable, match="certificate"):
         await cutcard_client.connect(server.url)
+    assert "SSL_CERT_FILE can name one to trust" in cutcard("load", server.url).stderr
+    assert "begin its address with wss://" in cutcard("load", server.url.replace("wss:", "ws:")).stderr
 
 
 def test_version_and_help():

@@ -2,36 +2,24 @@
 
 import msgspec
 import pytest
-from websockets.frames import Frame, Opcode
-from websockets.protocol import Protocol, Side
 
 from cutcard import commands
 from cutcard.replies import Ok
 from cutcard_server.dealer.commands import CommandProcessor
-from cutcard_server.network.connection import Connection
 from cutcard_server.table import facts, visibility
 from cutcard_server.table.rules import dispatch
 from cutcard_server.table.state import Table
-from tests.support.loads import load
+from tests.support.loads import load, rewrite
 
 
-def rewrite(monkeypatch, kind, change):
+def rewrite_steps(monkeypatch, kind, change):
     """Let `change` edit the steps of each event of this kind, as it leaves the dealer."""
-    send = Connection.send
 
-    def sent(connection, data):
-        if data[:1] != b"\x82":  # The handshake, or a control frame.
-            return send(connection, data)
-        reader = Protocol(Side.CLIENT)
-        reader.receive_data(data)
-        messages = [msgspec.msgpack.decode(frame.data) for frame in reader.events_received()]
-        for message in messages:
-            if message["type"] == kind and message.get("steps"):
-                change(message["steps"])
-        frames = (Frame(Opcode.BINARY, msgspec.msgpack.encode(message)) for message in messages)
-        return send(connection, b"".join(frame.serialize(mask=False) for frame in frames))
+    def edit(message, _):
+        if message["type"] == kind and message.get("steps"):
+            change(message["steps"])
 
-    monkeypatch.setattr(Connection, "send", sent)
+    rewrite(monkeypatch, edit)
 
 
 def misread_deals(monkeypatch, **fields):
@@ -57,7 +45,7 @@ def gives_two_seats_the_same_card(monkeypatch):
         for step in steps[:2]:
             step["cards"] = ["As" if card else None for card in step["cards"]]
 
-    rewrite(monkeypatch, "dealt", change)
+    rewrite_steps(monkeypatch, "dealt", change)
 
 
 def skips_a_seq(monkeypatch):
@@ -75,11 +63,11 @@ def shows_a_seat_its_neighbours_deal(monkeypatch):
         if any(steps[0]["cards"]):
             steps[1]["cards"] = ["As"]
 
-    rewrite(monkeypatch, "dealt", change)
+    rewrite_steps(monkeypatch, "dealt", change)
 
 
 def shows_what_is_gathered(monkeypatch):
-    rewrite(monkeypatch, "gathered", lambda steps: steps[0].update(was=["As", None, None, None, None]))
+    rewrite_steps(monkeypatch, "gathered", lambda steps: steps[0].update(was=["As", None, None, None, None]))
 
 
 def shows_the_deck_in_views(monkeypatch):
@@ -108,7 +96,7 @@ def acknowledges_without_dealing(monkeypatch):
 
 
 def sends_what_cannot_be_read(monkeypatch):
-    rewrite(monkeypatch, "dealt", lambda steps: steps.append(5))
+    rewrite_steps(monkeypatch, "dealt", lambda steps: steps.append(5))
 
 
 @pytest.mark.parametrize(

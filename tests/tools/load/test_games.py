@@ -4,10 +4,7 @@ import asyncio
 import json
 from pathlib import Path
 
-import msgspec
 import pytest
-from websockets.frames import Frame, Opcode
-from websockets.protocol import Protocol, Side
 
 from cutcard import commands
 from cutcard.errors import CutcardError, IllegalAction
@@ -15,10 +12,9 @@ from cutcard.replies import Ok
 from cutcard_server.dealer.commands import CommandProcessor
 from cutcard_server.games import game_names
 from cutcard_server.games.holdem import Holdem
-from cutcard_server.network.connection import Connection
 from cutcard_tools.load.plan import Encoding, Scenario
 from tests.support.games import install
-from tests.support.loads import load_game
+from tests.support.loads import load_game, rewrite
 
 LIFTED = {"commands_per_s": 10**9, "command_burst": 10**9}
 QUICK = ("holdem", "hearts")
@@ -43,31 +39,17 @@ async def test_an_outside_game_is_played_while_connections_drop(open_venue, monk
     assert result.failures == [] and result.game.hands >= 2 and result.interruptions.dropped, result.violation_details
 
 
+async def test_a_fault_in_the_game_is_not_blamed_on_the_dealer(venue, monkeypatch):
+    monkeypatch.setattr(Holdem, "act", lambda *_: 1 / 0)
+    result = await load_game(venue.url, "holdem")
+    assert result.failures[0].startswith("the game stopped on a fault in its own rules") and not result.unanswered
+
+
 async def test_an_unknown_game_or_option_is_named(venue):
     with pytest.raises(CutcardError, match=r"no game 'snap'; the games are: .*hearts"):
         await load_game(venue.url, "snap")
     with pytest.raises(CutcardError, match="no option 'wild'"):
         await load_game(venue.url, "hearts", options={"wild": True})
-
-
-def rewrite(monkeypatch, change):
-    """Let `change(message, place)` edit each message as it leaves the dealer."""
-    send, places = Connection.send, {}
-
-    def sent(connection, data):
-        if data[:1] != b"\x82":  # The handshake, a control frame, or JSON.
-            return send(connection, data)
-        reader = Protocol(Side.CLIENT)
-        reader.receive_data(data)
-        messages = [msgspec.msgpack.decode(frame.data) for frame in reader.events_received()]
-        for message in messages:
-            if message["type"] == "ok" and "place" in message:
-                places[connection] = message["place"]
-            change(message, places.get(connection))
-        frames = (Frame(Opcode.BINARY, msgspec.msgpack.encode(message)) for message in messages)
-        return send(connection, b"".join(frame.serialize(mask=False) for frame in frames))
-
-    monkeypatch.setattr(Connection, "send", sent)
 
 
 def shows_a_dealt_card(message, place):

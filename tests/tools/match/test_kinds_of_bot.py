@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.matches import BOTH_WAYS, lines_of, match
+
 pytestmark = pytest.mark.slow
 
 EXAMPLES = Path(__file__).parents[3] / "examples/bots"
-BOTH_WAYS = pytest.mark.parametrize("way", [[], ["--local"]], ids=["served", "local"])
 
 LISTENER = """
 heard = []
@@ -46,16 +47,6 @@ for line in sys.stdin:
             case 6: time.sleep(60)
     print(json.dumps(answer))
 """
-
-
-def match(cutcard, *arguments):
-    done = cutcard("match", *arguments, "--json")
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
-
-
-def lines_of(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
 
 
 @BOTH_WAYS

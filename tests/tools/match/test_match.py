@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.matches import BOTH_WAYS, lines_of, match
+
 TIGHT = Path(__file__).parents[3] / "examples/bots/tight.py"
-BOTH_WAYS = pytest.mark.parametrize("way", [[], ["--local"]], ids=["served", "local"])
 
 DICE = """
 import os, random
@@ -61,23 +62,13 @@ def bot(turn):
 """
 
 
-def match(cutcard, *arguments):
-    done = cutcard("match", *arguments, "--json")
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
-
-
-def hands_in(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
-
-
 @BOTH_WAYS
 def test_a_match_repeats_from_its_seed_whatever_the_bots_print(cutcard, tmp_path, way):
     (tmp_path / "dice.py").write_text(DICE)
     first = match(cutcard, "holdem", "dice.py", "dice.py", "--hands", 7, "--seed", 5, "--log", "first", *way)
     again = match(cutcard, "holdem", "dice.py", "dice.py", "--hands", 7, "--seed", 5, "--log", "again", *way)
-    hands = hands_in(tmp_path / "first")
-    assert (first, hands) == (again, hands_in(tmp_path / "again"))
+    hands = lines_of(tmp_path / "first")
+    assert (first, hands) == (again, lines_of(tmp_path / "again"))
     assert (first["hands"], first["deals"], len(hands)) == (8, 4, 8)
     for one, other in zip(hands[::2], hands[1::2], strict=True):
         assert (one["cards"], one["button"], one["piles"]) == (other["cards"], other["button"], other["piles"])
@@ -91,7 +82,7 @@ def test_a_match_repeats_from_its_seed_whatever_the_bots_print(cutcard, tmp_path
 def test_a_deterministic_bot_against_itself_scores_exactly_zero(cutcard, tmp_path):
     result = match(cutcard, "holdem", TIGHT, TIGHT, "--hands", 20, "--log", "log")
     assert [(bot["winnings"], bot["interval"]) for bot in result["bots"]] == [(0, [0, 0])] * 2, result["seed"]
-    assert any(any(hand["winnings"]) for hand in hands_in(tmp_path / "log"))
+    assert any(any(hand["winnings"]) for hand in lines_of(tmp_path / "log"))
 
 
 def test_a_bot_in_trouble_is_named_and_the_match_goes_on(cutcard, tmp_path):
@@ -121,7 +112,7 @@ def test_a_bot_that_always_hangs_is_benched(cutcard, tmp_path, way):
 
 def test_in_pinochle_two_bots_are_two_pairs(cutcard, tmp_path):
     result = match(cutcard, "pinochle", "house", "random", "--hands", 4, "--seed", 1, "--local", "--log", "log")
-    hands = hands_in(tmp_path / "log")
+    hands = lines_of(tmp_path / "log")
     assert [hand["bots"] for hand in hands[:2]] == [["house", "random"] * 2, ["random", "house"] * 2]
     assert hands[2]["cards"] == hands[3]["cards"]
     assert result["bots"][0]["winnings"] == sum(hand["winnings"][hand["rotation"]] for hand in hands) > 0

@@ -157,7 +157,15 @@ async def test_after_a_return_the_earlier_runs_rounds_are_checked_from_the_recor
 
 def test_history_lasts_in_a_private_file_without_tokens_or_chat(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_state_path", lambda name: tmp_path)
-    for line in ("raise 60", "say hi", "note x " + "a1" * 16, "http://x/t/CODE#short", "call"):
+    for line in (
+        "raise 60",
+        "say hi",
+        "/say hi",
+        "/Whisper bo hi",
+        "note x " + "a1" * 16,
+        "http://x/t/CODE#short",
+        "call",
+    ):
         TypedHistory().store_string(line)
     assert list(TypedHistory().load_history_strings()) == ["call", "raise 60"]
     assert (tmp_path / "history").stat().st_mode & 0o077 == 0

@@ -246,7 +246,9 @@ async def test_a_seats_own_record_is_exported_by_its_bot_or_name_even_after_the_
     told = (await play_here(b"", host.link, "--bot", "random")).out
     assert f"cutcard export {host.link} --bot random\n" in told and not (await host.look()).person(1)
     cards = "".join(card.code for card in parse_cards(re.search(r"You get (.*)\.", told)[1]))
-    assert cards in await exported(bot="random", format="phh") and cards not in await exported(format="phh")
+    assert cards in await exported(bot="random", format="phh")
+    public = await exported(format="phh")
+    assert (cards in public) == (f" sm {cards}" in public)  # Now and then the bot reaches a showdown, and shows.
     assert json.loads((await exported(bot="random")).splitlines()[0])["place"] == 1
     await play_here(b"", host.link, "--name", "bo", "--seat", "4")
     assert json.loads((await exported(name="bo")).splitlines()[0])["place"] == 4

@@ -12,10 +12,8 @@ from typing import Any, cast
 from cutcard.errors import CutcardError, quoted
 from cutcard.hand_result import HandResult
 from cutcard.turns import Bot, Turn, random_bot
-from cutcard_tools.bots.faults import BadBot as BadBot
-from cutcard_tools.bots.faults import raised
-from cutcard_tools.bots.specs import command_of
-from cutcard_tools.bots.specs import split_spec as split_spec
+from cutcard_tools.bots.faults import BadBot, raised
+from cutcard_tools.bots.specs import command_of, split_spec
 
 HandOver = Callable[[HandResult], object]
 

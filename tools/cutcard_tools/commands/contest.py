@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cutcard.errors import BadMessage
-from cutcard_tools.commands.match import BOT_HELP, GameName, Json, Local, Settings, Timeout, check_range, check_ranges
+from cutcard_tools.commands.match import BOT_HELP, GameName, Json, Local, Settings, Timeout, check_ranges
+from cutcard_tools.commands.ranges import check_range
 from cutcard_tools.display.terminal import fail
 
 MOST_JOBS = 1024

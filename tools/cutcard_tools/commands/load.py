@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from cutcard.errors import BadMessage
 from cutcard.links import parse_server
+from cutcard_tools.commands.ranges import check_range
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.load import plan as bounds
 from cutcard_tools.load.plan import MIX, Encoding, LoadPlan, Scenario
@@ -103,8 +104,7 @@ def load(
         ("min-rate", min_rate, 0, bounds.MOST_RATE),
         ("max-errors", max_errors, 0, 2**53),
     ):
-        if value is not None and not least <= value <= most:
-            fail(f"--{flag} takes {least:,} to {most:,}, not {value}", 2)
+        check_range(flag, value, least, most)
     if game is None and (option or house):
         fail("--option and --house need --game", 2)
     options = {} if game is None else _game_options(game, option or [], scenario, is_paced=bool(rate or search))

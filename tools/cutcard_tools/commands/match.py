@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from cutcard_tools.commands.ranges import check_range
 from cutcard_tools.display.terminal import fail
 
 MOST_HANDS = 1_000_000_000
@@ -56,8 +57,3 @@ def check_ranges(hands: int, seed: int | None, timeout: float) -> None:
     check_range("hands", hands, 1, MOST_HANDS)
     check_range("seed", seed, 0, MOST_SEED)
     check_range("timeout", timeout, LEAST_TIMEOUT_S, MOST_TIMEOUT_S)
-
-
-def check_range(flag: str, value: float | None, least: float, most: float) -> None:
-    if value is not None and not least <= value <= most:
-        fail(f"--{flag} takes {least:,} to {most:,}, not {value}", 2)

@@ -20,6 +20,7 @@ from typer import Option
 from cutcard.errors import quoted
 from cutcard.limits import Limits
 from cutcard_tools import process
+from cutcard_tools.certificate import serving_context
 from cutcard_tools.commands.serve_directions import directions
 from cutcard_tools.commands.serve_storage import Storage
 from cutcard_tools.display.terminal import fail
@@ -124,10 +125,8 @@ async def _run(host: str, port: int, storage: Storage, until_eof: bool, options:
                     loop.add_signal_handler(stop, server.stop)
             if until_eof:
                 threading.Thread(target=_stop_at_eof, args=(loop, server), daemon=True).start()
-            # Collect less often: imported modules never become garbage, and reference counting frees a command's
-            # objects.
-            gc.freeze()
-            gc.set_threshold(20_000, 20, 50)
+            gc.freeze()  # Imported modules never become garbage.
+            process.shorten_gc_pauses()
             print(f"{READY}{server.url}", flush=True)
             log.info("tables are kept in %s", where)
             if log.isEnabledFor(logging.INFO):
@@ -183,13 +182,10 @@ def _limits(preset: Preset, settings: list[str], memory: bool) -> Limits:
 def _tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
     if cert is None:
         return fail("--key needs --cert", 2) if key else None
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
-        context.load_cert_chain(cert, key, password="")
-    except OSError as error:
-        cause = "they are no matching, unencrypted PEM files" if isinstance(error, ssl.SSLError) else error.strerror
-        fail(f"cannot use the certificate {cert} and the key {key or 'in it'}: {cause}")
-    return context
+        return serving_context(cert, key)
+    except ValueError as error:
+        fail(f"cannot use the certificate {cert} and the key {key or 'in it'}: {error}")
 
 
 def _public_url(url: str | None) -> str | None:

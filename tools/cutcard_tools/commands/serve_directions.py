@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from cutcard_tools.address import is_loopback_host
+
 if TYPE_CHECKING:
     from cutcard_server import Server
 
@@ -22,7 +24,7 @@ def directions(host: str, server: "Server", public_url: str | None, trusts_a_pro
             lines.append(
                 "Behind a tunnel on this machine, add --trust-proxy 127.0.0.1, or its guests count as one client."
             )
-        elif (host == "localhost" or addresses.is_loopback(host)) and not trusts_a_proxy:
+        elif is_loopback_host(host) and not trusts_a_proxy:
             lines.append("Unless a tunnel or a proxy on this machine leads to the dealer, add --host 0.0.0.0")
         return _paragraph(lines)
     lines = [f"To play, open {own}"]

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from cutcard.fairness.checker import check_record
+from cutcard.wording import counted
 from cutcard_tools.display.event_text import verdict_lines
 from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import fail
-from cutcard_tools.display.words import counted
 from cutcard_tools.record_file import RecordFile, read_record
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from cutcard.errors import CutcardError
-from cutcard_server.network.addresses import is_loopback
+from cutcard_tools.address import is_loopback_host
 from cutcard_tools.contest import plan, report, summary
 from cutcard_tools.contest.folder import ContestFolder
 from cutcard_tools.contest.progress import ContestProgress
@@ -25,7 +24,7 @@ from cutcard_tools.display.terminal import fail
 from cutcard_tools.match.plan import folder_names
 from cutcard_tools.match.stopping import until_stopped
 from cutcard_tools.match.summary import counted
-from cutcard_tools.process import raise_open_file_limit, run
+from cutcard_tools.process import raise_open_file_limit, run, usable_cores
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8766
 LAST_LOOK_S = 2 * report.POLL_S + 0.5
@@ -136,7 +135,7 @@ class _Contest:
                 await self._serve(stack)
             following = asyncio.create_task(self._progress.follow())
             try:
-                await runner.run(flags.jobs or _cores(), flags.wait)
+                await runner.run(flags.jobs or usable_cores(), flags.wait)
             finally:
                 following.cancel()
                 await asyncio.wait([following])
@@ -161,7 +160,7 @@ class _Contest:
         own_address = await stack.enter_async_context(serving)
         address = flags.public_url or own_address
         say(f"The live standings are at {address}/")
-        if not flags.public_url and (is_loopback(host) or host == "localhost"):
+        if not flags.public_url and is_loopback_host(host):
             say("Only this machine can reach that; --host 0.0.0.0 lets others in.")
         for name, entrant in runner.remote.items():
             say(f'{name} enters with: cutcard enter "{address}/#{entrant.key}" BOT')
@@ -174,7 +173,3 @@ def _last_word(own: Rank, entrants: int) -> str:
         f"The contest is over. Your place is {own.place} of {entrants}, "
         f"with {summary.per_hand(own)} a hand (95% interval {summary.interval(own)})."
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

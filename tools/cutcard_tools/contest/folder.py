@@ -3,10 +3,9 @@
 import os
 import secrets
 import shutil
-import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Self
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -14,6 +13,7 @@ from msgspec.structs import asdict, replace
 from cutcard.errors import BadMessage, CutcardError
 from cutcard_tools.contest.plan import Fixture, Settings
 from cutcard_tools.contest.tally import PlayedMatch
+from cutcard_tools.file_lock import lock_file
 
 KEY_BYTES = 16
 _FLAGS = {"table_size": "--table-size", "logs": "--no-logs", "options": "--option", "game": "GAME"}
@@ -34,7 +34,7 @@ class ContestFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         self._lock = (self.path / ".lock").open("wb")
         try:
-            _lock(self._lock)
+            lock_file(self._lock)
         except OSError:
             self._lock.close()
             raise CutcardError(f"a contest is already running in {self.path}") from None
@@ -105,14 +105,3 @@ class ContestFolder:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
         partial.replace(path)
-
-
-def _lock(file: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

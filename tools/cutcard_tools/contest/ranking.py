@@ -9,6 +9,7 @@ from msgspec import Struct
 from cutcard_tools.contest.estimates import Estimate, estimate, real_differences
 from cutcard_tools.contest.plan import Entrant, Settings
 from cutcard_tools.contest.tally import PlayedMatch
+from cutcard_tools.match.ask import writable
 from cutcard_tools.match.error_groups import Fault, distinct, grouped
 from cutcard_tools.match.score import ERRORS_KEPT, Standing
 
@@ -106,7 +107,7 @@ def rank(settings: Settings, entrants: Sequence[Entrant], played: Sequence[Playe
                 place=None if name in unranked else place,
                 name=name,
                 unranked=unranked.get(name),
-                bot=by_name[name].spec.encode(errors="backslashreplace").decode(),
+                bot=writable(by_name[name].spec),
                 remote=by_name[name].remote,
                 per_hand=per_hand,
                 interval=mean.interval if mean else None,

@@ -45,7 +45,6 @@ class PlayedMatch(Struct, kw_only=True):
 class Tally:
     def __init__(self, plan: MatchPlan) -> None:
         self._plan, self._score = plan, Score(plan)
-        self._sums = [0] * len(plan.specs)
         self._products = [[0] * len(plan.specs) for _ in plan.specs]
         self._curves: list[list[int]] = [[] for _ in plan.specs]
         self._points = min(CURVE_POINTS, plan.deals)
@@ -55,7 +54,7 @@ class Tally:
 
     @property
     def hands(self) -> int:
-        return self._score.deals * len(self._sums)
+        return self._score.deals * len(self._score.sums)
 
     def add(self, update: PlayedDeal | Forfeit) -> None:
         if isinstance(update, Forfeit):
@@ -68,12 +67,11 @@ class Tally:
             return
         won = self._score.add(update)
         for bot, amount in enumerate(won):
-            self._sums[bot] += amount
             self._products[bot] = [
                 total + amount * other for total, other in zip(self._products[bot], won, strict=True)
             ]
         if self._score.deals * self._points // self._plan.deals > len(self._curves[0]):
-            for curve, total in zip(self._curves, self._sums, strict=True):
+            for curve, total in zip(self._curves, self._score.sums, strict=True):
                 curve.append(total)
 
     def played(self) -> PlayedMatch:
@@ -82,7 +80,7 @@ class Tally:
             bots=self._score.result().bots,
             deals=self._score.deals,
             seats=plan.seats,
-            sums=self._sums,
+            sums=self._score.sums,
             products=self._products,
             curves=self._curves,
             independent=plan.independent,

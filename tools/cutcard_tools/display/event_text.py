@@ -10,11 +10,12 @@ from cutcard.events import Event, Step
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import REFEREE
 from cutcard.view import View, seat_of
+from cutcard.wording import counted, listed
 from cutcard_tools.display.game_event_text import GameEventFormatter, seen_in
 from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import changed_options, counted, holder_of, kind_and_seat, listed
+from cutcard_tools.display.words import changed_options, holder_of, kind_and_seat
 
 FROM_RECORD = "checked from the record, which is the dealer's later word"
 

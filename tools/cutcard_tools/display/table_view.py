@@ -4,6 +4,7 @@ from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.terminal_layout import Board, Codes
 from cutcard.turns import GameState
 from cutcard.view import Person, View
+from cutcard.wording import counted, listed
 from cutcard_tools.display.boards import board_of
 from cutcard_tools.display.boards.board import short_name
 from cutcard_tools.display.boards.tournament import level_facts
@@ -12,7 +13,7 @@ from cutcard_tools.display.flow import GAP, aligned, flowed
 from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style, columns
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import changed_options, counted, listed
+from cutcard_tools.display.words import changed_options
 
 PANEL_PILE_CARDS = 8
 """How many of a pile's top cards the panel shows."""

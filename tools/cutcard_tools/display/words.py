@@ -1,17 +1,10 @@
-"""Counts, lists and options in English, and the parts of a pile's name."""
+"""Options in English, and the parts of a pile's name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from cutcard.wording import listed
 from cutcard_tools.display.terminal import sanitize
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def changed_options(before: Mapping[str, Any], changes: Mapping[str, Any]) -> str:

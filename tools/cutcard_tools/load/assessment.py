@@ -33,8 +33,10 @@ def _hints(codes: Iterable[str]) -> Iterator[str]:
 
 def _failures(plan: LoadPlan, result: LoadResult, counts: Counter[str], last_problem: str) -> Iterator[str]:
     p99, errors = result.latency_ms.p99, sum(result.errors.values())
-    if result.violations:
-        yield f"the dealer broke the protocol's promises: {', '.join(result.violations_by_kind)}"
+    if broken := [kind for kind in result.violations_by_kind if kind != "stopped"]:
+        yield f"the dealer broke the protocol's promises: {', '.join(broken)}"
+    if "stopped" in result.violations_by_kind:
+        yield "the game stopped on a fault in its own rules, which the dealer's log locates"
     if result.tables < plan.tables and not result.stopped_early:
         yield f"only {result.tables:,} of {plan.tables:,} tables were seated ({last_problem})"
     if counts["abandoned"]:

@@ -5,7 +5,7 @@ from math import ceil
 
 from cutcard_tools.load.histogram import Histogram
 from cutcard_tools.load.plan import LoadPlan
-from cutcard_tools.load.result import Generator, Interruptions, Latency, LoadResult, Point, Server
+from cutcard_tools.load.result import GameResult, Generator, Interruptions, Latency, LoadResult, Point, Server
 from cutcard_tools.load.server_metrics import MetricsSample
 from cutcard_tools.load.worker_messages import WorkerReport
 
@@ -25,6 +25,7 @@ class Period:
         self._before = self._latest = before
         self._last_reply = self._cpu_until = start
         self._replies, self._told, self._lags, self._outages = Histogram(), Histogram(), Histogram(), Histogram()
+        self._next_turns = Histogram()
         self._counts: Counter[str] = Counter()
 
     def add(self, reports: list[WorkerReport], now: float) -> None:
@@ -37,6 +38,7 @@ class Period:
                 self._replies.add([waited], count)
                 self._told.add([waited], count)
                 self._counts["unanswered"] += count
+            self._next_turns.add(report.next_turns)
             self._lags.add(report.lags)
             self._outages.add(report.outages)
             self._counts.update(report.counts, commands=len(report.replies), untold=len(report.untold))
@@ -73,7 +75,13 @@ class Period:
             ),
             server=self._server(first, last),
             generator=self._generator(reply.p99),
+            game=self._game(round(seconds, 3)) if plan.game else None,
         )
+
+    def _game(self, seconds: float) -> GameResult:
+        hands = self._counts["hands"]
+        rate = round(hands / seconds, 1) if seconds else 0
+        return GameResult(self._plan.game, hands, rate, self._next_turns.percentiles(), self._counts["stalled"])
 
     def _server(self, first: MetricsSample | None, last: MetricsSample | None) -> Server:
         server = Server(memory_bytes=last.memory_bytes if last else None)

@@ -9,7 +9,6 @@ from time import perf_counter
 from cutcard.errors import BadMessage, CutcardError
 from cutcard_tools.load import assessment, server_metrics
 from cutcard_tools.load.figures import Period, Series
-from cutcard_tools.load.game_figures import GamePeriod
 from cutcard_tools.load.neighbour.messages import NeighbourPlan
 from cutcard_tools.load.neighbour.process import NeighbourProcess, second_address
 from cutcard_tools.load.plan import LoadPlan, Scenario
@@ -54,7 +53,6 @@ class LoadRun:
         self._pool = WorkerPool(plan.processes)
         self._reports: list[WorkerReport] = []
         self._period: Period | None = None
-        self._game_period = GamePeriod(plan.game)
         self._details: list[Violation] = []
         self._counts: Counter[str] = Counter()
         self._peak: int | None = None
@@ -147,10 +145,7 @@ class LoadRun:
         await self._ask(CountUnanswered())
         self._mark(early=True)
         self._period = None
-        result = period.result(first, await self._read())
-        if plan.game:
-            result.game = self._game_period.result(result.seconds)
-        return result
+        return period.result(first, await self._read())
 
     async def _settle(self, timeout_s: float) -> None:
         began = perf_counter()
@@ -188,7 +183,6 @@ class LoadRun:
         self.series.add(reports)
         if self._period:
             self._period.add(reports, perf_counter())
-            self._game_period.add(reports)
         for report in reports:
             self.errors.update(report.errors)
             self.violations.update(report.violations)

@@ -1,9 +1,10 @@
 """Asks a bot in this process for its action, or tells it how a hand ended."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,9 +14,6 @@ from cutcard.turns import Action, Bot, Turn, checked
 from cutcard_tools.bots.faults import ProgramEnded, illegal, raised
 from cutcard_tools.bots.loading import HandOver
 from cutcard_tools.bots.messages import Reply
-
-if TYPE_CHECKING:
-    import asyncio
 
 
 def ask(bot: Bot, turn: Turn[Any]) -> Reply:
@@ -58,10 +56,8 @@ def _call(function: Callable[[Any], object], argument: object) -> Any:
 
 
 @cache
-def _runner() -> "asyncio.Runner":
-    """One loop for all turns, so that a bot can keep a connection open. Most bots need none, and start faster so."""
-    import asyncio
-
+def _runner() -> asyncio.Runner:
+    """One loop for all turns, so that a bot can keep a connection open."""
     return asyncio.Runner()
 
 

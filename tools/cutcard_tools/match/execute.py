@@ -57,7 +57,9 @@ async def _play(plan: MatchPlan, on_update: OnUpdate) -> None:
     try:
         await (play_in_child if plan.local else play_served)(plan, on_update)
     except BotBrokeProcess as error:
-        raise CutcardError(f"{error}; without --local the match would name the bot and go on") from None
+        raise CutcardError(
+            f"{error}; without --local the match would name the cause, and go on past a faulty bot"
+        ) from None
 
 
 @contextmanager

@@ -30,7 +30,7 @@ async def play_in_child(plan: MatchPlan, on_update: OnUpdate, silence_s: float =
             if batch.failure:
                 raise CutcardError(batch.failure)
     except TimeoutError:
-        raise BotBrokeProcess("a bot hangs and cannot be interrupted") from None
+        raise BotBrokeProcess("a bot or the game hangs and cannot be interrupted") from None
     except ProcessEnded as error:
         if plan.local:
             raise BotBrokeProcess(f"the process with the bots {error}") from None

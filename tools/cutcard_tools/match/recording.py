@@ -49,9 +49,10 @@ class RecordingFelt(LocalFelt):
         before = {pile: self.size(pile) for pile in piles}
         super().deal(count, to, packet=packet, up=up)
         places = {pile: self._last_laid(pile, self.size(pile) - before[pile], up) for pile in piles}
+        shown = self._shown(*piles)
         for viewer, happened in self.happened.items():
             steps = [Step("deck", pile, *self._as_seen(pile, at, viewer)) for pile, at in places.items() if at]
-            happened.append(events.Dealt(seq=0, by=REFEREE, steps=steps, shown=self._shown(*piles)))
+            happened.append(events.Dealt(seq=0, by=REFEREE, steps=steps, shown=shown))
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         before, named = self._lying(source), None if cards is None else list(cards)
@@ -62,7 +63,7 @@ class RecordingFelt(LocalFelt):
         put, left = self._last_laid(target, len(moved), up), self._lying(source)
         if source == target:
             del left[put.start : put.stop]
-        take = _positions_taken(before, left, moved)
+        take, shown = _positions_taken(before, left, moved), self._shown(source, target)
         for viewer, happened in self.happened.items():
             was = [
                 card.code if sees(viewer, source, face_up) else None for card, face_up in (before[at] for at in take)
@@ -75,7 +76,7 @@ class RecordingFelt(LocalFelt):
                 take_at = [at if before[at][1] else next(hidden) for at in take]
             now_hidden = any(old and not new for old, new in zip(was, now, strict=True))
             step = Step(source, target, now, take_at, put_at, was if now_hidden else None)
-            happened.append(events.Moved(seq=0, by=REFEREE, steps=[step], shown=self._shown(source, target)))
+            happened.append(events.Moved(seq=0, by=REFEREE, steps=[step], shown=shown))
 
     def _lying(self, pile: str) -> list[_Lying]:
         return [(card, seen is not None) for card, seen in zip(self.cards(pile), self.seen(pile, None), strict=True)]

@@ -64,19 +64,19 @@ class Score:
         self._lineups = [plan.lineup(rotation) for rotation in plan.rotations]
         self.deals = 0
         # Whole numbers, so that a long match loses nothing to rounding and a tie is exactly zero.
-        self._sums, self._squares = [0] * len(plan.specs), [0] * len(plan.specs)
+        self.sums, self._squares = [0] * len(plan.specs), [0] * len(plan.specs)
         self._forfeits = [0] * len(plan.specs)
         self._errors: list[dict[str, Fault]] = [{} for _ in plan.specs]
         self._other_errors: list[dict[str, str]] = [{} for _ in plan.specs]
 
     def add(self, deal: PlayedDeal) -> list[int]:
         """Returns each bot's total over the deal."""
-        won = [0] * len(self._sums)
+        won = [0] * len(self.sums)
         for lineup, winnings in zip(self._lineups, deal.winnings, strict=True):
             for bot, amount in zip(lineup, winnings, strict=True):
                 won[bot] += amount
         for bot, amount in enumerate(won):
-            self._sums[bot] += amount
+            self.sums[bot] += amount
             self._squares[bot] += amount * amount
         self.deals += 1
         return won
@@ -113,7 +113,7 @@ class Score:
         )
 
     def _standing(self, bot: int) -> Standing:
-        plan, deals, total = self._plan, self.deals, self._sums[bot]
+        plan, deals, total = self._plan, self.deals, self.sums[bot]
         held = plan.seats // len(plan.specs)  # A bot with several seats is credited with their average.
         mean = total / (deals * plan.seats) if deals else None  # In one deal a bot has each seat once.
         interval = None

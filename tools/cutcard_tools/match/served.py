@@ -5,8 +5,6 @@ This process holds the connections, so a seat outlives its bot.
 """
 
 import asyncio
-import gc
-import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import AsyncExitStack
 from typing import TypeVar
@@ -19,6 +17,7 @@ from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.seated_bot import Link, ProcessLink, SeatedBot
 from cutcard_tools.match.served_table import ServedTable
 from cutcard_tools.match.updates import Forfeit, OnUpdate, PlayedDeal
+from cutcard_tools.process import shorten_gc_pauses, usable_cores
 
 SERVER_FLAGS = ("--memory", "--limits", "load")
 
@@ -45,8 +44,7 @@ async def play_served(
         tables = [ServedTable(plan, number, players[number], on_update) for number in plan.rotations]
         for table in tables:
             await table.connect(url, stack)
-        # Collect less often: reference counting frees the events, and those that the clients keep are no garbage.
-        gc.set_threshold(20_000, 20, 50)
+        shorten_gc_pauses()
         await _play(plan, tables, on_update)
 
 
@@ -72,7 +70,7 @@ async def _together(work: Iterable[Awaitable[T]]) -> list[T]:
 
 async def _start(plan: MatchPlan, players: list[SeatedBot], on_update: OnUpdate) -> None:
     """Start a few processes at a time, so that competing for cores does not make them time out while loading."""
-    cores = asyncio.Semaphore(os.cpu_count() or 1)
+    cores = asyncio.Semaphore(usable_cores())
 
     async def start(player: SeatedBot) -> None:
         async with cores:

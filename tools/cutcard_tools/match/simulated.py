@@ -44,7 +44,7 @@ def simulate(plan: MatchPlan, batcher: UpdateBatcher) -> None:
                 _play_deal(plan, deal, rotations, batcher)
         except OSError:  # A log cannot be written.
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise CutcardError(f"the game stopped: its rules raised {raised(error)}") from None
 
 

@@ -37,6 +37,7 @@ def forfeit_lines(name: str, forfeits: int, listed: Sequence[Fault]) -> Iterator
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """Unlike `cutcard.wording.counted`, this groups the digits: "10,000 hands"."""
     return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 

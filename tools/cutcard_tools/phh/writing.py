@@ -12,7 +12,6 @@ from cutcard.records import Start
 from cutcard.turns import GameState
 from cutcard.view import View
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.phh.leavers import with_folds_in_turn
 from cutcard_tools.phh.notation import written
 
 if TYPE_CHECKING:
@@ -130,6 +129,9 @@ class _Hand:
             "finishing_stacks": [self.stacks[seat] + winnings[seat] for seat in self.seats],
         }
         if self.left_at:
+            # This imports the whole server, which few exports need.
+            from cutcard_tools.phh.leavers import with_folds_in_turn
+
             if not (actions := with_folds_in_turn(fields, self.left_at)):
                 return ""
             fields["actions"] = actions

@@ -14,9 +14,8 @@ from cutcard_tools.display.boards.board import as_typed
 from cutcard_tools.display.boards.turn_line import offer, offers
 from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style
-from cutcard_tools.play.arguments import InputError, UsageError, suggestion, value_of
+from cutcard_tools.play.arguments import AMOUNT, InputError, UsageError, bare_amount, suggestion, value_of
 
-_AMOUNT = re.compile(r"[0-9]{1,15}")
 _SUITS = ("clubs", "diamonds", "hearts", "spades")
 _PLAIN = Style(unicode=False)
 
@@ -109,8 +108,8 @@ def _complete(bounds: Legal, text: str) -> Action:
         del words[0]
     if bounds.min is not None and words:
         ends = {"min": bounds.min, "max": bounds.max or bounds.min}
-        word = re.sub(r"^[$€£]|(?<=[0-9]),(?=[0-9]{3}\b)", "", words[0].lower())
-        if _AMOUNT.fullmatch(word) or word in ends:
+        word = bare_amount(words[0].lower())
+        if AMOUNT.fullmatch(word) or word in ends:
             del words[0]
             amount = ends[word] if word in ends else int(word)
     try:

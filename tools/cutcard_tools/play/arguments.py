@@ -11,6 +11,7 @@ from cutcard.errors import quoted
 from cutcard.view import Person, View
 from cutcard_tools.display.terminal import fail
 
+AMOUNT = re.compile(r"[0-9]{1,15}")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _USUAL_PILES = ("table", "discard", "board", "trick", "crib", "stock", "kitty")
 _CLAUSES = ("from", "to", "by", "with")
@@ -177,10 +178,14 @@ def value_of(text: str) -> NoteValue:
     return {"true": True, "false": False}.get(text.lower(), text)
 
 
+def bare_amount(text: str) -> str:
+    """The text without a currency sign or commas between thousands."""
+    return re.sub(r"^[$€£]|(?<=[0-9]),(?=[0-9]{3}\b)", "", text)
+
+
 def chips(text: str) -> int:
     """Parse an amount such as `1500` or `$1,500`."""
-    digits = re.sub(r"^[$€£]|(?<=[0-9]),(?=[0-9]{3}\b)", "", text)
-    if not re.fullmatch("[0-9]{1,15}", digits):
+    if not AMOUNT.fullmatch(digits := bare_amount(text)):
         raise UsageError(f"{quoted(text)} is no amount of chips.")
     return int(digits)
 

@@ -6,12 +6,12 @@ from contextlib import AsyncExitStack
 from cutcard.errors import Refusal
 from cutcard.limits import FIRST_WATCHER
 from cutcard.links import Link
+from cutcard.wording import counted
 from cutcard_client import Client, Kicked, Table, TableGone, connect
 from cutcard_tools.display import table_view
 from cutcard_tools.display.game_info import GameInfo, listed_game
 from cutcard_tools.display.style import Style, at_terminal, show
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import counted
 from cutcard_tools.play.piped import piped_lines
 from cutcard_tools.play.saved_seats import SavedSeats
 from cutcard_tools.play.seat_request import SeatRequest

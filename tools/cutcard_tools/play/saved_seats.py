@@ -1,17 +1,16 @@
 """The tokens of this user's seats, in private files, so that playing again resumes."""
 
 import hashlib
-import sys
 import time
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
 from urllib.parse import urlsplit
 
 import platformdirs
 
 from cutcard_tools.address import THIS_MACHINE
+from cutcard_tools.file_lock import lock_file
 from cutcard_tools.play.player_secret import player_secret, private
 
 KEEP_DAYS = 90
@@ -38,7 +37,7 @@ class SavedSeats:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             path = self._folder / f"lock-{self._file(table).name}"
-            _lock(held.enter_context(open(path, "wb", opener=private)))  # noqa: SIM115
+            lock_file(held.enter_context(open(path, "wb", opener=private)))  # noqa: SIM115
         except OSError:
             return False
         return True
@@ -79,17 +78,6 @@ def _read(file: Path) -> tuple[str, str] | tuple[None, None]:
     except (OSError, ValueError):
         return None, None
     return table, token
-
-
-def _lock(file: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _digest(text: str) -> str:

@@ -10,9 +10,9 @@ from typing import Any
 from cutcard.about import About
 from cutcard.links import Link
 from cutcard.replies import GameListing
+from cutcard.wording import counted
 from cutcard_client import BadMessage, BadToken, Client, NoSuchTable, NotAllowed, PlaceMoved, Table, TableFull
 from cutcard_tools.display.terminal import fail, sanitize
-from cutcard_tools.display.words import counted
 from cutcard_tools.play.saved_seats import SavedSeats
 
 USUAL_SEATS = 6

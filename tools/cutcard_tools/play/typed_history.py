@@ -13,7 +13,7 @@ from cutcard_tools.play.player_secret import private
 KEPT_LINES = 500
 LINE_CHARS = 200
 
-_SECRET = re.compile(r"(?i)^(say|whisper)\b|#|://|\S{22}")
+_SECRET = re.compile(r"(?i)^/?(say|whisper)\b|#|://|\S{22}")
 """A token has 22 characters or more."""
 
 

@@ -51,8 +51,6 @@ class HoldemOptions(Options, frozen=True, kw_only=True):
 
     def schedule(self) -> Schedule | None:
         if not self.tournament:
-            if self.level_minutes or self.level_hands or self.rebuy_levels:
-                raise ValueError("level_minutes, level_hands and rebuy_levels are for a tournament")
             return None
         if self.level_minutes and self.level_hands:
             raise ValueError("give level_minutes or level_hands, not both")
@@ -70,8 +68,9 @@ class HoldemOptions(Options, frozen=True, kw_only=True):
         )
 
     def __post_init__(self) -> None:
-        if not self.tournament:  # Reading the levels is left to `schedule`, since options are decoded at each turn.
-            self.schedule()
+        # A tournament's checks are left to `schedule`, since options are decoded at each turn.
+        if not self.tournament and (self.level_minutes or self.level_hands or self.rebuy_levels):
+            raise ValueError("level_minutes, level_hands and rebuy_levels are for a tournament")
         if self.small_blind > self.big_blind:
             raise ValueError(f"small_blind ({self.small_blind}) cannot be more than big_blind ({self.big_blind})")
         if self.ante and self.big_blind_ante:
@@ -230,9 +229,11 @@ class Holdem(Game, kw_only=True):
 
     def _show_in_turn(self, felt: Felt) -> None:
         waiting = self.betting.waiting
+        best = max([_strength(felt, seat) for seat in self.shown], default=0) if waiting else 0
         while waiting:
             seat = waiting[0]
-            if not self.shown or _strength(felt, seat) >= max(_strength(felt, other) for other in self.shown):
+            if (own := _strength(felt, seat)) >= best:
+                best = own
                 self.show(felt, seat)
             elif self.options.auto_muck:
                 self.muck(felt, seat)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Label, Pile, Row, ScoreRow, name_of
 from cutcard.turns import Action, Answer, Legal, Turn
+from cutcard.wording import listed
 from cutcard_server.games import Felt, Options, Ranking, TrickGame, announce, counted, hands_in_dealing_order, left_of
 from cutcard_server.games.ohhell.bot import exact
-from cutcard_server.games.wording import listed
 
 EXACT_POINTS = 10
 TURNED = "turned"
@@ -59,7 +59,7 @@ class OhHell(TrickGame, kw_only=True):
         return [*range(most, 0, -1), *(range(2, most + 1) if self.options.back_up else ())]
 
     def _size(self, felt: Felt) -> int:
-        return self.hand_sizes(felt.seats)[self.hand_number - 1]
+        return self.hand_sizes(felt.seats)[max(self.hand_number - 1, 0)]
 
     def winning_sides(self) -> list[int]:
         return self.best_sides() if self.hand_number == len(self.hand_sizes(len(self.scores))) else []

@@ -15,6 +15,7 @@ from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
 from cutcard_server.games.pinochle.public import Meld, Phase, PinochlePublic, Trick
 from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, card_points, playable, ranking
 from cutcard_server.games.ranking import SUITS
+from cutcard_server.games.scoring import clockwise_from, hands_in_dealing_order, left_of
 from cutcard_server.games.tricks import TRICK, cards_of, prompt_to_play, take_trick
 from cutcard_server.games.wording import announce
 
@@ -70,10 +71,10 @@ class Pinochle(Game, kw_only=True):
             self.scores, self.winner = [0] * len(SIDES), None
             felt.announce("A new game begins")
         if self.phase != "waiting":
-            felt.button = _after(felt.button)
+            felt.button = left_of(felt, felt.button)
         felt.shuffle()
-        felt.deal(HAND_CARDS, [f"hand:{_after(felt.button, step + 1)}" for step in SEATS], packet=3)
-        self.phase, self.deal, self.to_act = "bidding", Deal(), _after(felt.button)
+        felt.deal(HAND_CARDS, hands_in_dealing_order(felt), packet=3)
+        self.phase, self.deal, self.to_act = "bidding", Deal(), left_of(felt, felt.button)
 
     def legal(self, felt: Felt) -> list[Legal]:
         deal, hand = self.deal, felt.cards(f"hand:{self.to_act}")
@@ -99,9 +100,9 @@ class Pinochle(Game, kw_only=True):
             self._bid(felt, seat, action.amount)
         elif self.phase == "naming":
             self.deal.trump = action.choice or ""
-            self.phase, self.to_act = "passing", _after(seat, 2)
+            self.phase, self.to_act = "passing", left_of(felt, seat, 2)
         elif self.phase == "passing":
-            felt.move(f"hand:{seat}", f"hand:{_after(seat, 2)}", cards)
+            felt.move(f"hand:{seat}", f"hand:{left_of(felt, seat, 2)}", cards)
             self.to_act = self.deal.bidder
             if seat == self.deal.bidder:
                 self._show_meld(felt, seat)
@@ -154,7 +155,7 @@ class Pinochle(Game, kw_only=True):
             deal.passed.append(seat)
         else:
             deal.bids[seat], deal.bid, deal.bidder = amount, amount, seat
-        self.to_act = next(other for step in SEATS if (other := _after(seat, step + 1)) not in deal.passed)
+        self.to_act = next(other for other in clockwise_from(felt, seat + 1) if other not in deal.passed)
         if len(deal.passed) < len(SEATS) - 1:
             return
         if deal.bid:
@@ -166,7 +167,7 @@ class Pinochle(Game, kw_only=True):
 
     def _show_meld(self, felt: Felt, bidder: int) -> None:
         """Meld lies face up in each hand until the first lead."""
-        for seat in (_after(bidder, step) for step in SEATS):
+        for seat in clockwise_from(felt, bidder):
             hand = f"hand:{seat}"
             found = self.deal.melds[seat] = melds(felt.cards(hand), self.deal.trump)
             felt.move(hand, hand, melded_cards(found), up=True)
@@ -183,11 +184,11 @@ class Pinochle(Game, kw_only=True):
             for holder, found in enumerate(deal.melds):
                 felt.move(f"hand:{holder}", f"hand:{holder}", melded_cards(found))
         felt.move(f"hand:{seat}", TRICK, cards, up=True)
-        self.to_act = leader = _after(seat)
+        self.to_act = leader = left_of(felt, seat)
         if leader != deal.leader:
             return
         trick = felt.cards(TRICK)
-        self.to_act = deal.leader = winner = _after(leader, ranking(deal.trump).winner(trick))
+        self.to_act = deal.leader = winner = left_of(felt, leader, ranking(deal.trump).winner(trick))
         take_trick(felt, winner)
         deal.last_trick = {"leader": leader, "cards": codes_of(trick), "winner": winner}
         deal.tricks[winner] += 1
@@ -221,7 +222,3 @@ class Pinochle(Game, kw_only=True):
                 announce(felt, seat, "win", f"the game, {score}", result=True)
             felt.end_game(SEATS[self.winner :: 2])
         self.phase, self.to_act, deal.leader, deal.points = "scored", None, None, points
-
-
-def _after(seat: int, steps: int = 1) -> int:
-    return (seat + steps) % len(SEATS)

@@ -2,10 +2,10 @@
 
 from cutcard.about import About, ActionText
 from cutcard.display import Display, Label, Row, Scoreboard, ScoreRow, Trick, name_of
+from cutcard.wording import counted
 from cutcard_server.games.pinochle.meld import meld_points
 from cutcard_server.games.pinochle.public import PinochlePublic
 from cutcard_server.games.pinochle.tricks import RANKS
-from cutcard_server.games.wording import counted
 
 ABOUT = About(
     summary="Bid, meld and take tricks with a partner, to 1,500",

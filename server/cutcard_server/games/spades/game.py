@@ -101,10 +101,12 @@ class Spades(TrickGame, kw_only=True):
             self.start_play(felt, self.to_act)
 
     def playable(self, hand: list[Card], trick: list[Card]) -> list[Card]:
-        broken = any(code[1] == "s" for each in self.played for code in each.cards)
-        if trick or broken or not self.options.break_spades:
+        if trick or not self.options.break_spades or self._spades_are_broken():
             return super().playable(hand, trick)
         return [card for card in hand if card.suit_str != "s"] or hand
+
+    def _spades_are_broken(self) -> bool:
+        return any(code[1] == "s" for each in self.played for code in each.cards)
 
     def hand_points(self, felt: Felt) -> list[int]:
         return [self._side_points(felt, side, seats) for side, seats in enumerate(self.sides(felt))]

@@ -18,7 +18,7 @@ from cutcard_server.table.game.options import count_option
 from cutcard_server.table.game.step import legal_action
 from cutcard_server.table.state import Table
 
-_BOT_COPIES = tuple[list[Legal], Action, list[int], dict[str, Any]]
+_copy_for_a_bot = values.copier(tuple[list[Legal], Action, list[int], dict[str, Any]], 8 * values.STATE_BYTES)
 
 
 def play_action(
@@ -68,7 +68,7 @@ def _act_for(
         turn = turn_of(visibility.view(table, seat), seat, Random(context.randomness(table, purpose, play.turn)(16)))
         assert turn
         # The view shares these with the table, and the bot might change them.
-        own = values.exactly((turn.legal, turn.default, turn.chips, turn.options), _BOT_COPIES, 8 * values.STATE_BYTES)
+        own = _copy_for_a_bot((turn.legal, turn.default, turn.chips, turn.options))
         turn.legal, turn.default, turn.chips, turn.options = own
         try:
             return play_action(game, felt, play, seat, legal_action(game.bot(turn), offered.legal), auto=False)

@@ -15,7 +15,7 @@ from cutcard_server.table.context import Context, check_targets
 from cutcard_server.table.facts import Announced, ButtonMoved, Fact, Moved
 from cutcard_server.table.piles import DECK, MUCK
 from cutcard_server.table.rules import dealing, moving, shuffles
-from cutcard_server.table.state import Table, cards_of
+from cutcard_server.table.state import Table, parsed_cards
 from cutcard_server.table.wording import name_at
 
 MOST_FACTS_PER_STEP = 1_000
@@ -47,7 +47,7 @@ class TableFelt(felt_checks.TurnRequests):
 
     def cards(self, pile: str) -> list[Card]:
         felt_checks.check_readable(pile)
-        pack = cards_of(self._table.pack)
+        pack = parsed_cards(self._table.pack)
         return [pack[card] for card in self._table.piles.get(pile, ())]
 
     def size(self, pile: str) -> int:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cutcard_server.table import facts
 from cutcard_server.table.facts import Fact, GameProgress, Readiness
-from cutcard_server.table.state import Table, bot_key
+from cutcard_server.table.state import Table, identity_of
 
 
 class Occupant(NamedTuple):
@@ -25,7 +25,7 @@ def occupants_of(table: Table, decided: Iterable[Fact] = ()) -> dict[int, Occupa
     seats = {each.place: Occupant(each.identity, each.name, each.away_since is None, each.bot) for each in members}
     for fact in decided:
         if isinstance(fact, facts.Joined) and fact.place < table.seats:
-            seats[fact.place] = Occupant(fact.player_key or fact.key or bot_key(fact.place), fact.name, True, fact.bot)
+            seats[fact.place] = Occupant(identity_of(fact), fact.name, True, fact.bot)
         elif isinstance(fact, facts.Left):
             seats.pop(fact.place, None)
         elif isinstance(fact, facts.WentAway | facts.Returned) and fact.place in seats:

@@ -10,7 +10,7 @@ from cutcard.errors import BadMessage, Conflict, NotAllowed, NotYourTurn, Unavai
 from cutcard.limits import REFEREE
 from cutcard.turns import Action, checked
 from cutcard_server.games import Game, values
-from cutcard_server.games.faults import GameFault
+from cutcard_server.games.faults import GameFault, log_once
 from cutcard_server.games.overrides import adjustable_options, common_options, method_of, own_about, own_options
 from cutcard_server.table.context import Context, read_cards, require_seat
 from cutcard_server.table.facts import Acted, Fact, GameProgress, StateChanged
@@ -209,6 +209,7 @@ def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], cont
     try:
         guarded_or_refused(check)
     except GameFault as fault:
+        log_once(f"the game {table.game} could not take new options", fault.cause, fault.where)
         raise Unavailable(f"the game {table.game} cannot take these options: {fault.cause}") from None
     play = replace(play, next_options=wanted)
     return [StateChanged(play)] if play.to_act is not None else run_step(table, play, context, lambda game, felt: play)

@@ -1,14 +1,12 @@
 """The rule for `create`: a free table, a referee's table or a game."""
 
-import logging
-
 from cutcard import Pack, commands
 from cutcard.errors import BadMessage, NotAllowed, Unavailable
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.replies import GameListing
 from cutcard_server.games import Game, Schedule, find_game, game_names, hangs, values
 from cutcard_server.games.description import described
-from cutcard_server.games.faults import GameFault, guarded
+from cutcard_server.games.faults import GameFault, guarded, log_once
 from cutcard_server.games.overrides import method_of, own_about
 from cutcard_server.games.registry import is_bundled, new_game
 from cutcard_server.table.context import Context, read_cards
@@ -19,8 +17,6 @@ from cutcard_server.table.piles import DECK, HANDS, MUCK
 from cutcard_server.table.players import Players
 from cutcard_server.table.rules.shuffles import commit
 from cutcard_server.table.state import Member, PackChoice, Table, codes_of
-
-log = logging.getLogger("cutcard")
 
 USUAL_SEATS = 6
 TITLE_CHARS = 200
@@ -69,7 +65,7 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
     except GameFault as fault:
         if fault.hung:
             hangs.record(kind, context.now, setup)
-            log.error("the game %s could not start: %s\n%s", game_name, fault.cause, fault.where)
+        log_once(f"the game {game_name} could not start", fault.cause, fault.where)
         raise Unavailable(f"the game {game_name} cannot start: {fault.cause}") from None
     _give_the_host_chips(table, host, command.buy_in, context)
     return table
@@ -113,8 +109,8 @@ def _listing(name: str) -> GameListing | None:
         try:
             _listings[name, kind] = guarded(describe)
         except GameFault as fault:
+            log_once(f"the game {name} is not listed", fault.cause, fault.where)
             if fault.slow:
-                log.error("the game %s is not listed: %s\n%s", name, fault.cause, fault.where)
                 _listings[name, kind] = None
     return _listings.get((name, kind))
 

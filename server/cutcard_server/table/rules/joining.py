@@ -14,7 +14,7 @@ from cutcard_server.table.names import checked_name, distinct_name
 from cutcard_server.table.players import Players
 from cutcard_server.table.rules.game_seats import clear_the_seat, stand_in
 from cutcard_server.table.rules.hosting import is_the_absent_host, require_host
-from cutcard_server.table.state import Member, Table, bot_key
+from cutcard_server.table.state import Member, Table, bot_key, identity_of
 
 
 def join(table: Table, key: bytes, command: commands.Join, context: Context, player_key: bytes = b"") -> list[Fact]:
@@ -42,7 +42,7 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context, pla
     else:
         place = _seat_for(table, identity, command.seat)
         name = distinct_name(table, name or f"seat {place}", identity, limits)
-        decided = _sit_down(table, Joined(place, name, key, False, player_key), identity, command.buy_in, context)
+        decided = _sit_down(table, Joined(place, name, key, False, player_key), command.buy_in, context)
     if hosts_again or (table.host is None and place < REFEREE and not table.referee):
         decided.append(HostChanged(place, None if hosts_again else table.absent_host))
     return with_follow_up(table, decided, context)
@@ -57,7 +57,7 @@ def bot(table: Table, place: int, command: commands.Bot, context: Context) -> li
     empty = [seat for seat in range(table.seats) if seat not in table.members]
     seat = _free_seat(table, command.seat, sorted(empty, key=lambda seat: not in_hand(table.play, seat)))
     name = distinct_name(table, f"bot {seat}", bot_key(seat), context.limits)
-    return _sit_down(table, Joined(seat, name, b"", bot=True), bot_key(seat), None, context)
+    return _sit_down(table, Joined(seat, name, b"", bot=True), None, context)
 
 
 def place_of(table: Table, player_key: bytes, *, watching: bool) -> Member | None:
@@ -112,10 +112,10 @@ def _require_open_entries(table: Table, identity: bytes) -> None:
         raise TableFull(f"a tournament takes at most {MOST_ENTRANTS} players in all; you can still watch")
 
 
-def _sit_down(table: Table, joined: Joined, identity: bytes, buy_in: int | None, context: Context) -> list[Fact]:
+def _sit_down(table: Table, joined: Joined, buy_in: int | None, context: Context) -> list[Fact]:
     players = Players(table, context.limits)
     if table.play:
-        number = players.find_or_add(identity, joined.name, bot=joined.bot)
+        number = players.find_or_add(identity_of(joined), joined.name, bot=joined.bot)
         players.update(number, name=joined.name, wanted_buy_in=buy_in)
     return [*clear_the_seat(table, joined.place), joined, *players.facts]
 

@@ -5,6 +5,7 @@ from cutcard.errors import BadMessage, NoSuchCard, NotAllowed, NotEnoughCards
 from cutcard.limits import REFEREE
 from cutcard.shuffling import Randomness, permutation
 from cutcard.view import lay, lift
+from cutcard.wording import counted
 from cutcard_server.table.context import Context, check_targets, lands_face_up, read_cards, require_seat
 from cutcard_server.table.facts import CardMove, Fact, Moved
 from cutcard_server.table.piles import DECK, HOLDER, MUCK, check_name, owner
@@ -77,7 +78,7 @@ def _counted(table: Table, place: int, command: Move, random: Randomness) -> lis
     count = command.count or len(pile) - kept
     if not 0 < count <= len(pile):
         wanted = f"{count} cannot be taken" if command.count else f"keeping {kept} leaves none to move"
-        held = "1 card" if len(pile) == 1 else f"{len(pile)} cards"
+        held = counted(len(pile), "card")
         raise NotEnoughCards(f"{pile_words(table, command.source).removeprefix('the ')} has {held}, so {wanted}")
     if command.source in HOLDER:
         # Even a whole hand leaves in a random order: its own order would reveal when each card arrived.

@@ -6,9 +6,9 @@ from cutcard.display import Display, Pile, Row, Scoreboard, Trick
 from cutcard.terminal_layout import Board
 from cutcard.turns import GameState
 from cutcard.view import View
+from cutcard.wording import counted
 from cutcard_tools.display.boards.board import face_up, short_name, with_names
 from cutcard_tools.display.style import Style
-from cutcard_tools.display.words import counted
 
 _TONES = {"good": "green", "bad": "bright_red"}
 

@@ -5,10 +5,10 @@ from typing import Any
 from cutcard.terminal_layout import Board
 from cutcard.turns import GameState
 from cutcard.view import View
+from cutcard.wording import counted
 from cutcard_tools.display.boards.board import face_up
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import counted
 
 PILE_CARDS = 8
 """How many of a pile's latest cards are shown."""

@@ -3,8 +3,8 @@
 import math
 
 from cutcard.turns import GameState, TournamentState
+from cutcard.wording import counted
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import counted
 
 
 def level_facts(state: GameState, seconds_left: float | None) -> list[str]:

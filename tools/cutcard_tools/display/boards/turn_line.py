@@ -3,12 +3,12 @@
 from cutcard.terminal_layout import Board
 from cutcard.turns import Action, GameState, Legal
 from cutcard.view import View
+from cutcard.wording import listed
 from cutcard_tools.display.boards.board import as_typed, short_name, with_names
 from cutcard_tools.display.boards.tournament import final_standings
 from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import listed
 
 HURRY_S = 5
 

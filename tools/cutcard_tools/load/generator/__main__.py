@@ -10,6 +10,7 @@ import traceback
 import msgspec
 
 from cutcard_tools import process
+from cutcard_tools.load.generator.raw_websocket import on_loop_error
 from cutcard_tools.load.generator.worker import Worker
 from cutcard_tools.load.worker_messages import AnyRequest, Measure, SeatTables
 
@@ -29,7 +30,7 @@ def _listen(loop: asyncio.AbstractEventLoop, requests: asyncio.Queue[bytes]) -> 
 
 async def _work() -> None:
     loop, requests, worker = asyncio.get_running_loop(), asyncio.Queue[bytes](), None
-    loop.set_exception_handler(lambda _, context: _crash(context.get("exception")))
+    on_loop_error(lambda context: _crash(context.get("exception")))
     threading.Thread(target=_listen, args=(loop, requests), daemon=True).start()
     decode = msgspec.json.Decoder(AnyRequest).decode
     while True:
@@ -48,5 +49,5 @@ async def _work() -> None:
 
 if __name__ == "__main__":
     process.raise_open_file_limit()
-    gc.set_threshold(20_000, 20, 50)
+    process.shorten_gc_pauses()
     process.run(_work())

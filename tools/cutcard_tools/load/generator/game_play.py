@@ -29,7 +29,7 @@ class RandomSeat:
         state = self._checker.state
         if state.stopped or state.over:
             self._stats.last_problem = f"the game {'stopped' if state.stopped else 'ended'}"
-            self._table.give_up()
+            self._table.give_up(replies_follow=True)
         elif state.legal and state.turn != self._turn:
             self._turn = state.turn
             self._wait(self._stats.plan.think * random.uniform(0.5, 1.5))

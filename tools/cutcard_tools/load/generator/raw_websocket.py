@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from random import randbytes
 from time import perf_counter
-from typing import cast
+from typing import Any, cast
 
 from websockets.client import ClientProtocol
 from websockets.exceptions import WebSocketException
@@ -74,7 +74,8 @@ class RawWebSocket(asyncio.Protocol):
 
     def connection_lost(self, error: Exception | None) -> None:
         if self._handshake:
-            self._settle(ConnectFailed("it hung up during the handshake"))
+            hint = "" if self._handshake.uri.secure else "; if it uses TLS, begin its address with wss://"
+            self._settle(ConnectFailed(f"it hung up during the handshake{hint}"))
         elif self._transport:
             self.drop()
             self._ended()
@@ -172,6 +173,17 @@ class RawWebSocket(asyncio.Protocol):
             if first & FINAL:
                 whole, self._parts = self._parts, b""
                 self._on_message(whole, now)
+
+
+def on_loop_error(handle: Callable[[dict[str, Any]], object]) -> None:
+    """Handle the running loop's errors, except the one that uvloop leaves behind when a TLS dial is cancelled."""
+
+    def handler(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        is_plain_future = type(context.get("future")) is asyncio.Future
+        if not (is_plain_future and isinstance(context.get("exception"), ConnectionError)):
+            handle(context)
+
+    asyncio.get_running_loop().set_exception_handler(handler)
 
 
 async def dial(

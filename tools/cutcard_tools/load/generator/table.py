@@ -50,11 +50,12 @@ class LoadTable:
             self.playing = True
             self._decided.set()
 
-    def give_up(self) -> None:
-        """Stop playing at this table, because a player could not join or has lost its place."""
+    def give_up(self, *, replies_follow: bool = False) -> None:
+        """Stop playing at this table, because a player could not join or has lost its place, or the game has ended."""
         if self.playing:
             self.stats.count("abandoned")
-            self._count_unanswered_commands(perf_counter())
+            if not replies_follow:
+                self._count_unanswered_commands(perf_counter())
         self.leave()
 
     def leave(self) -> None:

@@ -12,6 +12,7 @@ from contextlib import suppress
 import msgspec
 
 from cutcard_tools import process
+from cutcard_tools.load.generator.raw_websocket import on_loop_error
 from cutcard_tools.load.neighbour.messages import NeighbourPlan
 from cutcard_tools.load.neighbour.run import Neighbour
 
@@ -23,6 +24,7 @@ def _say(line: bytes = b"") -> None:
 
 async def _work(plan: NeighbourPlan) -> None:
     loop, neighbour = asyncio.get_running_loop(), Neighbour(plan)
+    on_loop_error(loop.default_exception_handler)
 
     def stop_with_input() -> None:
         os.read(sys.stdin.fileno(), 1)
