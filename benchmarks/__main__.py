@@ -1,4 +1,4 @@
-"""`python -m benchmarks` runs every benchmark, each in a process of its own, and redraws the chart."""
+"""`python -m benchmarks` runs the benchmarks below, each in a process of its own, and redraws the chart."""
 
 import subprocess
 import sys
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "neighbours": [],
     "holdem": [],
     "served_hands": [],
+    "one_table": [],
     "odds": [],
 }
 

@@ -18,9 +18,8 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 from benchmarks.loading import dealer
-from benchmarks.measure import BenchmarkError, cpu_seconds, machine, pinned, two_cores
+from benchmarks.measure import BenchmarkError, cpu_seconds, exit_on_failure, machine, pinned, two_cores
 from cutcard_tools import process
-from cutcard_tools.display.terminal import fail
 from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.run import LoadRun
 from cutcard_tools.local import LocalServer
@@ -211,10 +210,8 @@ def main() -> None:
     given = parser.parse_args()
     if not (1 <= given.seconds <= 600 and given.runs >= 1):
         parser.error("--seconds takes 1 to 600, and --runs 1 or more")
-    try:
+    with exit_on_failure():
         print(*report(measure(given.seconds, given.runs)), machine(), sep="\n")
-    except BenchmarkError as error:
-        fail(error)
 
 
 if __name__ == "__main__":

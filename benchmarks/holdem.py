@@ -9,7 +9,7 @@ from random import Random
 
 import pokerkit
 
-from benchmarks.measure import BenchmarkError, machine
+from benchmarks.measure import BenchmarkError, exit_on_failure, machine
 from cutcard import Card, Pack
 from cutcard.turns import Action
 from cutcard_server.games import LocalTable
@@ -124,10 +124,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.hands < 1:
         parser.error("--hands must be at least 1")
-    try:
+    with exit_on_failure():
         figures = measure(arguments.hands, arguments.seed)
-    except BenchmarkError as error:
-        fail(error)
     if arguments.json:
         print(json.dumps(asdict(figures) | {"machine": machine()}))
     else:

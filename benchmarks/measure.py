@@ -6,9 +6,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cutcard.errors import CutcardError
+from cutcard_tools.display.terminal import fail
+
 
 class BenchmarkError(Exception):
     """A run that gave no figure worth reporting, with the cause in one line."""
+
+
+@contextmanager
+def exit_on_failure() -> Iterator[None]:
+    """End the program with one line, and no traceback, if the run fails or is interrupted."""
+    try:
+        yield
+    except (BenchmarkError, CutcardError, OSError) as error:
+        fail(error)
+    except KeyboardInterrupt:
+        fail("interrupted", 130)
 
 
 def cpu_seconds(pid: int) -> float:

@@ -7,6 +7,7 @@ dealer cannot run on while a reply waits to be timed. The neighbour and PostgreS
 
 import argparse
 import asyncio
+import os
 import re
 import sys
 import tempfile
@@ -17,10 +18,10 @@ from pathlib import Path
 from statistics import median
 from typing import IO, NamedTuple
 
+import trustme
 from msgspec.structs import replace
 
-from benchmarks.measure import BenchmarkError, machine, pinned, rss_kib, two_cores
-from cutcard.errors import CutcardError
+from benchmarks.measure import BenchmarkError, exit_on_failure, machine, pinned, rss_kib, two_cores
 from cutcard_tools import process
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.load.neighbour.client import NeighbourClient, NeighbourState
@@ -39,6 +40,9 @@ KILL_MIB = 1024
 """A dealer that has grown by this much is killed, to spare the machine."""
 
 LAST_REPLY_S = 10
+
+HANDSHAKES_S = 20
+"""The time that the neighbour gets for a thousand TLS handshakes, besides its usual set-up."""
 
 HEADING = f"""\
 {"":<24}{"wall ms":>16}{"CPU ms":>16}{"grew":>7}{"stored":>9}
@@ -144,6 +148,17 @@ def _store(postgres: Postgres | None) -> Iterator[tuple[list[str], Callable[[], 
 
 
 @contextmanager
+def _tls_flags() -> Iterator[tuple[str, ...]]:
+    """The flags for a certificate that this process and its children trust."""
+    with tempfile.TemporaryDirectory() as folder:
+        authority, trusted, certificate = trustme.CA(), Path(folder, "authority.pem"), Path(folder, "dealer.pem")
+        authority.cert_pem.write_to_path(str(trusted))
+        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(str(certificate))
+        os.environ["SSL_CERT_FILE"] = str(trusted)
+        yield "--cert", str(certificate)
+
+
+@contextmanager
 def _errors_only() -> Iterator[IO[str]]:
     """Yield a file for the dealer's log, and later print it without the warnings about dropped connections."""
     with tempfile.TemporaryFile("a+") as log:
@@ -197,6 +212,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["one", "spread"], help="run only the one copy, or only the spread")
     parser.add_argument("--same-address", action="store_true", help="the neighbour has the quiet table's address")
     parser.add_argument("--cluster", action="store_true", help="two nodes on PostgreSQL, with both parties relayed")
+    parser.add_argument("--tls", action="store_true", help="the dealer does TLS itself")
     parser.add_argument("--limit", action="append", default=[], metavar="NAME=VALUE", help="for a smaller trial")
     given = parser.parse_args()
     if unknown := [kind for kind in given.kinds if kind not in names]:
@@ -205,28 +221,28 @@ def main() -> None:
         parser.error("--seconds takes 0.1 to 600")
     process.raise_open_file_limit()
     flags = tuple(f"--limit={limit}" for limit in given.limit)
-    plan = NeighbourPlan(url="", seconds=given.seconds, set_up_s=given.seconds, source=SECOND_ADDRESS)
+    set_up_s = given.seconds + (HANDSHAKES_S if given.tls else 0)
+    plan = NeighbourPlan(url="", seconds=given.seconds, set_up_s=set_up_s, source=SECOND_ADDRESS)
     if given.same_address:
         plan = replace(plan, source=None, spare_connections=1)
     failed = []
-    try:
-        with ExitStack() as stack:
-            postgres = None
-            if given.cluster:
-                if not programs():
-                    raise BenchmarkError("--cluster starts a PostgreSQL of its own, and none is installed")
-                with pinned(two_cores()[1]):
-                    postgres = stack.enter_context(closing(Postgres(durable=True)))
-            print(HEADING, flush=True)
-            for kind in given.kinds or names:
-                for spread in [given.only == "spread"] if given.only else [False, True]:
-                    name = f"{kind}, spread" if spread else kind
-                    figures = measure(replace(plan, kind=kind, spread=spread), postgres, flags)
-                    print(row(name, figures), flush=True)
-                    if any(failures(figures)):
-                        failed.append(name)
-    except (BenchmarkError, CutcardError) as error:
-        fail(error)
+    with exit_on_failure(), ExitStack() as stack:
+        postgres = None
+        if given.tls:
+            flags += stack.enter_context(_tls_flags())
+        if given.cluster:
+            if not programs():
+                raise BenchmarkError("--cluster starts a PostgreSQL of its own, and none is installed")
+            with pinned(two_cores()[1]):
+                postgres = stack.enter_context(closing(Postgres(durable=True)))
+        print(HEADING, flush=True)
+        for kind in given.kinds or names:
+            for spread in [given.only == "spread"] if given.only else [False, True]:
+                name = f"{kind}, spread" if spread else kind
+                figures = measure(replace(plan, kind=kind, spread=spread), postgres, flags)
+                print(row(name, figures), flush=True)
+                if any(failures(figures)):
+                    failed.append(name)
     print(machine())
     if failed:
         fail(f"failed: {'; '.join(failed)}")

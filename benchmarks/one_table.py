@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.measure import BenchmarkError, machine
+from benchmarks.measure import BenchmarkError, exit_on_failure, machine
 from cutcard_tools.display.terminal import fail
 
 ROOT = Path(__file__).parents[1]
@@ -98,12 +98,8 @@ def main() -> None:
     plan = parser.parse_args()
     if not (100 <= plan.hands <= 50_000 and 1 <= plan.rounds <= 100):
         fail("--hands takes 100 to 50,000, and --rounds 1 to 100", 2)
-    try:
+    with exit_on_failure():
         compare(plan.release, plan.hands, plan.rounds)
-    except (BenchmarkError, OSError) as error:
-        fail(error)
-    except KeyboardInterrupt:
-        fail("interrupted", 130)
 
 
 if __name__ == "__main__":

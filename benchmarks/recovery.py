@@ -9,7 +9,7 @@ from statistics import median
 
 import cutcard_client
 from benchmarks.loading import dealer
-from benchmarks.measure import BenchmarkError, machine, rss_kib
+from benchmarks.measure import BenchmarkError, exit_on_failure, machine, rss_kib
 from cutcard.limits import Limits
 from cutcard_tools import process
 
@@ -86,10 +86,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.recovery", description=__doc__)
     parser.add_argument("--only", choices=["long", "abandoned"])
     only = parser.parse_args().only
-    if only != "abandoned":
-        process.run(long_tables())
-    if only != "long":
-        print(process.run(abandoned_tables()))
+    with exit_on_failure():
+        if only != "abandoned":
+            process.run(long_tables())
+        if only != "long":
+            print(process.run(abandoned_tables()))
     print(machine())
 
 

@@ -8,8 +8,7 @@ from statistics import mean, median
 from typing import Any
 
 from benchmarks.loading import dealer, load, result_of, start_load
-from benchmarks.measure import BenchmarkError, machine
-from cutcard_tools.display.terminal import fail
+from benchmarks.measure import BenchmarkError, exit_on_failure, machine
 
 RUNS = 3
 
@@ -82,11 +81,9 @@ def main() -> None:
     parts = {part.__name__: part for part in (latency, cpu, watchers, restart)} | {"soak": lambda: soak(given.minutes)}
     if unknown := set(given.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
-    try:
+    with exit_on_failure():
         for name in given.parts or parts:
             print(parts[name](), flush=True)
-    except BenchmarkError as error:
-        fail(error)
     print(machine())
 
 

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from random import Random
 
 import cutcard_client
-from benchmarks.measure import BenchmarkError, cpu_seconds, machine, pinned, two_cores
-from cutcard.errors import CutcardError
+from benchmarks.measure import BenchmarkError, cpu_seconds, exit_on_failure, machine, pinned, two_cores
 from cutcard.turns import random_bot
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.local import LocalServer
@@ -86,12 +85,8 @@ def main() -> None:
     plan = parser.parse_args()
     if not (1 <= plan.tables <= MOST_TABLES and 2 <= plan.seats <= 10 and 1 <= plan.hands <= MOST_HANDS):
         fail(f"--tables takes 1 to {MOST_TABLES}, --seats 2 to 10, and --hands 1 to {MOST_HANDS:,}", 2)
-    try:
+    with exit_on_failure():
         print(measure_served_hands(plan.tables, plan.seats, plan.hands), machine(), sep="\n")
-    except (BenchmarkError, CutcardError, OSError) as error:
-        fail(error)
-    except KeyboardInterrupt:
-        fail("interrupted", 130)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,240 @@
+"""Measures the CPU, stored bytes and memory of each contender in the speed comparison."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from benchmarks.measure import BenchmarkError, cpu_seconds, pinned, rss_kib, two_cores
+from cutcard_tools.local import LocalServer
+from cutcard_tools.process import raise_open_file_limit
+
+PEERS = Path(__file__).parent / "peers"
+TABLES = 100
+SETTLE_S = 2
+COLYSEUS_NODE = 22
+
+CUTCARD_WARM_UP_S = 2
+"""CPython compiles nothing as it runs, so a longer warm-up only makes the benchmark longer."""
+
+
+@dataclass(frozen=True)
+class Workload:
+    """The peers are compared with the first of `contenders`."""
+
+    title: str
+    unit: str
+    seats: int
+    contenders: dict[str, str]
+
+
+WORKLOADS = (
+    Workload(
+        "Hold'em",
+        "an action",
+        6,
+        {
+            "cutcard-holdem": "cutcard, all six seats cutting",
+            "colyseus-holdem": "Colyseus 0.17, plain messages, poker-ts",
+        },
+    ),
+    Workload(
+        "Shuffling and dealing",
+        "a command",
+        4,
+        {
+            "cutcard": "cutcard",
+            "cutcard-cuts": "cutcard, all four seats cutting",
+            "boardgame": "boardgame.io 0.50, playerView",
+            "colyseus-schema": "Colyseus 0.17, Schema with StateView",
+            "colyseus-messages": "Colyseus 0.17, plain messages",
+        },
+    ),
+)
+CONTENDERS = {name: label for workload in WORKLOADS for name, label in workload.contenders.items()}
+WORKLOAD_OF = {name: workload for workload in WORKLOADS for name in workload.contenders}
+
+
+@dataclass(frozen=True)
+class Plan:
+    contenders: Sequence[str] = tuple(CONTENDERS)
+    runs: int = 5
+    seconds: float = 6
+    warm_up: float = 8
+    memory_runs: int = 3
+    memory_tables: Sequence[int] = (100, 600)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One measured period. A command is a shuffle, a deal or an action; busy is a share of one core.
+
+    `stored_bytes` is the size of the data folder at the end, indexes and snapshots included, for each command played.
+    """
+
+    us_per_command: float
+    us_counting_cuts: float
+    commands_per_s: float
+    server_busy: float
+    driver_busy: float
+    stored_bytes: float
+
+
+class Script:
+    """A Node process that answers in lines of JSON, and ends with its `with` block or with this process."""
+
+    def __init__(self, contender: str, script: str, *arguments: str) -> None:
+        self.contender = contender
+        self.script = script
+        self.process = subprocess.Popen(
+            ["node", PEERS / script, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            env={"PATH": os.environ["PATH"], "NODE_ENV": "production"},  # No proxy, debugging or other store.
+            start_new_session=True,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+    def ask(self, order: str) -> dict[str, Any]:
+        assert self.process.stdin
+        with suppress(BrokenPipeError):  # Its last line says why it ended.
+            self.process.stdin.write(f"{order}\n".encode())
+        return self.answer()
+
+    def answer(self) -> dict[str, Any]:
+        assert self.process.stdout
+        for line in self.process.stdout:
+            if line.startswith(b"{"):  # The libraries log here too.
+                answer: dict[str, Any] = json.loads(line)
+                if "error" in answer:
+                    raise BenchmarkError(f"{self.contender} failed: {answer['error']}")
+                return answer
+        raise BenchmarkError(f"{self.contender} failed: {self.script} ended without an answer")
+
+
+@contextmanager
+def _server(contender: str, data: str) -> Iterator[tuple[int, str]]:
+    if contender.startswith("cutcard"):
+        with LocalServer("--data", data, "--limits", "load") as server:
+            yield server.process.pid, server.url
+    else:
+        with Script(contender, f"servers/{contender}.js") as peer:
+            yield peer.process.pid, peer.answer()["url"]
+
+
+@contextmanager
+def _bench(contender: str, data: str) -> Iterator[tuple[int, Script]]:
+    """Yield a fresh server's pid and its driver, each on its own core. This process shares the driver's."""
+    server_core, driver_core = two_cores()
+    with (
+        pinned(server_core),
+        _server(contender, data) as (pid, url),
+        pinned(driver_core),
+        Script(contender, "drivers/drive.js", contender, url) as driver,
+    ):
+        yield pid, driver
+
+
+def _play(contender: str, data: str, seconds: float, warm_up: float) -> tuple[list[float], int]:
+    """The commands, cuts, server's CPU, driver's CPU and time of the measured period; and all the commands played."""
+    with _bench(contender, data) as (pid, driver):
+
+        def sample() -> tuple[float, ...]:
+            counts = driver.ask("count")
+            clocks = cpu_seconds(pid), cpu_seconds(driver.process.pid), time.monotonic()
+            return counts["commands"], counts["cuts"], *clocks
+
+        driver.ask(f"seat {TABLES}")
+        driver.ask("play")
+        time.sleep(warm_up)
+        start = sample()
+        time.sleep(seconds)
+        end = sample()
+        played = driver.ask("stop")["commands"]  # A table that had stalled fails the run here.
+    return [after - before for before, after in zip(start, end, strict=True)], played
+
+
+def measure_cpu(contender: str, seconds: float, warm_up: float) -> Run:
+    if contender.startswith("cutcard"):
+        warm_up = min(warm_up, CUTCARD_WARM_UP_S)
+    with tempfile.TemporaryDirectory() as data:
+        (commands, cuts, server_s, driver_s, elapsed), played = _play(contender, data, seconds, warm_up)
+        stored = sum(file.stat().st_size for file in Path(data).iterdir())
+    if not commands or not server_s:
+        raise BenchmarkError(f"{contender} did too little in {seconds:g} s to measure; raise --seconds")
+    return Run(
+        us_per_command=server_s / commands * 1e6,
+        us_counting_cuts=server_s / (commands + cuts) * 1e6,
+        commands_per_s=commands / elapsed,
+        server_busy=server_s / elapsed,
+        driver_busy=driver_s / elapsed,
+        stored_bytes=stored / played,
+    )
+
+
+def measure_memory(contender: str, few: int, many: int) -> float:
+    """Measure KiB for each seated connection as a slope, which leaves out the runtime's own memory."""
+    sizes = []
+    with tempfile.TemporaryDirectory() as data, _bench(contender, data) as (pid, driver):
+        for tables in (few, many):
+            driver.ask(f"seat {tables}")
+            time.sleep(SETTLE_S)
+            sizes.append(rss_kib(pid))
+        driver.ask("count")  # A connection that was lost meanwhile fails the run here.
+    return (sizes[1] - sizes[0]) / ((many - few) * WORKLOAD_OF[contender].seats)
+
+
+def node_version() -> str:
+    return subprocess.check_output(["node", "--version"], text=True).strip().removeprefix("v")
+
+
+def _install() -> None:
+    """Install the peers unless they are there at the right versions."""
+    if not (shutil.which("node") and shutil.which("npm")):
+        raise BenchmarkError("the comparison needs node and npm on the PATH")
+    if subprocess.run(["npm", "ls"], cwd=PEERS, capture_output=True).returncode:
+        print("installing the peers", file=sys.stderr)
+        command = ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"]
+        if subprocess.run(command, cwd=PEERS, stdout=sys.stderr).returncode:
+            raise BenchmarkError(f"npm install failed in {PEERS}")
+    version = node_version()
+    if int(version.partition(".")[0]) < COLYSEUS_NODE:
+        print(f"Colyseus asks for Node {COLYSEUS_NODE} or later, and may be slower on {version}", file=sys.stderr)
+
+
+def cpu_runs(plan: Plan) -> dict[str, list[Run]]:
+    """Measure every contender. They take turns, so that a slow spell of the machine falls on all of them."""
+    two_cores()
+    _install()
+    raise_open_file_limit()
+    runs: dict[str, list[Run]] = {name: [] for name in plan.contenders}
+    for turn in range(1, plan.runs + 1):
+        for name in runs:
+            runs[name].append(measure_cpu(name, plan.seconds, plan.warm_up))
+            print(f"CPU {turn}/{plan.runs} {name}: {runs[name][-1].us_per_command:.0f} µs", file=sys.stderr)
+    return runs
+
+
+def memory_runs(plan: Plan) -> dict[str, list[float]]:
+    """Call `cpu_runs` first, which installs the peers."""
+    memory: dict[str, list[float]] = {name: [] for name in plan.contenders}
+    for turn in range(1, plan.memory_runs + 1):
+        for name in memory:
+            memory[name].append(measure_memory(name, *plan.memory_tables))
+            print(f"memory {turn}/{plan.memory_runs} {name}: {memory[name][-1]:.1f} KiB", file=sys.stderr)
+    return memory
