@@ -100,6 +100,23 @@ async def test_a_resume_that_is_read_in_steps_includes_what_happened_meanwhile(o
     assert [event["seq"] for event in back.events] == list(range(2, last + 1))
 
 
+async def test_a_resume_that_is_read_in_steps_does_not_undo_a_move_to_another_device(open_venue, short_turns):
+    venue = await open_venue(NO_RATES | {"unread_bytes": 10**8})
+    (host,) = await venue.seated(1, **SHOE, practice=True)
+    for _ in range(40):
+        await host.ok("move", source="deck", to="hand:0", keep=0)
+        await host.ok("move", source="hand:0", to="deck", keep=0)
+    old, new = await venue.wire(), await venue.wire()
+    resuming = asyncio.create_task(old.refused("bad_token", "join", token=host.token, after=0))
+    while not (resuming.done() or venue.server._dealer.meter.accounts.of("127.0.0.1", 0).long_reads):
+        await asyncio.sleep(0)
+    await new.ok("join", token=host.token, new_token="b" * 32)
+    assert not resuming.done()
+    await resuming
+    await new.ok("look")
+    assert (await (await venue.wire()).ok("join", token="b" * 32))["seat"] == 0
+
+
 async def test_large_entries_are_stored_at_a_bounded_rate_and_none_is_refused(open_venue):
     venue = await open_venue({"commands_per_s": 1000, "command_burst": 100})
     (referee,), seat = await venue.seated(1, referee=True), await venue.wire()

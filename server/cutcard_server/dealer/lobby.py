@@ -140,7 +140,8 @@ class Lobby:
                     yield waiting
             # Others may have been served meanwhile. What they added is little, and is read without a break.
             still_there = self._transaction.tables.holds(loaded) and loaded.table.members.get(member.place) is member
-            if not still_there or missed.lacks(loaded.table):
+            token_was_replaced = member.key != key_of(token)
+            if not still_there or token_was_replaced or missed.lacks(loaded.table):
                 await self._transaction.commit()
                 if not session.state.served:
                     return
