@@ -1,7 +1,11 @@
 """A plug-in keeps working if its own options, fields and methods have names that the interface has gained."""
 
+from random import Random
+
 from cutcard.turns import Legal
 from cutcard_server.games import Game, LocalTable, Options
+from cutcard_server.table.game import runner
+from cutcard_server.testing.stored_table import StoredTable
 from tests.support.games import AT_ONCE, install
 from tests.support.party import until
 
@@ -12,6 +16,7 @@ class NamesakeOptions(Options, frozen=True, kw_only=True):
     max_buy_in: int = 200
     manual_start: bool = True
     sit_out_after: int = 1
+    manual_rematch: bool = True
 
 
 class Namesake(Game, kw_only=True):
@@ -47,3 +52,17 @@ async def test_the_dealer_gives_a_games_own_names_no_meaning(venue, monkeypatch)
     await ada.ok("configure", options={"clock_s": 0.005})
     state = await until(ada, lambda state: state["hand"] > 4 or state["stopped"])
     assert not state["stopped"] and not state["sitting_out"]
+
+
+class ShortNamesake(Namesake, kw_only=True):
+    def act(self, felt, action):
+        self.to_act = None
+        felt.end_game([0])
+
+
+def test_a_games_own_manual_rematch_does_not_shorten_the_pause_after_a_game(monkeypatch):
+    install(monkeypatch, "short", f"{__name__}:ShortNamesake")
+    real = StoredTable("short", 2, {"pause_s": 8}, Random(0))
+    real.begin()
+    real.act(real.play.to_act, real.play.default)
+    assert (real.play.winners, real.play.paused, runner.wait_s(real.table)) == ([0], False, 8)

@@ -48,7 +48,6 @@ def own_options(kind: type[Game]) -> frozenset[str]:
     return frozenset(name for each in subclasses for name in get_annotations(each) if name in LATER_OPTIONS)
 
 
-def common_options(kind: type[Game], options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options without `own_options`."""
-    own = own_options(kind)
-    return {name: value for name, value in options.items() if name not in own}
+def common_option(kind: type[Game], options: Mapping[str, Any], name: str) -> Any:
+    """The option's value, or None if it is one of `own_options` or a stored table lacks it."""
+    return None if name in own_options(kind) else options.get(name)

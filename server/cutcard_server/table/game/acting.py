@@ -9,7 +9,6 @@ from cutcard.errors import IllegalAction
 from cutcard.turns import Action, Legal
 from cutcard.view import turn_of
 from cutcard_server.games import Game, values
-from cutcard_server.games.overrides import common_options
 from cutcard_server.table import visibility
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Acted, Announced, GameProgress
@@ -75,7 +74,7 @@ def _act_for(
         except IllegalAction:
             return play_action(game, felt, play, seat, offered.default, auto=True)
     after = play_action(game, felt, play, seat, offered.default, auto=True)
-    most = count_option(common_options(type(game), table.options), "sit_out_after")
+    most = count_option(type(game), table.options, "sit_out_after")
     if not (most and waits_for_a_person(table, play, seat)):
         return after
     if (timeouts := play.timeouts.get(seat, 0) + 1) < most:

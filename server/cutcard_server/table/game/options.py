@@ -9,7 +9,7 @@ from cutcard.errors import BadMessage, Refusal, Unavailable
 from cutcard.replies import Error
 from cutcard_server.games import Game, find_game, values
 from cutcard_server.games.faults import guarded
-from cutcard_server.games.overrides import LATER_OPTIONS, common_options, own_options
+from cutcard_server.games.overrides import LATER_OPTIONS, common_option, own_options
 from cutcard_server.games.registry import new_game
 from cutcard_server.table.state import Table
 
@@ -46,16 +46,15 @@ def options_of(game: Game) -> dict[str, Any]:
     return options
 
 
-def count_option(options: Mapping[str, Any], name: str) -> int:
-    """A common option that a stored table may lack."""
-    value = options.get(name)
+def count_option(kind: type[Game], options: Mapping[str, Any], name: str) -> int:
+    """A common option that counts something, or 0 if it has no value."""
+    value = common_option(kind, options, name)
     return value if type(value) is int else 0
 
 
 def _buy_in_range(kind: type[Game], chosen: Mapping[str, Any]) -> tuple[int, int]:
-    options = common_options(kind, chosen)
-    chips = options["chips"]
-    return count_option(options, "min_buy_in") or chips, count_option(options, "max_buy_in") or chips
+    chips = chosen["chips"]
+    return count_option(kind, chosen, "min_buy_in") or chips, count_option(kind, chosen, "max_buy_in") or chips
 
 
 def check_buy_in(table: Table, amount: int | None) -> None:

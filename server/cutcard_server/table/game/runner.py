@@ -11,7 +11,7 @@ from cutcard.limits import REFEREE
 from cutcard.turns import Action, checked
 from cutcard_server.games import Game, values
 from cutcard_server.games.faults import GameFault, log_once
-from cutcard_server.games.overrides import adjustable_options, common_options, method_of, own_about, own_options
+from cutcard_server.games.overrides import adjustable_options, common_option, method_of, own_about, own_options
 from cutcard_server.table.context import Context, read_cards, require_seat
 from cutcard_server.table.facts import Acted, Fact, GameProgress, StateChanged
 from cutcard_server.table.game import tournament
@@ -44,7 +44,7 @@ def initial_progress(table: Table, game: Game, context: Context) -> GameProgress
         progress_after(play, game, TableFelt(table, chips.copy(), context)),
         chips=[0] * table.seats,
         owners=[None] * table.seats,
-        paused=common_options(type(game), table.options).get("manual_start") is True,
+        paused=common_option(type(game), table.options, "manual_start") is True,
         tournament=tournament.at_the_start() if table.schedule else None,
     )
 
@@ -107,13 +107,20 @@ def wait_s(table: Table) -> float | None:
         return _with_reading(play, options["clock_s"]) or None
     answer = readiness(options, play, occupants_of(table))
     if not (answer.needed or answer.over or play.paused):
-        host_has_started_it = not play.hand or (play.winners and options.get("manual_rematch") is True)
+        host_has_started_it = not play.hand or (play.winners and _rematch_is_manual(table))
         pause_s = options["pause_s"]
         return float(min(pause_s, FIRST_PAUSE_S)) if host_has_started_it else _with_reading(play, pause_s)
     # With no next hand to gather the cards, the last one's shuffle could never be checked.
     if play.hand and not table.fresh and (answer.over or play.gathers_when_idle):
         return max(_with_reading(play, options["pause_s"]), LEAST_GATHER_WAIT_S)
     return None
+
+
+def _rematch_is_manual(table: Table) -> bool:
+    try:
+        return common_option(game_class(table), table.options, "manual_rematch") is True
+    except Unavailable:  # Timers are also set for a table whose game is not installed.
+        return False
 
 
 def _with_reading(play: GameProgress, seconds: float) -> float:
