@@ -47,6 +47,10 @@ def test_the_examples_pass(path, name, monkeypatch):
     assert check_game(getattr(__import__(Path(path).stem), name), hands=1).turns
 
 
+def test_a_seed_repeats_the_same_play():
+    assert len({check_game("holdem", seats=6, hands=8, seed=1) for _ in range(4)}) == 1
+
+
 class HighCard(ScoredGame, kw_only=True):
     title = "High card"
     seats = range(2, 3)

@@ -63,7 +63,7 @@ def check_game(
         for size in sizes:
             rng = Random(f"{seed} {size}")
             tables = _BothTables(
-                StoredTable(name, size, options or {}, rng), LocalTable(name, size, options), cards, rng
+                StoredTable(name, size, options or {}, rng), LocalTable(name, size, options, seed=seed), cards, rng
             )
             try:
                 totals.append(tables.play(hands))

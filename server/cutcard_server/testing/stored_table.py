@@ -24,7 +24,7 @@ class StoredTable:
 
     def __init__(self, game: str, seats: int, options: Mapping[str, Any], rng: Random) -> None:
         self._context = Context(Limits(), rng.randbytes)
-        self._store = MemoryStore()
+        self._store, self._position = MemoryStore(), journal.Position()
         create = commands.Create(name="seat 0", game=game, seats=seats, options=dict(options))
         self.table = table = creating.create(_CODE, b"0", create, self._context)
         for seat in range(1, seats):
@@ -49,10 +49,11 @@ class StoredTable:
         return self._keep(dispatch.decide(self.table, seat, act, self._context))
 
     def _keep(self, decided: list[Fact]) -> list[Fact]:
+        before = self.table.seq
         for fact in decided:
             self.table.apply(fact)
-        entry = (_CODE, self.table.seq, 0, journal.encode_with_checksum(journal.Entry(decided)))
-        _run(self._store.commit(Writes(entries=[entry])))
+        data = self._position.advance(journal.Entry(decided), before, self.table.seq)
+        _run(self._store.commit(Writes(entries=[(_CODE, self.table.seq, self._position.part, data)])))
         return decided
 
     def restart(self) -> None:
@@ -61,6 +62,7 @@ class StoredTable:
         if not recovered or recovered[0] != self.table:
             raise AssertionError("the table that was read from the store differs from the one that was stored")
         self.table = table = recovered[0]
+        self._position = journal.Position()
         _run(self._store.commit(Writes(snapshots=[(_CODE, table.seq, 0, journal.encode_with_checksum(table))])))
 
 
