@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from rich.cells import cell_len
 
 from cutcard.errors import BadMessage
 from cutcard_tools.match.forfeit_limit import ForfeitLimit
@@ -81,3 +82,10 @@ def test_a_bot_is_benched_for_stalling_often_but_not_for_stalling_rarely(every, 
         return limit.benched
 
     assert next(filter(benched_after, range(1, 5000)), None) == benched_at
+
+
+def test_a_name_of_wide_characters_keeps_the_columns_in_line():
+    result = Score(make_plan("holdem", ["house", "random"], 2)).result()
+    result.bots[0].name = "机器人"
+    heading, *rows = list(summary(result))[2:]
+    assert [cell_len(row) for row in rows] == [len(heading)] * 2

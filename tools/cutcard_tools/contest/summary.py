@@ -6,6 +6,7 @@ from textwrap import wrap
 from rich.cells import cell_len
 
 from cutcard_tools.contest.ranking import ContestResult, Rank
+from cutcard_tools.display.flow import tabulated
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.match.summary import counted, forfeit_lines, signed
 
@@ -123,11 +124,4 @@ def _errors(rank: Rank) -> Iterator[str]:
 
 def _aligned(rows: Sequence[Sequence[str]], gap: str = "   ") -> list[str]:
     """The second column holds names, and is the only one that is aligned to the left."""
-    cells = [[sanitize(text) for text in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-
-    def padded(at: int, text: str) -> str:
-        padding = " " * (widths[at] - cell_len(text))
-        return text + padding if at == 1 else padding + text
-
-    return [gap.join(padded(at, text) for at, text in enumerate(row)) for row in cells]
+    return tabulated([[sanitize(text) for text in row] for row in rows], gap, names_at=1)

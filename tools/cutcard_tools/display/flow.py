@@ -1,5 +1,6 @@
 """Fits styled text into the width of a screen."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from cutcard_tools.display.style import columns
@@ -39,3 +40,14 @@ def aligned(rows: list[list[str]], width: int | None) -> list[str]:
         lines.append(_CELL_GAP.join(cells).rstrip())
         lines += [_INDENT + each for each in flowed(beneath, (width or 0) - len(_INDENT), _CELL_GAP)]
     return lines
+
+
+def tabulated(rows: Sequence[Sequence[str]], gap: str = GAP, *, names_at: int = 0) -> list[str]:
+    """Align the column of names to the left, and the others to the right."""
+    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+
+    def padded(at: int, text: str) -> str:
+        padding = " " * (widths[at] - columns(text))
+        return text + padding if at == names_at else padding + text
+
+    return [gap.join(padded(at, text) for at, text in enumerate(row)) for row in rows]

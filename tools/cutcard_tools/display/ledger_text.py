@@ -5,7 +5,8 @@ import io
 
 from cutcard.replies import LedgerRow
 from cutcard_client import Ledger
-from cutcard_tools.display.style import Style, columns
+from cutcard_tools.display.flow import tabulated
+from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
 
 _HOUSE = "the house"
@@ -18,11 +19,7 @@ def ledger_lines(ledger: Ledger, style: Style, *, tournament: bool) -> list[str]
     for row in ledger.players:
         name = sanitize(row.name) + (style.faint(f" ({status})") if (status := _status(row)) else "")
         rows.append([name, str(row.bought_in), str(row.chips), style.gain(row.net) or "0"])
-    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for name, *amounts in rows:
-        aligned = (" " * (width - columns(cell)) + cell for cell, width in zip(amounts, widths[1:], strict=True))
-        lines.append("  ".join([name + " " * (widths[0] - columns(name)), *aligned]))
+    lines = tabulated(rows, "  ")
     if tournament:
         return lines
     payments = [

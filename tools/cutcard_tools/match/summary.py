@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from cutcard_tools.display.flow import tabulated
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.match.error_groups import Fault
 from cutcard_tools.match.score import MatchResult, Standing
@@ -16,9 +17,7 @@ def summary(result: MatchResult) -> Iterator[str]:
     yield ""
     ranked = sorted(result.bots, key=lambda bot: -bot.winnings)
     rows = [("bot", "winnings", "a hand", "95% interval", "forfeits"), *map(_row, ranked)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *figures in rows:
-        yield "   ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+    yield from tabulated(rows)
     if any(bot.forfeits or bot.other_errors for bot in ranked):
         yield ""
     for bot in ranked:
