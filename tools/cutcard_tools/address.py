@@ -1,4 +1,4 @@
-"""Where a subcommand is to connect, from its LINK, `--server` and `--token`; and who can reach a `--host`."""
+"""Where a subcommand is to connect, from its LINK, `--server` and `--token`; and who can reach a server, and how."""
 
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -33,6 +33,15 @@ def is_loopback_host(host: str) -> bool:
     from cutcard_server.network.addresses import is_loopback  # Commands that only connect do not load the server.
 
     return host == "localhost" or is_loopback(host)
+
+
+def checked_public_url(url: str | None) -> str | None:
+    from cutcard_server.network.addresses import public_origin
+
+    try:
+        return None if url is None else public_origin(url)
+    except ValueError as error:
+        fail(f"--public-url: {error}", 2)
 
 
 def unreachable(error: Exception, link: Link) -> str:

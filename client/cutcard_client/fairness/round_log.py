@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from cutcard import events
-from cutcard.fairness.checker import TOO_LONG, ClientEvidence, check_part, check_round
+from cutcard.fairness.checker import TOO_LONG, ClientEvidence, check_part, check_round, was_played
 from cutcard.fairness.commitment import CUT_BYTES
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENTS
@@ -205,7 +205,7 @@ def _needed_from(round: _Round) -> int:
 
 def _played(round: _Round) -> bool:
     kept = (event for part in round.parts for event in part.up_to_last_card)
-    return not round.start.view.fresh or any(each.steps or isinstance(each, events.Shuffled) for each in kept)
+    return was_played(round.start, kept)
 
 
 def _may_be_too_long(round: _Round) -> bool:

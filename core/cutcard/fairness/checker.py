@@ -116,11 +116,16 @@ def _fits(positions: list[int] | None, count: int, size: int) -> bool:
     return len(positions) == len(set(positions)) == count and all(0 <= each < size for each in positions)
 
 
+def was_played(start: Start, happened: Iterable[Event]) -> bool:
+    """Whether any card has moved in the round, which then gets a verdict."""
+    return not start.view.fresh or any(each.steps or isinstance(each, events.Shuffled) for each in happened)
+
+
 def check_round(
     start: Start, happened: list[Event], proof: Proof | None, evidence: ClientEvidence | None = None
 ) -> Verdict | None:
     """Check the events after `start`, which end in `gathered` if the round is over. Returns None if no card moved."""
-    if start.view.fresh and not any(each.steps or isinstance(each, events.Shuffled) for each in happened):
+    if not was_played(start, happened):
         return None
     verdict = Verdict(start.view.round)
     try:

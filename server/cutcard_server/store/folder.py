@@ -2,9 +2,9 @@
 
 import os
 import stat
-import sys
 from pathlib import Path
 
+from cutcard.file_lock import lock_file
 from cutcard_server.store.interface import StoreError
 
 LOCK_FILE = "cutcard.lock"
@@ -45,14 +45,7 @@ def _make_private(folder: Path, files: list[str]) -> None:
 
 def _lock(descriptor: int) -> bool:
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lock_file(descriptor)
     except OSError:
         return False
     return True

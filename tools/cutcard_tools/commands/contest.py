@@ -58,13 +58,10 @@ def contest(
     check_range("port", port, 0, 65_535)
     check_range("wait", wait, 0, MOST_WAIT_S)
 
-    from cutcard_server.network.addresses import public_origin
+    from cutcard_tools.address import checked_public_url
     from cutcard_tools.contest.execute import Flags, execute
 
-    try:
-        public_url = public_url and public_origin(public_url)
-    except ValueError as error:
-        fail(f"--public-url: {error}", 2)
+    public_url = public_url and checked_public_url(public_url)
     flags = Flags(
         game=game,
         bots=bots,

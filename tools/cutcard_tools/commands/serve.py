@@ -20,6 +20,7 @@ from typer import Option
 from cutcard.errors import quoted
 from cutcard.limits import Limits
 from cutcard_tools import process
+from cutcard_tools.address import checked_public_url
 from cutcard_tools.certificate import serving_context
 from cutcard_tools.commands.serve_directions import directions
 from cutcard_tools.commands.serve_storage import Storage
@@ -105,7 +106,7 @@ def serve(
         "create_key": create_key,
         "peer_host": peer_host,
         "peer_port": peer_port,
-        "public_url": _public_url(public_url),
+        "public_url": checked_public_url(public_url),
     }
     with suppress(KeyboardInterrupt):
         process.run(_run(host, port, storage, until_eof, options))
@@ -186,15 +187,6 @@ def _tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
         return serving_context(cert, key)
     except ValueError as error:
         fail(f"cannot use the certificate {cert} and the key {key or 'in it'}: {error}")
-
-
-def _public_url(url: str | None) -> str | None:
-    from cutcard_server.network.addresses import public_origin
-
-    try:
-        return None if url is None else public_origin(url)
-    except ValueError as error:
-        fail(f"--public-url: {error}", 2)
 
 
 def _origins(origins: list[str]) -> list[str]:

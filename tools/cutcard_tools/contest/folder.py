@@ -11,9 +11,9 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from cutcard.errors import BadMessage, CutcardError
+from cutcard.file_lock import lock_file
 from cutcard_tools.contest.plan import Fixture, Settings
 from cutcard_tools.contest.tally import PlayedMatch
-from cutcard_tools.file_lock import lock_file
 
 KEY_BYTES = 16
 _FLAGS = {"table_size": "--table-size", "logs": "--no-logs", "options": "--option", "game": "GAME"}
@@ -34,7 +34,7 @@ class ContestFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         self._lock = (self.path / ".lock").open("wb")
         try:
-            lock_file(self._lock)
+            lock_file(self._lock.fileno())
         except OSError:
             self._lock.close()
             raise CutcardError(f"a contest is already running in {self.path}") from None

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import platformdirs
 
+from cutcard.file_lock import lock_file
 from cutcard_tools.address import THIS_MACHINE
-from cutcard_tools.file_lock import lock_file
 from cutcard_tools.play.player_secret import player_secret, private
 
 KEEP_DAYS = 90
@@ -37,7 +37,7 @@ class SavedSeats:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             path = self._folder / f"lock-{self._file(table).name}"
-            lock_file(held.enter_context(open(path, "wb", opener=private)))  # noqa: SIM115
+            lock_file(held.enter_context(open(path, "wb", opener=private)).fileno())  # noqa: SIM115
         except OSError:
             return False
         return True
