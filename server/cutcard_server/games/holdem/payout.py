@@ -1,8 +1,9 @@
 """Who wins each pot and with what, as data and in words."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
-from cutcard_server.games.holdem.pots import awarded, shares
+from cutcard_server.games.holdem.pots import shares, winners_of
 from cutcard_server.games.holdem.public import Pot, ShownHand, WonPot
 from cutcard_server.games.holdem.ranking import deciding_kicker
 from cutcard_server.games.interface import Felt
@@ -16,14 +17,12 @@ def won_pots(pots: list[Pot], strengths: Mapping[int, int], hands: Sequence[Show
     """`strengths` has only the shown hands, so that a kicker says nothing of a hand that was mucked."""
     names = {hand["seat"]: hand["name"] for hand in hands}
     won: list[WonPot] = []
-    first = 0
-    for each in awarded(pots, strengths):
-        last, amount = first, pots[first]["amount"]
-        while amount < each["amount"]:  # Pots with the same winners were merged.
-            last += 1
-            amount += pots[last]["amount"]
-        pot: WonPot = {"amount": amount, "seats": each["seats"]}
-        if last - first + 1 < len(pots):
+    # Pots with the same winners merge, so odd chips do not pile up.
+    for seats, group in groupby(range(len(pots)), lambda at: winners_of(pots[at], strengths)):
+        merged = list(group)
+        first, last = merged[0], merged[-1]
+        pot: WonPot = {"amount": sum(pots[at]["amount"] for at in merged), "seats": seats}
+        if len(merged) < len(pots):
             pot["name"] = _name(first, last, len(pots))
         if (winner := pot["seats"][0]) in strengths:
             pot["hand"] = names[winner]
@@ -31,7 +30,6 @@ def won_pots(pots: list[Pot], strengths: Mapping[int, int], hands: Sequence[Show
             if beaten and (kicker := deciding_kicker(strengths[winner], max(beaten))):
                 pot["kicker"] = kicker.name.lower()
         won.append(pot)
-        first = last + 1
     return won
 
 

@@ -22,16 +22,12 @@ def pots_of(betting: Betting) -> list[Pot]:
     return pots
 
 
-def awarded(pots: list[Pot], strengths: Mapping[int, int]) -> list[Pot]:
-    """The pots, with `seats` set to their winners. Pots with the same winners merge, so odd chips do not pile up."""
-    won: list[Pot] = []
-    for pot in pots:
-        seats = pot["seats"]
-        if len(seats) > 1:
-            best = max(strengths[seat] for seat in seats)
-            seats = [seat for seat in seats if strengths[seat] == best]
-        _add(won, pot["amount"], seats)
-    return won
+def winners_of(pot: Pot, strengths: Mapping[int, int]) -> list[int]:
+    seats = pot["seats"]
+    if len(seats) == 1:
+        return seats
+    best = max(strengths[seat] for seat in seats)
+    return [seat for seat in seats if strengths[seat] == best]
 
 
 def shares(pot: Pot) -> list[tuple[int, int]]:

@@ -78,9 +78,8 @@ class OhHell(TrickGame, kw_only=True):
     def legal(self, felt: Felt) -> list[Legal]:
         if self.order:
             return super().legal(felt)
-        return [
-            Legal("bid", choices=[str(bid) for bid in range(self._size(felt) + 1) if bid != self._barred_bid(felt)])
-        ]
+        barred = self._barred_bid(felt)
+        return [Legal("bid", choices=[str(bid) for bid in range(self._size(felt) + 1) if bid != barred])]
 
     def prompt(self, felt: Felt) -> str:
         if self.order:
