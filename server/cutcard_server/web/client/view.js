@@ -39,6 +39,16 @@ export function seatedPeople({ people, seats }) {
   return people.filter(({ place }) => place < seats);
 }
 
+/** @param {View} view */
+export function emptySeatCount(view) {
+  return view.seats - seatedPeople(view).length;
+}
+
+/** Whether this is a tournament that takes no more players. @param {GameState | null} state */
+export function isClosedTournament(state) {
+  return Boolean(state?.tournament && !state.tournament.rebuys_open);
+}
+
 /**
  * Remove and return the items at `positions`, by default the top `count`.
  * @template T @param {T[]} pile @param {number[] | undefined} positions @param {number} count

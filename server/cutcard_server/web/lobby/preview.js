@@ -3,6 +3,7 @@
 /** @import {Client} from "../client/client.js" */
 /** @import {Admission} from "../client/protocol.js" */
 import { REFEREE } from "../client/protocol.js";
+import { emptySeatCount, isClosedTournament, personAt } from "../client/view.js";
 import { titleOf } from "../words.js";
 
 /** A record begins at its oldest event, and each page is costly, so a long one is not read to its end. */
@@ -29,19 +30,17 @@ export async function previewOf(client, table) {
     for (const entry of page.entries ?? []) {
       if (entry.type === "start") {
         const { view } = entry;
-        const host = view.people.find(({ place }) => place === view.host);
+        const host = personAt(view, view.host);
         const title = titleOf(view) + (view.state?.tournament ? " tournament" : "");
         preview.about = title + (host ? `, opened by ${host.name}` : "");
         preview.options = view.options;
         preview.access = view.access;
-        preview.free = view.seats - view.people.filter(({ place }) => place < REFEREE).length;
+        preview.free = emptySeatCount(view);
       } else if (entry.type === "options_changed") preview.options = entry.options;
       else if (entry.type === "joined" && entry.place < REFEREE) preview.free -= 1;
       else if (entry.type === "left" && entry.place < REFEREE) preview.free += 1;
       else if (entry.type === "access_changed") preview.access = entry.access;
-      else if (entry.type === "state_changed") {
-        preview.closed = Boolean(entry.state.tournament && !entry.state.tournament.rebuys_open);
-      }
+      else if (entry.type === "state_changed") preview.closed = isClosedTournament(entry.state);
     }
     preview.current = !page.more;
     after = page.seq;

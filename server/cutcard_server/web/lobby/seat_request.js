@@ -5,7 +5,7 @@
 /** @import {Child} from "../dom.js" */
 /** @import {Dialog, TableController} from "../table/table_controller.js" */
 import { REFEREE } from "../client/protocol.js";
-import { personAt, seatedPeople } from "../client/view.js";
+import { emptySeatCount, isClosedTournament, personAt } from "../client/view.js";
 import { h } from "../dom.js";
 import { tab } from "../storage.js";
 import { button, form, primary } from "../widgets.js";
@@ -79,13 +79,11 @@ export class SeatRequest {
   }
 
   get #vacant() {
-    const { view } = this.#session;
-    return seatedPeople(view).length < view.seats;
+    return emptySeatCount(this.#session.view) > 0;
   }
 
   get #closed() {
-    const tournament = this.#session.view.state?.tournament;
-    return Boolean(tournament && !tournament.rebuys_open);
+    return isClosedTournament(this.#session.view.state);
   }
 
   /** @param {SeatWanted | null} wanted */

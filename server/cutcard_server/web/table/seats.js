@@ -3,7 +3,7 @@
 /** @import {Child} from "../dom.js" */
 /** @import {TableController, Dialog} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
-import { seatedPeople } from "../client/view.js";
+import { emptySeatCount, isClosedTournament } from "../client/view.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
@@ -54,9 +54,7 @@ function keepsLeaver({ view: { state } }, seat) {
 
 /** Whether a newcomer could take a seat. @param {TableController} controller */
 export function hasRoom({ view }) {
-  const { state } = view;
-  const closed = state?.over || (state?.tournament && !state.tournament.rebuys_open);
-  return !closed && seatedPeople(view).length < view.seats;
+  return !view.state?.over && !isClosedTournament(view.state) && emptySeatCount(view) > 0;
 }
 
 /** @param {TableController} controller @param {number} seat */
