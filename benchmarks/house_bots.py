@@ -33,6 +33,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hands", type=int, default=1000)
     hands = parser.parse_args().hands
+    if hands < 2:
+        parser.error("--hands must be at least 2")
     print("| game | winnings a hand | mean ms | longest ms |\n|---|---|---|---|")
     for name in game_names():
         if (about := own_about(find_game(name))) and about.ends:

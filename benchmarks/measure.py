@@ -2,6 +2,7 @@
 
 import os
 import platform
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,10 +27,8 @@ def exit_on_failure() -> Iterator[None]:
 
 
 def cpu_seconds(pid: int) -> float:
-    """User plus system time of all the process's threads, living or ended, in steps of a clock tick."""
-    # The name before ")" may hold spaces. After it, utime and stime are the 12th and 13th fields.
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """The CPU time of all the process's threads, living or ended. The clock's id is that of clock_getcpuclockid(3)."""
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 def rss_kib(pid: int) -> int:

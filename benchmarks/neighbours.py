@@ -21,7 +21,7 @@ from typing import IO, NamedTuple
 import trustme
 from msgspec.structs import replace
 
-from benchmarks.measure import BenchmarkError, exit_on_failure, machine, pinned, rss_kib, two_cores
+from benchmarks.measure import BenchmarkError, cpu_seconds, exit_on_failure, machine, pinned, rss_kib, two_cores
 from cutcard_tools import process
 from cutcard_tools.display.terminal import fail
 from cutcard_tools.load.neighbour.client import NeighbourClient, NeighbourState
@@ -61,11 +61,6 @@ class Figures(NamedTuple):
     stored_bytes: int = 0
 
 
-def _cpu_s(pid: int) -> float:
-    """The CPU clock of all of a process's threads, to the nanosecond. The id is that of clock_getcpuclockid(3)."""
-    return time.clock_gettime(~pid << 3 | 2)
-
-
 def _peak_kib(pid: int) -> int:
     found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
     return int(found[1]) if found else 0
@@ -83,11 +78,11 @@ class _QuietTable:
 
     async def play(self) -> None:
         while self.playing:
-            began, cpu = time.perf_counter(), sum(map(_cpu_s, self._pids))
+            began, cpu = time.perf_counter(), sum(map(cpu_seconds, self._pids))
             try:
                 await self.client.ask({"type": "say", "text": "hello"})
             finally:  # A command that is never answered counts with the time that it had waited.
-                self.cpu_ms.append((sum(map(_cpu_s, self._pids)) - cpu) * 1000)
+                self.cpu_ms.append((sum(map(cpu_seconds, self._pids)) - cpu) * 1000)
                 self.wall_ms.append((time.perf_counter() - began) * 1000)
             await asyncio.sleep(QUIET_S)
 
