@@ -87,7 +87,7 @@ async def test_a_join_waits_for_a_leave_that_was_rate_limited(venue):
     assert second.seat == 1
 
 
-@pytest.mark.parametrize("turns", [1, 2, 4, 8, 16, 32])
+@pytest.mark.parametrize("turns", [1, 2, 4, 8, 9, 10, 11, 16, 32])
 @pytest.mark.parametrize("call", ["create", "join", "token"])
 async def test_a_call_cancelled_at_any_point_leaves_the_client_free(venue, call, turns):
     (host, guest), client = await venue.tables(2, seats=3), await venue.client(reconnect_s=0)

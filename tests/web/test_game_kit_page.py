@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from tests.support.party import until
 from tests.web.finger import point_on
 from tests.web.visitor import PHONE, TOUCH
 
@@ -36,8 +37,7 @@ async def my_turn(visitor):
 
 
 async def act_by_default(wire):
-    while not (state := (await wire.view())["state"])["legal"]:
-        await asyncio.sleep(0.02)
+    state = await until(wire, lambda state: state["legal"])
     await wire.ok("act", **state["default"])
 
 

@@ -154,6 +154,9 @@ async def test_a_generator_that_falls_behind_takes_the_blame(venue):
     os.kill(generator, signal.SIGSTOP)
     await asyncio.sleep(0.3)
     os.kill(generator, signal.SIGCONT)
+    # The generator notices the pause at its next tick, so the run must not end at once.
+    soon = run.progress + 0.5 / run.plan.seconds
+    await until(lambda: run.progress > soon)
     run.stopping = True
     result = await running
     assert result.generator.was_limit
