@@ -1,6 +1,6 @@
 """Steps a second of random play: cutcard's hold'em environment and PettingZoo's own, in the same loop and run.
 
-PettingZoo's needs two more packages: uv run --with rlcard --with pygame python -m benchmarks.training
+PettingZoo's needs two more packages: uv run --extra rl --with rlcard --with pygame python -m benchmarks.training
 """
 
 import argparse

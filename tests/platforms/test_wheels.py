@@ -1,4 +1,4 @@
-"""Installing needs no compiler: every dependency has a wheel for every common system."""
+"""Installing needs no compiler: every dependency of the dealer and of its tests has a wheel for every common system."""
 
 import subprocess
 
@@ -16,13 +16,13 @@ SYSTEMS = [
 
 def resolve(root, system, python, *flags):
     command = ["uv", "pip", "compile", "pyproject.toml", "--quiet", "--no-header", "--no-annotate", *flags]
-    command += ["--python-platform", system, "--python-version", python]
+    command += ["--extra", "test", "--python-platform", system, "--python-version", python]
     done = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     return done.stdout.split()
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.14"])
+@pytest.mark.parametrize("python", ["3.11", "3.15"])
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_versions_that_an_installer_picks_all_have_wheels(pytestconfig, system, python):
     """Alone, `--only-binary` could pass by going back to old versions, which a plain install would not pick."""
