@@ -9,6 +9,7 @@ import msgspec
 import pytest
 
 import cutcard_client
+from cutcard import events
 from cutcard_server.dealer import journal
 from cutcard_server.games import Options, faults, hangs
 from cutcard_server.store import MemoryStore, Writes
@@ -58,7 +59,7 @@ async def check_that_it_reads_back(venue, table):
         await wire.ok("record", table=table.code)
 
 
-PLACES = ["begin", "act", "legal", "default", "public", "bot"]
+PLACES = ["begin", "act", "legal", "default", "public"]
 STOPPING = [
     *((place, "exit") for place in PLACES),
     *(("act", slip) for slip in ("interrupt", "cancel", "refusal")),
@@ -66,7 +67,6 @@ STOPPING = [
     *(("public", slip) for slip in ("surrogate map", "huge number", "deep")),
     *(("legal", slip) for slip in ("surrogate legal", "huge legal", "step=0")),
     ("default", "spoils legal"),
-    ("bot", "spoils turn"),
 ]
 HARMLESS = [
     *(("felt", slip) for slip in ("up=0", "up=1", "up=None", "packet=True", "numbers", "move", "text")),
@@ -83,6 +83,19 @@ async def test_a_slip_stops_its_own_table(venue, at, slip):
     other, table = await played(await venue.client()), await played(await venue.client(), at, slip)
     assert "its rules raised" in table.view.state.stopped
     await other.act("pass")
+    await check_that_it_reads_back(venue, table)
+
+
+@pytest.mark.parametrize("slip", ["exit", "value error", "spoils turn", pytest.param("hang", marks=needs_signals)])
+async def test_a_failing_bot_costs_a_default_action(venue, impatient, caplog, slip):
+    table = await played(await venue.client(), "bot", slip)
+    for _ in range(2 * hangs.HANGS):
+        await table.act("pass")
+        await table.until(lambda: table.turn)
+    bots = [each for each in await table.record() if isinstance(each, events.Acted) and each.by == 1]
+    assert len(bots) == 1 + 2 * hangs.HANGS and all(each.auto for each in bots)
+    assert len(slipping_game.hung) == (hangs.HANGS if slip == "hang" else 0)
+    assert "the house bot of slipping failed" in caplog.text
     await check_that_it_reads_back(venue, table)
 
 
@@ -197,8 +210,11 @@ async def test_a_game_that_keeps_hanging_gets_no_new_tables_for_a_while(venue, i
     for _ in range(2):
         await wire.refused("unavailable", "create", name="ada", game="slipping", options={"at": "pack", "slip": "hang"})
     assert len(slipping_game.hung) == 1
-    for at in ("begin", "bot"):
-        assert "took longer than" in (await played(await venue.client(), at, "hang")).view.state.stopped
+    for at in ("begin", "act"):
+        table = await played(await venue.client(), at, "hang")
+        assert "took longer than" in table.view.state.stopped
+    with pytest.raises(cutcard_client.Unavailable, match="too long"):
+        await table.start()
     assert "too long" in await wire.refused("unavailable", "create", name="ada", game="slipping")
     await other.act("pass")
     monkeypatch.setattr(hangs, "REMEMBERED_S", 0)

@@ -201,13 +201,13 @@ async def test_a_house_bot_takes_an_empty_or_abandoned_seat_and_never_hosts_or_c
 @pytest.mark.parametrize("fault", ["raises", "peeks", "loops", "cheats", "strays"])
 async def test_a_game_that_goes_wrong_stops_its_own_table_and_tells_no_card(venue, caplog, fault):
     (ada, bo), (other, _) = await begun(venue, fault=fault), await begun(venue)
-    piles = (await ada.look()).piles
+    piles = (await bo.look()).piles
     await ada.act("fold")
-    assert "raised" in ada.view.state.stopped and ada.view.piles == piles
+    assert "raised" in ada.view.state.stopped and not any(map(any, ada.view.piles.values()))
     assert [turn async for turn in bo.turns()] == []
-    with pytest.raises(cutcard_client.NotAllowed, match="stopped"):
+    with pytest.raises(cutcard_client.NotYourTurn, match="no hand"):
         await ada.act("pass")
-    assert "stopped" in caplog.text and repr(bo.hand[0].code) not in caplog.text + ada.view.state.stopped
+    assert "stopped" in caplog.text and repr(piles["hand:1"][0]) not in caplog.text + ada.view.state.stopped
     await other.act("pass")
 
 

@@ -25,7 +25,7 @@ class GameCounts:
             if type(fact) is facts.StateChanged:
                 was_playing = play.to_act is not None or fact.play.hand > play.hand
                 play = fact.play
-                if was_playing and play.to_act is None and not play.stopped:
+                if was_playing and play.to_act is None and play.winnings is not None and not play.stopped:
                     self._uncommitted.append((self.hands, game))
             elif by_timer and type(fact) is facts.Acted and fact.auto and waits_for_a_person(table, play, fact.by):
                 self._uncommitted.append((self.timeouts, game))

@@ -16,7 +16,7 @@ from cutcard_server.games.interrupting import TimeLimit
 T = TypeVar("T")
 
 STEP_S = 2.0
-"""The time that a game has to set a table up, to begin a hand or to play one action, a house bot's choice included."""
+"""The time that a game has to set a table up, to begin a hand or to play one action, and its house bot to choose."""
 
 IMPORT_S = 10.0
 """The time that a game's module has to be imported."""

@@ -1,25 +1,31 @@
-"""Remembers which games have run out of time, so that new tables cannot hold the dealer up again and again."""
+"""Remembers which games and house bots have run out of time, so that they cannot hold the dealer up again and again."""
 
 from collections import defaultdict, deque
 
 from cutcard.errors import Unavailable
-from cutcard_server.games.interface import Game
 
 HANGS = 3
-"""A game that has hung this often within `REMEMBERED_S` gets no new tables."""
+"""A game that has hung this often within `REMEMBERED_S` is not started, and a bot that has is not asked."""
 
 REMEMBERED_S = 600
 
-_latest: defaultdict[type[Game], deque[tuple[float, object]]] = defaultdict(lambda: deque(maxlen=HANGS))
+_latest: defaultdict[object, deque[tuple[float, object]]] = defaultdict(lambda: deque(maxlen=HANGS))
 
 
-def record(kind: type[Game], now: float, setup: object = None) -> None:
-    """Note a hang. `setup` is what `create` asked for, if the game hung while that table was being made."""
-    _latest[kind].append((now, setup))
+def record(code: object, now: float, setup: object = None) -> None:
+    """Note a hang of a game's class or its bot. `setup` is what `create` asked for, if that is when it hung."""
+    _latest[code].append((now, setup))
 
 
-def check(kind: type[Game], name: str, now: float, setup: object) -> None:
-    """Refuse a new table if the game has lately hung on this very setup, or too often on any."""
-    recent = [each for at, each in _latest[kind] if abs(now - at) < REMEMBERED_S]
-    if len(recent) >= HANGS or setup in recent:
+def too_often(code: object, now: float) -> bool:
+    return code in _latest and len(_recent(code, now)) >= HANGS
+
+
+def check(kind: object, name: str, now: float, setup: object) -> None:
+    """Refuse to start a game that has lately hung on this very setup, or too often on any."""
+    if too_often(kind, now) or setup in _recent(kind, now):
         raise Unavailable(f"the game {name} cannot start: its rules lately took too long; ask the dealer's operator")
+
+
+def _recent(code: object, now: float) -> list[object]:
+    return [setup for at, setup in _latest[code] if abs(now - at) < REMEMBERED_S]

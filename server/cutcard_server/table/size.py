@@ -45,6 +45,8 @@ def approximate_bytes(table: Table) -> int:
         size += _undoable(table.undoable.fact, int_bytes)
     if table.play:
         size += _progress(table.play)
+    if (before := table.before_the_hand) and table.play and table.play.to_act is not None:
+        size += len(before.state) + len(before.public)
     return size
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from cutcard.card import Card
 from cutcard.commands import Admission, Audit, NoteValue
+from cutcard.display import Display
 from cutcard.limits import REFEREE
 from cutcard.pack import Pack
 from cutcard.view import lay, lift
@@ -79,6 +80,15 @@ class Undoable(Struct):
     waiting: list[int] = []
 
 
+class BeforeTheHand(Struct, frozen=True, array_like=True, gc=False):
+    """What a game goes back to if its hand is called off."""
+
+    state: bytes
+    public: bytes
+    display: Display | None
+    button: int
+
+
 class HistoryMark(Struct, frozen=True, array_like=True, gc=False):
     """A point in a table's history: its seq, the bytes stored until then, and the seq from which a proof needs it."""
 
@@ -121,6 +131,7 @@ class Table(Struct, kw_only=True):
     """Whether `game` names a game that comes with cutcard. Otherwise it names an entry point."""
     options: dict[str, Any] = {}
     play: GameProgress | None = None
+    before_the_hand: BeforeTheHand | None = None
     players: dict[int, facts.Player] = {}
     player_numbers: dict[bytes, int] = {}
     """Each key of each of `players`, with that player's number."""
@@ -165,6 +176,8 @@ class Table(Struct, kw_only=True):
         match fact:  # The cases are tried in turn, so the commonest come first.
             case facts.StateChanged():
                 self.play = fact.play
+                if fact.play.to_act is None:
+                    self.mark_between_hands()
             case facts.Acted() | facts.Announced():
                 pass
             case facts.Dealt():
@@ -245,6 +258,10 @@ class Table(Struct, kw_only=True):
                 member.key = fact.key
             case _:
                 assert_never(fact)
+
+    def mark_between_hands(self) -> None:
+        assert self.play
+        self.before_the_hand = BeforeTheHand(self.play.state, self.play.public, self.play.display, self.button)
 
     def same_player(self, key: bytes, other: bytes) -> bool:
         return key == other or (

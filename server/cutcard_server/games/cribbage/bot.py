@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations
 from typing import Any
 
-from cutcard import Card, orders
+from cutcard import Card, Suit, orders
 from cutcard.turns import Action, Turn
 from cutcard_server.games.cribbage import counting
 from cutcard_server.games.cribbage.counting import MOST_COUNT, count_of, pips
@@ -34,6 +34,8 @@ def _worth_of_giving(given: tuple[Card, Card], turn: Turn[Any]) -> float:
 
 def _worth_of_playing(cards: list[Card]) -> float:
     """Its points, less the share of the replies' points that the other player is likely to have the card for."""
-    replies = ([*cards, reply] for reply in _ONE_OF_EACH_RANK if count_of(cards) + pips(reply) <= MOST_COUNT)
+    played = Counter(card.rank for card in cards)
+    left = (reply for reply in _ONE_OF_EACH_RANK if played[reply.rank] < len(Suit))
+    replies = ([*cards, reply] for reply in left if count_of(cards) + pips(reply) <= MOST_COUNT)
     risk = sum(counting.total(counting.pegged(each)) for each in replies)
     return counting.total(counting.pegged(cards)) - 0.15 * risk + 0.01 * pips(cards[-1])

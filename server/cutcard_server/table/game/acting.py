@@ -1,23 +1,16 @@
 """Plays a seat's action, whether it comes from the player, from a house bot or from the clock."""
 
-from random import Random
-from typing import Any
-
 from msgspec.structs import replace
 
-from cutcard.errors import IllegalAction
-from cutcard.turns import Action, Legal
-from cutcard.view import turn_of
-from cutcard_server.games import Game, values
-from cutcard_server.table import visibility
+from cutcard.turns import Action
+from cutcard_server.games import Game
 from cutcard_server.table.context import Context
-from cutcard_server.table.facts import Acted, Announced, GameProgress
+from cutcard_server.table.facts import Acted, Announced, Fact, GameProgress
 from cutcard_server.table.game.felt import TableFelt
+from cutcard_server.table.game.house_bot import choice_of_the_bot
 from cutcard_server.table.game.options import count_option
-from cutcard_server.table.game.step import legal_action
+from cutcard_server.table.game.step import run_step
 from cutcard_server.table.state import Table
-
-_copy_for_a_bot = values.copier(tuple[list[Legal], Action, list[int], dict[str, Any]], 8 * values.STATE_BYTES)
 
 
 def play_action(
@@ -49,30 +42,30 @@ def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:
     return not (play.tournament and (seat in play.absent or seat in play.sitting_out))
 
 
-def act_for_seats(table: Table, play: GameProgress, game: Game, felt: TableFelt, context: Context) -> GameProgress:
+def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fact]:
     """Act for the seats that need no person. If there are none, the clock has run out for all whose turn it is."""
-    seats = play.waiting_on
-    for seat in [seat for seat in seats if not waits_for_a_person(table, play, seat)] or seats:
-        play = _act_for(seat, table, play, game, felt, context)
-    return play
+    seats = [seat for seat in play.waiting_on if not waits_for_a_person(table, play, seat)] or play.waiting_on
+    choices = {seat: choice_of_the_bot(table, play, seat, context) for seat in seats if _has_a_bot(table, play, seat)}
+
+    def step(game: Game, felt: TableFelt) -> GameProgress:
+        after = play
+        for seat in seats:
+            if choice := choices.get(seat):
+                after = play_action(game, felt, after, seat, choice, auto=False)
+            else:
+                after = _play_default(seat, table, after, game, felt)
+        return after
+
+    return run_step(table, play, context, step)
 
 
-def _act_for(
-    seat: int, table: Table, play: GameProgress, game: Game, felt: TableFelt, context: Context
-) -> GameProgress:
+def _has_a_bot(table: Table, play: GameProgress, seat: int) -> bool:
+    return seat in table.members and (table.members[seat].bot or seat in play.stand_ins)
+
+
+def _play_default(seat: int, table: Table, play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
     offered = play.turn_of(seat)
     assert offered
-    if seat in table.members and (table.members[seat].bot or seat in play.stand_ins):
-        purpose = f"bot {seat}" if play.at_once else "bot"
-        turn = turn_of(visibility.view(table, seat), seat, Random(context.randomness(table, purpose, play.turn)(16)))
-        assert turn
-        # The view shares these with the table, and the bot might change them.
-        own = _copy_for_a_bot((turn.legal, turn.default, turn.chips, turn.options))
-        turn.legal, turn.default, turn.chips, turn.options = own
-        try:
-            return play_action(game, felt, play, seat, legal_action(game.bot(turn), offered.legal), auto=False)
-        except IllegalAction:
-            return play_action(game, felt, play, seat, offered.default, auto=True)
     after = play_action(game, felt, play, seat, offered.default, auto=True)
     most = count_option(type(game), table.options, "sit_out_after")
     if not (most and waits_for_a_person(table, play, seat)):

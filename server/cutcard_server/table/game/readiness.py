@@ -39,7 +39,7 @@ def in_hand(play: GameProgress | None, seat: int) -> bool:
 
 
 def is_over(options: Mapping[str, Any], play: GameProgress) -> bool:
-    return play.to_act is None and bool(play.stopped or play.finishing or 0 < options["hands"] <= play.hand)
+    return play.to_act is None and (play.finishing or 0 < options["hands"] <= play.hand)
 
 
 def rebuys_are_open(play: GameProgress) -> bool:

@@ -85,11 +85,9 @@ def _values(data: dict[str, Any]) -> list[object]:
 
 
 def running(table: Table) -> GameProgress:
-    """The progress of the table's game. Refuses if the table has no game, or the game has stopped."""
+    """The progress of the table's game. Refuses if the table has no game."""
     if table.play is None:
         raise NotAllowed("this table has no game; create one with game, such as holdem")
-    if table.play.stopped:
-        raise NotAllowed(f"the game has stopped: {table.play.stopped}")
     return table.play
 
 
@@ -132,8 +130,7 @@ def proceed(table: Table, context: Context) -> list[Fact]:
     """Act for the seat whose turn it is; or else begin the next hand; or if none can begin, gather the cards."""
     play = running(table)
     if play.to_act is not None:
-        decided = run_step(table, play, context, lambda game, felt: act_for_seats(table, play, game, felt, context))
-        return with_follow_up(table, decided, context)
+        return with_follow_up(table, act_for_seats(table, play, context), context)
     answer = readiness(table.options, play, occupants_of(table))
     if answer.needed or answer.over or play.paused:
         return [gathered(table, REFEREE)]
@@ -158,8 +155,11 @@ def _begin(
     felt.facts += players.facts
     if table.schedule and play.tournament:
         progress = tournament.before_a_hand(table, table.schedule, play.tournament, context)
-        if (level := progress.shown.level) != play.tournament.shown.level:
+        level = progress.shown.level
+        # After a hand that was called off, the game's state may be from the level before.
+        if level != play.tournament.shown.level or (play.hand and play.winnings is None):
             change_options(game, felt, table.schedule.levels[level - 1])
+        if level != play.tournament.shown.level:
             felt.announce(f"Level {level} begins")
         play = tournament.without_those_back_in(replace(play, tournament=progress), ready, players)
     started_with, game.winnings = felt.chips.copy(), {}

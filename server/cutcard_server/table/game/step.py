@@ -1,7 +1,7 @@
 """Runs one step of a game's own code, and turns what it did into facts.
 
 That code runs only while deciding, on a state decoded afresh. What it did is stored as facts, with the state that it
-left, so recovery never runs it. A fault in that code, or in a value from it, stops the table.
+left, so recovery never runs it. A fault in that code, or in a value from it, calls the hand off.
 """
 
 import logging
@@ -16,6 +16,7 @@ from cutcard_server.games.faults import GameFault, guarded
 from cutcard_server.games.overrides import own_about, own_options
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, SeatTurn, StateChanged
+from cutcard_server.table.game.calling_off import called_off
 from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.game.options import checked_game, game_class, options_of
 from cutcard_server.table.state import Table
@@ -59,12 +60,9 @@ def change_options(game: Game, felt: TableFelt, changes: Mapping[str, object]) -
 
 
 def stopped(table: Table, play: GameProgress, cause: str, where: str) -> list[Fact]:
+    """After a fault in the rules, call off any hand in play, and wait for the host to start the next."""
     log.error("the game %s stopped at one table: %s\n%s", table.game, cause, where)
-    # The hand cannot be finished, so those who were in it get back what they began it with.
-    refunded = play.playing if play.started_with else []
-    chips = [play.started_with[seat] if seat in refunded else held for seat, held in enumerate(play.chips)]
-    play = replace(play, to_act=None, legal=[], default=None, prompt="", at_once={})
-    return [StateChanged(replace(play, turn=play.turn + 1, chips=chips, stopped=cause))]
+    return called_off(table, replace(play, stopped=cause, paused=not play.finishing, next_options={}))
 
 
 def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:

@@ -79,6 +79,7 @@ def _give_the_host_chips(table: Table, host: Member, buy_in: int | None, context
     table.play, following = follow_up.settled(table, table.play, players.facts, context)
     for fact in players.facts + following:
         table.apply(fact)
+    table.mark_between_hands()
 
 
 def games() -> list[GameListing]:

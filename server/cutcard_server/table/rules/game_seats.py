@@ -75,7 +75,7 @@ def stand_in(table: Table, member: Member, context: Context) -> list[Fact]:
 
 def unmarked_absences(table: Table) -> list[Member]:
     """The seats of a game that are away, and are not yet known to have been away for `grace_s`."""
-    if table.play is None or table.play.stopped:
+    if table.play is None:
         return []
     seated = (table.members[seat] for seat in table.seated_from(0))
     return [member for member in seated if member.away_since is not None and member.place not in table.play.absent]

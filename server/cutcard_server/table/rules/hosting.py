@@ -6,9 +6,11 @@ from msgspec.structs import replace
 
 from cutcard import commands
 from cutcard.errors import BadMessage, NotAllowed
+from cutcard_server.games import hangs
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import AccessChanged, Admitted, Announced, Fact, GameProgress, HostChanged, StateChanged
 from cutcard_server.table.game import runner
+from cutcard_server.table.game.options import game_class
 from cutcard_server.table.game.readiness import is_over
 from cutcard_server.table.players import Players
 from cutcard_server.table.state import Table
@@ -74,10 +76,12 @@ def admit(table: Table, place: int, command: commands.Admit, context: Context) -
 
 def start(table: Table, place: int, command: commands.Start, context: Context) -> list[Fact]:
     play = _still_playing(table, place, "start the game")
-    if not play.paused:
+    if play.stopped:
+        hangs.check(game_class(table), table.game or "", context.now, "start")
+    elif not play.paused:
         raise NotAllowed("the game is not waiting to be started")
     text = "The host starts a rematch" if play.winners else "The game goes on" if play.hand else "The game starts"
-    return [Announced(text, None), StateChanged(replace(play, paused=False))]
+    return [Announced(text, None), StateChanged(replace(play, paused=False, stopped=None))]
 
 
 def pause(table: Table, place: int, command: commands.Pause, context: Context) -> list[Fact]:
