@@ -98,8 +98,12 @@ def main() -> None:
     parser.add_argument("--hands", type=int, default=60_000)
     parser.add_argument("--seed", type=int, default=0)
     flags = parser.parse_args()
+    if POLICY_FILE.exists():
+        parser.error(f"{POLICY_FILE} holds a trained policy; move or delete it first")
     env = rl.env(flags.game)
-    np.savez(POLICY_FILE, encoding=env.encoding.to_json(), **train(env, flags.hands, flags.seed))
+    weights = train(env, flags.hands, flags.seed)
+    with POLICY_FILE.open("xb") as file:
+        np.savez(file, encoding=env.encoding.to_json(), **weights)
     print(f"Now try: cutcard match {flags.game} {POLICY_FILE.with_name('trained_bot.py')} random --local --hands 4000")
 
 

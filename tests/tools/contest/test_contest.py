@@ -137,10 +137,10 @@ def test_remote_entrants_play_independent_deals_while_the_class_watches(cutcard,
     assert "independent deals" in (tmp_path / result["report"]).read_text(encoding="utf-8")
 
     def holes(log):
-        hands = tomllib.loads((tmp_path / log).read_text()).values()
+        hands = tomllib.loads(next(tmp_path.glob(log)).read_text()).values()
         return [{name: hand["actions"][at][-4:] for at, name in enumerate(hand["players"])} for hand in hands]
 
-    own, other_side = holes("ada/vs-bo/table-1-seat-0.phhs"), holes("bo/vs-ada/table-2-seat-0.phhs")
+    own, other_side = holes("ada/ada-*/vs-bo/table-1-seat-0.phhs"), holes("bo/bo-*/vs-ada/table-2-seat-0.phhs")
     assert len(own) == 10 and all("?" not in hand["ada"] for hand in own) and any(hand["bo"] == "????" for hand in own)
     assert [hand["ada"] for hand in own] != [hand["bo"] for hand in other_side]
 
@@ -182,7 +182,7 @@ def test_an_absent_entrant_is_unranked_and_a_rerun_lets_it_in(cutcard, start, tm
     assert [(each["unranked"], each["matches"]) for each in standings] == [(None, 2)] * 3
     forfeits = next(each["forfeits"] for each in standings if each["remote"])
     assert entered.count("ValueError") == 1 and f"failed {forfeits} times in all" in entered
-    assert sum(log.read_text().count("# forfeited") for log in tmp_path.glob("contest-logs/*/*.phhs")) == forfeits
+    assert sum(log.read_text().count("# forfeited") for log in tmp_path.glob("contest-logs/*/*/*.phhs")) == forfeits
 
 
 @pytest.mark.parametrize(

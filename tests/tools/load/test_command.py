@@ -97,7 +97,7 @@ def test_too_few_open_files_are_named_before_anything_starts(monkeypatch):
         ("--scenario neighbour --neighbour noisy", "one of: mix, views"),
         ("--scenario neighbour --search --max-p99 5", "not neighbour"),
         ("ftp://127.0.0.1", "is no address"),
-        ("--report /no/such/folder/load.html", "cannot write the report"),
+        ("--report /no/such/folder/load.html", "cannot write /no/such/folder/load.html"),
     ],
 )
 def test_a_wrong_flag_is_one_line(flags, cause):

@@ -51,6 +51,8 @@ def test_the_saved_policy_plays_a_match(tmp_path, cutcard):
     for name in ("train.py", "trained_bot.py"):
         shutil.copy(EXAMPLE / name, tmp_path)
     subprocess.run([sys.executable, tmp_path / "train.py", "--hands", "200"], check=True, capture_output=True)
+    again = subprocess.run([sys.executable, tmp_path / "train.py", "hearts", "--hands", "1"], capture_output=True)
+    assert again.returncode == 2 and b"holds a trained policy" in again.stderr
     done = cutcard("match", "holdem", "trained_bot.py", "random", "--local", "--json", "--hands", "100", "--seed", "1")
     result = json.loads(done.stdout)
     assert result["complete"] and result["bots"][0]["forfeits"] == 0

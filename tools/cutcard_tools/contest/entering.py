@@ -4,6 +4,7 @@ import asyncio
 import re
 import sys
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from time import monotonic
 from urllib.parse import urlsplit
@@ -20,6 +21,7 @@ from cutcard_tools.bots.messages import Reply, StartMessage, encode
 from cutcard_tools.contest import wire
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.match.error_groups import cause_of
+from cutcard_tools.match.plan import folder_names
 from cutcard_tools.match.seated_bot import ProcessLink
 from cutcard_tools.match.summary import counted
 
@@ -31,7 +33,6 @@ MOST_FILE_BYTES = 16 * 2**30
 ERRORS_SHOWN = 50
 
 _FOLDER_NAME = re.compile(r"vs-[\w#+-]{1,120}")
-_FILE_NAME = re.compile(r"table-\d+-seat-\d+\.(phhs|jsonl)|errors\.txt")
 
 
 def address_and_key(link: str) -> tuple[str, str]:
@@ -130,6 +131,8 @@ class Entry:
             finally:
                 await trial.stop()
             self._entered = True
+            # Each key has a folder of its own, so the only files that get replaced are this entry's, when sent again.
+            self._folder /= f"{folder_names([welcome.name])[0]}-{sha256(self._key.encode()).hexdigest()[:8]}"
             _say(f"Entered as {welcome.name} in a contest of {welcome.game}. Your logs will be in {self._folder}.")
         else:
             _say("Connected again.")
@@ -156,7 +159,7 @@ class Entry:
 
     def _save(self, part: wire.FilePart) -> None:
         self._file_bytes += len(part.data)
-        if not (_FOLDER_NAME.fullmatch(part.folder) and _FILE_NAME.fullmatch(part.name)):
+        if not (_FOLDER_NAME.fullmatch(part.folder) and wire.LOG_NAME.fullmatch(part.name)):
             return
         if self._file_bytes > MOST_FILE_BYTES:
             raise CutcardError(f"the contest has sent more than {MOST_FILE_BYTES:,} bytes of logs")

@@ -21,6 +21,7 @@ from cutcard_tools.contest.remote import RemoteEntrant
 from cutcard_tools.contest.runner import Runner
 from cutcard_tools.contest.site import site
 from cutcard_tools.display.terminal import fail
+from cutcard_tools.files import replace_file
 from cutcard_tools.match.plan import folder_names
 from cutcard_tools.match.stopping import until_stopped
 from cutcard_tools.match.summary import counted
@@ -105,8 +106,8 @@ class _Contest:
         result = replace(self._result(), folder=str(folder.path), report=str(folder.report))
         as_json = json.dumps(msgspec.to_builtins(result))
         print(as_json if self._flags.as_json else "\n".join(summary.summary(result)), flush=True)
-        folder.write(folder.result, as_json.encode())
-        folder.write(folder.report, report.report(result, self._runner.played, self._flags.settings).encode())
+        replace_file(folder.result, as_json.encode())
+        replace_file(folder.report, report.report(result, self._runner.played, self._flags.settings).encode())
         if not result.complete:
             self._progress.say("The same command goes on from here, without playing the finished matches again.")
         elif any(each.unranked for each in result.standings):

@@ -1,9 +1,9 @@
 """The folder in which a contest keeps its settings, its finished matches, its entrants' keys and their logs."""
 
-import os
+import re
 import secrets
-import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -14,13 +14,16 @@ from cutcard.errors import BadMessage, CutcardError
 from cutcard.file_lock import lock_file
 from cutcard_tools.contest.plan import Fixture, Settings
 from cutcard_tools.contest.tally import PlayedMatch
+from cutcard_tools.contest.wire import LOG_NAME
+from cutcard_tools.files import make_folder, replace_file
 
 KEY_BYTES = 16
 _FLAGS = {"table_size": "--table-size", "logs": "--no-logs", "options": "--option", "game": "GAME"}
+_MATCH_NAME = re.compile(r"[0-9a-f]{24}\.json")
 
 
 class ContestFolder:
-    """One contest at a time holds it, for the length of a `with` block."""
+    """One contest at a time holds it, for the length of a `with` block. It deletes only the files that it writes."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -28,11 +31,9 @@ class ContestFolder:
         self._settings, self._keys, self._matches = path / "contest.json", path / "keys.json", path / "matches"
 
     def __enter__(self) -> Self:
-        ours = (self.entrants, self.report, self.result, self._keys, self._matches)
-        if not self._settings.exists() and (taken := next((each for each in ours if each.exists()), None)):
-            raise BadMessage(f"{taken} is not from a contest, and would be overwritten; give another folder with --out")
-        self.path.mkdir(parents=True, exist_ok=True)
-        self._lock = (self.path / ".lock").open("wb")
+        self._stored_settings()  # Someone else's folder is refused before it gets a lock.
+        make_folder(self.path)
+        self._lock = (self.path / ".lock").open("ab")
         try:
             lock_file(self._lock.fileno())
         except OSError:
@@ -45,11 +46,7 @@ class ContestFolder:
 
     def settle(self, wanted: Settings, *, any_seed: bool, fresh: bool) -> Settings:
         """The settings of this contest. If the folder holds one already, they must be the same, unless `fresh`."""
-        if self._settings.exists() and not fresh:
-            try:
-                stored = msgspec.json.decode(self._settings.read_bytes(), type=Settings)
-            except msgspec.DecodeError:
-                raise CutcardError(f"{self._settings} is damaged; --fresh begins the contest again") from None
+        if (stored := self._stored_settings()) and not fresh:
             wanted = replace(wanted, seed=stored.seed) if any_seed else wanted
             if differs := next(
                 (name for name, value in asdict(wanted).items() if value != getattr(stored, name)), None
@@ -59,10 +56,24 @@ class ContestFolder:
                     "give another folder with --out, or replace that contest with --fresh"
                 )
             return stored
-        for old in (self._matches, self.entrants):
-            shutil.rmtree(old, ignore_errors=True)
-        self.write(self._settings, msgspec.json.format(msgspec.json.encode(wanted)))
+        for old in (self.report, self.result):
+            old.unlink(missing_ok=True)
+        _delete(self._matches, _MATCH_NAME)
+        for logs in list(self.entrants.glob("*/vs-*")):
+            _delete(logs, LOG_NAME)
+            with suppress(OSError):
+                logs.parent.rmdir()
+        replace_file(self._settings, msgspec.json.format(msgspec.json.encode(wanted)))
         return wanted
+
+    def _stored_settings(self) -> Settings | None:
+        """Only a contest's settings show that the other names in the folder are a contest's too."""
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            return msgspec.json.decode(self._settings.read_bytes(), type=Settings)
+        for each in (self._settings, self.entrants, self.report, self.result, self._keys, self._matches):
+            if each.exists():
+                raise BadMessage(f"{each} is not a contest's, and is in the way; give another folder with --out")
+        return None
 
     def keys(self, names: Iterable[str]) -> dict[str, str]:
         """A key for each of these entrants. One that had a key keeps it."""
@@ -72,7 +83,7 @@ class ContestFolder:
             raise CutcardError(f"{self._keys} is damaged; delete it to give the entrants new keys") from None
         wanted = {name: keys.get(name) or secrets.token_hex(KEY_BYTES) for name in names}
         if wanted:
-            self.write(self._keys, msgspec.json.format(msgspec.json.encode(keys | wanted)), mode=0o600)
+            replace_file(self._keys, msgspec.json.format(msgspec.json.encode(keys | wanted)), private=True)
         return wanted
 
     def finished(self, fixture: Fixture) -> PlayedMatch | None:
@@ -86,22 +97,23 @@ class ContestFolder:
         """Remove what an unfinished try at the match has left."""
         self.discard(fixture)
         for folder in fixture.plan.folders:
-            os.makedirs(folder)
+            make_folder(Path(folder))
 
     def discard(self, fixture: Fixture) -> None:
         for folder in fixture.plan.folders:
-            shutil.rmtree(folder, ignore_errors=True)
+            _delete(Path(folder), LOG_NAME)
 
     def finish(self, fixture: Fixture, played: PlayedMatch, errors: list[list[str]]) -> None:
         for folder, lines in zip(fixture.plan.folders, errors, strict=True):
             if lines:
-                self.write(Path(folder, "errors.txt"), "".join(f"{line}\n" for line in lines).encode())
-        self.write(self._matches / f"{fixture.key}.json", msgspec.json.encode(played))
+                replace_file(Path(folder, "errors.txt"), "".join(f"{line}\n" for line in lines).encode())
+        replace_file(self._matches / f"{fixture.key}.json", msgspec.json.encode(played))
 
-    def write(self, path: Path, content: bytes, mode: int = 0o666) -> None:
-        """Write a file so that it is never seen half written."""
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")
-        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
-        partial.replace(path)
+
+def _delete(folder: Path, names: re.Pattern[str]) -> None:
+    """Delete the files with such names, and the folder if they were all that it held."""
+    for file in list(folder.glob("*")):
+        if names.fullmatch(file.name):
+            file.unlink()
+    with suppress(OSError):
+        folder.rmdir()

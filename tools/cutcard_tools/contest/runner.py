@@ -11,6 +11,7 @@ from cutcard_tools.contest.folder import ContestFolder
 from cutcard_tools.contest.plan import Fixture
 from cutcard_tools.contest.remote import RemoteEntrant
 from cutcard_tools.contest.tally import PlayedMatch, Tally
+from cutcard_tools.contest.wire import LOG_NAME
 from cutcard_tools.match.in_child import BotBrokeProcess, play_in_child
 from cutcard_tools.match.plan import MatchPlan
 from cutcard_tools.match.served import play_served
@@ -131,4 +132,5 @@ class Runner:
     def _owe_files(self, fixture: Fixture) -> None:
         for entrant, folder in zip(fixture.entrants, fixture.plan.folders, strict=True):
             if entrant.remote:
-                self.remote[entrant.name].owed += sorted(Path(folder).glob("*"))
+                logs = (each for each in Path(folder).glob("*") if LOG_NAME.fullmatch(each.name))
+                self.remote[entrant.name].owed += sorted(logs)

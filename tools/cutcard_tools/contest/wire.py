@@ -1,5 +1,7 @@
 """The JSON messages between a contest and `cutcard enter`, on a websocket."""
 
+import re
+
 import msgspec
 from msgspec import Struct
 
@@ -13,6 +15,9 @@ REPLACED, FINISHED = 4001, 4002
 ANSWER_BYTES = 65_536
 REQUEST_BYTES = 16 * 2**20
 CHUNK_BYTES = 256 * 1024
+
+LOG_NAME = re.compile(r"table-\d+-seat-\d+\.(phhs|jsonl)|errors\.txt|output\.txt")
+"""The files that an entrant has from one match."""
 
 
 class Welcome(Struct, tag="welcome"):

@@ -1,9 +1,8 @@
 """Sets up a load test (open files, a local dealer, Ctrl-C), runs it, prints the result and sets the exit status."""
 
 import asyncio
-import os
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from math import ceil
 from pathlib import Path
 from subprocess import DEVNULL
@@ -14,6 +13,7 @@ import msgspec
 from cutcard.limits import Limits
 from cutcard_tools import process
 from cutcard_tools.display.terminal import fail
+from cutcard_tools.files import CannotCreate, new_file
 from cutcard_tools.load import html_report, progress, summary
 from cutcard_tools.load.game_plan import fit_to_game
 from cutcard_tools.load.plan import LoadPlan, Scenario
@@ -30,8 +30,24 @@ INTERRUPTED = 130
 def execute(plan: LoadPlan, as_json: bool, page: Path | None) -> None:
     if plan.seats:
         _require_open_files(plan)
-    if page and (page.is_dir() or not os.access(page if page.exists() else page.parent, os.W_OK)):
-        fail(f"cannot write the report to {page}; name a file in a folder that you can write to", 2)
+    try:
+        with new_file(page) if page else nullcontext() as report:
+            result = _measure(plan)
+            print(msgspec.json.encode(result).decode() if as_json else summary.text(result), flush=True)
+            if report:
+                try:
+                    report.write(html_report.page(result).encode())
+                except OSError as error:
+                    fail(f"cannot write {page}: {error.strerror}")
+    except CannotCreate as error:
+        fail(error, 2)
+    if result.failures:
+        fail("; ".join(result.failures))
+    if result.stopped_early:
+        raise SystemExit(INTERRUPTED)
+
+
+def _measure(plan: LoadPlan) -> LoadResult:
     with ExitStack() as stack:
         has_own_dealer = not plan.urls
         if has_own_dealer:
@@ -41,19 +57,9 @@ def execute(plan: LoadPlan, as_json: bool, page: Path | None) -> None:
             plan = asyncio.run(fit_to_game(plan))
             _require_open_files(msgspec.structs.replace(plan, urls=[]) if has_own_dealer else plan)
         try:
-            result = asyncio.run(_run(LoadRun(plan, stack.enter_context(progress.live()))))
+            return asyncio.run(_run(LoadRun(plan, stack.enter_context(progress.live()))))
         except asyncio.CancelledError:
             raise SystemExit(INTERRUPTED) from None
-    print(msgspec.json.encode(result).decode() if as_json else summary.text(result), flush=True)
-    if page:
-        try:
-            page.write_text(html_report.page(result), encoding="utf-8")
-        except OSError as error:
-            fail(f"cannot write the report to {page}: {error.strerror}")
-    if result.failures:
-        fail("; ".join(result.failures))
-    if result.stopped_early:
-        raise SystemExit(INTERRUPTED)
 
 
 def _own_dealer(plan: LoadPlan, folder: str) -> LocalServer:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from cutcard.errors import CutcardError
 from cutcard_tools.display.terminal import fail, sanitize
+from cutcard_tools.files import CannotCreate, new_file, new_folder
 from cutcard_tools.match.in_child import BotBrokeProcess, play_in_child
 from cutcard_tools.match.plan import MatchPlan, folder_names
 from cutcard_tools.match.score import Score
@@ -30,6 +31,8 @@ def execute(plan: MatchPlan, as_json: bool, log: Path | None, seat_logs: Path | 
     raise_open_file_limit()
     try:
         with _log(log) as write, _progress(plan) as (advance, say):
+            for folder in plan.folders:
+                new_folder(Path(folder))
 
             def on_update(update: PlayedDeal | Forfeit) -> None:
                 if isinstance(update, PlayedDeal):
@@ -43,7 +46,7 @@ def execute(plan: MatchPlan, as_json: bool, log: Path | None, seat_logs: Path | 
             stopped_by = run(until_stopped(_play(plan, on_update)))
     except (CutcardError, OSError) as error:
         if not score.deals:
-            fail(error)
+            fail(error, 2 if isinstance(error, CannotCreate) else 1)
         failure = error
     result = score.result()
     print(json.dumps(msgspec.to_builtins(result)) if as_json else "\n".join(summary(result)), flush=True)
@@ -67,21 +70,16 @@ def _log(path: Path | None) -> Iterator[Callable[[PlayedDeal], object]]:
     if path is None:
         yield lambda deal: None
         return
-    if path.suffix.lower() == ".py":
-        fail(f"--log would overwrite {path}; name a file such as hands.jsonl", 2)
     encoder = msgspec.json.Encoder()
 
     def write(deal: PlayedDeal) -> None:
         try:
             file.write(encoder.encode_lines(deal.hands))
+            file.flush()
         except OSError as error:
             raise CutcardError(f"cannot write {path}: {error.strerror}") from None
 
-    with ExitStack() as stack:
-        try:
-            file = stack.enter_context(path.open("wb", buffering=0))
-        except OSError as error:
-            fail(f"cannot write {path}: {error.strerror}")
+    with new_file(path) as file:
         yield write
 
 

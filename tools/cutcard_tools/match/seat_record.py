@@ -1,7 +1,8 @@
 """What one seat of one rotation has seen: the result of each hand, and the seat's log."""
 
+from contextlib import ExitStack
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from cutcard.limits import REFEREE
 from cutcard.records import End, Start
 from cutcard.view import Person, View, fold
 from cutcard_server.games.registry import find_game, new_game
+from cutcard_tools.files import new_file
 from cutcard_tools.match.plan import MatchPlan
 
 _OF_THE_GAME = (events.Shuffled, events.Dealt, events.Moved, events.Acted, events.Announced, events.ButtonMoved)
@@ -103,8 +105,8 @@ class _Log:
             self._histories.follow(start)
         except CutcardError:
             self._histories = None
-        stem.parent.mkdir(parents=True, exist_ok=True)
-        self._file: BinaryIO = stem.with_suffix(".phhs" if self._histories else ".jsonl").open("wb")
+        self._held = ExitStack()
+        self._file = self._held.enter_context(new_file(stem.with_suffix(".phhs" if self._histories else ".jsonl")))
         self._write(start)
 
     def add(self, event: Event, needed: bool, fault: str | None) -> None:
@@ -115,7 +117,7 @@ class _Log:
             self._write(replace(event, seq=self._seq))
 
     def close(self) -> None:
-        with self._file:
+        with self._held:
             self._write(End(self._seq))
 
     def _write(self, entry: Entry) -> None:

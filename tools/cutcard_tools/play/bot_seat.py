@@ -16,8 +16,8 @@ from cutcard_tools.display import table_view
 from cutcard_tools.display.game_info import listed_game
 from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import fail, sanitize
+from cutcard_tools.files import replacing
 from cutcard_tools.play.bot_identity import MOST_COPIES, default_name, seats_of
-from cutcard_tools.play.player_secret import private
 from cutcard_tools.play.run import connection_notice, welcome_lines
 from cutcard_tools.play.saved_seats import SavedSeats
 from cutcard_tools.play.seating import Arrival, PlayOptions, open_table, resume_or_join
@@ -84,12 +84,10 @@ async def _leave(table: Table, seats: SavedSeats, server: str) -> None:
 
 
 async def _save_record(where: Link, file: Path) -> None:
-    unfinished = file.with_suffix(".part")
-    with open(unfinished, "wb", opener=private) as written:
+    with replacing(file, private=True) as written:
         async with aclosing(record_pages(where, times=True)) as pages:
             async for page in pages:
                 written.write(json_lines(page))
-    unfinished.replace(file)
 
 
 def _export_command(options: PlayOptions, spec: str, table: Table, copy: int) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import platformdirs
 
+from cutcard_tools.files import make_folder, open_privately, sync
+
 SECRET_BYTES = 32
 
 
@@ -23,15 +25,11 @@ def player_secret(identity: str) -> str:
 
 
 def _stored_key(file: Path) -> bytes:
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with open(file, "a+b", buffering=0, opener=private) as stored:
+    make_folder(file.parent, private=True)
+    with open(file, "a+b", buffering=0, opener=open_privately) as stored:
         # Two first runs may both append. They agree all the same, because both read what came first.
         if stored.seek(0, os.SEEK_END) < SECRET_BYTES:
             stored.write(secrets.token_bytes(SECRET_BYTES))
+        sync(stored, file)  # No dealer may learn a secret that a power cut could still take.
         stored.seek(0)
         return stored.read(SECRET_BYTES)
-
-
-def private(path: str, flags: int) -> int:
-    """An `opener` for a file that only its owner can read."""
-    return os.open(path, flags, 0o600)

@@ -52,11 +52,12 @@ class _WayBack:
         self.instruction = ""
 
     def save(self, table: Table, *, watching: bool = False) -> None:
-        self.forget(table)
-        self._seats = SavedSeats(self._server, self._name, watching=watching)
+        earlier, self._seats = self._seats, SavedSeats(self._server, self._name, watching=watching)
         self.instruction = play_command(str(Link(self._server, table.code)), self._name, watching)
         try:
             self._seats.remember(table.code, table.token)
+            if earlier and earlier.token(table.code) != table.token:
+                earlier.forget(table.code)
         except OSError as error:
             self._session.warn(
                 f"Your seat cannot be remembered ({error.strerror}). `link seat` gives a way back to it."

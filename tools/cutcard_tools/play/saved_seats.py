@@ -11,7 +11,8 @@ import platformdirs
 
 from cutcard.file_lock import lock_file
 from cutcard_tools.address import THIS_MACHINE
-from cutcard_tools.play.player_secret import player_secret, private
+from cutcard_tools.files import make_folder, open_privately, replace_file
+from cutcard_tools.play.player_secret import player_secret
 
 KEEP_DAYS = 90
 """This is well past the time for which a dealer keeps an unused table."""
@@ -35,9 +36,9 @@ class SavedSeats:
     def claim(self, table: str, held: ExitStack) -> bool:
         """Hold this seat until `held` closes or the process dies. Returns False if another process holds it."""
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_folder(self._folder, private=True)
             path = self._folder / f"lock-{self._file(table).name}"
-            lock_file(held.enter_context(open(path, "wb", opener=private)).fileno())  # noqa: SIM115
+            lock_file(held.enter_context(open(path, "wb", opener=open_privately)).fileno())  # noqa: SIM115
         except OSError:
             return False
         return True
@@ -52,9 +53,7 @@ class SavedSeats:
 
     def remember(self, table: str, token: str) -> None:
         """Raises `OSError`."""
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open(self._file(table), "w", encoding="utf-8", opener=private) as file:
-            file.write(f"{table}\n{token}\n")
+        replace_file(self._file(table), f"{table}\n{token}\n".encode(), private=True)
         for old in self._folder.iterdir():
             with suppress(OSError):
                 if time.time() - old.stat().st_mtime > KEEP_DAYS * 86_400:

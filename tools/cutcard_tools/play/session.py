@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cutcard import Card
 from cutcard.commands import Command, Leave
-from cutcard.errors import Refusal, quoted
+from cutcard.errors import CutcardError, Refusal, quoted
 from cutcard.events import Event, Gathered, Joined, StateChanged, UndoAsked
 from cutcard.view import View
 from cutcard_client import Client, Disconnected, Refreshed, Table, Unreachable
@@ -20,6 +20,7 @@ from cutcard_tools.display.hand_order import place_in_hand
 from cutcard_tools.display.ledger_text import ledger_csv, ledger_lines
 from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.files import new_file
 from cutcard_tools.play import help
 from cutcard_tools.play.arguments import InputError
 from cutcard_tools.play.paced_view import PacedView
@@ -284,9 +285,10 @@ class PlaySession:
             self.out(*ledger_lines(ledger, self.style, tournament=bool(state and state.tournament)))
             return
         try:
-            file.write_bytes(ledger_csv(ledger))
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot write {file}: {getattr(error, 'strerror', error)}.") from None
+            with new_file(file) as written:
+                written.write(ledger_csv(ledger))
+        except (CutcardError, OSError) as error:
+            raise InputError(f"The ledger was not saved: {error}.") from None
         self.out(f"The ledger is in {sanitize(file.absolute())}.")
 
     async def lift_ban(self, name: str) -> None:

@@ -1,6 +1,5 @@
 """The lines typed in earlier runs, in a private file. Chat, and whatever could be a token, stay out of it."""
 
-import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,7 +7,7 @@ from contextlib import suppress
 import platformdirs
 from prompt_toolkit.history import History
 
-from cutcard_tools.play.player_secret import private
+from cutcard_tools.files import replace_file
 
 KEPT_LINES = 500
 LINE_CHARS = 200
@@ -32,12 +31,8 @@ class TypedHistory(History):
         if not line or len(line) > LINE_CHARS or not line.isprintable() or _SECRET.search(line):
             return
         lines = [*(each for each in self._read() if each != line), line][-KEPT_LINES:]
-        draft = self._file.with_name(f"history.{os.getpid()}")
         with suppress(OSError):
-            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with open(draft, "w", encoding="utf-8", opener=private) as file:
-                file.write("\n".join(lines) + "\n")
-            draft.replace(self._file)
+            replace_file(self._file, "".join(f"{each}\n" for each in lines).encode(), private=True)
 
     def _read(self) -> list[str]:
         with suppress(OSError), open(self._file, encoding="utf-8", errors="replace") as file:

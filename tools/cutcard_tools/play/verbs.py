@@ -289,7 +289,7 @@ def _seat(arguments: CommandArguments) -> Intent:
     return lambda session: session.take_seat(seat, buy_in)
 
 
-@_verb("ledger [FILE.csv]", "print who is up and who pays whom, or write that to a file")
+@_verb("ledger [FILE.csv]", "print who is up and who pays whom, or write that to a new file")
 def _ledger(arguments: CommandArguments) -> Intent:
     name = arguments.text.strip()
     if name and not name.lower().endswith(".csv"):
