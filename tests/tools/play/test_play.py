@@ -219,6 +219,29 @@ async def test_a_seats_link_moves_it_and_a_moved_seat_is_not_taken_back(play_her
     await laptop.look()
 
 
+async def test_a_token_moves_the_seat_and_goes_on_working_only_here(play_here, venue, tmp_path, capsys):
+    (phone,) = await venue.tables(1, **WAITING)
+    for _ in range(2):
+        assert "You are ada, in seat 0" in (await play_here(b"", "--token", phone.token)).out
+    with pytest.raises(PlaceMoved):
+        await (await venue.client()).join(phone.seat_link)
+    await asyncio.to_thread(export, phone.seat_link)
+    assert json.loads(capsys.readouterr().out.splitlines()[0])["place"] == 0
+    async with playing(tmp_path, phone.seat_link, "--bot", "random") as bot:
+        assert "You are ada, in seat 0" in await until(bot.stdout, "Invite")
+
+
+async def test_a_seat_stays_its_owners_when_lent_to_a_bot_or_when_it_cannot_be_saved_here(play_here, venue, tmp_path):
+    (phone,) = await venue.tables(1, **WAITING)
+    (tmp_path / ".local").touch()
+    assert "has not moved here" in (await play_here(b"", phone.seat_link)).err
+    (tmp_path / ".local").unlink()
+    async with playing(tmp_path, "--server", venue.url, "--token", phone.token, "--bot", "random") as bot:
+        await until(bot.stdout, "Invite")
+        assert (await (await venue.client()).join(phone.seat_link)).seat == 0
+        await bot.wait()
+
+
 async def test_a_crashed_bot_comes_back_to_its_seat(venue, tmp_path):
     (ada,) = await venue.tables(1, **WAITING)
     for _ in range(2):

@@ -38,6 +38,7 @@ def export(
 ) -> None:
     """Write a table's record to standard output. Nobody is unseated."""
     from cutcard_client import Unreachable
+    from cutcard_tools.play.saved_seats import current_token
     from cutcard_tools.record_download import record_pages
 
     where, saved = locate(link, server, token), None
@@ -45,6 +46,8 @@ def export(
         fail("that names no table; give its code, or its invite link, which ends in /t/CODE", 2)
     if name is not None or bot is not None:
         where, saved = _own_seat(where, (name or "").strip(), bot, copy)
+    elif where.token:
+        where = where._replace(token=current_token(where.server, where.token))
     try:
         pages = _saved_pages(saved) if saved else record_pages(where, times=format == "jsonl")
         asyncio.run(_copy(pages, format == "phh"))

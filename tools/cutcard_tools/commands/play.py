@@ -38,7 +38,7 @@ def play(
     buy_in: Annotated[
         int | None, Option(help="Sit down with this many chips, within the table's range.", min=1, max=10**15)
     ] = None,
-    token: Annotated[str | None, Option(help="Return to the place that this token holds.")] = None,
+    token: Annotated[str | None, Option(help="Move the place that this token holds to this machine.")] = None,
     bot: Annotated[
         str | None, Option(metavar="FILE.py", help="Let a bot play this seat: FILE.py, a program, house or random.")
     ] = None,
@@ -107,7 +107,6 @@ def play(
     create = given | {"key": create_key} if creating else None
     unnamed = _login_name() if bot is None else ""
     options = PlayOptions(where, unnamed if name is None else name.strip(), seat, watch, create, bots or 0, buy_in)
-    options.moves_seat = bool(where.token) and not token
     options.for_people = bot is None and at_terminal()
     try:
         if show_games:

@@ -19,7 +19,7 @@ from cutcard_tools.display.terminal import fail, sanitize
 from cutcard_tools.files import replacing
 from cutcard_tools.play.bot_identity import MOST_COPIES, default_name, seats_of
 from cutcard_tools.play.run import connection_notice, welcome_lines
-from cutcard_tools.play.saved_seats import SavedSeats
+from cutcard_tools.play.saved_seats import SavedSeats, current_token
 from cutcard_tools.play.seating import Arrival, PlayOptions, open_table, resume_or_join
 from cutcard_tools.play.session import PlaySession
 from cutcard_tools.record_download import json_lines, record_pages
@@ -34,7 +34,7 @@ _NO_GAME = "a bot needs a game, and this table has none; `cutcard play --game NA
 
 
 async def seat_bot(options: PlayOptions, spec: str) -> None:
-    """Play with a bot in its own seat, and leave it at the end. A seat that was given by its token is kept instead."""
+    """Play with a bot in its own seat, and leave it at the end. A seat that is given by its token is only lent."""
     with ExitStack() as held:
         await _play(options, spec, held)
 
@@ -102,7 +102,7 @@ async def _sit(client: Client, options: PlayOptions, spec: str, held: ExitStack)
 
     Also returns which copy of the bot this is, or None if its seat was given by a token.
     """
-    code, token = options.link.table, options.link.token
+    code, token = options.link.table, options.link.token and current_token(options.link.server, options.link.token)
     if options.create is not None:
         bot = load_bot(spec, options.create["game"].strip().lower())
         table = await open_table(client, options, seats_of(options.link.server, spec, options.name, 0).player)

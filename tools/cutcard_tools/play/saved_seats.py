@@ -71,6 +71,17 @@ class SavedSeats:
         return self._folder / f"{self._owner}-{_digest(table)}"
 
 
+def replacements(server: str, token: str) -> SavedSeats:
+    """Where the token that replaced this one is saved, when its place moves to this machine."""
+    return SavedSeats(server, f"#{token}", watching=False)
+
+
+def current_token(server: str, token: str) -> str:
+    """The token or its replacement, so that a link which moved a place to this machine goes on working here."""
+    saved = replacements(server, token)
+    return saved.token(saved.latest_table() or "") or token
+
+
 def _read(file: Path) -> tuple[str, str] | tuple[None, None]:
     try:
         table, token = file.read_text(encoding="utf-8").splitlines()

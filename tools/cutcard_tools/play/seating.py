@@ -13,7 +13,7 @@ from cutcard.replies import GameListing
 from cutcard.wording import counted
 from cutcard_client import BadMessage, BadToken, Client, NoSuchTable, NotAllowed, PlaceMoved, Table, TableFull
 from cutcard_tools.display.terminal import fail, sanitize
-from cutcard_tools.play.saved_seats import SavedSeats
+from cutcard_tools.play.saved_seats import SavedSeats, current_token, replacements
 
 USUAL_SEATS = 6
 
@@ -31,8 +31,6 @@ class PlayOptions:
     create: dict[str, Any] | None
     bots: int = 0
     buy_in: int | None = None
-    moves_seat: bool = False
-    """Whether the token in `link` is replaced, so that the device from which it came cannot take the seat back."""
     for_people: bool = False
     """Whether a person plays at a screen, and not a bot or a pipe."""
     games: list[GameListing] = field(default_factory=list)
@@ -58,7 +56,7 @@ async def arrive(client: Client, options: PlayOptions, seats: SavedSeats) -> Arr
             arrival.remarks.append(f"This is a new table. For your last one: {sanitize(back)}")
         return arrival
     if link.token:
-        return Arrival(await _by_token(client, options, link.token), resumed=True)
+        return Arrival(await _by_token(client, link, link.token), resumed=True)
     try:
         return await resume_or_join(client, link.table, options, seats)
     except NoSuchTable as error:
@@ -93,22 +91,23 @@ async def as_player(take_place: Callable[..., Awaitable[Table]], player: str) ->
         return await take_place()
 
 
-async def _by_token(client: Client, options: PlayOptions, token: str) -> Table:
-    link = options.link
-    # The token that replaced this link's is saved under the old one, so that the same link works here again.
-    replacements = SavedSeats(link.server, f"#{token}", watching=False)
-    replacement = replacements.token(link.table or "")
+async def _by_token(client: Client, link: Link, token: str) -> Table:
+    """Move the token's place here, so that the device from which it came cannot take it back."""
+    current = current_token(link.server, token)
     try:
-        table = await client.join(link.table, token=replacement or token)
+        table = await client.join(link.table, token=current)
     except PlaceMoved:
         fail(_MOVED)
-    if replacement or not options.moves_seat:
+    if current != token:
         return table
-    player = SavedSeats(link.server, name_at(table), watching=False).player
-    with suppress(BadMessage, OSError):  # Some dealers cannot move a place.
-        replacements.remember(table.code, token)  # A new token that could not be saved would lose the seat.
-        table = await client.join(table.code, token=token, move=True, player=player)
-        replacements.remember(table.code, table.token)
+    saved, player = replacements(link.server, token), SavedSeats(link.server, name_at(table), watching=False).player
+    try:
+        saved.remember(table.code, token)  # A new token that could not be saved would lose the seat.
+    except OSError as error:
+        fail(f"the seat has not moved here, because its token cannot be saved: {error}")
+    table = await client.join(table.code, token=token, move=True, player=player)
+    with suppress(OSError):  # The seat has moved, and the session says how to keep it.
+        saved.remember(table.code, table.token)
     return table
 
 
