@@ -1,7 +1,6 @@
 """A node that loses its way to the database, while the others keep theirs."""
 
 import asyncio
-from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -9,38 +8,15 @@ from websockets.exceptions import ConnectionClosed
 from tests.support.http import fetch
 from tests.support.loads import until
 from tests.support.postgres import query
-
-
-class Cable:
-    """Carries connections to the database. While it is cut nothing passes, and neither end is told."""
-
-    def __init__(self, port):
-        self._port, self.whole, self.carrying = port, asyncio.Event(), []
-        self.whole.set()
-
-    async def connected(self, reader, writer):
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
-        self.carrying += map(asyncio.create_task, (self._carry(reader, far_writer), self._carry(far_reader, writer)))
-
-    async def _carry(self, reader, writer):
-        try:
-            with suppress(OSError):
-                while data := await reader.read(65536):
-                    await self.whole.wait()
-                    writer.write(data)
-        finally:
-            writer.close()
+from tests.support.tunnel import Tunnel
 
 
 @pytest.fixture
 async def cable(postgres, database):
-    cable = Cable(postgres.port)
-    listener = await asyncio.start_server(cable.connected, "127.0.0.1", 0)
-    cable.url = database.replace(f":{postgres.port}/", f":{listener.sockets[0].getsockname()[1]}/")
-    yield cable
-    listener.close()
-    for task in cable.carrying:
-        task.cancel()
+    """Carries connections to the database. While it is cut nothing passes, and neither end is told."""
+    async with Tunnel(postgres.port) as cable:
+        cable.url = database.replace(f":{postgres.port}/", f":{cable.port}/")
+        yield cable
 
 
 async def resumed(node, token):

@@ -2,7 +2,7 @@
 
 from ipaddress import ip_address
 
-from cutcard_server.cluster.peer_link import PeerLink
+from cutcard_server.cluster.peer_link import PeerLink, link_context
 from cutcard_server.cluster.relay_in import InboundClients
 from cutcard_server.cluster.relay_out import Peer
 from cutcard_server.cluster.router import Router
@@ -17,20 +17,24 @@ class Node:
     def __init__(self, dealer: Dealer, store: SharedStore) -> None:
         self._dealer, self._store = dealer, store
         self._timeout_s = store.lease_s / 2
+        try:
+            self._dialing, self._accepting = (link_context(store.secret, dialing=each) for each in (True, False))
+        except OSError as error:
+            raise StoreError(f"cannot set up TLS for other nodes: {error}") from None
         self._peers: dict[str, Peer] = {}
         self._inbound_links: set[PeerLink] = set()
         self._listener: Listener | None = None
         dealer.handler = Router(dealer.processor, self._peer_at, lambda: dealer.now)
 
     def _peer_at(self, address: str) -> Peer:
-        return self._peers.get(address) or Peer(self._dealer, self._peers, address, self._store.secret, self._timeout_s)
+        return self._peers.get(address) or Peer(self._dealer, self._peers, address, self._dialing, self._timeout_s)
 
     async def register(self, host: str | None, port: int) -> str:
         """Listen for other nodes, and tell the database where. Returns that address."""
         host = host or self._store.own_host
 
         def accept() -> PeerLink:
-            return InboundClients(self._dealer, self._inbound_links, self._store.secret, address, self._timeout_s).link
+            return InboundClients(self._dealer, self._inbound_links, self._accepting, self._timeout_s).link
 
         try:
             self._listener = await bind(accept, host, port)

@@ -1,15 +1,17 @@
 """A connection between two nodes, which carries the frames of any number of clients.
 
-Each end proves that it knows the secret kept in the database. After that the traffic is not encrypted.
+It is TLS, in which both ends present the one certificate that follows from the secret kept in the database.
 """
 
 import asyncio
-import hmac
-import os
+import ssl
 from typing import Protocol, cast
 
 import msgspec
 from msgspec import Struct
+
+from cutcard_server.network.self_signed import self_signed
+from cutcard_server.network.tls import Tls
 
 BATCH_BYTES = 256 * 1024 * 1024
 """The most that may be in one batch, or waiting to be sent."""
@@ -17,7 +19,7 @@ BATCH_BYTES = 256 * 1024 * 1024
 CONGESTED_BYTES = 512 * 1024
 """While this much waits to be sent, large output waits at the owner, so that small output is not queued behind it."""
 
-_NONCE = _PROOF = 32
+_READ_BYTES = 65_536
 
 _SILENT_BEATS = 4
 _UNPROVED_BEATS = 2
@@ -80,19 +82,25 @@ class LinkUser(Protocol):
     def link_broken(self) -> None: ...
 
 
+def link_context(secret: bytes, *, dialing: bool) -> ssl.SSLContext:
+    """For one end of a link. It accepts only another end that knows the secret."""
+    context, certificate = self_signed(secret, server_side=not dialing)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_REQUIRED
+    context.load_verify_locations(cadata=certificate)
+    return context
+
+
 class PeerLink(asyncio.Protocol):
-    """Both ends send a nonce, then a proof (the dialer first), then batches, each after its length.
+    """After the handshake, both ends send batches, each after its length.
 
     An empty batch is a heartbeat. It is answered with a length of 0, since the other end, with a longer lease, may
     beat too seldom for this one.
     """
 
-    def __init__(self, user: LinkUser, secret: bytes, address: str, timeout_s: float, *, dialing: bool) -> None:
-        """`address` is that of the node which was dialed, so that a proof is of no use at any other."""
-        self._user, self._secret, self._address, self._dialing = user, secret, address.encode(), dialing
+    def __init__(self, user: LinkUser, context: ssl.SSLContext, timeout_s: float) -> None:
+        self._user, self._context = user, context
         self._loop = asyncio.get_running_loop()
         self._transport: asyncio.Transport | None = None
-        self._nonce, self._their_nonce = os.urandom(_NONCE), b""
         self.proved = self._broken = self._flushing = False
         self._input = bytearray()
         self._output: list[Message] = []
@@ -124,18 +132,24 @@ class PeerLink(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._tls = Tls(self._context, self._transport, server_side=self._context.protocol == ssl.PROTOCOL_TLS_SERVER)
         if self._broken:
             self._transport.abort()
         else:
-            self._transport.write(self._nonce)
+            self.data_received(b"")  # This begins the handshake.
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.abort()
 
     def data_received(self, data: bytes) -> None:
-        self._input += data
-        if not self.proved and not self._authenticate():
-            return
+        self._input += self._tls.decrypt(data, _READ_BYTES)
+        while self._tls.has_more:
+            self._input += self._tls.decrypt(b"", _READ_BYTES)
+        if not self.proved:
+            if not self._tls.established:
+                return
+            self.proved = True
+            self._flush()
         self._silent_beats = 0
         while len(self._input) >= 4 and not self._broken:
             length = int.from_bytes(self._input[:4])
@@ -149,33 +163,10 @@ class PeerLink(asyncio.Protocol):
                 self.abort()
                 return
             del self._input[: 4 + length]
-            if length and not batch and self._transport:
-                self._transport.write(bytes(4))
+            if length and not batch:
+                self._tls.write(bytes(4))
             for message in batch:
                 self._user.message_received(message)
-
-    def _authenticate(self) -> bool:
-        assert self._transport
-        if not self._their_nonce and len(self._input) >= _NONCE:
-            self._their_nonce = bytes(self._input[:_NONCE])
-            if self._dialing:
-                self._transport.write(self._proof(True, self._their_nonce, self._nonce))
-        if len(self._input) < _NONCE + _PROOF:
-            return False
-        expected = self._proof(not self._dialing, self._nonce, self._their_nonce)
-        if not hmac.compare_digest(self._input[_NONCE : _NONCE + _PROOF], expected):
-            self.abort()
-            return False
-        if not self._dialing:
-            self._transport.write(self._proof(False, self._their_nonce, self._nonce))
-        del self._input[: _NONCE + _PROOF]
-        self.proved = True
-        self._flush()
-        return True
-
-    def _proof(self, dialing: bool, challenge: bytes, nonce: bytes) -> bytes:
-        said = b"cutcard.v1.link" + bytes([dialing]) + challenge + nonce + self._address
-        return hmac.digest(self._secret, said, "sha256")
 
     def _flush(self) -> None:
         batch, self._output, self._flushing = _encode(self._output), [], False
@@ -184,7 +175,7 @@ class PeerLink(asyncio.Protocol):
             if self._transport.get_write_buffer_size() > BATCH_BYTES:
                 self.abort()
             else:
-                self._transport.write(len(batch).to_bytes(4) + batch)
+                self._tls.write(len(batch).to_bytes(4) + batch)
 
     def _beat(self) -> None:
         """Beats are counted, not timed, so that a node which was itself held up does not blame the other."""

@@ -1,5 +1,7 @@
 """The owner's end of a link: each relayed client is a session like any other, under its own address."""
 
+import ssl
+
 from cutcard.codecs import BY_SUBPROTOCOL
 from cutcard_server.cluster.peer_link import (
     Closed,
@@ -81,10 +83,10 @@ class InboundClient:
 class InboundClients:
     """The clients that one other node relays here."""
 
-    def __init__(self, dealer: Dealer, links: set[PeerLink], secret: bytes, address: str, timeout_s: float) -> None:
+    def __init__(self, dealer: Dealer, links: set[PeerLink], context: ssl.SSLContext, timeout_s: float) -> None:
         self._dealer, self._links = dealer, links
         self._sessions: dict[int, Session] = {}
-        self.link = PeerLink(self, secret, address, timeout_s, dialing=False)
+        self.link = PeerLink(self, context, timeout_s)
         links.add(self.link)
 
     def message_received(self, message: Message) -> None:

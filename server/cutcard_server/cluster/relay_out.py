@@ -1,6 +1,7 @@
 """The relaying node's end of a link. It resends nothing: when a link breaks, its clients are told to resume."""
 
 import asyncio
+import ssl
 from itertools import count
 
 from cutcard.replies import CloseCode
@@ -64,13 +65,15 @@ class OutboundClient:
 class Peer:
     """Another node, and the routes that lead to it. It is in `peers` for as long as its link is up."""
 
-    def __init__(self, dealer: Dealer, peers: dict[str, "Peer"], address: str, secret: bytes, timeout_s: float) -> None:
+    def __init__(
+        self, dealer: Dealer, peers: dict[str, "Peer"], address: str, context: ssl.SSLContext, timeout_s: float
+    ) -> None:
         self._dealer, self._delivery, self._peers, self.address = dealer, dealer.delivery, peers, address
         self._to_acknowledge: set[Route] = set()
         self._acknowledging: asyncio.TimerHandle | None = None
         self._numbers = count()
         self.routes: dict[int, Route] = {}
-        self.link = PeerLink(self, secret, address, timeout_s, dialing=True)
+        self.link = PeerLink(self, context, timeout_s)
         self._dialing = asyncio.create_task(self._dial())
         peers[address] = self
 

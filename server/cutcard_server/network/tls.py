@@ -17,10 +17,10 @@ class Tls:
 
     __slots__ = ("_incoming", "_outgoing", "_ssl", "_transport", "has_more")
 
-    def __init__(self, context: ssl.SSLContext, transport: asyncio.Transport) -> None:
+    def __init__(self, context: ssl.SSLContext, transport: asyncio.Transport, *, server_side: bool = True) -> None:
         self._transport = transport
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
-        self._ssl = context.wrap_bio(self._incoming, self._outgoing, server_side=True)
+        self._ssl = context.wrap_bio(self._incoming, self._outgoing, server_side=server_side)
         self.has_more = False
 
     @property
