@@ -16,7 +16,7 @@ from cutcard_server.games.overrides import own_about
 from cutcard_server.games.registry import find_game
 from cutcard_tools.bots.faults import BadBot
 from cutcard_tools.bots.loading import check_spec
-from cutcard_tools.bots.specs import files_of
+from cutcard_tools.bots.parts import parts_of
 from cutcard_tools.contest.schedule import schedule
 from cutcard_tools.match.plan import MatchPlan, bot_names, folder_names, make_plan, seats_for, teams_of
 
@@ -44,7 +44,7 @@ class Entrant(Struct, frozen=True):
     spec: str
     folder: str
     version: str
-    """Changes when the bot's file does."""
+    """Changes when any of the bot's files does."""
 
     @property
     def remote(self) -> bool:
@@ -94,7 +94,7 @@ def _remote_name(spec: str) -> str:
 def _version(spec: str, game: str) -> str:
     try:
         check_spec(spec, game)
-        return digest([hashlib.sha256(Path(file).read_bytes()).digest() for file in files_of(spec)])
+        return digest([hashlib.sha256(file.read_bytes()).digest() for file in parts_of(spec)])
     except BadBot as error:
         raise BadMessage(str(error)) from None
     except OSError as error:
