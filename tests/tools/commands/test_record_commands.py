@@ -89,6 +89,24 @@ async def test_verify_reads_standard_input_and_gives_a_verdict_for_each_round(ga
     assert heads == ["round 1: verified", "round 2: in play", "2 rounds: 1 verified, 1 in play"]
 
 
+@pytest.mark.parametrize(
+    ("create", "last", "own", "verdict"),
+    [
+        ({"practice": True}, "gather", True, "1 unchecked"),
+        ({}, "gather", True, "1 uncut"),
+        ({}, "gather", False, "1 uncut"),
+        ({}, "look", True, "1 in play"),
+    ],
+)
+async def test_a_record_that_proves_too_little_is_no_success(venue, cutcard, create, last, own, verdict):
+    (ada,) = await venue.seated(1, **create)  # It sends no cut.
+    await ada.ok("deal", count=2)
+    await ada.ok(last)
+    reply = await (await venue.wire()).ok("record", table=ada.table, **{"token": ada.token} if own else {})
+    done = await asyncio.to_thread(cutcard, "verify", "-", input=json.dumps(reply))
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (3, f"1 round: {verdict}")
+
+
 async def test_replay_tells_the_record_in_the_words_of_play(game, run):
     told, failure = run(replay, game.record)
     first, second = (f"{card:symbol}" for card in game.hand)

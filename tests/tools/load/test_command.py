@@ -69,6 +69,14 @@ async def test_a_search_that_finds_no_rate_and_missed_thresholds_fail(venue, cut
     assert "no rate that was tried held" in done.stderr and "--min-rate is 9,999" in done.stderr
 
 
+async def test_refusals_fail_a_run_unless_they_are_tolerated(open_venue, cutcard):
+    venue = await open_venue({"commands_per_s": 20, "command_burst": 5})
+    command = "load", venue.url, "--tables", 1, "--seconds", 0.2, "--rate", 200
+    done = await asyncio.to_thread(cutcard, *command)
+    assert done.returncode == 1 and "refusals, and --max-errors is 0" in done.stderr
+    assert (await asyncio.to_thread(cutcard, *command, "--max-errors", 1000)).returncode == 0
+
+
 def test_an_unreachable_dealer_is_one_line(cutcard):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -78,7 +78,9 @@ def load(
     timeout: Annotated[float, Option(help="Seconds to wait for a table to sit down, and for the last replies.")] = 10,
     max_p99: Annotated[float | None, _verdict(help="Fail if p99 to the reply is above this.", metavar="MS")] = None,
     min_rate: Annotated[float | None, _verdict(help="Fail below so many commands a second.")] = None,
-    max_errors: Annotated[int | None, _verdict(help="Fail on more refusals than this.")] = None,
+    max_errors: Annotated[
+        int | None, _verdict(help="Fail on more refusals than this.", show_default="0, except in a search")
+    ] = None,
     search: Annotated[bool, _verdict("--search", help="Find the highest --rate that holds --max-p99.")] = False,
     json: Annotated[bool, _verdict("--json", help="Print the result as one JSON object.")] = False,
     report: Annotated[Path | None, _verdict(help="Write a page with charts.", metavar="FILE.html")] = None,
@@ -153,7 +155,7 @@ def load(
         search=search,
         max_p99=max_p99,
         min_rate=min_rate,
-        max_errors=max_errors,
+        max_errors=max_errors if search else max_errors or 0,  # A search looks for the rate at which refusals begin.
         game=(game or "").strip().lower(),
         options=options,
         house=house,
