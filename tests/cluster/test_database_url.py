@@ -14,6 +14,9 @@ from tests.support.postgres import PASSWORD, Postgres, query
 
 ENCRYPTED = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
 
+ELSEWHERE = "127.1"
+"""A node takes this for the name of another machine. The system reads it as 127.0.0.1, without a lookup."""
+
 
 @pytest.fixture(autouse=True)
 def empty_home(monkeypatch, tmp_path):
@@ -26,7 +29,7 @@ def secured(postgres, tmp_path_factory):
     folder, authority = tmp_path_factory.mktemp("roots"), trustme.CA()
     authority.cert_pem.write_to_path(folder / "own.pem")
     trustme.CA().cert_pem.write_to_path(folder / "other.pem")
-    pem = authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.bytes()
+    pem = authority.issue_cert("127.0.0.1", ELSEWHERE).private_key_and_cert_chain_pem.bytes()
     with closing(Postgres(certificate=pem)) as server:
         yield server.database(), folder / "own.pem", folder / "other.pem"
 
@@ -99,9 +102,73 @@ async def test_other_spellings_of_require_insist_on_tls(database, spelling):
     assert "rejected SSL" in await refusal(f"{database}?{spelling}")
 
 
-async def test_a_demand_in_the_environment_is_warned_of(database, monkeypatch, caplog):
+async def test_a_database_on_another_machine_must_prove_who_it_is(secured, database, monkeypatch):
+    url, own, other = secured
+    url, without_tls = (each.replace("127.0.0.1", ELSEWHERE) for each in (url, database))
+    monkeypatch.setenv("SSL_CERT_FILE", str(other))
+    assert "not trusted" in await refusal(url)
+    assert "sslmode is verify-full unless" in await refusal(without_tls)
+    assert await value(f"{url}?sslrootcert={own}", ENCRYPTED) and await value(f"{url}?sslmode=require", ENCRYPTED)
+    assert await value(f"{without_tls}?sslmode=disable") and await value(database.replace("127.0.0.1", "localhost"))
+    monkeypatch.setenv("SSL_CERT_FILE", str(own))
+    assert await value(url, ENCRYPTED)
+
+
+async def test_it_must_wherever_its_host_is_named(postgres, database, monkeypatch, tmp_path):
+    url = database.replace(f"127.0.0.1:{postgres.port}", "") + f"?port={postgres.port}"
+    services = {"far": "", "open": "sslmode=disable", "bound": "sslmode=prefer\nchannel_binding=require"}
+    text = "".join(f"[{name}]\nhost={ELSEWHERE}\n{more}\n" for name, more in services.items())
+    (tmp_path / ".pg_service.conf").write_text(text)
+    for naming in (f"host={ELSEWHERE}", f"hostaddr={ELSEWHERE}", "service=far", "service=bound"):
+        assert "rejected SSL" in await refusal(f"{url}&{naming}")
+    assert await value(f"{url}&service=open") and "service is not in" in await refusal(f"{url}&service=other")
+    monkeypatch.setenv("PGHOST", ELSEWHERE)
+    assert "rejected SSL" in await refusal(url)
+    monkeypatch.setenv("PGHOST", str(postgres.folder))
+    assert await value(url)
+
+
+@pytest.mark.parametrize(
+    ("demand", "cause"),
+    [
+        ("PGCHANNELBINDING=require", "rejected SSL"),
+        ("PGREQUIRESSL=1", "rejected SSL"),
+        ("PGGSSENCMODE=require", "PGGSSENCMODE"),
+        ("PGREQUIREAUTH=scram-sha-256", "PGREQUIREAUTH"),
+        ("PGREQUIREPEER=postgres", "PGREQUIREPEER"),
+        ("PGSSLCERTMODE=require", "PGSSLCERTMODE"),
+        ("PGSSLCRLDIR=lists", "PGSSLCRLDIR"),
+    ],
+)
+async def test_a_demand_in_the_environment_counts_as_one_in_the_url(database, monkeypatch, demand, cause):
+    monkeypatch.setenv(*demand.split("="))
+    assert cause in await refusal(database)
+
+
+async def test_the_url_overrides_the_environment(database, monkeypatch):
     monkeypatch.setenv("PGCHANNELBINDING", "require")
-    assert await value(database) and "PGCHANNELBINDING" in caplog.text
+    assert await value(f"{database}?channel_binding=prefer")
+
+
+@pytest.mark.parametrize(("default", "used"), [("off", "on"), ("local", "on"), ("remote_apply", "remote_apply")])
+async def test_commits_are_synchronous_whatever_the_default(database, default, used):
+    assert await value(f"{database}?synchronous_commit={default}", "SHOW synchronous_commit") == used
+
+
+async def test_a_crash_of_a_database_that_commits_lazily_loses_nothing_acknowledged(open_nodes):
+    with closing(Postgres()) as lazy:
+        url = lazy.database()
+        for setting in ("synchronous_commit = off", "wal_writer_delay = '10s'"):
+            await query(url, f"ALTER SYSTEM SET {setting}")
+        await query(url, "SELECT pg_reload_conf()")
+        (node,) = await open_nodes(1, url=url)
+        (host,) = await node.seated(1)
+        await host.ok("deal", count=1)
+        acknowledged = await query(url, entries := "SELECT count(*) FROM cutcard.entries")
+        lazy.stop("immediate")
+        lazy.start()
+        assert await query(url, entries) == acknowledged
+        await node.stop()
 
 
 @pytest.mark.parametrize("run", [asyncio.run, uvloop.run])

@@ -16,6 +16,11 @@ FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClien
 # statement because poolers refuse such a setting at start-up.
 _READ_COMMITTED = "SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ COMMITTED"
 
+# With any weaker setting, a commit is confirmed before the disk or a synchronous standby has it.
+_SYNCHRONOUS = (
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') <> 'remote_apply'"
+)
+
 
 class Connector:
     """Connects to whichever of a URL's hosts takes writes, trying first the one that last did."""
@@ -60,7 +65,7 @@ class Connector:
             endpoint = db._transport.get_extra_info("socket")  # asyncpg has no public way to its socket.
             if endpoint and endpoint.family in (socket.AF_INET, socket.AF_INET6):
                 _set_options(endpoint, self._parameters.socket_options)
-            await db.execute(_READ_COMMITTED)
+            await db.execute(f"{_READ_COMMITTED}; {_SYNCHRONOUS}")
         except BaseException:
             db.terminate()
             raise
@@ -73,8 +78,8 @@ class Connector:
         unverified = isinstance(error, ssl.SSLCertVerificationError)
         if unverified or cause.startswith("root certificate file"):
             cause += "; give the URL sslrootcert=FILE with the server's root certificate, or sslrootcert=system"
-        if self._parameters.verifies_for_binding and (unverified or "SSL" in cause):
-            cause += " (for channel_binding=require, cutcard checks the certificate as sslmode=verify-full does)"
+        if self._parameters.why_verified and (unverified or "SSL" in cause):
+            cause += f" ({self._parameters.why_verified})"
         return cause
 
 
