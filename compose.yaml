@@ -7,6 +7,7 @@ services:
     environment:
       CUTCARD_PUBLIC_URL: https://${CUTCARD_DOMAIN:?write CUTCARD_DOMAIN=your.host.name in the file .env}
       CUTCARD_CREATE_KEY: ${CUTCARD_CREATE_KEY:-}
+      CUTCARD_METRICS_KEY: ${CUTCARD_METRICS_KEY:-}
       # Docker gives the proxy a private address. No port of the dealer is published, so nobody else can connect.
       CUTCARD_TRUST_PROXY: 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16
     volumes: ["tables:/var/lib/cutcard"]

@@ -1,6 +1,7 @@
 """A default dealer on one core and `cutcard load` on the other."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from benchmarks.measure import BenchmarkError, pinned, two_cores
-from cutcard_tools.local import LocalServer
+from cutcard_tools.local import METRICS_KEY, LocalServer
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def dealer(data: str | None = None, *flags: str, port: int = 0) -> Iterator[Loca
 def start_load(url: str, flags: str) -> subprocess.Popen[bytes]:
     with pinned(two_cores()[1]):
         command = [sys.executable, "-m", "cutcard_tools", "load", url, "--json", "--timeout", "60", *flags.split()]
-        return subprocess.Popen(command, stdout=subprocess.PIPE)
+        return subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"CUTCARD_METRICS_KEY": METRICS_KEY})
 
 
 def result_of(load: subprocess.Popen[bytes]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from hypothesis import settings
 import cutcard_client
 import cutcard_server
 from cutcard_server import Limits, SqliteStore
-from cutcard_tools.local import LocalServer
+from cutcard_tools.local import METRICS_KEY, LocalServer
 from tests.support.postgres import Postgres, programs
 from tests.support.wire import Wire
 
@@ -66,6 +66,7 @@ class Venue:
 
     def __init__(self, folder, store, limits, options):
         self.folder, self.given_store, self._limits, self._options = folder, store, limits, options
+        self._options.setdefault("metrics_key", METRICS_KEY)
         self._running, self._guests, self._wires = AsyncExitStack(), AsyncExitStack(), []
         self.port = 0
 
@@ -161,7 +162,9 @@ def cutcard(tmp_path):
             encoding="utf-8",
             timeout=timeout,
             cwd=tmp_path,
-            env=inherited | {"HOME": str(tmp_path), "PYTHONUTF8": "1"} | (env or {}),
+            env=inherited
+            | {"HOME": str(tmp_path), "PYTHONUTF8": "1", "CUTCARD_METRICS_KEY": METRICS_KEY}
+            | (env or {}),
         )
 
     return run

@@ -55,11 +55,13 @@ async def serve(
     peer_host: str | None = None,
     peer_port: int = 0,
     public_url: str | None = None,
+    metrics_key: str | None = None,
 ) -> AsyncIterator[Server]:
     """Run a dealer for the length of the block. Without a store its tables are in memory; a given one stays open.
 
     With a store that nodes share, the others reach this one at `peer_host` and `peer_port`. `public_url` is
     where people reach the dealer, if that is a tunnel or a proxy, or only one of this machine's addresses.
+    `/metrics` answers only those who give `metrics_key`, and without one nobody.
     """
     public = None if public_url is None else public_origin(public_url)
     limits = limits or Limits()
@@ -70,7 +72,7 @@ async def serve(
     node = Node(dealer, shared) if shared else None
     admission = Admission(limits, [*origins, public] if public else origins, proxies)
     connections = OpenConnections()
-    routes = HttpRoutes(dealer, admission, connections, public)
+    routes = HttpRoutes(dealer, admission, connections, public, metrics_key)
     listener = await bind(lambda: Connection(dealer, admission, routes, connections, tls), host, port)
     bound = [each.getsockname()[:2] for each in listener.sockets]
     routes.origins = [public] if public else origins_for_friends(bound, tls=bool(tls))

@@ -199,7 +199,7 @@ async def test_the_audit_notices_a_lost_command_and_another_history(cluster, tol
         await told.hold_against(cluster.url)
 
 
-async def test_the_balancer_names_the_real_client_and_hides_the_metrics(cluster):
+async def test_the_balancer_names_the_real_client_and_exposes_no_metrics(cluster):
     await cluster.whole()
     url, tls = cluster.balancer.url, cluster.balancer.tls
 
@@ -213,7 +213,7 @@ async def test_the_balancer_names_the_real_client_and_hides_the_metrics(cluster)
         assert {(await wire.ask("join", table="2"))["code"] for _ in range(10)} == {"no_such_table"}
     for wire in guessers + neighbours:
         wire.drop()
-    with pytest.raises(InvalidStatus, match="403"):
+    with pytest.raises(InvalidStatus, match="401"):
         await Wire.open(f"{url}/metrics", ssl=tls)
 
 

@@ -23,7 +23,7 @@ OPTIONS = """{
 }
 """
 
-# No real tunnel is used. Like the least helpful ones, this proxy hides no path and replaces `Host`.
+# No real tunnel is used. Like the least helpful ones, this proxy replaces `Host`.
 TUNNEL = """{$CUTCARD_DOMAIN} {
 	reverse_proxy {$CUTCARD_UPSTREAM} {
 		header_up Host {upstream_hostport}
@@ -76,11 +76,6 @@ def caddy(tmp_path):
         yield Caddy(tmp_path, stack)
 
 
-def test_the_caddyfile_hides_metrics_with_no_help_from_the_dealer(caddy, serve_process, pytestconfig):
-    caddy.start((pytestconfig.rootpath / "Caddyfile").read_text(), serve_process("--memory"))
-    assert [caddy.status(path) for path in ("/", "/healthz", "/metrics", "/metrics?a")] == [200, 200, 404, 404]
-
-
 @pytest.mark.parametrize("proxy", ["Caddyfile", "tunnel"])
 def test_a_guest_plays_over_https_and_outlasts_a_restart(
     proxy, caddy, downloads, serve_process, pytestconfig, tmp_path
@@ -88,7 +83,7 @@ def test_a_guest_plays_over_https_and_outlasts_a_restart(
     flags = ["--data", tmp_path / "data", "--public-url", caddy.url, "--trust-proxy", "127.0.0.1"]
     dealer = serve_process(*flags)
     caddy.start(TUNNEL if proxy == "tunnel" else (pytestconfig.rootpath / proxy).read_text(), dealer)
-    assert caddy.status("/metrics") == 404
+    assert caddy.status("/metrics") == 401
     with firefox(downloads, caddy.trusting_profile()) as browser, connect(dealer.url) as client:
         host = client.create("ada", game="holdem", seats=2, options={"hands": 1})
         assert host.link == f"{caddy.url}/t/{host.code}"

@@ -10,7 +10,7 @@ import struct
 import subprocess
 import time
 from contextlib import ExitStack
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import pytest
 import trustme
@@ -145,11 +145,12 @@ def test_nor_do_they_stop_the_page_of_a_contest(windows):
 
 
 def test_the_dealer_holds_more_than_the_512_sockets_of_a_selector_loop(serve):
-    dealer = serve("--memory", "--limit", "handshake_s=120")
+    dealer = serve("--memory", "--limit", "handshake_s=120", "--metrics-key", key := "k" * 16)
+    asking = Request(f"http://127.0.0.1:{dealer.port}/metrics", headers={"Authorization": f"Bearer {key}"})
     with ExitStack() as stack:
         for _ in range(600):
             stack.enter_context(socket.create_connection(("127.0.0.1", dealer.port)))
-        with urlopen(f"http://127.0.0.1:{dealer.port}/metrics", timeout=60) as answer:
+        with urlopen(asking, timeout=60) as answer:
             assert float(re.search(r"^cutcard_connections (\S+)", answer.read().decode(), re.M)[1]) >= 600
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cutcard_tools.local import METRICS_KEY
 from tests.support.http import exchange, fetch, metrics
 
 
@@ -53,5 +54,12 @@ async def test_metrics_count_what_happened_and_name_nobody(venue):
     }
     assert found["cutcard_command_seconds_count",] == 5 and found["cutcard_commit_seconds_count",] == 3
     assert found["cutcard_command_seconds_sum",] > 0 and ("cutcard_loop_lag_seconds_count",) in found
-    _, _, body = await fetch(venue.port, "/metrics")
+    _, _, body = await fetch(venue.port, "/metrics", key=METRICS_KEY)
     assert host.table not in body and "zebedee" not in body
+
+
+@pytest.mark.parametrize("key", [None, "", "None", "é", METRICS_KEY[:-1]], ids=["no", "empty", "None", "odd", "wrong"])
+async def test_metrics_need_their_key_even_on_this_machine(open_venue, key):
+    for venue in (await open_venue(), await open_venue(metrics_key=None), await open_venue(metrics_key="")):
+        status, _, body = await fetch(venue.port, "/metrics", key=key)
+        assert status == 401 and "cutcard_" not in body

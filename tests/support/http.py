@@ -4,6 +4,8 @@ import asyncio
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from cutcard_tools.local import METRICS_KEY
+
 
 async def exchange(port, request):
     """The status, head and body of the answer to these raw bytes."""
@@ -15,13 +17,14 @@ async def exchange(port, request):
     return int(head.split()[1]), head.decode(), body.decode()
 
 
-async def fetch(port, path, method="GET"):
-    return await exchange(port, f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\n\r\n".encode())
+async def fetch(port, path, method="GET", key=None):
+    bearer = "" if key is None else f"Authorization: Bearer {key}\r\n"
+    return await exchange(port, f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\n{bearer}\r\n".encode())
 
 
 async def metrics(port):
     """Each sample's value, by its name and its labels' values in the order of their names."""
-    _, _, body = await fetch(port, "/metrics")
+    _, _, body = await fetch(port, "/metrics", key=METRICS_KEY)
     return {
         (sample.name, *(value for _, value in sorted(sample.labels.items()))): sample.value
         for family in text_string_to_metric_families(body)

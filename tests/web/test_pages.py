@@ -93,10 +93,3 @@ async def test_a_public_url_is_told_to_every_page_and_allowed_by_its_policy(open
     for headers in ({}, {"X_Forwarded_For": "192.0.2.9"}, {"Host": "cards.example"}):
         assert json.loads((await get(venue, "/where", **headers))[2]) == {"origins": ["https://cards.example"]}
     assert (await get(venue, "/"))[1]["Content-Security-Policy"].endswith(" wss://cards.example")
-
-
-async def test_metrics_are_not_given_through_the_tunnel_of_a_public_url(open_venue):
-    plain, public = await open_venue(), await open_venue(public_url="https://cards.example")
-    assert (await get(public, "/metrics", X_Forwarded_For="192.0.2.9"))[0] == 404
-    assert (await get(public, "/metrics", Forwarded="for=192.0.2.9"))[0] == 404
-    assert (await get(public, "/metrics"))[0] == (await get(plain, "/metrics", X_Forwarded_For="192.0.2.9"))[0] == 200

@@ -1,6 +1,7 @@
 """A real `cutcard serve` on loopback, as a child process."""
 
 import os
+import secrets
 import subprocess
 import sys
 from typing import IO, Any, Self
@@ -10,21 +11,25 @@ from cutcard.errors import CutcardError
 STOP_S = 10
 READY = "listening on "
 
+METRICS_KEY = os.environ.get("CUTCARD_METRICS_KEY") or secrets.token_urlsafe()
+"""This process reads `/metrics` with it, and gives it to the dealers that it starts."""
+
 # Without -P, a file such as random.py in the current folder would shadow the standard library's module.
 _SERVE = (sys.executable, "-P", "-m", "cutcard_tools", "serve")
 
 
 class LocalServer:
-    """Runs for the length of a `with` block. `flags` are passed to `serve`. `CUTCARD_*` variables are not passed on."""
+    """Runs for the length of a `with` block. `flags` are passed to `serve`, and no setting from the environment."""
 
     def __init__(self, *flags: str, port: int = 0, stderr: IO[Any] | int | None = None) -> None:
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("CUTCARD_")}
         self.process = subprocess.Popen(
             [*_SERVE, "--port", str(port), "--quiet", "--until-eof", *flags],
             stdin=subprocess.PIPE,  # So the server ends with this process, even when this one is killed.
             stdout=subprocess.PIPE,
             stderr=stderr,
             text=True,
-            env={name: value for name, value in os.environ.items() if not name.startswith("CUTCARD_")},
+            env=inherited | {"CUTCARD_METRICS_KEY": METRICS_KEY},
             start_new_session=True,  # Ctrl-C is for the parent, which may still have use for the server.
         )
         assert self.process.stdout

@@ -1,5 +1,6 @@
 """Plain HTTP on the dealer's port. No request here reads or changes a table."""
 
+import hmac
 import json
 import re
 from collections.abc import Sized
@@ -42,8 +43,11 @@ def _response(status: HTTPStatus, body: bytes, more: dict[str, str]) -> Response
 class HttpRoutes:
     """Answers the requests that ask for no websocket. `origins` are where friends reach this dealer."""
 
-    def __init__(self, dealer: Dealer, admission: Admission, connections: Sized, public_url: str | None = None) -> None:
+    def __init__(
+        self, dealer: Dealer, admission: Admission, connections: Sized, public_url: str | None, metrics_key: str | None
+    ) -> None:
         self._public_url = public_url
+        self._metrics_key = metrics_key
         self._dealer = dealer
         self._admission = admission
         self._metrics = metrics.Metrics(dealer, connections)
@@ -71,8 +75,12 @@ class HttpRoutes:
             if not self._dealer.ready:
                 return text(HTTPStatus.SERVICE_UNAVAILABLE, "stopping, or without its database")
             return text(HTTPStatus.OK, "ok")
-        # A tunnel passes on every path, and its host cannot tell it to hide one.
-        if path == "/metrics" and not (self._public_url and _is_forwarded(asked)):
+        if path == "/metrics":
+            # No address is let in without the key, since through a tunnel every visitor comes from this machine.
+            if not (self._metrics_key and _bears(self._metrics_key, asked)):
+                response = text(HTTPStatus.UNAUTHORIZED, "give the dealer's --metrics-key as a bearer token")
+                response.headers["WWW-Authenticate"] = "Bearer"
+                return response
             return text(HTTPStatus.OK, self._metrics.text(), metrics.CONTENT_TYPE)
         if path == "/where":
             origins = self.origins if self._public_url or self._is_at_this_machine(peer, asked) else []
@@ -85,12 +93,13 @@ class HttpRoutes:
 
     def _is_at_this_machine(self, peer: str, asked: Headers) -> bool:
         """A proxy that nobody declared is on loopback too, as is a foreign page whose name was pointed here."""
-        relayed = _is_forwarded(asked) or self._admission.is_proxy(peer)
+        relayed = "X-Forwarded-For" in asked or "Forwarded" in asked or self._admission.is_proxy(peer)
         return is_loopback(peer) and not relayed and all(map(_OWN_HOST.fullmatch, asked.get_all("Host")))
 
 
-def _is_forwarded(asked: Headers) -> bool:
-    return "X-Forwarded-For" in asked or "Forwarded" in asked
+def _bears(key: str, asked: Headers) -> bool:
+    scheme, _, given = ",".join(asked.get_all("Authorization")).partition(" ")
+    return scheme.lower() == "bearer" and hmac.compare_digest(given.encode(errors="replace"), key.encode())
 
 
 def _file(file: static_files.File, asked: Headers, public_url: str | None) -> Response:

@@ -1,5 +1,6 @@
 """`cutcard serve`, as a process."""
 
+import json
 import os
 import signal
 import socket
@@ -48,6 +49,14 @@ async def test_flags_come_from_the_environment_and_tables_go_to_the_data_folder(
     assert server.returncode == 0 and list(tmp_path.rglob("cutcard.db"))
 
 
+def test_load_reads_the_metrics_of_a_dealer_only_with_its_key(serve_process, cutcard):
+    server = serve_process("--memory", "--metrics-key", key := "k" * 16)
+    load = "load", server.url, "--tables", 1, "--rate", 20, "--seconds", 0.2, "--json"
+    without, given = (json.loads(cutcard(*load, env={"CUTCARD_METRICS_KEY": each}).stdout) for each in ("", key))
+    assert without["server"]["memory_bytes"] is None and "CUTCARD_METRICS_KEY" in str(without["warnings"])
+    assert given["server"]["memory_bytes"] > 0
+
+
 def test_a_busy_port_is_one_line(cutcard):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
@@ -69,6 +78,7 @@ def test_a_busy_port_is_one_line(cutcard):
         ("--public-url cards.example", "like https://cards.example"),
         ("--public-url https://cards.example/t/K7QM2XWD", "give only https://cards.example"),
         ("--trust-proxy nginx", "IP address"),
+        ("--metrics-key short", "16 to 256"),
         ("--key key.pem", "--cert"),
         ("--cert nowhere.pem", "nowhere.pem"),
     ],

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import re
 import signal
 import ssl
 import sys
@@ -78,6 +79,7 @@ def serve(
     cert: Annotated[Path | None, _flag("cert", "TLS certificate chain, in PEM.")] = None,
     key: Annotated[Path | None, _flag("key", "The certificate's private key, in PEM.")] = None,
     create_key: Annotated[str | None, _flag("create-key", "Only those who give this key can create tables.")] = None,
+    metrics_key: Annotated[str | None, _flag("metrics-key", "Let those who give this key read /metrics.")] = None,
     peer_host: Annotated[
         str | None,
         _flag("peer-host", "Address at which other servers reach this one.", show_default="as the database sees it"),
@@ -98,12 +100,15 @@ def serve(
         fail("--peer-host, --peer-port and --lease are for servers that share a --database", 2)
     if create_key is not None and not 0 < len(create_key) <= 256:
         fail("--create-key takes 1 to 256 characters", 2)
+    if metrics_key is not None and not re.fullmatch("[!-~]{16,256}", metrics_key):
+        fail("--metrics-key takes 16 to 256 letters, digits or signs of ASCII, without spaces", 2)
     options = {
         "limits": _limits(limits, limit or [], storage.memory),
         "tls": _tls(cert, key),
         "origins": _origins(origin or []),
         "proxies": _proxies(trust_proxy or []),
         "create_key": create_key,
+        "metrics_key": metrics_key,
         "peer_host": peer_host,
         "peer_port": peer_port,
         "public_url": checked_public_url(public_url),

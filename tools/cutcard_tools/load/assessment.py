@@ -86,7 +86,7 @@ def _warnings(result: LoadResult, counts: Counter[str], last_problem: str) -> It
     if counts["failed_connects"] and not result.interruptions.broken:
         yield f"{counts['failed_connects']:,} attempts to connect failed ({last_problem or 'it hung up'})"
     if result.server.cpu_s is None and result.server.memory_bytes is None:
-        yield "the server's CPU and memory are not available: /metrics did not give them"
+        yield "the server's CPU and memory are not available: /metrics gives them on Linux, for CUTCARD_METRICS_KEY"
     elif result.server.cpu_s is None:
         yield "the server's CPU is not available: /metrics did not come from the same process at the start and the end"
     if counts["not_left"]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from cutcard_tools.load.generator.raw_websocket import tls
+from cutcard_tools.local import METRICS_KEY
 
 TIMEOUT_S = 2
 PAGE_BYTES = 4 * 1024 * 1024
@@ -47,7 +48,7 @@ def _fetch(url: str) -> dict[bytes, float]:
         else:
             connection = HTTPConnection(parts.netloc, timeout=TIMEOUT_S)
         try:
-            connection.request("GET", f"{parts.path}/metrics")
+            connection.request("GET", f"{parts.path}/metrics", headers={"Authorization": f"Bearer {METRICS_KEY}"})
             response = connection.getresponse()
             page = response.read(PAGE_BYTES) if response.status == 200 else b""
         finally:

@@ -15,7 +15,7 @@ FLOOD_FRAMES, FLOODS_AT_ONCE = 100, 100
 HOLD_S = 0.5
 """How long an unfinished frame or request waits for its last byte."""
 
-ROUTES = ("/metrics", "/healthz", "/readyz", "/where", "/", "/t/K7QM2XWD", "/web/main.js", "/web/grain.png", "/none")
+ROUTES = ("/healthz", "/readyz", "/where", "/", "/t/K7QM2XWD", "/web/main.js", "/web/grain.png", "/none")
 HEADERS = 120
 """websockets reads at most 128."""
 
