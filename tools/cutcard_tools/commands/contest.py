@@ -95,13 +95,13 @@ def enter(
     out: Annotated[Path, Option(metavar="FOLDER", help="For the logs of your hands.")] = Path("contest-logs"),
 ) -> None:
     """Play in a contest on another machine, with a bot on this one."""
-    from cutcard_tools.contest.entering import Entry, address_and_key
+    from cutcard_tools.contest.entering import Entry, read_link
     from cutcard_tools.match.stopping import until_stopped
     from cutcard_tools.process import run
 
     try:
-        url, key = address_and_key(link)
+        own = read_link(link)
     except BadMessage as error:
         fail(error, 2)
-    if stopped_by := run(until_stopped(Entry(url, key, bot, out).run())):
+    if stopped_by := run(until_stopped(Entry(own, bot, out).run())):
         raise SystemExit(128 + stopped_by)

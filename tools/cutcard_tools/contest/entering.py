@@ -2,11 +2,13 @@
 
 import asyncio
 import re
+import ssl
 import sys
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -18,7 +20,7 @@ from cutcard.errors import BadMessage, CutcardError
 from cutcard.system_errors import socket_error_text
 from cutcard_client.network.proxies import proxy_for
 from cutcard_tools.bots.messages import Reply, StartMessage, encode
-from cutcard_tools.contest import wire
+from cutcard_tools.contest import tls, wire
 from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.match.error_groups import cause_of
 from cutcard_tools.match.plan import folder_names
@@ -35,20 +37,32 @@ ERRORS_SHOWN = 50
 _FOLDER_NAME = re.compile(r"vs-[\w#+-]{1,120}")
 
 
-def address_and_key(link: str) -> tuple[str, str]:
+class EntrantLink(NamedTuple):
+    url: str
+    key: str
+    pinned: bool
+    """Whether the certificate is the one made from the key. An https link has one from an authority instead."""
+
+
+def read_link(link: str) -> EntrantLink:
     """Raises `BadMessage`."""
     with suppress(ValueError):
         text = link.strip().strip("<>\"'")
         parts = urlsplit(text if "://" in text else f"http://{text}")
-        scheme = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}.get(parts.scheme)
-        if scheme and parts.hostname and parts.port != 0 and re.fullmatch(r"[\w-]{1,200}", parts.fragment, re.ASCII):
-            return f"{scheme}://{parts.netloc}{wire.PATH}", parts.fragment
+        has_key = re.fullmatch(r"[\w-]{1,200}", parts.fragment, re.ASCII)
+        if parts.scheme in ("http", "https", "ws", "wss") and parts.hostname and parts.port != 0 and has_key:
+            pinned = parts.scheme in ("http", "ws")
+            port = ":80" if pinned and parts.port is None else ""
+            return EntrantLink(f"wss://{parts.netloc}{port}{wire.PATH}", parts.fragment, pinned)
     raise BadMessage("that is no entrant's link; the organiser has one for you that ends in #KEY")
 
 
 class Entry:
-    def __init__(self, url: str, key: str, spec: str, folder: Path) -> None:
-        self._url, self._key, self._spec, self._folder = url, key, spec, folder
+    def __init__(self, link: EntrantLink, spec: str, folder: Path) -> None:
+        self._url, self._key, self._spec, self._folder = link.url, link.key, spec, folder
+        self._pin: dict[str, Any] = {}
+        if link.pinned:
+            self._pin = {"ssl": tls.entrant_context(link.key), "server_hostname": tls.server_name(link.key)}
         self._copies: dict[int, ProcessLink] = {}
         self._shown: set[str] = set()
         """The causes of the errors that have been printed."""
@@ -62,6 +76,8 @@ class Entry:
             try:
                 connection = await self._connect()
             except (OSError, EOFError, WebSocketException, ImportError) as error:
+                if self._pin and isinstance(error, ssl.SSLCertVerificationError):
+                    raise CutcardError("no entrant has this key there, or another server has that address") from None
                 refused = isinstance(error, InvalidStatus) and error.response.status_code == 403
                 if refused or monotonic() > deadline:
                     cause = socket_error_text(error) if isinstance(error, OSError) else error
@@ -90,6 +106,7 @@ class Entry:
             max_size=wire.REQUEST_BYTES,
             close_timeout=1,
             proxy=proxy_for(self._url),
+            **self._pin,
         )
 
     async def _serve(self, connection: ClientConnection) -> bool:

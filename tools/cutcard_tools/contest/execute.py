@@ -160,9 +160,12 @@ class _Contest:
         def standings(matches_played: int) -> tuple[ContestResult, str]:
             return (result := self._result()), report.result_part(result, runner.played)
 
+        def page() -> str:
+            return report.live_page(*standings(runner.matches_played), runner)
+
         host, port = flags.host or DEFAULT_HOST, DEFAULT_PORT if flags.port is None else flags.port
-        serving = site(host, port, runner.remote, lambda: report.live_page(*standings(runner.matches_played), runner))
-        own_address = await stack.enter_async_context(serving)
+        behind_tls = (flags.public_url or "").startswith("https:")
+        own_address = await stack.enter_async_context(site(host, port, runner.remote, page, behind_tls=behind_tls))
         address = flags.public_url or own_address
         say(f"The live standings are at {address}/")
         if not flags.public_url and is_loopback_host(host):

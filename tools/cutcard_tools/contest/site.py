@@ -2,8 +2,9 @@
 
 import hmac
 import logging
+import ssl
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from http import HTTPStatus
 from time import monotonic
 
@@ -13,9 +14,11 @@ from websockets.typing import Subprotocol
 
 from cutcard.errors import CutcardError
 from cutcard_server.network.addresses import origin, origins_for_friends
-from cutcard_server.network.listener import keep_accepting, listening_failure
+from cutcard_server.network.listener import listening_failure
 from cutcard_tools.contest import wire
 from cutcard_tools.contest.remote import RemoteEntrant
+from cutcard_tools.contest.shared_port import LOOPBACK, shared_port
+from cutcard_tools.contest.tls import contest_context
 
 PAGE_KEPT_S = 0.5
 """However many watch, the page is made no more often than this."""
@@ -25,9 +28,9 @@ _log = logging.Logger("contest", logging.CRITICAL)  # The library logs every req
 
 @asynccontextmanager
 async def site(
-    host: str, port: int, remote: Mapping[str, RemoteEntrant], page: Callable[[], str]
+    host: str, port: int, remote: Mapping[str, RemoteEntrant], page: Callable[[], str], *, behind_tls: bool = False
 ) -> AsyncIterator[str]:
-    """Yields the address at which others reach it."""
+    """Yields the address at which others reach it. Entrants must use TLS, unless a tunnel in front has done so."""
     kept, kept_until = "", 0.0
 
     def entrant_of(request: Request) -> RemoteEntrant | None:
@@ -37,6 +40,8 @@ async def site(
     def route(connection: ServerConnection, request: Request) -> Response | None:
         nonlocal kept, kept_until
         if (path := request.path.partition("?")[0]) == wire.PATH:
+            if not (behind_tls or connection.transport.get_extra_info("ssl_object")):
+                return connection.respond(HTTPStatus.UPGRADE_REQUIRED, "entrants must use TLS\n")
             return (
                 None if entrant_of(request) else connection.respond(HTTPStatus.FORBIDDEN, "no entrant has this key\n")
             )
@@ -54,11 +59,12 @@ async def site(
         if connection.request and (entrant := entrant_of(connection.request)):
             await entrant.serve(connection)
 
-    try:
-        server = await serve(
+    async def on_loopback(tls: ssl.SSLContext | None) -> int:
+        server = serve(
             handle,
-            host,
-            port,
+            LOOPBACK,
+            0,
+            ssl=tls,
             process_request=route,
             subprotocols=[Subprotocol(wire.SUBPROTOCOL)],
             compression=None,
@@ -66,13 +72,15 @@ async def site(
             open_timeout=5,
             close_timeout=2,
             logger=_log,
-            start_serving=False,
         )
-        server.server = keep_accepting(server.server)
-        await server.start_serving()
-    except (OSError, UnicodeError) as error:
-        cause = listening_failure(error)
-        raise CutcardError(f"cannot listen on {host} port {port}: {cause}; choose another --host or --port") from None
-    async with server:
-        bound = [socket.getsockname()[:2] for socket in server.sockets]
+        return int((await stack.enter_async_context(server)).sockets[0].getsockname()[1])
+
+    async with AsyncExitStack() as stack:
+        plain, tls = await on_loopback(None), await on_loopback(contest_context(each.key for each in remote.values()))
+        try:
+            listener = await stack.enter_async_context(shared_port(host, port, plain=plain, tls=tls))
+        except (OSError, UnicodeError) as error:
+            cause = f"cannot listen on {host} port {port}: {listening_failure(error)}"
+            raise CutcardError(f"{cause}; choose another --host or --port") from None
+        bound = [socket.getsockname()[:2] for socket in listener.sockets]
         yield next(iter(origins_for_friends(bound, tls=False)), origin(host, bound[0][1], tls=False))
