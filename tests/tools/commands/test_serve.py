@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives import serialization
 from typer.testing import CliRunner
 
 import cutcard_client
+from cutcard_server import StoreError
 from cutcard_tools.cli import app
 from tests.support.wire import Wire
 
@@ -57,6 +58,24 @@ def test_load_reads_the_metrics_of_a_dealer_only_with_its_key(serve_process, cut
     assert given["server"]["memory_bytes"] > 0
 
 
+@pytest.mark.parametrize(
+    ("flags", "variable", "synced"),
+    [("", "", True), ("--no-fsync", "", False), ("", "0", False), ("--fsync", "0", True)],
+)
+def test_a_data_folder_is_synced_unless_that_is_turned_off(tmp_path, monkeypatch, flags, variable, synced):
+    def refuse(folder, *, fsync):
+        raise StoreError(f"fsync={fsync}")
+
+    monkeypatch.setattr("cutcard_server.store.SqliteStore", refuse)
+    command = ["serve", "--port", "0", "--data", str(tmp_path), *flags.split()]
+    assert str(CliRunner().invoke(app, command, env={"CUTCARD_FSYNC": variable}).exception) == f"fsync={synced}"
+
+
+def test_no_fsync_is_refused_for_a_database():
+    done = CliRunner().invoke(app, ["serve", "--database", "postgresql://127.0.0.1:1/cards", "--no-fsync"])
+    assert done.exit_code == 2 and "--no-fsync is for a data folder, not for --database" in done.stderr
+
+
 def test_a_busy_port_is_one_line(cutcard):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
@@ -69,7 +88,8 @@ def test_a_busy_port_is_one_line(cutcard):
     ("flags", "cause"),
     [
         ("--data here", "not both"),
-        ("--fsync", "--fsync"),
+        ("--fsync", "--fsync is for a data folder"),
+        ("--no-fsync", "--no-fsync is for a data folder"),
         ("--limit pile=3", "no limit 'pile'"),
         ("--limit piles=0", "above 0"),
         ("--limit piles=1.5", "whole number"),

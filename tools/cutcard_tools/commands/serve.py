@@ -69,7 +69,15 @@ def serve(
     database: Annotated[
         str | None, _flag("database", "Share tables with other servers, in PostgreSQL.", metavar="URL")
     ] = None,
-    fsync: Annotated[bool, _flag("fsync", "Survive a loss of power too, at the cost of slower commits.")] = False,
+    fsync: Annotated[
+        bool | None,
+        Option(
+            "--fsync/--no-fsync",
+            envvar="CUTCARD_FSYNC",
+            help="Wait for the disk, so that a loss of power loses nothing.",
+            show_default="on",
+        ),
+    ] = None,
     limits: Annotated[Preset, _flag("limits", "load lifts the rate and per-address limits.")] = Preset.DEFAULT,
     limit: Annotated[list[str] | None, _flag("limit", "Set one limit. Repeatable.", metavar="NAME=VALUE")] = None,
     origin: Annotated[list[str] | None, _flag("origin", "Let pages from this origin connect. Repeatable.")] = None,

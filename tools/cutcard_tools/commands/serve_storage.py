@@ -23,7 +23,9 @@ class Storage(NamedTuple):
     lease_s: float | None
 
     @classmethod
-    def chosen(cls, data: Path | None, memory: bool, database: str | None, fsync: bool, lease_s: float | None) -> Self:
+    def chosen(
+        cls, data: Path | None, memory: bool, database: str | None, fsync: bool | None, lease_s: float | None
+    ) -> Self:
         given = [flag for flag, value in (("--data", data), ("--memory", memory), ("--database", database)) if value]
         if len(given) > 1:  # A flag that was typed overrides another flag that came from the environment.
             typed = [flag for flag in given if flag in (word.partition("=")[0] for word in sys.argv)]
@@ -33,10 +35,10 @@ class Storage(NamedTuple):
             given = typed
         if database == "":
             fail("--database is empty; give it a postgresql:// URL", 2)
-        if fsync and given not in ([], ["--data"]):
-            fail(f"--fsync is for a data folder, not for {given[0]}", 2)
+        if fsync is not None and given not in ([], ["--data"]):
+            fail(f"--{'' if fsync else 'no-'}fsync is for a data folder, not for {given[0]}", 2)
         data, database = data if "--data" in given else None, database if "--database" in given else None
-        return cls(data, "--memory" in given, database, fsync, lease_s)
+        return cls(data, "--memory" in given, database, fsync is not False, lease_s)
 
     async def open(self) -> tuple["Store", str]:
         """Open the store, and return it with a description of where it is. Raises `StoreError`."""
