@@ -2,8 +2,10 @@
 
 import asyncio
 import ssl
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
+
+import msgspec
 
 from cutcard.limits import Limits
 from cutcard.replies import CloseCode
@@ -21,6 +23,9 @@ from cutcard_server.table.rules.creating import load_bundled_games
 
 CLOSE_S = 0.5
 """How long clients have to read the close frame when the dealer stops."""
+
+MEMORY_LIMITS = {"history_events": 5_000, "history_bytes": 16 * 2**20, "stored_bytes_per_address": 256 * 2**20}
+"""The defaults where history is held in memory, so that less of it is kept."""
 
 
 class Server:
@@ -47,7 +52,7 @@ async def serve(
     port: int = 8765,
     *,
     store: Store | None = None,
-    limits: Limits | None = None,
+    limits: Limits | Mapping[str, float] | None = None,
     tls: ssl.SSLContext | None = None,
     origins: Iterable[str] = (),
     proxies: Iterable[str] = (),
@@ -59,16 +64,19 @@ async def serve(
 ) -> AsyncIterator[Server]:
     """Run a dealer for the length of the block. Without a store its tables are in memory; a given one stays open.
 
+    `limits` sets the fields that differ from `Limits()`, or as a mapping all that it names. The rest suit the store.
+
     With a store that nodes share, the others reach this one at `peer_host` and `peer_port`. `public_url` is
     where people reach the dealer, if that is a tunnel or a proxy, or only one of this machine's addresses.
     `/metrics` answers only those who give `metrics_key`, and without one nobody.
     """
     public = None if public_url is None else public_origin(public_url)
-    limits = limits or Limits()
+    store = store or MemoryStore()
+    limits = _limits_for(store, limits or {})
     load_bundled_games()
     shared = store if isinstance(store, SharedStore) else None
     lease = Lease(shared) if shared else None
-    dealer = Dealer(store or MemoryStore(), limits, framed, ownership=lease, create_key=create_key, public_url=public)
+    dealer = Dealer(store, limits, framed, ownership=lease, create_key=create_key, public_url=public)
     node = Node(dealer, shared) if shared else None
     admission = Admission(limits, [*origins, public] if public else origins, proxies)
     connections = OpenConnections()
@@ -95,6 +103,13 @@ async def serve(
             if node:
                 await node.deregister()
             await _close_all(connections)
+
+
+def _limits_for(store: Store, chosen: Limits | Mapping[str, float]) -> Limits:
+    if isinstance(chosen, Limits):
+        chosen = dict(msgspec.structs.asdict(chosen).items() - msgspec.structs.asdict(Limits()).items())
+    defaults = MEMORY_LIMITS if isinstance(store, MemoryStore) else {}
+    return msgspec.structs.replace(Limits(), **{**defaults, **chosen})
 
 
 async def _close_all(connections: OpenConnections) -> None:

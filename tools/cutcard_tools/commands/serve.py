@@ -42,9 +42,6 @@ _LIFTED_FOR_LOAD = (
 LIFTED_BYTES = 2**50
 _BYTES_LIFTED_FOR_LOAD = ("stored_bytes_per_address", "unread_bytes_per_address", "table_bytes_per_address")
 
-MEMORY_LIMITS = {"history_events": 5_000, "history_bytes": 16 * 2**20, "stored_bytes_per_address": 256 * 2**20}
-"""With `--memory` a table's history is held in memory, so less of it is kept."""
-
 SPARE_FILES = 64
 
 
@@ -111,7 +108,7 @@ def serve(
     if metrics_key is not None and not re.fullmatch("[!-~]{16,256}", metrics_key):
         fail("--metrics-key takes 16 to 256 letters, digits or signs of ASCII, without spaces", 2)
     options = {
-        "limits": _limits(limits, limit or [], storage.memory),
+        "limits": _limits(limits, limit or []),
         "tls": _tls(cert, key),
         "origins": _origins(origin or []),
         "proxies": _proxies(trust_proxy or []),
@@ -167,13 +164,11 @@ def _stop_at_eof(loop: asyncio.AbstractEventLoop, server: "Server") -> None:
         loop.call_soon_threadsafe(server.stop)
 
 
-def _limits(preset: Preset, settings: list[str], memory: bool) -> Limits:
+def _limits(preset: Preset, settings: list[str]) -> dict[str, float]:
     # The system silently refuses connections past the open-file limit, so keep the dealer's own limit below it.
-    values: dict[str, object] = {
+    values: dict[str, float] = {
         "connections": min(Limits().connections, max(1, process.raise_open_file_limit() - SPARE_FILES))
     }
-    if memory:
-        values |= MEMORY_LIMITS
     if preset is Preset.LOAD:
         values |= dict.fromkeys(_LIFTED_FOR_LOAD, LIFTED) | dict.fromkeys(_BYTES_LIFTED_FOR_LOAD, LIFTED_BYTES)
     kinds = {field.name: field.type for field in msgspec.structs.fields(Limits)}
@@ -190,7 +185,7 @@ def _limits(preset: Preset, settings: list[str], memory: bool) -> Limits:
             kind = "whole number" if kinds[name] is int else "number"
             fail(f"the limit {name} takes a {kind} above 0, as in --limit {name}={getattr(Limits(), name)}", 2)
         values[name] = value
-    return msgspec.convert(values, Limits)
+    return values
 
 
 def _tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
