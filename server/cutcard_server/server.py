@@ -18,6 +18,7 @@ from cutcard_server.network.framing import framed
 from cutcard_server.network.http_routes import HttpRoutes
 from cutcard_server.network.listener import bind
 from cutcard_server.network.open_connections import OpenConnections
+from cutcard_server.network.proxies import Proxies
 from cutcard_server.store import MemoryStore, SharedStore, Store
 from cutcard_server.table.rules.creating import load_bundled_games
 
@@ -78,8 +79,9 @@ async def serve(
     lease = Lease(shared) if shared else None
     dealer = Dealer(store, limits, framed, ownership=lease, create_key=create_key, public_url=public)
     node = Node(dealer, shared) if shared else None
-    admission = Admission(limits, [*origins, public] if public else origins, proxies)
     connections = OpenConnections()
+    trusted = Proxies(proxies, public, connections.close_those_with_doubted_addresses)
+    admission = Admission(limits, [*origins, public] if public else origins, trusted)
     routes = HttpRoutes(dealer, admission, connections, public, metrics_key)
     listener = await bind(lambda: Connection(dealer, admission, routes, connections, tls), host, port)
     bound = [each.getsockname()[:2] for each in listener.sockets]
@@ -103,6 +105,7 @@ async def serve(
             if node:
                 await node.deregister()
             await _close_all(connections)
+            trusted.close()
 
 
 def _limits_for(store: Store, chosen: Limits | Mapping[str, float]) -> Limits:

@@ -1,6 +1,5 @@
-"""Who may connect: the limits on connections, browsers' origins, and addresses behind a proxy."""
+"""Who may connect: the limits on connections, and browsers' origins."""
 
-import re
 from collections.abc import Iterable
 from http import HTTPStatus
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -10,11 +9,7 @@ from websockets.datastructures import Headers
 
 from cutcard.limits import Limits
 from cutcard_server.network.input_budget import InputBudget
-
-MOST_HOPS = 32
-"""How many addresses of `X-Forwarded-For` are read, from its end."""
-
-_WITH_PORT = re.compile(r"\[(.*)\](?::[0-9]+)?|([^:]*):[0-9]+")
+from cutcard_server.network.proxies import Proxies
 
 
 class ConnectionRejected(Exception):
@@ -39,10 +34,10 @@ def client_of(address: str) -> str:
 class Admission:
     """Counts connections in and out."""
 
-    def __init__(self, limits: Limits, origins: Iterable[str], proxies: Iterable[str]) -> None:
+    def __init__(self, limits: Limits, origins: Iterable[str], proxies: Proxies) -> None:
         self._limits = limits
         self._origins = {origin.strip().rstrip("/").lower() for origin in origins}
-        self._proxies = [ip_network(proxy.strip(), strict=False) for proxy in proxies]
+        self.proxies = proxies
         self._by_client: dict[str, InputBudget] = {}
         self.from_proxies = InputBudget()
         """Shared by a trusted proxy's connections until each has said whom it is for."""
@@ -69,35 +64,12 @@ class Admission:
         if not self._by_client[client].connections:
             del self._by_client[client]
 
-    def is_proxy(self, address: str) -> bool:
-        if not self._proxies:
-            return False
-        try:
-            found = ip_address(address)
-        except ValueError:
-            return False
-        if isinstance(found, IPv6Address) and found.ipv4_mapped:
-            found = found.ipv4_mapped
-        return any(found in network for network in self._proxies)
-
-    def behind(self, proxy: str, headers: Headers) -> str:
-        """The nearest forwarded address that is no trusted proxy. The client itself can write any before that."""
-        hops = ",".join(headers.get_all("X-Forwarded-For")).rsplit(",", MOST_HOPS)
-        addresses = (_without_port(hop.strip()) for hop in reversed(hops))
-        return next((address for address in addresses if address and not self.is_proxy(address)), proxy)
-
     def check_origin(self, headers: Headers) -> None:
         """Let in programs, which send no origin, the dealer's own pages, and the origins that the operator named."""
         for origin in (value.lower() for value in headers.get_all("Origin")):
             if origin not in self._origins and "*" not in self._origins and not _is_own(origin, headers):
                 text = "pages from this origin may not connect; the operator can allow them with --origin"
                 raise ConnectionRejected(HTTPStatus.FORBIDDEN, text)
-
-
-def _without_port(hop: str) -> str:
-    """Some proxies write `192.0.2.1:4711`, `[2001:db8::1]:4711` or `[2001:db8::1]`."""
-    found = _WITH_PORT.fullmatch(hop)
-    return (found[1] or found[2] or "") if found else hop
 
 
 def _is_own(origin: str, headers: Headers) -> bool:

@@ -10,6 +10,7 @@ from typing import cast
 from websockets.http11 import Request, Response
 
 from cutcard.codecs import BY_SUBPROTOCOL
+from cutcard.replies import CloseCode
 from cutcard_server.dealer import WINDOW_BYTES, Dealer
 from cutcard_server.network.admission import Admission, ConnectionRejected, client_of
 from cutcard_server.network.http_routes import HttpRoutes, text
@@ -43,6 +44,7 @@ class Connection(asyncio.BufferedProtocol):
         "_dealer",
         "_ending",
         "_heard_at",
+        "_hops",
         "_left_work",
         "_loop",
         "_lost",
@@ -76,6 +78,8 @@ class Connection(asyncio.BufferedProtocol):
         self._websocket = WebSocket(dealer.limits.frame_bytes)
         self._client: str | None = None
         """The address that it counts against, once that is known and has been admitted."""
+        self._hops = 0
+        """How far from the end of `X-Forwarded-For` that address stood."""
         self._refusal: Response | None = None
         """The answer to a connection that was not admitted, while it waits for the TLS handshake."""
         self._ending = self._lost = False
@@ -100,7 +104,7 @@ class Connection(asyncio.BufferedProtocol):
         except ConnectionRejected as rejected:
             self._reject(rejected, None)
         else:
-            if not self._admission.is_proxy(self._peer):
+            if self._peer not in self._admission.proxies:
                 self._admit(self._peer)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -182,6 +186,10 @@ class Connection(asyncio.BufferedProtocol):
         elif budget is self._admission.refused:
             budget.connections -= 1
 
+    def close_if_address_is_doubted(self) -> None:
+        if self._hops > self._admission.proxies.hops_believed(self._peer):
+            self.close(CloseCode.RESUME, "the forwarded address is no longer believed; resume")
+
     def newcomer_waited(self) -> None:
         if self._client:
             self._dealer.kept_out(self._client)
@@ -219,6 +227,9 @@ class Connection(asyncio.BufferedProtocol):
             self._respond(text(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, f"the limit frame_bytes is {most}"))
 
     def _answer_request(self, request: Request) -> None:
+        proxies = self._admission.proxies
+        if self._client is None:
+            proxies.look_for_the_probe(self._peer, request.headers)
         upgrades = ",".join(request.headers.get_all("Upgrade")).lower().split(",")
         if "websocket" not in map(str.strip, upgrades) or request.path.partition("?")[0] != "/":
             self._respond(self._routes.answer(request, self._peer))
@@ -229,7 +240,9 @@ class Connection(asyncio.BufferedProtocol):
             self._respond(text(rejected.status, rejected.text))
             return
         if self._client is None:
-            self._admit(self._admission.behind(self._peer, request.headers))
+            own_address = (self._transport.get_extra_info("sockname") or ("",))[0]
+            address, self._hops = proxies.visitor(self._peer, own_address, request.headers)
+            self._admit(address)
         if self._client is not None:
             self._open_websocket(request, self._client)
 

@@ -93,7 +93,7 @@ class HttpRoutes:
 
     def _is_at_this_machine(self, peer: str, asked: Headers) -> bool:
         """A proxy that nobody declared is on loopback too, as is a foreign page whose name was pointed here."""
-        relayed = "X-Forwarded-For" in asked or "Forwarded" in asked or self._admission.is_proxy(peer)
+        relayed = "X-Forwarded-For" in asked or "Forwarded" in asked or peer in self._admission.proxies
         return is_loopback(peer) and not relayed and all(map(_OWN_HOST.fullmatch, asked.get_all("Host")))
 
 

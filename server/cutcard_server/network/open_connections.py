@@ -20,6 +20,7 @@ class OpenConnection(Protocol):
     """What this module needs of a connection."""
 
     def ping_if_quiet(self, now: float) -> None: ...
+    def close_if_address_is_doubted(self) -> None: ...
     def close(self, code: int, reason: str) -> None: ...
     def abort(self) -> None: ...
 
@@ -46,6 +47,10 @@ class OpenConnections:
 
     def __iter__(self) -> Iterator[OpenConnection]:
         return iter(list(chain(*self._slots)))
+
+    def close_those_with_doubted_addresses(self) -> None:
+        for connection in self:
+            connection.close_if_address_is_doubted()
 
     async def keep_alive(self, every_s: float) -> None:
         """Check each connection this often, for ever."""
