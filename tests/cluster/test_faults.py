@@ -40,21 +40,22 @@ class Cluster:
         self.postgres, self.url, self._stack = postgres, postgres.database(), stack
         self.ports, self.peer_ports = ([free_port() for _ in range(3)] for _ in range(2))
         self.nodes = {}
-        with ThreadPoolExecutor() as together:
-            list(together.map(self.start, range(3)))
         self.balancer = haproxy.Balancer(self.ports)
         stack.callback(self.balancer.close)
+        with ThreadPoolExecutor() as together:
+            list(together.map(self.start, range(3)))
 
     def start(self, number):
         flags = ["--database", self.url, "--peer-port", str(self.peer_ports[number]), "--trust-proxy", "127.0.0.1"]
         flags += ["--limits", "load", "--limit", f"failed_joins_per_min={GUESSES}"]
+        flags += ["--cert", str(self.balancer.node_pem)]
         flags += [] if MIXED else ["--lease", "1.5"]
         self.nodes[number] = self._stack.enter_context(LocalServer(*flags, port=self.ports[number]))
 
     async def whole(self):
         async with asyncio.timeout(30):
             while await self.balancer.states() != ["UP"] * 3 or any(
-                [(await fetch(port, "/readyz"))[0] != 200 for port in self.ports]
+                [(await fetch(port, "/readyz", tls=self.balancer.tls))[0] != 200 for port in self.ports]
             ):
                 await asyncio.sleep(0.02)
 
@@ -219,11 +220,13 @@ async def test_the_balancer_names_the_real_client_and_exposes_no_metrics(cluster
 
 async def test_the_load_command_spreads_a_table_over_several_urls(cluster, cutcard):
     async def deals():
-        return [(await metrics(port)).get(("cutcard_commands_total", "ok", "deal"), 0) for port in cluster.ports]
+        pages = [await metrics(port, cluster.balancer.tls) for port in cluster.ports]
+        return [page.get(("cutcard_commands_total", "ok", "deal"), 0) for page in pages]
 
     await cluster.whole()
     before, urls = await deals(), [node.url for node in cluster.nodes.values()]
-    done = cutcard("load", *urls, "--tables", 3, "--rate", 200, "--seconds", 0.3, "--cut", "--max-errors", 0, "--json")
+    flags = "--tables", 3, "--rate", 200, "--seconds", 0.3, "--cut", "--max-errors", 0, "--json"
+    done = cutcard("load", *urls, *flags, env={"SSL_CERT_FILE": str(cluster.balancer.root_pem)})
     assert done.returncode == 0, done.stderr
     assert (json.loads(done.stdout)["commands"], json.loads(done.stdout)["violations"]) == (60, 0)
     assert [now - then for now, then in zip(await deals(), before, strict=True)] == [10, 10, 10]

@@ -24,12 +24,12 @@ def configuration(folder, port, node_ports):
     text, servers = re.subn(r"(?m)^( +server \w+) \S+", lambda found: f"{found[1]} 127.0.0.1:{next(ports)}", text)
     text, binds = re.subn(r"(?m)^( +bind) \S+", rf"\1 127.0.0.1:{port}", text)
     text, paths = re.subn(r"/(run|etc)/haproxy", str(folder), text)
-    assert (servers, binds, paths) == (len(node_ports), 1, 2)
+    assert (servers, binds, paths) == (len(node_ports), 1, 3)
     return text
 
 
 class Balancer:
-    """`tls` trusts its certificate."""
+    """`tls` trusts its certificate, and the one in `node_pem`, which the nodes must present. So does `root_pem`."""
 
     def __init__(self, node_ports):
         self._folder, self.port = Path(tempfile.mkdtemp(prefix="cutcard-ha-")), free_port()
@@ -37,6 +37,9 @@ class Balancer:
         authority, self.tls = trustme.CA(), ssl.create_default_context()
         authority.configure_trust(self.tls)
         authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(self._folder / "cards.pem")
+        self.root_pem, self.node_pem = self._folder / "nodes.crt", self._folder / "node.pem"
+        authority.cert_pem.write_to_path(self.root_pem)
+        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(self.node_pem)
         (file := self._folder / "haproxy.cfg").write_text(configuration(self._folder, self.port, node_ports))
         self._process = subprocess.Popen([PROGRAM, "-db", "-f", file])
 
