@@ -8,7 +8,7 @@ from typing import Any
 from cutcard import Card, Hand, commands
 from cutcard.codecs import Entry
 from cutcard.commands import Admission, End, Face, NoteValue
-from cutcard.errors import BadMessage, NotSeated
+from cutcard.errors import BadMessage, Conflict, NotAllowed, NotSeated
 from cutcard.events import Event
 from cutcard.fairness.verdict import Verdict
 from cutcard.hand_result import HandResult
@@ -42,9 +42,17 @@ class Table:
         self.seat_link = str(Link(server, session.code, session.token))
         self._rng = Random()
         self._turn_given: int | None = None
+        """The turn that `turns` has yielded, until its loop goes on."""
+        self._turn_read: int | None = None
+        """The turn that the property `turn` last gave, until it is answered."""
+        self._turn_sent: int | None = None
         self._hands: FinishedHands | None = None
-        # A watcher has no hand. It names seat 0's, and the dealer refuses the command.
-        self._hand = f"hand:{self.seat or 0}"
+
+    @property
+    def _hand(self) -> str:
+        if self.seat is None:
+            raise NotAllowed("only a seat has a hand; a referee names the piles with move or deal")
+        return f"hand:{self.seat}"
 
     @property
     def view(self) -> View:
@@ -149,7 +157,7 @@ class Table:
     async def discard(
         self, cards: Cards, to: str = "discard", *, face: Face | None = None, if_seq: int | None = None
     ) -> Hand:
-        """Put cards from the hand on a pile. By default they face the same way as its top card."""
+        """Put cards from the hand on a pile. By default they face as its top card does, or if it has none, down."""
         return await self.move(self._hand, to, cards=cards, face=face, if_seq=if_seq)
 
     async def give(self, cards: Cards, seat: int, *, if_seq: int | None = None) -> Hand:
@@ -185,10 +193,16 @@ class Table:
         await self.send(commands.Button(seat=seat))
 
     async def kick(
-        self, seat: int | None = None, *, watcher: int | None = None, keep_hand: bool = False, ban: bool = False
+        self,
+        seat: int | None = None,
+        *,
+        watcher: int | None = None,
+        player: int | None = None,
+        keep_hand: bool = False,
+        ban: bool = False,
     ) -> None:
-        """As the host, free a place. With `ban`, its player cannot come back until `admit`."""
-        await self.send(commands.Kick(seat=seat, watcher=watcher, keep_hand=keep_hand, ban=ban))
+        """As the host, free a place, or turn away a `player` of the ledger. `ban` locks the table against it."""
+        await self.send(commands.Kick(seat=seat, watcher=watcher, player=player, keep_hand=keep_hand, ban=ban))
 
     async def host(self, place: int) -> None:
         """As the host, hand that role to another place."""
@@ -209,7 +223,9 @@ class Table:
     @property
     def turn(self) -> Turn[Any] | None:
         """This seat's turn in a game, or None if it is not to act now."""
-        return turn_of(self.view, self.seat, self._rng)
+        if (turn := turn_of(self.view, self.seat, self._rng)) and self.view.state:
+            self._turn_read = self.view.state.turn
+        return turn
 
     @property
     def seconds_left(self) -> float | None:
@@ -259,17 +275,28 @@ class Table:
     ) -> None:
         """Take a turn.
 
-        Inside a loop over `turns`, an answer that comes after the turn has timed out is refused. It is never applied to
-        a later turn.
+        It answers the turn that `turns` or `turn` last gave. If that one is over, the answer is refused, and never
+        applied to a later turn.
         """
         if not isinstance(action, Action):
             action = Action(action, amount, None if cards is None else _codes(cards), choice)
-        codes, turn = action.cards and _codes(action.cards), self._turn_given
-        await self.send(
-            commands.Act(
-                action=action.action, amount=action.amount, cards=codes, choice=action.choice, turn=turn, data=data
-            )
+        codes, turn = action.cards and _codes(action.cards), self._turn_given or self._turn_read
+        if not turn and (state := self.view.state) and state.to_act == self.place and state.turn != self._turn_sent:
+            turn = state.turn
+        self._turn_sent = turn or self._turn_sent
+        act = commands.Act(
+            action=action.action, amount=action.amount, cards=codes, choice=action.choice, turn=turn, data=data
         )
+        try:
+            await self.send(act)
+        except Conflict:
+            self._forget(turn)
+            raise
+        self._forget(turn)
+
+    def _forget(self, turn: int | None) -> None:
+        if self._turn_read == turn:
+            self._turn_read = None
 
     async def sit_out(self) -> None:
         """Miss the hands of a game from the next one on, keeping the seat and its chips."""

@@ -5,6 +5,7 @@ import time
 from cutcard.events import Event, StateChanged
 from cutcard.replies import Ok
 from cutcard.turns import GameState
+from cutcard.view import View
 from cutcard_client.protocol.table_session import SessionObserver, TableSession
 
 _AT_ONCE = -1
@@ -25,7 +26,7 @@ class TurnClock(SessionObserver):
     def seconds_left(self) -> float | None:
         view = self._session.view
         person = view.person(_timed_seat(view.state))
-        if self._deadline is None or not person or person.bot or not view.options["clock_s"]:
+        if self._deadline is None or not person or person.bot or not _clock_s(view):
             return None
         return max(0, self._deadline - time.monotonic())
 
@@ -41,9 +42,12 @@ class TurnClock(SessionObserver):
         if type(event) is not StateChanged or event.seq <= self._reply_seq:
             return
         state = event.state
-        if (timed := _timed_turn(state)) != self._timed:
-            self._timed = timed
-            self._deadline = time.monotonic() + self._session.view.options["clock_s"] + state.reading_ms / 1000
+        clock_s = _clock_s(self._session.view)
+        deadline = time.monotonic() + clock_s + state.reading_ms / 1000 if clock_s else None
+        if (timed := _timed_turn(state)) != self._timed or not (deadline and self._deadline):
+            self._timed, self._deadline = timed, deadline
+        elif state.called_s:
+            self._deadline = min(self._deadline, deadline)
         self._set_level(state, state.tournament.left_ms if state.tournament else None)
 
     def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
@@ -61,6 +65,12 @@ class TurnClock(SessionObserver):
         self._level_runs = bool(state and state.tournament and state.tournament.running)
 
 
+def _clock_s(view: View) -> float:
+    """The time for this turn, or 0 if it has no limit."""
+    usual, called = float(view.options["clock_s"]), view.state.called_s if view.state else 0
+    return min(usual, called) or usual or called
+
+
 def _timed_turn(state: GameState) -> tuple[int, int | None]:
     """The clock starts again whenever this changes. One clock runs for all the seats that choose at once."""
     return state.turn, _AT_ONCE if state.choosing and not state.paused else _timed_seat(state)
@@ -68,6 +78,6 @@ def _timed_turn(state: GameState) -> tuple[int, int | None]:
 
 def _timed_seat(state: GameState | None) -> int | None:
     """The seat whose clock runs. After a pause or a stand-in, the seat has its whole time again."""
-    if state is None or state.paused or state.to_act in state.stand_ins:
+    if state is None or state.paused or (state.to_act in state.stand_ins and not state.called_s):
         return None
     return state.to_act

@@ -64,6 +64,8 @@ class Join(Command, frozen=True, kw_only=True):
     after: Whole | None = None
     player: NewToken | None = None
     buy_in: Count | None = None
+    generation: Token | None = None
+    """The `generation` of the reply from which `after` counts."""
 
 
 class Tables(Command, frozen=True, kw_only=True):
@@ -83,6 +85,8 @@ class Record(Command, frozen=True, kw_only=True):
     times: bool = False
     start: bool = False
     """Begin with a `start` entry that shows the table as it was at `after`."""
+    player: NewToken | None = None
+    """Who asks for the public record. That of a locked table is only for those who may come in."""
 
 
 class TableCommand(Command, frozen=True, kw_only=True):
@@ -159,12 +163,13 @@ class Button(TableCommand, frozen=True, kw_only=True):
 
 
 class Kick(TableCommand, frozen=True, kw_only=True):
-    """Free somebody else's place."""
+    """Free somebody else's place, or turn away a player of the ledger who has gone."""
 
     seat: Whole | None = None
     watcher: Whole | None = None
     keep_hand: bool = False
     ban: bool = False
+    player: Whole | None = None
 
 
 class Undo(TableCommand, frozen=True, kw_only=True):

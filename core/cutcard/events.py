@@ -221,6 +221,12 @@ class Admitted(Event, frozen=True, kw_only=True):
     place: int
 
 
+class Restored(Event, frozen=True, kw_only=True):
+    """The dealer's store may have gone back in time. Hidden piles have a new order, and the next shuffle a new root."""
+
+    root: str | None = None
+
+
 class Unknown(Event, frozen=True, kw_only=True):
     """The dealer never sends this. A client decodes an event of a type that it does not know into it."""
 
@@ -250,4 +256,5 @@ AnyEvent = (
     | OptionsChanged
     | AccessChanged
     | Admitted
+    | Restored
 )

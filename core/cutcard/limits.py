@@ -5,6 +5,9 @@ from msgspec import Struct
 RETRY_WINDOW = 64
 """How many applied commands the dealer remembers for each place, and so how many a client may leave unanswered."""
 
+RECORD_COST = 20
+"""A page of a record counts as this many commands against `commands_per_s`."""
+
 REFEREE = 99
 """The place of a table's referee, which is a program or a game. Places below this are seats."""
 
@@ -54,3 +57,6 @@ class Limits(Struct, frozen=True, kw_only=True):
     unread_bytes_per_address: int = 16 * 2**20
     table_bytes_per_address: int = 16 * 2**20
     players: int = 500
+    notice_s: float = 10
+    least_clock_s: float = 5
+    called_clock_s: float = 30

@@ -43,6 +43,7 @@ class Listing(Struct, frozen=True):
     practice: bool
     game: str | None
     referee: bool
+    seeded: bool = False
 
 
 class GameListing(Struct, frozen=True):
@@ -98,6 +99,7 @@ class Ok(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ok"):
     level_ms: int | None = None
     players: list[LedgerRow] | None = None
     payments: list[Payment] | None = None
+    generation: str | None = None
 
 
 class Error(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="error"):

@@ -133,7 +133,11 @@ class GameState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     replaceable: list[int] = []
     """The seats for which the host can have a bot stand in."""
     stand_ins: list[int] = []
-    """The seats that a house bot plays until their player is back."""
+    """The seats that a house bot plays until their player is back. In a game for chips, it plays only defaults."""
+    leaving: list[int] = []
+    """The seats that the host has removed, and that play on while their chips are at stake."""
+    called_s: float = 0
+    """The most time for this turn, if the host has called the clock on the seat."""
     paused: bool = False
     """Whether the game waits for its host's `start`."""
     last_hand: bool = False

@@ -61,6 +61,8 @@ class View(Struct, kw_only=True):
     access: Admission = "open"
     asking: list[int] = []
     """The watchers who wait for the host to admit them to a seat."""
+    seeded: bool = False
+    """Whether the table's creator chose the seed of its shuffles, and so can know every card."""
 
     def person(self, place: int | None) -> Person | None:
         """Who holds that place, if anyone does."""
@@ -200,6 +202,8 @@ def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
             view.access = event.access
         case events.Admitted():
             view.asking = [place for place in view.asking if place != event.place]
+        case events.Restored():
+            view.root, view.undo_waiting = event.root, []
         case events.Said() | events.Acted() | events.Announced():
             pass
         case _:

@@ -138,6 +138,7 @@ async def test_a_cancelled_leave_either_happens_or_keeps_the_table(venue):
     await asyncio.wait_for(delayed.wait(), PATIENCE_S)
     leaving.cancel()
     await asyncio.wait_for(table.draw(), PATIENCE_S)
+    await table.look()
 
     (leaving,) = start(table.leave())
     await asyncio.sleep(0)

@@ -21,7 +21,7 @@ async def test_the_sugar_moves_the_cards_and_every_view_stays_current(venue):
     assert ada.hand == parse_cards("3c 5c 7c 9c")
     assert await ada.draw() == [Card("10", "clubs")]
     await ada.play("3♣")
-    await ada.discard(Card(5, "clubs"))
+    await ada.discard(Card(5, "clubs"), face="up")
     await ada.give(["7c"], 1)
     await ada.show("nine of clubs")
     await bo.until(lambda: bo.seq == ada.seq)

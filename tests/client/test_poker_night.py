@@ -63,6 +63,7 @@ async def test_a_moved_place_refuses_its_old_token(venue):
 
 async def test_a_levels_time_counts_down_except_in_a_pause(venue):
     ada, _ = await venue.tables(2, game="holdem", options={"tournament": "turbo", "pause_s": 0})
+    await ada.start()
     await ada.until(lambda: ada.view.state.tournament.running)
     assert 300 >= ada.level_seconds_left > ada.level_seconds_left > 280
     await ada.pause()

@@ -1,7 +1,6 @@
 """`verify` never calls an honest dealer a cheat, whatever becomes of the connection or the server."""
 
 import asyncio
-import shutil
 from contextlib import asynccontextmanager
 
 import pytest
@@ -153,21 +152,18 @@ async def test_a_round_that_the_dealer_has_trimmed_is_unchecked(open_venue, monk
     assert found == sorted(found) and (len(found), found[0], found[-1]) == (8, "unchecked", "verified")
 
 
-async def test_a_server_killed_between_root_and_deal_gives_the_same_order(serve_process, open_venue, tmp_path):
-    """A copy of the folder is also dealt from. A dealer that shuffled again on recovery would give two orders."""
+async def test_a_server_killed_between_root_and_deal_gives_the_same_order(serve_process, tmp_path):
+    """Only the order that was sealed, and cut, before the kill can be verified against the root from before it."""
     server = serve_process("--data", tmp_path / "killed")
     async with cutcard_client.connect(server.url) as client:
         table = await client.create("ada", seats=2)
         root = table.view.root
         server.process.kill()
         server.process.wait()
-        shutil.copytree(tmp_path / "killed", tmp_path / "data0")
-        twin = await (await (await open_venue()).client(cuts=False)).join(table.code, token=table.token)
         serve_process("--data", tmp_path / "killed", port=server.port)
         assert (await table.look()).root == root
-        for each in (table, twin):
-            await each.deal(all=True)
+        await table.deal(all=True)
         order = table.hand
-        assert order == twin.hand and len(order) == 52
+        assert len(order) == 52
         await table.gather()
         assert [(each.status, each.proved) for each in await table.verify()] == [("verified", order)]

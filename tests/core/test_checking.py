@@ -131,7 +131,7 @@ async def test_a_restored_card_is_proved_only_for_the_seat_that_saw_it_go_in():
     game = dealt()
     card = hand(game, 1)[0]
     game.do(1, Move, source="hand:1", to="deck", cards=[card], shuffle=True)
-    game.do(0, Deal, all=True, to=["board"])
+    game.do(0, Deal, all=True, to=["board"], face="up")
     restorer, other = await verdict_of(game, 1), await verdict_of(game, 0)
     assert (restorer.status, len(restorer.proved)) == ("verified", 48)
     assert (other.status, codes(other.unchecked), len(other.proved)) == ("unchecked", [card], 48)

@@ -31,7 +31,7 @@ async def record():
     do(0, Move, source="deck", to="hand:0", count=2)
     game.cut()
     game.undo()
-    do(0, Deal, count=2, to=["board"])
+    do(0, Deal, count=2, to=["board"], face="up")
     do(1, Move, source="hand:1", to="hand:1", cards=first_of(1), face="up")
     do(0, Shuffle, gather=True)
     do(0, Deal, count=3)

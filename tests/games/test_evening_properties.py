@@ -28,7 +28,7 @@ MARK_ABSENCES = Action(None, {"type": "mark absences"})
 
 
 class Evening(GameTop):
-    """A few people come and go again and again. Every fourth table remembers so few that it merges some."""
+    """A few people come and go again and again. Every fourth table remembers so few that it forgets some."""
 
     def __init__(self, seed, kind):
         self.kind = kind
@@ -88,7 +88,7 @@ class Accountant:
         assert sum(row.net for row in rows) == sum(self.nets.values()), "chips were made or lost"
         assert top.game != "holdem" or sum(self.nets.values()) == 0, "chips were made or lost"
         for row in rows:
-            assert row.name == "earlier players" or row.net == self.nets[row.player], "chips changed owner"
+            assert row.net == self.nets[row.player], "chips changed owner"
             assert row.chips >= 0
         assert len({row.name for row in rows if row.bought_in}) == len([row for row in rows if row.bought_in])
         if top.game == "holdem":
@@ -131,7 +131,7 @@ def check_it_goes_on(top):
         assert len({each.name for each in standings}) == len(standings)
         if play.to_act is not None:
             assert not any(play.owners[seat] in group for seat in play.playing for group in play.tournament.out)
-        assert not answer.over or standings[0].rank == 1
+        assert not answer.over or (standings and standings[0].rank == 1), "the game has stalled without a winner"
 
 
 async def play_evenings(kind, count):
@@ -160,7 +160,7 @@ async def play_evenings(kind, count):
 
 @pytest.mark.parametrize("kind", KINDS)
 async def test_no_chip_is_made_or_lost_no_hand_is_seen_and_the_game_goes_on(kind):
-    reached = await play_evenings(kind, EVENINGS)
+    reached = await play_evenings(kind, EVENINGS * (5 if kind == "tournament" else 1))  # Tournaments end sooner.
     print(dict(reached))
     assert {"join", "leave", "kick", "bot", "configure", "act", "time"} <= set(+reached)
 

@@ -179,7 +179,7 @@ def deal_no_packets_locally(monkeypatch):
 async def test_the_property_catches_a_fault(fault, complaint, monkeypatch):
     fault(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
-        await check(the_table_is_whole_and_is_what_was_told_and_stored, "holdem", range(40))
+        await check(the_table_is_whole_and_is_what_was_told_and_stored, "holdem", range(200))
 
 
 async def test_the_comparison_catches_a_local_table_that_deals_otherwise(monkeypatch):

@@ -5,8 +5,13 @@ from collections import Counter
 from itertools import combinations
 from random import Random
 
+import pytest
+from msgspec.structs import astuple
+
 from cutcard.replies import LedgerRow
+from cutcard_server.games.holdem import Holdem
 from cutcard_server.table.game.ledger import payments
+from tests.support.game_top import GameTop
 from tests.support.party import Party, announced, let_the_lowest_seat_win, until
 
 
@@ -38,8 +43,37 @@ async def test_a_bots_rebuy_is_announced_and_counted(venue, monkeypatch):
     assert await party.ledger() == {"ada": (500, 510), "bot 1": (20, 10)}
 
 
-async def test_a_free_table_has_no_ledger(venue):
-    await (await venue.seated(1))[0].refused("not_allowed", "ledger")
+async def test_nobody_is_told_to_pay_a_house_bot(venue, monkeypatch):
+    let_the_lowest_seat_win(monkeypatch)
+    monkeypatch.setattr(Holdem, "bot", lambda turn: "call" if turn.can("call") else "check")
+    party = await Party.of(venue, 1)
+    await party.leave("ada")
+    party.host = await party.join("ada", seat=1)
+    await party.join("bo", seat=2)
+    await party.host.ok("bot", seat=0)
+    await party.host.ok("start")
+    await until(party.host, lambda state: state["to_act"] == 1)
+    await party.host.ok("finish")
+    await party.play("raise 400, call")
+    while not (state := await until(party.host, lambda state: state["to_act"] != 0)).get("over"):
+        await party.play("check")
+    assert state["chips"][:3] == [1800, 600, 600]
+    assert (await party.host.ok("ledger"))["payments"] == []
+
+
+@pytest.mark.parametrize(
+    ("game", "people", "bots", "owed"),
+    [
+        ("holdem", [300, -100], [-200], [("1", "0", 100)]),
+        ("holdem", [100, -300, -100], [300], [("1", "0", 75), ("2", "0", 25)]),
+        ("holdem", [1, 1, 1, -2], [-1], [("3", "1", 1), ("3", "0", 1)]),
+        ("blackjack", [-10], [10], [("0", None, 10)]),
+        ("blackjack", [30], [50], [(None, "0", 30)]),
+    ],
+)
+def test_people_settle_only_what_passed_between_them_or_with_the_house(game, people, bots, owed):
+    rows = [LedgerRow(0, str(at), 0, net, net, None, at >= len(people), False) for at, net in enumerate(people + bots)]
+    assert sorted(map(astuple, payments(GameTop(0, game).table, rows)), key=str) == sorted(owed, key=str)
 
 
 def most_groups(nets):
@@ -53,10 +87,10 @@ def most_groups(nets):
 
 
 def test_the_payments_square_everyone_and_are_the_fewest():
-    rng = Random(0)
+    rng, table = Random(0), GameTop(0, "blackjack").table
     for count in [*range(8)] * 12 + [30]:
         nets = {f"player {number}": rng.randint(-5, 5) for number in range(count)}
-        found = payments([LedgerRow(0, name, 0, net, net, None, False, False) for name, net in nets.items()])
+        found = payments(table, [LedgerRow(0, name, 0, net, net, None, False, False) for name, net in nets.items()])
         left = Counter(nets | {None: -sum(nets.values())})
         owed = [net for net in left.values() if net]
         for payment in found:

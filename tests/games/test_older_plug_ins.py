@@ -49,7 +49,7 @@ async def test_the_dealer_gives_a_games_own_names_no_meaning(venue, monkeypatch)
     await cy.ok("leave")
     await ada.refused("bad_message", "rebuy", amount=100)
     await ada.refused("bad_message", "configure", options={"min_buy_in": 50})
-    await ada.ok("configure", options={"clock_s": 0.005})
+    await ada.ok("configure", options={"pause_s": 0.005})
     state = await until(ada, lambda state: state["hand"] > 4 or state["stopped"])
     assert not state["stopped"] and not state["sitting_out"]
 

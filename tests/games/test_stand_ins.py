@@ -6,29 +6,27 @@ GRACE = {"grace_s": 0.05}
 
 
 async def test_a_stand_in_plays_the_seat_and_gives_it_back(open_venue):
-    party = await Party.of(await open_venue(GRACE), 2, max_buy_in=2000)
+    party = await Party.of(await open_venue(GRACE), 2, "cribbage", seats=2)
     ada, bo = party
-    await bo.ok("rebuy", amount=1600)
     await party.deal()
-    await ada.ok("act", action="call")
     await ada.refused("table_full", "bot", seat=1)
     bo.drop()
     assert (await until(ada, lambda state: "replaceable" in state))["replaceable"] == [1]
     await ada.ok("bot", seat=1)
     await ada.refused("table_full", "bot", seat=1)
     await ada.ok("start")
-    state = await until(ada, lambda state: state["to_act"] == 0)
+    await ada.ok("act", **(await party.state())["default"])
+    state = await until(ada, lambda state: state["to_act"] == 0 and "choosing" not in state)
     assert (state["stand_ins"], state.get("replaceable")) == ([1], None)
     view = (await (await party.venue.wire()).ok("join", token=bo.token))["view"]
-    assert "stand_ins" not in view["state"] and all(view["piles"]["hand:1"])
-    assert await party.ledger() == {"ada": (1000, 1000), "bo": (1600, 1600)}
+    assert "stand_ins" not in view["state"] and len(view["piles"]["hand:1"]) == 3 and all(view["piles"]["hand:1"])
 
 
 async def test_a_player_who_walks_off_is_sat_out_and_loses_no_more(venue):
     party = await Party.of(venue, 1, "blackjack", clock_s=0.01, sit_out_after=2)
     await party.host.ok("start")
     state = await until(party.host, lambda state: state["sitting_out"] and state["to_act"] is None)
-    assert state["hand"] <= 2 and (state["needed"], state["waiting_for"], state["replaceable"]) == (1, [0], [0])
+    assert state["hand"] <= 2 and (state["needed"], state["waiting_for"], state.get("replaceable")) == (1, [0], None)
     await party.host.ok("sit")
     await until(party.host, lambda later: later["hand"] > state["hand"])
 

@@ -179,5 +179,6 @@ async def test_six_players_play_to_the_end_through_a_kill(serve_process, tmp_pat
 
 async def test_joining_any_listed_table_passes_over_a_closed_tournament(venue):
     ada, _ = await venue.seated(2, game="holdem", seats=3, listed=True, options={"tournament": "slow", "pause_s": 0})
+    await ada.ok("start")
     await until(ada, lambda state: state["hand"])
     await (await venue.wire()).refused("no_such_table", "join")

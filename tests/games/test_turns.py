@@ -175,8 +175,8 @@ async def test_a_leavers_hand_is_played_out_and_no_newcomer_sees_it(venue):
     assert (dee.seat, dee.hand, dee.view.state.chips[1]) == (1, [], 10)
 
 
-async def test_a_house_bot_takes_an_empty_or_abandoned_seat_and_never_hosts_or_cuts(open_venue):
-    venue = await open_venue({"grace_s": 0.05})
+async def test_a_house_bot_takes_an_empty_seat_but_no_persons_chips_and_never_hosts_or_cuts(open_venue):
+    venue = await open_venue({"grace_s": 0.05, "called_clock_s": 0.05})
     ada, absent = await venue.seated(2, game="stakes", seats=3, options=AT_ONCE | {"hands": 2, "top_up": True})
     await ada.wait_for("dealt")
     await absent.refused("not_allowed", "bot")
@@ -188,9 +188,9 @@ async def test_a_house_bot_takes_an_empty_or_abandoned_seat_and_never_hosts_or_c
     table = await (await venue.client()).join(ada.table, token=ada.token)
     await play_out(table, lambda turn: turn.default)
     assert [person.bot for person in table.view.people] == [False, False, True]
-    assert (table.view.state.stand_ins, table.view.state.playing) == ([1], [0, 1, 2])
+    assert (table.view.state.stand_ins, table.view.state.playing) == ([], [0, 2])
     record = await table.record()
-    assert {each.by for each in record if isinstance(each, events.Acted) and not each.auto} == {0, 1, 2}
+    assert {each.by for each in record if isinstance(each, events.Acted) and not each.auto} == {0, 2}
     assert [[cut.seat for cut in each.cuts] for each in record if isinstance(each, events.Shuffled)] == [[], [0]]
     assert [verdict.status for verdict in check_record(record)] == ["uncut", "in_play"]
     await table.kick(1)

@@ -48,6 +48,7 @@ async def test_a_new_table_has_its_host_in_seat_0_and_a_hidden_deck(venue):
         "access": "open",
         "asking": [],
         "state": None,
+        "seeded": False,
         "piles": {"deck": [None] * 52, "muck": []} | {f"hand:{seat}": [] for seat in range(6)},
     }
     assert reply == {"type": "ok", "id": 1, "seat": 0, "place": 0, "seq": 0, "last_id": 0}
@@ -122,6 +123,7 @@ async def test_only_listed_tables_are_listed_and_those_with_room_come_first(venu
             "practice": True,
             "game": None,
             "referee": False,
+            "seeded": False,
         },
         {
             "table": full.table,
@@ -133,6 +135,7 @@ async def test_only_listed_tables_are_listed_and_those_with_room_come_first(venu
             "practice": False,
             "game": None,
             "referee": False,
+            "seeded": False,
         },
     ]
 

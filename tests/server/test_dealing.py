@@ -40,6 +40,7 @@ async def test_the_last_packet_may_be_short_and_all_may_come_out_uneven(venue):
 async def test_to_and_face_say_where_and_how_cards_lie(venue):
     ada, bo = await venue.seated(2, practice=True)
     await ada.ok("deal", count=2, to=["hand:0", "board", "muck"])
+    await ada.ok("move", source="board", to="board", keep=0, face="up", at="bottom")
     await ada.ok("deal", count=1, to=["hand:0"], face="up")
     await ada.ok("deal", count=1, to=["kitty"], face="down")
     await ada.ok("deal", count=1, to=["kitty"])

@@ -50,7 +50,7 @@ def pips(card):
 async def test_gin_rummy(venue):
     dealer, other = players = await sit(venue, 2)
     await dealer.deal(10)
-    await dealer.deal(1, to="discard")
+    await dealer.deal(1, to="discard", face="up")
 
     def best(cards):
         return min((deadwood(set(cards) - {card}), card.code) for card in cards)
@@ -67,7 +67,7 @@ async def test_gin_rummy(venue):
         if count <= 10:
             await player.discard(card, face="down")
             break
-        await player.discard(card)
+        await player.discard(card, face="up")
     knocker = player
     for player in players:
         await player.show()
@@ -114,7 +114,7 @@ async def test_hearts(venue):
 async def test_euchre(venue):
     dealer, player, *_ = players = await sit(venue, 4, pack=24)
     await dealer.deal(5, packet=3)
-    await dealer.deal(1, to="upcard")
+    await dealer.deal(1, to="upcard", face="up")
     await caught_up(players)
     (upcard,) = player.pile("upcard")
     trump = upcard.code[1]
@@ -145,7 +145,7 @@ async def test_cribbage(venue):
         laid_away |= codes(await player.discard(two, to=crib, face="down"))
     kept = [codes(player.hand) for player in players]
     await pone.move("deck", "deck", count=17, at="bottom")
-    await dealer.deal(1, to="starter")
+    await dealer.deal(1, to="starter", face="up")
     count = 0
     while dealer.hand or pone.hand:
         before = count
@@ -174,7 +174,7 @@ async def test_old_maid(venue):
     async def lay_down_pairs(player):
         await player.look()
         while pair := next((pair for pair in combinations(player.hand, 2) if pair[0].rank == pair[1].rank), None):
-            await player.discard(pair)
+            await player.discard(pair, face="up")
 
     for player in players:
         await lay_down_pairs(player)
@@ -194,7 +194,7 @@ async def test_old_maid(venue):
 async def test_crazy_eights(venue):
     dealer, *_ = players = await sit(venue, 7, seed=2)
     await dealer.deal(5)
-    await dealer.deal(1, to="discard")
+    await dealer.deal(1, to="discard", face="up")
     new_stocks = 0
     for player in cycle(players[1:] + players[:1]):
         await player.look()
@@ -207,7 +207,7 @@ async def test_crazy_eights(venue):
                 new_stocks += 1
             await player.draw()
         card = fits[0]
-        await player.discard(card)
+        await player.discard(card, face="up")
         if not player.hand:
             break
         if card.rank == 8:

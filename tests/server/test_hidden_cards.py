@@ -159,9 +159,10 @@ async def test_a_proof_does_not_tell_that_a_folded_hand_held_a_second_copy():
     top = Tabletop(1, **SECRET, watch=False, pack=["As", "As"], decks=1, jokers=0)
     for place, message in [
         (None, {"type": "join"}),
-        (0, {"type": "deal", "count": 1, "to": ["hand:1", "discard"]}),
+        (0, {"type": "deal", "count": 1, "to": ["hand:1"]}),
+        (0, {"type": "deal", "count": 1, "to": ["discard"], "face": "up"}),
         (1, {"type": "move", "from": "discard", "to": "hand:1", "count": 1, "at": "bottom"}),
-        (1, {"type": "move", "from": "hand:1", "to": "discard", "cards": ["As"]}),
+        (1, {"type": "move", "from": "hand:1", "to": "discard", "cards": ["As"], "face": "up"}),
         (1, {"type": "move", "from": "hand:1", "to": "muck", "keep": 0}),
         (0, {"type": "gather"}),
     ]:

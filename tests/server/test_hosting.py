@@ -92,10 +92,14 @@ async def test_a_watching_host_who_takes_a_seat_stays_the_host(venue):
 
 async def test_a_locked_table_takes_back_only_its_own_players(venue):
     party = await Party.of(venue, 3)
+    await party.deal()
+    await party.fold_round()
     await party.leave("bo")
+    await party.join("eve", seat=4)
+    await party.leave("eve")
     await party.host.ok("access", access="locked")
     await party.host.ok("kick", seat=2)
-    for name, fields in (("dee", {}), ("dee", {"watch": True}), ("cy", {})):
+    for name, fields in (("dee", {}), ("dee", {"watch": True}), ("cy", {}), ("eve", {})):
         assert "locked" in await party.refused("not_allowed", name, **fields)
     await party.join("bo")
     await party.host.ok("access", access="open")
@@ -116,10 +120,11 @@ async def test_a_newcomer_waits_for_approval_in_one_place(venue):
 async def test_a_banned_player_loses_every_place_and_stays_out_until_admitted(venue):
     party = await Party.of(venue, 2)
     await party.deal()
-    await party.join("bo", watch=True)
+    await (await venue.wire()).ok("join", table=party.code, player=secret("bo"), watch=True)
     await party.host.ok("kick", watcher=100, ban=True)
-    view = await party.host.view()
-    assert (len(view["people"]), view["state"]["to_act"]) == (1, None)
+    assert [person["place"] for person in (await party.host.view())["people"]] == [0, 1]
+    await party.play("raise 30, fold")
+    assert (await party.wires["bo"].wait_for("left"))["kicked"]
     await party.wires.pop("bo").refused("not_allowed", "join", table=party.code)
     await venue.restart()
     await party.resume()
@@ -128,7 +133,7 @@ async def test_a_banned_player_loses_every_place_and_stays_out_until_admitted(ve
     await party.host.ok("admit", player=row["player"])
     await party.host.refused("bad_message", "admit", player=row["player"])
     await party.join("bo")
-    assert (await party.state())["chips"][1] == 995
+    assert (await party.state())["chips"][1] == 990
 
 
 async def test_a_buy_in_is_within_the_hosts_range(venue):

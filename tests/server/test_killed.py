@@ -27,7 +27,7 @@ class Load:
         done = self.acknowledged[table, lane] = []
         pile = f"lane{lane}:{table.seat}"
         while not self.over:
-            (card,) = await table.move("deck", pile, count=1)
+            (card,) = await table.move("deck", pile, count=1, face="up")
             await table.move(pile, "deck", cards=card, at="bottom")
             await table.say(f"{lane} {len(done)}")
             done.append(card.code)

@@ -27,7 +27,7 @@ async def test_the_piles_are_set_aside_under_the_leavers_name_as_they_lie(venue,
 
 async def test_without_room_for_another_pile_the_cards_go_to_the_muck(open_venue):
     ada, bo = await (await open_venue({"piles": 3})).seated(2, practice=True)
-    await ada.ok("deal", count=1, to=["meld:1", "tricks:1"])
+    await ada.ok("deal", count=1, to=["meld:1", "tricks:1"], face="up")
     await bo.ok("leave")
     assert named(await ada.view()) == {"meld-of-player_1": ["2c"], "muck": [None]}
 

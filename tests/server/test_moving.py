@@ -24,7 +24,7 @@ async def test_cards_go_one_at_a_time_to_the_top_or_the_bottom(seats):
     assert await move(bo, "deck", "hand:1", count=2) == "Jc Qc"
     assert await move(bo, "deck", "hand:1", count=2, at="bottom") == "Kc Ac"
     assert await seen(bo, "hand:1") == "Qc Jc 2c 5c 8c Kc Ac"
-    await move(bo, "hand:1", "row", "8c Q♣ 2C")
+    await move(bo, "hand:1", "row", "8c Q♣ 2C", face="up")
     await move(bo, "hand:1", "row", "Ac 5c", at="bottom")
     assert await seen(bo, "row") == "2c Qc 8c Ac 5c"
     assert await move(bo, "row", "row", count=2, at="bottom") == "2c Qc"
@@ -74,10 +74,22 @@ async def test_others_take_only_face_up_cards_from_a_seats_pile(seats):
     assert await move(bo, "stake:1", "hand:1", count=1) == "Jc"
 
 
+async def test_a_card_laid_on_an_empty_pile_stays_as_it_lay(seats):
+    ada, bo, _ = seats
+    await move(bo, "hand:1", "crib", "2c")
+    await move(bo, "crib", "kitty", keep=0)
+    await ada.ok("deal", count=1, to=["widow"])
+    await move(bo, "hand:1", "hand:1", "5c", face="up")
+    await move(bo, "hand:1", "mixed", "5c 8c")
+    await move(bo, "deck", "row", count=1, face="up")
+    await move(bo, "row", "other", keep=0)
+    assert [await seen(ada, pile) for pile in ("kitty", "widow", "mixed", "other")] == ["??", "??", "?? ??", "Qc"]
+
+
 async def test_a_card_faces_as_the_top_card_of_its_pile_unless_told(seats):
     ada, bo, _ = seats
     lay = [await move(ada, "deck", "pile", count=1, **face) for face in ({}, {"face": "down"}, {}, {"face": "up"}, {})]
-    assert lay == ["Jc", "??", "??", "Ac", "2d"]
+    assert lay == ["??", "??", "??", "Ac", "2d"]
     assert await move(bo, "pile", "pile", keep=0, face="up", at="bottom") == "2d Ac Kc Qc Jc"
     await move(bo, "pile", "hand:1", count=1)
     assert await seen(ada, "hand:1") == "?? ?? ?? ??"
@@ -111,7 +123,7 @@ async def test_unnamed_cards_leave_a_hand_at_random(seats, which, ways, random):
     _, bo, _ = seats
     outcomes = set()
     for _ in range(30):
-        outcomes.add(cards := await move(bo, "hand:1", "board", **which))
+        outcomes.add(cards := await move(bo, "hand:1", "board", face="up", **which))
         assert bo.events[-1].get("random") == random
         await move(bo, "board", "hand:1", cards)
         await move(bo, "hand:1", "hand:1", "2c 5c 8c")
@@ -129,7 +141,7 @@ async def test_restored_cards_go_under_the_deck_and_shuffle_mixes_them_in(seats)
 
 async def test_any_other_pile_is_shuffled_within_the_move(seats):
     ada, bo, _ = seats
-    cards = await move(bo, "deck", "row", count=10, at="bottom")
+    cards = await move(bo, "deck", "row", count=10, at="bottom", face="up")
     await move(bo, "row", "mixed", keep=0, at="bottom", shuffle=True)
     mixed, step = await seen(ada, "mixed"), (await told(ada, "moved"))["steps"][1]
     assert mixed != cards and sorted(mixed.split()) == sorted(cards.split())

@@ -12,7 +12,7 @@ async def test_moves_sent_at_one_instant_all_apply_in_one_order(venue):
 
     async def turn_up_ten(wire):
         for id in range(1, 11):
-            await wire.send("move", id=id, source="deck", to="board", count=1)
+            await wire.send("move", id=id, source="deck", to="board", count=1, face="up")
             await asyncio.sleep(0)
         return [await wire.reply() for _ in range(10)]
 
@@ -32,7 +32,7 @@ async def test_moves_sent_at_one_instant_all_apply_in_one_order(venue):
 
 async def test_of_two_who_reach_for_a_card_one_gets_it(venue):
     wires = await venue.seated(2, practice=True)
-    seq = (await wires[0].ok("deal", count=3, to=["board"]))["seq"]
+    seq = (await wires[0].ok("deal", count=3, to=["board"], face="up"))["seq"]
     for which, code in (({"count": 1, "if_seq": seq}, "conflict"), ({"cards": ["2c"]}, "no_such_card")):
         grabs = [wire.ask("move", source="board", to=f"hand:{wire.seat}", **which) for wire in wires]
         assert {reply.get("code") for reply in await asyncio.gather(*grabs)} == {None, code}
@@ -66,7 +66,7 @@ async def test_a_json_client_and_a_msgpack_client_play_at_one_table(venue):
     views = {wire: await wire.view() for wire in (ada, bo)}
     await ada.ok("deal", count=27)
     for wire in (ada, bo):
-        await wire.ok("move", source=f"hand:{wire.seat}", to="board", cards=await wire.hand())
+        await wire.ok("move", source=f"hand:{wire.seat}", to="board", face="up", cards=await wire.hand())
         await wire.ok("note", key=f"♠ {wire.seat}", value=1.5)
     for wire, view in views.items():
         now = await wire.view()

@@ -101,13 +101,12 @@ async def test_a_moved_seat_cannot_be_taken_back_by_the_old_token(venue):
 
 
 async def test_a_leaver_folds_at_once_and_the_one_who_stays_wins(venue):
-    for kicked in (False, True):
-        party = await Party.of(venue, 2)
-        await party.deal()
-        await party.play("raise 300, call")
-        await (party.host.ok("kick", seat=1) if kicked else party.leave("bo"))
-        assert (await party.state())["to_act"] is None and not (await party.host.view())["shown"]
-        assert await party.ledger() == {"ada": (1000, 1300), "bo": (1000, 700)}
+    party = await Party.of(venue, 2)
+    await party.deal()
+    await party.play("raise 300, call")
+    await party.leave("bo")
+    assert (await party.state())["to_act"] is None and not (await party.host.view())["shown"]
+    assert await party.ledger() == {"ada": (1000, 1300), "bo": (1000, 700)}
 
 
 async def test_a_leaver_who_is_all_in_stays_in_and_nobody_else_gets_its_cards(venue):
@@ -196,13 +195,30 @@ async def test_a_name_must_show_something_in_any_script(venue):
     await host.ok("say", text="\u2800")
 
 
-async def test_past_the_limit_of_players_the_oldest_leavers_share_a_row(open_venue):
+async def test_past_the_limit_of_players_only_those_who_are_square_are_forgotten(open_venue):
     party = await Party.of(await open_venue({"players": 3}), 2)
     await bo_wins(party, 400)
     await party.leave("bo")
     for number in range(6):
         await party.join(f"guest {number}")
         await party.leave(f"guest {number}")
-    rows = await party.ledger()
-    bought_in, chips = rows["earlier players"]
-    assert (len(rows), chips - bought_in, rows["ada"]) == (4, 400, (1000, 600))
+    assert await party.ledger() == {"bo": (1000, 1400), "guest 5": (1000, 1000), "ada": (1000, 600)}
+    await party.join("cy")
+    await party.deal()
+    await party.fold_round()
+    await party.leave("cy")
+    assert "limit players is 3" in await party.refused("limit_reached", "dee")
+    await party.join("bo")
+
+
+async def test_a_debt_stays_under_the_name_that_it_was_run_up_under(venue):
+    party = await Party.of(venue, 2)
+    await party.deal()
+    await party.play("raise 300, call")
+    await party.leave("bo")
+    for watch in (False, True):
+        loser = await venue.wire()
+        await loser.ok("join", table=party.code, name="nobody", player=secret("bo"), watch=watch)
+        await loser.ok("leave")
+    await (await venue.wire()).ok("join", table=party.code, name="bo", player=secret("somebody new"))
+    assert await party.ledger() == {"ada": (1000, 1300), "bo (2)": (1000, 1000), "bo": (1000, 700)}

@@ -24,7 +24,7 @@ async def test_joining_late_resuming_watching_undoing_and_erring_show_no_hidden_
         own[bo] |= set((await bo.ok("move", source="deck", to="hand:1", count=1))["cards"])
         for wire in (bo, ada, late):
             await wire.ok("undo")
-        public = set((await bo.ok("move", source="hand:1", to="board", count=1))["cards"])
+        public = set((await bo.ok("move", source="hand:1", to="board", count=1, face="up"))["cards"])
         await resumed.ok("join", token=bo.token, after=1)
         own[resumed] = own[bo]
         for wire in (ada, resumed, late, watcher):
@@ -55,7 +55,7 @@ async def test_the_record_of_a_finished_hand_lacks_the_folded_cards(venue):
     ada, bo = await venue.seated(2)
     pack = [rank + suit for suit in "cdhs" for rank in "23456789TJQKA"]
     await ada.ok("deal", count=2)
-    await ada.ok("deal", count=3, to=["board"])
+    await ada.ok("deal", count=3, to=["board"], face="up")
     saw = {*await ada.hand(), *await ada.pile("board")}
     await bo.ok("move", source="hand:1", to="muck", keep=0)
     assert "salt" not in str(await ada.ok("record"))

@@ -87,7 +87,7 @@ async def test_only_the_owner_can_read_the_files_whatever_the_umask(tmp_path):
     finally:
         os.umask(umask)
     assert modes(tmp_path) == {"data": 0o700}
-    names = ["cutcard.db", "cutcard.db-wal", "cutcard.db-shm", "cutcard.lock"]
+    names = ["cutcard.db", "cutcard.db-wal", "cutcard.db-shm", "cutcard.lock", "cutcard.commits"]
     assert modes(tmp_path / "data") == dict.fromkeys(names, 0o600)
     await store.close()
 

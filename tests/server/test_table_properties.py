@@ -170,7 +170,7 @@ def test_the_random_play_reaches_every_fact_and_every_refusal_of_a_table():
     """It plays on until all is reached, so a change of weights can only make it take a few seeds more."""
     refusals = "bad_message not_allowed not_enough_cards no_such_card conflict table_full limit_reached"
     of_games = {facts.Acted, facts.Announced, facts.StateChanged, facts.OptionsChanged}
-    wanted, reached = {*get_args(facts.Fact), *refusals.split()} - of_games, Counter()
+    wanted, reached = {*get_args(facts.Fact), *refusals.split()} - of_games - {facts.Restored}, Counter()
     for seed in range(20 * len(SEEDS)):
         if wanted <= set(reached) and reached[facts.Undone] > 30:
             break

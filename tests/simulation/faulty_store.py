@@ -14,6 +14,7 @@ class Crash(BaseException):
 class FaultyStore:
     def __init__(self, world, store):
         self._world, self._store = world, store
+        self.generation = store.generation
         self._full_for = 0
         self.busy = False
 

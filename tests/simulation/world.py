@@ -152,7 +152,7 @@ class World:
     async def _deal(self):
         memory = MemoryStore() if self.seed % 2 else None
         while True:
-            store = memory or SqliteStore(self._folder)
+            store = memory or SqliteStore(self._folder, fsync=False)
             self._store = FaultyStore(self, store)
             clock = asyncio.get_running_loop().time
             self.dealer = Dealer(

@@ -27,6 +27,8 @@ def fold_plainly(view, event):
         del people[event["place"]]
     elif kind == "options_changed":
         view["options"] = event["options"]
+    elif kind == "restored":
+        view["root"], view["undo_waiting"] = event.get("root"), []
     elif kind == "access_changed":
         view["access"] = event["access"]
     elif kind in ("went_away", "returned"):

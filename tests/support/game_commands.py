@@ -44,6 +44,8 @@ def random_game_command(rng, view, place):
         return legal_act(rng, state) if rng.random() < 0.85 else _wild_act(rng, view)
     if place == view.host and state.paused and rng.random() < 0.7:
         return {"type": "start"}
+    if place == view.host and view.access == "locked" and rng.random() < 0.5:
+        return {"type": "access", "access": "open"}
     if place in state.sitting_out and rng.random() < 0.5:
         return {"type": "sit"}
     if place < view.seats and view.options["chips"] and state.chips[place] < 10 and rng.random() < 0.5:
@@ -63,7 +65,7 @@ def random_hosting(rng, view):
     """A command that only the host may send."""
     if rng.random() < 0.02:
         return {"type": "finish"}
-    changes = [{"clock_s": rng.choice([0.4, 0.5])}, {"sit_out_after": rng.randrange(3)}, {"hands": 1}]
+    changes = [{"clock_s": rng.choice([0.4, 10, 20])}, {"sit_out_after": rng.randrange(3)}, {"hands": 1}]
     changes += [{"chips": rng.choice([20, 100]), "min_buy_in": 0}, {"max_buy_in": 400}]
     changes += {
         "holdem": [{"big_blind": rng.choice([4, 10, 50])}, {"ante": 2}, {"new_players": rng.choice(["post", "wait"])}],

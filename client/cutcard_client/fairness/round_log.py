@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from cutcard import events
-from cutcard.fairness.checker import TOO_LONG, ClientEvidence, check_part, check_round, was_played
+from cutcard.fairness.checker import RESTORED, TOO_LONG, ClientEvidence, check_part, check_round, was_played
 from cutcard.fairness.commitment import CUT_BYTES
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENTS
@@ -122,6 +122,17 @@ class RoundLog:
             old.parts.append(self._part_from(view))
         else:
             self._begin(view, no_proof_reason=None if view.fresh else _AWAY)
+
+    def start_again(self, seq: int, view: View) -> None:
+        """Continue from a dealer that says it was restored. A dishonest one could say so to be rid of a root."""
+        self._end_without_proof(RESTORED, keep=_played(self._round))
+        for round in self._finished:
+            round.verdict = round.verdict or self._check_without_proof(round, RESTORED)
+        self.evidence.cuts.clear()
+        self.evidence.acknowledged.clear()
+        self.evidence.unasked.clear()
+        self._seq, self._root, self._piles, self.shuffles_asked = seq, view.root, view.piles, 0
+        self._begin(view, no_proof_reason=RESTORED)
 
     def fill_gap(self, entry: object) -> None:
         """Use an entry of the record to fill a gap in a finished round.

@@ -61,8 +61,11 @@ class ShuffleCheck(SessionObserver):
 
     def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
         self._missed_until = reply.seq or 0
-        if refreshed:
+        if reply.generation != self._session.generation:
+            self.round_log.start_again(self._session.seq, self._session.view)
+        elif refreshed:
             self.round_log.skip_to(self._session.seq, self._session.view)
+        if refreshed:
             self._cut()
 
     def _on_shuffle_ok(self, reply: Ok) -> None:

@@ -3,6 +3,8 @@
 The dealer applies a command to whatever place the connection holds when the command arrives. Two rules keep a command
 from reaching the wrong table. Each call names its session, and is refused once that session has ended. And `create`,
 `join` and `leave` are blocking: nothing else is sent until they are answered.
+
+Commands are applied in the order of their calls: one that has to be sent again goes before all that came after it.
 """
 
 import asyncio
@@ -17,6 +19,7 @@ from cutcard.events import Event
 from cutcard.limits import RETRY_WINDOW
 from cutcard.replies import Error, Ok
 from cutcard_client.errors import Disconnected
+from cutcard_client.protocol.pace import Pace
 
 _BLOCKING = (Create, Join, Leave)
 
@@ -25,6 +28,7 @@ class Session(Protocol):
     """The part of `TableSession` that the channel and the call queue use."""
 
     ended: bool
+    generation: str | None
 
     def resume_command(self) -> Join: ...
     def on_resumed(self, reply: Ok) -> None: ...
@@ -49,21 +53,22 @@ class Call:
 
 
 class CallQueue:
-    """Holds each call in one of three states: waiting to be sent, unanswered, or delayed before a retry."""
+    """Holds each call in one of three states: waiting to be sent, unanswered, or waiting to be sent again."""
 
     def __init__(self, encode: Callable[[Command, int], bytes], dispatch: Callable[[], None]) -> None:
         """`dispatch` is called whenever `next_frame` may have a frame that it did not have before."""
         self._encode, self._dispatch = encode, dispatch
+        self.pace = Pace()
         self._waiting: deque[Call] = deque()
         self._unanswered: deque[Call] = deque()
-        self._delayed: dict[Call, asyncio.TimerHandle] = {}
-        self._blocking: Call | None = None
+        self._refused: list[Call] = []
+        self._delay: asyncio.TimerHandle | None = None
         self._last_id = 0
 
     def add(self, call: Call, *, first: bool = False) -> None:
-        if first or call is self._blocking:
-            # The blocking call stays at the front, or nothing would ever be sent.
-            self._waiting.insert(1 if self._waiting and self._waiting[0] is self._blocking else 0, call)
+        if first:
+            self._end_delay()
+            self._refused.insert(0, call)
         else:
             self._waiting.append(call)
         self._dispatch()
@@ -73,7 +78,10 @@ class CallQueue:
 
         A command gets its id only now, because the reply to an earlier `join` may have raised `last_id`.
         """
-        while self._waiting and len(self._unanswered) < RETRY_WINDOW and self._blocking in (None, self._waiting[0]):
+        if self._refused and not (self._delay or self._unanswered):
+            self._waiting.extendleft(reversed(self._refused))
+            self._refused.clear()
+        while self._waiting and not self._refused and (not self._unanswered or self._may_follow(self._waiting[0])):
             call = self._waiting.popleft()
             try:
                 if call.outcome.cancelled():
@@ -86,10 +94,15 @@ class CallQueue:
                 continue
             call.id = self._last_id = self._last_id + 1
             self._unanswered.append(call)
-            if type(call.command) in _BLOCKING:
-                self._blocking = call
             return call.frame
         return None
+
+    def _may_follow(self, call: Call) -> bool:
+        """Whether a call may be sent before those on their way are answered."""
+        ahead = self._unanswered
+        if len(ahead) >= RETRY_WINDOW or type(ahead[-1].command) in _BLOCKING:
+            return False
+        return self.pace.has_room_for(each.command for each in (*ahead, call))
 
     def unanswered_frames(self) -> list[bytes]:
         return [call.frame for call in self._unanswered]
@@ -97,37 +110,44 @@ class CallQueue:
     def answer(self, reply: Ok | Error) -> None:
         """Settle the oldest unanswered call with this reply, or schedule a retry."""
         call = self._unanswered.popleft()  # Replies come in the order of their commands.
+        self.pace.answered(call.command)
         if isinstance(reply, Ok):
             self._last_id = max(self._last_id, reply.last_id or 0)
             self._settle(call, reply)
         elif isinstance(refusal := reply.refusal(), RateLimited | StaleId) and not call.outcome.cancelled():
             # The command was not applied, so it is safe to send again under a new id.
-            self._delay(call, (refusal.retry_after_ms or 0) / 1000)
+            self._refused.append(call)
+            if refusal.retry_after_ms:
+                self.pace.refused()
+                self._end_delay()
+                self._delay = asyncio.get_running_loop().call_later(refusal.retry_after_ms / 1000, self._retry)
         else:
             self._settle(call, refusal)
         self._dispatch()
 
     def cancelled(self, call: Call) -> None:
-        """Drop a cancelled call at once if it is delayed, because other calls may be waiting behind it."""
-        if timer := self._delayed.pop(call, None):
-            timer.cancel()
-            self._settle(call, Refusal("the command was cancelled"))
-            self._dispatch()
+        """Drop a cancelled call at once if it waits to be sent again, because other calls wait behind it."""
+        if call in self._refused:
+            self._end(call, Refusal("the command was cancelled"))
+            self._retry()
 
-    def on_resumed(self, last_id: int) -> None:
+    def on_resumed(self, last_id: int, *, restored: bool) -> None:
         """Continue from the dealer's `last_id`, and fail the calls that are no longer safe to send again.
 
         Another device may have sent so many commands from this place that the dealer has forgotten our unanswered ids.
         A command that was already applied would then get `stale_id`, be retried under a new id, and happen twice.
+        And if the dealer was `restored` from a backup, our commands were meant for a table that is gone.
         """
         self._last_id = max(self._last_id, last_id)
         for call in list(self._unanswered):
-            if call.id <= last_id - RETRY_WINDOW and _changes_table(call.command):
+            if restored and _changes_table(call.command):
+                self._end(call, Disconnected("the dealer was restored from a backup before this reply came"))
+            elif call.id <= last_id - RETRY_WINDOW and _changes_table(call.command):
                 self._end(call, Disconnected("another connection played at this place before this reply came"))
 
     def finish_leaving(self) -> bool:
         """Call this when the place is gone. If a `leave` was pending, report its success and return True."""
-        calls = (*self._unanswered, *self._delayed, *self._waiting)
+        calls = (*self._refused, *self._unanswered, *self._waiting)
         leaves = [call for call in calls if isinstance(call.command, Leave)]
         if not leaves:
             return False
@@ -138,30 +158,25 @@ class CallQueue:
         return True
 
     def fail_all(self, error: Disconnected) -> None:
-        calls = [*self._unanswered, *self._delayed, *self._waiting]
-        for timer in self._delayed.values():
-            timer.cancel()
-        for state in (self._unanswered, self._delayed, self._waiting):
+        calls = [*self._refused, *self._unanswered, *self._waiting]
+        self._end_delay()
+        for state in (self._unanswered, self._refused, self._waiting):
             state.clear()
         for call in calls:
             self._settle(call, error)
 
-    def _delay(self, call: Call, seconds: float) -> None:
-        # A delayed `leave` keeps blocking, because a `create` or `join` that overtook it would be refused.
-        if call is self._blocking and not isinstance(call.command, Leave):
-            self._blocking = None
-        self._delayed[call] = asyncio.get_running_loop().call_later(seconds, self._retry, call)
+    def _end_delay(self) -> None:
+        if self._delay:
+            self._delay.cancel()
+            self._delay = None
 
-    def _retry(self, call: Call) -> None:
-        del self._delayed[call]
-        self.add(call)
+    def _retry(self) -> None:
+        self._end_delay()
+        self._dispatch()
 
-    def _end(self, call: Call, outcome: Ok | Disconnected) -> None:
+    def _end(self, call: Call, outcome: Ok | Disconnected | Refusal) -> None:
         """Settle a call, in any state, that the dealer will not answer."""
-        if timer := self._delayed.pop(call, None):
-            timer.cancel()
-        else:
-            (self._unanswered if call in self._unanswered else self._waiting).remove(call)
+        next(state for state in (self._refused, self._unanswered, self._waiting) if call in state).remove(call)
         self._settle(call, outcome)
 
     def _settle(self, call: Call, outcome: Ok | CutcardError) -> None:
@@ -176,8 +191,6 @@ class CallQueue:
             outcome = Disconnected(f"the dealer sent what this client cannot follow: {error!r}")
             raise
         finally:
-            if call is self._blocking:
-                self._blocking = None
             if not call.outcome.done():
                 call.outcome.set_result(outcome)
 

@@ -247,6 +247,7 @@ class Channel:
                 if not isinstance(hello, Hello) or hello.protocol != PROTOCOL:
                     raise Unreachable(f"the server does not speak cutcard protocol {PROTOCOL}")
                 self.limits, self.public_url, greeted = hello.limits, hello.public_url, True
+                self._calls.pace.limits = hello.limits
                 if session := self.session:
                     # A busy dealer may delay a resume. A new socket would not be faster, so wait on this one.
                     timeout.reschedule(max(deadline, asyncio.get_running_loop().time() + OPEN_S))
@@ -272,8 +273,8 @@ class Channel:
         if session.ended:
             return
         if isinstance(reply, Ok):
+            self._calls.on_resumed(reply.last_id or 0, restored=reply.generation != session.generation)
             session.on_resumed(reply)
-            self._calls.on_resumed(reply.last_id or 0)
             return
         refusal = reply.refusal() if isinstance(reply, Error) else None
         if isinstance(refusal, PlaceMoved):

@@ -17,7 +17,7 @@ UNREAD_EVENTS = 10_000
 
 
 class Refreshed(Event, frozen=True, kw_only=True):
-    """The client missed too many events to be sent them, and took a fresh view. The client makes this event itself."""
+    """The client could not be sent the events that it missed, and took a fresh view. It makes this event itself."""
 
 
 class SessionObserver:
@@ -42,6 +42,7 @@ class TableSession:
         self.code, self.token, self.place = reply.table, reply.token, reply.place
         self.view, self.seq = reply.view, reply.seq
         self.first_seq = reply.seq
+        self.generation = reply.generation
         self.unread: deque[Event] = deque(maxlen=UNREAD_EVENTS)
         self._waiting: list[asyncio.Future[None]] = []
         self.observers: list[SessionObserver] = []
@@ -80,7 +81,7 @@ class TableSession:
 
     def resume_command(self) -> Join:
         """The command that takes this place back on a new socket, and asks for the events that were missed."""
-        return Join(table=self.code, token=self.token, after=self.seq)
+        return Join(table=self.code, token=self.token, after=self.seq, generation=self.generation)
 
     def on_resumed(self, reply: Ok) -> None:
         """With `missed`, the missed events follow and are folded as usual. Without it, take the reply's view."""
@@ -91,6 +92,7 @@ class TableSession:
             self._wake_readers()
         for observer in self.observers:
             observer.on_resumed(reply, refreshed=refreshed)
+        self.generation = reply.generation
 
     def end(self, error: Disconnected | None) -> None:
         """End the session. `error` says why the place was lost, or is None if the client gave it up."""

@@ -20,6 +20,7 @@ from cutcard.view import View, fold
 
 TOO_LONG = "the round was too long for a proof"
 TRIMMED = "the dealer no longer keeps all of this round"
+RESTORED = "the dealer says that it was restored from a backup, and has replaced an order that it had sealed"
 NO_CUT = "a shuffle had no cut of yours, so you rely on the seats that did cut it"
 CUT_ELSEWHERE = "the cut for your seat was made in another tab or on another device and cannot be confirmed here"
 
@@ -191,6 +192,8 @@ class _RoundChecker:
 
     def _reason_for_no_proof(self, happened: list[Event], proof: Proof | None) -> str | None:
         """Why an honest dealer may have no whole proof of this finished round."""
+        if any(isinstance(each, events.Restored) for each in happened):
+            return RESTORED
         counted = sum(each.type in PROOF_EVENT_TYPES for each in happened)
         shuffles = sum(isinstance(each, events.Shuffled) for each in happened)
         if counted > PROOF_EVENTS or shuffles * self._size > PROOF_POSITIONS:

@@ -100,8 +100,7 @@ class CommandProcessor:
         decided = dispatch.decide(table, place, command, self._context)
         if type(command) is commands.Ledger:
             rows = ledger.rows(table, self._context)
-            payments = [] if table.schedule else ledger.payments(rows)  # A tournament is settled by its standings.
-            return Ok(id=command.id, seq=table.seq, players=rows, payments=payments)
+            return Ok(id=command.id, seq=table.seq, players=rows, payments=ledger.payments(table, rows))
         if type(command) is commands.Look:
             return Ok(id=command.id, seq=table.seq, view=visibility.view(table, place))
         cards = None

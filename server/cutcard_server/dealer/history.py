@@ -56,9 +56,9 @@ class Missed:
                         self.frames = None
                         return
                     yield
-        except Damaged:
+        except Damaged:  # The present view needs none of that history.
             if await journal.earliest(store, table.code) == kept_from:
-                raise
+                journal.log_damage(table.code)
             self.frames = None
 
 
@@ -91,14 +91,26 @@ class RecordPage:
         return Ok(id=id, seq=self._seq, entries=[Raw(each) for each in self._entries], more=self._seq < self._until)
 
     async def read(self) -> AsyncGenerator[None, None]:
-        kept_from = await journal.earliest(self._store, self._table.code)
-        try:
-            async for _ in self._read_from(kept_from):
-                yield
-        except Damaged:
-            if await journal.earliest(self._store, self._table.code) == kept_from:
-                raise
-            self._entries.clear()
+        """A page ends before any damage, and the next begins at the first snapshot after it, as if trimmed to there."""
+        store, code = self._store, self._table.code
+        kept_from = earliest = await journal.earliest(store, code)
+        while True:
+            began = self._seq = max(self._since, kept_from, self._after or 0)
+            try:
+                async for _ in self._read_from(kept_from):
+                    yield
+                return
+            except Damaged:
+                if await journal.earliest(store, code) != earliest:
+                    self._entries.clear()
+                    return
+                journal.log_damage(code)
+                if self._seq > began:
+                    return
+                if (sound := await journal.next_snapshot(store, code, began, self._until)) is None:
+                    raise
+                kept_from = sound
+                self._entries.clear()
 
     async def _read_from(self, kept_from: int) -> AsyncGenerator[None, None]:
         store, table, viewer, encode = self._store, self._table, self._viewer, self._codec.encode
@@ -120,8 +132,11 @@ class RecordPage:
                 event = visibility.event_for_viewer(fact, seq, table.codes, viewer)
                 self._entries.append(encode(replace(event, at=at) if self._times else event))
                 if isinstance(fact, facts.Gathered):
-                    async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
-                        yield
+                    try:
+                        async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
+                            yield
+                    except Damaged:
+                        self._entries.append(encode(Proof(seq, [], seq)))
                 self._seq, size = seq, size + sum(map(len, self._entries[count:]))
                 if size > PAGE_BYTES:
                     break

@@ -1,6 +1,8 @@
 """A table as stored bytes, and back: entries, snapshots and recovery."""
 
+import logging
 from collections.abc import AsyncGenerator
+from functools import lru_cache
 from typing import TypeVar
 from zlib import crc32
 
@@ -60,6 +62,12 @@ def _decode(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T:
         raise Damaged("a table's stored bytes are of a kind that this cutcard cannot read") from None
 
 
+@lru_cache(maxsize=256)
+def log_damage(code: str) -> None:
+    """Once for each table, which the log does not name."""
+    logging.getLogger("cutcard").error("part of a table's stored history is damaged; the table plays on without it")
+
+
 def decode_entry(data: bytes, chain: Chain) -> Entry:
     """Give a table's entries in order, from a snapshot on, and the same `chain` with each."""
     return _decode_with_checksum(data, _ENTRY) if seqs_back(data) is None else _decode(chain.unpack(data), _ENTRY)
@@ -95,10 +103,18 @@ class Position(msgspec.Struct):
 
 
 async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
-    """The table as last committed: its last snapshot, with the entries after that applied."""
+    """The table as last committed: its last sound snapshot, with the entries after that applied."""
     if (snapshot := await store.snapshot(code)) is None:
         return None
-    table, chain = _decode_with_checksum(snapshot[2], _TABLE), Chain()
+    table, chain = None, Chain()
+    while table is None:
+        try:
+            table = _decode_with_checksum(snapshot[2], _TABLE)
+        except Damaged:
+            if (earlier := await store.snapshot(code, snapshot[0] - 1)) is None or earlier[0] >= snapshot[0]:
+                raise
+            snapshot = earlier
+            log_damage(code)
     position = Position(snapshot[1], stored_bytes=len(snapshot[2]))
     while rows := await store.entries(code, (table.seq, position.part), SNAPSHOT_ENTRIES):
         for seq, part, data in rows:
@@ -136,6 +152,18 @@ async def earliest(store: Store, code: str) -> int:
     """The seq after which the journal is whole."""
     snapshot = await store.snapshot(code, 0)
     return snapshot[0] if snapshot else 0
+
+
+async def next_snapshot(store: Store, code: str, after: int, until: int) -> int | None:
+    """The seq of the first snapshot after one seq, and at or before another."""
+    found, low = None, after
+    while low < until:
+        middle = (low + 1 + until) // 2
+        if (snapshot := await store.snapshot(code, middle)) and after < snapshot[0] <= middle:
+            found, until = snapshot[0], snapshot[0] - 1
+        else:
+            low = middle
+    return found
 
 
 async def facts_between(

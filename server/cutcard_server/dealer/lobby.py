@@ -10,6 +10,7 @@ from typing import assert_never
 
 from cutcard import commands
 from cutcard.errors import BadMessage, BadToken, LimitReached, NotAllowed, NotSeated
+from cutcard.limits import RECORD_COST
 from cutcard.links import table_code
 from cutcard.replies import CloseCode, Ok
 from cutcard.view import seat_of
@@ -33,9 +34,6 @@ TOKEN_BYTES = 16
 
 REMEMBERED_TABLES = 16
 """At so many tables, a connection that joins again is the same player as before."""
-
-RECORD_COST = 20
-"""A page of a record counts as this many commands against `commands_per_s`."""
 
 LONG_READS_PER_ADDRESS = 4
 """Records and resumes that one address may have under way. Each can hold a few megabytes."""
@@ -89,7 +87,8 @@ class Lobby:
         if self._create_key is not None:
             finder.failures.check(session.address, context.now)
             if not compare_digest(key_of(command.key or ""), key_of(self._create_key)):
-                raise finder.count_failure(session, NotAllowed("this dealer is private; opening a table needs its key"))
+                refusal = NotAllowed("this dealer is private; opening a table needs its key")
+                raise finder.count_failure(session, command.key or "", refusal)
         if command.new_token and (found := await finder.by_token(command.new_token)):
             _require_free_for(session, *found)
             await self._return_to_place(session, command, *found, command.new_token, None)
@@ -132,7 +131,9 @@ class Lobby:
 
         loaded, member = found
         _require_free_for(session, loaded, member)
-        missed = history.Missed(command.after, session.codec, self._outbox.frame, self._context.limits)
+        # After a restore, the same seqs stand for other events than those that the client may have seen.
+        after = command.after if (command.generation or "") == loaded.table.generation else None
+        missed = history.Missed(after, session.codec, self._outbox.frame, self._context.limits)
         if missed.lacks(loaded.table):
             steps = missed.read(self._store, loaded.table, member, loaded.table.seq)
             async with aclosing(self._long_read(session, steps)) as job:
@@ -146,6 +147,8 @@ class Lobby:
                 if not session.state.served:
                     return
                 loaded, member = await self._finder.require_token(session, None, token)
+                if (command.generation or "") != loaded.table.generation:
+                    missed.frames = None
                 async for _ in missed.read(self._store, loaded.table, member, loaded.table.seq):
                     pass
         token, player_key = command.new_token or token, player_key_of(loaded.table.code, command.player)
@@ -161,7 +164,7 @@ class Lobby:
         require_no_place(session)
         token = command.new_token or self._context.random(TOKEN_BYTES).hex()
         table, key = loaded.table, key_of(token)
-        player_key = player_key_of(table.code, command.player) or dict(session.player_keys).get(table.code, b"")
+        player_key = _player_key(session, table.code, command.player)
         if member := joining.place_to_return_to(table, player_key or key, watching=command.watch):
             if command.player:
                 await self._return_to_place(session, command, loaded, member, token, None)
@@ -238,6 +241,7 @@ class Lobby:
             due_ms=None if loaded.due is None else max(0, round((loaded.due - self._context.now) * 1000)),
             level_ms=tournament.left_ms(loaded.table, self._context),
             view=visibility.view(loaded.table, member.place),
+            generation=loaded.table.generation or None,
         )
         self._outbox.reply(session, command, reply)
         for frame in missed or ():
@@ -265,7 +269,10 @@ class Lobby:
         if session.loaded and (command.table is None or table_code(command.table) == session.loaded.table.code):
             return session.loaded, session.loaded.table.members[session.place]
         if command.table is not None:
-            return await self._finder.require_code(session, command.table), None
+            loaded = await self._finder.require_code(session, command.table)
+            if not loaded.table.places_of(key := _player_key(session, loaded.table.code, command.player)):
+                joining.require_entry(loaded.table, key)
+            return loaded, None
         raise NotSeated("record needs a place at a table, or the fields table and token")
 
     async def _long_read(self, session: Session, steps: AsyncGenerator[None, None]) -> Job:
@@ -280,6 +287,11 @@ class Lobby:
                     yield False
         finally:
             address.long_reads -= 1
+
+
+def _player_key(session: Session, code: str, secret: str | None) -> bytes:
+    """Without a secret, a connection is the player that it last was at this table, if any."""
+    return player_key_of(code, secret) or dict(session.player_keys).get(code, b"")
 
 
 def _require_free_for(session: Session, loaded: LoadedTable, member: Member) -> None:

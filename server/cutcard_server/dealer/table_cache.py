@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from cutcard.limits import Limits
 from cutcard_server.dealer import journal
 from cutcard_server.dealer.accounts import AddressAccount, TableAccount
@@ -9,9 +12,18 @@ from cutcard_server.dealer.meter import Meter
 from cutcard_server.dealer.ownership import Ownership
 from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.table_memory import TableMemory
-from cutcard_server.store import Store
+from cutcard_server.store import Store, Writes
 from cutcard_server.table.context import Context
+from cutcard_server.table.rules import restoring
 from cutcard_server.table.state import Table
+
+
+class TurnClock(Struct):
+    """The time that is left in one turn. `since` is when that was so, or None while nobody is connected."""
+
+    turn: int
+    left_s: float
+    since: float | None
 
 
 class LoadedTable:
@@ -19,6 +31,7 @@ class LoadedTable:
 
     __slots__ = (
         "account",
+        "clock",
         "codes",
         "departures",
         "due",
@@ -46,6 +59,7 @@ class LoadedTable:
         self.due: float | None = None
         self.waiting_for: tuple[int, float] | None = None
         """In a game, when it next goes on by itself; and the turn and the wait for which that was set."""
+        self.clock: TurnClock | None = None
 
 
 Listener = Callable[[LoadedTable], None]
@@ -71,21 +85,33 @@ class TableCache:
         if code not in self.by_code:
             await self._ownership.claim(code)
             if found := await journal.recover(self._store, code):
+                if found[0].generation != self._store.generation:
+                    await self._renew(*found)
                 self.on_people_change(self._add(*found))
         return self.by_code.get(code)
+
+    async def _renew(self, table: Table, position: journal.Position) -> None:
+        """The store may have gone back in time. What follows from that is stored before anyone can use the table."""
+        context, seq_before = replace(self._context, attended_s=lambda table, since: 0), table.seq
+        decided = restoring.restored(table, self._store.generation, context)
+        for fact in decided:
+            table.apply(fact)
+        data = position.advance(journal.Entry(decided), seq_before, table.seq)
+        await self._store.commit(Writes(entries=[(table.code, table.seq, position.part, data)]))
 
     async def reload(self, loaded: LoadedTable) -> bool:
         """Put back the table as it was last committed. Returns False if the store or the cache does not have it."""
         found = await journal.recover(self._store, loaded.table.code)
-        if not (found and self.holds(loaded)):
+        if not (found and self.holds(loaded) and found[0].generation == self._store.generation):
             return False
         loaded.table, loaded.position = found
-        loaded.waiting_for = None
+        loaded.waiting_for = loaded.clock = None
         self.on_game_change(loaded)
         self.on_people_change(loaded)
         return True
 
     def add_new(self, table: Table) -> LoadedTable:
+        table.generation = self._store.generation
         if self._stored_count is not None:
             self._stored_count += 1
         return self._add(table, journal.Position())

@@ -3,6 +3,7 @@
 It reads the store, so the transaction must have been committed first.
 """
 
+from collections import OrderedDict
 from contextlib import suppress
 from hashlib import sha256
 
@@ -21,6 +22,8 @@ from cutcard_server.table.context import Context
 from cutcard_server.table.game.readiness import rebuys_are_open
 from cutcard_server.table.rules import joining
 from cutcard_server.table.state import Member, Table
+
+REMEMBERED_GUESSES = 10_000
 
 NO_NODE = ""
 """The node of an `Elsewhere` that only says that this node has no table for a relayed client."""
@@ -52,14 +55,20 @@ class TableFinder:
         self._store, self._tables, self._context = store, tables, context
         self.creates = PerAddressRate("creates_per_min", context.limits.creates_per_min)
         self.failures = PerAddressRate("failed_joins_per_min", context.limits.failed_joins_per_min)
+        self._wrong_guesses: OrderedDict[bytes, None] = OrderedDict()
 
     def forget_idle_addresses(self) -> None:
         for rate in (self.creates, self.failures):
             rate.forget_idle_addresses(self._context.now)
 
-    def count_failure(self, session: Session, refusal: Refusal) -> Refusal:
-        """Count a wrong guess, and return the refusal to raise for it."""
-        self.failures.spend(session.address, self._context.now)
+    def count_failure(self, session: Session, guess: str, refusal: Refusal) -> Refusal:
+        """Count a wrong guess, and return the refusal to raise for it. Repeating one learns nothing, and is free."""
+        made = key_of(f"{session.address} {guess}")
+        if made not in self._wrong_guesses:
+            self.failures.spend(session.address, self._context.now)
+            self._wrong_guesses[made] = None
+            if len(self._wrong_guesses) > REMEMBERED_GUESSES:
+                self._wrong_guesses.popitem(last=False)
         return refusal
 
     async def by_token(self, token: str) -> tuple[LoadedTable, Member] | None:
@@ -77,7 +86,9 @@ class TableFinder:
             return found
         if code is not None:
             await self.require_code(session, code)
-        raise self.count_failure(session, BadToken("that token holds no place here; it may have left or been kicked"))
+        raise self.count_failure(
+            session, token, BadToken("that token holds no place here; it may have left or been kicked")
+        )
 
     async def require_code(self, session: Session, text: str) -> LoadedTable:
         self.failures.check(session.address, self._context.now)
@@ -86,7 +97,7 @@ class TableFinder:
         if well_formed and (loaded := await self._tables.load(code)):
             return loaded
         hint = f"check the code, which has {CODE_LENGTH} letters and digits"
-        raise self.count_failure(session, NoSuchTable(f"there is no table {quoted(code, 16)}; {hint}"))
+        raise self.count_failure(session, code, NoSuchTable(f"there is no table {quoted(code, 16)}; {hint}"))
 
     async def listings(self) -> list[Listing]:
         try:
@@ -113,7 +124,8 @@ class TableFinder:
         raise NoSuchTable("no listed table has room; create one with listed: true, or name a table")
 
     def _has_room(self, table: Table, command: commands.Join) -> bool:
-        if table.access != "open":
+        # Whoever asks for any table is not sent to one whose cards somebody knows.
+        if table.access != "open" or table.seed is not None:
             return False
         if command.watch:
             return sum(place >= FIRST_WATCHER for place in table.members) < self._context.limits.watchers

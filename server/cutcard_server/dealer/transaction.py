@@ -119,12 +119,12 @@ class Transaction:
         self.tables.on_people_change(loaded)
 
     def evict(self, loaded: LoadedTable, reason: str = _READ_AGAIN) -> None:
-        """Take an unchanged table out of memory, and tell its sessions to resume. If all have left, delete it."""
+        """Take an unchanged table out of memory, and tell its sessions to resume. If it is of no use, delete it."""
         for session in list(loaded.sessions.values()):
             self._tell_to_resume(session, reason)
         self.tables.remove(loaded)
         table = loaded.table
-        abandoned = all(member.bot for member in table.members.values())
+        abandoned = all(member.bot for member in table.members.values()) and not table.has_a_past
         if abandoned:
             loaded.account.refund()
         if abandoned and table.stored_bytes < retention.MARK_BYTES:

@@ -11,7 +11,7 @@ from cutcard.errors import Unavailable
 from cutcard.limits import Limits
 from cutcard_server.dealer.accounts import Account
 from cutcard_server.dealer.maintenance import RECONNECT_S
-from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.table_cache import LoadedTable, TurnClock
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.table.context import Context
 from cutcard_server.table.game import runner
@@ -64,7 +64,7 @@ class TurnTimers:
         """After a time in which nobody could act, every seat has its whole time again."""
         for loaded in self._tables.by_code.values():
             if loaded.table.play:
-                loaded.waiting_for = None
+                loaded.waiting_for = loaded.clock = None
                 self.dirty.add(loaded)
 
     def take_due(self) -> list[DueTimer]:
@@ -91,19 +91,28 @@ class TurnTimers:
                 self._set(loaded, now + RETRY_S)
 
     def update(self) -> None:
-        """Set the timers of the tables that have changed. One that runs is never shortened: players know of it."""
+        """Set the timers of the tables that have changed."""
         now = self._context.now
         for loaded in self.dirty:
             play = loaded.table.play
             wait = runner.wait_s(loaded.table) if loaded.sessions else None
+            if clock := loaded.clock:
+                clock.left_s -= 0 if clock.since is None else now - clock.since
+                clock.since = now if loaded.sessions else None
+                if play is None or play.turn != clock.turn or (loaded.sessions and wait is None):
+                    loaded.clock = None
             if play is None or wait is None:
                 loaded.due = loaded.waiting_for = None
             elif loaded.waiting_for != (play.turn, wait):
                 loaded.waiting_for = play.turn, wait
                 # People who were here before the table was loaded get a moment to find their way back.
-                returning = now < loaded.loaded_at + RECONNECT_S and _awaits_a_return(loaded)
-                start = loaded.loaded_at + RECONNECT_S if returning else now
-                self._set(loaded, start + (max(wait, RETRY_S) if self._transaction.store_is_failing else wait))
+                if now < loaded.loaded_at + RECONNECT_S and _awaits_a_return(loaded):
+                    wait += loaded.loaded_at + RECONNECT_S - now
+                if runner.runs_the_clock(loaded.table):
+                    # No coming or going gives a turn more time than it had left.
+                    wait = min(wait, loaded.clock.left_s) if loaded.clock else wait
+                    loaded.clock = TurnClock(play.turn, wait, now)
+                self._set(loaded, now + (max(wait, RETRY_S) if self._transaction.store_is_failing else wait))
         self.dirty.clear()
 
     def _set(self, loaded: LoadedTable, when: float) -> None:

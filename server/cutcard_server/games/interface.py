@@ -53,7 +53,7 @@ class Felt(Protocol):
     """The table, as a game handles it. The names of piles, and who sees them, are as at a free table.
 
     Cards join a pile at its end, so a pile lists them in the order in which they came; but in a hand, face-up cards
-    come before concealed ones. Asking for the impossible raises an exception, which stops the table.
+    come before concealed ones. Asking for the impossible raises an exception, which calls the hand off.
     """
 
     seats: int
@@ -133,6 +133,10 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     def stake(self) -> int:
         """The chips that a seat needs to be dealt in."""
         return 1 if self.options.chips else 0
+
+    def cost_of_a_hand(self) -> int:
+        """The most that a hand costs a seat that plays only defaults. Players are asked if the host raises it far."""
+        return self.stake()
 
     def tournament_schedule(self) -> Schedule | None:
         """The levels, if these options make the table a tournament."""

@@ -76,6 +76,9 @@ class Writes(Struct):
 class Store(Protocol):
     """The journals, snapshots and indexes of all tables."""
 
+    generation: str
+    """It changes whenever the store may have gone back in time, as when it is restored from a backup."""
+
     async def commit(self, writes: Writes) -> None:
         """Keep the writes, or raise `NotStored` or `Uncertain`. An entry is never written over."""
 

@@ -13,6 +13,8 @@ def _position(row: Row) -> tuple[int, int]:
 class MemoryStore:
     """Tables in dictionaries."""
 
+    generation = ""
+
     def __init__(self) -> None:
         self._entries: dict[str, list[Row]] = {}
         self._snapshots: dict[str, list[Row]] = {}

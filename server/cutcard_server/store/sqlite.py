@@ -1,23 +1,27 @@
 """The store in one SQLite file.
 
-Its calls run on the event loop: a commit takes less time than handing it to a thread would.
+Its calls run on the event loop, since they take less time than handing them to a thread would. Only a commit that
+waits for the disk is finished in a thread.
 
 One connection does all writing and every checkpoint. In SQLite 3.7.0 to 3.51.2, a checkpoint on one connection that
 overlaps a commit on another can corrupt the file (the WAL-reset bug, sqlite.org/wal.html). A single connection runs
 one statement at a time, so on no version can the two overlap. Never move a checkpoint to a second connection.
 """
 
+import asyncio
 import os
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from cutcard_server.store import folder as data_folder
 from cutcard_server.store.interface import Damaged, NotStored, Row, StoreError, Uncertain, Writes
+from cutcard_server.store.rollback import RollbackCheck
 
-FORMAT = 2
-"""Format 2 adds compressed entries. All of format 1 is valid in it, so migrating only changes the number."""
+FORMAT = 3
+"""Format 2 adds compressed entries, and format 3 the generation and the fact `Restored`. Older rows stay valid."""
 
 FILE = "cutcard.db"
 PAGE_BYTES = 1024
@@ -33,7 +37,6 @@ _SMALLEST_PAGE_BYTES = 512
 _LAST_SNAPSHOT = "FROM snapshots WHERE code = ? AND seq <= ? ORDER BY seq DESC, part DESC LIMIT 1"
 
 _SCHEMA = f"""
-BEGIN;
 CREATE TABLE tables (code TEXT PRIMARY KEY, touched REAL NOT NULL, listing BLOB, rank INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX tables_by_age ON tables (touched);
 CREATE INDEX tables_listed ON tables (rank, touched) WHERE listing IS NOT NULL;
@@ -46,8 +49,12 @@ CREATE TABLE snapshots (
     code TEXT NOT NULL, seq INTEGER NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (code, seq, part)
 );
 PRAGMA application_id = {_APPLICATION};
+"""
+
+_TO_FORMAT_3 = f"""
+CREATE TABLE generation (id TEXT NOT NULL, commits INTEGER NOT NULL, lock_ns INTEGER);
+INSERT INTO generation VALUES ('', 0, NULL);
 PRAGMA user_version = {FORMAT};
-COMMIT;
 """
 
 # After any other failure of COMMIT, such as a failed fsync, the log may hold the whole transaction.
@@ -55,18 +62,20 @@ _CERTAINLY_NOT_KEPT = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_BUSY", "SQLI
 
 
 class SqliteStore:
-    """Tables in `folder`. They survive a killed process, and with `fsync` a loss of power too."""
+    """Tables in `folder`. They survive a killed process, and unless `fsync` is turned off, a loss of power too."""
 
-    def __init__(self, folder: Path, *, fsync: bool = False) -> None:
+    def __init__(self, folder: Path, *, fsync: bool = True) -> None:
         self.path = folder / FILE
         self._lock = data_folder.claim(folder, [FILE, f"{FILE}-wal", f"{FILE}-shm"])
         try:
-            self._db = self._open(fsync)
+            self._db, self._rollback_check = self._open(fsync)
         except BaseException:
             os.close(self._lock)
             raise
+        self.generation: str = self._rollback_check.generation
+        self._syncer = ThreadPoolExecutor(1, "cutcard-sync") if fsync else None
 
-    def _open(self, fsync: bool) -> sqlite3.Connection:
+    def _open(self, fsync: bool) -> tuple[sqlite3.Connection, RollbackCheck]:
         db = None
         try:
             found = self._inspect()
@@ -74,19 +83,19 @@ class SqliteStore:
             db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
+            # On macOS a plain fsync orders nothing, so without these even a checkpoint could leave the file unsound.
             db.execute(f"PRAGMA fullfsync = {int(fsync)}")
+            db.execute("PRAGMA checkpoint_fullfsync = 1")
             db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
-            if found is None:
-                db.executescript(_SCHEMA)
-            elif found < FORMAT:
-                db.execute(f"PRAGMA user_version = {FORMAT}")
-        except sqlite3.Error as error:
+            if found != FORMAT:
+                db.executescript(f"BEGIN; {_SCHEMA if found is None else ''} {_TO_FORMAT_3} COMMIT;")
+            return db, RollbackCheck(db, self.path.parent, self._lock)
+        except (sqlite3.Error, OSError) as error:
             if db:
                 db.close()
             if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"):
                 raise Damaged(f"{self.path} is damaged ({error}); restore a backup, or move it away") from None
             raise StoreError(f"cannot open {self.path}: {error}") from None
-        return db
 
     def _inspect(self) -> int | None:
         """The file's format, or None if it is new. It is opened read-only, so one that is refused stays as it was."""
@@ -117,8 +126,12 @@ class SqliteStore:
         try:
             self._db.execute("BEGIN IMMEDIATE")
             self._write(writes)
+            self._rollback_check.count_commit()
             written = True
-            self._db.execute("COMMIT")
+            if self._syncer:
+                await asyncio.get_running_loop().run_in_executor(self._syncer, self._db.commit)
+            else:
+                self._db.commit()
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):
                 self._db.execute("ROLLBACK")
@@ -127,6 +140,7 @@ class SqliteStore:
                 self._db.execute("PRAGMA wal_checkpoint(RESTART)")
             certain = not written or getattr(error, "sqlite_errorname", "") in _CERTAINLY_NOT_KEPT
             raise (NotStored if certain else Uncertain)(f"cannot write {self.path}: {error}") from None
+        self._rollback_check.committed()
 
     def _write(self, writes: Writes) -> None:
         db = self._db
@@ -179,5 +193,8 @@ class SqliteStore:
         return int(self._read("SELECT count(*) FROM tables")[0][0])
 
     async def close(self) -> None:
+        if self._syncer:
+            self._syncer.shutdown()
         self._db.close()
+        self._rollback_check.close()
         os.close(self._lock)

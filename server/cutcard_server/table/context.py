@@ -69,7 +69,7 @@ def check_targets(table: Table, names: Iterable[str], limits: Limits) -> None:
 
 
 def lands_face_up(table: Table, pile: str, face: Face | None) -> bool:
-    """Whether a card that is put on this pile will lie face up."""
+    """Whether a hidden card that is put on this pile will lie face up."""
     if pile in HOLDER:
         return face == "up"
     if pile in (DECK, MUCK):
@@ -79,4 +79,4 @@ def lands_face_up(table: Table, pile: str, face: Face | None) -> bool:
     if face is not None:
         return face == "up"
     cards = table.piles.get(pile)
-    return not cards or cards[0] in table.up
+    return cards[0] in table.up if cards else False

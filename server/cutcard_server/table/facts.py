@@ -104,6 +104,12 @@ class Player(Stored, frozen=True):
     chips: int = 0
     banned: bool = False
     wanted_buy_in: int | None = None
+    dealt_in: bool = False
+
+    @property
+    def has_played(self) -> bool:
+        """For a player who has no seat: whether it has been in a hand, or has won or lost."""
+        return self.dealt_in or self.chips != self.bought_in
 
 
 class TournamentProgress(Stored, frozen=True):
@@ -178,6 +184,30 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     """The seats of a turn that is taken at once. `to_act` is then the first that has yet to answer."""
     winners: list[int] = []
     reading_ms: int = 0
+    leaving: list[int] = []
+    """The seats that the host has removed, and that stay while their chips are at stake."""
+    called_s: float = 0
+    """The time for a turn of a seat on which the host has called the clock."""
+    unagreed: list[int] = []
+    """The seats that have not played or sat in since the host changed the terms."""
+    notice_s: float = 0
+    """How long people have to see new terms before the game goes on."""
+    raised_cost: int = 0
+    """What a hand can cost a seat that only plays defaults, if the host has ever raised that."""
+
+    @property
+    def for_chips(self) -> bool:
+        return bool(self.stake or any(self.chips))
+
+    def is_called(self, seat: int) -> bool:
+        """Whether the host has called the clock on the seat, by removing it or by asking to go on without it."""
+        return seat in self.leaving or (seat in self.stand_ins and self.for_chips)
+
+    @property
+    def called_turn_s(self) -> float:
+        """`called_s` if it applies to this turn, or else 0."""
+        called = self.called_s and self.to_act is not None and all(map(self.is_called, self.waiting_on))
+        return self.called_s if called else 0
 
     @property
     def waiting_on(self) -> list[int]:
@@ -376,6 +406,14 @@ class TokenReplaced(Stored, frozen=True, tag=25):
     key: bytes
 
 
+class Restored(Stored, frozen=True, tag=26):
+    """`piles` has the new order of each pile with hidden cards that is no hand."""
+
+    generation: str
+    commitment: Commitment | None
+    piles: dict[str, list[int]]
+
+
 SilentFact = CutGiven | PlayerChanged | TokenReplaced
 """The facts that are no events. They take no seq, and nobody is told of them."""
 
@@ -407,6 +445,7 @@ Fact = (
     | Admitted
     | PlayerChanged
     | TokenReplaced
+    | Restored
 )
 
 TOUCH_CARDS = frozenset(kind for kind in get_args(Fact) if kind.__name__.lower() in PROOF_EVENT_TYPES)

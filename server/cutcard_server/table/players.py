@@ -5,14 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from cutcard.errors import LimitReached
 from cutcard.limits import Limits
 from cutcard_server.table.facts import Fact, Player, PlayerChanged
 from cutcard_server.table.state import Table
 
 KEYS_PER_PLAYER = 8
 """A player gains a key with each device that its seat is moved to."""
-
-_EARLIER = b"earlier players"
 
 
 class Players:
@@ -41,10 +40,15 @@ class Players:
 
     def find_or_add(self, key: bytes, name: str, *, bot: bool = False) -> int:
         if (number := self.number_of(key)) is None:
-            if len(self._table.players) >= self._limits.players:
-                self._merge_the_oldest()
+            if len(self._table.players) >= self._limits.players and (oldest := self._to_forget()) is not None:
+                self._set(oldest, None)
             self._set(number := self._unused_number(), Player(name, [key], bot))
         return number
+
+    def require_room_for(self, key: bytes) -> None:
+        most = self._limits.players
+        if len(self._table.players) >= most and self.number_of(key) is None and self._to_forget() is None:
+            raise LimitReached(f"this table's ledger is full (the limit players is {most}); open a new table")
 
     def add_key(self, number: int, key: bytes) -> None:
         """Know the player by another secret too, unless that is somebody else's here. Its first key always stays."""
@@ -60,19 +64,11 @@ class Players:
     def _unused_number(self) -> int:
         return max([self._table.next_player, *(number + 1 for number in self._changed)])
 
-    def _merge_the_oldest(self) -> None:
-        """Forget a player who has gone. Its chips go into one shared row, so that the ledger still adds up."""
+    def _to_forget(self) -> int | None:
+        """The oldest player who has gone and is neither up nor down, so that no debt is ever forgotten."""
         table, play = self._table, self._table.play
-        kept = {self.number_of(key) for key in (_EARLIER, *(member.identity for member in table.members.values()))}
+        kept = {self.number_of(member.identity) for member in table.members.values()}
         kept.update(self._changed, (play and play.owners) or ())
         kept.update(number for group in (play.tournament.out if play and play.tournament else ()) for number in group)
-        gone = sorted((player.banned, number) for number, player in table.players.items() if number not in kept)
-        if not gone:
-            return
-        oldest = self[gone[0][1]]
-        self._set(gone[0][1], None)
-        if oldest.has_sat:
-            if (shared := self.number_of(_EARLIER)) is None:
-                self._set(shared := self._unused_number(), Player("earlier players", [_EARLIER], has_sat=True))
-            total = self[shared]
-            self.update(shared, bought_in=total.bought_in + oldest.bought_in, chips=total.chips + oldest.chips)
+        square = (number for number, each in table.players.items() if each.chips == each.bought_in)
+        return min(set(square) - kept, key=lambda number: (table.players[number].banned, number), default=None)

@@ -140,6 +140,8 @@ class Table(Struct, kw_only=True):
     absent_host: bytes | None = None
     """The key of the player for whom the present host stands in."""
     schedule: Schedule | None = None
+    generation: str = ""
+    """That of the store when the table's hidden orders were made."""
     card_events: int = 0
     """The events of this round that touched cards."""
     stored_bytes: int = 0
@@ -149,6 +151,11 @@ class Table(Struct, kw_only=True):
     @property
     def codes(self) -> tuple[str, ...]:
         return codes_of(self.pack)
+
+    @property
+    def has_a_past(self) -> bool:
+        """Whether there is anything to settle or to look back on."""
+        return bool(self.round > 1 or not self.fresh or self.notes or (self.play and self.play.hand))
 
     def seated_from(self, place: int) -> list[int]:
         """The occupied seats, clockwise from the left of `place` round to `place` itself."""
@@ -256,6 +263,9 @@ class Table(Struct, kw_only=True):
                 member.player_key = member.identity
                 member.former_keys = [*member.former_keys, member.key][-FORMER_TOKENS:]
                 member.key = fact.key
+            case facts.Restored():
+                self.generation, self.commitment, self.cuts, self.undoable = fact.generation, fact.commitment, {}, None
+                self.piles.update({name: cards.copy() for name, cards in fact.piles.items()})
             case _:
                 assert_never(fact)
 

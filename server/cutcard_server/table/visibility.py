@@ -66,6 +66,7 @@ def view(table: Table, viewer: int) -> View:
         custom=table.pack.custom,
         listed=table.listed,
         practice=table.practice,
+        seeded=table.seed is not None,
         audit=table.audit,
         people=[
             Person(place, each.name, each.away_since is None, each.bot) for place, each in sorted(table.members.items())
@@ -118,6 +119,8 @@ def _public_state(play: GameProgress, public: dict[str, Any]) -> GameState:
         needs_rebuy=answer.needs_rebuy,
         replaceable=replaceable(play),
         stand_ins=play.stand_ins,
+        leaving=play.leaving,
+        called_s=play.called_turn_s if play.called_s else 0,
         paused=play.paused,
         last_hand=play.finishing and play.to_act is not None,
         next_options=play.next_options,
@@ -162,6 +165,7 @@ def listing(table: Table) -> Listing:
         table.practice,
         table.game,
         table.referee,
+        table.seed is not None,
     )
 
 
@@ -247,6 +251,8 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
             event = events.AccessChanged(seq=seq, access=fact.access)
         case facts.Admitted():
             event = events.Admitted(seq=seq, place=fact.place)
+        case facts.Restored():
+            event = events.Restored(seq=seq, root=fact.commitment.root.hex() if fact.commitment else None)
         case facts.CutGiven() | facts.PlayerChanged() | facts.TokenReplaced():
             raise ValueError("this fact is no event")
         case _:

@@ -164,6 +164,8 @@ class EventFormatter:
                 return _ACCESS[event.access]
             case events.Admitted():
                 return f"The host admits {name(event.place)}."
+            case events.Restored():
+                return "The dealer was restored from a backup, so the hidden cards have a new order."
             case events.Dealt() | events.Acted() | events.Announced() | events.StateChanged():
                 return ""  # `tell` describes these by other means.
             case _:

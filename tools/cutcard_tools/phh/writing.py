@@ -152,10 +152,12 @@ def _forced(options: dict[str, Any], public: "HoldemPublic") -> dict[str, Any]:
     blinds = {public["small_blind_seat"]: options["small_blind"], big: options["big_blind"]}
     # The format has no notation for a blind posted out of turn, so use PokerKit's, which is a negative amount.
     blinds |= {seat: -options["big_blind"] for _, seat, action, _ in public["actions"] if action == "missed_blind"}
+    # The format posts antes first, so a big blind's ante is written as what was left for it after the blind.
+    paid = {seat: amount for _, seat, action, amount in public["actions"] if action == "ante"}
     listed = seats[::-1] if len(seats) == 2 else seats
     return {
         "ante_trimming_status": options["ante"] > 0,
-        "antes": [options["ante"] + (options["big_blind_ante"] if seat == big else 0) for seat in listed],
+        "antes": [options["ante"] or paid.get(seat, 0) for seat in listed],
         "blinds_or_straddles": [blinds.get(seat, 0) for seat in listed],
         "min_bet": options["big_blind"],
     }

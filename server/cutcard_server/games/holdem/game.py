@@ -95,6 +95,9 @@ class Holdem(Game, kw_only=True):
     result: Result | None = None
     waiting_for_big_blind: list[int] = field(default_factory=list)
 
+    def cost_of_a_hand(self) -> int:
+        return self.options.big_blind + self.options.ante + self.options.big_blind_ante
+
     def tournament_schedule(self) -> Schedule | None:
         try:
             return self.options.schedule()
@@ -135,6 +138,8 @@ class Holdem(Game, kw_only=True):
     def _post(self, felt: Felt, forced: Forced) -> None:
         betting = self.betting
         for seat, ante in forced.antes.items():
+            if self.options.big_blind_ante:  # A big blind that cannot pay both pays the blind first.
+                ante = min(ante, max(0, felt.chips[seat] - self.options.big_blind))
             if posted := betting.put(felt.chips, seat, ante):
                 self._log_action(felt, seat, "ante", posted)
         if any(betting.bets):

@@ -4,7 +4,7 @@ Whatever takes a lock is one statement that commits by itself. A node that froze
 keep its locks, and nobody could take its tables. All of it relies on READ COMMITTED, which `connecting` sets.
 """
 
-FORMAT = 2
+FORMAT = 3
 
 _TAKE_TURNS = f"PERFORM pg_advisory_xact_lock({int.from_bytes(b'cutcard')});"
 """Several nodes may start together."""
@@ -119,15 +119,36 @@ END $$;
 END $create$
 """
 
-# Format 2 adds compressed entries, and all of format 1 is valid in it. A node of format 1 that is still running could
-# not read them. It gives no format when it renews its lease, so the constraint makes it lose its tables to newer nodes.
+# Format 2 adds compressed entries, and format 3 the generation and the fact `Restored`. An older node that is still
+# running could not read those. It gives its format when it renews its lease, so the constraint takes its tables away.
 MIGRATE = f"""
 DO $migrate$ BEGIN
 {_TAKE_TURNS}
-UPDATE cutcard.meta SET format = 2 WHERE format = 1;
+UPDATE cutcard.meta SET format = 3 WHERE format < 3;
 IF NOT FOUND THEN RETURN; END IF;
-ALTER TABLE cutcard.nodes ADD format integer NOT NULL DEFAULT 1,
-    ADD CONSTRAINT this_node_needs_a_newer_cutcard CHECK (format >= 2) NOT VALID;
+ALTER TABLE cutcard.nodes ADD IF NOT EXISTS format integer NOT NULL DEFAULT 1,
+    DROP CONSTRAINT IF EXISTS this_node_needs_a_newer_cutcard,
+    ADD CONSTRAINT this_node_needs_a_newer_cutcard CHECK (format >= 3) NOT VALID;
+
+CREATE TABLE cutcard.generation (id text NOT NULL, origin text);
+INSERT INTO cutcard.generation VALUES ('', NULL);
+
+-- `origin` says on which server and timeline, and by which transaction, its row was written. In a dump that is
+-- restored, after a recovery from the log, and on a promoted standby, that is untrue, and a new generation begins.
+CREATE FUNCTION cutcard.check_generation() RETURNS text LANGUAGE plpgsql AS $$
+DECLARE here text;
+BEGIN
+    BEGIN
+        SELECT system_identifier || ' ' || left(pg_walfile_name(pg_current_wal_lsn()), 8) INTO here
+        FROM pg_control_system();
+    EXCEPTION WHEN insufficient_privilege OR feature_not_supported OR object_not_in_prerequisite_state THEN
+        here := extract(epoch FROM pg_postmaster_start_time()); -- Where a host withholds those, any restart counts.
+    END;
+    UPDATE cutcard.generation g SET origin = here || ' ' || pg_current_xact_id()::xid,
+        id = CASE WHEN origin IS NULL THEN id ELSE gen_random_uuid()::text END
+    WHERE origin IS DISTINCT FROM here || ' ' || g.xmin;
+    RETURN (SELECT id FROM cutcard.generation);
+END $$;
 END $migrate$
 """
 
@@ -137,3 +158,5 @@ RENEW = f"""
 INSERT INTO cutcard.nodes VALUES ($1, $2, clock_timestamp() + make_interval(secs => $3), {FORMAT})
 ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
 """
+
+GENERATION = "SELECT cutcard.check_generation()"

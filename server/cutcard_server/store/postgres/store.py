@@ -46,7 +46,7 @@ class PostgresStore:
         self._held: dict[str, _Held] = {}
         self._lost: set[str] = set()
         self._sure_until = 0.0
-        self.secret = b""
+        self.secret, self.generation = b"", ""
         self.own_host = "127.0.0.1"
 
     @classmethod
@@ -58,9 +58,11 @@ class PostgresStore:
             await db.execute(schema.CREATE)
             # A later format may have other columns.
             meta = await db.fetchrow(read_meta := "SELECT *, host(inet_client_addr()) AS own_host FROM cutcard.meta")
-            if meta and meta.get("format") == 1:
+            if meta and meta.get("format") in range(1, schema.FORMAT):
                 await db.execute(schema.MIGRATE)
                 meta = await db.fetchrow(read_meta)
+            if meta and meta.get("format") == schema.FORMAT:
+                store.generation = await db.fetchval(schema.GENERATION)
         except FAILURES as error:
             db.terminate()
             raise StoreError(f"cannot set the database up: {cause_of(error)}") from None
@@ -116,6 +118,10 @@ class PostgresStore:
             self._leasing = await self._connector.connect(self.lease_s / 2)
         asked = time.monotonic()  # The lease runs from some moment after this, so this node gives it up first.
         await self._leasing.execute(schema.RENEW, self._node, self._address, self.lease_s)
+        if (generation := await self._leasing.fetchval(schema.GENERATION)) != self.generation:
+            log.warning("the database was restored or has failed over, so hands in play are dealt again")
+            self.generation = generation
+            self._lost.update(self._held)
         if time.monotonic() >= self._sure_until and (before := dict(self._held)):
             rows = await self._leasing.fetch("SELECT code FROM cutcard.owners WHERE node = $1", self._node)
             for code in before.keys() - {row[0] for row in rows}:

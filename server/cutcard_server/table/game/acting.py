@@ -37,7 +37,7 @@ def _copy_of(action: Action) -> Action:
 
 def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:
     """Whether a seat gets the clock's time. Otherwise a bot plays it, or its default is played at once."""
-    if seat not in table.members or table.members[seat].bot or seat in play.stand_ins or seat in play.timed_out:
+    if seat not in table.members or _has_a_bot(table, play, seat) or seat in play.timed_out:
         return False
     return not (play.tournament and (seat in play.absent or seat in play.sitting_out))
 
@@ -60,14 +60,16 @@ def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fa
 
 
 def _has_a_bot(table: Table, play: GameProgress, seat: int) -> bool:
-    return seat in table.members and (table.members[seat].bot or seat in play.stand_ins)
+    """No bot plays with a person's chips."""
+    return seat in table.members and (table.members[seat].bot or (seat in play.stand_ins and not play.for_chips))
 
 
 def _play_default(seat: int, table: Table, play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
     offered = play.turn_of(seat)
     assert offered
     after = play_action(game, felt, play, seat, offered.default, auto=True)
-    most = count_option(type(game), table.options, "sit_out_after")
+    no_second_chance = play.is_called(seat) or (seat in play.unagreed and not play.tournament)
+    most = 1 if no_second_chance else count_option(type(game), table.options, "sit_out_after")
     if not (most and waits_for_a_person(table, play, seat)):
         return after
     if (timeouts := play.timeouts.get(seat, 0) + 1) < most:

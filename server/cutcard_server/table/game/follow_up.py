@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cutcard_server.table import facts
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, StateChanged
-from cutcard_server.table.game import stacks, tournament
+from cutcard_server.table.game import stacks, terms, tournament
 from cutcard_server.table.game.readiness import back_in_play, is_over, occupants_of, readiness, without
 from cutcard_server.table.players import Players
 from cutcard_server.table.state import Table
@@ -34,9 +34,16 @@ def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[
         if isinstance(fact, facts.Returned):
             play = back_in_play(play, fact.place)
         elif not isinstance(fact, facts.WentAway):
-            play = without(play, fact.place, "sitting_out", "rebuys", "absent", "timed_out", "stand_ins")
+            play = without(
+                play, fact.place, "sitting_out", "rebuys", "absent", "timed_out", "stand_ins", "leaving", "unagreed"
+            )
             amounts = {seat: amount for seat, amount in play.rebuy_amounts.items() if seat != fact.place}
             play = replace(play, rebuy_amounts=amounts)
+            if isinstance(fact, facts.Joined) and not fact.bot:
+                play = terms.for_a_newcomer(play, fact.place)
+    for host in (each.host for each in decided if isinstance(each, facts.HostChanged)) if play.leaving else ():
+        if host is not None:  # An absent host who comes back undoes its own removal.
+            play = without(play, host, "leaving")
     play, following = settled(table, play, decided, context)
     changed = isinstance(last, StateChanged) or play != table.play
     return [*earlier, *following, StateChanged(play)] if changed else [*earlier, *following]
@@ -65,5 +72,8 @@ def settled(table: Table, play: GameProgress, decided: list[Fact], context: Cont
         play, results = tournament.with_eliminations(before, play, players, ended=is_over(options, play))
         said += results
     play = tournament.with_clock(table, play, is_over(options, play), context)
-    started_with = [] if between_hands else play.started_with
-    return replace(play, readiness=readiness(options, play, occupants), started_with=started_with), players.facts + said
+    returned = [fact.place for fact in decided if isinstance(fact, facts.Returned)] if play.unagreed else []
+    play, sat_out = terms.without_the_unasked(options, play, occupants, returned)
+    if between_hands:
+        play = replace(play, started_with=[], stand_ins=[] if play.for_chips else play.stand_ins)
+    return replace(play, readiness=readiness(options, play, occupants)), players.facts + said + sat_out

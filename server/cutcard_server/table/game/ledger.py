@@ -1,8 +1,8 @@
 """The reply to `ledger`: what each player has bought and holds, and the fewest payments that square it."""
 
-from cutcard.errors import NotAllowed
 from cutcard.replies import LedgerRow, Payment
 from cutcard_server.table.context import Context
+from cutcard_server.table.facts import GameProgress
 from cutcard_server.table.game.readiness import in_hand, occupants_of
 from cutcard_server.table.game.stacks import adopt_stored_chips
 from cutcard_server.table.players import Players
@@ -15,33 +15,59 @@ Balance = tuple[str | None, int]
 
 
 def rows(table: Table, context: Context) -> list[LedgerRow]:
-    """One row for each player who has sat down or is banned, the biggest winner first."""
-    if (play := table.play) is None:
-        raise NotAllowed("this table has no game, and so no ledger; create one with game, such as holdem")
+    """One row for each player who has sat down at a game, is banned, or may come back though others may not.
+
+    The biggest winner comes first.
+    """
     players = Players(table, context.limits)
-    if play.owners is None:
-        play = adopt_stored_chips(table, play, players)
-    stacks = {
-        owner: play.started_with[seat] if play.started_with and in_hand(play, seat) else play.chips[seat]
-        for seat, owner in enumerate(play.owners or ())
-        if owner is not None
-    }
+    stacks = _stacks(table, table.play, players) if table.play else {}
     seats = {players.number_of(occupant.identity): seat for seat, occupant in occupants_of(table).items()}
+    here = {players.number_of(member.identity) for member in table.members.values()}
     found = []
     for number in sorted({*table.players, *stacks}):
         player = players[number]
-        if player.has_sat or player.banned:
+        if player.has_sat or player.banned or (player.admitted and table.access != "open" and number not in here):
             chips, seat = stacks.get(number, player.chips), seats.get(number)
             net = chips - player.bought_in
             found.append(LedgerRow(number, player.name, player.bought_in, chips, net, seat, player.bot, player.banned))
     return sorted(found, key=lambda row: -row.net)
 
 
-def payments(ledger: list[LedgerRow]) -> list[Payment]:
-    """If the nets do not add up to 0, as in blackjack, the house makes up the difference."""
-    balances: list[Balance] = [(row.name, row.net) for row in ledger if row.net]
-    if total := sum(row.net for row in ledger):
-        balances.append((None, -total))
+def _stacks(table: Table, play: GameProgress, players: Players) -> dict[int, int]:
+    if play.owners is None:
+        play = adopt_stored_chips(table, play, players)
+    return {
+        owner: play.started_with[seat] if play.started_with and in_hand(play, seat) else play.chips[seat]
+        for seat, owner in enumerate(play.owners or ())
+        if owner is not None
+    }
+
+
+def payments(table: Table, ledger: list[LedgerRow]) -> list[Payment]:
+    """What people owe each other, or the house in a game that is played against it. House bots are left out."""
+    if table.play is None or table.schedule:  # A tournament is settled by its standings.
+        return []
+    balances: list[Balance] = [(row.name, row.net) for row in ledger if row.net and not row.bot]
+    if total := sum(net for _, net in balances):
+        against_the_house = table.play.fewest == 1 or sum(row.net for row in ledger) != 0
+        balances = [*balances, (None, -total)] if against_the_house else _without_the_surplus(balances, total)
+    return fewest_payments(balances)
+
+
+def _without_the_surplus(balances: list[Balance], surplus: int) -> list[Balance]:
+    """Take what was won from bots off the winners, or what was lost to them off the losers, each in proportion."""
+    shared = sum(net for _, net in balances if net * surplus > 0)
+    left = []
+    for name, net in balances:
+        if net * surplus > 0:
+            share = surplus * net // shared
+            net, surplus, shared = net - share, surplus - share, shared - net
+        if net:
+            left.append((name, net))
+    return left
+
+
+def fewest_payments(balances: list[Balance]) -> list[Payment]:
     groups = _most_groups_that_square(balances) if len(balances) <= EXACT_PLAYERS else [balances]
     return [payment for group in groups for payment in _square(group)]
 

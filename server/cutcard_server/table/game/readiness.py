@@ -58,7 +58,7 @@ def readiness(options: Mapping[str, Any], play: GameProgress, occupants: Mapping
         ready = funded
     else:
         willing = (seat for seat in funded if seat not in play.sitting_out)
-        ready = [seat for seat in willing if occupants[seat].present or seat in play.stand_ins]
+        ready = [seat for seat in willing if occupants[seat].present or (seat in play.stand_ins and not play.for_chips)]
     needed = max(0, (play.fewest if play.hand else max(play.fewest, options["players"])) - len(ready))
     waiting_for = [seat for seat in occupants if seat not in ready] if needed else []
     return Readiness(ready, needed, False, waiting_for, needs_rebuy)
@@ -75,13 +75,21 @@ def chips_to_start(options: Mapping[str, Any], play: GameProgress, seat: int, oc
 
 
 def replaceable(play: GameProgress) -> list[int]:
-    """The seats for which a bot may stand in, and would have chips to play with."""
-    if not (play.absent or play.timed_out) or (play.readiness and play.readiness.over):
+    """The seats for which a bot may stand in. Where chips are at stake, those that could hold up the hand in play."""
+    if not (play.absent or play.timed_out) or (play.readiness and play.readiness.over) or play.tournament:
         return []
-    short = play.readiness.needs_rebuy if play.readiness else []
-    if play.tournament:
-        short = [seat for seat, chips in enumerate(play.chips) if not chips and not in_hand(play, seat)]
-    return sorted({*play.absent, *play.timed_out}.difference(play.stand_ins, short))
+    if play.for_chips:
+        waited_for = (seat for seat in play.absent if in_hand(play, seat) and seat not in play.timed_out)
+        return [seat for seat in waited_for if not play.is_called(seat)]
+    return sorted({*play.absent, *play.timed_out}.difference(play.stand_ins))
+
+
+def has_chips_at_stake(table: Table, play: GameProgress, seat: int) -> bool:
+    """Whether taking the seat away now would decide a pot, or a person's rank in a tournament."""
+    if in_hand(play, seat):
+        return play.for_chips
+    under_way = play.tournament and play.hand and not is_over(table.options, play)
+    return bool(under_way and play.chips[seat] and not table.members[seat].bot)
 
 
 def without(play: GameProgress, seat: int, *lists: str) -> GameProgress:

@@ -13,13 +13,20 @@ from cutcard_server.games import Game, values
 from cutcard_server.games.faults import GameFault, log_once
 from cutcard_server.games.overrides import adjustable_options, common_option, method_of, own_about, own_options
 from cutcard_server.table.context import Context, read_cards, require_seat
-from cutcard_server.table.facts import Acted, Fact, GameProgress, StateChanged
-from cutcard_server.table.game import tournament
+from cutcard_server.table.facts import Acted, Fact, GameProgress, Left, StateChanged
+from cutcard_server.table.game import terms, tournament
 from cutcard_server.table.game.acting import act_for_seats, play_action, waits_for_a_person
 from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.game.follow_up import settled, with_follow_up
 from cutcard_server.table.game.options import ADJUSTABLE, checked_game, game_class, guarded_or_refused
-from cutcard_server.table.game.readiness import back_in_play, chips_to_start, in_hand, occupants_of, readiness
+from cutcard_server.table.game.readiness import (
+    back_in_play,
+    chips_to_start,
+    has_chips_at_stake,
+    in_hand,
+    occupants_of,
+    readiness,
+)
 from cutcard_server.table.game.stacks import rebuy_announcement
 from cutcard_server.table.game.step import at_once_goes_on, change_options, progress_after, run_step, stopped
 from cutcard_server.table.players import Players
@@ -77,6 +84,8 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     except ValueError:  # A stored table may hold bounds with a step of 0.
         return stopped(table, play, "its rules gave bounds that no amount can meet", "")
     play = back_in_play(play, place)
+    if play.unagreed and not play.next_options:
+        play = terms.agreed(play, place)
     return run_step(table, play, context, lambda game, felt: play_action(game, felt, play, place, action, auto=False))
 
 
@@ -94,15 +103,21 @@ def running(table: Table) -> GameProgress:
 def wait_s(table: Table) -> float | None:
     """How long after the last change `proceed` is due, or None if the table waits for people."""
     play, options = table.play, table.options
-    if play is None or play.stopped:
+    if play is None:
         return None
     if play.to_act is not None:
         if play.paused:
             return None
-        for seat in play.waiting_on:
-            if not waits_for_a_person(table, play, seat):
-                return _with_reading(play, options["bot_s"])
-        return _with_reading(play, options["clock_s"]) or None
+        if not runs_the_clock(table):
+            return _with_reading(play, options["bot_s"])
+        clock_s = options["clock_s"]
+        if play.called_s and (called_s := play.called_turn_s):
+            clock_s = min(clock_s or called_s, called_s)
+        return _with_reading(play, clock_s) or None
+    if play.leaving and _free_to_go(table, play):
+        return 0
+    if play.notice_s or play.stopped:
+        return play.notice_s or None
     answer = readiness(options, play, occupants_of(table))
     if not (answer.needed or answer.over or play.paused):
         host_has_started_it = not play.hand or (play.winners and _rematch_is_manual(table))
@@ -112,6 +127,21 @@ def wait_s(table: Table) -> float | None:
     if play.hand and not table.fresh and (answer.over or play.gathers_when_idle):
         return max(_with_reading(play, options["pause_s"]), LEAST_GATHER_WAIT_S)
     return None
+
+
+def runs_the_clock(table: Table) -> bool:
+    """Whether it is the turn of people alone."""
+    play = table.play
+    if play is None or play.to_act is None:
+        return False
+    for seat in play.waiting_on:  # noqa: SIM110 - It runs at every turn, and a generator takes twice as long.
+        if not waits_for_a_person(table, play, seat):
+            return False
+    return True
+
+
+def _free_to_go(table: Table, play: GameProgress) -> list[int]:
+    return [seat for seat in play.leaving if not has_chips_at_stake(table, play, seat)]
 
 
 def _rematch_is_manual(table: Table) -> bool:
@@ -127,10 +157,14 @@ def _with_reading(play: GameProgress, seconds: float) -> float:
 
 
 def proceed(table: Table, context: Context) -> list[Fact]:
-    """Act for the seat whose turn it is; or else begin the next hand; or if none can begin, gather the cards."""
+    """Do what `wait_s` waited for: act for a seat, remove one, end a notice, begin a hand, or gather the cards."""
     play = running(table)
     if play.to_act is not None:
         return with_follow_up(table, act_for_seats(table, play, context), context)
+    if play.leaving and (seats := _free_to_go(table, play)):
+        return with_follow_up(table, [Left(seat, table.members[seat].name, True, []) for seat in seats], context)
+    if play.notice_s:
+        return [StateChanged(replace(play, notice_s=0))]
     answer = readiness(table.options, play, occupants_of(table))
     if answer.needed or answer.over or play.paused:
         return [gathered(table, REFEREE)]
@@ -152,6 +186,9 @@ def _begin(
             players.buy_in(felt.players[seat], bought)
             if not table.options["top_up"]:
                 felt.facts.append(rebuy_announcement(seat, felt.chips[seat]))
+    for seat in ready:
+        if (number := felt.players[seat]) is not None and not players[number].dealt_in:
+            players.update(number, dealt_in=True)
     felt.facts += players.facts
     if table.schedule and play.tournament:
         progress = tournament.before_a_hand(table, table.schedule, play.tournament, context)
@@ -188,7 +225,10 @@ def seat_left(table: Table, seat: int, context: Context) -> list[Fact]:
         on_seat_left(game, felt, seat)
         # If it is still the same seat's turn, that seat's clock runs on and an answer on its way is still good.
         same_turn = at_once_goes_on(play, game) if play.at_once else game.to_act == play.to_act != seat
-        return play if same_turn and not felt.asked_at_once else replace(play, turn=play.turn + 1)
+        if not same_turn or felt.asked_at_once:
+            return replace(play, turn=play.turn + 1)
+        felt.reading_ms = play.reading_ms
+        return play
 
     try:
         on_seat_left = method_of(game_class(table), "on_seat_left")
@@ -218,5 +258,5 @@ def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], cont
     except GameFault as fault:
         log_once(f"the game {table.game} could not take new options", fault.cause, fault.where)
         raise Unavailable(f"the game {table.game} cannot take these options: {fault.cause}") from None
-    play = replace(play, next_options=wanted)
+    play = terms.proposed(table, replace(play, next_options=wanted), context.limits)
     return [StateChanged(play)] if play.to_act is not None else run_step(table, play, context, lambda game, felt: play)

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from cutcard_server.table.facts import Announced, Fact, GameProgress
-from cutcard_server.table.game.readiness import Occupant, in_hand, occupants_of, rebuys_are_open
+from cutcard_server.table.game.readiness import Occupant, in_hand, is_over, occupants_of, rebuys_are_open
 from cutcard_server.table.players import Players
 from cutcard_server.table.state import Table
 
@@ -53,7 +53,7 @@ def follow_players(
             continue
         player = players[number]
         stack = player.chips
-        if not player.has_sat or (stack < play.stake and rebuys_are_open(play)):
+        if not player.has_sat or (stack < play.stake and rebuys_are_open(play) and not is_over(options, play)):
             stack = player.wanted_buy_in or options["chips"]
             if player.has_sat:
                 said.append(rebuy_announcement(seat, stack))

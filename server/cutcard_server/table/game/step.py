@@ -16,6 +16,7 @@ from cutcard_server.games.faults import GameFault, guarded
 from cutcard_server.games.overrides import own_about, own_options
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, OptionsChanged, SeatTurn, StateChanged
+from cutcard_server.table.game import terms
 from cutcard_server.table.game.calling_off import called_off
 from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.game.options import checked_game, game_class, options_of
@@ -41,8 +42,10 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
         felt.fills_in_names = own_about(kind) is not None
         after = step(game, felt)
         if after.next_options and game.to_act is None and not felt.asked_at_once:
+            cost_before = values.whole(game.cost_of_a_hand())
             change_options(game, felt, after.next_options)
-            after = replace(after, next_options={})
+            after, said = terms.in_force(table, after, cost_before, values.whole(game.cost_of_a_hand()), context.limits)
+            felt.facts += said
         after = progress_after(after, game, felt)
         return [*felt.facts, StateChanged(after)]
 

@@ -52,7 +52,9 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
         game = checked_game(kind, command.options or {}, seats)
         schedule = values.exactly(method_of(kind, "tournament_schedule")(game), Schedule | None)
         if schedule:
-            game = checked_game(kind, options_of(game) | schedule.levels[0], seats)
+            # Entries close at the first hand, so unless told how many come, a tournament waits for its host.
+            waits = {} if game.options.players or "manual_start" in (command.options or {}) else {"manual_start": True}
+            game = checked_game(kind, options_of(game) | schedule.levels[0] | waits, seats)
         table = _table(code, host, command, seats, _choice_of(game.pack()), context)
         table.game, table.options, table.schedule = game_name, options_of(game), schedule
         table.bundled = is_bundled(game_name)

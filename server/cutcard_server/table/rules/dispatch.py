@@ -55,6 +55,8 @@ _ONLY_FOR_THE_REFEREE = frozenset(
     [commands.Shuffle, commands.Gather, commands.Stack, commands.Deal, commands.Move, commands.Button]
 )
 
+_NOT_FOR_THE_REMOVED = frozenset([commands.Say, commands.Note, commands.Rebuy])
+
 
 def decide(table: Table, place: int, command: commands.TableCommand, context: Context) -> list[Fact]:
     """What this command from this place makes happen."""
@@ -66,4 +68,6 @@ def decide(table: Table, place: int, command: commands.TableCommand, context: Co
             raise NotAllowed("undo is for free tables")
         if place != REFEREE and (kind in _ONLY_FOR_THE_REFEREE or (kind is commands.Note and table.referee)):
             raise NotAllowed(f"at this table only the referee may {command.type}; use act")
+        if table.play and place in table.play.leaving and kind in _NOT_FOR_THE_REMOVED:
+            raise NotAllowed("the host has removed you; you may only play on while your chips are at stake")
     return with_follow_up(table, _RULES[kind](table, place, command, context), context)

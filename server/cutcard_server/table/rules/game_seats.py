@@ -7,6 +7,7 @@ from cutcard.errors import NotAllowed, TableFull
 from cutcard.limits import REFEREE
 from cutcard_server.table.context import Context, require_seat
 from cutcard_server.table.facts import Announced, Fact, Moved, StateChanged
+from cutcard_server.table.game import terms
 from cutcard_server.table.game.follow_up import with_follow_up
 from cutcard_server.table.game.options import check_buy_in
 from cutcard_server.table.game.readiness import back_in_play, in_hand, is_over, rebuys_are_open, replaceable, without
@@ -23,7 +24,7 @@ def sit(table: Table, place: int, command: commands.Sit, context: Context) -> li
     require_seat(table, place, "sit out or in")
     play = without(back_in_play(play, place), place, "sitting_out")
     if not command.out:
-        return [StateChanged(play)]
+        return [StateChanged(terms.agreed(play, place))]
     play = replace(play, sitting_out=sorted([*play.sitting_out, place]))
     # Sitting in again would otherwise start the turn's clock afresh, as often as the player liked.
     if play.tournament and play.turn_of(place) and not play.paused:
@@ -61,16 +62,24 @@ def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -
 
 
 def stand_in(table: Table, member: Member, context: Context) -> list[Fact]:
-    """Have a house bot play the member's seat. The member keeps its place, its token and its chips."""
-    play, seat = running(table), member.place
+    """Have a house bot play the member's seat, or where that would stake its chips, call the clock on it."""
+    play, seat, limits = running(table), member.place, context.limits
     if seat in play.stand_ins:
-        raise TableFull(f"a bot already stands in for {member.name}")
+        raise TableFull(f"the game already goes on without {member.name}")
     # While the store fails, a host that has come back is still marked away.
     if seat not in replaceable(play) and (seat == table.host or not context.stays_away(table, member)):
-        grace_s = context.limits.grace_s
-        raise TableFull(f"that seat is taken; a bot can stand in once {member.name} has been away for {grace_s:g} s")
-    play = replace(without(play, seat, "sitting_out"), stand_ins=sorted([*play.stand_ins, seat]))
-    return [Announced("has a bot standing in", seat, "A bot stands in for you"), StateChanged(play)]
+        raise TableFull(
+            f"that seat is taken; a bot can stand in once {member.name} has been away for {limits.grace_s:g} s"
+        )
+    play = replace(play, stand_ins=sorted([*play.stand_ins, seat]))
+    if not play.for_chips:
+        play = without(play, seat, "sitting_out")
+        return [Announced("has a bot standing in", seat, "A bot stands in for you"), StateChanged(play)]
+    if play.tournament or not in_hand(play, seat):
+        raise TableFull(f"no bot plays with a person's chips, and the game does not wait for {member.name}")
+    time = f"{limits.called_clock_s:g} s for a turn, or the hand goes on"
+    called = Announced(f"has {time} without them", seat, f"You have {time} without you")
+    return [called, StateChanged(replace(play, called_s=limits.called_clock_s))]
 
 
 def unmarked_absences(table: Table) -> list[Member]:

@@ -6,9 +6,19 @@ from msgspec.structs import replace
 
 from cutcard import commands
 from cutcard.errors import BadMessage, NotAllowed
+from cutcard.limits import FIRST_WATCHER
 from cutcard_server.games import hangs
 from cutcard_server.table.context import Context
-from cutcard_server.table.facts import AccessChanged, Admitted, Announced, Fact, GameProgress, HostChanged, StateChanged
+from cutcard_server.table.facts import (
+    AccessChanged,
+    Admitted,
+    Announced,
+    Fact,
+    GameProgress,
+    HostChanged,
+    Left,
+    StateChanged,
+)
 from cutcard_server.table.game import runner
 from cutcard_server.table.game.options import game_class
 from cutcard_server.table.game.readiness import is_over
@@ -21,6 +31,10 @@ def require_host(table: Table, place: int, action: str) -> None:
         raise NotAllowed(f"only the host may {action}")
 
 
+def may_host(table: Table, place: int) -> bool:
+    return not (table.members[place].bot or (table.play and place in table.play.leaving))
+
+
 def succession(table: Table, connected: Container[int], context: Context) -> list[Fact]:
     """When the host stays away, the next connected seat hosts until it is back."""
     if table.host is not None and not table.referee and context.stays_away(table, table.members[table.host]):
@@ -28,7 +42,7 @@ def succession(table: Table, connected: Container[int], context: Context) -> lis
             if own.place in connected and own.place != table.host:
                 return [HostChanged(own.place, table.absent_host)]
         for seat in table.seated_from(table.host):
-            if seat in connected and seat != table.host:
+            if seat in connected and seat != table.host and may_host(table, seat):
                 return [HostChanged(seat, table.absent_host or table.members[table.host].identity)]
     return []
 
@@ -42,19 +56,35 @@ def host(table: Table, place: int, command: commands.Host, context: Context) -> 
     if table.referee:
         raise NotAllowed("a referee always hosts its table")
     member = table.members.get(command.place)
-    if member is None or member.bot or member.place == place:
+    if member is None or member.place == place or not may_host(table, member.place):
         raise BadMessage(f"place {command.place} is not another person's; name someone who is at the table")
     return [HostChanged(member.place, None if is_the_absent_host(table, member.identity) else table.absent_host)]
 
 
 def access(table: Table, place: int, command: commands.Access, context: Context) -> list[Fact]:
-    """Everyone who has a seat at this moment may come back, whatever the access is."""
     require_host(table, place, "say who may come in")
     players = Players(table, context.limits)
-    for member in (table.members[each] for each in sorted({place, *table.seated_from(0)})):
-        players.update(players.find_or_add(member.identity, member.name, bot=member.bot), admitted=True)
-    asking = [member.place for member in table.members.values() if member.asking and command.access == "open"]
-    return [*players.facts, AccessChanged(command.access), *map(Admitted, asking)]
+    told = change_access(table, command.access, players, context)
+    return players.facts + told
+
+
+def change_access(table: Table, access: commands.Admission, players: Players, context: Context) -> list[Fact]:
+    """The host and those with a seat may come back whatever the access is. Of those who have gone, only players may.
+
+    A lock also ends the places of watchers who have stayed away.
+    """
+    watchers = (member for member in table.members.values() if member.place >= FIRST_WATCHER and access == "locked")
+    gone = {member.place for member in watchers if member.place != table.host and context.stays_away(table, member)}
+    here = {players.number_of(member.identity) for member in table.members.values() if member.place not in gone}
+    for number, player in table.players.items():
+        if number not in here and player.admitted and not player.has_played:
+            players.update(number, admitted=False)
+    for member in table.members.values():
+        if (member.place < table.seats or member.place == table.host) and may_host(table, member.place):
+            players.update(players.find_or_add(member.identity, member.name), admitted=True)
+    asking = [member.place for member in table.members.values() if member.asking and access == "open"]
+    left = (Left(place, table.members[place].name, True, []) for place in sorted(gone))
+    return [AccessChanged(access), *map(Admitted, asking), *left]
 
 
 def admit(table: Table, place: int, command: commands.Admit, context: Context) -> list[Fact]:

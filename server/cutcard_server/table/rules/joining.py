@@ -21,31 +21,42 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context, pla
     """A new place for the holder of the token whose hash is `key`. Without `player_key`, it is a new player."""
     identity, limits = player_key or key, context.limits
     known, hosts_again = table.player_of(identity), is_the_absent_host(table, identity)
-    if known and known.banned:
-        raise NotAllowed("the host has removed you from this table for good")
+    require_entry(table, identity)
     may_sit = _may_sit(table, identity)
-    if not may_sit and table.access == "locked":
-        raise NotAllowed("the host has locked this table; ask them to open it")
     name = known.name if known else None
     if command.name is not None:
         name = checked_name(command.name, limits)
+
+    def named(usual: str) -> str:
+        """The ledger lists debts by name, so a player keeps the one that it has played under."""
+        return known.name if known and known.has_played else distinct_name(table, name or usual, identity, limits)
+
     if command.buy_in is not None:
         running(table)
         check_buy_in(table, command.buy_in)
 
     if command.watch or not may_sit:
-        place, name = table.next_watcher, distinct_name(table, name, identity, limits) if name else "watcher"
+        place, name = table.next_watcher, named("") if name else "watcher"
         decided = [
             *_evict_watcher_if_full(table, context),
             Joined(place, name, key, False, player_key, not command.watch),
         ]
     else:
         place = _seat_for(table, identity, command.seat)
-        name = distinct_name(table, name or f"seat {place}", identity, limits)
-        decided = _sit_down(table, Joined(place, name, key, False, player_key), command.buy_in, context)
+        decided = _sit_down(
+            table, Joined(place, named(f"seat {place}"), key, False, player_key), command.buy_in, context
+        )
     if hosts_again or (table.host is None and place < REFEREE and not table.referee):
         decided.append(HostChanged(place, None if hosts_again else table.absent_host))
     return with_follow_up(table, decided, context)
+
+
+def require_entry(table: Table, identity: bytes) -> None:
+    """Refuse a player who may not even watch."""
+    if (known := table.player_of(identity)) and known.banned:
+        raise NotAllowed("the host has removed you from this table for good")
+    if table.access == "locked" and not _may_sit(table, identity):
+        raise NotAllowed("the host has locked this table; ask them to open it")
 
 
 def bot(table: Table, place: int, command: commands.Bot, context: Context) -> list[Fact]:
@@ -115,6 +126,7 @@ def _require_open_entries(table: Table, identity: bytes) -> None:
 def _sit_down(table: Table, joined: Joined, buy_in: int | None, context: Context) -> list[Fact]:
     players = Players(table, context.limits)
     if table.play:
+        players.require_room_for(identity_of(joined))
         number = players.find_or_add(identity_of(joined), joined.name, bot=joined.bot)
         players.update(number, name=joined.name, wanted_buy_in=buy_in)
     return [*clear_the_seat(table, joined.place), joined, *players.facts]

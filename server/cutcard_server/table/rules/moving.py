@@ -8,7 +8,7 @@ from cutcard.view import lay, lift
 from cutcard.wording import counted
 from cutcard_server.table.context import Context, check_targets, lands_face_up, read_cards, require_seat
 from cutcard_server.table.facts import CardMove, Fact, Moved
-from cutcard_server.table.piles import DECK, HOLDER, MUCK, check_name, owner
+from cutcard_server.table.piles import BUILT_IN, DECK, HOLDER, MUCK, check_name, owner
 from cutcard_server.table.rules.shuffles import first_shuffle, shuffled
 from cutcard_server.table.state import Table
 from cutcard_server.table.visibility import sees
@@ -31,6 +31,8 @@ def move(table: Table, place: int, command: Move, context: Context) -> list[Fact
     up = lands_face_up(table, target, command.face)
     random = context.randomness(table, "move", table.moves)
     take = _named(table, place, command, up) if command.cards else _counted(table, place, command, random)
+    if command.face is None and target not in BUILT_IN and not table.piles.get(target):
+        up = all(table.piles[source][position] in table.up for position in take)
 
     first = first_shuffle(table, place, context) if source == DECK else None
     piles = table.piles | {DECK: first.deck} if first else table.piles

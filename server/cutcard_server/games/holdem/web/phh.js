@@ -144,10 +144,12 @@ function forcedBets(options, { players, small_blind_seat: small, big_blind_seat:
     if (actions.some(([, by, action]) => by === seat && action === "missed_blind")) return -options.big_blind;
     return seat === big ? options.big_blind : seat === small ? options.small_blind : 0;
   };
+  /** The format posts antes first, so a big blind's is what was left for it after the blind. @param {number} seat */
+  const paid = (seat) => actions.find(([, by, action]) => by === seat && action === "ante")?.[3] ?? 0;
   const listed = players.length === 2 ? [players[1], players[0]] : players;
   return {
     ante_trimming_status: options.ante > 0,
-    antes: listed.map((seat) => options.ante + (seat === big ? options.big_blind_ante : 0)),
+    antes: listed.map((seat) => options.ante || paid(seat)),
     blinds_or_straddles: listed.map(blind),
     min_bet: options.big_blind,
   };

@@ -1,0 +1,31 @@
+"""The rule for a table whose store may have gone back in time: it uses no order that anyone may have seen since."""
+
+from cutcard.limits import REFEREE
+from cutcard.shuffling import Randomness, permutation
+from cutcard_server.table.context import Context
+from cutcard_server.table.facts import Fact, Restored
+from cutcard_server.table.game.calling_off import called_off
+from cutcard_server.table.game.follow_up import with_follow_up
+from cutcard_server.table.piles import HOLDER, MUCK
+from cutcard_server.table.rules.shuffles import commit, gathered
+from cutcard_server.table.state import Table
+
+
+def restored(table: Table, generation: str, context: Context) -> list[Fact]:
+    """A game's hand is called off, since its cards may have been shown. Elsewhere the hidden cards are mixed again."""
+    commitment = table.commitment and commit(len(table.codes), context.random)
+    if table.seed is not None or table.fresh or not table.shuffles:  # There is no secret order yet, or never is.
+        return [Restored(generation, commitment, {})]
+    if table.play and table.play.to_act is not None:
+        return [*with_follow_up(table, called_off(table, table.play), context), Restored(generation, commitment, {})]
+    if table.play and table.play.gathers_when_idle:
+        return [gathered(table, REFEREE), Restored(generation, commitment, {})]
+    piles = {name: pile for name, pile in table.piles.items() if name not in HOLDER and name != MUCK}
+    return [Restored(generation, commitment, {name: _mixed(table, piles[name], context.random) for name in piles})]
+
+
+def _mixed(table: Table, pile: list[int], random: Randomness) -> list[int]:
+    """The face-up cards stay where they are."""
+    hidden = [card for card in pile if card not in table.up]
+    order = iter(permutation(len(hidden), random))
+    return [card if card in table.up else hidden[next(order)] for card in pile]
