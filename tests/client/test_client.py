@@ -9,7 +9,7 @@ import pytest
 from websockets.asyncio.server import serve
 
 import cutcard_client
-from cutcard import Card, commands, parse_cards
+from cutcard import Card, commands, events, parse_cards
 from cutcard.codecs import JSON
 from cutcard.view import fold
 from cutcard_server import MemoryStore
@@ -190,3 +190,32 @@ def test_importing_the_client_loads_nothing_of_the_servers():
     heavy = "{'uvloop', 'typer', 'rich', 'prompt_toolkit', 'platformdirs', 'prometheus_client', 'hdrh', 'sqlite3'}"
     code = f"import sys, cutcard, cutcard_client; print(({heavy} | {{'cutcard_server'}}) & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+async def test_commands_keep_their_order_past_the_rate_limit(open_venue):
+    (ada,) = await (await open_venue({"command_burst": 20, "commands_per_s": 2000})).tables(1)
+    await asyncio.gather(*(ada.note("count", value) for value in range(400)))
+    assert [entry.value for entry in await ada.record() if isinstance(entry, events.Noted)] == list(range(400))
+
+
+async def test_a_referee_or_a_watcher_has_no_hand_to_show_or_draw_to(venue):
+    referee = await (await venue.client()).create("referee", referee=True)
+    ada = await (await venue.client()).join(referee.code, "ada")
+    await referee.deal(2)
+    for table in (referee, await (await venue.client()).join(referee.code, watch=True)):
+        for call in (table.show, table.draw, table.restore):
+            with pytest.raises(cutcard_client.NotAllowed, match="only a seat"):
+                await call()
+    assert len((await ada.look()).piles["hand:0"]) == 2 and not ada.view.shown
+
+
+async def test_an_answer_to_the_turn_that_was_read_is_never_played_in_a_later_hand(venue):
+    ada, bo = await venue.tables(2, game="holdem", options={"pause_s": 0})
+    await ada.until(lambda: ada.turn)
+    await ada.send(commands.Act(action="fold"))  # As the clock would, while the program thinks.
+    await bo.until(lambda: bo.turn)
+    await bo.act("call")
+    await ada.until(lambda: ada.view.state.to_act == 0)
+    with pytest.raises(cutcard_client.Conflict):
+        await ada.act("raise", 500)
+    await ada.act("check")

@@ -6,7 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.party import NAMES, Party, announced, let_the_lowest_seat_win, until
+from cutcard import codecs
+from cutcard_tools.phh.writing import HistoryWriter
+from tests.support.party import NAMES, Party, announced, let_the_highest_seat_win, let_the_lowest_seat_win, until
 from tests.support.wire import Wire
 
 
@@ -182,3 +184,50 @@ async def test_joining_any_listed_table_passes_over_a_closed_tournament(venue):
     await ada.ok("start")
     await until(ada, lambda state: state["hand"])
     await (await venue.wire()).refused("no_such_table", "join")
+
+
+async def test_a_tournament_waits_for_its_host(venue):
+    ada, *_ = await venue.seated(3, game="holdem", options={"tournament": "turbo", "pause_s": 0})
+    assert (await ada.view())["state"]["paused"]
+    await ada.ok("start")
+    assert (await until(ada, lambda state: state["hand"]))["playing"] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("options", "levels"),
+    [
+        ({"tournament": "50/100, 100/200", "ante": 10}, [(50, 100, 10, 0), (100, 200, 10, 0)]),
+        ({"tournament": "50/100,100/200/0", "big_blind_ante": 10}, [(50, 100, 0, 10), (100, 200, 0, 0)]),
+        ({"tournament": "5/10/10bb; 500 / 1,000 / 1,000 BBA"}, [(5, 10, 0, 10), (500, 1000, 0, 1000)]),
+        ({"tournament": "1,000/2,000,\n1.5k/3K/300"}, [(1000, 2000, 0, 0), (1500, 3000, 300, 0)]),
+        ({"tournament": " Turbo"}, [(5, 10, 0, 0), (10, 20, 0, 0)]),
+    ],
+)
+async def test_levels_are_read_as_people_write_them_and_their_antes_are_posted(venue, options, levels):
+    party = await Party.of(venue, 2, chips=10**6, level_hands=1, **options)
+    for small, big, ante, table_ante in levels:
+        assert (await party.deal())["public"]["pot"] == small + big + 2 * ante + table_ante
+        now = (await party.host.view())["options"]
+        assert (now["big_blind"], now["ante"], now["big_blind_ante"]) == (big, ante, table_ante)
+        await party.fold_round()
+
+
+@pytest.mark.parametrize(("text", "item"), [("5/10, 10-20, 20/40", "10-20"), ("5/10 1,00/200", "1,00/200")])
+async def test_a_level_that_cannot_be_read_is_named(venue, text, item):
+    wire = await venue.wire()
+    assert item in await wire.refused("bad_message", "create", name="ada", game="holdem", options={"tournament": text})
+
+
+@pytest.mark.parametrize(("stack", "wins"), [(100, 300), (60, 180), (150, 350)])
+async def test_a_short_big_blind_posts_the_blind_before_the_ante(venue, monkeypatch, stack, wins):
+    let_the_highest_seat_win(monkeypatch)
+    party = await Party.of(venue, 2, small_blind=50, big_blind=100, big_blind_ante=100, min_buy_in=1)
+    await party.join("cy", buy_in=stack)
+    await party.deal()
+    await party.play("call, call")
+    assert (await party.fold_round())["chips"][2] == wins
+    writer = HistoryWriter()
+    (history,) = filter(
+        None, [writer.follow(codecs.entry(each)) for each in (await party.host.ok("record"))["entries"]]
+    )
+    assert f"antes = [0, {max(0, stack - 100)}, 0]" in history

@@ -149,3 +149,10 @@ async def test_joining_without_a_code_finds_a_listed_table_with_room(venue):
     assert (await bo.ok("join"))["table"] == ada.table
     await cy.refused("no_such_table", "join")
     assert (await cy.ok("join", watch=True))["table"] == ada.table
+
+
+async def test_a_guest_can_tell_that_the_host_chose_the_seed(venue):
+    (ada,), guest = await venue.seated(1, practice=True, seed=7, listed=True), await venue.wire()
+    assert [each["seeded"] for each in (await guest.ok("tables"))["tables"]] == [True]
+    await guest.refused("no_such_table", "join")
+    assert (await guest.ok("join", table=ada.table))["view"]["seeded"]

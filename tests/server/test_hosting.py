@@ -29,7 +29,8 @@ async def test_the_first_hand_waits_for_the_host_and_a_pause_stops_the_clock(ven
     await until(party.host, lambda state: state["turn"] > turn)
 
 
-async def test_options_change_between_hands(venue):
+async def test_options_change_between_hands(open_venue):
+    venue = await open_venue({"notice_s": 0.01})
     party = await Party.of(venue, 2)
     ada = party.host
     for wrong in ({"top_up": True}, {"tournament": "turbo"}, {"big_blind": 1}, {"clock_s": None}, {"min_buy_in": 5000}):
@@ -175,3 +176,38 @@ async def test_a_newcomer_waits_for_the_big_blind(venue):
         assert (state["playing"], state["public"]["waiting_for_big_blind"]) == ([0, 1, 2], [3])
         await party.fold_round()
     assert posted(await party.deal()) == {2: "small_blind", 3: "big_blind"}
+
+
+async def test_a_ban_holds_against_a_new_secret_and_hides_the_record(venue):
+    party = await Party.of(venue, 3)
+    await party.join("dee", watch=True)
+    await party.host.ok("kick", seat=2, ban=True)
+    assert "locked" in await party.refused("not_allowed", "cy in a wig", watch=True)
+    reader = await venue.wire()
+    for name in ("cy", "cy in a wig"):
+        await reader.refused("not_allowed", "record", table=party.code, player=secret(name))
+    await reader.refused("not_allowed", "record", table=party.code)
+    for name in ("bo", "dee"):
+        await reader.ok("record", table=party.code, player=secret(name))
+
+
+async def test_a_lock_ends_the_place_of_a_watcher_who_has_gone(open_venue):
+    party = await Party.of(await open_venue({"grace_s": 0.01}), 1)
+    (visitor := await party.join("bo", watch=True)).drop()
+    while len((await party.host.view())["people"]) > 1:
+        await party.host.ok("access", access="locked")
+    await party.refused("not_allowed", "bo", watch=True)
+    await (await party.venue.wire()).refused("bad_token", "join", token=visitor.token)
+
+
+async def test_a_player_who_has_gone_can_be_turned_away_and_let_back_at_any_table(venue):
+    for game in ({}, {"game": "holdem"}):
+        (ada,), bo = await venue.seated(1, **game), await venue.wire()
+        await bo.ok("join", table=ada.table, name="bo", player=secret("bo"))
+        await ada.ok("access", access="locked")
+        await bo.ok("leave")
+        (number,) = [row["player"] for row in (await ada.ok("ledger"))["players"] if row["name"] == "bo"]
+        await ada.ok("kick", player=number, ban=True)
+        await bo.refused("not_allowed", "join", table=ada.table, player=secret("bo"))
+        await ada.ok("admit", player=number)
+        await bo.ok("join", table=ada.table, player=secret("bo"))

@@ -211,3 +211,13 @@ async def test_an_offer_of_http2_is_ignored(venue):
     offer = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABkAAQCAAAAAAIAAAAA"
     status, _, body = await exchange(venue.port, b"GET / HTTP/1.1\r\nHost: localhost\r\n" + offer + b"\r\n\r\n")
     assert status == 200 and "<html" in body
+
+
+async def test_retrying_one_wrong_code_token_or_key_locks_nobody_out(open_venue):
+    venue = await open_venue({"failed_joins_per_min": 5}, create_key="sesame")
+    (ada,), lost = await venue.seated(1, key="sesame"), await venue.wire()
+    for _ in range(20):
+        await lost.refused("no_such_table", "join", table="AAAAAAAA")
+        await lost.refused("bad_token", "join", token="an old token")
+        await lost.refused("not_allowed", "create", name="bo", key="barley")
+    await (await venue.wire()).ok("join", table=ada.table)

@@ -4,11 +4,13 @@ import asyncio
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from itertools import count
 
 import pytest
 
+from cutcard.fairness.checker import check_record
 from cutcard_server.store import SqliteStore, Uncertain
 from tests.support.wire import Wire
 
@@ -154,3 +156,54 @@ async def test_a_player_who_came_back_while_the_store_failed_is_present_once_it_
     venue.store._db.execute("PRAGMA query_only = 0")
     await elsewhere.ok("say", text="hi")
     assert (await ada.wait_for("returned"))["place"] == 1
+
+
+def damage(venue, table, seq):
+    """Change one byte of the entry or snapshot at that seq."""
+    with closing(sqlite3.connect(venue.folder / "cutcard.db")) as db, db:
+        ((data,),) = db.execute(f"SELECT data FROM {table} WHERE seq = ? AND part = 0", (seq,))
+        db.execute(f"UPDATE {table} SET data = ? WHERE seq = ? AND part = 0", (data[:-1] + bytes([data[-1] ^ 1]), seq))
+
+
+async def test_damage_in_old_history_costs_only_the_events_up_to_the_next_snapshot(venue, monkeypatch, caplog):
+    monkeypatch.setattr("cutcard_server.dealer.journal.SNAPSHOT_ENTRIES", 10)
+    (ada,) = await venue.seated(1)
+    await ada.ok("deal", count=1)
+    for value in range(40):
+        await ada.ok("note", key="count", value=value)
+    await ada.ok("gather")
+    await venue.stop()
+    damage(venue, "entries", 15)
+    await venue.start()
+    reply = await (wire := await venue.wire()).ok("join", token=ada.token, after=5)
+    assert "missed" not in reply and reply["view"]["notes"] == {"count": 39}
+    assert (await wire.ok("join", token=ada.token, after=25))["missed"] == reply["seq"] - 25
+    entries = [entry async for entry in (await venue.client()).record(ada.table, ada.token)]
+    assert sorted({entry.seq for entry in entries}) == [*range(15), *range(21, reply["seq"] + 1)]
+    assert {verdict.status for verdict in check_record(entries)} == {"unchecked"}
+    assert caplog.text.count("history is damaged") == 1
+
+
+async def test_a_damaged_snapshot_is_made_again_from_the_one_before(venue, monkeypatch):
+    monkeypatch.setattr("cutcard_server.dealer.journal.SNAPSHOT_ENTRIES", 10)
+    (ada,) = await venue.seated(1)
+    for value in range(25):
+        await ada.ok("note", key=f"note {value}", value=value)
+    view = await ada.view()
+    await venue.stop()
+    damage(venue, "snapshots", 20)
+    await venue.start()
+    assert (await (await venue.wire()).ok("join", token=ada.token))["view"] == view
+
+
+async def test_a_commit_is_synced_before_its_reply_and_off_the_loop(venue):
+    """The sync is held up, as on a slow disk."""
+    (ada,), db, release = await venue.seated(1), venue.store._db, threading.Event()
+    assert [db.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")] == [(2,), (1,)]
+    committing = threading.Event()
+    db.set_trace_callback(lambda statement: statement == "COMMIT" and (committing.set(), release.wait(20)))
+    saying = asyncio.create_task(ada.ok("say", text="hello"))
+    await asyncio.to_thread(committing.wait, 20)
+    assert (await venue.wire()).hello and not saying.done()
+    release.set()
+    await saying

@@ -7,6 +7,7 @@ import time
 from cutcard_server.dealer import journal
 from cutcard_server.store import SqliteStore
 from cutcard_server.table.state import Table
+from tests.support.party import Party
 from tests.support.wire import PATIENCE_S
 
 FAST = {"commands_per_s": 10**6, "command_burst": 10**6, "creates_per_min": 10**6}
@@ -69,13 +70,31 @@ async def test_abandoned_tables_leave_memory_and_the_list_and_come_back_whole(op
     assert await back.hand() == hand
 
 
-async def test_a_table_that_everyone_has_left_is_deleted_once_idle(open_venue):
+async def test_an_unused_table_that_everyone_has_left_is_deleted_once_idle(open_venue):
     venue = await open_venue({"idle_s": 0.05, "tables": 1})
     (ada,) = await venue.seated(1)
     await ada.ok("leave")
     await eventually(lambda: not loaded_tables(venue))
     await ada.refused("no_such_table", "join", table=ada.table)
     await ada.ok("create", name="ada")
+
+
+async def test_the_ledger_and_the_record_outlast_the_last_player(open_venue):
+    venue = await open_venue({"idle_s": 0.05})
+    party, (scorer,) = await Party.of(venue, 2), await venue.seated(1)
+    await party.deal()
+    await party.play("raise 1000, call")
+    await party.host.ok("finish")
+    ledger = await party.ledger()
+    await scorer.ok("note", key="score", value=121)
+    for wire in (*party, scorer):
+        await wire.ok("leave")
+    await eventually(lambda: not loaded_tables(venue))
+    await venue.restart()
+    for name in ("ada", "bo"):
+        party.host = await party.join(name)
+        assert await party.ledger() == ledger
+    assert "121" in str(await party.host.ok("record", table=scorer.table))
 
 
 async def test_a_table_is_deleted_after_keep_days_unless_somebody_is_at_it(open_venue):

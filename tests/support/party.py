@@ -13,6 +13,11 @@ def let_the_lowest_seat_win(monkeypatch):
     monkeypatch.setattr("cutcard_server.games.holdem.game._strength", lambda felt, seat: -seat)
 
 
+def let_the_highest_seat_win(monkeypatch):
+    monkeypatch.setattr("cutcard_server.games.holdem.game._strength", lambda felt, seat: seat)
+    monkeypatch.setattr("cutcard_server.games.holdem.payout.deciding_kicker", lambda winner, loser: None)
+
+
 async def until(wire, condition):
     """The game's state, once it meets the condition."""
     state = (await wire.view())["state"]
