@@ -209,9 +209,9 @@ async def test_the_balancer_names_the_real_client_and_exposes_no_metrics(cluster
 
     guessers = await wire_to_each_node("127.0.0.2", additional_headers={"X-Forwarded-For": "127.0.0.3"})
     for wire in guessers:
-        assert "rate_limited" in [(await wire.ask("join", table="2"))["code"] for _ in range(GUESSES + 20)]
+        assert "rate_limited" in [(await wire.ask("join", table=str(code)))["code"] for code in range(GUESSES + 20)]
     for wire in (neighbours := await wire_to_each_node("127.0.0.3")):
-        assert {(await wire.ask("join", table="2"))["code"] for _ in range(10)} == {"no_such_table"}
+        assert {(await wire.ask("join", table=str(code)))["code"] for code in range(10)} == {"no_such_table"}
     for wire in guessers + neighbours:
         wire.drop()
     with pytest.raises(InvalidStatus, match="401"):

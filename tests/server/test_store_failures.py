@@ -207,3 +207,12 @@ async def test_a_commit_is_synced_before_its_reply_and_off_the_loop(venue):
     assert (await venue.wire()).hello and not saying.done()
     release.set()
     await saying
+
+
+async def test_a_crowd_that_sits_down_at_once_shares_its_syncs(venue, monkeypatch):
+    monkeypatch.setattr("cutcard_server.dealer.scheduler.BATCH_S", 60)
+    wires, commits = [await venue.wire() for _ in range(40)], []
+    venue.store._db.set_trace_callback(lambda statement: statement == "COMMIT" and commits.append(statement))
+    await asyncio.gather(*(wire.ok("create", name="ada") for wire in wires[:20]))
+    await asyncio.gather(*(bo.ok("join", table=ada.table) for ada, bo in zip(wires[:20], wires[20:], strict=True)))
+    assert len(commits) < 20

@@ -117,7 +117,7 @@ class CommandProcessor:
     async def _lobby_job(self, session: Session, command: LobbyCommand) -> Job:
         try:
             self._require_ownership()
-            async with aclosing(self._lobby.commit_then_serve(session, command)) as job:
+            async with aclosing(self._lobby.serve(session, command)) as job:
                 async for waiting in job:
                     yield waiting
                     self._require_ownership()

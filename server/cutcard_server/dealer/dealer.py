@@ -83,7 +83,7 @@ class Dealer:
         )
         context.absent_since = transaction.seating.absent_since
         context.attended_s = transaction.seating.attended_s
-        finder = TableFinder(store, self.tables, context)
+        finder = TableFinder(store, transaction, context)
         self.timers = TurnTimers(transaction, context)
         lobby = Lobby(store, transaction, finder, context, create_key, self.timers.update)
         self.processor = CommandProcessor(transaction, lobby, context, self.errors, self._check_ownership)

@@ -1,6 +1,6 @@
 """The commands that need no place at a table: create, join, tables, games and record.
 
-They read the store, so each begins with a commit. Those that can take long are jobs.
+They read the store, so they first commit whatever could change what they read. Those that can take long are jobs.
 """
 
 from collections.abc import AsyncGenerator, Callable
@@ -59,8 +59,9 @@ class Lobby:
         self._store, self._transaction, self._finder, self._context = store, transaction, finder, context
         self._outbox, self._create_key, self._update_timers = transaction.outbox, create_key, update_timers
 
-    async def commit_then_serve(self, session: Session, command: LobbyCommand) -> Job:
-        await self._transaction.commit()
+    async def serve(self, session: Session, command: LobbyCommand) -> Job:
+        if not (self._transaction.is_ordinary and _reads_one_table(command)):
+            await self._transaction.commit()
         if not session.state.served:  # The commit failed, and that closed this session.
             return
         job = None
@@ -134,6 +135,11 @@ class Lobby:
         # After a restore, the same seqs stand for other events than those that the client may have seen.
         after = command.after if (command.generation or "") == loaded.table.generation else None
         missed = history.Missed(after, session.codec, self._outbox.frame, self._context.limits)
+        if missed.lacks(loaded.table) and self._transaction.has_changed(loaded):
+            await self._transaction.commit()
+            if not session.state.served:
+                return
+            loaded, member = await self._finder.require_token(session, None, token)
         if missed.lacks(loaded.table):
             steps = missed.read(self._store, loaded.table, member, loaded.table.seq)
             async with aclosing(self._long_read(session, steps)) as job:
@@ -287,6 +293,13 @@ class Lobby:
                     yield False
         finally:
             address.long_reads -= 1
+
+
+def _reads_one_table(command: LobbyCommand) -> bool:
+    """A crowd that creates tables or comes back to them then shares commits, each of which waits for the disk."""
+    return isinstance(command, commands.Create) or (
+        isinstance(command, commands.Join) and (command.table, command.token) != (None, None)
+    )
 
 
 def _player_key(session: Session, code: str, secret: str | None) -> bytes:

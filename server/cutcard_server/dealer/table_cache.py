@@ -66,7 +66,7 @@ Listener = Callable[[LoadedTable], None]
 
 
 class TableCache:
-    """The store must be up to date before a table is loaded from it, so commit first."""
+    """Before a table is loaded, any of its writes from when it was last in memory must have been committed."""
 
     def __init__(self, store: Store, ownership: Ownership, context: Context, meter: Meter) -> None:
         self._store, self._ownership, self._context, self._meter = store, ownership, context, meter

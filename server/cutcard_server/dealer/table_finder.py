@@ -1,6 +1,6 @@
 """Finds a table by its code, by a token, or among the listed ones. It slows down an address that guesses.
 
-It reads the store, so the transaction must have been committed first.
+It reads the store. Before asking for the listed tables, commit the transaction.
 """
 
 from collections import OrderedDict
@@ -16,7 +16,8 @@ from cutcard.links import CODE_LENGTH, CODE_LETTERS, table_code
 from cutcard.replies import Listing
 from cutcard_server.dealer.rate_limit import PerAddressRate
 from cutcard_server.dealer.session import Session
-from cutcard_server.dealer.table_cache import LoadedTable, TableCache
+from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.store import Damaged, Elsewhere, Store
 from cutcard_server.table.context import Context
 from cutcard_server.table.game.readiness import rebuys_are_open
@@ -51,8 +52,8 @@ def member_with(table: Table, key: bytes) -> Member:
 class TableFinder:
     """Any method may raise `Elsewhere` when the store is shared."""
 
-    def __init__(self, store: Store, tables: TableCache, context: Context) -> None:
-        self._store, self._tables, self._context = store, tables, context
+    def __init__(self, store: Store, transaction: Transaction, context: Context) -> None:
+        self._store, self._tables, self._writer, self._context = store, transaction.tables, transaction.writer, context
         self.creates = PerAddressRate("creates_per_min", context.limits.creates_per_min)
         self.failures = PerAddressRate("failed_joins_per_min", context.limits.failed_joins_per_min)
         self._wrong_guesses: OrderedDict[bytes, None] = OrderedDict()
@@ -72,8 +73,8 @@ class TableFinder:
         return refusal
 
     async def by_token(self, token: str) -> tuple[LoadedTable, Member] | None:
-        key = key_of(token)
-        if (code := await self._store.table_of(key)) is None:
+        key, uncommitted = key_of(token), self._writer.writes.keys
+        if (code := uncommitted[key] if key in uncommitted else await self._store.table_of(key)) is None:
             return None
         if (loaded := await self._tables.load(code)) is None:
             raise Damaged("a token is indexed at a table that has no snapshot")

@@ -48,7 +48,13 @@ class Transaction:
         self._store, self._counters = store, counters
         self.tables, self.seating, self.writer, self.outbox = tables, seating, writer, outbox
         self._changed: set[LoadedTable] = set()
-        self.store_is_failing = False
+        self.store_is_failing = self._lost_tables = False
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether all that waits for the commit concerns tables in memory, and is likely to be stored."""
+        writes = self.writer.writes
+        return not (self.store_is_failing or self._lost_tables or writes.drops or writes.releases)
 
     def has_changed(self, loaded: LoadedTable) -> bool:
         return loaded in self._changed
@@ -143,6 +149,7 @@ class Transaction:
                 session.outbox.clear()
                 self._tell_to_resume(session)
             self.tables.remove(loaded)
+            self._lost_tables = True
 
     async def commit(self) -> None:
         """Store what has changed, and then send the frames. If the store fails, roll back and say so instead."""
@@ -150,6 +157,7 @@ class Transaction:
             await self._store_or_roll_back(writes)
             self.writer.writes = Writes()
         self._changed.clear()
+        self._lost_tables = False
         self._counters.games.commit()
         self.seating.committed()
         self.outbox.flush()

@@ -41,6 +41,7 @@ class Message(Struct, gc=False):
     place: int = -1
     last_id: int = 0
     missed: int | None = None
+    generation: str | None = None
     view: View | None = None
 
 

@@ -43,7 +43,7 @@ def _people(table: LoadTable) -> Iterator[PlannedCommand]:
             yield player, {"type": "move", "from": "deck", "to": hand, "count": 1}, "moved"
             if isinstance(player.checker, Checker) and player.checker.hand:
                 card = random.choice(player.checker.hand)
-                yield player, {"type": "move", "from": hand, "to": DISCARD, "cards": [card]}, "moved"
+                yield player, {"type": "move", "from": hand, "to": DISCARD, "cards": [card], "face": "up"}, "moved"
 
 
 class ClosedLoop:

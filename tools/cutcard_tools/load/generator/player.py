@@ -60,6 +60,7 @@ class LoadPlayer:
         self._stats = stats = table.stats
         self._index = index
         self._token = secrets.token_hex(16)
+        self._generation: str | None = None
         self._turn = table.number + index
         self._cuts = stats.plan.cut and index < stats.plan.seats
         self._websocket: RawWebSocket | None = None
@@ -160,7 +161,7 @@ class LoadPlayer:
     def _join_command(self) -> Fields:
         plan, code = self._stats.plan, self._table.code
         if self.checker:
-            return {"type": "join", "token": self._token, "after": self.checker.seq}
+            return {"type": "join", "token": self._token, "after": self.checker.seq, "generation": self._generation}
         fields: Fields = {"name": f"load {self._index}", "new_token": self._token}
         if not self._index:
             if plan.game:
@@ -220,7 +221,7 @@ class LoadPlayer:
             return self._on_join_refused(reply)
         if reply.view is None:
             return self._broken_protocol("the reply that gives a place has no view")
-        first = self.checker is None
+        first, self._generation = self.checker is None, reply.generation
         if self.checker is None:
             self.checker = _new_checker(self._table.audit, reply, reply.view)
         elif not self._leaving and not self.checker.resumed(reply, reply.view, now):
