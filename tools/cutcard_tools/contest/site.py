@@ -76,7 +76,8 @@ async def site(
         return int((await stack.enter_async_context(server)).sockets[0].getsockname()[1])
 
     async with AsyncExitStack() as stack:
-        plain, tls = await on_loopback(None), await on_loopback(contest_context(each.key for each in remote.values()))
+        plain = await on_loopback(None)
+        tls = await on_loopback(contest_context(each.key for each in remote.values())) if remote else plain
         try:
             listener = await stack.enter_async_context(shared_port(host, port, plain=plain, tls=tls))
         except (OSError, UnicodeError) as error:
