@@ -93,6 +93,15 @@ async def test_it_resumes_after_a_restart_and_at_the_end_gives_up_its_places(ope
         await wire.refused("bad_token", "join", token=token)
 
 
+@pytest.mark.parametrize("creates_per_min", [2, 10_000])
+async def test_a_create_that_was_refused_or_under_way_does_not_keep_it_from_leaving(open_venue, creates_per_min):
+    limits = {"creates_per_min": creates_per_min, "failed_joins_per_min": 1, "connections_per_address": 40}
+    venue = await open_venue(SMALL | limits, MemoryStore())
+    async with working(venue, kind="creates", spread=True, spare_connections=20, leave_s=10) as shared:
+        await until(lambda: shared.errors or shared.done["create"] > 20)
+    assert not shared.tokens and "bad_token" not in shared.errors
+
+
 async def test_the_scenario_reports_the_tables_and_the_neighbour_apart(open_venue, cutcard):
     venue = await open_venue(SMALL)
     flags = "--scenario neighbour --neighbour pings --tables 2 --rate 40 --seconds 0.3 --json"

@@ -82,7 +82,7 @@ def _warnings(result: LoadResult, counts: Counter[str], last_problem: str) -> It
         if not result.neighbour.address:
             yield "the neighbour had the same address as the ordinary tables, so the dealer saw one client"
         if result.neighbour.not_left:
-            yield f"the neighbour had no time to give up {result.neighbour.not_left:,} places, so their tables remain"
+            yield f"the dealer did not take back {result.neighbour.not_left:,} of the neighbour's places in time"
     if counts["failed_connects"] and not result.interruptions.broken:
         yield f"{counts['failed_connects']:,} attempts to connect failed ({last_problem or 'it hung up'})"
     if result.server.cpu_s is None and result.server.memory_bytes is None:

@@ -62,6 +62,9 @@ class NeighbourState:
         self.limits = Limits()
         self.ids = count(1)
         self.tokens: set[str] = set()
+        self.arriving: set[asyncio.Future[Message]] = set()
+        """The replies that will say whether a token holds a place."""
+        self.stopping = False
         self.done: Counter[str] = Counter()
         self.errors: Counter[str] = Counter()
         self.dropped = self.connections = self.most_connections = 0
@@ -131,9 +134,21 @@ class NeighbourClient:
         if self.token or url:
             self.drop()
         self.token = None
-        await self.connect(url)
-        shared.tokens.add(token)
-        reply = await self.ask(command | {"new_token": token}, url=url, counted=counted)
+        while True:
+            await self.connect(url)
+            if shared.stopping:
+                await asyncio.Future()
+            shared.tokens.add(token)
+            shared.arriving.add(sent := self._send(command | {"new_token": token}, command["type"] if counted else ""))
+            try:
+                reply = await sent
+            finally:
+                shared.arriving.discard(sent)
+            if not reply.code:
+                break
+            if reply is not _DROPPED:  # Giving up a place that never was would count as a guess, and be slowed.
+                shared.tokens.discard(token)
+            await self._wait_to_retry(reply)
         self.token = token
         if url:
             self.drop()

@@ -22,7 +22,7 @@ class NeighbourPlan(Struct, frozen=True, kw_only=True):
     """Another node of the cluster. Tables are created there, so that the node at `url` has to relay."""
     create_key: str | None = None
     leave_s: float = 0
-    """How long to spend on giving up its places at the end."""
+    """While it gives up its places at the end, how long to wait for the next to go. With 0 it keeps them."""
     decks: int = 20
 
 

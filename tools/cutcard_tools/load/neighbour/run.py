@@ -36,14 +36,16 @@ class Neighbour:
         async with asyncio.TaskGroup() as tasks:
             working = tasks.create_task(self._work(started))
             await self.stop.wait()
+            done, errors = dict(shared.done.most_common()), dict(shared.errors.most_common())
+            connections, dropped, shared.stopping = shared.most_connections, shared.dropped, True
+            while shared.arriving and (await asyncio.wait(shared.arriving, timeout=plan.leave_s))[0]:
+                pass
             working.cancel()
-        done, errors = dict(shared.done.most_common()), dict(shared.errors.most_common())
-        connections, dropped = shared.most_connections, shared.dropped
         with suppress(TimeoutError):
-            async with asyncio.timeout(plan.leave_s), asyncio.TaskGroup() as tasks:
+            async with asyncio.timeout(plan.leave_s) as patience, asyncio.TaskGroup() as tasks:
                 tokens = list(shared.tokens)
                 for first in range(LEAVING if plan.leave_s else 0):
-                    tasks.create_task(self._leave(tokens[first::LEAVING]))
+                    tasks.create_task(self._leave(tokens[first::LEAVING], patience))
         return NeighbourReport(
             kind=plan.kind,
             spread=plan.spread,
@@ -104,17 +106,17 @@ class Neighbour:
         copies = max(1, share // (kind.connections + watchers))
         return [Workload(self.shared, self._start, number, copies, watchers) for number in range(copies)]
 
-    async def _leave(self, tokens: list[str]) -> None:
+    async def _leave(self, tokens: list[str], patience: asyncio.Timeout) -> None:
         client = NeighbourClient(self.shared)
         try:
             for token in tokens:
-                reply = await client.burst({"type": "join", "token": token}, counted=False)
-                if not reply.code:
+                with suppress(Refused):  # The place is gone already.
+                    await client.ask({"type": "join", "token": token})
                     client.token = token
-                    with suppress(Refused):
-                        await client.leave()
-                    client.forget_place()
-                elif reply.code == "bad_token":
-                    self.shared.tokens.discard(token)
+                    await client.leave()
+                    if not patience.expired():
+                        patience.reschedule(asyncio.get_running_loop().time() + self.shared.plan.leave_s)
+                client.token = None
+                self.shared.tokens.discard(token)
         finally:
             client.drop()
