@@ -247,6 +247,7 @@ async def test_a_crashed_bot_comes_back_to_its_seat(venue, tmp_path):
     for _ in range(2):
         async with playing(tmp_path, ada.link, "--bot", "random") as bot:
             assert "You are random bot, in seat 1" in await until(bot.stdout, "Invite")
+        await ada.access("locked")
 
 
 async def test_two_crashed_bots_with_one_file_name_return_to_their_own_seats(venue, tmp_path):

@@ -6,6 +6,7 @@ import shlex
 from contextlib import ExitStack, aclosing, suppress
 from pathlib import Path
 
+from cutcard import codecs
 from cutcard.errors import CutcardError
 from cutcard.links import Link
 from cutcard.records import Start
@@ -114,15 +115,22 @@ async def _sit(client: Client, options: PlayOptions, spec: str, held: ExitStack)
         code = code or next((each.table for each in await client.tables() if each.game and each.free), None)
         if code is None:
             fail("no listed game has room; `cutcard play --game NAME --listed` opens one")
-        start = await anext(client.record(code))
-        bot = load_bot(spec, (isinstance(start, Start) and start.view.game) or fail(_NO_GAME))
         if token:
+            bot = load_bot(spec, await _game_at(Link(options.link.server, code, token)))
             return Arrival(await client.join(code, token=token), resumed=True), bot, None
         copy = _claim_copy(options, spec, code, held)
         seats = seats_of(options.link.server, spec, options.name, copy)
+        bot = load_bot(spec, await _game_at(Link(options.link.server, code), seats.player))
         return await _join_once_admitted(client, code, options, seats), bot, copy
     except (NoSuchTable, TableFull) as error:
         fail(f"{error} (the dealer asked was {options.link.server})")
+
+
+async def _game_at(where: Link, player: str | None = None) -> str:
+    """A locked table answers only for a token, or for a player who may come in."""
+    async with aclosing(record_pages(where, times=False, player=player)) as pages:
+        start = codecs.entry((await anext(pages))[0])
+    return (isinstance(start, Start) and start.view.game) or fail(_NO_GAME)
 
 
 async def _join_once_admitted(client: Client, code: str, options: PlayOptions, seats: SavedSeats) -> Arrival:
