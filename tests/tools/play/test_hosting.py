@@ -79,6 +79,7 @@ async def test_the_board_says_whom_the_dealer_waits_for(venue):
 async def test_a_tournament_shows_its_level_and_ends_with_standings(sit):
     ada = await sit("ada", game="holdem", options=AT_ONCE | {"tournament": "turbo"})
     bo = await sit("bo")
+    ada.types("start")
     await ada.skips_to("── Hand 1")
     assert "level 1, 1:05 left   next 10/20" in board(ada.table)
     bo.types("ledger", "leave", "hand", "leave")

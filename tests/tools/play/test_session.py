@@ -25,7 +25,7 @@ async def test_each_move_is_told_as_each_seat_may_know_it(sit):
         ("restore 5c", "You put 5♣ under the deck.", "ada puts a card under the deck."),
         ("draw from table", "You take 2♣ from the table.", "ada takes 2♣ from the table."),
         ("play 2c to meld:me", "You play 2♣ to your meld.", "ada plays 2♣ to ada's meld."),
-        ("deal 2 to board", "You deal 8♣ 9♣ to the board.", "ada deals 8♣ 9♣ to the board."),
+        ("deal 2 to board up", "You deal 8♣ 9♣ to the board.", "ada deals 8♣ 9♣ to the board."),
         ("fold 3c", "You fold 3♣.", "ada folds a card."),
         ("note trump [red]", "You note trump: [red]", "ada notes trump: [red]"),
         ("whisper bo psst", "You whisper to bo: psst", "ada whispers to you: psst"),
