@@ -70,6 +70,8 @@ class Umpire:
             self._games[code] = game, fact.options
             self._tally["options changed"] += 1
         elif isinstance(fact, facts.Left):
+            at_stake = play.stake and play.to_act is not None and fact.place in play.playing
+            require(not (fact.kicked and at_stake), "Orderly", "a seat was kicked out of a pot in", play)
             self._tally["kicked from a game" if fact.kicked else "left a game"] += 1
         elif isinstance(fact, facts.Announced):
             self._tally["bot stands in"] += "standing in" in fact.text
@@ -81,12 +83,15 @@ class Umpire:
             require(now.turn - play.turn in (0, 1) and min(now.chips) >= 0, "Orderly", play, "became", now)
             if now.hand != play.hand:
                 require(play.to_act is None, "Orderly", "a hand began during another")
-                require(not (play.paused or play.finishing), "Orderly", "a hand began in", play)
+                require(not (play.paused or play.finishing or play.notice_s), "Orderly", "a hand began in", play)
                 self._dealt_to[code] = self._players[code].copy()
                 ready = set(before.keys) - set(() if play.tournament and play.hand else play.sitting_out)
                 require(ready.issuperset(now.playing), "Orderly", now.playing, "were dealt in, of", ready)
                 self._waited(code, _pause_s(play, options))
                 self._tally["hand sat out"] += bool(play.sitting_out)
+            if play.notice_s and not now.notice_s:
+                self._waited(code, play.notice_s)
+                self._tally["notice given"] += 1
             if now.turn != play.turn:
                 self._turn_began[code] = _now()
                 self._tally[f"{game} hand"] += now.to_act is None
@@ -105,13 +110,13 @@ class Umpire:
             )
             return
         require(not play.paused, "Orderly", fact, "was taken during a pause")
-        if key == b"" or fact.by in play.stand_ins:
+        if key == b"" or fact.by in _bots_stand_in(play):
             self._tally["bot's turn"] += 1
         else:
             require(fact.auto and fact.action == turn.default, "Orderly", fact, "is not the default")
             self._tally["clock's turn" if key else "leaver's turn"] += 1
             if key and _has_the_clock(play, fact.by):
-                self._waited(code, self._games[code][1]["clock_s"] or float("inf"))
+                self._waited(code, _clock_s(play, self._games[code][1]) or float("inf"))
 
     def _waited(self, code, seconds):
         waited = _now() - self._turn_began[code]
@@ -143,10 +148,19 @@ class Umpire:
         self._waiting = waiting
 
 
+def _bots_stand_in(play):
+    return [] if play.stake else play.stand_ins
+
+
+def _clock_s(play, options):
+    called = play.stake and play.to_act in (*play.leaving, *play.stand_ins)
+    return min(options["clock_s"] or play.called_s, play.called_s) if called else options["clock_s"]
+
+
 def _has_the_clock(play, seat):
     """Whether the person in a seat whose turn it is is waited for."""
     folded_at_once = [*play.absent, *play.sitting_out] if play.tournament else []
-    return seat not in (*play.stand_ins, *play.timed_out, *folded_at_once)
+    return seat not in (*_bots_stand_in(play), *play.timed_out, *folded_at_once)
 
 
 def _pause_s(play, options):
@@ -164,14 +178,18 @@ def _dealers_wait_s(loaded):
         return None
     if play.to_act is not None:
         people = all(seat in members and not members[seat].bot and _has_the_clock(play, seat) for seat in offers(play))
-        return _and_reading(play, options["clock_s"]) or None if people else _and_reading(play, options["bot_s"])
+        return _and_reading(play, _clock_s(play, options)) or None if people else _and_reading(play, options["bot_s"])
+    if play.notice_s:
+        return play.notice_s
     if play.tournament and play.hand:
         return _pause_s(play, options) if sum(map(bool, play.chips)) > 1 else None
     ready = [
         seat
         for seat, chips in enumerate(play.chips)
         if seat in members and seat not in play.sitting_out
-        if members[seat].bot or seat in play.stand_ins or (seat in loaded.sessions and members[seat].away_since is None)
+        if members[seat].bot
+        or seat in _bots_stand_in(play)
+        or (seat in loaded.sessions and members[seat].away_since is None)
         if members[seat].bot or options["top_up"] or max(chips, play.rebuy_amounts.get(seat, 0)) >= play.stake
     ]
     return _pause_s(play, options) if len(ready) >= play.fewest else None

@@ -40,8 +40,8 @@ def in_force(
     if not (_are_new(table, play) and play.unagreed) or play.finishing:
         return after, []
     notice = Announced(f"The host has changed the game, so no hand begins for {limits.notice_s:g} s", None, result=True)
-    # A new turn starts the wait again.
-    return replace(after, notice_s=limits.notice_s, turn=play.turn + 1), [notice]
+    assert table.play
+    return replace(after, notice_s=limits.notice_s, turn=table.play.turn + 1), [notice]  # A new turn restarts the wait.
 
 
 def agreed(play: GameProgress, seat: int) -> GameProgress:

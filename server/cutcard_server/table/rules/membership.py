@@ -69,9 +69,11 @@ def kick(table: Table, place: int, command: commands.Kick, context: Context) -> 
     waits = play is not None and seat is not None and has_chips_at_stake(table, play, seat)
     for each in removed[waits:]:
         decided += _left(table, each, context, kicked=True, keep_hand=command.keep_hand)
-    if play is None or seat is None:
-        return decided
-    return decided + (_remove_later(table, play, seat, context) if waits else runner.seat_left(table, seat, context))
+    if play is not None and seat is not None:
+        decided += _remove_later(table, play, seat, context) if waits else runner.seat_left(table, seat, context)
+    if not decided:
+        raise NotAllowed(f"{name} has been removed already")
+    return decided
 
 
 def _kicked(table: Table, command: commands.Kick) -> tuple[bytes, str, bool, list[int]]:
