@@ -288,7 +288,8 @@ async def test_an_evening_with_new_blinds_and_leavers_is_exported_and_replayed(v
     await (await act("raise", 100)).leave()  # The other seat wins without a turn, which the format cannot say.
     await watcher.until(lambda: watcher.view.fresh)
 
-    await asyncio.to_thread(export, watcher.code, None, "phh", venue.url)
+    stop = await asyncio.to_thread(pytest.raises, SystemExit, export, watcher.code, None, "phh", venue.url)
+    assert stop.value.code == 3
     text, errors = capsys.readouterr()
     histories = list(HandHistory.loads_all(text))
     assert [history.min_bet for history in histories] == [10, 20] and "hand 3 is left out" in errors

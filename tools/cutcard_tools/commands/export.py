@@ -17,6 +17,7 @@ from cutcard.limits import Limits
 from cutcard.links import DEFAULT_SERVER, Link
 from cutcard_tools.address import Server, locate, unreachable
 from cutcard_tools.display.terminal import fail
+from cutcard_tools.exit_status import INCOMPLETE
 
 _PUBLIC = (
     "cutcard: this is the public record, without anyone's hidden cards. For a seat that played from this machine, "
@@ -50,11 +51,13 @@ def export(
         where = where._replace(token=current_token(where.server, where.token))
     try:
         pages = _saved_pages(saved) if saved else record_pages(where, times=format == "jsonl")
-        asyncio.run(_copy(pages, format == "phh"))
+        is_whole = asyncio.run(_copy(pages, format == "phh"))
     except Unreachable as error:
         fail(unreachable(error, where))
     if not (where.token or saved):
         print(_PUBLIC, file=sys.stderr)
+    if not is_whole:
+        raise SystemExit(INCOMPLETE)
 
 
 def _own_seat(where: Link, name: str, bot: str | None, copy: int) -> tuple[Link, Path | None]:
@@ -84,7 +87,8 @@ async def _saved_pages(file: Path) -> AsyncGenerator[list[Any], None]:
         raise CutcardError(f"cannot read the saved record {file}: {error}") from None
 
 
-async def _copy(pages: AsyncGenerator[list[Any], None], as_hands: bool) -> None:
+async def _copy(pages: AsyncGenerator[list[Any], None], as_hands: bool) -> bool:
+    """Returns whether nothing was left out."""
     from cutcard_tools.phh.writing import HistoryWriter
     from cutcard_tools.record_download import json_lines
 
@@ -101,6 +105,7 @@ async def _copy(pages: AsyncGenerator[list[Any], None], as_hands: bool) -> None:
         )
     if as_hands and not writer.hands_written:
         raise CutcardError("the record holds no finished hand yet")
+    return not writer.hands_left_out
 
 
 def _write(lines: bytes) -> None:
