@@ -5,8 +5,6 @@ import errno
 import socket
 
 import pytest
-from websockets.asyncio.client import connect
-from websockets.asyncio.server import serve
 
 from cutcard_server.network import listener
 
@@ -47,13 +45,3 @@ async def test_stopping_frees_the_port_at_once(venue):
         await asyncio.open_connection("127.0.0.1", venue.port)
     await venue.start()
     await (await venue.wire()).ok("join", token=host.token)
-
-
-async def test_a_server_of_the_websockets_library_can_be_given_the_same_listener(monkeypatch):
-    fail_first_accepts(monkeypatch, errno.ENOTCONN)
-    server = await serve(lambda connection: connection.send("hello"), "127.0.0.1", 0, start_serving=False)
-    server.server = listener.keep_accepting(server.server)
-    await server.start_serving()
-    async with server, connect(f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}", proxy=None) as client:
-        assert await client.recv() == "hello"
-    assert not server.is_serving()

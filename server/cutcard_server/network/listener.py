@@ -8,7 +8,7 @@ import socket
 import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, cast
+from typing import Any
 
 from cutcard.system_errors import socket_error_text
 
@@ -34,14 +34,6 @@ async def bind(protocol: Callable[[], asyncio.BaseProtocol], host: str, port: in
     loop = asyncio.get_running_loop()
     server = await loop.create_server(protocol, host, port, backlog=BACKLOG, start_serving=False)
     return SelectingListener(server, protocol) if _loses_its_listener(loop) else server
-
-
-def keep_accepting(server: asyncio.Server) -> asyncio.Server:
-    """The same protection as `bind`, for a server without TLS that a library has made with `start_serving=False`."""
-    if not _loses_its_listener(server.get_loop()):
-        return server
-    protocol = server._protocol_factory  # type: ignore[attr-defined]  # asyncio has no public way to get it.
-    return cast(asyncio.Server, SelectingListener(server, protocol))
 
 
 def listening_failure(error: OSError | UnicodeError) -> str:

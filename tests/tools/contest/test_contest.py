@@ -21,9 +21,9 @@ pytestmark = pytest.mark.slow
 CALLER = "def bot(turn):\n    return 'call' if turn.can('call') else turn.default\n"
 
 
-def contest(cutcard, *arguments, status=0):
+def contest(cutcard, *arguments):
     done = cutcard("contest", *arguments, "--json", timeout=180)
-    assert done.returncode == status, done.stderr
+    assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
 
@@ -57,7 +57,7 @@ def test_bots_that_crash_hang_or_cannot_load_only_forfeit(cutcard, tmp_path):
     (tmp_path / "hangs.py").write_text("def bot(turn):\n    while True: pass")
     (tmp_path / "broken.py").write_text("def bot(turn)")
     flags = "--hands", 12, "--local", "--timeout", 0.2, "--out", "out"
-    result = contest(cutcard, "holdem", "exits.py", "hangs.py", "broken.py", *flags, status=3)
+    result = contest(cutcard, "holdem", "exits.py", "hangs.py", "broken.py", *flags)
     assert (result["complete"], [each["benched"] for each in result["standings"]]) == (True, [2, 2, 2])
     assert "2 of the matches had to be played again" in result["notes"][0]
     own = tmp_path / "out/entrants"
@@ -169,7 +169,7 @@ async def test_the_live_page_follows_an_entrant_that_crashes_and_comes_back(star
 
 def test_an_absent_entrant_is_unranked_and_a_rerun_lets_it_in(cutcard, start, tmp_path):
     arguments = "holdem", "remote:ada", "house", "random", "--hands", 12, "--port", 0, "--local", "--out", "out"
-    absent = contest(cutcard, *arguments, "--wait", 0, status=3)["standings"][-1]
+    absent = contest(cutcard, *arguments, "--wait", 0)["standings"][-1]
     assert (absent["benched"], absent["other_errors"]) == (2, ["it is not connected"])
     assert (absent["place"], absent["unranked"]) == (None, "it is not connected")
     assert "not connected" in absent["errors"][0]["error"]

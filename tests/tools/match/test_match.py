@@ -87,7 +87,7 @@ def test_a_deterministic_bot_against_itself_scores_exactly_zero(cutcard, tmp_pat
 
 def test_a_bot_in_trouble_is_named_and_the_match_goes_on(cutcard, tmp_path):
     (tmp_path / "trouble.py").write_text(TROUBLE)
-    result = json.loads(cutcard("match", "blackjack", "trouble.py", "--hands", 10, "--seed", 1, "--json").stdout)
+    result = match(cutcard, "blackjack", "trouble.py", "--hands", 10, "--seed", 1)
     errors = {fault["error"]: fault["turns"] for fault in result["bots"][0]["errors"]}
     assert list(errors)[:5] == [
         "ZeroDivisionError: division by zero (trouble.py, line 8)",
@@ -104,7 +104,7 @@ def test_a_bot_in_trouble_is_named_and_the_match_goes_on(cutcard, tmp_path):
 def test_a_bot_that_always_hangs_is_benched(cutcard, tmp_path, way):
     (tmp_path / "stuck.py").write_text("def bot(turn):\n    while True: pass")
     done = cutcard("match", "blackjack", "stuck.py", "--hands", 30, "--timeout", 0.02, *way)
-    assert done.returncode == 3
+    assert done.returncode == 0
     assert done.stdout.startswith("blackjack: 30 hands, seed ")
     assert "stuck forfeited 3 turns: no answer within 0.02 s" in done.stdout
     assert "turns: benched" in done.stdout

@@ -92,7 +92,7 @@ async def test_two_people_on_one_machine_play_through_pipes_and_one_resumes(venu
         assert "The connection is away" in await until(ada.stdout, "Connected again.")
         ada.send_signal(signal.SIGINT)
         assert b"Your place is kept" in await ada.stdout.read()
-        assert (await ada.wait(), await ada.stderr.read()) == (3, b"")  # Two of its lines were skipped.
+        assert (await ada.wait(), await ada.stderr.read()) == (0, b"")
 
 
 async def test_at_a_terminal_an_event_does_not_break_the_line_being_typed(venue, tmp_path):

@@ -21,7 +21,6 @@ from cutcard_tools.contest.remote import RemoteEntrant
 from cutcard_tools.contest.runner import Runner
 from cutcard_tools.contest.site import site
 from cutcard_tools.display.terminal import fail
-from cutcard_tools.exit_status import INCOMPLETE
 from cutcard_tools.files import replace_file
 from cutcard_tools.match.plan import folder_names
 from cutcard_tools.match.stopping import until_stopped
@@ -109,17 +108,14 @@ class _Contest:
         print(as_json if self._flags.as_json else "\n".join(summary.summary(result)), flush=True)
         replace_file(folder.result, as_json.encode())
         replace_file(folder.report, report.report(result, self._runner.played, self._flags.settings).encode())
-        missed = any(each.unranked for each in result.standings)
         if not result.complete:
             self._progress.say("The same command goes on from here, without playing the finished matches again.")
-        elif missed:
+        elif any(each.unranked for each in result.standings):
             self._progress.say("The same command plays the missed matches again, and keeps the others.")
         if failure:
             fail(failure)
         if stopped_by:
             raise SystemExit(128 + stopped_by)
-        if missed:
-            raise SystemExit(INCOMPLETE)
 
     def _result(self) -> ContestResult:
         return rank(self._settings, self._entrants, self._runner.played, len(self._runner.fixtures))

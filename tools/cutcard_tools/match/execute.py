@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from cutcard.errors import CutcardError
 from cutcard_tools.display.terminal import fail, sanitize
-from cutcard_tools.exit_status import INCOMPLETE
 from cutcard_tools.files import CannotCreate, new_file, new_folder
 from cutcard_tools.match.in_child import BotBrokeProcess, play_in_child
 from cutcard_tools.match.plan import MatchPlan, folder_names
@@ -55,8 +54,6 @@ def execute(plan: MatchPlan, as_json: bool, log: Path | None, seat_logs: Path | 
         fail(failure)
     if stopped_by:
         raise SystemExit(128 + stopped_by)
-    if any(bot.forfeits for bot in result.bots):
-        raise SystemExit(INCOMPLETE)
 
 
 async def _play(plan: MatchPlan, on_update: OnUpdate) -> None:

@@ -1,6 +1,5 @@
 """Runs `cutcard play`: it connects, finds a place, plays, and finally says how to come back."""
 
-import os
 from asyncio import CancelledError
 from contextlib import AsyncExitStack
 
@@ -13,7 +12,6 @@ from cutcard_tools.display import table_view
 from cutcard_tools.display.game_info import GameInfo, listed_game
 from cutcard_tools.display.style import Style, at_terminal, show
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.exit_status import INCOMPLETE
 from cutcard_tools.play.piped import piped_lines
 from cutcard_tools.play.saved_seats import SavedSeats
 from cutcard_tools.play.seat_request import SeatRequest
@@ -119,8 +117,6 @@ async def run_session(options: PlayOptions) -> None:
             show(f"Your place is kept. To return: {sanitize(way_back.instruction)}")
         else:
             way_back.forget(table)
-    if session.failed_lines and not os.isatty(0):  # A person at the keyboard has seen each one, and put it right.
-        raise SystemExit(INCOMPLETE)
 
 
 def connection_notice(connected: bool, style: Style) -> str:

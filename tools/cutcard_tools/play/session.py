@@ -43,7 +43,6 @@ class PlaySession:
         self.redraw: Callable[[], None] = lambda: None
         self.ask_for_seat: Callable[[int | None, int | None], Awaitable[None]] | None = None
         self.prints_hand = True
-        self.failed_lines = 0
         self.paced: PacedView | None = None
         """Set for a person at a screen. Programs and pipes get no pauses."""
         self._order: SortKey | None = self._usual_order if table.view.game else None
@@ -125,9 +124,10 @@ class PlaySession:
                     await self.quit()
                 else:
                     await self._run_line(line)
-            except (InputError, Refusal) as error:
-                self.failed_lines += 1
-                self.warn(f"Refused: {error}" if isinstance(error, Refusal) else error)
+            except InputError as error:
+                self.warn(error)
+            except Refusal as refusal:
+                self.warn(f"Refused: {refusal}")
             await self._caught_up()
         if not self.has_place:
             await asyncio.Future()  # Wait for `_listen` to end the session with the reason.
