@@ -35,7 +35,7 @@ async def free_table(connect):
     await ada.button()
     await ada.say("psst", to=[1])
     await ada.deal(5)
-    await bo.discard(bo.hand[0])
+    await bo.discard(bo.hand[0], face="up")
     await bo.undo()
     return [ada, bo, watcher]
 
@@ -68,7 +68,7 @@ async def game_in_mid_hand(connect, game, seats):
 
 
 async def poker_nights(connect):
-    """Players, the host's controls and a tournament. These came later than the format, and have their own sample."""
+    """Players, the host's controls and a tournament."""
     options = {"pause_s": 0, "bot_s": 0, "manual_start": True}
     cash = await (await connect()).create("ada", game="holdem", player="a" * 22, options=options | {"max_buy_in": 2000})
     await cash.access("approve")

@@ -1,4 +1,4 @@
-"""Format 1 becomes format 2 in one step, which a kill cannot leave half done, and older releases then keep out."""
+"""A migration is one step, which a kill cannot leave half done, and older releases then keep out."""
 
 import asyncio
 import io
@@ -19,7 +19,7 @@ from cutcard_server.store.postgres import PostgresStore, schema
 from tests.support.postgres import query
 
 HERE = Path(__file__).parent
-RELEASE = "d4b9a56"
+RELEASES = {1: "d4b9a56", 2: "03a21eb"}
 TABLES = ("entries", "snapshots", "keys", "tables")
 
 
@@ -29,25 +29,30 @@ def format_and_rows(folder):
         return db.execute("PRAGMA user_version").fetchone()[0], rows
 
 
-@pytest.fixture
-def folder(tmp_path):
-    return Path(shutil.copytree(HERE / "sqlite-1", tmp_path / "data"))
+@pytest.fixture(params=RELEASES)
+def old(request):
+    return request.param
 
 
 @pytest.fixture
-async def url(postgres):
+def folder(tmp_path, old):
+    return Path(shutil.copytree(HERE / f"sqlite-{old}", tmp_path / "data"))
+
+
+@pytest.fixture
+async def url(postgres, old):
     db = await asyncpg.connect(url := postgres.database())
-    await db.execute((HERE / "postgres-1" / "dump.sql").read_text())
+    await db.execute((HERE / f"postgres-{old}" / "dump.sql").read_text())
     await db.close()
     return url
 
 
-async def test_sqlite_killed_at_any_point_of_its_migration_migrates_at_the_next_start(folder, tmp_path):
-    old, rows = format_and_rows(folder)
+async def test_sqlite_killed_at_any_point_of_its_migration_migrates_at_the_next_start(folder, tmp_path, old):
+    found, rows = format_and_rows(folder)
     store = SqliteStore(folder)
     file, log = [(folder / name).read_bytes() for name in (sqlite.FILE, f"{sqlite.FILE}-wal")]
     await store.close()
-    assert (old, format_and_rows(folder)) == (1, (sqlite.FORMAT, rows))
+    assert (found, format_and_rows(folder)) == (old, (sqlite.FORMAT, rows))
     assert log
     for written in (0, 20, 40, len(log) // 2, len(log) - 1, len(log)):
         (killed := tmp_path / f"killed-{written}").mkdir()
@@ -57,7 +62,7 @@ async def test_sqlite_killed_at_any_point_of_its_migration_migrates_at_the_next_
         assert format_and_rows(killed) == (sqlite.FORMAT, rows)
 
 
-async def test_postgres_killed_in_the_middle_of_its_migration_migrates_at_the_next_start(url):
+async def test_postgres_killed_in_the_middle_of_its_migration_migrates_at_the_next_start(url, old):
     async def format_and_rows():
         rows = [await query(url, f"SELECT * FROM cutcard.{name} ORDER BY 1, 2") for name in TABLES]
         return await query(url, "SELECT format FROM cutcard.meta"), rows
@@ -73,15 +78,15 @@ async def test_postgres_killed_in_the_middle_of_its_migration_migrates_at_the_ne
     with pytest.raises(StoreError, match="cannot set the database up"):
         await opening
     await blocker.close()
-    assert await format_and_rows() == ([(1,)], rows)
+    assert await format_and_rows() == ([(old,)], rows)
     for store in await asyncio.gather(*(PostgresStore.open(url) for _ in range(3))):
         await store.close()
     assert await format_and_rows() == ([(schema.FORMAT,)], rows)
 
 
-async def test_a_node_of_format_1_that_was_left_running_cannot_renew_its_lease(url):
-    renew = """
-        INSERT INTO cutcard.nodes VALUES ('old', 'here', now())
+async def test_an_older_node_that_was_left_running_cannot_renew_its_lease(url, old):
+    renew = f"""
+        INSERT INTO cutcard.nodes VALUES ('old', 'here', now(){", 2" if old == 2 else ""})
         ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
     """
     await query(url, renew)
@@ -91,28 +96,28 @@ async def test_a_node_of_format_1_that_was_left_running_cannot_renew_its_lease(u
 
 
 @pytest.fixture
-def run_released(tmp_path):
-    """Runs a line of Python with the last release's code, and returns what it wrote to stderr."""
-    command = ["git", "archive", "--format=zip", RELEASE, "server", "core"]
+def run_released(tmp_path, old):
+    """Runs a line of Python with that format's release, and returns what it wrote to stderr."""
+    command = ["git", "archive", "--format=zip", RELEASES[old], "server", "core"]
     if (
         not shutil.which("git")
         or (archive := subprocess.run(command, cwd=HERE.parents[1], capture_output=True)).returncode
     ):
-        pytest.skip(f"git cannot read commit {RELEASE}")
+        pytest.skip(f"git cannot read commit {RELEASES[old]}")
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(tmp_path)
     env = os.environ | {"PYTHONPATH": os.pathsep.join(str(tmp_path / part) for part in ("server", "core"))}
     return lambda *words: subprocess.run([sys.executable, "-c", *words], env=env, capture_output=True, text=True).stderr
 
 
 @pytest.mark.slow
-async def test_the_last_release_refuses_a_migrated_folder(folder, run_released):
+async def test_an_older_release_refuses_a_migrated_folder(folder, run_released, old):
     await SqliteStore(folder).close()
     line = "import sys, pathlib, cutcard_server.store as s; s.SqliteStore(pathlib.Path(sys.argv[1]))"
-    assert f"has format {sqlite.FORMAT}, newer than this cutcard's 1; upgrade" in run_released(line, folder)
+    assert f"has format {sqlite.FORMAT}, newer than this cutcard's {old}; upgrade" in run_released(line, folder)
 
 
 @pytest.mark.slow
-async def test_the_last_release_refuses_a_migrated_database(url, run_released):
+async def test_an_older_release_refuses_a_migrated_database(url, run_released, old):
     await (await PostgresStore.open(url)).close()
     line = "import sys, asyncio, cutcard_server.store.postgres as p; asyncio.run(p.PostgresStore.open(sys.argv[1]))"
-    assert f"has format {schema.FORMAT}, newer than this cutcard's 1; upgrade" in run_released(line, url)
+    assert f"has format {schema.FORMAT}, newer than this cutcard's {old}; upgrade" in run_released(line, url)

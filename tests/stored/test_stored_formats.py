@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import asyncpg
@@ -11,6 +13,7 @@ from cutcard import codecs
 from cutcard.fairness.checker import check_record
 from cutcard_server.store import sqlite
 from cutcard_server.store.postgres import PostgresStore, schema
+from tests.support.party import until
 
 HERE = Path(__file__).parent
 SAMPLES = sorted(path.parent.name for path in HERE.glob("*/places.json"))
@@ -31,14 +34,27 @@ def url(request, sample):
 
 
 @pytest.fixture
-async def store(sample, url, tmp_path):
+def in_place():
+    """Whether the sample is to pass for a store that was never moved. From format 3 on, a copy counts as a restore."""
+    return True
+
+
+@pytest.fixture
+async def store(sample, url, tmp_path, in_place):
+    forgets_its_place = in_place and int(sample.split("-")[1]) >= 3
     if url:
         db = await asyncpg.connect(url)
         await db.execute((HERE / sample / "dump.sql").read_text())
+        if forgets_its_place:
+            await db.execute("UPDATE cutcard.generation SET origin = NULL")
         await db.close()
         store = await PostgresStore.open(url)
     else:
-        store = sqlite.SqliteStore(Path(shutil.copytree(HERE / sample, tmp_path / "copy")))
+        folder = Path(shutil.copytree(HERE / sample, tmp_path / "copy"))
+        if forgets_its_place:
+            with closing(sqlite3.connect(folder / sqlite.FILE)) as db, db:
+                db.execute("UPDATE generation SET lock_ns = NULL")
+        store = sqlite.SqliteStore(folder)
     yield store
     await store.close()
 
@@ -74,6 +90,19 @@ async def test_every_place_has_its_view_its_record_and_its_receipts_and_plays_on
         while page["more"]:
             entries += (page := await wire.ok("record", after=page["seq"]))["entries"]
         assert all(verdict.ok for verdict in check_record(map(codecs.entry, entries)))
+
+
+@pytest.mark.parametrize("in_place", [False])
+@pytest.mark.parametrize("sample", [each for each in SAMPLES if int(each.split("-")[1]) >= 3])
+async def test_a_restored_copy_keeps_its_whole_history_and_plays_on(store, open_venue, sample):
+    venue = await open_venue({"grace_s": 600}, store)
+    for place in json.loads((HERE / sample / "places.json").read_text()):
+        wire, then = await venue.wire(), [each for each in place["record"]["entries"] if each["type"] != "end"]
+        assert "generation" in await wire.ok("join", token=place["token"])
+        entries = (await wire.ok("record"))["entries"]
+        assert holds(entries[: len(then)], then) and "restored" in [each["type"] for each in entries]
+        if game := place["look"]["view"]["state"]:
+            await until(wire, lambda state, game=game: state["hand"] > game["hand"])
 
 
 @pytest.mark.parametrize("sample", ["sqlite-1"])
