@@ -149,16 +149,17 @@ class Client:
         return (await self._channel.request(commands.Games())).games or []
 
     def record(
-        self, table: str | None = None, token: str | None = None, *, times: bool = False
+        self, table: str | None = None, token: str | None = None, *, times: bool = False, player: str | None = None
     ) -> AsyncIterator[Entry]:
         """Yield a table's history as the token's holder saw it, or its public history if there is no token.
 
         This does not take over the token's place. With `times`, each event has the time at which it happened in `at`.
+        The public history of a locked table needs the secret of a `player` who may come in.
         """
         link = self._find(table)
         if link.table is None:
             raise ValueError("record needs a table's code or link")
-        return read_record(self._channel, link.table, token or link.token, times=times)
+        return read_record(self._channel, link.table, token or link.token, times=times, player=player)
 
     def _find(self, table: str | None) -> Link:
         link = self._link if table is None else parse_link(table, self._link.server)

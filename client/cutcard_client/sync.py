@@ -173,9 +173,11 @@ class Client(_Blocking[client.Client]):
     def connected(self) -> bool:
         return self._inner.connected
 
-    def record(self, table: str | None = None, token: str | None = None, *, times: bool = False) -> list[Entry]:
+    def record(
+        self, table: str | None = None, token: str | None = None, *, times: bool = False, player: str | None = None
+    ) -> list[Entry]:
         async def entries() -> list[Entry]:
-            return [entry async for entry in self._inner.record(table, token, times=times)]
+            return [entry async for entry in self._inner.record(table, token, times=times, player=player)]
 
         return self._thread.run(entries())
 

@@ -5,7 +5,6 @@ import time
 from cutcard.events import Event, StateChanged
 from cutcard.replies import Ok
 from cutcard.turns import GameState
-from cutcard.view import View
 from cutcard_client.protocol.table_session import SessionObserver, TableSession
 
 _AT_ONCE = -1
@@ -19,6 +18,8 @@ class TurnClock(SessionObserver):
         self._timed: tuple[int, int | None] = (0, None)
         """The turn and the seat that the deadline is for."""
         self._deadline: float | None = None
+        self._called: float | None = None
+        """When a clock that the host has called runs out."""
         self._set_from(reply)
         session.observers.append(self)
 
@@ -26,9 +27,8 @@ class TurnClock(SessionObserver):
     def seconds_left(self) -> float | None:
         view = self._session.view
         person = view.person(_timed_seat(view.state))
-        if self._deadline is None or not person or person.bot or not _clock_s(view):
-            return None
-        return max(0, self._deadline - time.monotonic())
+        deadlines = [each for each in (self._deadline, self._called) if each is not None]
+        return max(0, min(deadlines) - time.monotonic()) if deadlines and person and not person.bot else None
 
     @property
     def level_seconds_left(self) -> float | None:
@@ -42,12 +42,10 @@ class TurnClock(SessionObserver):
         if type(event) is not StateChanged or event.seq <= self._reply_seq:
             return
         state = event.state
-        clock_s = _clock_s(self._session.view)
-        deadline = time.monotonic() + clock_s + state.reading_ms / 1000 if clock_s else None
-        if (timed := _timed_turn(state)) != self._timed or not (deadline and self._deadline):
-            self._timed, self._deadline = timed, deadline
-        elif state.called_s:
-            self._deadline = min(self._deadline, deadline)
+        now, usual_s = time.monotonic() + state.reading_ms / 1000, self._session.view.options["clock_s"]
+        if (timed := _timed_turn(state)) != self._timed:
+            self._timed, self._deadline, self._called = timed, now + usual_s if usual_s else None, None
+        self._called = (self._called or now + state.called_s) if state.called_s else None
         self._set_level(state, state.tournament.left_ms if state.tournament else None)
 
     def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
@@ -57,18 +55,14 @@ class TurnClock(SessionObserver):
         state = reply.view.state if reply.view else None
         self._reply_seq = reply.seq or 0
         self._timed = _timed_turn(state) if state else (0, None)
-        self._deadline = None if reply.due_ms is None else time.monotonic() + reply.due_ms / 1000
+        due = None if reply.due_ms is None else time.monotonic() + reply.due_ms / 1000
+        self._deadline = due if reply.view and reply.view.options.get("clock_s") else None
+        self._called = due if state and state.called_s else None
         self._set_level(state, reply.level_ms)
 
     def _set_level(self, state: GameState | None, left_ms: int | None) -> None:
         self._level_ms, self._level_read_at = left_ms, time.monotonic()
         self._level_runs = bool(state and state.tournament and state.tournament.running)
-
-
-def _clock_s(view: View) -> float:
-    """The time for this turn, or 0 if it has no limit."""
-    usual, called = float(view.options["clock_s"]), view.state.called_s if view.state else 0
-    return min(usual, called) or usual or called
 
 
 def _timed_turn(state: GameState) -> tuple[int, int | None]:
@@ -78,6 +72,6 @@ def _timed_turn(state: GameState) -> tuple[int, int | None]:
 
 def _timed_seat(state: GameState | None) -> int | None:
     """The seat whose clock runs. After a pause or a stand-in, the seat has its whole time again."""
-    if state is None or state.paused or (state.to_act in state.stand_ins and not state.called_s):
+    if state is None or state.paused or (state.to_act in state.stand_ins and not state.stake):
         return None
     return state.to_act

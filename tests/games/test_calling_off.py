@@ -5,6 +5,7 @@ import pytest
 import cutcard_client
 from cutcard import events
 from cutcard_server.games import find_game, game_names
+from cutcard_server.table.state import Table
 from tests.support.games import AT_ONCE
 
 
@@ -60,6 +61,20 @@ async def test_a_tournament_goes_on_at_its_level_even_after_a_restart(venue, mon
     assert bo.view.state.chips == [995, 1005] and not bo.view.state.tournament.standings
     with pytest.raises(cutcard_client.NotAllowed, match="only the host"):
         await bo.start()
+    await ada.configure(bot_s=0.001)
+    assert ada.view.state.winnings is None
     await ada.start()
     await bo.until(lambda: bo.turn)
     assert bo.view.state.public["bets"] == [40, 20]
+
+
+async def test_a_hand_with_no_earlier_state_to_go_back_to_stays_called_off(venue, monkeypatch):
+    """A snapshot of format 2 that was taken in mid-hand has none."""
+    monkeypatch.setattr(Table, "mark_between_hands", lambda table: None)
+    ada, _ = await venue.tables(2, game="holdem", options=AT_ONCE)
+    await act_and_fail(ada, monkeypatch)
+    await ada.configure(pause_s=0.001)
+    assert (ada.view.state.to_act, ada.view.state.chips) == (None, [1000, 1000])
+    await ada.start()
+    await ada.until(lambda: ada.view.state.hand == 2)
+    assert sum(ada.view.state.chips) + ada.view.state.public["pot"] == 2000

@@ -7,7 +7,8 @@ from random import Random
 
 import pytest
 
-from tests.support.party import Party, announced, let_the_highest_seat_win, secret, until
+from cutcard_server.games.holdem import Holdem
+from tests.support.party import Party, announced, let_the_highest_seat_win, let_the_lowest_seat_win, secret, until
 from tests.support.tabletop import naming
 
 EVENINGS = int(os.environ.get("CUTCARD_TEST_EVENINGS", "4"))
@@ -108,6 +109,87 @@ async def test_going_on_without_an_absent_player_calls_the_clock_and_stakes_noth
     assert (await party.state())["to_act"] == 1 and await time_left_s(party) > 500
     state = (await (await party.join("bo")).view())["state"]
     assert (state["to_act"], state.get("called_s"), state["chips"][1]) == (1, None, 990)
+
+
+async def test_a_player_who_comes_back_has_the_tables_clock_again(open_venue):
+    party = await Party.of(await open_venue(GRACE), 2, clock_s=600)
+    await party.deal()
+    await party.play("raise 500")
+    await party.host.ok("start")
+    party.wires["bo"].drop()
+    await until(party.host, lambda state: "replaceable" in state)
+    await party.host.ok("bot", seat=1)
+    assert await time_left_s(party) <= 30
+    await party.join("bo")
+    assert await time_left_s(party) > 500
+
+
+async def test_a_removal_outlasts_leaving_and_joining_again(venue):
+    party = await Party.of(venue, 2, "blackjack", bot_s=60)
+    await party.deal()
+    await party.play("bet 10")
+    await party.host.ok("start")
+    await party.host.ok("kick", seat=1)
+    await asyncio.sleep(0.2)
+    await party.leave("bo")
+    await party.join("bo")
+    assert (await party.state())["leaving"] == [1] and await time_left_s(party) < 29.9
+
+
+async def test_those_who_are_being_removed_host_if_nobody_else_can(venue):
+    party = await Party.of(venue, 3, tournament="slow")
+    await party.deal()
+    for seat in (1, 2):
+        await party.host.ok("kick", seat=seat)
+    await party.leave("ada")
+    await party.wires["bo"].ok("start")
+
+
+async def test_whoever_left_under_other_terms_is_asked_on_coming_back(venue, monkeypatch):
+    let_the_lowest_seat_win(monkeypatch)
+    party = await Party.of(venue, 2)
+    await party.deal()
+    await party.play("raise 1000, call")
+    await party.leave("bo")
+    await party.host.ok("configure", options={"chips": 1_000_000, "big_blind": 100_000})
+    await party.host.ok("start")
+    await party.join("bo")
+    assert (await party.state())["sitting_out"] == [1]
+
+
+async def test_sitting_in_agrees_to_no_change_that_is_still_to_come(venue):
+    party = await Party.of(venue, 2)
+    await party.deal()
+    await party.host.ok("configure", options={"small_blind": 990, "big_blind": 991})
+    await party.wires["bo"].ok("sit")
+    assert (await party.fold_round())["sitting_out"] == [1]
+
+
+async def test_holding_a_tournament_up_skips_no_level(venue):
+    party = await Party.of(venue, 2, tournament="turbo", level_minutes=0.0001)
+    await party.host.ok("start")
+    await until(party.host, lambda state: state["hand"])
+    await asyncio.sleep(0.1)
+    await party.play("fold")
+    assert (await until(party.host, lambda state: state["hand"] > 1))["tournament"]["level"] == 2
+
+
+async def test_beating_a_house_bot_pays_no_debt(venue, monkeypatch):
+    monkeypatch.setattr(Holdem, "bot", lambda turn: "call" if turn.can("call") else "check")
+    party = await Party.of(venue, 2)
+    await party.deal()
+    await party.play("raise 500, raise 1000, fold")
+    await party.leave("bo")
+    let_the_lowest_seat_win(monkeypatch)
+    await party.host.ok("bot")
+    await party.host.ok("start")
+    await until(party.host, lambda state: state["to_act"] == 0)
+    await party.host.ok("finish")
+    await party.play("raise 500")
+    await until(party.host, lambda state: state.get("over"))
+    reply = await party.host.ok("ledger")
+    assert {row["name"]: row["net"] for row in reply["players"]} == {"ada": 0, "bo": 500, "bot 1": -500}
+    assert reply["payments"] == [{"payer": "ada", "payee": "bo", "amount": 500}]
 
 
 @pytest.mark.parametrize("how", ["leave", "drop"])
@@ -220,10 +302,7 @@ async def play_evenings(open_venue, count):
                 else:
                     await rng.choice(guests).step(rng)
             await host.ask("pause")
-            entries, page, seen = [], {"more": True, "seq": None}, Counter()
-            ledger = await host.ok("ledger")
-            while page["more"]:
-                entries += (page := await host.ok("record", after=page["seq"]))["entries"]
+            ledger, entries, seen = await host.ok("ledger"), await host.whole_record(), Counter()
             nets = audit([entry for entry in entries if entry["seq"] <= ledger["seq"]], seen)
             assert {row["name"]: row["net"] for row in ledger["players"] if row["net"]} == {
                 name: net for name, net in nets.items() if net

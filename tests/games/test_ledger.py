@@ -72,7 +72,7 @@ async def test_nobody_is_told_to_pay_a_house_bot(venue, monkeypatch):
     ],
 )
 def test_people_settle_only_what_passed_between_them_or_with_the_house(game, people, bots, owed):
-    rows = [LedgerRow(0, str(at), 0, net, net, None, at >= len(people), False) for at, net in enumerate(people + bots)]
+    rows = [LedgerRow(at, str(at), 0, net, net, None, at >= len(people), False) for at, net in enumerate(people + bots)]
     assert sorted(map(astuple, payments(GameTop(0, game).table, rows)), key=str) == sorted(owed, key=str)
 
 
@@ -90,7 +90,8 @@ def test_the_payments_square_everyone_and_are_the_fewest():
     rng, table = Random(0), GameTop(0, "blackjack").table
     for count in [*range(8)] * 12 + [30]:
         nets = {f"player {number}": rng.randint(-5, 5) for number in range(count)}
-        found = payments(table, [LedgerRow(0, name, 0, net, net, None, False, False) for name, net in nets.items()])
+        rows = [LedgerRow(at, name, 0, nets[name], nets[name], None, False, False) for at, name in enumerate(nets)]
+        found = payments(table, rows)
         left = Counter(nets | {None: -sum(nets.values())})
         owed = [net for net in left.values() if net]
         for payment in found:

@@ -189,6 +189,7 @@ async def test_a_ban_holds_against_a_new_secret_and_hides_the_record(venue):
     await reader.refused("not_allowed", "record", table=party.code)
     for name in ("bo", "dee"):
         await reader.ok("record", table=party.code, player=secret(name))
+    assert [entry async for entry in (await venue.client()).record(party.code, player=secret("bo"))]
 
 
 async def test_a_lock_ends_the_place_of_a_watcher_who_has_gone(open_venue):

@@ -6,12 +6,14 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from itertools import product
 
 import pytest
 
 import cutcard_client
 from cutcard.fairness.checker import RESTORED, check_record
 from cutcard_server.store.postgres import PostgresStore
+from cutcard_server.store.rollback import RollbackCheck
 from tests.support.party import Party
 from tests.support.postgres import Postgres, programs, query
 
@@ -46,6 +48,10 @@ def only_what_differs(folder, backup):
             os.utime(folder / path.name, (0, path.stat().st_mtime - 1))
 
 
+def all_but_the_lock(folder, backup):
+    shutil.copytree(backup, folder, copy_function=shutil.copy, ignore=lambda *_: ["cutcard.lock"], dirs_exist_ok=True)
+
+
 async def play_two_hands(party):
     """What each hand showed: both players' cards, and the board."""
     shown = []
@@ -67,8 +73,13 @@ async def check_that_nothing_is_dealt_again(party, lost):
     assert len(set(map(str, lost))) == len(lost)
 
 
-@pytest.mark.parametrize("restore", [into_an_empty_folder, over_the_database, as_a_whole_folder, only_what_differs])
-async def test_no_order_that_was_seen_is_used_again(venue, tmp_path, restore):
+WAYS = [into_an_empty_folder, over_the_database, as_a_whole_folder, only_what_differs]
+
+
+@pytest.mark.parametrize(("restore", "crashes"), [*product(WAYS, [False, True]), (all_but_the_lock, False)])
+async def test_no_order_that_was_seen_is_used_again(venue, tmp_path, monkeypatch, restore, crashes):
+    if crashes:
+        monkeypatch.setattr(RollbackCheck, "close", lambda check: check._file.close())
     party = await Party.of(venue, 2)
     await party.deal()
     back_up(venue.folder, tmp_path / "backup")
@@ -107,8 +118,8 @@ async def test_a_free_tables_hidden_cards_are_mixed_again_and_the_others_stay(ve
     await venue.start()
     view = (await (wire := await venue.wire()).ok("join", token=ada.token))["view"]
     assert view["piles"] == before["piles"] and view["root"] != before["root"]
-    for now, then in zip(await turn_up(wire), lost, strict=True):
-        assert now != then and sorted(now) == sorted(then)
+    deck, stock = await turn_up(wire)
+    assert deck != lost[0] and set(stock) != set(lost[1]) and sorted(deck + stock) == sorted(lost[0] + lost[1])
 
 
 async def test_clients_take_a_fresh_view_and_say_what_is_unproved(venue, tmp_path):
@@ -148,10 +159,12 @@ async def test_a_command_for_the_lost_history_is_not_sent_again(venue, tmp_path)
     unanswered = asyncio.create_task(ada.deal(9))
     await asyncio.sleep(0)
     await venue.stop()
+    unsent = asyncio.create_task(ada.deal(9))
     over_the_database(venue.folder, tmp_path / "backup")
     await venue.start()
-    with pytest.raises(cutcard_client.Disconnected, match="restored from a backup"):
-        await unanswered
+    for call in (unanswered, unsent):
+        with pytest.raises(cutcard_client.Disconnected, match="restored from a backup"):
+            await call
     assert len(await ada.draw()) == len(ada.hand) == 1
 
 

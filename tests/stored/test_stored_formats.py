@@ -86,10 +86,7 @@ async def test_every_place_has_its_view_its_record_and_its_receipts_and_plays_on
             await wire.ok("shuffle", gather=True)
             await wire.ok("deal", count=1)
             await wire.ok("gather")
-        entries, page = [], {"more": True, "seq": None}
-        while page["more"]:
-            entries += (page := await wire.ok("record", after=page["seq"]))["entries"]
-        assert all(verdict.ok for verdict in check_record(map(codecs.entry, entries)))
+        assert all(verdict.ok for verdict in check_record(map(codecs.entry, await wire.whole_record())))
 
 
 @pytest.mark.parametrize("in_place", [False])
@@ -99,7 +96,7 @@ async def test_a_restored_copy_keeps_its_whole_history_and_plays_on(store, open_
     for place in json.loads((HERE / sample / "places.json").read_text()):
         wire, then = await venue.wire(), [each for each in place["record"]["entries"] if each["type"] != "end"]
         assert "generation" in await wire.ok("join", token=place["token"])
-        entries = (await wire.ok("record"))["entries"]
+        entries = await wire.whole_record()
         assert holds(entries[: len(then)], then) and "restored" in [each["type"] for each in entries]
         if game := place["look"]["view"]["state"]:
             await until(wire, lambda state, game=game: state["hand"] > game["hand"])

@@ -70,6 +70,12 @@ class Wire:
     async def view(self):
         return (await self.ok("look"))["view"]
 
+    async def whole_record(self):
+        entries, page = [], {"more": True, "seq": None}
+        while page["more"]:
+            entries += (page := await self.ok("record", after=page["seq"]))["entries"]
+        return entries
+
     async def pile(self, name):
         return (await self.view())["piles"][name]
 

@@ -139,7 +139,7 @@ class CallQueue:
         And if the dealer was `restored` from a backup, our commands were meant for a table that is gone.
         """
         self._last_id = max(self._last_id, last_id)
-        for call in list(self._unanswered):
+        for call in [*self._unanswered, *self._refused, *self._waiting] if restored else list(self._unanswered):
             if restored and _changes_table(call.command):
                 self._end(call, Disconnected("the dealer was restored from a backup before this reply came"))
             elif call.id <= last_id - RETRY_WINDOW and _changes_table(call.command):

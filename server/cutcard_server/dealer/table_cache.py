@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from cutcard.limits import Limits
@@ -12,18 +11,11 @@ from cutcard_server.dealer.meter import Meter
 from cutcard_server.dealer.ownership import Ownership
 from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.table_memory import TableMemory
+from cutcard_server.dealer.turn_clock import TurnClock
 from cutcard_server.store import Store, Writes
 from cutcard_server.table.context import Context
 from cutcard_server.table.rules import restoring
 from cutcard_server.table.state import Table
-
-
-class TurnClock(Struct):
-    """The time that is left in one turn. `since` is when that was so, or None while nobody is connected."""
-
-    turn: int
-    left_s: float
-    since: float | None
 
 
 class LoadedTable:

@@ -11,8 +11,9 @@ from cutcard.errors import Unavailable
 from cutcard.limits import Limits
 from cutcard_server.dealer.accounts import Account
 from cutcard_server.dealer.maintenance import RECONNECT_S
-from cutcard_server.dealer.table_cache import LoadedTable, TurnClock
+from cutcard_server.dealer.table_cache import LoadedTable
 from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.dealer.turn_clock import TurnClock
 from cutcard_server.table.context import Context
 from cutcard_server.table.game import runner
 
@@ -97,8 +98,7 @@ class TurnTimers:
             play = loaded.table.play
             wait = runner.wait_s(loaded.table) if loaded.sessions else None
             if clock := loaded.clock:
-                clock.left_s -= 0 if clock.since is None else now - clock.since
-                clock.since = now if loaded.sessions else None
+                clock.advance(now, runs=bool(loaded.sessions))
                 if play is None or play.turn != clock.turn or (loaded.sessions and wait is None):
                     loaded.clock = None
             if play is None or wait is None:
@@ -106,12 +106,13 @@ class TurnTimers:
             elif loaded.waiting_for != (play.turn, wait):
                 loaded.waiting_for = play.turn, wait
                 # People who were here before the table was loaded get a moment to find their way back.
-                if now < loaded.loaded_at + RECONNECT_S and _awaits_a_return(loaded):
-                    wait += loaded.loaded_at + RECONNECT_S - now
+                returning = now < loaded.loaded_at + RECONNECT_S and _awaits_a_return(loaded)
+                late_s = loaded.loaded_at + RECONNECT_S - now if returning else 0
                 if runner.runs_the_clock(loaded.table):
-                    # No coming or going gives a turn more time than it had left.
-                    wait = min(wait, loaded.clock.left_s) if loaded.clock else wait
-                    loaded.clock = TurnClock(play.turn, wait, now)
+                    loaded.clock = loaded.clock or TurnClock(play.turn, now)
+                    wait = loaded.clock.left_s(wait, late_s)
+                else:
+                    wait += late_s
                 self._set(loaded, now + (max(wait, RETRY_S) if self._transaction.store_is_failing else wait))
         self.dirty.clear()
 

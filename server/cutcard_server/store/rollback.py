@@ -2,9 +2,9 @@
 
 | what was put back | how it shows |
 |---|---|
-| the database alone | the file `cutcard.commits` has counted more commits than the database |
-| the folder, or the database in a new one | the lock file is not the one that the database knows, by its ctime |
-| only the files that differ, with their times | `cutcard.commits` was put in place later than it was written |
+| the lock file, or a database from an earlier run | the lock file's ctime is not the one in the database |
+| the database alone, after a crash | `cutcard.commits` has counted more commits than the database, or is gone |
+| that file too, with its time | it was put in place later than it was written |
 """
 
 import logging
@@ -13,6 +13,8 @@ import secrets
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
+
+from cutcard_server.store.folder import LOCK_FILE
 
 log = logging.getLogger("cutcard")
 
@@ -25,24 +27,27 @@ class RollbackCheck:
     """`generation` is new if this is not the database that was last used here. `lock` is the open lock file."""
 
     def __init__(self, db: sqlite3.Connection, folder: Path, lock: int) -> None:
-        if not (folder / COUNT_FILE).exists():
-            (folder / COUNT_FILE).touch(0o600)
-        self._db, self._file = db, (folder / COUNT_FILE).open("r+b", buffering=0)
-        try:
-            self.generation, self._commits, known_lock_ns = db.execute("SELECT * FROM generation").fetchone()
-            counted, written = int.from_bytes(self._file.read(8)), os.fstat(self._file.fileno())
-            lock_ns = os.fstat(lock).st_ctime_ns
-            copied = known_lock_ns not in (None, lock_ns) or written.st_ctime_ns - written.st_mtime_ns > _SAME_MOMENT_NS
-            if went_back := copied or counted > self._commits:
-                log.warning("%s was restored or copied, so hands in play are dealt again from new shuffles", folder)
-                self.generation, self._commits = secrets.token_hex(8), max(self._commits, counted)
-            if went_back or known_lock_ns is None:
-                row = self.generation, self._commits, lock_ns
-                db.execute("UPDATE generation SET id = ?, commits = ?, lock_ns = ?", row)
-            self._write()
-        except BaseException:
-            self.close()
-            raise
+        self._db, self._lock, self._descriptor = db, folder / LOCK_FILE, lock
+        self.generation, self._commits, lock_ns = db.execute("SELECT * FROM generation").fetchone()
+        if is_new := not (path := folder / COUNT_FILE).exists():
+            path.touch(0o600)
+        counted, written = int.from_bytes(path.read_bytes()[:8]), path.stat()
+        replaced = is_new or written.st_ctime_ns - written.st_mtime_ns > _SAME_MOMENT_NS
+        if counted > self._commits or (lock_ns is not None and (replaced or lock_ns != self._lock.stat().st_ctime_ns)):
+            log.warning("%s was restored or copied, so hands in play are dealt again from new shuffles", folder)
+            self.generation, self._commits = secrets.token_hex(8), max(self._commits, counted)
+            db.execute("UPDATE generation SET id = ?, commits = ?", (self.generation, self._commits))
+        self._mark_the_lock()
+        self._file = path.open("r+b", buffering=0)
+        self._write()
+
+    def _mark_the_lock(self) -> None:
+        """Give the lock file a new ctime. A crash in between leaves none in the database, which shows nothing."""
+        with suppress(sqlite3.Error, OSError):  # A full disk must not keep the dealer from starting or stopping.
+            self._db.execute("UPDATE generation SET lock_ns = NULL")
+            os.utime(self._lock)
+            os.fsync(self._descriptor)
+            self._db.execute("UPDATE generation SET lock_ns = ?", (self._lock.stat().st_ctime_ns,))
 
     def count_commit(self) -> None:
         """Call this inside each transaction."""
@@ -59,4 +64,5 @@ class RollbackCheck:
             self._file.write(self._commits.to_bytes(8))
 
     def close(self) -> None:
+        self._mark_the_lock()
         self._file.close()

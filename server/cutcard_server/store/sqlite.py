@@ -195,6 +195,6 @@ class SqliteStore:
     async def close(self) -> None:
         if self._syncer:
             self._syncer.shutdown()
-        self._db.close()
         self._rollback_check.close()
+        self._db.close()
         os.close(self._lock)

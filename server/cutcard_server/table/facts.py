@@ -104,12 +104,15 @@ class Player(Stored, frozen=True):
     chips: int = 0
     banned: bool = False
     wanted_buy_in: int | None = None
-    dealt_in: bool = False
+    played_terms: int = 0
+    """The game's `terms` when it was last dealt in, or 0 if it never was."""
+    from_bots: int = 0
+    """The part of its net that it won from house bots, or lost to them."""
 
     @property
     def has_played(self) -> bool:
         """For a player who has no seat: whether it has been in a hand, or has won or lost."""
-        return self.dealt_in or self.chips != self.bought_in
+        return self.played_terms > 0 or self.chips != self.bought_in
 
 
 class TournamentProgress(Stored, frozen=True):
@@ -188,6 +191,8 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     """The seats that the host has removed, and that stay while their chips are at stake."""
     called_s: float = 0
     """The time for a turn of a seat on which the host has called the clock."""
+    terms: int = 1
+    """It rises whenever the host changes the terms of a game for chips."""
     unagreed: list[int] = []
     """The seats that have not played or sat in since the host changed the terms."""
     notice_s: float = 0

@@ -70,5 +70,7 @@ class Players:
         kept = {self.number_of(member.identity) for member in table.members.values()}
         kept.update(self._changed, (play and play.owners) or ())
         kept.update(number for group in (play.tournament.out if play and play.tournament else ()) for number in group)
-        square = (number for number, each in table.players.items() if each.chips == each.bought_in)
+        square = (
+            number for number, each in table.players.items() if each.chips == each.bought_in and not each.from_bots
+        )
         return min(set(square) - kept, key=lambda number: (table.players[number].banned, number), default=None)

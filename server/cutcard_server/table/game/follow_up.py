@@ -12,7 +12,7 @@ from cutcard_server.table import facts
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, StateChanged
 from cutcard_server.table.game import stacks, terms, tournament
-from cutcard_server.table.game.readiness import back_in_play, is_over, occupants_of, readiness, without
+from cutcard_server.table.game.readiness import back_in_play, in_hand, is_over, occupants_of, readiness, without
 from cutcard_server.table.players import Players
 from cutcard_server.table.state import Table
 
@@ -34,16 +34,15 @@ def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[
         if isinstance(fact, facts.Returned):
             play = back_in_play(play, fact.place)
         elif not isinstance(fact, facts.WentAway):
-            play = without(
-                play, fact.place, "sitting_out", "rebuys", "absent", "timed_out", "stand_ins", "leaving", "unagreed"
-            )
+            play = without(play, fact.place, "sitting_out", "rebuys", "absent", "timed_out", "stand_ins", "unagreed")
             amounts = {seat: amount for seat, amount in play.rebuy_amounts.items() if seat != fact.place}
             play = replace(play, rebuy_amounts=amounts)
             if isinstance(fact, facts.Joined) and not fact.bot:
                 play = terms.for_a_newcomer(play, fact.place)
-    for host in (each.host for each in decided if isinstance(each, facts.HostChanged)) if play.leaving else ():
-        if host is not None:  # An absent host who comes back undoes its own removal.
-            play = without(play, host, "leaving")
+    for change in decided if play.leaving else ():
+        # Whoever becomes the host for good, as an absent host does by coming back, is no longer to be removed.
+        if isinstance(change, facts.HostChanged) and change.host is not None and change.interim_for is None:
+            play = without(play, change.host, "leaving")
     play, following = settled(table, play, decided, context)
     changed = isinstance(last, StateChanged) or play != table.play
     return [*earlier, *following, StateChanged(play)] if changed else [*earlier, *following]
@@ -64,6 +63,8 @@ def settled(table: Table, play: GameProgress, decided: list[Fact], context: Cont
         play = stacks.adopt_stored_chips(table, play, players)
     elif play.hand_is_older_than_ledger and between_hands:
         play = stacks.close_the_older_hand(play, players)
+    elif between_hands and play.started_with:
+        stacks.count_the_bots_part(play, players)
     # The blinds can put everyone all in, so one step may end both the rebuy period and a hand.
     before = play = tournament.with_clock(table, play, is_over(options, play), context)
     play, said = stacks.follow_players(options, play, occupants, players)
@@ -72,8 +73,9 @@ def settled(table: Table, play: GameProgress, decided: list[Fact], context: Cont
         play, results = tournament.with_eliminations(before, play, players, ended=is_over(options, play))
         said += results
     play = tournament.with_clock(table, play, is_over(options, play), context)
-    returned = [fact.place for fact in decided if isinstance(fact, facts.Returned)] if play.unagreed else []
-    play, sat_out = terms.without_the_unasked(options, play, occupants, returned)
+    play, sat_out = terms.without_the_unasked(options, play, occupants, decided, players)
+    if play.leaving:  # A removal stands for as long as its player could take the seat back.
+        play = replace(play, leaving=[seat for seat in play.leaving if seat in occupants or in_hand(play, seat)])
     if between_hands:
         play = replace(play, started_with=[], stand_ins=[] if play.for_chips else play.stand_ins)
     return replace(play, readiness=readiness(options, play, occupants)), players.facts + said + sat_out

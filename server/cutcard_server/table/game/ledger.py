@@ -4,7 +4,7 @@ from cutcard.replies import LedgerRow, Payment
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import GameProgress
 from cutcard_server.table.game.readiness import in_hand, occupants_of
-from cutcard_server.table.game.stacks import adopt_stored_chips
+from cutcard_server.table.game.stacks import adopt_stored_chips, shares_of_the_surplus
 from cutcard_server.table.players import Players
 from cutcard_server.table.state import Table
 
@@ -47,24 +47,19 @@ def payments(table: Table, ledger: list[LedgerRow]) -> list[Payment]:
     """What people owe each other, or the house in a game that is played against it. House bots are left out."""
     if table.play is None or table.schedule:  # A tournament is settled by its standings.
         return []
-    balances: list[Balance] = [(row.name, row.net) for row in ledger if row.net and not row.bot]
-    if total := sum(net for _, net in balances):
-        against_the_house = table.play.fewest == 1 or sum(row.net for row in ledger) != 0
-        balances = [*balances, (None, -total)] if against_the_house else _without_the_surplus(balances, total)
+    nets = {row.player: row.net - _from_bots(table, row.player) for row in ledger if not row.bot}
+    names = {row.player: row.name for row in ledger}
+    if table.play.fewest > 1 and not sum(row.net for row in ledger):
+        # This is all 0 unless bots played in a store of format 2, which did not count their part.
+        nets = {number: nets[number] - share for number, share in shares_of_the_surplus(nets).items()}
+    balances: list[Balance] = [(names[number], net) for number, net in nets.items() if net]
+    if total := sum(nets.values()):
+        balances.append((None, -total))
     return fewest_payments(balances)
 
 
-def _without_the_surplus(balances: list[Balance], surplus: int) -> list[Balance]:
-    """Take what was won from bots off the winners, or what was lost to them off the losers, each in proportion."""
-    shared = sum(net for _, net in balances if net * surplus > 0)
-    left = []
-    for name, net in balances:
-        if net * surplus > 0:
-            share = surplus * net // shared
-            net, surplus, shared = net - share, surplus - share, shared - net
-        if net:
-            left.append((name, net))
-    return left
+def _from_bots(table: Table, number: int) -> int:
+    return table.players[number].from_bots if number in table.players else 0
 
 
 def fewest_payments(balances: list[Balance]) -> list[Payment]:

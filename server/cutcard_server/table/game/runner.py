@@ -84,7 +84,7 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     except ValueError:  # A stored table may hold bounds with a step of 0.
         return stopped(table, play, "its rules gave bounds that no amount can meet", "")
     play = back_in_play(play, place)
-    if play.unagreed and not play.next_options:
+    if play.unagreed:
         play = terms.agreed(play, place)
     return run_step(table, play, context, lambda game, felt: play_action(game, felt, play, place, action, auto=False))
 
@@ -141,7 +141,7 @@ def runs_the_clock(table: Table) -> bool:
 
 
 def _free_to_go(table: Table, play: GameProgress) -> list[int]:
-    return [seat for seat in play.leaving if not has_chips_at_stake(table, play, seat)]
+    return [seat for seat in play.leaving if seat != table.host and not has_chips_at_stake(table, play, seat)]
 
 
 def _rematch_is_manual(table: Table) -> bool:
@@ -187,8 +187,8 @@ def _begin(
             if not table.options["top_up"]:
                 felt.facts.append(rebuy_announcement(seat, felt.chips[seat]))
     for seat in ready:
-        if (number := felt.players[seat]) is not None and not players[number].dealt_in:
-            players.update(number, dealt_in=True)
+        if (number := felt.players[seat]) is not None and players[number].played_terms != play.terms:
+            players.update(number, played_terms=play.terms)
     felt.facts += players.facts
     if table.schedule and play.tournament:
         progress = tournament.before_a_hand(table, table.schedule, play.tournament, context)

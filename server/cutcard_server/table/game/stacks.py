@@ -36,6 +36,28 @@ def close_the_older_hand(play: GameProgress, players: Players) -> GameProgress:
     return replace(play, chips=chips, hand_is_older_than_ledger=False)
 
 
+def count_the_bots_part(play: GameProgress, players: Players) -> None:
+    """As a hand ends, note what each person won from house bots or lost to them. Nobody owes that."""
+    assert play.owners is not None
+    owners = {seat: owner for seat in play.playing if (owner := play.owners[seat]) is not None}
+    if play.fewest > 1 and any(players[owner].bot for owner in owners.values()):
+        won = {owner: play.chips[seat] - play.started_with[seat] for seat, owner in owners.items()}
+        people = {owner: amount for owner, amount in won.items() if not players[owner].bot}
+        for number, share in shares_of_the_surplus(people).items() if not sum(won.values()) else ():
+            players.update(number, from_bots=players[number].from_bots + share)
+
+
+def shares_of_the_surplus(nets: Mapping[int, int]) -> dict[int, int]:
+    """What to take off each net so that they add up to 0: off the winners or off the losers, in proportion."""
+    surplus = sum(nets.values())
+    side = [number for number, net in nets.items() if net * surplus > 0]
+    shared, shares = sum(nets[number] for number in side), dict.fromkeys(nets, 0)
+    for number in side:
+        shares[number] = surplus * nets[number] // shared
+        surplus, shared = surplus - shares[number], shared - nets[number]
+    return shares
+
+
 def follow_players(
     options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant], players: Players
 ) -> tuple[GameProgress, list[Fact]]:

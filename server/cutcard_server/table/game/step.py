@@ -37,6 +37,8 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
 
     def run() -> list[Fact]:
         game = values.decoder_of(kind)(play.state)
+        if play.to_act is None:  # A hand may have been called off with no earlier state to go back to.
+            game.to_act = None
         felt = TableFelt(table, play.chips.copy(), context)
         felt.players = list(range(table.seats) if play.owners is None else play.owners)
         felt.fills_in_names = own_about(kind) is not None
@@ -84,8 +86,8 @@ def progress_after(play: GameProgress, game: Game, felt: TableFelt) -> GameProgr
     chips = values.wholes(felt.chips)
     if len(chips) != len(play.chips):
         raise ValueError("chips has one number for each seat")
-    winnings = None
-    if to_act is None and play.hand:
+    winnings = play.winnings if to_act is None else None
+    if to_act is None and (play.to_act is not None or play.started_with):
         won = {values.whole(seat): amount for seat, amount in game.winnings.items()}
         winnings = [values.whole(won.get(seat, 0)) for seat in range(len(chips))]
     return replace(

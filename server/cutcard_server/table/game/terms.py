@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from cutcard.errors import BadMessage
 from cutcard.limits import Limits
-from cutcard_server.table.facts import Announced, Fact, GameProgress
+from cutcard_server.table.facts import Announced, Fact, GameProgress, Joined, Returned
 from cutcard_server.table.game.readiness import Occupant, chips_to_start
+from cutcard_server.table.players import Players
 from cutcard_server.table.state import Table
 
 STEEP = 5
@@ -37,7 +38,10 @@ def in_force(
 ) -> tuple[GameProgress, list[Fact]]:
     """`play.next_options` have just become the game's options."""
     after = replace(play, next_options={}, raised_cost=cost if play.raised_cost or cost > cost_before else 0)
-    if not (_are_new(table, play) and play.unagreed) or play.finishing:
+    if not _are_new(table, play):
+        return after, []
+    after = replace(after, terms=play.terms + 1)
+    if not play.unagreed or play.finishing:
         return after, []
     notice = Announced(f"The host has changed the game, so no hand begins for {limits.notice_s:g} s", None, result=True)
     assert table.play
@@ -45,27 +49,39 @@ def in_force(
 
 
 def agreed(play: GameProgress, seat: int) -> GameProgress:
-    return replace(play, unagreed=[each for each in play.unagreed if each != seat]) if seat in play.unagreed else play
+    """The seat has acted or sat in. That says nothing of terms that are still to come."""
+    return play if play.next_options else replace(play, unagreed=[each for each in play.unagreed if each != seat])
 
 
 def for_a_newcomer(play: GameProgress, seat: int) -> GameProgress:
     """It may have come for the terms that the table had before."""
-    changed = play.for_chips and (play.raised_cost or play.next_options)
+    changed = play.for_chips and (play.terms > 1 or play.next_options)
     return replace(play, unagreed=sorted({*play.unagreed, seat})) if changed else play
 
 
 def without_the_unasked(
-    options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant], returned: list[int]
+    options: Mapping[str, Any],
+    play: GameProgress,
+    occupants: Mapping[int, Occupant],
+    decided: list[Fact],
+    players: Players,
 ) -> tuple[GameProgress, list[Fact]]:
     """Sit out the seats that must say so before they are dealt in. In a tournament, everyone is dealt in anyway."""
     if not play.unagreed or play.next_options or play.tournament:
         return play, []
+    came = {fact.place: fact for fact in decided if isinstance(fact, Returned | Joined)}
+
+    def was_away(seat: int) -> bool:
+        if isinstance(came.get(seat), Joined):
+            number = players.number_of(occupants[seat].identity)
+            return number is not None and 0 < players[number].played_terms < play.terms
+        return seat in came
 
     def is_steep(seat: int) -> bool:
-        chips = chips_to_start(options, play, seat, occupants[seat])
-        return play.to_act is None and play.stake <= chips < STEEP * play.raised_cost
+        could_play = play.to_act is None and chips_to_start(options, play, seat, occupants[seat]) >= play.stake
+        return could_play and play.chips[seat] < STEEP * play.raised_cost
 
-    seats = [seat for seat in play.unagreed if seat not in play.sitting_out and (seat in returned or is_steep(seat))]
+    seats = [seat for seat in play.unagreed if seat not in play.sitting_out and (was_away(seat) or is_steep(seat))]
     you = "The host has changed the game, so you sit out until you ask to be dealt in"
     said: list[Fact] = [Announced("sits out until they accept the host's change", seat, you) for seat in seats]
     return replace(play, sitting_out=sorted(play.sitting_out + seats)), said

@@ -37,8 +37,10 @@ def before_a_hand(
     """Go up to the level that the next hand is played at, and count that hand."""
     progress = _counted(table, progress, context)
     level, played_ms, hands = progress.shown.level, progress.played_ms, progress.hands
-    while level < len(schedule.levels) and (0 < schedule.level_ms <= played_ms or 0 < schedule.level_hands <= hands):
-        level, played_ms, hands = level + 1, played_ms - schedule.level_ms, 0
+    if level < len(schedule.levels) and (0 < schedule.level_ms <= played_ms or 0 < schedule.level_hands <= hands):
+        # No level is skipped, or whoever held the game up could choose the blinds.
+        over_ms = played_ms - schedule.level_ms
+        level, played_ms, hands = level + 1, over_ms if over_ms < schedule.level_ms else 0, 0
     return replace(progress, shown=replace(progress.shown, level=level), played_ms=played_ms, hands=hands + 1)
 
 

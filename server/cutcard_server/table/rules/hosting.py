@@ -35,14 +35,20 @@ def may_host(table: Table, place: int) -> bool:
     return not (table.members[place].bot or (table.play and place in table.play.leaving))
 
 
+def successors(table: Table, place: int) -> list[int]:
+    """The people's seats from the left of this place. Those that are to be removed host only if nobody else can."""
+    seats = [seat for seat in table.seated_from(place) if seat != place and not table.members[seat].bot]
+    return sorted(seats, key=lambda seat: not may_host(table, seat))
+
+
 def succession(table: Table, connected: Container[int], context: Context) -> list[Fact]:
     """When the host stays away, the next connected seat hosts until it is back."""
     if table.host is not None and not table.referee and context.stays_away(table, table.members[table.host]):
         for own in table.places_of(table.members[table.host].identity):
             if own.place in connected and own.place != table.host:
                 return [HostChanged(own.place, table.absent_host)]
-        for seat in table.seated_from(table.host):
-            if seat in connected and seat != table.host and may_host(table, seat):
+        for seat in successors(table, table.host):
+            if seat in connected:
                 return [HostChanged(seat, table.absent_host or table.members[table.host].identity)]
     return []
 

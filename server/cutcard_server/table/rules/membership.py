@@ -24,7 +24,7 @@ from cutcard_server.table.game.follow_up import with_follow_up
 from cutcard_server.table.game.readiness import has_chips_at_stake
 from cutcard_server.table.piles import HANDS
 from cutcard_server.table.players import Players
-from cutcard_server.table.rules.hosting import change_access, is_the_absent_host, may_host, require_host
+from cutcard_server.table.rules.hosting import change_access, is_the_absent_host, require_host, successors
 from cutcard_server.table.rules.left_piles import set_piles_aside
 from cutcard_server.table.rules.moving import muck_hand
 from cutcard_server.table.state import Member, Table
@@ -33,11 +33,11 @@ from cutcard_server.table.state import Member, Table
 def leave(table: Table, place: int, command: commands.Leave, context: Context) -> list[Fact]:
     decided = _left(table, place, context, kicked=False, keep_hand=False)
     if place == table.host:
-        others = [seat for seat in table.seated_from(place) if seat != place and may_host(table, seat)]
+        others = successors(table, place)
         present = [seat for seat in others if table.members[seat].away_since is None]
         own = [each.place for each in table.places_of(table.members[place].identity) if each.place != place]
-        successors = [] if table.referee else own or present or others
-        decided.append(HostChanged(next(iter(successors), None), table.absent_host))
+        heirs = [] if table.referee else own or present or others
+        decided.append(HostChanged(next(iter(heirs), None), table.absent_host))
     return decided + runner.seat_left(table, place, context)
 
 

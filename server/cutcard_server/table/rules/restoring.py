@@ -6,7 +6,7 @@ from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, Restored
 from cutcard_server.table.game.calling_off import called_off
 from cutcard_server.table.game.follow_up import with_follow_up
-from cutcard_server.table.piles import HOLDER, MUCK
+from cutcard_server.table.piles import DECK, HOLDER
 from cutcard_server.table.rules.shuffles import commit, gathered
 from cutcard_server.table.state import Table
 
@@ -20,12 +20,18 @@ def restored(table: Table, generation: str, context: Context) -> list[Fact]:
         return [*with_follow_up(table, called_off(table, table.play), context), Restored(generation, commitment, {})]
     if table.play and table.play.gathers_when_idle:
         return [gathered(table, REFEREE), Restored(generation, commitment, {})]
-    piles = {name: pile for name, pile in table.piles.items() if name not in HOLDER and name != MUCK}
-    return [Restored(generation, commitment, {name: _mixed(table, piles[name], context.random) for name in piles})]
+    return [Restored(generation, commitment, _mixed(table, context.random))]
 
 
-def _mixed(table: Table, pile: list[int], random: Randomness) -> list[int]:
-    """The face-up cards stay where they are."""
-    hidden = [card for card in pile if card not in table.up]
-    order = iter(permutation(len(hidden), random))
-    return [card if card in table.up else hidden[next(order)] for card in pile]
+def _mixed(table: Table, random: Randomness) -> dict[str, list[int]]:
+    """Hidden cards that nobody has handled change places with the deck's. The others stay in their own pile."""
+    piles = {name: pile.copy() for name, pile in table.piles.items() if name not in HOLDER}
+    groups: dict[str, list[tuple[str, int]]] = {}
+    for name, pile in piles.items():
+        for position, card in enumerate(pile):
+            if card not in table.up:
+                groups.setdefault(name if card in table.handled else DECK, []).append((name, position))
+    for spots in groups.values():
+        for (name, position), index in zip(spots, permutation(len(spots), random), strict=True):
+            piles[name][position] = table.piles[spots[index][0]][spots[index][1]]
+    return piles
