@@ -367,6 +367,35 @@ def a_cut_left_out_of_a_trimmed_round(r):
     r.proof = {"type": "proof", "shuffles": [], "kept_from": 11}
 
 
+def restore(r):
+    """The dealer replaces the root, and gives no proof of the round."""
+    r.shuffles.append({})
+    r.tell("restored", root=r.commitment(len(r.shuffles))[0])
+    r.proof = None
+
+
+@case("unchecked", "restored from a backup", counts=(0, 0))
+def a_round_in_which_the_dealer_was_restored(r):
+    r.open()
+    restore(r)
+    r.tell("said")
+    r.piles["deck"].reverse()
+    r.deal()
+    r.shuffle()
+
+
+@fails("did not use the root")
+def the_root_from_before_a_restore(r):
+    r.tell("restored", root="ab" * 32)
+    r.open()
+
+
+@fails("as no command does")
+def a_card_burnt_in_a_restore(r):
+    r.open()
+    r.tell("restored", r.step("deck", "muck"), root="ab" * 32)
+
+
 # The cards
 
 

@@ -20,6 +20,7 @@ class Finding:
     unchecked: list = field(default_factory=list)
     fingerprints: list = field(default_factory=list)
     second_try: bool = False
+    restored: bool = False
 
 
 def require(condition, why):
@@ -68,7 +69,7 @@ class Round:
     """Follows what the proof says must lie at each place. Cards hidden in others' hands share one bag."""
 
     def __init__(self, piles, proofs):
-        self.piles, self.proofs = piles, proofs
+        self.piles, self.proofs, self.excused = piles, proofs, False
         self.bag, self.finding = Counter(), Finding()
         self.bag[LOST] = sum(pile.count((LOST, False)) for name, pile in piles.items() if name != "deck")
 
@@ -132,8 +133,19 @@ class Round:
 
 def check(entries, cuts=None):
     """A finding for each round with a shuffle, or `Rejected`. `cuts` maps roots to the viewer's acknowledged cuts."""
+    require(entries[0]["type"] == "start" and entries[-1]["type"] == "end", "the record is not whole")
+    starts = [at for at, entry in enumerate(entries) if entry["type"] == "start"]
+    findings = []
+    for number, following in enumerate(starts[1:]):
+        last = entries[following - 1]["seq"]
+        require(last < entries[following]["seq"], "a start that goes back")
+        findings += check_stretch([*entries[starts[number] : following], {"seq": last}], cuts)
+    return findings + check_stretch(entries[starts[-1] :], cuts)
+
+
+def check_stretch(entries, cuts):
+    """The findings from one `start` to the next, or to the end."""
     start, *body, end = entries
-    require(start["type"] == "start" and end["type"] == "end", "the record is not whole")
     events = [entry for entry in body if entry["type"] != "proof"]
     require([each["seq"] for each in events] == list(range(start["seq"] + 1, end["seq"] + 1)), "a gap")
     for before, entry in zip(entries, body, strict=False):
@@ -141,13 +153,19 @@ def check(entries, cuts=None):
             require((before["type"], before["seq"]) == ("gathered", entry["seq"]), "a proof out of place")
     view, findings, began = start["view"], [], start["seq"]
     pack, root, fresh = pack_of(view), view["root"], view.get("fresh", False)
-    proofs = {e["seq"]: {each["seq"]: each for each in e["shuffles"]} for e in body if e["type"] == "proof"}
+    proofs = {e["seq"]: e for e in body if e["type"] == "proof"}
     ends = iter([each["seq"] for each in events if each["type"] == "gathered"])
+    restores = [each["seq"] for each in events if each["type"] == "restored"]
 
     def begin(piles):
         if fresh:
             piles = {name: [] for name in piles} | {"deck": [(card, False) for card in pack]}
-        return Round(piles, proofs.get(next(ends, None)))
+        ended = next(ends, end["seq"] + 1)
+        proof, restored = proofs.get(ended), any(began < seq < ended for seq in restores)
+        excused = restored or (proof is not None and began < proof.get("kept_from", began))
+        round = Round(piles, None if excused or not proof else {each["seq"]: each for each in proof["shuffles"]})
+        round.excused, round.finding.restored = excused, restored
+        return round
 
     now = begin({name: [(card or LOST, bool(card)) for card in pile] for name, pile in view["piles"].items()})
     state, order_stands, dealt = view.get("state"), False, False
@@ -161,11 +179,14 @@ def check(entries, cuts=None):
             hands_before, order_stands, dealt = state and state["hand"], False, False
             require(not now.proofs, "a proof of a shuffle that never was")
             shuffles, length, began = len(now.finding.fingerprints), event["seq"] - began, event["seq"]
-            excused = not shuffles or length > 10_000 or shuffles * len(pack) > 6_000
+            excused = now.excused or not shuffles or length > 10_000 or shuffles * len(pack) > 6_000
             require(now.proofs is not None or excused, "a round has no proof")
             fresh = True
             findings.append(now.finding)
             now = begin(now.piles)
+        elif event["type"] == "restored":
+            require(not event.get("steps"), "a restore that moves cards")
+            root = event.get("root")
         elif event["type"] == "shuffled":
             require(event["root"] == root, "not the root that was published")
             listed = event.get("cuts", [])

@@ -3,6 +3,8 @@
 export const PROTOCOL = 1;
 export const SUBPROTOCOL = "cutcard.v1.json";
 export const RETRY_WINDOW = 64;
+/** A page of a record counts as this many commands against `commands_per_s`. */
+export const RECORD_COST = 20;
 export const REFEREE = 99;
 export const FIRST_WATCHER = 100;
 /** The events that count towards `PROOF_EVENTS`. A round keeps its proof however many other events it has. */
@@ -62,14 +64,17 @@ export class Refusal extends Error {
  * @property {number[]} sitting_out
  * @property {number[] | null} winnings
  * @property {Record<string, any>} public
- * @property {string | null} stopped
+ * @property {string | null} stopped How the game's rules failed. The game then waits for its host's `start`.
  * @property {number[]} ready The seats that would be dealt in now. It is empty during a hand.
  * @property {number} needed How many more seats the next hand waits for.
  * @property {boolean} over Whether no more hands will be played.
  * @property {number[]} waiting_for While more seats are `needed`, the occupied ones that are not ready.
  * @property {number[]} needs_rebuy The seats that are too short of chips to be dealt in, and may rebuy.
  * @property {number[]} replaceable The seats for which the host can have a bot stand in.
- * @property {number[]} stand_ins The seats that a house bot plays until their player is back.
+ * @property {number[]} stand_ins The seats that a house bot plays until their player is back. In a game for
+ *   chips, the host has only called the clock on them.
+ * @property {number[]} leaving The seats that the host has removed, and that play on while their chips are at stake.
+ * @property {number} called_s The most time for this turn, if the host has called the clock on the seat.
  * @property {boolean} paused Whether the game waits for its host's `start`.
  * @property {boolean} last_hand Whether the host has ended the game, and this hand is its last.
  * @property {Record<string, any>} next_options The options that will change when this hand ends.
@@ -92,6 +97,7 @@ export class Refusal extends Error {
  * @property {string | null} custom
  * @property {boolean} listed
  * @property {boolean} practice
+ * @property {boolean} seeded Whether the table's creator chose the seed of its shuffles.
  * @property {"seen" | "full" | null} audit
  * @property {Person[]} people
  * @property {number | null} host
@@ -140,6 +146,7 @@ export class Refusal extends Error {
  *   | {type: "options_changed", options: Record<string, any>}
  *   | {type: "access_changed", access: Admission}
  *   | {type: "admitted", place: number}
+ *   | {type: "restored", root?: string}
  * )} TableEvent
  */
 
@@ -152,12 +159,12 @@ export class Refusal extends Error {
 
 /**
  * @typedef {{table: string, host: string | null, seats: number, free: number, present: number, pack: string,
- *   practice: boolean, game: string | null, referee: boolean}} Listing
+ *   practice: boolean, game: string | null, referee: boolean, seeded: boolean}} Listing
  * @typedef {{game: string, title: string, min_seats: number, max_seats: number,
  *   options: Record<string, any>, about?: Partial<import("../display/types.js").About>}} GameListing
  * @typedef {{type: "ok", table: string, seat: number | null, place: number, token: string, seq: number,
- *   last_id: number, view: View, missed?: number, due_ms?: number, level_ms?: number}} Welcome The reply to `create`
- *   and `join`.
+ *   last_id: number, view: View, missed?: number, due_ms?: number, level_ms?: number, generation?: string}} Welcome
+ *   The reply to `create` and `join`.
  * @typedef {{player: number, name: string, bought_in: number, chips: number, net: number, seat: number | null,
  *   bot: boolean, banned: boolean}} LedgerRow
  * @typedef {{payer: string | null, payee: string | null, amount: number}} Payment A name of null is the house.
@@ -173,6 +180,7 @@ export class Refusal extends Error {
  * @property {string | undefined} player The player's secret, if the place was taken with one.
  * @property {number | null} seat
  * @property {number} place
+ * @property {string} generation It changes when the dealer's store has gone back. Seqs then stand for other events.
  * @property {number} seq
  * @property {View} view
  * @property {number | null} dueAt The `performance.now()` at which the turn clock runs out.
@@ -181,7 +189,8 @@ export class Refusal extends Error {
  */
 
 /**
- * @typedef {"left" | "kicked" | "taken_over" | "gone"} Ending `taken_over` includes a place that has a newer token.
+ * @typedef {"left" | "kicked" | "revoked" | "taken_over" | "gone"} Ending `revoked` is a place that was no longer there
+ *   on resuming. `taken_over` includes a place that has a newer token.
  * @typedef {{seq: number, fingerprint: string, cut_by: number[], own_cut: boolean, cutters?: string[]}} SeenShuffle
  *   `cutters` names those who held the seats in `cut_by` at the time. A stored verdict may lack it.
  * @typedef {object} Verdict Only `failed` means that something is wrong; `reasons` explains the status.
@@ -191,4 +200,5 @@ export class Refusal extends Error {
  * @property {string[]} unchecked
  * @property {string[]} reasons
  * @property {SeenShuffle[]} shuffles
+ * @property {string} [generation] That in which the round was played. A later one may have a round of the same number.
  */

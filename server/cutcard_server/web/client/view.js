@@ -6,8 +6,16 @@ import { REFEREE } from "./protocol.js";
 
 /** Return the state with the fields that the dealer left out. @param {GameState} state @returns {GameState} */
 function withDefaults(state) {
-  const seats = { ready: [], waiting_for: [], needs_rebuy: [], replaceable: [], stand_ins: [], choosing: [] };
-  const game = { needed: 0, over: false, paused: false, last_hand: false, next_options: {}, winners: [] };
+  const seats = {
+    ready: [],
+    waiting_for: [],
+    needs_rebuy: [],
+    replaceable: [],
+    stand_ins: [],
+    leaving: [],
+    choosing: [],
+  };
+  const game = { needed: 0, called_s: 0, over: false, paused: false, last_hand: false, next_options: {}, winners: [] };
   const level = { left_ms: null, running: false, hands_left: null, next_options: null, rebuys_open: false };
   const tournament = state.tournament ? Object.assign({ ...level, standings: [] }, state.tournament) : null;
   return Object.assign({ ...seats, ...game }, state, { tournament });
@@ -42,6 +50,16 @@ export function seatedPeople({ people, seats }) {
 /** @param {View} view */
 export function emptySeatCount(view) {
   return view.seats - seatedPeople(view).length;
+}
+
+/** @param {View} view */
+export function isForChips({ options }) {
+  return options.chips > 0;
+}
+
+/** Whether a bot plays a person's cards. In a game for chips, none does. @param {View} view @param {number} seat */
+export function hasStandIn(view, seat) {
+  return !isForChips(view) && Boolean(view.state?.stand_ins.includes(seat));
 }
 
 /** Whether this is a tournament that takes no more players. @param {GameState | null} state */
@@ -98,6 +116,10 @@ export function fold(view, event) {
       break;
     case "undone":
     case "undo_declined":
+      view.undo_waiting = [];
+      break;
+    case "restored":
+      view.root = event.root ?? null;
       view.undo_waiting = [];
       break;
     case "undo_asked":

@@ -11,6 +11,8 @@ import { isBelow, wholePack } from "./pack.js";
 /** @import { Proof, SeenShuffle, Shuffled, Start, TableEvent, Verdict, View } from "../client/protocol.js" */
 
 export const TOO_LONG = "the round was too long for a proof";
+export const RESTORED =
+  "the dealer says that it was restored from a backup, and has replaced an order that it had sealed";
 const TRIMMED = "the dealer no longer keeps all of this round";
 
 /**
@@ -169,6 +171,7 @@ function check(start, happened, proof, clientEvidence, verdict) {
  * @param {Beginning} start @param {TableEvent[]} happened @param {Proof | undefined} proof @param {number} size
  */
 function whyNoProof(start, happened, proof, size) {
+  if (happened.some((event) => event.type === "restored")) return RESTORED;
   const counted = happened.filter((event) => PROOF_EVENT_TYPES.has(event.type)).length;
   const shuffles = happened.filter((event) => event.type === "shuffled").length;
   if (counted > PROOF_EVENTS || shuffles * size > PROOF_POSITIONS) return TOO_LONG;

@@ -17,7 +17,7 @@ const UNPLAYED = "the dealer gathered the cards without playing a hand out, so i
 const MOVE_NO_CARDS = [
   ...["joined", "went_away", "returned", "host_changed", "button_moved", "noted", "said"],
   ...["undo_asked", "undo_declined", "acted", "announced", "state_changed"],
-  ...["options_changed", "access_changed", "admitted"],
+  ...["options_changed", "access_changed", "admitted", "restored"],
 ];
 
 /**

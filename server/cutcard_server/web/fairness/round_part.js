@@ -41,7 +41,12 @@ export function add({ happened }, event) {
 
 /** @param {TableEvent} event */
 export function touchesCards({ type, steps, removed }) {
-  return Boolean(steps?.length || removed?.length) || PROOF_EVENT_TYPES.has(type) || type === "gathered";
+  return (
+    Boolean(steps?.length || removed?.length) ||
+    PROOF_EVENT_TYPES.has(type) ||
+    type === "gathered" ||
+    type === "restored"
+  );
 }
 
 /** @param {TableEvent} event An event that touches no card. */
