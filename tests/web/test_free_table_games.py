@@ -34,6 +34,7 @@ async def test_face_down_cards_stay_secret_when_passed_or_laid_by_a_button(seate
     await expect(pile(ada, "pass:1")).to_have_text("1 passed")
     await ada.pick("5c")
     await ada.press("Pass or put…")
+    await ada.dialog.get_by_label("Face up").check()
     await ada.dialog.get_by_label("Or a new pile").fill("1st meld")
     await ada.press("Lay")
     await expect(ada.button(re.compile("^1st meld, 1 card, +five of clubs"))).to_be_visible()
@@ -45,6 +46,13 @@ async def test_face_down_cards_stay_secret_when_passed_or_laid_by_a_button(seate
     assert "6c" not in ada.cards_in_frames()
     await ada.press("Pick up 1")
     assert await ada.cards(1) == ["6c"]
+
+    await ada.pick("6c")
+    await ada.press("Pass or put…")
+    await ada.dialog.get_by_label("Or a new pile").fill("kitty")
+    await ada.press("Lay", "Kitty, 1 card", "Move all…", "Table")
+    await expect(ada.button("Table, 1 card")).to_be_visible()
+    assert await bo.pile("table") == [None]
 
 
 async def test_cards_are_dragged_along_the_second_row_to_a_pile_and_from_the_deck_and_sorted(seated):
@@ -73,12 +81,12 @@ async def test_the_felt_shows_who_played_what_also_after_a_reload_and_to_a_late_
     await bo.wait_for("moved")
     for trick in (("3c", "4c"), ("5c", "6c")):
         for wire, card in zip((bo, cy), trick, strict=True):
-            await play(wire, card)
+            await play(wire, card, face="up")
         await bo.ok("move", source="table", to="tricks:1", keep=0, face="down")
-    await play(bo, "7c", "8c", "9c")
+    await play(bo, "7c", "8c", "9c", face="up")
     await play(cy, "Tc", "Jc", "Qc")
     await play(cy, "Kc", "Ac", "2d")
-    await play(cy, "3d", "4d", "5d", "6d", to="pile:2")
+    await play(cy, "3d", "4d", "5d", "6d", to="pile:2", face="up")
     await cy.ok("move", source="table", to="hand:2", cards=["8c"])
     await bo.ok("move", source="tricks:1", to="muck", count=2)
     await bo.ok("undo")
@@ -172,6 +180,8 @@ async def test_the_dealer_accepts_every_presets_deal_and_shortcuts_at_its_fewest
             title = preset["title"]
             for deal in await page.evaluate(ask % "presetNamed(title).deals(view)", [title, await host.view()]):
                 await host.ok("deal", **deal)
+            piles = (await host.view())["piles"]
+            assert all(piles.get("discard", []) + piles.get("upcard", [])), title
             shortcut = "presetNamed(title).shortcuts[what].command(view, 0, view.piles['hand:0'].slice(0, 1))"
             for number in range(len(preset.get("shortcuts", []))):
                 await host.ok(**await page.evaluate(ask % shortcut, [title, await host.view(), number]))

@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { feltPiles, pileLabel, playsIn } from "../free/felt.js";
 import { move, put, topCard } from "../free/moves.js";
 import { pileFromWords } from "../table/naming.js";
-import { button, checkbox, field, form, primary } from "../widgets.js";
+import { button, field, form, primary } from "../widgets.js";
 import { counted } from "../words.js";
 import { confirm } from "./confirm.js";
 import { offerNewDeck } from "./dealing.js";
@@ -17,10 +17,26 @@ import { offerNewDeck } from "./dealing.js";
  * @param {string} from @param {Record<string, unknown>} which @returns {Dialog}
  */
 export function destinationDialog(from, which) {
-  let down = false;
+  /** "up", "down", or "" for the pile's usual way. @type {string | undefined} */
+  let face;
   return (controller) => {
+    // Cards that nobody has seen, such as a kitty, are turned up only on request.
+    face ??= which.cards || controller.pile(from).every(Boolean) ? "" : "down";
+    /** @param {string} label @param {string} value */
+    const facing = (label, value) => {
+      const onchange = () => {
+        face = value;
+        controller.draw();
+      };
+      return h(
+        "label.check",
+        null,
+        h("input", { type: "radio", name: "face", checked: face === value, onchange }),
+        label,
+      );
+    };
     /** @param {string} label @param {string} to */
-    const destination = (label, to) => button(label, () => put(controller, from, to, which, down), { key: to });
+    const destination = (label, to) => button(label, () => put(controller, from, to, which, face), { key: to });
     /** @param {string} label @param {string} to @param {Record<string, unknown>} [how] */
     const away = (label, to, how) => button(label, () => move(controller, from, to, { ...which, ...how }));
     const shuffleIn = () =>
@@ -31,7 +47,7 @@ export function destinationDialog(from, which) {
       });
     /** @param {Record<string, string>} fields */
     const layOnNew = ({ name }) => {
-      if (pileFromWords(name)) put(controller, from, pileFromWords(name), which, down);
+      if (pileFromWords(name)) put(controller, from, pileFromWords(name), which, face);
       else controller.refuse("A pile’s name needs a letter from A to Z, or a digit.");
     };
     const others = seatedPeople(controller.view).filter(({ place }) => place !== controller.seat);
@@ -43,7 +59,14 @@ export function destinationDialog(from, which) {
     return {
       title: "Where to?",
       body: [
-        checkbox("Face down", { onchange: () => (down = !down) }),
+        h(
+          "div.faces",
+          { role: "radiogroup", "aria-label": "How the cards lie" },
+          facing("As usual", ""),
+          facing("Face up", "up"),
+          facing("Face down", "down"),
+        ),
+        h("small", null, "Usually they lie face up on the table and the discard, and stay hidden on a new pile."),
         others.length > 0 && [
           h("h3", null, "Pass to"),
           h(

@@ -16,15 +16,21 @@ export function move(controller, from, to, how) {
  * Put cards on a pile or pass them to a hand. Cards that are passed face down wait in the pile `pass:SEAT`, where
  * their receiver does not see them until it picks them up.
  * @param {TableController} controller @param {string} from @param {string} to @param {Record<string, unknown>} which
+ * @param {string} [asked] "up" or "down", if the viewer has said which
  */
-export function put(controller, from, to, which, down = false) {
+export function put(controller, from, to, which, asked) {
   const passing = to.startsWith("hand:") && to !== controller.hand;
-  const usuallyDown = presetOf(controller.view)?.faceDown?.includes(passing ? "pass" : kindOf(to));
-  if (down || usuallyDown) {
-    return move(controller, from, passing ? to.replace("hand", "pass") : to, { ...which, face: "down" });
-  }
-  // Elsewhere the dealer turns the cards as the pile's top card lies.
-  return move(controller, from, to, { ...which, face: ["table", "discard"].includes(to) ? "up" : undefined });
+  const face = asked || usualFace(controller, passing ? "pass" : to);
+  return move(controller, from, passing && face === "down" ? to.replace("hand", "pass") : to, { ...which, face });
+}
+
+/**
+ * Without a face, the dealer lays cards as the pile's top card lies, and turns none up on an empty pile.
+ * @param {TableController} controller @param {string} pile
+ */
+function usualFace({ view }, pile) {
+  if (presetOf(view)?.faceDown?.includes(kindOf(pile))) return "down";
+  return ["table", "discard"].includes(pile) ? "up" : undefined;
 }
 
 /** The fields of a `move` that take a pile's top card. @param {TableController} controller @param {string} pile */

@@ -66,7 +66,7 @@ function street(face) {
   };
 }
 
-const UPCARD = { count: 1, to: ["discard"] };
+const UPCARD = { count: 1, to: ["discard"], face: "up" };
 
 /** @type {Preset[]} */
 export const PRESETS = [
@@ -100,7 +100,7 @@ export const PRESETS = [
     pack: "short24",
     deals: () => [
       { count: 5, packet: 3 },
-      { count: 1, to: ["upcard"] },
+      { count: 1, to: ["upcard"], face: "up" },
     ],
     piles: () => ["deck", "muck", "table"],
     tricks: true,
