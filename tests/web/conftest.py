@@ -23,7 +23,7 @@ async def chromium():
 
 @pytest.fixture(scope="session")
 def dealer(chromium):
-    with LocalServer("--memory") as server:
+    with LocalServer("--memory", "--limit", "notice_s=0.2") as server:
         yield server
 
 
@@ -40,6 +40,21 @@ async def visit(chromium, dealer):
     for visitor in visitors:
         await visitor.page.context.close()
     assert [fault for visitor in visitors for fault in visitor.faults] == []
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def wire(dealer):
+    """`await wire("create", **fields)`: a program at a table."""
+    wires = []
+
+    async def arrive(type, **fields):
+        wires.append(new := await Wire.open(dealer.url))
+        await new.ok(type, **fields)
+        return new
+
+    yield arrive
+    for each in wires:
+        each.drop()
 
 
 @pytest_asyncio.fixture(loop_scope="session")

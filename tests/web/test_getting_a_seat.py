@@ -3,30 +3,13 @@
 import re
 
 import pytest
-import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.support.wire import Wire
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 BUY_INS = {"min_buy_in": 200, "max_buy_in": 2000}
-
-
-@pytest_asyncio.fixture(loop_scope="session")
-async def wire(dealer):
-    """`await wire("create", **fields)`: a program at a table."""
-    wires = []
-
-    async def arrive(type, **fields):
-        wires.append(new := await Wire.open(dealer.url))
-        await new.ok(type, **fields)
-        return new
-
-    yield arrive
-    for each in wires:
-        each.drop()
 
 
 def holdem(seats=3, **options):
@@ -129,6 +112,7 @@ async def test_a_newcomer_is_told_of_a_lock_waits_for_approval_and_is_kept_out_b
     bo = await visit(f"/t/{host.table}", size=PHONE)
     await expect(bo.page.get_by_text("The host has locked this table")).to_be_visible()
     await host.ok("access", access="approve")
+    await bo.press("Try again")
     await bo.page.get_by_label("Buy in for").fill("500")
     await bo.sit("bo")
     await bo.page.reload()
@@ -138,8 +122,8 @@ async def test_a_newcomer_is_told_of_a_lock_waits_for_approval_and_is_kept_out_b
 
     await host.ok("kick", seat=1, ban=True)
     await expect(bo.page.get_by_role("alert")).to_contain_text("removed you")
-    await bo.page.get_by_label("Your name").fill("not bo")
-    await bo.press("Take a seat")
+    await host.ok("access", access="open")
+    await bo.press("Try again")
     await expect(bo.page.get_by_role("alert")).to_contain_text("for good")
     assert await names(host) == ["ada"]
 
@@ -188,6 +172,22 @@ async def test_the_start_page_opens_a_cash_game_or_a_tournament(visit, wire):
     assert await ada.serious_faults() == []
     wanted = {"tournament": "turbo", "level_hands": 10, "rebuy_levels": 2, "manual_start": False}
     assert (await opened("Play against bots"))["options"].items() >= wanted.items()
+    await ada.cards(2)
+
+    await ada.page.goto(ada.page.url.partition("/t/")[0])
+    await ada.page.get_by_role("radio", name="Tournament").check()
+    await ada.page.get_by_role("combobox", name=re.compile("^Schedule")).select_option("own")
+    await ada.page.get_by_label("Levels, each").fill("1/2, 1x")
+    await ada.press("Play with friends")
+    await expect(ada.page.get_by_role("alert")).to_contain_text("'1x' is no level")
+    await ada.page.get_by_text("Table options").click()
+    await ada.page.get_by_label("Starting chips").fill("8")
+    await ada.page.get_by_label("Levels, each").fill("1/2, 50/100/100bb, 500/1,000, 1k/2k")
+    view = await opened("Play with friends")
+    await wire("join", table=ada.page.url.rpartition("/")[2], name="bo")
+    await ada.press("Go to the table")
+    await expect(ada.prompt).to_have_text("Start when everyone is here.")
+    assert view["state"]["tournament"]["next_options"]["big_blind_ante"] == 100
 
 
 async def test_a_tournament_that_has_begun_can_only_be_watched(visit, wire):

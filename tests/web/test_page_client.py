@@ -146,6 +146,11 @@ async def test_each_way_that_a_place_ends_is_named_and_the_client_goes_on(page):
     await (await page.beside()).ok("kick", seat=1)
     assert await page.js(ENDING) == [["kicked"], None] and await page.js("return stored.size") == 0
 
+    host = await page.beside()
+    await page.js("sockets.at(-1).onmessage = () => sockets.at(-1).close()")
+    await host.ok("kick", seat=1)
+    assert await page.js(ENDING) == [["revoked"], None]
+
     token = (await page.sit())["token"]
     await (await page.venue.wire()).ok("join", token=token)
     assert await page.js(ENDING) == [["taken_over"], None]
@@ -223,6 +228,13 @@ async def test_queued_commands_never_reach_the_next_table(page, open_venue, endi
     await other.ok("look")
     assert [event["type"] for event in other.events] == ["joined"]
     assert set(outcomes) <= {"ok", "not_seated", "disconnected"}
+
+
+async def test_commands_keep_their_order_past_the_rate_limit(page, open_venue):
+    page.venue = await open_venue({"command_burst": 20, "commands_per_s": 300})
+    await page.sit()
+    await page.js("await Promise.all(Array.from({ length: 150 }, (_, n) => ada.send({ type: 'say', text: `${n}` })))")
+    assert await page.js("return ada.told.event.map(({ text }) => Number(text))") == list(range(150))
 
 
 async def test_a_dealer_that_is_slow_to_answer_is_given_longer_each_time(page):

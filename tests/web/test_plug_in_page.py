@@ -17,7 +17,8 @@ def dealer(tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
     (info := site / "pointing-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: pointing\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[cutcard.games]\npointing = tests.support.pointing_game:Pointing\n")
+    games = "pointing = tests.support.pointing_game:Pointing\nslipping = tests.support.slipping_game:Slipping\n"
+    (info / "entry_points.txt").write_text(f"[cutcard.games]\n{games}")
     path = f"{site}{os.pathsep}{Path(__file__).parents[2]}"
     with patch.dict(os.environ, PYTHONPATH=path), LocalServer("--memory") as server:
         yield server
@@ -28,6 +29,16 @@ async def test_a_choice_that_names_a_player_is_a_button_with_the_name(seated):
     await ada.page.get_by_role("button", name="Point at player 1").click()
     await expect(ada.page.locator("body")).to_contain_text("You startle player 1")
     await expect(ada.page.locator("body")).to_contain_text("You point at player 1")
+
+
+async def test_after_a_fault_in_the_rules_the_host_deals_the_next_hand(seated, visit):
+    ada, bo = await seated(game="slipping", others=1, options={"pause_s": 0, "at": "act", "slip": "value error"})
+    guest = await visit(f"/t/{bo.table}#{bo.token}")
+    for path in (["Deal the next hand"], ["Menu", "Deal the next hand"]):
+        await ada.press("Pass")
+        await expect(guest.prompt).to_contain_text("its rules raised ValueError. Waiting for ada to deal the next hand")
+        await ada.press(*path)
+        await guest.cards(1)
 
 
 async def test_the_host_can_seat_a_bot_for_a_player_who_leaves_in_mid_hand(seated):

@@ -44,6 +44,7 @@ async def test_the_host_runs_a_game_from_its_start_to_the_ledger(seated, dealer)
     await ada.press("Save")
     await expect(ada.log).to_contain_text("60 seconds a turn; buy-in 1,000 to 2,000; blinds 10 / 20")
     await expect(ada.dialog).to_be_hidden()
+    await expect(ada.page.get_by_role("alert")).to_have_count(0)
     await ada.press("Start the game")
     await ada.cards(2)
 
@@ -88,18 +89,22 @@ async def test_the_host_runs_a_game_from_its_start_to_the_ledger(seated, dealer)
 async def test_the_host_admits_declines_keeps_out_and_hands_the_role_on(seated, dealer):
     ada, bo, _ = await seated(others=2, **holdem(4))
     await ada.press("Menu")
-    await ada.dialog.get_by_label("Who may come in").select_option("approve")
     await ada.button("Remove player 2").dblclick()
     await ada.press("Remove and keep out")
     await expect(ada.dialog).to_be_hidden()
     await ada.press("Menu", "Players kept out", "Let back in: player 2")
     await expect(ada.dialog).to_contain_text("Nobody is kept out.")
+    await ada.press("Close", "Menu")
+    await expect(ada.dialog.get_by_label("Who may come in")).to_have_value("locked")
+    await ada.dialog.get_by_label("Who may come in").select_option("approve")
+    await expect(ada.log).to_contain_text("The host admits each newcomer")
     await ada.press("Close")
 
     askers = [await Wire.open(dealer.url) for _ in range(2)]
     for wire, name in zip(askers, ("dee", "eve"), strict=True):
         await wire.ok("join", table=bo.table, name=name)
     await expect(ada.page.get_by_role("alert")).to_have_text("dee asks for a seat (1 more waiting)")
+    await ada.page.mouse.move(0, 0)
     await ada.button("Admit").dblclick()
     await expect(ada.page.get_by_role("alert")).to_have_text("eve asks for a seat")
     await ada.press("Decline", "Menu")
@@ -112,13 +117,20 @@ async def test_the_host_admits_declines_keeps_out_and_hands_the_role_on(seated, 
         wire.drop()
 
 
-async def test_a_seat_that_the_clock_sat_out_is_dealt_in_again_or_played_by_a_bot(seated):
-    ada, bo = await seated(others=1, **holdem(2, clock_s=0.3, sit_out_after=1))
+async def test_a_seat_that_the_clock_sat_out_is_dealt_in_again(seated):
+    ada, _ = await seated(others=1, **holdem(2, clock_s=0.3, sit_out_after=1))
     await ada.press("Start the game")
     await expect(ada.controls).to_contain_text("You are sitting out.")
     await ada.press("Deal me in")
     await expect(ada.controls).to_contain_text("Waiting for player 1")
-    await ada.press("Let a bot play for player 1")
+    await expect(ada.button(re.compile("Let a bot play"))).to_have_count(0)
+
+
+@pytest.mark.slow
+async def test_in_a_game_without_chips_a_bot_plays_a_seat_that_the_clock_sat_out(seated):
+    options = {"pause_s": 0, "bot_s": 60, "clock_s": 0.3, "sit_out_after": 1}
+    ada, bo = await seated(others=1, game="gin", options=options)
+    await ada.press("Menu", "Let a bot play for player 1")
     await expect(ada.page.locator('[data-seat="1"] .line')).to_contain_text("bot")
     await bo.ok("sit")
     await expect(ada.log).to_contain_text("player 1 takes over from the bot")

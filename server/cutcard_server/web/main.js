@@ -13,6 +13,7 @@ import { keepScreenOn, letScreenSleep } from "./wake_lock.js";
 /** @type {Record<string, string>} */
 const ENDINGS = {
   kicked: "The host has removed you from the table.",
+  revoked: "Your place at this table is gone. The host has removed you, or the dealer was restored from a backup.",
   taken_over: MOVED,
   gone: "This table is gone. The dealer no longer has it.",
 };
@@ -32,12 +33,15 @@ function on(name, listener) {
 
 on("view", () => {
   if (controller) {
-    if (controller.token === client.session?.token) controller.refresh();
+    const { token, generation } = client.session ?? {};
+    if (controller.token === token && controller.generation === generation) controller.refresh();
     else controller = controller.handOver();
     return;
   }
   lobby.hide();
   controller = new TableController(page, client, lobby.inviting);
+  const { name } = controller.seatRequest;
+  if (lobby.askedName && lobby.askedName !== name) controller.refuse(`At this table you are “${name}”.`);
   const path = `/t/${controller.table}`;
   if (location.pathname.toUpperCase() !== path.toUpperCase()) history.pushState(null, "", path);
 });
@@ -56,15 +60,16 @@ on("ended", (cause) => {
   const { table, token, place, seatRequest } = controller;
   controller.close();
   controller = null;
+  const removed = cause === "kicked" || cause === "revoked";
   if (cause === "taken_over") markMoved(table, seatRequest.name);
   else {
-    forgetSeat(table, token, cause === "gone" ? undefined : cause);
+    forgetSeat(table, token, cause === "gone" ? undefined : removed ? "kicked" : "left");
     saveLog(table, place, null);
   }
   if (cause === "left") {
     history.replaceState(null, "", "/");
     lobby.show(null);
-  } else lobby.show(table, cause === "kicked" && seatRequest.asking ? DECLINED : ENDINGS[cause]);
+  } else lobby.show(table, removed && seatRequest.asking ? DECLINED : ENDINGS[cause]);
 });
 
 guardTaps();

@@ -11,6 +11,7 @@ import { randomHex } from "./fairness/commitment.js";
  * @property {string} title
  * @property {string} [player] The secret by which the table knows this player. A seat may be stored without one.
  * @property {boolean} [watching]
+ * @property {Record<string, any>} [terms] The options of the game that this player has seen.
  * @property {"left" | "kicked"} [ended] The place is gone, but the table still keeps the player's chips.
  */
 
@@ -58,6 +59,11 @@ export function seatsAt(table) {
   return savedSeats().filter((seat) => seat.table === table);
 }
 
+/** @param {string} table */
+export function removedSeatAt(table) {
+  return seatsAt(table).find(({ ended }) => ended === "kicked");
+}
+
 /**
  * The secret for someone who is not returning to one of the saved seats. It is the browser's own, unless a saved seat
  * at this table has that. A removed player stays the same player, so that a ban holds.
@@ -66,9 +72,11 @@ export function seatsAt(table) {
 export function secretForNewcomer(table) {
   const own = browser.get("player", "") || randomHex(SECRET_BYTES);
   browser.set("player", own);
-  const seats = table ? seatsAt(table) : [];
-  const removed = seats.find(({ ended }) => ended === "kicked")?.player;
-  return removed ?? (seats.some(({ player }) => player === own) ? randomHex(SECRET_BYTES) : own);
+  if (!table) return own;
+  return (
+    removedSeatAt(table)?.player ??
+    (seatsAt(table).some(({ player }) => player === own) ? randomHex(SECRET_BYTES) : own)
+  );
 }
 
 /** Save the seat in place of any earlier one of the same player at that table. @param {SavedSeat} seat */
@@ -76,10 +84,21 @@ export function saveSeat(seat) {
   tab.set(`token.${seat.table}`, seat.token);
   tab.set(`moved.${seat.table}`, null);
   // The dealer keeps the names of a table's players distinct.
-  const others = savedSeats().filter(
-    ({ table, player, name }) => table !== seat.table || (player !== seat.player && name !== seat.name),
-  );
-  browser.set("seats", [seat, ...others].slice(0, SEATS_KEPT));
+  /** @param {SavedSeat} each */
+  const same = ({ table, player, name }) => table === seat.table && (player === seat.player || name === seat.name);
+  const [terms, others] = [savedSeats().find(same)?.terms, savedSeats().filter((each) => !same(each))];
+  browser.set("seats", [{ terms, ...seat }, ...others].slice(0, SEATS_KEPT));
+}
+
+/** @param {string} token */
+export function termsSeen(token) {
+  return savedSeats().find((seat) => seat.token === token)?.terms;
+}
+
+/** @param {string} token @param {SavedSeat["terms"]} terms */
+export function saveTermsSeen(token, terms) {
+  const seats = savedSeats().map((seat) => (seat.token === token ? { ...seat, terms } : seat));
+  browser.set("seats", seats);
 }
 
 /**

@@ -3,9 +3,11 @@
 // Each command is kept until it is answered. After a reconnection it is sent again under the same id, so the dealer
 // applies it only once. A command belongs to the session in which it was made, and is never sent in another.
 
+import { CallQueue } from "./call_queue.js";
 import { PROTOCOL, RETRY_WINDOW, Refusal } from "./protocol.js";
 import { ReconnectingSocket } from "./reconnecting_socket.js";
 
+/** @import { Call } from "./call_queue.js" */
 /** @import { Command, Ending, Ok, Refused, TableEvent, Welcome } from "./protocol.js" */
 
 const TAKEN_OVER = 4000;
@@ -13,20 +15,18 @@ const BAD_FRAME = [1002, 1007, 1009];
 /** These commands change nothing, so they can always be sent again. */
 const READS = ["look", "ledger"];
 const NEED_NO_PLACE = ["create", "join", "tables", "games", "record"];
-// If a rate limit asks for a longer wait than this, the refusal is reported instead of retried.
-const LONGEST_RETRY_MS = 5000;
 
 /**
  * @typedef {object} ChannelSession The part of a `TableSession` that the channel calls.
+ * @property {{generation: string}} data
  * @property {() => Command} resumeCommand
  * @property {(welcome: Welcome) => void} onResumed
  * @property {(event: TableEvent) => void} onEvent
  * @property {(why: Ending) => void} end
- * @typedef {{id: number, command: Command, session: ChannelSession | null, settle: (reply: Ok | Refused) => void}} Call
  */
 
 /** @param {Call} call */
-const takesPlace = (call) => call.command.type === "create" || call.command.type === "join";
+const wasSent = (call) => call.id > 0;
 /** @param {Call} call */
 const needsPlace = (call) => !NEED_NO_PLACE.includes(call.command.type);
 /** @param {string} message @returns {Refused} */
@@ -42,10 +42,7 @@ export class Channel {
   /** @type {boolean | undefined} */
   #reportedConnected;
   #lastId = 0;
-  /** @type {Call[]} */
-  #unsent = [];
-  /** @type {Call[]} */
-  #unanswered = [];
+  #calls = new CallQueue(() => this.#flush());
   #socket;
   #onConnection;
 
@@ -55,7 +52,7 @@ export class Channel {
     this.#socket = new ReconnectingSocket(url, {
       onMessage: (message) => this.#onMessage(message),
       onDisconnect: (code) => this.#onDisconnect(code),
-      expectsFrame: () => !this.connected || this.#unanswered.length > 0,
+      expectsFrame: () => !this.connected || this.#calls.unanswered.length > 0,
       probe: () => this.request({ type: "games" }).catch(() => {}),
     });
   }
@@ -74,51 +71,40 @@ export class Channel {
       const most = this.limits.frame_bytes;
       throw new Refusal("limit_reached", `the command takes ${bytes} bytes; the limit frame_bytes is ${most}`);
     }
-    const { session } = this;
-    while (this.#stage !== "closed") {
-      /** @type {Ok | Refused} */
-      const reply = await new Promise((resolve) => {
-        /** @param {Ok | Refused} reply */
-        const settle = (reply) => {
-          resolve(reply);
-          if (reply.type === "ok") onOk?.(reply);
-        };
-        this.#unsent.push({ id: 0, command, session, settle });
-        this.#flush();
-      });
-      if (reply.type === "ok") return reply;
-      // A command refused with either of these codes was not applied, so it can be sent again under a new id.
-      const wait = reply.retry_after_ms ?? 0;
-      if (!["rate_limited", "stale_id"].includes(reply.code) || wait > LONGEST_RETRY_MS) {
-        throw new Refusal(reply.code, reply.message, reply.moved);
-      }
-      await new Promise((resolve) => setTimeout(resolve, wait));
-    }
-    throw new Refusal("disconnected", "the client is closed");
+    if (this.#stage === "closed") throw new Refusal("disconnected", "the client is closed");
+    /** @type {Ok | Refused} */
+    const reply = await new Promise((resolve) => {
+      /** @param {Ok | Refused} reply */
+      const settle = (reply) => {
+        resolve(reply);
+        if (reply.type === "ok") onOk?.(reply);
+      };
+      this.#calls.add({ id: 0, command, session: this.session, settle });
+    });
+    if (reply.type === "ok") return reply;
+    throw new Refusal(reply.code, reply.message, reply.moved);
   }
 
   close() {
     this.#stage = "closed";
     this.#socket.close();
-    for (const call of [...this.#unanswered.splice(0), ...this.#unsent.splice(0)]) {
-      call.settle(outcomeUnknown("the client is closed"));
-    }
+    this.#calls.abandon(
+      () => true,
+      () => outcomeUnknown("the client is closed"),
+    );
   }
 
-  /**
-   * Send the queued commands. A command gets its id only now, and nothing is sent while a `create` or `join` is
-   * unanswered, because that reply says which id comes next.
-   */
+  /** Send the queued commands. A command gets its id only now, because the reply to a `join` says which comes next. */
   #flush() {
-    while (this.connected && this.#unanswered.length < RETRY_WINDOW && !this.#unanswered.some(takesPlace)) {
-      const call = this.#unsent.shift();
+    while (this.connected) {
+      const call = this.#calls.next();
       if (!call) return;
       if (needsPlace(call) && call.session !== this.session) {
         call.settle({ type: "error", code: "not_seated", message: "the place that this was meant for is not held" });
         continue;
       }
       call.id = ++this.#lastId;
-      this.#unanswered.push(call);
+      this.#calls.unanswered.push(call);
       this.#write(call);
     }
   }
@@ -137,8 +123,7 @@ export class Channel {
     } else if (isReply && this.#stage === "resuming") {
       this.#onResumeReply(message);
     } else if (isReply) {
-      this.#unanswered.shift()?.settle(message); // Replies come in the order of their commands.
-      this.#flush();
+      this.#calls.answer(message);
     } else if ("seq" in message) {
       this.session?.onEvent(message);
     }
@@ -149,7 +134,7 @@ export class Channel {
     if (hello.type !== "hello" || hello.protocol !== PROTOCOL) {
       throw new Error(`the server does not speak cutcard protocol ${PROTOCOL}`);
     }
-    this.limits = hello.limits;
+    this.limits = this.#calls.pace.limits = hello.limits;
     this.#stage = "resuming";
     if (this.session) this.#socket.send(JSON.stringify(this.session.resumeCommand()));
     else this.#becomeReady();
@@ -158,32 +143,49 @@ export class Channel {
   /** @param {Welcome | Refused} reply */
   #onResumeReply(reply) {
     if (reply.type === "ok") {
-      // Another device may have sent so many commands that the dealer no longer remembers these ids. If we sent such a
-      // command again, it would get `stale_id` and be retried under a new id, so it could happen twice.
-      this.#abandon(
-        (call) => needsPlace(call) && !READS.includes(call.command.type) && call.id <= reply.last_id - RETRY_WINDOW,
-        () => outcomeUnknown("another device played at this place before the reply came"),
-      );
+      this.#abandonUnsafeCalls(reply);
       this.session?.onResumed(reply);
     } else if (reply.code === "bad_token" || reply.code === "no_such_table") {
-      const leaving = this.#unanswered.some((call) => call.command.type === "leave");
+      const leaving = this.#calls.unanswered.some((call) => call.command.type === "leave");
       if (reply.moved) this.session?.end("taken_over");
-      else this.session?.end(leaving ? "left" : reply.code === "bad_token" ? "kicked" : "gone");
+      else this.session?.end(leaving ? "left" : reply.code === "bad_token" ? "revoked" : "gone");
     } else {
       throw new Error(`the dealer cannot resume the table: ${reply.message}`);
     }
     this.#becomeReady();
   }
 
+  /** Fail the calls that are no longer safe to send after resuming. @param {Welcome} welcome */
+  #abandonUnsafeCalls({ generation = "", last_id: lastId }) {
+    const { session } = this;
+    /** @param {Call} call */
+    const mayRepeat = (call) => READS.includes(call.command.type);
+    if (session && generation !== session.data.generation) {
+      // Their seqs, turns and cards are those of a history that is gone.
+      this.#calls.abandon(
+        (call) => call.session === session && !mayRepeat(call),
+        () => outcomeUnknown("the dealer was restored from a backup before the reply came"),
+      );
+    }
+    // Another device may have sent so many commands that the dealer no longer remembers these ids. If we sent such a
+    // command again, it would get `stale_id` and be retried under a new id, so it could happen twice.
+    this.#calls.abandon(
+      (call) => wasSent(call) && needsPlace(call) && !mayRepeat(call) && call.id <= lastId - RETRY_WINDOW,
+      () => outcomeUnknown("another device played at this place before the reply came"),
+    );
+  }
+
   #becomeReady() {
     if (this.#stage === "closed") return;
     if (!this.session) {
-      this.#abandon(needsPlace, (call) =>
-        call.command.type === "leave" ? { type: "ok" } : outcomeUnknown("the place ended before the reply came"),
+      this.#calls.abandon(
+        (call) => wasSent(call) && needsPlace(call),
+        (call) =>
+          call.command.type === "leave" ? { type: "ok" } : outcomeUnknown("the place ended before the reply came"),
       );
     }
     this.#stage = "ready";
-    for (const call of this.#unanswered) this.#write(call);
+    for (const call of this.#calls.unanswered) this.#write(call);
     this.#flush();
     this.#reportConnection(true);
   }
@@ -193,17 +195,10 @@ export class Channel {
     this.#stage = "greeting";
     if (code === TAKEN_OVER || BAD_FRAME.includes(code)) {
       const why = code === TAKEN_OVER ? "another device has taken this place over" : "the dealer refused a frame";
-      for (const call of this.#unanswered.splice(0)) call.settle(outcomeUnknown(why));
+      this.#calls.abandon(wasSent, () => outcomeUnknown(why));
     }
     if (code === TAKEN_OVER) this.session?.end("taken_over");
     this.#reportConnection(false);
-  }
-
-  /** @param {(call: Call) => boolean} matches @param {(call: Call) => Ok | Refused} reply */
-  #abandon(matches, reply) {
-    const calls = this.#unanswered.filter(matches);
-    this.#unanswered = this.#unanswered.filter((call) => !matches(call));
-    for (const call of calls) call.settle(reply(call));
   }
 
   /** @param {boolean} connected */

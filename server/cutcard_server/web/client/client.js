@@ -16,7 +16,7 @@ export function newToken() {
 /**
  * A client is at one table at a time, and can join another afterwards. It dispatches these `CustomEvent`s:
  *
- * - "view": a `View`, after joining or changing place, and after reconnecting too late to be sent the missed events
+ * - "view": a `View`, after joining or changing place, and after reconnecting without being sent the missed events
  * - "event": a `TableEvent`, once it has been folded into `session.view`
  * - "verdict": a `Verdict`, after each round
  * - "ended": an `Ending`; `session` is null by then
@@ -85,9 +85,9 @@ export class Client extends EventTarget {
    * Do some reading over a second connection that has no place, and so is given the table's public record.
    * @template T @param {(request: (command: Command) => Promise<Ok>) => Promise<T>} read
    */
-  asStranger(read) {
-    const channel = this.#openChannel();
-    return read((command) => channel.request(command)).finally(() => channel.close());
+  readPublicly(read) {
+    const [channel, player] = [this.#openChannel(), this.session?.player];
+    return read((command) => channel.request({ ...command, player })).finally(() => channel.close());
   }
 
   #openChannel() {
@@ -103,7 +103,7 @@ export class Client extends EventTarget {
     const roundLog = typeof command.token === "string" ? loadRoundLog(command.token) : null;
     const player = typeof command.player === "string" ? command.player : undefined;
     // Because the client makes the token, sending this command twice still takes only one place.
-    const whole = command.token ? { ...command, after: roundLog?.seq } : { new_token: newToken(), ...command };
+    const whole = command.token ? { ...command, ...roundLog?.position } : { new_token: newToken(), ...command };
     const reply = await channel.request(whole, (reply) => {
       this.#session?.stop();
       const wasConnected = this.connected;

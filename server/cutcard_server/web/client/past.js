@@ -6,21 +6,25 @@ import { Client } from "./client.js";
 
 const PAGE_WAIT_MS = 30_000;
 
+/** @typedef {{table: string, player?: string}} Reading A locked table's public record needs the player's secret. */
+
 export class PastReader {
   #client = new Client();
   #table;
+  #player;
 
-  /** @param {string} table */
-  constructor(table) {
+  /** @param {Reading} reading */
+  constructor({ table, player }) {
     this.#table = table;
+    this.#player = player;
   }
 
   /**
    * Run the work with a reader, and close its connection afterwards.
-   * @template T @param {string} table @param {(reader: PastReader) => Promise<T>} work
+   * @template T @param {Reading} reading @param {(reader: PastReader) => Promise<T>} work
    */
-  static async use(table, work) {
-    const reader = new PastReader(table);
+  static async use(reading, work) {
+    const reader = new PastReader(reading);
     try {
       return await work(reader);
     } finally {
@@ -29,13 +33,14 @@ export class PastReader {
   }
 
   /**
-   * A record from a `start` at this seq, or as soon after it as the record begins. Pages are fetched as needed.
+   * A record from a `start` at this seq, or as soon after it as the record begins. Another `start` follows history
+   * that the dealer cannot give. Pages are fetched as needed.
    * @param {string | undefined} token none for the public record @returns {AsyncGenerator<Entry>}
    */
   async *record(token, after = 0) {
     for (let start = true, more = true; more; start = false) {
       const giveUp = setTimeout(() => this.#client.close(), PAGE_WAIT_MS);
-      const command = { type: "record", table: this.#table, token, after, start, times: true };
+      const command = { type: "record", table: this.#table, player: this.#player, token, after, start, times: true };
       const page = await this.#client.send(command).finally(() => clearTimeout(giveUp));
       yield* page.entries ?? [];
       [after, more] = [page.seq ?? after, Boolean(page.more)];

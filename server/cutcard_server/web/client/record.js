@@ -4,7 +4,7 @@
 
 /**
  * The events after one seq, up to another. There is a `start` if the record begins later than that, because the viewer
- * came later or the dealer no longer keeps the older events.
+ * came later, or the dealer no longer keeps the older events or cannot read them.
  * @param {(command: Command) => Promise<Ok>} request
  * @param {string} table @param {number} after @param {number} until
  */

@@ -4,7 +4,8 @@
 import { RoundLog } from "../fairness/round_log.js";
 import { RoundLogStorage } from "../fairness/round_log_storage.js";
 import { Refusal } from "./protocol.js";
-import { copyOf, fold, personAt } from "./view.js";
+import { TurnClock } from "./turn_clock.js";
+import { copyOf, fold } from "./view.js";
 
 /** @import { Channel } from "./channel.js" */
 /** @import { Command, Ending, Ok, SessionData, Proof, TableEvent, View, Welcome } from "./protocol.js" */
@@ -29,28 +30,28 @@ export class TableSession {
   #missedUntil;
   #needsFreshView = false;
   #checking = false;
-  /** @type {number | null} */
-  #clockedTurn = null;
+  #turnClock = new TurnClock();
 
   /**
    * @param {Channel} channel @param {Welcome} welcome @param {string | undefined} player
-   * @param {RoundLog | null} restored The log that this tab saved for this place before a reload.
+   * @param {RoundLog | null} saved The log that this tab saved for this place before a reload.
    * @param {(type: string, detail: unknown) => void} emit
    */
-  constructor(channel, welcome, player, restored, emit) {
-    const { table, token, place, seq, view } = welcome;
+  constructor(channel, welcome, player, saved, emit) {
+    const { table, token, place, seq, view, generation = "" } = welcome;
     const seat = welcome.seat ?? null;
+    const clocks = { dueAt: null, levelEndsAt: null };
     /** @type {SessionData} */
-    this.data = { table, token, player, seat, place, seq, view: copyOf(view), dueAt: null, levelEndsAt: null };
+    this.data = { table, token, player, seat, place, generation, seq, view: copyOf(view), ...clocks };
     this.#channel = channel;
     this.#emit = emit;
     this.#missedUntil = seq;
-    this.#roundLog = restored ?? RoundLog.from(place, seq, view);
+    this.#roundLog = saved ?? RoundLog.from(place, seq, view, generation);
     this.#storage = new RoundLogStorage(token, this.#roundLog);
     channel.session = this;
-    if (restored && welcome.missed === undefined) restored.skipTo(seq, view);
-    if (restored?.seq === seq) restored.caughtUp(view);
-    this.#updateTurnClock(view, welcome);
+    if (saved && welcome.missed === undefined) saved.continueFrom(seq, view, generation);
+    if (saved?.seq === seq) saved.caughtUp(view);
+    this.#updateTurnClock(this.data.view, welcome);
     this.#updateLevelClock(view, welcome);
     this.#sendCut();
     queueMicrotask(() => this.#checkRounds());
@@ -75,19 +76,20 @@ export class TableSession {
 
   resumeCommand() {
     const { table, token } = this.data;
-    return { type: "join", table, token, after: this.#needsFreshView ? undefined : this.#roundLog.seq };
+    return { type: "join", table, token, ...(!this.#needsFreshView && this.#roundLog.position) };
   }
 
   /** @param {Welcome} welcome */
   onResumed(welcome) {
     this.#missedUntil = welcome.seq;
-    this.#updateTurnClock(welcome.view, welcome);
+    this.#updateTurnClock(copyOf(welcome.view), welcome);
     this.#updateLevelClock(welcome.view, welcome);
     if (welcome.missed !== undefined && !this.#needsFreshView) return;
     this.#needsFreshView = false;
+    this.data.generation = welcome.generation ?? "";
     this.data.seq = welcome.seq;
     this.data.view = copyOf(welcome.view);
-    this.#roundLog.skipTo(welcome.seq, welcome.view);
+    this.#roundLog.continueFrom(welcome.seq, welcome.view, this.data.generation);
     this.#storage.write();
     this.#sendCut();
     this.#emit("view", this.data.view);
@@ -130,18 +132,10 @@ export class TableSession {
     this.#storage.close();
   }
 
-  /**
-   * Events carry no time, so the turn clock starts when the page learns of the turn.
-   * @param {View} view @param {Welcome} [welcome]
-   */
+  /** @param {View} view @param {Welcome} [welcome] */
   #updateTurnClock(view, welcome) {
-    const { state, options } = view;
-    const person = state && !state.stopped && !state.paused ? personAt(view, state.to_act) : undefined;
-    const turn = state && person && !person.bot && options.clock_s ? state.turn : null;
-    if (turn === this.#clockedTurn && !welcome) return;
-    this.#clockedTurn = turn;
-    const wholeMs = options.clock_s * 1000 + (state?.reading_ms ?? 0);
-    this.data.dueAt = turn === null ? null : performance.now() + (welcome?.due_ms ?? wholeMs);
+    this.#turnClock.update(view, welcome);
+    this.data.dueAt = this.#turnClock.dueAt;
   }
 
   /** @param {View} view @param {Welcome} [welcome] */
@@ -190,7 +184,7 @@ export class TableSession {
   }
 
   /**
-   * Fetch the proofs between two seqs. The returned `first` is later if the dealer no longer keeps the older events.
+   * Fetch the proofs between two seqs. The returned `first` is later if the dealer cannot give the older events.
    * @param {{first: number, last: number}} span
    */
   async #fetchProofs({ first, last }) {

@@ -32,6 +32,12 @@ export function statusOf(verdict) {
   return STATUSES[verdict.status] ?? STATUSES.unchecked;
 }
 
+/** Such as "Round 3: shuffle verified". @param {Verdict} verdict @param {string} generation the table's now */
+export function verdictHeading(verdict, generation) {
+  const when = (verdict.generation ?? "") === generation ? "" : ", before the restore";
+  return `Round ${verdict.round}${when}: ${statusOf(verdict).short.toLowerCase()}`;
+}
+
 /** @type {Dialog} */
 export function fairnessDialog(controller) {
   const { verdicts } = controller.log;
@@ -67,8 +73,8 @@ function entry(controller, verdict) {
   const proved = verdict.status !== "failed" && ` ${counted(verdict.proved.length, "card")} proved.`;
   return h(
     "li",
-    { key: verdict.round, "data-status": verdict.status },
-    h("h3", null, icon(status.icon), `Round ${verdict.round}: ${status.short.toLowerCase()}`),
+    { key: `${verdict.generation} ${verdict.round}`, "data-status": verdict.status },
+    h("h3", null, icon(status.icon), verdictHeading(verdict, controller.generation)),
     h("p", null, status.long, proved),
     verdict.reasons.map((reason) => h("p", null, capital(reason.replace("this record", "this page joined it")))),
     verdict.shuffles.map((shuffle) =>

@@ -1,6 +1,7 @@
 // The host's form for the options that may change during a game.
 
 /** @import {Dialog} from "../table/table_controller.js" */
+import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import {
   buyInSettings,
@@ -13,6 +14,7 @@ import {
 } from "../lobby/option_fields.js";
 import { sendAndClose } from "../table/command_button.js";
 import { form } from "../widgets.js";
+import { counted } from "../words.js";
 
 /** @type {Dialog} */
 export function gameSettingsDialog(controller) {
@@ -36,8 +38,12 @@ export function gameSettingsDialog(controller) {
     const problem = state?.tournament ? "" : problemWith(game, settings, { ...options, ...values });
     if (problem) return controller.refuse(problem);
     if (!changes.length) return controller.open(null);
-    await sendAndClose(controller, { type: "configure", options: Object.fromEntries(changes) });
-    if (controller.refusal) controller.refuse(withLabels(controller.refusal, settings));
+    const wanted = Object.fromEntries(changes);
+    controller.terms.markSeen(wanted);
+    await sendAndClose(controller, { type: "configure", options: wanted });
+    if (!controller.refusal) return;
+    controller.terms.markSeen(Object.fromEntries(changes.map(([name]) => [name, options[name]])));
+    controller.refuse(withLabels(controller.refusal, settings));
   };
   return {
     title: "Game settings",
@@ -46,7 +52,13 @@ export function gameSettingsDialog(controller) {
       save,
       h("div.fields", null, settingFields(settings)),
       state?.tournament && h("small", null, "A tournament’s blinds and buy-in cannot be changed."),
-      h("small", null, "Changes apply from the next hand."),
+      h(
+        "small",
+        null,
+        "Changes apply from the next hand.",
+        isForChips(controller.view) &&
+          ` The other players get ${counted(controller.limits.notice_s, "second")} to see new stakes or a new clock.`,
+      ),
       h("button.button.primary", null, "Save"),
     ),
   };

@@ -1,14 +1,14 @@
 // The host's part of the menu: running the game, and who may come in.
 
 /** @import {GameState} from "../client/protocol.js" */
-/** @import {TableController, Dialog} from "../table/table_controller.js" */
+/** @import {TableController} from "../table/table_controller.js" */
 import { h } from "../dom.js";
 import { commandButton } from "../table/command_button.js";
-import { LedgerSource } from "../table/ledger_source.js";
 import { ACCESS } from "../table/option_words.js";
 import { button, field, select, typed } from "../widgets.js";
 import { confirm } from "./confirm.js";
 import { gameSettingsDialog } from "./game_settings.js";
+import { keptOutDialog } from "./kept_out.js";
 
 /** @param {TableController} controller */
 export function hostControls(controller) {
@@ -20,21 +20,20 @@ export function hostControls(controller) {
   };
   return [
     h("h3", null, "You are the host"),
-    state &&
-      h(
-        "div.fields",
-        null,
-        !state.over && !state.stopped && gameButtons(controller, state),
-        button("Players kept out", () => controller.open(bansDialog())),
-      ),
+    h(
+      "div.fields",
+      null,
+      state && !state.over && gameButtons(controller, state),
+      button("Players kept out", () => controller.open(keptOutDialog())),
+    ),
     field("Who may come in", select({ value: access, onchange }, Object.entries(ACCESS))),
   ];
 }
 
 /** @param {TableController} controller @param {GameState} state */
 function gameButtons(controller, state) {
-  const resume = state.winners.length ? "Rematch" : "Resume";
-  const label = state.paused ? (state.hand ? resume : "Start the game") : "Pause";
+  const resume = state.winners.length ? "Rematch" : state.hand ? "Resume" : "Start the game";
+  const label = state.stopped ? "Deal the next hand" : state.paused ? resume : "Pause";
   const end = () =>
     confirm(controller, {
       title: "End the game?",
@@ -47,29 +46,13 @@ function gameButtons(controller, state) {
       cancel: "Play on",
     });
   return [
-    commandButton(controller, label, { type: state.paused ? "start" : "pause" }, { key: "pause", closes: true }),
+    commandButton(
+      controller,
+      label,
+      { type: state.paused || state.stopped ? "start" : "pause" },
+      { key: "pause", closes: true },
+    ),
     button("Game settings", () => controller.open(gameSettingsDialog)),
     button("End the game…", end, { disabled: state.last_hand }),
   ];
-}
-
-/** @returns {Dialog} */
-function bansDialog() {
-  const source = new LedgerSource();
-  return (controller) => {
-    const rows = source
-      .read(controller)
-      ?.players.filter(({ banned }) => banned)
-      .map(({ player, name }) => {
-        const lift = () => controller.send({ type: "admit", player }).then(() => source.fetch(controller));
-        return h(
-          "li",
-          { key: player },
-          h("span", null, h("b", null, h("bdi", null, name))),
-          button("Let back in", lift, { "aria-label": `Let back in: ${name}` }),
-        );
-      });
-    const words = source.failure || (rows ? "Nobody is kept out." : "Fetching the list…");
-    return { title: "Players kept out", body: rows?.length ? h("ul.rows", null, rows) : h("p", null, words) };
-  };
 }

@@ -41,7 +41,12 @@ export function ledgerDialog() {
         ledger && [
           playerTable(controller, ledger.players),
           state?.to_act !== null && h("small", null, "The hand being played is not counted yet."),
-          !state?.tournament && [h("h3", null, "To settle up"), paymentList(ledger.payments)],
+          !state?.tournament && [
+            h("h3", null, "To settle up"),
+            paymentList(ledger.payments),
+            ledger.players.some(({ bot, net }) => bot && net) &&
+              h("small", null, "House bots neither pay nor are paid, so what they have won or lost is left out."),
+          ],
           button("Download CSV", () => downloadLedger(controller.table, ledger.players)),
         ],
       ],

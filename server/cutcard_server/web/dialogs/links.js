@@ -115,6 +115,8 @@ export function inviteDialog(controller) {
     title: "Invite friends",
     body: [
       h("p", null, "Send them this link, or tell them the code ", h("b.code", null, spaced(controller.table)), "."),
+      controller.view.access === "locked" &&
+        h("p.notice", null, "The table is locked, so no newcomer gets in. The host can open it from the menu."),
       sharing(controller, `/t/${controller.table}`),
       h("p.arrivals", { role: "status" }, here),
       button("Go to the table", () => controller.open(null)),

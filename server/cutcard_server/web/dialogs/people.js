@@ -4,10 +4,13 @@
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Question} from "./confirm.js" */
 import { REFEREE } from "../client/protocol.js";
+import { hasStandIn, isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import { standInButton } from "../table/waiting.js";
 import { button } from "../widgets.js";
+import { counted } from "../words.js";
 import { confirm } from "./confirm.js";
+import { banLocks } from "./kept_out.js";
 
 /** @param {TableController} controller */
 export function peopleList(controller) {
@@ -20,13 +23,15 @@ function row(controller, person) {
   const { view } = controller;
   const { place, name, present, bot } = person;
   const unseated = place === REFEREE ? "referee" : view.asking.includes(place) ? "asks for a seat" : "watching";
+  const leaving = view.state?.leaving.includes(place);
   const roles = [
     place === controller.place && "you",
     place < view.seats ? `seat ${place + 1}` : unseated,
     place === view.host && "host",
     bot ? "bot" : !present && "away",
     view.state?.sitting_out.includes(place) && "sitting out",
-    view.state?.stand_ins.includes(place) && "a bot stands in",
+    hasStandIn(view, place) && "a bot stands in",
+    leaving && "leaving",
   ];
   // Someone else may take the place while the question is open.
   const applies = () => controller.hosting && controller.person(place)?.name === name;
@@ -39,7 +44,7 @@ function row(controller, person) {
     h("span", null, h("b", null, h("bdi", null, name)), h("small", null, roles.filter(Boolean).join(" · "))),
     controller.hosting &&
       place !== controller.place && [
-        !bot && !view.referee && asking("Make host", `Make host: ${name}`, handingOn),
+        !bot && !view.referee && !leaving && asking("Make host", `Make host: ${name}`, handingOn),
         asking("Remove", `Remove ${name}`, removal),
         standInButton(controller, place),
       ],
@@ -57,24 +62,27 @@ function handingOn(controller, { place }) {
 
 /** @param {TableController} controller @param {Person} person @returns {Question} */
 function removal(controller, { place, bot }) {
-  const { seats, state, options } = controller.view;
-  const seated = place < seats;
+  const seated = place < controller.view.seats;
   const kick = { type: "kick", [seated ? "seat" : "watcher"]: place };
   /** @type {Question["answers"]} */
   const answers = [["Remove", kick]];
   if (!bot) answers.push(["Remove and keep out", { ...kick, ban: true }]);
-  const inTournament = state?.tournament && state.hand > 0 && !state.over;
-  return {
-    title: `Remove ${controller.name(place)}?`,
-    words: [
-      seated ? "They lose their seat and their cards. " : "They stop watching. ",
-      seated &&
-        (inTournament
-          ? "This puts them out of the tournament. "
-          : options.chips > 0 && "Their chips stay on the ledger. "),
-      !bot && "They can come back unless you keep them out",
-      !bot && (state ? "." : ", which cannot be undone at this table."),
-    ],
-    answers,
-  };
+  const open = controller.view.access !== "locked";
+  const sentences = [
+    seated ? whatASeatLoses(controller, Boolean(bot)) : "They stop watching.",
+    !bot && (open ? "They can come back unless you keep them out." : "The table is locked, so they cannot come back."),
+    !bot && banLocks(controller),
+  ];
+  return { title: `Remove ${controller.name(place)}?`, words: sentences.filter(Boolean).join(" "), answers };
+}
+
+/** A removal decides no pot and no rank. @param {TableController} controller @param {boolean} bot */
+function whatASeatLoses({ view, limits }, bot) {
+  const { state } = view;
+  if (!state || !isForChips(view)) return "They lose their seat and their cards.";
+  const clock = bot ? "" : `, with at most ${counted(limits.called_clock_s, "second")} for a turn`;
+  if (state.tournament && state.hand > 0 && !state.over && !bot) {
+    return `While they have chips they play on${clock}. They lose their seat once they are out of the tournament.`;
+  }
+  return `If they are in a hand, they play it out first${clock}. Their chips stay on the ledger.`;
 }

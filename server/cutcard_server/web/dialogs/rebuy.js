@@ -9,7 +9,7 @@ import { figure } from "../words.js";
 
 /** Whether the viewer could buy more chips. @param {TableController} controller */
 export function mayRebuy({ seat, view: { state, options } }) {
-  if (seat === null || !state || state.over || options.top_up) return false;
+  if (seat === null || !state || state.over || options.top_up || state.leaving.includes(seat)) return false;
   return state.tournament ? state.needs_rebuy.includes(seat) : state.chips[seat] < buyInRange(options)[1];
 }
 

@@ -4,7 +4,7 @@
 import { PROOF_EVENT_TYPES, PROOF_EVENTS } from "../client/protocol.js";
 import { copyOf, fold } from "../client/view.js";
 import { same } from "./card_trace.js";
-import { checkedFold, checkPart, checkRound, failed, played, TOO_LONG } from "./checker.js";
+import { checkedFold, checkPart, checkRound, failed, played, RESTORED, TOO_LONG } from "./checker.js";
 import { CUT_BYTES, ProofViolation, randomHex } from "./commitment.js";
 import { add, endOf, partFrom, touchesCards } from "./round_part.js";
 
@@ -35,7 +35,7 @@ const AWAY = "this client was away for part of the round";
  * @property {string} [broken] Why the round cannot be proved, if that is already known.
  * @property {Verdict} [verdict]
  * @typedef {{round: Round, finished: Round[], roots: [string, RootEvidence][], unasked: number[],
- *   shufflesAsked: number}} Saved
+ *   shufflesAsked: number, generation?: string}} Saved
  */
 
 /** Holds the round in play, and the finished rounds whose verdicts have not yet been taken. */
@@ -43,21 +43,23 @@ export class RoundLog {
   #round;
   #finished;
   #view;
+  #generation;
 
   /** @param {number} place @param {number} seq @param {View} view */
-  static from(place, seq, view) {
+  static from(place, seq, view, generation = "") {
     const round = partFrom(place, seq, view);
-    return new RoundLog({ round, finished: [], roots: [], unasked: [], shufflesAsked: 0 });
+    return new RoundLog({ round, finished: [], roots: [], unasked: [], shufflesAsked: 0, generation });
   }
 
   /** @param {Saved} saved */
-  constructor({ round, finished, roots, unasked, shufflesAsked }) {
+  constructor({ round, finished, roots, unasked, shufflesAsked, generation = "" }) {
     /** @type {ClientEvidence} */
     this.clientEvidence = { roots: new Map(roots), unasked: new Set(unasked) };
     this.shufflesAsked = shufflesAsked;
     this.seq = endOf(round);
     this.#round = round;
     this.#finished = finished;
+    this.#generation = generation;
     this.#view = copyOf(round.start.view);
     for (const event of round.happened) fold(this.#view, event);
   }
@@ -66,7 +68,19 @@ export class RoundLog {
   toJSON() {
     const { clientEvidence, shufflesAsked } = this;
     const [roots, unasked] = [[...clientEvidence.roots], [...clientEvidence.unasked]];
-    return { round: this.#round, finished: this.#finished, roots, unasked, shufflesAsked };
+    return {
+      round: this.#round,
+      finished: this.#finished,
+      roots,
+      unasked,
+      shufflesAsked,
+      generation: this.#generation,
+    };
+  }
+
+  /** The fields of a `join` that ask for the events which this log lacks. */
+  get position() {
+    return { after: this.seq, generation: this.#generation || undefined };
   }
 
   /**
@@ -130,6 +144,12 @@ export class RoundLog {
       new ProofViolation("the dealer came back with other cards for this round"),
     );
     this.skipTo(this.seq, view);
+  }
+
+  /** Continue from a reply that brought no missed events. @param {number} seq @param {View} view @param {string} generation */
+  continueFrom(seq, view, generation) {
+    if (generation === this.#generation) this.skipTo(seq, view);
+    else this.#startAgain(seq, view, generation);
   }
 
   /**
@@ -201,7 +221,7 @@ export class RoundLog {
   takeVerdicts() {
     const verdicts = [];
     while (this.#finished[0]?.verdict) {
-      verdicts.push(this.#finished[0].verdict);
+      verdicts.push({ generation: this.#generation, ...this.#finished[0].verdict });
       this.#finished.shift();
     }
     return verdicts;
@@ -219,6 +239,26 @@ export class RoundLog {
     const own = this.#view;
     const names = [...Object.keys(own.piles), ...Object.keys(piles)];
     return own.root === root && names.every((name) => same(own.piles[name], piles[name]));
+  }
+
+  /**
+   * Continue from a dealer that says it was restored. A dishonest one could say so to be rid of a root, so no round
+   * that this touches is verified.
+   * @param {number} seq @param {View} view @param {string} generation
+   */
+  #startAgain(seq, view, generation) {
+    const { start, happened } = whole(this.#round);
+    this.seq = seq;
+    this.#view = copyOf(view);
+    this.#endWithoutProof(RESTORED, played(start, happened), RESTORED);
+    for (const round of this.#finished) {
+      this.#checkWithoutProof(round, RESTORED);
+      round.verdict &&= { generation: this.#generation, ...round.verdict };
+    }
+    for (const [root, { spent }] of this.clientEvidence.roots) this.clientEvidence.roots.set(root, { spent });
+    this.clientEvidence.unasked.clear();
+    this.shufflesAsked = 0;
+    this.#generation = generation;
   }
 
   /** @param {number} seq @param {View} view @param {boolean} newRoot */

@@ -41,7 +41,7 @@ class History {
   constructor(controller) {
     this.#controller = controller;
     const { view } = controller;
-    const inPlay = view.state ? !view.state.winnings : view.fresh;
+    const inPlay = view.state ? view.state.to_act !== null : view.fresh;
     this.#load(Math.max(1, handOf(view) - (inPlay ? 1 : 0)));
   }
 
@@ -111,7 +111,7 @@ class History {
     const controller = this.#controller;
     [this.#hand, this.#steps, this.#at, this.#remark] = [hand, null, 0, ""];
     controller.draw();
-    const steps = await PastReader.use(controller.table, (reader) => stepsOfHand(reader, controller, hand)).catch(
+    const steps = await PastReader.use(controller, (reader) => stepsOfHand(reader, controller, hand)).catch(
       (error) => this.#failed(error) ?? [],
     );
     if (this.#hand === hand) this.#steps = steps;

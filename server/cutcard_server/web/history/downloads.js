@@ -13,11 +13,11 @@ export const RECORD = {
 };
 
 /**
- * @param {{table: string, token: string}} place @param {Download} format
+ * @param {{table: string, token: string, player?: string}} place @param {Download} format
  * @returns {Promise<string>} what the viewer should know about the file, if anything
  */
-export function saveRecord({ table, token }, format) {
-  return PastReader.use(table, async (reader) => {
+export function saveRecord({ table, token, player }, format) {
+  return PastReader.use({ table, player }, async (reader) => {
     const writer = format.writer();
     const parts = [];
     let view;

@@ -29,8 +29,8 @@ export async function stepsOfHand(reader, { token, seq }, hand) {
     const guess = high === seq && !low ? high - NEAR_EVENTS : Math.floor((low + high) / 2);
     const { value: start } = await reader.record(undefined, guess).next();
     // A hand's cards are dealt before its number is counted, so the hand before it must still be in play.
-    const early = handOf(start.view) + (start.view.state?.winnings ? 1 : 0) < hand;
-    if (early || start.seq > guess) low = guess;
+    const early = handOf(start.view) + (start.view.state?.to_act === null ? 1 : 0) < hand;
+    if (early) low = guess;
     else high = guess;
   }
   return steps(reader.known(token, low), hand);
@@ -50,7 +50,7 @@ async function steps(entries, hand) {
     if (view.game && event.type !== "state_changed") continue;
     if (handOf(view) === hand && lines.length) found.push({ ...moment, lines });
     if (found.length > MOST_STEPS) found.shift();
-    if (handOf(view) === hand && view.state?.winnings) break;
+    if (handOf(view) === hand && view.state?.to_act === null) break;
     lines = [];
   }
   return found;

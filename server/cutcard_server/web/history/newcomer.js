@@ -12,7 +12,7 @@ const MOST_LINES = 100;
  * @param {TableController} controller @param {Promise<void>} layoutLoaded the game's layout words some of the moves
  */
 export async function tellWhatLedHere(controller, layoutLoaded) {
-  const { table, token, seq, view, log } = controller;
+  const { token, seq, view, log } = controller;
   await null; // A watcher who has just taken a seat is given its old log in this same task.
   const untouched = view.state ? !view.state.hand : view.fresh && view.round <= 1;
   if (log.lines.length || untouched) return;
@@ -30,7 +30,7 @@ export async function tellWhatLedHere(controller, layoutLoaded) {
       }
     }
   };
-  await PastReader.use(table, read).catch(() => lines.splice(0));
+  await PastReader.use(controller, read).catch(() => lines.splice(0));
   const kept = lines.slice(-MOST_LINES);
   log.lines.unshift(...kept.map((line, index) => ({ ...line, id: index - kept.length - 1 })));
   controller.draw();

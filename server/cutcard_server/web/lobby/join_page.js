@@ -3,7 +3,7 @@
 /** @import {Lobby} from "./lobby.js" */
 /** @import {SavedSeat} from "../storage.js" */
 import { h } from "../dom.js";
-import { movedFromTab, seatsAt } from "../storage.js";
+import { movedFromTab, removedSeatAt, seatsAt } from "../storage.js";
 import { brand, button, form, primary } from "../widgets.js";
 import { spaced } from "../words.js";
 import { buyInField, chosenBuyIn } from "./buy_in.js";
@@ -15,9 +15,12 @@ export function joinPage(lobby, table) {
   const kept = seatsAt(table).filter(({ ended }) => ended !== "kicked");
   const returning = kept.length > 0 && !lobby.someoneElse;
   const gone = lobby.refused === "no_such_table";
+  const barred = lobby.barred && !kept.length;
+  const cautions = lobby.preview?.cautions.join(" ");
   const about = lobby.preview?.about;
   let heading = "Come and play cards";
   if (gone) heading = "No table here";
+  else if (barred) heading = "This table is private";
   else if (returning) heading = movedFromTab(table) ? "Playing elsewhere" : "Welcome back";
   return h(
     "main.lobby.join-page",
@@ -26,14 +29,23 @@ export function joinPage(lobby, table) {
     decorativeCards("Js Qh Kc Ad"),
     h("h1", null, heading),
     h("p.lead", null, "Table ", h("b.code", null, spaced(table)), about && [h("br", null), about]),
-    gone
-      ? h("div.panel", null, !lobby.badCode && notice(lobby), codeForm(lobby))
-      : form(
-          "panel",
-          (fields) => lobby.enter({ type: "join", table, buy_in: chosenBuyIn(fields) }),
-          notice(lobby),
-          returning ? returningChoices(lobby, kept) : newcomerChoices(lobby, table, kept.length > 0),
-        ),
+    gone && h("div.panel", null, !lobby.badCode && notice(lobby), codeForm(lobby)),
+    barred &&
+      h(
+        "div.panel",
+        null,
+        h("p.notice", { role: "alert" }, lobby.notice || lobby.barred),
+        button("Try again", () => lobby.show(table)),
+      ),
+    !gone &&
+      !barred &&
+      form(
+        "panel",
+        (fields) => lobby.enter({ type: "join", table, buy_in: chosenBuyIn(fields) }),
+        notice(lobby),
+        cautions && h("p.notice", { role: "note" }, cautions),
+        returning ? returningChoices(lobby, kept) : newcomerChoices(lobby, table, kept.length > 0),
+      ),
     h("a", { href: "/" }, "Start a table of your own"),
   );
 }
@@ -67,7 +79,7 @@ function newcomerChoices(lobby, table, hasSavedSeats) {
   const full = Boolean(preview?.current && !preview.free);
   const noSeat = closed || full || lobby.refused === "table_full";
   let hint = "";
-  if (access === "locked") hint = "The host has locked this table. Ask them to open it.";
+  if (access === "locked" && hasSavedSeats) hint = "The host has locked this table. Ask them to open it.";
   else if (closed) hint = "This tournament takes no more players. You can still watch.";
   else if (full) hint = "Every seat is taken. You can still watch.";
   else if (access === "approve") hint = "The host lets each new player in. You can watch while you wait.";
@@ -78,6 +90,7 @@ function newcomerChoices(lobby, table, hasSavedSeats) {
   return [
     !lobby.notice && hint && h("p.notice", null, hint),
     nameField(lobby),
+    removedSeatAt(table) && h("small", null, "If you have played a hand here, you keep the name that you had."),
     buyInField(preview?.options, preview?.current),
     !closed && h("button.button", { class: { primary: !noSeat } }, "Take a seat"),
     button("Just watch", () => lobby.enter({ type: "join", table, watch: true }), { class: { primary: noSeat } }),

@@ -7,7 +7,7 @@
 import { newToken } from "../client/client.js";
 import { h, render } from "../dom.js";
 import { gamesLoaded } from "../games/catalog.js";
-import { browser, forgetSeat, markMoved, seatsAt, secretForNewcomer } from "../storage.js";
+import { browser, forgetSeat, markMoved, removedSeatAt, seatsAt, secretForNewcomer } from "../storage.js";
 import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
 import { buyInChoice } from "./buy_in.js";
@@ -36,6 +36,8 @@ export class Lobby {
   defaultName = `Guest ${10 + Math.floor(Math.random() * 90)}`;
   /** What is known of the join page's table. @type {Preview | null} */
   preview = null;
+  /** Why the dealer would not let the visitor in at that table, or "". */
+  barred = "";
   /** Whether the visitor has said that none of the saved seats is theirs. */
   someoneElse = false;
   notice = "";
@@ -47,6 +49,8 @@ export class Lobby {
   resuming = false;
   /** Whether the new table is for friends, in which case the invite dialog opens at once. */
   inviting = false;
+  /** The name with which the viewer has asked to come in. The dealer may give another. */
+  askedName = "";
   #online = true;
   #shown = false;
   #timer = 0;
@@ -63,7 +67,9 @@ export class Lobby {
   async show(table, notice = "") {
     this.hide();
     Object.assign(this, { table, notice, preview: null, someoneElse: false, refused: "", inviting: false });
-    this.badCode = false;
+    Object.assign(this, { badCode: false, barred: "", askedName: "" });
+    // A removed player comes back as the same player.
+    this.name = (table && removedSeatAt(table)?.name) || this.name;
     this.#shown = true;
     document.title = "cutcard";
     this.draw();
@@ -108,12 +114,13 @@ export class Lobby {
   /** Take the player's place from wherever it is, or a new one if it has none. @param {SavedSeat} seat */
   joinAs({ table, player, name, watching, ended }) {
     const watch = Boolean(watching && !ended);
+    this.askedName = name;
     return this.#attempt(() => this.#client.send({ type: "join", table, player, name, watch }));
   }
 
   /**
-   * Join a table at once if there is nothing to ask. Otherwise its join page asks for a name or a buy-in, or offers a
-   * saved seat. A link with a seat's token moves that seat here.
+   * Join a table at once if there is nothing to ask. Otherwise its join page asks for a name or a buy-in, offers a saved
+   * seat, or says who can know the cards. A link with a seat's token moves that seat here.
    * @param {string} codeOrLink
    */
   async joinByCode(codeOrLink, watch = false) {
@@ -123,8 +130,10 @@ export class Lobby {
     history.pushState(null, "", `/t/${table}`);
     if (token) return this.moveHere(table, token);
     await this.show(table);
-    if (!this.#shown || this.refused || seatsAt(table).length) return;
-    if (watch || (this.name.trim() && !buyInChoice(this.preview?.options))) this.enter({ type: "join", table, watch });
+    const { preview } = this;
+    if (!this.#shown || !preview || this.refused || seatsAt(table).length) return;
+    const nothingToAsk = this.name.trim() && !buyInChoice(preview.options) && !preview.cautions.length;
+    if (watch || nothingToAsk) this.enter({ type: "join", table, watch });
   }
 
   /** Create or join a table under the typed name, and then seat `bots` house bots. @param {Command} command */
@@ -135,6 +144,7 @@ export class Lobby {
     if (table) saveSeatWanted(table, command.watch ? null : { buy_in: command.buy_in });
     return this.#attempt(async () => {
       const name = this.name.trim() || this.defaultName;
+      this.askedName = table ? name : "";
       const [first, ...setUp] = command.type === "create" && !command.game ? withPreset(command) : [command];
       await this.#client.send({ ...first, name, player: secretForNewcomer(table) });
       for (const each of setUp) await this.#client.send(each);
@@ -179,13 +189,17 @@ export class Lobby {
   /** @param {string} table */
   async #loadPreview(table) {
     try {
-      const preview = await previewOf(this.#client, table);
+      const player = seatsAt(table).find(({ ended }) => ended !== "kicked")?.player ?? secretForNewcomer(table);
+      const preview = await previewOf(this.#client, table, player);
       if (this.table === table) this.preview = preview;
     } catch (error) {
       const { code } = /** @type {{code?: string}} */ (error);
-      if (this.table !== table || code !== "no_such_table") return;
-      for (const { token } of seatsAt(table)) forgetSeat(table, token);
-      Object.assign(this, { notice: refusalOf(error), refused: code });
+      if (this.table !== table) return;
+      if (code === "not_allowed") this.barred = refusalOf(error);
+      if (code === "no_such_table") {
+        for (const { token } of seatsAt(table)) forgetSeat(table, token);
+        Object.assign(this, { notice: refusalOf(error), refused: code });
+      }
     }
     this.draw();
   }

@@ -4,6 +4,7 @@
 /** @import {Admission} from "../client/protocol.js" */
 import { REFEREE } from "../client/protocol.js";
 import { emptySeatCount, isClosedTournament, personAt } from "../client/view.js";
+import { cautionsOf } from "../table/cautions.js";
 import { titleOf } from "../words.js";
 
 /** A record begins at its oldest event, and each page is costly, so a long one is not read to its end. */
@@ -12,6 +13,7 @@ const PAGES_READ = 3;
 /**
  * @typedef {object} Preview
  * @property {string} about The game, and who opened the table.
+ * @property {string[]} cautions
  * @property {Record<string, any>} options
  * @property {Admission} access
  * @property {boolean} closed Whether it is a tournament that takes no more players.
@@ -19,20 +21,25 @@ const PAGES_READ = 3;
  * @property {boolean} current Whether the whole record was read. If not, `options`, `access` and `free` may have changed.
  */
 
-/** @param {Client} client @param {string} table @returns {Promise<Preview>} */
-export async function previewOf(client, table) {
+/**
+ * It is refused with `not_allowed` if the player may not come in.
+ * @param {Client} client @param {string} table @param {string} player @returns {Promise<Preview>}
+ */
+export async function previewOf(client, table, player) {
   /** @type {Preview} */
-  const preview = { about: "", options: {}, access: "open", closed: false, free: 0, current: false };
+  const preview = { about: "", cautions: [], options: {}, access: "open", closed: false, free: 0, current: false };
   /** @type {number | undefined} */
   let after;
   for (let pages = 0; pages < PAGES_READ && !preview.current; pages++) {
-    const page = await client.send({ type: "record", table, after });
+    const page = await client.send({ type: "record", table, player, after });
     for (const entry of page.entries ?? []) {
       if (entry.type === "start") {
         const { view } = entry;
         const host = personAt(view, view.host);
         const title = titleOf(view) + (view.state?.tournament ? " tournament" : "");
         preview.about = title + (host ? `, opened by ${host.name}` : "");
+        preview.cautions = cautionsOf(view);
+        preview.closed = isClosedTournament(view.state);
         preview.options = view.options;
         preview.access = view.access;
         preview.free = emptySeatCount(view);

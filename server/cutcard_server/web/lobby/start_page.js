@@ -7,6 +7,7 @@ import { h } from "../dom.js";
 import { aboutOf, games, listingOf } from "../games/catalog.js";
 import { layoutIfLoaded, loadLayout } from "../games/layouts.js";
 import { browser, savedSeats } from "../storage.js";
+import { cautionsOf } from "../table/cautions.js";
 import { brand, button, field, form } from "../widgets.js";
 import { counted, spaced, titleOf } from "../words.js";
 import { problemWith, withLabels } from "./option_fields.js";
@@ -112,9 +113,11 @@ function joining(lobby) {
   const kept = savedSeats()
     .filter(({ ended }) => !ended)
     .slice(0, SEATS_LISTED);
-  /** @param {string} title @param {string} line @param {import("../dom.js").Child} action */
-  const row = (title, line, action) =>
-    h("li", null, h("span", null, h("b", null, title), h("small", null, line)), action);
+  /** @param {string} title @param {string} line @param {import("../dom.js").Child} action @param {string} [caution] */
+  const row = (title, line, action, caution) => {
+    const lines = [h("small", null, line), caution && h("small.caution", null, caution)];
+    return h("li", null, h("span", null, h("b", null, title), lines), action);
+  };
   const mine = kept.map(({ table, token, title, name }) =>
     row(title, `${spaced(table)}, as ${name}`, h("a.button", { href: `/t/${table}#${token}` }, "Return")),
   );
@@ -123,6 +126,7 @@ function joining(lobby) {
       titleOf(kind),
       `${counted(free ?? 0, "free seat")}${host ? `, with ${host}` : ""}`,
       button(free ? "Join" : "Watch", () => lobby.joinByCode(table, !free)),
+      cautionsOf(kind).join(" "),
     ),
   );
   return h(

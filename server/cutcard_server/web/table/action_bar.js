@@ -16,6 +16,7 @@ export function actionBar(controller) {
   const { state } = controller.view;
   const [prompt, controls] = nextStep(controller);
   const mine = controller.legal.length > 0;
+  const counting = (mine || Boolean(state?.called_s)) && secondsLeft !== null;
   return h(
     "section.action-bar",
     { "aria-label": "Your place", class: { mine } },
@@ -23,9 +24,10 @@ export function actionBar(controller) {
       "div.prompt",
       { tabindex: -1 },
       state?.paused && state.hand > 0 && !state.winners.length && h("span.badge", null, "Paused"),
+      state?.leaving.includes(controller.place) && h("span.badge", null, "Removed"),
       state?.last_hand && h("span.badge", null, "Last hand"),
       h("p", { role: "status" }, prompt),
-      mine && secondsLeft !== null && h("span.seconds", { role: "timer" }, `${Math.ceil(secondsLeft)} s`),
+      counting && h("span.seconds", { role: "timer" }, `${Math.ceil(secondsLeft)} s`),
       mine && state?.paused && controller.hosting && commandButton(controller, "Resume", { type: "start" }),
     ),
     controller.seat !== null && h("div.hand", { "data-drop": controller.hand }, (layout.hand ?? hand)(controller)),
@@ -37,7 +39,6 @@ export function actionBar(controller) {
 function nextStep(controller) {
   const { layout, view } = controller;
   const { state } = view;
-  if (state?.stopped) return [`The game has stopped: ${state.stopped}.`];
   if (controller.seat === null) return watching(controller);
   if (controller.dealing) return ["Dealing…"];
   if (!state || controller.legal.length) return [layout.prompt(controller), layout.controls(controller)];

@@ -10,6 +10,11 @@ export function unsentChat(table) {
   return tab.get(`unsent.${table}`, []);
 }
 
+/** @param {string} table */
+export function dropUnsentChat(table) {
+  tab.set(`unsent.${table}`, null);
+}
+
 /** @param {string} table @param {string} text */
 function forget(table, text) {
   const lines = unsentChat(table);

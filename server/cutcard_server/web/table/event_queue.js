@@ -4,6 +4,7 @@
 
 /** @import {GameState, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
+import { turnSeconds } from "../client/turn_clock.js";
 import { layoutIfLoaded } from "../games/layouts.js";
 
 /** Animations run twice as fast when this many moves are waiting, three times as fast at twice as many, and so on. */
@@ -73,8 +74,9 @@ export class EventQueue {
   }
 
   /** @param {View} view the latest */
-  #updateDeadline({ state, options }) {
-    const turn = options.clock_s && state?.legal?.length ? state.turn : undefined;
+  #updateDeadline(view) {
+    const { state } = view;
+    const turn = turnSeconds(view) && state?.legal?.length ? state.turn : undefined;
     if (turn === this.#clockedTurn) return;
     this.#clockedTurn = turn;
     this.#deadline = turn === undefined ? Infinity : performance.now() + (state?.reading_ms ?? 0);

@@ -40,9 +40,9 @@ export class LedgerSource {
  * Text that changes when the ledger may have. Bets do not change it until their hand ends.
  * @param {TableController} controller
  */
-function versionOf({ view: { state, people } }) {
+function versionOf({ view: { state, people, access } }) {
   const stacks = state?.chips.map((chips, seat) =>
     state.to_act !== null && state.playing.includes(seat) ? null : chips,
   );
-  return JSON.stringify([state?.hand, stacks, people.map(({ name }) => name)]);
+  return JSON.stringify([state?.hand, stacks, access, people.map(({ name }) => name)]);
 }

@@ -2,12 +2,12 @@
 // disconnection it reads what it missed from the dealer's record.
 
 /** @import {Client} from "../client/client.js" */
-/** @import {Person, Verdict, View} from "../client/protocol.js" */
+/** @import {Person, SessionData, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "./narration.js" */
 import { readRecord } from "../client/record.js";
 import { copyOf, fold } from "../client/view.js";
-import { statusOf } from "../dialogs/fairness.js";
+import { verdictHeading } from "../dialogs/fairness.js";
 import { savedLog, saveLog } from "../storage.js";
 import { leaversAfter } from "./leavers.js";
 import { nameOf } from "./naming.js";
@@ -32,6 +32,8 @@ export class Log {
   lastMove = null;
   /** Whether someone has spoken since the log was last open. */
   unread = false;
+  /** Whether the saved log was of a history that the dealer has lost since. Only its verdicts are kept. */
+  wentBack = false;
   /** The last event that the log has had, and the view after it. @type {{seq: number, view: View} | null} */
   #reached = null;
   /** While missed events are being read, what must be written after them. @type {(() => unknown)[] | null} */
@@ -41,15 +43,19 @@ export class Log {
   #table;
   #viewer;
   #name;
+  #generation;
 
-  /** @param {string} table @param {number} viewer @param {string} name the viewer's */
-  constructor(table, viewer, name) {
+  /** @param {SessionData} session @param {string} name the viewer's */
+  constructor({ table, place: viewer, generation }, name) {
     this.#table = table;
     this.#viewer = viewer;
     this.#name = name;
+    this.#generation = generation;
     const kept = savedLog(table, viewer);
     if (kept?.name === name) {
-      [this.lines, this.verdicts, this.lastMove, this.#reached] = [kept.lines, kept.verdicts, kept.move, kept.reached];
+      this.verdicts = kept.verdicts;
+      this.wentBack = (kept.generation ?? "") !== generation;
+      if (!this.wentBack) [this.lines, this.lastMove, this.#reached] = [kept.lines, kept.move, kept.reached];
     }
     const { signal } = this.#closing;
     addEventListener("pagehide", () => this.#save(), { signal });
@@ -90,11 +96,13 @@ export class Log {
 
   /** @param {Verdict} verdict */
   addVerdict(verdict) {
-    const others = this.verdicts.filter(({ round }) => round !== verdict.round);
-    if (this.verdicts.some(({ round, status }) => round === verdict.round && status === verdict.status)) return;
+    /** @param {Verdict} each */
+    const sameRound = ({ round, generation = "" }) => round === verdict.round && generation === verdict.generation;
+    if (this.verdicts.some((each) => sameRound(each) && each.status === verdict.status)) return;
+    const others = this.verdicts.filter((each) => !sameRound(each));
     this.verdicts = [verdict, ...others].filter(({ status }, at) => at < VERDICTS_KEPT || status === "failed");
     const fingerprint = verdict.shuffles.at(-1)?.fingerprint;
-    const words = `Round ${verdict.round}: ${statusOf(verdict).short.toLowerCase()}`;
+    const words = verdictHeading(verdict, this.#generation);
     this.#inOrder(() => this.#write(verdict.status, [words, fingerprint ? ` ${fingerprint}` : ""]));
     this.#save();
   }
@@ -163,7 +171,8 @@ export class Log {
     this.#saveTimer = 0;
     if (this.#closing.signal.aborted) return;
     const { lines, verdicts, lastMove: move } = this;
-    saveLog(this.#table, this.#viewer, { name: this.#name, lines, verdicts, move, reached: this.#reached });
+    const position = { reached: this.#reached, generation: this.#generation };
+    saveLog(this.#table, this.#viewer, { name: this.#name, lines, verdicts, move, ...position });
   }
 
   /** @param {string} kind @param {Phrase[]} phrases @param {string} [speaker] */

@@ -3,7 +3,7 @@
 /** @import {Card, Person, Step, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { REFEREE } from "../client/protocol.js";
-import { seatedPeople } from "../client/view.js";
+import { isForChips, seatedPeople } from "../client/view.js";
 import { actionText } from "../games/catalog.js";
 import { layoutIfLoaded } from "../games/layouts.js";
 import { counted, figure, listed } from "../words.js";
@@ -64,6 +64,8 @@ export function narrate(event, before, after, viewer, leavers) {
       return [ACCESS[event.access] ?? "The host changes who may come in"];
     case "admitted":
       return [`The host admits ${name(event.place)}`];
+    case "restored":
+      return ["The dealer is restored from a backup, and replaces the orders that it had sealed"];
     case "options_changed": {
       const changes = changesOf(after.game, before.options, after.options, layoutIfLoaded(after.game)?.optionWords);
       return changes ? [`From now on: ${changes}`] : [];
@@ -131,8 +133,11 @@ function stateChanges(before, after, name) {
     Object.keys(state.next_options).length > 0 && coming && `From the next hand: ${coming}`,
     ...only(state.sitting_out, [...old.sitting_out, ...state.replaceable]).map((who) => `${does(who, "sit")} out`),
     ...only(old.sitting_out, [...state.sitting_out, ...state.stand_ins]).map((who) => `${does(who, "sit")} in again`),
-    ...only(old.stand_ins, state.stand_ins).map((who) => `${does(who, "take")} over from the bot`),
+    ...only(isForChips(after) ? [] : old.stand_ins, state.stand_ins).map(
+      (who) => `${does(who, "take")} over from the bot`,
+    ),
     ...(layout?.stateChanges?.(before, after, name) ?? []),
+    state.stopped && !old.stopped && `The game has stopped: ${state.stopped}`,
     state.over && !old.over && "The game is over",
   ].filter(Boolean);
   return sentences.length ? [sentences.join(". ")] : [];

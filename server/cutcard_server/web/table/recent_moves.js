@@ -38,7 +38,7 @@ export class RecentMoves {
     try {
       let read = await readRecord((command) => client.send(command), table, after, seq);
       if (read.start && !read.start.view.fresh) {
-        read = await client.asStranger((request) => readRecord(request, table, after, seq)).catch(() => read);
+        read = await client.readPublicly((request) => readRecord(request, table, after, seq)).catch(() => read);
       }
       const round = read.events.slice(read.events.findLastIndex(({ type }) => type === "gathered") + 1);
       events.unshift(...round.filter(({ steps }) => steps?.length));

@@ -12,6 +12,7 @@ import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
 import { admissionNotice, askers } from "./admission_notice.js";
+import { cautionsOf } from "./cautions.js";
 import { afterEachDraw, callsInTitle } from "./player_aids.js";
 import { isCompact } from "./seat_positions.js";
 import { seats } from "./seats.js";
@@ -26,6 +27,7 @@ let backdropPressed = false;
 export function screen(controller) {
   const { layout, view } = controller;
   const latest = controller.log.lines.findLast(({ kind }) => kind !== "rule");
+  const cautions = cautionsOf(view).join(" ");
   const classes = {
     compact: isCompact(controller.area),
     few: view.seats <= FEW_SEATS,
@@ -49,7 +51,8 @@ export function screen(controller) {
               { role: "alert" },
               `The shuffle of round ${controller.log.verdict.round} failed its check. Do not trust this dealer.`,
             ),
-          !controller.dialog && admissionNotice(controller),
+          cautions && h("p.cautions", { role: "note" }, cautions),
+          !controller.dialog && questions(controller),
           noteStrip(controller),
         ),
         h("p.latest-line", { "aria-live": "polite", class: { chat: latest?.speaker } }, latest && lineText(latest)),
@@ -69,6 +72,11 @@ export function screen(controller) {
   ];
 }
 
+/** What waits for the viewer's answer, above the table or above the open dialog. @param {TableController} controller */
+function questions(controller) {
+  return [controller.terms.draw(), admissionNotice(controller)];
+}
+
 /** @param {TableController} controller */
 function toast({ refusal, online, pending }) {
   if (refusal) return h("p.toast.refusal", { role: "alert" }, refusal);
@@ -85,12 +93,7 @@ function topBar(controller) {
     "header.top-bar",
     null,
     brand(),
-    h(
-      "h1",
-      null,
-      titleOf(controller.view),
-      h("small", null, controller.view.practice && "Practice · ", spaced(controller.table)),
-    ),
+    h("h1", null, titleOf(controller.view), h("small", null, spaced(controller.table))),
     h(
       "button.button.verdict",
       {
@@ -134,7 +137,7 @@ function dialogElement(controller, { title, body, onDismiss }) {
   return h(
     "dialog.dialog",
     { "aria-label": title, onclose: close, onpointerdown, onclick },
-    admissionNotice(controller),
+    questions(controller),
     h("div", { key: title }, h("header", null, h("h2", null, title), iconButton("close", "Close", close)), body),
     toast(controller),
   );

@@ -3,7 +3,8 @@
 /** @import {Child} from "../dom.js" */
 /** @import {TableController, Dialog} from "./table_controller.js" */
 import { card, fan } from "../cards/card.js";
-import { emptySeatCount, isClosedTournament } from "../client/view.js";
+import { turnSeconds } from "../client/turn_clock.js";
+import { emptySeatCount, hasStandIn, isClosedTournament } from "../client/view.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
@@ -49,7 +50,7 @@ function keepsPiles(controller, seat) {
  * @param {TableController} controller @param {number} seat
  */
 function keepsLeaver({ view: { state } }, seat) {
-  return Boolean(state?.playing.includes(seat) && !(state.winnings && (state.needed || state.paused)));
+  return Boolean(state?.playing.includes(seat) && !(state.to_act === null && (state.needed || state.paused)));
 }
 
 /** Whether a newcomer could take a seat. @param {TableController} controller */
@@ -93,7 +94,7 @@ function occupant(controller, seat) {
         !layout.house &&
         h("span.dealer-button", { role: "img", "aria-label": "has the button" }, "D"),
       acting && h("span.visually-hidden", null, "to act"),
-      acting && secondsLeft !== null && h("span.clock", { vars: { left: secondsLeft / view.options.clock_s } }),
+      acting && secondsLeft !== null && h("span.clock", { vars: { left: secondsLeft / turnSeconds(view) } }),
     ),
     h("div.tags", null, display.tag),
   );
@@ -106,7 +107,8 @@ function occupant(controller, seat) {
 function lineUnderName(controller, seat, line) {
   const [{ state }, person, rank] = [controller.view, controller.person(seat), rankOf(controller, seat)];
   if (rank) return ordinal(rank);
-  if (state?.stand_ins.includes(seat)) return ["bot", line && [" · ", line]];
+  if (state?.leaving.includes(seat)) return ["leaving", line && [" · ", line]];
+  if (hasStandIn(controller.view, seat)) return ["bot", line && [" · ", line]];
   if (!person && state) return "left";
   if (person && !person.present && !person.bot) return "away";
   if (state?.sitting_out.includes(seat)) return "sitting out";

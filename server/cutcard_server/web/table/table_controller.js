@@ -1,10 +1,11 @@
 // Controls the table screen. It holds the displayed view and the viewer's choices, and sends the viewer's commands.
 
-import { inviteDialog } from "../dialogs/links.js";
 /** @import {Child} from "../dom.js" */
 /** @import {Client} from "../client/client.js" */
 /** @import {Command, Legal, Person, SessionData, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
+import { turnSeconds } from "../client/turn_clock.js";
+import { inviteDialog } from "../dialogs/links.js";
 import { render } from "../dom.js";
 import { CardCommands } from "../free/card_commands.js";
 import { handOrder } from "../games/catalog.js";
@@ -14,7 +15,7 @@ import { saveSeat } from "../storage.js";
 import { showWaiting } from "../taps.js";
 import { refusalOf, titleOf } from "../words.js";
 import { animateCards } from "./card_animation.js";
-import { sayAgain, unsentChat } from "./chat.js";
+import { dropUnsentChat, sayAgain, unsentChat } from "./chat.js";
 import { watchDrags } from "./drag.js";
 import { EventQueue } from "./event_queue.js";
 import { HandSelection } from "./hand_selection.js";
@@ -25,11 +26,13 @@ import { PendingCommands } from "./pending_commands.js";
 import { tellWhatLedHere, watchShortcuts } from "./player_aids.js";
 import { RecentMoves } from "./recent_moves.js";
 import { afterRender, screen } from "./screen.js";
+import { TermsNotice } from "./terms_notice.js";
 
 /** @typedef {(controller: TableController) => {title: string, body: Child, onDismiss?: () => void}} Dialog */
 
 const REFUSAL_MS = 6000;
 const CLOCK_TICK_MS = 250;
+const WENT_BACK = "The dealer was restored from a backup, so the table has gone back. Have another look.";
 
 export class TableController {
   /** @type {Dialog | null} */
@@ -67,9 +70,11 @@ export class TableController {
     this.#page = page;
     this.#client = client;
     this.#session = /** @type {SessionData} */ (client.session);
-    const { table, token, player, seat, place, view } = this.#session;
+    const { table, token, player, seat, place, generation, view } = this.#session;
     this.table = table;
     this.token = token;
+    this.player = player;
+    this.generation = generation;
     this.seat = seat;
     this.place = place;
     /** The displayed view. It lags behind the session's view while cards are being animated. */
@@ -78,7 +83,7 @@ export class TableController {
     this.#cardCommands = view.game ? null : new CardCommands(client, place);
     this.layout = layoutOf(view);
     const name = this.person(place)?.name ?? "";
-    this.log = new Log(table, place, name);
+    this.log = new Log(this.#session, name);
     this.selection = new HandSelection(table);
     this.#eventQueue = new EventQueue(
       (event, after, speed) => this.#show(event, after, speed),
@@ -87,6 +92,7 @@ export class TableController {
     if (inviting) this.dialog = inviteDialog;
     saveSeat({ table, token, player, name, title: titleOf(view), watching: seat === null });
     this.seatRequest = new SeatRequest(this, client);
+    this.terms = new TermsNotice(this);
 
     const { signal } = this.#closing;
     const clock = setInterval(() => this.#clockHasMoved() && this.draw(), CLOCK_TICK_MS);
@@ -100,6 +106,10 @@ export class TableController {
     });
     watchDrags(this, signal);
     watchShortcuts(this, signal);
+    if (this.log.wentBack) {
+      dropUnsentChat(table);
+      this.refuse(WENT_BACK);
+    }
     const unsent = unsentChat(table);
     const layoutLoaded = loadGame(this);
     tellWhatLedHere(this, layoutLoaded);
@@ -115,6 +125,11 @@ export class TableController {
   /** The seq of the latest event that has arrived. The displayed view may be behind it. */
   get seq() {
     return this.#session.seq;
+  }
+
+  /** The limits that the dealer announced. */
+  get limits() {
+    return this.#client.limits;
   }
 
   get hosting() {
@@ -140,8 +155,8 @@ export class TableController {
   get secondsLeft() {
     const { dueAt, view } = this.#session;
     if (!dueAt || !this.online || this.turn === null || this.person(this.turn)?.bot) return null;
-    if (!view.options.clock_s || view.state?.turn !== this.view.state?.turn) return null;
-    return Math.min(view.options.clock_s, Math.max(0, (dueAt - performance.now()) / 1000));
+    if (!turnSeconds(this.view) || view.state?.turn !== this.view.state?.turn) return null;
+    return Math.min(turnSeconds(this.view), Math.max(0, (dueAt - performance.now()) / 1000));
   }
 
   /** The time left in the tournament's level, or null if the level has no clock. */
@@ -214,6 +229,7 @@ export class TableController {
     const turn = this.view.state?.turn ?? -1;
     this.#answered = turn;
     this.selection.arrived = [];
+    this.terms.played();
     if (await this.send({ type: "act", action, turn, ...details })) return;
     this.#answered = -1;
     this.draw();
@@ -248,14 +264,20 @@ export class TableController {
     this.draw();
   }
 
-  /** Close this screen, and open one with the same log for the place that the client has changed to. */
+  /**
+   * Close this screen, and open one for the place that the client has changed to, or for a table that has gone back. In
+   * that case nothing is carried over that was known by its seq, its turn or its hand.
+   */
   handOver() {
     this.#eventQueue.flush();
     this.close();
     const next = new TableController(this.#page, this.#client, false);
     const { lines, verdicts, unread } = this.log;
-    Object.assign(next.log, { lines, verdicts, unread });
-    next.leavers = stillNamed(this.leavers, this.view, next.view);
+    next.log.verdicts = verdicts;
+    if (next.generation === this.generation) {
+      Object.assign(next.log, { lines, unread });
+      next.leavers = stillNamed(this.leavers, this.view, next.view);
+    } else next.refuse(WENT_BACK);
     next.logOpen = this.logOpen;
     next.draw();
     return next;

@@ -3,7 +3,7 @@
 /** @import {Child} from "../dom.js" */
 /** @import {GameState} from "../client/protocol.js" */
 /** @import {TableController} from "./table_controller.js" */
-import { seatedPeople } from "../client/view.js";
+import { hasStandIn, isForChips, seatedPeople } from "../client/view.js";
 import { ledgerDialog, ledgerTitle } from "../dialogs/ledger.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { rebuyButton } from "../dialogs/rebuy.js";
@@ -44,12 +44,16 @@ export function statusOf(controller, state) {
 function ownStatus(controller, state, seat) {
   const inHand = state.to_act !== null && state.playing.includes(seat);
   const sit = (/** @type {string} */ label) => commandButton(controller, label, { type: "sit" }, { main: true });
+  if (state.leaving.includes(seat)) {
+    const until = state.tournament ? "you are out of the tournament" : "this hand is over";
+    return { words: `The host has removed you. You play on until ${until}.` };
+  }
   if (state.needs_rebuy.includes(seat)) return { words: "You are out of chips.", buttons: rebuyButton(controller) };
   const rank = rankOf(controller, seat);
   if (rank) return { words: `You finished ${ordinal(rank)}.` };
-  if (state.stand_ins.includes(seat)) return { words: "A bot is playing for you.", buttons: sit("Play on myself") };
+  if (hasStandIn(controller.view, seat)) return { words: "A bot is playing for you.", buttons: sit("Play on myself") };
   if (state.sitting_out.includes(seat)) {
-    if (inHand && !state.tournament && state.replaceable.includes(seat)) {
+    if (inHand && state.replaceable.includes(seat)) {
       return { words: "Your time ran out, so your turns are played for you.", buttons: sit("Deal me in") };
     }
     const words = inHand && !state.tournament ? "You sit out from the next hand." : "You are sitting out.";
@@ -66,6 +70,10 @@ function tableStatus(controller, state) {
   const { hosting } = controller;
   const start = (/** @type {string} */ label) =>
     hosting && commandButton(controller, label, { type: "start" }, { main: true });
+  if (state.stopped) {
+    const waiting = hosting ? "" : ` Waiting for ${hostName(controller)} to deal the next hand.`;
+    return { words: `The game has stopped: ${state.stopped}.${waiting}`, buttons: start("Deal the next hand") };
+  }
   if (state.paused && state.winners.length && !state.needed) {
     return {
       words: hosting ? "" : `Waiting for ${hostName(controller)} to start a rematch`,
@@ -101,7 +109,8 @@ function tableStatus(controller, state) {
 function turnStatus(controller, state, seat) {
   const [person, name] = [controller.person(seat), controller.name(seat)];
   if (seat === controller.seat) return { words: "" };
-  if (state.stand_ins.includes(seat)) return { words: `A bot is playing for ${name}…` };
+  if (hasStandIn(controller.view, seat)) return { words: `A bot is playing for ${name}…` };
+  if (state.called_s) return { words: `The clock is called on ${name}` };
   if (!person && controller.hosting) {
     return {
       words: "A player has left in mid-hand.",
@@ -141,13 +150,14 @@ function fillingButtons(controller, main) {
 }
 
 /**
- * The host's button to have a bot play a seat, if that would work now.
+ * The host's button to go on without a player, if that would work now. No bot plays with a person's chips.
  * @param {TableController} controller @param {number} seat
  */
 export function standInButton(controller, seat) {
   const { state } = controller.view;
   if (!controller.hosting || seat === controller.seat) return null;
-  if (!state?.replaceable.includes(seat) || state.needs_rebuy.includes(seat)) return null;
-  const label = h("span.clipped", null, `Let a bot play for ${controller.name(seat)}`);
+  if (!state?.replaceable.includes(seat)) return null;
+  const words = isForChips(controller.view) ? "Call the clock on" : "Let a bot play for";
+  const label = h("span.clipped", null, `${words} ${controller.name(seat)}`);
   return commandButton(controller, label, { type: "bot", seat }, { key: `stand in ${seat}`, closes: true });
 }

@@ -29,7 +29,7 @@ function hasTurnToCome(controller) {
   const { street, players, folded, all_in: allIn, actions, result, collected } = game(controller);
   if (result || collected || street === "showdown" || !players.includes(place) || folded[place] || allIn[place])
     return false;
-  if (view.state?.to_act === place || view.state?.stand_ins.includes(place)) return false;
+  if (view.state?.to_act === place) return false;
   const acted = actions.some(([when, seat, action]) => when === street && seat === place && !/ante|blind/.test(action));
   return facing(controller).cost > 0 || !acted;
 }

@@ -38,16 +38,26 @@ export const form = {
       "level_hands",
       "rebuy_levels",
       ...(chosen.tournament ? ["new_players"] : []),
+      ...(chosen.ownSchedule ? ["small_blind", "big_blind"] : []),
     ];
   },
   above: formatFields,
   fixedBuyIn: () => chosen.tournament,
   options: tournamentOptions,
 
-  problem({ chips, min_buy_in: least, small_blind: small, big_blind: big, ante, big_blind_ante: tableAnte }) {
+  problem({
+    chips,
+    min_buy_in: least,
+    small_blind: small,
+    big_blind: big,
+    ante,
+    big_blind_ante: tableAnte,
+    tournament,
+  }) {
+    if (ante && tableAnte) return "Choose an ante or a big blind ante, not both.";
+    if (tournament && chosen.ownSchedule) return ""; // The dealer reads a list of levels, and says what is wrong with it.
     if (big === 0) return "The big blind must be at least 1.";
     if (small > big) return "The small blind cannot be more than the big blind.";
-    if (ante && tableAnte) return "Choose an ante or a big blind ante, not both.";
     return (least || chips) < big ? `The smallest buy-in must cover the big blind of ${figure(big)}.` : "";
   },
 };
@@ -87,7 +97,10 @@ function tournamentFields(draw) {
     "div.fields.tournament-fields",
     null,
     field("Schedule", select({ name: "schedule", onchange }, SCHEDULES)),
-    chosen.ownSchedule && field("Levels, each as small blind/big blind/ante", levels),
+    chosen.ownSchedule && [
+      field("Levels, each as small blind/big blind/ante", levels),
+      h("small.whole-row", null, "The ante is optional. For a big blind ante, write 500/1k/1k bb."),
+    ],
     field("Blinds go up", select({ name: "level_length" }, LEVEL_LENGTHS)),
     field("Rebuys", select({ name: "rebuy_levels" }, REBUYS)),
   );

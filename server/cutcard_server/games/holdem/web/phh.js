@@ -23,6 +23,7 @@ export function phhWriter() {
       if (entry.type === "acted") hand?.act(entry);
       if (entry.type !== "state_changed") return "";
       if (state.hand > latest) [hand, latest] = [new Hand(view, state), state.hand];
+      if (state.to_act === null && !state.winnings) hand = null; // It was called off.
       if (!hand) return "";
       hand.noteLeavers(state);
       if (!state.winnings) {
