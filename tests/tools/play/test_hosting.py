@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from msgspec.structs import replace
 
 from cutcard.replies import LedgerRow, Payment
@@ -12,6 +13,11 @@ from cutcard_tools.display.style import Style
 from cutcard_tools.play.completion import completions
 from tests.support.games import AT_ONCE
 from tests.support.session import seating  # noqa: F401
+
+
+@pytest.fixture
+async def venue(open_venue):
+    return await open_venue({"notice_s": 0.01})
 
 
 def board(table, leavers=None, **state):
@@ -71,9 +77,12 @@ def test_names_stay_text_in_the_ledgers_csv():
 async def test_the_board_says_whom_the_dealer_waits_for(venue):
     ada, _ = await venue.tables(2, game="holdem", seats=3, options={"players": 3})
     assert "Waiting for player 1 to rebuy." in board(ada, waiting_for=[1], needs_rebuy=[1])
+    assert "Type bot 1 to call the clock." in board(ada, to_act=1, replaceable=[1])
+    assert "player 1 (clock called)" in board(ada, stand_ins=[1])
+    assert "type rebuy" in board(ada, ready=[], needs_rebuy=[0])
+    ada, _ = await venue.tables(2, game="hearts", seats=4)
     assert "Type bot 1 for a stand-in." in board(ada, waiting_for=[1], replaceable=[1])
     assert "player 1 (bot plays)" in board(ada, stand_ins=[1])
-    assert "type rebuy" in board(ada, ready=[], needs_rebuy=[0])
 
 
 async def test_a_tournament_shows_its_level_and_ends_with_standings(sit):

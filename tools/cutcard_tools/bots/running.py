@@ -34,12 +34,15 @@ _decode_copies = msgspec.msgpack.Decoder(tuple[list[Legal], Action, list[int], d
 
 
 async def run_bot(table: Table, bot: Bot, report: Report) -> None:
-    """Play until the game ends or the seat is given up. `report` is called with unsanitized text for each fault."""
+    """Play until the game ends or the seat is given up. `report` is called with unsanitized text for each fault.
+
+    After a fault in the game's rules the bot waits for the host to deal again, unless it is the host itself.
+    """
     if table.view.state is None or table.seat is None:
         raise NotAllowed("a bot needs a seat at a table with a game, such as holdem")
     thread, hand_over = _BotThread(), hand_over_of(bot)
     playing = asyncio.create_task(_take_turns(table, bot, hand_over, thread, report))
-    tasks = [playing, asyncio.create_task(_stay_in_chips(table))]
+    tasks = [playing, asyncio.create_task(_stay_in_chips(table, report))]
     try:
         # `_stay_in_chips` notices the end of the game even while the bot hangs.
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -55,18 +58,32 @@ async def run_bot(table: Table, bot: Bot, report: Report) -> None:
 
 
 async def _take_turns(table: Table, bot: Bot, hand_over: HandOver | None, thread: _BotThread, report: Report) -> None:
+    from cutcard_client import Disconnected
+
     async def tell(result: HandResult) -> None:
         if hand_over and (fault := (await thread.call(hand_over, own_copy(result)))[1]):
             report(f"hand_over failed: {fault}")
 
-    async for turn in table.turns(tell if hand_over else None):
-        action, fault = await _decide(bot, turn, thread)
-        if fault:
-            report(f"{fault}; playing {action.action} instead")
-        try:
-            await table.act(action)
-        except (Conflict, NotYourTurn):
-            report("the answer came too late, and the clock had played")
+    while True:
+        async for turn in table.turns(tell if hand_over else None):
+            action, fault = await _decide(bot, turn, thread)
+            if fault:
+                report(f"{fault}; playing {action.action} instead")
+            try:
+                await table.act(action)
+            except (Conflict, NotYourTurn):
+                report("the answer came too late, and the clock had played")
+            except Disconnected as error:  # If the place is lost as well, `turns` raises.
+                report(str(error))
+        if not _waits_for_the_host(table):
+            return
+        await table.until(lambda: not _waits_for_the_host(table))
+
+
+def _waits_for_the_host(table: Table) -> bool:
+    view = table.view
+    stopped = view.state and view.state.stopped and not view.state.over
+    return bool(stopped and view.host != table.place and view.person(table.place))
 
 
 async def _decide(bot: Bot, turn: Turn[Any], thread: _BotThread) -> tuple[Action, str | None]:
@@ -83,14 +100,17 @@ async def _decide(bot: Bot, turn: Turn[Any], thread: _BotThread) -> tuple[Action
         return default, illegal(error, bot)
 
 
-async def _stay_in_chips(table: Table) -> None:
+async def _stay_in_chips(table: Table, report: Report) -> None:
     """Rebuy whenever the seat has too little to be dealt in. Returns when the game is over."""
-    judged = None
+    judged, was_out = None, False
     while True:
         state = table.view.state
         assert state and table.seat is not None
-        if state.over or state.stopped:
+        if state.over or (state.stopped and not _waits_for_the_host(table)):
             return
+        if table.seat in state.sitting_out and not was_out:
+            report("the seat sits out, and a bot accepts no new stakes for you. Stop it, and seat it again to go on.")
+        was_out = table.seat in state.sitting_out
         # With no pause the next hand may already have begun, without this seat.
         resting = state.to_act is None or table.seat not in state.playing
         if resting and state.chips[table.seat] < _stake(table) and judged != state.hand:

@@ -176,6 +176,8 @@ class EventFormatter:
         for step in event.steps:
             shares.setdefault(step.to, []).extend(step.cards)
         deals, whom = self._does(event.by, "deal"), listed([self._receiver(pile) for pile in shares])
+        if not any(any(cards) or pile == "muck" or holder_of(pile) is not None for pile, cards in shares.items()):
+            whom += " face down"
         if len(shares) == 1:
             return [f"{deals} {self._faces(*shares.values())} to {whom}."]
         sizes = [len(cards) for cards in shares.values()]

@@ -10,11 +10,11 @@ from cutcard.terminal_layout import Codes
 from cutcard.turns import GameState
 from cutcard.view import View
 from cutcard_tools.display.boards.tournament import final_standings
-from cutcard_tools.display.boards.turn_line import final_line
+from cutcard_tools.display.boards.turn_line import stopped_line
 from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import changed_options, holder_of, kind_and_seat
+from cutcard_tools.display.words import changed_options, holder_of, is_for_chips, kind_and_seat
 
 _CARD_VERBS = ("discard", "draw", "give", "pass", "play", "show", "take")
 _VERBS = (*_CARD_VERBS, "bet", "bid", "call", "check", "fold", "hit", "knock", "raise", "stand")
@@ -101,13 +101,16 @@ class GameEventFormatter:
             f"{self._does(seat, 'sit')} in again." for seat in before.sitting_out if seat not in state.sitting_out
         ]
         returned = [seat for seat in before.stand_ins if seat not in state.stand_ins]
-        lines += [f"The bot no longer stands in for {self._name(seat)}." for seat in returned]
+        if not is_for_chips(self._view):
+            lines += [f"The bot no longer stands in for {self._name(seat)}." for seat in returned]
         if state.next_options != before.next_options and state.next_options:
             # A live view may be ahead, and have these options already.
             changes = changed_options(self._view.options, state.next_options)
             lines += [f"From the next hand: {changes}."] if changes else []
-        if (ending := final_line(state)) and ending != final_line(before):
-            lines += [ending, *(f"  {standing}" for standing in final_standings(state))]
+        if state.stopped and not before.stopped:
+            lines.append(stopped_line(state))
+        if state.over and not before.over:
+            lines += ["The game is over.", *(f"  {standing}" for standing in final_standings(state))]
         return lines
 
     def _hold_deal(self, event: events.Dealt) -> list[str]:

@@ -26,7 +26,16 @@ def ledger_lines(ledger: Ledger, style: Style, *, tournament: bool) -> list[str]
         f"  {sanitize(each.payer or _HOUSE)} pays {sanitize(each.payee or _HOUSE)} {each.amount}"
         for each in ledger.payments
     ]
-    return [*lines, "To settle up:", *payments] if payments else [*lines, "Nobody owes anything."]
+    lines += ["To settle up:", *payments] if payments else ["Nobody owes anything."]
+    if any(row.bot and row.net for row in ledger.players):
+        lines.append("House bots neither pay nor are paid, so what they have won or lost is left out.")
+    return lines
+
+
+def absent_lines(ledger: Ledger) -> list[str]:
+    """The ledger of a table without chips: who is banned, and who has gone."""
+    rows = [f"{sanitize(row.name)} ({status})" for row in ledger.players if (status := _status(row)) and not row.bot]
+    return rows or ["Nobody is banned."]
 
 
 def _status(row: LedgerRow) -> str:

@@ -9,11 +9,12 @@ from cutcard_tools.display.boards import board_of
 from cutcard_tools.display.boards.board import short_name
 from cutcard_tools.display.boards.tournament import level_facts
 from cutcard_tools.display.boards.turn_line import turn_line
+from cutcard_tools.display.cautions import cautions
 from cutcard_tools.display.flow import GAP, aligned, flowed
 from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.style import Style, columns
 from cutcard_tools.display.terminal import sanitize
-from cutcard_tools.display.words import changed_options
+from cutcard_tools.display.words import changed_options, is_for_chips
 
 PANEL_PILE_CARDS = 8
 """How many of a pile's top cards the panel shows."""
@@ -68,7 +69,13 @@ def table_lines(
         lines = [f"seat {seat}" for seat in _seats(view, place, style)] + _referee(view)
     if watchers := [sanitize(each.name) + f" ({each.place})" for each in view.people if each.place >= FIRST_WATCHER]:
         lines.append(f"watching: {', '.join(watchers)}")
-    lines += things + _access(view, style) + [f"note {note}" for note in _notes(view, style)]
+    lines = (
+        _cautions(view, style)
+        + lines
+        + things
+        + _access(view, style)
+        + [f"note {note}" for note in _notes(view, style)]
+    )
     return [f"{title}, {counted(free, 'free seat')}", *(f"  {line}" for line in lines)]
 
 
@@ -100,7 +107,7 @@ def panel(
         title = style.bold(_game_title(code, view, view.state, board))
         facts = board.facts + _game_facts(view, view.state, style, level_seconds) + _access(view, style)
         cells = _game_seats(view, view.state, board, place, style, leavers or {}, marks_turn=not catching_up)
-        rows = aligned(cells, width - 2)
+        rows = flowed(_cautions(view, style), width - 2) + aligned(cells, width - 2)
         rows += flowed(facts + _notes(view, style), width - 2)
         held = _side_by_side([("", hand), *board.spreads], style, width - 2)
         turn = turn_line(view, view.state, place, style, game, board, seconds)
@@ -112,7 +119,8 @@ def panel(
         )
     else:
         title, seats = style.bold(_title(code, view)), _seats(view, place, style)
-        rows = seats if len(seats) <= PANEL_SEAT_ROWS else flowed(seats, width - 2)
+        rows = flowed(_cautions(view, style), width - 2)
+        rows += seats if len(seats) <= PANEL_SEAT_ROWS else flowed(seats, width - 2)
         rows += flowed(_referee(view) + _piles(view, style, PANEL_PILE_CARDS), width - 2)
         rows += flowed(_access(view, style) + _notes(view, style), width - 2)
         held, most = _fanned(hand, style, width - 2), height // 2
@@ -163,6 +171,10 @@ def _game_facts(view: View, state: GameState, style: Style, level_seconds: float
     return level_facts(state, level_seconds) + [style.paint(each, "yellow") for each in decided]
 
 
+def _cautions(view: View, style: Style) -> list[str]:
+    return [style.paint(clause, "yellow") for clause in cautions(view)]
+
+
 def _access(view: View, style: Style) -> list[str]:
     facts = {"open": [], "approve": ["the host admits newcomers"], "locked": ["locked"]}[view.access]
     asking = listed([short_name(view, place) for place in view.asking])
@@ -185,7 +197,8 @@ def _game_seats(
         if (person := view.person(seat)) is None and (state.to_act is None or seat not in state.playing):
             continue
         marks = {"you": seat == place, "out": seat in state.sitting_out}
-        marks |= {"bot plays": seat in state.stand_ins, "needs chips": seat in state.needs_rebuy}
+        marks |= {"clock called" if is_for_chips(view) else "bot plays": seat in state.stand_ins}
+        marks |= {"leaving": seat in state.leaving, "needs chips": seat in state.needs_rebuy}
         marks |= {"away": not person.present} if person else {"left": True}
         said = ", ".join(mark for mark, true in marks.items() if true)
         name, pointer = short_name(view, seat, leavers.get(seat)), "▸" if style.unicode else ">"
@@ -215,7 +228,7 @@ def _side_by_side(spreads: list[tuple[str, Codes]], style: Style, width: int) ->
 
 
 def _referee(view: View) -> list[str]:
-    return [f"referee: {sanitize(person.name)}, who sees every hand"] if (person := view.person(REFEREE)) else []
+    return [f"referee: {sanitize(person.name)}"] if (person := view.person(REFEREE)) else []
 
 
 def _seats(view: View, place: int | None, style: Style) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from cutcard.view import View
 from cutcard.wording import listed
 from cutcard_tools.display.terminal import sanitize
 
@@ -21,6 +22,11 @@ def changed_options(before: Mapping[str, Any], changes: Mapping[str, Any]) -> st
         elif name not in ("small_blind", "big_blind"):
             parts.append(f"{name} {str(value).lower() if isinstance(value, bool) else value}")
     return sanitize(listed(parts))
+
+
+def is_for_chips(view: View) -> bool:
+    """In such a game no bot plays a person's seat: `bot` only calls the clock on it."""
+    return bool(view.options.get("chips"))
 
 
 def kind_and_seat(pile: str) -> tuple[str, int | None]:

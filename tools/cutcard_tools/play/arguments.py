@@ -8,6 +8,7 @@ from typing import Any
 from cutcard import parse_cards
 from cutcard.commands import Face, NoteValue
 from cutcard.errors import quoted
+from cutcard.limits import REFEREE
 from cutcard.view import Person, View
 from cutcard_tools.display.terminal import fail
 
@@ -28,6 +29,12 @@ class UsageError(InputError):
 def suggestion(word: str, known: Iterable[str]) -> str:
     close = get_close_matches(word[:40].lower(), list(known), n=1, cutoff=0.6)
     return f" Did you mean {close[0]}?" if close else ""
+
+
+def no_hand(place: int) -> str:
+    if place == REFEREE:
+        return "The referee has no hand. Name the piles, as in `move 1 from deck to bo`."
+    return "You are watching, so you have no hand."
 
 
 class CommandArguments:
@@ -74,7 +81,7 @@ class CommandArguments:
     @property
     def hand(self) -> str:
         if (hand := f"hand:{self.place}") not in self.view.piles:
-            raise InputError("You are watching, so you have no hand.")
+            raise InputError(no_hand(self.place))
         return hand
 
     def cards(self) -> list[str]:
@@ -122,7 +129,7 @@ class CommandArguments:
             return self.hand
         if _NUMBER.fullmatch(name) or self.named(name):
             return f"hand:{self.seat(name)}"
-        # Cards go face up on a new pile, so a misspelt player's name must not create one.
+        # Cards that are played lie face up, so a misspelt player's name must not make a pile for them.
         people = {person.name.lower(): person.name for person in self.view.people if person.seat is not None}
         if not colon and kind not in _USUAL_PILES and (close := get_close_matches(kind[:40], people, n=1, cutoff=0.75)):
             raise InputError(f"Did you mean {people[close[0]]}? For a new pile, choose a name less like a player's.")

@@ -6,10 +6,8 @@ import shlex
 from contextlib import ExitStack, aclosing, suppress
 from pathlib import Path
 
-from cutcard import codecs
 from cutcard.errors import CutcardError
 from cutcard.links import Link
-from cutcard.records import Start
 from cutcard.turns import Bot
 from cutcard_client import Client, NoSuchTable, Table, TableFull, connect
 from cutcard_tools.bots import load_bot, run_bot
@@ -19,6 +17,7 @@ from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import fail, sanitize
 from cutcard_tools.files import replacing
 from cutcard_tools.play.bot_identity import MOST_COPIES, default_name, seats_of
+from cutcard_tools.play.preview import first_view
 from cutcard_tools.play.run import connection_notice, welcome_lines
 from cutcard_tools.play.saved_seats import SavedSeats, current_token
 from cutcard_tools.play.seating import Arrival, PlayOptions, open_table, resume_or_join
@@ -32,6 +31,10 @@ SAVING_S = 60
 """How long it waits for its record before that."""
 
 _NO_GAME = "a bot needs a game, and this table has none; `cutcard play --game NAME` opens one"
+_NO_START = (
+    "this game would wait for its host to start it, which a bot does not do; "
+    "say how many will play with --option players=N or --bots N, and leave out manual_start"
+)
 
 
 async def seat_bot(options: PlayOptions, spec: str) -> None:
@@ -54,6 +57,7 @@ async def _play(options: PlayOptions, spec: str, held: ExitStack) -> None:
         session = PlaySession(
             client, table, style, resumed=arrival.resumed, game=listed_game(table.view.game, options.games)
         )
+        session.gives_hints = False
         show(*welcome_lines(table, style))
         if copy is not None:
             show(f"For this bot's own hands, now or later: {sanitize(_export_command(options, spec, table, copy))}")
@@ -107,6 +111,9 @@ async def _sit(client: Client, options: PlayOptions, spec: str, held: ExitStack)
     if options.create is not None:
         bot = load_bot(spec, options.create["game"].strip().lower())
         table = await open_table(client, options, seats_of(options.link.server, spec, options.name, 0).player)
+        if table.view.state and table.view.state.paused:
+            await table.leave()
+            fail(_NO_START, 2)
         return Arrival(table), bot, _claim_copy(options, spec, table.code, held)
     try:
         if code is None and token:
@@ -127,10 +134,7 @@ async def _sit(client: Client, options: PlayOptions, spec: str, held: ExitStack)
 
 
 async def _game_at(where: Link, player: str | None = None) -> str:
-    """A locked table answers only for a token, or for a player who may come in."""
-    async with aclosing(record_pages(where, times=False, player=player)) as pages:
-        start = codecs.entry((await anext(pages))[0])
-    return (isinstance(start, Start) and start.view.game) or fail(_NO_GAME)
+    return ((view := await first_view(where, player)) and view.game) or fail(_NO_GAME)
 
 
 async def _join_once_admitted(client: Client, code: str, options: PlayOptions, seats: SavedSeats) -> Arrival:

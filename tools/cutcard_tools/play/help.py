@@ -12,11 +12,12 @@ from cutcard_tools.play.verbs import FOR_THE_HOST, Verb, verbs_at
 
 _FREE = (
     *("deal 5", "draw", "play Qh 10s", "give As to bo"),
-    *("deal 3 to board", "draw from discard", "discard 2c down", "note trump hearts"),
+    *("deal 3 to board up", "draw from discard", "discard 2c down", "note trump hearts"),
 )
 _WORDS = {
     "CARDS": "CARDS are as in Qh, 10s or queen of hearts.",
     "PILE": "A PILE is deck, hand, a player, or any name, such as board or tricks:me.",
+    "up|down": "Without up or down, cards lie as the pile's top card does. On an empty pile they stay hidden.",
     "PLAYER": "A PLAYER is a name or a seat's number.",
 }
 _WIDTH = 78

@@ -24,10 +24,12 @@ class PacedView:
         self._skipped = asyncio.Event()
 
     def advance(self, event: Event) -> None:
-        if event.seq == self._seq + 1 and not isinstance(event, Refreshed):
+        refreshed = isinstance(event, Refreshed)  # After a restore, its seq may be lower.
+        if event.seq == self._seq + 1 and not refreshed:
             fold(self.view, event)
             self._seq = event.seq
-        elif event.seq > self._seq:
+        elif event.seq > self._seq or refreshed:
+            self._skip_until = min(self._skip_until, self._table.seq)
             self.view, self._seq = deepcopy(self._table.view), self._table.seq
 
     def pause_s(self, event: Event) -> float:

@@ -9,10 +9,13 @@ from cutcard.links import Link
 from cutcard.wording import counted
 from cutcard_client import Client, Kicked, Table, TableGone, connect
 from cutcard_tools.display import table_view
+from cutcard_tools.display.cautions import cautions
 from cutcard_tools.display.game_info import GameInfo, listed_game
 from cutcard_tools.display.style import Style, at_terminal, show
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.display.words import is_for_chips
 from cutcard_tools.play.piped import piped_lines
+from cutcard_tools.play.preview import wants_to_sit
 from cutcard_tools.play.saved_seats import SavedSeats
 from cutcard_tools.play.seat_request import SeatRequest
 from cutcard_tools.play.seating import PlayOptions, arrive, name_at, play_command, seats_for_bots
@@ -29,7 +32,8 @@ async def list_tables(link: Link) -> None:
         if each.practice:
             kind += ", practice"
         host = f"hosted by {each.host}" if each.host else "no host"
-        show(sanitize(f"{each.table}  {each.free} of {counted(each.seats, 'seat')} free, {kind}, {host}"))
+        line = f"{each.table}  {each.free} of {counted(each.seats, 'seat')} free, {kind}, {host}"
+        show(sanitize("; ".join([line, *cautions(each)])))
     if not tables:
         show("No table is listed. `cutcard play --listed` opens one.")
 
@@ -82,6 +86,10 @@ async def run_session(options: PlayOptions) -> None:
     async with AsyncExitStack() as stack:
         client, seats = await new_client(), SavedSeats(server, options.name, watching=options.watch)
         options.games = await client.games()
+        code = options.link.table
+        is_new_here = code and not (options.watch or options.link.token or seats.token(code))
+        if is_new_here and options.for_people and not await wants_to_sit(options.link, seats.player, style):
+            return
         arrival = await arrive(client, options, seats)
         table, name = arrival.table, options.name
         if options.link.token:
@@ -117,6 +125,9 @@ async def run_session(options: PlayOptions) -> None:
             show(f"Your place is kept. To return: {sanitize(way_back.instruction)}")
         else:
             way_back.forget(table)
+            if (state := session.table.view.state) and state.hand and is_for_chips(session.table.view):
+                watch = play_command(str(Link(server, table.code)), name, watching=True)
+                show(f"The ledger is kept. To read it, type ledger after: {sanitize(watch)}")
 
 
 def connection_notice(connected: bool, style: Style) -> str:

@@ -8,21 +8,25 @@ from pathlib import Path
 from cutcard import Card
 from cutcard.commands import Command, Leave
 from cutcard.errors import CutcardError, Refusal, quoted
-from cutcard.events import Event, Gathered, Joined, StateChanged, UndoAsked
+from cutcard.events import Event, Gathered, StateChanged
+from cutcard.fairness.verdict import Verdict
+from cutcard.replies import LedgerRow
 from cutcard.view import View
 from cutcard_client import Client, Disconnected, Refreshed, Table, Unreachable
+from cutcard_client.fairness.round_log import KEPT_ROUNDS
 from cutcard_tools.display import table_view
 from cutcard_tools.display.boards import board_of
 from cutcard_tools.display.boards.turn_line import offers
 from cutcard_tools.display.event_text import EventFormatter, brief_verdict, verdict_lines
 from cutcard_tools.display.game_info import GameInfo, installed_game
 from cutcard_tools.display.hand_order import place_in_hand
-from cutcard_tools.display.ledger_text import ledger_csv, ledger_lines
+from cutcard_tools.display.ledger_text import absent_lines, ledger_csv, ledger_lines
 from cutcard_tools.display.style import Style, show
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.display.words import is_for_chips
 from cutcard_tools.files import new_file
-from cutcard_tools.play import help
-from cutcard_tools.play.arguments import InputError
+from cutcard_tools.play import help, hints
+from cutcard_tools.play.arguments import InputError, no_hand, suggestion
 from cutcard_tools.play.paced_view import PacedView
 from cutcard_tools.play.turns import TurnTracker, TypedLine
 from cutcard_tools.play.verbs import ActionText, SortKey, Verb, parse_line
@@ -42,7 +46,7 @@ class PlaySession:
         self.out: Callable[..., None] = show
         self.redraw: Callable[[], None] = lambda: None
         self.ask_for_seat: Callable[[int | None, int | None], Awaitable[None]] | None = None
-        self.prints_hand = True
+        self.prints_hand = self.gives_hints = True
         self.paced: PacedView | None = None
         """Set for a person at a screen. Programs and pipes get no pauses."""
         self._order: SortKey | None = self._usual_order if table.view.game else None
@@ -58,7 +62,8 @@ class PlaySession:
         self._verdicts = Verdicts(table, resumed=resumed)
         self._formatter = EventFormatter(table.view, table.place, self.style, self.game)
         self._hand: list[str | None] = []
-        self._judged_round = 0
+        self._told_verdicts: list[Verdict] = []
+        self._told_state = table.view.state
         self._ended_round = table.view.round - 1
         self._told_turn = self.turns.own
         self._told_seq = table.seq
@@ -128,6 +133,10 @@ class PlaySession:
                 self.warn(error)
             except Refusal as refusal:
                 self.warn(f"Refused: {refusal}")
+            except Disconnected as error:
+                if type(error) is not Disconnected or not self.client.connected:
+                    raise
+                self.warn(f"That may not have been done: {error}.")
             await self._caught_up()
         if not self.has_place:
             await asyncio.Future()  # Wait for `_listen` to end the session with the reason.
@@ -145,8 +154,17 @@ class PlaySession:
             self._warned_of_leaving = True
             self.warn("Leaving puts you out of the tournament, and your chips leave play.")
             self.warn("Type leave again to do so, or quit to stop and keep your seat.")
+        elif isinstance(action, Command):
+            await self._send(action)
         else:
-            await (self.table.send(action) if isinstance(action, Command) else action(self))
+            await action(self)
+
+    async def _send(self, command: Command) -> None:
+        piles = hints.empty_piles_of(command, self.table.view)
+        await self.table.send(command)
+        if hint := hints.after_laying(piles, self.table.view, self.style):
+            await self._caught_up()
+            self.out(f"  {hint}")
 
     def _leaving_puts_out(self) -> bool:
         state, seat = self.table.view.state, self.table.seat
@@ -173,7 +191,7 @@ class PlaySession:
             if paced and (seconds := paced.pause_s(event)):
                 await paced.pause(seconds)
             async with self._told:
-                self._told_seq = max(self._told_seq, event.seq)
+                self._told_seq = event.seq if isinstance(event, Refreshed) else max(self._told_seq, event.seq)
                 self._told.notify_all()
 
     async def _caught_up(self) -> None:
@@ -184,14 +202,16 @@ class PlaySession:
     async def _tell(self, event: Event) -> None:
         if isinstance(event, Refreshed):
             self._formatter.catch_up(self.table.view)
-            self._ended_round = self.table.view.round - 1
-            self.out("Too much happened while you were away to tell it all.", *self._table_lines())
+            self._ended_round, self._told_state = self.table.view.round - 1, self.table.view.state
+            why = "Too much happened while you were away to tell it all, or the dealer was restored from a backup."
+            self.out(why, *self._table_lines())
         elif lines := self._formatter.tell(event):
             self.out(*lines)
-        if isinstance(event, UndoAsked) and self.table.place in event.waiting:
-            self.out(f"  Type {self.style.bold('undo')} to agree, or {self.style.bold('undo no')}.")
-        if isinstance(event, Joined) and event.asking and self.table.place == self.table.view.host:
-            self.out(f"  Type {self.style.bold(f'admit {event.place}')}, or {self.style.bold(f'kick {event.place}')}.")
+        hint = hints.after_event(event, self._told_state, self.table.view, self.table.place, self.style)
+        if hint and self.gives_hints:
+            self.out(f"  {hint}")
+        if isinstance(event, StateChanged):
+            self._told_state = event.state
         if event.seq == self.table.seq:  # Otherwise the view is ahead, and would show the hand too early.
             self._tell_hand()
         if isinstance(event, StateChanged) and event.state.turn == self.turns.own != self._told_turn:
@@ -206,6 +226,8 @@ class PlaySession:
             self._tell_hand()
             board = board_of(view, view.state, self.table.place, self.style, self.game, self.leavers)
             heading = f"Your turn ({board.turn_summary})" if board.turn_summary else "Your turn"
+            if view.state.called_s:
+                heading += f", in at most {view.state.called_s:g} s"
             prompt = [board.prompt] if board.prompt and not board.prompt.startswith("Your turn") else []
             self.out(*prompt, f"{heading}: {', '.join(offers(view, view.state, self.style, self.game))}")
 
@@ -223,10 +245,12 @@ class PlaySession:
         except (Refusal, Disconnected) as error:
             self.out(self.style.paint(f"The shuffle could not be checked: {sanitize(error)}", "yellow"))
             return
+        told = set(map(id, self._told_verdicts))  # After a restore, two rounds may have the same number.
         for verdict in verdicts:
-            if self._judged_round < verdict.round:
+            if id(verdict) not in told:
                 self.out(*(brief_verdict if self.table.view.game else verdict_lines)(verdict, self.style))
-        self._judged_round = self._ended_round
+                self._told_verdicts.append(verdict)
+        del self._told_verdicts[: -2 * KEPT_ROUNDS]
 
     async def _up_to_date(self) -> None:
         """Print every event that the dealer has produced so far. While disconnected, return at once."""
@@ -248,7 +272,7 @@ class PlaySession:
 
     async def print_hand(self) -> None:
         if self.table.seat is None:
-            raise InputError("You are watching, so you have no hand.")
+            raise InputError(no_hand(self.table.place))
         await self._up_to_date()
         self.out(table_view.hand_line(self.hand, self.style))
 
@@ -280,6 +304,11 @@ class PlaySession:
     async def ledger(self, file: Path | None) -> None:
         ledger = await self.table.ledger()
         await self._caught_up()
+        if not is_for_chips(self.table.view):
+            if file:
+                raise InputError("This table has no chips, so there is nothing to write.")
+            self.out(*absent_lines(ledger))
+            return
         if file is None:
             state = self.table.view.state
             self.out(*ledger_lines(ledger, self.style, tournament=bool(state and state.tournament)))
@@ -291,11 +320,22 @@ class PlaySession:
             raise InputError(f"The ledger was not saved: {error}.") from None
         self.out(f"The ledger is in {sanitize(file.absolute())}.")
 
+    async def _ledger_row(self, name: str) -> LedgerRow:
+        rows = (await self.table.ledger()).players
+        if row := next((row for row in rows if row.name.casefold().split() == name.casefold().split()), None):
+            return row
+        names = [person.name for person in self.table.view.people] + [row.name for row in rows]
+        raise InputError(f"Nobody here or in the ledger is {quoted(name)}.{suggestion(name, names)}")
+
+    async def turn_away(self, name: str, *, ban: bool) -> None:
+        row = await self._ledger_row(name)
+        await self.table.kick(player=row.player, ban=ban)
+        await self._caught_up()
+        self.out(f"{sanitize(row.name)} {'is banned' if ban else 'can come back only as a newcomer can'}.")
+
     async def lift_ban(self, name: str) -> None:
-        rows = (await self.table.ledger()).players if self.table.view.game else []
-        row = next((row for row in rows if row.banned and row.name.casefold().split() == name.casefold().split()), None)
-        if row is None:
-            raise InputError(f"Nobody called {quoted(name)} is watching, or banned in the ledger.")
+        if not (row := await self._ledger_row(name)).banned:
+            raise InputError(f"{quoted(row.name)} is neither watching nor banned.")
         await self.table.admit(player=row.player)
         self.out(f"{sanitize(row.name)} may come back.")
 

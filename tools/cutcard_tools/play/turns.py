@@ -8,8 +8,9 @@ from cutcard.errors import Conflict, NotYourTurn
 from cutcard.events import Acted, Event
 from cutcard_client import Table
 from cutcard_tools.display.boards.board import short_name
-from cutcard_tools.display.boards.turn_line import why_not_dealt_in
+from cutcard_tools.display.boards.turn_line import paused_line, why_not_dealt_in
 from cutcard_tools.display.game_info import GameInfo
+from cutcard_tools.display.style import Style
 from cutcard_tools.play.actions import read_action
 from cutcard_tools.play.arguments import InputError
 
@@ -76,8 +77,10 @@ class TurnTracker:
         view = self._table.view
         if self._table.seat is None or view.state is None:
             return "You are watching, so you have no turns."
-        if view.state.over or view.state.stopped:
+        if view.state.over:
             return "The game is over."
-        if view.state.winners and view.state.paused and view.host == self._table.place:
-            return "The game has been won. Type rematch to play again."
+        # Only the host can go on, so its line must not wait.
+        if (view.state.paused or view.state.stopped) and view.host == self._table.place:
+            won = ["The game has been won."] if view.state.winners and not view.state.stopped else []
+            return " ".join(won + paused_line(view, view.state, view.host, Style()))
         return why_not_dealt_in(view, view.state, self._table.place)

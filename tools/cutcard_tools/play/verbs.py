@@ -33,6 +33,7 @@ class LocalCommands(Protocol):
     async def verify(self) -> None: ...
     async def link(self, *, own: bool) -> None: ...
     async def ledger(self, file: Path | None) -> None: ...
+    async def turn_away(self, name: str, *, ban: bool) -> None: ...
     async def lift_ban(self, name: str) -> None: ...
     async def take_seat(self, seat: int | None, buy_in: int | None) -> None: ...
     async def help(self, verb: "Verb | None") -> None: ...
@@ -66,8 +67,8 @@ class Verb(NamedTuple):
 VERBS: dict[str, Verb] = {}
 ALIASES = {"?": "help", "exit": "quit", "pass": "give", "take": "draw", "rematch": "start"}
 
-_ANYWHERE = {"say", "whisper", "sort", "hand", "look", "verify", "link", "leave", "quit", "help"}
-_FOR_GAMES = {"rules", "bot", "sit", "back", "rebuy", "ledger", "start", "pause", "finish", "blinds", "clock", "set"}
+_ANYWHERE = {"say", "whisper", "sort", "hand", "look", "verify", "link", "ledger", "leave", "quit", "help"}
+_FOR_GAMES = {"rules", "bot", "sit", "back", "rebuy", "start", "pause", "finish", "blinds", "clock", "set"}
 _ABOUT_PEOPLE = {"kick", "ban", "admit", "host", "lock", "approve", "open"}
 FOR_THE_HOST = _ABOUT_PEOPLE | {"bot", "start", "pause", "finish", "blinds", "clock", "set"}
 
@@ -76,7 +77,7 @@ def verbs_at(view: View, place: int) -> dict[str, Verb]:
     """Return the verbs that apply at this table."""
     if view.game:
         names = _ANYWHERE | _FOR_GAMES | _ABOUT_PEOPLE | {"note", "act"}
-        names -= set() if view.options.get("chips") else {"rebuy", "ledger"}
+        names -= set() if view.options.get("chips") else {"rebuy"}
         names -= set() if "big_blind" in view.options else {"blinds"}
     elif view.referee and place != REFEREE:
         names = _ANYWHERE | {"act"}
@@ -258,7 +259,12 @@ def _act(arguments: CommandArguments) -> Intent:
     return ActionText(arguments.text) if arguments.view.game and arguments.text else actions.for_referee(arguments.text)
 
 
-@_verb("bot [SEAT|PLAYER]", "seat a house bot, or have one stand in for an absent player", "", "person")
+@_verb(
+    "bot [SEAT|PLAYER]",
+    "seat a house bot, or go on without an absent player; no bot plays a person's chips",
+    "",
+    "person",
+)
 def _bot(arguments: CommandArguments) -> Intent:
     return commands.Bot(seat=arguments.seat(arguments.subject) if arguments.subject else None)
 
@@ -289,7 +295,7 @@ def _seat(arguments: CommandArguments) -> Intent:
     return lambda session: session.take_seat(seat, buy_in)
 
 
-@_verb("ledger [FILE.csv]", "print who is up and who pays whom, or write that to a new file")
+@_verb("ledger [FILE.csv]", "print who is up, who pays whom and who is banned, or write that to a new file")
 def _ledger(arguments: CommandArguments) -> Intent:
     name = arguments.text.strip()
     if name and not name.lower().endswith(".csv"):
@@ -325,12 +331,27 @@ def _button(arguments: CommandArguments) -> Intent:
     return commands.Button(seat=arguments.seat(arguments.subject) if arguments.subject else None)
 
 
-_verb("kick PLAYER [keep]", "free a place; `keep` leaves its hand", "keep", "person")(host_verbs.kick)
-_verb("ban PLAYER", "free a place, and keep its player out", "", "person")(partial(host_verbs.kick, ban=True))
+def _kick(arguments: CommandArguments, *, ban: bool = False) -> Intent:
+    if _names_nobody_here(arguments):
+        return lambda session: session.turn_away(arguments.subject, ban=ban)
+    return host_verbs.kick(arguments, ban=ban)
+
+
+def _names_nobody_here(arguments: CommandArguments) -> bool:
+    name = arguments.subject
+    return bool(name) and not (name.isdecimal() or name.lower() == "me" or arguments.named(name))
+
+
+_verb("kick PLAYER [keep]", "free a place once it has no chips at stake; `keep` leaves its hand", "keep", "person")(
+    _kick
+)
+_verb("ban PLAYER", "kick a player, even one who has gone, keep them out, and lock the table", "", "person")(
+    partial(_kick, ban=True)
+)
 _verb("blinds SMALL/BIG[/ANTE]", "change the blinds, from the next hand on")(host_verbs.blinds)
 _verb("clock SECONDS|off", "change the time for a turn, from the next hand on", "off")(host_verbs.clock)
 _verb("set NAME=VALUE", "change the game's options, from the next hand on", "", "option")(host_verbs.options)
-_alone("start", "begin a game or a rematch that waits for you, or go on after a pause", commands.Start())
+_alone("start", "begin a game or a rematch that waits for you, or go on after a pause or a fault", commands.Start())
 _alone("pause", "stop the clocks, the bots and new hands", commands.Pause())
 _alone("finish", "end the game for good, after this hand", commands.Finish())
 _alone("lock", "let no newcomer in", commands.Access(access="locked"))
@@ -343,9 +364,11 @@ def _admit(arguments: CommandArguments) -> Intent:
     name, asking = arguments.subject, arguments.view.asking
     if not name and len(asking) == 1:
         return commands.Admit(place=asking[0])
-    if name and not name.isdecimal() and not arguments.named(name):
+    if _names_nobody_here(arguments):
         return lambda session: session.lift_ban(name)
-    return commands.Admit(place=arguments.person(name).place)
+    if (person := arguments.person(name)).seat is not None:  # A banned player's seat plays its hand out.
+        return lambda session: session.lift_ban(person.name)
+    return commands.Admit(place=person.place)
 
 
 @_verb("host PLAYER", "make somebody else the host", "", "person")

@@ -10,7 +10,7 @@ from cutcard.fairness.checker import check_round, checked_fold
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENTS
 from cutcard.records import Proof, Start
-from cutcard_client import Table
+from cutcard_client import Refreshed, Table
 from cutcard_tools.display.event_text import FROM_RECORD
 
 
@@ -26,6 +26,8 @@ class Verdicts:
         self._second: dict[int, Verdict] = {}
 
     def saw(self, event: Event) -> None:
+        if isinstance(event, Refreshed):  # After a restore, the record has other events at the seqs that were seen.
+            self._watching, self._inherited, self._second = False, set(), {}
         if not self._watching:
             return
         if event.steps or isinstance(event, Shuffled):

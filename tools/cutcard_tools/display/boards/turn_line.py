@@ -9,17 +9,28 @@ from cutcard_tools.display.boards.tournament import final_standings
 from cutcard_tools.display.game_info import GameInfo
 from cutcard_tools.display.style import Style
 from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.display.words import is_for_chips
 
 HURRY_S = 5
 
 _SITTING_OUT = "You are sitting out: type back to play."
 
 
-def final_line(state: GameState) -> str:
-    """Say that no more hands will be played, or return "" if the game goes on."""
+def stopped_line(state: GameState) -> str:
+    return f"The game has stopped: {sanitize(state.stopped)}."
+
+
+def paused_line(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    """Say why the game waits for its host, and to the host what to type."""
+    is_host = place is not None and place == view.host
     if state.stopped:
-        return f"The game has stopped: {sanitize(state.stopped)}."
-    return "The game is over." if state.over else ""
+        what, next_step = stopped_line(state), "deal the next hand"
+    elif state.winners:
+        return [f"Type {style.bold('rematch')} to play again." if is_host else "The host may start a rematch."]
+    else:
+        what, next_step = ("The game is paused.", "go on") if state.hand else ("The game has not started.", "begin")
+    waiting = f"Type {style.bold('start')} to {next_step}." if is_host else "Waiting for the host."
+    return [style.paint(what, "yellow"), waiting]
 
 
 def why_not_dealt_in(view: View, state: GameState, place: int | None) -> str:
@@ -34,7 +45,7 @@ def why_not_dealt_in(view: View, state: GameState, place: int | None) -> str:
     if person and any(standing.name == person.name for standing in standings):
         return "You are out of the tournament."
     if place in state.sitting_out:
-        return _SITTING_OUT
+        return "You are sitting out: type back to play for these stakes." if is_for_chips(view) else _SITTING_OUT
     return ""
 
 
@@ -97,14 +108,14 @@ def _winners(view: View, state: GameState, place: int | None, style: Style) -> l
 
 
 def _waiting(view: View, state: GameState, place: int | None, style: Style, board: Board, clock: str) -> list[str]:
-    if ending := final_line(state):
-        return [ending, *(f" {style.bold(standing)}" for standing in final_standings(state))]
+    if state.over:
+        return ["The game is over.", *(f" {style.bold(standing)}" for standing in final_standings(state))]
     why = why_not_dealt_in(view, state, place)
     if not why and state.tournament and place in state.sitting_out:  # Such a seat is dealt in, and folded.
         why = _SITTING_OUT
     own = [style.paint(why, "yellow")] if why else []
-    if state.paused:
-        return [*_paused(view, state, place, style), *own]
+    if state.paused or state.stopped:
+        return [*paused_line(view, state, place, style), *own]
     own += _stand_in_hint(view, state, place, style)
     if state.to_act is not None:
         late = place is not None and place < view.seats and place not in state.playing
@@ -129,16 +140,6 @@ def _in_words(action: Action, view: View, style: Style) -> str:
     return " ".join(filter(None, words))
 
 
-def _paused(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
-    if state.winners:
-        is_host = place is not None and place == view.host
-        return [f"Type {style.bold('rematch')} to play again." if is_host else "The host may start a rematch."]
-    what = style.paint("The game is paused." if state.hand else "The game has not started.", "yellow")
-    if place is not None and place == view.host:
-        return [what, f"Type {style.bold('start')} to {'go on' if state.hand else 'begin'}."]
-    return [what, "Waiting for the host."]
-
-
 def _stand_in_hint(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
     """Tell the host how to stop waiting for an absent seat."""
     seats = [
@@ -148,7 +149,7 @@ def _stand_in_hint(view: View, state: GameState, place: int | None, style: Style
     ]
     if not seats or place is None or place != view.host:
         return []
-    return [f"Type {style.bold(f'bot {seats[0]}')} for a stand-in."]
+    return [f"Type {style.bold(f'bot {seats[0]}')} {'to call the clock' if is_for_chips(view) else 'for a stand-in'}."]
 
 
 def _between_hands(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
