@@ -108,6 +108,16 @@ async def test_a_bot_that_does_not_host_plays_on_after_a_fault(venue, play_here,
     assert "Hand 2" in (await bot).out
 
 
+async def test_a_bot_that_is_started_at_steep_stakes_plays(venue, play_here):  # noqa: F811
+    ada = await (await venue.client()).create("ada", game="holdem", options=AT_ONCE | {"hands": 1})
+    await ada.configure(big_blind=400)
+    bot = asyncio.create_task(play_here(b"", ada.code, "--bot", "house"))
+    async with asyncio.timeout(20):
+        async for turn in ada.turns():
+            await ada.act(turn.default)
+    assert "Hand 1" in (await bot).out
+
+
 async def test_a_bot_that_hosts_stops_at_a_fault(play_here, monkeypatch):  # noqa: F811
     monkeypatch.setattr(find_game("holdem"), "act", lambda *_: 1 / 0)
     quick = ["--option", "pause_s=0", "--option", "bot_s=0"]

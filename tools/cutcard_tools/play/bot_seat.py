@@ -64,6 +64,8 @@ async def _play(options: PlayOptions, spec: str, held: ExitStack) -> None:
         show(*table_view.table_lines(table.code, table.view, table.place, style, game=session.game))
 
         async def play() -> None:
+            if table.view.state and table.seat in table.view.state.sitting_out:
+                await table.sit_in()  # Whoever starts a bot means it to play, on the terms that are shown above.
             for _ in range(options.bots):
                 await table.add_bot()
             await run_bot(table, bot, lambda fault: show(style.paint(sanitize(f"{options.name}: {fault}"), "yellow")))

@@ -16,15 +16,19 @@ export class TurnClock {
   dueAt = null;
   /** @type {number | null} */
   #turn = null;
+  /** When the table's clock runs out, and when one that the host has called does. */
+  #usual = Infinity;
+  #called = Infinity;
 
   /** @param {View} view @param {Welcome} [welcome] the reply that brought this view, which has the time left */
   update(view, welcome) {
     const turn = timedTurn(view);
-    const wholeMs = turnSeconds(view) * 1000 + (view.state?.reading_ms ?? 0);
-    const dueAt = performance.now() + (welcome?.due_ms ?? wholeMs);
-    if (turn === null) this.dueAt = null;
-    else if (turn !== this.#turn || welcome) this.dueAt = dueAt;
-    else this.dueAt = Math.min(this.dueAt ?? dueAt, dueAt); // The host may have called the clock.
+    /** @param {number} seconds */
+    const after = (seconds) => performance.now() + (welcome?.due_ms ?? seconds * 1000 + (view.state?.reading_ms ?? 0));
+    const [usual, called] = [view.options.clock_s, view.state?.called_s];
+    if (turn !== this.#turn || welcome) [this.#usual, this.#called] = [usual ? after(usual) : Infinity, Infinity];
+    this.#called = called ? Math.min(this.#called, after(called)) : Infinity;
+    this.dueAt = turn === null ? null : Math.min(this.#usual, this.#called);
     this.#turn = turn;
   }
 }
