@@ -60,3 +60,4 @@ class Limits(Struct, frozen=True, kw_only=True):
     notice_s: float = 10
     least_clock_s: float = 5
     called_clock_s: float = 30
+    break_s: float = 600

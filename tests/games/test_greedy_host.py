@@ -124,6 +124,30 @@ async def test_a_player_who_comes_back_has_the_tables_clock_again(open_venue):
     assert await time_left_s(party) > 500
 
 
+@pytest.mark.parametrize("ends", ["start", "finish"])
+async def test_whoever_steps_away_during_a_pause_is_waited_for(venue, ends):
+    party = await Party.of(venue, 2, clock_s=30)
+    await party.deal()
+    await party.play("raise 900")
+    party.wires["bo"].drop()
+    await party.host.wait_for("went_away")
+    await party.host.ok(ends)
+    await party.host.ok("kick", seat=1)
+    assert (await party.state())["paused"] and await time_left_s(party) > 500
+    await party.join("bo")
+    assert "paused" not in await party.state() and 20 < await time_left_s(party) <= 30
+
+
+async def test_a_break_does_not_last_for_ever(open_venue):
+    party = await Party.of(await open_venue({"break_s": 0.3}), 2, tournament="slow")
+    await party.deal()
+    await party.fold_round()
+    party.wires["bo"].drop()
+    await party.host.wait_for("went_away")
+    await party.host.ok("start")
+    await until(party.host, lambda state: state["hand"] == 2)
+
+
 async def test_a_removal_outlasts_leaving_and_joining_again(venue):
     party = await Party.of(venue, 2, "blackjack", bot_s=60)
     await party.deal()

@@ -129,7 +129,7 @@ async def test_a_banned_player_loses_every_place_and_stays_out_until_admitted(ve
     await party.wires.pop("bo").refused("not_allowed", "join", table=party.code)
     await venue.restart()
     await party.resume()
-    await party.refused("not_allowed", "bo", watch=True)
+    assert "has you down 10" in await party.refused("not_allowed", "bo", watch=True)
     (row,) = [row for row in (await party.host.ok("ledger"))["players"] if row.get("banned")]
     await party.host.ok("admit", player=row["player"])
     await party.host.refused("bad_message", "admit", player=row["player"])

@@ -174,11 +174,15 @@ def _and_reading(play, seconds):
 def _dealers_wait_s(loaded):
     """How long the dealer may wait before it goes on by itself, or None if it is for people to act."""
     play, members, options = loaded.table.play, loaded.table.members, loaded.table.options
+    if play.resume_s:
+        return play.resume_s
     if play.paused or (play.finishing and play.to_act is None):
         return None
     if play.to_act is not None:
         people = all(seat in members and not members[seat].bot and _has_the_clock(play, seat) for seat in offers(play))
         return _and_reading(play, _clock_s(play, options)) or None if people else _and_reading(play, options["bot_s"])
+    if play.leaving:  # A seat that is free to go has a last look first.
+        return None
     if play.notice_s:
         return play.notice_s
     if play.tournament and play.hand:

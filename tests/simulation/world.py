@@ -64,6 +64,7 @@ class World:
             watchers=2,
             grace_s=1,
             notice_s=0.3,
+            break_s=0.8,
             called_clock_s=0.6,
             least_clock_s=0.3,
             idle_s=2,

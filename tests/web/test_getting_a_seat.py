@@ -124,7 +124,7 @@ async def test_a_newcomer_is_told_of_a_lock_waits_for_approval_and_is_kept_out_b
     await expect(bo.page.get_by_role("alert")).to_contain_text("removed you")
     await host.ok("access", access="open")
     await bo.press("Try again")
-    await expect(bo.page.get_by_role("alert")).to_contain_text("for good")
+    await expect(bo.page.get_by_role("alert")).to_contain_text("keeps you out")
     assert await names(host) == ["ada"]
 
 

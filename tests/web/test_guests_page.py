@@ -135,7 +135,7 @@ async def test_a_free_tables_host_keeps_out_someone_who_has_gone_and_lets_them_b
     await expect(ada.dialog).to_contain_text("also locks the table")
     await ada.press("Keep out: player 1")
     await expect(ada.log).to_contain_text("The table is locked")
-    assert "for good" in await bo.refused("not_allowed", "join", table=bo.table)
+    assert "keeps you out" in await bo.refused("not_allowed", "join", table=bo.table)
     await ada.press("Let back in: player 1")
     await expect(ada.dialog).to_contain_text("Nobody is kept out.")
     await bo.ok("join", table=bo.table)

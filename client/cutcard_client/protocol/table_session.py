@@ -19,6 +19,9 @@ UNREAD_EVENTS = 10_000
 class Refreshed(Event, frozen=True, kw_only=True):
     """The client could not be sent the events that it missed, and took a fresh view. It makes this event itself."""
 
+    restored: bool = False
+    """Whether that is because the dealer's store has gone back in time."""
+
 
 class SessionObserver:
     """A base class for optional features that follow a session. Each method runs before the next frame is read."""
@@ -88,7 +91,7 @@ class TableSession:
         refreshed = False
         if reply.missed is None and reply.view and reply.seq is not None:
             self.view, self.seq, refreshed = reply.view, reply.seq, True
-            self.unread.append(Refreshed(seq=self.seq))
+            self.unread.append(Refreshed(seq=self.seq, restored=reply.generation != self.generation))
             self._wake_readers()
         for observer in self.observers:
             observer.on_resumed(reply, refreshed=refreshed)

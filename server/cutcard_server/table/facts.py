@@ -197,6 +197,10 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     """The seats that have not played or sat in since the host changed the terms."""
     notice_s: float = 0
     """How long people have to see new terms before the game goes on."""
+    on_break: list[int] = []
+    """The seats that went away during this pause, with chips at stake."""
+    resume_s: float = 0
+    """If the host has ended the pause, how long it still waits for them."""
     raised_cost: int = 0
     """What a hand can cost a seat that only plays defaults, if the host has ever raised that."""
 

@@ -90,7 +90,7 @@ async def test_after_a_fault_the_host_deals_again_and_a_piped_guest_waits(sit, m
     await ada.skips_to("The game has stopped: its rules raised ZeroDivisionError.")
     await ada.reads("  Type start to deal the next hand.")
     await bo.skips_to("The game has stopped")
-    assert "Waiting for the host." in board(bo.table)
+    assert "Waiting for the host." in board(bo.table) and "hand 1: called off" in board(bo.table)
     bo.types("fold")
     ada.types("fold", "start", "raise 40")
     assert (await ada.skips_to("The game has stopped")).endswith("Type start to deal the next hand.")

@@ -97,9 +97,8 @@ class GameEventFormatter:
         lines = self._heading() if state.hand > before.hand else []
         self._state, self._hand = state, state.hand
         lines += [f"{self._does(seat, 'sit')} out." for seat in state.sitting_out if seat not in before.sitting_out]
-        lines += [
-            f"{self._does(seat, 'sit')} in again." for seat in before.sitting_out if seat not in state.sitting_out
-        ]
+        back = (seat for seat in before.sitting_out if seat not in state.sitting_out and self._view.person(seat))
+        lines += [f"{self._does(seat, 'sit')} in again." for seat in back]
         returned = [seat for seat in before.stand_ins if seat not in state.stand_ins]
         if not is_for_chips(self._view):
             lines += [f"The bot no longer stands in for {self._name(seat)}." for seat in returned]

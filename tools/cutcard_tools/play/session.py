@@ -203,7 +203,9 @@ class PlaySession:
         if isinstance(event, Refreshed):
             self._formatter.catch_up(self.table.view)
             self._ended_round, self._told_state = self.table.view.round - 1, self.table.view.state
-            why = "Too much happened while you were away to tell it all, or the dealer was restored from a backup."
+            why = "Too much happened while you were away to tell it all."
+            if event.restored:
+                why = "The dealer was restored from a backup. The table has gone back, and its hidden cards are new."
             self.out(why, *self._table_lines())
         elif lines := self._formatter.tell(event):
             self.out(*lines)

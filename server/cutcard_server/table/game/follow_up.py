@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cutcard_server.table import facts
 from cutcard_server.table.context import Context
 from cutcard_server.table.facts import Fact, GameProgress, StateChanged
-from cutcard_server.table.game import stacks, terms, tournament
+from cutcard_server.table.game import breaks, stacks, terms, tournament
 from cutcard_server.table.game.readiness import back_in_play, in_hand, is_over, occupants_of, readiness, without
 from cutcard_server.table.players import Players
 from cutcard_server.table.state import Table
@@ -31,6 +31,7 @@ def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[
         return decided
     earlier, play = (decided[:-1], last.play) if isinstance(last, StateChanged) else (decided, table.play)
     for fact in seat_changes:
+        play = breaks.after_a_change(table, play, fact.place, fact)
         if isinstance(fact, facts.Returned):
             play = back_in_play(play, fact.place)
         elif not isinstance(fact, facts.WentAway):

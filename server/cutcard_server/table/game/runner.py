@@ -14,7 +14,7 @@ from cutcard_server.games.faults import GameFault, log_once
 from cutcard_server.games.overrides import adjustable_options, common_option, method_of, own_about, own_options
 from cutcard_server.table.context import Context, read_cards, require_seat
 from cutcard_server.table.facts import Acted, Fact, GameProgress, Left, StateChanged
-from cutcard_server.table.game import terms, tournament
+from cutcard_server.table.game import breaks, terms, tournament
 from cutcard_server.table.game.acting import act_for_seats, play_action, waits_for_a_person
 from cutcard_server.table.game.felt import TableFelt
 from cutcard_server.table.game.follow_up import settled, with_follow_up
@@ -36,6 +36,9 @@ from cutcard_server.table.wording import name_at
 from cutcard_server.text import check_text
 
 FIRST_PAUSE_S = 1.5
+
+LAST_LOOK_S = 4
+"""A seat that the host has removed sees how its last hand ended for `pause_s`, and for at most this long."""
 
 LEAST_GATHER_WAIT_S = 1
 """The cards of a last hand stay on the table for `pause_s`, and for at least this long."""
@@ -105,6 +108,8 @@ def wait_s(table: Table) -> float | None:
     play, options = table.play, table.options
     if play is None:
         return None
+    if play.resume_s:
+        return play.resume_s
     if play.to_act is not None:
         if play.paused:
             return None
@@ -115,7 +120,7 @@ def wait_s(table: Table) -> float | None:
             clock_s = min(clock_s or called_s, called_s)
         return _with_reading(play, clock_s) or None
     if play.leaving and _free_to_go(table, play):
-        return 0
+        return _with_reading(play, min(options["pause_s"], LAST_LOOK_S))
     if play.notice_s or play.stopped:
         return play.notice_s or None
     answer = readiness(options, play, occupants_of(table))
@@ -132,7 +137,7 @@ def wait_s(table: Table) -> float | None:
 def runs_the_clock(table: Table) -> bool:
     """Whether it is the turn of people alone."""
     play = table.play
-    if play is None or play.to_act is None:
+    if play is None or play.to_act is None or play.paused:
         return False
     for seat in play.waiting_on:  # noqa: SIM110 - It runs at every turn, and a generator takes twice as long.
         if not waits_for_a_person(table, play, seat):
@@ -157,8 +162,10 @@ def _with_reading(play: GameProgress, seconds: float) -> float:
 
 
 def proceed(table: Table, context: Context) -> list[Fact]:
-    """Do what `wait_s` waited for: act for a seat, remove one, end a notice, begin a hand, or gather the cards."""
+    """Do what `wait_s` waited for: act for a seat, remove one, end a wait, begin a hand, or gather the cards."""
     play = running(table)
+    if play.resume_s:
+        return with_follow_up(table, [StateChanged(breaks.resumed(play))], context)
     if play.to_act is not None:
         return with_follow_up(table, act_for_seats(table, play, context), context)
     if play.leaving and (seats := _free_to_go(table, play)):

@@ -19,7 +19,7 @@ from cutcard_server.table.facts import (
     Left,
     StateChanged,
 )
-from cutcard_server.table.game import runner
+from cutcard_server.table.game import breaks, runner
 from cutcard_server.table.game.options import game_class
 from cutcard_server.table.game.readiness import is_over
 from cutcard_server.table.players import Players
@@ -117,14 +117,14 @@ def start(table: Table, place: int, command: commands.Start, context: Context) -
     elif not play.paused:
         raise NotAllowed("the game is not waiting to be started")
     text = "The host starts a rematch" if play.winners else "The game goes on" if play.hand else "The game starts"
-    return [Announced(text, None), StateChanged(replace(play, paused=False, stopped=None))]
+    return breaks.end_the_pause(table, replace(play, stopped=None), text, context)
 
 
 def pause(table: Table, place: int, command: commands.Pause, context: Context) -> list[Fact]:
     play = _still_playing(table, place, "pause the game")
-    if play.paused:
+    if play.paused and not play.resume_s:
         raise NotAllowed("the game is paused already")
-    return [Announced("The game is paused", None), StateChanged(replace(play, paused=True))]
+    return [Announced("The game is paused", None), StateChanged(replace(play, paused=True, resume_s=0))]
 
 
 def finish(table: Table, place: int, command: commands.Finish, context: Context) -> list[Fact]:
@@ -132,7 +132,7 @@ def finish(table: Table, place: int, command: commands.Finish, context: Context)
     if play.finishing:
         raise NotAllowed("this is the last hand already")
     text = "The host ends the game" if play.to_act is None else "This is the last hand"
-    return [Announced(text, None), StateChanged(replace(play, finishing=True, paused=False))]
+    return breaks.end_the_pause(table, replace(play, finishing=True), text, context)
 
 
 def configure(table: Table, place: int, command: commands.Configure, context: Context) -> list[Fact]:

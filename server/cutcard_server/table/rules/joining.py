@@ -53,10 +53,13 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context, pla
 
 def require_entry(table: Table, identity: bytes) -> None:
     """Refuse a player who may not even watch."""
-    if (known := table.player_of(identity)) and known.banned:
-        raise NotAllowed("the host has removed you from this table for good")
+    known = table.player_of(identity)
+    net = known.chips - known.bought_in if known and not table.places_of(identity) else 0
+    standing = f"; its ledger has you {'up' if net > 0 else 'down'} {abs(net):,}" if net else ""
+    if known and known.banned:
+        raise NotAllowed(f"the host has removed you from this table, and keeps you out{standing}")
     if table.access == "locked" and not _may_sit(table, identity):
-        raise NotAllowed("the host has locked this table; ask them to open it")
+        raise NotAllowed(f"the host has locked this table; ask them to open it{standing}")
 
 
 def bot(table: Table, place: int, command: commands.Bot, context: Context) -> list[Fact]:

@@ -3,7 +3,7 @@
 /** @import {OptionText} from "../display/types.js" */
 /** @import {Layout} from "../types.js" */
 import { optionText } from "../games/catalog.js";
-import { capital, figure, labelOf } from "../words.js";
+import { capital, counted, figure, labelOf } from "../words.js";
 
 /** @typedef {Record<string, any>} Options */
 
@@ -37,6 +37,8 @@ function described(game, name, options) {
   if (BUY_IN.includes(name)) return `buy-in ${[...new Set(buyInRange(options))].map(figure).join(" to ")}`;
   if (name === "clock_s") return value ? `${value} seconds a turn` : "no turn clock";
   if (name === "pause_s") return `${value} seconds between hands`;
+  if (name === "sit_out_after")
+    return value ? `sit out after ${counted(value, "timeout")}` : "no sitting out for timeouts";
   const text = optionText(game, name);
   return `${text?.label ?? labelOf(name)}${typeof value === "number" ? "" : ":"} ${valueInWords(value, text)}`.toLowerCase();
 }

@@ -1,6 +1,7 @@
 """Lays a refereed game out for drawing: by its own layout, or else from its `display`, or else plainly."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from cutcard.terminal_layout import Board
@@ -21,6 +22,8 @@ def board_of(
     view: View, state: GameState, place: int | None, style: Style, game: GameInfo, leavers: Mapping[int, str]
 ) -> Board:
     public, title = _sanitized(state.public, PUBLIC_DEPTH), sanitize(game.title)
+    if state.hand and state.to_act is None and state.winnings is None:  # `public` is of the hand before.
+        return replace(plain.lay_out(title, view, state, {}, style), stage="called off, and any chips returned")
     if board := game.ask_layout(lambda layout: layout.board(view, state, public, place, style)):
         return board
     if state.display:
