@@ -209,15 +209,8 @@ async def test_watchers_that_flood_and_do_not_read_hold_up_no_seat(open_venue):
     await deaf_watchers(venue, host.table, 1)
     await chatter.ok("join", table=host.table, watch=True)
     (loaded,) = venue.server._dealer.tables.by_code.values()
-
-    async def flood():
-        for _ in range(1000):
-            await chatter.send("say", text="\N{PLAYING CARD ACE OF SPADES}" * 1000)
-            await asyncio.sleep(0)
-
-    flooding = asyncio.create_task(flood())
-    await until(lambda: loaded.account.watcher_backlog > 10_000)
-    flooding.cancel()
+    while loaded.account.watcher_backlog <= 10_000:
+        await chatter.ok("say", text="\N{PLAYING CARD ACE OF SPADES}" * 1000)
     for _ in range(60):  # That puts the watcher far behind.
         await host.ok("say", text="x" * 1000)
     assert loaded.account.watcher_backlog > 50_000

@@ -4,7 +4,7 @@ It reads the lengths of containers and never visits a card. The constants are CP
 """
 
 from collections.abc import Collection, Mapping
-from sys import getsizeof
+from sys import getsizeof, version_info
 
 from msgspec import msgpack
 
@@ -25,7 +25,7 @@ _DISPLAY_BYTES_PER_STORED_BYTE = 7
 
 _POINTER_BYTES = 8
 _INT_BYTES = 32
-_SHARED_INTS = 257
+_SHARED_INTS = 1025 if version_info >= (3, 15) else 257
 """The interpreter has one object for each number below this. Any larger index or position takes its own."""
 
 
