@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.wire import Wire
-from tests.web.visitor import PHONE
+from tests.web.visitor import PHONE, TOUCH
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -65,3 +65,16 @@ async def test_a_choice_keeps_its_type_and_a_blank_field_means_zero_where_the_ga
     await expect(bo.dialog).to_be_visible()
     await bo.press("Close", "Menu", "Rules")
     await expect(bo.dialog).to_contain_text("A side loses at minusNever")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("address", "name"), [("/", "Join by code"), ("/t/{}", "Take a seat")])
+async def test_no_control_is_shown_before_its_place_on_the_page_is_known(visit, wire, address, name):
+    host = await wire("create", name="ada", game="holdem", options={"min_buy_in": 100, "max_buy_in": 2000})
+    bo = await visit(address.format(host.table), **TOUCH)
+    await bo.button(name).wait_for()
+    with bo.stalled():
+        await bo.page.reload()
+        await bo.page.get_by_role("heading").wait_for()
+        assert await bo.page.locator("button, input").count() == 0
+    await expect(bo.button(name)).to_be_enabled()

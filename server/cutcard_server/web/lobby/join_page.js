@@ -11,7 +11,6 @@ import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
 
 /** @param {Lobby} lobby @param {string} table */
 export function joinPage(lobby, table) {
-  if (lobby.resuming) return h("main.lobby.join-page", null, brand(), h("h1", null, "Finding your seat…"));
   const kept = seatsAt(table).filter(({ ended }) => ended !== "kicked");
   const returning = kept.length > 0 && !lobby.someoneElse;
   const gone = lobby.refused === "no_such_table";

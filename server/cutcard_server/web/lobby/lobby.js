@@ -6,7 +6,6 @@
 /** @import {Preview} from "./preview.js" */
 import { newToken } from "../client/client.js";
 import { h, render } from "../dom.js";
-import { gamesLoaded } from "../games/catalog.js";
 import { browser, forgetSeat, markMoved, removedSeatAt, seatsAt, secretForNewcomer } from "../storage.js";
 import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
@@ -16,7 +15,8 @@ import { CODE_LENGTH, parseLink } from "./links.js";
 import { withPreset } from "./preset_field.js";
 import { previewOf } from "./preview.js";
 import { saveSeatWanted } from "./seat_request.js";
-import { startPage } from "./start_page.js";
+import { loadPickedGame, startPage } from "./start_page.js";
+import { waitingPage } from "./widgets.js";
 
 const LIST_EVERY_MS = 5000;
 
@@ -47,6 +47,8 @@ export class Lobby {
   badCode = false;
   busy = false;
   resuming = false;
+  /** Whether all that shapes the page has come. No control is shown sooner, because it would move under a tap. */
+  #loaded = false;
   /** Whether the new table is for friends, in which case the invite dialog opens at once. */
   inviting = false;
   /** The name with which the viewer has asked to come in. The dealer may give another. */
@@ -71,6 +73,7 @@ export class Lobby {
     // A removed player comes back as the same player.
     this.name = (table && removedSeatAt(table)?.name) || this.name;
     this.#shown = true;
+    this.#loaded = false;
     document.title = "cutcard";
     this.draw();
     if (table) return this.resuming ? undefined : this.#loadPreview(table);
@@ -92,7 +95,13 @@ export class Lobby {
   draw() {
     if (!this.#shown) return;
     const away = !this.#online && h("p.toast", { role: "status" }, "Trying to reach the dealer…");
-    render(this.#page, [this.table ? joinPage(this, this.table) : startPage(this), away]);
+    render(this.#page, [this.#content(), away]);
+  }
+
+  #content() {
+    if (this.resuming) return waitingPage("Finding your seat…");
+    if (!this.#loaded) return waitingPage("One moment…");
+    return this.table ? joinPage(this, this.table) : startPage(this);
   }
 
   /** Go back to the place that this tab held before a reload. @param {string} table @param {string} token */
@@ -191,7 +200,8 @@ export class Lobby {
     try {
       const player = seatsAt(table).find(({ ended }) => ended !== "kicked")?.player ?? secretForNewcomer(table);
       const preview = await previewOf(this.#client, table, player);
-      if (this.table === table) this.preview = preview;
+      if (this.table !== table) return;
+      this.preview = preview;
     } catch (error) {
       const { code } = /** @type {{code?: string}} */ (error);
       if (this.table !== table) return;
@@ -201,17 +211,19 @@ export class Lobby {
         Object.assign(this, { notice: refusalOf(error), refused: code });
       }
     }
+    this.#loaded = true;
     this.draw();
   }
 
   async #list() {
     try {
-      await gamesLoaded;
-      this.draw();
-      this.tables = (await this.#client.send({ type: "tables" })).tables ?? [];
+      const [listed] = await Promise.all([this.#client.send({ type: "tables" }), loadPickedGame(this)]);
+      this.tables = listed.tables ?? [];
     } catch (error) {
       this.notice = refusalOf(error);
+      await loadPickedGame(this);
     }
+    if (!this.table) this.#loaded = true;
     this.draw();
   }
 }

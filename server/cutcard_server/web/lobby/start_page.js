@@ -4,7 +4,7 @@ import { rulesText } from "../dialogs/rules.js";
 /** @import {GameListing} from "../client/protocol.js" */
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
-import { aboutOf, games, listingOf } from "../games/catalog.js";
+import { aboutOf, games, gamesLoaded, listingOf } from "../games/catalog.js";
 import { layoutIfLoaded, loadLayout } from "../games/layouts.js";
 import { browser, savedSeats } from "../storage.js";
 import { cautionsOf } from "../table/cautions.js";
@@ -52,13 +52,24 @@ function tileOf({ game, min_seats: fewest, max_seats: most }) {
 }
 
 /** @param {Lobby} lobby */
-function newTable(lobby) {
+function tilesOf(lobby) {
   const tiles = [...games.map(tileOf), FREE_TABLE];
-  const picked = tiles.find(({ name }) => name === lobby.game) ?? tiles[0];
+  return { tiles, picked: tiles.find(({ name }) => name === lobby.game) ?? tiles[0] };
+}
+
+/** Fetch the games, and the fields that the picked one adds to the page. @param {Lobby} lobby */
+export async function loadPickedGame(lobby) {
+  await gamesLoaded;
+  const game = listingOf(tilesOf(lobby).picked.name);
+  if (game) await loadLayout(game);
+}
+
+/** @param {Lobby} lobby */
+function newTable(lobby) {
+  const { tiles, picked } = tilesOf(lobby);
   const game = listingOf(picked.name);
-  const loading = game && !layoutIfLoaded(game.game);
-  if (loading) loadLayout(game).then(() => lobby.draw());
-  const disabled = loading || !games.length;
+  const disabled = game && !layoutIfLoaded(game.game);
+  if (disabled) loadLayout(game).then(() => lobby.draw());
   const settings = game ? newTableSettings(game) : [];
   /** @param {Record<string, string>} fields */
   const create = (fields) => {
@@ -76,16 +87,17 @@ function newTable(lobby) {
       "fieldset.tiles.games",
       null,
       h("legend", null, "Game"),
-      games.length > 0 && tiles.map((each) => tile(lobby, each, each === picked)),
+      tiles.map((each) => tile(lobby, each, each === picked)),
     ),
-    games.length > 0 && [h("p.game-summary", null, picked.summary), mainFields(lobby, game)],
+    h("p.game-summary", null, picked.summary),
+    mainFields(lobby, game),
     lobby.notice && h("p.notice", { role: "alert" }, withLabels(lobby.notice, settings)),
     lobby.refused === "not_allowed" && field("This dealer’s key", h("input", { name: "key", type: "password" })),
     h(
       "div.pair.start-buttons",
       null,
-      (game || disabled) && h("button.button.primary", { name: "with", value: "bots", disabled }, "Play against bots"),
-      h("button.button", { class: { primary: !game && !disabled }, disabled }, "Play with friends"),
+      game && h("button.button.primary", { name: "with", value: "bots", disabled }, "Play against bots"),
+      h("button.button", { class: { primary: !game }, disabled }, "Play with friends"),
     ),
     h("details", null, h("summary", null, "Table options"), optionFields(game)),
     rules.length > 0 && h("details", null, h("summary", null, "Rules"), h("div.rules", null, rulesText(picked.name))),

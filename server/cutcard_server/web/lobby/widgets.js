@@ -3,7 +3,7 @@
 /** @import {Lobby} from "./lobby.js" */
 import { card } from "../cards/card.js";
 import { h } from "../dom.js";
-import { field, form, typed } from "../widgets.js";
+import { brand, field, form, typed } from "../widgets.js";
 
 const NAME_CHARS = 40;
 
@@ -13,6 +13,11 @@ export function decorativeCards(codes) {
     .split(" ")
     .map((code, at, all) => card(code === "-" ? null : code, { vars: { lean: at - (all.length - 1) / 2 } }));
   return h("span.decorative-cards", { "aria-hidden": true }, cards);
+}
+
+/** @param {string} heading */
+export function waitingPage(heading) {
+  return h("main.lobby.join-page", null, brand(), h("h1", null, heading));
 }
 
 /** @param {Lobby} lobby */
