@@ -209,11 +209,14 @@ async def test_watchers_that_flood_and_do_not_read_hold_up_no_seat(open_venue):
     await deaf_watchers(venue, host.table, 1)
     await chatter.ok("join", table=host.table, watch=True)
     (loaded,) = venue.server._dealer.tables.by_code.values()
-    while loaded.account.watcher_backlog <= 10_000:
+    while loaded.account.watcher_backlog <= 100_000 / 16:  # Past that, a watcher's commands wait.
         await chatter.ok("say", text="\N{PLAYING CARD ACE OF SPADES}" * 1000)
-    for _ in range(60):  # That puts the watcher far behind.
+    await chatter.send("say", text="this waits")
+    for _ in range(500):
         await host.ok("say", text="x" * 1000)
-    assert loaded.account.watcher_backlog > 50_000
+        if loaded.account.watcher_backlog > 70_000:
+            break
+    assert loaded.account.watcher_backlog > 70_000
 
 
 async def test_a_table_does_not_wait_for_others_at_its_address_that_do_not_read(open_venue):
