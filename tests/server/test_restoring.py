@@ -3,9 +3,7 @@
 import asyncio
 import os
 import shutil
-import sqlite3
 import subprocess
-from contextlib import closing
 from itertools import product
 
 import pytest
@@ -14,25 +12,15 @@ import cutcard_client
 from cutcard.fairness.checker import RESTORED, check_record
 from cutcard_server.store.postgres import PostgresStore
 from cutcard_server.store.rollback import RollbackCheck
+from tests.support.data_folder import back_up, over_the_database
 from tests.support.party import Party
 from tests.support.postgres import Postgres, programs, query
-
-
-def back_up(folder, backup):
-    """The whole folder as a copy by hand gets it, and the database as SQLite copies it."""
-    shutil.copytree(folder, backup)
-    with closing(sqlite3.connect(f"file:{folder}/cutcard.db?mode=ro", uri=True)) as db:
-        db.execute("VACUUM INTO ?", (f"{backup}.db",))
 
 
 def into_an_empty_folder(folder, backup):
     shutil.rmtree(folder)
     folder.mkdir()
     over_the_database(folder, backup)
-
-
-def over_the_database(folder, backup):
-    shutil.copy(f"{backup}.db", folder / "cutcard.db")
 
 
 def as_a_whole_folder(folder, backup):

@@ -12,6 +12,7 @@ import pytest
 
 from cutcard.fairness.checker import check_record
 from cutcard_server.store import SqliteStore, Uncertain
+from tests.support.data_folder import damage
 from tests.support.wire import Wire
 
 LINE = "x" * 1000
@@ -158,13 +159,6 @@ async def test_a_player_who_came_back_while_the_store_failed_is_present_once_it_
     assert (await ada.wait_for("returned"))["place"] == 1
 
 
-def damage(venue, table, seq):
-    """Change one byte of the entry or snapshot at that seq."""
-    with closing(sqlite3.connect(venue.folder / "cutcard.db")) as db, db:
-        ((data,),) = db.execute(f"SELECT data FROM {table} WHERE seq = ? AND part = 0", (seq,))
-        db.execute(f"UPDATE {table} SET data = ? WHERE seq = ? AND part = 0", (data[:-1] + bytes([data[-1] ^ 1]), seq))
-
-
 async def test_damage_in_old_history_costs_only_the_events_up_to_the_next_snapshot(venue, monkeypatch, caplog):
     monkeypatch.setattr("cutcard_server.dealer.journal.SNAPSHOT_ENTRIES", 10)
     (ada,) = await venue.seated(1)
@@ -173,7 +167,7 @@ async def test_damage_in_old_history_costs_only_the_events_up_to_the_next_snapsh
         await ada.ok("note", key="count", value=value)
     await ada.ok("gather")
     await venue.stop()
-    damage(venue, "entries", 15)
+    damage(venue.folder, "entries", 15)
     await venue.start()
     reply = await (wire := await venue.wire()).ok("join", token=ada.token, after=5)
     assert "missed" not in reply and reply["view"]["notes"] == {"count": 39}
@@ -191,7 +185,7 @@ async def test_a_damaged_snapshot_is_made_again_from_the_one_before(venue, monke
         await ada.ok("note", key=f"note {value}", value=value)
     view = await ada.view()
     await venue.stop()
-    damage(venue, "snapshots", 20)
+    damage(venue.folder, "snapshots", 20)
     await venue.start()
     assert (await (await venue.wire()).ok("join", token=ada.token))["view"] == view
 

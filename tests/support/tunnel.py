@@ -5,14 +5,18 @@ from contextlib import suppress
 
 
 class Tunnel:
-    """Leads to `far_port`, and keeps all that it has `carried`. While `whole` is clear, nothing passes."""
+    """Leads to `far_port`, and keeps all that it has `carried`. While `whole` is clear, nothing passes.
 
-    def __init__(self, far_port=None):
+    With `tls`, it ends TLS at its own port, as a tunnel's provider does.
+    """
+
+    def __init__(self, far_port=None, tls=None):
+        self._tls = tls
         self.far_port, self.carried, self.whole, self._carrying = far_port, bytearray(), asyncio.Event(), []
         self.whole.set()
 
     async def __aenter__(self):
-        self._listener = await asyncio.start_server(self._connected, "127.0.0.1", 0)
+        self._listener = await asyncio.start_server(self._connected, "127.0.0.1", 0, ssl=self._tls)
         self.port = self._listener.sockets[0].getsockname()[1]
         return self
 

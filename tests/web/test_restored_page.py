@@ -2,16 +2,14 @@
 
 import json
 import re
-from types import SimpleNamespace
 
 import msgspec
 import pytest
 from playwright.async_api import expect
 
 from cutcard.fairness.checker import RESTORED
-from tests.server.test_restoring import back_up, over_the_database
-from tests.server.test_store_failures import damage
 from tests.support import outside_checker as outside
+from tests.support.data_folder import back_up, damage, over_the_database
 from tests.support.node import javascript
 from tests.support.wire import Wire
 from tests.web.test_page_client import RELOAD, Page
@@ -81,7 +79,7 @@ async def test_the_outside_checker_goes_on_after_damaged_history(venue, monkeypa
             await ada.ok("note", key="count", value=value)
         await ada.ok("gather")
     await venue.stop()
-    damage(venue, "entries", 17)
+    damage(venue.folder, "entries", 17)
     await venue.start()
     record = await record_of(venue, ada)
     assert [entry["type"] for entry in record].count("start") == 2
@@ -137,7 +135,7 @@ async def test_a_round_from_before_damaged_history_can_be_stepped_through(visit,
         await ada.ok("say", text="hm")
     ada.drop()
     dealer.stop()
-    damage(SimpleNamespace(folder=tmp_path), "entries", 790)
+    damage(tmp_path, "entries", 790)
     dealer = serve_process("--data", tmp_path)
     ada = await visit(f"http://{LAN_NAME}:{dealer.port}/t/{ada.table}#{ada.token}")
     await ada.press("Menu", "Earlier rounds")

@@ -14,6 +14,8 @@ from websockets.exceptions import InvalidStatus
 
 from cutcard_tools.contest.remote import RemoteEntrant
 from cutcard_tools.contest.site import site
+from tests.support.postgres import free_port
+from tests.support.tunnel import Tunnel
 
 KEY = "3f" * 16
 
@@ -21,29 +23,14 @@ KEY = "3f" * 16
 @asynccontextmanager
 async def contest_behind_a_forwarder(folder, tls):
     """Yields an entrant's link, and all that has passed between the forwarder and the contest."""
-    passed, ports = bytearray(), []
-
-    async def copy(source, target):
-        with suppress(OSError):
-            while data := await source.read(65_536):
-                passed.extend(data)
-                target.write(data)
-        target.close()
-
-    async def forward(reader, writer):
-        answers, requests = await asyncio.open_connection("127.0.0.1", ports[0])
-        await asyncio.gather(copy(reader, requests), copy(answers, writer))
-
-    async with await asyncio.start_server(forward, "127.0.0.1", 0, ssl=tls) as forwarder:
-        async with await asyncio.start_server(forward, "127.0.0.1", 0) as free:
-            ports.append(free.sockets[0].getsockname()[1])
-        public = f"http{'s' * bool(tls)}://127.0.0.1:{forwarder.sockets[0].getsockname()[1]}"
-        arguments = f"contest holdem remote:ada house --hands 4 --port {ports[0]} --public-url {public}".split()
+    async with Tunnel(free_port(), tls) as tunnel:
+        public = f"http{'s' * bool(tls)}://127.0.0.1:{tunnel.port}"
+        arguments = f"contest holdem remote:ada house --hands 4 --port {tunnel.far_port} --public-url {public}".split()
         contest = await asyncio.create_subprocess_exec(
             sys.executable, "-m", "cutcard_tools", *arguments, cwd=folder, stderr=asyncio.subprocess.PIPE
         )
         try:
-            yield re.search(r'enter "(\S+)"', (await contest.stderr.readuntil(b" BOT")).decode())[1], passed
+            yield re.search(r'enter "(\S+)"', (await contest.stderr.readuntil(b" BOT")).decode())[1], tunnel.carried
             assert b"Traceback" not in await contest.stderr.read() and await contest.wait() == 0
         finally:
             with suppress(ProcessLookupError):

@@ -10,7 +10,7 @@ from cutcard_tools.display import table_view
 from cutcard_tools.display.style import Style
 from cutcard_tools.play.paced_view import PacedView
 from tests.games.test_calling_off import act_and_fail
-from tests.server.test_restoring import back_up, over_the_database
+from tests.support.data_folder import back_up, over_the_database
 from tests.support.games import AT_ONCE
 from tests.support.session import Person, seating  # noqa: F401
 from tests.tools.play.test_hosting import board
