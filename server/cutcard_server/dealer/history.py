@@ -113,17 +113,15 @@ class RecordPage:
                 self._entries.clear()
 
     async def _read_from(self, kept_from: int) -> AsyncGenerator[None, None]:
+        """Read on from `_seq`, in a history that is whole after `kept_from`."""
         store, table, viewer, encode = self._store, self._table, self._viewer, self._codec.encode
         first = max(self._since, kept_from)
         if first > self._until:  # It waited for its turn so long that all of it is trimmed.
             return
         if self._after is None or self._after < first or self._start:
-            first = max(first, self._after or 0)
-            then, self._seq = await journal.table_at(store, table.code, first), first
+            then = await journal.table_at(store, table.code, self._seq)
             place = self._member.place if self._member else None
-            self._entries.append(encode(Start(table.code, place, first, visibility.view(then, viewer))))
-        else:
-            self._seq = self._after
+            self._entries.append(encode(Start(table.code, place, self._seq, visibility.view(then, viewer))))
 
         size, until = 0, min(self._until, self._seq + PAGE_EVENTS)
         async with aclosing(journal.facts_between(store, table.code, self._seq, until)) as past:
