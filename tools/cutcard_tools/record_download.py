@@ -14,7 +14,7 @@ from cutcard_client.protocol.channel import Channel
 RECONNECT_S = 10
 
 
-async def record_pages(where: Link, *, times: bool, player: str | None = None) -> AsyncGenerator[list[Any], None]:
+async def record_pages(where: Link, *, times: bool) -> AsyncGenerator[list[Any], None]:
     """`Client.record` gives typed entries, which would drop what a newer dealer has added to them. These are plain."""
     channel = Channel(partial(dial, f"{where.server}/", JSON), JSON, RECONNECT_S)
     await channel.open()
@@ -22,8 +22,7 @@ async def record_pages(where: Link, *, times: bool, player: str | None = None) -
         after, more = None, True
         while more:
             try:
-                asked = Record(table=where.table, token=where.token, player=player, after=after, times=times)
-                page = await channel.request(asked)
+                page = await channel.request(Record(table=where.table, token=where.token, after=after, times=times))
             except BadMessage:
                 if not times:
                     raise

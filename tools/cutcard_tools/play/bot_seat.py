@@ -9,6 +9,7 @@ from pathlib import Path
 from cutcard.errors import CutcardError
 from cutcard.links import Link
 from cutcard.turns import Bot
+from cutcard.view import View
 from cutcard_client import Client, NoSuchTable, Table, TableFull, connect
 from cutcard_tools.bots import load_bot, run_bot
 from cutcard_tools.display import table_view
@@ -120,23 +121,23 @@ async def _sit(client: Client, options: PlayOptions, spec: str, held: ExitStack)
     try:
         if code is None and token:
             table = await client.join(token=token)
-            return Arrival(table, resumed=True), load_bot(spec, table.view.game or fail(_NO_GAME)), None
+            return Arrival(table, resumed=True), load_bot(spec, _game_of(table.view)), None
         code = code or next((each.table for each in await client.tables() if each.game and each.free), None)
         if code is None:
             fail("no listed game has room; `cutcard play --game NAME --listed` opens one")
         if token:
-            bot = load_bot(spec, await _game_at(Link(options.link.server, code, token)))
+            bot = load_bot(spec, _game_of(await first_view(client, code, token=token)))
             return Arrival(await client.join(code, token=token), resumed=True), bot, None
         copy = _claim_copy(options, spec, code, held)
         seats = seats_of(options.link.server, spec, options.name, copy)
-        bot = load_bot(spec, await _game_at(Link(options.link.server, code), seats.player))
+        bot = load_bot(spec, _game_of(await first_view(client, code, player=seats.player)))
         return await _join_once_admitted(client, code, options, seats), bot, copy
     except (NoSuchTable, TableFull) as error:
         fail(f"{error} (the dealer asked was {options.link.server})")
 
 
-async def _game_at(where: Link, player: str | None = None) -> str:
-    return ((view := await first_view(where, player)) and view.game) or fail(_NO_GAME)
+def _game_of(view: View | None) -> str:
+    return (view and view.game) or fail(_NO_GAME)
 
 
 async def _join_once_admitted(client: Client, code: str, options: PlayOptions, seats: SavedSeats) -> Arrival:

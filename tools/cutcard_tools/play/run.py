@@ -87,8 +87,8 @@ async def run_session(options: PlayOptions) -> None:
         client, seats = await new_client(), SavedSeats(server, options.name, watching=options.watch)
         options.games = await client.games()
         code = options.link.table
-        is_new_here = code and not (options.watch or options.link.token or seats.token(code))
-        if is_new_here and options.for_people and not await wants_to_sit(options.link, seats.player, style):
+        is_new_here = not (options.watch or options.link.token or (code and seats.token(code)))
+        if code and is_new_here and options.for_people and not await wants_to_sit(client, code, seats.player, style):
             return
         arrival = await arrive(client, options, seats)
         table, name = arrival.table, options.name

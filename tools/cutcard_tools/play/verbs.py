@@ -12,6 +12,7 @@ from cutcard.errors import quoted
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.view import View
 from cutcard_tools.display.game_info import GameInfo, installed_game
+from cutcard_tools.display.words import is_for_chips
 from cutcard_tools.play import actions, host_verbs
 from cutcard_tools.play.arguments import CommandArguments, InputError, UsageError, chips, number, suggestion
 
@@ -77,7 +78,7 @@ def verbs_at(view: View, place: int) -> dict[str, Verb]:
     """Return the verbs that apply at this table."""
     if view.game:
         names = _ANYWHERE | _FOR_GAMES | _ABOUT_PEOPLE | {"note", "act"}
-        names -= set() if view.options.get("chips") else {"rebuy"}
+        names -= set() if is_for_chips(view) else {"rebuy"}
         names -= set() if "big_blind" in view.options else {"blinds"}
     elif view.referee and place != REFEREE:
         names = _ANYWHERE | {"act"}
