@@ -208,6 +208,10 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     def for_chips(self) -> bool:
         return bool(self.stake or any(self.chips))
 
+    def bot_stands_in(self, seat: int) -> bool:
+        """Whether a house bot plays for the seat's person. No bot plays with a person's chips."""
+        return seat in self.stand_ins and not self.for_chips
+
     def is_called(self, seat: int) -> bool:
         """Whether the host has called the clock on the seat, by removing it or by asking to go on without it."""
         return seat in self.leaving or (seat in self.stand_ins and self.for_chips)

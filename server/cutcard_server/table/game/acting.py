@@ -60,8 +60,7 @@ def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fa
 
 
 def _has_a_bot(table: Table, play: GameProgress, seat: int) -> bool:
-    """No bot plays with a person's chips."""
-    return seat in table.members and (table.members[seat].bot or (seat in play.stand_ins and not play.for_chips))
+    return seat in table.members and (table.members[seat].bot or play.bot_stands_in(seat))
 
 
 def _play_default(seat: int, table: Table, play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:

@@ -58,7 +58,7 @@ def readiness(options: Mapping[str, Any], play: GameProgress, occupants: Mapping
         ready = funded
     else:
         willing = (seat for seat in funded if seat not in play.sitting_out)
-        ready = [seat for seat in willing if occupants[seat].present or (seat in play.stand_ins and not play.for_chips)]
+        ready = [seat for seat in willing if occupants[seat].present or play.bot_stands_in(seat)]
     needed = max(0, (play.fewest if play.hand else max(play.fewest, options["players"])) - len(ready))
     waiting_for = [seat for seat in occupants if seat not in ready] if needed else []
     return Readiness(ready, needed, False, waiting_for, needs_rebuy)

@@ -40,10 +40,12 @@ def count_the_bots_part(play: GameProgress, players: Players) -> None:
     """As a hand ends, note what each person won from house bots or lost to them. Nobody owes that."""
     assert play.owners is not None
     owners = {seat: owner for seat in play.playing if (owner := play.owners[seat]) is not None}
-    if play.fewest > 1 and any(players[owner].bot for owner in owners.values()):
-        won = {owner: play.chips[seat] - play.started_with[seat] for seat, owner in owners.items()}
+    if play.fewest <= 1 or not any(players[owner].bot for owner in owners.values()):
+        return
+    won = {owner: play.chips[seat] - play.started_with[seat] for seat, owner in owners.items()}
+    if sum(won.values()) == 0:
         people = {owner: amount for owner, amount in won.items() if not players[owner].bot}
-        for number, share in shares_of_the_surplus(people).items() if not sum(won.values()) else ():
+        for number, share in shares_of_the_surplus(people).items():
             players.update(number, from_bots=players[number].from_bots + share)
 
 

@@ -67,7 +67,8 @@ def kick(table: Table, place: int, command: commands.Kick, context: Context) -> 
     decided = [*players.facts, *(fact for fact in locking if not (isinstance(fact, Left) and fact.place in removed))]
     play, seat = table.play, removed[0] if removed and removed[0] < table.seats else None
     waits = play is not None and seat is not None and has_chips_at_stake(table, play, seat)
-    for each in removed[waits:]:
+    freed_now = removed[1:] if waits else removed
+    for each in freed_now:
         decided += _left(table, each, context, kicked=True, keep_hand=command.keep_hand)
     if play is not None and seat is not None:
         decided += _remove_later(table, play, seat, context) if waits else runner.seat_left(table, seat, context)
