@@ -59,6 +59,11 @@ export function seatsAt(table) {
   return savedSeats().filter((seat) => seat.table === table);
 }
 
+/** The seats that their players can go back to. @param {string} table */
+export function keptSeatsAt(table) {
+  return seatsAt(table).filter(({ ended }) => ended !== "kicked");
+}
+
 /** @param {string} table */
 export function removedSeatAt(table) {
   return seatsAt(table).find(({ ended }) => ended === "kicked");
@@ -86,8 +91,9 @@ export function saveSeat(seat) {
   // The dealer keeps the names of a table's players distinct.
   /** @param {SavedSeat} each */
   const same = ({ table, player, name }) => table === seat.table && (player === seat.player || name === seat.name);
-  const [terms, others] = [savedSeats().find(same)?.terms, savedSeats().filter((each) => !same(each))];
-  browser.set("seats", [{ terms, ...seat }, ...others].slice(0, SEATS_KEPT));
+  const saved = savedSeats();
+  const others = saved.filter((each) => !same(each));
+  browser.set("seats", [{ terms: saved.find(same)?.terms, ...seat }, ...others].slice(0, SEATS_KEPT));
 }
 
 /** @param {string} token */

@@ -2,6 +2,7 @@
 
 /** @import {LedgerRow, Payment} from "../client/protocol.js" */
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
+import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import { LedgerSource } from "../table/ledger_source.js";
 import { standings } from "../table/tournament.js";
@@ -60,7 +61,7 @@ export function ledgerDialog() {
  */
 export function showLedgerAtTheEnd(controller) {
   const { state, options } = controller.view;
-  if (!state?.over || !state.hand || !options.chips) return;
+  if (!state?.over || !state.hand || !isForChips(controller.view)) return;
   if (!endings.has(controller)) {
     endings.set(controller, "waiting");
     const due = () => {

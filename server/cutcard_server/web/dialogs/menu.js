@@ -1,6 +1,7 @@
 // The menu: the viewer's own choices, the host's controls, and who is here.
 
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
+import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import { browser } from "../storage.js";
 import { aidSettings, historyButton } from "../table/player_aids.js";
@@ -17,7 +18,7 @@ import { rulesDialog } from "./rules.js";
 /** @type {Dialog} */
 export function menuDialog(controller) {
   const { seat, view } = controller;
-  const { state, options } = view;
+  const { state } = view;
   const { classList } = document.documentElement;
   const onchange = () => browser.set("fourColour", classList.toggle("four-colour"));
   const out = seat !== null && Boolean(state?.sitting_out.includes(seat));
@@ -27,7 +28,7 @@ export function menuDialog(controller) {
       h(
         "div.fields",
         null,
-        state && options.chips > 0 && button(ledgerTitle(controller), () => controller.open(ledgerDialog())),
+        state && isForChips(view) && button(ledgerTitle(controller), () => controller.open(ledgerDialog())),
         view.game && button("Rules", () => controller.open(rulesDialog)),
         historyButton(controller),
         mayRebuy(controller) && rebuyButton(controller, false),
@@ -57,7 +58,7 @@ export function menuDialog(controller) {
 /** @param {TableController} controller */
 function confirmLeaving(controller) {
   const { seat, view } = controller;
-  const { state, options } = view;
+  const { state } = view;
   const playing = seat !== null && state && !state.over;
   const competing = playing && state.tournament && state.hand > 0 && !rankOf(controller, seat);
   const cost = state?.tournament?.rebuys_open
@@ -69,7 +70,7 @@ function confirmLeaving(controller) {
         view.game
           ? "You give up your place, and anyone may take it. To keep it for later, just close this tab."
           : "You give up your place and your cards. To keep them for later, just close this tab.",
-        playing && options.chips > 0 && " Your chips stay on the ledger, and are yours again if you come back.",
+        playing && isForChips(view) && " Your chips stay on the ledger, and are yours again if you come back.",
       ];
   const words = [consequence, controller.hosting && !view.referee && " The host’s role passes to the next player."];
   confirm(controller, { title: "Leave the table?", words, answers: [["Leave", { type: "leave" }]], cancel: "Stay" });

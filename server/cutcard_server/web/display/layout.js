@@ -4,6 +4,7 @@
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Display} from "./types.js" */
 /** @import {SeatDisplay} from "../types.js" */
+import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import { tag } from "../games/actions.js";
 import { aboutOf } from "../games/catalog.js";
@@ -63,12 +64,12 @@ export function corners(controller) {
 
 /** @param {TableController} controller @param {number} seat @returns {SeatDisplay} */
 export function seat(controller, seat) {
-  const { state, options, game } = controller.view;
+  const { state, game } = controller.view;
   const { teams } = aboutOf(game);
   const labels = (displayOf(controller).labels ?? []).filter((label) => label.seat === seat);
   const own = controller.seat;
   const partner = teams > 0 && own !== null && seat !== own && seat % teams === own % teams;
-  const chips = options.chips > 0 && figure(state?.chips[seat] ?? 0);
+  const chips = isForChips(controller.view) && figure(state?.chips[seat] ?? 0);
   const first = chips ? undefined : labels.shift();
   const held = controller.pile(`hand:${seat}`).length;
   const usual = chips || (held > 0 && counted(held, "card"));

@@ -3,6 +3,7 @@
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {SeatDisplay} from "../types.js" */
 import { cardInText } from "../cards/card.js";
+import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import { tag } from "../games/actions.js";
 import { commonPiles, pile, pilesOf } from "../table/piles.js";
@@ -36,14 +37,16 @@ export function centre(controller) {
 
 /** @param {TableController} controller @param {number} seat @returns {SeatDisplay} */
 export function seat(controller, seat) {
-  const { state, options } = controller.view;
+  const { view } = controller;
+  const { state } = view;
   const won = state?.winnings?.[seat] ?? 0;
   const piles = pilesOf(controller, seat).map((name) => {
     const seen = controller.pile(name).flatMap((code) => (code ? cardInText(code) : []));
     return tag([`${name.split(":")[0]} `, seen.length ? seen : controller.pile(name).length]);
   });
   return {
-    line: state && options.chips ? figure(state.chips[seat]) : counted(controller.pile(`hand:${seat}`).length, "card"),
+    line:
+      state && isForChips(view) ? figure(state.chips[seat]) : counted(controller.pile(`hand:${seat}`).length, "card"),
     tag: [won !== 0 && tag(signed(won), won > 0 ? "good" : "bad"), piles],
     won: won > 0,
   };

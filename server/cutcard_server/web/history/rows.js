@@ -6,7 +6,7 @@
 /** @import {Step} from "./hands.js" */
 import { card, fan } from "../cards/card.js";
 import { sortKey } from "../cards/names.js";
-import { seatedPeople } from "../client/view.js";
+import { isForChips, seatedPeople } from "../client/view.js";
 import { gameText } from "../display/text.js";
 import { h } from "../dom.js";
 import { handOrder } from "../games/catalog.js";
@@ -78,9 +78,10 @@ function drawnOf(view, pile) {
 }
 
 /** A seat's score, or its chips, or at the hand's end what it won. @param {View} view @param {number} seat */
-function standingOf({ state, options }, seat) {
+function standingOf(view, seat) {
+  const { state } = view;
   const board = state?.display?.scoreboard;
   if (board) return board.rows[0]?.values[board.sides.findIndex((side) => side.includes(seat))];
-  if (!state || !options.chips) return "";
+  if (!state || !isForChips(view)) return "";
   return state.winnings ? signed(state.winnings[seat]) : figure(state.chips[seat]);
 }

@@ -3,7 +3,7 @@
 /** @import {Lobby} from "./lobby.js" */
 /** @import {SavedSeat} from "../storage.js" */
 import { h } from "../dom.js";
-import { movedFromTab, removedSeatAt, seatsAt } from "../storage.js";
+import { keptSeatsAt, movedFromTab, removedSeatAt } from "../storage.js";
 import { brand, button, form, primary } from "../widgets.js";
 import { spaced } from "../words.js";
 import { buyInField, chosenBuyIn } from "./buy_in.js";
@@ -11,7 +11,7 @@ import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
 
 /** @param {Lobby} lobby @param {string} table */
 export function joinPage(lobby, table) {
-  const kept = seatsAt(table).filter(({ ended }) => ended !== "kicked");
+  const kept = keptSeatsAt(table);
   const returning = kept.length > 0 && !lobby.someoneElse;
   const gone = lobby.refused === "no_such_table";
   const barred = lobby.barred && !kept.length;

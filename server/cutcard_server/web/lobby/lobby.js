@@ -6,7 +6,7 @@
 /** @import {Preview} from "./preview.js" */
 import { newToken } from "../client/client.js";
 import { h, render } from "../dom.js";
-import { browser, forgetSeat, markMoved, removedSeatAt, seatsAt, secretForNewcomer } from "../storage.js";
+import { browser, forgetSeat, keptSeatsAt, markMoved, removedSeatAt, seatsAt, secretForNewcomer } from "../storage.js";
 import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
 import { buyInChoice } from "./buy_in.js";
@@ -198,7 +198,7 @@ export class Lobby {
   /** @param {string} table */
   async #loadPreview(table) {
     try {
-      const player = seatsAt(table).find(({ ended }) => ended !== "kicked")?.player ?? secretForNewcomer(table);
+      const player = keptSeatsAt(table)[0]?.player ?? secretForNewcomer(table);
       const preview = await previewOf(this.#client, table, player);
       if (this.table !== table) return;
       this.preview = preview;

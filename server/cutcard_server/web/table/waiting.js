@@ -31,7 +31,7 @@ export function statusOf(controller, state) {
     const ledger = () => controller.open(ledgerDialog());
     return {
       words: state.hand ? "That was the last hand. The game is over." : "The game is over.",
-      buttons: controller.view.options.chips > 0 && primary(ledgerTitle(controller), ledger),
+      buttons: isForChips(controller.view) && primary(ledgerTitle(controller), ledger),
     };
   }
   const table = tableStatus(controller, state);
