@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cutcard.events import Dealt
 from cutcard.turns import Action, GameState, Legal
-from cutcard_client import Table
+from cutcard_client import Refreshed, Table
 from cutcard_tools.display import table_view
 from cutcard_tools.display.event_text import EventFormatter
 from cutcard_tools.display.game_info import installed_game
@@ -147,6 +147,8 @@ async def test_after_a_return_the_earlier_runs_rounds_are_checked_from_the_recor
     if not honest:
         assert await ada.skips_to("round") == "round 1: FAILED"
         await ada.reads("  the record does not lead to the table that you came back to")
+        ada.session._verdicts.saw(Refreshed(seq=ada.table.seq))  # As after a long break.
+        assert [each.status for each in await ada.session._verdicts.all(1)] == ["failed"]
         return
     for round in (1, 2):
         assert await ada.skips_to("round") == f"round {round}: verified"

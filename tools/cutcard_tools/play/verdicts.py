@@ -26,7 +26,7 @@ class Verdicts:
         self._second: dict[int, Verdict] = {}
 
     def saw(self, event: Event) -> None:
-        if isinstance(event, Refreshed):  # After a restore, the record has other events at the seqs that were seen.
+        if isinstance(event, Refreshed) and event.restored:  # The record has other events at the seqs that were seen.
             self._watching, self._inherited, self._second = False, set(), {}
         if not self._watching:
             return
