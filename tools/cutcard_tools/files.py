@@ -60,19 +60,21 @@ def new_folder(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Write one of the command's own files. After a crash or a power cut it is the old one or the whole new one."""
+def replacing(path: Path, *, private: bool = False, synced: bool = True) -> Iterator[BinaryIO]:
+    """Write one of the command's own files. A crash, or if `synced` a power cut, leaves it whole: old or new."""
     make_folder(path.parent, private=private)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         with open(draft, "xb", opener=open_privately if private else None) as file:
             yield file
-            file.flush()
-            _sync(file.fileno())
+            if synced:
+                file.flush()
+                _sync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    _sync_name(path)
+    if synced:
+        _sync_name(path)
 
 
 def replace_file(path: Path, content: bytes, *, private: bool = False) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import platformdirs
 from prompt_toolkit.history import History
 
-from cutcard_tools.files import replace_file
+from cutcard_tools.files import replacing
 
 KEPT_LINES = 500
 LINE_CHARS = 200
@@ -31,8 +31,8 @@ class TypedHistory(History):
         if not line or len(line) > LINE_CHARS or not line.isprintable() or _SECRET.search(line):
             return
         lines = [*(each for each in self._read() if each != line), line][-KEPT_LINES:]
-        with suppress(OSError):
-            replace_file(self._file, "".join(f"{each}\n" for each in lines).encode(), private=True)
+        with suppress(OSError), replacing(self._file, private=True, synced=False) as file:
+            file.write("".join(f"{each}\n" for each in lines).encode())
 
     def _read(self) -> list[str]:
         with suppress(OSError), open(self._file, encoding="utf-8", errors="replace") as file:
