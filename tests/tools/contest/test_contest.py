@@ -114,6 +114,7 @@ def test_a_table_of_four_gives_each_entrant_a_record_that_replays(cutcard, tmp_p
 
 def test_remote_entrants_play_independent_deals_while_the_class_watches(cutcard, start, tmp_path):
     (tmp_path / "caller.py").write_text(CALLER)
+    (tmp_path / "folder.py").write_text("def bot(turn):\n    return turn.default\n")
     (tmp_path / "broken.py").write_text("def bot(turn)")
     organiser = start(
         "contest", "holdem", "remote:ada", "remote:bo", "--hands", 20, "--port", 0, "--seed", 987654, "--json"
@@ -129,7 +130,7 @@ def test_remote_entrants_play_independent_deals_while_the_class_watches(cutcard,
         live = response.read().decode()
     assert "Waiting for bo" in live and "987654" not in live and ada.partition("#")[2] not in live
 
-    entrants.append(start("enter", bo, "random", "--out", "bo"))
+    entrants.append(start("enter", bo, "folder.py", "--out", "bo"))
     result = json.loads(organiser.communicate(timeout=120)[0])
     assert [each.wait(60) for each in entrants] == [0, 0]
     assert "Your place is" in entrants[0].stderr.read()
