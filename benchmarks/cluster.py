@@ -20,9 +20,9 @@ from websockets.typing import Subprotocol
 from benchmarks.loading import dealer
 from benchmarks.measure import BenchmarkError, cpu_seconds, exit_on_failure, machine, pinned, two_cores
 from cutcard_tools import process
+from cutcard_tools.child_dealer import LocalServer
 from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.run import LoadRun
-from cutcard_tools.local import LocalServer
 from tests.support.postgres import Postgres, programs, query
 
 AIM = 1.5

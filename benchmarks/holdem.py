@@ -13,7 +13,7 @@ from benchmarks.measure import BenchmarkError, exit_on_failure, machine
 from cutcard import Card, Pack
 from cutcard.turns import Action
 from cutcard_server.games import LocalTable
-from cutcard_tools.display.terminal import fail
+from cutcard_tools.output.messages import fail
 
 SEATS = 6
 TARGET_RATIO = 3

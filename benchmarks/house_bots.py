@@ -6,8 +6,8 @@ import time
 from typing import Any
 
 from cutcard.turns import Answer, Turn, random_bot
+from cutcard_server.engine.plugin.overrides import own_about
 from cutcard_server.games import LocalTable, find_game, game_names
-from cutcard_server.games.overrides import own_about
 
 
 def measure(name: str, hands: int) -> str:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from benchmarks.measure import BenchmarkError, pinned, two_cores
-from cutcard_tools.local import METRICS_KEY, LocalServer
+from cutcard_tools.child_dealer import METRICS_KEY, LocalServer
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cutcard.errors import CutcardError
-from cutcard_tools.display.terminal import fail
+from cutcard_tools.output.messages import fail
 
 
 class BenchmarkError(Exception):

@@ -23,14 +23,14 @@ from msgspec.structs import replace
 
 from benchmarks.measure import BenchmarkError, cpu_seconds, exit_on_failure, machine, pinned, rss_kib, two_cores
 from cutcard_tools import process
-from cutcard_tools.display.terminal import fail
+from cutcard_tools.child_dealer import LocalServer
 from cutcard_tools.load.neighbour.client import NeighbourClient, NeighbourState
 from cutcard_tools.load.neighbour.kinds import KINDS
 from cutcard_tools.load.neighbour.messages import NeighbourPlan, NeighbourReport
 from cutcard_tools.load.neighbour.process import SECOND_ADDRESS, NeighbourProcess
 from cutcard_tools.load.plan import MIX
 from cutcard_tools.load.summary import counted
-from cutcard_tools.local import LocalServer
+from cutcard_tools.output.messages import fail
 from tests.support.postgres import Postgres, programs, query
 
 MOST_CPU_MS, MOST_MIB = 100, 100

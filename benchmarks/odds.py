@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
+from cutcard.card import SUITS
+from cutcard_server.engine.local_table import LocalFelt, LocalTable
+from cutcard_server.engine.plugin.interface import Options
 from cutcard_server.games.blackjack import Blackjack, BlackjackOptions
 from cutcard_server.games.blackjack.counting import Count
 from cutcard_server.games.blackjack.house import House
-from cutcard_server.games.interface import Options
-from cutcard_server.games.local import LocalFelt, LocalTable
 from cutcard_server.games.pinochle import Pinochle
 from cutcard_server.games.pinochle.game import HAND_CARDS
 from cutcard_server.games.pinochle.meld import melds
-from cutcard_server.games.ranking import SUITS
 
 HANDS = 5_000_000
 FEWEST_HANDS = 1_000

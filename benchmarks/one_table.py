@@ -19,7 +19,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.measure import BenchmarkError, exit_on_failure, machine
-from cutcard_tools.display.terminal import fail
+from cutcard_tools.output.messages import fail
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("core", "server", "client", "tools")

@@ -11,8 +11,8 @@ from random import Random
 import cutcard_client
 from benchmarks.measure import BenchmarkError, cpu_seconds, exit_on_failure, machine, pinned, two_cores
 from cutcard.turns import random_bot
-from cutcard_tools.display.terminal import fail
-from cutcard_tools.local import LocalServer
+from cutcard_tools.child_dealer import LocalServer
+from cutcard_tools.output.messages import fail
 from cutcard_tools.process import run
 
 MOST_TABLES = 100

@@ -9,8 +9,8 @@ from statistics import median
 from benchmarks.measure import machine
 from cutcard import commands
 from cutcard.limits import Limits
-from cutcard_server.table.context import Context
-from cutcard_server.table.rules import creating, shuffles
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.rules import creating, shuffles
 
 ROUNDS = 41
 SHUFFLES = 500

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.measure import exit_on_failure
 from benchmarks.speed_report import chart, comparison_of, markdown
 from benchmarks.speed_runs import CONTENDERS, Plan, cpu_runs, memory_runs
-from cutcard_tools.display.terminal import fail
+from cutcard_tools.output.messages import fail
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from benchmarks.measure import BenchmarkError, cpu_seconds, pinned, rss_kib, two_cores
-from cutcard_tools.local import LocalServer
+from cutcard_tools.child_dealer import LocalServer
 from cutcard_tools.process import raise_open_file_limit
 
 PEERS = Path(__file__).parent / "peers"

@@ -16,7 +16,7 @@ from typing import Any
 from benchmarks.measure import machine
 from cutcard_server.games import LocalTable
 from cutcard_tools import rl
-from cutcard_tools.display.terminal import fail
+from cutcard_tools.output.messages import fail
 
 TARGET_RATIO = 4
 HANDS_A_LAP = 100

@@ -12,7 +12,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from cutcard_client.sync import connect
-from cutcard_tools.local import LocalServer
+from cutcard_tools.child_dealer import LocalServer
 
 PICTURE = Path(__file__).parents[1] / "docs/table.png"
 LAPTOP, PHONE = (1180, 760), (380, 760)

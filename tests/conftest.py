@@ -12,7 +12,7 @@ from hypothesis import settings
 import cutcard_client
 import cutcard_server
 from cutcard_server import Limits, SqliteStore
-from cutcard_tools.local import METRICS_KEY, LocalServer
+from cutcard_tools.child_dealer import METRICS_KEY, LocalServer
 from tests.support.postgres import Postgres, programs
 from tests.support.wire import Wire
 

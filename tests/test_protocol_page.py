@@ -17,9 +17,9 @@ from cutcard.replies import CloseCode, GameListing, LedgerRow, Listing, Payment
 from cutcard.schema import schema
 from cutcard.turns import GameState, Legal, Standing, TournamentState
 from cutcard.view import View
+from cutcard_server.engine.play.options import ADJUSTABLE
+from cutcard_server.engine.plugin.registry import new_game
 from cutcard_server.games import Options, find_game
-from cutcard_server.games.registry import new_game
-from cutcard_server.table.game.options import ADJUSTABLE
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")

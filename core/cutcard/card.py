@@ -16,6 +16,10 @@ class Suit(IntEnum):
     SPADES = 4
 
 
+SUITS = {"clubs": "c", "diamonds": "d", "hearts": "h", "spades": "s"}
+"""By name, the letter that ends a card's code."""
+
+
 class Rank(IntEnum):
     """The ranks, with their numeric codes. The ace is high."""
 

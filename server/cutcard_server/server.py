@@ -11,6 +11,7 @@ from cutcard.limits import Limits
 from cutcard.replies import CloseCode
 from cutcard_server.cluster import Lease, Node
 from cutcard_server.dealer import Dealer
+from cutcard_server.engine.rules.creating import load_bundled_games
 from cutcard_server.network.addresses import origins_for_friends, public_origin
 from cutcard_server.network.admission import Admission
 from cutcard_server.network.connection import Connection
@@ -20,7 +21,6 @@ from cutcard_server.network.listener import bind
 from cutcard_server.network.open_connections import OpenConnections
 from cutcard_server.network.proxies import Proxies
 from cutcard_server.store import MemoryStore, SharedStore, Store
-from cutcard_server.table.rules.creating import load_bundled_games
 
 CLOSE_S = 0.5
 """How long clients have to read the close frame when the dealer stops."""

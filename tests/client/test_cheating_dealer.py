@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from cutcard import commands, events
 from cutcard.fairness.checker import check_record
-from cutcard_server.dealer import history
-from cutcard_server.table import facts, openings, visibility
-from cutcard_server.table.rules import dealing, dispatch, moving, shuffles
+from cutcard_server.engine import facts, openings, visibility
+from cutcard_server.engine.rules import dealing, dispatch, moving, shuffles
+from cutcard_server.journal import history
 
 
 def bend(patch, owner, name, bent):

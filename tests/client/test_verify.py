@@ -127,7 +127,7 @@ async def test_a_seat_moved_to_another_device_in_a_round_past_the_limit_is_unche
 
 @pytest.mark.parametrize("draws", [5, 6, 7, 8, 10])
 async def test_a_round_with_too_many_events_is_unchecked_wherever_the_limit_falls(venue, monkeypatch, draws):
-    for module in ("cutcard.fairness.checker", "cutcard_server.table.openings", "cutcard_client.fairness.round_log"):
+    for module in ("cutcard.fairness.checker", "cutcard_server.engine.openings", "cutcard_client.fairness.round_log"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 8)
     (host,) = await venue.tables(1)
     for _ in range(draws):
@@ -142,7 +142,7 @@ async def test_a_round_with_too_many_events_is_unchecked_wherever_the_limit_fall
 
 
 async def test_a_round_that_the_dealer_has_trimmed_is_unchecked(open_venue, monkeypatch):
-    monkeypatch.setattr("cutcard_server.dealer.journal.SNAPSHOT_ENTRIES", 4)
+    monkeypatch.setattr("cutcard_server.journal.entries.SNAPSHOT_ENTRIES", 4)
     (host,) = await (await open_venue({"history_events": 10})).tables(1)
     for _ in range(8):
         await settled(host)

@@ -18,8 +18,8 @@ from statistics import median
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from cutcard_tools.child_dealer import LocalServer
 from cutcard_tools.load.plan import Scenario
-from cutcard_tools.local import LocalServer
 from tests.support import haproxy
 from tests.support.http import fetch, metrics
 from tests.support.loads import prepare, until

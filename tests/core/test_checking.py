@@ -6,7 +6,7 @@ import pytest
 
 from cutcard.commands import Deal, Gather, Kick, Leave, Move, Say, Shuffle
 from cutcard.limits import PROOF_POSITIONS
-from cutcard_server.table.rules import membership
+from cutcard_server.engine.rules import membership
 from tests.support import outside_checker as outside
 from tests.support.rounds import Game, judged, random_game
 
@@ -180,7 +180,7 @@ def chat(game, lines):
 
 @pytest.mark.parametrize(("events", "status"), [(27, "verified"), (30, "verified"), (31, "unchecked")])
 async def test_a_round_past_the_limit_of_card_events_has_no_proof(events, status, monkeypatch):
-    for module in ("cutcard.fairness.checker", "cutcard_server.table.openings"):
+    for module in ("cutcard.fairness.checker", "cutcard_server.engine.openings"):
         monkeypatch.setattr(f"{module}.PROOF_EVENTS", 30)
     game = dealt()
     for _ in range(events - 2):

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from cutcard.fairness import commitment
-from cutcard_server.table.facts import Commitment
-from cutcard_server.table.rules import shuffles
+from cutcard_server.engine.facts import Commitment
+from cutcard_server.engine.rules import shuffles
 from tests.core.test_shuffling import SEED, chi_square, looks_uniform
 from tests.support import outside_checker as outside
 from tests.support.rounds import Game

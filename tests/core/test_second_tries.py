@@ -7,8 +7,8 @@ import pytest
 from cutcard.commands import Act
 from cutcard.fairness.deck_rules import RESHUFFLED, UNPLAYED
 from cutcard.limits import REFEREE
-from cutcard_server.table.game import runner
-from cutcard_server.table.rules import shuffles
+from cutcard_server.engine.play import runner
+from cutcard_server.engine.rules import shuffles
 from tests.support import outside_checker as outside
 from tests.support.rounds import Game, judged
 

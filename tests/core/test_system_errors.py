@@ -6,7 +6,7 @@ import ssl
 
 import pytest
 
-from cutcard.system_errors import socket_error_text
+from cutcard.system.errors import socket_error_text
 
 
 def from_windows(number):

@@ -4,8 +4,8 @@ import pytest
 
 import cutcard_client
 from cutcard import events
+from cutcard_server.engine.state import Table
 from cutcard_server.games import find_game, game_names
-from cutcard_server.table.state import Table
 from tests.support.games import AT_ONCE
 
 

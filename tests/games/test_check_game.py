@@ -11,15 +11,8 @@ from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Label, Pile
 from cutcard.errors import Refusal
 from cutcard.turns import Legal, codes_of
-from cutcard_server.games import (
-    LocalTable,
-    ScoredGame,
-    cards_of,
-    faults,
-    find_game,
-    game_names,
-    hands_in_dealing_order,
-)
+from cutcard_server.engine.plugin import faults
+from cutcard_server.games import LocalTable, ScoredGame, cards_of, find_game, game_names, hands_in_dealing_order
 from cutcard_server.testing import check_game
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

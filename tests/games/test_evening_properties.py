@@ -11,11 +11,11 @@ import pytest
 from msgspec.structs import replace
 
 from cutcard.errors import Refusal
-from cutcard_server.dealer import journal
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.game import ledger, runner, stacks, tournament
-from cutcard_server.table.players import Players
-from cutcard_server.table.rules import game_seats, joining
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.play import ledger, runner, stacks, tournament
+from cutcard_server.engine.players import Players
+from cutcard_server.engine.rules import game_seats, joining
+from cutcard_server.journal import entries
 from tests.support.game_commands import random_evening, random_hosting
 from tests.support.game_top import TIME_IS_UP, GameTop
 from tests.support.tabletop import CODE, PUBLIC, Action, naming
@@ -66,7 +66,7 @@ class Evening(GameTop):
         pass
 
     async def restart(self, *, snapshot):
-        recovered, _ = await journal.recover(await self.stored(snapshot=snapshot), CODE)
+        recovered, _ = await entries.recover(await self.stored(snapshot=snapshot), CODE)
         assert recovered == self.table, "the stored table differs"
         self.table = recovered
 

@@ -9,7 +9,7 @@ from cutcard.turns import Action, random_bot
 from cutcard_server.games import LocalTable
 from cutcard_server.games.cribbage import counting
 from cutcard_server.games.gin import melds
-from cutcard_server.games.tricks import PlayedTrick
+from cutcard_server.games.kit.tricks import PlayedTrick
 from tests.support.positions import offered, stack
 
 

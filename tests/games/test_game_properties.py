@@ -12,12 +12,12 @@ from cutcard.codecs import JSON
 from cutcard.errors import Refusal
 from cutcard.events import Event
 from cutcard.view import fold, turn_of
-from cutcard_server.dealer import journal
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.local_table import LocalFelt
+from cutcard_server.engine.play.felt import TableFelt
+from cutcard_server.engine.rules import game_seats, joining
 from cutcard_server.games import LocalTable
-from cutcard_server.games.local import LocalFelt
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.game.felt import TableFelt
-from cutcard_server.table.rules import game_seats, joining
+from cutcard_server.journal import entries
 from tests.support.folding import fold_plainly
 from tests.support.game_commands import GAMES, legal_act
 from tests.support.game_top import TIME_IS_UP, GameTop
@@ -51,7 +51,7 @@ async def the_table_is_whole_and_is_what_was_told_and_stored(top):
                 top.look(viewer)
         if step % 50 == 49:
             for snapshot in (False, True):
-                recovered, *_ = await journal.recover(await top.stored(snapshot=snapshot), CODE)
+                recovered, *_ = await entries.recover(await top.stored(snapshot=snapshot), CODE)
                 assert recovered == table, "the stored table differs"
     for frames in top.frames.values():
         folds_to_each_look(frames)
@@ -151,12 +151,12 @@ def tell_nobody_what_is_legal(monkeypatch):
 
 
 def store_no_games_state(monkeypatch):
-    def encode_with_checksum(value, real=journal.encode_with_checksum):
+    def encode_with_checksum(value, real=entries.encode_with_checksum):
         if getattr(value, "play", None):
             value = replace(value, play=replace(value.play, state=b""))
         return real(value)
 
-    monkeypatch.setattr(journal, "encode_with_checksum", encode_with_checksum)
+    monkeypatch.setattr(entries, "encode_with_checksum", encode_with_checksum)
 
 
 def deal_no_packets_locally(monkeypatch):

@@ -8,10 +8,10 @@ import pytest
 from msgspec.structs import replace
 
 from cutcard.errors import Refusal
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.rules import shuffles
 from cutcard_server.games.blackjack.game import Blackjack
 from cutcard_server.games.holdem.game import Holdem
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.rules import shuffles
 from tests.support.game_commands import GAMES
 from tests.support.game_top import GameTop
 from tests.support.tabletop import Action, naming

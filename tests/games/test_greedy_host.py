@@ -351,6 +351,6 @@ async def test_a_greedy_host_sends_any_command_at_any_moment(open_venue):
     ],
 )
 async def test_the_property_notices_a_missing_guard(open_venue, monkeypatch, guard, broken, complaint):
-    monkeypatch.setattr(f"cutcard_server.table.{guard}", broken)
+    monkeypatch.setattr(f"cutcard_server.engine.{guard}", broken)
     with pytest.raises(AssertionError, match=complaint):
         await play_evenings(open_venue, 100)

@@ -8,7 +8,7 @@ import pytest
 import treys
 
 from cutcard import Card, Pack, Rank, parse_cards
-from cutcard_server.games.holdem.ranking import deciding_kicker, describe, kind_of, strength
+from cutcard_server.games.holdem.strength import deciding_kicker, describe, kind_of, strength
 
 EVERYTHING = bool(os.environ.get("CUTCARD_TEST_ALL_HANDS"))
 PACK = Pack.of().cards

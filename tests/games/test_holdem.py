@@ -13,7 +13,7 @@ from cutcard.turns import random_bot
 from cutcard_server.games import LocalTable
 from cutcard_server.games.holdem import Holdem, HoldemPublic
 from cutcard_server.games.holdem.game import MOST_ACTIONS_LISTED
-from cutcard_server.games.holdem.ranking import describe, strength
+from cutcard_server.games.holdem.strength import describe, strength
 from tests.support.holdem import dealt, offered, play, public, random_action, random_deal
 
 BOARD = "2c 7d 9h Js 3s"

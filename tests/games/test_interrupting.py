@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from cutcard_server.games import interrupting
-from cutcard_server.games.interrupting import Overtime, TimeLimit
+from cutcard_server.engine.plugin import interrupting
+from cutcard_server.engine.plugin.interrupting import Overtime, TimeLimit
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="signals")
 
@@ -110,7 +110,7 @@ def test_a_starved_process_uses_none_of_its_time(monkeypatch):
 
 PAUSED = """
 import os, signal
-from cutcard_server.games.interrupting import TimeLimit
+from cutcard_server.engine.plugin.interrupting import TimeLimit
 TimeLimit(0.3).run(lambda: (print(flush=True), os.kill(os.getpid(), signal.SIGSTOP), sum(range(1000))))
 """
 

@@ -7,10 +7,11 @@ import pytest
 
 from cutcard import events
 from cutcard.turns import Legal
-from cutcard_server.games import Game, LocalTable, RealTableWarning, find_game, registry
+from cutcard_server.engine.play import runner
+from cutcard_server.engine.plugin import registry
+from cutcard_server.engine.rules import creating
+from cutcard_server.games import Game, LocalTable, RealTableWarning, find_game
 from cutcard_server.games.hearts import Hearts
-from cutcard_server.table.game import runner
-from cutcard_server.table.rules import creating
 from cutcard_server.testing.stored_table import StoredTable
 from tests.support.games import AT_ONCE, install, play_out
 from tests.support.party import until

@@ -9,8 +9,8 @@ import pytest
 from msgspec.structs import astuple
 
 from cutcard.replies import LedgerRow
+from cutcard_server.engine.play.ledger import payments
 from cutcard_server.games.holdem import Holdem
-from cutcard_server.table.game.ledger import payments
 from tests.support.game_top import GameTop
 from tests.support.party import Party, announced, let_the_lowest_seat_win, until
 

@@ -3,8 +3,8 @@
 from random import Random
 
 from cutcard.turns import Legal
+from cutcard_server.engine.play import runner
 from cutcard_server.games import Game, LocalTable, Options
-from cutcard_server.table.game import runner
 from cutcard_server.testing.stored_table import StoredTable
 from tests.support.games import AT_ONCE, install
 from tests.support.party import until

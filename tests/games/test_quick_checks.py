@@ -6,7 +6,7 @@ import pytest
 
 from cutcard.display import Display, Label
 from cutcard.errors import Refusal
-from cutcard_server.games import description, values
+from cutcard_server.engine.plugin import description, values
 from cutcard_server.text import _NOT_TEXT
 
 

@@ -10,10 +10,11 @@ import pytest
 
 import cutcard_client
 from cutcard import events
-from cutcard_server.dealer import journal
-from cutcard_server.games import Options, faults, hangs
+from cutcard_server.engine import facts
+from cutcard_server.engine.plugin import faults, hangs
+from cutcard_server.games import Options
+from cutcard_server.journal import entries
 from cutcard_server.store import MemoryStore, Writes
-from cutcard_server.table import facts
 from tests.support import slipping_game
 from tests.support.games import AT_ONCE, install
 from tests.support.slipping_game import SURROGATE, Slipping, Text
@@ -182,8 +183,8 @@ async def test_a_slip_on_import_spoils_only_that_game(venue, monkeypatch, tmp_pa
     module = f"slips_on_import_{slip.replace(' ', '_')}"
     (tmp_path / f"{module}.py").write_text(f"from {slipping_game.__name__} import FAULTS\nFAULTS[{slip!r}]()")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr("cutcard_server.games.registry._installed", lambda only={}: only)
-    monkeypatch.setattr("cutcard_server.games.registry._bundled", dict)
+    monkeypatch.setattr("cutcard_server.engine.plugin.registry._installed", lambda only={}: only)
+    monkeypatch.setattr("cutcard_server.engine.plugin.registry._bundled", dict)
     install(monkeypatch, "slipping", TARGET)
     install(monkeypatch, "broken", f"{module}:Game")
     client = await venue.client()
@@ -247,6 +248,6 @@ async def test_the_command_outlives_a_hang_and_then_obeys_sigterm(serve_process,
 async def test_a_deal_that_the_last_release_stored_with_odd_values_reads_back(up):
     deal = facts.Dealt(99, True, [facts.DealtPile("hand:0", [0], up, 0, 0)])
     await (store := MemoryStore()).commit(
-        Writes(entries=[("A", 1, 0, journal.encode_with_checksum(journal.Entry([deal])))])
+        Writes(entries=[("A", 1, 0, entries.encode_with_checksum(entries.Entry([deal])))])
     )
-    assert [each async for each in journal.facts_between(store, "A", 0, 1)] == [(1, deal, None)]
+    assert [each async for each in entries.facts_between(store, "A", 0, 1)] == [(1, deal, None)]

@@ -7,9 +7,9 @@ import pytest
 
 from cutcard.errors import BadMessage
 from cutcard.turns import Action, checked, random_bot
+from cutcard_server.engine.play.options import checked_game
+from cutcard_server.engine.plugin.description import described, display_of, prompt_of
 from cutcard_server.games import LocalTable, find_game, game_names
-from cutcard_server.games.description import described, display_of, prompt_of
-from cutcard_server.table.game.options import checked_game
 from tests.support.positions import stack
 from tests.support.tabletop import naming
 

@@ -130,7 +130,7 @@ def test_connections_that_are_reset_at_once_do_not_stop_the_dealer(windows, serv
 def test_nor_do_they_stop_the_page_of_a_contest(windows):
     code = """if True:
         import asyncio, sys
-        from cutcard_tools.contest.site import site
+        from cutcard_tools.arena.contest.site import site
         async def main():
             async with site("127.0.0.1", 0, {}, lambda: "standings") as address:
                 print(address, flush=True)

@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from cutcard_server.dealer import journal
-from cutcard_server.dealer.entry_chain import MOST_LINK_BYTES, MOST_LINKS, Chain, seqs_back
+from cutcard_server.engine import facts
+from cutcard_server.engine.size import approximate_bytes
+from cutcard_server.journal import entries
+from cutcard_server.journal.chain import MOST_LINK_BYTES, MOST_LINKS, Chain, seqs_back
 from cutcard_server.store import Damaged, MemoryStore, Writes
-from cutcard_server.table import facts
-from cutcard_server.table.size import approximate_bytes
 from tests.support.game_top import GameTop
 from tests.support.tabletop import CODE
 
@@ -28,7 +28,7 @@ async def store_of(rows):
 
 
 async def read(store, after, until):
-    return [fact async for _, fact, _ in journal.facts_between(store, CODE, after, until)]
+    return [fact async for _, fact, _ in entries.facts_between(store, CODE, after, until)]
 
 
 async def test_history_can_be_read_from_every_seq(top, rows):
@@ -57,11 +57,11 @@ async def test_a_missing_link_is_damage_for_a_reader_that_starts_after_it(rows, 
 async def test_no_changed_or_lost_byte_of_a_link_reads_as_another_entry(rows):
     first, link = [data for *_, data in rows if seqs_back(data) is not None][:2]
     before = Chain().unpack(first)
-    entry, noticed = journal.decode_entry(link, Chain(before)), 0
+    entry, noticed = entries.decode_entry(link, Chain(before)), 0
     for at in range(len(link)):
         for harmed in (link[:at], link[:at] + bytes([link[at] ^ 0x10]) + link[at + 1 :]):
             try:
-                assert journal.decode_entry(harmed, Chain(before)) == entry
+                assert entries.decode_entry(harmed, Chain(before)) == entry
             except Damaged:
                 noticed += 1
     assert noticed > 1.8 * len(link)
@@ -70,11 +70,11 @@ async def test_no_changed_or_lost_byte_of_a_link_reads_as_another_entry(rows):
 def test_a_chain_is_short_and_passes_over_an_entry_that_is_too_large(top):
     usual = facts.StateChanged(top.table.play)
     large = facts.StateChanged(replace(top.table.play, state=bytes(MOST_LINK_BYTES)))
-    entries = [journal.Entry([fact]) for fact in [usual, large, *[usual] * MOST_LINKS]]
-    position, chain = journal.Position(), Chain()
-    stored = [position.advance(entry, seq, seq + 1) for seq, entry in enumerate(entries)]
+    written = [entries.Entry([fact]) for fact in [usual, large, *[usual] * MOST_LINKS]]
+    position, chain = entries.Position(), Chain()
+    stored = [position.advance(entry, seq, seq + 1) for seq, entry in enumerate(written)]
     assert list(map(seqs_back, stored)) == [0, None, *range(3, MOST_LINKS + 2), 0]
-    assert [journal.decode_entry(data, chain) for data in stored] == entries
+    assert [entries.decode_entry(data, chain) for data in stored] == written
 
 
 async def test_the_entry_that_a_table_holds_for_its_next_link_counts_against_its_address(venue):

@@ -7,8 +7,8 @@ import time
 import pytest
 from websockets.frames import Frame, Opcode
 
-from cutcard_server.dealer import dealer, scheduler
-from cutcard_server.network import input_budget
+from cutcard_server.dealer import dealer
+from cutcard_server.quota import input_budget, scheduler
 from tests.support.heavy import BIG_DATA, SHOE, answered, deaf_watchers, fill_notes, from_address
 from tests.support.http import fetch, metrics
 from tests.support.loads import until

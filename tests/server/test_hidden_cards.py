@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from cutcard.errors import NoSuchCard, Refusal
 from cutcard.fairness.commitment import expand, position_hash
-from cutcard_server.dealer import history
-from cutcard_server.table import facts, openings, visibility
-from cutcard_server.table.rules import moving, shuffles
+from cutcard_server.engine import facts, openings, visibility
+from cutcard_server.engine.rules import moving, shuffles
+from cutcard_server.journal import history
 from tests.support.tabletop import Action, Tabletop, Viewer, naming
 
 SEEDS = range(100, 112)

@@ -6,7 +6,7 @@ from cutcard import codecs
 from cutcard.fairness.checker import check_record
 from cutcard.limits import PROOF_EVENTS
 from cutcard_server import MemoryStore
-from cutcard_server.dealer import journal, retention
+from cutcard_server.journal import entries, retention
 from tests.support.heavy import BIG_DATA
 from tests.support.loads import until
 
@@ -58,7 +58,7 @@ async def test_chat_before_during_and_after_a_round_leaves_its_proof(in_memory):
     assert [verdict.status for verdict in await host.verify()] == ["verified"]
     assert [verdict.status for verdict in check_record(await host.record())] == ["verified"]
     await chat(watcher, 8_000)
-    assert host.seq - (await host.record())[0].seq < 5_000 + 2 * journal.SNAPSHOT_ENTRIES
+    assert host.seq - (await host.record())[0].seq < 5_000 + 2 * entries.SNAPSHOT_ENTRIES
 
 
 async def test_history_is_trimmed_at_history_bytes_and_deleted_in_pieces(open_venue, monkeypatch):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cutcard_tools.local import METRICS_KEY
+from cutcard_tools.child_dealer import METRICS_KEY
 from tests.support.http import exchange, fetch, metrics
 
 

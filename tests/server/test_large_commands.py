@@ -8,9 +8,9 @@ import pytest
 
 from cutcard.limits import REFEREE, Limits
 from cutcard.pack import MAX_CARDS
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.piles import HANDS
-from cutcard_server.table.state import PackChoice, codes_of
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.piles import HANDS
+from cutcard_server.engine.state import PackChoice, codes_of
 from tests.support.tabletop import Action, Tabletop
 
 CODES = codes_of(PackChoice("standard", None, 20, 2))

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 from cutcard.limits import Limits
-from cutcard_server.dealer import scheduler
-from cutcard_server.dealer.accounts import Account, AddressAccount, TableAccount
 from cutcard_server.network import connection
-from cutcard_server.network.input_budget import InputBudget
+from cutcard_server.quota import scheduler
+from cutcard_server.quota.accounts import Account, AddressAccount, TableAccount
+from cutcard_server.quota.input_budget import InputBudget
 from tests.support.loads import until
 
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from cutcard import commands, events
 from cutcard.limits import Limits
-from cutcard_server.table import visibility
-from cutcard_server.table.context import Context
-from cutcard_server.table.rules import creating, dispatch
+from cutcard_server.engine import visibility
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.rules import creating, dispatch
 
 
 @given(

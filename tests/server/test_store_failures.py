@@ -160,7 +160,7 @@ async def test_a_player_who_came_back_while_the_store_failed_is_present_once_it_
 
 
 async def test_damage_in_old_history_costs_only_the_events_up_to_the_next_snapshot(venue, monkeypatch, caplog):
-    monkeypatch.setattr("cutcard_server.dealer.journal.SNAPSHOT_ENTRIES", 10)
+    monkeypatch.setattr("cutcard_server.journal.entries.SNAPSHOT_ENTRIES", 10)
     (ada,) = await venue.seated(1)
     await ada.ok("deal", count=1)
     for value in range(40):
@@ -179,7 +179,7 @@ async def test_damage_in_old_history_costs_only_the_events_up_to_the_next_snapsh
 
 
 async def test_a_damaged_snapshot_is_made_again_from_the_one_before(venue, monkeypatch):
-    monkeypatch.setattr("cutcard_server.dealer.journal.SNAPSHOT_ENTRIES", 10)
+    monkeypatch.setattr("cutcard_server.journal.entries.SNAPSHOT_ENTRIES", 10)
     (ada,) = await venue.seated(1)
     for value in range(25):
         await ada.ok("note", key=f"note {value}", value=value)
@@ -204,7 +204,7 @@ async def test_a_commit_is_synced_before_its_reply_and_off_the_loop(venue):
 
 
 async def test_a_crowd_that_sits_down_at_once_shares_its_syncs(venue, monkeypatch):
-    monkeypatch.setattr("cutcard_server.dealer.scheduler.BATCH_S", 60)
+    monkeypatch.setattr("cutcard_server.quota.scheduler.BATCH_S", 60)
     wires, commits = [await venue.wire() for _ in range(40)], []
     venue.store._db.set_trace_callback(lambda statement: statement == "COMMIT" and commits.append(statement))
     await asyncio.gather(*(wire.ok("create", name="ada") for wire in wires[:20]))

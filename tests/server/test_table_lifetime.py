@@ -4,9 +4,9 @@ import asyncio
 import gc
 import time
 
-from cutcard_server.dealer import journal
+from cutcard_server.engine.state import Table
+from cutcard_server.journal import entries
 from cutcard_server.store import SqliteStore
-from cutcard_server.table.state import Table
 from tests.support.party import Party
 from tests.support.wire import PATIENCE_S
 
@@ -34,11 +34,11 @@ async def write_notes(wire, count):
 async def test_a_table_is_loaded_on_first_use_from_its_last_snapshot(open_venue, monkeypatch):
     venue = await open_venue(FAST)
     (ada,), (_,) = await venue.seated(1), await venue.seated(1)
-    await write_notes(ada, 4 * journal.SNAPSHOT_ENTRIES + 10)
-    read, entries = [], SqliteStore.entries
+    await write_notes(ada, 4 * entries.SNAPSHOT_ENTRIES + 10)
+    read, real = [], SqliteStore.entries
 
     async def counted(*arguments):
-        read.extend(rows := await entries(*arguments))
+        read.extend(rows := await real(*arguments))
         return rows
 
     monkeypatch.setattr(SqliteStore, "entries", counted)
@@ -46,7 +46,7 @@ async def test_a_table_is_loaded_on_first_use_from_its_last_snapshot(open_venue,
     wire = await venue.wire()
     await wire.ok("tables")
     assert (loaded_tables(venue), read) == ({}, [])
-    assert (await wire.ok("join", token=ada.token))["view"]["notes"] == {"count": 4 * journal.SNAPSHOT_ENTRIES + 9}
+    assert (await wire.ok("join", token=ada.token))["view"]["notes"] == {"count": 4 * entries.SNAPSHOT_ENTRIES + 9}
     assert list(loaded_tables(venue)) == [ada.table]
     assert len(read) == 10
 
@@ -123,7 +123,7 @@ async def test_a_table_is_deleted_after_keep_days_unless_somebody_is_at_it(open_
 
 
 async def test_history_is_trimmed_and_the_record_starts_where_it_is_whole(open_venue, monkeypatch):
-    monkeypatch.setattr(journal, "SNAPSHOT_ENTRIES", 10)
+    monkeypatch.setattr(entries, "SNAPSHOT_ENTRIES", 10)
     venue = await open_venue({"history_events": 30})
     (ada,) = await venue.tables(1)
     await asyncio.gather(*(ada.note("count", value) for value in range(100)))
@@ -132,10 +132,10 @@ async def test_history_is_trimmed_and_the_record_starts_where_it_is_whole(open_v
         await ada.gather()
     await venue.restart()
 
-    start, *entries = await ada.record()
+    start, *rest = await ada.record()
     assert 30 <= ada.seq - start.seq <= 30 + 2 * 10
     assert start.view.notes == {"count": start.seq - 1}
-    assert sorted({entry.seq for entry in entries}) == list(range(start.seq + 1, ada.seq + 1))
+    assert sorted({entry.seq for entry in rest}) == list(range(start.seq + 1, ada.seq + 1))
     assert (await venue.store.entries(ada.code, (-1, 0), 1))[0][0] == start.seq + 1
     assert [verdict.status for verdict in await ada.verify()][-1] == "verified"
 

@@ -12,10 +12,10 @@ from cutcard.codecs import JSON
 from cutcard.errors import Refusal
 from cutcard.events import Event
 from cutcard.view import fold
-from cutcard_server.dealer import journal
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.rules import dispatch
-from cutcard_server.table.state import Table
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.rules import dispatch
+from cutcard_server.engine.state import Table
+from cutcard_server.journal import entries
 from tests.support.folding import fold_plainly
 from tests.support.tabletop import CODE, Tabletop, naming
 
@@ -66,7 +66,7 @@ async def the_stored_table_is_the_table(top):
     for _ in range(5):
         top.play(STEPS // 5)
         for snapshot in (False, True):
-            recovered, position = await journal.recover(await top.stored(snapshot=snapshot), CODE)
+            recovered, position = await entries.recover(await top.stored(snapshot=snapshot), CODE)
             assert recovered == top.table
         assert position.entries_since_snapshot == 0
 
@@ -129,13 +129,13 @@ def keep_quiet_about_shown_cards(monkeypatch):
 
 
 def store_no_faces(monkeypatch):
-    def encode_with_checksum(value, real=journal.encode_with_checksum):
+    def encode_with_checksum(value, real=entries.encode_with_checksum):
         if isinstance(value, Table):
             value = copy.copy(value)
             value.up = set()
         return real(value)
 
-    monkeypatch.setattr(journal, "encode_with_checksum", encode_with_checksum)
+    monkeypatch.setattr(entries, "encode_with_checksum", encode_with_checksum)
 
 
 def undo_onto_the_top(monkeypatch):

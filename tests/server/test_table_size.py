@@ -11,13 +11,13 @@ from cutcard.codecs import JSON
 from cutcard.display import Display, Label
 from cutcard.limits import RETRY_WINDOW, Limits
 from cutcard.turns import Action, Legal
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.context import Context
-from cutcard_server.table.game import runner
-from cutcard_server.table.receipts import Receipt, digest
-from cutcard_server.table.rules import creating, dispatch, joining
-from cutcard_server.table.size import approximate_bytes
-from cutcard_server.table.state import Table
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.play import runner
+from cutcard_server.engine.receipts import Receipt, digest
+from cutcard_server.engine.rules import creating, dispatch, joining
+from cutcard_server.engine.size import approximate_bytes
+from cutcard_server.engine.state import Table
 
 CONTEXT = Context(Limits(), random.Random(1).randbytes)
 SHOE = {"decks": 20, "jokers": 2}

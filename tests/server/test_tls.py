@@ -11,7 +11,8 @@ import trustme
 from websockets.exceptions import InvalidStatus
 from websockets.frames import Frame, Opcode
 
-from cutcard_server.network import input_budget, paced_reader
+from cutcard_server.network import paced_reader
+from cutcard_server.quota import input_budget
 from tests.support.heavy import fill_notes
 from tests.support.loads import until
 

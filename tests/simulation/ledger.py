@@ -9,8 +9,8 @@ from hashlib import sha256
 
 import msgspec
 
-from cutcard_server.dealer.journal import Entry
-from cutcard_server.table import facts
+from cutcard_server.engine import facts
+from cutcard_server.journal.entries import Entry
 
 PACK = [rank + suit for suit in "cdhs" for rank in "9TJQKA"]
 """`short24`, for tables without a game. It has one copy of each card, so a code in a frame names one card."""

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 import msgspec
 
-from cutcard_server.table import facts
+from cutcard_server.engine import facts
 from tests.simulation.ledger import REFEREE, key_of, offers, require, require_whole
 
 UNCOUNTED = ("create", "join", "tables", "look", "ledger", "record")

@@ -9,10 +9,10 @@ import pytest
 from msgspec.structs import replace
 
 from cutcard_server.dealer.outbox import Outbox
-from cutcard_server.dealer.scheduler import Scheduler
-from cutcard_server.table import visibility
-from cutcard_server.table.game import runner
-from cutcard_server.table.state import Table
+from cutcard_server.engine import visibility
+from cutcard_server.engine.play import runner
+from cutcard_server.engine.state import Table
+from cutcard_server.quota.scheduler import Scheduler
 from tests.simulation.choices import GAMES
 from tests.simulation.ledger import Broken
 from tests.simulation.world import FAULTS, KINDS, simulate

@@ -4,7 +4,7 @@ import asyncio
 
 from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.turn_timers import RETRY_S
-from cutcard_server.table import facts
+from cutcard_server.engine import facts
 from tests.simulation.ledger import offers, require
 
 SLACK_S = 0.2

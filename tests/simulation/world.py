@@ -13,8 +13,9 @@ from zlib import crc32
 
 from cutcard.limits import Limits
 from cutcard_client import Unreachable
-from cutcard_server.dealer import Dealer, journal
+from cutcard_server.dealer import Dealer
 from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.journal import entries
 from cutcard_server.network.framing import framed
 from cutcard_server.store import MemoryStore, SqliteStore
 from tests.simulation.choices import GAMES
@@ -214,7 +215,7 @@ def simulate(seed, steps):
             patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
             # A set of loaded tables would otherwise be walked in the order of their addresses in memory.
             patch.object(LoadedTable, "__hash__", lambda loaded: crc32(loaded.table.code.encode())),
-            patch.object(journal, "SNAPSHOT_ENTRIES", rng.choice([3, 16, 50])),
+            patch.object(entries, "SNAPSHOT_ENTRIES", rng.choice([3, 16, 50])),
             patch.object(log, "handlers", [_Faults(world)]),
             patch.object(log, "propagate", False),
         ):

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from cutcard_server.table import visibility
-from cutcard_server.table.game import runner
+from cutcard_server.engine import visibility
+from cutcard_server.engine.play import runner
 from tests.support.commands import random_join
 from tests.support.game_commands import random_game, random_game_command
 from tests.support.tabletop import LIMITS, Action, Tabletop

@@ -2,7 +2,7 @@
 
 from importlib.metadata import EntryPoint
 
-from cutcard_server.games import registry
+from cutcard_server.engine.plugin import registry
 
 AT_ONCE = {"pause_s": 0, "bot_s": 0}
 

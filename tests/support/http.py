@@ -4,7 +4,7 @@ import asyncio
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from cutcard_tools.local import METRICS_KEY
+from cutcard_tools.child_dealer import METRICS_KEY
 
 
 async def exchange(port, request, tls=None):

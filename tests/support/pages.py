@@ -1,7 +1,7 @@
 """A page of a record, read in one go."""
 
 from cutcard.codecs import JSON
-from cutcard_server.dealer.history import RecordPage
+from cutcard_server.journal.history import RecordPage
 
 
 async def read_page(store, table, member, after):

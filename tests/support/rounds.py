@@ -9,10 +9,10 @@ from cutcard.errors import Refusal
 from cutcard.fairness.checker import check_record
 from cutcard.limits import Limits
 from cutcard_server.dealer import Dealer
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.rules import creating, dispatch, joining, membership
 from cutcard_server.network.framing import framed
 from cutcard_server.store.memory import MemoryStore
-from cutcard_server.table.context import Context
-from cutcard_server.table.rules import creating, dispatch, joining, membership
 from tests.support.pages import read_page
 
 PACKS = [

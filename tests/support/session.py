@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from cutcard_tools.display.style import Style
-from cutcard_tools.play.session import PlaySession
+from cutcard_tools.output.style import Style
+from cutcard_tools.terminal.play.session import PlaySession
 
 PATIENCE_S = 30
 

@@ -11,12 +11,12 @@ from cutcard.codecs import JSON
 from cutcard.errors import Refusal
 from cutcard.limits import Limits
 from cutcard.replies import Error, Ok
-from cutcard_server.dealer import journal
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.receipts import Receipt, digest
+from cutcard_server.engine.rules import creating, dispatch, hosting, joining, membership
+from cutcard_server.journal import entries
 from cutcard_server.store import Header, MemoryStore, Writes
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.context import Context
-from cutcard_server.table.receipts import Receipt, digest
-from cutcard_server.table.rules import creating, dispatch, hosting, joining, membership
 from tests.support.commands import random_command, random_create, random_join
 from tests.support.pages import read_page
 
@@ -68,7 +68,7 @@ class Tabletop:
         self.context = Context(self.limits, random.Random(f"dealer {seed}").randbytes)
         self.table = creating.create(CODE, b"host", command_of(self._create() | create), self.context)
         self.frames, self.seen, self.past = defaultdict(list), defaultdict(set), {}
-        self._writes, self._position, self._ids = Writes(), journal.Position(), 0
+        self._writes, self._position, self._ids = Writes(), entries.Position(), 0
         self._writes.headers[CODE] = Header(0)
         self._snapshot()
         for viewer in self.viewers():
@@ -168,15 +168,15 @@ class Tabletop:
                     self.look(viewer)
         if receipt:
             table.remember(receipt)
-        data = self._position.advance(journal.Entry(decided, receipt), before, table.seq)
+        data = self._position.advance(entries.Entry(decided, receipt), before, table.seq)
         self._writes.entries.append((CODE, table.seq, self._position.part, data))
 
     def _send(self, viewer, message):
         self.frames[viewer].append(JSON.encode(message))
 
     def _snapshot(self):
-        part, self._position = self._position.part, journal.Position(self._position.part)
-        self._writes.snapshots.append((CODE, self.table.seq, part, journal.encode_with_checksum(self.table)))
+        part, self._position = self._position.part, entries.Position(self._position.part)
+        self._writes.snapshots.append((CODE, self.table.seq, part, entries.encode_with_checksum(self.table)))
 
     async def stored(self, *, snapshot=False):
         """A store with the whole journal, and if asked a snapshot of this moment."""

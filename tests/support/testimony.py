@@ -7,10 +7,10 @@ from itertools import pairwise
 import msgpack
 
 from cutcard.codecs import MSGPACK
-from cutcard_server.dealer import journal
-from cutcard_server.dealer.entry_chain import Chain
+from cutcard_server.engine import visibility
+from cutcard_server.journal import entries
+from cutcard_server.journal.chain import Chain
 from cutcard_server.store.postgres import PostgresStore
-from cutcard_server.table import visibility
 from cutcard_tools.load.generator.player import LoadPlayer
 
 
@@ -51,15 +51,15 @@ class Testimony:
             await store.close()
 
     async def _check(self, store, code):
-        table, *_ = await journal.recover(store, code)
+        table, *_ = await entries.recover(store, code)
         applied, chain = {}, Chain()
         for seq, _, data in await store.entries(code, (-1, 0), 10**9):
-            if receipt := journal.decode_entry(data, chain).receipt:
+            if receipt := entries.decode_entry(data, chain).receipt:
                 assert (receipt.place, receipt.id) not in applied, "a command was applied twice"
                 applied[receipt.place, receipt.id] = seq
         assert self.acknowledged[code].items() <= applied.items(), "an acknowledged command was lost"
         assert applied.keys() <= self.acknowledged[code].keys(), "a command was applied, and refused or never answered"
-        past = {seq: fact async for seq, fact, _ in journal.facts_between(store, code, 0, table.seq)}
+        past = {seq: fact async for seq, fact, _ in entries.facts_between(store, code, 0, table.seq)}
         for place, event in self.events[code]:
             kept = visibility.event_for_viewer(past[event["seq"]], event["seq"], table.codes, place)
             assert event == msgpack.unpackb(MSGPACK.encode(kept)), "a client was told another history"

@@ -6,7 +6,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright
 
-from cutcard_tools.local import LocalServer
+from cutcard_tools.child_dealer import LocalServer
 from tests.support.wire import Wire
 from tests.web.visitor import CHROMIUM_FLAGS, Visitor
 

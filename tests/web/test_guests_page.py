@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from cutcard_tools.local import LocalServer
+from cutcard_tools.child_dealer import LocalServer
 from tests.web.test_getting_a_seat import holdem
 from tests.web.test_poker_night_page import act
 from tests.web.visitor import PHONE

@@ -9,7 +9,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from cutcard_server.network.static_files import FOLDER_BYTES, FOLDER_ENTRIES
-from cutcard_tools.local import LocalServer
+from cutcard_tools.child_dealer import LocalServer
 from tests.support.http import fetch
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

@@ -9,7 +9,7 @@ import pytest
 
 from cutcard import codecs
 from cutcard.turns import Legal
-from cutcard_tools.phh.writing import HistoryWriter
+from cutcard_tools.records.phh.writing import HistoryWriter
 from tests.support.games import AT_ONCE
 from tests.support.holdem import random_action
 from tests.support.node import ROOT, javascript

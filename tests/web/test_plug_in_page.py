@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 from playwright.async_api import expect
 
-from cutcard_tools.local import LocalServer
+from cutcard_tools.child_dealer import LocalServer
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 

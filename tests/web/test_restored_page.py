@@ -71,7 +71,7 @@ async def test_the_client_takes_a_fresh_view_and_says_what_is_unproved(venue, tm
 
 
 async def test_the_outside_checker_goes_on_after_damaged_history(venue, monkeypatch):
-    monkeypatch.setattr("cutcard_server.dealer.journal.SNAPSHOT_ENTRIES", 10)
+    monkeypatch.setattr("cutcard_server.journal.entries.SNAPSHOT_ENTRIES", 10)
     (ada,) = await venue.seated(1)
     for _ in range(3):
         await ada.ok("deal", count=1)

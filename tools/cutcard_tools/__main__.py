@@ -1,5 +1,5 @@
 """`python -m cutcard_tools` is the `cutcard` command."""
 
-from cutcard_tools.cli import main
+from cutcard_tools.cli.app import main
 
 main()

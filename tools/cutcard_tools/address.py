@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from typer import Option
 
 from cutcard.links import Link, parse_link, parse_server
-from cutcard_tools.display.terminal import fail
+from cutcard_tools.output.messages import fail
 
 Server = Annotated[
     str, Option(envvar="CUTCARD_SERVER", metavar="ADDRESS", help="The dealer, unless LINK names its own.")

@@ -10,7 +10,7 @@ from random import Random
 from cutcard import Card, Pack
 from cutcard.card import is_whole_number
 from cutcard.turns import codes_of
-from cutcard_server.games.holdem.ranking import describe, kind_of, strength
+from cutcard_server.games.holdem.strength import describe, kind_of, strength
 
 __all__ = ["KINDS", "HandValue", "equity", "evaluate"]
 

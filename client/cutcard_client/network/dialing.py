@@ -8,7 +8,7 @@ from websockets.typing import Subprotocol
 
 from cutcard.codecs import Codec
 from cutcard.errors import quoted
-from cutcard.system_errors import socket_error_text
+from cutcard.system.errors import socket_error_text
 from cutcard_client.errors import Unreachable
 from cutcard_client.network import keepalive
 from cutcard_client.network.proxies import proxy_for, without_password

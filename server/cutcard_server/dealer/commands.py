@@ -14,12 +14,12 @@ from cutcard_server.dealer.lobby import Lobby, LobbyCommand
 from cutcard_server.dealer.retries import first_reply
 from cutcard_server.dealer.session import Job, Session
 from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.play import ledger
+from cutcard_server.engine.receipts import Receipt, Receipts, digest
+from cutcard_server.engine.rules import dispatch, membership
 from cutcard_server.store import Damaged, Elsewhere, StoreError
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.context import Context
-from cutcard_server.table.game import ledger
-from cutcard_server.table.receipts import Receipt, Receipts, digest
-from cutcard_server.table.rules import dispatch, membership
 
 log = logging.getLogger("cutcard")
 

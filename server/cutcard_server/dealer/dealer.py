@@ -15,23 +15,23 @@ from cutcard_server.dealer.commands import CommandProcessor
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import Delivery
 from cutcard_server.dealer.error_log import ErrorLog
-from cutcard_server.dealer.journal_writer import JournalWriter
 from cutcard_server.dealer.lifecycle import Change, State
 from cutcard_server.dealer.lobby import Lobby
 from cutcard_server.dealer.maintenance import Maintenance, interval_s
-from cutcard_server.dealer.meter import Meter
 from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.ownership import Ownership
-from cutcard_server.dealer.scheduler import Scheduler
 from cutcard_server.dealer.seating import Seating
 from cutcard_server.dealer.session import Framer, Job, Session, Transport
 from cutcard_server.dealer.table_cache import TableCache
 from cutcard_server.dealer.table_finder import TableFinder
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.dealer.turn_timers import DueTimer, TurnTimers
-from cutcard_server.games import interrupting
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.plugin import interrupting
+from cutcard_server.journal.writer import JournalWriter
+from cutcard_server.quota.meter import Meter
+from cutcard_server.quota.scheduler import Scheduler
 from cutcard_server.store import Store, StoreError
-from cutcard_server.table.context import Context
 
 STEP_S = 0.002
 """How long one session, or maintenance, is served before the next has its turn."""

@@ -11,11 +11,11 @@ from collections import deque
 
 from cutcard.limits import FIRST_WATCHER
 from cutcard.replies import CloseCode
-from cutcard_server.dealer.accounts import TableAccount
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.session import WINDOW_BYTES, Session
-from cutcard_server.table.context import Context
+from cutcard_server.engine.context import Context
+from cutcard_server.quota.accounts import TableAccount
 
 log = logging.getLogger("cutcard")
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from cutcard_server.table.context import Context
+from cutcard_server.engine.context import Context
 
 log = logging.getLogger("cutcard")
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from cutcard_server.table import facts
-from cutcard_server.table.facts import Fact
-from cutcard_server.table.game.acting import waits_for_a_person
-from cutcard_server.table.state import Table
+from cutcard_server.engine import facts
+from cutcard_server.engine.facts import Fact
+from cutcard_server.engine.play.acting import waits_for_a_person
+from cutcard_server.engine.state import Table
 
 
 class GameCounts:

@@ -14,19 +14,19 @@ from cutcard.limits import RECORD_COST
 from cutcard.links import table_code
 from cutcard.replies import CloseCode, Ok
 from cutcard.view import seat_of
-from cutcard_server.dealer import history
 from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.session import Job, Session
 from cutcard_server.dealer.table_cache import LoadedTable
 from cutcard_server.dealer.table_finder import TableFinder, key_of, member_with, player_key_of
 from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.names import checked_name
+from cutcard_server.engine.play import tournament
+from cutcard_server.engine.rules import creating, joining, membership
+from cutcard_server.engine.state import Member
+from cutcard_server.journal import history
 from cutcard_server.store import Store
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.context import Context
-from cutcard_server.table.game import tournament
-from cutcard_server.table.names import checked_name
-from cutcard_server.table.rules import creating, joining, membership
-from cutcard_server.table.state import Member
 
 LobbyCommand = commands.Create | commands.Join | commands.Tables | commands.Games | commands.Record
 

@@ -3,17 +3,17 @@
 from contextlib import suppress
 
 from cutcard.limits import Limits
-from cutcard_server.dealer import journal
-from cutcard_server.dealer.accounts import DAY_S, Accounts
 from cutcard_server.dealer.clock import Clock
 from cutcard_server.dealer.ownership import Ownership
 from cutcard_server.dealer.session import Job
 from cutcard_server.dealer.table_cache import LoadedTable
 from cutcard_server.dealer.table_finder import TableFinder
 from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.rules import game_seats, hosting, membership
+from cutcard_server.journal import entries
+from cutcard_server.quota.accounts import DAY_S, Accounts
 from cutcard_server.store import Damaged, Elsewhere, Store
-from cutcard_server.table.context import Context
-from cutcard_server.table.rules import game_seats, hosting, membership
 
 RECONNECT_S = 5
 """After a table is loaded, how long its people have to come back before they are marked away."""
@@ -123,7 +123,7 @@ class Maintenance:
         await self._ownership.claim(code)
         marks = []
         with suppress(Damaged):
-            marks = await journal.marks(self._store, code)
+            marks = await entries.marks(self._store, code)
         for mark in marks:
             self._transaction.writer.writes.trims[code] = mark.seq
             await self._transaction.commit()

@@ -8,11 +8,11 @@ from cutcard.replies import Error, Ok
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import SMALL_BYTES, Delivery
 from cutcard_server.dealer.lifecycle import State
-from cutcard_server.dealer.meter import Meter
 from cutcard_server.dealer.session import Framer, Session
 from cutcard_server.dealer.table_cache import LoadedTable
-from cutcard_server.table.context import Context
-from cutcard_server.table.visibility import EventVersions
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.visibility import EventVersions
+from cutcard_server.quota.meter import Meter
 
 QueuedReply = tuple[Session, Codec, Command | None, Ok | Error]
 """The command is None if its frame could not be read."""

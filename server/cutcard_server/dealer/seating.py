@@ -2,8 +2,8 @@
 
 from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.table_cache import LoadedTable, TableCache
-from cutcard_server.table.context import Context
-from cutcard_server.table.state import Member, Table
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.state import Member, Table
 
 
 class Seating:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Protocol
 
 from cutcard.codecs import JSON, Codec
 from cutcard.limits import FIRST_WATCHER, Limits
-from cutcard_server.dealer.accounts import Account, AddressAccount
 from cutcard_server.dealer.lifecycle import TRANSITIONS, Change, State
-from cutcard_server.dealer.rate_limit import TokenBucket
-from cutcard_server.table.receipts import Receipts
+from cutcard_server.engine.receipts import Receipts
+from cutcard_server.quota.accounts import Account, AddressAccount
+from cutcard_server.quota.rate_limit import TokenBucket
 
 if TYPE_CHECKING:
     from cutcard_server.dealer.table_cache import LoadedTable

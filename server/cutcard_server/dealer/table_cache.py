@@ -5,17 +5,17 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from cutcard.limits import Limits
-from cutcard_server.dealer import journal
-from cutcard_server.dealer.accounts import AddressAccount, TableAccount
-from cutcard_server.dealer.meter import Meter
 from cutcard_server.dealer.ownership import Ownership
 from cutcard_server.dealer.session import Session
-from cutcard_server.dealer.table_memory import TableMemory
 from cutcard_server.dealer.turn_clock import TurnClock
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.rules import restoring
+from cutcard_server.engine.state import Table
+from cutcard_server.journal import entries
+from cutcard_server.quota.accounts import AddressAccount, TableAccount
+from cutcard_server.quota.meter import Meter
+from cutcard_server.quota.table_memory import TableMemory
 from cutcard_server.store import Store, Writes
-from cutcard_server.table.context import Context
-from cutcard_server.table.rules import restoring
-from cutcard_server.table.state import Table
 
 
 class LoadedTable:
@@ -37,7 +37,7 @@ class LoadedTable:
         "waiting_for",
     )
 
-    def __init__(self, table: Table, position: journal.Position, limits: Limits, now: float) -> None:
+    def __init__(self, table: Table, position: entries.Position, limits: Limits, now: float) -> None:
         self.table = table
         self.codes = table.codes
         self.position = position
@@ -76,24 +76,24 @@ class TableCache:
     async def load(self, code: str) -> LoadedTable | None:
         if code not in self.by_code:
             await self._ownership.claim(code)
-            if found := await journal.recover(self._store, code):
+            if found := await entries.recover(self._store, code):
                 if found[0].generation != self._store.generation:
                     await self._renew(*found)
                 self.on_people_change(self._add(*found))
         return self.by_code.get(code)
 
-    async def _renew(self, table: Table, position: journal.Position) -> None:
+    async def _renew(self, table: Table, position: entries.Position) -> None:
         """The store may have gone back in time. What follows from that is stored before anyone can use the table."""
         context, seq_before = replace(self._context, attended_s=lambda table, since: 0), table.seq
         decided = restoring.restored(table, self._store.generation, context)
         for fact in decided:
             table.apply(fact)
-        data = position.advance(journal.Entry(decided), seq_before, table.seq)
+        data = position.advance(entries.Entry(decided), seq_before, table.seq)
         await self._store.commit(Writes(entries=[(table.code, table.seq, position.part, data)]))
 
     async def reload(self, loaded: LoadedTable) -> bool:
         """Put back the table as it was last committed. Returns False if the store or the cache does not have it."""
-        found = await journal.recover(self._store, loaded.table.code)
+        found = await entries.recover(self._store, loaded.table.code)
         if not (found and self.holds(loaded) and found[0].generation == self._store.generation):
             return False
         loaded.table, loaded.position = found
@@ -106,9 +106,9 @@ class TableCache:
         table.generation = self._store.generation
         if self._stored_count is not None:
             self._stored_count += 1
-        return self._add(table, journal.Position())
+        return self._add(table, entries.Position())
 
-    def _add(self, table: Table, position: journal.Position) -> LoadedTable:
+    def _add(self, table: Table, position: entries.Position) -> LoadedTable:
         loaded = self.by_code[table.code] = LoadedTable(table, position, self._context.limits, self._context.now)
         self.measure(loaded)
         return loaded

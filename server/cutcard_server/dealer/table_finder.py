@@ -14,15 +14,15 @@ from cutcard.errors import BadToken, NoSuchTable, PlaceMoved, Refusal, quoted
 from cutcard.limits import FIRST_WATCHER
 from cutcard.links import CODE_LENGTH, CODE_LETTERS, table_code
 from cutcard.replies import Listing
-from cutcard_server.dealer.rate_limit import PerAddressRate
 from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.table_cache import LoadedTable
 from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.play.readiness import rebuys_are_open
+from cutcard_server.engine.rules import joining
+from cutcard_server.engine.state import Member, Table
+from cutcard_server.quota.rate_limit import PerAddressRate
 from cutcard_server.store import Damaged, Elsewhere, Store
-from cutcard_server.table.context import Context
-from cutcard_server.table.game.readiness import rebuys_are_open
-from cutcard_server.table.rules import joining
-from cutcard_server.table.state import Member, Table
 
 REMEMBERED_GUESSES = 10_000
 

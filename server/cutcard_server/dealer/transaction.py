@@ -9,21 +9,21 @@ from collections.abc import Collection
 from time import perf_counter
 
 from cutcard.replies import CloseCode
-from cutcard_server.dealer import retention
 from cutcard_server.dealer.counters import Counters
-from cutcard_server.dealer.journal_writer import JournalWriter
 from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.retries import reply_after_rollback
 from cutcard_server.dealer.seating import Seating
 from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.table_cache import LoadedTable, TableCache
-from cutcard_server.dealer.table_memory import MEASURE_BYTES
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.facts import Fact
+from cutcard_server.engine.receipts import Receipt
+from cutcard_server.engine.state import Table
+from cutcard_server.journal import retention
+from cutcard_server.journal.writer import JournalWriter
+from cutcard_server.quota.table_memory import MEASURE_BYTES
 from cutcard_server.store import Fenced, NotStored, Store, StoreError, Writes
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.facts import Fact
-from cutcard_server.table.receipts import Receipt
-from cutcard_server.table.state import Table
 
 log = logging.getLogger("cutcard")
 

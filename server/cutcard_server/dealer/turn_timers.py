@@ -9,13 +9,13 @@ from itertools import count
 
 from cutcard.errors import Unavailable
 from cutcard.limits import Limits
-from cutcard_server.dealer.accounts import Account
 from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.table_cache import LoadedTable
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.dealer.turn_clock import TurnClock
-from cutcard_server.table.context import Context
-from cutcard_server.table.game import runner
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.play import runner
+from cutcard_server.quota.accounts import Account
 
 RETRY_S = 1
 """The least wait while the store fails, or the game is not installed."""

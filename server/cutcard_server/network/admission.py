@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from websockets.datastructures import Headers
 
 from cutcard.limits import Limits
-from cutcard_server.network.input_budget import InputBudget
 from cutcard_server.network.proxies import Proxies
+from cutcard_server.quota.input_budget import InputBudget
 
 
 class ConnectionRejected(Exception):

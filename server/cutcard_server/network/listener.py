@@ -10,7 +10,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from cutcard.system_errors import socket_error_text
+from cutcard.system.errors import socket_error_text
 
 BACKLOG = 4096
 """Connections that may wait to be accepted, as they all do at once after a restart."""

@@ -5,8 +5,8 @@ from time import perf_counter
 from typing import Protocol
 
 from cutcard_server.dealer import Session
-from cutcard_server.network.input_budget import Input, InputBudget
 from cutcard_server.network.tls import Tls
+from cutcard_server.quota.input_budget import Input, InputBudget
 
 SLICE_BYTES = 2_048
 """How much of one connection's input is parsed before the others get a turn."""

@@ -12,9 +12,9 @@ from importlib.resources.abc import Traversable
 from urllib.parse import unquote
 
 from cutcard.errors import BadMessage, Unavailable
-from cutcard_server.games.interface import Game
-from cutcard_server.games.overrides import own_about
-from cutcard_server.games.registry import find_game
+from cutcard_server.engine.plugin.interface import Game
+from cutcard_server.engine.plugin.overrides import own_about
+from cutcard_server.engine.plugin.registry import find_game
 
 log = logging.getLogger("cutcard")
 

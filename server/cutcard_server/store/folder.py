@@ -4,7 +4,7 @@ import os
 import stat
 from pathlib import Path
 
-from cutcard.file_lock import lock_file
+from cutcard.system.file_lock import lock_file
 from cutcard_server.store.interface import StoreError
 
 LOCK_FILE = "cutcard.lock"

@@ -10,14 +10,15 @@ import msgspec
 from cutcard import Card
 from cutcard.errors import IllegalAction
 from cutcard.turns import checked, codes_of, random_bot
-from cutcard_server.games import Game, LocalTable, RealTableWarning, find_game, values
-from cutcard_server.games.description import display_of, prompt_of
-from cutcard_server.games.faults import guarded, passing_exceptions_on
-from cutcard_server.games.local_felt import LocalFelt
-from cutcard_server.games.overrides import own_about
-from cutcard_server.games.registry import installed_for_now
-from cutcard_server.table import facts
-from cutcard_server.table.piles import DECK, MUCK
+from cutcard_server.engine import facts
+from cutcard_server.engine.local_felt import LocalFelt
+from cutcard_server.engine.piles import DECK, MUCK
+from cutcard_server.engine.plugin import values
+from cutcard_server.engine.plugin.description import display_of, prompt_of
+from cutcard_server.engine.plugin.faults import guarded, passing_exceptions_on
+from cutcard_server.engine.plugin.overrides import own_about
+from cutcard_server.engine.plugin.registry import installed_for_now
+from cutcard_server.games import Game, LocalTable, RealTableWarning, find_game
 from cutcard_server.testing.declarations import Names, check_declarations
 from cutcard_server.testing.secrecy import Secrecy
 from cutcard_server.testing.stored_table import StoredTable

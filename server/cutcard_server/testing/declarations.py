@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from cutcard.display import Pile, Trick
+from cutcard_server.engine.facts import GameProgress
+from cutcard_server.engine.plugin.description import described
+from cutcard_server.engine.plugin.overrides import own_about
 from cutcard_server.games import Game
-from cutcard_server.games.description import described
-from cutcard_server.games.overrides import own_about
-from cutcard_server.table.facts import GameProgress
 
 
 def check_declarations(kind: type[Game]) -> None:

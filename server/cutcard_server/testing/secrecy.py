@@ -10,11 +10,11 @@ import msgspec
 
 from cutcard import Card
 from cutcard.events import Gathered
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.plugin.description import display_of, prompt_of, texts_in
+from cutcard_server.engine.state import Table
+from cutcard_server.engine.visibility import ANYONE
 from cutcard_server.games import Felt, LocalTable
-from cutcard_server.games.description import display_of, prompt_of, texts_in
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.state import Table
-from cutcard_server.table.visibility import ANYONE
 
 _CODE = "[2-9TJQKA][cdhs]"
 _ONLY_CODES = re.compile(rf"{_CODE}([ ,]+{_CODE})*")

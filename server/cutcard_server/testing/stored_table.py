@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 from cutcard import commands
 from cutcard.limits import Limits
 from cutcard.turns import Action
-from cutcard_server.dealer import journal
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.facts import Fact, GameProgress
+from cutcard_server.engine.play import runner
+from cutcard_server.engine.rules import creating, dispatch, joining
+from cutcard_server.journal import entries
 from cutcard_server.store import Header, MemoryStore, Writes
-from cutcard_server.table.context import Context
-from cutcard_server.table.facts import Fact, GameProgress
-from cutcard_server.table.game import runner
-from cutcard_server.table.rules import creating, dispatch, joining
 
 T = TypeVar("T")
 
@@ -24,13 +24,13 @@ class StoredTable:
 
     def __init__(self, game: str, seats: int, options: Mapping[str, Any], rng: Random) -> None:
         self._context = Context(Limits(), rng.randbytes)
-        self._store, self._position = MemoryStore(), journal.Position()
+        self._store, self._position = MemoryStore(), entries.Position()
         create = commands.Create(name="seat 0", game=game, seats=seats, options=dict(options))
         self.table = table = creating.create(_CODE, b"0", create, self._context)
         for seat in range(1, seats):
             for fact in joining.join(table, b"%d" % seat, commands.Join(table=_CODE), self._context):
                 table.apply(fact)
-        snapshot = (_CODE, table.seq, 0, journal.encode_with_checksum(table))
+        snapshot = (_CODE, table.seq, 0, entries.encode_with_checksum(table))
         _run(self._store.commit(Writes(snapshots=[snapshot], headers={_CODE: Header(0)})))
 
     @property
@@ -52,18 +52,18 @@ class StoredTable:
         before = self.table.seq
         for fact in decided:
             self.table.apply(fact)
-        data = self._position.advance(journal.Entry(decided), before, self.table.seq)
+        data = self._position.advance(entries.Entry(decided), before, self.table.seq)
         _run(self._store.commit(Writes(entries=[(_CODE, self.table.seq, self._position.part, data)])))
         return decided
 
     def restart(self) -> None:
         """Go on with the table as the store has it, as after a crash."""
-        recovered = _run(journal.recover(self._store, _CODE))
+        recovered = _run(entries.recover(self._store, _CODE))
         if not recovered or recovered[0] != self.table:
             raise AssertionError("the table that was read from the store differs from the one that was stored")
         self.table = table = recovered[0]
-        self._position = journal.Position()
-        _run(self._store.commit(Writes(snapshots=[(_CODE, table.seq, 0, journal.encode_with_checksum(table))])))
+        self._position = entries.Position()
+        _run(self._store.commit(Writes(snapshots=[(_CODE, table.seq, 0, entries.encode_with_checksum(table))])))
 
 
 def _run(call: Coroutine[Any, Any, T]) -> T:

@@ -2,8 +2,8 @@
 
 export { card, cardInText, fan, spread } from "./cards/card.js";
 export { h } from "./dom.js";
-export { actionButton, amountPicker, chips, nearest, tag } from "./games/actions.js";
-export { generic } from "./games/generic.js";
+export { actionButton, amountPicker, chips, nearest, tag } from "./layouts/actions.js";
+export { generic } from "./layouts/generic.js";
 export { tab } from "./storage.js";
 export { hand } from "./table/hand.js";
 export { does } from "./table/naming.js";

@@ -2,7 +2,7 @@
 
 import { Client } from "./client/client.js";
 import { forgetOrigins } from "./dialogs/links.js";
-import { loadGames } from "./games/catalog.js";
+import { loadGames } from "./layouts/catalog.js";
 import { parseLink } from "./lobby/links.js";
 import { Lobby, MOVED } from "./lobby/lobby.js";
 import { browser, forgetSeat, markMoved, movedFromTab, saveLog, tokenOfTab } from "./storage.js";

@@ -1,6 +1,6 @@
 // Formats titles, numbers, lists and refusals as English text.
 
-import { listingOf } from "./games/catalog.js";
+import { listingOf } from "./layouts/catalog.js";
 
 /** @param {{game?: string | null, referee?: boolean}} table */
 export function titleOf({ game, referee }) {

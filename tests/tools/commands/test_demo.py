@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from cutcard.errors import CutcardError
-from cutcard_tools.cli import app
-from cutcard_tools.demo_round import play_round
-from cutcard_tools.display.style import Style
+from cutcard_tools.cli.app import app
+from cutcard_tools.cli.demo_round import play_round
+from cutcard_tools.output.style import Style
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CARD = r"(?:10|[2-9JQKA])[♣♦♥♠]"
@@ -31,7 +31,7 @@ def test_the_demo_shows_each_seat_the_cards_dealt_to_it_and_proves_them(monkeypa
 
 
 async def test_the_demo_fails_when_what_it_shows_is_false(venue, monkeypatch):
-    monkeypatch.setattr("cutcard_server.table.state.Table.seated_from", lambda table, seat: [0, 1, 2, 3])
+    monkeypatch.setattr("cutcard_server.engine.state.Table.seated_from", lambda table, seat: [0, 1, 2, 3])
     with pytest.raises(CutcardError, match="false: the cards went round in rotation"):
         await play_round(venue.url, Style())
 

@@ -12,8 +12,8 @@ from cutcard_client import Unreachable
 from cutcard_client.network.dialing import dial
 from cutcard_server.games import LocalTable
 from cutcard_server.network.addresses import public_origin
-from cutcard_tools.cli import app
-from cutcard_tools.record_file import read_record
+from cutcard_tools.cli.app import app
+from cutcard_tools.records.reading import read_record
 
 
 @pytest.mark.slow

@@ -9,10 +9,10 @@ import pytest
 
 from cutcard.errors import BadMessage, CutcardError
 from cutcard_client.protocol.channel import Channel
-from cutcard_tools.commands.export import export
-from cutcard_tools.commands.replay import replay
-from cutcard_tools.commands.verify import verify
-from cutcard_tools.record_file import LINE_CHARS, read_record
+from cutcard_tools.cli.export import export
+from cutcard_tools.cli.replay import replay
+from cutcard_tools.cli.verify import verify
+from cutcard_tools.records.reading import LINE_CHARS, read_record
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ async def test_export_works_against_a_dealer_without_times(game, capsys, monkeyp
 
 
 async def test_without_a_token_export_gives_every_page_of_the_public_record(game, capsys, monkeypatch, run):
-    monkeypatch.setattr("cutcard_server.dealer.history.PAGE_EVENTS", 2)
+    monkeypatch.setattr("cutcard_server.journal.history.PAGE_EVENTS", 2)
     await asyncio.to_thread(export, game.ada.link)
     record, errors = capsys.readouterr()
     assert "public record" in errors and "link seat" in errors
@@ -81,7 +81,7 @@ async def test_without_a_token_export_gives_every_page_of_the_public_record(game
 
 async def test_verify_reads_standard_input_and_gives_a_verdict_for_each_round(game, tmp_path, monkeypatch, capsys):
     (file := tmp_path / "record").write_bytes(game.record.encode())
-    monkeypatch.setattr("cutcard_tools.record_file.standard_input", lambda: file.open("rb"))
+    monkeypatch.setattr("cutcard_tools.records.reading.standard_input", lambda: file.open("rb"))
     verify("-")
     told, errors = capsys.readouterr()
     assert errors == ""

@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 import cutcard_client
 from cutcard_server import StoreError
-from cutcard_tools.cli import app
+from cutcard_tools.cli.app import app
 from tests.support.wire import Wire
 
 

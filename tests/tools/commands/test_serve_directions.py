@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from cutcard_tools.commands.serve_directions import directions
+from cutcard_tools.cli.serve_directions import directions
 
 
 def said(host, origins=(), public_url=None, trusts_a_proxy=False):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from cutcard_tools.play.arguments import InputError
-from cutcard_tools.play.verbs import parse_line
+from cutcard_tools.terminal.play.arguments import InputError
+from cutcard_tools.terminal.play.verbs import parse_line
 
 
 async def test_a_misspelt_player_makes_no_face_up_pile(venue):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from cutcard_tools.files import new_file
+from cutcard_tools.output.files import new_file
 
 MINE = "my only copy\n"
 MATCH = "match", "holdem", "house", "random", "--hands", 2, "--local"

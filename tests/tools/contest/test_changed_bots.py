@@ -2,7 +2,7 @@
 
 import pytest
 
-from cutcard_tools.contest.plan import entrants_of
+from cutcard_tools.arena.contest.plan import entrants_of
 
 PASSES = "def bot(turn):\n    return turn.default\n"
 

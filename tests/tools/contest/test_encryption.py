@@ -12,8 +12,8 @@ import trustme
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from cutcard_tools.contest.remote import RemoteEntrant
-from cutcard_tools.contest.site import site
+from cutcard_tools.arena.contest.remote import RemoteEntrant
+from cutcard_tools.arena.contest.site import site
 from tests.support.postgres import free_port
 from tests.support.tunnel import Tunnel
 

@@ -8,14 +8,14 @@ from random import Random
 import pytest
 
 from cutcard.errors import BadMessage
-from cutcard_tools.contest import plan
-from cutcard_tools.contest.estimates import beyond_t
-from cutcard_tools.contest.ranking import rank
-from cutcard_tools.contest.report import report
-from cutcard_tools.contest.schedule import schedule
-from cutcard_tools.contest.summary import summary
-from cutcard_tools.contest.tally import Tally
-from cutcard_tools.match.updates import Forfeit, PlayedDeal
+from cutcard_tools.arena.contest import plan
+from cutcard_tools.arena.contest.estimates import beyond_t
+from cutcard_tools.arena.contest.report import report
+from cutcard_tools.arena.contest.schedule import schedule
+from cutcard_tools.arena.contest.standings import rank
+from cutcard_tools.arena.contest.summary import summary
+from cutcard_tools.arena.contest.tally import Tally
+from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 
 
 def contest_of(names, deals):

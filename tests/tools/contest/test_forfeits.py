@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from cutcard.errors import IllegalAction
 from cutcard.turns import Action, Legal, checked
-from cutcard_tools.contest.folder import ContestFolder
-from cutcard_tools.contest.ranking import rank
-from cutcard_tools.contest.remote import RemoteEntrant
-from cutcard_tools.contest.report import report
-from cutcard_tools.contest.runner import Runner
-from cutcard_tools.contest.summary import summary
-from cutcard_tools.contest.tally import Tally
-from cutcard_tools.match.output import OutputFile
-from cutcard_tools.match.updates import Forfeit, PlayedDeal
+from cutcard_tools.arena.contest.folder import ContestFolder
+from cutcard_tools.arena.contest.remote import RemoteEntrant
+from cutcard_tools.arena.contest.report import report
+from cutcard_tools.arena.contest.runner import Runner
+from cutcard_tools.arena.contest.standings import rank
+from cutcard_tools.arena.contest.summary import summary
+from cutcard_tools.arena.contest.tally import Tally
+from cutcard_tools.arena.match.output import OutputFile
+from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 from tests.tools.contest.test_figures import contest_of, simulated
 
 

@@ -6,9 +6,9 @@ import pytest
 from cutcard import commands
 from cutcard.replies import Ok
 from cutcard_server.dealer.commands import CommandProcessor
-from cutcard_server.table import facts, visibility
-from cutcard_server.table.rules import dispatch
-from cutcard_server.table.state import Table
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.rules import dispatch
+from cutcard_server.engine.state import Table
 from tests.support.loads import load, rewrite
 
 

@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cutcard_tools import process
-from cutcard_tools.cli import app
+from cutcard_tools.cli.app import app
 from tests.support.loads import children, until
 
 LOAD = [sys.executable, "-m", "cutcard_tools", "load"]

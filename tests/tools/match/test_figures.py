@@ -6,11 +6,11 @@ import pytest
 from rich.cells import cell_len
 
 from cutcard.errors import BadMessage
-from cutcard_tools.match.forfeit_limit import ForfeitLimit
-from cutcard_tools.match.plan import make_plan
-from cutcard_tools.match.score import Score, student_t
-from cutcard_tools.match.summary import summary
-from cutcard_tools.match.updates import Forfeit, PlayedDeal
+from cutcard_tools.arena.match.forfeit_limit import ForfeitLimit
+from cutcard_tools.arena.match.plan import make_plan
+from cutcard_tools.arena.match.score import Score, student_t
+from cutcard_tools.arena.match.summary import summary
+from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 
 
 @pytest.mark.parametrize("deals", [3, 30])

@@ -10,10 +10,10 @@ from cutcard.fairness.checker import check_record
 from cutcard.shuffling import Stream, permutation
 from cutcard.turns import random_bot
 from cutcard_server.games import find_game, game_names
-from cutcard_tools.match.plan import make_plan
-from cutcard_tools.match.recording import RecordingTable
-from cutcard_tools.match.seat_record import SeatRecord
-from cutcard_tools.record_file import read_record
+from cutcard_tools.arena.match.plan import make_plan
+from cutcard_tools.arena.match.recording import RecordingTable
+from cutcard_tools.arena.match.seat_record import SeatRecord
+from cutcard_tools.records.reading import read_record
 
 HANDS = 2
 

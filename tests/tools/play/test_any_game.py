@@ -15,14 +15,14 @@ from cutcard.replies import GameListing
 from cutcard.terminal_layout import TerminalLayout
 from cutcard.turns import Action, Legal, random_bot
 from cutcard_server.games import game_names
-from cutcard_tools.display import table_view
-from cutcard_tools.display.game_info import GameInfo, installed_game, listed_game
-from cutcard_tools.display.style import Style, columns
-from cutcard_tools.play import verbs
-from cutcard_tools.play.actions import read_action
-from cutcard_tools.play.paced_view import PacedView
-from cutcard_tools.play.seating import PlayOptions, open_table, seats_for_bots
-from cutcard_tools.play.turns import TypedLine
+from cutcard_tools.output.style import Style, columns
+from cutcard_tools.terminal.drawing import table_view
+from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game, listed_game
+from cutcard_tools.terminal.play import verbs
+from cutcard_tools.terminal.play.actions import read_action
+from cutcard_tools.terminal.play.paced_view import PacedView
+from cutcard_tools.terminal.play.seating import PlayOptions, open_table, seats_for_bots
+from cutcard_tools.terminal.play.turns import TypedLine
 from tests.support.games import AT_ONCE, install, play_out
 from tests.support.session import PATIENCE_S, seating  # noqa: F401
 
@@ -132,7 +132,7 @@ async def test_rules_gives_the_games_words_and_this_tables_options(sit):
 
 
 async def test_a_person_sees_the_whole_trick_until_enter_while_the_table_goes_on(sit, monkeypatch):
-    monkeypatch.setattr("cutcard_server.games.tricks.TRICK_PAUSE_S", 10)
+    monkeypatch.setattr("cutcard_server.games.kit.tricks.TRICK_PAUSE_S", 10)
     ada = await hearts_with_bots(sit, passing=False)
     paced = ada.session.paced = PacedView(ada.table)
     await ada.table.act(ada.table.turn.default)

@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from cutcard.events import Dealt
 from cutcard.turns import Action, GameState, Legal
 from cutcard_client import Refreshed, Table
-from cutcard_tools.display import table_view
-from cutcard_tools.display.event_text import EventFormatter
-from cutcard_tools.display.game_info import installed_game
-from cutcard_tools.display.style import Style, columns
-from cutcard_tools.play.actions import read_action
-from cutcard_tools.play.arguments import InputError
-from cutcard_tools.play.completion import completions
-from cutcard_tools.play.turns import TypedLine
-from cutcard_tools.play.typed_history import TypedHistory
+from cutcard_tools.output.style import Style, columns
+from cutcard_tools.terminal.drawing import table_view
+from cutcard_tools.terminal.drawing.event_text import EventFormatter
+from cutcard_tools.terminal.drawing.game_info import installed_game
+from cutcard_tools.terminal.play.actions import read_action
+from cutcard_tools.terminal.play.arguments import InputError
+from cutcard_tools.terminal.play.completion import completions
+from cutcard_tools.terminal.play.turns import TypedLine
+from cutcard_tools.terminal.play.typed_history import TypedHistory
 from tests.support.games import AT_ONCE, install
 from tests.support.session import seating  # noqa: F401
 

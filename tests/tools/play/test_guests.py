@@ -6,9 +6,9 @@ import os
 import pytest
 
 from cutcard_server.games import find_game
-from cutcard_tools.display import table_view
-from cutcard_tools.display.style import Style
-from cutcard_tools.play.paced_view import PacedView
+from cutcard_tools.output.style import Style
+from cutcard_tools.terminal.drawing import table_view
+from cutcard_tools.terminal.play.paced_view import PacedView
 from tests.games.test_calling_off import act_and_fail
 from tests.support.data_folder import back_up, over_the_database
 from tests.support.games import AT_ONCE

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from cutcard.replies import LedgerRow, Payment
 from cutcard_client import Ledger
-from cutcard_tools.display import table_view
-from cutcard_tools.display.ledger_text import ledger_csv
-from cutcard_tools.display.style import Style
-from cutcard_tools.play.completion import completions
+from cutcard_tools.output.style import Style
+from cutcard_tools.terminal.drawing import table_view
+from cutcard_tools.terminal.drawing.ledger_text import ledger_csv
+from cutcard_tools.terminal.play.completion import completions
 from tests.support.games import AT_ONCE
 from tests.support.session import seating  # noqa: F401
 

@@ -14,9 +14,9 @@ import typer
 
 from cutcard import parse_cards
 from cutcard_client import PlaceMoved
-from cutcard_tools.commands.export import export
-from cutcard_tools.commands.play import play
-from cutcard_tools.play.saved_seats import SavedSeats
+from cutcard_tools.cli.export import export
+from cutcard_tools.cli.play import play
+from cutcard_tools.terminal.play.saved_seats import SavedSeats
 from tests.support.games import AT_ONCE
 
 PATIENCE_S = 60
@@ -56,7 +56,7 @@ def play_here(venue, tmp_path, monkeypatch, capsys):
 
     async def run(typed, *arguments):
         with io.BufferedReader(io.BytesIO(typed)) if isinstance(typed, bytes) else typed as source:
-            monkeypatch.setattr("cutcard_tools.play.piped.standard_input", lambda: source)
+            monkeypatch.setattr("cutcard_tools.terminal.play.piped.standard_input", lambda: source)
             await asyncio.wait_for(asyncio.to_thread(main, arguments), PATIENCE_S)
         return capsys.readouterr()
 

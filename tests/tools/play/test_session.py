@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from cutcard_client import Kicked
-from cutcard_tools.display import table_view
-from cutcard_tools.display.style import Style, columns
+from cutcard_tools.output.style import Style, columns
+from cutcard_tools.terminal.drawing import table_view
 from tests.support.session import PATIENCE_S, seating  # noqa: F401
 
 

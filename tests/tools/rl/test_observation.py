@@ -9,9 +9,9 @@ import pytest
 from cutcard import Card
 from cutcard.errors import BadMessage
 from cutcard.view import turn_of
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.local_felt import LocalFelt
 from cutcard_server.games import LocalTable
-from cutcard_server.games.local_felt import LocalFelt
-from cutcard_server.table import facts, visibility
 from cutcard_tools import rl
 from cutcard_tools.bots.running import run_bot
 from cutcard_tools.rl import environment, survey

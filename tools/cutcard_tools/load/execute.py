@@ -12,14 +12,14 @@ import msgspec
 
 from cutcard.limits import Limits
 from cutcard_tools import process
-from cutcard_tools.display.terminal import fail
-from cutcard_tools.files import CannotCreate, new_file
+from cutcard_tools.child_dealer import LocalServer
 from cutcard_tools.load import html_report, progress, summary
 from cutcard_tools.load.game_plan import fit_to_game
 from cutcard_tools.load.plan import LoadPlan, Scenario
 from cutcard_tools.load.result import LoadResult
 from cutcard_tools.load.run import LoadRun
-from cutcard_tools.local import LocalServer
+from cutcard_tools.output.files import CannotCreate, new_file
+from cutcard_tools.output.messages import fail
 
 SPARE_FILES = 80
 """Files that a process needs besides its connections."""

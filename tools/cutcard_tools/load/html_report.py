@@ -5,9 +5,9 @@ from html import escape
 from itertools import groupby
 from math import ceil, floor, log10
 
-from cutcard_tools.display.terminal import sanitize
 from cutcard_tools.load import summary
 from cutcard_tools.load.result import LoadResult, Point
+from cutcard_tools.output.messages import sanitize
 
 WIDTH, HEIGHT = 860, 210
 LEFT, RIGHT, TOP, BOTTOM = 64, 16, 12, 28

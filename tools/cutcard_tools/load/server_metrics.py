@@ -7,8 +7,8 @@ from time import perf_counter
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from cutcard_tools.child_dealer import METRICS_KEY
 from cutcard_tools.load.generator.raw_websocket import tls
-from cutcard_tools.local import METRICS_KEY
 
 TIMEOUT_S = 2
 PAGE_BYTES = 4 * 1024 * 1024

@@ -11,10 +11,10 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from cutcard.errors import BadMessage, NotYourTurn, quoted
+from cutcard_server.engine.local_felt import LocalFelt
+from cutcard_server.engine.plugin.overrides import own_about
 from cutcard_server.games import Game, LocalTable, find_game
-from cutcard_server.games.local_felt import LocalFelt
-from cutcard_server.games.overrides import own_about
-from cutcard_tools.display.terminal import sanitize
+from cutcard_tools.output.messages import sanitize
 from cutcard_tools.rl.choosing import Decision
 from cutcard_tools.rl.encoding import Encoding, Observation
 from cutcard_tools.rl.layout import Layout, own_features

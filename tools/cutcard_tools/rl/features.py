@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from cutcard.turns import Turn
-from cutcard_server.games import values
+from cutcard_server.engine.plugin import values
 
 MOST_LIST_ITEMS = 32
 """Later items of a list in the public state are left out."""

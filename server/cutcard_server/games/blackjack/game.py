@@ -8,14 +8,14 @@ from msgspec import field
 from cutcard import Pack
 from cutcard.about import About
 from cutcard.turns import Action, Answer, Legal, Turn
+from cutcard_server.engine.plugin.interface import Felt, Game
 from cutcard_server.games.blackjack.about import ABOUT
 from cutcard_server.games.blackjack.counting import POINTS, Count, Spot, payout
 from cutcard_server.games.blackjack.house import House, cards_last_another_split
 from cutcard_server.games.blackjack.options import BlackjackOptions
 from cutcard_server.games.blackjack.public import BlackjackPublic, Phase
 from cutcard_server.games.blackjack.strategy import basic_strategy
-from cutcard_server.games.interface import Felt, Game
-from cutcard_server.games.wording import announce
+from cutcard_server.games.kit.wording import announce
 
 MOST_SPOTS_A_SEAT = 4
 

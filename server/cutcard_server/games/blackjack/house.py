@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from cutcard_server.engine.plugin.interface import Felt
 from cutcard_server.games.blackjack.counting import POINTS, Count, Spot
 from cutcard_server.games.blackjack.options import BlackjackOptions
-from cutcard_server.games.interface import Felt
 
 DEALER = "dealer"
 DISCARD = "discard"

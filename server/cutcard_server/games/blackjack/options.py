@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from cutcard_server.games.interface import MOST_CHIPS, Chips, Options
+from cutcard_server.engine.plugin.interface import MOST_CHIPS, Chips, Options
 
 MOST_DECKS = 8
 

@@ -3,7 +3,7 @@
 from cutcard import Card, Pack
 from cutcard.turns import Action, Answer, Turn
 from cutcard_server.games.holdem.public import HoldemPublic
-from cutcard_server.games.holdem.ranking import strength
+from cutcard_server.games.holdem.strength import strength
 
 TRIAL_DEALS = 24
 """Few, since the server waits while the bot thinks. The noise also makes it harder to read."""

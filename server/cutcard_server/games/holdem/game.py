@@ -8,6 +8,8 @@ from msgspec import Meta, field
 from cutcard.about import About
 from cutcard.errors import BadMessage
 from cutcard.turns import Action, Answer, Legal, Turn
+from cutcard_server.engine.plugin.interface import MOST_CHIPS, Chips, Felt, Game, Options
+from cutcard_server.engine.plugin.schedule import Schedule
 from cutcard_server.games.holdem.about import ABOUT
 from cutcard_server.games.holdem.betting import Betting
 from cutcard_server.games.holdem.blinds import Forced, Rotation, clockwise
@@ -16,10 +18,8 @@ from cutcard_server.games.holdem.levels import MOST_LEVELS, levels_of, usual_min
 from cutcard_server.games.holdem.payout import announce_pot, won_pots
 from cutcard_server.games.holdem.pots import pots_of, shares
 from cutcard_server.games.holdem.public import HoldemPublic, Pot, Result, ShownHand, Street
-from cutcard_server.games.holdem.ranking import describe, strength
-from cutcard_server.games.interface import MOST_CHIPS, Chips, Felt, Game, Options
-from cutcard_server.games.schedule import Schedule
-from cutcard_server.games.wording import announce
+from cutcard_server.games.holdem.strength import describe, strength
+from cutcard_server.games.kit.wording import announce
 
 MOST_ACTIONS_LISTED = 200
 """Deep stacks can raise each other almost for ever, and the list is sent with every turn, so only the latest stay."""

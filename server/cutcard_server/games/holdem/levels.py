@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from cutcard.errors import quoted
-from cutcard_server.games.interface import MOST_CHIPS
+from cutcard_server.engine.plugin.interface import MOST_CHIPS
 
 MOST_LEVELS = 60
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
+from cutcard_server.engine.plugin.interface import Felt
 from cutcard_server.games.holdem.pots import shares, winners_of
 from cutcard_server.games.holdem.public import Pot, ShownHand, WonPot
-from cutcard_server.games.holdem.ranking import deciding_kicker
-from cutcard_server.games.interface import Felt
-from cutcard_server.games.wording import announce
+from cutcard_server.games.holdem.strength import deciding_kicker
+from cutcard_server.games.kit.wording import announce
 
 READING_S = 2.5
 """The time to read who won one pot at a showdown."""

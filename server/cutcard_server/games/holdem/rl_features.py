@@ -2,9 +2,9 @@
 
 from cutcard import Rank
 from cutcard.turns import Legal, Turn
+from cutcard_server.engine.plugin.interface import MOST_CHIPS
 from cutcard_server.games.holdem.public import HoldemPublic
-from cutcard_server.games.holdem.ranking import HIGH_CARD, PAIR, STRAIGHT_FLUSH, kind_of, strength
-from cutcard_server.games.interface import MOST_CHIPS
+from cutcard_server.games.holdem.strength import HIGH_CARD, PAIR, STRAIGHT_FLUSH, kind_of, strength
 
 PILES = ["hand:+0", "board"]
 SIZES = ["min", "1/3 pot", "1/2 pot", "3/4 pot", "pot", "3/2 pot", "all in"]

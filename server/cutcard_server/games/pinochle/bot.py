@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cutcard import Card
+from cutcard.card import SUITS
 from cutcard.turns import Action, Answer, Turn
+from cutcard_server.games.kit.tricks import TRICK
 from cutcard_server.games.pinochle.meld import meld_points, melds
 from cutcard_server.games.pinochle.public import PinochlePublic
 from cutcard_server.games.pinochle.tricks import card_points, ranking
-from cutcard_server.games.ranking import SUITS
-from cutcard_server.games.tricks import TRICK
 
 PARTNER_POINTS = 100
 """What a bidder counts on from the partner's meld, tricks and four cards."""

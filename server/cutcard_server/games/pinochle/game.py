@@ -6,18 +6,18 @@ from msgspec import Struct, field
 
 from cutcard import Card, Pack
 from cutcard.about import About
+from cutcard.card import SUITS
 from cutcard.display import Display
 from cutcard.turns import Action, Answer, Legal, Turn, codes_of
-from cutcard_server.games.interface import Felt, Game
+from cutcard_server.engine.plugin.interface import Felt, Game
+from cutcard_server.games.kit.scoring import clockwise_from, hands_in_dealing_order, left_of
+from cutcard_server.games.kit.tricks import TRICK, cards_of, prompt_to_play, take_trick
+from cutcard_server.games.kit.wording import announce
 from cutcard_server.games.pinochle import looks
 from cutcard_server.games.pinochle.bot import sensible
 from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
 from cutcard_server.games.pinochle.public import Meld, Phase, PinochlePublic, Trick
 from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, card_points, playable, ranking
-from cutcard_server.games.ranking import SUITS
-from cutcard_server.games.scoring import clockwise_from, hands_in_dealing_order, left_of
-from cutcard_server.games.tricks import TRICK, cards_of, prompt_to_play, take_trick
-from cutcard_server.games.wording import announce
 
 SEATS = range(4)
 SIDES = range(2)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cutcard import Card
+from cutcard.card import SUITS
 from cutcard_server.games.pinochle.public import Meld
-from cutcard_server.games.ranking import SUITS
 
 _RUNS = {suit: [rank + suit for rank in "ATKQJ"] for suit in SUITS.values()}
 _SPARES = {"K": " with a spare king", "Q": " with a spare queen", "KQ": " with a spare marriage", "": ""}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cutcard import Card
-from cutcard_server.games.ranking import Ranking
+from cutcard_server.games.kit.ranking import Ranking
 
 RANKS = "9JQKTA"
 LAST_TRICK_POINTS = 10

@@ -6,7 +6,7 @@ import ssl
 
 import asyncpg
 
-from cutcard.system_errors import socket_error_text
+from cutcard.system.errors import socket_error_text
 from cutcard_server.store.interface import StoreError
 from cutcard_server.store.postgres import parameters
 

@@ -2,7 +2,7 @@
 
 /** @import {Dialog} from "../table/table_controller.js" */
 import { h } from "../dom.js";
-import { aboutOf } from "../games/catalog.js";
+import { aboutOf } from "../layouts/catalog.js";
 import { valueInWords } from "../table/option_words.js";
 
 /** @param {string | null} game */

@@ -5,8 +5,8 @@
 /** @import {TableController} from "../table/table_controller.js" */
 import { cardInText } from "../cards/card.js";
 import { h } from "../dom.js";
-import { actionButton, amountPicker, isRange, nearest } from "../games/actions.js";
-import { actionText } from "../games/catalog.js";
+import { actionButton, amountPicker, isRange, nearest } from "../layouts/actions.js";
+import { actionText } from "../layouts/catalog.js";
 import { capital, figure, labelOf } from "../words.js";
 import { gameText, withSuitMark } from "./text.js";
 

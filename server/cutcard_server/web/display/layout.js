@@ -6,8 +6,8 @@
 /** @import {SeatDisplay} from "../types.js" */
 import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
-import { tag } from "../games/actions.js";
-import { aboutOf } from "../games/catalog.js";
+import { tag } from "../layouts/actions.js";
+import { aboutOf } from "../layouts/catalog.js";
 import { counted, figure } from "../words.js";
 import { drawPart } from "./parts.js";
 import { cornerDetail, details, scoreBar, scoreSheet } from "./scores.js";

@@ -6,7 +6,7 @@
 import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 import { h } from "../dom.js";
-import { fits, isRange, playPicked } from "../games/actions.js";
+import { fits, isRange, playPicked } from "../layouts/actions.js";
 import { seatPositions } from "../table/seat_positions.js";
 import { counted, labelOf } from "../words.js";
 import { gameText, sideName } from "./text.js";

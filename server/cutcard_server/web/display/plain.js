@@ -5,7 +5,7 @@
 import { cardInText } from "../cards/card.js";
 import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
-import { tag } from "../games/actions.js";
+import { tag } from "../layouts/actions.js";
 import { commonPiles, pile, pilesOf } from "../table/piles.js";
 import { counted, figure, labelOf, signed } from "../words.js";
 

@@ -9,7 +9,7 @@ import { sortKey } from "../cards/names.js";
 import { isForChips, seatedPeople } from "../client/view.js";
 import { gameText } from "../display/text.js";
 import { h } from "../dom.js";
-import { handOrder } from "../games/catalog.js";
+import { handOrder } from "../layouts/catalog.js";
 import { nameOf, pileName } from "../table/naming.js";
 import { capital, figure, signed } from "../words.js";
 

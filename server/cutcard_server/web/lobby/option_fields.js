@@ -2,8 +2,8 @@
 
 /** @import {OptionText, OptionValue} from "../display/types.js" */
 import { h } from "../dom.js";
-import { aboutOf } from "../games/catalog.js";
-import { layoutIfLoaded } from "../games/layouts.js";
+import { aboutOf } from "../layouts/catalog.js";
+import { layoutIfLoaded } from "../layouts/layouts.js";
 import { checkbox, field, select } from "../widgets.js";
 import { capital, figure } from "../words.js";
 

@@ -3,8 +3,8 @@
 /** @import {Command, GameListing} from "../client/protocol.js" */
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
-import { aboutOf } from "../games/catalog.js";
-import { layoutIfLoaded } from "../games/layouts.js";
+import { aboutOf } from "../layouts/catalog.js";
+import { layoutIfLoaded } from "../layouts/layouts.js";
 import { checkbox, field, select } from "../widgets.js";
 import { buyInSettings, clockSetting, gameSettings, settingFields, valuesOf } from "./option_fields.js";
 import { freeSeats, presetField } from "./preset_field.js";

@@ -4,8 +4,8 @@ import { rulesText } from "../dialogs/rules.js";
 /** @import {GameListing} from "../client/protocol.js" */
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
-import { aboutOf, games, gamesLoaded, listingOf } from "../games/catalog.js";
-import { layoutIfLoaded, loadLayout } from "../games/layouts.js";
+import { aboutOf, games, gamesLoaded, listingOf } from "../layouts/catalog.js";
+import { layoutIfLoaded, loadLayout } from "../layouts/layouts.js";
 import { browser, savedSeats } from "../storage.js";
 import { cautionsOf } from "../table/cautions.js";
 import { brand, button, field, form } from "../widgets.js";

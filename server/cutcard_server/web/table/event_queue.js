@@ -5,7 +5,7 @@
 /** @import {GameState, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { turnSeconds } from "../client/turn_clock.js";
-import { layoutIfLoaded } from "../games/layouts.js";
+import { layoutIfLoaded } from "../layouts/layouts.js";
 
 /** Animations run twice as fast when this many moves are waiting, three times as fast at twice as many, and so on. */
 const MOVES_PER_SPEEDUP = 8;

@@ -4,8 +4,8 @@
 /** @import {TableEvent} from "../types.js" */
 import { REFEREE } from "../client/protocol.js";
 import { isForChips, seatedPeople } from "../client/view.js";
-import { actionText } from "../games/catalog.js";
-import { layoutIfLoaded } from "../games/layouts.js";
+import { actionText } from "../layouts/catalog.js";
+import { layoutIfLoaded } from "../layouts/layouts.js";
 import { counted, figure, listed } from "../words.js";
 import { does, nameOf, pileName } from "./naming.js";
 import { ACCESS, changesOf } from "./option_words.js";

@@ -2,7 +2,7 @@
 
 /** @import {OptionText} from "../display/types.js" */
 /** @import {Layout} from "../types.js" */
-import { optionText } from "../games/catalog.js";
+import { optionText } from "../layouts/catalog.js";
 import { capital, counted, figure, labelOf } from "../words.js";
 
 /** @typedef {Record<string, any>} Options */

@@ -15,7 +15,7 @@ from websockets.exceptions import WebSocketException
 from websockets.typing import Subprotocol
 from websockets.uri import WebSocketURI, parse_uri
 
-from cutcard.system_errors import socket_error_text
+from cutcard.system.errors import socket_error_text
 from cutcard_tools.load.generator.messages import Codec
 
 HEAD_BYTES = 65_536

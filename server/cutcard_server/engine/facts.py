@@ -1,0 +1,470 @@
+"""Events as the journal keeps them, secrets included. No fact ever goes to a client.
+
+A card is its index in the pack, so two copies of a card are told apart. A fact holds all that `visibility` needs,
+so an old event can be rebuilt without the table as it was at the time.
+
+These types are the stored format, and are kept as arrays: add a field only at the end, with a default.
+"""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from msgspec import Struct
+
+from cutcard.commands import Admission, Data, NoteValue
+from cutcard.display import Display
+from cutcard.events import Cause
+from cutcard.limits import PROOF_EVENT_TYPES
+from cutcard.turns import Action, Legal, TournamentState
+from cutcard_server.engine.piles import DECK, HOLDER
+
+
+class Stored(Struct, frozen=True, array_like=True, gc=False):
+    """Part of the stored format."""
+
+
+class CardMove(Stored, frozen=True):
+    """Cards go from the positions `take` of one pile to the positions `put` of another.
+
+    `source_shown` counts the face-up cards of the source before, and `target_shown` those of the target after; both
+    are 0 for anything but a hand. If `shuffled` is set, the cards are listed in their new order.
+    """
+
+    source: str
+    target: str
+    cards: list[int]
+    take: list[int]
+    put: list[int]
+    was_up: list[int]
+    now_up: list[int]
+    source_shown: int
+    target_shown: int
+    shuffled: bool = False
+
+    def reversed(self) -> "CardMove":
+        return CardMove(
+            self.target,
+            self.source,
+            self.cards,
+            self.put,
+            self.take,
+            self.now_up,
+            self.was_up,
+            self.target_shown,
+            self.source_shown,
+        )
+
+
+class DealtPile(Stored, frozen=True):
+    """What one pile got in a deal, in the order dealt.
+
+    The cards lie side by side from position `at`. If `at` is None, each goes on top of the pile. For a hand, `shown`
+    counts the cards that were face up before the deal.
+    """
+
+    pile: str
+    cards: list[int]
+    up: Any
+    """True or false. Some stored games gave 0, 1 or None for it."""
+    at: int | None
+    shown: int
+
+
+class Commitment(Stored, frozen=True):
+    """A shuffle that is fixed but not yet used. `root` and `indexes` follow from `secret`."""
+
+    secret: bytes
+    root: bytes
+    indexes: list[int]
+
+
+class Readiness(Stored, frozen=True):
+    """The seats that would be dealt in now, how many more the next hand needs, and whether no more hands will come."""
+
+    ready: list[int] = []
+    needed: int = 0
+    over: bool = False
+    waiting_for: list[int] = []
+    needs_rebuy: list[int] = []
+
+
+class Player(Stored, frozen=True):
+    """A person or a house bot, as the table remembers it from one seat to the next.
+
+    `keys` are the hashes of the secrets by which it is known. `chips` are its chips while they are on no seat. An
+    `admitted` player may sit down whatever the table's access is.
+    """
+
+    name: str
+    keys: list[bytes]
+    bot: bool = False
+    has_sat: bool = False
+    admitted: bool = False
+    bought_in: int = 0
+    chips: int = 0
+    banned: bool = False
+    wanted_buy_in: int | None = None
+    played_terms: int = 0
+    """The game's `terms` when it was last dealt in, or 0 if it never was."""
+    from_bots: int = 0
+    """The part of its net that it won from house bots, or lost to them."""
+
+    @property
+    def has_played(self) -> bool:
+        """For a player who has no seat: whether it has been in a hand, or has won or lost."""
+        return self.played_terms > 0 or self.chips != self.bought_in
+
+
+class TournamentProgress(Stored, frozen=True):
+    """`played_ms` and `hands` are what has been used of the level, and `counted_at` is when the time was added up.
+
+    `out` lists the players who are out, the first to go first. Those in one list went out level with each other.
+    """
+
+    shown: TournamentState
+    played_ms: int = 0
+    hands: int = 0
+    counted_at: float = 0
+    out: list[list[int]] = []
+
+
+class SeatTurn(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What one seat is offered. In a turn that is taken at once, its answer waits here until all have answered."""
+
+    legal: list[Legal]
+    default: Action
+    prompt: str = ""
+    action: Action | None = None
+    auto: bool = False
+
+
+class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """A game between two of its turns. `state` is the game's own, in msgpack, and `public` its public state, in JSON.
+
+    A seat needs `stake` chips to be dealt in, and a hand needs at least `fewest` seats.
+    """
+
+    state: bytes
+    public: bytes
+    stake: int
+    fewest: int
+    chips: list[int]
+    hand: int = 0
+    turn: int = 0
+    playing: list[int] = []
+    to_act: int | None = None
+    legal: list[Legal] = []
+    default: Action | None = None
+    sitting_out: list[int] = []
+    rebuys: list[int] = []
+    winnings: list[int] | None = None
+    stopped: str | None = None
+    readiness: Readiness | None = None
+    """None only in states that an earlier release stored."""
+    owners: list[int | None] | None = None
+    """For each seat, the player whose chips lie there. None if an earlier release stored this state."""
+    started_with: list[int] = []
+    """During a hand, each seat's chips when it began."""
+    rebuy_amounts: dict[int, int] = {}
+    """The seats in `rebuys` that asked for a certain amount."""
+    timeouts: dict[int, int] = {}
+    """How many of its turns in a row each seat has left to the clock."""
+    absent: list[int] = []
+    """The seats that have been away for `grace_s`."""
+    timed_out: list[int] = []
+    """The seats that sit out because the clock ran out on them."""
+    stand_ins: list[int] = []
+    paused: bool = False
+    finishing: bool = False
+    gathers_when_idle: bool = False
+    next_options: dict[str, Any] = {}
+    tournament: TournamentProgress | None = None
+    hand_is_older_than_ledger: bool = False
+    """An earlier release began this hand, so what is won or lost in it is left out of the ledger."""
+    display: Display | None = None
+    prompt: str = ""
+    at_once: dict[int, SeatTurn] = {}
+    """The seats of a turn that is taken at once. `to_act` is then the first that has yet to answer."""
+    winners: list[int] = []
+    reading_ms: int = 0
+    leaving: list[int] = []
+    """The seats that the host has removed, and that stay while their chips are at stake."""
+    called_s: float = 0
+    """The time for a turn of a seat on which the host has called the clock."""
+    terms: int = 1
+    """It rises whenever the host changes the terms of a game for chips."""
+    unagreed: list[int] = []
+    """The seats that have not played or sat in since the host changed the terms."""
+    notice_s: float = 0
+    """How long people have to see new terms before the game goes on."""
+    on_break: list[int] = []
+    """The seats that went away during this pause, with chips at stake."""
+    resume_s: float = 0
+    """If the host has ended the pause, how long it still waits for them."""
+    raised_cost: int = 0
+    """What a hand can cost a seat that only plays defaults, if the host has ever raised that."""
+
+    @property
+    def for_chips(self) -> bool:
+        return bool(self.stake or any(self.chips))
+
+    def bot_stands_in(self, seat: int) -> bool:
+        """Whether a house bot plays for the seat's person. No bot plays with a person's chips."""
+        return seat in self.stand_ins and not self.for_chips
+
+    def is_called(self, seat: int) -> bool:
+        """Whether the host has called the clock on the seat, by removing it or by asking to go on without it."""
+        return seat in self.leaving or (seat in self.stand_ins and self.for_chips)
+
+    @property
+    def called_turn_s(self) -> float:
+        """`called_s` if it applies to this turn, or else 0."""
+        called = self.called_s and self.to_act is not None and all(map(self.is_called, self.waiting_on))
+        return self.called_s if called else 0
+
+    @property
+    def waiting_on(self) -> list[int]:
+        """The seats whose turn it is."""
+        if self.at_once:
+            return [seat for seat, turn in self.at_once.items() if turn.action is None]
+        return [] if self.to_act is None else [self.to_act]
+
+    def turn_of(self, seat: int) -> SeatTurn | None:
+        """What a seat is offered, if it is that seat's turn."""
+        if self.at_once:
+            return turn if (turn := self.at_once.get(seat)) and turn.action is None else None
+        return SeatTurn(self.legal, self.default, self.prompt) if seat == self.to_act and self.default else None
+
+
+class Joined(Stored, frozen=True, tag=1):
+    place: int
+    name: str
+    key: bytes
+    bot: bool = False
+    player_key: bytes = b""
+    asking: bool = False
+
+
+class Left(Stored, frozen=True, tag=2):
+    place: int
+    name: str
+    kicked: bool
+    card_moves: list[CardMove]
+
+
+class WentAway(Stored, frozen=True, tag=3):
+    place: int
+    at: float
+
+
+class Returned(Stored, frozen=True, tag=4):
+    place: int
+
+
+class HostChanged(Stored, frozen=True, tag=5):
+    host: int | None
+    interim_for: bytes | None = None
+    """The key of the player who hosts again on coming back."""
+
+
+class ButtonMoved(Stored, frozen=True, tag=6):
+    by: int
+    button: int
+
+
+class Shuffled(Stored, frozen=True, tag=7):
+    """`secret` and `root` come from the commitment that this shuffle used. A practice table has none."""
+
+    by: int
+    cause: Cause
+    deck: list[int]
+    secret: bytes | None = None
+    root: bytes | None = None
+    cuts: list[tuple[int, bytes]] = []
+    next: Commitment | None = None
+
+
+class Gathered(Stored, frozen=True, tag=8):
+    """`sizes` has the size of each pile that goes back into the deck. `shown` names the hands with face-up cards."""
+
+    by: int
+    round: int
+    began: int
+    sizes: dict[str, int]
+    shown: list[str]
+
+
+class Dealt(Stored, frozen=True, tag=9):
+    by: int
+    packet: int | bool
+    dealt_piles: list[DealtPile]
+
+    @property
+    def card_moves(self) -> list[CardMove]:
+        """The deal, packet by packet."""
+        return list(self._single_cards() if self.packet == 1 else self._packets())
+
+    def _packets(self) -> Iterator[CardMove]:
+        for dealt in range(0, len(self.dealt_piles[0].cards), self.packet):
+            for dealt_pile in self.dealt_piles:
+                if cards := dealt_pile.cards[dealt : dealt + self.packet]:
+                    take = list(range(len(cards)))
+                    put = take[::-1] if dealt_pile.at is None else [dealt_pile.at + dealt + index for index in take]
+                    up = cards if dealt_pile.up else []
+                    shown = dealt_pile.shown + (
+                        dealt + len(cards) if dealt_pile.up and dealt_pile.pile in HOLDER else 0
+                    )
+                    yield CardMove(DECK, dealt_pile.pile, cards, take, put, [], up, 0, shown)
+
+    def _single_cards(self) -> Iterator[CardMove]:
+        """The fast path for packets of one card, which make the longest deals. A test holds it equal to `_packets`."""
+        top = [0]
+        for dealt in range(len(self.dealt_piles[0].cards)):
+            for dealt_pile in self.dealt_piles:
+                if cards := dealt_pile.cards[dealt : dealt + 1]:
+                    put = top if dealt_pile.at is None else [dealt_pile.at + dealt]
+                    shown = dealt_pile.shown + (dealt + 1 if dealt_pile.up and dealt_pile.pile in HOLDER else 0)
+                    yield CardMove(DECK, dealt_pile.pile, cards, top, put, [], cards if dealt_pile.up else [], 0, shown)
+
+
+class Moved(Stored, frozen=True, tag=10):
+    by: int
+    random: bool
+    card_moves: list[CardMove]
+
+
+class Stacked(Stored, frozen=True, tag=11):
+    by: int
+    count: int
+    deck: list[int]
+
+
+class Noted(Stored, frozen=True, tag=12):
+    by: int
+    key: str
+    value: NoteValue | None
+
+
+class Said(Stored, frozen=True, tag=13):
+    by: int
+    text: str
+    to: list[int] | None
+
+
+class UndoAsked(Stored, frozen=True, tag=14):
+    by: int
+    waiting: list[int]
+
+
+class UndoDeclined(Stored, frozen=True, tag=15):
+    by: int
+
+
+class Undone(Stored, frozen=True, tag=16):
+    by: int
+    of: int
+    card_moves: list[CardMove]
+
+
+class CutGiven(Stored, frozen=True, tag=17):
+    """Nobody is told of a cut until the shuffle that uses it."""
+
+    seat: int
+    cut: bytes
+
+
+class Acted(Stored, frozen=True, tag=18):
+    """`for_referee` marks an act at a referee's table. Only the referee and the sender may see what it was."""
+
+    by: int
+    action: Action
+    auto: bool
+    data: Data | None = None
+    for_referee: bool = False
+
+
+class Announced(Stored, frozen=True, tag=19):
+    text: str
+    seat: int | None
+    you: str | None = None
+    result: bool = False
+    pause_ms: int = 0
+
+
+class StateChanged(Stored, frozen=True, tag=20):
+    play: GameProgress
+
+
+class OptionsChanged(Stored, frozen=True, tag=21):
+    options: dict[str, Any]
+
+
+class AccessChanged(Stored, frozen=True, tag=22):
+    access: Admission
+
+
+class Admitted(Stored, frozen=True, tag=23):
+    place: int
+
+
+class PlayerChanged(Stored, frozen=True, tag=24):
+    """With None the player is forgotten."""
+
+    number: int
+    player: Player | None
+
+
+class TokenReplaced(Stored, frozen=True, tag=25):
+    place: int
+    key: bytes
+
+
+class Restored(Stored, frozen=True, tag=26):
+    """`piles` has the new order of each pile with hidden cards that is no hand."""
+
+    generation: str
+    commitment: Commitment | None
+    piles: dict[str, list[int]]
+
+
+SilentFact = CutGiven | PlayerChanged | TokenReplaced
+"""The facts that are no events. They take no seq, and nobody is told of them."""
+
+SILENT = frozenset(get_args(SilentFact))
+
+Fact = (
+    Joined
+    | Left
+    | WentAway
+    | Returned
+    | HostChanged
+    | ButtonMoved
+    | Shuffled
+    | Gathered
+    | Dealt
+    | Moved
+    | Stacked
+    | Noted
+    | Said
+    | UndoAsked
+    | UndoDeclined
+    | Undone
+    | CutGiven
+    | Acted
+    | Announced
+    | StateChanged
+    | OptionsChanged
+    | AccessChanged
+    | Admitted
+    | PlayerChanged
+    | TokenReplaced
+    | Restored
+)
+
+TOUCH_CARDS = frozenset(kind for kind in get_args(Fact) if kind.__name__.lower() in PROOF_EVENT_TYPES)
+"""The facts that count towards `PROOF_EVENTS`."""
+
+
+def told(decided: list[Fact]) -> list[Fact]:
+    """The facts that are events, each of which takes a seq."""
+    return [fact for fact in decided if type(fact) not in SILENT]

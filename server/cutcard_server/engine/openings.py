@@ -1,0 +1,66 @@
+"""Which positions of a finished round's shuffles one viewer may open."""
+
+from collections.abc import Iterator
+
+from cutcard.commands import Audit
+from cutcard.fairness.commitment import cut_order, expand
+from cutcard.limits import PROOF_EVENTS, PROOF_POSITIONS
+from cutcard.records import Opening, ShuffleProof
+from cutcard_server.engine import facts
+from cutcard_server.engine.facts import Fact
+from cutcard_server.engine.piles import DECK
+from cutcard_server.engine.visibility import seen_cards
+
+
+class Openings:
+    """Follows one viewer's part of a round, fact by fact, and then gives the proof of each shuffle.
+
+    A card is opened in the shuffles that it went through since it last entered the deck, and only once the viewer
+    has seen it after them. Opening it in any other would reveal where it went when the viewer could not see it.
+    """
+
+    def __init__(self, size: int, viewer: int, audit: Audit) -> None:
+        self._size, self._viewer, self._audit = size, viewer, audit
+        self._shuffles: dict[int, facts.Shuffled] = {}
+        self._opened: dict[int, set[int]] = {}
+        self._went_through: dict[int, list[int]] = {}
+        self._card_events = 0
+
+    @property
+    def too_long(self) -> bool:
+        """Whether the round has passed the limits of a proof."""
+        return self._card_events > PROOF_EVENTS or len(self._shuffles) * self._size > PROOF_POSITIONS
+
+    def add(self, seq: int, fact: Fact) -> None:
+        if type(fact) in facts.TOUCH_CARDS:
+            self._card_events += 1
+        if isinstance(fact, facts.Shuffled):
+            self._shuffles[seq], self._opened[seq] = fact, set()
+            for card in fact.deck:
+                self._went_through.setdefault(card, []).append(seq)
+        elif isinstance(fact, facts.Dealt | facts.Moved | facts.Undone | facts.Left):
+            for card_move in fact.card_moves:
+                for card in seen_cards(card_move, self._viewer):
+                    for shuffle in self._went_through.pop(card, ()):
+                        self._opened[shuffle].add(card)
+                if card_move.target == DECK and card_move.source != DECK:
+                    for card in card_move.cards:
+                        self._went_through.pop(card, None)
+
+    def proofs(self) -> Iterator[ShuffleProof]:
+        for seq, fact in self._shuffles.items():
+            yield _proof(seq, fact, self._size, set(fact.deck) if self._audit == "full" else self._opened[seq])
+
+
+def _proof(seq: int, fact: facts.Shuffled, size: int, cards: set[int]) -> ShuffleProof:
+    assert fact.secret and fact.root, "only a table with commitments is asked for proofs"
+    indexes, salts, hashes = expand(fact.secret, size)
+    deck = iter(fact.deck)
+    # A position whose index lies past the deck stands for no card. It is opened so that a checker can skip it.
+    positions = [
+        position
+        for position in cut_order(fact.root, fact.cuts, size)
+        if indexes[position] >= len(fact.deck) or next(deck) in cards
+    ]
+    openings = [Opening(position, indexes[position], salts[position].hex()) for position in sorted(positions)]
+    return ShuffleProof(seq, [each.hex() for each in hashes], openings)

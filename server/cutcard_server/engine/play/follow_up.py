@@ -1,0 +1,82 @@
+"""What follows, at a table with a game, from any change to its seats or its state.
+
+Every rule's facts pass through here. So no rule has to remember to move a leaver's chips, to put a player out of a
+tournament, or to tell the clients who is ready.
+"""
+
+from typing import get_args
+
+from msgspec.structs import replace
+
+from cutcard_server.engine import facts
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.facts import Fact, GameProgress, StateChanged
+from cutcard_server.engine.play import breaks, stacks, terms, tournament
+from cutcard_server.engine.play.readiness import back_in_play, in_hand, is_over, occupants_of, readiness, without
+from cutcard_server.engine.players import Players
+from cutcard_server.engine.state import Table
+
+_ABOUT_A_PLACE = facts.Joined | facts.Left | facts.WentAway | facts.Returned
+_KINDS_ABOUT_A_PLACE = frozenset(get_args(_ABOUT_A_PLACE))
+
+
+def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[Fact]:
+    """The same facts, then whatever follows from them, and last the game's state if that has changed."""
+    if table.play is None or not decided:
+        return decided
+    last, seat_changes = decided[-1], []
+    if not _KINDS_ABOUT_A_PLACE.isdisjoint(map(type, decided)):  # This is several times quicker than `isinstance`.
+        seat_changes = [fact for fact in decided if isinstance(fact, _ABOUT_A_PLACE) and fact.place < table.seats]
+    if not seat_changes and not (isinstance(last, StateChanged) and _may_have_consequences(table.play, last.play)):
+        return decided
+    earlier, play = (decided[:-1], last.play) if isinstance(last, StateChanged) else (decided, table.play)
+    for fact in seat_changes:
+        play = breaks.after_a_change(table, play, fact.place, fact)
+        if isinstance(fact, facts.Returned):
+            play = back_in_play(play, fact.place)
+        elif not isinstance(fact, facts.WentAway):
+            play = without(play, fact.place, "sitting_out", "rebuys", "absent", "timed_out", "stand_ins", "unagreed")
+            amounts = {seat: amount for seat, amount in play.rebuy_amounts.items() if seat != fact.place}
+            play = replace(play, rebuy_amounts=amounts)
+            if isinstance(fact, facts.Joined) and not fact.bot:
+                play = terms.for_a_newcomer(play, fact.place)
+    for change in decided if play.leaving else ():
+        # Whoever becomes the host for good, as an absent host does by coming back, is no longer to be removed.
+        if isinstance(change, facts.HostChanged) and change.host is not None and change.interim_for is None:
+            play = without(play, change.host, "leaving")
+    play, following = settled(table, play, decided, context)
+    changed = isinstance(last, StateChanged) or play != table.play
+    return [*earlier, *following, StateChanged(play)] if changed else [*earlier, *following]
+
+
+def _may_have_consequences(before: GameProgress, after: GameProgress) -> bool:
+    """Most changes are one more turn in a hand that goes on, and those are passed over cheaply."""
+    one_more_turn = before.to_act is not None and after.to_act is not None and after.turn != before.turn
+    return not one_more_turn or after.tournament is not None
+
+
+def settled(table: Table, play: GameProgress, decided: list[Fact], context: Context) -> tuple[GameProgress, list[Fact]]:
+    """The progress with everything brought up to date, and the facts that go with that."""
+    options = next((fact.options for fact in decided if isinstance(fact, facts.OptionsChanged)), table.options)
+    occupants, players = occupants_of(table, decided), Players(table, context.limits, decided)
+    between_hands = play.to_act is None
+    if play.owners is None:
+        play = stacks.adopt_stored_chips(table, play, players)
+    elif play.hand_is_older_than_ledger and between_hands:
+        play = stacks.close_the_older_hand(play, players)
+    elif between_hands and play.started_with:
+        stacks.count_the_bots_part(play, players)
+    # The blinds can put everyone all in, so one step may end both the rebuy period and a hand.
+    before = play = tournament.with_clock(table, play, is_over(options, play), context)
+    play, said = stacks.follow_players(options, play, occupants, players)
+    was_over = bool(play.readiness and play.readiness.over)
+    if play.tournament and play.hand and between_hands and not was_over:
+        play, results = tournament.with_eliminations(before, play, players, ended=is_over(options, play))
+        said += results
+    play = tournament.with_clock(table, play, is_over(options, play), context)
+    play, sat_out = terms.without_the_unasked(options, play, occupants, decided, players)
+    if play.leaving:  # A removal stands for as long as its player could take the seat back.
+        play = replace(play, leaving=[seat for seat in play.leaving if seat in occupants or in_hand(play, seat)])
+    if between_hands:
+        play = replace(play, started_with=[], stand_ins=[] if play.for_chips else play.stand_ins)
+    return replace(play, readiness=readiness(options, play, occupants)), players.facts + said + sat_out

@@ -1,0 +1,104 @@
+"""The reply to `ledger`: what each player has bought and holds, and the fewest payments that square it."""
+
+from cutcard.replies import LedgerRow, Payment
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.facts import GameProgress
+from cutcard_server.engine.play.readiness import in_hand, occupants_of
+from cutcard_server.engine.play.stacks import adopt_stored_chips, shares_of_the_surplus
+from cutcard_server.engine.players import Players
+from cutcard_server.engine.state import Table
+
+EXACT_PLAYERS = 12
+"""For up to this many players who are up or down, the payments are certainly the fewest. The search takes 2^n steps."""
+
+Balance = tuple[str | None, int]
+
+
+def rows(table: Table, context: Context) -> list[LedgerRow]:
+    """One row for each player who has sat down at a game, is banned, or may come back though others may not.
+
+    The biggest winner comes first.
+    """
+    players = Players(table, context.limits)
+    stacks = _stacks(table, table.play, players) if table.play else {}
+    seats = {players.number_of(occupant.identity): seat for seat, occupant in occupants_of(table).items()}
+    here = {players.number_of(member.identity) for member in table.members.values()}
+    found = []
+    for number in sorted({*table.players, *stacks}):
+        player = players[number]
+        if player.has_sat or player.banned or (player.admitted and table.access != "open" and number not in here):
+            chips, seat = stacks.get(number, player.chips), seats.get(number)
+            net = chips - player.bought_in
+            found.append(LedgerRow(number, player.name, player.bought_in, chips, net, seat, player.bot, player.banned))
+    return sorted(found, key=lambda row: -row.net)
+
+
+def _stacks(table: Table, play: GameProgress, players: Players) -> dict[int, int]:
+    if play.owners is None:
+        play = adopt_stored_chips(table, play, players)
+    return {
+        owner: play.started_with[seat] if play.started_with and in_hand(play, seat) else play.chips[seat]
+        for seat, owner in enumerate(play.owners or ())
+        if owner is not None
+    }
+
+
+def payments(table: Table, ledger: list[LedgerRow]) -> list[Payment]:
+    """What people owe each other, or the house in a game that is played against it. House bots are left out."""
+    if table.play is None or table.schedule:  # A tournament is settled by its standings.
+        return []
+    nets = {row.player: row.net - _from_bots(table, row.player) for row in ledger if not row.bot}
+    names = {row.player: row.name for row in ledger}
+    if table.play.fewest > 1 and not sum(row.net for row in ledger):
+        # This is all 0 unless bots played in a store of format 2, which did not count their part.
+        nets = {number: nets[number] - share for number, share in shares_of_the_surplus(nets).items()}
+    balances: list[Balance] = [(names[number], net) for number, net in nets.items() if net]
+    if total := sum(nets.values()):
+        balances.append((None, -total))
+    return fewest_payments(balances)
+
+
+def _from_bots(table: Table, number: int) -> int:
+    return table.players[number].from_bots if number in table.players else 0
+
+
+def fewest_payments(balances: list[Balance]) -> list[Payment]:
+    groups = _most_groups_that_square(balances) if len(balances) <= EXACT_PLAYERS else [balances]
+    return [payment for group in groups for payment in _square(group)]
+
+
+def _most_groups_that_square(balances: list[Balance]) -> list[list[Balance]]:
+    """A group of n that adds up to 0 needs n - 1 payments, so the most groups give the fewest payments."""
+    bits = [1 << index for index in range(len(balances))]
+    sums, most = [0], [0]
+    for _, amount in balances:
+        sums += [total + amount for total in sums]
+    for subset in range(1, len(sums)):
+        most.append(max([most[subset ^ bit] for bit in bits if subset & bit]) + (0 if sums[subset] else 1))
+    groups: list[list[Balance]] = []
+    subset = len(sums) - 1
+    while subset:
+        if not sums[subset]:
+            groups.append([])
+        _, bit = max((most[subset ^ bit], bit) for bit in bits if subset & bit)
+        groups[-1].append(balances[bits.index(bit)])
+        subset ^= bit
+    return groups
+
+
+def _square(group: list[Balance]) -> list[Payment]:
+    """The biggest loser pays the biggest winner until one of them is square, and so on."""
+    left = {index: amount for index, (_, amount) in enumerate(group)}
+    losers = sorted((index for index in left if left[index] < 0), key=left.__getitem__, reverse=True)
+    winners = sorted((index for index in left if left[index] > 0), key=left.__getitem__)
+    found = []
+    while losers:
+        loser, winner = losers[-1], winners[-1]
+        amount = min(-left[loser], left[winner])
+        found.append(Payment(group[loser][0], group[winner][0], amount))
+        left[loser] += amount
+        left[winner] -= amount
+        for side in (losers, winners):
+            if not left[side[-1]]:
+                side.pop()
+    return found

@@ -1,0 +1,106 @@
+"""Who is ready for the next hand. This is the only copy of that rule: clients get the answer in the game's state."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from cutcard_server.engine import facts
+from cutcard_server.engine.facts import Fact, GameProgress, Readiness
+from cutcard_server.engine.state import Table, identity_of
+
+
+class Occupant(NamedTuple):
+    """A seat's member, as far as a game cares."""
+
+    identity: bytes
+    name: str
+    present: bool
+    bot: bool
+
+
+def occupants_of(table: Table, decided: Iterable[Fact] = ()) -> dict[int, Occupant]:
+    """Who is in each seat, in rising order, once the facts in `decided` have been applied."""
+    members = (table.members[seat] for seat in range(table.seats) if seat in table.members)
+    seats = {each.place: Occupant(each.identity, each.name, each.away_since is None, each.bot) for each in members}
+    for fact in decided:
+        if isinstance(fact, facts.Joined) and fact.place < table.seats:
+            seats[fact.place] = Occupant(identity_of(fact), fact.name, True, fact.bot)
+        elif isinstance(fact, facts.Left):
+            seats.pop(fact.place, None)
+        elif isinstance(fact, facts.WentAway | facts.Returned) and fact.place in seats:
+            seats[fact.place] = seats[fact.place]._replace(present=isinstance(fact, facts.Returned))
+    return dict(sorted(seats.items()))
+
+
+def in_hand(play: GameProgress | None, seat: int) -> bool:
+    """Whether the seat was dealt into a hand that is still being played."""
+    return play is not None and play.to_act is not None and seat in play.playing
+
+
+def is_over(options: Mapping[str, Any], play: GameProgress) -> bool:
+    return play.to_act is None and (play.finishing or 0 < options["hands"] <= play.hand)
+
+
+def rebuys_are_open(play: GameProgress) -> bool:
+    return play.tournament is None or play.tournament.shown.rebuys_open
+
+
+def readiness(options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant]) -> Readiness:
+    if is_over(options, play):
+        return Readiness(over=True)
+    funded = [seat for seat, each in occupants.items() if chips_to_start(options, play, seat, each) >= play.stake]
+    short = [seat for seat in occupants if seat not in funded and not in_hand(play, seat)]
+    needs_rebuy = short if rebuys_are_open(play) else []
+    if play.to_act is not None:
+        return Readiness(needs_rebuy=needs_rebuy)
+    if play.tournament and play.hand:  # Nobody can dodge a tournament's blinds by staying away.
+        ready = funded
+    else:
+        willing = (seat for seat in funded if seat not in play.sitting_out)
+        ready = [seat for seat in willing if occupants[seat].present or play.bot_stands_in(seat)]
+    needed = max(0, (play.fewest if play.hand else max(play.fewest, options["players"])) - len(ready))
+    waiting_for = [seat for seat in occupants if seat not in ready] if needed else []
+    return Readiness(ready, needed, False, waiting_for, needs_rebuy)
+
+
+def chips_to_start(options: Mapping[str, Any], play: GameProgress, seat: int, occupant: Occupant) -> int:
+    """The chips with which an occupied seat would begin the next hand."""
+    chips, usual = play.chips[seat], int(options["chips"])
+    if options["top_up"]:
+        return usual
+    if seat in play.rebuys or (occupant.bot and chips < play.stake and rebuys_are_open(play)):
+        return max(chips, play.rebuy_amounts.get(seat, usual))
+    return chips
+
+
+def replaceable(play: GameProgress) -> list[int]:
+    """The seats for which a bot may stand in. Where chips are at stake, those that could hold up the hand in play."""
+    if not (play.absent or play.timed_out) or (play.readiness and play.readiness.over) or play.tournament:
+        return []
+    if play.for_chips:
+        waited_for = (seat for seat in play.absent if in_hand(play, seat) and seat not in play.timed_out)
+        return [seat for seat in waited_for if not play.is_called(seat)]
+    return sorted({*play.absent, *play.timed_out}.difference(play.stand_ins))
+
+
+def has_chips_at_stake(table: Table, play: GameProgress, seat: int) -> bool:
+    """Whether taking the seat away now would decide a pot, or a person's rank in a tournament."""
+    if in_hand(play, seat):
+        return play.for_chips
+    under_way = play.tournament and play.hand and not is_over(table.options, play)
+    return bool(under_way and play.chips[seat] and not table.members[seat].bot)
+
+
+def without(play: GameProgress, seat: int, *lists: str) -> GameProgress:
+    """The progress with the seat taken out of these of its lists, and with its count of timeouts forgotten."""
+    fields = {name: [each for each in getattr(play, name) if each != seat] for name in lists}
+    timeouts = {each: count for each, count in play.timeouts.items() if each != seat}
+    return replace(play, timeouts=timeouts, **fields)
+
+
+def back_in_play(play: GameProgress, seat: int) -> GameProgress:
+    """The seat's player has shown that it is there, so nobody plays for it any more."""
+    if seat in play.timed_out:
+        return without(play, seat, "timed_out", "sitting_out", "stand_ins", "absent")
+    return without(play, seat, "stand_ins", "absent") if play.timeouts or play.stand_ins or play.absent else play

@@ -1,0 +1,270 @@
+"""Runs a game at a table: hands begun, turns taken, and what happens when nobody acts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from cutcard import commands
+from cutcard.errors import BadMessage, Conflict, NotAllowed, NotYourTurn, Unavailable, quoted
+from cutcard.limits import REFEREE
+from cutcard.turns import Action, checked
+from cutcard_server.engine.context import Context, read_cards, require_seat
+from cutcard_server.engine.facts import Acted, Fact, GameProgress, Left, StateChanged
+from cutcard_server.engine.play import breaks, terms, tournament
+from cutcard_server.engine.play.acting import act_for_seats, play_action, waits_for_a_person
+from cutcard_server.engine.play.felt import TableFelt
+from cutcard_server.engine.play.follow_up import settled, with_follow_up
+from cutcard_server.engine.play.options import ADJUSTABLE, checked_game, game_class, guarded_or_refused
+from cutcard_server.engine.play.readiness import (
+    back_in_play,
+    chips_to_start,
+    has_chips_at_stake,
+    in_hand,
+    occupants_of,
+    readiness,
+)
+from cutcard_server.engine.play.stacks import rebuy_announcement
+from cutcard_server.engine.play.step import at_once_goes_on, change_options, progress_after, run_step, stopped
+from cutcard_server.engine.players import Players
+from cutcard_server.engine.plugin import values
+from cutcard_server.engine.plugin.faults import GameFault, log_once
+from cutcard_server.engine.plugin.interface import Game
+from cutcard_server.engine.plugin.overrides import adjustable_options, common_option, method_of, own_about, own_options
+from cutcard_server.engine.rules.shuffles import gathered
+from cutcard_server.engine.state import Table
+from cutcard_server.engine.wording import name_at
+from cutcard_server.text import check_text
+
+FIRST_PAUSE_S = 1.5
+
+LAST_LOOK_S = 4
+"""A seat that the host has removed sees how its last hand ended for `pause_s`, and for at most this long."""
+
+LEAST_GATHER_WAIT_S = 1
+"""The cards of a last hand stay on the table for `pause_s`, and for at least this long."""
+
+
+def initial_progress(table: Table, game: Game, context: Context) -> GameProgress:
+    """The game's state before anyone has chips. This runs the game's code, so call it inside `guarded`."""
+    chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
+    about = own_about(type(game))
+    fewest = table.seats if about and about.ends else values.whole(game.seats[0])
+    play = GameProgress(state=b"", public=b"", stake=0, fewest=fewest, chips=chips)
+    return replace(
+        progress_after(play, game, TableFelt(table, chips.copy(), context)),
+        chips=[0] * table.seats,
+        owners=[None] * table.seats,
+        paused=common_option(type(game), table.options, "manual_start") is True,
+        tournament=tournament.at_the_start() if table.schedule else None,
+    )
+
+
+def act(table: Table, place: int, command: commands.Act, context: Context) -> list[Fact]:
+    require_seat(table, place, "act")
+    action = Action(command.action, command.amount, command.cards and read_cards(command.cards), command.choice)
+    if table.referee:
+        texts = [command.action, command.choice, *(command.data or {}), *_values(command.data or {})]
+        for text in texts:
+            if isinstance(text, str):
+                check_text(text, "a text in act", "note_chars", context.limits, blank=text is not command.action)
+        if command.turn is not None:
+            raise BadMessage("a referee's table does not count turns; use if_seq or data")
+        return [Acted(place, action, False, command.data, for_referee=True)]
+
+    play = running(table)
+    if command.data is not None:
+        raise BadMessage("data is for a referee's table; this game takes amount, cards and choice")
+    if (offered := play.turn_of(place)) is None:
+        if place in play.at_once:
+            raise NotYourTurn("you have made your choice, and others are still making theirs")
+        if play.to_act is None:
+            raise NotYourTurn("no hand is being played")
+        raise NotYourTurn(f"it is {name_at(table, play.to_act)}'s turn")
+    if command.turn not in (None, play.turn):
+        raise Conflict(f"turn {command.turn} is over, and this is turn {play.turn}; decide again")
+    try:
+        action = checked(action, offered.legal)
+    except ValueError:  # A stored table may hold bounds with a step of 0.
+        return stopped(table, play, "its rules gave bounds that no amount can meet", "")
+    play = back_in_play(play, place)
+    if play.unagreed:
+        play = terms.agreed(play, place)
+    return run_step(table, play, context, lambda game, felt: play_action(game, felt, play, place, action, auto=False))
+
+
+def _values(data: dict[str, Any]) -> list[object]:
+    return [each for value in data.values() for each in (value if isinstance(value, list) else [value])]
+
+
+def running(table: Table) -> GameProgress:
+    """The progress of the table's game. Refuses if the table has no game."""
+    if table.play is None:
+        raise NotAllowed("this table has no game; create one with game, such as holdem")
+    return table.play
+
+
+def wait_s(table: Table) -> float | None:
+    """How long after the last change `proceed` is due, or None if the table waits for people."""
+    play, options = table.play, table.options
+    if play is None:
+        return None
+    if play.resume_s:
+        return play.resume_s
+    if play.to_act is not None:
+        if play.paused:
+            return None
+        if not runs_the_clock(table):
+            return _with_reading(play, options["bot_s"])
+        clock_s = options["clock_s"]
+        if play.called_s and (called_s := play.called_turn_s):
+            clock_s = min(clock_s or called_s, called_s)
+        return _with_reading(play, clock_s) or None
+    if play.leaving and _free_to_go(table, play):
+        return _with_reading(play, min(options["pause_s"], LAST_LOOK_S))
+    if play.notice_s or play.stopped:
+        return play.notice_s or None
+    answer = readiness(options, play, occupants_of(table))
+    if not (answer.needed or answer.over or play.paused):
+        host_has_started_it = not play.hand or (play.winners and _rematch_is_manual(table))
+        pause_s = options["pause_s"]
+        return float(min(pause_s, FIRST_PAUSE_S)) if host_has_started_it else _with_reading(play, pause_s)
+    # With no next hand to gather the cards, the last one's shuffle could never be checked.
+    if play.hand and not table.fresh and (answer.over or play.gathers_when_idle):
+        return max(_with_reading(play, options["pause_s"]), LEAST_GATHER_WAIT_S)
+    return None
+
+
+def runs_the_clock(table: Table) -> bool:
+    """Whether it is the turn of people alone."""
+    play = table.play
+    if play is None or play.to_act is None or play.paused:
+        return False
+    for seat in play.waiting_on:  # noqa: SIM110 - It runs at every turn, and a generator takes twice as long.
+        if not waits_for_a_person(table, play, seat):
+            return False
+    return True
+
+
+def _free_to_go(table: Table, play: GameProgress) -> list[int]:
+    return [seat for seat in play.leaving if seat != table.host and not has_chips_at_stake(table, play, seat)]
+
+
+def _rematch_is_manual(table: Table) -> bool:
+    try:
+        return common_option(game_class(table), table.options, "manual_rematch") is True
+    except Unavailable:  # Timers are also set for a table whose game is not installed.
+        return False
+
+
+def _with_reading(play: GameProgress, seconds: float) -> float:
+    """A wait, and the time that people need for what has just happened. A table that waits for nobody stays so."""
+    return seconds + play.reading_ms / 1000 if seconds else 0.0
+
+
+def proceed(table: Table, context: Context) -> list[Fact]:
+    """Do what `wait_s` waited for: act for a seat, remove one, end a wait, begin a hand, or gather the cards."""
+    play = running(table)
+    if play.resume_s:
+        return with_follow_up(table, [StateChanged(breaks.resumed(play))], context)
+    if play.to_act is not None:
+        return with_follow_up(table, act_for_seats(table, play, context), context)
+    if play.leaving and (seats := _free_to_go(table, play)):
+        return with_follow_up(table, [Left(seat, table.members[seat].name, True, []) for seat in seats], context)
+    if play.notice_s:
+        return [StateChanged(replace(play, notice_s=0))]
+    answer = readiness(table.options, play, occupants_of(table))
+    if answer.needed or answer.over or play.paused:
+        return [gathered(table, REFEREE)]
+    ready_to_deal, earlier = settled(table, play, [], context) if play.owners is None else (play, [])
+    decided = run_step(
+        table, ready_to_deal, context, lambda game, felt: _begin(table, ready_to_deal, earlier, game, felt, context)
+    )
+    return with_follow_up(table, earlier + decided, context)
+
+
+def _begin(
+    table: Table, play: GameProgress, earlier: list[Fact], game: Game, felt: TableFelt, context: Context
+) -> GameProgress:
+    occupants, players = occupants_of(table), Players(table, context.limits, earlier)
+    ready = readiness(table.options, play, occupants).ready
+    for seat, occupant in occupants.items():
+        felt.chips[seat] = chips_to_start(table.options, play, seat, occupant)
+        if bought := felt.chips[seat] - play.chips[seat]:
+            players.buy_in(felt.players[seat], bought)
+            if not table.options["top_up"]:
+                felt.facts.append(rebuy_announcement(seat, felt.chips[seat]))
+    for seat in ready:
+        if (number := felt.players[seat]) is not None and players[number].played_terms != play.terms:
+            players.update(number, played_terms=play.terms)
+    felt.facts += players.facts
+    if table.schedule and play.tournament:
+        progress = tournament.before_a_hand(table, table.schedule, play.tournament, context)
+        level = progress.shown.level
+        # After a hand that was called off, the game's state may be from the level before.
+        if level != play.tournament.shown.level or (play.hand and play.winnings is None):
+            change_options(game, felt, table.schedule.levels[level - 1])
+        if level != play.tournament.shown.level:
+            felt.announce(f"Level {level} begins")
+        play = tournament.without_those_back_in(replace(play, tournament=progress), ready, players)
+    started_with, game.winnings = felt.chips.copy(), {}
+    chosen = list(method_of(type(game), "seats_to_deal")(game, felt, ready.copy()))
+    playing = [seat for seat in ready if seat in chosen]
+    game.begin(felt, playing.copy())
+    counts = {"hand": play.hand + 1, "turn": play.turn + 1}
+    return replace(play, playing=playing, started_with=started_with, rebuys=[], rebuy_amounts={}, winners=[], **counts)
+
+
+def play_default(table: Table, play: GameProgress, seat: int, context: Context) -> list[Fact]:
+    """Play the harmless action for a seat whose turn it is."""
+    offered = play.turn_of(seat)
+    assert offered
+    default = offered.default
+    return run_step(table, play, context, lambda game, felt: play_action(game, felt, play, seat, default, auto=True))
+
+
+def seat_left(table: Table, seat: int, context: Context) -> list[Fact]:
+    """What the game does about a player who leaves in mid-hand. Leaving works even if the game is not installed."""
+    play = table.play
+    if play is None or not in_hand(play, seat):
+        return []
+
+    def tell_the_game(game: Game, felt: TableFelt) -> GameProgress:
+        on_seat_left(game, felt, seat)
+        # If it is still the same seat's turn, that seat's clock runs on and an answer on its way is still good.
+        same_turn = at_once_goes_on(play, game) if play.at_once else game.to_act == play.to_act != seat
+        if not same_turn or felt.asked_at_once:
+            return replace(play, turn=play.turn + 1)
+        felt.reading_ms = play.reading_ms
+        return play
+
+    try:
+        on_seat_left = method_of(game_class(table), "on_seat_left")
+    except Unavailable:
+        return []
+    return [] if on_seat_left is Game.on_seat_left else run_step(table, play, context, tell_the_game)
+
+
+def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], context: Context) -> list[Fact]:
+    """Change options now, or in mid-hand when the hand ends."""
+    kind, wanted = game_class(table), play.next_options | dict(changes)
+
+    def check() -> None:
+        adjustable = [*(name for name in ADJUSTABLE if name not in own_options(kind)), *adjustable_options(kind)]
+        if table.schedule:
+            fixed = {"chips", "min_buy_in", "max_buy_in", *table.schedule.levels[0]}
+            adjustable = [name for name in adjustable if name not in fixed]
+        for name in changes:
+            if name not in adjustable:
+                raise BadMessage(
+                    f"the option {quoted(name)} cannot be changed here; these can: {', '.join(adjustable)}"
+                )
+        method_of(kind, "tournament_schedule")(checked_game(kind, table.options | wanted, table.seats))
+
+    try:
+        guarded_or_refused(check)
+    except GameFault as fault:
+        log_once(f"the game {table.game} could not take new options", fault.cause, fault.where)
+        raise Unavailable(f"the game {table.game} cannot take these options: {fault.cause}") from None
+    play = terms.proposed(table, replace(play, next_options=wanted), context.limits)
+    return [StateChanged(play)] if play.to_act is not None else run_step(table, play, context, lambda game, felt: play)

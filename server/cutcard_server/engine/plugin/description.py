@@ -1,0 +1,132 @@
+"""Checks what a game says of itself and of its looks, and fills in what it leaves out.
+
+These functions may run the game's code, so they belong inside `guarded`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+from msgspec.structs import replace
+
+from cutcard import Card
+from cutcard.about import About, OptionText
+from cutcard.card import SUITS
+from cutcard.display import Display, Pile, Row, Trick
+from cutcard.limits import Limits
+from cutcard_server.engine.piles import check_name
+from cutcard_server.engine.plugin import values
+from cutcard_server.engine.plugin.felt_checks import seat_number
+from cutcard_server.engine.plugin.interface import Felt, Game, Options
+from cutcard_server.engine.plugin.overrides import adjustable_options, options_type, own_about, own_options
+from cutcard_server.text import check_text
+
+DISPLAY_BYTES = 16_384
+ABOUT_BYTES = 32_768
+
+_LIMITS = Limits(note_chars=2_000)
+
+_COMMON_LABELS = {"chips": "Starting chips"}
+
+
+def described(kind: type[Game]) -> About:
+    """The game's `about`, with an entry for `chips` and for each of its own options."""
+    about: About = values.exactly(own_about(kind) or About(), About, ABOUT_BYTES)
+    fields = inspect.type_info(options_type(kind))
+    assert isinstance(fields, inspect.StructType)
+    common = set(Options.__struct_fields__) - own_options(kind) - _COMMON_LABELS.keys()
+    options = {
+        field.encode_name: replace(
+            _filled_in(about.options.get(field.encode_name, OptionText()), field),
+            adjustable=field.name in ("chips", *adjustable_options(kind)),
+        )
+        for field in fields.fields
+        if field.name not in common
+    }
+    if own_about(kind):
+        _check_texts(about)
+        _check_codes(about.cards)
+        if unknown := about.options.keys() - {field.encode_name for field in fields.fields}:
+            raise ValueError(f"about describes options that the game does not have: {', '.join(sorted(unknown))}")
+        if not 0 <= about.pause_s <= 600 or about.teams < 0:
+            raise ValueError("about has a pause_s from 0 to 600, and no negative count of teams")
+    filled_in: About = values.exactly(replace(about, options=options), About)
+    return filled_in
+
+
+def _filled_in(given: OptionText, field: inspect.Field) -> OptionText:
+    label = given.label or _COMMON_LABELS.get(field.name) or _label_of(field.encode_name)
+    kind = field.type.type if isinstance(field.type, inspect.Metadata) else field.type
+    if isinstance(kind, inspect.LiteralType) and not given.choices:
+        choices = [(value, _label_of(str(value))) for value in kind.values if value is not None]
+        return replace(given, label=label, choices=list(choices))
+    if isinstance(kind, inspect.IntType | inspect.FloatType):
+        return replace(given, label=label, min=kind.ge, max=kind.le)
+    return replace(given, label=label)
+
+
+def _label_of(name: str) -> str:
+    return values.printable(name, 200).replace("_", " ").capitalize()
+
+
+def display_of(game: Game, felt: Felt, checked: Display | None = None) -> Display | None:
+    """A plain copy of the game's display, which names only seats, piles and cards that can exist.
+
+    `checked` is an earlier result at this table. Many turns leave the display as it was.
+    """
+    if not own_about(type(game)) or (given := game.display(felt)) is None:
+        return None
+    display: Display = values.exactly(given, Display, DISPLAY_BYTES)
+    if display == checked:
+        return checked
+    _check_texts(display)
+    _check_codes(display.top_trumps)
+    if display.trump and display.trump not in SUITS:
+        raise ValueError(f"trump is empty, or one of {', '.join(SUITS)}")
+    seats: list[int | None] = [label.seat for label in display.labels]
+    for part in (*display.centre, *display.details):
+        seats += part.seats if isinstance(part, Trick) else [part.seat]
+        if isinstance(part, Trick | Pile):
+            check_name(part.pile, felt.seats)
+        if isinstance(part, Row):
+            _check_codes(cards := [card for group in part.groups for card in group])
+            seats += part.by
+            if part.by and len(part.by) != len(cards):
+                raise ValueError("a row's `by` has one seat for each card")
+    if board := display.scoreboard:
+        seats += [seat for side in board.sides for seat in side]
+        if any(len(row.values) != len(board.sides) for row in board.rows):
+            raise ValueError("a scoreboard's row has one value for each side")
+    for seat in set(seats):
+        seat_number(seat or 0, felt.seats)
+    return display
+
+
+def prompt_of(game: Game, felt: Felt) -> str:
+    if not own_about(type(game)) or not (prompt := values.text(game.prompt(felt))):
+        return ""
+    return check_text(prompt, "a prompt", "note_chars", _LIMITS, blank=True)
+
+
+def _check_codes(codes: list[str]) -> None:
+    if any(Card.parse(code).code != code for code in codes):
+        raise ValueError("give cards by their codes, such as Ts")
+
+
+def _check_texts(value: About | Display) -> None:
+    # JSON without an escape holds every text as it is. So if that is one short, printable line, all of them are.
+    as_json = msgspec.json.encode(value).decode()
+    if len(as_json) <= _LIMITS.note_chars and "\\" not in as_json and as_json.isprintable():
+        return
+    for text in texts_in(msgspec.to_builtins(value)):
+        check_text(text, "a game's text", "note_chars", _LIMITS, blank=True)
+
+
+def texts_in(value: Any) -> Iterator[str]:
+    """Every string in nested lists and maps, keys included."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for each in (*value, *value.values()) if isinstance(value, dict) else value:
+            yield from texts_in(each)

@@ -1,0 +1,73 @@
+"""`decide`: from a command to the facts that it would make, or a refusal. It changes nothing."""
+
+from collections.abc import Callable
+from typing import Any
+
+from cutcard import commands
+from cutcard.errors import Conflict, NotAllowed
+from cutcard.limits import REFEREE
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.facts import Fact
+from cutcard_server.engine.play import runner
+from cutcard_server.engine.play.follow_up import with_follow_up
+from cutcard_server.engine.rules import (
+    chat,
+    dealing,
+    game_seats,
+    hosting,
+    joining,
+    membership,
+    moving,
+    shuffles,
+    undoing,
+)
+from cutcard_server.engine.state import Table
+
+_RULES: dict[type, Callable[[Table, int, Any, Context], list[Fact]]] = {
+    commands.Look: lambda table, place, command, context: [],
+    commands.Leave: membership.leave,
+    commands.Kick: membership.kick,
+    commands.Button: membership.button,
+    commands.Shuffle: shuffles.shuffle,
+    commands.Gather: shuffles.gather,
+    commands.Cut: shuffles.cut,
+    commands.Stack: shuffles.stack,
+    commands.Deal: dealing.deal,
+    commands.Move: moving.move,
+    commands.Undo: undoing.undo,
+    commands.Note: chat.note,
+    commands.Say: chat.say,
+    commands.Act: runner.act,
+    commands.Sit: game_seats.sit,
+    commands.Rebuy: game_seats.rebuy,
+    commands.Bot: joining.bot,
+    commands.Ledger: lambda table, place, command, context: [],
+    commands.Start: hosting.start,
+    commands.Pause: hosting.pause,
+    commands.Finish: hosting.finish,
+    commands.Configure: hosting.configure,
+    commands.Host: hosting.host,
+    commands.Access: hosting.access,
+    commands.Admit: hosting.admit,
+}
+
+_ONLY_FOR_THE_REFEREE = frozenset(
+    [commands.Shuffle, commands.Gather, commands.Stack, commands.Deal, commands.Move, commands.Button]
+)
+
+_NOT_FOR_THE_REMOVED = frozenset([commands.Say, commands.Note, commands.Rebuy])
+
+
+def decide(table: Table, place: int, command: commands.TableCommand, context: Context) -> list[Fact]:
+    """What this command from this place makes happen."""
+    if command.if_seq is not None and command.if_seq != table.seq:
+        raise Conflict(f"the table is at seq {table.seq}, not {command.if_seq}; catch up and decide again")
+    kind = type(command)
+    if table.game or table.referee:
+        if kind is commands.Undo:
+            raise NotAllowed("undo is for free tables")
+        if place != REFEREE and (kind in _ONLY_FOR_THE_REFEREE or (kind is commands.Note and table.referee)):
+            raise NotAllowed(f"at this table only the referee may {command.type}; use act")
+        if table.play and place in table.play.leaving and kind in _NOT_FOR_THE_REMOVED:
+            raise NotAllowed("the host has removed you; you may only play on while your chips are at stake")
+    return with_follow_up(table, _RULES[kind](table, place, command, context), context)

@@ -1,0 +1,147 @@
+"""The rules for the host: who hosts, who may come in, and starting, pausing, changing and ending a game."""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from cutcard import commands
+from cutcard.errors import BadMessage, NotAllowed
+from cutcard.limits import FIRST_WATCHER
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.facts import (
+    AccessChanged,
+    Admitted,
+    Announced,
+    Fact,
+    GameProgress,
+    HostChanged,
+    Left,
+    StateChanged,
+)
+from cutcard_server.engine.play import breaks, runner
+from cutcard_server.engine.play.options import game_class
+from cutcard_server.engine.play.readiness import is_over
+from cutcard_server.engine.players import Players
+from cutcard_server.engine.plugin import hangs
+from cutcard_server.engine.state import Table
+
+
+def require_host(table: Table, place: int, action: str) -> None:
+    if place != table.host:
+        raise NotAllowed(f"only the host may {action}")
+
+
+def may_host(table: Table, place: int) -> bool:
+    return not (table.members[place].bot or (table.play and place in table.play.leaving))
+
+
+def successors(table: Table, place: int) -> list[int]:
+    """The people's seats from the left of this place. Those that are to be removed host only if nobody else can."""
+    seats = [seat for seat in table.seated_from(place) if seat != place and not table.members[seat].bot]
+    return sorted(seats, key=lambda seat: not may_host(table, seat))
+
+
+def succession(table: Table, connected: Container[int], context: Context) -> list[Fact]:
+    """When the host stays away, the next connected seat hosts until it is back."""
+    if table.host is not None and not table.referee and context.stays_away(table, table.members[table.host]):
+        for own in table.places_of(table.members[table.host].identity):
+            if own.place in connected and own.place != table.host:
+                return [HostChanged(own.place, table.absent_host)]
+        for seat in successors(table, table.host):
+            if seat in connected:
+                return [HostChanged(seat, table.absent_host or table.members[table.host].identity)]
+    return []
+
+
+def is_the_absent_host(table: Table, key: bytes) -> bool:
+    return table.absent_host is not None and table.same_player(table.absent_host, key)
+
+
+def host(table: Table, place: int, command: commands.Host, context: Context) -> list[Fact]:
+    require_host(table, place, "hand the host's role on")
+    if table.referee:
+        raise NotAllowed("a referee always hosts its table")
+    member = table.members.get(command.place)
+    if member is None or member.place == place or not may_host(table, member.place):
+        raise BadMessage(f"place {command.place} is not another person's; name someone who is at the table")
+    return [HostChanged(member.place, None if is_the_absent_host(table, member.identity) else table.absent_host)]
+
+
+def access(table: Table, place: int, command: commands.Access, context: Context) -> list[Fact]:
+    require_host(table, place, "say who may come in")
+    players = Players(table, context.limits)
+    told = change_access(table, command.access, players, context)
+    return players.facts + told
+
+
+def change_access(table: Table, access: commands.Admission, players: Players, context: Context) -> list[Fact]:
+    """The host and those with a seat may come back whatever the access is. Of those who have gone, only players may.
+
+    A lock also ends the places of watchers who have stayed away.
+    """
+    watchers = (member for member in table.members.values() if member.place >= FIRST_WATCHER and access == "locked")
+    gone = {member.place for member in watchers if member.place != table.host and context.stays_away(table, member)}
+    here = {players.number_of(member.identity) for member in table.members.values() if member.place not in gone}
+    for number, player in table.players.items():
+        if number not in here and player.admitted and not player.has_played:
+            players.update(number, admitted=False)
+    for member in table.members.values():
+        if (member.place < table.seats or member.place == table.host) and may_host(table, member.place):
+            players.update(players.find_or_add(member.identity, member.name), admitted=True)
+    asking = [member.place for member in table.members.values() if member.asking and access == "open"]
+    left = (Left(place, table.members[place].name, True, []) for place in sorted(gone))
+    return [AccessChanged(access), *map(Admitted, asking), *left]
+
+
+def admit(table: Table, place: int, command: commands.Admit, context: Context) -> list[Fact]:
+    if (command.place is None) == (command.player is None):
+        raise BadMessage("admit takes either place or player")
+    require_host(table, place, "admit people")
+    players = Players(table, context.limits)
+    if command.player is not None:
+        if command.player not in table.players or not players[command.player].banned:
+            raise BadMessage(f"player {command.player} is not banned; ledger lists those who are")
+        players.update(command.player, banned=False, admitted=True)
+        return players.facts
+    member = table.members.get(command.place or 0)
+    if member is None or member.place < table.seats:
+        raise BadMessage(f"there is no watcher at place {command.place}")
+    players.update(players.find_or_add(member.identity, member.name), admitted=True)
+    return [*players.facts, Admitted(member.place)]
+
+
+def start(table: Table, place: int, command: commands.Start, context: Context) -> list[Fact]:
+    play = _still_playing(table, place, "start the game")
+    if play.stopped:
+        hangs.check(game_class(table), table.game or "", context.now, "start")
+    elif not play.paused:
+        raise NotAllowed("the game is not waiting to be started")
+    text = "The host starts a rematch" if play.winners else "The game goes on" if play.hand else "The game starts"
+    return breaks.end_the_pause(table, replace(play, stopped=None), text, context)
+
+
+def pause(table: Table, place: int, command: commands.Pause, context: Context) -> list[Fact]:
+    play = _still_playing(table, place, "pause the game")
+    if play.paused and not play.resume_s:
+        raise NotAllowed("the game is paused already")
+    return [Announced("The game is paused", None), StateChanged(replace(play, paused=True, resume_s=0))]
+
+
+def finish(table: Table, place: int, command: commands.Finish, context: Context) -> list[Fact]:
+    play = _still_playing(table, place, "end the game")
+    if play.finishing:
+        raise NotAllowed("this is the last hand already")
+    text = "The host ends the game" if play.to_act is None else "This is the last hand"
+    return breaks.end_the_pause(table, replace(play, finishing=True), text, context)
+
+
+def configure(table: Table, place: int, command: commands.Configure, context: Context) -> list[Fact]:
+    return runner.configure(table, _still_playing(table, place, "change the options"), command.options, context)
+
+
+def _still_playing(table: Table, place: int, action: str) -> GameProgress:
+    play = runner.running(table)
+    require_host(table, place, action)
+    if is_over(table.options, play):
+        raise NotAllowed("the game is over")
+    return play

@@ -1,0 +1,130 @@
+"""The rules for people who have a place: giving it up, being removed, presence, and the button."""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from cutcard import commands
+from cutcard.errors import BadMessage, NotAllowed
+from cutcard.limits import FIRST_WATCHER, REFEREE
+from cutcard_server.engine.context import Context, require_host_or_button
+from cutcard_server.engine.facts import (
+    Announced,
+    ButtonMoved,
+    Fact,
+    GameProgress,
+    HostChanged,
+    Left,
+    Returned,
+    StateChanged,
+    WentAway,
+)
+from cutcard_server.engine.piles import HANDS
+from cutcard_server.engine.play import runner
+from cutcard_server.engine.play.follow_up import with_follow_up
+from cutcard_server.engine.play.readiness import has_chips_at_stake
+from cutcard_server.engine.players import Players
+from cutcard_server.engine.rules.hosting import change_access, is_the_absent_host, require_host, successors
+from cutcard_server.engine.rules.left_piles import set_piles_aside
+from cutcard_server.engine.rules.moving import muck_hand
+from cutcard_server.engine.state import Member, Table
+
+
+def leave(table: Table, place: int, command: commands.Leave, context: Context) -> list[Fact]:
+    decided = _left(table, place, context, kicked=False, keep_hand=False)
+    if place == table.host:
+        others = successors(table, place)
+        present = [seat for seat in others if table.members[seat].away_since is None]
+        own = [each.place for each in table.places_of(table.members[place].identity) if each.place != place]
+        heirs = [] if table.referee else own or present or others
+        decided.append(HostChanged(next(iter(heirs), None), table.absent_host))
+    return decided + runner.seat_left(table, place, context)
+
+
+def kick(table: Table, place: int, command: commands.Kick, context: Context) -> list[Fact]:
+    if [command.seat, command.watcher, command.player].count(None) != 2:
+        raise BadMessage("kick takes one of seat, watcher and player")
+    require_host(table, place, "kick")
+    identity, name, bot, removed = _kicked(table, command)
+    held = [each.place for each in table.places_of(identity)]
+    if command.ban:
+        removed = held
+    if place in removed:
+        raise NotAllowed("that is your own place; use leave")
+    if command.keep_hand and table.game:
+        raise NotAllowed("in a game only a house bot can stand in; use bot with that seat")
+    # Otherwise a host could see any hand at will: kick its seat, then take it from a second connection.
+    if command.keep_hand and not (removed and context.stays_away(table, table.members[removed[0]])):
+        raise NotAllowed(f"a hand is kept for a stand-in only after its seat was away for {context.limits.grace_s:g} s")
+    if command.ban and (bot or is_the_absent_host(table, identity)):
+        raise NotAllowed("neither a house bot nor the host for whom you stand in can be banned")
+
+    players = Players(table, context.limits)
+    # There are no accounts, so only a lock keeps out someone who comes back with a new secret.
+    locking = change_access(table, "locked", players, context) if command.ban and table.access != "locked" else []
+    if command.ban or (identity in table.player_numbers and removed[:1] == held[:1] and place not in held):
+        players.update(players.find_or_add(identity, name), admitted=False, banned=command.ban)
+    decided = [*players.facts, *(fact for fact in locking if not (isinstance(fact, Left) and fact.place in removed))]
+    play, seat = table.play, removed[0] if removed and removed[0] < table.seats else None
+    waits = play is not None and seat is not None and has_chips_at_stake(table, play, seat)
+    freed_now = removed[1:] if waits else removed
+    for each in freed_now:
+        decided += _left(table, each, context, kicked=True, keep_hand=command.keep_hand)
+    if play is not None and seat is not None:
+        decided += _remove_later(table, play, seat, context) if waits else runner.seat_left(table, seat, context)
+    if not decided:
+        raise NotAllowed(f"{name} has been removed already")
+    return decided
+
+
+def _kicked(table: Table, command: commands.Kick) -> tuple[bytes, str, bool, list[int]]:
+    """The player's key, its name, whether it is a house bot, and the places that the command names."""
+    if command.player is not None:
+        if (player := table.players.get(command.player)) is None:
+            raise BadMessage(f"there is no player {command.player}; ledger lists them")
+        return player.keys[0], player.name, player.bot, [each.place for each in table.places_of(player.keys[0])]
+    target = command.watcher if command.seat is None else command.seat
+    if target not in table.members or (target < FIRST_WATCHER) != (command.watcher is None):
+        raise BadMessage(f"there is nobody to kick at {'watcher' if command.seat is None else 'seat'} {target}")
+    member = table.members[target]
+    return member.identity, member.name, member.bot, [target]
+
+
+def _remove_later(table: Table, play: GameProgress, seat: int, context: Context) -> list[Fact]:
+    """The seat plays on against the clock, and the game's timer frees it."""
+    if seat in play.leaving:
+        return []
+    when = "once out of the tournament" if play.tournament and not table.members[seat].bot else "after this hand"
+    told = Announced(f"is removed by the host {when}", seat, f"The host removes you {when}", True)
+    leaving = sorted([*play.leaving, seat])
+    return [told, StateChanged(replace(play, leaving=leaving, called_s=context.limits.called_clock_s))]
+
+
+def _left(table: Table, place: int, context: Context, *, kicked: bool, keep_hand: bool) -> list[Fact]:
+    name = table.members[place].name
+    # In a game the cards stay, because the game decides what becomes of them.
+    if keep_hand or place >= REFEREE or table.game:
+        return [Left(place, name, kicked, [])]
+    piles = [] if table.referee else set_piles_aside(table, place, context.limits)
+    return [*piles, Left(place, name, kicked, muck_hand(table, HANDS[place]))]
+
+
+def button(table: Table, place: int, command: commands.Button, context: Context) -> list[Fact]:
+    require_host_or_button(table, place, "move the button")
+    seated = table.seated_from(table.button)
+    if not seated:
+        raise NotAllowed("nobody is seated to take the button")
+    if command.seat is not None and command.seat not in seated:
+        raise BadMessage(f"nobody sits in seat {command.seat}; the button can go to {sorted(seated)}")
+    return [ButtonMoved(place, seated[0] if command.seat is None else command.seat)]
+
+
+def presence(table: Table, member: Member, connected: Container[int], context: Context) -> list[Fact]:
+    """The facts that mark a member as away or returned, if the table is out of step with its connection."""
+    present = member.place in connected or member.bot
+    if present == (member.away_since is None):
+        return []
+    decided: list[Fact] = [Returned(member.place) if present else WentAway(member.place, context.now)]
+    if present and is_the_absent_host(table, member.identity):
+        decided.append(HostChanged(member.place))
+    return with_follow_up(table, decided, context)

@@ -1,0 +1,99 @@
+"""The rules that give the deck its order: shuffle, cut, gather and stack."""
+
+import re
+from collections import Counter
+
+from cutcard import commands
+from cutcard.errors import BadMessage, Conflict, NoSuchCard, NotAllowed
+from cutcard.events import Cause
+from cutcard.fairness.commitment import SECRET_BYTES, cut_order, expand, root_of
+from cutcard.shuffling import Randomness, permutation
+from cutcard_server.engine.context import Context, read_cards, require_host_or_button, require_seat
+from cutcard_server.engine.facts import Commitment, CutGiven, Fact, Gathered, Shuffled, Stacked
+from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER
+from cutcard_server.engine.state import Table
+
+_HEX = re.compile("[0-9a-fA-F]+")
+
+
+def commit(size: int, random: Randomness) -> Commitment:
+    """Fix a shuffle of the whole pack, before anyone has cut."""
+    secret = random(SECRET_BYTES)
+    indexes, _, hashes = expand(secret, size)
+    return Commitment(secret, root_of(hashes), indexes)
+
+
+def shuffled(
+    table: Table, deck: list[int], by: int, cause: Cause, context: Context, after: Shuffled | None = None
+) -> Shuffled:
+    """The deck as it lies, in a new order. `after` is a shuffle that the same command has already decided."""
+    used = after.next if after else table.commitment
+    if used is None:
+        random = context.randomness(table, "shuffle", table.shuffles + bool(after))
+        return Shuffled(by, cause, [deck[index] for index in permutation(len(deck), random)])
+    cuts = [] if after else sorted(table.cuts.items())
+    indexes, held = used.indexes, len(deck)
+    order = cut_order(used.root, cuts, len(indexes))
+    if held < len(indexes):
+        order = [position for position in order if indexes[position] < held]
+    new_deck = [deck[indexes[position]] for position in order]
+    return Shuffled(by, cause, new_deck, used.secret, used.root, cuts, commit(len(indexes), context.random))
+
+
+def first_shuffle(table: Table, by: int, context: Context) -> Shuffled | None:
+    """The shuffle that a fresh deck gets before a card leaves it."""
+    if table.fresh and not table.practice:
+        return shuffled(table, table.piles[DECK], by, "fresh", context)
+    return None
+
+
+def gathered(table: Table, by: int) -> Gathered:
+    sizes = {name: len(pile) for name, pile in table.piles.items() if (pile or name not in BUILT_IN) and name != DECK}
+    shown = [name for name in sizes if name in HOLDER and table.piles[name][0] in table.up] if table.up else []
+    return Gathered(by, table.round + (not table.fresh), table.began, sizes, shown)
+
+
+def gather(table: Table, place: int, command: commands.Gather, context: Context) -> list[Fact]:
+    require_host_or_button(table, place, "gather")
+    return [gathered(table, place)]
+
+
+def shuffle(table: Table, place: int, command: commands.Shuffle, context: Context) -> list[Fact]:
+    require_host_or_button(table, place, "shuffle")
+    if command.gather:
+        return [gathered(table, place), shuffled(table, list(range(len(table.codes))), place, "asked", context)]
+    return [shuffled(table, table.piles[DECK], place, "asked", context)]
+
+
+def cut(table: Table, place: int, command: commands.Cut, context: Context) -> list[Fact]:
+    require_seat(table, place, "cut")
+    if not _HEX.fullmatch(command.cut):
+        raise BadMessage("a cut is 16 random bytes, written as 32 hex digits")
+    if table.commitment is None:
+        raise NotAllowed("a practice table's shuffles cannot be checked, so it takes no cuts")
+    if command.root.lower() != table.commitment.root.hex():
+        raise Conflict("that is not the root of the next shuffle; cut for the latest root")
+    if place in table.cuts:
+        raise NotAllowed("this seat has already cut for this root; cut again after the next shuffle")
+    return [CutGiven(place, bytes.fromhex(command.cut))]
+
+
+def stack(table: Table, place: int, command: commands.Stack, context: Context) -> list[Fact]:
+    if not table.practice:
+        raise NotAllowed("only a practice table's deck can be stacked; create one with practice: true")
+    require_host_or_button(table, place, "stack the deck")
+    codes, deck = table.codes, table.piles[DECK]
+    wanted = read_cards(command.cards)
+    # Naming the card that the deck lacks would let a list that is sure to fail test any guess, unseen by the table.
+    if surplus := Counter(wanted) - Counter(codes):
+        raise NoSuchCard(f"the pack has too few of {next(iter(surplus))} for this; name each copy once")
+    copies: dict[str, list[int]] = {}
+    for card in reversed(deck):
+        copies.setdefault(codes[card], []).append(card)
+    top = []
+    for code in wanted:
+        if not copies.get(code):
+            raise NoSuchCard("some of these cards have left the deck; gather first")
+        top.append(copies[code].pop())
+    taken = set(top)
+    return [Stacked(place, len(top), top + [card for card in deck if card not in taken])]

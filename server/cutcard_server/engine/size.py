@@ -1,0 +1,91 @@
+"""A quick estimate of the memory that a table holds.
+
+It reads the lengths of containers and never visits a card. The constants are CPython's on a 64-bit machine.
+"""
+
+from collections.abc import Collection, Mapping
+from sys import getsizeof, version_info
+
+from msgspec import msgpack
+
+from cutcard_server.engine.facts import Dealt, GameProgress, Moved
+from cutcard_server.engine.state import Member, Table
+
+_TABLE_BYTES = 300
+_MEMBER_BYTES = 400
+_PACKED_REPLY_BYTES = 120
+_PILE_BYTES = 80
+_DEALT_PILE_BYTES = 160
+_CARD_MOVE_BYTES = 450
+_CUT_BYTES = 80
+_PROGRESS_BYTES = 700
+_PLAYER_BYTES = 450
+_LEGAL_BYTES = 150
+_DISPLAY_BYTES_PER_STORED_BYTE = 7
+
+_POINTER_BYTES = 8
+_INT_BYTES = 32
+_SHARED_INTS = 1025 if version_info >= (3, 15) else 257
+"""The interpreter has one object for each number below this. Any larger index or position takes its own."""
+
+
+def approximate_bytes(table: Table) -> int:
+    """The table's memory to within a factor of 1.5, whether it was played in this process or read from the store."""
+    cards = sum(map(len, table.piles.values()))
+    int_bytes = _INT_BYTES * max(0, cards - _SHARED_INTS) / cards
+    size = _TABLE_BYTES + getsizeof(table.pack.custom) + getsizeof(table.seed) + _CUT_BYTES * len(table.cuts)
+    size += getsizeof(table.piles) + _PILE_BYTES * len(table.piles) + getsizeof(table.up) + getsizeof(table.handled)
+    size += getsizeof(table.members) + _members(table.members.values())
+    size += _plain_values(table.notes) + _plain_values(table.options)
+    size += int(cards * (_POINTER_BYTES + int_bytes) * (2 if table.commitment else 1))
+    # The sets share their numbers with the piles until the table is read from the store, so they count half.
+    size += int((len(table.up) + len(table.handled)) * int_bytes / 2)
+    size += _PLAYER_BYTES * len(table.players)
+    if table.undoable:
+        size += _undoable(table.undoable.fact, int_bytes)
+    if table.play:
+        size += _progress(table.play)
+    if (before := table.before_the_hand) and table.play and table.play.to_act is not None:
+        size += len(before.state) + len(before.public)
+    return size
+
+
+def _members(members: Collection[Member]) -> int:
+    size = _MEMBER_BYTES * len(members)
+    for member in members:
+        name, receipts = member.name, member.receipts
+        size += len(receipts.rows) + (len(name) if name.isascii() else 6 * len(name))
+        if receipts.cards:
+            size += _PACKED_REPLY_BYTES * len(receipts.cards) + sum(map(len, receipts.cards.values()))
+    return size
+
+
+def _plain_values(values: Mapping[str, object]) -> int:
+    # `__sizeof__` is several times quicker than `getsizeof`, and the same for text and numbers.
+    return getsizeof(values) + sum([key.__sizeof__() + value.__sizeof__() for key, value in values.items()])
+
+
+def _undoable(fact: Dealt | Moved, int_bytes: float) -> int:
+    """Like the sets, a fact shares the numbers of its cards with the piles at first."""
+    card_bytes = _POINTER_BYTES + int_bytes / 2
+    if isinstance(fact, Dealt):
+        return int(
+            _DEALT_PILE_BYTES * len(fact.dealt_piles)
+            + card_bytes * sum([len(dealt_pile.cards) for dealt_pile in fact.dealt_piles])
+        )
+    numbers = sum(
+        3 * len(card_move.cards) + len(card_move.was_up) + len(card_move.now_up) for card_move in fact.card_moves
+    )
+    return int(_CARD_MOVE_BYTES * len(fact.card_moves) + card_bytes * numbers)
+
+
+def _progress(play: GameProgress) -> int:
+    size = _PROGRESS_BYTES + len(play.state) + len(play.public) + len(play.prompt)
+    if play.display:
+        size += _DISPLAY_BYTES_PER_STORED_BYTE * len(msgpack.encode(play.display))
+    for legal in play.legal + [legal for turn in play.at_once.values() for legal in turn.legal]:
+        size += _LEGAL_BYTES
+        for texts in (legal.cards, legal.choices):
+            if texts:
+                size += (_POINTER_BYTES + getsizeof("")) * len(texts) + len("".join(texts))
+    return size

@@ -1,0 +1,163 @@
+"""A table's past as one viewer saw it: the events that a connection missed, and the pages of a record.
+
+These reads can be long, so they are generators that yield after each event. The dealer may serve others at any yield,
+and the table may then move on. So each read goes up to a seq that is fixed, and committed, when it starts.
+"""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from cutcard.codecs import Codec
+from cutcard.errors import BadMessage
+from cutcard.limits import Limits
+from cutcard.records import End, Proof, Start
+from cutcard.replies import Ok
+from cutcard_server.dealer.session import Framer
+from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.openings import Openings
+from cutcard_server.engine.state import Member, Table
+from cutcard_server.journal import entries
+from cutcard_server.store import Damaged, Store
+
+PAGE_EVENTS = 500
+PAGE_BYTES = 128 * 1024
+
+
+class Missed:
+    """The events that a member missed after a seq. `frames` is None if they cannot all be sent."""
+
+    def __init__(self, after: int | None, codec: Codec, frame: Framer, limits: Limits) -> None:
+        self.frames: list[bytes] | None = None if after is None else []
+        self._seq, self._codec, self._limits = after or 0, codec, limits
+        self._frame, self._size = frame, 0
+
+    def lacks(self, table: Table) -> bool:
+        """Whether `read` has anything to do."""
+        return self.frames is not None and self._seq != table.seq
+
+    async def read(self, store: Store, table: Table, member: Member, until: int) -> AsyncGenerator[None, None]:
+        """Bring `frames` up to the seq `until`."""
+        if self.frames is None:
+            return
+        kept_from = await entries.earliest(store, table.code)
+        if not max(member.since, kept_from, until - self._limits.resume_events) <= self._seq <= until:
+            self.frames = None
+            return
+        try:
+            async with aclosing(entries.facts_between(store, table.code, self._seq, until)) as past:
+                async for seq, fact, _ in past:
+                    event = visibility.event_for_viewer(fact, seq, table.codes, member.place)
+                    self.frames.append(self._frame(event, self._codec))
+                    self._seq, self._size = seq, self._size + len(self.frames[-1])
+                    if self._size > self._limits.unread_bytes // 2:
+                        self.frames = None
+                        return
+                    yield
+        except Damaged:  # The present view needs none of that history.
+            if await entries.earliest(store, table.code) == kept_from:
+                entries.log_damage(table.code)
+            self.frames = None
+
+
+class RecordPage:
+    """The next page of a member's record, or without a member, of the public record."""
+
+    def __init__(
+        self,
+        store: Store,
+        table: Table,
+        member: Member | None,
+        after: int | None,
+        codec: Codec,
+        times: bool = False,
+        start: bool = False,
+    ) -> None:
+        if after is not None and after > table.seq:
+            raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
+        self._store, self._table, self._member, self._codec = store, table, member, codec
+        self._viewer = member.place if member else visibility.ANYONE
+        self._since = member.since if member else 0
+        self._after, self._until = after, table.seq
+        self._entries: list[bytes] = []
+        self._seq, self._times, self._start = 0, times, start
+
+    def reply(self, id: int | None) -> Ok | None:
+        """The page, once it is read. None if the history was trimmed under it, and a new page must be begun."""
+        if not self._entries:
+            return None
+        return Ok(id=id, seq=self._seq, entries=[Raw(each) for each in self._entries], more=self._seq < self._until)
+
+    async def read(self) -> AsyncGenerator[None, None]:
+        """A page ends before any damage, and the next begins at the first snapshot after it, as if trimmed to there."""
+        store, code = self._store, self._table.code
+        kept_from = earliest = await entries.earliest(store, code)
+        while True:
+            began = self._seq = max(self._since, kept_from, self._after or 0)
+            try:
+                async for _ in self._read_from(kept_from):
+                    yield
+                return
+            except Damaged:
+                if await entries.earliest(store, code) != earliest:
+                    self._entries.clear()
+                    return
+                entries.log_damage(code)
+                if self._seq > began:
+                    return
+                if (sound := await entries.next_snapshot(store, code, began, self._until)) is None:
+                    raise
+                kept_from = sound
+                self._entries.clear()
+
+    async def _read_from(self, kept_from: int) -> AsyncGenerator[None, None]:
+        """Read on from `_seq`, in a history that is whole after `kept_from`."""
+        store, table, viewer, encode = self._store, self._table, self._viewer, self._codec.encode
+        first = max(self._since, kept_from)
+        if first > self._until:  # It waited for its turn so long that all of it is trimmed.
+            return
+        if self._after is None or self._after < first or self._start:
+            then = await entries.table_at(store, table.code, self._seq)
+            place = self._member.place if self._member else None
+            self._entries.append(encode(Start(table.code, place, self._seq, visibility.view(then, viewer))))
+
+        size, until = 0, min(self._until, self._seq + PAGE_EVENTS)
+        async with aclosing(entries.facts_between(store, table.code, self._seq, until)) as past:
+            async for seq, fact, at in past:
+                count = len(self._entries)
+                event = visibility.event_for_viewer(fact, seq, table.codes, viewer)
+                self._entries.append(encode(replace(event, at=at) if self._times else event))
+                if isinstance(fact, facts.Gathered):
+                    try:
+                        async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
+                            yield
+                    except Damaged:
+                        self._entries.append(encode(Proof(seq, [], seq)))
+                self._seq, size = seq, size + sum(map(len, self._entries[count:]))
+                if size > PAGE_BYTES:
+                    break
+                yield
+        if self._seq == self._until:
+            self._entries.append(encode(End(self._seq)))
+
+    async def _add_proof(self, began: int, ended: int, kept_from: int) -> AsyncGenerator[None, None]:
+        store, table = self._store, self._table
+        if table.audit is None:
+            return
+        openings = Openings(len(table.codes), self._viewer, table.audit)
+        async with aclosing(entries.facts_between(store, table.code, max(began, kept_from), ended)) as past:
+            async for seq, fact, _ in past:
+                openings.add(seq, fact)
+                if openings.too_long:
+                    return
+                yield
+        shuffles = []
+        for shuffle in openings.proofs():
+            shuffles.append(shuffle)
+            yield
+        # While the deck was still fresh, nothing had happened that a proof needs.
+        partial = began < kept_from and not (await entries.table_at(store, table.code, kept_from)).fresh
+        if shuffles or partial:
+            self._entries.append(self._codec.encode(Proof(ended, shuffles, kept_from if partial else None)))

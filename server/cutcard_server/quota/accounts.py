@@ -1,0 +1,133 @@
+"""What each connection, table and address has used: CPU lately, disk, memory, and room in the store."""
+
+from collections.abc import Iterator
+from math import exp
+
+from cutcard.limits import Limits
+from cutcard_server.quota.rate_limit import TokenBucket
+
+DAY_S = 86_400
+
+ORDINARY_ENTRY_BYTES = 2_048
+"""An entry up to this size is limited by `commands_per_s` alone. A connection and its table pay for the rest."""
+
+TABLE_RATE, TABLE_BURST = 2, 2
+ADDRESS_RATE, ADDRESS_BURST = 4, 64
+"""What a table and an address may store, as multiples of what one connection may."""
+
+OVER_QUOTA_COST = 100
+"""Past `stored_bytes_per_address`, each byte counts this many times, so the address goes on at a trickle."""
+
+_NEGLIGIBLE_BYTES = 65_536
+
+
+class Account:
+    """`busy_s` is the dealer's time spent on it lately. `write_allowance` is the bytes that it may store."""
+
+    __slots__ = ("busy_s", "write_allowance")
+
+    def __init__(self, limits: Limits, now: float, rate: float = 1, burst: float = 1) -> None:
+        each = limits.stored_bytes_per_command
+        self.busy_s = 0.0
+        self.write_allowance = TokenBucket(
+            rate * each * limits.commands_per_s, burst * each * limits.command_burst, now
+        )
+
+
+class TableAccount(Account):
+    """One table in memory."""
+
+    __slots__ = ("creator", "seat_backlog", "stored_by", "unread_at", "watcher_backlog")
+
+    def __init__(self, limits: Limits, now: float) -> None:
+        super().__init__(limits, now, TABLE_RATE, TABLE_BURST)
+        self.seat_backlog = self.watcher_backlog = 0
+        """The bytes of events that the slowest seat, and the slowest watcher, have yet to read while still reading."""
+        self.unread_at = float("-inf")
+        """When one of its connections last had a large reply, or output that it had not read."""
+        self.creator: AddressAccount | None = None
+        self.stored_by: dict[AddressAccount, int] = {}
+
+    def refund_trimmed(self, address: "AddressAccount", size: int) -> None:
+        """Old history was trimmed to make room for what this address stored."""
+        address.kept_bytes = max(0, address.kept_bytes - size)
+        self.stored_by[address] = max(0, self.stored_by[address] - size)
+
+    def refund(self) -> None:
+        """The table is deleted, so its room in the store no longer counts against anyone."""
+        if self.creator:
+            self.creator.tables = max(0, self.creator.tables - 1)
+        for address, size in self.stored_by.items():
+            address.kept_bytes = max(0, address.kept_bytes - size)
+
+
+class AddressAccount(Account):
+    """All the connections from one address."""
+
+    __slots__ = (
+        "excused_until",
+        "kept_bytes",
+        "long_reads",
+        "newcomers_wait_until",
+        "sessions",
+        "table_bytes",
+        "tables",
+        "unread_bytes",
+    )
+
+    def __init__(self, limits: Limits, now: float) -> None:
+        super().__init__(limits, now, ADDRESS_RATE, ADDRESS_BURST)
+        self.sessions = self.unread_bytes = self.long_reads = self.table_bytes = 0
+        self.tables = self.kept_bytes = 0.0
+        """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
+        self.newcomers_wait_until = float("-inf")
+        self.excused_until = float("-inf")
+        """The absence of a player from this address counts only from this time, as newcomers had to wait until then."""
+
+    def excuse_absence_until(self, when: float) -> None:
+        self.excused_until = max(self.excused_until, when)
+
+
+class Accounts:
+    """The accounts of the addresses. They are kept in memory only, so no address is ever stored."""
+
+    def __init__(self, limits: Limits, now: float) -> None:
+        self._limits = limits
+        self._by_address: dict[str, AddressAccount] = {}
+        self._faded_at = now
+
+    def of(self, address: str, now: float) -> AddressAccount:
+        if address not in self._by_address:
+            self._by_address[address] = AddressAccount(self._limits, now)
+        return self._by_address[address]
+
+    def charge_entry(self, own: Account, table: TableAccount, address: AddressAccount, size: int, now: float) -> None:
+        """Charge one journal entry to the connection or timer that made it, its table and its address."""
+        if size > ORDINARY_ENTRY_BYTES:
+            own.write_allowance.take(now, size - ORDINARY_ENTRY_BYTES)
+            table.write_allowance.take(now, size - ORDINARY_ENTRY_BYTES)
+        self.charge_address(table, address, size, now)
+
+    def charge_address(self, table: TableAccount, address: AddressAccount, size: int, now: float) -> None:
+        over_quota = address.kept_bytes > self._limits.stored_bytes_per_address
+        address.write_allowance.take(now, size * OVER_QUOTA_COST if over_quota else size)
+        address.kept_bytes += size
+        table.stored_by[address] = table.stored_by.get(address, 0) + size
+
+    def fade(self, now: float) -> Iterator[None]:
+        """Age the long-term counts, and forget the addresses that owe nothing. Yields after each address."""
+        factor = exp((self._faded_at - now) / (self._limits.keep_days * DAY_S))
+        self._faded_at = now
+        for address in list(self._by_address):
+            account = self._by_address[address]
+            account.tables *= factor
+            account.kept_bytes *= factor
+            in_use = account.sessions or account.table_bytes or now - account.excused_until < self._limits.grace_s
+            owes = (
+                account.tables >= 0.5
+                or account.kept_bytes >= _NEGLIGIBLE_BYTES
+                or account.write_allowance.refill(now) < 0
+            )
+            if not in_use and not owes:
+                del self._by_address[address]
+            yield

@@ -1,0 +1,171 @@
+"""Whose work is done next. Light users go first, and those who are over a limit wait."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from cutcard.limits import Limits
+from cutcard_server.dealer.session import Session
+from cutcard_server.dealer.turn_timers import DueTimer
+from cutcard_server.quota.accounts import Account
+from cutcard_server.quota.rate_limit import TokenBucket
+
+Work: TypeAlias = Session | DueTimer
+
+BATCH_S = 0.010
+"""After this much work the dealer commits, and lets the event loop read the sockets."""
+
+NEWCOMERS_S = BATCH_S / 2
+"""After this much for connections without a table, the others have a turn. New connections all rank as light."""
+
+QUICK_S = 0.001
+QUICK_WEIGHT = 1 / 3
+"""A turn as quick as an ordinary command counts less towards the batch. Small batches make each command cost more."""
+
+RECHECK_S = 0.02
+"""How often waiting work is looked at again."""
+
+HALF_LIFE_S = 0.5
+LIGHT_S = 0.02
+"""Work that has lately taken less than this is light."""
+
+MUCH_BUSIER = 8
+
+REPLY_BYTES = 65_536
+"""A connection's next command waits while more of its replies than this are unread."""
+
+UNREAD_LATELY_S = 0.25
+
+_WITHIN, _OVER, _FAR_OVER = range(3)
+
+
+class Scheduler:
+    """Orders work by the time that its connection, its table and its address have lately taken, added together.
+
+    So one address with many connections cannot crowd out another, nor one table another at the same address.
+    """
+
+    def __init__(self, limits: Limits, now: float) -> None:
+        self._limits = limits
+        self._ready: dict[Work, None] = {}
+        self._waiting: dict[Work, None] = {}
+        self._busy: set[Account] = set()
+        self._halve_at = now + HALF_LIFE_S
+        self._recheck_at = now
+        self._spent_s = self._newcomers_s = 0.0
+        self._cut_short = self._may_cut_short = self._serves_a_newcomer = False
+
+    @property
+    def has_ready_work(self) -> bool:
+        return bool(self._ready)
+
+    def next_recheck(self) -> float | None:
+        return self._recheck_at if self._waiting else None
+
+    def add(self, work: Work) -> None:
+        if work not in self._waiting:
+            self._ready[work] = None
+
+    def postpone(self, work: Work, now: float) -> None:
+        """Leave the work until the next recheck."""
+        if not self._waiting:
+            self._recheck_at = now + RECHECK_S
+        self._ready.pop(work, None)
+        self._waiting[work] = None
+        if work.loaded is None:  # It may be a player who is trying to come back.
+            work.address_account.excuse_absence_until(now)
+
+    def begin_batch(self, now: float) -> None:
+        self._spent_s = 0
+        # Never twice running, or a steady stream of light work would starve the rest.
+        self._may_cut_short, self._cut_short = not self._cut_short, False
+        if self._waiting and now >= self._recheck_at:
+            self._ready |= self._waiting
+            self._waiting.clear()
+        if now >= self._halve_at:
+            self._halve_at = now + HALF_LIFE_S
+            for account in self._busy:
+                account.busy_s = account.busy_s / 2 if account.busy_s > LIGHT_S / 100 else 0
+            self._busy = {account for account in self._busy if account.busy_s}
+
+    def batch(self) -> Iterator[Work]:
+        """The ready work, lightest first, until the batch is full. What is added meanwhile comes after."""
+        while self._ready and self._spent_s < BATCH_S and not self._cut_short:
+            in_order = sorted(self._ready, key=_load)
+            if self._newcomers_s > NEWCOMERS_S:
+                in_order = [work for work in in_order if work.loaded] or in_order
+            self._newcomers_s = 0
+            much_busier = max(LIGHT_S, MUCH_BUSIER * _load(in_order[0]))
+            mixed = self._may_cut_short and _load(in_order[-1]) > much_busier
+            for work in in_order:
+                if self._spent_s >= BATCH_S:
+                    return
+                if mixed and self._spent_s and _load(work) > much_busier and _is_heavier(work, in_order[0]):
+                    self._cut_short = True  # The light work is answered before the heavy work begins.
+                    return
+                del self._ready[work]
+                self._serves_a_newcomer = work.loaded is None
+                yield work
+
+    def charge(self, work: Work, table: Account | None, seconds: float) -> None:
+        self._spent_s += seconds * QUICK_WEIGHT if seconds < QUICK_S else seconds
+        if self._serves_a_newcomer:
+            self._newcomers_s += seconds
+        for account in (work.account, work.address_account, table):
+            if account:
+                if not account.busy_s:
+                    self._busy.add(account)
+                account.busy_s += seconds
+
+    def must_wait(self, work: Work, now: float) -> bool:
+        """Whether the work has to wait until it may store more, or for output to be read.
+
+        A table or address that is over a limit holds back only its heavy connections, until it is far over.
+        """
+        own, address, limits = work.account, work.address_account, self._limits
+        if (
+            own.write_allowance.left < 0 and own.write_allowance.refill(now) < 0
+        ) or work.unread_reply_bytes > REPLY_BYTES:
+            return True
+        if work.loaded is None and now < address.newcomers_wait_until:
+            return True
+        worst, table = _WITHIN, work.loaded.account if work.loaded else None
+        if address.write_allowance.left < 0:
+            worst = _write_level(address.write_allowance, now)
+        # A table whose own connections read everything does not wait for others at its address that do not.
+        if address.unread_bytes and (table is None or now - table.unread_at < UNREAD_LATELY_S):
+            worst = max(worst, _level(address.unread_bytes, limits.unread_bytes_per_address))
+        if table and (table.write_allowance.left < 0 or table.seat_backlog or table.watcher_backlog):
+            if work.watches and max(table.seat_backlog, table.watcher_backlog) > limits.unread_bytes / 16:
+                return True
+            # Anyone can watch, so watchers can neither use up what the seats may do nor hold up ordinary play.
+            write_allowance = _write_level(table.write_allowance, now)
+            watchers = min(_OVER, _level(table.watcher_backlog, limits.unread_bytes / 4))
+            seats = _level(table.seat_backlog, limits.unread_bytes / 4)
+            worst = max(worst, write_allowance if work.watches else min(_OVER, write_allowance), watchers, seats)
+        if worst == _OVER:
+            return own.busy_s > LIGHT_S or own.write_allowance.refill(now) < own.write_allowance.burst / 2
+        return worst == _FAR_OVER
+
+
+def _is_heavier(work: Work, lightest: Work) -> bool:
+    """At one address, light tables are all alike, however busy they make that address together."""
+    return work.address_account is not lightest.address_account or _table_load(work) > LIGHT_S
+
+
+def _table_load(work: Work) -> float:
+    return work.account.busy_s + (work.loaded.account.busy_s if work.loaded else 0)
+
+
+def _load(work: Work) -> float:
+    loaded = work.loaded  # Every piece of work is sorted by this, so it does not call `_table_load`.
+    return work.address_account.busy_s + work.account.busy_s + (loaded.account.busy_s if loaded else 0)
+
+
+def _level(used: float, limit: float) -> int:
+    if used <= limit:
+        return _WITHIN
+    return _OVER if used <= 1.5 * limit else _FAR_OVER
+
+
+def _write_level(write_allowance: TokenBucket, now: float) -> int:
+    return _level(write_allowance.burst - write_allowance.refill(now), write_allowance.burst)

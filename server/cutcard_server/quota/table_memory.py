@@ -1,0 +1,66 @@
+"""The memory that loaded tables take, by the address that loaded or last enlarged each one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from cutcard_server.engine.size import approximate_bytes
+from cutcard_server.quota.accounts import AddressAccount
+
+if TYPE_CHECKING:
+    from cutcard_server.dealer.table_cache import LoadedTable
+
+MEASURE_BYTES = 8_192
+"""A table is measured again after this much has been added to its journal."""
+
+LARGE_TABLE_BYTES = 48 * 1024
+"""No table of ordinary play is this large."""
+
+NEWCOMERS_WAIT_S = 0.5
+
+_AFTER_EVICTING = 0.9
+
+
+class TableMemory:
+    """Holds each address to `table_bytes_per_address`, by naming tables to take out of memory."""
+
+    def __init__(self, limit_bytes: int) -> None:
+        self._limit_bytes = limit_bytes
+        self._payers: dict[LoadedTable, AddressAccount] = {}
+        self._sizes: dict[AddressAccount, dict[LoadedTable, int]] = {}
+        self.over_limit: dict[AddressAccount, None] = {}
+
+    def measure(self, loaded: LoadedTable, payer: AddressAccount) -> None:
+        self.forget(loaded)
+        loaded.unmeasured_bytes = 0
+        self._payers[loaded] = payer
+        size = approximate_bytes(loaded.table) + len(loaded.position.chain.last)
+        self._sizes.setdefault(payer, {})[loaded] = size
+        payer.table_bytes += size
+        if payer.table_bytes > self._limit_bytes:
+            self.over_limit[payer] = None
+
+    def forget(self, loaded: LoadedTable) -> None:
+        if payer := self._payers.pop(loaded, None):
+            payer.table_bytes -= self._sizes[payer].pop(loaded)
+            if not self._sizes[payer]:
+                del self._sizes[payer]
+
+    def to_evict(self, now: float) -> Iterator[LoadedTable]:
+        """Tables without connections come first. Then come large ones at which only that address is connected.
+
+        Those that were loaded first go first. Their clients wait a moment to come back, so that the others get to play.
+        """
+        while self.over_limit:
+            payer, _ = self.over_limit.popitem()
+            sizes = self._sizes.get(payer, {})
+            for loaded, size in sorted(sizes.items(), key=lambda item: (bool(item[0].sessions), item[0].loaded_at)):
+                if payer.table_bytes <= _AFTER_EVICTING * self._limit_bytes:
+                    break
+                if loaded.sessions and (size < LARGE_TABLE_BYTES or len(sizes) == 1):
+                    continue
+                if all(session.address_account is payer for session in loaded.sessions.values()):
+                    if loaded.sessions:
+                        payer.newcomers_wait_until = now + NEWCOMERS_WAIT_S
+                    yield loaded

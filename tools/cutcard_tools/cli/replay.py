@@ -1,0 +1,87 @@
+"""`cutcard replay`: steps through a record in the words of `cutcard play`, or plays poker hand histories."""
+
+import shutil
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cutcard.codecs import Entry
+from cutcard.events import Event, Gathered
+from cutcard.fairness.card_trace import ProofViolation
+from cutcard.fairness.checker import check_record, checked_fold
+from cutcard.fairness.verdict import Verdict
+from cutcard.records import Start
+from cutcard_tools.output.messages import fail
+from cutcard_tools.output.style import Style, at_terminal, show
+from cutcard_tools.records.reading import read_record
+from cutcard_tools.terminal.drawing import table_view
+from cutcard_tools.terminal.drawing.event_text import EventFormatter, verdict_lines
+
+
+def replay(
+    file: Annotated[
+        str,
+        Argument(metavar="FILE", help="A record from `cutcard export`, or a .phh or .phhs file; - is standard input."),
+    ],
+    as_json: Annotated[bool, Option("--json", help="Read hand histories, and print a line of JSON for each.")] = False,
+) -> None:
+    """Step through a record, with Enter for each step, or play poker hand histories through the referee."""
+    if as_json or file.lower().endswith((".phh", ".phhs")):
+        from cutcard_tools.records.phh.replaying import replay_hands
+
+        replay_hands(file, as_json)
+        return
+    entries, style = read_record(file), Style.for_output()
+    if not isinstance(start := entries[0], Start):
+        fail("the record does not begin with its start")
+    verdicts = list(check_record(entries))
+    stepping = file != "-" and at_terminal()
+    for lines in _steps(start, entries[1:], verdicts, style):
+        show(*lines)
+        if stepping and not _wants_more(start, style):
+            break
+    if failed := next((verdict for verdict in verdicts if not verdict.ok), None):
+        fail(f"round {failed.round} failed: {failed.reasons[0]}")
+
+
+def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: Style) -> Iterator[list[str]]:
+    """Yield the lines of each step, after folding it into `start.view`. Stop at the first gap or invalid event."""
+    view, place, seq = start.view, start.place, start.seq
+    formatter, by_round = EventFormatter(view, place, style), {each.round: each for each in reversed(verdicts)}
+    hand = table_view.hand_of(view, place)
+    lines = table_view.table_lines(start.table, view, place, style)
+    if hand:
+        lines.append(table_view.hand_line(hand, style))
+    yield lines
+    for event in (entry for entry in entries if isinstance(entry, Event)):
+        if event.seq != (seq := seq + 1):
+            return
+        round = view.round
+        try:
+            checked_fold(view, event)
+        except ProofViolation:
+            return
+        lines = formatter.tell(event)
+        if hand != (hand := table_view.hand_of(view, place)):
+            lines.append(table_view.hand_line(hand, style))
+        if isinstance(event, Gathered) and round in by_round:
+            lines += verdict_lines(by_round[round], style)
+        if lines:
+            yield lines
+    if verdicts[-1].ok:
+        yield ["The record ends here."]
+
+
+def _wants_more(start: Start, style: Style) -> bool:
+    from prompt_toolkit import ANSI, PromptSession
+
+    def table() -> ANSI:
+        hand, size = table_view.hand_of(start.view, start.place), shutil.get_terminal_size()
+        panel = table_view.panel(start.table, start.view, start.place, hand, style, size, "replay")
+        return ANSI(f"{panel}\n{style.faint('Enter goes on, q and Enter stops')} ")
+
+    try:
+        return not PromptSession[str](table, erase_when_done=True).prompt().strip().lower().startswith("q")
+    except (EOFError, KeyboardInterrupt):
+        return False

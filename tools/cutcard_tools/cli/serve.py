@@ -1,0 +1,213 @@
+"""`cutcard serve`: checks the flags and runs a dealer."""
+
+import asyncio
+import gc
+import logging
+import os
+import re
+import signal
+import ssl
+import sys
+import threading
+from contextlib import suppress
+from enum import StrEnum
+from ipaddress import ip_network
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import msgspec
+from typer import Option
+
+from cutcard.errors import quoted
+from cutcard.limits import Limits
+from cutcard_tools import process
+from cutcard_tools.address import checked_public_url
+from cutcard_tools.child_dealer import READY
+from cutcard_tools.cli.certificate import serving_context
+from cutcard_tools.cli.serve_directions import directions
+from cutcard_tools.cli.serve_storage import Storage
+from cutcard_tools.output.messages import fail
+
+if TYPE_CHECKING:  # The other subcommands start much sooner without the server.
+    from cutcard_server import Server
+
+LIFTED = 1_000_000_000
+_LIFTED_FOR_LOAD = (
+    "commands_per_s",
+    "command_burst",
+    "creates_per_min",
+    "failed_joins_per_min",
+    "connections_per_address",
+)
+LIFTED_BYTES = 2**50
+_BYTES_LIFTED_FOR_LOAD = ("stored_bytes_per_address", "unread_bytes_per_address", "table_bytes_per_address")
+
+SPARE_FILES = 64
+
+
+class Preset(StrEnum):
+    DEFAULT = "default"
+    LOAD = "load"
+
+
+def _flag(name: str, help: str, **more: Any) -> Any:
+    return Option(f"--{name}", envvar=f"CUTCARD_{name.upper().replace('-', '_')}", help=help, **more)
+
+
+def serve(
+    host: Annotated[str, _flag("host", "Address to listen on; 0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, _flag("port", "Port to listen on; 0 picks a free one.", min=0, max=65535)] = 8765,
+    public_url: Annotated[
+        str | None,
+        _flag("public-url", "The address for invite links, such as a tunnel's https address.", metavar="URL"),
+    ] = None,
+    data: Annotated[Path | None, _flag("data", "Folder for the tables.", show_default="your data folder")] = None,
+    memory: Annotated[bool, _flag("memory", "Keep tables in memory only.")] = False,
+    database: Annotated[
+        str | None, _flag("database", "Share tables with other servers, in PostgreSQL.", metavar="URL")
+    ] = None,
+    fsync: Annotated[
+        bool | None,
+        Option(
+            "--fsync/--no-fsync",
+            envvar="CUTCARD_FSYNC",
+            help="Wait for the disk, so that a loss of power loses nothing.",
+            show_default="on",
+        ),
+    ] = None,
+    limits: Annotated[Preset, _flag("limits", "load lifts the rate and per-address limits.")] = Preset.DEFAULT,
+    limit: Annotated[list[str] | None, _flag("limit", "Set one limit. Repeatable.", metavar="NAME=VALUE")] = None,
+    origin: Annotated[list[str] | None, _flag("origin", "Let pages from this origin connect. Repeatable.")] = None,
+    trust_proxy: Annotated[
+        list[str] | None, _flag("trust-proxy", "Believe X-Forwarded-For from this address or network. Repeatable.")
+    ] = None,
+    cert: Annotated[Path | None, _flag("cert", "TLS certificate chain, in PEM.")] = None,
+    key: Annotated[Path | None, _flag("key", "The certificate's private key, in PEM.")] = None,
+    create_key: Annotated[str | None, _flag("create-key", "Only those who give this key can create tables.")] = None,
+    metrics_key: Annotated[str | None, _flag("metrics-key", "Let those who give this key read /metrics.")] = None,
+    peer_host: Annotated[
+        str | None,
+        _flag("peer-host", "Address at which other servers reach this one.", show_default="as the database sees it"),
+    ] = None,
+    peer_port: Annotated[int, _flag("peer-port", "Port for other servers; 0 picks a free one.", min=0, max=65535)] = 0,
+    lease: Annotated[
+        float | None,
+        _flag("lease", "Seconds before a silent server's tables are taken.", min=0.5, max=600, show_default="6"),
+    ] = None,
+    quiet: Annotated[bool, _flag("quiet", "Log only warnings and errors.")] = False,
+    until_eof: Annotated[bool, _flag("until-eof", "Stop when standard input ends, as a child process should.")] = False,
+) -> None:
+    """Run a dealer."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("cutcard").setLevel(logging.WARNING if quiet else logging.INFO)
+    storage = Storage.chosen(data, memory, database, fsync, lease)
+    if (peer_host or peer_port or lease) and not storage.database:
+        fail("--peer-host, --peer-port and --lease are for servers that share a --database", 2)
+    if create_key is not None and not 0 < len(create_key) <= 256:
+        fail("--create-key takes 1 to 256 characters", 2)
+    if metrics_key is not None and not re.fullmatch("[!-~]{16,256}", metrics_key):
+        fail("--metrics-key takes 16 to 256 letters, digits or signs of ASCII, without spaces", 2)
+    options = {
+        "limits": _limits(limits, limit or []),
+        "tls": _tls(cert, key),
+        "origins": _origins(origin or []),
+        "proxies": _proxies(trust_proxy or []),
+        "create_key": create_key,
+        "metrics_key": metrics_key,
+        "peer_host": peer_host,
+        "peer_port": peer_port,
+        "public_url": checked_public_url(public_url),
+    }
+    with suppress(KeyboardInterrupt):
+        process.run(_run(host, port, storage, until_eof, options))
+
+
+async def _run(host: str, port: int, storage: Storage, until_eof: bool, options: dict[str, Any]) -> None:
+    import cutcard_server
+    from cutcard_server.network.listener import listening_failure
+
+    log, loop, listening = logging.getLogger("cutcard"), asyncio.get_running_loop(), False
+    store, where = await storage.open()
+    try:
+        async with cutcard_server.serve(host, port, store=store, **options) as server:
+            listening = True
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                with suppress(NotImplementedError):
+                    loop.add_signal_handler(stop, server.stop)
+            if until_eof:
+                threading.Thread(target=_stop_at_eof, args=(loop, server), daemon=True).start()
+            gc.freeze()  # Imported modules never become garbage.
+            process.shorten_gc_pauses()
+            print(f"{READY}{server.url}", flush=True)
+            log.info("tables are kept in %s", where)
+            if log.isEnabledFor(logging.INFO):
+                print(
+                    directions(host, server, options["public_url"], bool(options["proxies"])),
+                    file=sys.stderr,
+                    flush=True,
+                )
+            await server.wait()
+    except (OSError, UnicodeError) as error:
+        if listening:
+            raise
+        fail(f"cannot listen on {host} port {port}: {listening_failure(error)}; choose another with --host or --port")
+    finally:
+        await store.close()
+    log.info("stopped")
+
+
+def _stop_at_eof(loop: asyncio.AbstractEventLoop, server: "Server") -> None:
+    with suppress(OSError):
+        while os.read(0, 4096):
+            pass
+    with suppress(RuntimeError):  # The loop has already closed.
+        loop.call_soon_threadsafe(server.stop)
+
+
+def _limits(preset: Preset, settings: list[str]) -> dict[str, float]:
+    # The system silently refuses connections past the open-file limit, so keep the dealer's own limit below it.
+    values: dict[str, float] = {
+        "connections": min(Limits().connections, max(1, process.raise_open_file_limit() - SPARE_FILES))
+    }
+    if preset is Preset.LOAD:
+        values |= dict.fromkeys(_LIFTED_FOR_LOAD, LIFTED) | dict.fromkeys(_BYTES_LIFTED_FOR_LOAD, LIFTED_BYTES)
+    kinds = {field.name: field.type for field in msgspec.structs.fields(Limits)}
+    for setting in (each for group in settings for each in group.split(",") if each.strip()):
+        name, _, text = (part.strip() for part in setting.partition("="))
+        name = name.replace("-", "_")
+        if name not in kinds:
+            fail(f"there is no limit {quoted(name)}; the limits are: {', '.join(kinds)}", 2)
+        try:
+            value = kinds[name](text)
+        except ValueError:
+            value = 0
+        if not 0 < value <= 2**53:
+            kind = "whole number" if kinds[name] is int else "number"
+            fail(f"the limit {name} takes a {kind} above 0, as in --limit {name}={getattr(Limits(), name)}", 2)
+        values[name] = value
+    return values
+
+
+def _tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
+    if cert is None:
+        return fail("--key needs --cert", 2) if key else None
+    try:
+        return serving_context(cert, key)
+    except ValueError as error:
+        fail(f"cannot use the certificate {cert} and the key {key or 'in it'}: {error}")
+
+
+def _origins(origins: list[str]) -> list[str]:
+    for origin in origins:
+        if origin != "*" and ("://" not in origin or "/" in origin.partition("://")[2].rstrip("/")):
+            fail(f"--origin takes a scheme and a host, such as https://cards.example, or *; not {quoted(origin)}", 2)
+    return origins
+
+
+def _proxies(proxies: list[str]) -> list[str]:
+    for proxy in proxies:
+        try:
+            ip_network(proxy.strip(), strict=False)
+        except ValueError:
+            fail(f"--trust-proxy takes an IP address or network, such as 127.0.0.1; not {quoted(proxy)}", 2)
+    return proxies

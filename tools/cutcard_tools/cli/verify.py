@@ -1,0 +1,40 @@
+"""`cutcard verify`: checks a record's shuffles offline."""
+
+from collections import Counter
+
+from cutcard.fairness.checker import check_record
+from cutcard.fairness.verdict import Verdict
+from cutcard.limits import REFEREE
+from cutcard.records import Start
+from cutcard.wording import counted
+from cutcard_tools.output.exit_status import INCOMPLETE
+from cutcard_tools.output.messages import fail
+from cutcard_tools.output.style import Style, show
+from cutcard_tools.records.reading import RecordFile, read_record
+from cutcard_tools.terminal.drawing.event_text import verdict_lines
+
+
+def verify(file: RecordFile) -> None:
+    """Check the shuffles of a record, without a dealer."""
+    style, entries, verdicts = Style.for_output(), read_record(file), []
+    for verdict in check_record(entries):
+        show(*verdict_lines(verdict, style))
+        verdicts.append(verdict)
+    statuses = Counter(verdict.status.replace("_", " ") for verdict in verdicts)
+    summary = ", ".join(f"{count} {status}" for status, count in statuses.items())
+    show(f"{counted(len(verdicts), 'round')}: {summary}")
+    if failed := next((verdict for verdict in verdicts if not verdict.ok), None):
+        fail(f"round {failed.round} failed: {failed.reasons[0]}")
+    finished = [verdict for verdict in verdicts if verdict.status != "in_play"]
+    if not finished:
+        fail("nothing is proved, because no round has ended", INCOMPLETE)
+    has_seat = isinstance(start := entries[0], Start) and start.place is not None and start.place < REFEREE
+    if unproved := [verdict.round for verdict in finished if not _is_proved(verdict, has_seat)]:
+        fail(f"{counted(len(unproved), 'round')} could not be proved; see round {unproved[0]}", INCOMPLETE)
+
+
+def _is_proved(verdict: Verdict, has_seat: bool) -> bool:
+    """Only a seat can cut, so anyone else may rely on the seats' cuts. With no cut at all, the dealer chose alone."""
+    if verdict.status == "uncut":
+        return not has_seat and all(shuffle.cut_by for shuffle in verdict.shuffles)
+    return verdict.status == "verified"

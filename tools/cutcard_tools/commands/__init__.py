@@ -1,1 +1,0 @@
-"""One module for each subcommand, with its flags. Slow imports are delayed so that the command starts quickly."""

@@ -1,0 +1,1 @@
+"""A table's record outside the dealer: fetching it, reading its file, and poker hand histories."""

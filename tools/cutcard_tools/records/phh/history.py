@@ -1,0 +1,149 @@
+"""Reads a `.phh` or `.phhs` file into hands, and a hand's fields into whole chips."""
+
+import tomllib
+from dataclasses import dataclass
+from decimal import Decimal, DecimalException
+from fractions import Fraction
+from typing import Any
+
+import msgspec
+
+from cutcard.errors import CutcardError, quoted
+from cutcard_tools.line_reader import LineReader, standard_input
+from cutcard_tools.records.phh.notation import ActionLine, Unplayable, read_lines
+
+FILE_CHARS = 64 * 1024 * 1024
+MOST_PLAYERS = 22
+"""The most players that one pack has cards for."""
+MOST_PLACES = 20
+LARGEST_AMOUNT = 10**18
+ENDLESS_CHIPS = 10**50
+"""Stands for a stack of `inf`. It is larger than any amount, even in the smallest unit."""
+
+
+class _Fields(msgspec.Struct):
+    antes: list[Decimal]
+    blinds_or_straddles: list[Decimal]
+    min_bet: Decimal
+    starting_stacks: list[Decimal]
+    actions: list[str]
+    ante_trimming_status: bool = False
+    players: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Unit:
+    """The value of one chip, as a number of decimal places: 0 means 1, and 2 means 0.01."""
+
+    places: int
+
+    def chips(self, amount: Decimal) -> int:
+        return ENDLESS_CHIPS if amount.is_infinite() else int(Fraction(amount) * 10**self.places)
+
+    def text(self, chips: int) -> str:
+        if chips > ENDLESS_CHIPS // 2:
+            return "inf"
+        whole, part = divmod(abs(chips), 10**self.places)
+        return f"{'-' if chips < 0 else ''}{whole}" + (f".{part:0{self.places}}" if part else "")
+
+
+@dataclass(frozen=True)
+class HandHistory:
+    """One hand, in chips. Lists are indexed by player, starting at the button's left, even with two players."""
+
+    unit: Unit
+    names: list[str]
+    stacks: list[int]
+    antes: list[int]
+    matched_antes: bool
+    blinds: list[int]
+    """A negative blind is posted out of turn. Unlike a straddle, it does not change who acts first."""
+    least_bet: int
+    lines: list[ActionLine]
+
+
+def read_hands(path: str) -> dict[str, Any]:
+    """Return each hand's fields by its heading. A lone hand without a heading gets "1". Raises `CutcardError`."""
+    name = "standard input" if path == "-" else path
+    try:
+        with standard_input() if path == "-" else open(path, "rb") as source:
+            document = tomllib.loads(_text(LineReader(source, FILE_CHARS), name), parse_float=Decimal)
+    except OSError as error:
+        raise CutcardError(f"cannot read {name}: {error.strerror}") from None
+    except (ValueError, DecimalException, RecursionError) as error:
+        cause = str(error)[:200] if isinstance(error, ValueError) else "a value is too large or nests too deeply"
+        raise CutcardError(f"{name} is not a hand history, which is written in TOML: {cause}") from None
+    if not document:
+        raise CutcardError(f"{name} holds no hands")
+    headed = {key: value for key, value in document.items() if isinstance(value, dict)}
+    if len(headed) == len(document):
+        return headed
+    if any("actions" in fields for fields in headed.values()):
+        raise CutcardError(f"{name} has fields above its first heading; give every hand a heading, such as [1]")
+    return {"1": document}
+
+
+def _text(lines: LineReader, name: str) -> str:
+    kept, size = [], 0
+    try:
+        while (line := lines.next()) is not None:
+            kept.append(line)
+            if (size := size + len(line) + 1) > FILE_CHARS:
+                raise ValueError(f"the file is longer than the limit of {FILE_CHARS} characters; split it")
+    except ValueError as error:
+        raise CutcardError(f"{name}, line {lines.number}: {error}") from None
+    return "\n".join(kept)
+
+
+def history_of(hand: dict[str, Any]) -> HandHistory:
+    """Checks a hand's fields. Its `finishing_stacks` are never read. Raises `Unplayable`."""
+    if "variant" not in hand:
+        raise Unplayable("it has no variant; no-limit hold'em is variant = 'NT'")
+    if hand["variant"] != "NT":
+        raise Unplayable(f"its variant is {quoted(hand['variant'])}, and only no-limit hold'em, 'NT', can be played")
+    try:
+        fields = msgspec.convert(hand, _Fields)
+    except msgspec.ValidationError as error:
+        fault, _, where = str(error).replace("`", "").replace("decimal", "number").partition(" - at $.")
+        raise Unplayable(f"{where}: {fault}" if where else fault.replace("Object", "it is")) from None
+    count = len(fields.starting_stacks)
+    if not 2 <= count <= MOST_PLAYERS:
+        raise Unplayable(f"starting_stacks needs 2 to {MOST_PLAYERS} players, and has {count}")
+    for name in ("antes", "blinds_or_straddles", "players"):
+        if (values := getattr(fields, name)) is not None and len(values) != count:
+            raise Unplayable(f"{name} needs a value for each of the {count} players, and has {len(values)}")
+    lines = read_lines(fields.actions, count)
+    unit = _unit(fields, lines)
+    turned = -1 if count == 2 else 1  # Heads-up, the format lists the button's forced bets first.
+    return HandHistory(
+        unit=unit,
+        names=fields.players or [""] * count,
+        stacks=[unit.chips(stack) for stack in fields.starting_stacks],
+        antes=[unit.chips(ante) for ante in fields.antes[::turned]],
+        matched_antes=fields.ante_trimming_status,
+        blinds=[unit.chips(blind) for blind in fields.blinds_or_straddles[::turned]],
+        least_bet=unit.chips(fields.min_bet),
+        lines=lines,
+    )
+
+
+def _unit(fields: _Fields, lines: list[ActionLine]) -> Unit:
+    """Check every amount, and choose the unit. A hand with any decimals is in money, so its unit is a cent or less."""
+    amounts = {
+        "starting_stacks": [stack for stack in fields.starting_stacks if stack.is_signed() or not stack.is_infinite()],
+        "min_bet": [fields.min_bet],
+        "antes": fields.antes,
+        "blinds_or_straddles": [blind.copy_abs() for blind in fields.blinds_or_straddles],
+        "actions": [line.amount for line in lines if line.amount is not None],
+    }
+    places = 0
+    for name, values in amounts.items():
+        for value in values:
+            if not value.is_finite() or not 0 <= value <= LARGEST_AMOUNT:
+                raise Unplayable(f"{name}: {quoted(value)} is not an amount from 0 to {LARGEST_AMOUNT}")
+            if not value and name in ("starting_stacks", "min_bet"):
+                raise Unplayable(f"{name} must be more than 0")
+            places = max(places, -int(value.as_tuple().exponent))
+            if places > MOST_PLACES:
+                raise Unplayable(f"{name}: {quoted(value)} has more than {MOST_PLACES} decimal places")
+    return Unit(places and max(places, 2))

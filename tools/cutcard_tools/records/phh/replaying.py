@@ -1,0 +1,77 @@
+"""`cutcard replay` for hand histories: each hand's result, as text or as a line of JSON."""
+
+import sys
+from itertools import groupby
+
+import msgspec
+
+from cutcard.errors import quoted
+from cutcard_tools.output.messages import sanitize
+from cutcard_tools.output.style import Style, show
+from cutcard_tools.records.phh.history import HandHistory, history_of, read_hands
+from cutcard_tools.records.phh.notation import Unplayable
+from cutcard_tools.records.phh.playing import Outcome, play
+
+NAME_CHARS = 40
+
+
+def replay_hands(path: str, as_json: bool) -> None:
+    """Plays every hand, and exits with 1 at the end if any could not be played."""
+    style, failed = Style.for_output(), False
+    for name, fields in read_hands(path).items():
+        label = f"hand {name if name.isalnum() and len(name) <= NAME_CHARS else quoted(name, NAME_CHARS)}"
+        try:
+            history = history_of(fields)
+            outcome = play(history)
+        except Unplayable as error:
+            failed = True
+            print(sanitize(f"cutcard: {label}: {error}"), file=sys.stderr, flush=True)
+            if as_json:
+                _print_json(hand=name, error=str(error))
+            continue
+        for warning in outcome.warnings:
+            print(sanitize(f"cutcard: {label}: warning: {warning}"), file=sys.stderr, flush=True)
+        if as_json:
+            stacks = map(history.unit.text, outcome.stacks)
+            numbers = [None if stack == "inf" else msgspec.Raw(stack) for stack in stacks]
+            warned = {"warnings": outcome.warnings} if outcome.warnings else {}
+            _print_json(hand=name, finishing_stacks=numbers, finished=outcome.finished, **warned)
+        else:
+            show(style.bold(label), *_streets(history, outcome, style), *_players(history, outcome, style), "")
+    if failed:
+        raise SystemExit(1)
+
+
+def _print_json(**fields: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(fields) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def _streets(history: HandHistory, outcome: Outcome, style: Style) -> list[str]:
+    told: dict[str, list[str]] = {}
+    for street, moves in groupby(outcome.moves, key=lambda move: move[0]):
+        told[street] = [
+            f"p{player + 1} {action.action}s{' to' if action.action == 'raise' else ''}"
+            + (f" {history.unit.text(action.amount)}" if action.amount else "")
+            for _, player, action in moves
+        ]
+    board, lines = outcome.known.board, []
+    for street, cards in (("preflop", []), ("flop", board[:3]), ("turn", board[3:4]), ("river", board[4:])):
+        if parts := [part for part in (style.cards(cards), ", ".join(told.get(street, ()))) if part]:
+            lines.append(f"  {street:<8} {'  '.join(parts)}")
+    return lines if outcome.finished else [*lines, "  The history stops before the hand is over."]
+
+
+def _players(history: HandHistory, outcome: Outcome, style: Style) -> list[str]:
+    stacks = [history.unit.text(stack) for stack in outcome.stacks]
+    changes = [
+        ("+" if after > before else "") + history.unit.text(after - before) if after != before else ""
+        for before, after in zip(history.stacks, outcome.stacks, strict=True)
+    ]
+    lines = []
+    for player, name in enumerate(history.names):
+        cards = style.cards(outcome.known.holes[player], 3)
+        figures = f"{stacks[player]:>{max(map(len, stacks))}}  {changes[player]:>{max(map(len, changes))}}"
+        words = ": ".join(filter(None, (sanitize(name[:NAME_CHARS]), outcome.fates[player])))
+        lines.append(f"  p{player + 1:<2} {cards}  {figures}  {words}".rstrip())
+    return lines

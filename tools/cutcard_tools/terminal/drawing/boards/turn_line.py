@@ -1,0 +1,166 @@
+"""The line that says whose turn it is, what is legal, or what the table waits for."""
+
+from cutcard.terminal_layout import Board
+from cutcard.turns import Action, GameState, Legal
+from cutcard.view import View
+from cutcard.wording import listed
+from cutcard_tools.output.messages import sanitize
+from cutcard_tools.output.style import Style
+from cutcard_tools.terminal.drawing.boards.board import as_typed, short_name, with_names
+from cutcard_tools.terminal.drawing.boards.tournament import final_standings
+from cutcard_tools.terminal.drawing.game_info import GameInfo
+from cutcard_tools.terminal.drawing.words import is_for_chips
+
+HURRY_S = 5
+
+_SITTING_OUT = "You are sitting out: type back to play."
+
+
+def stopped_line(state: GameState) -> str:
+    return f"The game has stopped: {sanitize(state.stopped)}."
+
+
+def paused_line(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    """Say why the game waits for its host, and to the host what to type."""
+    is_host = place is not None and place == view.host
+    if state.stopped:
+        what, next_step = stopped_line(state), "deal the next hand"
+    elif state.winners:
+        return [f"Type {style.bold('rematch')} to play again." if is_host else "The host may start a rematch."]
+    else:
+        what, next_step = ("The game is paused.", "go on") if state.hand else ("The game has not started.", "begin")
+    waiting = f"Type {style.bold('start')} to {next_step}." if is_host else "Waiting for the host."
+    return [style.paint(what, "yellow"), waiting]
+
+
+def why_not_dealt_in(view: View, state: GameState, place: int | None) -> str:
+    """Say why this seat will miss the next hand and how to get back in, or return "" if nothing keeps it out."""
+    if place is None or place >= len(state.chips) or (state.to_act is not None and place in state.playing):
+        return ""
+    if place in state.ready:
+        return ""
+    if place in state.needs_rebuy:
+        return "You are out of chips: type rebuy."
+    person, standings = view.person(place), state.tournament.standings if state.tournament else []
+    if person and any(standing.name == person.name for standing in standings):
+        return "You are out of the tournament."
+    if place in state.sitting_out:
+        return "You are sitting out: type back to play for these stakes." if is_for_chips(view) else _SITTING_OUT
+    return ""
+
+
+def offers(view: View, state: GameState, style: Style, game: GameInfo) -> list[str]:
+    """Each legal action, as it is typed."""
+    hand = view.piles.get(f"hand:{state.to_act}", [])
+    offered = [
+        style.bold(sanitize(legal.action))
+        + (" any card" if legal.count == 1 else f" {legal.count} cards that you name")
+        if len(hand) > 1 and set(legal.cards or []) == set(hand) and legal.min is None and not legal.choices
+        else offer(legal, style)
+        for legal in as_typed(state.legal, view)
+    ]
+    return offered + [style.bold(phrase) for phrase in game.offered_shortcuts(state.legal)]
+
+
+def offer(legal: Legal, style: Style) -> str:
+    words = [style.bold(sanitize(legal.action))]
+    if legal.min is not None and legal.max in (None, legal.min):
+        words.append(str(legal.min))
+    elif legal.min is not None:
+        words.append(f"{legal.min} to {legal.max}")
+        if legal.step > 1:
+            words.append(f"by {legal.step}s")
+    if legal.cards is not None:
+        if legal.count > 1:
+            words.append(f"{legal.count} of")
+        elif legal.choices and len(legal.cards) > 1:
+            words.append("one of")
+        words.append(style.cards(dict.fromkeys(legal.cards)))
+    if legal.choices is not None:
+        if legal.cards and len(legal.cards) > 1:
+            words.append("then")
+        words.append("/".join(map(sanitize, legal.choices)))
+    return " ".join(words)
+
+
+def turn_line(
+    view: View, state: GameState, place: int | None, style: Style, game: GameInfo, board: Board, seconds: int | None
+) -> list[str]:
+    """Return the line in pieces. The caller may start a new row between any two of them."""
+    clock = (
+        "" if seconds is None else f" ({style.paint(f'{seconds} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
+    )
+    if state.legal:
+        *others, last = offers(view, state, style, game)
+        asked = style.bold(style.paint(board.prompt or "Your turn", "green")) + clock
+        typed = " ".join([*(f"{each}," for each in others), last])
+        return [asked, f"Type: {typed}"] if board.prompt else [f"{asked}:", *(f"{each}," for each in others), last]
+    return _winners(view, state, place, style) + _waiting(view, state, place, style, board, clock)
+
+
+def _winners(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    if not state.winners:
+        return []
+    names = ["You"] if place in state.winners else []
+    names += [short_name(view, seat) for seat in state.winners if seat != place]
+    verb = "wins" if len(names) == 1 and place not in state.winners else "win"
+    return [style.bold(style.paint(f"{listed(names)} {verb} the game.", "green"))]
+
+
+def _waiting(view: View, state: GameState, place: int | None, style: Style, board: Board, clock: str) -> list[str]:
+    if state.over:
+        return ["The game is over.", *(f" {style.bold(standing)}" for standing in final_standings(state))]
+    why = why_not_dealt_in(view, state, place)
+    if not why and state.tournament and place in state.sitting_out:  # Such a seat is dealt in, and folded.
+        why = _SITTING_OUT
+    own = [style.paint(why, "yellow")] if why else []
+    if state.paused or state.stopped:
+        return [*paused_line(view, state, place, style), *own]
+    own += _stand_in_hint(view, state, place, style)
+    if state.to_act is not None:
+        late = place is not None and place < view.seats and place not in state.playing
+        awaited = listed([short_name(view, seat) for seat in state.choosing or [state.to_act]])
+        waiting = style.faint(f"Waiting for {awaited}") + clock + style.faint(".")
+        if state.chosen:
+            return [f"You chose: {_in_words(state.chosen, view, style)}.", waiting, *own]
+        if late and not why:
+            return [waiting, f"You are dealt in {board.dealt_in}.", *own]
+        return [waiting, *own]
+    return own if why else _between_hands(view, state, place, style) + own
+
+
+def _in_words(action: Action, view: View, style: Style) -> str:
+    amount = "" if action.amount is None else str(action.amount)
+    words = [
+        sanitize(action.action),
+        amount,
+        style.cards(action.cards or []),
+        with_names(action.choice or "", view, {}),
+    ]
+    return " ".join(filter(None, words))
+
+
+def _stand_in_hint(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    """Tell the host how to stop waiting for an absent seat."""
+    seats = [
+        seat
+        for seat in (state.to_act, *state.choosing, *state.waiting_for)
+        if seat in state.replaceable and seat != place
+    ]
+    if not seats or place is None or place != view.host:
+        return []
+    return [f"Type {style.bold(f'bot {seats[0]}')} {'to call the clock' if is_for_chips(view) else 'for a stand-in'}."]
+
+
+def _between_hands(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+    if not state.needed and state.winners:
+        return [style.faint("Waiting for the next game.")]
+    if not state.needed:
+        return [style.faint("Waiting for the next hand." if state.hand else "Waiting for the first hand.")]
+    seated = [each for each in view.people if each.seat is not None]
+    awaited = [
+        short_name(view, seat) + (" to rebuy" if seat in state.needs_rebuy else "") for seat in state.waiting_for
+    ]
+    waiting = f"Waiting for {listed(awaited) or 'players'}."
+    can_invite = place == view.host and len(seated) < view.seats
+    return [waiting, f"Send the link, or type {style.bold('bot')}."] if can_invite else [waiting]

@@ -1,0 +1,272 @@
+"""Events and verdicts in plain words, the same at a live table and in a replay."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import assert_never
+
+from cutcard import events
+from cutcard.events import Event, Step
+from cutcard.fairness.verdict import Verdict
+from cutcard.limits import REFEREE
+from cutcard.view import View, seat_of
+from cutcard.wording import counted, listed
+from cutcard_tools.output.messages import sanitize
+from cutcard_tools.output.style import Style
+from cutcard_tools.terminal.drawing.game_event_text import GameEventFormatter, seen_in
+from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
+from cutcard_tools.terminal.drawing.words import changed_options, holder_of, kind_and_seat
+
+FROM_RECORD = "checked from the record, which is the dealer's later word"
+
+_CARD = re.compile("(10|[2-9JQKA])[♣♦♥♠]")
+_ENDS_UNDO = (
+    events.Undone
+    | events.UndoDeclined
+    | events.Dealt
+    | events.Moved
+    | events.Stacked
+    | events.Shuffled
+    | events.Gathered
+)
+_SHUFFLE_CAUSES = {"fresh": "The new deck is shuffled", "undo": "The deck is shuffled again"}
+_ACCESS = {
+    "open": "The table is open: anyone with the link may sit down.",
+    "approve": "Newcomers now sit down only once the host admits them.",
+    "locked": "The table is locked: no newcomer can come in.",
+}
+
+
+class EventFormatter:
+    """Describes one viewer's events, in order.
+
+    It keeps its own copy of the names, because a live view may already be ahead of the event being described.
+    """
+
+    def __init__(self, view: View, place: int | None, style: Style, game: GameInfo | None = None) -> None:
+        self._place, self._style, self._game = place, style, game or installed_game(view.game)
+        self.catch_up(view)
+
+    def catch_up(self, view: View) -> None:
+        self._names = {person.place: person.name for person in view.people}
+        self.leavers: dict[int, str] = {}
+        """The names of those who left a seat, until the next hand begins or somebody else sits there."""
+        self._hand = view.state.hand if view.state else None
+        self._shown, self._options = dict(view.shown), dict(view.options)
+        self._game_events = GameEventFormatter(view, self._place, self._style, self._name, self._game)
+        self._undo_asker: int | None = None
+        self._undo_open = bool(view.undo_waiting)
+
+    def tell(self, event: Event) -> list[str]:
+        """Return the lines for the next event. Whispers between others and a game's minor moves have none."""
+        if isinstance(event, events.Joined):
+            self._names[event.place] = event.name
+            self.leavers.pop(event.place, None)
+        if self._game_events.covers(event):
+            lines = self._game_events.tell(event)
+        elif isinstance(event, events.Dealt):
+            lines = self._dealt(event)
+        elif isinstance(event, events.AnyEvent):
+            lines = [self._sentence(event)]
+        else:
+            kind = event.kind if isinstance(event, events.Unknown) else event.type
+            lines = [self._style.faint(f"Something happens that this version has no words for: {sanitize(kind)}.")]
+        self._follow_leavers(event)
+        self._follow_undo(event)
+        self._shown |= event.shown
+        return [line for line in lines if line]
+
+    def _follow_leavers(self, event: Event) -> None:
+        if isinstance(event, events.Left):
+            name = self._names.pop(event.place, None)
+            if name is not None and seat_of(event.place) is not None:
+                self.leavers[event.place] = name
+        elif isinstance(event, events.StateChanged) and event.state.hand != self._hand:
+            self._hand = event.state.hand
+            self.leavers.clear()
+        elif isinstance(event, events.Gathered) and self._hand is None:  # A table without a game has only rounds.
+            self.leavers.clear()
+
+    def _follow_undo(self, event: Event) -> None:
+        """A request to undo stays open until it is answered, or until the cards or the players change."""
+        if isinstance(event, events.UndoAsked):
+            if not self._undo_open:
+                self._undo_open, self._undo_asker = True, event.by
+        elif isinstance(event, _ENDS_UNDO) or (
+            isinstance(event, events.Joined | events.Left) and event.place < REFEREE
+        ):
+            self._undo_open, self._undo_asker = False, None
+
+    def _sentence(self, event: events.AnyEvent) -> str:
+        does, name, faint = self._does, self._name, self._style.faint
+        match event:
+            case events.Moved():
+                if not event.steps:
+                    return ""
+                mixed = any(step.shuffled for step in event.steps[1:])
+                then = f", and {self._pile(event.steps[0].to)} is shuffled" if mixed else ""
+                return f"{self._moved(event, event.steps[0])}{then}."
+            case events.Shuffled():
+                what = _SHUFFLE_CAUSES.get(event.cause) or f"{does(event.by, 'shuffle')} the deck"
+                cut = listed([name(cut.seat) for cut in event.cuts])
+                return f"{what}, with {'cuts' if event.cuts[1:] else 'a cut'} from {cut}." if cut else f"{what}."
+            case events.Gathered():
+                return f"{does(event.by, 'gather')} the cards for round {event.round}."
+            case events.Stacked():
+                return f"{does(event.by, 'stack')} {counted(event.count, 'card')} on top of the deck."
+            case events.Said(text=str(text)):
+                if event.to is None:
+                    return f"{does(event.by, 'say')}: {self._style.paint(sanitize(text), 'cyan')}"
+                whom = listed([name(place) for place in event.to])
+                return f"{does(event.by, 'whisper')} to {whom}: {self._style.paint(sanitize(text), 'magenta')}"
+            case events.Said():
+                return ""
+            case events.Noted(value=None):
+                return f"{does(event.by, 'remove')} the note {sanitize(event.key)}."
+            case events.Noted():
+                return f"{does(event.by, 'note')} {sanitize(event.key)}: {sanitize(event.value)}"
+            case events.Joined(asking=True):
+                return f"{does(event.place, 'ask')} for a seat."
+            case events.Joined() if seat_of(event.place) is None:
+                return f"{does(event.place, 'start')} watching."
+            case events.Joined():
+                return f"{does(event.place, 'sit')} down in seat {event.place}."
+            case events.Left():
+                mucked = f" The muck gets {self._cards(event.steps[0])}." if event.steps else ""
+                if event.kicked:
+                    return f"The host removes {name(event.place)} from the table.{mucked}"
+                if seat_of(event.place) is None and list(self._names.values()).count(event.name) > 1:
+                    return faint(f"{does(event.place, 'stop')} watching.")  # The same person has taken a seat.
+                return f"{does(event.place, 'leave')} the table.{mucked}"
+            case events.WentAway():
+                return faint(f"{does(event.place, 'are', 'is')} away.")
+            case events.Returned():
+                return faint(f"{does(event.place, 'are', 'is')} back.")
+            case events.HostChanged():
+                return "Nobody hosts now." if event.host is None else f"{does(event.host, 'are', 'is')} the host now."
+            case events.ButtonMoved():
+                return f"The button goes to {name(event.button)}."
+            case events.UndoAsked():
+                waiting = listed([name(seat) for seat in event.waiting])
+                if self._undo_open:
+                    return f"{does(event.by, 'agree')} to the undo; {waiting} must agree too."
+                return f"{does(event.by, 'want')} the last move undone; {waiting} must agree."
+            case events.UndoDeclined() if event.by == self._undo_asker:
+                return f"{does(event.by, 'withdraw')} the request to undo."
+            case events.UndoDeclined():
+                return f"{does(event.by, 'decline')} the undo."
+            case events.Undone():
+                return f"{does(event.by, 'take')} the last move back."
+            case events.OptionsChanged():
+                changes, self._options = changed_options(self._options, event.options), dict(event.options)
+                return f"Now playing with {changes}." if changes else ""
+            case events.AccessChanged():
+                return _ACCESS[event.access]
+            case events.Admitted():
+                return f"The host admits {name(event.place)}."
+            case events.Restored():
+                return "The dealer was restored from a backup, so the hidden cards have a new order."
+            case events.Dealt() | events.Acted() | events.Announced() | events.StateChanged():
+                return ""  # `tell` describes these by other means.
+            case _:
+                assert_never(event)
+
+    def _dealt(self, event: events.Dealt) -> list[str]:
+        shares: dict[str, list[str | None]] = {}
+        for step in event.steps:
+            shares.setdefault(step.to, []).extend(step.cards)
+        deals, whom = self._does(event.by, "deal"), listed([self._receiver(pile) for pile in shares])
+        if not any(any(cards) or pile == "muck" or holder_of(pile) is not None for pile, cards in shares.items()):
+            whom += " face down"
+        if len(shares) == 1:
+            return [f"{deals} {self._faces(*shares.values())} to {whom}."]
+        sizes = [len(cards) for cards in shares.values()]
+        amount = f"{counted(sizes[0], 'card')} each" if len(set(sizes)) == 1 else counted(sum(sizes), "card")
+        seen = [f"  to {self._receiver(pile)}: {self._faces(cards)}" for pile, cards in shares.items() if any(cards)]
+        return [f"{deals} {amount} to {whom}.", *seen]
+
+    def _moved(self, event: events.Moved, step: Step) -> str:
+        def does(verb: str, *whom: str) -> str:
+            sentence = " ".join([self._does(event.by, verb), *whom, self._cards(step)])
+            return f"{sentence} at random" if event.random else sentence
+
+        hand, source, to = f"hand:{event.by}", self._pile(step.source), self._pile(step.to)
+        if step.source == step.to == hand:
+            before = self._shown.get(hand, 0)
+            after = event.shown.get(hand, before)
+            return does("show" if after > before else "conceal" if after < before else "rearrange")
+        if step.to == hand:
+            return does("draw") if step.source == "deck" else f"{does('take')} from {source}"
+        if (step.source, step.to) == ("deck", "muck"):
+            return does("burn")
+        face_down = not any(step.cards) and step.to not in ("deck", "muck") and holder_of(step.to) is None
+        down = " face down" if face_down else ""
+        if step.source != hand:
+            where = f"within {to}" if step.source == step.to else f"from {source} to {to}"
+            return f"{does('move')} {where}{down}"
+        if holder_of(step.to) is not None:
+            return does("give", self._receiver(step.to))
+        if step.to == "deck":
+            return f"{does('put')} {'under' if step.put and 0 not in step.put else 'on'} the deck"
+        if verb := {"muck": "fold", "discard": "discard", "table": "play"}.get(step.to):
+            return f"{does(verb)}{down}"
+        return f"{does('play')} to {to}{down}"
+
+    def _cards(self, step: Step) -> str:
+        return self._faces(seen_in(step))
+
+    def _faces(self, cards: Sequence[str | None]) -> str:
+        if any(cards):
+            return self._style.cards(cards)
+        return "a card" if len(cards) == 1 else counted(len(cards), "card")
+
+    def _does(self, place: int | None, verb: str, third_person: str = "") -> str:
+        if place is not None and place == self._place:
+            return f"You {verb}"
+        return f"{self._name(place)} {third_person or verb + 's'}"
+
+    def _name(self, place: int | None) -> str:
+        if place is None:
+            return "somebody"
+        if place == self._place:
+            return "you"
+        position = "the referee" if place == REFEREE else f"{'watcher' if seat_of(place) is None else 'seat'} {place}"
+        if (name := self._names.get(place, self.leavers.get(place))) is None:
+            return position
+        # Names are free text. Add the seat to an ambiguous one, so that nobody can pose as another player or as "you".
+        others = ["you", *(other for at, other in self._names.items() if at != place)]
+        ambiguous = any(other.casefold() == name.casefold() for other in others)
+        return f"{sanitize(name)} ({position})" if ambiguous else sanitize(name)
+
+    def _receiver(self, pile: str) -> str:
+        return self._pile(pile) if (seat := holder_of(pile)) is None else self._name(seat)
+
+    def _pile(self, pile: str) -> str:
+        kind, seat = kind_and_seat(pile)
+        if seat is None:
+            return f"the {sanitize(pile)}"
+        return f"your {sanitize(kind)}" if seat == self._place else f"{self._name(seat)}'s {sanitize(kind)}"
+
+
+def verdict_lines(verdict: Verdict, style: Style) -> list[str]:
+    """What checking a round found: its status, and beneath it the reasons, cards and fingerprints."""
+    status, *details = str(replace(verdict, reasons=[sanitize(each) for each in verdict.reasons])).split("\n")
+    colour = {"verified": "green", "failed": "bright_red"}.get(verdict.status, "yellow")
+    details = [_CARD.sub(lambda card: style.card(card[0]), line) for line in details]
+    # The last lines are the shuffles. They give seats, in which others may sit by now.
+    for index, shuffle in enumerate(verdict.shuffles, -len(verdict.shuffles)):
+        if shuffle.cutters:
+            details[index] += f": {sanitize(listed(shuffle.cutters))}"
+    return [style.bold(style.paint(status, colour)), *details]
+
+
+def brief_verdict(verdict: Verdict, style: Style) -> list[str]:
+    """Give the verdict in one faint line, so as not to interrupt a game. A failure is given in full."""
+    if not verdict.ok:
+        return verdict_lines(verdict, style)
+    if FROM_RECORD in verdict.reasons:
+        more = ", by the dealer's later word"
+    else:
+        more = f" ({verdict.shuffles[0].fingerprint})" if verdict.status == "verified" and verdict.shuffles else ""
+    why = "" if verdict.status == "verified" else "; type verify for why"
+    return [style.faint(f"Shuffle of round {verdict.round}: {verdict.status}{more}{why}.")]

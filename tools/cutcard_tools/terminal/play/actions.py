@@ -1,0 +1,152 @@
+"""Parses a typed action. In a game it must match a legal action. At a referee's table it is sent as typed."""
+
+import re
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from cutcard import parse_cards
+from cutcard.commands import Act, Data
+from cutcard.errors import IllegalAction, quoted
+from cutcard.turns import Action, Legal, checked
+from cutcard.view import View
+from cutcard_tools.output.style import Style
+from cutcard_tools.terminal.drawing.boards.board import as_typed
+from cutcard_tools.terminal.drawing.boards.turn_line import offer, offers
+from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
+from cutcard_tools.terminal.play.arguments import AMOUNT, InputError, UsageError, bare_amount, suggestion, value_of
+
+_SUITS = ("clubs", "diamonds", "hearts", "spades")
+_PLAIN = Style(unicode=False)
+
+
+def named(line: str, legal: list[Legal], game: GameInfo) -> tuple[Legal, str] | None:
+    """Return the legal action that begins the line, and the rest of the line.
+
+    An action goes by its name, or else by the words on its button, or by a synonym from the game's layout.
+    """
+    own = {bounds.action: bounds for bounds in legal}
+    buttons = {text.button: own[name] for name, text in game.about.actions.items() if name in own and text.button}
+    synonyms = {word: own[name] for word, name in game.layout.synonyms.items() if name in own}
+    names, text = [*own.items(), *buttons.items(), *synonyms.items()], " ".join(line.split())
+    for name, bounds in sorted(names, key=lambda each: -len(each[0])):
+        if _spaced(f"{text} ").startswith(_spaced(f"{name} ")):
+            is_synonym_without_arguments = name not in own and name in synonyms and bounds == Legal(bounds.action)
+            return bounds, "" if is_synonym_without_arguments else text[len(name) :].strip()
+    return None
+
+
+def first_words(game: GameInfo) -> list[str]:
+    """The words with which the game's actions begin. They tell an action from a typo when it is not the seat's turn."""
+    actions, layout = game.about.actions, game.layout
+    phrases = [*actions, *(text.button for text in actions.values()), *layout.synonyms, *layout.shortcuts]
+    return list(dict.fromkeys(word for phrase in phrases for word in _spaced(phrase).split()[:1]))
+
+
+def may_be_action(line: str, legal: list[Legal], game: GameInfo) -> bool:
+    """In a game that does not list its actions, any line may be one."""
+    words = [*first_words(game), *_SUITS, *(choice.lower() for bounds in legal for choice in bounds.choices or [])]
+    first = "".join(_spaced(line).split()[:1])
+    if not game.about.actions or first in words or f"{first}s" in words or line.lower() in words:
+        return True
+    return first.isdecimal() or bool(_cards(line) or _cards(first) or _shortcut_in(line, game))
+
+
+def read_action(line: str, view: View, game: GameInfo | None = None) -> Action:
+    """Parse a line typed by the seat to act. Raises `InputError`, whose message lists the legal actions."""
+    assert view.state
+    typed = as_typed(view.state.legal, view)
+    action = _read(line, typed, view, game or installed_game(view.game))
+    for shown, real in zip(typed, view.state.legal, strict=True):
+        if shown.action == action.action and shown.choices and real.choices and action.choice:
+            return replace(action, choice=real.choices[shown.choices.index(action.choice)])
+    return action
+
+
+def _read(line: str, legal: list[Legal], view: View, game: GameInfo) -> Action:
+    assert view.state
+    first = line.split()[0]
+    if phrase := _shortcut_in(line, game):
+        if action := game.shortcut(phrase, legal):
+            return action
+    elif found := named(line, legal, game):
+        return _complete(*found)
+    else:
+        # Bare cards, a bare amount or a bare choice will do where only one action can take them.
+        open_ended = [bounds for bounds in legal if bounds.cards or bounds.choices or bounds.min != bounds.max]
+        fitting = []
+        for bounds in open_ended:
+            with suppress(InputError):
+                fitting.append(_complete(bounds, line))
+        if len(fitting) == 1:
+            return fitting[0]
+        if len(open_ended) == 1 and (first.isdecimal() or _cards(line)):
+            return _complete(open_ended[0], line)
+    close = "" if first.lower() in first_words(game) else suggestion(first, [bounds.action for bounds in legal])
+    you_may = ", ".join(offers(view, view.state, _PLAIN, game))
+    raise InputError(f"{quoted(line)} is not legal now.{close} You may: {you_may}.")
+
+
+def _spaced(text: str) -> str:
+    return text.lower().replace("_", " ")
+
+
+def _shortcut_in(line: str, game: GameInfo) -> str | None:
+    typed = re.sub(r"[\s-]", "", line.lower())
+    return next((phrase for phrase in game.layout.shortcuts if phrase.replace(" ", "") == typed), None)
+
+
+def _complete(bounds: Legal, text: str) -> Action:
+    words, amount, choice = text.split(), None, None
+    for each in sorted(bounds.choices or [], key=len, reverse=True):
+        size = len(each.split())
+        said = " ".join(words[-size:]).lower()
+        if each.lower() in (said, f"{said}s") and words[-size - 1 : -size] != ["of"]:
+            words, choice = words[:-size], each
+            break
+    if bounds.min is not None and words[:1] == ["to"]:
+        del words[0]
+    if bounds.min is not None and words:
+        ends = {"min": bounds.min, "max": bounds.max or bounds.min}
+        word = bare_amount(words[0].lower())
+        if AMOUNT.fullmatch(word) or word in ends:
+            del words[0]
+            amount = ends[word] if word in ends else int(word)
+    try:
+        cards = [card.code for card in parse_cards(" ".join(words))] if words and bounds.cards else None
+        if cards or not words:
+            return checked(Action(bounds.action, amount, cards, choice), [bounds])
+    except IllegalAction:
+        pass
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    raise InputError(f"{'That is not legal' if text else 'Say more'}. You may: {offer(bounds, _PLAIN)}.")
+
+
+def for_referee(text: str) -> Act:
+    """Parse an action such as `pick Qh`, `bid 3 hearts` or `ask rank=7`. Only the referee knows what it means."""
+    if not text:
+        raise UsageError("Say what you do.")
+    action, *words = text.split()
+    data: Data = {word.partition("=")[0]: value_of(word.partition("=")[2]) for word in words if "=" in word}
+    words = [word for word in words if "=" not in word]
+    if cards := _cards(" ".join(words), spelled=True):
+        return Act(action=action, cards=cards, data=data or None)
+    amounts = [word for word in words if re.fullmatch(r"-?[0-9]{1,15}", word)]
+    if len(amounts) > 1:
+        raise UsageError("An action has one amount at most.")
+    cards = [code for word in words for code in _cards(word)]
+    choice = " ".join(word for word in words if word not in amounts and not _cards(word))
+    amount = int(amounts[0]) if amounts else None
+    return Act(action=action, amount=amount, cards=cards or None, choice=choice or None, data=data or None)
+
+
+def _cards(text: str, *, spelled: bool = False) -> list[str]:
+    """Parse text that consists only of cards, or return an empty list.
+
+    With `spelled`, the text must contain "of", because `3 hearts` may be a bid.
+    """
+    try:
+        return [card.code for card in parse_cards(text)] if not spelled or " of " in text else []
+    except ValueError:
+        return []

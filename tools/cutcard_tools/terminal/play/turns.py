@@ -1,0 +1,86 @@
+"""Which turn a typed action answers, and how long that turn has left."""
+
+import math
+from typing import NamedTuple
+
+from cutcard.commands import Act
+from cutcard.errors import Conflict, NotYourTurn
+from cutcard.events import Acted, Event
+from cutcard_client import Table
+from cutcard_tools.output.style import Style
+from cutcard_tools.terminal.drawing.boards.board import short_name
+from cutcard_tools.terminal.drawing.boards.turn_line import paused_line, why_not_dealt_in
+from cutcard_tools.terminal.drawing.game_info import GameInfo
+from cutcard_tools.terminal.play.actions import read_action
+from cutcard_tools.terminal.play.arguments import InputError
+
+_LATE = "Too late: that turn is over, so this was not played."
+
+
+class TypedLine(NamedTuple):
+    """A line from the keyboard. `turn` is the turn in which it was typed, or None if that was not this seat's turn."""
+
+    text: str
+    turn: int | None
+
+
+class TurnTracker:
+    def __init__(self, table: Table, game: GameInfo) -> None:
+        self._table, self._game = table, game
+        self._timed_out = False
+
+    @property
+    def own(self) -> int | None:
+        """The number of the turn, if it is this seat's."""
+        state = self._table.view.state
+        return state.turn if state and state.legal else None
+
+    @property
+    def seconds_left(self) -> int | None:
+        left = self._table.seconds_left
+        return None if left is None else math.ceil(left)
+
+    def saw(self, event: Event) -> None:
+        if isinstance(event, Acted) and event.by == self._table.place:
+            self._timed_out = event.auto
+
+    async def wait(self) -> int:
+        """Wait for this seat's turn, for a line from a pipe. Raises `InputError` if no turn can come."""
+        timed_out, self._timed_out = self._timed_out, False
+        if timed_out and self.own is None:
+            raise InputError(_LATE)
+        await self._table.until(lambda: self.own is not None or self._why_no_turn())
+        if (turn := self.own) is None:
+            raise InputError(self._why_no_turn())
+        return turn
+
+    async def answer(self, text: str, turn: int | None) -> None:
+        view = self._table.view
+        if view.state and view.state.chosen and turn in (None, view.state.turn):
+            raise InputError("You have made your choice, and others are still making theirs.")
+        if turn is None:
+            to_act = view.state.to_act if view.state else None
+            whose = "" if to_act in (None, self._table.place) else f": {short_name(view, to_act or 0)} is to act"
+            raise InputError(self._why_no_turn() or f"It is not your turn{whose}.")
+        if turn != self.own:
+            raise InputError(_LATE)
+        action = read_action(text, view, self._game)
+        try:
+            await self._table.send(
+                Act(action=action.action, amount=action.amount, cards=action.cards, choice=action.choice, turn=turn)
+            )
+        except (Conflict, NotYourTurn):
+            self._timed_out = False
+            raise InputError(_LATE) from None
+
+    def _why_no_turn(self) -> str:
+        view = self._table.view
+        if self._table.seat is None or view.state is None:
+            return "You are watching, so you have no turns."
+        if view.state.over:
+            return "The game is over."
+        # Only the host can go on, so its line must not wait.
+        if (view.state.paused or view.state.stopped) and view.host == self._table.place:
+            won = ["The game has been won."] if view.state.winners and not view.state.stopped else []
+            return " ".join(won + paused_line(view, view.state, view.host, Style()))
+        return why_not_dealt_in(view, view.state, self._table.place)

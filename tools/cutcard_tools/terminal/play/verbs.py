@@ -1,0 +1,409 @@
+"""Every command that a person can type: its help, its keywords, and what it becomes."""
+
+import os
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
+
+from cutcard import Card, commands, orders
+from cutcard.commands import Command, Move
+from cutcard.errors import quoted
+from cutcard.limits import FIRST_WATCHER, REFEREE
+from cutcard.view import View
+from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
+from cutcard_tools.terminal.drawing.words import is_for_chips
+from cutcard_tools.terminal.play import actions, host_verbs
+from cutcard_tools.terminal.play.arguments import CommandArguments, InputError, UsageError, chips, number, suggestion
+
+
+class ActionText(NamedTuple):
+    """A game action as it was typed. It is parsed on the seat's turn, when the legal actions are known."""
+
+    text: str
+
+
+class LocalCommands(Protocol):
+    """The commands that the session carries out itself, without sending them to the dealer."""
+
+    async def sort(self, order: "SortKey | None") -> None: ...
+    async def sort_as_usual(self) -> None: ...
+    async def rules(self) -> None: ...
+    async def print_hand(self) -> None: ...
+    async def look(self) -> None: ...
+    async def verify(self) -> None: ...
+    async def link(self, *, own: bool) -> None: ...
+    async def ledger(self, file: Path | None) -> None: ...
+    async def turn_away(self, name: str, *, ban: bool) -> None: ...
+    async def lift_ban(self, name: str) -> None: ...
+    async def take_seat(self, seat: int | None, buy_in: int | None) -> None: ...
+    async def help(self, verb: "Verb | None") -> None: ...
+    async def quit(self) -> None: ...
+
+
+Intent = Command | ActionText | Callable[[LocalCommands], Awaitable[None]]
+"""What a typed line asks for: a command for the dealer, a game action, or a call on the session."""
+
+Subject = Literal["", "hand", "seen", "person", "verb", "option"]
+SortKey = Callable[[Card], Any]
+
+SORT_KEYS: dict[str, SortKey | None] = {
+    "suit": orders.pack,
+    "rank": orders.rank_then_suit,
+    "ace-low": lambda card: (orders.pack(card)[:2], orders.ace_low(card)),
+    "pinochle": lambda card: (orders.pack(card)[:2], orders.pinochle(card)),
+    "off": None,
+}
+
+
+class Verb(NamedTuple):
+    usage: str
+    summary: str
+    read: Callable[[CommandArguments], Intent]
+    keywords: list[str]
+    subject: Subject
+    """What completion offers after the verb."""
+
+
+VERBS: dict[str, Verb] = {}
+ALIASES = {"?": "help", "exit": "quit", "pass": "give", "take": "draw", "rematch": "start"}
+
+_ANYWHERE = {"say", "whisper", "sort", "hand", "look", "verify", "link", "ledger", "leave", "quit", "help"}
+_FOR_GAMES = {"rules", "bot", "sit", "back", "rebuy", "start", "pause", "finish", "blinds", "clock", "set"}
+_ABOUT_PEOPLE = {"kick", "ban", "admit", "host", "lock", "approve", "open"}
+FOR_THE_HOST = _ABOUT_PEOPLE | {"bot", "start", "pause", "finish", "blinds", "clock", "set"}
+
+
+def verbs_at(view: View, place: int) -> dict[str, Verb]:
+    """Return the verbs that apply at this table."""
+    if view.game:
+        names = _ANYWHERE | _FOR_GAMES | _ABOUT_PEOPLE | {"note", "act"}
+        names -= set() if is_for_chips(view) else {"rebuy"}
+        names -= set() if "big_blind" in view.options else {"blinds"}
+    elif view.referee and place != REFEREE:
+        names = _ANYWHERE | {"act"}
+    else:
+        names = VERBS.keys() - _FOR_GAMES - {"act"}
+    names = names | {"seat"} if place >= FIRST_WATCHER else names - {"seat"}
+    return {name: verb for name, verb in VERBS.items() if name in names}
+
+
+def verb_name(word: str) -> str:
+    """The verb that a typed word stands for."""
+    name = word.lower().removeprefix("/")
+    return ALIASES.get(name, name)
+
+
+def parse_line(line: str, view: View, place: int, game: GameInfo | None = None) -> Intent:
+    """What a typed line asks for. Raises `InputError`.
+
+    A game's action hides a verb of the same name, even out of turn. A slash before the name gets the verb.
+    """
+    (name, *rest), game = line.split(maxsplit=1), game or installed_game(view.game)
+    if view.game and view.state and not name.startswith("/"):
+        legal, is_verb = view.state.legal, verb_name(name) in verbs_at(view, place)
+        if name.lower() in game.about.actions or actions.named(line, legal, GameInfo() if is_verb else game):
+            return ActionText(line)
+        if not is_verb and actions.may_be_action(line, legal, game):
+            return ActionText(line)
+    verb, text = _find(name, view, place, game), "".join(rest)
+    is_about_action = text.lower() in actions.first_words(game) and verb_name(text) not in verbs_at(view, place)
+    if verb is VERBS["help"] and is_about_action:
+        text = ""
+    try:
+        return verb.read(CommandArguments(text, verb.keywords, view, place))
+    except UsageError as error:
+        raise InputError(f"{error} Write: {verb.usage}") from None
+
+
+def _find(name: str, view: View, place: int, game: GameInfo) -> Verb:
+    verbs, meant = verbs_at(view, place), verb_name(name)
+    if verb := verbs.get(meant):
+        return verb
+    if meant == "seat":
+        raise InputError("Only a watcher can take a seat.")
+    if meant in VERBS and "deal" in verbs:
+        raise InputError(f"This table has no game, so {meant} does not apply. `cutcard play --game NAME` opens one.")
+    if meant in VERBS:
+        raise InputError(f"At this table {meant} does not apply. Type help for what does.")
+    close = suggestion(name, [*verbs, *actions.first_words(game)])
+    hint = " Type act before an action." if view.referee else close or " Type help for the list."
+    raise InputError(f"There is no command {quoted(name)}.{hint}")
+
+
+def _verb(
+    usage: str, summary: str, keywords: str = "", subject: Subject = ""
+) -> Callable[[Callable[[CommandArguments], Intent]], None]:
+    def add(read: Callable[[CommandArguments], Intent]) -> None:
+        VERBS[usage.split()[0]] = Verb(usage, summary, read, keywords.split(), subject)
+
+    return add
+
+
+def _alone(name: str, summary: str, action: Intent) -> None:
+    @_verb(name, summary)
+    def read(arguments: CommandArguments) -> Intent:
+        arguments.no_subject()
+        return action
+
+
+@_verb("deal COUNT|all [by N] [to PILES] [up|down]", "deal round the table, N at a time", "all by to up down")
+def _deal(arguments: CommandArguments) -> Intent:
+    if arguments.has("all"):
+        arguments.no_subject()
+    count = None if arguments.has("all") else number(arguments.subject.removesuffix(" each").removesuffix(" cards"))
+    to = arguments.piles(arguments.clause("to")) if arguments.has("to") else None
+    packet = number(arguments.clause("by", "1"))
+    return commands.Deal(count=count, all=count is None, packet=packet, to=to, face=arguments.face())
+
+
+@_verb("draw [COUNT|CARDS] [from PILE]", "take the deck's top card, or others", "from", "seen")
+def _draw(arguments: CommandArguments) -> Intent:
+    if arguments.subject.lower() in arguments.view.piles and not arguments.has("from"):
+        return Move(source=arguments.subject.lower(), to=arguments.hand, count=1, at="bottom")
+    return Move(
+        source=arguments.source(arguments.clause("from", "deck")),
+        to=arguments.hand,
+        at="bottom",
+        **arguments.taken("1"),
+    )
+
+
+@_verb("play CARDS [to PILE] [down]", "lay cards on the table", "to up down", "hand")
+def _play(arguments: CommandArguments) -> Intent:
+    to = arguments.pile(arguments.clause("to", "table"))
+    return Move(
+        source=arguments.hand, to=to, face=arguments.face(None if to in ("deck", "muck") else "up"), **arguments.held()
+    )
+
+
+@_verb("discard CARDS [to PILE] [up|down]", "put cards on the discard pile", "to up down", "hand")
+def _discard(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.hand,
+        to=arguments.pile(arguments.clause("to", "discard")),
+        face=arguments.face(),
+        **arguments.held(),
+    )
+
+
+@_verb("give CARDS to PLAYER", "pass cards; `any` is one at random", "to", "hand")
+def _give(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.hand, to=f"hand:{arguments.seat(arguments.clause('to'))}", at="bottom", **arguments.held()
+    )
+
+
+@_verb("show [CARDS] [down]", "turn your cards face up, or back", "down", "hand")
+def _show(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.hand, to=arguments.hand, face=arguments.face("up"), at="bottom", **arguments.held("all")
+    )
+
+
+@_verb("restore [CARDS] [top]", "put your cards under the deck", "top", "hand")
+def _restore(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.hand, to="deck", at="top" if arguments.has("top") else "bottom", **arguments.held("all")
+    )
+
+
+@_verb("fold [CARDS]", "throw your hand in, unseen", "", "hand")
+def _fold(arguments: CommandArguments) -> Intent:
+    return Move(source=arguments.hand, to="muck", **arguments.held("all"))
+
+
+@_verb("burn [COUNT]", "muck the deck's top card, unseen")
+def _burn(arguments: CommandArguments) -> Intent:
+    return Move(source="deck", to="muck", count=number(arguments.subject or "1"))
+
+
+@_verb(
+    "move [COUNT|CARDS|all|all but N] from PILE to PILE [up|down] [bottom] [shuffle]",
+    "any other move",
+    "from to up down bottom shuffle",
+    "seen",
+)
+def _move(arguments: CommandArguments) -> Intent:
+    return Move(
+        source=arguments.source(arguments.clause("from")),
+        to=arguments.pile(arguments.clause("to")),
+        face=arguments.face(),
+        at="bottom" if arguments.has("bottom") else "top",
+        shuffle=arguments.has("shuffle"),
+        **arguments.taken("1"),
+    )
+
+
+@_verb("shuffle [all]", "shuffle the deck; `all` gathers first", "all")
+def _shuffle(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    return commands.Shuffle(gather=arguments.has("all"))
+
+
+_alone("gather", "end the round, and check its shuffle", commands.Gather())
+
+
+@_verb("stack CARDS", "set a practice deck's top cards")
+def _stack(arguments: CommandArguments) -> Intent:
+    return commands.Stack(cards=arguments.cards())
+
+
+@_verb("undo [no]", "take your move back, or answer a request", "yes no")
+def _undo(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    return commands.Undo(agree=not arguments.has("no"))
+
+
+@_verb("act ACTION [AMOUNT] [CARDS] [CHOICE] [KEY=VALUE]", "tell the referee what you do", "", "hand")
+def _act(arguments: CommandArguments) -> Intent:
+    return ActionText(arguments.text) if arguments.view.game and arguments.text else actions.for_referee(arguments.text)
+
+
+@_verb(
+    "bot [SEAT|PLAYER]",
+    "seat a house bot, or go on without an absent player; no bot plays a person's chips",
+    "",
+    "person",
+)
+def _bot(arguments: CommandArguments) -> Intent:
+    return commands.Bot(seat=arguments.seat(arguments.subject) if arguments.subject else None)
+
+
+@_verb("sit out|in", "miss the hands from the next one on, or come back", "out in")
+def _sit(arguments: CommandArguments) -> Intent:
+    if arguments.place >= FIRST_WATCHER:
+        raise InputError("You are watching. Type seat to take a seat.")
+    arguments.no_subject()
+    if arguments.has("out") == arguments.has("in"):
+        raise UsageError("Choose out or in.")
+    return commands.Sit(out=arguments.has("out"))
+
+
+_alone("back", "come back after sitting out", commands.Sit())
+
+
+@_verb("rebuy [CHIPS]", "bring your chips up to this amount, by default the table's usual one", "to")
+def _rebuy(arguments: CommandArguments) -> Intent:
+    amount = arguments.clause("to", arguments.subject)
+    return commands.Rebuy(amount=chips(amount) if amount else None)
+
+
+@_verb("seat [SEAT] [with CHIPS]", "stop watching, and take a seat", "with")
+def _seat(arguments: CommandArguments) -> Intent:
+    seat = arguments.seat(arguments.subject) if arguments.subject else None
+    buy_in = chips(arguments.clause("with")) if arguments.has("with") else None
+    return lambda session: session.take_seat(seat, buy_in)
+
+
+@_verb("ledger [FILE.csv]", "print who is up, who pays whom and who is banned, or write that to a new file")
+def _ledger(arguments: CommandArguments) -> Intent:
+    name = arguments.text.strip()
+    if name and not name.lower().endswith(".csv"):
+        raise UsageError("The file's name must end in .csv.")
+    return lambda session: session.ledger(Path(os.path.expanduser(name)) if name else None)
+
+
+@_verb("note KEY [VALUE]", "write a note for all, or remove it")
+def _note(arguments: CommandArguments) -> Intent:
+    if not arguments.text:
+        raise UsageError("Say what to note, as in `note trump hearts`.")
+    key, *value = arguments.text.split(maxsplit=1)
+    return commands.Note(key=key, value=value[0] if value else None)
+
+
+@_verb("say TEXT", "talk to everyone")
+def _say(arguments: CommandArguments) -> Intent:
+    if not arguments.text:
+        raise UsageError("There is nothing to say.")
+    return commands.Say(text=arguments.text)
+
+
+@_verb("whisper PLAYER TEXT", "talk to one person", "", "person")
+def _whisper(arguments: CommandArguments) -> Intent:
+    person, text = arguments.person_and_text()
+    if not text:
+        raise UsageError("There is nothing to whisper.")
+    return commands.Say(text=text, to=[person.place])
+
+
+@_verb("button [PLAYER]", "pass the deal on", "", "person")
+def _button(arguments: CommandArguments) -> Intent:
+    return commands.Button(seat=arguments.seat(arguments.subject) if arguments.subject else None)
+
+
+def _kick(arguments: CommandArguments, *, ban: bool = False) -> Intent:
+    if _names_nobody_here(arguments):
+        return lambda session: session.turn_away(arguments.subject, ban=ban)
+    return host_verbs.kick(arguments, ban=ban)
+
+
+def _names_nobody_here(arguments: CommandArguments) -> bool:
+    name = arguments.subject
+    return bool(name) and not (name.isdecimal() or name.lower() == "me" or arguments.named(name))
+
+
+_verb("kick PLAYER [keep]", "free a place once it has no chips at stake; `keep` leaves its hand", "keep", "person")(
+    _kick
+)
+_verb("ban PLAYER", "kick a player, even one who has gone, keep them out, and lock the table", "", "person")(
+    partial(_kick, ban=True)
+)
+_verb("blinds SMALL/BIG[/ANTE]", "change the blinds, from the next hand on")(host_verbs.blinds)
+_verb("clock SECONDS|off", "change the time for a turn, from the next hand on", "off")(host_verbs.clock)
+_verb("set NAME=VALUE", "change the game's options, from the next hand on", "", "option")(host_verbs.options)
+_alone("start", "begin a game or a rematch that waits for you, or go on after a pause or a fault", commands.Start())
+_alone("pause", "stop the clocks, the bots and new hands", commands.Pause())
+_alone("finish", "end the game for good, after this hand", commands.Finish())
+_alone("lock", "let no newcomer in", commands.Access(access="locked"))
+_alone("approve", "let newcomers sit down only once you admit them", commands.Access(access="approve"))
+_alone("open", "let anyone with the link sit down", commands.Access(access="open"))
+
+
+@_verb("admit [PLAYER]", "let a watcher take a seat, or a banned player come back", "", "person")
+def _admit(arguments: CommandArguments) -> Intent:
+    name, asking = arguments.subject, arguments.view.asking
+    if not name and len(asking) == 1:
+        return commands.Admit(place=asking[0])
+    if _names_nobody_here(arguments):
+        return lambda session: session.lift_ban(name)
+    if (person := arguments.person(name)).seat is not None:  # A banned player's seat plays its hand out.
+        return lambda session: session.lift_ban(person.name)
+    return commands.Admit(place=person.place)
+
+
+@_verb("host PLAYER", "make somebody else the host", "", "person")
+def _host(arguments: CommandArguments) -> Intent:
+    return commands.Host(place=arguments.person(arguments.subject).place)
+
+
+@_verb(f"sort [{'|'.join(SORT_KEYS)}]", "keep your hand sorted, on your screen", " ".join([*SORT_KEYS, "by"]))
+def _sort(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    if arguments.has("by") and not any(map(arguments.has, SORT_KEYS)):
+        raise UsageError("There is no such order.")
+    if name := next(filter(arguments.has, SORT_KEYS), None):
+        return lambda session: session.sort(SORT_KEYS[name])
+    return lambda session: session.sort_as_usual()
+
+
+_alone("rules", "print the game's rules, and this table's options", lambda session: session.rules())
+_alone("hand", "print your hand", lambda session: session.print_hand())
+_alone("look", "print the whole table", lambda session: session.look())
+_alone("verify", "print the finished rounds' verdicts", lambda session: session.verify())
+
+
+@_verb("link [seat]", "print the invite, or your seat's own link", "seat")
+def _link(arguments: CommandArguments) -> Intent:
+    arguments.no_subject()
+    return lambda session: session.link(own=arguments.has("seat"))
+
+
+_alone("leave", "give up your seat, and stop; type it twice to drop out of a tournament", commands.Leave())
+_alone("quit", "stop, and keep your seat", lambda session: session.quit())
+
+
+@_verb("help [COMMAND]", "list the commands, or explain one", "", "verb")
+def _help(arguments: CommandArguments) -> Intent:
+    verb = _find(arguments.subject, arguments.view, arguments.place, GameInfo()) if arguments.subject else None
+    return lambda session: session.help(verb)
