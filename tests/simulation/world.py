@@ -14,7 +14,7 @@ from zlib import crc32
 from cutcard.limits import Limits
 from cutcard_client import Unreachable
 from cutcard_server.dealer import Dealer
-from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.journal import entries
 from cutcard_server.network.framing import framed
 from cutcard_server.store import MemoryStore, SqliteStore

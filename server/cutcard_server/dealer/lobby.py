@@ -15,8 +15,7 @@ from cutcard.links import table_code
 from cutcard.replies import CloseCode, Ok
 from cutcard.view import seat_of
 from cutcard_server.dealer.lifecycle import Change
-from cutcard_server.dealer.session import Job, Session
-from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.session import Job, LoadedTable, Session
 from cutcard_server.dealer.table_finder import TableFinder, key_of, member_with, player_key_of
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine import facts, visibility

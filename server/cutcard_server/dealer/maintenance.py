@@ -5,8 +5,7 @@ from contextlib import suppress
 from cutcard.limits import Limits
 from cutcard_server.dealer.clock import Clock
 from cutcard_server.dealer.ownership import Ownership
-from cutcard_server.dealer.session import Job
-from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.session import Job, LoadedTable
 from cutcard_server.dealer.table_finder import TableFinder
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine.context import Context

@@ -8,8 +8,7 @@ from cutcard.replies import Error, Ok
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import SMALL_BYTES, Delivery
 from cutcard_server.dealer.lifecycle import State
-from cutcard_server.dealer.session import Framer, Session
-from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.session import Framer, LoadedTable, Session
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.visibility import EventVersions
 from cutcard_server.quota.meter import Meter

@@ -1,7 +1,7 @@
 """Which session is at which place, and since when each absent member has been able to come back."""
 
-from cutcard_server.dealer.session import Session
-from cutcard_server.dealer.table_cache import LoadedTable, TableCache
+from cutcard_server.dealer.session import LoadedTable, Session
+from cutcard_server.dealer.table_cache import TableCache
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.state import Member, Table
 

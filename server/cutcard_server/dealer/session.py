@@ -1,17 +1,17 @@
-"""One connection as the dealer knows it."""
+"""One connection as the dealer knows it, and the table in memory at which it sits. Each refers to the other."""
 
 from collections.abc import AsyncGenerator, Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from cutcard.codecs import JSON, Codec
 from cutcard.limits import FIRST_WATCHER, Limits
 from cutcard_server.dealer.lifecycle import TRANSITIONS, Change, State
+from cutcard_server.dealer.turn_clock import TurnClock
 from cutcard_server.engine.receipts import Receipts
-from cutcard_server.quota.accounts import Account, AddressAccount
+from cutcard_server.engine.state import Table
+from cutcard_server.journal import entries
+from cutcard_server.quota.accounts import Account, AddressAccount, TableAccount
 from cutcard_server.quota.rate_limit import TokenBucket
-
-if TYPE_CHECKING:
-    from cutcard_server.dealer.table_cache import LoadedTable
 
 WINDOW_BYTES = 32_768
 """A transport takes more frames only while it holds less than this."""
@@ -122,3 +122,39 @@ class Session:
     def watches(self) -> bool:
         """Whether it is at a table only to watch. A host without a seat does more than that."""
         return self.loaded is not None and self.place >= FIRST_WATCHER and self.place != self.loaded.table.host
+
+
+class LoadedTable:
+    """A table in memory, with the sessions at it and its position in the journal."""
+
+    __slots__ = (
+        "account",
+        "clock",
+        "codes",
+        "departures",
+        "due",
+        "loaded_at",
+        "occupied_at",
+        "position",
+        "sessions",
+        "table",
+        "unmeasured_bytes",
+        "vacated_at",
+        "waiting_for",
+    )
+
+    def __init__(self, table: Table, position: entries.Position, limits: Limits, now: float) -> None:
+        self.table = table
+        self.codes = table.codes
+        self.position = position
+        self.account = TableAccount(limits, now)
+        self.unmeasured_bytes = 0
+        self.sessions: dict[int, Session] = {}
+        self.departures: dict[int, tuple[float, AddressAccount]] = {}
+        """For each place that lost its connection since the table was loaded: when, and from which address."""
+        self.loaded_at = self.occupied_at = self.vacated_at = now
+        """When it was loaded, when it last went from no connections to one, and when it last lost one."""
+        self.due: float | None = None
+        self.waiting_for: tuple[int, float] | None = None
+        """In a game, when it next goes on by itself; and the turn and the wait for which that was set."""
+        self.clock: TurnClock | None = None

@@ -4,55 +4,15 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from cutcard.limits import Limits
 from cutcard_server.dealer.ownership import Ownership
-from cutcard_server.dealer.session import Session
-from cutcard_server.dealer.turn_clock import TurnClock
+from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.rules import restoring
 from cutcard_server.engine.state import Table
 from cutcard_server.journal import entries
-from cutcard_server.quota.accounts import AddressAccount, TableAccount
 from cutcard_server.quota.meter import Meter
 from cutcard_server.quota.table_memory import TableMemory
 from cutcard_server.store import Store, Writes
-
-
-class LoadedTable:
-    """A table in memory, with the sessions at it and its position in the journal."""
-
-    __slots__ = (
-        "account",
-        "clock",
-        "codes",
-        "departures",
-        "due",
-        "loaded_at",
-        "occupied_at",
-        "position",
-        "sessions",
-        "table",
-        "unmeasured_bytes",
-        "vacated_at",
-        "waiting_for",
-    )
-
-    def __init__(self, table: Table, position: entries.Position, limits: Limits, now: float) -> None:
-        self.table = table
-        self.codes = table.codes
-        self.position = position
-        self.account = TableAccount(limits, now)
-        self.unmeasured_bytes = 0
-        self.sessions: dict[int, Session] = {}
-        self.departures: dict[int, tuple[float, AddressAccount]] = {}
-        """For each place that lost its connection since the table was loaded: when, and from which address."""
-        self.loaded_at = self.occupied_at = self.vacated_at = now
-        """When it was loaded, when it last went from no connections to one, and when it last lost one."""
-        self.due: float | None = None
-        self.waiting_for: tuple[int, float] | None = None
-        """In a game, when it next goes on by itself; and the turn and the wait for which that was set."""
-        self.clock: TurnClock | None = None
-
 
 Listener = Callable[[LoadedTable], None]
 

@@ -14,8 +14,7 @@ from cutcard.errors import BadToken, NoSuchTable, PlaceMoved, Refusal, quoted
 from cutcard.limits import FIRST_WATCHER
 from cutcard.links import CODE_LENGTH, CODE_LETTERS, table_code
 from cutcard.replies import Listing
-from cutcard_server.dealer.session import Session
-from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.session import LoadedTable, Session
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.play.readiness import rebuys_are_open

@@ -14,8 +14,8 @@ from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.retries import reply_after_rollback
 from cutcard_server.dealer.seating import Seating
-from cutcard_server.dealer.session import Session
-from cutcard_server.dealer.table_cache import LoadedTable, TableCache
+from cutcard_server.dealer.session import LoadedTable, Session
+from cutcard_server.dealer.table_cache import TableCache
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.receipts import Receipt

@@ -10,7 +10,7 @@ from itertools import count
 from cutcard.errors import Unavailable
 from cutcard.limits import Limits
 from cutcard_server.dealer.maintenance import RECONNECT_S
-from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.dealer.turn_clock import TurnClock
 from cutcard_server.engine.context import Context

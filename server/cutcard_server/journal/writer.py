@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cutcard.codecs import MSGPACK
 from cutcard.limits import Limits
-from cutcard_server.dealer.table_cache import LoadedTable
+from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.engine import visibility
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.receipts import Receipt

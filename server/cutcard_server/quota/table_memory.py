@@ -1,15 +1,10 @@
 """The memory that loaded tables take, by the address that loaded or last enlarged each one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.engine.size import approximate_bytes
 from cutcard_server.quota.accounts import AddressAccount
-
-if TYPE_CHECKING:
-    from cutcard_server.dealer.table_cache import LoadedTable
 
 MEASURE_BYTES = 8_192
 """A table is measured again after this much has been added to its journal."""
