@@ -11,7 +11,7 @@ import pytest
 
 from cutcard.codecs import COMMANDS, ENTRIES, MESSAGES
 from cutcard.errors import Refusal
-from cutcard.events import Step
+from cutcard.events import Step, Words
 from cutcard.limits import Limits
 from cutcard.replies import CloseCode, GameListing, LedgerRow, Listing, Payment
 from cutcard.schema import schema
@@ -24,7 +24,7 @@ from cutcard_server.games import Options, find_game
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-PARTS = [Step, View, Listing, GameListing, GameState, Legal, TournamentState, Standing, LedgerRow, Payment]
+PARTS = [Step, Words, View, Listing, GameListing, GameState, Legal, TournamentState, Standing, LedgerRow, Payment]
 STORY = [
     (name, arrow, json.loads(frame))
     for block in re.findall(r"```wire\n(.*?)```", PAGE, re.DOTALL)

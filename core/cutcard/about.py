@@ -21,7 +21,7 @@ class OptionText(Struct, frozen=True, omit_defaults=True):
 
 
 class ActionText(Struct, frozen=True, omit_defaults=True):
-    """The words for one action. In a log, the amount and the choice follow `does` or `you`."""
+    """The words for one action. In a log, the amount and the choice follow `does` or `you`. One of them will do."""
 
     button: str = ""
     does: str = ""

@@ -34,6 +34,17 @@ class SeatCut(Struct, frozen=True, gc=False):
     cut: str
 
 
+class Words(Struct, frozen=True, omit_defaults=True, gc=False):
+    """An event's line in a log. The viewers in `seats` read `you`, and all others `text`.
+
+    In both, `{2}` stands for the name of whoever has seat 2, and `{cards}` for the event's cards.
+    """
+
+    text: str
+    you: str = ""
+    seats: list[int] = []
+
+
 def _snake_case(name: str) -> str:
     return re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
@@ -117,6 +128,7 @@ class Dealt(Event, frozen=True, kw_only=True):
     """Cards were dealt: a step for each packet, in the order in which they went out."""
 
     by: int
+    words: Words | None = None
 
 
 class Moved(Event, frozen=True, kw_only=True):
@@ -124,6 +136,7 @@ class Moved(Event, frozen=True, kw_only=True):
 
     by: int
     random: bool = False
+    words: Words | None = None
 
 
 class Stacked(Event, frozen=True, kw_only=True):
@@ -182,6 +195,7 @@ class Acted(Event, frozen=True, kw_only=True):
     choice: str | None = None
     data: Data | None = None
     auto: bool = False
+    words: Words | None = None
 
 
 class Announced(Event, frozen=True, kw_only=True):

@@ -83,9 +83,9 @@ def seconds_dealt_openly(patch):
 def dealt_out_of_turn(patch):
     """The first two cards change hands, and the event says so."""
 
-    def bent(honest, fact, seq, codes, referee):
+    def bent(honest, fact, seq, codes, *more):
         if not isinstance(fact, facts.Dealt):
-            return honest(fact, seq, codes, referee)
+            return honest(fact, seq, codes, *more)
         first, second, *rest = fact.card_moves
         card_moves = [replace(first, target=second.target), replace(second, target=first.target), *rest]
         return visibility._card_move_events(events.Dealt, card_moves, codes, seq=seq, by=fact.by)
@@ -156,7 +156,7 @@ def withheld_opening(patch):
 def record_unlike_what_was_sent(patch):
     """Seat 1 is shown a worse card at the time. Its record has the right one."""
 
-    def bent(honest, fact, seq, codes, referee):
+    def bent(honest, fact, seq, codes, *more):
         return honest(fact, seq, codes[1:] + codes[:1] if isinstance(fact, facts.Dealt) else codes)
 
     lying = SimpleNamespace(events_for=visibility.events_for)
@@ -165,8 +165,8 @@ def record_unlike_what_was_sent(patch):
 
 
 def card_burnt_in_a_note(patch):
-    def bent(honest, fact, seq, codes, referee):
-        event, private = honest(fact, seq, codes, referee)
+    def bent(honest, fact, seq, codes, *more):
+        event, private = honest(fact, seq, codes, *more)
         burn = [visibility._unseen("deck", "muck", 1)]
         return (replace(event, steps=burn) if isinstance(fact, facts.Noted) else event), private
 

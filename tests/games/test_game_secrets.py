@@ -131,8 +131,8 @@ def everyone_is_told(field):
 
 
 def an_action_names_its_cards(monkeypatch):
-    def tell_act(fact, seq, real=visibility._act_events):
-        public, private = real(fact, seq)
+    def tell_act(fact, *more, real=visibility._act_events):
+        public, private = real(fact, *more)
         return private.get(fact.by, public), {}
 
     monkeypatch.setattr(visibility, "_act_events", tell_act)

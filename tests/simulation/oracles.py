@@ -121,7 +121,7 @@ class Oracles:
             told = [event.get(name) for name in ("action", "amount", "cards", "choice", "data")]
             require(told == [*msgspec.structs.astuple(fact.action), fact.data], "Kept", event, "was stored as", fact)
         else:
-            public = () if fact.for_referee else ("by", "action", "amount", "choice", "auto")
+            public = () if fact.for_referee else ("by", "action", "amount", "choice", "auto", "words")
             require(set(event) <= {"type", "seq", *public}, "Secret", "place", place, "was told", event)
 
     def _piles(self, code, place, seq, piles):

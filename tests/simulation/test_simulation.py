@@ -109,8 +109,8 @@ def test_it_catches_everyone_being_told_what_a_seat_may_do(game, field, monkeypa
 
 @pytest.mark.parametrize("kind", ["pinochle", "referee"])
 def test_it_catches_everyone_being_told_the_cards_of_an_action(kind, monkeypatch):
-    def act_events(fact, seq, real=visibility._act_events):
-        public, private = real(fact, seq)
+    def act_events(fact, *more, real=visibility._act_events):
+        public, private = real(fact, *more)
         return private.get(fact.by, public), {}
 
     monkeypatch.setattr(visibility, "_act_events", act_events)

@@ -72,7 +72,8 @@ async def test_every_place_has_its_view_its_record_and_its_receipts_and_plays_on
         await wire.ok("join", token=place["token"])
     for wire, place in zip(wires, places, strict=True):
         assert holds(await wire.ok("look"), place["look"])
-        assert holds(await wire.ok("record"), place["record"])
+        then = place["record"]["entries"]  # Its first page, whose length depends on the size of the events.
+        assert holds((await wire.whole_record())[: len(then)], then)
         if "repeat" in place:
             assert holds(await wire.ok("say", **place["repeat"]), place["first_reply"])
 

@@ -8,6 +8,7 @@ import msgpack
 
 from cutcard.codecs import MSGPACK
 from cutcard_server.engine import visibility
+from cutcard_server.engine.narration import narrator_of
 from cutcard_server.journal import entries
 from cutcard_server.journal.chain import Chain
 from cutcard_server.store.postgres import PostgresStore
@@ -61,5 +62,5 @@ class Testimony:
         assert applied.keys() <= self.acknowledged[code].keys(), "a command was applied, and refused or never answered"
         past = {seq: fact async for seq, fact, _ in entries.facts_between(store, code, 0, table.seq)}
         for place, event in self.events[code]:
-            kept = visibility.event_for_viewer(past[event["seq"]], event["seq"], table.codes, place)
+            kept = visibility.event_for_viewer(past[event["seq"]], event["seq"], table.codes, place, narrator_of(table))
             assert event == msgpack.unpackb(MSGPACK.encode(kept)), "a client was told another history"

@@ -213,7 +213,7 @@ class Lobby:
             if missed is not None:
                 told = facts.told(decided)
                 for seq, fact in enumerate(told, table.seq - len(told) + 1):
-                    event = visibility.event_for_viewer(fact, seq, loaded.codes, place)
+                    event = visibility.event_for_viewer(fact, seq, loaded.codes, place, loaded.narrator)
                     missed.append(self._outbox.frame(event, session.codec))
         self._welcome(session, command, loaded, member, token, missed)
         if takes_over:

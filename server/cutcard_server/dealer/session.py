@@ -7,6 +7,7 @@ from cutcard.codecs import JSON, Codec
 from cutcard.limits import FIRST_WATCHER, Limits
 from cutcard_server.dealer.lifecycle import TRANSITIONS, Change, State
 from cutcard_server.dealer.turn_clock import TurnClock
+from cutcard_server.engine.narration import narrator_of
 from cutcard_server.engine.receipts import Receipts
 from cutcard_server.engine.state import Table
 from cutcard_server.journal import entries
@@ -134,6 +135,7 @@ class LoadedTable:
         "departures",
         "due",
         "loaded_at",
+        "narrator",
         "occupied_at",
         "position",
         "sessions",
@@ -146,6 +148,7 @@ class LoadedTable:
     def __init__(self, table: Table, position: entries.Position, limits: Limits, now: float) -> None:
         self.table = table
         self.codes = table.codes
+        self.narrator = narrator_of(table)
         self.position = position
         self.account = TableAccount(limits, now)
         self.unmeasured_bytes = 0

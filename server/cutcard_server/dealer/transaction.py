@@ -87,7 +87,7 @@ class Transaction:
             else:
                 table.apply(fact)
                 if kind not in facts.SILENT:
-                    events.append(visibility.events_for(fact, table.seq, loaded.codes, table.referee))
+                    events.append(visibility.events_for(fact, table.seq, loaded.codes, table.referee, loaded.narrator))
         if events:
             self.outbox.send_events(loaded, events)
         if receipt:

@@ -11,13 +11,14 @@ import msgspec
 from msgspec.structs import replace
 
 from cutcard import events
-from cutcard.events import Event, SeatCut, Step
+from cutcard.events import Event, SeatCut, Step, Words
 from cutcard.limits import REFEREE
 from cutcard.replies import Listing
 from cutcard.turns import GameState
 from cutcard.view import Person, View
 from cutcard_server.engine import facts
 from cutcard_server.engine.facts import CardMove, Fact, GameProgress
+from cutcard_server.engine.narration import Narrator, told_to_referee
 from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER
 from cutcard_server.engine.play.readiness import occupants_of, readiness, replaceable
 from cutcard_server.engine.plugin.values import shared_map
@@ -181,17 +182,23 @@ def seen_cards(card_move: CardMove, viewer: int) -> set[int]:
     return {*_seen_before(card_move, viewer), *_seen_after(card_move, viewer)}
 
 
-def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> EventVersions:
+def events_for(
+    fact: Fact, seq: int, codes: Codes, referee: bool = False, narrator: Narrator | None = None
+) -> EventVersions:
     """The versions of a fact's event, including the referee's if `referee` is set. `CutGiven` has no event."""
     event: Event
     match fact:  # The cases are tried in turn, so the commonest come first.
         case facts.StateChanged():
             return _state_events(fact.play, seq)
         case facts.Acted():
-            return _act_events(fact, seq)
+            return _act_events(fact, seq, narrator.acted(fact.by, fact.action, fact.auto) if narrator else None)
         case facts.Dealt():
-            plain = None if referee else _plain_deal_events(fact, seq, codes)
-            return plain or _card_move_events(events.Dealt, fact.card_moves, codes, referee, seq=seq, by=fact.by)
+            shares = {each.pile: len(each.cards) for each in fact.dealt_piles}
+            words = narrator.dealt(shares, any(each.up for each in fact.dealt_piles)) if narrator else None
+            plain = None if referee else _plain_deal_events(fact, seq, codes, words)
+            return plain or _card_move_events(
+                events.Dealt, fact.card_moves, codes, referee, seq=seq, by=fact.by, words=words
+            )
         case facts.Shuffled():
             event = events.Shuffled(
                 seq=seq,
@@ -211,8 +218,12 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
                 removed=[name for name in fact.sizes if name not in BUILT_IN],
             )
         case facts.Moved():
+            words = None
+            if narrator and len(fact.card_moves) == 1:
+                (move,) = fact.card_moves
+                words = narrator.moved(move.source, move.target, len(move.cards), bool(move.now_up))
             return _card_move_events(
-                events.Moved, fact.card_moves, codes, referee, seq=seq, by=fact.by, random=fact.random
+                events.Moved, fact.card_moves, codes, referee, seq=seq, by=fact.by, random=fact.random, words=words
             )
         case facts.Undone():
             return _card_move_events(events.Undone, fact.card_moves, codes, referee, seq=seq, by=fact.by, of=fact.of)
@@ -260,29 +271,36 @@ def events_for(fact: Fact, seq: int, codes: Codes, referee: bool = False) -> Eve
     return event, {}
 
 
-def event_for_viewer(fact: Fact, seq: int, codes: Codes, viewer: int) -> Event:
+def event_for_viewer(fact: Fact, seq: int, codes: Codes, viewer: int, narrator: Narrator | None = None) -> Event:
     """A past event, as this viewer received it. Chat was for those present, so `ANYONE` gets it without its text."""
     if viewer == ANYONE and isinstance(fact, facts.Said):
         return events.Said(seq=seq)
-    public, private = events_for(fact, seq, codes, viewer == REFEREE)
+    public, private = events_for(fact, seq, codes, viewer == REFEREE, narrator)
     return private.get(viewer, public)
 
 
-def _act_events(fact: facts.Acted, seq: int) -> EventVersions:
+def _act_events(fact: facts.Acted, seq: int, words: Words | None) -> EventVersions:
     """The cards of an action may be passed face down, so others learn of them only from the piles."""
     action = fact.action
     public = events.Acted(
-        seq=seq, by=fact.by, action=action.action, amount=action.amount, choice=action.choice, auto=fact.auto
+        seq=seq,
+        by=fact.by,
+        action=action.action,
+        amount=action.amount,
+        choice=action.choice,
+        auto=fact.auto,
+        words=words,
     )
     if action.cards is None and fact.data is None and not fact.for_referee:
         return public, {}
     whole = replace(public, cards=action.cards, data=fact.data)
     if fact.for_referee:
+        whole = replace(whole, words=told_to_referee(fact.by, action))
         return events.Acted(seq=seq), {fact.by: whole, REFEREE: whole}
     return public, {fact.by: whole}
 
 
-def _plain_deal_events(fact: facts.Dealt, seq: int, codes: Codes) -> EventVersions | None:
+def _plain_deal_events(fact: facts.Dealt, seq: int, codes: Codes, words: Words | None = None) -> EventVersions | None:
     """The fast path, for a deal face down into hands that show nothing. A test holds it equal to `_card_move_events`.
 
     This is the commonest event and the longest. Its public steps name no card, so they depend only on the deal's
@@ -300,8 +318,8 @@ def _plain_deal_events(fact: facts.Dealt, seq: int, codes: Codes) -> EventVersio
         hand, steps = dealt_pile.pile, blank.copy()
         faces: list[str | None] = [codes[card] for card in dealt_pile.cards]
         steps[turn :: len(shape)] = [Step(DECK, hand, faces[part], None, put) for part, put in packets[turn]]
-        private[HOLDER[hand]] = events.Dealt(seq=seq, by=fact.by, steps=steps)
-    return events.Dealt(seq=seq, by=fact.by, steps=blank), private
+        private[HOLDER[hand]] = events.Dealt(seq=seq, by=fact.by, steps=steps, words=words)
+    return events.Dealt(seq=seq, by=fact.by, steps=blank, words=words), private
 
 
 def _blank_deal(

@@ -17,6 +17,7 @@ from cutcard.records import End, Proof, Start
 from cutcard.replies import Ok
 from cutcard_server.dealer.session import Framer
 from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.narration import narrator_of
 from cutcard_server.engine.openings import Openings
 from cutcard_server.engine.state import Member, Table
 from cutcard_server.journal import entries
@@ -46,10 +47,11 @@ class Missed:
         if not max(member.since, kept_from, until - self._limits.resume_events) <= self._seq <= until:
             self.frames = None
             return
+        narrator = narrator_of(table)
         try:
             async with aclosing(entries.facts_between(store, table.code, self._seq, until)) as past:
                 async for seq, fact, _ in past:
-                    event = visibility.event_for_viewer(fact, seq, table.codes, member.place)
+                    event = visibility.event_for_viewer(fact, seq, table.codes, member.place, narrator)
                     self.frames.append(self._frame(event, self._codec))
                     self._seq, self._size = seq, self._size + len(self.frames[-1])
                     if self._size > self._limits.unread_bytes // 2:
@@ -123,11 +125,11 @@ class RecordPage:
             place = self._member.place if self._member else None
             self._entries.append(encode(Start(table.code, place, self._seq, visibility.view(then, viewer))))
 
-        size, until = 0, min(self._until, self._seq + PAGE_EVENTS)
+        size, until, narrator = 0, min(self._until, self._seq + PAGE_EVENTS), narrator_of(table)
         async with aclosing(entries.facts_between(store, table.code, self._seq, until)) as past:
             async for seq, fact, at in past:
                 count = len(self._entries)
-                event = visibility.event_for_viewer(fact, seq, table.codes, viewer)
+                event = visibility.event_for_viewer(fact, seq, table.codes, viewer, narrator)
                 self._entries.append(encode(replace(event, at=at) if self._times else event))
                 if isinstance(fact, facts.Gathered):
                     try:

@@ -35,7 +35,7 @@ ABOUT = About(
         "call": ActionText("Call", "calls", "You call"),
         "bet": ActionText("Bet", "bets", "You bet"),
         "raise": ActionText("Raise to", "raises to", "You raise to"),
-        "show": ActionText("Show", "shows", "You show"),
+        "show": ActionText("Show", logged=False),
         "muck": ActionText("Muck", "mucks", "You muck"),
     },
     by_suit=False,
