@@ -10,7 +10,7 @@ The rest is optional, and those three files import none of it except the excepti
 
 - `client.py`, `table.py`, `finished_hands.py`, `ledger.py`, `record.py` and `turn_clock.py` are for convenience.
 - `sync.py` and `loop_thread.py` are the wrapper without `await`.
-- `network/` opens the websocket, with proxies and keepalive. `direct_frames.py` is its fast path.
+- `network/` opens the websocket, with proxies and keepalive.
 - `fairness/` cuts each shuffle, and keeps the evidence for checking it.
 """
 

@@ -229,7 +229,7 @@ def connect(
     if codec not in ("msgpack", "json"):
         raise ValueError('codec is "msgpack" or "json"')
     link, chosen = parse_server(url), JSON if codec == "json" else MSGPACK
-    channel = Channel(partial(dial, f"{link.server}/", chosen, ssl), chosen, reconnect_s, direct=True)
+    channel = Channel(partial(dial, f"{link.server}/", chosen, ssl), chosen, reconnect_s)
     if on_connection:
         channel.on_connection = on_connection
     return Client(channel, link, cuts=cuts)

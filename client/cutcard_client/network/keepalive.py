@@ -2,14 +2,14 @@
 
 import asyncio
 
-from cutcard_client.direct_frames import DirectConnection
+from websockets.asyncio.client import ClientConnection
 
 PING_S = 10
 SILENT_PINGS = 4
 """A connection is dead once nothing at all has arrived during this many pings."""
 
 
-class KeepaliveConnection(DirectConnection):
+class KeepaliveConnection(ClientConnection):
     """A connection that aborts itself after a long silence.
 
     Any received bytes count as a sign of life. Pongs alone would not do, because a ping can be stuck behind commands

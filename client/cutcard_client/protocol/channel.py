@@ -9,7 +9,7 @@ import random
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol
 
 from msgspec.structs import replace
 from websockets.exceptions import ConnectionClosed
@@ -34,16 +34,8 @@ class Socket(Protocol):
     """The part of a websockets connection that the client uses."""
 
     async def send(self, message: bytes, *, text: bool) -> None: ...
-    async def recv(self, decode: bool) -> str | bytes: ...
+    async def recv(self, decode: Literal[False]) -> bytes: ...
     async def close(self) -> None: ...
-
-
-@runtime_checkable
-class DirectSocket(Protocol):
-    """What a socket may offer besides, to spare the client a switch of tasks for each frame."""
-
-    on_message: Callable[[bytes], None] | None
-    more_follows: bool
 
 
 Dial = Callable[[], Awaitable[Socket]]
@@ -52,12 +44,9 @@ Dial = Callable[[], Awaitable[Socket]]
 class Channel:
     """One logical connection, which uses a new socket after each break. `dial` opens a socket."""
 
-    def __init__(self, dial: Dial, codec: Codec, reconnect_s: float, *, direct: bool = False) -> None:
-        """With `direct`, a `DirectSocket` hands over its frames as they arrive, and not through `recv`."""
-        self._wants_direct = direct
+    def __init__(self, dial: Dial, codec: Codec, reconnect_s: float) -> None:
         self._dial, self._codec, self._reconnect_s = dial, codec, reconnect_s
         self._socket: Socket | None = None
-        self._direct: DirectSocket | None = None
         self._reading: asyncio.Task[None] | None = None
         self._calls = CallQueue(self._encode, self._dispatch)
         self._unsent: deque[bytes] = deque()
@@ -85,8 +74,6 @@ class Channel:
     async def close(self) -> None:
         """Disconnect for good. The dealer keeps the place, so its token can resume it later."""
         self._stop(Disconnected("the client is closed"), quietly=True)
-        if self._direct:
-            self._direct.on_message = None  # No call is left for a reply to settle.
         if self._reading:
             self._reading.cancel()
             await asyncio.wait([self._reading])
@@ -160,8 +147,6 @@ class Channel:
         with suppress(ConnectionClosed):  # The reader notices too, and reconnects.
             while not self._detaching:
                 if self._unsent:
-                    if self._direct:
-                        self._direct.more_follows = len(self._unsent) > 1
                     await socket.send(self._unsent.popleft(), text=self._codec.text)
                 else:
                     self._wake_writer.clear()
@@ -198,11 +183,13 @@ class Channel:
     async def _read(self, socket: Socket) -> None:
         """Pass events to the session and replies to the call queue, until the socket closes."""
         writing = asyncio.create_task(self._write(socket))
-        if self._wants_direct and isinstance(socket, DirectSocket):
-            self._direct, socket.on_message = socket, self._on_frame
         try:
             while True:
-                self._on_frame(await _next_frame(socket))
+                message = await self._receive(socket)
+                if isinstance(message, (Ok, Error)):
+                    self._calls.answer(message)
+                elif isinstance(message, Event) and self.session:
+                    self.session.on_event(message)
         except ConnectionClosed as closed:
             if closed.rcvd and closed.rcvd.code == CloseCode.TAKEN_OVER and not self._detaching:
                 raise TakenOver("another connection has taken this place over") from None
@@ -210,20 +197,9 @@ class Channel:
                 raise Disconnected(f"the dealer closed the connection: {closed.rcvd.reason}") from None
         finally:
             writing.cancel()
-            if self._direct:
-                self._direct.on_message = None
-                self._direct = None
-
-    def _on_frame(self, frame: bytes) -> None:
-        message = self._codec.message(frame)
-        if isinstance(message, Event):
-            if self.session:
-                self.session.on_event(message)
-        elif isinstance(message, (Ok, Error)):
-            self._calls.answer(message)
 
     async def _receive(self, socket: Socket) -> Message | None:
-        return self._codec.message(await _next_frame(socket))
+        return self._codec.message(await socket.recv(decode=False))
 
     async def _reconnect(self, wait: float, deadline: float) -> Socket:
         """Try to connect until `deadline`, doubling the wait after each failure."""
@@ -294,8 +270,3 @@ class Channel:
         if self.session:
             self.session.end(None if quietly else error)
         self._calls.fail_all(error)
-
-
-async def _next_frame(socket: Socket) -> bytes:
-    frame = await socket.recv(decode=False)
-    return frame if isinstance(frame, bytes) else frame.encode()
