@@ -19,7 +19,8 @@ from cutcard_tools.bots.faults import BadBot
 from cutcard_tools.child_dealer import LocalServer
 from cutcard_tools.process import shorten_gc_pauses, usable_cores
 
-SERVER_FLAGS = ("--memory", "--limits", "load")
+SERVER_FLAGS = ("--memory", "--limits", "load", "--limit", "ping_s=1e9")
+"""Without pings, a match that is suspended for a while keeps its connections."""
 
 T = TypeVar("T")
 
