@@ -12,6 +12,7 @@ BENCHMARKS = {
     "recovery": [],
     "cluster": [],
     "neighbours": [],
+    "classroom": [],
     "holdem": [],
     "served_hands": [],
     "one_table": [],

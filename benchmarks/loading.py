@@ -14,11 +14,12 @@ from cutcard_tools.child_dealer import METRICS_KEY, LocalServer
 
 
 @contextmanager
-def dealer(data: str | None = None, *flags: str, port: int = 0) -> Iterator[LocalServer]:
+def dealer(data: str | None = None, *flags: str, port: int = 0, lift_limits: bool = True) -> Iterator[LocalServer]:
     """On SQLite, by default in a new folder."""
+    limits = ["--limits", "load"] if lift_limits else []
     with tempfile.TemporaryDirectory() as scratch:
         with pinned(two_cores()[0]):
-            server = LocalServer("--data", data or scratch, "--limits", "load", *flags, port=port)
+            server = LocalServer("--data", data or scratch, *limits, *flags, port=port)
         with server:
             yield server
 

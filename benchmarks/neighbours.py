@@ -66,7 +66,7 @@ def _peak_kib(pid: int) -> int:
     return int(found[1]) if found else 0
 
 
-class _QuietTable:
+class QuietTable:
     """One seat that sends a chat line about every `QUIET_S`, which takes a commit like any move."""
 
     def __init__(self, plan: NeighbourPlan, pids: list[int]) -> None:
@@ -90,7 +90,7 @@ class _QuietTable:
 async def _beside(plan: NeighbourPlan, nodes: list[LocalServer], core: int) -> Figures:
     pids = [node.process.pid for node in nodes]
     troubles: list[str] = []
-    quiet = _QuietTable(plan, pids)
+    quiet = QuietTable(plan, pids)
     await quiet.client.take_place({"type": "create", "name": "quiet"})
     before, began, grown = [rss_kib(pid) for pid in pids], time.perf_counter(), 0.0
     playing = asyncio.create_task(quiet.play())

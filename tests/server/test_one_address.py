@@ -1,4 +1,4 @@
-"""A crowd that arrives from one address neither holds up that address's other tables nor times itself out."""
+"""A crowd at one address neither holds up that address's other tables nor times itself out."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -31,6 +31,67 @@ def test_a_seat_and_a_crowd_of_newcomers_take_turns():
             turns.charge(work, None, scheduler.BATCH_S)
         turns.add(seat)
     assert served == [crowd[0], seat, crowd[1], seat, crowd[2], seat]
+
+
+def serve(turns, seconds_for, until_s):
+    """Keep all this work ready, with a batch for each turn. Gives the order in which it was served."""
+    served, now = [], 0
+    while now < until_s:
+        for each in seconds_for:
+            turns.add(each)
+        turns.begin_batch(now)
+        served.append(work := next(turns.batch()))
+        turns.charge(work, work.loaded.account, seconds_for[work])
+        now += seconds_for[work]
+    return served
+
+
+def test_a_table_that_has_taken_more_than_each_of_a_crowd_still_has_a_turn_in_each_round():
+    address, turns = AddressAccount(Limits(), 0), scheduler.Scheduler(Limits(), 0)
+    quiet, *crowd = [Connection(address, seated=True) for _ in range(51)]
+    serve(turns, {quiet: 0.0002}, 0.01)
+    served = serve(turns, dict.fromkeys([*crowd, quiet], 0.0002), 0.05)
+    assert quiet in served[:102] and set(served) == {quiet, *crowd}
+
+
+def test_a_crowd_of_tables_gets_no_more_time_than_one_table_at_another_address():
+    address, turns = AddressAccount(Limits(), 0), scheduler.Scheduler(Limits(), 0)
+    crowd, alone = (
+        [Connection(address, seated=True) for _ in range(50)],
+        Connection(AddressAccount(Limits(), 0), seated=True),
+    )
+    served = serve(turns, dict.fromkeys([*crowd, alone], 0.0002), 0.05)
+    assert served.count(alone) >= len(served) // 2
+
+
+def test_slow_commands_stand_back_for_quick_ones_and_are_not_starved():
+    address, turns = AddressAccount(Limits(), 0), scheduler.Scheduler(Limits(), 0)
+    quick, *slow = [Connection(address, seated=True) for _ in range(11)]
+    served = serve(turns, {quick: 0.0001} | dict.fromkeys(slow, 0.002), 0.2)
+    assert all(5 <= served.count(each) < served.count(quick) / 5 for each in slow)
+
+
+async def test_a_command_passes_the_house_bots_of_its_address_that_never_pause(venue, monkeypatch):
+    monkeypatch.setattr(scheduler, "QUICK_S", 60)  # However slow this machine is, no table is slow or heavy.
+    monkeypatch.setattr(scheduler, "HEAVY_S", 60)
+    monkeypatch.setattr(scheduler, "BATCH_S", 1e-9)
+    options = {"pause_s": 0, "bot_s": 0, "top_up": True, "manual_start": True}
+    hosts = [(await venue.seated(1, game="holdem", watch=True, options=options))[0] for _ in range(40)]
+    (quiet,) = await venue.seated(1)
+    for host in hosts:
+        await host.ok("bot")
+        await host.ok("bot")
+    for _ in range(300):
+        await quiet.ok("say", text="hello")
+    for host in hosts:
+        await host.send("start")
+    for host in hosts:
+        await host.reply()
+    tables = [venue.server._dealer.tables.by_code[host.table].table for host in hosts]
+    for _ in range(5):
+        before = [table.seq for table in tables]
+        await quiet.ok("say", text="hello")
+        assert 0 < sum(table.seq > seq for table, seq in zip(tables, before, strict=True)) < len(tables) / 2
 
 
 @asynccontextmanager

@@ -28,6 +28,9 @@ HALF_LIFE_S = 0.5
 LIGHT_S = 0.02
 """Work that has lately taken less than this is light."""
 
+HEAVY_S = 0.1
+"""What a table and a connection have lately taken beyond this puts them behind the rest of their address."""
+
 MUCH_BUSIER = 8
 
 REPLY_BYTES = 65_536
@@ -39,7 +42,7 @@ _WITHIN, _OVER, _FAR_OVER = range(3)
 
 
 class Scheduler:
-    """Orders work by the time that its connection, its table and its address have lately taken, added together.
+    """Serves first the address that has lately taken the least time. Within an address, the tables take turns.
 
     So one address with many connections cannot crowd out another, nor one table another at the same address.
     """
@@ -50,7 +53,7 @@ class Scheduler:
         self._waiting: dict[Work, None] = {}
         self._busy: set[Account] = set()
         self._halve_at = now + HALF_LIFE_S
-        self._recheck_at = now
+        self._recheck_at = self._began_at = now
         self._spent_s = self._newcomers_s = 0.0
         self._cut_short = self._may_cut_short = self._serves_a_newcomer = False
 
@@ -75,7 +78,7 @@ class Scheduler:
             work.address_account.excuse_absence_until(now)
 
     def begin_batch(self, now: float) -> None:
-        self._spent_s = 0
+        self._spent_s, self._began_at = 0, now
         # Never twice running, or a steady stream of light work would starve the rest.
         self._may_cut_short, self._cut_short = not self._cut_short, False
         if self._waiting and now >= self._recheck_at:
@@ -90,21 +93,36 @@ class Scheduler:
     def batch(self) -> Iterator[Work]:
         """The ready work, lightest first, until the batch is full. What is added meanwhile comes after."""
         while self._ready and self._spent_s < BATCH_S and not self._cut_short:
-            in_order = sorted(self._ready, key=_load)
+            in_order = self._in_order()
             if self._newcomers_s > NEWCOMERS_S:
                 in_order = [work for work in in_order if work.loaded] or in_order
             self._newcomers_s = 0
-            much_busier = max(LIGHT_S, MUCH_BUSIER * _load(in_order[0]))
-            mixed = self._may_cut_short and _load(in_order[-1]) > much_busier
+            mixed = self._may_cut_short and _is_much_busier(in_order[-1], in_order[0])
             for work in in_order:
                 if self._spent_s >= BATCH_S:
                     return
-                if mixed and self._spent_s and _load(work) > much_busier and _is_heavier(work, in_order[0]):
+                if mixed and self._spent_s and _is_much_busier(work, in_order[0]):
                     self._cut_short = True  # The light work is answered before the heavy work begins.
                     return
                 del self._ready[work]
                 self._serves_a_newcomer = work.loaded is None
                 yield work
+
+    def _in_order(self) -> list[Work]:
+        """Of equally busy work, that whose table has longest been due a turn goes first.
+
+        A table is due again after a round of turns as long as its own. Timers and slow commands wait two long rounds,
+        so that quick commands pass them. Time taken could not order these tables: among hundreds that never pause,
+        each gets less than a quiet one needs.
+        """
+        slow = {work for work in self._ready if isinstance(work, DueTimer) or _turns_of(work).turn_s > QUICK_S}
+
+        def rank(work: Work) -> tuple[float, float, float]:
+            turns = _turns_of(work)
+            round_s = 2 * len(slow) * max(turns.turn_s, QUICK_S) if work in slow else len(self._ready) * turns.turn_s
+            return _load(work), turns.served_at + round_s, work.account.busy_s
+
+        return sorted(self._ready, key=rank)
 
     def charge(self, work: Work, table: Account | None, seconds: float) -> None:
         self._spent_s += seconds * QUICK_WEIGHT if seconds < QUICK_S else seconds
@@ -115,6 +133,8 @@ class Scheduler:
                 if not account.busy_s:
                     self._busy.add(account)
                 account.busy_s += seconds
+        if work not in self._waiting:
+            (table or work.account).had_a_turn(self._began_at, seconds)
 
     def must_wait(self, work: Work, now: float) -> bool:
         """Whether the work has to wait until it may store more, or for output to be read.
@@ -147,18 +167,18 @@ class Scheduler:
         return worst == _FAR_OVER
 
 
-def _is_heavier(work: Work, lightest: Work) -> bool:
-    """At one address, light tables are all alike, however busy they make that address together."""
-    return work.address_account is not lightest.address_account or _table_load(work) > LIGHT_S
-
-
-def _table_load(work: Work) -> float:
-    return work.account.busy_s + (work.loaded.account.busy_s if work.loaded else 0)
+def _turns_of(work: Work) -> Account:
+    return work.loaded.account if work.loaded else work.account
 
 
 def _load(work: Work) -> float:
-    loaded = work.loaded  # Every piece of work is sorted by this, so it does not call `_table_load`.
-    return work.address_account.busy_s + work.account.busy_s + (loaded.account.busy_s if loaded else 0)
+    """The same for all of an address's work, but for that of its heavy tables and connections."""
+    own_s = work.account.busy_s + (work.loaded.account.busy_s if work.loaded else 0)
+    return work.address_account.busy_s + (own_s - HEAVY_S if own_s > HEAVY_S else 0)
+
+
+def _is_much_busier(work: Work, lightest: Work) -> bool:
+    return _load(work) > max(LIGHT_S, MUCH_BUSIER * _load(lightest))
 
 
 def _level(used: float, limit: float) -> int:
