@@ -1,10 +1,13 @@
 """Follows a session to know how much time is left for the current turn of a game, and for a tournament's level."""
 
 import time
+from math import inf
 
+from cutcard.commands import Join
 from cutcard.events import Event, StateChanged
 from cutcard.replies import Ok
 from cutcard.turns import GameState
+from cutcard_client.protocol.call_queue import Call
 from cutcard_client.protocol.table_session import SessionObserver, TableSession
 
 _AT_ONCE = -1
@@ -17,9 +20,9 @@ class TurnClock(SessionObserver):
         self._session = session
         self._timed: tuple[int, int | None] = (0, None)
         """The turn and the seat that the deadline is for."""
-        self._deadline: float | None = None
-        self._called: float | None = None
-        """When a clock that the host has called runs out."""
+        self._deadline = inf
+        self._called = False
+        """Whether the host has called the clock on this turn."""
         self._set_from(reply)
         session.observers.append(self)
 
@@ -27,8 +30,8 @@ class TurnClock(SessionObserver):
     def seconds_left(self) -> float | None:
         view = self._session.view
         person = view.person(_timed_seat(view.state))
-        deadlines = [each for each in (self._deadline, self._called) if each is not None]
-        return max(0, min(deadlines) - time.monotonic()) if deadlines and person and not person.bot else None
+        runs = self._deadline < inf and person and not person.bot
+        return max(0, self._deadline - time.monotonic()) if runs else None
 
     @property
     def level_seconds_left(self) -> float | None:
@@ -41,11 +44,14 @@ class TurnClock(SessionObserver):
         # The events that were missed during a break are older than the times in the reply that came before them.
         if type(event) is not StateChanged or event.seq <= self._reply_seq:
             return
-        state = event.state
-        now, usual_s = time.monotonic() + state.reading_ms / 1000, self._session.view.options["clock_s"]
+        session, state = self._session, event.state
+        now = time.monotonic() + state.reading_ms / 1000
         if (timed := _timed_turn(state)) != self._timed:
-            self._timed, self._deadline, self._called = timed, now + usual_s if usual_s else None, None
-        self._called = (self._called or now + state.called_s) if state.called_s else None
+            self._timed, self._deadline = timed, now + (session.view.options["clock_s"] or inf)
+        elif self._called and not state.called_s:
+            # Only the dealer knows what is left of the table's own clock. It says so to a place that joins again.
+            session.channel.submit(Call(Join(token=session.token), session, on_ok=self._set_from))
+        self._deadline, self._called = min(self._deadline, now + (state.called_s or inf)), bool(state.called_s)
         self._set_level(state, state.tournament.left_ms if state.tournament else None)
 
     def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
@@ -55,9 +61,9 @@ class TurnClock(SessionObserver):
         state = reply.view.state if reply.view else None
         self._reply_seq = reply.seq or 0
         self._timed = _timed_turn(state) if state else (0, None)
-        due = None if reply.due_ms is None else time.monotonic() + reply.due_ms / 1000
-        self._deadline = due if reply.view and reply.view.options.get("clock_s") else None
-        self._called = due if state and state.called_s else None
+        due = inf if reply.due_ms is None else time.monotonic() + reply.due_ms / 1000
+        self._called = bool(state and state.called_s)
+        self._deadline = due if self._called or (reply.view and reply.view.options.get("clock_s")) else inf
         self._set_level(state, reply.level_ms)
 
     def _set_level(self, state: GameState | None, left_ms: int | None) -> None:
@@ -72,6 +78,6 @@ def _timed_turn(state: GameState) -> tuple[int, int | None]:
 
 def _timed_seat(state: GameState | None) -> int | None:
     """The seat whose clock runs. After a pause or a stand-in, the seat has its whole time again."""
-    if state is None or state.paused or (state.to_act in state.stand_ins and not state.stake):
+    if state is None or state.paused or (state.to_act in state.stand_ins and not state.called_s):
         return None
     return state.to_act
