@@ -8,7 +8,7 @@ from cutcard.hand_result import HandResult, HandWatcher
 from cutcard.records import Start
 from cutcard.replies import Ok
 from cutcard.view import View, fold
-from cutcard_client.protocol.table_session import SessionObserver, TableSession
+from cutcard_client.protocol.table_session import Refreshed, SessionObserver, TableSession
 from cutcard_client.record import read_record
 
 KEPT_RESULTS = 1_000
@@ -45,7 +45,7 @@ class FinishedHands(SessionObserver):
         if self._watcher:
             self._follow(self._watcher, event, self._session.view)
 
-    def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
+    def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
         if refreshed:
             self._watcher = None
 

@@ -8,7 +8,7 @@ from cutcard.events import Event, StateChanged
 from cutcard.replies import Ok
 from cutcard.turns import GameState
 from cutcard_client.protocol.call_queue import Call
-from cutcard_client.protocol.table_session import SessionObserver, TableSession
+from cutcard_client.protocol.table_session import Refreshed, SessionObserver, TableSession
 
 _AT_ONCE = -1
 
@@ -54,7 +54,7 @@ class TurnClock(SessionObserver):
         self._deadline, self._called = min(self._deadline, now + (state.called_s or inf)), bool(state.called_s)
         self._set_level(state, state.tournament.left_ms if state.tournament else None)
 
-    def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
+    def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
         self._set_from(reply)
 
     def _set_from(self, reply: Ok) -> None:

@@ -12,7 +12,7 @@ from cutcard.replies import Ok
 from cutcard.view import seat_of
 from cutcard_client.fairness.round_log import RoundLog
 from cutcard_client.protocol.call_queue import Call
-from cutcard_client.protocol.table_session import SessionObserver, TableSession
+from cutcard_client.protocol.table_session import Refreshed, SessionObserver, TableSession
 from cutcard_client.record import read_record
 
 
@@ -50,22 +50,18 @@ class ShuffleCheck(SessionObserver):
             call.on_ok, call.on_error = self._on_shuffle_ok, self._on_shuffle_error
 
     def on_event(self, event: Event) -> None:
-        if type(event) is not Shuffled:
-            self.round_log.add_event(event, self._session.view)
-            return
-        if self._may_be_from_another_device(event):
+        if type(event) is Shuffled and self._may_be_from_another_device(event):
             self.round_log.skip_to(event.seq, self._session.view)
         else:
             self.round_log.add_event(event, self._session.view)
-        self._cut()
+        if type(event) is Shuffled:
+            self._cut()
 
-    def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
+    def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
         self._missed_until = reply.seq or 0
-        if reply.generation != self._session.generation:
-            self.round_log.start_again(self._session.seq, self._session.view)
-        elif refreshed:
-            self.round_log.skip_to(self._session.seq, self._session.view)
         if refreshed:
+            go_on = self.round_log.start_again if refreshed.restored else self.round_log.skip_to
+            go_on(refreshed.seq, self._session.view)
             self._cut()
 
     def _on_shuffle_ok(self, reply: Ok) -> None:

@@ -249,8 +249,9 @@ class Channel:
         if session.ended:
             return
         if isinstance(reply, Ok):
-            self._calls.on_resumed(reply.last_id or 0, restored=reply.generation != session.generation)
-            session.on_resumed(reply)
+            restored, session.generation = reply.generation != session.generation, reply.generation
+            self._calls.on_resumed(reply.last_id or 0, restored=restored)
+            session.on_resumed(reply, restored=restored)
             return
         refusal = reply.refusal() if isinstance(reply, Error) else None
         if isinstance(refusal, PlaceMoved):

@@ -32,7 +32,7 @@ class SessionObserver:
     def on_event(self, event: Event) -> None:
         """An event has been folded into the view."""
 
-    def on_resumed(self, reply: Ok, *, refreshed: bool) -> None:
+    def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
         """The session has resumed. If `refreshed`, its view was replaced; otherwise the missed events follow."""
 
 
@@ -47,7 +47,7 @@ class TableSession:
         self.first_seq = reply.seq
         self.generation = reply.generation
         self.unread: deque[Event] = deque(maxlen=UNREAD_EVENTS)
-        self._waiting: list[asyncio.Future[None]] = []
+        self._changed = asyncio.Event()
         self.observers: list[SessionObserver] = []
         self.ended = False
         self.error: Disconnected | None = None
@@ -75,8 +75,7 @@ class TableSession:
         fold(self.view, event)
         self.seq = event.seq
         self.unread.append(event)
-        if self._waiting:
-            self._wake_readers()
+        self._wake_readers()
         for observer in self.observers:
             observer.on_event(event)
         if type(event) is Left and event.place == self.place:
@@ -86,30 +85,25 @@ class TableSession:
         """The command that takes this place back on a new socket, and asks for the events that were missed."""
         return Join(table=self.code, token=self.token, after=self.seq, generation=self.generation)
 
-    def on_resumed(self, reply: Ok) -> None:
+    def on_resumed(self, reply: Ok, *, restored: bool) -> None:
         """With `missed`, the missed events follow and are folded as usual. Without it, take the reply's view."""
-        refreshed = False
+        refreshed = None
         if reply.missed is None and reply.view and reply.seq is not None:
-            self.view, self.seq, refreshed = reply.view, reply.seq, True
-            self.unread.append(Refreshed(seq=self.seq, restored=reply.generation != self.generation))
+            self.view, self.seq = reply.view, reply.seq
+            self.unread.append(refreshed := Refreshed(seq=self.seq, restored=restored))
             self._wake_readers()
         for observer in self.observers:
-            observer.on_resumed(reply, refreshed=refreshed)
-        self.generation = reply.generation
+            observer.on_resumed(reply, refreshed)
 
     def end(self, error: Disconnected | None) -> None:
         """End the session. `error` says why the place was lost, or is None if the client gave it up."""
         self.ended, self.error, self.channel.session = True, error, None
         self._wake_readers()
 
-    def changed(self) -> asyncio.Future[None]:
-        """Await this for the next event, or the session's end."""
-        self._waiting = [each for each in self._waiting if not each.done()] if self._waiting else []
-        self._waiting.append(future := asyncio.get_running_loop().create_future())
-        return future
+    async def changed(self) -> None:
+        """Wait for the next event, or the session's end."""
+        await self._changed.wait()
 
     def _wake_readers(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        for future in waiting:
-            if not future.done():
-                future.set_result(None)
+        self._changed.set()
+        self._changed.clear()
