@@ -34,8 +34,6 @@ from cutcard.errors import (
     TableFull,
     Unavailable,
 )
-from cutcard.hand_result import HandResult
-from cutcard.turns import Action, Legal, Turn
 from cutcard_client import sync
 from cutcard_client.client import Client, connect
 from cutcard_client.errors import Disconnected, Kicked, TableGone, TakenOver, Unreachable
@@ -44,18 +42,15 @@ from cutcard_client.protocol.table_session import Refreshed
 from cutcard_client.table import Table
 
 __all__ = [
-    "Action",
     "BadMessage",
     "BadToken",
     "Client",
     "Conflict",
     "CutcardError",
     "Disconnected",
-    "HandResult",
     "IllegalAction",
     "Kicked",
     "Ledger",
-    "Legal",
     "LimitReached",
     "NoSuchCard",
     "NoSuchTable",
@@ -72,7 +67,6 @@ __all__ = [
     "TableFull",
     "TableGone",
     "TakenOver",
-    "Turn",
     "Unavailable",
     "Unreachable",
     "connect",

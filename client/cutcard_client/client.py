@@ -159,7 +159,8 @@ class Client:
         link = self._find(table)
         if link.table is None:
             raise ValueError("record needs a table's code or link")
-        return read_record(self._channel, link.table, token or link.token, times=times, player=player)
+        command = commands.Record(table=link.table, token=token or link.token, times=times, player=player)
+        return read_record(self._channel, command)
 
     def _find(self, table: str | None) -> Link:
         link = self._link if table is None else parse_link(table, self._link.server)

@@ -3,6 +3,7 @@
 from collections import deque
 from contextlib import aclosing
 
+from cutcard.commands import Record
 from cutcard.events import Event
 from cutcard.hand_result import HandResult, HandWatcher
 from cutcard.records import Start
@@ -58,7 +59,8 @@ class FinishedHands(SessionObserver):
         """Read the record until it has reached the very event that the session has."""
         session, seq, watcher = self._session, None, None
         while seq is None or seq < session.seq:
-            async with aclosing(read_record(session.channel, session.code, session.token, seq)) as entries:
+            command = Record(table=session.code, token=session.token, after=seq)
+            async with aclosing(read_record(session.channel, command)) as entries:
                 async for entry in entries:
                     if isinstance(entry, Start):
                         view, seq, watcher = entry.view, entry.seq, HandWatcher(entry.view, session.place)

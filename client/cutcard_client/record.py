@@ -1,26 +1,27 @@
 """Fetches a record, page by page."""
 
 from collections.abc import AsyncGenerator
+from typing import Any
+
+from msgspec.structs import replace
 
 from cutcard import codecs
 from cutcard.commands import Record
 from cutcard_client.protocol.channel import Channel
 
 
-async def read_record(
-    channel: Channel,
-    table: str,
-    token: str | None,
-    after: int | None = None,
-    *,
-    times: bool = False,
-    player: str | None = None,
-) -> AsyncGenerator[codecs.Entry, None]:
-    """Yield the entries after a seq, or all of them. A `Start` means that the dealer has dropped earlier ones."""
+async def read_pages(channel: Channel, command: Record) -> AsyncGenerator[list[Any], None]:
+    """Yield each page's entries as the dealer sent them, from the page that `command` asks for to the last."""
     while True:
-        page = await channel.request(Record(table=table, token=token, after=after, times=times, player=player))
-        for entry in page.entries or ():
-            yield codecs.entry(entry)
+        page = await channel.request(command)
+        yield page.entries or []
         if not page.more:
             return
-        after = page.seq
+        command = replace(command, after=page.seq)
+
+
+async def read_record(channel: Channel, command: Record) -> AsyncGenerator[codecs.Entry, None]:
+    """Yield the entries as their classes. A `Start` means that the dealer has dropped earlier ones."""
+    async for page in read_pages(channel, command):
+        for entry in page:
+            yield codecs.entry(entry)

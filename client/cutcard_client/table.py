@@ -257,8 +257,8 @@ class Table:
                     yield turn
                 finally:
                     self._turn_given = None
-            elif state.over or (state.to_act is None and 0 < self.view.options["hands"] <= state.hand):
-                return  # Some dealers do not send `over`.
+            elif state.over:
+                break
             else:
                 await session.changed()
         if session.error:
@@ -341,7 +341,8 @@ class Table:
 
     async def record(self, *, times: bool = False) -> list[Entry]:
         """The table's history as this place saw it. With `times`, each event has its time in `at`."""
-        return [entry async for entry in read_record(self._session.channel, self.code, self.token, times=times)]
+        command = commands.Record(table=self.code, token=self.token, times=times)
+        return [entry async for entry in read_record(self._session.channel, command)]
 
     async def verify(self) -> list[Verdict]:
         """Check the finished rounds against the roots, cuts and cards that this client saw at the time."""

@@ -33,8 +33,6 @@ _AWAY = "this client was away for part of the round"
 class _Round:
     parts: list[RoundPart]
     """A new part begins wherever this client missed events but found the cards unchanged afterwards."""
-    from_gather: bool = False
-    """Whether `start` is the round's very beginning. The dealer measures a round from there."""
     counted: int = 0
     """How many of the round's events count towards `PROOF_EVENTS`."""
     no_proof_reason: str | None = None
@@ -82,7 +80,7 @@ class RoundLog:
             self._note_shuffle(event)
         if isinstance(event, events.Gathered):
             self._end(keep=_played(round))
-            self._begin(view, from_gather=True)
+            self._begin(view)
         elif round.counted > PROOF_EVENTS or len(round.parts[-1].up_to_last_card) > KEPT_EVENTS:
             self._end_without_proof(TOO_LONG, keep=False)
             self._begin(view, no_proof_reason=TOO_LONG)
@@ -160,8 +158,8 @@ class RoundLog:
         if len(self._finished) > KEPT_ROUNDS:
             self._forget(self._finished.popleft())
 
-    def _begin(self, view: View, *, from_gather: bool = False, no_proof_reason: str | None = None) -> None:
-        self._round = _Round([self._part_from(view)], from_gather, no_proof_reason=no_proof_reason)
+    def _begin(self, view: View, *, no_proof_reason: str | None = None) -> None:
+        self._round = _Round([self._part_from(view)], no_proof_reason=no_proof_reason)
 
     def _part_from(self, view: View) -> RoundPart:
         return RoundPart(Start(self._table, self._place, self._seq, view))
@@ -222,4 +220,4 @@ def _played(round: _Round) -> bool:
 def _may_be_too_long(round: _Round) -> bool:
     """Whether the part that this client missed may have taken the round past the limits of a proof."""
     proves = any(isinstance(event, events.Shuffled) and event.root for event in round.happened)
-    return proves and not round.from_gather and (not round.start.view.fresh or round.end > PROOF_EVENTS)
+    return proves and not round.start.view.fresh

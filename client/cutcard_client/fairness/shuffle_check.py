@@ -33,7 +33,8 @@ class ShuffleCheck(SessionObserver):
         session, proofs = self._session, {}
         first, last = self.round_log.unchecked_range() or (0, 0)
         if last:
-            async with aclosing(read_record(session.channel, session.code, session.token, first)) as entries:
+            command = commands.Record(table=session.code, token=session.token, after=first)
+            async with aclosing(read_record(session.channel, command)) as entries:
                 async for entry in entries:
                     self.round_log.fill_gap(entry)
                     if isinstance(entry, Start):

@@ -10,7 +10,9 @@ import pytest
 from cutcard.errors import NotAllowed
 from cutcard.turns import Action, random_bot
 from cutcard_server.games import find_game
-from cutcard_tools.bots import BadBot, load_bot, run_bot
+from cutcard_tools.bots import load_bot
+from cutcard_tools.bots.faults import BadBot
+from cutcard_tools.bots.running import run_bot
 from tests.support.games import AT_ONCE
 
 

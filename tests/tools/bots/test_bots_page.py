@@ -5,7 +5,8 @@ import re
 import sys
 from pathlib import Path
 
-from cutcard_tools.bots import load_bot, run_bot
+from cutcard_tools.bots import load_bot
+from cutcard_tools.bots.running import run_bot
 from tests.support.games import AT_ONCE
 
 PAGE = (Path(__file__).parents[3] / "docs/bots.md").read_text(encoding="utf-8")

@@ -2,13 +2,11 @@
 
 import asyncio
 import json
-import re
 from types import SimpleNamespace
 
 import pytest
 
-from cutcard.errors import BadMessage, CutcardError
-from cutcard_client.protocol.channel import Channel
+from cutcard.errors import CutcardError
 from cutcard_tools.cli.export import export
 from cutcard_tools.cli.replay import replay
 from cutcard_tools.cli.verify import verify
@@ -54,19 +52,6 @@ async def test_export_is_what_the_dealer_sends_and_unseats_nobody(game, venue):
     lines = [json.dumps(entry, separators=(",", ":"), ensure_ascii=False) for entry in reply["entries"]]
     assert game.record.splitlines() == lines
     assert len(await game.ada.draw()) == 1
-
-
-async def test_export_works_against_a_dealer_without_times(game, capsys, monkeypatch):
-    request = Channel.request
-
-    async def refuse_times(channel, command):
-        if command.times:
-            raise BadMessage("unknown field `times`")
-        return await request(channel, command)
-
-    monkeypatch.setattr(Channel, "request", refuse_times)
-    await asyncio.to_thread(export, game.ada.seat_link)
-    assert capsys.readouterr().out == re.sub(r'"at":\d+,', "", game.record) != game.record
 
 
 async def test_without_a_token_export_gives_every_page_of_the_public_record(game, capsys, monkeypatch, run):

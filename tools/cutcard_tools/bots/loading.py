@@ -76,8 +76,7 @@ def _house_bot(spec: str, game: str) -> Bot:
 
     def own_names(game: str) -> Mapping[str, str]:
         with suppress(CutcardError):
-            if isinstance(names := getattr(find_game(game), "bot_names", None), Mapping):
-                return names
+            return find_game(game).bot_names
         return {}
 
     if spec == "house" or spec in own_names(game):

@@ -1,7 +1,5 @@
 """Plays a bot's seat at a table, among people."""
 
-from __future__ import annotations
-
 import asyncio
 import inspect
 import threading
@@ -9,19 +7,17 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from cutcard.errors import Conflict, IllegalAction, NotAllowed, NotSeated, NotYourTurn
 from cutcard.hand_result import HandResult
 from cutcard.turns import Action, Bot, Legal, Turn, checked
+from cutcard_client import Disconnected, Table
 from cutcard_tools.bots.faults import illegal, raised
 from cutcard_tools.bots.loading import HandOver, hand_over_of
 from cutcard_tools.bots.messages import own_copy
-
-if TYPE_CHECKING:  # A match starts many processes that load a bot and have no use for the client.
-    from cutcard_client import Table
 
 LAST_HAND_OVER_S = 5
 """How long a bot has for hearing of the last hand, once the game is over."""
@@ -57,9 +53,7 @@ async def run_bot(table: Table, bot: Bot, report: Report) -> None:
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _take_turns(table: Table, bot: Bot, hand_over: HandOver | None, thread: _BotThread, report: Report) -> None:
-    from cutcard_client import Disconnected
-
+async def _take_turns(table: Table, bot: Bot, hand_over: HandOver | None, thread: "_BotThread", report: Report) -> None:
     async def tell(result: HandResult) -> None:
         if hand_over and (fault := (await thread.call(hand_over, own_copy(result)))[1]):
             report(f"hand_over failed: {fault}")
@@ -86,7 +80,7 @@ def _waits_for_the_host(table: Table) -> bool:
     return bool(stopped and view.host != table.place and view.person(table.place))
 
 
-async def _decide(bot: Bot, turn: Turn[Any], thread: _BotThread) -> tuple[Action, str | None]:
+async def _decide(bot: Bot, turn: Turn[Any], thread: "_BotThread") -> tuple[Action, str | None]:
     """Return the bot's action and None. If the bot fails, return the default action and what went wrong."""
     legal, default = turn.legal, turn.default
     # Give the bot copies, because these belong to the client's view and a bot may change them.

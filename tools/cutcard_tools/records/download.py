@@ -6,10 +6,10 @@ from typing import Any
 
 from cutcard.codecs import JSON
 from cutcard.commands import Record
-from cutcard.errors import BadMessage
 from cutcard.links import Link
 from cutcard_client.network.dialing import dial
 from cutcard_client.protocol.channel import Channel
+from cutcard_client.record import read_pages
 
 RECONNECT_S = 10
 
@@ -19,17 +19,8 @@ async def record_pages(where: Link, *, times: bool) -> AsyncGenerator[list[Any],
     channel = Channel(partial(dial, f"{where.server}/", JSON), JSON, RECONNECT_S)
     await channel.open()
     try:
-        after, more = None, True
-        while more:
-            try:
-                page = await channel.request(Record(table=where.table, token=where.token, after=after, times=times))
-            except BadMessage:
-                if not times:
-                    raise
-                times = False  # Some dealers keep no times, and refuse the field.
-                continue
-            yield page.entries or []
-            after, more = page.seq, bool(page.more)
+        async for page in read_pages(channel, Record(table=where.table, token=where.token, times=times)):
+            yield page
     finally:
         await channel.close()
 

@@ -11,7 +11,8 @@ from cutcard.links import Link
 from cutcard.turns import Bot
 from cutcard.view import View
 from cutcard_client import Client, NoSuchTable, Table, TableFull, connect
-from cutcard_tools.bots import load_bot, run_bot
+from cutcard_tools.bots import load_bot
+from cutcard_tools.bots.running import run_bot
 from cutcard_tools.output.files import replacing
 from cutcard_tools.output.messages import fail, sanitize
 from cutcard_tools.output.style import Style, show

@@ -4,28 +4,18 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Protocol
 
 from cutcard.errors import CutcardError, TableFull
 from cutcard_client import Client, Table
-from cutcard_tools.terminal.play.seating import as_player, name_at
-
-
-class Watcher(Protocol):
-    """The part of a session that a request uses."""
-
-    client: Client
-    table: Table
-
-    def warn(self, text: object) -> None: ...
-    async def continue_at(self, client: Client, table: Table) -> None: ...
+from cutcard_tools.terminal.play.seating import name_at
+from cutcard_tools.terminal.play.session import PlaySession
 
 
 class SeatRequest:
     """Gets a seat at once if it can. Otherwise it waits in the background, for the host or for the hand's end."""
 
     def __init__(
-        self, session: Watcher, connect: Callable[[], Awaitable[Client]], player: str, save: Callable[[Table], None]
+        self, session: PlaySession, connect: Callable[[], Awaitable[Client]], player: str, save: Callable[[Table], None]
     ) -> None:
         self._session, self._connect, self._player, self._save = session, connect, player, save
         self._waiting: asyncio.Task[None] | None = None
@@ -72,7 +62,7 @@ class SeatRequest:
         session, client = self._session, await self._connect()
         old_client, old = session.client, session.table
         try:
-            new = await as_player(partial(client.join, old.code, name_at(old), seat=seat, buy_in=buy_in), self._player)
+            new = await client.join(old.code, name_at(old), seat=seat, buy_in=buy_in, player=self._player)
         except BaseException:
             await client.close()
             raise

@@ -1,17 +1,15 @@
 """How `cutcard play` gets a place: at a new table, by invitation, by a seat's link, or by coming back."""
 
 import shlex
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from cutcard.about import About
 from cutcard.links import Link
 from cutcard.replies import GameListing
 from cutcard.wording import counted
-from cutcard_client import BadMessage, BadToken, Client, NoSuchTable, NotAllowed, PlaceMoved, Table, TableFull
+from cutcard_client import BadToken, Client, NoSuchTable, NotAllowed, PlaceMoved, Table, TableFull
 from cutcard_tools.output.messages import fail, sanitize
 from cutcard_tools.terminal.play.saved_seats import SavedSeats, current_token, replacements
 
@@ -78,17 +76,10 @@ async def resume_or_join(client: Client, code: str | None, options: PlayOptions,
         except BadToken:
             seats.forget(code)
             remarks.append("Your earlier place here was taken away, so this is a new one.")
-    join = partial(client.join, code, options.name, seat=options.seat, watch=options.watch, buy_in=options.buy_in)
-    table = await as_player(join, seats.player)
+    table = await client.join(
+        code, options.name, seat=options.seat, watch=options.watch, buy_in=options.buy_in, player=seats.player
+    )
     return Arrival(table, remarks + _namesake(table, options.name))
-
-
-async def as_player(take_place: Callable[..., Awaitable[Table]], player: str) -> Table:
-    """Create or join with the player's secret, or without it at a dealer that does not know that field."""
-    try:
-        return await take_place(player=player)
-    except BadMessage:
-        return await take_place()
 
 
 async def _by_token(client: Client, link: Link, token: str) -> Table:
@@ -130,8 +121,8 @@ async def open_table(client: Client, options: PlayOptions, player: str) -> Table
     own_seats = 0 if options.watch else 1
     create, players = dict(options.create or {}), options.bots + own_seats
     game = next((each for each in options.games if each.game == create.get("game", "").strip().lower()), None)
-    if game and options.for_people:
-        create["options"] = _options_for_people(game) | create.get("options", {})
+    if game and options.for_people:  # They get time to read a hand's result, and a say in whether there is a rematch.
+        create["options"] = {"pause_s": game.about.pause_s, "manual_rematch": True} | create.get("options", {})
     if game and options.bots:
         if players > (most := create.get("seats", game.max_seats)):
             room = counted(most - own_seats, "bot")
@@ -140,24 +131,12 @@ async def open_table(client: Client, options: PlayOptions, player: str) -> Table
             create.setdefault("seats", players)
         create["options"] = {"players": players} | create.get("options", {})
     try:
-        return await as_player(
-            partial(client.create, options.name, watch=options.watch, buy_in=options.buy_in, **create), player
-        )
+        return await client.create(options.name, watch=options.watch, buy_in=options.buy_in, player=player, **create)
     except NotAllowed:
         # A missing or wrong key has the same error code as options that contradict each other.
         if ("audit" if create.get("practice") else "seed") in create:
             raise
         fail("this dealer is private; to open a table, give its key with --create-key")
-
-
-def _options_for_people(game: GameListing) -> dict[str, Any]:
-    """Time to read a hand's result, and a say in whether there is a rematch."""
-    about, options = game.about, dict[str, Any]()
-    if about.summary or about.rules or about.ends:  # A game that does not describe itself keeps its own pause.
-        options["pause_s"] = about.pause_s
-    if about.ends and "manual_rematch" not in about.options:
-        options["manual_rematch"] = True
-    return options
 
 
 def seats_for_bots(table: Table, about: About, count: int) -> list[int | None]:
