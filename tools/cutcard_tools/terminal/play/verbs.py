@@ -1,10 +1,10 @@
 """Every command that a person can type: its help, its keywords, and what it becomes."""
 
 import os
+import re
 from collections.abc import Awaitable, Callable
-from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from cutcard import Card, commands, orders
 from cutcard.commands import Command, Move
@@ -13,8 +13,16 @@ from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.view import View
 from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
 from cutcard_tools.terminal.drawing.words import is_for_chips
-from cutcard_tools.terminal.play import actions, host_verbs
-from cutcard_tools.terminal.play.arguments import CommandArguments, InputError, UsageError, chips, number, suggestion
+from cutcard_tools.terminal.play import actions
+from cutcard_tools.terminal.play.arguments import (
+    CommandArguments,
+    InputError,
+    UsageError,
+    chips,
+    number,
+    suggestion,
+    value_of,
+)
 
 
 class ActionText(NamedTuple):
@@ -44,6 +52,7 @@ class LocalCommands(Protocol):
 Intent = Command | ActionText | Callable[[LocalCommands], Awaitable[None]]
 """What a typed line asks for: a command for the dealer, a game action, or a call on the session."""
 
+Read = TypeVar("Read", bound=Callable[[CommandArguments], Intent])
 Subject = Literal["", "hand", "seen", "person", "verb", "option"]
 SortKey = Callable[[Card], Any]
 
@@ -131,11 +140,10 @@ def _find(name: str, view: View, place: int, game: GameInfo) -> Verb:
     raise InputError(f"There is no command {quoted(name)}.{hint}")
 
 
-def _verb(
-    usage: str, summary: str, keywords: str = "", subject: Subject = ""
-) -> Callable[[Callable[[CommandArguments], Intent]], None]:
-    def add(read: Callable[[CommandArguments], Intent]) -> None:
+def _verb(usage: str, summary: str, keywords: str = "", subject: Subject = "") -> Callable[[Read], Read]:
+    def add(read: Read) -> Read:
         VERBS[usage.split()[0]] = Verb(usage, summary, read, keywords.split(), subject)
+        return read
 
     return add
 
@@ -332,10 +340,18 @@ def _button(arguments: CommandArguments) -> Intent:
     return commands.Button(seat=arguments.seat(arguments.subject) if arguments.subject else None)
 
 
+@_verb("kick PLAYER [keep]", "free a place once it has no chips at stake; `keep` leaves its hand", "keep", "person")
 def _kick(arguments: CommandArguments, *, ban: bool = False) -> Intent:
     if _names_nobody_here(arguments):
         return lambda session: session.turn_away(arguments.subject, ban=ban)
-    return host_verbs.kick(arguments, ban=ban)
+    person = arguments.person(arguments.subject)
+    watcher = person.place if person.seat is None else None
+    return commands.Kick(seat=person.seat, watcher=watcher, keep_hand=arguments.has("keep"), ban=ban)
+
+
+@_verb("ban PLAYER", "kick a player, even one who has gone, keep them out, and lock the table", "", "person")
+def _ban(arguments: CommandArguments) -> Intent:
+    return _kick(arguments, ban=True)
 
 
 def _names_nobody_here(arguments: CommandArguments) -> bool:
@@ -343,15 +359,30 @@ def _names_nobody_here(arguments: CommandArguments) -> bool:
     return bool(name) and not (name.isdecimal() or name.lower() == "me" or arguments.named(name))
 
 
-_verb("kick PLAYER [keep]", "free a place once it has no chips at stake; `keep` leaves its hand", "keep", "person")(
-    _kick
-)
-_verb("ban PLAYER", "kick a player, even one who has gone, keep them out, and lock the table", "", "person")(
-    partial(_kick, ban=True)
-)
-_verb("blinds SMALL/BIG[/ANTE]", "change the blinds, from the next hand on")(host_verbs.blinds)
-_verb("clock SECONDS|off", "change the time for a turn, from the next hand on", "off")(host_verbs.clock)
-_verb("set NAME=VALUE", "change the game's options, from the next hand on", "", "option")(host_verbs.options)
+@_verb("blinds SMALL/BIG[/ANTE]", "change the blinds, from the next hand on")
+def _blinds(arguments: CommandArguments) -> Intent:
+    amounts = [chips(word) for word in arguments.text.replace("/", " ").split()]
+    if len(amounts) not in (2, 3):
+        raise UsageError("Give both blinds, as in `blinds 10/20`.")
+    return commands.Configure(options=dict(zip(("small_blind", "big_blind", "ante"), amounts, strict=False)))
+
+
+@_verb("clock SECONDS|off", "change the time for a turn, from the next hand on", "off")
+def _clock(arguments: CommandArguments) -> Intent:
+    seconds = value_of(re.sub(r" ?s$", "", arguments.subject) or ("0" if arguments.has("off") else ""))
+    if isinstance(seconds, str | bool):
+        raise UsageError("Say how many seconds a turn may take.")
+    return commands.Configure(options={"clock_s": seconds})
+
+
+@_verb("set NAME=VALUE", "change the game's options, from the next hand on", "", "option")
+def _set(arguments: CommandArguments) -> Intent:
+    pairs = [pair.partition("=") for pair in re.sub(r"\s*=\s*", "=", arguments.text).split()]
+    if not pairs or not all(name and value for name, _, value in pairs):
+        raise UsageError("Name an option and its value, as in `set max_buy_in=2000`.")
+    return commands.Configure(options={name: value_of(value) for name, _, value in pairs})
+
+
 _alone("start", "begin a game or a rematch that waits for you, or go on after a pause or a fault", commands.Start())
 _alone("pause", "stop the clocks, the bots and new hands", commands.Pause())
 _alone("finish", "end the game for good, after this hand", commands.Finish())
