@@ -8,7 +8,7 @@ To write a client of your own, read these in order. They connect, send commands,
 
 The rest is optional, and those three files import none of it except the exceptions in `errors.py`:
 
-- `client.py`, `table.py`, `finished_hands.py`, `ledger.py`, `record.py` and `turn_clock.py` are for convenience.
+- `client.py`, `table.py`, `finished_hands.py`, `record.py` and `turn_clock.py` are for convenience.
 - `sync.py` and `loop_thread.py` are the wrapper without `await`.
 - `network/` opens the websocket, with proxies and keepalive.
 - `fairness/` cuts each shuffle, and keeps the evidence for checking it.
@@ -37,9 +37,8 @@ from cutcard.errors import (
 from cutcard_client import sync
 from cutcard_client.client import Client, connect
 from cutcard_client.errors import Disconnected, Kicked, TableGone, TakenOver, Unreachable
-from cutcard_client.ledger import Ledger
 from cutcard_client.protocol.table_session import Refreshed
-from cutcard_client.table import Table
+from cutcard_client.table import Ledger, Table
 
 __all__ = [
     "BadMessage",

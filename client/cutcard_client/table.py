@@ -1,6 +1,7 @@
 """`Table`: a convenience method for each command, and ways to read the view."""
 
 from collections.abc import AsyncIterator, Callable, Iterable
+from dataclasses import dataclass
 from inspect import isawaitable
 from random import Random
 from typing import Any
@@ -13,18 +14,25 @@ from cutcard.events import Event
 from cutcard.fairness.verdict import Verdict
 from cutcard.hand_result import HandResult
 from cutcard.links import Link
-from cutcard.replies import Ok
+from cutcard.replies import LedgerRow, Ok, Payment
 from cutcard.turns import Action, Answer, Turn, codes_of
 from cutcard.view import View, cards_of, seat_of, turn_of
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
 from cutcard_client.finished_hands import FinishedHands
-from cutcard_client.ledger import Ledger
 from cutcard_client.protocol.table_session import TableSession
 from cutcard_client.record import read_record
 from cutcard_client.turn_clock import TurnClock
 
 Cards = Card | str | Iterable[Card | str]
 """A card, several, or text such as "As Kd"."""
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """Everyone who has played at a table, leavers and bots included, and the payments that square their results."""
+
+    players: list[LedgerRow]
+    payments: list[Payment]
 
 
 class Table:

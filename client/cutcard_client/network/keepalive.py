@@ -1,6 +1,7 @@
 """Notices when a connection has died without being closed."""
 
 import asyncio
+from typing import cast
 
 from websockets.asyncio.client import ClientConnection
 
@@ -17,24 +18,18 @@ class KeepaliveConnection(ClientConnection):
     """
 
     _silent_pings = 0
-    _timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        self._timer = self.loop.call_later(PING_S, self._check_silence)
+        asyncio.get_running_loop().call_later(PING_S, self._check_silence, cast(asyncio.Transport, transport))
 
     def data_received(self, data: bytes) -> None:
         self._silent_pings = 0
         super().data_received(data)
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        if self._timer:
-            self._timer.cancel()
-        super().connection_lost(exc)
-
-    def _check_silence(self) -> None:
+    def _check_silence(self, transport: asyncio.Transport) -> None:
         self._silent_pings += 1
         if self._silent_pings > SILENT_PINGS:
-            self.transport.abort()
-        else:
-            self._timer = self.loop.call_later(PING_S, self._check_silence)
+            transport.abort()
+        elif not transport.is_closing():
+            asyncio.get_running_loop().call_later(PING_S, self._check_silence, transport)
