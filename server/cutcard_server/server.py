@@ -14,11 +14,10 @@ from cutcard_server.dealer import Dealer
 from cutcard_server.engine.rules.creating import load_bundled_games
 from cutcard_server.network.addresses import origins_for_friends, public_origin
 from cutcard_server.network.admission import Admission
-from cutcard_server.network.connection import Connection
+from cutcard_server.network.connection import Connection, OpenConnections
 from cutcard_server.network.framing import framed
 from cutcard_server.network.http_routes import HttpRoutes
 from cutcard_server.network.listener import bind
-from cutcard_server.network.open_connections import OpenConnections
 from cutcard_server.network.proxies import Proxies
 from cutcard_server.store import MemoryStore, SharedStore, Store
 
@@ -82,7 +81,7 @@ async def serve(
     connections = OpenConnections()
     trusted = Proxies(proxies, public, connections.close_those_with_doubted_addresses)
     admission = Admission(limits, [*origins, public] if public else origins, trusted)
-    routes = HttpRoutes(dealer, admission, connections, public, metrics_key)
+    routes = HttpRoutes(dealer, trusted, connections, public, metrics_key)
     listener = await bind(lambda: Connection(dealer, admission, routes, connections, tls), host, port)
     bound = [each.getsockname()[:2] for each in listener.sockets]
     routes.origins = [public] if public else origins_for_friends(bound, tls=bool(tls))

@@ -237,7 +237,7 @@ async def test_one_table_that_is_past_the_limit_by_itself_stays_in_memory(open_v
 @pytest.mark.parametrize("who_ends_it", ["the client", "the dealer"])
 async def test_a_lost_connection_keeps_no_output_while_its_commands_wait(open_venue, monkeypatch, who_ends_it):
     # Output stops anywhere above these limits, by how much the kernel takes, and this test needs 100,000 bytes of it.
-    monkeypatch.setattr("cutcard_server.network.connection.WINDOW_BYTES", 200_000)
+    monkeypatch.setattr("cutcard_server.network.paced_socket.WINDOW_BYTES", 200_000)
     monkeypatch.setattr(scheduler, "REPLY_BYTES", 200_000)
     venue = await open_venue()
     (host,) = await venue.seated(1)
@@ -254,4 +254,4 @@ async def test_a_lost_connection_keeps_no_output_while_its_commands_wait(open_ve
         connection.close(1012, "it has stopped reading")
     await until(lambda: not session.state.connected and connection._lost)
     assert session.inbox
-    assert connection._writer._queue is None
+    assert connection._unsent is None

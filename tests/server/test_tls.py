@@ -11,7 +11,7 @@ import trustme
 from websockets.exceptions import InvalidStatus
 from websockets.frames import Frame, Opcode
 
-from cutcard_server.network import paced_reader
+from cutcard_server.network import paced_socket
 from cutcard_server.quota import input_budget
 from tests.support.heavy import fill_notes
 from tests.support.loads import until
@@ -50,7 +50,7 @@ async def test_the_largest_frame_arrives_and_a_large_view_comes_back(secure_venu
 @pytest.mark.parametrize("extra", [-1, 0, 1])
 async def test_a_frame_of_about_one_slice_is_answered_without_more_input(secure_venue, trusting, extra):
     wire = await (await secure_venue()).wire(ssl=trusting)
-    await wire.socket.send(json.dumps({"type": "tables"}).ljust(paced_reader.SLICE_BYTES - 8 + extra))
+    await wire.socket.send(json.dumps({"type": "tables"}).ljust(paced_socket.SLICE_BYTES - 8 + extra))
     assert (await wire.reply())["type"] == "ok"
     await wire.ok("tables")
 

@@ -18,12 +18,17 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST_NAME = re.compile(r"[a-z0-9_.-]{1,253}")
 
 
-def is_loopback(address: str) -> bool:
+def parsed(address: str) -> IPv4Address | IPv6Address | None:
+    """None if it is no IP address. An IPv4 address that is written as IPv6 is given as IPv4."""
     try:
         found = ip_address(address)
     except ValueError:
-        return False
-    return ((isinstance(found, IPv6Address) and found.ipv4_mapped) or found).is_loopback
+        return None
+    return (isinstance(found, IPv6Address) and found.ipv4_mapped) or found
+
+
+def is_loopback(address: str) -> bool:
+    return (found := parsed(address)) is not None and found.is_loopback
 
 
 def origin(address: str, port: int, *, tls: bool) -> str:
@@ -46,11 +51,7 @@ def public_origin(url: str) -> str:
         raise ValueError(
             f"{quoted(url, 80)} is no address like https://cards.example or http://192.168.1.7:8765{hint}"
         ) from None
-    found = (
-        f"{parts.scheme}://{host}"
-        if port in (None, _DEFAULT_PORTS[parts.scheme])
-        else f"{parts.scheme}://{host}:{port}"
-    )
+    found = f"{parts.scheme}://{host}" + ("" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}")
     if parts.path.strip("/") or parts.query or parts.fragment:
         raise ValueError(f"the dealer must be at the root of its host name, so give only {found}")
     return found

@@ -3,7 +3,7 @@
 import hmac
 import json
 import re
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from email.utils import formatdate
 from http import HTTPStatus
 
@@ -13,7 +13,7 @@ from websockets.http11 import Request, Response
 from cutcard_server.dealer import Dealer
 from cutcard_server.network import metrics, static_files
 from cutcard_server.network.addresses import is_loopback
-from cutcard_server.network.admission import Admission
+from cutcard_server.network.proxies import Proxies
 
 # A link that was copied from a sentence may end in punctuation, which the page ignores.
 _INVITE = re.compile(r"/t/[\w-]{1,32}/?([^\w/-][^/]*)?", re.ASCII)
@@ -24,8 +24,9 @@ _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 _POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
-def text(status: HTTPStatus, body: str, kind: str = "text/plain; charset=utf-8") -> Response:
-    return _response(status, f"{body.rstrip()}\n".encode(), {"Content-Type": kind, "Cache-Control": "no-store"})
+def text(status: HTTPStatus, body: str, more: Mapping[str, str] = {}) -> Response:
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Cache-Control": "no-store", **more}
+    return _response(status, f"{body.rstrip()}\n".encode(), headers)
 
 
 def _response(status: HTTPStatus, body: bytes, more: dict[str, str]) -> Response:
@@ -44,56 +45,48 @@ class HttpRoutes:
     """Answers the requests that ask for no websocket. `origins` are where friends reach this dealer."""
 
     def __init__(
-        self, dealer: Dealer, admission: Admission, connections: Sized, public_url: str | None, metrics_key: str | None
+        self, dealer: Dealer, proxies: Proxies, connections: Sized, public_url: str | None, metrics_key: str | None
     ) -> None:
-        self._public_url = public_url
-        self._metrics_key = metrics_key
-        self._dealer = dealer
-        self._admission = admission
+        self._dealer, self._proxies, self._public_url, self._metrics_key = dealer, proxies, public_url, metrics_key
         self._metrics = metrics.Metrics(dealer, connections)
         self._files = static_files.shipped()
         self.origins: list[str] = []
 
     def answer(self, request: Request, peer: str) -> Response:
         if request.method not in ("GET", "HEAD"):
-            response = text(HTTPStatus.METHOD_NOT_ALLOWED, "only GET and HEAD are answered here")
-            response.headers["Allow"] = "GET, HEAD"
-            return response
+            return text(HTTPStatus.METHOD_NOT_ALLOWED, "only GET and HEAD are answered here", {"Allow": "GET, HEAD"})
         response = self._page(request.path.partition("?")[0], request.headers, peer)
         if request.method == "HEAD":
             response.body = b""
         return response
 
     def _page(self, path: str, asked: Headers, peer: str) -> Response:
-        if path == "/healthz":
-            if self._dealer.transaction.store_is_failing:
-                response = text(HTTPStatus.SERVICE_UNAVAILABLE, "the store fails")
-                response.headers["Cutcard-Running"] = "true"  # The page tells this from a proxy's 503, and connects.
-                return response
-            return text(HTTPStatus.OK, "ok")
-        if path == "/readyz":
-            if not self._dealer.ready:
-                return text(HTTPStatus.SERVICE_UNAVAILABLE, "stopping, or without its database")
+        if path == "/healthz" and self._dealer.transaction.store_is_failing:
+            # By this header the page tells it from a proxy's 503, and connects.
+            return text(HTTPStatus.SERVICE_UNAVAILABLE, "the store fails", {"Cutcard-Running": "true"})
+        if path == "/readyz" and not self._dealer.ready:
+            return text(HTTPStatus.SERVICE_UNAVAILABLE, "stopping, or without its database")
+        if path in ("/healthz", "/readyz"):
             return text(HTTPStatus.OK, "ok")
         if path == "/metrics":
             # No address is let in without the key, since through a tunnel every visitor comes from this machine.
             if not (self._metrics_key and _bears(self._metrics_key, asked)):
-                response = text(HTTPStatus.UNAUTHORIZED, "give the dealer's --metrics-key as a bearer token")
-                response.headers["WWW-Authenticate"] = "Bearer"
-                return response
-            return text(HTTPStatus.OK, self._metrics.text(), metrics.CONTENT_TYPE)
+                advice = "give the dealer's --metrics-key as a bearer token"
+                return text(HTTPStatus.UNAUTHORIZED, advice, {"WWW-Authenticate": "Bearer"})
+            return text(HTTPStatus.OK, self._metrics.text(), {"Content-Type": metrics.CONTENT_TYPE})
         if path == "/where":
             origins = self.origins if self._public_url or self._is_at_this_machine(peer, asked) else []
-            return text(HTTPStatus.OK, json.dumps({"origins": origins}), "application/json")
+            return text(HTTPStatus.OK, json.dumps({"origins": origins}), {"Content-Type": "application/json"})
         if path == "/" or _INVITE.fullmatch(path):
             path = "/web/index.html"
-        if path.startswith("/web/") and (file := self._files.get(path.removeprefix("/web/"))):
+        name = path.removeprefix("/web/")
+        if name != path and (file := self._files.get(name) or static_files.of_a_game(name)):
             return _file(file, asked, self._public_url)
         return text(HTTPStatus.NOT_FOUND, "there is nothing at this address")
 
     def _is_at_this_machine(self, peer: str, asked: Headers) -> bool:
         """A proxy that nobody declared is on loopback too, as is a foreign page whose name was pointed here."""
-        relayed = "X-Forwarded-For" in asked or "Forwarded" in asked or peer in self._admission.proxies
+        relayed = "X-Forwarded-For" in asked or "Forwarded" in asked or peer in self._proxies
         return is_loopback(peer) and not relayed and all(map(_OWN_HOST.fullmatch, asked.get_all("Host")))
 
 

@@ -12,12 +12,12 @@ import secrets
 import ssl
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from ipaddress import IPv6Address, ip_address, ip_network
+from ipaddress import IPv6Address, ip_network
 from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
 
-from cutcard_server.network.addresses import is_loopback
+from cutcard_server.network.addresses import is_loopback, parsed
 
 log = logging.getLogger("cutcard")
 
@@ -42,15 +42,8 @@ class Proxies:
         self._probing: asyncio.Task[None] | None = None
 
     def __contains__(self, address: str) -> bool:
-        if not self._networks:
-            return False
-        try:
-            found = ip_address(address)
-        except ValueError:
-            return False
-        if isinstance(found, IPv6Address) and found.ipv4_mapped:
-            found = found.ipv4_mapped
-        return any(found in network for network in self._networks)
+        found = parsed(address) if self._networks else None
+        return found is not None and any(found in network for network in self._networks)
 
     def hops_believed(self, proxy: str) -> int:
         """How many addresses at the end of its header may have been written by proxies."""

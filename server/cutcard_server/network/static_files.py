@@ -5,6 +5,7 @@ import logging
 import re
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
 from importlib import resources
@@ -54,27 +55,18 @@ class File:
         return gzip.compress(self.body, mtime=0)
 
 
-class PageFiles:
-    """The page's own files, and under `games/NAME/` those of each game that has a layout of its own."""
-
-    def __init__(self, own: Mapping[str, File]) -> None:
-        self._own = own
-
-    def get(self, path: str) -> File | None:
-        """The file at this path under `/web/`."""
-        found = _GAME_FILE.fullmatch(path)
-        if path in self._own or not found:
-            return self._own.get(path)
-        try:
-            game = find_game(unquote(found[1]))
-        except (BadMessage, Unavailable):
-            return None
-        return _files_of(game).get(unquote(found[2]))
-
-
 @cache
-def shipped() -> PageFiles:
-    return PageFiles(read(resources.files("cutcard_server") / "web"))
+def shipped() -> Mapping[str, File]:
+    """The page's own files, by their paths under `/web/`."""
+    return read(resources.files("cutcard_server") / "web")
+
+
+def of_a_game(path: str) -> File | None:
+    """The file at `games/NAME/…`, if that game has a layout of its own."""
+    if found := _GAME_FILE.fullmatch(path):
+        with suppress(BadMessage, Unavailable):
+            return _files_of(find_game(unquote(found[1]))).get(unquote(found[2]))
+    return None
 
 
 @cache

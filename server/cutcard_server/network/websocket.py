@@ -52,10 +52,10 @@ class WebSocket:
         size = len(data) - _SHORT_HEADER_BYTES
         if (
             self._between_frames
-            and 0 <= size <= min(_SHORT_PAYLOAD_BYTES, self._most_bytes)
+            and 0 <= size <= _SHORT_PAYLOAD_BYTES
+            and size <= self._most_bytes
             and data[1] == _MASKED + size
             and data[0] in (_WHOLE_TEXT, _WHOLE_BINARY)
-            and self._protocol.state is State.OPEN
         ):
             return self._checked(apply_mask(data[_SHORT_HEADER_BYTES:], data[2:6]), data[0] == _WHOLE_TEXT)
         # The last byte goes in by itself. If it completes something, the parser holds no part of the next frame.
@@ -71,7 +71,7 @@ class WebSocket:
                 received += self._assemble(event)
                 if self._protocol.close_sent and self._protocol.close_sent.code == CloseCode.NOT_UTF8:
                     break
-        self._between_frames = bool(completed) and self._fragments is None
+        self._between_frames = bool(completed) and self._fragments is None and not self.finished
         return received
 
     def _assemble(self, frame: Frame) -> list[Received]:
@@ -124,6 +124,7 @@ class WebSocket:
         self._protocol.send_ping(b"")
 
     def close(self, code: int, reason: str) -> None:
+        self._between_frames = False
         if self._protocol.state is State.OPEN:
             self._protocol.fail(code, reason)
 

@@ -8,23 +8,15 @@ from cutcard_server.quota.rate_limit import TokenBucket
 
 DAY_S = 86_400
 
-ORDINARY_ENTRY_BYTES = 2_048
-"""An entry up to this size is limited by `commands_per_s` alone. A connection and its table pay for the rest."""
-
 TABLE_RATE, TABLE_BURST = 2, 2
 ADDRESS_RATE, ADDRESS_BURST = 4, 64
 """What a table and an address may store, as multiples of what one connection may."""
-
-OVER_QUOTA_COST = 100
-"""Past `stored_bytes_per_address`, each byte counts this many times, so the address goes on at a trickle."""
 
 _NEGLIGIBLE_BYTES = 65_536
 
 
 class Account:
     """`busy_s` is the dealer's time spent on it lately. `write_allowance` is the bytes that it may store."""
-
-    __slots__ = ("_last_turn_s", "busy_s", "served_at", "turn_s", "write_allowance")
 
     def __init__(self, limits: Limits, now: float, rate: float = 1, burst: float = 1) -> None:
         each = limits.stored_bytes_per_command
@@ -42,8 +34,6 @@ class Account:
 class TableAccount(Account):
     """One table in memory."""
 
-    __slots__ = ("creator", "seat_backlog", "stored_by", "unread_at", "watcher_backlog")
-
     def __init__(self, limits: Limits, now: float) -> None:
         super().__init__(limits, now, TABLE_RATE, TABLE_BURST)
         self.seat_backlog = self.watcher_backlog = 0
@@ -52,11 +42,6 @@ class TableAccount(Account):
         """When one of its connections last had a large reply, or output that it had not read."""
         self.creator: AddressAccount | None = None
         self.stored_by: dict[AddressAccount, int] = {}
-
-    def refund_trimmed(self, address: "AddressAccount", size: int) -> None:
-        """Old history was trimmed to make room for what this address stored."""
-        address.kept_bytes = max(0, address.kept_bytes - size)
-        self.stored_by[address] = max(0, self.stored_by[address] - size)
 
     def refund(self) -> None:
         """The table is deleted, so its room in the store no longer counts against anyone."""
@@ -68,17 +53,6 @@ class TableAccount(Account):
 
 class AddressAccount(Account):
     """All the connections from one address."""
-
-    __slots__ = (
-        "excused_until",
-        "kept_bytes",
-        "long_reads",
-        "newcomers_wait_until",
-        "sessions",
-        "table_bytes",
-        "tables",
-        "unread_bytes",
-    )
 
     def __init__(self, limits: Limits, now: float) -> None:
         super().__init__(limits, now, ADDRESS_RATE, ADDRESS_BURST)
@@ -105,19 +79,6 @@ class Accounts:
         if address not in self._by_address:
             self._by_address[address] = AddressAccount(self._limits, now)
         return self._by_address[address]
-
-    def charge_entry(self, own: Account, table: TableAccount, address: AddressAccount, size: int, now: float) -> None:
-        """Charge one journal entry to the connection or timer that made it, its table and its address."""
-        if size > ORDINARY_ENTRY_BYTES:
-            own.write_allowance.take(now, size - ORDINARY_ENTRY_BYTES)
-            table.write_allowance.take(now, size - ORDINARY_ENTRY_BYTES)
-        self.charge_address(table, address, size, now)
-
-    def charge_address(self, table: TableAccount, address: AddressAccount, size: int, now: float) -> None:
-        over_quota = address.kept_bytes > self._limits.stored_bytes_per_address
-        address.write_allowance.take(now, size * OVER_QUOTA_COST if over_quota else size)
-        address.kept_bytes += size
-        table.stored_by[address] = table.stored_by.get(address, 0) + size
 
     def fade(self, now: float) -> Iterator[None]:
         """Age the long-term counts, and forget the addresses that owe nothing. Yields after each address."""

@@ -46,8 +46,6 @@ class InputBudget:
     Handshakes go oldest first. In turn, a crowd's would all finish at the end, after their clients have given up.
     """
 
-    __slots__ = ("_cpu", "_holding_large", "_served_s", "_timer", "_waiting", "_waiting_for_room", "connections")
-
     def __init__(self) -> None:
         self.connections = 0
         self._cpu = TokenBucket(CPU_SHARE, BURST_S, perf_counter())
@@ -58,7 +56,7 @@ class InputBudget:
         self._holding_large: set[Reader] = set()
         self._waiting_for_room: dict[Reader, None] = {}
 
-    def allows(self, now: float, *, small: bool) -> bool:
+    def allows(self, now: float, small: bool) -> bool:
         """Whether new input may be parsed at once. `now` is by `perf_counter`."""
         left = self._cpu.refill(now)
         return left > -SMALL_OVERDRAFT_S if small else left > 0 and not self._waiting

@@ -10,6 +10,12 @@ STORED_BYTE_COST = 5
 OUTPUT_BYTE_S = 2e-9
 """Storing and sending happen after the work that causes them. Their time is estimated, in bytes of output."""
 
+ORDINARY_ENTRY_BYTES = 2_048
+"""An entry up to this size is limited by `commands_per_s` alone. A connection and its table pay for the rest."""
+
+OVER_QUOTA_COST = 100
+"""Past `stored_bytes_per_address`, each byte counts this many times, so the address goes on at a trickle."""
+
 
 class Payer(Protocol):
     account: Account
@@ -29,15 +35,28 @@ class Meter:
         self._cost_bytes += count * (FRAME_COST_BYTES + size)
 
     def entry(self, table: TableAccount, size: int) -> None:
-        self._cost_bytes += STORED_BYTE_COST * size
-        if payer := self.payer:
-            self.accounts.charge_entry(payer.account, table, payer.address_account, size, self._context.now)
+        if size > ORDINARY_ENTRY_BYTES and self.payer:
+            self.payer.account.write_allowance.take(self._context.now, size - ORDINARY_ENTRY_BYTES)
+            table.write_allowance.take(self._context.now, size - ORDINARY_ENTRY_BYTES)
+        self._charge_address(table, size)
 
     def snapshot(self, table: TableAccount, size: int, trimmed_bytes: int) -> None:
-        self._cost_bytes += STORED_BYTE_COST * (size + trimmed_bytes)
-        if payer := self.payer:
-            self.accounts.charge_address(table, payer.address_account, size, self._context.now)
-            table.refund_trimmed(payer.address_account, trimmed_bytes)
+        """The old history that was trimmed to make room is refunded."""
+        self._charge_address(table, size)
+        self._cost_bytes += STORED_BYTE_COST * trimmed_bytes
+        if self.payer:
+            address = self.payer.address_account
+            address.kept_bytes = max(0, address.kept_bytes - trimmed_bytes)
+            table.stored_by[address] = max(0, table.stored_by[address] - trimmed_bytes)
+
+    def _charge_address(self, table: TableAccount, size: int) -> None:
+        self._cost_bytes += STORED_BYTE_COST * size
+        if self.payer:
+            address, context = self.payer.address_account, self._context
+            over_quota = address.kept_bytes > context.limits.stored_bytes_per_address
+            address.write_allowance.take(context.now, size * OVER_QUOTA_COST if over_quota else size)
+            address.kept_bytes += size
+            table.stored_by[address] = table.stored_by.get(address, 0) + size
 
     def take_cost_s(self) -> float:
         """The time that it will take to store and send what was queued since the last call."""
