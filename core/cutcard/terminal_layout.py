@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
-from cutcard.events import Acted
 from cutcard.turns import Action, GameState, Legal
 from cutcard.view import View
 
@@ -67,8 +66,6 @@ class TerminalLayout:
     """A sentence for `help` to end with."""
     has_button: ClassVar[bool] = True
     """Whether a hand's heading says who has the button."""
-    drawing_actions: ClassVar[Sequence[str]] = ()
-    """The actions that deal to a pile of the seat other than its hand. Those cards are told in the action's line."""
 
     def board(self, view: View, state: GameState, public: Any, place: int | None, style: TextStyle) -> Board | None:
         """The table as `place` sees it. In `public`, a copy of the public state, all text is safe to print."""
@@ -77,10 +74,6 @@ class TerminalLayout:
     def shortcut(self, phrase: str, legal: list[Legal]) -> Action | None:
         """The action that one of `shortcuts` means now, if any."""
         return None
-
-    def remark(self, acted: Acted, before: GameState) -> str:
-        """A few words to end an action's line with."""
-        return ""
 
     def cards_line(self, source: str, pile: str, cards: Codes, style: TextStyle, earlier: Codes) -> str | None:
         """The line for cards that come to a pile: "" for no line, or None for the usual one.

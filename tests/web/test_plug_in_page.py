@@ -1,6 +1,7 @@
 """An installed game with no JavaScript, at a real dealer."""
 
 import os
+import re
 from pathlib import Path
 from unittest.mock import patch
 
@@ -39,6 +40,7 @@ async def test_after_a_fault_in_the_rules_the_host_deals_the_next_hand(seated, v
         await expect(guest.prompt).to_contain_text("its rules raised ValueError. Waiting for ada to deal the next hand")
         await ada.press(*path)
         await guest.cards(1)
+    await expect(ada.log).to_contain_text(re.compile("called off.*End of hand 1.*called off.*End of hand 2"))
 
 
 async def test_the_host_can_seat_a_bot_for_a_player_who_leaves_in_mid_hand(seated):

@@ -4,13 +4,16 @@ import asyncio
 import json
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 
 from cutcard.errors import CutcardError
+from cutcard.turns import random_bot
 from cutcard_tools.cli.export import export
 from cutcard_tools.cli.replay import replay
 from cutcard_tools.cli.verify import verify
 from cutcard_tools.records.reading import LINE_CHARS, read_record
+from tests.support.games import AT_ONCE, play_out
 
 
 @pytest.fixture
@@ -168,3 +171,17 @@ async def test_escape_codes_in_a_record_never_reach_the_terminal(game, run):
         assert text in game.record
         record = game.record.replace(text, '"\\u001b[2J",' if text.startswith('"') else "\\u001b[2J")
         assert "\x1b" not in "".join(str(part) for command in (verify, replay) for part in run(command, record))
+
+
+@pytest.mark.parametrize("name", ["holdem", "blackjack", "gin"])
+async def test_a_games_record_without_words_replays_as_one_with_them(venue, run, name):
+    options = AT_ONCE | {"hands": 1, "players": 2}
+    (ada,) = await venue.tables(1, game=name, seats=2, options=options, practice=True, seed=1)
+    await ada.add_bot()
+    await play_out(ada, random_bot)
+    entries = msgspec.to_builtins(await ada.record())
+    record = "\n".join(map(json.dumps, entries))
+    bare = "\n".join(json.dumps({key: entry[key] for key in entry if key != "words"}) for entry in entries)
+    told, failure = run(replay, record)
+    assert bare != record and "You get" in told and not failure
+    assert run(replay, bare) == (told, failure)

@@ -125,7 +125,7 @@ async def test_a_late_answer_is_not_played_in_the_next_turn(sit):
 async def test_a_referee_is_told_what_a_seat_does(sit):
     referee, bo = await sit("ref", referee=True), await sit("bo")
     bo.types("act bid 3 hearts Qh open=true")
-    assert await referee.skips_to("bo chooses") == "bo chooses bid: 3 Q♥ hearts open=True."
+    assert await referee.skips_to("bo bids") == "bo bids 3 Q♥ hearts open=True."
 
 
 @pytest.mark.parametrize("honest", [True, False])

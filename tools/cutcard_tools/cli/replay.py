@@ -47,6 +47,8 @@ def replay(
 
 def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: Style) -> Iterator[list[str]]:
     """Yield the lines of each step, after folding it into `start.view`. Stop at the first gap or invalid event."""
+    from cutcard_tools.records.words import with_words
+
     view, place, seq = start.view, start.place, start.seq
     formatter, by_round = EventFormatter(view, place, style), {each.round: each for each in reversed(verdicts)}
     hand = table_view.hand_of(view, place)
@@ -54,7 +56,7 @@ def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: S
     if hand:
         lines.append(table_view.hand_line(hand, style))
     yield lines
-    for event in (entry for entry in entries if isinstance(entry, Event)):
+    for event in with_words([entry for entry in entries if isinstance(entry, Event)], view.game):
         if event.seq != (seq := seq + 1):
             return
         round = view.round

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from cutcard.terminal_layout import Board, Codes, TerminalLayout, TextStyle
+from cutcard.terminal_layout import Board, TerminalLayout, TextStyle
 from cutcard.turns import GameState
 from cutcard.view import View
 from cutcard_server.games.blackjack.public import BlackjackPublic, PublicSpot
@@ -13,15 +13,9 @@ class BlackjackLayout(TerminalLayout):
     synonyms: ClassVar[Mapping[str, str]] = {"stay": "stand", "raise": "bet"}
     examples = ("bet 10", "hit", "stand", "double", "split", "surrender", "insure", "decline")
     has_button = False
-    drawing_actions = ("hit", "double")
 
     def board(self, view: View, state: GameState, public: Any, place: int | None, style: TextStyle) -> Board:
         return _board(view, state, public, place, style)
-
-    def cards_line(self, source: str, pile: str, cards: Codes, style: TextStyle, earlier: Codes) -> str | None:
-        if source == pile == "dealer":
-            return f"The dealer turns up {style.cards(cards)}."
-        return None if source == "deck" else ""
 
 
 LAYOUT = BlackjackLayout

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from cutcard.events import Acted
 from cutcard.terminal_layout import Board, Codes, TerminalLayout, TextStyle
 from cutcard.turns import Action, GameState, Legal
 from cutcard.view import View
@@ -24,11 +23,6 @@ class HoldemLayout(TerminalLayout):
 
     def shortcut(self, phrase: str, legal: list[Legal]) -> Action | None:
         return next((Action(bounds.action, bounds.max) for bounds in reversed(legal) if bounds.max), None)
-
-    def remark(self, acted: Acted, before: GameState) -> str:
-        seat = acted.by or 0
-        most = before.chips[seat] + (0 if acted.action == "call" else before.public["bets"][seat])
-        return "all in" if acted.amount and acted.amount >= most else ""
 
     def cards_line(self, source: str, pile: str, cards: Codes, style: TextStyle, earlier: Codes) -> str | None:
         board = [*earlier, *cards]

@@ -122,6 +122,7 @@ export class Refusal extends Error {
  *   shuffled?: boolean}} Step
  * @typedef {{seq: number, steps?: Step[], shown?: Record<string, number>, removed?: string[], at?: number}} AnyEvent
  * @typedef {{seat: number, cut: string}} SeatCut
+ * @typedef {{text: string, you?: string, seats?: number[]}} Words
  * @typedef {AnyEvent & {type: "shuffled", by: number, cause: "asked" | "fresh" | "move" | "undo", root?: string,
  *   cuts?: SeatCut[], next_root?: string}} Shuffled
  * @typedef {Shuffled | AnyEvent & (
@@ -132,15 +133,15 @@ export class Refusal extends Error {
  *   | {type: "host_changed", host: number | null}
  *   | {type: "button_moved", by: number, button: number}
  *   | {type: "gathered", by: number, round: number}
- *   | {type: "dealt", by: number}
- *   | {type: "moved", by: number, random?: boolean}
+ *   | {type: "dealt", by: number, words?: Words}
+ *   | {type: "moved", by: number, random?: boolean, words?: Words}
  *   | {type: "stacked", by: number, count: number}
  *   | {type: "noted", by: number, key: string, value: NoteValue | null}
  *   | {type: "said", by?: number, text?: string, to?: number[]}
  *   | {type: "undo_asked", by: number, waiting: number[]}
  *   | {type: "undo_declined", by: number}
  *   | {type: "undone", by: number, of: number}
- *   | {type: "acted", by?: number, auto?: boolean, data?: Record<string, unknown>} & Partial<Action>
+ *   | {type: "acted", by?: number, auto?: boolean, data?: Record<string, unknown>, words?: Words} & Partial<Action>
  *   | {type: "announced", text: string, seat?: number, you?: string, result?: boolean, pause_ms?: number}
  *   | {type: "state_changed", state: GameState}
  *   | {type: "options_changed", options: Record<string, any>}
@@ -161,7 +162,7 @@ export class Refusal extends Error {
  * @typedef {{table: string, host: string | null, seats: number, free: number, present: number, pack: string,
  *   practice: boolean, game: string | null, referee: boolean, seeded: boolean}} Listing
  * @typedef {{game: string, title: string, min_seats: number, max_seats: number,
- *   options: Record<string, any>, about?: Partial<import("../display/types.js").About>}} GameListing
+ *   options: Record<string, any>, about: Partial<import("../display/types.js").About>}} GameListing
  * @typedef {{type: "ok", table: string, seat: number | null, place: number, token: string, seq: number,
  *   last_id: number, view: View, missed?: number, due_ms?: number, level_ms?: number, generation?: string}} Welcome
  *   The reply to `create` and `join`.

@@ -2,6 +2,7 @@
 
 /** @import {TableController} from "../table/table_controller.js" */
 import { PastReader } from "../client/past.js";
+import { endOfHand } from "../table/narration.js";
 import { moments } from "./moments.js";
 
 const RECENT_EVENTS = 300;
@@ -24,14 +25,11 @@ export async function tellWhatLedHere(controller, layoutLoaded) {
     const entries = reader.known(token, Math.max(0, seq - RECENT_EVENTS));
     for await (const { event, phrases, before, view } of moments(entries)) {
       if (event.seq > seq) break;
-      if (phrases.length) lines.push({ kind: "move", phrases });
-      if (view.state?.winnings && !before.state?.winnings) {
-        lines.push({ kind: "rule", phrases: [`End of hand ${view.state.hand}`] });
-      }
+      lines.push({ kind: "move", phrases }, { kind: "rule", phrases: endOfHand(before, view) });
     }
   };
   await PastReader.use(controller, read).catch(() => lines.splice(0));
-  const kept = lines.slice(-MOST_LINES);
+  const kept = lines.filter(({ phrases }) => phrases.length).slice(-MOST_LINES);
   log.lines.unshift(...kept.map((line, index) => ({ ...line, id: index - kept.length - 1 })));
   controller.draw();
 }

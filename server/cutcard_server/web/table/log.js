@@ -11,7 +11,7 @@ import { verdictHeading } from "../dialogs/fairness.js";
 import { savedLog, saveLog } from "../storage.js";
 import { leaversAfter } from "./leavers.js";
 import { nameOf } from "./naming.js";
-import { narrate } from "./narration.js";
+import { endOfHand, narrate } from "./narration.js";
 import { narrateUndo } from "./undo_words.js";
 
 /** @typedef {{id: number, kind: string, phrases: Phrase[], speaker?: string}} LogLine */
@@ -158,7 +158,7 @@ export class Log {
       narrateUndo(event, before, this.lastMove, name) ?? narrate(event, before, after, this.#viewer, leavers);
     this.#write("move", phrases);
     if (event.type === "dealt" || event.type === "moved") this.lastMove = { by: event.by, phrases };
-    if (after.state?.winnings && !before.state?.winnings) this.#write("rule", [`End of hand ${after.state.hand}`]);
+    this.#write("rule", endOfHand(before, after));
   }
 
   /** A phone may end a tab without any warning. */

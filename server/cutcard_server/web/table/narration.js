@@ -4,18 +4,12 @@
 /** @import {TableEvent} from "../types.js" */
 import { REFEREE } from "../client/protocol.js";
 import { isForChips, seatedPeople } from "../client/view.js";
-import { actionText } from "../layouts/catalog.js";
 import { layoutIfLoaded } from "../layouts/layouts.js";
-import { counted, figure, listed } from "../words.js";
+import { counted, listed } from "../words.js";
 import { does, nameOf, pileName } from "./naming.js";
 import { ACCESS, changesOf } from "./option_words.js";
 
 /** @typedef {string | {cards: string[]}} Phrase */
-
-/** Where a game gives no words for an action, these names are used as verbs, and any other is put in quotes. */
-const VERBS = "fold check call bet raise show muck hit stand double split surrender insure decline pass bid draw".split(
-  " ",
-);
 
 /** @param {Card[]} codes @returns {Phrase[]} */
 function faces(codes) {
@@ -25,17 +19,14 @@ function faces(codes) {
   return [{ cards }, hidden ? ` and ${hidden} more` : ""];
 }
 
+/** The cards of a step that the viewer saw before or after they moved. @param {Step} step */
+function seenIn({ cards, was }) {
+  return cards.map((code, at) => code ?? was?.[at] ?? null);
+}
+
 /**
- * @param {TableEvent} event
- *
- * @param {View} before
- *
- * @param {View} after
- *
- * @param {number} viewer
- *
+ * @param {TableEvent} event @param {View} before @param {View} after @param {number} viewer
  * @param {Person[]} leavers those who are still called by name, though they have left their seats
- *
  * @returns {Phrase[]} none if it needs no words
  */
 export function narrate(event, before, after, viewer, leavers) {
@@ -81,9 +72,9 @@ export function narrate(event, before, after, viewer, leavers) {
     case "stacked":
       return [`${by("stack")} ${counted(event.count, "card")} on the deck`];
     case "dealt":
-      return dealt(event, after, viewer, name);
+      return after.game ? dealtInGame(event, after.game, viewer, name) : dealt(event, viewer, name);
     case "moved":
-      return after.game ? refereed(event.steps ?? [], name) : moved(event, before, by, name);
+      return after.game ? worded(event, viewer, name) : moved(event, before, by, name);
     case "noted":
       return [
         (event.value ?? null) === null
@@ -91,12 +82,21 @@ export function narrate(event, before, after, viewer, leavers) {
           : `${by("note")} ${event.key}: ${event.value}`,
       ];
     case "acted":
-      return acted(event, after.game, name);
+      return worded(event, viewer, name);
     case "announced":
       return [announced(event, here, viewer, leavers)];
     default:
       return [];
   }
+}
+
+/**
+ * The rule that is drawn under a hand, whether it was played out or called off.
+ * @param {View} before @param {View} after @returns {Phrase[]} none unless a hand has just ended
+ */
+export function endOfHand({ state: old }, { state }) {
+  const ended = old && state?.to_act === null && (old.to_act !== null || state.hand > old.hand);
+  return ended ? [`End of hand ${state.hand}`] : [];
 }
 
 /** Whether this is a watcher's place, and someone of the same name is seated. @param {View} view @param {number} place */
@@ -144,26 +144,41 @@ function stateChanges(before, after, name) {
 }
 
 /**
- * @param {TableEvent} event @param {View} after @param {number} viewer @param {(place: number) => string} name
- * @returns {Phrase[]}
+ * The dealer's words for an event, with the names and the cards put in.
+ * @param {TableEvent} event @param {number} viewer @param {(place: number) => string} name @returns {Phrase[]}
  */
-function dealt({ steps = [], by }, after, viewer, name) {
-  const byReferee = by === REFEREE && viewer !== REFEREE;
+function worded({ words, steps = [], cards = steps.flatMap(seenIn) }, viewer, name) {
+  if (!words) return [];
+  const shown = cards.some(Boolean) ? cards.filter(Boolean) : cards;
+  /** @type {string} */
+  const line = words.seats?.includes(viewer) ? words.you : words.text;
+  return line.split(/\{(\d\d?|cards)\}/).flatMap((part, at) => {
+    if (at % 2 === 0) return part;
+    return part === "cards" ? faces(shown) : name(Number(part));
+  });
+}
+
+/**
+ * A game's layout may have a name of its own for the pile that is dealt to.
+ * @param {TableEvent} event @param {string} game @param {number} viewer @param {(place: number) => string} name
+ */
+function dealtInGame(event, game, viewer, name) {
+  const [pile, other] = new Set(event.steps?.map(({ to }) => to));
+  const whom = pile && !other && layoutIfLoaded(game)?.pileName?.(pile, name);
+  if (!whom) return worded(event, viewer, name);
+  return [`${does(whom, "get")} `, ...faces(event.steps?.flatMap(seenIn) ?? [])];
+}
+
+/** @param {TableEvent} event @param {number} viewer @param {(place: number) => string} name @returns {Phrase[]} */
+function dealt({ steps = [], by }, viewer, name) {
   const deals = does(name(by), "deal");
   const piles = [...new Set(steps.map(({ to }) => to))];
   const cards = steps.flatMap((step) => step.cards);
   if (piles[0] === "muck") return [];
-  // A display labels its piles, whose own names need not suit a sentence.
-  if (after.state?.display && piles.length === 1 && !piles[0].includes(":") && cards.every(Boolean)) {
-    return ["Turned up: ", ...faces(cards)];
-  }
   const whom = listed(
-    piles.map((pile) => {
-      if (pile.startsWith("hand:")) return name(Number(pile.slice(5)));
-      return layoutIfLoaded(after.game)?.pileName?.(pile, name) ?? pileName(pile, name);
-    }),
+    piles.map((pile) => (pile.startsWith("hand:") ? name(Number(pile.slice(5))) : pileName(pile, name))),
   );
-  if (piles.length === 1 && byReferee) return [`${does(whom, "get")} `, ...faces(cards)];
+  if (piles.length === 1 && by === REFEREE && viewer !== REFEREE) return [`${does(whom, "get")} `, ...faces(cards)];
   if (piles.length === 1) return [`${deals} `, ...faces(cards), ` to ${whom}`];
   const each = cards.length / piles.length;
   return [
@@ -172,38 +187,15 @@ function dealt({ steps = [], by }, after, viewer, name) {
 }
 
 /**
- * Describe a move in a game. Only cards that leave a hand or come into one are mentioned, and none that are mucked.
- * @param {Step[]} steps @param {(place: number) => string} name @returns {Phrase[]}
- */
-function refereed([step], name) {
-  if (!step?.cards.length || step.to === "muck" || step.from === step.to) return [];
-  const [giver, taker] = [step.from, step.to].map((pile) => pile.startsWith("hand:") && name(Number(pile.slice(5))));
-  const cards = faces(step.cards.map((code, at) => code ?? step.was?.[at] ?? null));
-  if (!giver) return taker ? [`${does(taker, "take")} `, ...cards, ` from ${pileName(step.from, name)}`] : [];
-  if (taker) return [`${does(giver, "pass")} `, ...cards, ` to ${taker}`];
-  if (step.to === "discard") return [`${does(giver, "discard")} `, ...cards];
-  if (!step.cards.some(Boolean)) return [`${does(giver, "put")} `, ...cards, ` in ${pileName(step.to, name)}`];
-  const ownPile = step.cards.length > 1 && step.to.endsWith(step.from.slice(4));
-  return [ownPile ? `${does(giver, "lay")} down ` : `${does(giver, "play")} `, ...cards];
-}
-
-/**
- * @param {TableEvent} event
- *
- * @param {View} before
- *
- * @param {(verb: string) => string} by
- *
- * @param {(place: number) => string} name
- *
- * @returns {Phrase[]}
+ * @param {TableEvent} event @param {View} before @param {(verb: string) => string} by
+ * @param {(place: number) => string} name @returns {Phrase[]}
  */
 function moved(event, before, by, name) {
   const [step] = event.steps ?? [];
   if (!step) return [];
   const { from, to } = step;
   const hand = `hand:${event.by}`;
-  const cards = faces(step.cards.map((code, index) => code ?? step.was?.[index] ?? null));
+  const cards = faces(seenIn(step));
   /** @param {string} verb */
   const says = (verb, rest = "") => [`${by(verb)} `, ...cards, (event.random ? " at random" : "") + rest];
   if (from === hand && to === hand) {
@@ -222,21 +214,4 @@ function moved(event, before, by, name) {
   const down = to === "deck" || step.cards.some(Boolean) ? "" : " face down";
   if (to === "discard") return says("discard", down);
   return says("play", (to === "table" ? "" : ` to ${pileName(to, name)}`) + down);
-}
-
-/**
- * @param {TableEvent} event @param {string | null} game @param {(place: number) => string} name as `nameOf` gives it
- * @returns {Phrase[]}
- */
-function acted({ by, action, amount, choice, auto }, game, name) {
-  const who = name(by);
-  const chosen = /** @type {string | undefined} */ (choice)?.replace(/\{(\d\d?)\}/g, (_, seat) => name(Number(seat)));
-  const text = actionText(game, action);
-  // Without a game's word for it, `play` and `give` are taken to move cards, which the `moved` event describes.
-  if (!action || (text ? text.logged === false : ["play", "give"].includes(action))) return [];
-  const own = who === "you" ? text?.you : text?.does && `${who} ${text.does}`;
-  const what = own || (VERBS.includes(action) ? does(who, action) : `${does(who, "choose")} “${action}”`);
-  return [
-    [what, typeof amount === "number" && figure(amount), chosen, auto && "(by default)"].filter(Boolean).join(" "),
-  ];
 }

@@ -1,7 +1,6 @@
 """Events and verdicts in plain words, the same at a live table and in a replay."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -10,10 +9,10 @@ from cutcard.events import Event, Step
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import REFEREE
 from cutcard.view import View, seat_of
-from cutcard.wording import counted, listed
+from cutcard.wording import counted, listed, third_person
 from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing.game_event_text import GameEventFormatter, seen_in
+from cutcard_tools.terminal.drawing.game_event_text import GameEventFormatter, faces, seen_in
 from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
 from cutcard_tools.terminal.drawing.words import changed_options, holder_of, kind_and_seat
 
@@ -139,11 +138,11 @@ class EventFormatter:
                     return faint(f"{does(event.place, 'stop')} watching.")  # The same person has taken a seat.
                 return f"{does(event.place, 'leave')} the table.{mucked}"
             case events.WentAway():
-                return faint(f"{does(event.place, 'are', 'is')} away.")
+                return faint(f"{does(event.place, 'are')} away.")
             case events.Returned():
-                return faint(f"{does(event.place, 'are', 'is')} back.")
+                return faint(f"{does(event.place, 'are')} back.")
             case events.HostChanged():
-                return "Nobody hosts now." if event.host is None else f"{does(event.host, 'are', 'is')} the host now."
+                return "Nobody hosts now." if event.host is None else f"{does(event.host, 'are')} the host now."
             case events.ButtonMoved():
                 return f"The button goes to {name(event.button)}."
             case events.UndoAsked():
@@ -179,10 +178,12 @@ class EventFormatter:
         if not any(any(cards) or pile == "muck" or holder_of(pile) is not None for pile, cards in shares.items()):
             whom += " face down"
         if len(shares) == 1:
-            return [f"{deals} {self._faces(*shares.values())} to {whom}."]
+            return [f"{deals} {faces(next(iter(shares.values())), self._style)} to {whom}."]
         sizes = [len(cards) for cards in shares.values()]
         amount = f"{counted(sizes[0], 'card')} each" if len(set(sizes)) == 1 else counted(sum(sizes), "card")
-        seen = [f"  to {self._receiver(pile)}: {self._faces(cards)}" for pile, cards in shares.items() if any(cards)]
+        seen = [
+            f"  to {self._receiver(pile)}: {self._style.cards(cards)}" for pile, cards in shares.items() if any(cards)
+        ]
         return [f"{deals} {amount} to {whom}.", *seen]
 
     def _moved(self, event: events.Moved, step: Step) -> str:
@@ -213,17 +214,12 @@ class EventFormatter:
         return f"{does('play')} to {to}{down}"
 
     def _cards(self, step: Step) -> str:
-        return self._faces(seen_in(step))
+        return faces(seen_in(step), self._style)
 
-    def _faces(self, cards: Sequence[str | None]) -> str:
-        if any(cards):
-            return self._style.cards(cards)
-        return "a card" if len(cards) == 1 else counted(len(cards), "card")
-
-    def _does(self, place: int | None, verb: str, third_person: str = "") -> str:
+    def _does(self, place: int | None, verb: str) -> str:
         if place is not None and place == self._place:
             return f"You {verb}"
-        return f"{self._name(place)} {third_person or verb + 's'}"
+        return f"{self._name(place)} {third_person(verb)}"
 
     def _name(self, place: int | None) -> str:
         if place is None:

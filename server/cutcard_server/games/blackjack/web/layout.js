@@ -125,10 +125,6 @@ export default {
       return (least || chips) < minBet ? `The smallest buy-in must cover the smallest bet of ${figure(minBet)}.` : "";
     },
   },
-  pileName(pile, name) {
-    if (pile === "dealer") return "the dealer";
-    return pile.startsWith("spot") ? name(Number(pile.split(":")[1])) : undefined;
-  },
   house: true,
   holdsResult: true,
   hand: ownSpots,
