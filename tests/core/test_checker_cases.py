@@ -20,6 +20,7 @@ return rounds.map(({ start, happened, proof, memory }) => {
   return [{ start, happened }, kept].map(check);
 });
 """
+ONLY_IN_RECORDS = "no proof from a dealer that counts chat"
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,11 @@ def test_the_python_checker(name):
         assert case.expects(verdict), verdict
 
 
-@pytest.mark.parametrize("name", CASES)
+def test_the_page_wants_a_proof_that_only_an_exported_record_may_lack(page_verdicts):
+    assert [verdict["status"] for verdict in page_verdicts[ONLY_IN_RECORDS]] == ["failed", "failed"]
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name != ONLY_IN_RECORDS])
 def test_the_pages_checker(name, page_verdicts):
     case = CASES[name]()
     for verdict in page_verdicts[name]:

@@ -4,8 +4,8 @@
 import { card } from "../cards/card.js";
 import { seatedPeople } from "../client/view.js";
 import { h } from "../dom.js";
-import { feltPiles, pileLabel, playsIn } from "../free/felt.js";
 import { move, put, topCard } from "../free/moves.js";
+import { feltPiles, pileLabel, playsIn } from "../free/piles.js";
 import { pileFromWords } from "../table/naming.js";
 import { button, field, form, primary } from "../widgets.js";
 import { counted } from "../words.js";

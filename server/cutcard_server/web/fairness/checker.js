@@ -175,9 +175,7 @@ function whyNoProof(start, happened, proof, size) {
   const counted = happened.filter((event) => PROOF_EVENT_TYPES.has(event.type)).length;
   const shuffles = happened.filter((event) => event.type === "shuffled").length;
   if (counted > PROOF_EVENTS || shuffles * size > PROOF_POSITIONS) return TOO_LONG;
-  // Some dealers count events of every type towards the limit.
-  if (!proof) return happened[happened.length - 1].seq - start.seq > PROOF_EVENTS ? TOO_LONG : null;
-  return start.seq < (proof.kept_from ?? start.seq) ? TRIMMED : null;
+  return start.seq < (proof?.kept_from ?? start.seq) ? TRIMMED : null;
 }
 
 /**

@@ -13,8 +13,8 @@ import { lineText } from "../table/side_panel.js";
 import { undoRequest } from "../table/undo_words.js";
 import { button, iconButton, primary } from "../widgets.js";
 import { counted, listed } from "../words.js";
-import { standingPiles } from "./felt.js";
 import { drop, move } from "./moves.js";
+import { standingPiles } from "./piles.js";
 import { presetOf } from "./presets.js";
 import { sortedWords, sortHand } from "./sorting.js";
 

@@ -41,7 +41,7 @@ export const gamesLoaded = new Promise((resolve) => {
 export async function loadGames(client) {
   try {
     const listed = (await client.send({ type: "games" })).games ?? [];
-    games = [...listed.filter(({ about }) => about?.featured), ...listed.filter(({ about }) => !about?.featured)];
+    games = [...listed.filter(({ about }) => about.featured), ...listed.filter(({ about }) => !about.featured)];
     markLoaded();
   } catch {
     setTimeout(() => loadGames(client), RETRY_MS);

@@ -13,7 +13,7 @@ import { form } from "../widgets.js";
 import { figure, listed } from "../words.js";
 import { aboutOf } from "./catalog.js";
 
-/** A table that an older dealer stored has no display until its next action. @param {TableController} controller */
+/** A game need not give a display. @param {TableController} controller */
 function drawing(controller) {
   return controller.view.state?.display ? displayed : plain;
 }

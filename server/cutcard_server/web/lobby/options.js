@@ -32,7 +32,7 @@ export function newTableSettings({ game, options }) {
   const form = layoutIfLoaded(game)?.form;
   const own = gameSettings(game, options).filter(({ name }) => !form?.hidden?.includes(name));
   const buyIn = options.chips > 0 && !form?.fixedBuyIn?.() ? buyInSettings(options, "Starting chips") : [];
-  return [clockSetting(options.clock_s), ...own, ...buyIn.filter(({ name }) => !(name in aboutOf(game).options))];
+  return [clockSetting(options.clock_s), ...own, ...buyIn];
 }
 
 /** @param {GameListing | undefined} game */
@@ -81,14 +81,12 @@ export function creation(game, fields) {
   const bots = fields.with === "bots" ? Math.min(seats - 1, wanted) : 0;
   /** @type {Record<string, any>} */
   const options = {
-    pause_s: game.about?.pause_s ?? Math.max(about.pause_s, game.options.pause_s),
+    pause_s: game.about.pause_s ?? Math.max(about.pause_s, game.options.pause_s),
     players: bots + 1,
     manual_start: !bots,
     manual_rematch: true,
     sit_out_after: TIMEOUTS_BEFORE_SITTING_OUT,
   };
-  // A game may have an option of its own under one of those names.
-  for (const name of Object.keys(about.options)) delete options[name];
   Object.assign(options, valuesOf(newTableSettings(game), fields), layoutIfLoaded(game.game)?.form?.options?.(fields));
   // The dealer wants the starting chips to lie within the range.
   if (options.min_buy_in > options.chips) options.chips = options.min_buy_in;

@@ -45,9 +45,9 @@ class GameInfo:
 
 
 def listed_game(name: str | None, listings: Iterable[GameListing]) -> GameInfo:
-    """The game as its dealer describes it. If the dealer does not, this is the game that is installed here."""
+    """The game as its dealer describes it. If the dealer does not list it, this is the game that is installed here."""
     listing = next((each for each in listings if each.game == name), None)
-    if listing is None or listing.about == About():
+    if listing is None:
         return installed_game(name)
     game = GameInfo(listing.title, listing.about)
     # The dealer says only whether there is a layout. The name of the module to import never comes from it.
