@@ -191,7 +191,7 @@ def test_the_other_side_can_win_the_game_and_then_a_new_one_begins():
     end = finish(table)
     assert (end["scores"], end["winners"]) == ([1810, -250, 1810, -250], [0, 2])
     assert table.game.winnings[0] == 2060
-    assert table.felt.announced[-2:] == [(0, "wins the game, 1810 to -250"), (2, "wins the game, 1810 to -250")]
+    assert table.felt.announced[-2:] == [(0, "wins the game with 1810"), (2, "wins the game with 1810")]
     table.begin()
     assert (public(table)["scores"], public(table)["winners"]) == ([0] * 4, [])
 
@@ -229,7 +229,7 @@ def test_random_play_survives_storage_and_tells_of_no_card_that_was_not_shown():
             ):
                 shown |= set(codes_of(stored.felt.cards(name)) if "trick" in name else pile(stored, name).split())
             assert set(re.findall(r"\b[9JQKTA][cdhs]\b", json.dumps([turn.public, stored.felt.announced]))) <= shown
-        assert plain.play([random_bot] * 4) == list(stored.game.winnings.values())
+        assert plain.play([random_bot] * 4) == [stored.game.winnings[seat] for seat in range(4)]
         assert (sum(public(stored)["taken"][:2]), public(stored)) == (250, public(plain))
 
 

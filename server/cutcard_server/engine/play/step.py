@@ -6,7 +6,9 @@ left, so recovery never runs it. A fault in that code, or in a value from it, ca
 
 import logging
 from collections.abc import Callable, Mapping
+from inspect import ismethod
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from cutcard.turns import Action, Answer, Legal, checked
@@ -37,7 +39,7 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
     kind = game_class(table)
 
     def run() -> list[Fact]:
-        game = values.decoder_of(kind)(play.state)
+        game = _decoded(kind, play.state)
         if play.to_act is None:  # A hand may have been called off with no earlier state to go back to.
             game.to_act = None
         felt = TableFelt(table, play.chips.copy(), context)
@@ -58,6 +60,14 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
         if fault.hung:
             hangs.record(kind, context.now)
         return stopped(table, play, fault.cause, fault.where)
+
+
+def _decoded(kind: type[Game], state: bytes) -> Game:
+    """A game whose fields have changed has a class method `upgrade`, which turns any stored ones into today's."""
+    if ismethod(upgrade := getattr(kind, "upgrade", None)):
+        state = msgpack.encode(upgrade(msgpack.decode(state)))
+    game: Game = values.decoder_of(kind)(state)
+    return game
 
 
 def change_options(game: Game, felt: TableFelt, changes: Mapping[str, object]) -> None:

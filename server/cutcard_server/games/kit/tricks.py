@@ -69,7 +69,7 @@ class TrickGame(ScoredGame, kw_only=True):
         return [Legal("play", cards=codes_of(self.ranking().lowest_first(set(cards))))]
 
     def prompt(self, felt: Felt) -> str:
-        return prompt_to_play(felt)
+        return "Your turn. Pick a card to play." if felt.size(TRICK) else "Your lead. Pick a card to play."
 
     def act(self, felt: Felt, action: Action) -> None:
         felt.move(f"hand:{self.to_act}", TRICK, cards_of(action), up=True)
@@ -79,7 +79,8 @@ class TrickGame(ScoredGame, kw_only=True):
             return
         best = self.ranking().winner(trick)
         self.to_act = winner = self.order[best]
-        take_trick(felt, winner)
+        announce(felt, winner, "take", "the trick", pause_s=TRICK_PAUSE_S)  # People see it whole before it moves.
+        felt.move(TRICK, f"tricks:{winner}")
         self.played.append(PlayedTrick(self.order, codes_of(trick), winner))
         self.order = self.order[best:] + self.order[:best]
         if not felt.size(f"hand:{winner}"):
@@ -108,13 +109,3 @@ class TrickGame(ScoredGame, kw_only=True):
 
 def cards_of(action: Action) -> list[Card]:
     return [Card.parse(code) for code in action.cards or ()]
-
-
-def prompt_to_play(felt: Felt) -> str:
-    return "Your turn. Pick a card to play." if felt.size(TRICK) else "Your lead. Pick a card to play."
-
-
-def take_trick(felt: Felt, winner: int) -> None:
-    """Leave the whole trick for people to see, and then give it to its winner."""
-    announce(felt, winner, "take", "the trick", pause_s=TRICK_PAUSE_S)
-    felt.move(TRICK, f"tricks:{winner}")

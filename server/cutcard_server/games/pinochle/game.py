@@ -3,26 +3,24 @@
 from typing import Any, ClassVar, cast
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from cutcard import Card, Pack
 from cutcard.about import About
 from cutcard.card import SUITS
-from cutcard.display import Display
+from cutcard.display import Display, Label, Row, ScoreRow, name_of
 from cutcard.turns import Action, Answer, Legal, Turn, codes_of
-from cutcard_server.engine.plugin.interface import Felt, Game
+from cutcard_server.engine.plugin.interface import Felt
 from cutcard_server.games.kit.scoring import clockwise_from, hands_in_dealing_order, left_of
-from cutcard_server.games.kit.tricks import TRICK, cards_of, prompt_to_play, take_trick
+from cutcard_server.games.kit.tricks import TRICK, TrickGame, cards_of
 from cutcard_server.games.kit.wording import announce
-from cutcard_server.games.pinochle import looks
+from cutcard_server.games.pinochle.about import ABOUT
 from cutcard_server.games.pinochle.bot import sensible
 from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
-from cutcard_server.games.pinochle.public import Meld, Phase, PinochlePublic, Trick
-from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, card_points, playable, ranking
+from cutcard_server.games.pinochle.public import Meld, Phase, PinochlePublic
+from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, card_points, playable
 
 SEATS = range(4)
-SIDES = range(2)
-"""A seat's side is its number modulo 2."""
-
 HAND_CARDS = 12
 PASSED_CARDS = 4
 LEAST_BID = 250
@@ -41,51 +39,63 @@ class Deal(Struct, omit_defaults=True):
     passed: list[int] = []
     bid: int = 0
     bidder: int | None = None
-    trump: str = ""
     melds: list[list[Meld]] = field(default_factory=lambda: [[] for _ in SEATS])
-    leader: int | None = None
-    last_trick: Trick | None = None
-    tricks: list[int] = field(default_factory=lambda: [0] * len(SEATS))
-    taken: list[int] = field(default_factory=lambda: [0] * len(SIDES))
-    made: bool | None = None
-    points: list[int] | None = None
+    taken: list[int] = field(default_factory=lambda: [0, 0])
+    """Each side's points from tricks. A seat's side is its number modulo 2."""
 
 
-class Pinochle(Game, kw_only=True):
+class Pinochle(TrickGame, kw_only=True):
     title: ClassVar[str] = "Pinochle"
     seats: ClassVar[range] = range(4, 5)
-    about: ClassVar[About] = looks.ABOUT
-    gathers_when_idle: ClassVar[bool] = True
+    about: ClassVar[About] = ABOUT
 
     phase: Phase = "waiting"
     deal: Deal = field(default_factory=Deal)
-    scores: list[int] = field(default_factory=lambda: [0] * len(SIDES))
-    winner: int | None = None
-    """The side that has just won the game."""
+
+    @classmethod
+    def upgrade(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        """Today's fields, from those of a table that kept its tricks in `deal` and has no `hand_number`.
+
+        Of the tricks before the last, such a table knows only the winners.
+        """
+        if "hand_number" in stored or "phase" not in stored:
+            return stored
+        stored, deal = dict(stored), dict(stored["deal"])
+        leader, last, winner = deal.pop("leader", None), deal.pop("last_trick", None), stored.pop("winner", None)
+        played: list[Any] = [[[], [], seat] for seat, count in enumerate(deal.pop("tricks", ())) for _ in range(count)]
+        if last:
+            played.remove([[], [], last["winner"]])
+            played.append([[(last["leader"] + step) % 4 for step in SEATS], last["cards"], last["winner"]])
+        return stored | {
+            "hand_number": 1,
+            "hand_scores": deal.pop("points", []),
+            "winners": [seat for seat in SEATS if seat % 2 == winner],
+            "trump": deal.pop("trump", ""),
+            "order": [] if leader is None else [(leader + step) % 4 for step in SEATS],
+            "played": played,
+            "deal": {name: deal[name] for name in Deal.__struct_fields__ if name in deal},
+        }
 
     def pack(self) -> Pack:
         return Pack.of("pinochle")
 
-    def begin(self, felt: Felt, players: list[int]) -> None:
-        if self.winner is not None:
-            self.scores, self.winner = [0] * len(SIDES), None
-            felt.announce("A new game begins")
-        if self.phase != "waiting":
-            felt.button = left_of(felt, felt.button)
-        felt.shuffle()
+    def deal_hand(self, felt: Felt) -> None:
         felt.deal(HAND_CARDS, hands_in_dealing_order(felt), packet=3)
         self.phase, self.deal, self.to_act = "bidding", Deal(), left_of(felt, felt.button)
 
+    def playable(self, hand: list[Card], trick: list[Card]) -> list[Card]:
+        return playable(hand, trick, self.trump)
+
     def legal(self, felt: Felt) -> list[Legal]:
-        deal, hand = self.deal, felt.cards(f"hand:{self.to_act}")
         if self.phase == "bidding":
-            least = max(LEAST_BID, deal.bid + BID_STEP)
+            least = max(LEAST_BID, self.deal.bid + BID_STEP)
             return [Legal("pass"), Legal("bid", least, MOST_BID, BID_STEP)] if least <= MOST_BID else [Legal("pass")]
         if self.phase == "naming":
             return [Legal("trump", choices=list(SUITS))]
         if self.phase == "passing":
-            return [Legal("give", cards=codes_of(ranking(deal.trump).lowest_first(hand)), count=PASSED_CARDS)]
-        return [Legal("play", cards=codes_of(playable(hand, felt.cards(TRICK), deal.trump)))]
+            hand = self.ranking().lowest_first(felt.cards(f"hand:{self.to_act}"))
+            return [Legal("give", cards=codes_of(hand), count=PASSED_CARDS)]
+        return super().legal(felt)
 
     def default(self, felt: Felt, legal: list[Legal]) -> Action:
         if self.phase != "naming":
@@ -94,20 +104,49 @@ class Pinochle(Game, kw_only=True):
         return Action("trump", choice=max(SUITS, key=lambda name: suits.count(SUITS[name])))
 
     def act(self, felt: Felt, action: Action) -> None:
-        seat, cards = self.to_act, cards_of(action)
+        seat = self.to_act
         assert seat is not None
         if self.phase == "bidding":
             self._bid(felt, seat, action.amount)
         elif self.phase == "naming":
-            self.deal.trump = action.choice or ""
+            self.trump = action.choice or ""
             self.phase, self.to_act = "passing", left_of(felt, seat, 2)
         elif self.phase == "passing":
-            felt.move(f"hand:{seat}", f"hand:{left_of(felt, seat, 2)}", cards)
+            felt.move(f"hand:{seat}", f"hand:{left_of(felt, seat, 2)}", cards_of(action))
             self.to_act = self.deal.bidder
             if seat == self.deal.bidder:
                 self._show_meld(felt, seat)
         else:
-            self._play(felt, seat, cards)
+            if not self.played and seat == self.deal.bidder:
+                for holder, found in enumerate(self.deal.melds):
+                    felt.move(f"hand:{holder}", f"hand:{holder}", melded_cards(found))
+            super().act(felt, action)
+            if self.order and not felt.size(TRICK):
+                self._count_tricks(felt)
+
+    def hand_points(self, felt: Felt) -> list[int]:
+        deal = self.deal
+        assert deal.bidder is not None
+        self._count_tricks(felt)
+        deal.taken[self.played[-1].winner % 2] += LAST_TRICK_POINTS
+        sides = zip(deal.taken, self._meld_points(felt), self.by_side(felt, self.tricks_taken(felt)), strict=True)
+        points, bidders = [taken + meld if tricks else 0 for taken, meld, tricks in sides], deal.bidder % 2
+        outcome = f"the bid of {deal.bid} with {points[bidders]}; the other side scores {points[1 - bidders]}"
+        if points[bidders] >= deal.bid:
+            announce(felt, deal.bidder, "make", outcome, result=True)
+        else:
+            announce(felt, deal.bidder, "fall", f"short of {outcome}", result=True)
+            points[bidders] = -deal.bid
+        self.phase = "scored"
+        return points
+
+    def target(self) -> int:
+        return GAME_POINTS
+
+    def winning_sides(self) -> list[int]:
+        """The bidder's side counts first."""
+        bidders = (self.deal.bidder or 0) % 2
+        return [side for side in (bidders, 1 - bidders) if self.scores[side] >= self.target()][:1]
 
     def prompt(self, felt: Felt) -> str:
         if self.phase == "bidding":
@@ -116,34 +155,54 @@ class Pinochle(Game, kw_only=True):
             return "The bid is yours. Name trump."
         if self.phase == "passing":
             return f"Pick {PASSED_CARDS} cards to pass to your partner."
-        return prompt_to_play(felt)
+        return super().prompt(felt)
 
     def display(self, felt: Felt) -> Display:
-        return looks.display(self._public())
+        usual, deal = super().display(felt), self.deal
+        if deal.bidder is None:
+            status = "Bidding" if self.phase == "bidding" else ""
+        else:
+            outcome = {None: "bid", True: "made the bid of", False: "missed the bid of"}[self._made()]
+            status = f"{name_of(deal.bidder)} {outcome} {deal.bid}"
+        if self.phase not in ("playing", "scored"):
+            labels = [
+                Label(seat, "Pass")
+                if seat in deal.passed
+                else Label(seat, f"Bid {bid}", "good" if seat == deal.bidder else "")
+                for seat, bid in enumerate(deal.bids)
+                if bid or seat in deal.passed
+            ]
+            return replace(usual, status=status, labels=labels)
+        for seat, own in enumerate(deal.melds):
+            usual.labels.append(Label(seat, f"Meld {meld_points(own)}"))
+            if note := ", ".join(f"{meld['name']} {meld['points']}" for meld in own):
+                usual.details.append(Row("Meld", [meld["cards"] for meld in own], seat, note))
+        rows = ScoreRow("Meld", [*self._meld_points(felt)]), ScoreRow("Tricks", [*deal.taken])
+        return replace(usual, status=status, scoreboard=self.scoreboard(felt, *rows))
 
     def public(self, felt: Felt) -> dict[str, Any]:
-        return cast("dict[str, Any]", self._public())
-
-    def _public(self) -> PinochlePublic:
-        deal = self.deal
+        deal, last = self.deal, self.played[-1] if self.played else None
         # Everything is copied, since in one process a bot is handed this very object.
-        return {
+        public: PinochlePublic = {
             "phase": self.phase,
             "bids": deal.bids.copy(),
             "passed": [seat in deal.passed for seat in SEATS],
             "bid": deal.bid or None,
             "bidder": deal.bidder,
-            "trump": deal.trump or None,
+            "trump": self.trump or None,
             "melds": [[{**meld, "cards": meld["cards"].copy()} for meld in own] for own in deal.melds],
-            "leader": deal.leader,
-            "last_trick": deal.last_trick and {**deal.last_trick, "cards": deal.last_trick["cards"].copy()},
-            "tricks": deal.tricks.copy(),
+            "leader": self.order[0] if self.order else None,
+            "last_trick": {"leader": last.seats[0], "cards": last.cards.copy(), "winner": last.winner}
+            if last
+            else None,
+            "tricks": self.tricks_taken(felt),
             "taken": deal.taken * 2,
-            "made": deal.made,
-            "points": deal.points and deal.points * 2,
-            "scores": self.scores * 2,
-            "winners": [seat for seat in SEATS if seat % 2 == self.winner],
+            "made": self._made(),
+            "points": self.hand_scores * 2 or None,
+            "scores": (self.scores or [0, 0]) * 2,
+            "winners": self.winners.copy(),
         }
+        return cast("dict[str, Any]", public)
 
     @staticmethod
     def bot(turn: Turn[PinochlePublic]) -> Answer:
@@ -169,56 +228,22 @@ class Pinochle(Game, kw_only=True):
         """Meld lies face up in each hand until the first lead."""
         for seat in clockwise_from(felt, bidder):
             hand = f"hand:{seat}"
-            found = self.deal.melds[seat] = melds(felt.cards(hand), self.deal.trump)
+            found = self.deal.melds[seat] = melds(felt.cards(hand), self.trump)
             felt.move(hand, hand, melded_cards(found), up=True)
             names = ", ".join(meld["name"] for meld in found)
             if found:
                 announce(felt, seat, "meld", f"{meld_points(found)}: {names}", pause_s=MELD_PAUSE_S)
             else:
                 announce(felt, seat, "have", "no meld")
-        self.phase, self.deal.leader = "playing", bidder
+        self.phase = "playing"
+        self.start_play(felt, bidder)
 
-    def _play(self, felt: Felt, seat: int, cards: list[Card]) -> None:
-        deal = self.deal
-        if deal.last_trick is None and seat == deal.leader:
-            for holder, found in enumerate(deal.melds):
-                felt.move(f"hand:{holder}", f"hand:{holder}", melded_cards(found))
-        felt.move(f"hand:{seat}", TRICK, cards, up=True)
-        self.to_act = leader = left_of(felt, seat)
-        if leader != deal.leader:
-            return
-        trick = felt.cards(TRICK)
-        self.to_act = deal.leader = winner = left_of(felt, leader, ranking(deal.trump).winner(trick))
-        take_trick(felt, winner)
-        deal.last_trick = {"leader": leader, "cards": codes_of(trick), "winner": winner}
-        deal.tricks[winner] += 1
-        deal.taken[winner % 2] += card_points(trick)
-        if sum(deal.tricks) == HAND_CARDS:
-            deal.taken[winner % 2] += LAST_TRICK_POINTS
-            self._score(felt)
+    def _count_tricks(self, felt: Felt) -> None:
+        self.deal.taken = self.by_side(felt, [card_points(felt.cards(f"tricks:{seat}")) for seat in SEATS])
 
-    def _score(self, felt: Felt) -> None:
-        deal = self.deal
-        assert deal.bidder is not None
-        bidders, others = deal.bidder % 2, 1 - deal.bidder % 2
-        points = [
-            deal.taken[side] + sum(map(meld_points, deal.melds[side::2])) if any(deal.tricks[side::2]) else 0
-            for side in SIDES
-        ]
-        deal.made = points[bidders] >= deal.bid
-        outcome = f"the bid of {deal.bid} with {points[bidders]}; the other side scores {points[others]}"
-        if deal.made:
-            announce(felt, deal.bidder, "make", outcome, result=True)
-        else:
-            announce(felt, deal.bidder, "fall", f"short of {outcome}", result=True)
-        if not deal.made:
-            points[bidders] = -deal.bid
-        self.scores = [self.scores[side] + points[side] for side in SIDES]
-        self.winnings = {seat: points[seat % 2] - points[1 - seat % 2] for seat in SEATS}
-        self.winner = next((side for side in (bidders, others) if self.scores[side] >= GAME_POINTS), None)
-        if self.winner is not None:
-            for seat in SEATS[self.winner :: 2]:
-                score = f"{self.scores[self.winner]} to {self.scores[1 - self.winner]}"
-                announce(felt, seat, "win", f"the game, {score}", result=True)
-            felt.end_game(SEATS[self.winner :: 2])
-        self.phase, self.to_act, deal.leader, deal.points = "scored", None, None, points
+    def _meld_points(self, felt: Felt) -> list[int]:
+        return self.by_side(felt, [meld_points(own) for own in self.deal.melds])
+
+    def _made(self) -> bool | None:
+        """Whether the bid was made, once the hand is scored."""
+        return self.hand_scores[(self.deal.bidder or 0) % 2] > 0 if self.hand_scores else None

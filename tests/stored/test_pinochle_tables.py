@@ -1,0 +1,51 @@
+"""A pinochle table that a release stored at any point of a hand plays on as that release played it.
+
+`pinochle/make.py` made the samples.
+"""
+
+import json
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cutcard_server.store import sqlite
+
+SAMPLES = sorted(path.parent for path in Path(__file__).parent.glob("pinochle/*/tables.json.xz"))
+
+
+async def play_on(wires):
+    """Plays defaults until the next hand has begun. Gives what was seen at each turn."""
+    seen, hand = [], (await wires[0].view())["state"]["hand"]
+    while (view := await wires[0].view())["state"]["hand"] == hand:
+        if (seat := view["state"]["to_act"]) is None:
+            seen.append([view["state"]["public"], view["button"], view["state"]["winnings"]])
+            for wire in wires:
+                await wire.ok("sit")
+            while (await wires[0].view())["state"]["hand"] == hand:
+                await wires[0].wait_for("state_changed")
+        else:
+            own = (await wires[seat].view())["state"]
+            seen.append([own["public"], view["button"], own["legal"]])
+            await wires[seat].ok("act", **own["default"])
+    return [*seen, [view["state"]["public"], view["button"], None]]
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+async def test_each_table_plays_on_to_the_same_scores(sample, tmp_path, open_venue):
+    (tmp_path / sqlite.FILE).write_bytes(lzma.decompress((sample / "cutcard.db.xz").read_bytes()))
+    with closing(sqlite3.connect(tmp_path / sqlite.FILE)) as db, db:
+        if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'generation'").fetchone():
+            db.execute("UPDATE generation SET lock_ns = NULL")  # Otherwise a copy counts as a restore.
+    store = sqlite.SqliteStore(tmp_path)
+    venue = await open_venue({"grace_s": 600}, store)
+    for table in json.loads(lzma.decompress((sample / "tables.json.xz").read_bytes())):
+        wires = [await venue.wire() for _ in table["tokens"]]
+        for wire, token in zip(wires, table["tokens"], strict=True):
+            await wire.ok("join", table=table["code"], token=token)
+        assert await play_on(wires) == table["then"], table["stored"]
+        for wire in wires:
+            wire.drop()
+    await store.close()
