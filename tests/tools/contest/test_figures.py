@@ -9,12 +9,12 @@ import pytest
 
 from cutcard.errors import BadMessage
 from cutcard_tools.arena.contest import plan
-from cutcard_tools.arena.contest.estimates import beyond_t
 from cutcard_tools.arena.contest.report import report
 from cutcard_tools.arena.contest.schedule import schedule
 from cutcard_tools.arena.contest.standings import rank
 from cutcard_tools.arena.contest.summary import summary
 from cutcard_tools.arena.contest.tally import Tally
+from cutcard_tools.arena.match.student import beyond_t
 from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 
 
@@ -71,7 +71,8 @@ def test_a_team_is_never_two_entrants():
 
 
 @pytest.mark.parametrize(
-    ("t", "degrees", "chance"), [(12.706, 1, 0.05), (9.925, 2, 0.01), (4.032, 5, 0.01), (3.646, 30, 0.001)]
+    ("t", "degrees", "chance"),
+    [(12.706, 1, 0.05), (9.925, 2, 0.01), (4.032, 5, 0.01), (3.646, 30, 0.001), (3.310, 500, 0.001)],
 )
 def test_students_t_matches_the_table(t, degrees, chance):
     assert beyond_t(t, degrees) == pytest.approx(chance, rel=0.002)

@@ -8,7 +8,8 @@ from rich.cells import cell_len
 from cutcard.errors import BadMessage
 from cutcard_tools.arena.match.forfeit_limit import ForfeitLimit
 from cutcard_tools.arena.match.plan import make_plan
-from cutcard_tools.arena.match.score import Score, student_t
+from cutcard_tools.arena.match.score import Score
+from cutcard_tools.arena.match.student import student_t
 from cutcard_tools.arena.match.summary import summary
 from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 
@@ -28,7 +29,9 @@ def test_the_interval_holds_the_true_edge_95_times_in_100(deals):
     assert 0.935 < held / 2000 < 0.965
 
 
-@pytest.mark.parametrize(("degrees", "point"), [(1, 12.706), (6, 2.447), (10, 2.228), (30, 2.042), (10**6, 1.960)])
+@pytest.mark.parametrize(
+    ("degrees", "point"), [(1, 12.706), (6, 2.447), (10, 2.228), (30, 2.042), (300, 1.968), (10**6, 1.960)]
+)
 def test_students_t_matches_the_table(degrees, point):
     assert student_t(degrees) == pytest.approx(point, abs=0.001)
 

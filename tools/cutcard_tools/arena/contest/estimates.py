@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
 from cutcard_tools.arena.contest.tally import PlayedMatch
-from cutcard_tools.arena.match.score import student_t
+from cutcard_tools.arena.match.student import beyond_t, interval
 
 RISK = 0.05
 """The chance that even one of the differences that a contest calls real is luck."""
 FEWEST_DEALS = 10
 """With fewer deals behind it, no difference is called real."""
-_NEARLY_NORMAL_DEGREES = 1_000
 
 Pair = TypeVar("Pair")
 
@@ -26,11 +24,7 @@ class Estimate(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """The 95% interval."""
-        if not self.degrees:
-            return None
-        margin = student_t(self.degrees) * math.sqrt(self.variance)
-        return self.mean - margin, self.mean + margin
+        return interval(self.mean, self.variance, self.degrees) if self.degrees else None
 
     @property
     def chance_if_zero(self) -> float:
@@ -61,20 +55,6 @@ def estimate(terms: Iterable[tuple[PlayedMatch, Mapping[int, float]]]) -> Estima
             variance, spread = variance + part, spread + part * part / (count - 1)
     degrees = max(1, int(variance * variance / spread + 1e-9)) if spread else deals  # By Welch and Satterthwaite.
     return Estimate(mean, variance, degrees if known else 0, deals)
-
-
-def beyond_t(t: float, degrees: int) -> float:
-    """The chance that Student's t is further from zero than `t`, by its finite series."""
-    if degrees > _NEARLY_NORMAL_DEGREES:
-        return 2 * NormalDist().cdf(-t)
-    angle = math.atan(t / math.sqrt(degrees))
-    odd, cosine = degrees % 2, math.cos(angle)
-    series, term = 0.0, cosine if odd else 1.0
-    for power in range(odd, degrees - 1, 2):
-        series += term
-        term *= cosine * cosine * (power + 1) / (power + 2)
-    within = (angle + math.sin(angle) * series) * 2 / math.pi if odd else math.sin(angle) * series
-    return max(0.0, 1 - within)
 
 
 def real_differences(differences: Mapping[Pair, Estimate]) -> set[Pair]:

@@ -1,7 +1,5 @@
 """Each bot's winnings with their interval, and its forfeits."""
 
-import math
-from statistics import NormalDist
 from typing import Any
 
 from msgspec import Struct
@@ -9,25 +7,11 @@ from msgspec import Struct
 from cutcard_tools.arena.match.error_groups import Fault, cause_of
 from cutcard_tools.arena.match.forfeit_limit import BENCHINGS
 from cutcard_tools.arena.match.plan import MatchPlan
+from cutcard_tools.arena.match.student import interval
 from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 
 ERRORS_KEPT = 10
 """How many groups of errors are kept for each bot. Further ones are only counted."""
-
-_Z = NormalDist().inv_cdf(0.975)
-_FEW_DEGREES = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706}
-
-
-def student_t(degrees: int) -> float:
-    """The 97.5% point of Student's t, by the Cornish-Fisher series where that is good to three decimals."""
-    terms = (
-        _Z,
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
-        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
-    )
-    return _FEW_DEGREES.get(degrees) or sum(term / degrees**power for power, term in enumerate(terms))
 
 
 class Standing(Struct, kw_only=True):
@@ -116,17 +100,13 @@ class Score:
         plan, deals, total = self._plan, self.deals, self.sums[bot]
         held = plan.seats // len(plan.specs)  # A bot with several seats is credited with their average.
         mean = total / (deals * plan.seats) if deals else None  # In one deal a bot has each seat once.
-        interval = None
-        if mean is not None and deals > 1:
-            variance = (deals * self._squares[bot] - total * total) / (deals * (deals - 1))
-            margin = student_t(deals - 1) * math.sqrt(variance / deals) / plan.seats
-            interval = (mean - margin, mean + margin)
+        variance = (deals * self._squares[bot] - total * total) / (deals * deals * (deals - 1)) if deals > 1 else 0
         return Standing(
             name=plan.names[bot],
             bot=plan.specs[bot],
             winnings=total / held if total % held else total // held,
             per_hand=mean,
-            interval=interval,
+            interval=interval(mean or 0, variance / plan.seats**2, deals - 1) if deals > 1 else None,
             forfeits=self._forfeits[bot],
             benched=any(fault.error in BENCHINGS for fault in self._errors[bot].values()),
             errors=list(self._errors[bot].values()),
