@@ -7,28 +7,19 @@ not have the seed.
 from collections.abc import Iterator, Sequence
 
 from cutcard_tools.arena.contest import summary
-from cutcard_tools.arena.contest.plots import MOST_CURVES, IntervalScale, text, winnings_plot
+from cutcard_tools.arena.contest.plots import MOST_CURVES, IntervalScale, winnings_plot
 from cutcard_tools.arena.contest.runner import Runner
 from cutcard_tools.arena.contest.standings import ContestResult, Meeting
 from cutcard_tools.arena.contest.tally import PlayedMatch
 from cutcard_tools.arena.match.summary import counted, signed
+from cutcard_tools.output.page import document, text
 
 POLL_S = 1
 
 _STYLE = """
-:root { color-scheme: light dark; --ink: #1c2330; --soft: #5d6878; --rule: #dde2e9; --paper: #fff; --bad: #c0262d;
-  --won: 11 107 203; --lost: 214 96 0; --c0: #0b6bcb; --c1: #c25e00; --c2: #18794e; --c3: #b0268f; --c4: #6b4fd8;
-  --c5: #8a6d00; --c6: #00808a; --c7: #c0262d }
-@media (prefers-color-scheme: dark) { :root { --ink: #e6eaf0; --soft: #9aa5b5; --rule: #2e3642; --paper: #14181f;
-  --bad: #ff7b80; --c0: #5aa9f5; --c1: #f5a14d; --c2: #56d19a; --c3: #f07ad6; --c4: #ad9bff; --c5: #d9c04a;
-  --c6: #4fd0da; --c7: #ff7b80 } }
-body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper); max-width: 900px;
-  margin: 2rem auto; padding: 0 1rem }
-h1 { font-size: 1.6rem; margin: 0 } h2 { font-size: 1.1rem; margin: 2rem 0 .3rem }
-p { margin: .4rem 0; overflow-wrap: anywhere } .soft, thead, small { color: var(--soft) } .bad { color: var(--bad) }
+:root { --won: 11 107 203; --lost: 214 96 0 } thead { color: var(--soft) }
 .note { border-left: 3px solid var(--c1); padding-left: .7rem } progress { width: 100%; accent-color: var(--c0) }
-.wide { overflow-x: auto } table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: 0 .5rem; text-align: right; white-space: nowrap; font-weight: 400 }
+.wide { overflow-x: auto } th, td { padding: 0 .5rem; text-align: right; white-space: nowrap }
 .name { text-align: left; max-width: 13rem; overflow: hidden; text-overflow: ellipsis } tbody .name { font-weight: 600 }
 .ranking { width: 100% } .ranking tbody tr { border-top: 1px solid var(--rule) }
 .ranking tbody tr.apart { border-top: 2px solid var(--ink) } .ranking .bar { width: 36%; padding: 0 }
@@ -37,16 +28,13 @@ th, td { padding: 0 .5rem; text-align: right; white-space: nowrap; font-weight: 
 .cross thead th { vertical-align: bottom; text-align: center }
 .cross thead span { writing-mode: vertical-rl; rotate: 180deg; max-height: 7rem; overflow: hidden;
   text-overflow: ellipsis; display: inline-block }
-svg { display: block; width: 100% } svg.plot { min-width: 620px } text { font-size: 12px; fill: var(--soft) }
+svg.plot { min-width: 620px } .bar text { text-anchor: middle } circle { fill: var(--c0) }
 g text { fill: currentColor; font-size: 13px } g line { stroke: currentColor; opacity: .5 }
-.bar text { text-anchor: middle }
-.grid { stroke: var(--rule) } .zero { stroke: var(--soft) } circle { fill: var(--c0) }
 .interval { stroke: var(--c0); stroke-width: 8; opacity: .35; stroke-linecap: round }
-polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round }
 @media (max-width: 640px) { .extra { display: none } th, td { padding: 0 .3rem } .name { max-width: 6rem } }
 """
 
-_SCRIPT = f"""
+_SCRIPT = f"""<script>
 const timer = setInterval(async () => {{
   try {{
     const page = new DOMParser().parseFromString(await (await fetch(location.pathname)).text(), "text/html");
@@ -59,7 +47,7 @@ const timer = setInterval(async () => {{
     document.querySelector("#now p").textContent = "The contest cannot be reached. Trying again.";
   }}
 }}, {POLL_S * 1000});
-"""
+</script>"""
 
 
 def report(result: ContestResult, played: Sequence[PlayedMatch], chosen_options: Sequence[str] = ()) -> str:
@@ -80,14 +68,8 @@ def live_page(result: ContestResult, part: str, runner: Runner) -> str:
 
 
 def page(result: ContestResult, now: str, part: str, script: str = "") -> str:
-    title = f"{text(result.game)} contest"
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">\n'
-        f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>\n"
-        f'<div id="now"><div class="soft">{summary.what_was_played(result)}</div>{now}</div>\n'
-        f'<div id="result">{part}</div>{f"<script>{script}</script>" if script else ""}</html>\n'
-    )
+    head = f'<div id="now"><div class="soft">{summary.what_was_played(result)}</div>{now}</div>\n'
+    return document(f"{result.game} contest", _STYLE, f'{head}<div id="result">{part}</div>{script}')
 
 
 def result_part(result: ContestResult, played: Sequence[PlayedMatch]) -> str:
