@@ -70,7 +70,7 @@ class HttpRoutes:
             return text(HTTPStatus.OK, "ok")
         if path == "/metrics":
             # No address is let in without the key, since through a tunnel every visitor comes from this machine.
-            if not (self._metrics_key and _bears(self._metrics_key, asked)):
+            if not (self._metrics_key and bears(self._metrics_key, asked)):
                 advice = "give the dealer's --metrics-key as a bearer token"
                 return text(HTTPStatus.UNAUTHORIZED, advice, {"WWW-Authenticate": "Bearer"})
             return text(HTTPStatus.OK, self._metrics.text(), {"Content-Type": metrics.CONTENT_TYPE})
@@ -90,7 +90,7 @@ class HttpRoutes:
         return is_loopback(peer) and not relayed and all(map(_OWN_HOST.fullmatch, asked.get_all("Host")))
 
 
-def _bears(key: str, asked: Headers) -> bool:
+def bears(key: str, asked: Headers) -> bool:
     scheme, _, given = ",".join(asked.get_all("Authorization")).partition(" ")
     return scheme.lower() == "bearer" and hmac.compare_digest(given.encode(errors="replace"), key.encode())
 

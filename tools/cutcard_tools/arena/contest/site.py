@@ -1,6 +1,5 @@
 """The contest's own server: the live standings for anyone, and a websocket for each entrant that has a key."""
 
-import hmac
 import logging
 import ssl
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -14,6 +13,7 @@ from websockets.typing import Subprotocol
 
 from cutcard.errors import CutcardError
 from cutcard_server.network.addresses import origin, origins_for_friends
+from cutcard_server.network.http_routes import bears
 from cutcard_server.network.listener import listening_failure
 from cutcard_tools.arena.contest import wire
 from cutcard_tools.arena.contest.remote import RemoteEntrant
@@ -34,8 +34,7 @@ async def site(
     kept, kept_until = "", 0.0
 
     def entrant_of(request: Request) -> RemoteEntrant | None:
-        given = "".join(request.headers.get_all("Authorization")).removeprefix("Bearer ").encode(errors="replace")
-        return next((each for each in remote.values() if hmac.compare_digest(each.key.encode(), given)), None)
+        return next((each for each in remote.values() if bears(each.key, request.headers)), None)
 
     def route(connection: ServerConnection, request: Request) -> Response | None:
         nonlocal kept, kept_until
