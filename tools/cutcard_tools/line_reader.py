@@ -1,14 +1,9 @@
 """Lines of text from a file or a pipe, however an editor or a shell saved them."""
 
-import codecs
+import json
 from io import BufferedReader, TextIOWrapper
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # This must come first, because it begins with UTF-16's mark.
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+from cutcard.errors import CutcardError
 
 
 class LineReader:
@@ -38,13 +33,32 @@ class LineReader:
         return line.lstrip("\N{BYTE ORDER MARK}").strip()
 
     def _decoded(self) -> TextIOWrapper:
-        start = self._source.peek(4)[:4]
-        encoding = next((name for mark, name in _MARKS if start.startswith(mark)), None)
-        if not encoding and start[:2].count(0) == 1:
-            encoding = "utf-16-le" if start[0] else "utf-16-be"
-        return TextIOWrapper(self._source, encoding or "utf-8", "replace" if encoding else "surrogateescape")
+        encoding = json.detect_encoding(self._source.peek(4))
+        return TextIOWrapper(self._source, encoding, "surrogateescape" if "8" in encoding else "replace")
 
 
 def standard_input() -> BufferedReader:
     """Open standard input afresh. `sys.stdin` has a lock that stops Python exiting while a thread waits for a line."""
     return open(0, "rb", closefd=False)
+
+
+def name_of(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
+def lines_of(path: str, most_chars: int) -> list[str]:
+    """The stripped lines of a file, or for `-` of standard input. Raises `CutcardError`."""
+    lines, size = [], 0
+    try:
+        with standard_input() if path == "-" else open(path, "rb") as source:
+            reader = LineReader(source, most_chars)
+            try:
+                while (line := reader.next()) is not None:
+                    lines.append(line)
+                    if (size := size + len(line) + 1) > most_chars:
+                        raise ValueError(f"the file is longer than the limit of {most_chars} characters")
+            except ValueError as error:
+                raise CutcardError(f"{name_of(path)}, line {reader.number}: {error}") from None
+    except OSError as error:
+        raise CutcardError(f"cannot read {name_of(path)}: {error.strerror}") from None
+    return lines

@@ -69,7 +69,7 @@ async def test_without_a_token_export_gives_every_page_of_the_public_record(game
 
 async def test_verify_reads_standard_input_and_gives_a_verdict_for_each_round(game, tmp_path, monkeypatch, capsys):
     (file := tmp_path / "record").write_bytes(game.record.encode())
-    monkeypatch.setattr("cutcard_tools.records.reading.standard_input", lambda: file.open("rb"))
+    monkeypatch.setattr("cutcard_tools.line_reader.standard_input", lambda: file.open("rb"))
     verify("-")
     told, errors = capsys.readouterr()
     assert errors == ""

@@ -1,6 +1,9 @@
 """`cutcard verify`: checks a record's shuffles offline."""
 
 from collections import Counter
+from typing import Annotated
+
+from typer import Argument
 
 from cutcard.fairness.checker import check_record
 from cutcard.fairness.verdict import Verdict
@@ -10,11 +13,13 @@ from cutcard.wording import counted
 from cutcard_tools.output.exit_status import INCOMPLETE
 from cutcard_tools.output.messages import fail
 from cutcard_tools.output.style import Style, show
-from cutcard_tools.records.reading import RecordFile, read_record
+from cutcard_tools.records.reading import read_record
 from cutcard_tools.terminal.drawing.event_text import verdict_lines
 
 
-def verify(file: RecordFile) -> None:
+def verify(
+    file: Annotated[str, Argument(metavar="FILE", help="A record from `cutcard export`; - is standard input.")],
+) -> None:
     """Check the shuffles of a record, without a dealer."""
     style, entries, verdicts = Style.for_output(), read_record(file), []
     for verdict in check_record(entries):

@@ -2,15 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Annotated
 
 import msgspec
-from typer import Argument
 
 from cutcard import codecs
 from cutcard.errors import CutcardError
-from cutcard_tools.line_reader import LineReader, standard_input
+from cutcard_tools.line_reader import lines_of, name_of
 
 LINE_CHARS = 4 * 1024 * 1024
 """Several times the largest proof that a dealer gives."""
@@ -26,49 +23,33 @@ _NO_RECORD = (
     "and `cutcard export LINK` without --format writes a record"
 )
 
-RecordFile = Annotated[str, Argument(metavar="FILE", help="A record from `cutcard export`; - is standard input.")]
-
 
 def read_record(path: str) -> list[codecs.Entry]:
     """Every entry, and at least one. Raises `CutcardError`, with the line at fault if there is one."""
-    name = "standard input" if path == "-" else path
+    name = name_of(path)
     if path.lower().startswith(("http://", "https://", "ws://", "wss://")):
         raise CutcardError("that is a link, not a file; `cutcard export LINK > FILE` writes its record")
     if path.lower().endswith((".phh", ".phhs")):
         raise CutcardError(_NO_RECORD.format(name))
-    try:
-        with standard_input() if path == "-" else open(path, "rb") as source:
-            entries = _entries(LineReader(source, RECORD_CHARS), name)
-    except OSError as error:
-        raise CutcardError(f"cannot read {name}: {error.strerror}") from None
-    if not entries:
+    if not (entries := _entries(lines_of(path, RECORD_CHARS), name)):
         raise CutcardError(f"{name} is empty; `cutcard export LINK > FILE` writes a record")
     return entries
 
 
-def _entries(lines: LineReader, name: str) -> list[codecs.Entry]:
+def _entries(lines: list[str], name: str) -> list[codecs.Entry]:
     """Read one entry a line. If the first line is no whole entry, the file was saved as JSON of another layout."""
     entries: list[codecs.Entry] = []
-    try:
-        for line in (remaining := _within_the_limit(lines)):
-            if not entries and (line.startswith("[") or line == "{" or _PAGE.match(line)):
-                return _from_document("\n" * (lines.number - 1) + "\n".join([line, *remaining]), name)
+    for number, line in enumerate(lines, 1):
+        if not entries and (line.startswith("[") or line == "{" or _PAGE.match(line)):
+            return _from_document("\n".join(lines), name)
+        try:
             if len(line) > LINE_CHARS:
                 raise ValueError(f"it is longer than the limit of {LINE_CHARS} characters")
             if line:
                 entries.append(codecs.entry(msgspec.json.decode(line)))
-    except codecs.UNREADABLE as error:
-        raise CutcardError(f"{name}, line {lines.number}: {_cause(error)}") from None
+        except codecs.UNREADABLE as error:
+            raise CutcardError(f"{name}, line {number}: {_cause(error)}") from None
     return entries
-
-
-def _within_the_limit(lines: LineReader) -> Iterator[str]:
-    size = 0
-    while (line := lines.next()) is not None:
-        size += len(line) + 1
-        if size > RECORD_CHARS:
-            raise ValueError(f"the record is longer than the limit of {RECORD_CHARS} characters")
-        yield line
 
 
 def _from_document(text: str, name: str) -> list[codecs.Entry]:

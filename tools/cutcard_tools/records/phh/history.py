@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from cutcard.errors import CutcardError, quoted
-from cutcard_tools.line_reader import LineReader, standard_input
+from cutcard_tools.line_reader import lines_of, name_of
 from cutcard_tools.records.phh.notation import ActionLine, Unplayable, read_lines
 
 FILE_CHARS = 64 * 1024 * 1024
@@ -64,12 +64,9 @@ class HandHistory:
 
 def read_hands(path: str) -> dict[str, Any]:
     """Return each hand's fields by its heading. A lone hand without a heading gets "1". Raises `CutcardError`."""
-    name = "standard input" if path == "-" else path
+    name, text = name_of(path), "\n".join(lines_of(path, FILE_CHARS))
     try:
-        with standard_input() if path == "-" else open(path, "rb") as source:
-            document = tomllib.loads(_text(LineReader(source, FILE_CHARS), name), parse_float=Decimal)
-    except OSError as error:
-        raise CutcardError(f"cannot read {name}: {error.strerror}") from None
+        document = tomllib.loads(text, parse_float=Decimal)
     except (ValueError, DecimalException, RecursionError) as error:
         cause = str(error)[:200] if isinstance(error, ValueError) else "a value is too large or nests too deeply"
         raise CutcardError(f"{name} is not a hand history, which is written in TOML: {cause}") from None
@@ -81,18 +78,6 @@ def read_hands(path: str) -> dict[str, Any]:
     if any("actions" in fields for fields in headed.values()):
         raise CutcardError(f"{name} has fields above its first heading; give every hand a heading, such as [1]")
     return {"1": document}
-
-
-def _text(lines: LineReader, name: str) -> str:
-    kept, size = [], 0
-    try:
-        while (line := lines.next()) is not None:
-            kept.append(line)
-            if (size := size + len(line) + 1) > FILE_CHARS:
-                raise ValueError(f"the file is longer than the limit of {FILE_CHARS} characters; split it")
-    except ValueError as error:
-        raise CutcardError(f"{name}, line {lines.number}: {error}") from None
-    return "\n".join(kept)
 
 
 def history_of(hand: dict[str, Any]) -> HandHistory:
