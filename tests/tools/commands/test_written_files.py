@@ -22,6 +22,12 @@ def noted(descriptor):
 os.fsync = noted
 """
 
+DIES_IN_A_WRITE = """
+import itertools, os, pathlib
+replace, writes = pathlib.Path.replace, itertools.count(1)
+pathlib.Path.replace = lambda draft, path: os._exit(9) if next(writes) == {} else replace(draft, path)
+"""
+
 
 def plant(folder, *names):
     for name in names:
@@ -88,3 +94,13 @@ def test_seats_the_player_and_a_contest_are_synced_with_their_folders(cutcard, s
     assert {"player", "seats", "contest.json", "matches", "table-1-seat-0.phhs"} <= {each.name for each in kept}
     synced = set(map(int, (tmp_path / "synced").read_text().split()))
     assert [each for each in kept if os.stat(each).st_ino not in synced] == []
+
+
+@pytest.mark.parametrize("write", [1, 2, 3])
+def test_a_contest_clears_away_the_draft_that_a_killed_one_left(cutcard, tmp_path, write):
+    (tmp_path / "sitecustomize.py").write_text(DIES_IN_A_WRITE.format(write))
+    (mine,) = plant(tmp_path / "out", ".notes.draft")
+    assert cutcard(*CONTEST, env={"PYTHONPATH": str(tmp_path)}).returncode == 9
+    assert len(list(tmp_path.glob("out/**/.*"))) == 3
+    assert cutcard(*CONTEST).returncode == 0
+    assert {each.name for each in tmp_path.glob("out/**/.*")} == {".lock", mine.name}

@@ -12,6 +12,9 @@ from typing import BinaryIO
 from cutcard.errors import CutcardError
 from cutcard.system.file_lock import lock_file
 
+DRAFT = ".cutcard-draft"
+"""Ends the name under which `replacing` writes. A killed process leaves such a file behind."""
+
 
 class CannotCreate(CutcardError):
     """The name is taken, or nothing can be written there."""
@@ -63,7 +66,7 @@ def new_folder(path: Path) -> None:
 def replacing(path: Path, *, private: bool = False, synced: bool = True) -> Iterator[BinaryIO]:
     """Write one of the command's own files. A crash, or if `synced` a power cut, leaves it whole: old or new."""
     make_folder(path.parent, private=private)
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{DRAFT}")
     try:
         with open(draft, "xb", opener=open_privately if private else None) as file:
             yield file

@@ -15,7 +15,7 @@ from cutcard.system.file_lock import lock_file
 from cutcard_tools.arena.contest.plan import Fixture, Settings
 from cutcard_tools.arena.contest.tally import PlayedMatch
 from cutcard_tools.arena.contest.wire import LOG_NAME
-from cutcard_tools.output.files import make_folder, replace_file
+from cutcard_tools.output.files import DRAFT, make_folder, replace_file
 
 KEY_BYTES = 16
 _FLAGS = {"table_size": "--table-size", "logs": "--no-logs", "options": "--option", "game": "GAME"}
@@ -39,6 +39,9 @@ class ContestFolder:
         except OSError:
             self._lock.close()
             raise CutcardError(f"a contest is already running in {self.path}") from None
+        for within in ("", "matches/", "entrants/*/vs-*/"):
+            for draft in list(self.path.glob(f"{within}.*{DRAFT}")):
+                draft.unlink()
         return self
 
     def __exit__(self, *exception: object) -> None:
