@@ -29,3 +29,14 @@ def test_verify_given_a_link_points_to_export(cutcard):
 def test_contradicting_options_are_not_taken_for_a_private_dealer(serve_process, cutcard):
     refused = cutcard("play", serve_process("--memory").url, "--name", "ada", "--seed", "7")
     assert refused.returncode == 1 and "needs practice" in refused.stderr
+
+
+@pytest.mark.parametrize("command", ["match holdem house random", "contest holdem house random"])
+def test_a_tournament_is_refused_as_such(cutcard, command):
+    refused = cutcard(*command.split(), "--option", "tournament=turbo")
+    assert refused.returncode == 2 and "cannot be a tournament" in refused.stderr and "top_up" not in refused.stderr
+
+
+def test_a_load_test_owns_up_to_the_option_that_was_refused(cutcard):
+    refused = cutcard("load", "--game", "holdem", "--tables", 1, "--option", "tournament=turbo")
+    assert refused.returncode == 2 and "the load test sets top_up itself" in refused.stderr

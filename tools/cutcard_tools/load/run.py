@@ -87,7 +87,8 @@ class LoadRun:
             await self._leave()
             code, _, message = self._last_problem.partition(": ")
             if code == "bad_message":
-                raise BadMessage(message)
+                is_ours = "top_up" in message and "its options are" not in message
+                raise BadMessage(f"{message}; the load test sets top_up itself" if is_ours else message)
             raise CutcardError(assessment.none_seated(self.errors, self._last_problem))
         if plan.search:
             result = await search(plan, self._measure, lambda: self.stopping)

@@ -102,6 +102,8 @@ def make_plan(
     for name in sorted(fixed.keys() & chosen.keys()):
         if chosen[name] != fixed[name]:
             raise BadMessage(f"a match sets the option {name} itself; leave it out")
+    if new_game(kind, chosen | fixed | {"top_up": False}).tournament_schedule():
+        raise BadMessage("a match cannot be a tournament, because each of its hands starts with full stacks")
     rules = new_game(kind, chosen | fixed)
     if rules.options.chips < rules.stake():
         raise BadMessage(f"no hand could begin: chips must be {rules.stake()} or more")
