@@ -35,8 +35,6 @@ class _Message(Struct, frozen=True, array_like=True, gc=False):
 class Opened(_Message, frozen=True, tag=1):
     address: str
     subprotocol: str | None
-    acknowledges: bool = False
-    """Whether the relaying node can send `Delivered`."""
 
 
 class CommandFrame(_Message, frozen=True, tag=2):

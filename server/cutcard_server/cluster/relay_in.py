@@ -31,20 +31,10 @@ other table's would queue behind them.
 class InboundClient:
     """The `Transport` back to a relayed client."""
 
-    __slots__ = (
-        "_acknowledges",
-        "_answered",
-        "_asked_at",
-        "_delivery",
-        "_sent",
-        "delivered",
-        "link",
-        "route",
-        "session",
-    )
+    __slots__ = ("_answered", "_asked_at", "_delivery", "_sent", "delivered", "link", "route", "session")
 
-    def __init__(self, link: PeerLink, opened: Opened, delivery: Delivery) -> None:
-        self.link, self.route, self._acknowledges, self._delivery = link, opened.route, opened.acknowledges, delivery
+    def __init__(self, link: PeerLink, route: int, delivery: Delivery) -> None:
+        self.link, self.route, self._delivery = link, route, delivery
         self.session: Session | None = None
         self._answered = self._sent = self._asked_at = self.delivered = 0
 
@@ -54,7 +44,7 @@ class InboundClient:
         if not self._delivery.holds_replies(session):
             self._answered = session.answered
         self._sent += len(frames)
-        if ask := self._acknowledges and (self._sent - self._asked_at >= ACKNOWLEDGE_BYTES or self._in_a_crowd()):
+        if ask := self._sent - self._asked_at >= ACKNOWLEDGE_BYTES or self._in_a_crowd():
             self._asked_at = self._sent
         self.link.send(ReplyFrames(self.route, frames, self._answered, session.loaded is not None, ask), len(frames))
         return self.buffered()
@@ -97,7 +87,7 @@ class InboundClients:
             if (session := self._sessions.get(message.route)) and isinstance(session.transport, InboundClient):
                 session.transport.delivered = message.size
         elif isinstance(message, Opened):
-            client = InboundClient(self.link, message, self._dealer.delivery)
+            client = InboundClient(self.link, message.route, self._dealer.delivery)
             client.session = self._dealer.connect(
                 client, message.address, BY_SUBPROTOCOL.get(message.subprotocol or "")
             )

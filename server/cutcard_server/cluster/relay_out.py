@@ -2,6 +2,7 @@
 
 import asyncio
 import ssl
+from dataclasses import dataclass, field
 from itertools import count
 
 from cutcard.replies import CloseCode
@@ -10,29 +11,23 @@ from cutcard_server.dealer import Dealer, Session
 from cutcard_server.dealer.delivery import POLL_S
 
 
+@dataclass(slots=True, eq=False)
 class Route:
     """One client's way to one other node."""
 
-    __slots__ = (
-        "acknowledge_to",
-        "acknowledged",
-        "answered",
-        "client",
-        "number",
-        "peer",
-        "received",
-        "seated",
-        "sent",
-    )
-
-    def __init__(self, client: "OutboundClient", peer: "Peer", number: int) -> None:
-        self.client, self.peer, self.number = client, peer, number
-        self.sent = self.answered = 0
-        self.seated = False
-        self.received = self.acknowledge_to = self.acknowledged = 0
-        """Bytes of frames for the client: all so far, those that the owner asked about, and those reported."""
+    client: "OutboundClient"
+    peer: "Peer"
+    number: int
+    sent: int = 0
+    answered: int = 0
+    seated: bool = False
+    # Bytes of frames for the client: all so far, those that the owner asked about, and those reported.
+    received: int = 0
+    acknowledge_to: int = 0
+    acknowledged: int = 0
 
 
+@dataclass(slots=True, eq=False)
 class OutboundClient:
     """A client of this node whose commands are relayed to other nodes.
 
@@ -40,16 +35,13 @@ class OutboundClient:
     in the inbox, with all that follow, until those before it are answered.
     """
 
-    __slots__ = ("home", "last_lookup", "routes", "session", "unanswered_bytes")
-
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self.routes: dict[str, Route] = {}
-        self.home: Route | None = None
-        """Where its table commands go."""
-        self.last_lookup = b"", False
-        """The last relayed command that finds a table: its frame, and whether that is text."""
-        self.unanswered_bytes = 0
+    session: Session
+    routes: dict[str, Route] = field(default_factory=dict)
+    home: Route | None = None
+    """Where its table commands go."""
+    last_lookup: tuple[bytes, bool] = b"", False
+    """The last relayed command that finds a table: its frame, and whether that is text."""
+    unanswered_bytes: int = 0
 
     @property
     def has_unanswered(self) -> bool:
@@ -88,7 +80,7 @@ class Peer:
         session, number = client.session, next(self._numbers)
         route = self.routes[number] = client.routes[self.address] = Route(client, self, number)
         subprotocol = None if session.any_codec else session.codec.subprotocol
-        self.link.send(Opened(number, session.address, subprotocol, acknowledges=True))
+        self.link.send(Opened(number, session.address, subprotocol))
         return route
 
     def message_received(self, message: Message) -> None:
