@@ -7,8 +7,7 @@ from typer import Argument, Option
 
 from cutcard.errors import BadMessage
 from cutcard_tools.cli.match import BOT_HELP, GameName, Json, Local, Settings, Timeout, check_ranges
-from cutcard_tools.cli.ranges import check_range
-from cutcard_tools.output.messages import fail
+from cutcard_tools.output.messages import check_range, fail
 
 MOST_JOBS = 1024
 MOST_MATCHES = 1_000

@@ -16,8 +16,7 @@ from cutcard.errors import CutcardError
 from cutcard.limits import Limits
 from cutcard.links import DEFAULT_SERVER, Link
 from cutcard_tools.address import Server, locate, unreachable
-from cutcard_tools.output.exit_status import INCOMPLETE
-from cutcard_tools.output.messages import fail
+from cutcard_tools.output.messages import INCOMPLETE, fail, say
 
 _PUBLIC = (
     "cutcard: this is the public record, without anyone's hidden cards. For a seat that played from this machine, "
@@ -55,7 +54,7 @@ def export(
     except Unreachable as error:
         fail(unreachable(error, where))
     if not (where.token or saved):
-        print(_PUBLIC, file=sys.stderr)
+        say(_PUBLIC)
     if not is_whole:
         raise SystemExit(INCOMPLETE)
 
@@ -100,9 +99,7 @@ async def _copy(pages: AsyncGenerator[list[Any], None], as_hands: bool) -> bool:
             else:
                 _write(json_lines(page))
     for hand in writer.hands_left_out:
-        print(
-            f"cutcard: hand {hand} is left out, because the format cannot express how a player left it", file=sys.stderr
-        )
+        say(f"cutcard: hand {hand} is left out, because the format cannot express how a player left it")
     if as_hands and not writer.hands_written:
         raise CutcardError("the record holds no finished hand yet")
     return not writer.hands_left_out

@@ -7,10 +7,9 @@ from typer import Argument, Option
 
 from cutcard.errors import BadMessage
 from cutcard.links import parse_server
-from cutcard_tools.cli.ranges import check_range
 from cutcard_tools.load import plan as bounds
 from cutcard_tools.load.plan import MIX, Encoding, LoadPlan, Scenario
-from cutcard_tools.output.messages import fail
+from cutcard_tools.output.messages import check_range, fail
 
 
 def _verdict(*names: str, help: str, **more: Any) -> Any:

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cutcard_tools.cli.ranges import check_range
-from cutcard_tools.output.messages import fail
+from cutcard_tools.output.messages import check_range, fail
 
 MOST_HANDS = 1_000_000_000
 MOST_SEED = 2**53 - 1

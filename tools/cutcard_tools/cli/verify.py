@@ -10,8 +10,7 @@ from cutcard.fairness.verdict import Verdict
 from cutcard.limits import REFEREE
 from cutcard.records import Start
 from cutcard.wording import counted
-from cutcard_tools.output.exit_status import INCOMPLETE
-from cutcard_tools.output.messages import fail
+from cutcard_tools.output.messages import INCOMPLETE, fail
 from cutcard_tools.output.style import Style, show
 from cutcard_tools.records.reading import read_record
 from cutcard_tools.terminal.drawing.event_text import verdict_lines

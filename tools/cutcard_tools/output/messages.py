@@ -1,8 +1,11 @@
-"""Makes untrusted text safe to print, and ends the command with a one-line error."""
+"""Makes untrusted text safe to print, and ends the command with a one-line error and its exit status."""
 
 import sys
 import unicodedata
 from typing import NoReturn
+
+INCOMPLETE = 3
+"""The command ran to its end and its output stands, but some of what was asked for is missing from it."""
 
 _REORDERING = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
@@ -21,7 +24,17 @@ def sanitize(text: object) -> str:
     )
 
 
+def say(line: object) -> None:
+    """Print one line on standard error."""
+    print(sanitize(line), file=sys.stderr, flush=True)
+
+
 def fail(cause: object, status: int = 1) -> NoReturn:
     """End the command with one line on standard error. Status 2 is for a wrong command line."""
-    print(f"cutcard: {sanitize(cause)}", file=sys.stderr, flush=True)
+    say(f"cutcard: {cause}")
     raise SystemExit(status)
+
+
+def check_range(flag: str, value: float | None, least: float, most: float) -> None:
+    if value is not None and not least <= value <= most:
+        fail(f"--{flag} takes {least:,} to {most:,}, not {value}", 2)

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import ssl
-import sys
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -25,7 +24,7 @@ from cutcard_tools.arena.match.plan import folder_names
 from cutcard_tools.arena.match.seated_bot import ProcessLink
 from cutcard_tools.arena.match.summary import counted
 from cutcard_tools.bots.messages import Reply, StartMessage, encode
-from cutcard_tools.output.messages import sanitize
+from cutcard_tools.output.messages import say
 
 RECONNECT_S = 600
 RETRY_S = 1
@@ -88,12 +87,12 @@ class Entry:
                 async with connection:
                     if await self._serve(connection):
                         if self._failures > len(self._shown):
-                            _say(
+                            say(
                                 f"Your bot failed {counted(self._failures, 'time')} in all. Only the first error of "
                                 f"each kind is above; see the errors.txt files in {self._folder}."
                             )
                         return
-                _say("The connection broke. Trying again.")
+                say("The connection broke. Trying again.")
                 deadline = monotonic() + RECONNECT_S
             await asyncio.sleep(RETRY_S)
 
@@ -119,7 +118,7 @@ class Entry:
                         await self._welcome(request)
                         await connection.send(wire.encode(wire.Answer(0, Reply())), text=True)
                     case wire.Notice():
-                        _say(request.text)
+                        say(request.text)
                     case wire.FilePart():
                         self._save(request)
                     case _:
@@ -150,9 +149,9 @@ class Entry:
             self._entered = True
             # Each key has a folder of its own, so the only files that get replaced are this entry's, when sent again.
             self._folder /= f"{folder_names([welcome.name])[0]}-{sha256(self._key.encode()).hexdigest()[:8]}"
-            _say(f"Entered as {welcome.name} in a contest of {welcome.game}. Your logs will be in {self._folder}.")
+            say(f"Entered as {welcome.name} in a contest of {welcome.game}. Your logs will be in {self._folder}.")
         else:
-            _say("Connected again.")
+            say("Connected again.")
 
     async def _ask(self, connection: ClientConnection, ask: wire.Ask) -> None:
         if ask.seconds is None and ask.copy not in self._copies and len(self._copies) < MOST_COPIES:
@@ -166,7 +165,7 @@ class Entry:
             self._failures += 1
             if (cause := cause_of(reply.fault)) not in self._shown and len(self._shown) < ERRORS_SHOWN:
                 self._shown.add(cause)
-                _say(f"Your bot failed: {reply.fault}")
+                say(f"Your bot failed: {reply.fault}")
         with suppress(ConnectionClosed):
             await connection.send(wire.encode(wire.Answer(ask.id, reply)), text=True)
 
@@ -186,8 +185,4 @@ class Entry:
             with path.open("wb" if part.first else "ab") as file:
                 file.write(part.data)
         except OSError as error:
-            _say(f"Cannot write {path}: {error.strerror}. The organiser has a copy.")
-
-
-def _say(text: str) -> None:
-    print(sanitize(text), file=sys.stderr, flush=True)
+            say(f"Cannot write {path}: {error.strerror}. The organiser has a copy.")

@@ -18,7 +18,7 @@ from cutcard_tools.arena.match.stopping import until_stopped
 from cutcard_tools.arena.match.summary import summary
 from cutcard_tools.arena.match.updates import Forfeit, OnUpdate, PlayedDeal
 from cutcard_tools.output.files import CannotCreate, new_file, new_folder
-from cutcard_tools.output.messages import fail, sanitize
+from cutcard_tools.output.messages import fail, sanitize, say
 from cutcard_tools.process import raise_open_file_limit, run
 
 
@@ -30,7 +30,7 @@ def execute(plan: MatchPlan, as_json: bool, log: Path | None, seat_logs: Path | 
     score, stopped_by, failure = Score(plan), None, None
     raise_open_file_limit()
     try:
-        with _log(log) as write, _progress(plan) as (advance, say):
+        with _log(log) as write, _progress(plan) as (advance, tell):
             for folder in plan.folders:
                 new_folder(Path(folder))
 
@@ -41,7 +41,7 @@ def execute(plan: MatchPlan, as_json: bool, log: Path | None, seat_logs: Path | 
                     advance()
                 elif score.note(update):
                     what = " forfeits a turn" if update.of_turn else ""
-                    say(sanitize(f"{plan.names[update.bot]}{what}: {update.error}"))
+                    tell(sanitize(f"{plan.names[update.bot]}{what}: {update.error}"))
 
             stopped_by = run(until_stopped(_play(plan, on_update)))
     except (CutcardError, OSError) as error:
@@ -87,7 +87,7 @@ def _log(path: Path | None) -> Iterator[Callable[[PlayedDeal], object]]:
 def _progress(plan: MatchPlan) -> Iterator[tuple[Callable[[], object], Callable[[str], object]]]:
     """Yield two functions: one counts a finished deal, and the other prints a line above the progress bar."""
     if not sys.stderr.isatty():
-        yield (lambda: None), (lambda line: print(line, file=sys.stderr, flush=True))
+        yield (lambda: None), say
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn

@@ -6,7 +6,7 @@ from itertools import groupby
 import msgspec
 
 from cutcard.errors import quoted
-from cutcard_tools.output.messages import sanitize
+from cutcard_tools.output.messages import sanitize, say
 from cutcard_tools.output.style import Style, show
 from cutcard_tools.records.phh.history import HandHistory, history_of, read_hands
 from cutcard_tools.records.phh.notation import Unplayable
@@ -25,12 +25,12 @@ def replay_hands(path: str, as_json: bool) -> None:
             outcome = play(history)
         except Unplayable as error:
             failed = True
-            print(sanitize(f"cutcard: {label}: {error}"), file=sys.stderr, flush=True)
+            say(f"cutcard: {label}: {error}")
             if as_json:
                 _print_json(hand=name, error=str(error))
             continue
         for warning in outcome.warnings:
-            print(sanitize(f"cutcard: {label}: warning: {warning}"), file=sys.stderr, flush=True)
+            say(f"cutcard: {label}: warning: {warning}")
         if as_json:
             stacks = map(history.unit.text, outcome.stacks)
             numbers = [None if stack == "inf" else msgspec.Raw(stack) for stack in stacks]
