@@ -47,7 +47,7 @@ def replay(
 
 def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: Style) -> Iterator[list[str]]:
     """Yield the lines of each step, after folding it into `start.view`. Stop at the first gap or invalid event."""
-    from cutcard_tools.records.words import with_words
+    from cutcard_tools.cli.replay_words import with_words
 
     view, place, seq = start.view, start.place, start.seq
     formatter, by_round = EventFormatter(view, place, style), {each.round: each for each in reversed(verdicts)}
