@@ -6,7 +6,6 @@ import socket
 from contextlib import ExitStack, suppress
 
 from cutcard_tools import process
-from cutcard_tools.load.generator.messages import CODECS
 from cutcard_tools.load.generator.raw_websocket import dial, on_loop_error
 from cutcard_tools.load.plan import Encoding
 
@@ -16,7 +15,7 @@ def test_a_cancelled_tls_dial_is_no_error_though_a_callbacks_is():
 
     async def cancel_after(steps, listener, accepted):
         url = f"wss://127.0.0.1:{listener.getsockname()[1]}"
-        dialing = asyncio.create_task(dial(url, CODECS[Encoding.JSON], print, print, 20))
+        dialing = asyncio.create_task(dial(url, Encoding.JSON, print, print, 20))
         for _ in range(steps):
             await asyncio.sleep(0)
             with suppress(OSError):

@@ -11,7 +11,6 @@ from websockets.uri import parse_uri
 
 from cutcard_tools.load import assessment, html_report
 from cutcard_tools.load.figures import Period, Series
-from cutcard_tools.load.generator.messages import CODECS
 from cutcard_tools.load.generator.raw_websocket import RawWebSocket
 from cutcard_tools.load.plan import Encoding, LoadPlan
 from cutcard_tools.load.search import search
@@ -87,7 +86,7 @@ async def test_frames_are_read_however_they_are_split(piece):
         write = staticmethod(server.receive_data)
         is_closing = close = staticmethod(lambda: False)
 
-    codec = CODECS[Encoding.MSGPACK]
+    codec = Encoding.MSGPACK
     line = RawWebSocket(
         parse_uri("ws://localhost"), codec, lambda frame, now: heard.append(frame), lambda: ended.append(True)
     )

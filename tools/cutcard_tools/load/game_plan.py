@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from cutcard.errors import BadMessage, CutcardError, quoted
 from cutcard.replies import GameListing
-from cutcard_tools.load.generator.messages import CODECS
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, dial
 from cutcard_tools.load.plan import USUAL_SEATS, Encoding, LoadPlan
 
@@ -41,7 +40,7 @@ async def _games(plan: LoadPlan) -> list[GameListing]:
 
     for url in plan.urls:
         try:
-            websocket = await dial(url, CODECS[Encoding.JSON], on_message, lambda: None, plan.timeout)
+            websocket = await dial(url, Encoding.JSON, on_message, lambda: None, plan.timeout)
         except ConnectFailed as failure:
             problem = f"cannot reach a dealer at {url}: {failure}"
             continue

@@ -13,7 +13,6 @@ from cutcard.events import Event, StateChanged
 from cutcard.replies import Error, Ok
 from cutcard.turns import GameState
 from cutcard.view import View, fold
-from cutcard_tools.load.generator.messages import CODECS
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
 from cutcard_tools.load.plan import Encoding
 
@@ -35,7 +34,7 @@ class SeatConnection:
     async def open(self, url: str) -> None:
         put = self._frames.put_nowait
         try:
-            self._socket = await dial(url, CODECS[Encoding.MSGPACK], lambda got, _: put(got), lambda: put(None), OPEN_S)
+            self._socket = await dial(url, Encoding.MSGPACK, lambda got, _: put(got), lambda: put(None), OPEN_S)
         except ConnectFailed as error:
             raise CutcardError(f"the match cannot reach its dealer: {error}") from None
 

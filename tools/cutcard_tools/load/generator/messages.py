@@ -1,7 +1,7 @@
 """The fields of the protocol that the generator reads. One flat struct decodes faster than a union of many."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Generic, TypeVar
 
 import msgspec
 from msgspec import Struct, field
@@ -10,6 +10,7 @@ from cutcard.turns import Legal
 from cutcard_tools.load.plan import Encoding
 
 Cards = tuple[str | None, ...]
+Read = TypeVar("Read")
 
 
 class Step(Struct, gc=False):
@@ -82,20 +83,10 @@ class GameMessage(Message, gc=False):
     auto: bool = False
 
 
-class Codec(NamedTuple):
-    subprotocol: str
-    text: bool
-    encode: Callable[[object], bytes]
-    decode: Callable[[bytes], Message]
+class Codec(Generic[Read]):
+    """One of the protocol's encodings, whose messages are decoded as `read`."""
 
-
-CODECS = {
-    Encoding.MSGPACK: Codec(
-        "cutcard.v1.msgpack", False, msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Message).decode
-    ),
-    Encoding.JSON: Codec("cutcard.v1.json", True, msgspec.json.Encoder().encode, msgspec.json.Decoder(Message).decode),
-}
-GAME_CODECS = {
-    Encoding.MSGPACK: CODECS[Encoding.MSGPACK]._replace(decode=msgspec.msgpack.Decoder(GameMessage).decode),
-    Encoding.JSON: CODECS[Encoding.JSON]._replace(decode=msgspec.json.Decoder(GameMessage).decode),
-}
+    def __init__(self, encoding: Encoding, read: type[Read]) -> None:
+        library = msgspec.json if encoding is Encoding.JSON else msgspec.msgpack
+        self.encode: Callable[[object], bytes] = library.encode
+        self.decode: Callable[[bytes], Read] = library.Decoder(read).decode

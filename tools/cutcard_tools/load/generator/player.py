@@ -135,7 +135,7 @@ class LoadPlayer:
             self._turn += 1
             try:
                 self._websocket = await dial(
-                    url, stats.codec, self._on_message, self._ended, stats.plan.timeout / len(urls)
+                    url, stats.plan.codec, self._on_message, self._ended, stats.plan.timeout / len(urls)
                 )
             except ConnectFailed as failure:
                 stats.last_problem = f"cannot reach a dealer at {url}: {failure}"

@@ -16,7 +16,7 @@ from websockets.typing import Subprotocol
 from websockets.uri import WebSocketURI, parse_uri
 
 from cutcard.system.errors import socket_error_text
-from cutcard_tools.load.generator.messages import Codec
+from cutcard_tools.load.plan import Encoding
 
 HEAD_BYTES = 65_536
 MESSAGE_BYTES = 128 * 1024 * 1024
@@ -51,10 +51,10 @@ class RawWebSocket(asyncio.Protocol):
     __slots__ = ("_ended", "_first", "_handshake", "_on_message", "_parts", "_rest", "_transport", "_wanted", "opened")
 
     def __init__(
-        self, uri: WebSocketURI, codec: Codec, on_message: Callable[[bytes, float], None], ended: Callable[[], None]
+        self, uri: WebSocketURI, codec: Encoding, on_message: Callable[[bytes, float], None], ended: Callable[[], None]
     ) -> None:
-        self._handshake: ClientProtocol | None = ClientProtocol(uri, subprotocols=[Subprotocol(codec.subprotocol)])
-        self._first = FINAL | (TEXT if codec.text else BINARY)
+        self._handshake: ClientProtocol | None = ClientProtocol(uri, subprotocols=[Subprotocol(f"cutcard.v1.{codec}")])
+        self._first = FINAL | (TEXT if codec is Encoding.JSON else BINARY)
         self._on_message = on_message
         self._ended = ended
         self._transport: asyncio.Transport | None = None
@@ -188,7 +188,7 @@ def on_loop_error(handle: Callable[[dict[str, Any]], object]) -> None:
 
 async def dial(
     url: str,
-    codec: Codec,
+    codec: Encoding,
     on_message: Callable[[bytes, float], None],
     ended: Callable[[], None],
     timeout_s: float,

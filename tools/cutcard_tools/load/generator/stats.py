@@ -2,7 +2,7 @@
 
 from math import inf
 
-from cutcard_tools.load.generator.messages import CODECS, GAME_CODECS
+from cutcard_tools.load.generator.messages import Codec, GameMessage, Message
 from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.worker_messages import MOST_DETAILS, Violation, WorkerReport
 
@@ -17,7 +17,7 @@ def micros(seconds: float) -> int:
 class WorkerStats:
     def __init__(self, plan: LoadPlan) -> None:
         self.plan = plan
-        self.codec = (GAME_CODECS if plan.game else CODECS)[plan.codec]
+        self.codec = Codec[Message](plan.codec, GameMessage if plan.game else Message)
         self.report = WorkerReport()
         self.start = inf
         """Commands that fall due at or after this time are measured."""

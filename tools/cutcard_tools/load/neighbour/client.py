@@ -3,15 +3,13 @@
 import asyncio
 import secrets
 from collections import Counter
-from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from cutcard.limits import RETRY_WINDOW, Limits
-from cutcard_tools.load.generator.messages import CODECS
+from cutcard_tools.load.generator.messages import Codec
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
 from cutcard_tools.load.neighbour.messages import NeighbourPlan
 from cutcard_tools.load.plan import Encoding
@@ -44,10 +42,6 @@ class Message(Struct, gc=False):
 
 
 _DROPPED = Message("error", code="dropped")
-_DECODE: dict[Encoding, Callable[[bytes], Message]] = {
-    Encoding.JSON: msgspec.json.Decoder(Message).decode,
-    Encoding.MSGPACK: msgspec.msgpack.Decoder(Message).decode,
-}
 
 
 class Refused(Exception):
@@ -77,7 +71,7 @@ class NeighbourState:
 class NeighbourClient:
     def __init__(self, shared: NeighbourState, encoding: Encoding = Encoding.JSON) -> None:
         self._shared = shared
-        self._codec, self._decode = CODECS[encoding], _DECODE[encoding]
+        self._encoding, self._codec = encoding, Codec(encoding, Message)
         self._websocket: RawWebSocket | None = None
         self._waiting: dict[int | None, tuple[asyncio.Future[Message], str, int]] = {}
         """For each command id: the future reply, and the name and amount of work to count. `hello` is under None."""
@@ -91,7 +85,7 @@ class NeighbourClient:
             hello = self._expect(None)
             try:
                 target, source = url or shared.plan.url, shared.plan.source
-                websocket = await dial(target, self._codec, self._on_message, self._ended, CONNECT_S, source)
+                websocket = await dial(target, self._encoding, self._on_message, self._ended, CONNECT_S, source)
             except ConnectFailed as failure:
                 shared.errors[f"http_{failure.status}" if failure.status else "no_connection"] += 1
                 await asyncio.sleep(RETRY_S)
@@ -213,7 +207,7 @@ class NeighbourClient:
             if self.counts_events:
                 shared.done["event"] += 1
             return
-        message = self._decode(data)
+        message = self._codec.decode(data)
         if message.id not in self._waiting:
             return
         future, name, amount = self._waiting.pop(message.id)
