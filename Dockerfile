@@ -6,11 +6,11 @@ RUN mkdir -m 700 /var/lib/cutcard-proxy && chown 10002:10002 /var/lib/cutcard-pr
 COPY Caddyfile /etc/caddy/Caddyfile
 USER 10002:10002
 
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 COPY . /source
 RUN python -m venv /opt/cutcard && /opt/cutcard/bin/pip install --no-cache-dir --only-binary :all: "/source[postgres]"
 
-FROM python:3.13-slim AS dealer
+FROM python:3.15-slim AS dealer
 COPY --from=build /opt/cutcard /opt/cutcard
 RUN mkdir -m 700 /var/lib/cutcard && chown 10001:10001 /var/lib/cutcard
 ENV PATH=/opt/cutcard/bin:$PATH CUTCARD_HOST=0.0.0.0 CUTCARD_PORT=8765 CUTCARD_DATA=/var/lib/cutcard

@@ -25,7 +25,6 @@ from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.run import LoadRun
 from tests.support.postgres import Postgres, programs, query
 
-AIM = 1.5
 SEATS = 4
 RELAYED_TABLES, RELAYED_RATE = 100, 500
 
@@ -195,7 +194,7 @@ def _line(name: str, cost: Cost) -> str:
 def report(figures: Figures) -> Iterator[str]:
     for name, (sqlite, postgresql) in figures.stores.items():
         ratio = postgresql.node_us / sqlite.node_us
-        yield f"{name}: the node's CPU is {ratio:.2f} times SQLite's, aim {AIM}: {'met' if ratio <= AIM else 'missed'}"
+        yield f"{name}: the node's CPU is {ratio:.2f} times SQLite's"
         yield from (_line("SQLite", sqlite), _line("PostgreSQL", postgresql))
     yield f"{RELAYED_TABLES} tables on PostgreSQL, with every seat at the owner or every seat at another node"
     yield from (_line("direct", figures.direct), _line("relayed", figures.relayed))

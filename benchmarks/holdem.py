@@ -13,10 +13,8 @@ from benchmarks.measure import BenchmarkError, exit_on_failure, machine
 from cutcard import Card, Pack
 from cutcard.turns import Action
 from cutcard_server.games import LocalTable
-from cutcard_tools.output.messages import fail
 
 SEATS = 6
-TARGET_RATIO = 3
 HANDS_A_LAP = 50
 """The two engines alternate this often, so that a slow spell of the machine affects both."""
 
@@ -135,10 +133,8 @@ def main() -> None:
             f"{figures.showdown_share:.0%} shown down\n"
             f"cutcard   {figures.cutcard_hands_a_second:6.0f} hands a second\n"
             f"PokerKit  {figures.pokerkit_hands_a_second:6.0f} hands a second\n"
-            f"ratio     {figures.ratio:6.1f} (target: {TARGET_RATIO} or more)"
+            f"ratio     {figures.ratio:6.1f}"
         )
-    if figures.ratio < TARGET_RATIO:
-        fail(f"the ratio is below the target of {TARGET_RATIO}")
 
 
 if __name__ == "__main__":

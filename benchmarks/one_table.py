@@ -1,4 +1,4 @@
-"""Hold'em hands a second for two bots at a real dealer, beside an earlier release in the same run.
+"""Hold'em hands a second for two bots at a real dealer, optionally beside another commit in the same run.
 
 Each side runs its own client, command and dealer. A short run's time is taken from a long one's, which leaves out the
 time to start.
@@ -53,20 +53,20 @@ def _run(tree: Path, arguments: list[str], scratch: Path) -> Cost:
     return Cost(seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
-def _extract(release: str, folder: Path) -> Path:
+def _extract(commit: str, folder: Path) -> Path:
     archive = subprocess.run(
-        ["git", "archive", "--format=zip", release, "benchmarks", *PACKAGES], cwd=ROOT, capture_output=True
+        ["git", "archive", "--format=zip", commit, "benchmarks", *PACKAGES], cwd=ROOT, capture_output=True
     )
     if archive.returncode:
-        raise BenchmarkError(f"git cannot read {release}: {archive.stderr.decode(errors='replace').strip()}")
+        raise BenchmarkError(f"git cannot read {commit}: {archive.stderr.decode(errors='replace').strip()}")
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder
 
 
-def compare(release: str, hands: int, rounds: int) -> None:
+def compare(commit: str | None, hands: int, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        trees = {release: _extract(release, scratch / "release"), "today": ROOT}
+        trees = {"this tree": ROOT} | ({commit: _extract(commit, scratch / "commit")} if commit else {})
         (bot := scratch / "bot.py").write_text(BOT)
         for workload, command in WORKLOADS.items():
             costs: dict[str, list[tuple[Cost, Cost]]] = {name: [] for name in trees}
@@ -83,23 +83,24 @@ def compare(release: str, hands: int, rounds: int) -> None:
                 cpu_ms = 1000 * median(long.cpu_s - short.cpu_s for short, long in runs) / hands
                 start_s = median(short.seconds for short, _ in runs)
                 print(
-                    f"  {name:8} {rates[-1]:5,.0f} hands a second, {cpu_ms:.2f} ms of CPU a hand,",
+                    f"  {name:9} {rates[-1]:5,.0f} hands a second, {cpu_ms:.2f} ms of CPU a hand,",
                     f"{start_s:.1f} s to start",
                 )
-            print(f"  {rates[1] / rates[0]:.2f} times the release", flush=True)
+            if commit:
+                print(f"  {rates[0] / rates[1]:.2f} times {commit}", flush=True)
     print(machine())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.one_table", description=__doc__)
-    parser.add_argument("--release", default="d4b9a56", help="the commit to compare with (%(default)s)")
+    parser.add_argument("--against", metavar="COMMIT", help="also run this commit")
     parser.add_argument("--hands", type=int, default=1000, help="hands in each run (%(default)s)")
     parser.add_argument("--rounds", type=int, default=3, help="runs, of which the median counts (%(default)s)")
     plan = parser.parse_args()
     if not (100 <= plan.hands <= 50_000 and 1 <= plan.rounds <= 100):
         fail("--hands takes 100 to 50,000, and --rounds 1 to 100", 2)
     with exit_on_failure():
-        compare(plan.release, plan.hands, plan.rounds)
+        compare(plan.against, plan.hands, plan.rounds)
 
 
 if __name__ == "__main__":

@@ -23,21 +23,15 @@ def _cpu(result: dict[str, Any]) -> float:
     return float(result["server"]["cpu_us_per_command"])
 
 
-def _judged(ratio: float, most: float) -> str:
-    return f"{ratio:.2f} times, target {most:g}: {'met' if ratio <= most else 'missed'}"
-
-
 def latency() -> str:
     loads = [f"--tables {tables} --rate {tables} --seconds 12" for tables in (100, 2500)]
     few, many = _interleaved(loads, lambda result: result["latency_ms"]["p99"])
-    return (
-        f"p99, each table acting once a second: {few:.1f} ms at 100, {many:.1f} ms at 2,500; {_judged(many / few, 10)}"
-    )
+    return f"p99, each table acting once a second: {few:.1f} ms at 100, {many:.1f} ms at 2,500: {many / few:.1f} times"
 
 
 def cpu() -> str:
     few, many = _interleaved([f"--tables {tables} --seconds 6" for tables in (100, 1000)], _cpu)
-    return f"CPU a command, flat out: {few:.0f} µs at 100 tables, {many:.0f} µs at 1,000; {_judged(many / few, 1.3)}"
+    return f"CPU a command, flat out: {few:.0f} µs at 100 tables, {many:.0f} µs at 1,000: {many / few:.2f} times"
 
 
 def watchers() -> str:

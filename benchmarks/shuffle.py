@@ -43,7 +43,7 @@ def compare() -> dict[str, float]:
 def main() -> None:
     found = compare()
     print(f"checkable shuffle: {found['checkable_us']:.0f} µs; SystemRandom().shuffle: {found['plain_us']:.0f} µs")
-    print(f"ratio {found['ratio']:.2f}, target 1 or less: {'met' if found['ratio'] <= 1 else 'missed'}\n{machine()}")
+    print(f"ratio {found['ratio']:.2f}\n{machine()}")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.measure import exit_on_failure
 from benchmarks.speed_report import chart, comparison_of, markdown
-from benchmarks.speed_runs import CONTENDERS, Plan, cpu_runs, memory_runs
+from benchmarks.speed_runs import CONTENDERS, NEWEST_HELP, Plan, cpu_runs, memory_runs
 from cutcard_tools.output.messages import fail
 
 
@@ -24,6 +24,7 @@ def main() -> None:
     add("--warm-up", type=float, help="seconds of load before each (%(default)s)")
     add("--memory-runs", type=int, help="measurements of memory for each contender, or 0 (%(default)s)")
     add("--memory-tables", type=int, nargs=2, metavar=("FEW", "MANY"), help="ends of the slope %(default)s")
+    add("--newest-python", metavar="PATH", help=NEWEST_HELP)
     add("--json", type=Path, metavar="FILE", help="also write every run's figures")
     add("--chart", type=Path, metavar="FILE.svg", help="also draw the CPU")
     parser.set_defaults(**asdict(Plan()))

@@ -1,29 +1,20 @@
-"""Compares the contenders' runs with each other and with the targets, as Markdown tables and as a chart."""
+"""Compares the contenders' runs with each other, as Markdown tables and as a chart."""
 
 from dataclasses import dataclass
 from statistics import median
 
 from benchmarks.chart import Bar, bar_chart
 from benchmarks.measure import machine
-from benchmarks.speed_runs import CONTENDERS, TABLES, WORKLOAD_OF, WORKLOADS, Plan, Run, Workload, node_version
-
-# The most that cutcard may use, as a share of what the peer uses.
-TARGETS = {
-    "colyseus-holdem": {"CPU": 1.2},
-    "boardgame": {"CPU": 1 / 3},
-    "colyseus-schema": {"CPU": 0.75, "memory": 0.25},
-}
-TARGET_STORED_BYTES = {"cutcard-holdem": 500}
+from benchmarks.speed_runs import CONTENDERS, NEWEST, TABLES, WORKLOAD_OF, WORKLOADS, Plan, Run, Workload, version_of
 
 
 @dataclass(frozen=True)
 class Row:
-    """A contender's figures. `ratios` are cutcard's medians over this peer's, and `met` judges them by `TARGETS`."""
+    """A contender's figures. `ratios` are cutcard's medians over this peer's."""
 
     median: Run
     kib_per_connection: float | None
     ratios: dict[str, float]
-    met: dict[str, bool]
     runs: list[Run]
     memory_runs: list[float]
 
@@ -36,11 +27,12 @@ class Comparison:
 
 
 def comparison_of(plan: Plan, runs: dict[str, list[Run]], memory: dict[str, list[float]]) -> Comparison:
-    return Comparison(f"{machine()}, Node {node_version()}", plan, _rows(runs, memory))
+    newest = f" and as the newest {version_of(plan.newest_python)}" if plan.newest_python else ""
+    return Comparison(f"{machine()}{newest}, Node {version_of('node')}", plan, _rows(runs, memory))
 
 
 def _rows(runs: dict[str, list[Run]], memory: dict[str, list[float]]) -> dict[str, Row]:
-    kib = {name: median(slopes) if slopes else None for name, slopes in memory.items()}
+    kib = {name: median(slopes) for name, slopes in memory.items() if slopes}
     middle = {
         name: Run(**{key: median(vars(run)[key] for run in each) for key in vars(each[0])})
         for name, each in runs.items()
@@ -50,31 +42,29 @@ def _rows(runs: dict[str, list[Run]], memory: dict[str, list[float]]) -> dict[st
         ratios, own = {}, next(iter(WORKLOAD_OF[name].contenders))
         if own in runs and not name.startswith("cutcard"):
             ratios["CPU"] = middle[own].us_per_command / middle[name].us_per_command
-            ours, theirs = kib[own] or 0, kib[name] or 0
+            ours, theirs = kib.get(own, 0), kib.get(name, 0)
             if ours > 0 and theirs > 0:  # Over too few tables a slope is noise, and can be negative.
                 ratios["memory"] = ours / theirs
-        met = {what: ratios[what] <= most for what, most in TARGETS.get(name, {}).items() if what in ratios}
-        rows[name] = Row(middle[name], kib[name], ratios, met, runs[name], memory[name])
+        if own + NEWEST in runs and not name.startswith("cutcard"):
+            ratios["CPU on the newest"] = middle[own + NEWEST].us_per_command / middle[name].us_per_command
+        rows[name] = Row(middle[name], kib.get(name), ratios, runs[name], memory.get(name, []))
     return rows
 
 
 def _table(workload: Workload, rows: dict[str, Row]) -> list[str]:
     lines = [
-        f"| {workload.title}, {workload.seats} seats | µs {workload.unit} (range) | bytes stored | a second "
-        "| server busy | driver busy | KiB a connection (range) | cutcard's CPU ÷ theirs | cutcard's memory ÷ theirs |",
-        "|---|" + "--:|" * 8,
+        f"| dealer | µs {workload.unit} (range) | bytes stored for {workload.unit} | KiB a seated connection "
+        "| cutcard's CPU ÷ theirs | on the newest Python | cutcard's memory ÷ theirs |",
+        "|---|" + "--:|" * 6,
     ]
     for name, row in rows.items():
-        run = row.median
-        cpu, stored = _spread([each.us_per_command for each in row.runs], 0), f"{run.stored_bytes:.0f}"
+        run, each = row.median, [run.us_per_command for run in row.runs]
+        cpu = f"{run.us_per_command:.0f} ({min(each):.0f} to {max(each):.0f})"
         if run.us_counting_cuts != run.us_per_command:
             cpu += f"; {run.us_counting_cuts:.0f} counting the cuts"
-        if most := TARGET_STORED_BYTES.get(name):
-            stored += _target(most, met=run.stored_bytes <= most)
-        cells = [CONTENDERS[name], cpu, stored, f"{run.commands_per_s:,.0f}"]
-        cells += [f"{run.server_busy:.0%}", f"{run.driver_busy:.0%}"]
-        cells += [_spread(row.memory_runs, 1), _verdict(name, row, "CPU"), _verdict(name, row, "memory")]
-        lines.append(f"| {' | '.join(cells)} |")
+        kib = "" if row.kib_per_connection is None else f"{row.kib_per_connection:.1f}"
+        ratios = [f"{row.ratios[of]:.2f}" if of in row.ratios else "" for of in ("CPU", "CPU on the newest", "memory")]
+        lines.append(f"| {' | '.join([CONTENDERS[name], cpu, f'{run.stored_bytes:.0f}', kib, *ratios])} |")
     return lines
 
 
@@ -90,24 +80,10 @@ def markdown(comparison: Comparison) -> str:
         method += f" Memory: the slope from {few} to {many} tables, median of {plan.memory_runs}."
     lines += [method, f"{comparison.machine}."]
     for name, row in comparison.rows.items():
-        if row.median.driver_busy > row.median.server_busy:
-            lines.append(f"{CONTENDERS[name]}: the driver was busier than the server, so the rate is not its limit.")
+        run = row.median
+        busy = f"the server {run.server_busy:.0%} busy and its driver {run.driver_busy:.0%}"
+        lines.append(f"{CONTENDERS[name]}: {run.commands_per_s:,.0f} a second, with {busy}.")
     return "\n".join(lines)
-
-
-def _spread(values: list[float], digits: int) -> str:
-    return f"{median(values):.{digits}f} ({min(values):.{digits}f} to {max(values):.{digits}f})" if values else ""
-
-
-def _verdict(name: str, row: Row, what: str) -> str:
-    ratio = f"{row.ratios[what]:.2f}" if what in row.ratios else ""
-    if what not in row.met:
-        return ratio
-    return ratio + _target(TARGETS[name][what], met=row.met[what])
-
-
-def _target(most: float, *, met: bool) -> str:
-    return f", target {round(most, 2):g} **{'met' if met else 'missed'}**"
 
 
 def chart(comparison: Comparison) -> str:

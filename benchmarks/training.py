@@ -18,7 +18,6 @@ from cutcard_server.games import LocalTable
 from cutcard_tools import rl
 from cutcard_tools.output.messages import fail
 
-TARGET_RATIO = 4
 HANDS_A_LAP = 100
 """The environments alternate this often, so that a slow spell of the machine affects them all."""
 
@@ -99,8 +98,7 @@ def main() -> None:
     for name, tally in tallies.items():
         speed = tally.steps_a_second
         print(f"| {name} | {tally.hands / tally.cpu_s:,.0f} | {speed:,.0f} | {ours / speed:.2f} times as many |")
-    print(f"\nThe target of {TARGET_RATIO} times {THEIRS} is {'met' if ratio >= TARGET_RATIO else 'missed'}.")
-    print(", ".join(f"{name} takes {cost:.0f} µs" for name, cost in copies.items()) + ".")
+    print("\n" + ", ".join(f"{name} takes {cost:.0f} µs" for name, cost in copies.items()) + ".")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 // The seats in a Colyseus room, through its own SDK. The patch or the message is the host's reply.
 
+import { randomBytes } from "node:crypto";
 import { Client } from "@colyseus/sdk";
 import { HOLDEM_SEATS, SEATS } from "../cards.js";
 import { fail } from "./table.js";
@@ -42,7 +43,19 @@ export async function openSchema(url, told) {
   return hostOf(rooms);
 }
 
-export async function openHoldem(url, table) {
+/** Has the seat cut for every shuffle. Resolves when its first cut is stored. */
+function keepCutting(room, counts) {
+  const cut = (root) => room.send("cut", { root, cut: randomBytes(16).toString("hex") });
+  room.onMessage("root", cut);
+  room.onMessage("shuffled", ({ cuts, nextRoot }) => {
+    if (cuts.filter(Boolean).length !== HOLDEM_SEATS) fail(`a shuffle had the cuts [${cuts}], not ${HOLDEM_SEATS}`);
+    cut(nextRoot);
+  });
+  room.send("root");
+  return new Promise((resolve) => room.onMessage("cut", () => resolve(counts.cuts++)));
+}
+
+export async function openHoldem(url, table, cutting = false) {
   const rooms = await sit(url, HOLDEM_SEATS);
   const codeOf = ({ rank, suit }) => rank + suit;
   rooms.forEach((room, seat) => {
@@ -56,6 +69,10 @@ export async function openHoldem(url, table) {
       table.ended(seat);
     });
   });
+  const counts = { cuts: 0 };
+  if (cutting) await Promise.all(rooms.map((room) => keepCutting(room, counts)));
   rooms[0].send("start");
-  return {};
+  return counts;
 }
+
+export const openStoredHoldem = (url, table) => openHoldem(url, table, true);

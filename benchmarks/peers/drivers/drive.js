@@ -17,6 +17,7 @@ const SILENCE_MS = 20_000;
 const CONTENDERS = {
   "cutcard-holdem": async () => (await import("./cutcard.js")).openHoldem,
   "colyseus-holdem": async () => (await import("./colyseus.js")).openHoldem,
+  "colyseus-stored-holdem": async () => (await import("./colyseus.js")).openStoredHoldem,
   cutcard: async () => (await import("./cutcard.js")).open,
   "cutcard-cuts": async () => (await import("./cutcard.js")).openCutting,
   boardgame: async () => (await import("./boardgame.js")).open,
