@@ -55,7 +55,7 @@ export class Client extends EventTarget {
    */
   send(command) {
     if (command.type === "create" || command.type === "join") return this.#takePlace(command);
-    return this.#session && !this.#session.over ? this.#session.request(command) : this.#channel.request(command);
+    return this.#session && !this.#session.over ? this.#session.send(command) : this.#channel.request(command);
   }
 
   /** Close the connection and do not reconnect. The dealer keeps the place, so its token can resume it later. */
@@ -79,15 +79,6 @@ export class Client extends EventTarget {
     } finally {
       (this.#channel === next ? old : next).close();
     }
-  }
-
-  /**
-   * Do some reading over a second connection that has no place, and so is given the table's public record.
-   * @template T @param {(request: (command: Command) => Promise<Ok>) => Promise<T>} read
-   */
-  readPublicly(read) {
-    const [channel, player] = [this.#openChannel(), this.session?.player];
-    return read((command) => channel.request({ ...command, player })).finally(() => channel.close());
   }
 
   #openChannel() {

@@ -1,8 +1,9 @@
 // Reads a table's past over a second connection. Only a connection without a place is given the public record, and a
 // long read there does not use up the rate limit of the player's own.
 
-/** @import {Entry} from "./protocol.js" */
+/** @import {Command, Entry} from "./protocol.js" */
 import { Client } from "./client.js";
+import { recordPages } from "./record.js";
 
 const PAGE_WAIT_MS = 30_000;
 
@@ -32,19 +33,20 @@ export class PastReader {
     }
   }
 
+  /** @param {Command} command */
+  send(command) {
+    const giveUp = setTimeout(() => this.#client.close(), PAGE_WAIT_MS);
+    return this.#client.send({ ...command, player: this.#player }).finally(() => clearTimeout(giveUp));
+  }
+
   /**
    * A record from a `start` at this seq, or as soon after it as the record begins. Another `start` follows history
    * that the dealer cannot give. Pages are fetched as needed.
    * @param {string | undefined} token none for the public record @returns {AsyncGenerator<Entry>}
    */
   async *record(token, after = 0) {
-    for (let start = true, more = true; more; start = false) {
-      const giveUp = setTimeout(() => this.#client.close(), PAGE_WAIT_MS);
-      const command = { type: "record", table: this.#table, player: this.#player, token, after, start, times: true };
-      const page = await this.#client.send(command).finally(() => clearTimeout(giveUp));
-      yield* page.entries ?? [];
-      [after, more] = [page.seq ?? after, Boolean(page.more)];
-    }
+    const fields = { table: this.#table, token, after, start: true, times: true };
+    for await (const { entries } of recordPages(this, fields)) yield* entries;
   }
 
   /**

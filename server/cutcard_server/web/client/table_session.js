@@ -4,6 +4,7 @@
 import { RoundLog } from "../fairness/round_log.js";
 import { RoundLogStorage } from "../fairness/round_log_storage.js";
 import { Refusal } from "./protocol.js";
+import { recordPages } from "./record.js";
 import { TurnClock } from "./turn_clock.js";
 import { copyOf, fold } from "./view.js";
 
@@ -58,7 +59,7 @@ export class TableSession {
   }
 
   /** @param {Command} command @returns {Promise<Ok>} */
-  async request(command) {
+  async send(command) {
     if (command.type !== "shuffle") return this.#channel.request(command);
     const roundLog = this.#roundLog;
     roundLog.shufflesAsked += 1;
@@ -191,14 +192,12 @@ export class TableSession {
     const { table, token } = this.data;
     /** @type {Map<number, Proof>} */
     const proofs = new Map();
-    for (let after = first; after < last; ) {
-      const page = await this.#channel.request({ type: "record", table, token, after });
-      for (const entry of page.entries ?? []) {
+    for await (const { entries } of recordPages(this, { table, token, after: first }, last)) {
+      for (const entry of entries) {
         this.#roundLog.fillGap(entry);
         if (entry.type === "start") first = entry.seq;
         if (entry.type === "proof") proofs.set(entry.seq, entry);
       }
-      after = page.more && page.seq && page.seq > after ? page.seq : last;
     }
     return { proofs, first };
   }

@@ -3,9 +3,10 @@
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
 import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
+import { historyButton } from "../history/dialog.js";
 import { browser } from "../storage.js";
-import { aidSettings, historyButton } from "../table/player_aids.js";
 import { rankOf } from "../table/tournament.js";
+import { isOn } from "../table/turn_alerts.js";
 import { button, checkbox } from "../widgets.js";
 import { confirm } from "./confirm.js";
 import { hostControls } from "./host_controls.js";
@@ -53,6 +54,31 @@ export function menuDialog(controller) {
       peopleList(controller),
     ],
   };
+}
+
+/** @param {TableController} controller */
+function aidSettings(controller) {
+  /** @param {Parameters<typeof isOn>[0]} aid @param {string} label */
+  const toggle = (aid, label) => {
+    const onchange = () => {
+      browser.set(aid, !isOn(aid));
+      controller.draw();
+    };
+    return checkbox(label, { checked: isOn(aid), onchange });
+  };
+  if (controller.seat === null) return null;
+  return [
+    matchMedia("(any-hover: hover)").matches && toggle("shortcuts", "Keyboard shortcuts"),
+    controller.view.game &&
+      h(
+        "fieldset.alerts",
+        null,
+        h("legend", null, "On my turn"),
+        toggle("sound", "Sound"),
+        "vibrate" in navigator && toggle("vibration", "Vibration"),
+        toggle("title", "Tab title"),
+      ),
+  ];
 }
 
 /** @param {TableController} controller */

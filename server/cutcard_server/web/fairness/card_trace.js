@@ -19,7 +19,6 @@ const UNTRACED = Symbol("it went into the deck unseen, or was out before the rec
  * Whether two values of the protocol, such as lists of cards or positions, are equal.
  *
  * @param {unknown} a
- *
  * @param {unknown} b
  */
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);

@@ -42,11 +42,8 @@ export function failed(round, why, shuffles = []) {
  * Check the events that follow `start`. If the round is over, the last of them is `gathered`.
  *
  * @param {Beginning} start
- *
  * @param {TableEvent[]} happened
- *
  * @param {Proof | undefined} proof
- *
  * @param {ClientEvidence} [clientEvidence]
  */
 export function checkRound(start, happened, proof, clientEvidence) {
@@ -180,11 +177,8 @@ function whyNoProof(start, happened, proof, size) {
 
 /**
  * @param {View} view
- *
  * @param {Shuffled} event
- *
  * @param {number | null} place
- *
  * @param {ClientEvidence | undefined} clientEvidence
  */
 function checkShuffle(view, { seq, root, next_root, cuts = [] }, place, clientEvidence) {

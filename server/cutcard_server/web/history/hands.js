@@ -4,7 +4,7 @@
 /** @import {Entry, View} from "../client/protocol.js" */
 /** @import {Phrase} from "../table/narration.js" */
 /** @import {Moment} from "./moments.js" */
-import { moments } from "./moments.js";
+import { moments, playInWords } from "./moments.js";
 
 /** What one action led to, and the table after it. @typedef {Moment & {lines: Phrase[][]}} Step */
 
@@ -43,7 +43,7 @@ async function steps(entries, hand) {
   /** @type {Phrase[][]} */
   let lines = [];
   for await (const moment of moments(entries)) {
-    const { event, phrases, view } = moment;
+    const [{ event, view }, phrases] = [moment, playInWords(moment)];
     if (handOf(view) > hand) break;
     if (phrases.length) lines.push(phrases);
     // In a game, the cards and the state agree only after each new state.

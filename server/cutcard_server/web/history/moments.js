@@ -1,14 +1,15 @@
-// Follows a record, and gives each event with its words and the table around it.
+// Follows a record, and gives each event with the table around it.
 
-/** @import {Entry, Person, TableEvent, View} from "../client/protocol.js" */
+/** @import {Entry, Person, View} from "../client/protocol.js" */
+/** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "../table/narration.js" */
 import { copyOf, fold } from "../client/view.js";
 import { leaversAfter } from "../table/leavers.js";
 import { narrate } from "../table/narration.js";
 
 /**
- * `viewer` is -1 before the viewer took its place. An event that is no part of the play has no phrases.
- * @typedef {{event: TableEvent, phrases: Phrase[], before: View, view: View, viewer: number, leavers: Person[]}} Moment
+ * `viewer` is -1 before the viewer took its place.
+ * @typedef {{event: TableEvent, before: View, view: View, viewer: number, leavers: Person[]}} Moment
  */
 
 const NOT_PLAY = [
@@ -22,7 +23,7 @@ const NOT_PLAY = [
   "undo_declined",
 ];
 
-/** @param {AsyncIterable<Entry>} entries @returns {AsyncGenerator<Moment>} */
+/** @param {AsyncIterable<Entry> | Entry[]} entries @returns {AsyncGenerator<Moment>} */
 export async function* moments(entries) {
   /** @type {View | undefined} */
   let view;
@@ -36,11 +37,12 @@ export async function* moments(entries) {
     view = copyOf(before);
     fold(view, event);
     leavers = leaversAfter(leavers, event, before, view);
-    const isPlay = !NOT_PLAY.includes(event.type) && !("place" in event && event.place >= view.seats);
-    const words = () =>
-      event.type === "undone"
-        ? ["The last move is taken back"]
-        : narrate(event, before, /** @type {View} */ (view), viewer, leavers);
-    yield { event, phrases: isPlay ? words() : [], before, view, viewer, leavers };
+    yield { event, before, view, viewer, leavers };
   }
+}
+
+/** An event that is no part of the play has no words here. @param {Moment} moment @returns {Phrase[]} */
+export function playInWords({ event, before, view, viewer, leavers }) {
+  if (NOT_PLAY.includes(event.type) || ("place" in event && event.place >= view.seats)) return [];
+  return event.type === "undone" ? ["The last move is taken back"] : narrate(event, before, view, viewer, leavers);
 }

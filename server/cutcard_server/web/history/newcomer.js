@@ -3,7 +3,7 @@
 /** @import {TableController} from "../table/table_controller.js" */
 import { PastReader } from "../client/past.js";
 import { endOfHand } from "../table/narration.js";
-import { moments } from "./moments.js";
+import { moments, playInWords } from "./moments.js";
 
 const RECENT_EVENTS = 300;
 const MOST_LINES = 100;
@@ -23,9 +23,12 @@ export async function tellWhatLedHere(controller, layoutLoaded) {
   /** @param {PastReader} reader */
   const read = async (reader) => {
     const entries = reader.known(token, Math.max(0, seq - RECENT_EVENTS));
-    for await (const { event, phrases, before, view } of moments(entries)) {
-      if (event.seq > seq) break;
-      lines.push({ kind: "move", phrases }, { kind: "rule", phrases: endOfHand(before, view) });
+    for await (const moment of moments(entries)) {
+      if (moment.event.seq > seq) break;
+      lines.push(
+        { kind: "move", phrases: playInWords(moment) },
+        { kind: "rule", phrases: endOfHand(moment.before, moment.view) },
+      );
     }
   };
   await PastReader.use(controller, read).catch(() => lines.splice(0));

@@ -22,11 +22,8 @@ export function nearest({ min = 0, max = min, step = 1 }, wanted) {
  * Buttons for common amounts, a slider and a number field. Each of them sets `controller.amount`.
  *
  * @param {TableController} controller
- *
  * @param {Legal} legal
- *
  * @param {[string, number][]} sizes
- *
  * @param {number} [usual] the amount shown until one is chosen
  */
 export function amountPicker(controller, legal, sizes, usual) {

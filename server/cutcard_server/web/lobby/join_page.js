@@ -2,10 +2,12 @@
 
 /** @import {Lobby} from "./lobby.js" */
 /** @import {SavedSeat} from "../storage.js" */
+import { emptySeatCount, isClosedTournament } from "../client/view.js";
 import { h } from "../dom.js";
 import { keptSeatsAt, movedFromTab, removedSeatAt } from "../storage.js";
+import { cautionsOf } from "../table/cautions.js";
 import { brand, button, form, primary } from "../widgets.js";
-import { spaced } from "../words.js";
+import { spaced, titleOf } from "../words.js";
 import { buyInField, chosenBuyIn } from "./buy_in.js";
 import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
 
@@ -15,8 +17,9 @@ export function joinPage(lobby, table) {
   const returning = kept.length > 0 && !lobby.someoneElse;
   const gone = lobby.refused === "no_such_table";
   const barred = lobby.barred && !kept.length;
-  const cautions = lobby.preview?.cautions.join(" ");
-  const about = lobby.preview?.about;
+  const { view, opener } = lobby.preview ?? {};
+  const cautions = view && cautionsOf(view).join(" ");
+  const about = view && [titleOf(view), view.state?.tournament && " tournament", opener && `, opened by ${opener}`];
   let heading = "Come and play cards";
   if (gone) heading = "No table here";
   else if (barred) heading = "This table is private";
@@ -72,10 +75,10 @@ function returnButton(lobby, seat) {
 
 /** @param {Lobby} lobby @param {string} table @param {boolean} hasSavedSeats */
 function newcomerChoices(lobby, table, hasSavedSeats) {
-  const { preview } = lobby;
-  const access = preview?.current ? preview.access : "open";
-  const closed = Boolean(preview?.closed);
-  const full = Boolean(preview?.current && !preview.free);
+  const { view, current } = lobby.preview ?? {};
+  const access = current ? view?.access : "open";
+  const closed = isClosedTournament(view?.state ?? null);
+  const full = Boolean(current && view && !emptySeatCount(view));
   const noSeat = closed || full || lobby.refused === "table_full";
   let hint = "";
   if (access === "locked" && hasSavedSeats) hint = "The host has locked this table. Ask them to open it.";
@@ -90,7 +93,7 @@ function newcomerChoices(lobby, table, hasSavedSeats) {
     !lobby.notice && hint && h("p.notice", null, hint),
     nameField(lobby),
     removedSeatAt(table) && h("small", null, "If you have played a hand here, you keep the name that you had."),
-    buyInField(preview?.options, preview?.current),
+    buyInField(view?.options, current),
     !closed && h("button.button", { class: { primary: !noSeat } }, "Take a seat"),
     button("Just watch", () => lobby.enter({ type: "join", table, watch: true }), { class: { primary: noSeat } }),
     hasSavedSeats && button("Back", back),

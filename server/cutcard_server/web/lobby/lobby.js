@@ -7,6 +7,7 @@
 import { newToken } from "../client/client.js";
 import { h, render } from "../dom.js";
 import { browser, forgetSeat, keptSeatsAt, markMoved, removedSeatAt, seatsAt, secretForNewcomer } from "../storage.js";
+import { cautionsOf } from "../table/cautions.js";
 import { showWaiting } from "../taps.js";
 import { refusalOf } from "../words.js";
 import { buyInChoice } from "./buy_in.js";
@@ -141,7 +142,7 @@ export class Lobby {
     await this.show(table);
     const { preview } = this;
     if (!this.#shown || !preview || this.refused || seatsAt(table).length) return;
-    const nothingToAsk = this.name.trim() && !buyInChoice(preview.options) && !preview.cautions.length;
+    const nothingToAsk = this.name.trim() && !buyInChoice(preview.view.options) && !cautionsOf(preview.view).length;
     if (watch || nothingToAsk) this.enter({ type: "join", table, watch });
   }
 

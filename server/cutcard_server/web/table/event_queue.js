@@ -38,7 +38,6 @@ export class EventQueue {
 
   /**
    * @param {(event: TableEvent, after: View, speed: number) => number} show returns the ms to wait
-   *
    * @param {() => void} draw
    */
   constructor(show, draw) {

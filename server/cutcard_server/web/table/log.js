@@ -2,14 +2,14 @@
 // disconnection it reads what it missed from the dealer's record.
 
 /** @import {Client} from "../client/client.js" */
-/** @import {Person, SessionData, Verdict, View} from "../client/protocol.js" */
+/** @import {SessionData, Start, Verdict, View} from "../client/protocol.js" */
+/** @import {Moment} from "../history/moments.js" */
 /** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "./narration.js" */
 import { readRecord } from "../client/record.js";
-import { copyOf, fold } from "../client/view.js";
 import { verdictHeading } from "../dialogs/fairness.js";
+import { moments } from "../history/moments.js";
 import { savedLog, saveLog } from "../storage.js";
-import { leaversAfter } from "./leavers.js";
 import { nameOf } from "./naming.js";
 import { endOfHand, narrate } from "./narration.js";
 import { narrateUndo } from "./undo_words.js";
@@ -67,9 +67,9 @@ export class Log {
     return this.verdicts.find(({ status }) => status === "failed") ?? this.verdicts.at(0);
   }
 
-  /** @param {TableEvent} event @param {View} before @param {View} after @param {Person[]} leavers */
-  add(event, before, after, leavers) {
-    this.#inOrder(() => this.#narrate(event, before, after, leavers));
+  /** @param {Moment} moment */
+  add(moment) {
+    this.#inOrder(() => this.#narrate(moment));
   }
 
   /**
@@ -121,28 +121,23 @@ export class Log {
   /** @param {Client} client @param {{seq: number, view: View}} from @param {number} seq @param {View} latest */
   async #writeMissed(client, from, seq, latest) {
     const after = Math.max(from.seq, seq - EVENTS_CAUGHT_UP);
-    const read = await readRecord((command) => client.send(command), this.#table, after, seq).catch(() => null);
+    const read = await readRecord(client, this.#table, after, seq).catch(() => null);
     if (!read || read.start || after > from.seq) {
       this.lastMove = null;
       this.#write("rule", ["Some of what happened while you were away is left out"]);
     }
-    let view = read?.start ? copyOf(read.start.view) : after === from.seq && from.view;
-    /** @type {Person[]} */
-    let leavers = [];
-    for (const event of read?.events ?? []) {
-      if (view) {
-        const before = view;
-        view = copyOf(before);
-        fold(view, event);
-        leavers = leaversAfter(leavers, event, before, view);
-        this.#narrate(event, before, view, leavers);
-      } else if (event.type === "said") this.#narrate(event, latest, latest, []);
+    const events = read?.events ?? [];
+    /** @type {Start | false} */
+    const start = read?.start ?? (after === from.seq && { type: "start", table: this.#table, place: null, ...from });
+    if (start) for await (const moment of moments([start, ...events])) this.#narrate(moment);
+    for (const event of start ? [] : events.filter(({ type }) => type === "said")) {
+      this.#narrate({ event, before: latest, view: latest, viewer: this.#viewer, leavers: [] });
     }
-    return read?.events ?? [];
+    return events;
   }
 
-  /** @param {TableEvent} event @param {View} before @param {View} after @param {Person[]} leavers */
-  #narrate(event, before, after, leavers) {
+  /** @param {Moment} moment */
+  #narrate({ event, before, view: after, leavers }) {
     this.#reached = { seq: event.seq, view: after };
     this.#saveSoon();
     /** @param {number} place */

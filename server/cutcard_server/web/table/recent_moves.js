@@ -3,6 +3,7 @@
 /** @import {Client} from "../client/client.js" */
 /** @import {View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
+import { PastReader } from "../client/past.js";
 import { readRecord } from "../client/record.js";
 import { lay, lift } from "../client/view.js";
 
@@ -32,13 +33,13 @@ export class RecentMoves {
     /** @type {TableEvent[]} */
     const events = [];
     this.#events = events;
-    const table = client.session?.table;
-    if (view.fresh || !table) return;
-    const after = Math.max(0, seq - EVENTS_KEPT);
+    const { session } = client;
+    if (view.fresh || !session) return;
+    const [table, after] = [session.table, Math.max(0, seq - EVENTS_KEPT)];
     try {
-      let read = await readRecord((command) => client.send(command), table, after, seq);
+      let read = await readRecord(client, table, after, seq);
       if (read.start && !read.start.view.fresh) {
-        read = await client.readPublicly((request) => readRecord(request, table, after, seq)).catch(() => read);
+        read = await PastReader.use(session, (reader) => readRecord(reader, table, after, seq)).catch(() => read);
       }
       const round = read.events.slice(read.events.findLastIndex(({ type }) => type === "gathered") + 1);
       events.unshift(...round.filter(({ steps }) => steps?.length));

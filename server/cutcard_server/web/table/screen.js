@@ -13,10 +13,11 @@ import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
 import { admissionNotice, askers } from "./admission_notice.js";
 import { cautionsOf } from "./cautions.js";
-import { afterEachDraw, callsInTitle } from "./player_aids.js";
 import { isCompact } from "./seat_positions.js";
 import { seats } from "./seats.js";
+import { markShortcuts } from "./shortcuts.js";
 import { lineText, showLog, sidePanel } from "./side_panel.js";
+import { alertOnTurn, isOn } from "./turn_alerts.js";
 
 const FEW_SEATS = 4;
 const MANY_SEATS = 7;
@@ -118,7 +119,6 @@ function topBar(controller) {
 
 /**
  * @param {TableController} controller
- *
  * @param {ReturnType<import("./table_controller.js").Dialog>} dialog
  */
 function dialogElement(controller, { title, body, onDismiss }) {
@@ -168,9 +168,11 @@ export function afterRender(controller, page) {
   }
   if (!dialog) opener = null;
   const asking = askers(controller).length ? "Someone asks for a seat · " : "";
-  const call = callsInTitle(controller) ? "Your turn · " : asking;
+  const call = controller.legal.length > 0 && isOn("title") ? "Your turn · " : asking;
   const title = `${call}${titleOf(controller.view)} · cutcard`;
   if (document.title !== title) document.title = title;
   showLedgerAtTheEnd(controller);
-  afterEachDraw(controller, page);
+  controller.layout.afterDraw?.(controller); // This may play the turn, which then needs no alert.
+  alertOnTurn(controller);
+  markShortcuts(controller, page);
 }

@@ -5,9 +5,11 @@
 /** @import {Command, Legal, Person, SessionData, Verdict, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 import { turnSeconds } from "../client/turn_clock.js";
+import { personAt } from "../client/view.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { render } from "../dom.js";
 import { CardCommands } from "../free/card_commands.js";
+import { tellWhatLedHere } from "../history/newcomer.js";
 import { handOrder } from "../layouts/catalog.js";
 import { layoutOf, loadGame } from "../layouts/layouts.js";
 import { SeatRequest } from "../lobby/seat_request.js";
@@ -23,9 +25,9 @@ import { leaversAfter, stillNamed } from "./leavers.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
 import { PendingCommands } from "./pending_commands.js";
-import { tellWhatLedHere, watchShortcuts } from "./player_aids.js";
 import { RecentMoves } from "./recent_moves.js";
 import { afterRender, screen } from "./screen.js";
+import { watchShortcuts } from "./shortcuts.js";
 import { TermsNotice } from "./terms_notice.js";
 
 /** @typedef {(controller: TableController) => {title: string, body: Child, onDismiss?: () => void}} Dialog */
@@ -168,7 +170,7 @@ export class TableController {
 
   /** @param {number | null} place */
   person(place) {
-    return this.view.people.find((person) => person.place === place);
+    return personAt(this.view, place);
   }
 
   /** @param {number} place */
@@ -320,11 +322,8 @@ export class TableController {
 
   /**
    * @param {TableEvent} event
-   *
    * @param {View} after
-   *
    * @param {number} speed 0 for no motion
-   *
    * @returns {number} the ms to wait before the next event
    */
   #show(event, after, speed) {
@@ -334,7 +333,7 @@ export class TableController {
     this.#shownSeq = event.seq;
     this.announcement = event.pause_ms ? event : null;
     this.leavers = leaversAfter(this.leavers, event, before, after);
-    this.log.add(event, before, after, this.leavers);
+    this.log.add({ event, before, view: after, viewer: this.place, leavers: this.leavers });
     if (!after.game) this.moves.add(event);
     if (after.game) this.dealing = event.type === "dealt" || (this.dealing && event.type !== "state_changed");
     if (before.state?.turn !== after.state?.turn) {
