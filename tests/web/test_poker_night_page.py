@@ -37,7 +37,7 @@ async def test_the_host_runs_a_game_from_its_start_to_the_ledger(seated, dealer)
     await ada.press("Menu", "Game settings")
     await ada.dialog.get_by_label("Small blind").fill("50")
     await ada.press("Save")
-    await expect(ada.dialog).to_contain_text("The small blind cannot be more than the big blind.")
+    await expect(ada.dialog).to_contain_text(re.compile(r"“Small blind” \(\d+\) cannot be more than “Big blind”"))
     for label, value in {"Small blind": "10", "Big blind": "20", "Largest buy-in": "2000"}.items():
         await ada.dialog.get_by_label(label, exact=True).fill(value)
     await ada.dialog.get_by_label("Time for a turn").select_option("60")

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { aboutOf } from "../layouts/catalog.js";
 import { layoutIfLoaded } from "../layouts/layouts.js";
 import { checkbox, field, select } from "../widgets.js";
-import { capital, figure } from "../words.js";
+import { capital } from "../words.js";
 
 /** An option, with its words and its present value. @typedef {OptionText & {name: string, value: OptionValue}} Setting */
 
@@ -83,15 +83,12 @@ function chosenValue({ value, choices, zero }, typed) {
 }
 
 /**
- * The usual slips, or "". The dealer refuses any others.
+ * A number that cannot be sent or a buy-in that does not fit, or "". The dealer words any other refusal.
  * @param {string} game @param {Setting[]} settings @param {Record<string, any>} options all of the table's
  */
 export function problemWith(game, settings, options) {
-  for (const { name, label, value: old, min = -Infinity, max = Infinity } of settings) {
-    if (typeof old === "number" && !Number.isFinite(options[name])) return `“${label}” must be a number.`;
-    if (options[name] < min) return `“${label}” must be at least ${figure(min)}.`;
-    if (options[name] > max) return `“${label}” must be at most ${figure(max)}.`;
-  }
+  const typo = settings.find(({ name, value }) => typeof value === "number" && !Number.isFinite(options[name]));
+  if (typo) return `“${typo.label}” must be a number.`;
   const { chips, min_buy_in: least, max_buy_in: most } = options;
   if (most && least > most) return "The smallest buy-in cannot be more than the largest.";
   if (least > chips) return "The smallest buy-in cannot be more than the usual one.";

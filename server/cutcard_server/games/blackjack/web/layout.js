@@ -120,8 +120,7 @@ export default {
   roundEnds: "the shoe is finished",
   panel: undefined,
   form: {
-    problem({ chips, min_buy_in: least, min_bet: minBet, max_bet: maxBet }) {
-      if (minBet > maxBet) return "The smallest bet cannot be more than the largest.";
+    problem({ chips, min_buy_in: least, min_bet: minBet }) {
       return (least || chips) < minBet ? `The smallest buy-in must cover the smallest bet of ${figure(minBet)}.` : "";
     },
   },

@@ -45,19 +45,8 @@ export const form = {
   fixedBuyIn: () => chosen.tournament,
   options: tournamentOptions,
 
-  problem({
-    chips,
-    min_buy_in: least,
-    small_blind: small,
-    big_blind: big,
-    ante,
-    big_blind_ante: tableAnte,
-    tournament,
-  }) {
-    if (ante && tableAnte) return "Choose an ante or a big blind ante, not both.";
-    if (tournament && chosen.ownSchedule) return ""; // The dealer reads a list of levels, and says what is wrong with it.
-    if (big === 0) return "The big blind must be at least 1.";
-    if (small > big) return "The small blind cannot be more than the big blind.";
+  problem({ chips, min_buy_in: least, big_blind: big }) {
+    if (chosen.ownSchedule) return ""; // The dealer reads a list of levels, and says what is wrong with it.
     return (least || chips) < big ? `The smallest buy-in must cover the big blind of ${figure(big)}.` : "";
   },
 };
