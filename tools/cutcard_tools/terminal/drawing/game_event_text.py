@@ -43,8 +43,8 @@ class GameEventFormatter:
         self._game, self._place, self._style, self._name = game, place, style, name
         self._view, self._state, self._button = view, view.state, view.button
         self._hand = view.state.hand if view.state else 0
-        self._dealt: dict[tuple[str, ...], tuple[Words | None, list[Step]]] = {}
-        """The deals held back, by the piles that they went to."""
+        self._dealt: dict[str | int, tuple[Words | None, list[Step]]] = {}
+        """The deals held back: by its pile if a deal has only one, and otherwise by its seq."""
         self._told_dealt = {name: list(pile) for name, pile in view.piles.items()}
 
     def covers(self, event: Event) -> bool:
@@ -52,8 +52,10 @@ class GameEventFormatter:
 
     def tell(self, event: Event) -> list[str]:
         if isinstance(event, events.Dealt):
-            piles = tuple(dict.fromkeys(step.to for step in event.steps))
-            self._dealt.setdefault(piles, (event.words, []))[1].extend(event.steps)
+            piles = {step.to for step in event.steps}
+            self._dealt.setdefault(piles.pop() if len(piles) == 1 else event.seq, (event.words, []))[1].extend(
+                event.steps
+            )
             return self._heading()
         lines = [line for words, steps in self._dealt.values() for line in self._moved(words, steps)]
         self._dealt.clear()
