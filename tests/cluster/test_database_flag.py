@@ -16,7 +16,7 @@ def test_a_wrong_url_or_password_is_one_line(cutcard, database, postgres):
         database.replace(f":{postgres.port}/", f":{free_port()}/"): "Connection refused",
         database.replace(PASSWORD, "hush%40qu%2Fiet"): "password authentication failed",
         database.replace(PASSWORD, "hush@quiet"): "in a password escaped",
-        f"{database}?sslmode=verify-full": 'root.crt" does not exist',
+        f"{database}?sslmode=verify-full": "does not support SSL",
         database.replace(PASSWORD, "hush/quiet"): "in a password escaped",
     }
     with ThreadPoolExecutor(2) as pairs:
@@ -26,6 +26,6 @@ def test_a_wrong_url_or_password_is_one_line(cutcard, database, postgres):
 
 
 def test_a_missing_extra_is_one_line(cutcard, database, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['asyncpg'] = None")
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['psycopg'] = None")
     done = cutcard("serve", "--port", 0, "--database", database, env={"PYTHONPATH": str(tmp_path)})
     assert_one_line(done, "needs the extra postgres")

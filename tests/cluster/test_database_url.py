@@ -9,7 +9,7 @@ import trustme
 import uvloop
 
 from cutcard_server.store import StoreError
-from cutcard_server.store.postgres.connecting import Connector
+from cutcard_server.store.postgres.connection import Connector
 from tests.support.postgres import PASSWORD, Postgres, query
 
 ENCRYPTED = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
@@ -37,9 +37,9 @@ def secured(postgres, tmp_path_factory):
 async def value(url, statement="SELECT 1"):
     db = await Connector(url).connect(6)
     try:
-        return await db.fetchval(statement)
+        return (await db.run(statement))[0][0]
     finally:
-        await db.close()
+        db.close()
 
 
 async def refusal(url):
@@ -54,22 +54,28 @@ async def test_verify_full_connects_or_gives_its_real_cause(secured, database):
     verify = "?sslmode=verify-full"
     assert await value(f"{url}{verify}&sslrootcert={own}", ENCRYPTED)
     assert 'root.crt" does not exist' in await refusal(url + verify)
-    assert "sslrootcert names does not exist" in await refusal(f"{url}{verify}&sslrootcert={own}x")
-    assert "not trusted" in await refusal(f"{url}{verify}&sslrootcert={other}")
-    assert "rejected SSL" in await refusal(f"{database}{verify}&sslrootcert={own}")
-    assert "TLS failed" in await refusal(f"{url}{verify}&sslrootcert={__file__}")
-    assert "must be one of" in await refusal(f"{url}?sslmode=yes")
+    assert 'pemx" does not exist' in await refusal(f"{url}{verify}&sslrootcert={own}x")
+    assert "certificate verify failed" in await refusal(f"{url}{verify}&sslrootcert={other}")
+    assert "does not support SSL" in await refusal(f"{database}{verify}&sslrootcert={own}")
+    assert "could not read root certificate" in await refusal(f"{url}{verify}&sslrootcert={__file__}")
+    assert "invalid sslmode" in await refusal(f"{url}?sslmode=yes")
 
 
-@pytest.mark.parametrize("demand", ["sslmode=require&channel_binding=require", "sslrootcert=system"])
-async def test_a_demand_to_know_the_server_is_met_by_its_certificate(secured, database, monkeypatch, demand):
-    url, own, other = secured
+async def test_a_demand_for_channel_binding_is_met_or_refused(secured, database):
+    demand = "sslmode=require&channel_binding=require"
+    assert await value(f"{secured[0]}?{demand}", ENCRYPTED)
+    assert "does not support SSL" in await refusal(f"{database}?{demand}")
+    assert "channel binding required" in await refusal(f"{secured[0]}?{demand}&sslmode=disable")
+
+
+async def test_the_systems_roots_can_be_asked_for(secured, database, monkeypatch):
+    (url, own, other), demand = secured, "sslrootcert=system"
     monkeypatch.setenv("SSL_CERT_FILE", str(other))
-    assert "not trusted" in await refusal(f"{url}?{demand}")
+    assert "certificate verify failed" in await refusal(f"{url}?{demand}")
     monkeypatch.setenv("SSL_CERT_FILE", str(own))
     assert await value(f"{url}?{demand}", ENCRYPTED)
-    assert "rejected SSL" in await refusal(f"{database}?{demand}")
-    assert "need TLS" in await refusal(f"{url}?{demand}&sslmode=disable")
+    assert "does not support SSL" in await refusal(f"{database}?{demand}")
+    assert "needs TLS" in await refusal(f"{url}?{demand}&sslmode=disable")
 
 
 @pytest.mark.parametrize(
@@ -79,34 +85,58 @@ async def test_a_demand_to_know_the_server_is_met_by_its_certificate(secured, da
         "gssencmode=disable&sslcompression=0&sslsni=1&client_encoding=LATIN1&load_balance_hosts=random",
         "target_session_attrs=any&fallback_application_name=cards&connect_timeout=0&sslmode=",
         "options=-c%20default_transaction_isolation%3Dserializable&statement_timeout=9000",
+        "require_auth=scram-sha-256&hostaddr=127.0.0.1&ssl=false",
     ],
 )
 async def test_libpqs_parameters_are_taken(database, parameters):
     assert await value(f"{database}?{parameters}", "SHOW transaction_isolation") == "read committed"
 
 
+async def test_other_parameters_are_settings_of_the_server(database):
+    assert await value(f"{database}?search_path=a,%20b%5Cc", "SHOW search_path") == "a, b\\c"
+    assert await value(database, "SHOW application_name") == "cutcard"
+
+
 @pytest.mark.parametrize(
-    "parameter",
+    ("parameter", "cause"),
     [
-        *("gssencmode=require", "require_auth=scram-sha-256", "requirepeer=postgres", "sslcrldir=lists"),
-        *("target_session_attrs=standby", "hostaddr=127.0.0.1", "connect_timeout=soon", "channel_binding=yes"),
-        *("keepalives_count=99999", "ssl=1", "no_such_thing=1"),
+        ("gssencmode=require", "GSSAPI encryption required"),
+        ("require_auth=md5", 'requirement "md5" failed'),
+        ("target_session_attrs=standby", "target_session_attrs"),
+        ("connect_timeout=soon", "connect_timeout"),
+        ("channel_binding=yes", "channel_binding"),
+        ("keepalives_count=99999", "KEEPCNT"),
+        ("no_such_thing=1", "no_such_thing"),
+        ("sslmode", "a database URL looks like"),
+        ("application_name=%00&sslmode=require", "a database URL looks like"),
     ],
 )
-async def test_what_cannot_be_done_is_refused_by_name(database, parameter):
-    assert parameter.partition("=")[0].removesuffix("_count") in await refusal(f"{database}?{parameter}")
+async def test_what_cannot_be_done_is_refused_with_its_cause(database, parameter, cause):
+    assert cause in await refusal(f"{database}?{parameter}")
+
+
+async def test_a_host_that_is_no_name_is_refused(database):
+    assert "cannot connect" in await refusal(database.replace("127.0.0.1", "a..b"))
+
+
+async def test_a_connection_that_the_server_ends_is_known_to_be_closed(database):
+    db = await Connector(database).connect(6)
+    [(process,)] = await db.run("SELECT pg_backend_pid()")
+    assert not db.closed
+    await query(database, "SELECT pg_terminate_backend($1, 5000)", process)
+    assert db.closed
 
 
 @pytest.mark.parametrize("spelling", ["ssl=true", "requiressl=1"])
 async def test_other_spellings_of_require_insist_on_tls(database, spelling):
-    assert "rejected SSL" in await refusal(f"{database}?{spelling}")
+    assert "does not support SSL" in await refusal(f"{database}?{spelling}")
 
 
 async def test_a_database_on_another_machine_must_prove_who_it_is(secured, database, monkeypatch):
     url, own, other = secured
     url, without_tls = (each.replace("127.0.0.1", ELSEWHERE) for each in (url, database))
     monkeypatch.setenv("SSL_CERT_FILE", str(other))
-    assert "not trusted" in await refusal(url)
+    assert "certificate verify failed" in await refusal(url)
     assert "sslmode is verify-full unless" in await refusal(without_tls)
     assert await value(f"{url}?sslrootcert={own}", ENCRYPTED) and await value(f"{url}?sslmode=require", ENCRYPTED)
     assert await value(f"{without_tls}?sslmode=disable") and await value(database.replace("127.0.0.1", "localhost"))
@@ -120,10 +150,10 @@ async def test_it_must_wherever_its_host_is_named(postgres, database, monkeypatc
     text = "".join(f"[{name}]\nhost={ELSEWHERE}\n{more}\n" for name, more in services.items())
     (tmp_path / ".pg_service.conf").write_text(text)
     for naming in (f"host={ELSEWHERE}", f"hostaddr={ELSEWHERE}", "service=far", "service=bound"):
-        assert "rejected SSL" in await refusal(f"{url}&{naming}")
-    assert await value(f"{url}&service=open") and "service is not in" in await refusal(f"{url}&service=other")
+        assert "SSL" in await refusal(f"{url}&{naming}")
+    assert await value(f"{url}&service=open") and "cannot read" in await refusal(f"{url}&service=other")
     monkeypatch.setenv("PGHOST", ELSEWHERE)
-    assert "rejected SSL" in await refusal(url)
+    assert "does not support SSL" in await refusal(url)
     monkeypatch.setenv("PGHOST", str(postgres.folder))
     assert await value(url)
 
@@ -131,13 +161,11 @@ async def test_it_must_wherever_its_host_is_named(postgres, database, monkeypatc
 @pytest.mark.parametrize(
     ("demand", "cause"),
     [
-        ("PGCHANNELBINDING=require", "rejected SSL"),
-        ("PGREQUIRESSL=1", "rejected SSL"),
-        ("PGGSSENCMODE=require", "PGGSSENCMODE"),
-        ("PGREQUIREAUTH=scram-sha-256", "PGREQUIREAUTH"),
-        ("PGREQUIREPEER=postgres", "PGREQUIREPEER"),
-        ("PGSSLCERTMODE=require", "PGSSLCERTMODE"),
-        ("PGSSLCRLDIR=lists", "PGSSLCRLDIR"),
+        ("PGCHANNELBINDING=require", "channel binding required"),
+        ("PGREQUIRESSL=1", "does not support SSL"),
+        ("PGGSSENCMODE=require", "GSSAPI encryption required"),
+        ("PGREQUIREAUTH=md5", 'requirement "md5" failed'),
+        ("PGSSLCERTMODE=require", "did not request an SSL certificate"),
     ],
 )
 async def test_a_demand_in_the_environment_counts_as_one_in_the_url(database, monkeypatch, demand, cause):
@@ -176,10 +204,10 @@ async def test_a_crash_of_a_database_that_commits_lazily_loses_nothing_acknowled
 def test_keepalives_are_set_on_the_socket(secured, run, sslmode):
     async def options():
         db = await Connector(f"{secured[0]}?sslmode={sslmode}&keepalives_idle=31&keepalives_count=4").connect(6)
-        get = db._transport.get_extra_info("socket").getsockopt
+        get = db._socket.getsockopt
         found = [get(socket.IPPROTO_TCP, option) for option in (socket.TCP_KEEPIDLE, socket.TCP_KEEPCNT)]
         found.append(get(socket.SOL_SOCKET, socket.SO_KEEPALIVE))
-        await db.close()
+        db.close()
         return found
 
     assert run(options()) == [31, 4, 1]
@@ -189,7 +217,7 @@ async def test_a_silent_host_is_passed_over_after_connect_timeout(database):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = database.replace("@", f"@127.0.0.1:{silent.getsockname()[1]},")
         async with asyncio.timeout(30):
-            await (await Connector(f"{url}?connect_timeout=1").connect(600)).close()
+            (await Connector(f"{url}?connect_timeout=1").connect(600)).close()
 
 
 async def test_a_unix_socket_is_reached_by_the_host_parameter(postgres, database):
@@ -203,7 +231,7 @@ async def test_a_node_finds_the_primary_behind_a_standby_and_follows_a_failover(
         await open_store(url)
         with closing(Postgres(primary=primary)) as standby:
             on_standby = url.replace(f":{primary.port}/", f":{standby.port}/")
-            assert "standby" in await refusal(on_standby)
+            assert "read-only" in await refusal(on_standby)
             listed = f"host=127.0.0.1,127.0.0.1&port={standby.port},{primary.port}"
             assert await value(f"postgresql://dealer:{PASSWORD}@/cards0?{listed}", "SHOW port") == str(primary.port)
             store = await open_store(url.replace("@", f"@127.0.0.1:{standby.port},"))

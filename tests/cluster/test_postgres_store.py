@@ -2,8 +2,8 @@
 
 import asyncio
 
-import asyncpg
 import pytest
+from psycopg import AsyncConnection
 
 from cutcard_server.store import Elsewhere, Fenced, Header, StoreError, Writes
 from cutcard_server.store.postgres import schema
@@ -105,7 +105,7 @@ async def test_a_fenced_table_fails_alone_and_nothing_of_it_is_written(rivals):
 async def test_of_a_claim_and_an_append_that_race_one_comes_wholly_first(any_isolation, rivals, database, first):
     old, heir = rivals
     moves = {"claim": heir.claim("A"), "append": old.commit(entry(1, b"old", "A"))}
-    gate, racing = await asyncpg.connect(database), {}
+    gate, racing = await AsyncConnection.connect(database, autocommit=True), {}
     await gate.execute("BEGIN; SELECT FROM cutcard.owners FOR UPDATE")
     for name in sorted(moves, key=lambda name: name != first):  # Both have begun before either can end.
         racing[name] = asyncio.create_task(moves[name])
@@ -120,7 +120,7 @@ async def test_of_a_claim_and_an_append_that_race_one_comes_wholly_first(any_iso
 
 async def test_a_renewal_that_waited_for_its_row_goes_through(any_isolation, open_store, database):
     await (store := await open_store()).register("127.0.0.1:1")
-    gate = await asyncpg.connect(database)
+    gate = await AsyncConnection.connect(database, autocommit=True)
     await gate.execute("BEGIN; UPDATE cutcard.nodes SET address = address")
     renewing = asyncio.create_task(store._renew())
     await waiting_for_locks(database, 1)

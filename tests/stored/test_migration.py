@@ -11,7 +11,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
-import asyncpg
+import psycopg
 import pytest
 
 from cutcard_server.store import SqliteStore, StoreError, sqlite
@@ -41,7 +41,7 @@ def folder(tmp_path, old):
 
 @pytest.fixture
 async def url(postgres, old):
-    db = await asyncpg.connect(url := postgres.database())
+    db = await psycopg.AsyncConnection.connect(url := postgres.database(), autocommit=True)
     await db.execute((HERE / f"postgres-{old}" / "dump.sql").read_text())
     await db.close()
     return url
@@ -68,7 +68,7 @@ async def test_postgres_killed_in_the_middle_of_its_migration_migrates_at_the_ne
         return await query(url, "SELECT format FROM cutcard.meta"), rows
 
     _, rows = await format_and_rows()
-    blocker = await asyncpg.connect(url)
+    blocker = await psycopg.AsyncConnection.connect(url, autocommit=True)
     await blocker.execute("BEGIN; LOCK cutcard.nodes")  # The migration changes the number, and then waits here.
     opening = asyncio.create_task(PostgresStore.open(url))
     waiting = "FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
@@ -91,7 +91,7 @@ async def test_an_older_node_that_was_left_running_cannot_renew_its_lease(url, o
     """
     await query(url, renew)
     await (await PostgresStore.open(url)).close()
-    with pytest.raises(asyncpg.CheckViolationError, match="needs_a_newer_cutcard"):
+    with pytest.raises(psycopg.errors.CheckViolation, match="needs_a_newer_cutcard"):
         await query(url, renew)
 
 

@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import asyncpg
+import psycopg
 import pytest
 
 from cutcard import codecs
@@ -43,7 +43,7 @@ def in_place():
 async def store(sample, url, tmp_path, in_place):
     forgets_its_place = in_place and int(sample.split("-")[1]) >= 3
     if url:
-        db = await asyncpg.connect(url)
+        db = await psycopg.AsyncConnection.connect(url, autocommit=True)
         await db.execute((HERE / sample / "dump.sql").read_text())
         if forgets_its_place:
             await db.execute("UPDATE cutcard.generation SET origin = NULL")

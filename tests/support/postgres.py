@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import asyncpg
+from psycopg import AsyncConnection, AsyncRawCursor
 
 PASSWORD = "sesame-7731"
 
@@ -28,11 +28,9 @@ def free_port() -> int:
 
 async def query(url: str, statement: str, *values: object) -> list[tuple[Any, ...]]:
     """The rows of one statement, on a connection of its own."""
-    db = await asyncpg.connect(url)
-    try:
-        return [tuple(row) for row in await db.fetch(statement, *values)]
-    finally:
-        await db.close()
+    async with await AsyncConnection.connect(url, autocommit=True, cursor_factory=AsyncRawCursor) as db:
+        cursor = await db.execute(statement, values)
+        return await cursor.fetchall() if cursor.rownumber is not None else []
 
 
 class Postgres:
@@ -49,7 +47,7 @@ class Postgres:
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="cutcard-pg-")), free_port()
         (self.folder / "password").write_text(PASSWORD)
         shutil.chown(self.folder, self._user)
-        access = "--username=dealer", "--pwfile=password", "--auth-host=md5", "--auth-local=trust"
+        access = "--username=dealer", "--pwfile=password", "--auth-host=scram-sha-256", "--auth-local=trust"
         if primary:
             source = "-h", str(primary.folder), "-p", str(primary.port), "-U", "dealer"
             self._run("pg_basebackup", "--pgdata=data", "--no-sync", "--checkpoint=fast", "-R", *source)

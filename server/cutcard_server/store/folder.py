@@ -23,8 +23,11 @@ def claim(folder: Path, files: list[str]) -> int:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise StoreError(f"cannot use {folder} as the data folder: {cause}; choose another with --data") from None
     try:
-        if not _lock(lock):
-            raise StoreError(f"another server is using {folder}; stop it, or choose another folder with --data")
+        lock_file(lock)
+    except OSError:
+        os.close(lock)
+        raise StoreError(f"another server is using {folder}; stop it, or choose another folder with --data") from None
+    try:
         _make_private(folder, files)
     except BaseException:
         os.close(lock)
@@ -41,11 +44,3 @@ def _make_private(folder: Path, files: list[str]) -> None:
                 path.chmod(0o600)
     except OSError as error:
         raise StoreError(f"cannot write {error.filename}: {error.strerror}") from None
-
-
-def _lock(descriptor: int) -> bool:
-    try:
-        lock_file(descriptor)
-    except OSError:
-        return False
-    return True

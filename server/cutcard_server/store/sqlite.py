@@ -10,15 +10,18 @@ one statement at a time, so on no version can the two overlap. Never move a chec
 
 import asyncio
 import os
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from cutcard_server.store import folder as data_folder
-from cutcard_server.store.interface import Damaged, NotStored, Row, StoreError, Uncertain, Writes
+from cutcard_server.store.interface import Damaged, NotStored, StoreError, Uncertain, Writes
 from cutcard_server.store.rollback import RollbackCheck
+from cutcard_server.store.sql import SqlReads
 
 FORMAT = 3
 """Format 2 adds compressed entries, and format 3 the generation and the fact `Restored`. Older rows stay valid."""
@@ -32,7 +35,6 @@ CHECKPOINT_PAGES = 4_000
 
 _APPLICATION = int.from_bytes(b"cutc")
 _FORMAT_PRAGMAS = ("application_id", "user_version")
-_LATEST = 2**62
 _SMALLEST_PAGE_BYTES = 512
 _LAST_SNAPSHOT = "FROM snapshots WHERE code = ? AND seq <= ? ORDER BY seq DESC, part DESC LIMIT 1"
 
@@ -61,7 +63,12 @@ PRAGMA user_version = {FORMAT};
 _CERTAINLY_NOT_KEPT = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_BUSY", "SQLITE_READONLY"}
 
 
-class SqliteStore:
+@cache
+def _for_sqlite(query: str) -> str:
+    return re.sub(r"\$[0-9]", "?", query).replace("cutcard.", "")
+
+
+class SqliteStore(SqlReads):
     """Tables in `folder`. They survive a killed process, and unless `fsync` is turned off, a loss of power too."""
 
     def __init__(self, folder: Path, *, fsync: bool = True) -> None:
@@ -162,35 +169,11 @@ class SqliteStore:
             for name in ("entries", "snapshots", "keys", "tables"):
                 db.execute(f"DELETE FROM {name} WHERE code = ?", (code,))
 
-    def _read(self, query: str, *values: object) -> list[Any]:
+    async def _read(self, query: str, *values: object) -> list[Any]:
         try:
-            return self._db.execute(query, values).fetchall()
+            return self._db.execute(_for_sqlite(query), values).fetchall()
         except sqlite3.Error as error:
             raise StoreError(f"cannot read {self.path}: {error}") from None
-
-    async def snapshot(self, code: str, seq: int | None = None) -> Row | None:
-        rows: list[Row] = self._read(f"SELECT seq, part, data {_LAST_SNAPSHOT}", code, _LATEST if seq is None else seq)
-        if not rows and seq is not None:
-            rows = self._read("SELECT seq, part, data FROM snapshots WHERE code = ? ORDER BY seq, part LIMIT 1", code)
-        return rows[0] if rows else None
-
-    async def entries(self, code: str, after: tuple[int, int], limit: int) -> list[Row]:
-        query = "SELECT seq, part, data FROM entries WHERE code = ? AND (seq, part) > (?, ?) ORDER BY seq, part LIMIT ?"
-        return self._read(query, code, *after, limit)
-
-    async def table_of(self, key: bytes) -> str | None:
-        return next((code for (code,) in self._read("SELECT code FROM keys WHERE key = ?", key)), None)
-
-    async def listings(self, limit: int) -> list[bytes]:
-        query = "SELECT listing FROM tables WHERE listing IS NOT NULL ORDER BY rank DESC, touched DESC LIMIT ?"
-        return [listing for (listing,) in self._read(query, limit)]
-
-    async def untouched(self, since: float, limit: int) -> list[str]:
-        query = "SELECT code FROM tables WHERE touched < ? ORDER BY touched LIMIT ?"
-        return [code for (code,) in self._read(query, since, limit)]
-
-    async def count(self) -> int:
-        return int(self._read("SELECT count(*) FROM tables")[0][0])
 
     async def close(self) -> None:
         if self._syncer:

@@ -49,7 +49,7 @@ class Storage(NamedTuple):
         if self.database is None:
             store = SqliteStore(self.data or platformdirs.user_data_path("cutcard"), fsync=self.fsync)
             return store, str(store.path)
-        if not find_spec("asyncpg"):
+        if not find_spec("psycopg"):
             fail("--database needs the extra postgres; in cutcard's folder, install '.[postgres]' with pip or uv tool")
         from cutcard_server.store.postgres.store import LEASE_S, PostgresStore
 

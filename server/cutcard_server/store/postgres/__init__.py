@@ -1,4 +1,4 @@
-"""The store that many nodes share. It needs asyncpg, which the extra `postgres` brings."""
+"""The store that many nodes share. It needs psycopg, which the extra `postgres` brings."""
 
 from cutcard_server.store.postgres.store import PostgresStore
 

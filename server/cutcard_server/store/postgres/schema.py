@@ -1,7 +1,7 @@
 """The tables and functions in PostgreSQL.
 
 Whatever takes a lock is one statement that commits by itself. A node that froze inside a longer transaction would
-keep its locks, and nobody could take its tables. All of it relies on READ COMMITTED, which `connecting` sets.
+keep its locks, and nobody could take its tables. All of it relies on READ COMMITTED, which `Connector` sets.
 """
 
 FORMAT = 3
@@ -151,6 +151,9 @@ BEGIN
 END $$;
 END $migrate$
 """
+
+FOUND_FORMAT = "SELECT (SELECT to_json(meta) -> 'format' FROM cutcard.meta LIMIT 1)"
+"""A later format may have other columns."""
 
 APPEND = f"SELECT cutcard.append({', '.join(f'${number}' for number in range(1, 27))})"
 

@@ -8,21 +8,22 @@ import asyncio
 import logging
 import secrets
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
-import asyncpg
+import msgspec
+import psycopg
 
-from cutcard_server.store.interface import Elsewhere, Fenced, NotStored, Row, StoreError, Uncertain, Writes
+from cutcard_server.store.interface import Elsewhere, Fenced, NotStored, StoreError, Uncertain, Writes
 from cutcard_server.store.postgres import schema
-from cutcard_server.store.postgres.connecting import FAILURES, Connector, cause_of
+from cutcard_server.store.postgres.connection import FAILURES, Connection, Connector, cause_of
+from cutcard_server.store.sql import SqlReads
 
 log = logging.getLogger("cutcard")
 
 LEASE_S = 6.0
 RETRY_S = 0.25
-
-_LATEST = 2**62
 
 
 class _Held(NamedTuple):
@@ -34,12 +35,12 @@ class _Held(NamedTuple):
 _NEW = _Held(0, -1, 0)
 
 
-class PostgresStore:
+class PostgresStore(SqlReads):
     """Make one with `await PostgresStore.open(url)`. It is a `SharedStore`."""
 
-    def __init__(self, connector: Connector, lease_s: float, db: asyncpg.Connection) -> None:
+    def __init__(self, connector: Connector, lease_s: float, db: Connection) -> None:
         self._connector, self._db, self.lease_s = connector, db, lease_s
-        self._leasing: asyncpg.Connection | None = None
+        self._leasing: Connection | None = None
         self._renewing: asyncio.Task[None] | None = None
         self._node = secrets.token_hex(8)
         self._address = ""
@@ -55,29 +56,31 @@ class PostgresStore:
         connector = Connector(url)
         store = cls(connector, lease_s, db := await connector.connect(max(lease_s, LEASE_S)))
         try:
-            await db.execute(schema.CREATE)
-            # A later format may have other columns.
-            meta = await db.fetchrow(read_meta := "SELECT *, host(inet_client_addr()) AS own_host FROM cutcard.meta")
-            if meta and meta.get("format") in range(1, schema.FORMAT):
-                await db.execute(schema.MIGRATE)
-                meta = await db.fetchrow(read_meta)
-            if meta and meta.get("format") == schema.FORMAT:
-                store.generation = await db.fetchval(schema.GENERATION)
-        except FAILURES as error:
-            db.terminate()
-            raise StoreError(f"cannot set the database up: {cause_of(error)}") from None
-        if (found := meta and meta.get("format")) != schema.FORMAT:
-            await db.close()
-            if isinstance(found, int) and found > schema.FORMAT:
-                raise StoreError(f"the database has format {found}, newer than this cutcard's {schema.FORMAT}; upgrade")
-            raise StoreError("the database has a schema cutcard that does not say its format")
-        store.secret, store.own_host = meta["secret"], meta["own_host"] or store.own_host
+            await store._set_up()
+        except BaseException as error:
+            db.close()
+            if isinstance(error, FAILURES):
+                raise StoreError(f"cannot set the database up: {cause_of(error)}") from None
+            raise
         return store
+
+    async def _set_up(self) -> None:
+        await self._db.run(schema.CREATE)
+        [(found,)] = await self._db.run(schema.FOUND_FORMAT)
+        if not isinstance(found, int) or found < 1:
+            raise StoreError("the database has a schema cutcard that does not say its format")
+        if found > schema.FORMAT:
+            raise StoreError(f"the database has format {found}, newer than this cutcard's {schema.FORMAT}; upgrade")
+        if found < schema.FORMAT:
+            await self._db.run(schema.MIGRATE)
+        [(self.secret, own_host)] = await self._db.run("SELECT secret, host(inet_client_addr()) FROM cutcard.meta")
+        [(self.generation,)] = await self._db.run(schema.GENERATION)
+        self.own_host = own_host or self.own_host
 
     async def register(self, address: str) -> None:
         self._address = address
         try:
-            await self._db.execute("DELETE FROM cutcard.nodes WHERE lease_until < now() - interval '1 hour'")
+            await self._db.run("DELETE FROM cutcard.nodes WHERE lease_until < now() - interval '1 hour'")
             await self._renew()
         except FAILURES as error:
             raise StoreError(f"cannot take a lease in the database: {cause_of(error)}") from None
@@ -85,7 +88,7 @@ class PostgresStore:
 
     @property
     def usable(self) -> bool:
-        return time.monotonic() < self._sure_until and not self._db.is_closed()
+        return time.monotonic() < self._sure_until and not self._db.closed
 
     def lost(self) -> set[str]:
         lost, self._lost = self._lost, set()
@@ -101,9 +104,9 @@ class PostgresStore:
                 await self._renew()
             except (StoreError, *FAILURES) as error:
                 if self._leasing:
-                    self._leasing.terminate()
+                    self._leasing.close()
                 if time.monotonic() >= self._sure_until:
-                    self._db.terminate()  # After a failover it may lead nowhere, and would hold up the next command.
+                    self._db.close()  # After a failover it may lead nowhere, and would hold up the next command.
                 if not away:
                     log.error("the database is away (%s); commands are refused until it is back", cause_of(error))
                 away = True
@@ -114,21 +117,22 @@ class PostgresStore:
 
     async def _renew(self) -> None:
         """On a connection of its own, so that a long commit cannot cost the lease."""
-        if self._leasing is None or self._leasing.is_closed():
+        if self._leasing is None or self._leasing.closed:
             self._leasing = await self._connector.connect(self.lease_s / 2)
         asked = time.monotonic()  # The lease runs from some moment after this, so this node gives it up first.
-        await self._leasing.execute(schema.RENEW, self._node, self._address, self.lease_s)
-        if (generation := await self._leasing.fetchval(schema.GENERATION)) != self.generation:
+        await self._leasing.run(schema.RENEW, self._node, self._address, self.lease_s)
+        [(generation,)] = await self._leasing.run(schema.GENERATION)
+        if generation != self.generation:
             log.warning("the database was restored or has failed over, so hands in play are dealt again")
             self.generation = generation
             self._lost.update(self._held)
         if time.monotonic() >= self._sure_until and (before := dict(self._held)):
-            rows = await self._leasing.fetch("SELECT code FROM cutcard.owners WHERE node = $1", self._node)
+            rows = await self._leasing.run("SELECT code FROM cutcard.owners WHERE node = $1", self._node)
             for code in before.keys() - {row[0] for row in rows}:
                 if code in self._held and self._held[code].epoch == before[code].epoch:
                     self._lost.add(code)
         self._sure_until = asked + self.lease_s
-        if self._db.is_closed():
+        if self._db.closed:
             self._db = await self._connector.connect(self.lease_s)
 
     async def claim(self, code: str) -> None:
@@ -142,7 +146,7 @@ class PostgresStore:
         self._held.pop(code, None)
 
     async def commit(self, writes: Writes) -> None:
-        if self._db.is_closed():
+        if self._db.closed:
             raise NotStored("the database is away")
         ends = {code: (seq, part) for code, seq, part, _ in writes.entries}
         new_keys = {key: code for key, code in writes.keys.items() if code}
@@ -150,7 +154,7 @@ class PostgresStore:
         codes = sorted({*ends, *others, *writes.releases, *writes.drops})  # One order of locking, so no deadlock.
         fences = [(code, *(held := self._held.get(code, _NEW)), *ends.get(code, held[1:])) for code in codes]
         try:
-            fenced = await (db := self._db).fetchval(
+            [(fenced,)] = await (db := self._db).run(
                 schema.APPEND,
                 self._node,
                 *_columns(fences, 6),
@@ -158,16 +162,16 @@ class PostgresStore:
                 *_columns(writes.snapshots, 4),
                 *_columns([(code, *header) for code, header in writes.headers.items()], 4),
                 *_columns(list(new_keys.items()), 2),
-                [key for key, code in writes.keys.items() if code is None],
+                _array([key for key, code in writes.keys.items() if code is None]),
                 *_columns(list(writes.trims.items()), 2),
-                writes.releases,
-                writes.drops,
+                _array(writes.releases),
+                _array(writes.drops),
             )
         except FAILURES as error:
             # An error that PostgreSQL reports has rolled the statement back, unless it is about the connection itself.
-            if isinstance(error, asyncpg.PostgresError) and str(error.sqlstate)[:2] not in ("08", "57", "58", "XX"):
+            if isinstance(error, psycopg.Error) and (error.sqlstate or "08")[:2] not in ("08", "57", "58", "XX"):
                 raise NotStored(f"the database refused a commit: {cause_of(error)}") from None
-            db.terminate()
+            db.close()
             raise Uncertain(f"the database did not confirm a commit: {cause_of(error)}") from None
         for code, epoch, _, _, seq, part in fences:
             self._held[code] = _Held(epoch or 1, seq, part)
@@ -177,40 +181,10 @@ class PostgresStore:
             raise Fenced(fenced)
 
     async def _read(self, query: str, *values: object) -> list[Any]:
-        db = self._db
         try:
-            return [tuple(row) for row in await db.fetch(query, *values)]
+            return await self._db.run(query, *values)
         except FAILURES as error:
-            if not isinstance(error, asyncpg.PostgresError):
-                db.terminate()
             raise StoreError(f"cannot read the database: {cause_of(error)}") from None
-
-    async def snapshot(self, code: str, seq: int | None = None) -> Row | None:
-        query = "SELECT seq, part, data FROM cutcard.snapshots WHERE code = $1"
-        last = f"{query} AND seq <= $2 ORDER BY seq DESC, part DESC LIMIT 1"
-        rows: list[Row] = await self._read(last, code, _LATEST if seq is None else seq)
-        if not rows and seq is not None:
-            rows = await self._read(f"{query} ORDER BY seq, part LIMIT 1", code)
-        return rows[0] if rows else None
-
-    async def entries(self, code: str, after: tuple[int, int], limit: int) -> list[Row]:
-        past = "code = $1 AND (seq, part) > ($2::bigint, $3::bigint)"
-        query = f"SELECT seq, part, data FROM cutcard.entries WHERE {past} ORDER BY seq, part LIMIT $4"
-        return await self._read(query, code, *after, limit)
-
-    async def table_of(self, key: bytes) -> str | None:
-        return next((code for (code,) in await self._read("SELECT code FROM cutcard.keys WHERE key = $1", key)), None)
-
-    async def listings(self, limit: int) -> list[bytes]:
-        query = "SELECT listing FROM cutcard.tables WHERE listing IS NOT NULL ORDER BY rank DESC, touched DESC LIMIT $1"
-        return [listing for (listing,) in await self._read(query, limit)]
-
-    async def untouched(self, since: float, limit: int) -> list[str]:
-        query = "SELECT code FROM cutcard.tables WHERE touched < $1 ORDER BY touched LIMIT $2"
-        return [code for (code,) in await self._read(query, since, limit)]
-
-    async def count(self) -> int:
-        return int((await self._read("SELECT count(*) FROM cutcard.tables"))[0][0])
 
     async def deregister(self) -> None:
         if self._renewing:
@@ -218,15 +192,20 @@ class PostgresStore:
             await asyncio.wait([self._renewing])
             self._renewing, self._sure_until = None, 0
             if self._leasing:
-                self._leasing.terminate()
+                self._leasing.close()
             with suppress(*FAILURES):  # Then the lease runs out by itself.
-                await self._db.execute("DELETE FROM cutcard.nodes WHERE id = $1", self._node)
+                await self._db.run("DELETE FROM cutcard.nodes WHERE id = $1", self._node)
 
     async def close(self) -> None:
         await self.deregister()
-        with suppress(*FAILURES):
-            await self._db.close(timeout=1)
+        self._db.close()
 
 
-def _columns(rows: list[Any], width: int) -> list[Any]:
-    return list(zip(*rows, strict=True)) if rows else [()] * width
+def _columns(rows: list[Any], width: int) -> list[str]:
+    return [_array(column) for column in zip(*rows, strict=True)] if rows else ["{}"] * width
+
+
+def _array(values: Iterable[object]) -> str:
+    """An array as PostgreSQL writes it. psycopg's own way with lists would double a commit's CPU."""
+    items = msgspec.json.encode([f"\\x{each.hex()}" if isinstance(each, bytes) else each for each in values])
+    return f"{{{items[1:-1].decode()}}}"
