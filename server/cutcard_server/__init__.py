@@ -2,6 +2,8 @@
 
 from cutcard.limits import Limits
 from cutcard_server.server import Server, serve
-from cutcard_server.store import MemoryStore, SqliteStore, StoreError
+from cutcard_server.store import StoreError
+from cutcard_server.store.memory import MemoryStore
+from cutcard_server.store.sqlite import SqliteStore
 
 __all__ = ["Limits", "MemoryStore", "Server", "SqliteStore", "StoreError", "serve"]

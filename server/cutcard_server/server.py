@@ -9,7 +9,8 @@ import msgspec
 
 from cutcard.limits import Limits
 from cutcard.replies import CloseCode
-from cutcard_server.cluster import Lease, Node
+from cutcard_server.cluster.lease import Lease
+from cutcard_server.cluster.node import Node
 from cutcard_server.dealer import Dealer
 from cutcard_server.engine.rules.creating import load_bundled_games
 from cutcard_server.network.addresses import origins_for_friends, public_origin
@@ -19,7 +20,8 @@ from cutcard_server.network.framing import framed
 from cutcard_server.network.http_routes import HttpRoutes
 from cutcard_server.network.listener import bind
 from cutcard_server.network.proxies import Proxies
-from cutcard_server.store import MemoryStore, SharedStore, Store
+from cutcard_server.store import SharedStore, Store
+from cutcard_server.store.memory import MemoryStore
 
 CLOSE_S = 0.5
 """How long clients have to read the close frame when the dealer stops."""

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from cutcard_server.store.postgres import PostgresStore
+from cutcard_server.store.postgres.store import PostgresStore
 
 
 @pytest.fixture

@@ -14,7 +14,8 @@ from cutcard_server.engine import facts
 from cutcard_server.engine.plugin import faults, hangs
 from cutcard_server.games import Options
 from cutcard_server.journal import entries
-from cutcard_server.store import MemoryStore, Writes
+from cutcard_server.store import Writes
+from cutcard_server.store.memory import MemoryStore
 from tests.support import slipping_game
 from tests.support.games import AT_ONCE, install
 from tests.support.slipping_game import SURROGATE, Slipping, Text

@@ -7,7 +7,8 @@ from cutcard_server.engine import facts
 from cutcard_server.engine.size import approximate_bytes
 from cutcard_server.journal import entries
 from cutcard_server.journal.chain import MOST_LINK_BYTES, MOST_LINKS, Chain, seqs_back
-from cutcard_server.store import Damaged, MemoryStore, Writes
+from cutcard_server.store import Damaged, Writes
+from cutcard_server.store.memory import MemoryStore
 from tests.support.game_top import GameTop
 from tests.support.tabletop import CODE
 

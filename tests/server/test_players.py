@@ -2,7 +2,7 @@
 
 import logging
 
-from cutcard_server.store.postgres import PostgresStore
+from cutcard_server.store.postgres.store import PostgresStore
 from tests.support.party import Party, announced, let_the_lowest_seat_win, posted, secret
 
 LAPTOP, TABLET = "the laptop's own fresh token", "the tablet's own fresh token"

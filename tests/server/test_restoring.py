@@ -10,7 +10,7 @@ import pytest
 
 import cutcard_client
 from cutcard.fairness.checker import RESTORED, check_record
-from cutcard_server.store.postgres import PostgresStore
+from cutcard_server.store.postgres.store import PostgresStore
 from cutcard_server.store.rollback import RollbackCheck
 from tests.support.data_folder import back_up, over_the_database
 from tests.support.party import Party

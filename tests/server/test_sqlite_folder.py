@@ -10,7 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from cutcard_server.store import Header, SqliteStore, StoreError, Writes
+from cutcard_server.store import Header, StoreError, Writes
+from cutcard_server.store.sqlite import SqliteStore
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="file modes and limits are POSIX's")
 

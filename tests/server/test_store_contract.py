@@ -4,8 +4,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from cutcard_server.store import Header, MemoryStore, NotStored, SqliteStore, Writes
-from cutcard_server.store.postgres import PostgresStore
+from cutcard_server.store import Header, NotStored, Writes
+from cutcard_server.store.memory import MemoryStore
+from cutcard_server.store.postgres.store import PostgresStore
+from cutcard_server.store.sqlite import SqliteStore
 
 
 @asynccontextmanager

@@ -11,7 +11,8 @@ from itertools import count
 import pytest
 
 from cutcard.fairness.checker import check_record
-from cutcard_server.store import SqliteStore, Uncertain
+from cutcard_server.store import Uncertain
+from cutcard_server.store.sqlite import SqliteStore
 from tests.support.data_folder import damage
 from tests.support.wire import Wire
 

@@ -6,7 +6,7 @@ import time
 
 from cutcard_server.engine.state import Table
 from cutcard_server.journal import entries
-from cutcard_server.store import SqliteStore
+from cutcard_server.store.sqlite import SqliteStore
 from tests.support.party import Party
 from tests.support.wire import PATIENCE_S
 

@@ -17,7 +17,8 @@ from cutcard_server.dealer import Dealer
 from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.journal import entries
 from cutcard_server.network.framing import framed
-from cutcard_server.store import MemoryStore, SqliteStore
+from cutcard_server.store.memory import MemoryStore
+from cutcard_server.store.sqlite import SqliteStore
 from tests.simulation.choices import GAMES
 from tests.simulation.faulty_store import Crash, FaultyStore
 from tests.simulation.ledger import Broken, Ledger, require

@@ -11,7 +11,8 @@ from pathlib import Path
 import cutcard_client
 import cutcard_server
 from cutcard_server.store import sqlite
-from cutcard_server.store.postgres import PostgresStore, schema
+from cutcard_server.store.postgres import schema
+from cutcard_server.store.postgres.store import PostgresStore
 from tests.support.postgres import Postgres, programs
 from tests.support.wire import Wire
 

@@ -14,8 +14,10 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from cutcard_server.store import SqliteStore, StoreError, sqlite
-from cutcard_server.store.postgres import PostgresStore, schema
+from cutcard_server.store import StoreError, sqlite
+from cutcard_server.store.postgres import schema
+from cutcard_server.store.postgres.store import PostgresStore
+from cutcard_server.store.sqlite import SqliteStore
 from tests.support.postgres import query
 
 HERE = Path(__file__).parent

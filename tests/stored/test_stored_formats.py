@@ -12,7 +12,8 @@ import pytest
 from cutcard import codecs
 from cutcard.fairness.checker import check_record
 from cutcard_server.store import sqlite
-from cutcard_server.store.postgres import PostgresStore, schema
+from cutcard_server.store.postgres import schema
+from cutcard_server.store.postgres.store import PostgresStore
 from tests.support.party import until
 
 HERE = Path(__file__).parent

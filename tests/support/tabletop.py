@@ -16,7 +16,8 @@ from cutcard_server.engine.context import Context
 from cutcard_server.engine.receipts import Receipt, digest
 from cutcard_server.engine.rules import creating, dispatch, hosting, joining, membership
 from cutcard_server.journal import entries
-from cutcard_server.store import Header, MemoryStore, Writes
+from cutcard_server.store import Header, Writes
+from cutcard_server.store.memory import MemoryStore
 from tests.support.commands import random_command, random_create, random_join
 from tests.support.pages import read_page
 

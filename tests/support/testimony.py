@@ -11,7 +11,7 @@ from cutcard_server.engine import visibility
 from cutcard_server.engine.narration import narrator_of
 from cutcard_server.journal import entries
 from cutcard_server.journal.chain import Chain
-from cutcard_server.store.postgres import PostgresStore
+from cutcard_server.store.postgres.store import PostgresStore
 from cutcard_tools.load.generator.player import LoadPlayer
 
 

@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from cutcard.system.file_lock import lock_file
-from cutcard_server.store.interface import StoreError
+from cutcard_server.store import StoreError
 
 LOCK_FILE = "cutcard.lock"
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from heapq import nlargest, nsmallest
 
-from cutcard_server.store.interface import Header, NotStored, Row, Writes
+from cutcard_server.store import Header, NotStored, Row, Writes
 
 
 def _position(row: Row) -> tuple[int, int]:

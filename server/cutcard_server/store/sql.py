@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from cutcard_server.store.interface import Row
+from cutcard_server.store import Row
 
 _LATEST = 2**62
 

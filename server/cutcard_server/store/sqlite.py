@@ -18,8 +18,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cutcard_server.store import Damaged, NotStored, StoreError, Uncertain, Writes
 from cutcard_server.store import folder as data_folder
-from cutcard_server.store.interface import Damaged, NotStored, StoreError, Uncertain, Writes
 from cutcard_server.store.rollback import RollbackCheck
 from cutcard_server.store.sql import SqlReads
 

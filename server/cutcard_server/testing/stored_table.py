@@ -12,7 +12,8 @@ from cutcard_server.engine.facts import Fact, GameProgress
 from cutcard_server.engine.play import runner
 from cutcard_server.engine.rules import creating, dispatch, joining
 from cutcard_server.journal import entries
-from cutcard_server.store import Header, MemoryStore, Writes
+from cutcard_server.store import Header, Writes
+from cutcard_server.store.memory import MemoryStore
 
 T = TypeVar("T")
 

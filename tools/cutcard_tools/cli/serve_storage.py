@@ -42,7 +42,8 @@ class Storage(NamedTuple):
 
     async def open(self) -> tuple["Store", str]:
         """Open the store, and return it with a description of where it is. Raises `StoreError`."""
-        from cutcard_server.store import MemoryStore, SqliteStore
+        from cutcard_server.store.memory import MemoryStore
+        from cutcard_server.store.sqlite import SqliteStore
 
         if self.memory:
             return MemoryStore(), "memory only"

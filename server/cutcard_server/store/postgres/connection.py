@@ -11,7 +11,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_attempts, make_conninfo, timeout_from_conninfo
 
-from cutcard_server.store.interface import StoreError
+from cutcard_server.store import StoreError
 from cutcard_server.store.postgres.url import parameters_of
 
 FAILURES = (psycopg.Error, TimeoutError)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Self
 import msgspec
 import psycopg
 
-from cutcard_server.store.interface import Elsewhere, Fenced, NotStored, StoreError, Uncertain, Writes
+from cutcard_server.store import Elsewhere, Fenced, NotStored, StoreError, Uncertain, Writes
 from cutcard_server.store.postgres import schema
 from cutcard_server.store.postgres.connection import FAILURES, Connection, Connector, cause_of
 from cutcard_server.store.sql import SqlReads

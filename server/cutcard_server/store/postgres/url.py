@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 from psycopg import ProgrammingError, pq
 from psycopg.conninfo import conninfo_to_dict
 
-from cutcard_server.store.interface import StoreError
+from cutcard_server.store import StoreError
 
 _FORM = "a database URL looks like postgresql://USER:PASSWORD@HOST:5432/DATABASE, with @ / ? # in a password escaped"
 
