@@ -49,9 +49,9 @@ WORKLOADS = (
         6,
         {
             "cutcard-holdem": "cutcard, all six seats cutting",
-            "cutcard-holdem-newest": "cutcard on the newest Python, all six seats cutting",
-            "colyseus-stored-holdem": "Colyseus 0.17 and poker-ts, with SQLite, cuts and a sealed order",
-            "colyseus-holdem": "Colyseus 0.17 and poker-ts, storing nothing",
+            "cutcard-holdem-newest": "cutcard on the newest Python, all cutting",
+            "colyseus-stored-holdem": "Colyseus 0.17, poker-ts, SQLite and cuts",
+            "colyseus-holdem": "Colyseus 0.17, poker-ts, storing nothing",
         },
     ),
     Workload(
