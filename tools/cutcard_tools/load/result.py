@@ -1,4 +1,4 @@
-"""The result of a load test, as `--json` prints it. docs/load-testing.md describes each field."""
+"""The result of a load test, as `--json` prints it. docs/load-testing.md explains the less obvious fields."""
 
 from msgspec import Struct
 

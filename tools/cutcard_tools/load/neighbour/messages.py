@@ -27,7 +27,7 @@ class NeighbourPlan(Struct, frozen=True, kw_only=True):
 
 
 class NeighbourReport(Struct, kw_only=True):
-    """docs/load-testing.md describes each field."""
+    """What the neighbour did. `connections` is the most that it held, and docs/load-testing.md explains the rest."""
 
     kind: str
     spread: bool
