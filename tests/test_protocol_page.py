@@ -1,4 +1,4 @@
-"""protocol.md is true, and leaves nothing out."""
+"""protocol.md, with the tables of options that it links to, is true and leaves nothing out."""
 
 import json
 import re
@@ -94,19 +94,24 @@ def test_the_limits_are_listed_with_their_defaults():
     assert {name: int(value) for name, value in listed} == msgspec.structs.asdict(Limits())
 
 
-def listed_options(game):
-    rows = re.findall(rf"^\| {game} \| `(\w+)` \| (\S+) \|", PAGE.partition("### Options")[2], re.MULTILINE)
-    return {name: json.loads(default) for name, default in rows}
+def listed_options(page):
+    """The defaults under a page's heading "Options". One that is left to the game is 0 until a game sets it."""
+    section = (ROOT / "docs" / page).read_text(encoding="utf-8").partition("\n## Options")[2].partition("\n#")[0]
+    return {
+        name: 0 if default == "the game's" else json.loads(default)
+        for names, default in re.findall(r"^\| (`.*?) \| (.*?) \|", section, re.MULTILINE)
+        for name in re.findall(r"`(\w+)`", names)
+    }
 
 
 def test_the_options_common_to_all_games_are_listed_with_their_defaults():
-    assert listed_options("all") == msgspec.structs.asdict(Options())
+    assert listed_options("games.md") == msgspec.structs.asdict(Options())
 
 
 @pytest.mark.parametrize("game", PROJECT["entry-points"]["cutcard.games"])
 def test_each_games_options_are_listed_with_their_defaults(game):
     defaults = msgspec.structs.asdict(new_game(find_game(game), {}).options)
-    assert listed_options("all") | listed_options(f"`{game}`") == defaults
+    assert listed_options("games.md") | listed_options(f"games/{game}.md") == defaults
 
 
 def test_the_options_that_the_host_can_change_are_listed():
