@@ -6,14 +6,12 @@ import time
 from typing import Any
 
 from cutcard.turns import Answer, Turn, random_bot
-from cutcard_server.engine.plugin.overrides import own_about
 from cutcard_server.games import LocalTable, find_game, game_names
 
 
 def measure(name: str, hands: int) -> str:
     kind, turn_ms = find_game(name), []
-    about = own_about(kind)
-    seats = (about and about.usual_seats) or kind.seats[0]
+    seats = kind.about.usual_seats or kind.seats[0]
 
     def timed(turn: Turn[Any]) -> Answer:
         began = time.thread_time()
@@ -21,7 +19,7 @@ def measure(name: str, hands: int) -> str:
         turn_ms.append((time.thread_time() - began) * 1000)
         return answer
 
-    sides = (about and about.teams) or seats
+    sides = kind.about.teams or seats
     table = LocalTable(name, seats, seed=0)
     won = [table.play([random_bot if seat % sides else timed for seat in range(seats)])[0] for _ in range(hands)]
     margin = 1.96 * statistics.stdev(won) / hands**0.5
@@ -37,7 +35,7 @@ def main() -> None:
         parser.error("--hands must be at least 2")
     print("| game | winnings a hand | mean ms | longest ms |\n|---|---|---|---|")
     for name in game_names():
-        if (about := own_about(find_game(name))) and about.ends:
+        if find_game(name).about.ends:
             print(measure(name, hands), flush=True)
 
 

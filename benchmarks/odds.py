@@ -9,10 +9,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from random import Random
 
 from cutcard.card import SUITS
-from cutcard_server.engine.local_table import LocalFelt, LocalTable
+from cutcard_server.engine.local_table import LocalTable, practice_felt
 from cutcard_server.engine.plugin.interface import Options
 from cutcard_server.games.blackjack import Blackjack, BlackjackOptions
 from cutcard_server.games.blackjack.counting import Count
@@ -83,10 +82,11 @@ def house_edge(options: Mapping[str, object], published: float, hands: int, seed
 def dealer_busts(hit_soft_17: bool, hands: int, seed: int) -> Iterator[Figure]:
     """Measure the house's hand alone. It plays out every hand from a fresh shoe. Naturals are counted."""
     options = BlackjackOptions(penetration=0, hit_soft_17=hit_soft_17)
-    felt, house = LocalFelt(Blackjack(options=options), 1, Random(seed)), House(Count())
+    felt, house = practice_felt(Blackjack(options=options), 1, seed), House(Count())
     shown: Counter[int] = Counter()
     busts: Counter[int] = Counter()
     for _ in range(hands):
+        felt.facts.clear()
         house.clear(felt, [], options)
         house.deal(felt, [])
         up = house.dealer.total
@@ -101,9 +101,10 @@ def dealer_busts(hit_soft_17: bool, hands: int, seed: int) -> Iterator[Figure]:
 
 def meld_frequencies(hands: int, seed: int) -> Iterator[Figure]:
     """One hand from each shuffle, since the four of a deal depend on one another."""
-    felt = LocalFelt(Pinochle(options=Options()), 4, Random(seed))
+    felt = practice_felt(Pinochle(options=Options()), 4, seed)
     holding: Counter[str] = Counter()
     for _ in range(hands):
+        felt.facts.clear()
         felt.shuffle()
         felt.deal(HAND_CARDS, ["hand:0"], packet=HAND_CARDS)
         hand = felt.cards("hand:0")

@@ -58,8 +58,9 @@ class Hand(_Cards):
     """
 
     def __init__(self, cards: Iterable[Card] = (), *, pack: Pack | None = None) -> None:
-        super().__init__(cards)
-        self._pack = pack
+        list.__init__(self, cards)
+        if pack is not None:  # Every turn makes a hand, and an attribute of its own would double the cost.
+            self._pack = pack
 
 
 class Deck(_Cards):

@@ -2,7 +2,7 @@
 
 import os
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from hashlib import shake_256
 from operator import mod
@@ -47,10 +47,15 @@ def permutation(size: int, random: Randomness = os.urandom) -> list[int]:
     >>> permutation(5, Stream(b"example"))
     [3, 1, 4, 2, 0]
     """
-    order = list(range(size))
-    if size > 1:
-        others = map(mod, _fair_words(size, random), range(size, 1, -1))
-        for last, other in zip(range(size - 1, 0, -1), others, strict=True):
+    return permuted(range(size), random)
+
+
+def permuted(items: Iterable[int], random: Randomness) -> list[int]:
+    """The items in the order that `permutation` gives their positions."""
+    order = list(items)
+    if (last := len(order)) > 1:
+        for other in map(mod, _fair_words(last, random), range(last, 1, -1)):
+            last -= 1
             order[last], order[other] = order[other], order[last]
     return order
 

@@ -63,7 +63,7 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def at_random(self, rng: Random) -> Action:
         amount = None if self.min is None else rng.randrange(self.min, (self.max or self.min) + 1, self.step)
-        cards = self.cards and rng.sample(self.cards, self.count)
+        cards = self.cards and ([rng.choice(self.cards)] if self.count == 1 else rng.sample(self.cards, self.count))
         return Action(self.action, amount, cards, rng.choice(self.choices) if self.choices else None)
 
     def __str__(self) -> str:
@@ -225,7 +225,9 @@ def checked(answer: Answer, legal: list[Legal]) -> Action:
     gives_nothing = action.amount is None and action.cards is None and action.choice is None
     if gives_nothing and bounds.min is None and bounds.cards is None and bounds.choices is None:
         return Action(bounds.action)
-    return Action(bounds.action, _amount(action, bounds), _cards(action, bounds), _choice(action, bounds))
+    cards = None if action.cards is None and bounds.cards is None else _cards(action, bounds)
+    choice = None if action.choice is None and bounds.choices is None else _choice(action, bounds)
+    return Action(bounds.action, _amount(action, bounds), cards, choice)
 
 
 def _amount(action: Action, bounds: Legal) -> int | None:
@@ -248,6 +250,9 @@ def _amount(action: Action, bounds: Legal) -> int | None:
 def _cards(action: Action, bounds: Legal) -> list[str] | None:
     if action.cards is None and (bounds.cards is None or len(bounds.cards) == bounds.count):
         return bounds.cards
+    match action.cards:
+        case [str(code)] if bounds.count == 1 and bounds.cards and code in bounds.cards:  # The commonest case, quickly.
+            return [bounds.cards[bounds.cards.index(code)]]
     try:
         cards, offered = codes_of([] if action.cards is None else action.cards), list(bounds.cards or [])
         for card in cards:

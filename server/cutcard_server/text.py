@@ -13,7 +13,7 @@ def check_text(text: str, what: str, limit: str, limits: Limits, *, blank: bool 
     """Refuse text that is too long, empty, or more than one plain line."""
     if len(text) > (longest := getattr(limits, limit)):
         raise LimitReached(f"{what} has {len(text)} characters; the limit {limit} is {longest}")
-    if found := _NOT_TEXT.search(text):
+    if not text.isprintable() and (found := _NOT_TEXT.search(text)):
         raise BadMessage(f"{what} holds the control character U+{ord(found[0]):04X}; write one line of plain text")
     if not blank and not text.strip():
         raise BadMessage(f"{what} is empty; write something")

@@ -10,7 +10,7 @@ from cutcard.turns import Action, Legal, random_bot
 from cutcard_server.games import LocalTable
 from cutcard_server.games.blackjack import Blackjack
 from cutcard_server.games.blackjack.counting import POINTS
-from tests.support.positions import offered, pile, play_through_storage, public, stack
+from tests.support.positions import announced, offered, pile, play_through_storage, public, stack
 
 
 def dealt(cards, *actions, seats=1, bet=10, **options):
@@ -73,7 +73,7 @@ def test_seats_are_dealt_and_play_in_order_and_the_result_is_told():
     table.act("hit")
     assert table.game.to_act == 2
     table.act("stand")
-    assert table.felt.announced[1:] == [
+    assert announced(table)[1:] == [
         (0, "busts with 26"),
         (None, "The dealer has 17"),
         (0, "loses 10"),
@@ -152,7 +152,7 @@ def test_impossible_options_are_refused(options, fault):
 def test_nothing_that_a_seat_is_told_depends_on_the_hole_card(up, holes, actions):
     def told(hole):
         table = dealt(f"4s {up} 4d {hole} 3d", *actions)
-        return public(table), table.legal, table.felt.announced, table.felt.chips, pile(table, "dealer", 0)
+        return public(table), table.legal, announced(table), table.felt.chips, pile(table, "dealer", 0)
 
     first, *others = map(told, holes.split())
     assert first[-1] == f"{up} ??"
@@ -190,7 +190,7 @@ def test_the_discards_are_shuffled_when_the_shoe_runs_out_in_a_hand():
     table, ran_out = LocalTable("blackjack", 7, {"decks": 1, "penetration": 90}, seed=2), 0
     for _ in range(20):
         table.play([greedy] * 7)
-        if any("shuffles the discards" in text for _, text in table.felt.announced):
+        if any("shuffles the discards" in text for _, text in announced(table)):
             ran_out += 1
             assert public(table)["cut_card_out"]
             piles = ["deck", "dealer", *(spot.pile for spot in table.game.spots)]

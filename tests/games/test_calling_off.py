@@ -25,7 +25,8 @@ async def play_until(table, condition):
 
 @pytest.mark.parametrize("game", game_names())
 async def test_the_host_deals_the_next_hand_from_where_the_game_stood(venue, monkeypatch, game):
-    table = await (await venue.client()).create("ada", game=game, options=AT_ONCE | {"manual_start": True})
+    options = AT_ONCE | {"manual_start": True, "top_up": True}  # Or the player might be out of chips too soon.
+    table = await (await venue.client()).create("ada", game=game, options=options)
     for _ in range(table.view.seats - 1):
         await table.add_bot()
     await table.start()

@@ -9,12 +9,13 @@ from cutcard_server.games import LocalTable
 from tests.support import positions
 from tests.support.holdem import dealt, play, public, random_action, random_deal
 from tests.support.party import until
+from tests.support.positions import announced
 
 BOARD = "Kc 7d 9h Js 3s"
 
 
 def wins(table):
-    return [(seat, text) for seat, text in table.felt.announced if text.startswith(("wins", "loses", "breaks"))]
+    return [(seat, text) for seat, text in announced(table) if text.startswith(("wins", "loses", "breaks"))]
 
 
 def test_each_pot_is_named_with_its_winner_hand_and_deciding_kicker():
@@ -64,7 +65,7 @@ def test_the_announced_wins_add_up_to_what_each_seat_took():
 
 def test_a_call_for_the_whole_stack_is_announced_as_all_in():
     table = play(dealt([100, 300, 300]), "raise 200, call")
-    assert [seat for seat, text in table.felt.announced if text == "is all in"] == [0]
+    assert [seat for seat, text in announced(table) if text == "is all in"] == [0]
 
 
 async def test_a_showdown_adds_time_to_read_each_pot(venue):

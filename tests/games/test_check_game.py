@@ -40,6 +40,11 @@ def test_the_examples_pass(path, name, monkeypatch):
     assert check_game(getattr(__import__(Path(path).stem), name), hands=1).turns
 
 
+@pytest.mark.parametrize("more", [{}, {"level_hands": 1, "rebuy_levels": 2}])
+def test_a_tournament_passes(more):
+    assert check_game("holdem", {"tournament": "turbo"} | more).turns
+
+
 def test_a_seed_repeats_the_same_play():
     assert len({check_game("holdem", seats=6, hands=8, seed=1) for _ in range(4)}) == 1
 
@@ -96,6 +101,16 @@ FAULTS = {
     "may offer too few cards": {"legal": lambda self, felt: [Legal("show", cards=codes_of(felt.cards("hand0")))]},
     "set to_act": {"deal_hand": lambda self, felt: felt.deal(1, ["hand:0"])},
     "ClassVar": {"__annotations__": {"seats": range}, "seats": range(2, 3)},
+    "`on_seat_left` must be a method that takes": {"on_seat_left": lambda self, seat: None},
+    "hides the method": {"__annotations__": {"prompt": str}, "prompt": ""},
+    "share a list": {
+        "__annotations__": {"ours": list[int], "theirs": list[int]},
+        "ours": [],
+        "theirs": [],
+        "public": lambda self, felt: {"theirs": self.theirs},
+        "score_hand": lambda self, felt, points: (self.ours.append(1), HighCard.score_hand(self, felt, points)),
+    }
+    | dealing_then(lambda self, felt: setattr(self, "ours", self.theirs)),
     "no `title`": {"title": ""},
     "one of clubs": {"display": lambda self, felt: Display(trump="diamond")},
     "never had a card": {"display": lambda self, felt: Display(centre=[Pile("stock")])},

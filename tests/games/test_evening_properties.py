@@ -84,7 +84,7 @@ class Accountant:
         if play.hand > self.settled_hand and play.to_act is None:
             self.nets.update({player: play.winnings[seat] for seat, player in self.dealt_to.items()})
             self.dealt_to, self.settled_hand = {}, play.hand
-        rows = ledger.rows(table, top.context)
+        rows = ledger.rows(table)
         assert sum(row.net for row in rows) == sum(self.nets.values()), "chips were made or lost"
         assert top.game != "holdem" or sum(self.nets.values()) == 0, "chips were made or lost"
         for row in rows:

@@ -10,11 +10,11 @@ from cutcard_server.games import LocalTable
 from cutcard_server.games.cribbage import counting
 from cutcard_server.games.gin import melds
 from cutcard_server.games.kit.tricks import PlayedTrick
-from tests.support.positions import offered, stack
+from tests.support.positions import announced, offered, seen, stack
 
 
 def said(table):
-    return [text for _, text in table.felt.announced]
+    return [text for _, text in announced(table)]
 
 
 def play_cards(table, cards):
@@ -170,7 +170,7 @@ def test_cribbage_is_won_at_once_in_the_play():
     table = cribbage_from([119, 80])
     play_cards(table, "Kc 5d")
     assert said(table) == ["pegs 2: fifteen for 2", "wins the game with 121", "is skunked"]
-    assert (table.winners, table.game.to_act, table.felt.seen("hand:1", 0)) == ([0], None, [None] * 3)
+    assert (table.winners, table.game.to_act, seen(table, "hand:1", 0)) == ([0], None, [None] * 3)
     assert table.game.display(table.felt).status == "With pegging, {0} scored 2 and {1} scored 0"
 
 

@@ -13,7 +13,6 @@ from cutcard.errors import Refusal
 from cutcard.events import Event
 from cutcard.view import fold, turn_of
 from cutcard_server.engine import facts, visibility
-from cutcard_server.engine.local_table import LocalFelt
 from cutcard_server.engine.play.felt import TableFelt
 from cutcard_server.engine.rules import game_seats, joining
 from cutcard_server.games import LocalTable
@@ -21,6 +20,7 @@ from cutcard_server.journal import entries
 from tests.support.folding import fold_plainly
 from tests.support.game_commands import GAMES, legal_act
 from tests.support.game_top import TIME_IS_UP, GameTop
+from tests.support.positions import announced
 from tests.support.tabletop import CODE, Action, naming
 
 SEEDS = range(3)
@@ -79,7 +79,7 @@ async def a_local_table_plays_the_same(top):
                 top.act(Action(short, {"type": "rebuy"}))
             decided, said = top.act(TIME_IS_UP), 0
         else:
-            message, said = legal_act(rng, visibility.view(table, seat).state), len(local.felt.announced)
+            message, said = legal_act(rng, visibility.view(table, seat).state), len(announced(local))
             decided = top.act(Action(seat, message))
         for shuffle in (fact for fact in decided if isinstance(fact, facts.Shuffled)):
             local.felt.stacked = [Card.parse(table.codes[card]) for card in shuffle.deck]
@@ -88,8 +88,8 @@ async def a_local_table_plays_the_same(top):
         else:
             local.act(decided[0].action)
 
-        announced = [(fact.seat, fact.text) for fact in decided if isinstance(fact, facts.Announced)]
-        assert (announced, table.play.chips) == (local.felt.announced[said:], local.felt.chips), "the play differs"
+        told = [(fact.seat, fact.text) for fact in decided if isinstance(fact, facts.Announced)]
+        assert (told, table.play.chips) == (announced(local)[said:], local.felt.chips), "the play differs"
         assert table.play.to_act == local.game.to_act, "the play differs"
         if (seat := table.play.to_act) is None:
             assert table.play.winnings == [local.game.winnings.get(each, 0) for each in range(table.seats)]
@@ -101,10 +101,8 @@ async def a_local_table_plays_the_same(top):
 
 
 def known(turn, piles):
-    """The seat's own hand is in no order: of two copies, a real table parts with the one that others know of."""
     plain = turn.game, turn.seat, turn.public, turn.legal, turn.default, turn.button, dict(turn.options)
-    own = f"hand:{turn.seat}"
-    return *plain, Counter(turn.hand), Counter(turn.pile(own)), {name: turn.pile(name) for name in piles if name != own}
+    return *plain, turn.hand, turn.chips, sorted(turn.pile_names), {name: turn.pile(name) for name in piles}
 
 
 async def check(holds, game, seeds=SEEDS):
@@ -128,8 +126,8 @@ async def test_a_local_table_plays_as_the_real_one_does(game):
 
 
 def bet_the_tables_own_chips(monkeypatch):
-    def begin(felt, table, chips, context, real=TableFelt.__init__):
-        real(felt, table, table.play.chips if table.play else chips, context)
+    def begin(felt, table, chips, players, context, real=TableFelt.__init__):
+        real(felt, table, table.play.chips if table.play else chips, players, context)
 
     monkeypatch.setattr(TableFelt, "__init__", begin)
 
@@ -160,10 +158,10 @@ def store_no_games_state(monkeypatch):
 
 
 def deal_no_packets_locally(monkeypatch):
-    def deal(felt, count, to, *, packet=1, up=False, real=LocalFelt.deal):
-        real(felt, count, to, up=up)
+    def deal(felt, count, to, *, packet=1, up=False, real=TableFelt.deal):
+        real(felt, count, to, packet=packet if felt.notes_cards else 1, up=up)
 
-    monkeypatch.setattr(LocalFelt, "deal", deal)
+    monkeypatch.setattr(TableFelt, "deal", deal)
 
 
 @pytest.mark.parametrize(

@@ -346,7 +346,7 @@ async def test_a_greedy_host_sends_any_command_at_any_moment(open_venue):
     ("guard", "broken", "complaint"),
     [
         ("rules.membership.has_chips_at_stake", lambda table, play, seat: False, "was folded"),
-        ("game.terms.STEEP", 0, "steep stakes"),
+        ("play.terms.STEEP", 0, "steep stakes"),
         ("facts.Player.has_played", False, "a debt has moved"),
     ],
 )

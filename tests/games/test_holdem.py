@@ -15,13 +15,14 @@ from cutcard_server.games.holdem import Holdem, HoldemPublic
 from cutcard_server.games.holdem.game import MOST_ACTIONS_LISTED
 from cutcard_server.games.holdem.strength import describe, strength
 from tests.support.holdem import dealt, offered, play, public, random_action, random_deal
+from tests.support.positions import announced, seen
 
 BOARD = "2c 7d 9h Js 3s"
 TO_THE_RIVER = "call, call, check" + ", check" * 6
 
 
 def seen_by_all(table, pile):
-    return " ".join(card.code if card else "??" for card in table.felt.seen(pile, None))
+    return " ".join(card.code if card else "??" for card in seen(table, pile, None))
 
 
 def test_heads_up_the_button_posts_the_small_blind_and_acts_first_only_before_the_flop():
@@ -53,14 +54,14 @@ def test_side_pots_go_to_the_best_hand_that_paid_for_each_and_an_uncalled_bet_go
         (90, [1]),
         (60, [3]),
     ]
-    assert (2, "takes back 120, uncalled") in table.felt.announced
+    assert (2, "takes back 120, uncalled") in announced(table)
     assert (public(table)["all_in"], seen_by_all(table, "hand:2")) == ([True, True, False, True], "4c 5d")
     assert (seen_by_all(table, "board"), seen_by_all(table, "muck")) == (BOARD, "?? ?? ??")
 
 
 def test_announced_amounts_have_commas():
     table = play(dealt([9000, 6000], small_blind=1000, big_blind=2000, ante=500), "fold")
-    assert [text for _, text in table.felt.announced] == [
+    assert [text for _, text in announced(table)] == [
         "Antes put 1,000 in the pot",
         "posts the small blind, 1,000",
         "posts the big blind, 2,000",
@@ -201,7 +202,7 @@ def test_options_that_make_no_game_are_refused(options, cause):
 
 def test_the_house_bot_beats_the_random_one():
     table = LocalTable("holdem", 2, {"top_up": True}, seed=1)
-    winnings = [table.play([Holdem.bot, random_bot])[0] for _ in range(400)]
+    winnings = [table.play([Holdem.bot, random_bot])[0] for _ in range(2000)]
     assert mean(winnings) > 3 * stdev(winnings) / len(winnings) ** 0.5
 
 

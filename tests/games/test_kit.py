@@ -6,11 +6,12 @@ from random import Random
 import pytest
 
 from cutcard import events
+from cutcard.errors import Refusal
 from cutcard.turns import Legal
 from cutcard_server.engine.play import runner
 from cutcard_server.engine.plugin import registry
 from cutcard_server.engine.rules import creating
-from cutcard_server.games import Game, LocalTable, RealTableWarning, find_game
+from cutcard_server.games import Game, LocalTable, find_game
 from cutcard_server.games.hearts import Hearts
 from cutcard_server.testing.stored_table import StoredTable
 from tests.support.games import AT_ONCE, install, play_out
@@ -153,16 +154,16 @@ async def test_a_wrong_option_is_refused_in_plain_words(venue, options, message)
         lambda felt: setattr(felt, "button", 2),
     ],
 )
-def test_a_local_felt_warns_of_each_call_that_stops_a_real_table(call, monkeypatch):
+def test_each_call_that_stops_a_real_table_raises_at_a_local_one(call, monkeypatch):
     def begin(self, felt, players):
         felt.shuffle()
         call(felt)
 
     kind = type("Slipping", (Outsider,), {"begin": begin}, kw_only=True)
-    with pytest.warns(RealTableWarning, match="would stop a real table"):
+    with pytest.raises((ValueError, Refusal)):
         LocalTable(kind, 2).begin()
     with registry.installed_for_now(kind) as name:
-        real = StoredTable(name, 2, {}, Random(0))
+        real = StoredTable(name, 2, {}, 0)
         real.begin()
     assert real.play.stopped
 

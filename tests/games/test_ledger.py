@@ -8,8 +8,10 @@ from random import Random
 import pytest
 from msgspec.structs import astuple
 
-from cutcard.replies import LedgerRow
-from cutcard_server.engine.play.ledger import payments
+from cutcard.limits import Limits
+from cutcard_server.engine import upgrade
+from cutcard_server.engine.facts import Player, PlayerChanged
+from cutcard_server.engine.play.ledger import payments, rows
 from cutcard_server.games.holdem import Holdem
 from tests.support.game_top import GameTop
 from tests.support.party import Party, announced, let_the_lowest_seat_win, until
@@ -72,8 +74,17 @@ async def test_nobody_is_told_to_pay_a_house_bot(venue, monkeypatch):
     ],
 )
 def test_people_settle_only_what_passed_between_them_or_with_the_house(game, people, bots, owed):
-    rows = [LedgerRow(at, str(at), 0, net, net, None, at >= len(people), False) for at, net in enumerate(people + bots)]
-    assert sorted(map(astuple, payments(GameTop(0, game).table, rows)), key=str) == sorted(owed, key=str)
+    table = stored_with(game, {str(at): net for at, net in enumerate(people + bots)}, bots_from=len(people))
+    assert sorted(map(astuple, payments(table, rows(table))), key=str) == sorted(owed, key=str)
+
+
+def stored_with(game, nets, bots_from=100):
+    """A table whose players have gone with these nets, as loaded from a store that did not count the bots' part."""
+    table = GameTop(0, game).table
+    for at, (name, net) in enumerate(nets.items()):
+        table.apply(PlayerChanged(at + 1, Player(name, [name.encode()], at >= bots_from, has_sat=True, chips=net)))
+    upgrade.for_play(table, Limits())
+    return table
 
 
 def most_groups(nets):
@@ -87,11 +98,10 @@ def most_groups(nets):
 
 
 def test_the_payments_square_everyone_and_are_the_fewest():
-    rng, table = Random(0), GameTop(0, "blackjack").table
+    rng = Random(0)
     for count in [*range(8)] * 12 + [30]:
         nets = {f"player {number}": rng.randint(-5, 5) for number in range(count)}
-        rows = [LedgerRow(at, name, 0, nets[name], nets[name], None, False, False) for at, name in enumerate(nets)]
-        found = payments(table, rows)
+        found = payments(table := stored_with("blackjack", nets), rows(table))
         left = Counter(nets | {None: -sum(nets.values())})
         owed = [net for net in left.values() if net]
         for payment in found:

@@ -10,6 +10,7 @@ import pytest
 from cutcard.errors import BadMessage
 from cutcard.turns import Legal, random_bot
 from cutcard_server.games import Game, LocalTable, find_game, game_names
+from tests.support.positions import announced, seen
 
 
 def play_on(table, turns):
@@ -19,8 +20,8 @@ def play_on(table, turns):
         while table.game.to_act is None:
             table.begin()
         told.append(table.act(random_bot(table.turn())))
-        piles = {name: table.felt.seen(name, table.game.to_act) for name in table.felt.pile_names()}
-        state = table.game, piles, table.felt.chips, table.felt.announced, table.actions, table.hand
+        piles = {name: seen(table, name, table.game.to_act) for name in table.view(0).pile_names}
+        state = table.game, piles, table.felt.chips, announced(table), table.actions, table.hand
         told.append(msgspec.msgpack.encode(state, enc_hook=str))
     return told
 
@@ -58,11 +59,11 @@ class Unstorable(Game, kw_only=True):
         return [Legal("wait")]
 
 
-@pytest.mark.parametrize("state", [[Random], [{1, 2}], [(1, 2)]])
-def test_a_state_that_msgpack_would_refuse_or_change_is_copied_whole(state):
+def test_a_state_that_a_dealer_could_not_store_cannot_be_copied():
     table = LocalTable(Unstorable, 2)
-    table.game.state = state
-    assert table.copy().game.state == state and table.copy().game.state is not state
+    table.game.state = [Random]
+    with pytest.raises(TypeError):
+        table.copy()
 
 
 def test_a_seat_that_is_not_to_act_sees_its_own_cards_and_nothing_to_do():

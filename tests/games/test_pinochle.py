@@ -13,7 +13,7 @@ from cutcard_server.games import LocalTable
 from cutcard_server.games.pinochle import Pinochle
 from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
 from cutcard_server.games.pinochle.tricks import playable, ranking
-from tests.support.positions import offered, pile, play_through_storage, public, stack
+from tests.support.positions import announced, offered, pile, play_through_storage, public, stack
 
 ONE_SUIT_EACH = [" ".join(rank + suit for rank in "99JJQQKKTTAA") for suit in "cdhs"]
 MIXED = [
@@ -144,7 +144,7 @@ def test_the_dealer_is_stuck_when_three_pass():
     table = dealt(ONE_SUIT_EACH[::-1])
     for _ in range(3):
         table.act(table.turn().default)
-    assert (public(table)["bidder"], public(table)["bid"], table.felt.announced) == (0, 250, [(0, "is stuck at 250")])
+    assert (public(table)["bidder"], public(table)["bid"], announced(table)) == (0, 250, [(0, "is stuck at 250")])
     assert table.turn().default == Action("trump", choice="spades")
 
 
@@ -158,7 +158,7 @@ def test_the_partners_swap_four_cards_unseen_and_meld_lies_face_up_until_the_lea
     table.act(Action.of("give", cards="Ts Ts Tc 9s"))
     assert [meld["name"] for meld in public(table)["melds"][1]] == ["run", "aces around"]
     assert pile(table, "hand:1", 0) == "Ah Th Kh Qh Jh Ac Ad As ?? ?? ?? ??"
-    assert table.felt.announced[1] == (1, "melds 250: run, aces around")
+    assert announced(table)[1] == (1, "melds 250: run, aces around")
     table.act(Action.of("play", cards="Ah"))
     assert {card for seat in range(4) for card in pile(table, f"hand:{seat}").split()} == {"??"}
     assert pile(table, "trick") == "Ah"
@@ -191,7 +191,7 @@ def test_the_other_side_can_win_the_game_and_then_a_new_one_begins():
     end = finish(table)
     assert (end["scores"], end["winners"]) == ([1810, -250, 1810, -250], [0, 2])
     assert table.game.winnings[0] == 2060
-    assert table.felt.announced[-2:] == [(0, "wins the game with 1810"), (2, "wins the game with 1810")]
+    assert announced(table)[-2:] == [(0, "wins the game with 1810"), (2, "wins the game with 1810")]
     table.begin()
     assert (public(table)["scores"], public(table)["winners"]) == ([0] * 4, [])
 
@@ -228,7 +228,7 @@ def test_random_play_survives_storage_and_tells_of_no_card_that_was_not_shown():
                 "tricks:3",
             ):
                 shown |= set(codes_of(stored.felt.cards(name)) if "trick" in name else pile(stored, name).split())
-            assert set(re.findall(r"\b[9JQKTA][cdhs]\b", json.dumps([turn.public, stored.felt.announced]))) <= shown
+            assert set(re.findall(r"\b[9JQKTA][cdhs]\b", json.dumps([turn.public, announced(stored)]))) <= shown
         assert plain.play([random_bot] * 4) == [stored.game.winnings[seat] for seat in range(4)]
         assert (sum(public(stored)["taken"][:2]), public(stored)) == (250, public(plain))
 

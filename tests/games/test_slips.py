@@ -68,9 +68,9 @@ STOPPING = [
     *(("felt", slip) for slip in ("surrogate", "packet=1.0", "huge chips", "fewer seats", "unreadable")),
     *(("public", slip) for slip in ("surrogate map", "huge number", "deep")),
     *(("legal", slip) for slip in ("surrogate legal", "huge legal", "step=0")),
-    ("default", "spoils legal"),
 ]
 HARMLESS = [
+    ("default", "spoils legal"),
     *(("felt", slip) for slip in ("up=0", "up=1", "up=None", "packet=True", "numbers", "move", "text")),
     *(("felt", slip) for slip in ("button", "chips", "field")),
     ("public", "odd public"),
@@ -251,4 +251,5 @@ async def test_a_deal_that_the_last_release_stored_with_odd_values_reads_back(up
     await (store := MemoryStore()).commit(
         Writes(entries=[("A", 1, 0, entries.encode_with_checksum(entries.Entry([deal])))])
     )
-    assert [each async for each in entries.facts_between(store, "A", 0, 1)] == [(1, deal, None)]
+    plain = facts.Dealt(99, True, [facts.DealtPile("hand:0", [0], bool(up), 0, 0)])
+    assert [each async for each in entries.facts_between(store, "A", 0, 1)] == [(1, plain, None)]

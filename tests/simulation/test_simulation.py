@@ -43,9 +43,9 @@ def test_the_promises_hold_in_every_game_and_the_games_go_on():
     unseen |= {"clock's turn", "leaver's turn", "bot's turn", "bot stands in", "hand sat out", "kicked from a game"}
     unseen |= {"options changed", "ok ledger", "ok start", "ok access", "turn taken at once"}
     unseen |= {"crash after commit", "not stored", "close 1012"}
-    # A hand of pinochle is long, and its first seeds finish none.
-    each = [seeds_for(game)[3 if game == "pinochle" else 0 :] for game in GAMES]
-    reach(unseen, [seed for seeds in zip(*each, strict=False) for seed in seeds], 1_000, least=len(GAMES))
+    seeds = [seed for seeds in zip(*map(seeds_for, GAMES), strict=False) for seed in seeds]
+    reach(unseen - {"pinochle hand"}, seeds, 1_000, least=len(GAMES))
+    reach({"pinochle hand"}, seeds_for("pinochle"), 4_000, least=1)  # Its hands are long.
 
 
 def test_the_promises_hold_at_a_referees_table():

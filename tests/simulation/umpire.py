@@ -61,8 +61,8 @@ class Umpire:
         elif isinstance(fact, facts.Joined) and fact.place < len(play.chips):
             in_hand = play.to_act is not None and fact.place in play.playing
             inherits = in_hand or after.piles[f"hand:{fact.place}"]
-            self._players[code][fact.place] = fact.player_key or fact.key
-            returns = in_hand and not fact.bot and self._dealt_to[code][fact.place] == fact.player_key
+            self._players[code][fact.place] = fact.identity
+            returns = in_hand and not fact.bot and self._dealt_to[code][fact.place] == fact.identity
             require(fact.bot or returns or not inherits, "Secret", "a newcomer was given the hand of seat", fact.place)
             self._tally["back in mid-hand"] += returns
             self._tally["bot sits down"] += fact.bot

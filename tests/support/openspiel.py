@@ -185,7 +185,7 @@ def cribbage(rng, seen):
     if len(crib_suits) == 1 and Card.parse(both.game.starter).suit not in crib_suits:
         seen["OpenSpiel counts a flush of four in the crib"] += 1
         theirs[0] -= 4
-    assert theirs == both.game.hand_scores, (both.felt.announced, both.game.shown)
+    assert theirs == both.game.hand_scores, (both.felt.facts, both.game.shown)
 
 
 def gin(rng, seen):

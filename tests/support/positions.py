@@ -5,11 +5,14 @@ import json
 import msgspec
 
 from cutcard import parse_cards
+from cutcard_server.engine import visibility
+from cutcard_server.engine.facts import Announced
+from cutcard_server.engine.visibility import ANYONE
 
 
 def pile(table, name, seat=None):
     """A pile as text, as a seat or a watcher sees it."""
-    return " ".join(card.code if card else "??" for card in table.felt.seen(name, seat))
+    return " ".join(card.code if card else "??" for card in seen(table, name, seat))
 
 
 def public(table):
@@ -34,3 +37,13 @@ def play_through_storage(table, bot):
             return
         yield table.turn()
         table.act(bot(table.turn()))
+
+
+def announced(table):
+    """What the game has said in this hand, each line with its seat."""
+    return [(fact.seat, fact.text) for fact in table.felt.facts if isinstance(fact, Announced)]
+
+
+def seen(table, name, seat=None):
+    felt = table.felt
+    return visibility.cards_seen(felt.pack, felt.table.piles, felt.table.up, ANYONE if seat is None else seat, name)

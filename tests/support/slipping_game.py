@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import time
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from cutcard import Pack
@@ -37,10 +38,8 @@ def throw(error):
 def hang():
     hung.append(True)
     while True:
-        try:  # noqa: SIM105
+        with suppress(Exception):
             time.sleep(60)
-        except:  # noqa: E722
-            pass
 
 
 def nested(depth):

@@ -99,7 +99,7 @@ class CommandProcessor:
         table = loaded.table
         decided = dispatch.decide(table, place, command, self._context)
         if type(command) is commands.Ledger:
-            rows = ledger.rows(table, self._context)
+            rows = ledger.rows(table)
             return Ok(id=command.id, seq=table.seq, players=rows, payments=ledger.payments(table, rows))
         if type(command) is commands.Look:
             return Ok(id=command.id, seq=table.seq, view=visibility.view(table, place))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from cutcard_server.dealer.ownership import Ownership
 from cutcard_server.dealer.session import LoadedTable
+from cutcard_server.engine import upgrade
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.rules import restoring
 from cutcard_server.engine.state import Table
@@ -37,19 +38,24 @@ class TableCache:
         if code not in self.by_code:
             await self._ownership.claim(code)
             if found := await entries.recover(self._store, code):
-                if found[0].generation != self._store.generation:
-                    await self._renew(*found)
+                await self._bring_up_to_date(*found)
                 self.on_people_change(self._add(*found))
         return self.by_code.get(code)
 
-    async def _renew(self, table: Table, position: entries.Position) -> None:
-        """The store may have gone back in time. What follows from that is stored before anyone can use the table."""
-        context, seq_before = replace(self._context, attended_s=lambda table, since: 0), table.seq
-        decided = restoring.restored(table, self._store.generation, context)
-        for fact in decided:
-            table.apply(fact)
-        data = position.advance(entries.Entry(decided), seq_before, table.seq)
-        await self._store.commit(Writes(entries=[(table.code, table.seq, position.part, data)]))
+    async def _bring_up_to_date(self, table: Table, position: entries.Position) -> None:
+        """An earlier release may have stored it, or the store may have gone back in time.
+
+        What follows from that is stored before anyone can use the table.
+        """
+        seq_before, decided = table.seq, upgrade.for_play(table, self._context.limits)
+        if table.generation != self._store.generation:
+            context = replace(self._context, attended_s=lambda table, since: 0)
+            for fact in restoring.restored(table, self._store.generation, context):
+                table.apply(fact)
+                decided.append(fact)
+        if decided:
+            data = position.advance(entries.Entry(decided), seq_before, table.seq)
+            await self._store.commit(Writes(entries=[(table.code, table.seq, position.part, data)]))
 
     async def reload(self, loaded: LoadedTable) -> bool:
         """Put back the table as it was last committed. Returns False if the store or the cache does not have it."""
@@ -57,6 +63,7 @@ class TableCache:
         if not (found and self.holds(loaded) and found[0].generation == self._store.generation):
             return False
         loaded.table, loaded.position = found
+        upgrade.for_play(loaded.table, self._context.limits)  # Its facts were stored when the table was loaded.
         loaded.waiting_for = loaded.clock = None
         self.on_game_change(loaded)
         self.on_people_change(loaded)

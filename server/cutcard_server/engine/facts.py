@@ -9,7 +9,7 @@ These types are the stored format, and are kept as arrays: add a field only at t
 from collections.abc import Iterator
 from typing import Any, get_args
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from cutcard.commands import Admission, Data, NoteValue
 from cutcard.display import Display
@@ -64,8 +64,7 @@ class DealtPile(Stored, frozen=True):
 
     pile: str
     cards: list[int]
-    up: Any
-    """True or false. Some stored games gave 0, 1 or None for it."""
+    up: bool
     at: int | None
     shown: int
 
@@ -159,10 +158,9 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     rebuys: list[int] = []
     winnings: list[int] | None = None
     stopped: str | None = None
-    readiness: Readiness | None = None
-    """None only in states that an earlier release stored."""
-    owners: list[int | None] | None = None
-    """For each seat, the player whose chips lie there. None if an earlier release stored this state."""
+    readiness: Readiness = Readiness()
+    owners: list[int | None] = []
+    """For each seat, the player whose chips lie there."""
     started_with: list[int] = []
     """During a hand, each seat's chips when it began."""
     rebuy_amounts: dict[int, int] = {}
@@ -179,8 +177,8 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     gathers_when_idle: bool = False
     next_options: dict[str, Any] = {}
     tournament: TournamentProgress | None = None
-    hand_is_older_than_ledger: bool = False
-    """An earlier release began this hand, so what is won or lost in it is left out of the ledger."""
+    off_the_ledger: bool = field(default=False, name="hand_is_older_than_ledger")
+    """The ledger began during this hand, so what is won or lost in it counts as bought."""
     display: Display | None = None
     prompt: str = ""
     at_once: dict[int, SeatTurn] = {}
@@ -241,7 +239,8 @@ class Joined(Stored, frozen=True, tag=1):
     name: str
     key: bytes
     bot: bool = False
-    player_key: bytes = b""
+    identity: bytes = b""
+    """The key of its player."""
     asking: bool = False
 
 

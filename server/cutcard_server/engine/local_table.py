@@ -1,28 +1,52 @@
-"""A game without a server, for long simulations: the same rules and bots over plain lists."""
+"""A practice table without a server, for simulation, search and training. It stores nothing, and has no clock."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import deepcopy
+from copy import copy
 from functools import partial
 from random import Random
 from typing import Any, Self
 
-import msgspec
+from msgspec.structs import replace
 
 from cutcard import Hand
-from cutcard.errors import BadMessage, NotYourTurn
+from cutcard.errors import BadMessage, NotAllowed, NotYourTurn
+from cutcard.events import Event
+from cutcard.limits import Limits
+from cutcard.shuffling import permuted
 from cutcard.turns import Action, Answer, Legal, Turn, checked
-from cutcard_server.engine.local_felt import LocalFelt as LocalFelt
-from cutcard_server.engine.local_felt import copy_of_rng
+from cutcard_server.engine import visibility
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.facts import Acted, GameProgress, StateChanged
+from cutcard_server.engine.narration import narrator_for
+from cutcard_server.engine.piles import DECK, HANDS
+from cutcard_server.engine.play import tournament
+from cutcard_server.engine.play.felt import MOST_FACTS_PER_STEP, TableFelt, own_copy
+from cutcard_server.engine.play.live_game import LiveGame
+from cutcard_server.engine.play.options import options_of, set_up
+from cutcard_server.engine.play.step import progress_after
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.overrides import method_of
-from cutcard_server.engine.plugin.registry import find_game, new_game
+from cutcard_server.engine.plugin.registry import find_game
+from cutcard_server.engine.rules.creating import practice_table, seats_for
 
 _NO_ACTION = Action("")
+_CONTEXT = Context(Limits(), os.urandom)
 
 
-class LocalTable:
-    """One game in this process. The same `seed` gives the same shuffles, whatever is played."""
+def practice_felt(game: Game, seats: int, seed: int | None = None) -> TableFelt:
+    """A felt with the game's pack and chips, whose shuffles are those of a practice table with this seed."""
+    table = practice_table(game, seats, os.urandom(16).hex() if seed is None else str(seed), _CONTEXT)
+    felt = TableFelt(table, [game.options.chips] * seats, list(range(seats)), _CONTEXT)
+    felt.notes_cards = False
+    return felt
+
+
+class LocalTable(LiveGame):
+    """One game in this process. The same `seed` gives the same shuffles, whatever is played.
+
+    `felt.facts` has this hand's actions and announcements. With `felt.notes_cards` it has all of the hand's facts.
+    """
 
     def __init__(
         self,
@@ -33,57 +57,75 @@ class LocalTable:
         seed: int | None = None,
     ) -> None:
         self.name = game if isinstance(game, str) else game.__name__.lower()
-        self.game = new_game(find_game(game) if isinstance(game, str) else game, options or {})
-        if seats not in self.game.seats:
-            fewest, most = self.game.seats[0], self.game.seats[-1]
-            raise BadMessage(f"{self.name} is for {fewest if fewest == most else f'{fewest} to {most}'} seats")
-        self.felt = LocalFelt(self.game, seats, Random(seed))
-        self.names: list[str | None] = [f"seat {seat}" for seat in range(seats)]
+        kind = find_game(game) if isinstance(game, str) else game
+        seats = seats_for(kind, self.name, seats)
+        rules, self._schedule = set_up(kind, options or {}, seats)
+        super().__init__(rules, practice_felt(rules, seats, seed), [], {})
+        self.names: list[str | None] = [member.name for member in self.felt.table.members.values()]
         """What a turn gives as the players' names."""
         self.legal: list[Legal] = []
         self.hand = 0
         """How many hands have begun."""
-        self.playing: list[int] = []
-        """The seats that were dealt into this hand."""
-        self.actions: list[tuple[int, Action]] = []
-        """Who did what in this hand. The actions of a turn that is taken at once are added when all have acted."""
-        self._secret_actions: dict[int, Action] = {}
-        self._chips_at_start, self._chips_after_step = self.felt.chips.copy(), self.felt.chips.copy()
-        self._options = msgspec.to_builtins(self.game.options)
+        self._play = GameProgress(state=b"", public=b"", stake=0, fewest=seats, chips=self.felt.chips)
+        self._tournament = tournament.at_the_start()
+        self._chips_at_start = self._chips_after_step = self.felt.chips.copy()
+        self._options = options_of(self.game)
         self._bots_rng = Random(None if seed is None else f"bots {seed}")
 
+    @property
+    def actions(self) -> list[tuple[int, Action]]:
+        """Who did what in this hand. The actions of a turn that is taken at once are added when all have acted."""
+        return [(fact.by, fact.action) for fact in self.felt.facts if type(fact) is Acted]
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats that have won a game of many hands, from its end until the next `begin`."""
+        return self.felt.winners
+
+    @property
+    def over(self) -> bool:
+        """Whether this is a tournament that has ended."""
+        if self.game.to_act is not None or self._allows_rebuys():
+            return False
+        return sum(chips >= self.game.stake() for chips in self.felt.chips) < 2
+
+    def _allows_rebuys(self) -> bool:
+        return self._schedule is None or self._schedule.allows_rebuys(self._tournament.shown.level, self.hand)
+
     def begin(self, players: Iterable[int] | None = None) -> None:
-        """Start a hand, by default for every seat. One that is short of chips rebuys first.
+        """Start a hand, by default for every seat. One that is short of chips rebuys first, or in a tournament is out.
 
         If a hand is being played, it is called off and its bets are returned, unless `felt.chips` has been set since.
         """
         game, felt = self.game, self.felt
         if game.to_act is not None and felt.chips == self._chips_after_step:
-            felt.chips[:] = self._chips_at_start
-        seats = list(range(felt.seats)) if players is None else sorted(players)
-        for seat in seats:
-            if game.options.top_up or felt.chips[seat] < game.stake():
-                felt.chips[seat] = game.options.chips
-        self.hand += 1
-        self.actions, self._secret_actions, self._chips_at_start = [], {}, felt.chips.copy()
-        game.winnings, felt.announced, felt.asked_at_once, felt.winners = {}, [], (), None
-        dealt_in = method_of(type(game), "seats_to_deal")(game, felt, seats)
-        self.playing = list(dealt_in)
-        game.begin(felt, dealt_in)
-        self._find_the_next_turn()
+            felt.chips = self._chips_at_start.copy()
+        seats, stake = list(range(felt.seats)) if players is None else sorted(players), game.stake()
+        if self._allows_rebuys():
+            for seat in seats:
+                if game.options.top_up or felt.chips[seat] < stake:
+                    felt.chips[seat] = game.options.chips
+        elif len(seats := [seat for seat in seats if felt.chips[seat] >= stake]) < 2:
+            raise NotAllowed("the tournament is over")
+        self.hand, self._chips_at_start = self.hand + 1, felt.chips.copy()
+        felt.facts, felt.most_facts = [], MOST_FACTS_PER_STEP
+        if self._schedule:
+            self._tournament = tournament.before_a_hand(self, self._schedule, self._tournament)
+            self._options = options_of(game)
+        self.begin_hand(seats)
+        self._end_the_step()
 
-    def _find_the_next_turn(self) -> None:
+    def _end_the_step(self) -> None:
         """Seats that act at once are asked one after another here. None of them learns what the others chose."""
-        game, felt = self.game, self.felt
-        if felt.asked_at_once:
-            game.to_act = felt.asked_at_once[len(self._secret_actions)]
-        self.legal = [] if game.to_act is None else game.legal(felt)
-        self._chips_after_step = felt.chips.copy()
-
-    @property
-    def winners(self) -> list[int]:
-        """The seats that have won a game of many hands, from its end until the next `begin`."""
-        return self.felt.winners or []
+        felt = self.felt
+        if felt.notes_cards:
+            play = replace(self._play, hand=self.hand, turn=self._play.turn + 1, winners=[])
+            self._play = progress_after(replace(play, started_with=self._chips_at_start), self)
+            felt.facts.append(StateChanged(self._play))
+            felt.reading_ms = 0
+        self.legal = [] if (seat := self.next_seat()) is None else self.legal_for(seat)
+        felt.most_facts = len(felt.facts) + MOST_FACTS_PER_STEP
+        self._chips_after_step, felt.chips = felt.chips, felt.chips.copy()
 
     def turn(self) -> Turn[Any]:
         """What the seat to act knows."""
@@ -92,40 +134,52 @@ class LocalTable:
         return self.view(self.game.to_act)
 
     def view(self, seat: int) -> Turn[Any]:
-        """What any seat knows, at any time. Unless it is to act, `legal` is empty and `default` has no name."""
+        """What any seat knows now. Unless it is to act, `legal` is empty and `default` has no name."""
         game, felt = self.game, self.felt
         if not 0 <= seat < felt.seats:
             raise BadMessage(f"there is no seat {seat!r}; this table has seats 0 to {felt.seats - 1}")
-        to_act = seat == game.to_act
+        table, to_act = felt.table, seat == game.to_act
         return Turn(
             self.name,
             seat,
-            Hand(felt.cards(f"hand:{seat}")),
-            game.public(felt),
-            self.legal if to_act else [],
+            Hand(map(felt.pack.__getitem__, table.piles[HANDS[seat]])),
+            values.as_sent(game.public(felt)),
+            self.legal.copy() if to_act else [],
             game.default(felt, self.legal) if to_act else _NO_ACTION,
             felt.chips.copy(),
-            felt.button,
+            table.button,
             self._options,
-            partial(felt.seen, seat=seat),
+            partial(visibility.cards_seen, felt.pack, table.piles.copy(), table.up.copy(), seat),
             self._bots_rng,
             self.hand,
             self.names.copy(),
-            ["deck", *felt.pile_names()],
+            list(table.piles),
         )
+
+    def events(self, seats: Iterable[int]) -> list[list[Event]]:
+        """For each of these seats, this hand's events as a dealer would send them, but without their seqs."""
+        codes, narrator = self.felt.table.codes, narrator_for(type(self.game))
+        versions = [visibility.events_for(fact, 0, codes, False, narrator) for fact in self.felt.facts]
+        return [[private.get(seat, public) for public, private in versions] for seat in seats]
 
     def copy(self, *, seed: int | None = None) -> Self:
         """A table in the same position, which plays on without changing this one.
 
         It deals the same cards as this one will. With a `seed`, the cards that are still to come are shuffled anew.
         """
-        twin = object.__new__(type(self))
+        twin, felt = object.__new__(type(self)), copy(self.felt)
+        felt.table = table = own_copy(felt.table)
         vars(twin).update(vars(self))
-        twin.game, twin.felt = _copy_of_game(self.game), self.felt.copy(seed)
-        twin.names, twin.legal, twin.actions = self.names.copy(), self.legal.copy(), self.actions.copy()
-        twin.playing = self.playing.copy()
-        twin._secret_actions = deepcopy(self._secret_actions) if self._secret_actions else {}
-        twin._bots_rng = copy_of_rng(self._bots_rng) if seed is None else Random(f"bots {seed}")
+        twin.game, twin.felt = values.exactly(self.game, type(self.game)), felt
+        twin.game.options, twin.at_once = self.game.options, self.at_once.copy()
+        twin.names, twin.legal = self.names.copy(), self.legal.copy()
+        felt.players, felt.chips, felt.facts = felt.players.copy(), felt.chips.copy(), felt.facts.copy()
+        if seed is None:
+            twin._bots_rng = Random.__new__(Random)  # This saves seeding it from the system, which is slow.
+            twin._bots_rng.setstate(self._bots_rng.getstate())
+        else:
+            twin._bots_rng = Random(seed)
+            table.seed, table.piles[DECK] = str(seed), permuted(sorted(table.piles[DECK]), twin._bots_rng.randbytes)
         return twin
 
     def __copy__(self) -> Self:
@@ -133,41 +187,21 @@ class LocalTable:
 
     def act(self, answer: Answer) -> Action:
         """Play for the seat to act, or raise `IllegalAction`."""
-        if self.game.to_act is None:
+        if (seat := self.game.to_act) is None:
             raise NotYourTurn("no hand is being played")
-        action = checked(answer, self.legal)
-        self.act_unchecked(action)
+        self.play_action(seat, action := checked(answer, self.legal))
+        self._end_the_step()
         return action
 
     def act_unchecked(self, action: Action) -> None:
         """Play an action that is known to be legal and to have all its arguments."""
-        game, felt = self.game, self.felt
-        assert game.to_act is not None
-        if not felt.asked_at_once:
-            self.actions.append((game.to_act, action))
-            game.act(felt, action)
-        else:
-            self._secret_actions[game.to_act] = action
-            if len(self._secret_actions) == len(felt.asked_at_once):
-                actions, game.to_act = self._secret_actions, felt.asked_at_once[0]
-                self._secret_actions, felt.asked_at_once = {}, ()
-                self.actions += actions.items()
-                game.act_at_once(felt, actions)
-        self._find_the_next_turn()
+        assert self.game.to_act is not None
+        self.play_action(self.game.to_act, action)
+        self._end_the_step()
 
     def play(self, bots: Sequence[Callable[[Turn[Any]], Answer]]) -> list[int]:
         """Play one hand with a bot for each seat, and return each seat's winnings."""
         self.begin()
         while (seat := self.game.to_act) is not None:
-            self.act(bots[seat](self.turn()))
-        return [self.game.winnings.get(seat, 0) for seat in range(self.felt.seats)]
-
-
-def _copy_of_game(game: Game) -> Game:
-    """Through msgpack, as at a real table, which is many times faster than `deepcopy`."""
-    try:
-        twin = msgspec.msgpack.decode(values.to_msgpack(game), type=type(game))
-    except (TypeError, OverflowError, msgspec.MsgspecError):  # A game that never meets a server may hold anything.
-        return deepcopy(game)
-    twin.options = game.options
-    return twin if twin == game else deepcopy(game)
+            self.act(bots[seat](self.view(seat)))
+        return self.winnings()

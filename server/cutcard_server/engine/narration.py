@@ -69,12 +69,12 @@ def narrator_of(table: Table) -> Narrator | None:
     if not table.game:
         return None
     with suppress(Refusal, GameFault):
-        return _narrator(game_class(table))
+        return narrator_for(game_class(table))
     return Narrator({})
 
 
 @lru_cache(maxsize=256)
-def _narrator(kind: type[Game]) -> Narrator:
+def narrator_for(kind: type[Game]) -> Narrator:
     return guarded(lambda: Narrator(described(kind).actions, kind.display is not Game.display))
 
 

@@ -68,7 +68,7 @@ class Players:
         """The oldest player who has gone and is neither up nor down, so that no debt is ever forgotten."""
         table, play = self._table, self._table.play
         kept = {self.number_of(member.identity) for member in table.members.values()}
-        kept.update(self._changed, (play and play.owners) or ())
+        kept.update(self._changed, play.owners if play else ())
         kept.update(number for group in (play.tournament.out if play and play.tournament else ()) for number in group)
         square = (
             number for number, each in table.players.items() if each.chips == each.bought_in and not each.from_bots

@@ -22,6 +22,7 @@ _PROGRESS_BYTES = 700
 _PLAYER_BYTES = 450
 _LEGAL_BYTES = 150
 _DISPLAY_BYTES_PER_STORED_BYTE = 7
+_GAME_BYTES_PER_STORED_BYTE = 4
 
 _POINTER_BYTES = 8
 _INT_BYTES = 32
@@ -44,7 +45,9 @@ def approximate_bytes(table: Table) -> int:
     if table.undoable:
         size += _undoable(table.undoable.fact, int_bytes)
     if table.play:
-        size += _progress(table.play)
+        size += _progress(table.play) + (
+            _GAME_BYTES_PER_STORED_BYTE * len(table.play.state) if table.live.state is table.play.state else 0
+        )
     if (before := table.before_the_hand) and table.play and table.play.to_act is not None:
         size += len(before.state) + len(before.public)
     return size

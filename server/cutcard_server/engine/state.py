@@ -1,6 +1,6 @@
 """All that a table is, and `apply`, the only code that changes it. A snapshot is this, encoded."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, assert_never
 
 from msgspec import Struct, field
@@ -14,6 +14,7 @@ from cutcard.view import lay, lift
 from cutcard_server.engine import facts
 from cutcard_server.engine.facts import CardMove, Commitment, Fact, GameProgress
 from cutcard_server.engine.piles import BUILT_IN, DECK
+from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.plugin.schedule import Schedule
 from cutcard_server.engine.receipts import Receipt, Receipts
 
@@ -39,6 +40,15 @@ def parsed_cards(pack: PackChoice) -> tuple[Card, ...]:
     return tuple(map(Card.parse, codes_of(pack)))
 
 
+@lru_cache(maxsize=128)
+def copies_in(pack: PackChoice) -> dict[Card, list[int]]:
+    """The indexes of each card's copies."""
+    copies: dict[Card, list[int]] = {}
+    for index, card in enumerate(parsed_cards(pack)):
+        copies.setdefault(card, []).append(index)
+    return copies
+
+
 FORMER_TOKENS = 4
 
 
@@ -52,19 +62,11 @@ class Member(Struct):
     away_since: float | None = None
     receipts: Receipts = field(default_factory=Receipts)
     bot: bool = False
-    player_key: bytes = b""
+    identity: bytes = field(default=b"", name="player_key")
+    """The key of its player."""
     former_keys: list[bytes] = []
     """The hashes of its latest replaced tokens, whose holders are told that the place has moved."""
     asking: bool = False
-
-    @property
-    def identity(self) -> bytes:
-        return identity_of(self)
-
-
-def identity_of(holder: Member | facts.Joined) -> bytes:
-    """The key of a place's player. A member that an earlier release stored has none, and is known by its token."""
-    return holder.player_key or holder.key or bot_key(holder.place)
 
 
 def bot_key(seat: int) -> bytes:
@@ -97,7 +99,22 @@ class HistoryMark(Struct, frozen=True, array_like=True, gc=False):
     needed_from: int
 
 
-class Table(Struct, kw_only=True):
+class KeptGame:
+    """A game's object between two steps, so that it need not be read from its stored state for each."""
+
+    state = b""
+    game: Game | None = None
+
+    def keep(self, state: bytes, game: Game) -> None:
+        self.state, self.game = state, game
+
+    def take(self, state: bytes) -> Game | None:
+        """The game, if it was kept with this very state. A step changes it, so it is not kept meanwhile."""
+        game, self.game = self.game, None
+        return game if state is self.state else None
+
+
+class Table(Struct, kw_only=True, dict=True):
     """One table. Piles list their top card first; a hand lists its face-up cards, then its concealed ones."""
 
     code: str
@@ -148,6 +165,11 @@ class Table(Struct, kw_only=True):
     marks: list[HistoryMark] = []
     """`journal.retention` updates `stored_bytes` and `marks` at each snapshot."""
 
+    @cached_property
+    def live(self) -> KeptGame:
+        """This is no field, so no snapshot holds it."""
+        return KeptGame()
+
     @property
     def codes(self) -> tuple[str, ...]:
         return codes_of(self.pack)
@@ -195,7 +217,7 @@ class Table(Struct, kw_only=True):
                 self.shuffles += 1
                 self.fresh, self.undoable = False, None
             case facts.Gathered():
-                self._gather(fact)
+                self.gather(fact.round)
             case facts.Moved():
                 self._move_cards(fact.card_moves)
                 self.moves += 1
@@ -224,7 +246,7 @@ class Table(Struct, kw_only=True):
                     fact.key,
                     self.seq,
                     bot=fact.bot,
-                    player_key=fact.player_key,
+                    identity=fact.identity,
                     asking=fact.asking,
                 )
                 self.next_watcher = max(self.next_watcher, fact.place + 1)
@@ -260,7 +282,6 @@ class Table(Struct, kw_only=True):
                     self.next_player = max(self.next_player, fact.number + 1)
             case facts.TokenReplaced():
                 member = self.members[fact.place]
-                member.player_key = member.identity
                 member.former_keys = [*member.former_keys, member.key][-FORMER_TOKENS:]
                 member.key = fact.key
             case facts.Restored():
@@ -310,16 +331,12 @@ class Table(Struct, kw_only=True):
         del self.piles[DECK][:dealt]
         self.fresh, self.undoable = False, Undoable(self.seq, fact)
 
-    def _gather(self, fact: facts.Gathered) -> None:
-        for name in fact.sizes:
-            if name in BUILT_IN:
-                self.piles[name] = []
-            else:
-                del self.piles[name]
+    def gather(self, round: int) -> None:
+        self.piles = {name: [] for name in self.piles if name in BUILT_IN}
         self.piles[DECK] = list(range(len(self.codes)))
         self.up.clear()
         self.handled.clear()
-        self.round, self.began, self.card_events = fact.round, self.seq, 0
+        self.round, self.began, self.card_events = round, self.seq, 0
         self.fresh, self.undoable = True, None
 
     def _move_cards(self, card_moves: list[CardMove]) -> None:

@@ -10,7 +10,7 @@ from typing import Any, assert_never
 import msgspec
 from msgspec.structs import replace
 
-from cutcard import events
+from cutcard import Card, events
 from cutcard.events import Event, SeatCut, Step, Words
 from cutcard.limits import REFEREE
 from cutcard.replies import Listing
@@ -20,7 +20,7 @@ from cutcard_server.engine import facts
 from cutcard_server.engine.facts import CardMove, Fact, GameProgress
 from cutcard_server.engine.narration import Narrator, told_to_referee
 from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER
-from cutcard_server.engine.play.readiness import occupants_of, readiness, replaceable
+from cutcard_server.engine.play.readiness import replaceable
 from cutcard_server.engine.plugin.values import shared_map
 from cutcard_server.engine.state import Table
 
@@ -89,17 +89,21 @@ def view(table: Table, viewer: int) -> View:
         options=dict(table.options),
         access=table.access,
         asking=[place for place, member in sorted(table.members.items()) if member.asking],
-        state=_game_state(_with_readiness(table, table.play), viewer) if table.play else None,
+        state=_game_state(table.play, viewer) if table.play else None,
     )
 
 
-def _with_readiness(table: Table, play: GameProgress) -> GameProgress:
-    return play if play.readiness else replace(play, readiness=readiness(table.options, play, occupants_of(table)))
+def cards_seen(
+    pack: Sequence[Card], piles: Mapping[str, list[int]], up: set[int], viewer: int, pile: str
+) -> list[Card | None]:
+    """One pile of a view, as cards."""
+    own = sees(viewer, pile, False)
+    return [pack[card] if own or card in up else None for card in piles.get(pile, ())]
 
 
 def _public_state(play: GameProgress, public: dict[str, Any]) -> GameState:
     """Nobody gets the game's private state."""
-    answer = play.readiness or facts.Readiness()
+    answer = play.readiness
     return GameState(
         hand=play.hand,
         turn=play.turn,

@@ -7,7 +7,6 @@ from cutcard.card import SUITS
 from cutcard.display import name_of
 from cutcard.turns import codes_of
 from cutcard.wording import counted
-from cutcard_server.engine.local_felt import RealTableWarning
 from cutcard_server.engine.local_table import LocalTable
 from cutcard_server.engine.plugin.interface import Felt, Game, Options
 from cutcard_server.engine.plugin.registry import find_game, game_names
@@ -25,7 +24,6 @@ __all__ = [
     "LocalTable",
     "Options",
     "Ranking",
-    "RealTableWarning",
     "Schedule",
     "ScoredGame",
     "TrickGame",

@@ -8,6 +8,7 @@ from zlib import crc32
 
 import msgspec
 
+from cutcard_server.engine import upgrade
 from cutcard_server.engine.facts import Fact, StateChanged, Stored, told
 from cutcard_server.engine.receipts import Receipt
 from cutcard_server.engine.state import HistoryMark, Table
@@ -57,8 +58,11 @@ def _decode_with_checksum(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T
 
 def _decode(data: bytes, decoder: msgspec.msgpack.Decoder[T]) -> T:
     try:
-        return decoder.decode(data)
-    except msgspec.DecodeError:
+        try:
+            return decoder.decode(data)
+        except msgspec.ValidationError:
+            return decoder.decode(upgrade.unreadable(data))
+    except (msgspec.DecodeError, LookupError, TypeError):
         raise Damaged("a table's stored bytes are of a kind that this cutcard cannot read") from None
 
 
@@ -70,7 +74,9 @@ def log_damage(code: str) -> None:
 
 def decode_entry(data: bytes, chain: Chain) -> Entry:
     """Give a table's entries in order, from a snapshot on, and the same `chain` with each."""
-    return _decode_with_checksum(data, _ENTRY) if seqs_back(data) is None else _decode(chain.unpack(data), _ENTRY)
+    entry = _decode_with_checksum(data, _ENTRY) if seqs_back(data) is None else _decode(chain.unpack(data), _ENTRY)
+    entry.facts[:] = map(upgrade.fact, entry.facts)
+    return entry
 
 
 class Position(msgspec.Struct):
@@ -109,7 +115,7 @@ async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
     table, chain = None, Chain()
     while table is None:
         try:
-            table = _decode_with_checksum(snapshot[2], _TABLE)
+            table = upgrade.snapshot(_decode_with_checksum(snapshot[2], _TABLE))
         except Damaged:
             if (earlier := await store.snapshot(code, snapshot[0] - 1)) is None or earlier[0] >= snapshot[0]:
                 raise
@@ -129,6 +135,7 @@ async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
             position.stored_bytes += len(data)
             position.plain_bytes_since_snapshot += len(data if seqs_back(data) is None else chain.last)
         position.entries_since_snapshot += len(rows)
+    upgrade.progress(table)
     return table, position
 
 
@@ -136,9 +143,10 @@ async def table_at(store: Store, code: str, seq: int) -> Table:
     """The table as it was at `seq`, or if that is forgotten, at the earliest seq that is not."""
     if (snapshot := await store.snapshot(code, seq)) is None:
         raise Damaged("a table has no snapshot")
-    table = _decode_with_checksum(snapshot[2], _TABLE)
+    table = upgrade.snapshot(_decode_with_checksum(snapshot[2], _TABLE))
     async for _, fact, _ in facts_between(store, code, table.seq, seq):
         table.apply(fact)
+    upgrade.progress(table)
     return table
 
 

@@ -14,7 +14,6 @@ from urllib.parse import unquote
 
 from cutcard.errors import BadMessage, Unavailable
 from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.overrides import own_about
 from cutcard_server.engine.plugin.registry import find_game
 
 log = logging.getLogger("cutcard")
@@ -72,8 +71,7 @@ def of_a_game(path: str) -> File | None:
 @cache
 def _files_of(game: type[Game]) -> Mapping[str, File]:
     """The folder `web` of the package whose class declares the layout. After any fault, the game has no files."""
-    about = own_about(game)
-    if not (about and about.layout):
+    if not (about := game.about).layout:
         return {}
     try:
         declaring = next(each for each in game.__mro__ if "about" in vars(each))

@@ -1,19 +1,27 @@
 """Finds slips that no table would stop for: in a game's class attributes, and names that match nothing."""
 
 from collections.abc import Iterable
+from inspect import getmembers, isfunction, signature
 
 from cutcard.display import Pile, Trick
 from cutcard_server.engine.facts import GameProgress
 from cutcard_server.engine.plugin.description import described
-from cutcard_server.engine.plugin.overrides import own_about
 from cutcard_server.games import Game
 
 
 def check_declarations(kind: type[Game]) -> None:
-    for name in ("title", "seats", "about", "lowest_wins"):
-        if name in kind.__struct_fields__:
+    for name in kind.__struct_fields__:
+        if isfunction(getattr(Game, name, None)):
+            raise AssertionError(f"the field `{name}` hides the method of that name; give it another")
+        if name == "lowest_wins" or (hasattr(Game, name) and name not in Game.__struct_fields__):
             raise AssertionError(f"`{name}` is declared as a field; give it the type ClassVar[...], or no type")
-    if own_about(kind) and not kind.title:
+    for name, usual in getmembers(Game, isfunction):
+        parameters = signature(usual).parameters
+        try:
+            signature(getattr(kind, name)).bind(*parameters)
+        except TypeError:
+            raise AssertionError(f"`{name}` must be a method that takes ({', '.join(parameters)})") from None
+    if kind.about is not Game.about and not kind.title:
         raise AssertionError("the game has no `title`")
     described(kind)
 
@@ -22,7 +30,7 @@ class Names:
     """The piles and actions that a game's looks refer to, against those that its play has."""
 
     def __init__(self, kind: type[Game]) -> None:
-        self._actions = about.actions.keys() if (about := own_about(kind)) else None
+        self._actions = kind.about.actions.keys()
         self._piles_drawn: set[str] = set()
         self._piles_used: set[str] = set()
 

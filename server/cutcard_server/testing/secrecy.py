@@ -11,10 +11,11 @@ import msgspec
 from cutcard import Card
 from cutcard.events import Gathered
 from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.plugin.description import display_of, prompt_of, texts_in
 from cutcard_server.engine.state import Table
 from cutcard_server.engine.visibility import ANYONE
-from cutcard_server.games import Felt, LocalTable
+from cutcard_server.games import Felt
 
 _CODE = "[2-9TJQKA][cdhs]"
 _ONLY_CODES = re.compile(rf"{_CODE}([ ,]+{_CODE})*")
@@ -51,9 +52,9 @@ class Secrecy:
                     f"or one that the rules name, list it in may_name.\n{message}"
                 )
 
-    def check_independence(self, local: LocalTable) -> None:
+    def check_independence(self, live: LiveGame) -> None:
         """What a viewer is sent must stay the same when the cards that it has not seen change places."""
-        game = local.game
+        game = live.game
 
         def shown_to(viewer: int, felt: Felt) -> dict[str, object]:
             if viewer == ANYONE:
@@ -64,7 +65,7 @@ class Secrecy:
             known = self._known_to(viewer)
             unseen = [card for card in dict.fromkeys(game.pack().cards) if card not in known]
             swaps = dict(zip(unseen, self._rng.sample(unseen, len(unseen)), strict=True))
-            real, disguised = shown_to(viewer, local.felt), shown_to(viewer, cast("Felt", _Swapped(local.felt, swaps)))
+            real, disguised = shown_to(viewer, live.felt), shown_to(viewer, cast("Felt", _Swapped(live.felt, swaps)))
             for method in (method for method in real if real[method] != disguised[method]):
                 raise AssertionError(f"a secret is out: `{method}` depends on cards unseen by {_who(viewer)}")
 

@@ -1,15 +1,20 @@
-"""A real table without sockets or a clock: the dealer's rules, felt and journal over a store in memory."""
+"""A practice table without sockets or a clock: the dealer's rules, felt and journal over a store in memory."""
 
-from collections.abc import Coroutine, Mapping
-from random import Random
+import os
+from collections.abc import Callable, Coroutine, Mapping
+from itertools import zip_longest
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from cutcard import commands
 from cutcard.limits import Limits
 from cutcard.turns import Action
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Fact, GameProgress
-from cutcard_server.engine.play import runner
+from cutcard_server.engine.facts import Fact, GameProgress, StateChanged
+from cutcard_server.engine.play import runner, step
+from cutcard_server.engine.play.live_game import LiveGame
+from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.rules import creating, dispatch, joining
 from cutcard_server.journal import entries
 from cutcard_server.store import Header, Writes
@@ -23,10 +28,10 @@ _CODE = "CHECKING"
 class StoredTable:
     """Every seat is taken. Each method returns the facts that it caused."""
 
-    def __init__(self, game: str, seats: int, options: Mapping[str, Any], rng: Random) -> None:
-        self._context = Context(Limits(), rng.randbytes)
+    def __init__(self, game: str, seats: int, options: Mapping[str, Any], seed: int) -> None:
+        self._context = Context(Limits(), os.urandom)
         self._store, self._position = MemoryStore(), entries.Position()
-        create = commands.Create(name="seat 0", game=game, seats=seats, options=dict(options))
+        create = commands.Create(name="seat 0", game=game, seats=seats, options=dict(options), practice=True, seed=seed)
         self.table = table = creating.create(_CODE, b"0", create, self._context)
         for seat in range(1, seats):
             for fact in joining.join(table, b"%d" % seat, commands.Join(table=_CODE), self._context):
@@ -39,15 +44,35 @@ class StoredTable:
         assert self.table.play
         return self.table.play
 
+    def live(self) -> LiveGame:
+        """A copy of the game as it is stored."""
+        return step.resumed(self.table, self.play, step.stored_game(game_class(self.table), self.play), self._context)
+
     def begin(self) -> list[Fact]:
-        for seat in [seat for seat, chips in enumerate(self.play.chips) if chips < self.play.stake]:
-            if not self.table.options["top_up"]:
-                self._keep(dispatch.decide(self.table, seat, commands.Rebuy(), self._context))
-        return self._keep(runner.proceed(self.table, self._context))
+        for seat in self.play.readiness.needs_rebuy:
+            self._keep(dispatch.decide(self.table, seat, commands.Rebuy(), self._context))
+        if self.play.paused:
+            self._keep(dispatch.decide(self.table, 0, commands.Start(), self._context))
+        return self._twice(lambda: runner.proceed(self.table, self._context))
 
     def act(self, seat: int, action: Action) -> list[Fact]:
         act = commands.Act(action=action.action, amount=action.amount, cards=action.cards, choice=action.choice)
-        return self._keep(dispatch.decide(self.table, seat, act, self._context))
+        return self._twice(lambda: dispatch.decide(self.table, seat, act, self._context))
+
+    def _twice(self, decide: Callable[[], list[Fact]]) -> list[Fact]:
+        """Take a step with the game that the table has kept, and again with one that is read from its stored state."""
+        first, kept = decide(), self.table.live.game
+        again = decide()
+        for one, other in zip_longest(map(_comparable, first), map(_comparable, again)):
+            if one != other:
+                raise AssertionError(
+                    "a step came out otherwise when it was taken again, so the game depends on more than its fields "
+                    f"and the felt, or two of its fields share a list:\nfirst: {one}\nagain: {other}"
+                )
+        self._keep(first)
+        if kept:
+            self.table.live.keep(self.play.state, kept)
+        return first
 
     def _keep(self, decided: list[Fact]) -> list[Fact]:
         before = self.table.seq
@@ -65,6 +90,11 @@ class StoredTable:
         self.table = table = recovered[0]
         self._position = entries.Position()
         _run(self._store.commit(Writes(snapshots=[(_CODE, table.seq, 0, entries.encode_with_checksum(table))])))
+
+
+def _comparable(fact: Fact) -> object:
+    """A set is stored in any order, so a game's fields are compared only by what they lead to."""
+    return replace(fact.play, state=b"") if isinstance(fact, StateChanged) else fact
 
 
 def _run(call: Coroutine[Any, Any, T]) -> T:

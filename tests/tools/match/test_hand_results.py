@@ -7,11 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from cutcard.fairness.checker import check_record
-from cutcard.shuffling import Stream, permutation
 from cutcard.turns import random_bot
-from cutcard_server.games import find_game, game_names
+from cutcard_server.games import LocalTable, find_game, game_names
 from cutcard_tools.arena.match.plan import make_plan
-from cutcard_tools.arena.match.recording import RecordingTable
 from cutcard_tools.arena.match.seat_record import SeatRecord
 from cutcard_tools.records.reading import read_record
 
@@ -40,23 +38,17 @@ async def at_a_real_table(venue, plan):
 
 
 def at_a_local_table(plan):
-    table, seats = RecordingTable(plan, 0, range(plan.seats)), range(plan.seats)
-    pack, shuffle, shuffles = table.game.pack().cards, table.felt.shuffle, iter(range(HANDS))
-
-    def as_the_real_table_shuffles(**arguments):
-        stream = Stream(f"cutcard.v1.practice shuffle {next(shuffles)} 7".encode())
-        table.felt.stacked = [pack[index] for index in permutation(len(pack), stream)]
-        shuffle(**arguments)
-
-    table.felt.shuffle = as_the_real_table_shuffles
+    table, seats = LocalTable(plan.game, plan.seats, plan.options, seed=7), range(plan.seats)
+    table.felt.notes_cards = True
+    for member in table.felt.table.members.values():
+        member.name = plan.names[member.place]
     records, results = [SeatRecord(plan, 0, seat) for seat in seats], [[] for _ in seats]
     for deal in range(1, HANDS + 1):
         table.begin()
         while table.game.to_act is not None:
             table.act(chosen(table.turn()))
-        for seat, happened in table.felt.happened.items():
+        for seat, happened in zip(seats, table.events(seats), strict=True):
             results[seat].append(records[seat].add_hand(happened, deal))
-            happened.clear()
     for record in records:
         record.__exit__()
     return results

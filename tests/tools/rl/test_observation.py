@@ -10,7 +10,6 @@ from cutcard import Card
 from cutcard.errors import BadMessage
 from cutcard.view import turn_of
 from cutcard_server.engine import facts, visibility
-from cutcard_server.engine.local_felt import LocalFelt
 from cutcard_server.games import LocalTable
 from cutcard_tools import rl
 from cutcard_tools.bots.running import run_bot
@@ -36,13 +35,14 @@ def at_random(rng, seen=None):
 def with_hidden_cards_shuffled(table, seat, rng):
     """A copy in which the cards that the seat cannot see have changed places, those in the deck included."""
     twin = table.copy()
-    piles, deck = twin.felt._piles, twin.felt._deck
-    places = [(pile, at) for name, pile in piles.items() if name != f"hand:{seat}" for at in range(len(pile))]
-    places = [(pile, at) for pile, at in places if not pile[at][1]]
-    deck += [pile[at][0] for pile, at in places]
-    rng.shuffle(deck)
+    cards = twin.felt.table
+    cards.piles = {name: pile.copy() for name, pile in cards.piles.items()}
+    others = [pile for name, pile in cards.piles.items() if name != f"hand:{seat}"]
+    places = [(pile, at) for pile in others for at, card in enumerate(pile) if card not in cards.up]
+    hidden = [pile[at] for pile, at in places]
+    rng.shuffle(hidden)
     for pile, at in places:
-        pile[at] = (deck.pop(), *pile[at][1:])
+        pile[at] = hidden.pop()
     return twin
 
 
@@ -72,7 +72,7 @@ def test_that_check_notices_a_leak_through_the(leak, game, monkeypatch):
     monkeypatch.setattr(environment, "_layouts", {})
     monkeypatch.setattr(survey, "SURVEY_TURNS", 100)
     if leak == "pile":
-        monkeypatch.setattr(LocalFelt, "seen", lambda felt, pile, seat: [] if pile == "deck" else felt.cards(pile))
+        monkeypatch.setattr(visibility, "sees", lambda viewer, pile, up: pile != "deck")
     elif leak == "public":
         public = lambda game, felt: {"first": [card.code for card in felt.cards("hand:0")[:1]]}  # noqa: E731
         monkeypatch.setattr("crazy_eights.CrazyEights.public", public)

@@ -11,8 +11,6 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from cutcard.errors import BadMessage, NotYourTurn, quoted
-from cutcard_server.engine.local_felt import LocalFelt
-from cutcard_server.engine.plugin.overrides import own_about
 from cutcard_server.games import Game, LocalTable, find_game
 from cutcard_tools.output.messages import sanitize
 from cutcard_tools.rl.choosing import Decision
@@ -25,15 +23,6 @@ MOST_STEPS = 10_000
 MOST_HANDS_WITHOUT_A_TURN = 1_000
 
 _layouts: dict[tuple[str | type[Game], type[Game], int, bytes], Layout] = {}
-
-
-class _SilentFelt(LocalFelt):
-    """Nobody reads the announcements in training, so they are neither checked nor kept."""
-
-    def announce(
-        self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0
-    ) -> None:
-        pass
 
 
 class CardEnv(AECEnv):  # type: ignore[misc]
@@ -54,8 +43,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         kind = find_game(game) if isinstance(game, str) else game
         if seats is None:
-            about = own_about(kind)
-            seats = (about and about.usual_seats) or kind.seats[0]
+            seats = kind.about.usual_seats or kind.seats[0]
         if render_mode not in (None, "ansi", "human"):
             raise BadMessage(f"there is no render_mode {quoted(render_mode)}; give ansi or human")
         self._game, self._seats, self._options = game, seats, {"top_up": True, **(options or {})}
@@ -74,10 +62,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self._steps = 0
 
     def _new_table(self) -> LocalTable:
-        seed = self._seeds.getrandbits(64)
-        table = LocalTable(self._game, self._seats, self._options, seed=seed)
-        table.felt = _SilentFelt(table.game, self._seats, Random(seed))
-        return table
+        return LocalTable(self._game, self._seats, self._options, seed=self._seeds.getrandbits(64))
 
     def _new_encoding(self, kind: type[Game]) -> Encoding:
         key = self._game, kind, self._seats, msgspec.json.encode(self.table.game.options)
@@ -162,8 +147,8 @@ class CardEnv(AECEnv):  # type: ignore[misc]
             return None
         view = self.table.view(self._seat_of[self.agent_selection])
         lines = [f"{self.agent_selection}, hand {self.table.hand}"]
-        for name in self.table.felt.pile_names():
-            if pile := view.pile(name):
+        for name in view.pile_names:
+            if name != "deck" and (pile := view.pile(name)):
                 lines.append(f"  {name}: {' '.join(card.code if card else '??' for card in pile)}")
         lines += [f"  public: {view.public}", f"  may: {'; '.join(map(str, view.legal)) or 'nothing'}"]
         text = "\n".join(map(sanitize, lines))

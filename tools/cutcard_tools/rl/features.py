@@ -2,10 +2,7 @@
 
 from typing import Any
 
-import msgspec
-
 from cutcard.turns import Turn
-from cutcard_server.engine.plugin import values
 
 MOST_LIST_ITEMS = 32
 """Later items of a list in the public state are left out."""
@@ -34,12 +31,11 @@ def table_numbers(turn: Turn[Any]) -> dict[str, float]:
         if pile := turn.pile(pile_name):
             name = relative_pile(pile_name, turn)
             numbers[f"{name} size"] = len(pile)
-            if not name.startswith("hand:"):  # The order of a hand means nothing, and differs at a real table.
+            if not name.startswith("hand:"):  # The order of a hand means nothing.
                 for end, card in (("first", pile[0]), ("last", pile[-1])):
                     if card:
                         numbers[f"{name} {end}={card.code}"] = 1
-    # A real table sends the public state as JSON, which makes lists of tuples and texts of keys.
-    _flatten("public", msgspec.json.decode(values.json_map(turn.public)), numbers, MOST_DEPTH)
+    _flatten("public", turn.public, numbers, MOST_DEPTH)
     return numbers
 
 
@@ -51,7 +47,7 @@ def _flatten(path: str, value: object, numbers: dict[str, float], depth: int) ->
         if depth:
             for key, item in value.items():
                 _flatten(f"{path}.{key}", item, numbers, depth - 1)
-    elif isinstance(value, list):
+    elif isinstance(value, list | tuple):
         if depth:
             for index, item in enumerate(value):
                 if isinstance(item, str):  # Texts, such as cards, are counted whatever their order.

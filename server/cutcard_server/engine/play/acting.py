@@ -4,35 +4,18 @@ from msgspec.structs import replace
 
 from cutcard.turns import Action
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Acted, Announced, Fact, GameProgress
-from cutcard_server.engine.play.felt import TableFelt
+from cutcard_server.engine.facts import Announced, Fact, GameProgress
 from cutcard_server.engine.play.house_bot import choice_of_the_bot
-from cutcard_server.engine.play.options import count_option
+from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.step import run_step
-from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.state import Table
 
 
-def play_action(
-    game: Game, felt: TableFelt, play: GameProgress, seat: int, action: Action, *, auto: bool
-) -> GameProgress:
-    """In a turn that is taken at once, neither the game nor anyone else learns of an action until the last is in."""
-    if not play.at_once:
-        felt.facts.append(Acted(seat, action, auto))
-        game.act(felt, _copy_of(action))
+def play_action(live: LiveGame, play: GameProgress, seat: int, action: Action, *, auto: bool) -> GameProgress:
+    if live.play_action(seat, action, auto):
         return replace(play, turn=play.turn + 1)
-    play = replace(play, at_once=play.at_once | {seat: replace(play.at_once[seat], action=action, auto=auto)})
-    if play.waiting_on:
-        felt.reading_ms = play.reading_ms
-        return play
-    answers = [Acted(each, turn.action, turn.auto) for each, turn in play.at_once.items() if turn.action]
-    felt.facts += answers
-    game.act_at_once(felt, {answer.by: _copy_of(answer.action) for answer in answers})
-    return replace(play, turn=play.turn + 1, at_once={})
-
-
-def _copy_of(action: Action) -> Action:
-    return action if action.cards is None else replace(action, cards=action.cards.copy())
+    live.felt.reading_ms = play.reading_ms
+    return play
 
 
 def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:
@@ -47,13 +30,13 @@ def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fa
     seats = [seat for seat in play.waiting_on if not waits_for_a_person(table, play, seat)] or play.waiting_on
     choices = {seat: choice_of_the_bot(table, play, seat, context) for seat in seats if _has_a_bot(table, play, seat)}
 
-    def step(game: Game, felt: TableFelt) -> GameProgress:
+    def step(live: LiveGame) -> GameProgress:
         after = play
         for seat in seats:
             if choice := choices.get(seat):
-                after = play_action(game, felt, after, seat, choice, auto=False)
+                after = play_action(live, after, seat, choice, auto=False)
             else:
-                after = _play_default(seat, table, after, game, felt)
+                after = _play_default(seat, table, after, live)
         return after
 
     return run_step(table, play, context, step)
@@ -63,15 +46,15 @@ def _has_a_bot(table: Table, play: GameProgress, seat: int) -> bool:
     return seat in table.members and (table.members[seat].bot or play.bot_stands_in(seat))
 
 
-def _play_default(seat: int, table: Table, play: GameProgress, game: Game, felt: TableFelt) -> GameProgress:
+def _play_default(seat: int, table: Table, play: GameProgress, live: LiveGame) -> GameProgress:
     offered = play.turn_of(seat)
     assert offered
-    after = play_action(game, felt, play, seat, offered.default, auto=True)
+    after = play_action(live, play, seat, offered.default, auto=True)
     no_second_chance = play.is_called(seat) or (seat in play.unagreed and not play.tournament)
-    most = 1 if no_second_chance else count_option(type(game), table.options, "sit_out_after")
+    most = 1 if no_second_chance else table.options["sit_out_after"]
     if not (most and waits_for_a_person(table, play, seat)):
         return after
     if (timeouts := play.timeouts.get(seat, 0) + 1) < most:
         return replace(after, timeouts=play.timeouts | {seat: timeouts})
-    felt.facts.append(Announced("is sat out for taking too long", seat, "You are sat out for taking too long"))
+    live.felt.facts.append(Announced("is sat out for taking too long", seat, "You are sat out for taking too long"))
     return replace(after, sitting_out=sorted({*play.sitting_out, seat}), timed_out=sorted([*play.timed_out, seat]))

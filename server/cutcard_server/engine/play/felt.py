@@ -1,106 +1,238 @@
-"""The `Felt` of a real table. A game's moves become facts, worked out on a copy so that deciding changes nothing.
+"""The one `Felt`, of the dealer and of a `LocalTable` alike. It moves a game's cards, and notes the facts.
 
 Every argument is made a plain value first, since facts are stored and sent without a further check.
 """
 
-from collections.abc import Sequence
-from copy import copy
-from functools import partial
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+
+from msgspec.structs import replace
 
 from cutcard import Card
 from cutcard.display import with_names
-from cutcard.limits import REFEREE
-from cutcard_server.engine.context import Context, check_targets
-from cutcard_server.engine.facts import Announced, ButtonMoved, Fact, Moved
-from cutcard_server.engine.piles import DECK, MUCK
-from cutcard_server.engine.plugin import felt_checks, values
-from cutcard_server.engine.rules import dealing, moving, shuffles
-from cutcard_server.engine.state import Table, parsed_cards
+from cutcard.events import Cause
+from cutcard.limits import REFEREE, Limits
+from cutcard.view import lift
+from cutcard_server.engine.context import Context
+from cutcard_server.engine.facts import Announced, ButtonMoved, CardMove, Dealt, DealtPile, Fact, Moved, Shuffled, told
+from cutcard_server.engine.piles import DECK, HOLDER, MUCK, check_deal_targets, check_name, check_new_piles
+from cutcard_server.engine.plugin import values
+from cutcard_server.engine.rules import dealing, shuffles
+from cutcard_server.engine.state import Table, copies_in, parsed_cards
 from cutcard_server.engine.wording import name_at
+from cutcard_server.text import check_text
 
 MOST_FACTS_PER_STEP = 1_000
 """A game that makes more events than this from one action is taken to be stuck in a loop."""
 
+LONGEST_PAUSE_S = 10
+"""The most that one announcement may ask for."""
 
-class TableFelt(felt_checks.TurnRequests):
-    """`facts` collects what the game did."""
+LONGEST_READING_S = 30
+"""The most that the announcements of one step add to the next wait."""
 
-    def __init__(self, table: Table, chips: list[int], context: Context) -> None:
-        self._table = self._original = table
-        self._context = context
-        self.seats = table.seats
-        self.chips = chips
-        self.players: list[int | None] = [None] * table.seats
+_FACE_DOWN = frozenset([DECK, MUCK])
+_limits = lru_cache(maxsize=16)(Limits)
+
+
+class TableFelt:
+    """It leaves the table that it was given as it is, and works on a copy."""
+
+    def __init__(self, table: Table, chips: list[int], players: list[int | None], context: Context) -> None:
+        self.table, self.context = own_copy(table), context
+        self.seats, self.chips, self.players = table.seats, chips, players
         self.facts: list[Fact] = []
+        """What the game has done."""
+        self.notes_cards = True
+        """Whether deals and moves are among the facts. A simulation that nobody watches is quicker without them."""
+        self.most_facts = MOST_FACTS_PER_STEP
         self.reading_ms = 0
-        self.fills_in_names = False
-        """Whether `{2}` in an announcement stands for a name. It does in a game that has an `about`."""
+        self.asked_at_once: Sequence[int] = ()
+        self.winners: list[int] = []
+        self.stacked: list[Card] | None = None
+        """At a practice table, the next shuffle leaves these cards on top, and the rest in the order that they had."""
+        self.pack, self._first_seq = parsed_cards(table.pack), table.seq
 
     @property
     def button(self) -> int:
-        return self._table.button
+        return self.table.button
 
     @button.setter
     def button(self, seat: int) -> None:
-        if (seat := felt_checks.seat_number(seat, self.seats)) != self._table.button:
+        if (seat := values.seat(seat, self.seats)) != self.table.button:
             self._record(ButtonMoved(REFEREE, seat))
 
     def cards(self, pile: str) -> list[Card]:
-        felt_checks.check_readable(pile)
-        pack = parsed_cards(self._table.pack)
-        return [pack[card] for card in self._table.piles.get(pile, ())]
+        if pile in _FACE_DOWN:
+            raise ValueError(f"a game cannot read the {pile}")
+        pack = self.pack
+        return [pack[card] for card in self.table.piles.get(pile, ())]
 
     def size(self, pile: str) -> int:
-        return len(self._table.piles.get(pile, ()))
+        return len(self.table.piles.get(pile, ()))
 
     def shuffle(self, *, gather: bool = True) -> None:
-        if gather and not self._table.fresh:
-            self._record(shuffles.gathered(self._table, REFEREE))
-        self._record(shuffles.shuffled(self._table, self._table.piles[DECK], REFEREE, "asked", self._context))
+        if gather and not self.table.fresh:
+            table = self.table
+            if self.notes_cards:
+                self._note(shuffles.gathered(table, REFEREE))
+                table.seq = self._first_seq + len(told(self.facts))
+            table.gather(table.round + 1)
+        self._shuffle("asked")
+
+    def _shuffle(self, cause: Cause) -> None:
+        table = self.table
+        if self.stacked is not None and table.practice:
+            wanted, self.stacked = self.stacked, None
+            self._record(Shuffled(REFEREE, cause, shuffles.with_on_top(table, wanted)))
+        else:
+            self._record(shuffles.shuffled(table, table.piles[DECK], REFEREE, cause, self.context))
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
-        count, piles, packet = felt_checks.deal_arguments(count, to, packet)
-        targets = dealing.checked_targets(self._table, piles, self._context)
-        faces = [bool(up) and pile != MUCK for pile in targets]
-        if self._table.fresh:
-            self.shuffle()
-        self._record(*dealing.dealt(self._table, REFEREE, targets, faces, count, packet, self._context, at_end=True))
+        count, piles, packet = _plain_deal(count, tuple(to), packet, self.seats)
+        table = self.table
+        if table.fresh:
+            self._shuffle("fresh")
+        deck, dealt_piles = table.piles[DECK], []
+        for turn, cards in enumerate(dealing.portions(deck, len(piles), count, packet)):
+            name = piles[turn]
+            shown = table.shown(table.piles[name]) if self.notes_cards and name in HOLDER else 0
+            at = self._lay(table, name, cards, face_up := bool(up) and name != MUCK)
+            if self.notes_cards:
+                dealt_piles.append(DealtPile(name, cards, face_up, at, shown))
+        table.piles[DECK] = deck[count * len(piles) :]
+        if dealt_piles:
+            self._note(Dealt(REFEREE, packet, dealt_piles))
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
-        source, target, up = values.text(source), values.text(target), bool(up)
-        table, held = self._table, self.cards(source)
-        check_targets(table, [target], self._context.limits)
+        source, target = _plain_move(source, target, self.seats)
+        table = self.table
+        pile, face_up = [*table.piles.get(source, ())], table.up
+        take = None if cards is None else self._positions(cards, source, bool(up) if target == source else None)
+        source_shown = table.shown(pile) if self.notes_cards and source in HOLDER else 0
+        if not (taken := lift(pile, take, len(pile))):
+            return
+        table.piles[source] = pile
+        was_up = [] if face_up.isdisjoint(taken) else [card for card in taken if card in face_up]
+        if was_up:
+            face_up.difference_update(was_up)
+        if target == DECK:
+            table.handled.difference_update(taken)
+        elif was_up or source != target:
+            table.handled.update(taken)
+        at = self._lay(table, target, taken, up := bool(up) and target not in _FACE_DOWN)
+        if self.notes_cards:
+            take, put = take or [*range(len(taken))], [*range(at, at + len(taken))]
+            shown = source_shown, table.shown(table.piles[target]) if target in HOLDER else 0
+            card_move = CardMove(source, target, taken, take, put, was_up, taken if up else [], *shown)
+            self._note(Moved(REFEREE, False, [card_move]))
 
-        def lies(position: int) -> tuple[bool, bool]:
-            card = table.piles[source][position]
-            return card in table.up, card in table.handled
+    def _lay(self, table: Table, name: str, cards: list[int], up: bool) -> int:
+        """Put cards at a pile's end, or in a hand at the end of those that face the same way. Returns where."""
+        if (pile := table.piles.get(name)) is None:
+            if len(table.piles) >= self.context.limits.piles:
+                check_new_piles([name], table.piles, self.seats, self.context.limits)
+            pile = []
+        at = len(pile)
+        if up:
+            at = table.shown(pile) if name in HOLDER else at
+            table.up.update(cards)
+        table.piles[name] = pile + cards if at == len(pile) else pile[:at] + cards + pile[at:]
+        return at
 
-        turning_to = up if source == target else None
-        take = [*range(len(held))] if cards is None else felt_checks.positions_of(cards, source, held, turning_to, lies)
-        if take:
-            up = up and target not in (DECK, MUCK)
-            self._record(
-                Moved(REFEREE, False, [moving.card_move_of(table, table.piles, source, target, take, up, "bottom")[0]])
-            )
+    def _positions(self, cards: Sequence[Card], source: str, turning_up: bool | None) -> list[int]:
+        """Where the named cards are in a pile.
+
+        Of a card's copies, one that does not face that way yet is turned over first. Otherwise the one that others
+        know most about is taken, or the round's proof would open both.
+        """
+        table = self.table
+        take: list[int] = []
+        pile, copies_of = table.piles.get(source, []), copies_in(table.pack)
+        for card in cards:
+            copies = []
+            for index in copies_of.get(card, ()):
+                if index in pile and (at := pile.index(index)) not in take:
+                    copies.append(at)
+            if not copies:
+                raise ValueError(f"{source} does not hold a card that was to be moved")
+            if len(copies) > 1:
+                copies.sort(key=lambda at: ((pile[at] in table.up) == turning_up, table.privacy(pile[at]), at))
+            take.append(copies[0])
+        return take
 
     def announce(
         self, text: str, seat: int | None = None, *, you: str | None = None, result: bool = False, pause_s: float = 0
     ) -> None:
-        text, seat, you = felt_checks.announcement(text, seat, you, self.seats, self._context.limits)
-        if self.fills_in_names:
-            name = partial(name_at, self._table)
+        pause_ms = 0
+        if pause_s != 0:
+            if not 0 < pause_s <= LONGEST_PAUSE_S:
+                raise ValueError(f"an announcement's pause_s is from 0 to {LONGEST_PAUSE_S}")
+            pause_ms = round(float(pause_s) * 1000)
+            self.reading_ms = min(self.reading_ms + pause_ms, LONGEST_READING_S * 1000)
+        text, seat, you = _plain_announcement(text, seat, you, self.seats, self.context.limits.chat_chars)
+        if "{" in text or (you and "{" in you):
+            name = partial(name_at, self.table)
             text, you = with_names(text, name), you and with_names(you, name)
-        pause_ms = felt_checks.pause_ms(pause_s)
-        self.reading_ms = min(self.reading_ms + pause_ms, felt_checks.LONGEST_READING_S * 1000)
-        self._record(Announced(text, seat, you, bool(result), pause_ms))
+        self._note(Announced(text, seat, you, bool(result), pause_ms))
 
-    def _record(self, *facts: Fact) -> None:
-        if len(self.facts) >= MOST_FACTS_PER_STEP:
+    def ask_at_once(self, seats: Iterable[int]) -> None:
+        self.asked_at_once = self._distinct(seats, "ask_at_once")
+
+    def end_game(self, winners: Iterable[int]) -> None:
+        self.winners = sorted(self._distinct(winners, "end_game"))
+
+    def _distinct(self, seats: Iterable[int], call: str) -> list[int]:
+        chosen = [values.seat(seat, self.seats) for seat in seats]
+        if not chosen or len(set(chosen)) < len(chosen):
+            raise ValueError(f"{call} needs at least one seat, and none twice")
+        return chosen
+
+    def _note(self, fact: Fact) -> None:
+        if len(self.facts) >= self.most_facts:
             raise RuntimeError(f"more than {MOST_FACTS_PER_STEP} events came of one action")
-        if self._table is self._original:  # Many turns move no card, and need no copy.
-            table = self._table = copy(self._original)
-            table.piles = {name: pile.copy() for name, pile in table.piles.items()}
-            table.up, table.handled = table.up.copy(), table.handled.copy()
-        for fact in facts:
-            self._table.apply(fact)
-            self.facts.append(fact)
+        self.facts.append(fact)
+
+    def _record(self, fact: ButtonMoved | Shuffled) -> None:
+        self._note(fact)
+        self.table.apply(fact)
+
+
+def own_copy(table: Table) -> Table:
+    """A table for a felt to change. A felt replaces a pile's list and never changes it, so the two can share those."""
+    return replace(table, piles=table.piles.copy(), up=table.up.copy(), handled=table.handled.copy())
+
+
+# A game makes the same few calls in every hand, so those that have passed are remembered.
+@lru_cache(maxsize=4096, typed=True)
+def _plain_deal(count: int, to: tuple[str, ...], packet: int, seats: int) -> tuple[int, list[str], int]:
+    count, piles = values.whole(count), [values.text(pile) for pile in to]
+    if (packet := min(count, values.whole(packet))) < 1 or not piles:
+        raise ValueError("a deal needs at least one card and one pile")
+    check_deal_targets(piles)
+    for pile in piles:
+        check_name(pile, seats)
+    return count, piles, packet
+
+
+@lru_cache(maxsize=4096)
+def _plain_move(source: str, target: str, seats: int) -> tuple[str, str]:
+    if source in _FACE_DOWN:
+        raise ValueError(f"a game cannot read the {source}")
+    check_name(target, seats)
+    return values.text(source), values.text(target)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _plain_announcement(
+    text: str, seat: int | None, you: str | None, seats: int, longest: int
+) -> tuple[str, int | None, str | None]:
+    return (
+        _line(text, longest),
+        None if seat is None else values.seat(seat, seats),
+        None if you is None else _line(you, longest),
+    )
+
+
+def _line(text: str, longest: int) -> str:
+    return check_text(values.text(text), "an announcement", "chat_chars", _limits(chat_chars=longest))

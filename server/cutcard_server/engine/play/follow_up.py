@@ -60,17 +60,12 @@ def settled(table: Table, play: GameProgress, decided: list[Fact], context: Cont
     options = next((fact.options for fact in decided if isinstance(fact, facts.OptionsChanged)), table.options)
     occupants, players = occupants_of(table, decided), Players(table, context.limits, decided)
     between_hands = play.to_act is None
-    if play.owners is None:
-        play = stacks.adopt_stored_chips(table, play, players)
-    elif play.hand_is_older_than_ledger and between_hands:
-        play = stacks.close_the_older_hand(play, players)
-    elif between_hands and play.started_with:
-        stacks.count_the_bots_part(play, players)
+    if between_hands and play.started_with:
+        play = stacks.after_a_hand(play, players)
     # The blinds can put everyone all in, so one step may end both the rebuy period and a hand.
     before = play = tournament.with_clock(table, play, is_over(options, play), context)
     play, said = stacks.follow_players(options, play, occupants, players)
-    was_over = bool(play.readiness and play.readiness.over)
-    if play.tournament and play.hand and between_hands and not was_over:
+    if play.tournament and play.hand and between_hands and not play.readiness.over:
         play, results = tournament.with_eliminations(before, play, players, ended=is_over(options, play))
         said += results
     play = tournament.with_clock(table, play, is_over(options, play), context)

@@ -4,13 +4,12 @@ from random import Random
 from typing import Any
 
 from cutcard.errors import IllegalAction
-from cutcard.turns import Action, Legal
+from cutcard.turns import Action, Legal, checked
 from cutcard.view import turn_of
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import GameProgress
 from cutcard_server.engine.play.options import game_class
-from cutcard_server.engine.play.step import legal_action
 from cutcard_server.engine.plugin import hangs, values
 from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
 from cutcard_server.engine.state import Table
@@ -32,7 +31,7 @@ def choice_of_the_bot(table: Table, play: GameProgress, seat: int, context: Cont
         own = _copy_for_a_bot((turn.legal, turn.default, turn.chips, turn.options))
         turn.legal, turn.default, turn.chips, turn.options = own
         try:
-            return legal_action(kind.bot(turn), offered.legal)
+            return checked(kind.bot(turn), offered.legal)
         except IllegalAction:
             return None
 

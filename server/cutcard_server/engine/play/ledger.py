@@ -1,11 +1,8 @@
 """The reply to `ledger`: what each player has bought and holds, and the fewest payments that square it."""
 
 from cutcard.replies import LedgerRow, Payment
-from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import GameProgress
 from cutcard_server.engine.play.readiness import in_hand, occupants_of
-from cutcard_server.engine.play.stacks import adopt_stored_chips, shares_of_the_surplus
-from cutcard_server.engine.players import Players
 from cutcard_server.engine.state import Table
 
 EXACT_PLAYERS = 12
@@ -14,18 +11,16 @@ EXACT_PLAYERS = 12
 Balance = tuple[str | None, int]
 
 
-def rows(table: Table, context: Context) -> list[LedgerRow]:
+def rows(table: Table) -> list[LedgerRow]:
     """One row for each player who has sat down at a game, is banned, or may come back though others may not.
 
     The biggest winner comes first.
     """
-    players = Players(table, context.limits)
-    stacks = _stacks(table, table.play, players) if table.play else {}
-    seats = {players.number_of(occupant.identity): seat for seat, occupant in occupants_of(table).items()}
-    here = {players.number_of(member.identity) for member in table.members.values()}
+    numbers, stacks = table.player_numbers, _stacks(table.play) if table.play else {}
+    seats = {numbers.get(occupant.identity): seat for seat, occupant in occupants_of(table).items()}
+    here = {numbers.get(member.identity) for member in table.members.values()}
     found = []
-    for number in sorted({*table.players, *stacks}):
-        player = players[number]
+    for number, player in sorted(table.players.items()):
         if player.has_sat or player.banned or (player.admitted and table.access != "open" and number not in here):
             chips, seat = stacks.get(number, player.chips), seats.get(number)
             net = chips - player.bought_in
@@ -33,12 +28,10 @@ def rows(table: Table, context: Context) -> list[LedgerRow]:
     return sorted(found, key=lambda row: -row.net)
 
 
-def _stacks(table: Table, play: GameProgress, players: Players) -> dict[int, int]:
-    if play.owners is None:
-        play = adopt_stored_chips(table, play, players)
+def _stacks(play: GameProgress) -> dict[int, int]:
     return {
         owner: play.started_with[seat] if play.started_with and in_hand(play, seat) else play.chips[seat]
-        for seat, owner in enumerate(play.owners or ())
+        for seat, owner in enumerate(play.owners)
         if owner is not None
     }
 
@@ -47,19 +40,11 @@ def payments(table: Table, ledger: list[LedgerRow]) -> list[Payment]:
     """What people owe each other, or the house in a game that is played against it. House bots are left out."""
     if table.play is None or table.schedule:  # A tournament is settled by its standings.
         return []
-    nets = {row.player: row.net - _from_bots(table, row.player) for row in ledger if not row.bot}
-    names = {row.player: row.name for row in ledger}
-    if table.play.fewest > 1 and not sum(row.net for row in ledger):
-        # This is all 0 unless bots played in a store of format 2, which did not count their part.
-        nets = {number: nets[number] - share for number, share in shares_of_the_surplus(nets).items()}
-    balances: list[Balance] = [(names[number], net) for number, net in nets.items() if net]
-    if total := sum(nets.values()):
+    nets = [(row.name, row.net - table.players[row.player].from_bots) for row in ledger if not row.bot]
+    balances: list[Balance] = [(name, net) for name, net in nets if net]
+    if total := sum(net for _, net in nets):
         balances.append((None, -total))
     return fewest_payments(balances)
-
-
-def _from_bots(table: Table, number: int) -> int:
-    return table.players[number].from_bots if number in table.players else 0
 
 
 def fewest_payments(balances: list[Balance]) -> list[Payment]:

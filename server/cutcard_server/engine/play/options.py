@@ -10,8 +10,8 @@ from cutcard.replies import Error
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.faults import guarded
 from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.overrides import LATER_OPTIONS, common_option, own_options
 from cutcard_server.engine.plugin.registry import find_game, new_game
+from cutcard_server.engine.plugin.schedule import Schedule
 from cutcard_server.engine.state import Table
 
 T = TypeVar("T")
@@ -23,6 +23,9 @@ LONGEST_WAIT_S = 10**9
 
 ADJUSTABLE = ("clock_s", "pause_s", "bot_s", "sit_out_after", "chips", "min_buy_in", "max_buy_in")
 """The common options that the host may change. A game adds its own in `adjustable_options`."""
+
+_COUNTS = ("chips", "players", "hands", "sit_out_after", "min_buy_in", "max_buy_in")
+_FLAGS = ("top_up", "manual_start", "manual_rematch")
 
 
 def game_class(table: Table) -> type[Game]:
@@ -36,10 +39,8 @@ def options_of(game: Game) -> dict[str, Any]:
     """The options as they are stored and shown. The dealer reads the common ones, whatever a subclass made of them."""
     chosen = game.options
     options = msgspec.json.decode(values.json_map(chosen), type=dict[str, Any])
-    options["chips"], options["top_up"] = values.whole(chosen.chips), bool(chosen.top_up)
-    options["players"], options["hands"] = values.whole(chosen.players), values.whole(chosen.hands)
-    own = own_options(type(game))
-    options |= {name: getattr(chosen, name) for name in LATER_OPTIONS if name not in own}
+    options |= {name: values.whole(getattr(chosen, name)) for name in _COUNTS}
+    options |= {name: bool(getattr(chosen, name)) for name in _FLAGS}
     for name in ("clock_s", "pause_s", "bot_s"):
         options[name] = values.exactly(getattr(chosen, name), int | float)
         if not abs(options[name]) <= LONGEST_WAIT_S:
@@ -47,21 +48,14 @@ def options_of(game: Game) -> dict[str, Any]:
     return options
 
 
-def count_option(kind: type[Game], options: Mapping[str, Any], name: str) -> int:
-    """A common option that counts something, or 0 if it has no value."""
-    value = common_option(kind, options, name)
-    return value if type(value) is int else 0
-
-
-def _buy_in_range(kind: type[Game], chosen: Mapping[str, Any]) -> tuple[int, int]:
-    chips = chosen["chips"]
-    return count_option(kind, chosen, "min_buy_in") or chips, count_option(kind, chosen, "max_buy_in") or chips
+def _buy_in_range(chosen: Mapping[str, Any]) -> tuple[int, int]:
+    return chosen["min_buy_in"] or chosen["chips"], chosen["max_buy_in"] or chosen["chips"]
 
 
 def check_buy_in(table: Table, amount: int | None) -> None:
     if amount is None:
         return
-    least, most = _buy_in_range(game_class(table), table.options)
+    least, most = _buy_in_range(table.options)
     if not least <= amount <= most:
         allowed = f"exactly {least}" if least == most else f"from {least} to {most}"
         raise BadMessage(f"a buy-in at this table is {allowed}" if most else "this game is not played for chips")
@@ -73,10 +67,21 @@ def checked_game(kind: type[Game], options: Mapping[str, object], seats: int) ->
     chosen, stake = options_of(game), values.whole(game.stake())
     if chosen["players"] > seats or chosen["chips"] < stake:
         raise BadMessage(f"no hand could begin: players must be at most {seats}, and chips {stake} or more")
-    least, most = _buy_in_range(kind, chosen)
+    least, most = _buy_in_range(chosen)
     if not stake <= least <= chosen["chips"] <= most:
         raise BadMessage(f"chips must be between min_buy_in and max_buy_in, and min_buy_in {stake} or more")
     return game
+
+
+def set_up(kind: type[Game], options: Mapping[str, object], seats: int) -> tuple[Game, Schedule | None]:
+    """A checked game for a new table. If it is a tournament, it is at the first level of the schedule."""
+    game = checked_game(kind, options, seats)
+    if (schedule := game.tournament_schedule()) is None:
+        return game, None
+    schedule = values.exactly(schedule, Schedule)
+    # Entries close at the first hand, so unless told how many come, a tournament waits for its host.
+    waits = {} if game.options.players or "manual_start" in options else {"manual_start": True}
+    return checked_game(kind, options_of(game) | schedule.levels[0] | waits, seats), schedule
 
 
 def guarded_or_refused(call: Callable[[], T]) -> T:

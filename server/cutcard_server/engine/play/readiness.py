@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cutcard_server.engine import facts
 from cutcard_server.engine.facts import Fact, GameProgress, Readiness
-from cutcard_server.engine.state import Table, identity_of
+from cutcard_server.engine.state import Table
 
 
 class Occupant(NamedTuple):
@@ -25,7 +25,7 @@ def occupants_of(table: Table, decided: Iterable[Fact] = ()) -> dict[int, Occupa
     seats = {each.place: Occupant(each.identity, each.name, each.away_since is None, each.bot) for each in members}
     for fact in decided:
         if isinstance(fact, facts.Joined) and fact.place < table.seats:
-            seats[fact.place] = Occupant(identity_of(fact), fact.name, True, fact.bot)
+            seats[fact.place] = Occupant(fact.identity, fact.name, True, fact.bot)
         elif isinstance(fact, facts.Left):
             seats.pop(fact.place, None)
         elif isinstance(fact, facts.WentAway | facts.Returned) and fact.place in seats:
@@ -76,7 +76,7 @@ def chips_to_start(options: Mapping[str, Any], play: GameProgress, seat: int, oc
 
 def replaceable(play: GameProgress) -> list[int]:
     """The seats for which a bot may stand in. Where chips are at stake, those that could hold up the hand in play."""
-    if not (play.absent or play.timed_out) or (play.readiness and play.readiness.over) or play.tournament:
+    if not (play.absent or play.timed_out) or play.readiness.over or play.tournament:
         return []
     if play.for_chips:
         waited_for = (seat for seat in play.absent if in_hand(play, seat) and seat not in play.timed_out)

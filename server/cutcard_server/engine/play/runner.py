@@ -13,8 +13,8 @@ from cutcard_server.engine.context import Context, read_cards, require_seat
 from cutcard_server.engine.facts import Acted, Fact, GameProgress, Left, StateChanged
 from cutcard_server.engine.play import breaks, terms, tournament
 from cutcard_server.engine.play.acting import act_for_seats, play_action, waits_for_a_person
-from cutcard_server.engine.play.felt import TableFelt
-from cutcard_server.engine.play.follow_up import settled, with_follow_up
+from cutcard_server.engine.play.follow_up import with_follow_up
+from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import ADJUSTABLE, checked_game, game_class, guarded_or_refused
 from cutcard_server.engine.play.readiness import (
     back_in_play,
@@ -25,12 +25,11 @@ from cutcard_server.engine.play.readiness import (
     readiness,
 )
 from cutcard_server.engine.play.stacks import rebuy_announcement
-from cutcard_server.engine.play.step import at_once_goes_on, change_options, progress_after, run_step, stopped
+from cutcard_server.engine.play.step import progress_after, resumed, run_step
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.faults import GameFault, log_once
 from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.overrides import adjustable_options, common_option, method_of, own_about, own_options
 from cutcard_server.engine.rules.shuffles import gathered
 from cutcard_server.engine.state import Table
 from cutcard_server.engine.wording import name_at
@@ -48,14 +47,12 @@ LEAST_GATHER_WAIT_S = 1
 def initial_progress(table: Table, game: Game, context: Context) -> GameProgress:
     """The game's state before anyone has chips. This runs the game's code, so call it inside `guarded`."""
     chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
-    about = own_about(type(game))
-    fewest = table.seats if about and about.ends else values.whole(game.seats[0])
-    play = GameProgress(state=b"", public=b"", stake=0, fewest=fewest, chips=chips)
+    fewest = table.seats if game.about.ends else values.whole(game.seats[0])
+    play = GameProgress(state=b"", public=b"", stake=0, fewest=fewest, chips=chips, owners=[None] * table.seats)
     return replace(
-        progress_after(play, game, TableFelt(table, chips.copy(), context)),
+        progress_after(play, resumed(table, play, game, context)),
         chips=[0] * table.seats,
-        owners=[None] * table.seats,
-        paused=common_option(type(game), table.options, "manual_start") is True,
+        paused=table.options["manual_start"],
         tournament=tournament.at_the_start() if table.schedule else None,
     )
 
@@ -83,14 +80,10 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
         raise NotYourTurn(f"it is {name_at(table, play.to_act)}'s turn")
     if command.turn not in (None, play.turn):
         raise Conflict(f"turn {command.turn} is over, and this is turn {play.turn}; decide again")
-    try:
-        action = checked(action, offered.legal)
-    except ValueError:  # A stored table may hold bounds with a step of 0.
-        return stopped(table, play, "its rules gave bounds that no amount can meet", "")
-    play = back_in_play(play, place)
+    action, play = checked(action, offered.legal), back_in_play(play, place)
     if play.unagreed:
         play = terms.agreed(play, place)
-    return run_step(table, play, context, lambda game, felt: play_action(game, felt, play, place, action, auto=False))
+    return run_step(table, play, context, lambda live: play_action(live, play, place, action, auto=False))
 
 
 def _values(data: dict[str, Any]) -> list[object]:
@@ -126,7 +119,7 @@ def wait_s(table: Table) -> float | None:
         return play.notice_s or None
     answer = readiness(options, play, occupants_of(table))
     if not (answer.needed or answer.over or play.paused):
-        host_has_started_it = not play.hand or (play.winners and _rematch_is_manual(table))
+        host_has_started_it = not play.hand or (play.winners and options["manual_rematch"])
         pause_s = options["pause_s"]
         return float(min(pause_s, FIRST_PAUSE_S)) if host_has_started_it else _with_reading(play, pause_s)
     # With no next hand to gather the cards, the last one's shuffle could never be checked.
@@ -150,13 +143,6 @@ def _free_to_go(table: Table, play: GameProgress) -> list[int]:
     return [seat for seat in play.leaving if seat != table.host and not has_chips_at_stake(table, play, seat)]
 
 
-def _rematch_is_manual(table: Table) -> bool:
-    try:
-        return common_option(game_class(table), table.options, "manual_rematch") is True
-    except Unavailable:  # Timers are also set for a table whose game is not installed.
-        return False
-
-
 def _with_reading(play: GameProgress, seconds: float) -> float:
     """A wait, and the time that people need for what has just happened. A table that waits for nobody stays so."""
     return seconds + play.reading_ms / 1000 if seconds else 0.0
@@ -176,18 +162,13 @@ def proceed(table: Table, context: Context) -> list[Fact]:
     answer = readiness(table.options, play, occupants_of(table))
     if answer.needed or answer.over or play.paused:
         return [gathered(table, REFEREE)]
-    ready_to_deal, earlier = settled(table, play, [], context) if play.owners is None else (play, [])
-    decided = run_step(
-        table, ready_to_deal, context, lambda game, felt: _begin(table, ready_to_deal, earlier, game, felt, context)
-    )
-    return with_follow_up(table, earlier + decided, context)
+    decided = run_step(table, play, context, lambda live: _begin(table, play, answer.ready, live))
+    return with_follow_up(table, decided, context)
 
 
-def _begin(
-    table: Table, play: GameProgress, earlier: list[Fact], game: Game, felt: TableFelt, context: Context
-) -> GameProgress:
-    occupants, players = occupants_of(table), Players(table, context.limits, earlier)
-    ready = readiness(table.options, play, occupants).ready
+def _begin(table: Table, play: GameProgress, ready: list[int], live: LiveGame) -> GameProgress:
+    felt = live.felt
+    occupants, players = occupants_of(table), Players(table, felt.context.limits)
     for seat, occupant in occupants.items():
         felt.chips[seat] = chips_to_start(table.options, play, seat, occupant)
         if bought := felt.chips[seat] - play.chips[seat]:
@@ -199,20 +180,12 @@ def _begin(
             players.update(number, played_terms=play.terms)
     felt.facts += players.facts
     if table.schedule and play.tournament:
-        progress = tournament.before_a_hand(table, table.schedule, play.tournament, context)
-        level = progress.shown.level
-        # After a hand that was called off, the game's state may be from the level before.
-        if level != play.tournament.shown.level or (play.hand and play.winnings is None):
-            change_options(game, felt, table.schedule.levels[level - 1])
-        if level != play.tournament.shown.level:
-            felt.announce(f"Level {level} begins")
-        play = tournament.without_those_back_in(replace(play, tournament=progress), ready, players)
-    started_with, game.winnings = felt.chips.copy(), {}
-    chosen = list(method_of(type(game), "seats_to_deal")(game, felt, ready.copy()))
-    playing = [seat for seat in ready if seat in chosen]
-    game.begin(felt, playing.copy())
-    counts = {"hand": play.hand + 1, "turn": play.turn + 1}
-    return replace(play, playing=playing, started_with=started_with, rebuys=[], rebuy_amounts={}, winners=[], **counts)
+        progress = tournament.counted(table, play.tournament, felt.context)
+        play = replace(play, tournament=tournament.before_a_hand(live, table.schedule, progress))
+        play = tournament.without_those_back_in(play, ready, players)
+    started_with, hand, turn = felt.chips.copy(), play.hand + 1, play.turn + 1
+    live.begin_hand(ready)
+    return replace(play, hand=hand, turn=turn, started_with=started_with, rebuys=[], rebuy_amounts={}, winners=[])
 
 
 def play_default(table: Table, play: GameProgress, seat: int, context: Context) -> list[Fact]:
@@ -220,7 +193,7 @@ def play_default(table: Table, play: GameProgress, seat: int, context: Context) 
     offered = play.turn_of(seat)
     assert offered
     default = offered.default
-    return run_step(table, play, context, lambda game, felt: play_action(game, felt, play, seat, default, auto=True))
+    return run_step(table, play, context, lambda live: play_action(live, play, seat, default, auto=True))
 
 
 def seat_left(table: Table, seat: int, context: Context) -> list[Fact]:
@@ -229,20 +202,20 @@ def seat_left(table: Table, seat: int, context: Context) -> list[Fact]:
     if play is None or not in_hand(play, seat):
         return []
 
-    def tell_the_game(game: Game, felt: TableFelt) -> GameProgress:
-        on_seat_left(game, felt, seat)
+    def tell_the_game(live: LiveGame) -> GameProgress:
+        live.seat_left(seat)
         # If it is still the same seat's turn, that seat's clock runs on and an answer on its way is still good.
-        same_turn = at_once_goes_on(play, game) if play.at_once else game.to_act == play.to_act != seat
-        if not same_turn or felt.asked_at_once:
+        same_turn = bool(live.at_once) if play.at_once else live.game.to_act == play.to_act != seat
+        if not same_turn or live.felt.asked_at_once:
             return replace(play, turn=play.turn + 1)
-        felt.reading_ms = play.reading_ms
+        live.felt.reading_ms = play.reading_ms
         return play
 
     try:
-        on_seat_left = method_of(game_class(table), "on_seat_left")
+        cares = game_class(table).on_seat_left is not Game.on_seat_left
     except Unavailable:
         return []
-    return [] if on_seat_left is Game.on_seat_left else run_step(table, play, context, tell_the_game)
+    return run_step(table, play, context, tell_the_game) if cares else []
 
 
 def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], context: Context) -> list[Fact]:
@@ -250,7 +223,7 @@ def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], cont
     kind, wanted = game_class(table), play.next_options | dict(changes)
 
     def check() -> None:
-        adjustable = [*(name for name in ADJUSTABLE if name not in own_options(kind)), *adjustable_options(kind)]
+        adjustable = [*ADJUSTABLE, *kind.adjustable_options]
         if table.schedule:
             fixed = {"chips", "min_buy_in", "max_buy_in", *table.schedule.levels[0]}
             adjustable = [name for name in adjustable if name not in fixed]
@@ -259,7 +232,7 @@ def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], cont
                 raise BadMessage(
                     f"the option {quoted(name)} cannot be changed here; these can: {', '.join(adjustable)}"
                 )
-        method_of(kind, "tournament_schedule")(checked_game(kind, table.options | wanted, table.seats))
+        checked_game(kind, table.options | wanted, table.seats).tournament_schedule()
 
     try:
         guarded_or_refused(check)
@@ -267,4 +240,4 @@ def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], cont
         log_once(f"the game {table.game} could not take new options", fault.cause, fault.where)
         raise Unavailable(f"the game {table.game} cannot take these options: {fault.cause}") from None
     play = terms.proposed(table, replace(play, next_options=wanted), context.limits)
-    return [StateChanged(play)] if play.to_act is not None else run_step(table, play, context, lambda game, felt: play)
+    return [StateChanged(play)] if play.to_act is not None else run_step(table, play, context, lambda live: play)

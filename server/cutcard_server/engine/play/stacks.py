@@ -6,39 +6,26 @@ from typing import Any
 from msgspec.structs import replace
 
 from cutcard_server.engine.facts import Announced, Fact, GameProgress
-from cutcard_server.engine.play.readiness import Occupant, in_hand, is_over, occupants_of, rebuys_are_open
+from cutcard_server.engine.play.readiness import Occupant, in_hand, is_over, rebuys_are_open
 from cutcard_server.engine.players import Players
-from cutcard_server.engine.state import Table
 
 
 def rebuy_announcement(seat: int, chips: int) -> Announced:
     return Announced(f"rebuys to {chips:,}", seat, f"You rebuy to {chips:,}")
 
 
-def adopt_stored_chips(table: Table, play: GameProgress, players: Players) -> GameProgress:
-    """Begin the ledger of a table that an earlier release stored. What each seat holds counts as its buy-in."""
-    owners: list[int | None] = [None] * table.seats
-    for seat, occupant in occupants_of(table).items():
-        owners[seat] = number = players.find_or_add(occupant.identity, occupant.name, bot=occupant.bot)
-        players.update(number, has_sat=True, admitted=True, bought_in=play.chips[seat])
-    chips = [held if owners[seat] is not None or in_hand(play, seat) else 0 for seat, held in enumerate(play.chips)]
-    return replace(
-        play, owners=owners, chips=chips, started_with=chips, hand_is_older_than_ledger=play.to_act is not None
-    )
-
-
-def close_the_older_hand(play: GameProgress, players: Players) -> GameProgress:
-    """When the hand in which the ledger began is over, count each stack as it then stands as the buy-in."""
-    assert play.owners is not None
+def after_a_hand(play: GameProgress, players: Players) -> GameProgress:
+    if not play.off_the_ledger:
+        _count_the_bots_part(play, players)
+        return play
     for seat in play.playing:
         players.buy_in(play.owners[seat], play.chips[seat] - play.started_with[seat])
     chips = [0 if owner is None else held for owner, held in zip(play.owners, play.chips, strict=True)]
-    return replace(play, chips=chips, hand_is_older_than_ledger=False)
+    return replace(play, chips=chips, off_the_ledger=False)
 
 
-def count_the_bots_part(play: GameProgress, players: Players) -> None:
-    """As a hand ends, note what each person won from house bots or lost to them. Nobody owes that."""
-    assert play.owners is not None
+def _count_the_bots_part(play: GameProgress, players: Players) -> None:
+    """Note what each person won from house bots or lost to them. Nobody owes that."""
     owners = {seat: owner for seat in play.playing if (owner := play.owners[seat]) is not None}
     if play.fewest <= 1 or not any(players[owner].bot for owner in owners.values()):
         return
@@ -64,7 +51,6 @@ def follow_players(
     options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant], players: Players
 ) -> tuple[GameProgress, list[Fact]]:
     """Take leavers' chips off their seats, and put newcomers' on theirs. Also returns what is to be announced."""
-    assert play.owners is not None
     owners, chips = play.owners.copy(), play.chips.copy()
     said: list[Fact] = []
     seated = {seat: players.find_or_add(each.identity, each.name, bot=each.bot) for seat, each in occupants.items()}

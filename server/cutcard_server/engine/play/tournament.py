@@ -12,6 +12,8 @@ from msgspec.structs import replace
 from cutcard.turns import Standing, TournamentState
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Announced, Fact, GameProgress, TournamentProgress
+from cutcard_server.engine.play.live_game import LiveGame
+from cutcard_server.engine.play.options import options_of
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin.schedule import Schedule
 from cutcard_server.engine.state import Table
@@ -28,19 +30,21 @@ def left_ms(table: Table, context: Context) -> int | None:
     """The time that is left in the level at this moment."""
     if not (table.schedule and table.play and (progress := table.play.tournament)) or progress.shown.left_ms is None:
         return None
-    return max(0, table.schedule.level_ms - _counted(table, progress, context).played_ms)
+    return max(0, table.schedule.level_ms - counted(table, progress, context).played_ms)
 
 
-def before_a_hand(
-    table: Table, schedule: Schedule, progress: TournamentProgress, context: Context
-) -> TournamentProgress:
+def before_a_hand(live: LiveGame, schedule: Schedule, progress: TournamentProgress) -> TournamentProgress:
     """Go up to the level that the next hand is played at, and count that hand."""
-    progress = _counted(table, progress, context)
     level, played_ms, hands = progress.shown.level, progress.played_ms, progress.hands
     if level < len(schedule.levels) and (0 < schedule.level_ms <= played_ms or 0 < schedule.level_hands <= hands):
         # No level is skipped, or whoever held the game up could choose the blinds.
         over_ms = played_ms - schedule.level_ms
         level, played_ms, hands = level + 1, over_ms if over_ms < schedule.level_ms else 0, 0
+    # After a hand that was called off, the game's state may be from the level before.
+    if (options := options_of(live.game)) | schedule.levels[level - 1] != options:
+        live.change_options(schedule.levels[level - 1])
+    if level != progress.shown.level:
+        live.felt.announce(f"Level {level} begins")
     return replace(progress, shown=replace(progress.shown, level=level), played_ms=played_ms, hands=hands + 1)
 
 
@@ -48,7 +52,7 @@ def with_clock(table: Table, play: GameProgress, over: bool, context: Context) -
     """Bring up to date what the state shows of the level."""
     if table.schedule is None or play.tournament is None:
         return play
-    schedule, progress = table.schedule, _counted(table, play.tournament, context)
+    schedule, progress = table.schedule, counted(table, play.tournament, context)
     level = progress.shown.level
     goes_up = level < len(schedule.levels) and not over
     shown = replace(
@@ -57,12 +61,12 @@ def with_clock(table: Table, play: GameProgress, over: bool, context: Context) -
         running=bool(goes_up and schedule.level_ms and play.hand and not play.paused),
         hands_left=schedule.level_hands - progress.hands if goes_up and schedule.level_hands else None,
         next_options=schedule.levels[level] if goes_up else None,
-        rebuys_open=not over and (not play.hand or level <= schedule.rebuy_levels),
+        rebuys_open=not over and schedule.allows_rebuys(level, play.hand),
     )
     return replace(play, tournament=replace(progress, shown=shown))
 
 
-def _counted(table: Table, progress: TournamentProgress, context: Context) -> TournamentProgress:
+def counted(table: Table, progress: TournamentProgress, context: Context) -> TournamentProgress:
     more_s = context.time_at_table(table, progress.counted_at) if progress.shown.running else 0
     return replace(progress, played_ms=progress.played_ms + round(more_s * 1000), counted_at=context.now)
 
@@ -75,7 +79,7 @@ def with_eliminations(
     `before` is the progress with the leavers' chips still on their seats. Of those who go out together, the one who
     began the hand with more ranks higher. If the game has `ended` early, those who are still in rank by their chips.
     """
-    assert play.tournament and play.owners is not None and before.owners is not None
+    assert play.tournament
     seats = {owner: seat for seat, owner in enumerate(play.owners) if owner is not None}
     alive = {owner: (play.chips[seat], 0) for owner, seat in seats.items() if play.chips[seat]}
     out = _without(play.tournament.out, alive)
@@ -99,7 +103,7 @@ def with_eliminations(
 
 def without_those_back_in(play: GameProgress, seats: list[int], players: Players) -> GameProgress:
     """A house bot rebuys as the hand for these seats begins, and is then no longer among those who are out."""
-    assert play.tournament and play.owners is not None
+    assert play.tournament
     out = _without(play.tournament.out, {play.owners[seat] for seat in seats})
     if out == play.tournament.out:
         return play

@@ -17,9 +17,8 @@ from cutcard.display import Display, Pile, Row, Trick
 from cutcard.limits import Limits
 from cutcard_server.engine.piles import check_name
 from cutcard_server.engine.plugin import values
-from cutcard_server.engine.plugin.felt_checks import seat_number
 from cutcard_server.engine.plugin.interface import Felt, Game, Options
-from cutcard_server.engine.plugin.overrides import adjustable_options, options_type, own_about, own_options
+from cutcard_server.engine.plugin.registry import options_type
 from cutcard_server.text import check_text
 
 DISPLAY_BYTES = 16_384
@@ -32,25 +31,24 @@ _COMMON_LABELS = {"chips": "Starting chips"}
 
 def described(kind: type[Game]) -> About:
     """The game's `about`, with an entry for `chips` and for each of its own options."""
-    about: About = values.exactly(own_about(kind) or About(), About, ABOUT_BYTES)
+    about: About = values.exactly(kind.about, About, ABOUT_BYTES)
     fields = inspect.type_info(options_type(kind))
     assert isinstance(fields, inspect.StructType)
-    common = set(Options.__struct_fields__) - own_options(kind) - _COMMON_LABELS.keys()
+    common = set(Options.__struct_fields__) - _COMMON_LABELS.keys()
     options = {
         field.encode_name: replace(
             _filled_in(about.options.get(field.encode_name, OptionText()), field),
-            adjustable=field.name in ("chips", *adjustable_options(kind)),
+            adjustable=field.name in ("chips", *kind.adjustable_options),
         )
         for field in fields.fields
         if field.name not in common
     }
-    if own_about(kind):
-        _check_texts(about)
-        _check_codes(about.cards)
-        if unknown := about.options.keys() - {field.encode_name for field in fields.fields}:
-            raise ValueError(f"about describes options that the game does not have: {', '.join(sorted(unknown))}")
-        if not 0 <= about.pause_s <= 600 or about.teams < 0:
-            raise ValueError("about has a pause_s from 0 to 600, and no negative count of teams")
+    _check_texts(about)
+    _check_codes(about.cards)
+    if unknown := about.options.keys() - {field.encode_name for field in fields.fields}:
+        raise ValueError(f"about describes options that the game does not have: {', '.join(sorted(unknown))}")
+    if not 0 <= about.pause_s <= 600 or about.teams < 0:
+        raise ValueError("about has a pause_s from 0 to 600, and no negative count of teams")
     filled_in: About = values.exactly(replace(about, options=options), About)
     return filled_in
 
@@ -75,7 +73,7 @@ def display_of(game: Game, felt: Felt, checked: Display | None = None) -> Displa
 
     `checked` is an earlier result at this table. Many turns leave the display as it was.
     """
-    if not own_about(type(game)) or (given := game.display(felt)) is None:
+    if (given := game.display(felt)) is None:
         return None
     display: Display = values.exactly(given, Display, DISPLAY_BYTES)
     if display == checked:
@@ -99,14 +97,13 @@ def display_of(game: Game, felt: Felt, checked: Display | None = None) -> Displa
         if any(len(row.values) != len(board.sides) for row in board.rows):
             raise ValueError("a scoreboard's row has one value for each side")
     for seat in set(seats):
-        seat_number(seat or 0, felt.seats)
+        values.seat(seat or 0, felt.seats)
     return display
 
 
 def prompt_of(game: Game, felt: Felt) -> str:
-    if not own_about(type(game)) or not (prompt := values.text(game.prompt(felt))):
-        return ""
-    return check_text(prompt, "a prompt", "note_chars", _LIMITS, blank=True)
+    prompt = values.text(game.prompt(felt))
+    return prompt and check_text(prompt, "a prompt", "note_chars", _LIMITS, blank=True)
 
 
 def _check_codes(codes: list[str]) -> None:

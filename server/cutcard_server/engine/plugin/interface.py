@@ -18,10 +18,9 @@ Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The options of every game. A game adds its own in a subclass; a `__post_init__` may raise ValueError.
+    """The options of every game.
 
-    A game that declares `manual_start` or any option below it again makes that option its own, and the dealer gives it
-    no meaning.
+    In a subclass, a game adds its own or gives one of these another default. A `__post_init__` may raise ValueError.
     """
 
     chips: Chips = 0
@@ -110,8 +109,7 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     title: ClassVar[str] = ""
     seats: ClassVar[range] = range(2, 7)
     """How many may play."""
-    about: ClassVar[About | None] = None
-    """Its description. `display` and `prompt` are called only if it has one."""
+    about: ClassVar[About] = About()
     adjustable_options: ClassVar[tuple[str, ...]] = ()
     """Its own options that the host may change between hands."""
     gathers_when_idle: ClassVar[bool] = False
@@ -180,6 +178,11 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     def prompt(self, felt: Felt) -> str:
         """What to ask of the seat to act. It is sent to that seat alone."""
         return ""
+
+    @staticmethod
+    def upgrade_stored(stored: dict[str, Any], players: list[int | None]) -> dict[str, Any]:
+        """The fields that any version of this game has stored, as today's. `players` is the felt's."""
+        return stored
 
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:

@@ -12,7 +12,6 @@ import sys
 from _thread import get_ident
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from functools import partial
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -27,7 +26,7 @@ _HAS_TIMER = hasattr(signal, "setitimer")
 
 
 class Overtime(BaseException):
-    """Raised inside the call. It is not an `Exception`, so that most handlers let it pass."""
+    """Raised inside the call at every tick once its time is up. It is no `Exception`, so most handlers let it pass."""
 
 
 class Alarm:
@@ -94,16 +93,14 @@ class TimeLimit:
     """The limit for one call. Afterwards `used_s` is the time that counted, to within a tick."""
 
     used_s = _cpu_s = _first_tick_s = 0.0
-    exceeded = _tracing = _has_ticked = False
+    exceeded = _has_ticked = False
     _waits = 0
     _caller: FrameType | None = None
-    _tracer: Any = None
 
     def __init__(self, limit_s: float) -> None:
         self.limit_s = limit_s
 
     def run(self, call: Callable[[], T]) -> T:
-        """The call's result. The program's own trace function is put back after it."""
         alarm = SHARED if shares_the_alarm.get() and not SHARED.limit else Alarm()
         if not alarm.ticks_here():
             if not alarm.start():
@@ -115,8 +112,6 @@ class TimeLimit:
             (result,) = _yield_result(call)
         finally:
             alarm.limit = self._caller = None
-            if self._tracing:
-                sys.settrace(self._tracer)
             if alarm is not SHARED:
                 alarm.stop()
         if self.exceeded:
@@ -135,45 +130,9 @@ class TimeLimit:
         self._has_ticked, self._cpu_s, self._waits = True, cpu_s, waits
         if self.used_s < self.limit_s or self._caller is None or frame is self._caller:
             return
-        if self.exceeded:  # The call has caught the first `Overtime`, and has had a tick to clean up.
-            self.raise_at_every_line(frame)
         self.exceeded = True
         raise Overtime
-
-    def raise_at_every_line(self, frame: FrameType | None) -> None:
-        """Make each further line of the call raise, those of its `except` clauses too, until it has ended."""
-        frames = []
-        while frame and frame is not self._caller:
-            frames.append(frame)
-            frame = frame.f_back
-        if frame is None:
-            return
-        if not self._tracing:
-            self._tracing, self._tracer = True, sys.gettrace()
-        for each in frames:
-            if not isinstance(each.f_trace, _LineTracer):
-                each.f_trace = tracer = _LineTracer(_raise_at_a_line)
-                tracer.limit = self
-        sys.settrace(lambda frame, event, argument: None)
 
 
 def _yield_result(call: Callable[[], T]) -> Iterator[T]:
     yield call()
-
-
-class _LineTracer(partial[Any]):
-    """Python drops a trace function that raises, and turns tracing off. Being dropped, this one turns it on again.
-
-    It is a `partial` because a method's `self` would be kept alive by the traceback.
-    """
-
-    limit: TimeLimit
-
-    def __del__(self) -> None:
-        if sys.gettrace() is None:
-            self.limit.raise_at_every_line(sys._getframe().f_back)
-
-
-def _raise_at_a_line(frame: FrameType, event: str, argument: object) -> None:
-    if event == "line":
-        raise Overtime

@@ -1,10 +1,10 @@
-"""Finds games by name, in this folder and through the entry point `cutcard.games`, and reads their options."""
+"""Finds games by name, in the package `games` and through the entry point `cutcard.games`, and reads their options."""
 
 import pkgutil
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
@@ -12,12 +12,9 @@ import msgspec
 
 from cutcard.errors import BadMessage, Unavailable, quoted
 from cutcard_server.engine.plugin import faults
-from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.overrides import options_type
+from cutcard_server.engine.plugin.interface import Game, Options
 
 GROUP = "cutcard.games"
-
-_OURS = "cutcard_server.games."
 
 _imported: dict[str, type[Game] | str] = {}
 """Maps an entry point's target to its game, or to the cause of a failed import that was too slow to try again."""
@@ -25,9 +22,7 @@ _imported: dict[str, type[Game] | str] = {}
 
 @cache
 def _installed() -> dict[str, EntryPoint]:
-    """The entry points. If two have one name, an outside game's is kept."""
-    points = sorted(entry_points(group=GROUP), key=lambda point: not point.value.startswith(_OURS))
-    return {point.name: point for point in points}
+    return {point.name: point for point in entry_points(group=GROUP)}
 
 
 @cache
@@ -37,12 +32,12 @@ def _bundled() -> dict[str, EntryPoint]:
         for each in pkgutil.iter_modules([str(Path(__file__).parents[2] / "games")])
         if each.ispkg and each.name != "kit"
     )
-    return {name: EntryPoint(name, f"{_OURS}{name}:GAME", GROUP) for name in packages}
+    return {name: EntryPoint(name, f"cutcard_server.games.{name}:GAME", GROUP) for name in packages}
 
 
 def is_bundled(name: str) -> bool:
     """Whether this name means a game that comes with cutcard. An installed game of the same name takes its place."""
-    return name in _bundled() and (name not in _installed() or _installed()[name].value.startswith(_OURS))
+    return name in _bundled() and name not in _installed()
 
 
 def game_names() -> list[str]:
@@ -99,6 +94,12 @@ def _import(point: EntryPoint) -> type[Game] | str:
             return found
     _imported[point.value] = found
     return found
+
+
+@lru_cache(maxsize=256)
+def options_type(kind: type[Game]) -> type[Options]:
+    options: type[Options] = next(field.type for field in msgspec.structs.fields(kind) if field.name == "options")
+    return options
 
 
 def new_game(game: type[Game], options: Mapping[str, object]) -> Game:

@@ -14,3 +14,6 @@ class Schedule(Struct, frozen=True, kw_only=True):
     """How long a level lasts. One of these two is 0."""
     rebuy_levels: int = 0
     """During the first so many levels, a player who is out may rebuy, and a newcomer may enter."""
+
+    def allows_rebuys(self, level: int, hands_begun: int) -> bool:
+        return not hands_begun or level <= self.rebuy_levels

@@ -58,6 +58,13 @@ def whole(value: Any) -> int:
     return number
 
 
+def seat(value: Any, seats: int) -> int:
+    number = value if type(value) is int else whole(value)
+    if not 0 <= number < seats:
+        raise ValueError("the table has no such seat")
+    return number
+
+
 def wholes(given: Iterable[Any]) -> list[int]:
     """`whole` of each."""
     return [each if type(each) is int and 0 <= each <= LARGEST else whole(each) for each in given]
@@ -65,7 +72,7 @@ def wholes(given: Iterable[Any]) -> list[int]:
 
 def text(value: str) -> str:
     """A plain `str`, from a `str` or a subclass of it. Raises if the text has a lone surrogate."""
-    return str.encode(value).decode()
+    return value if type(value) is str and value.isascii() else str.encode(value).decode()
 
 
 def printable(value: str, longest: int) -> str:
@@ -93,6 +100,12 @@ def json_map(value: object) -> bytes:
     if outline.count(b"[") > NESTING and _depth(decoded) > NESTING:
         raise ValueError(f"lists and maps may nest {NESTING} deep")
     return encoded
+
+
+def as_sent(value: object) -> dict[str, Any]:
+    """A copy of a public state that shares nothing with it, and has texts for its keys, as JSON does."""
+    copied: dict[str, Any] = msgspec.to_builtins(value, str_keys=True, enc_hook=_builtin)
+    return copied
 
 
 def within(encoded: bytes, most_bytes: int) -> bytes:

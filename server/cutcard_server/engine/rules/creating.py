@@ -8,15 +8,13 @@ from cutcard_server.engine.context import Context, read_cards
 from cutcard_server.engine.names import checked_name
 from cutcard_server.engine.piles import DECK, HANDS, MUCK
 from cutcard_server.engine.play import follow_up, runner
-from cutcard_server.engine.play.options import check_buy_in, checked_game, guarded_or_refused, options_of
+from cutcard_server.engine.play.options import check_buy_in, guarded_or_refused, options_of, set_up
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import hangs, values
 from cutcard_server.engine.plugin.description import described
 from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
 from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.overrides import method_of, own_about
 from cutcard_server.engine.plugin.registry import find_game, game_names, is_bundled, new_game
-from cutcard_server.engine.plugin.schedule import Schedule
 from cutcard_server.engine.rules.shuffles import commit
 from cutcard_server.engine.state import Member, PackChoice, Table, codes_of
 
@@ -31,7 +29,7 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
     """A new table, with its host in place."""
     name = checked_name(command.name, context.limits)
     place = REFEREE if command.referee else FIRST_WATCHER if command.watch else 0
-    host = Member(place, name, key, 0, player_key=player_key)
+    host = Member(place, name, key, 0, identity=player_key or key)
     if command.seed is not None and not command.practice:
         raise NotAllowed("a seed makes the shuffles known, so it needs practice: true")
     if command.audit is not None and command.practice:
@@ -49,14 +47,9 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
     kind, setup = find_game(game_name), (command.seats, repr(command.options or {}))
     hangs.check(kind, game_name, context.now, setup)
 
-    def set_up() -> Table:
-        seats = _seats(kind, game_name, command.seats)
-        game = checked_game(kind, command.options or {}, seats)
-        schedule = values.exactly(method_of(kind, "tournament_schedule")(game), Schedule | None)
-        if schedule:
-            # Entries close at the first hand, so unless told how many come, a tournament waits for its host.
-            waits = {} if game.options.players or "manual_start" in (command.options or {}) else {"manual_start": True}
-            game = checked_game(kind, options_of(game) | schedule.levels[0] | waits, seats)
+    def with_the_game() -> Table:
+        seats = seats_for(kind, game_name, command.seats)
+        game, schedule = set_up(kind, command.options or {}, seats)
         table = _table(code, host, command, seats, _choice_of(game.pack()), context)
         table.game, table.options, table.schedule = game_name, options_of(game), schedule
         table.bundled = is_bundled(game_name)
@@ -65,13 +58,22 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
         return table
 
     try:
-        table = guarded_or_refused(set_up)
+        table = guarded_or_refused(with_the_game)
     except GameFault as fault:
         if fault.hung:
             hangs.record(kind, context.now, setup)
         log_once(f"the game {game_name} could not start", fault.cause, fault.where)
         raise Unavailable(f"the game {game_name} cannot start: {fault.cause}") from None
     _give_the_host_chips(table, host, command.buy_in, context)
+    return table
+
+
+def practice_table(game: Game, seats: int, seed: str, context: Context) -> Table:
+    """A table with the game's pack and someone in every seat, for play without a dealer."""
+    people = {seat: Member(seat, f"seat {seat}", b"", 0) for seat in range(seats)}
+    command = commands.Create(name="", practice=True, seed=seed)
+    table = _table("", people[0], command, seats, _choice_of(game.pack()), context)
+    table.members = people
     return table
 
 
@@ -106,7 +108,7 @@ def _listing(name: str) -> GameListing | None:
     def describe() -> GameListing:
         title = values.printable(kind.title, TITLE_CHARS) if isinstance(kind.title, str) else ""
         fewest, most = values.whole(kind.seats[0]), values.whole(kind.seats[-1])
-        _seats(kind, name, None)
+        seats_for(kind, name, None)
         options = options_of(new_game(kind, {}))
         return GameListing(name, title or name, max(fewest, 1), min(most, len(HANDS)), options, described(kind))
 
@@ -120,14 +122,14 @@ def _listing(name: str) -> GameListing | None:
     return _listings.get((name, kind))
 
 
-def _seats(kind: type[Game], name: str, asked: int | None) -> int:
+def seats_for(kind: type[Game], name: str, asked: int | None) -> int:
     possible = [seats for seats in range(1, len(HANDS) + 1) if seats in kind.seats]
     if not possible:
         raise Unavailable(f"the game {name} cannot start: a table has 1 to {len(HANDS)} seats, and it is for none")
     if asked and asked not in possible:
         fewest, most = possible[0], possible[-1]
         raise BadMessage(f"{name} is for {fewest if fewest == most else f'{fewest} to {most}'} seats")
-    usual = ((about := own_about(kind)) and about.usual_seats) or USUAL_SEATS
+    usual = kind.about.usual_seats or USUAL_SEATS
     return asked or min(possible, key=lambda seats: abs(seats - usual))
 
 

@@ -14,68 +14,44 @@ def deal(table: Table, place: int, command: Deal, context: Context) -> list[Fact
         raise BadMessage("deal takes either count or all: true")
     require_host_or_button(table, place, "deal")
     if command.to is not None:
-        targets = checked_targets(table, command.to, context)
+        check_deal_targets(targets := command.to)
+        check_targets(table, targets, context.limits)
     elif not (targets := [HANDS[seat] for seat in table.seated_from(table.button)]):
         raise NotAllowed("nobody is seated; wait for a player, or name piles in to")
     faces = [lands_face_up(table, pile, command.face) for pile in targets]
-    return dealt(table, place, targets, faces, command.count, command.packet, context)
-
-
-def dealt(
-    table: Table,
-    by: int,
-    targets: list[str],
-    faces: list[bool],
-    count: int | None,
-    packet: int,
-    context: Context,
-    *,
-    at_end: bool = False,
-) -> list[Fact]:
-    """Deal `count` cards to each pile, or the whole deck if `count` is None.
-
-    A hand takes the cards at its end. Any other pile takes them on top, unless `at_end` is set.
-    """
-    held = len(table.piles[DECK])
-    needed = held if count is None else count * len(targets)
-    if not held:
-        raise NotEnoughCards("the deck is empty; gather the cards first")
-    if needed > held:
-        raise NotEnoughCards(
-            f"dealing {count} each takes {needed} cards, and the deck has {held}; "
-            f"it can give {held // len(targets)} each"
-        )
-
-    first = first_shuffle(table, by, context)
-    cards = (first.deck if first else table.piles[DECK])[:needed]
-    packet = min(packet, count or held)
+    first = first_shuffle(table, place, context)
+    deck = first.deck if first else table.piles[DECK]
+    packet = min(command.packet, command.count or len(deck))
     dealt_piles = []
-    for pile, up, portion in zip(targets, faces, _portions(cards, len(targets), packet, count), strict=True):
-        if pile in HOLDER:
-            hand = table.piles[pile]
-            shown = table.shown(hand)
-            dealt_piles.append(DealtPile(pile, portion, up, shown if up else len(hand), shown))
+    for pile, up, cards in zip(targets, faces, portions(deck, len(targets), command.count, packet), strict=True):
+        if pile in HOLDER:  # A hand takes the cards at its end, and any other pile on top.
+            shown = table.shown(hand := table.piles[pile])
+            dealt_piles.append(DealtPile(pile, cards, up, shown if up else len(hand), shown))
         else:
-            dealt_piles.append(DealtPile(pile, portion, up, len(table.piles.get(pile, ())) if at_end else None, 0))
-    fact = Dealt(by, packet, dealt_piles)
+            dealt_piles.append(DealtPile(pile, cards, up, None, 0))
+    fact = Dealt(place, packet, dealt_piles)
     return [first, fact] if first else [fact]
 
 
-def checked_targets(table: Table, to: list[str], context: Context) -> list[str]:
-    check_deal_targets(to)
-    check_targets(table, to, context.limits)
-    return to
-
-
-def _portions(cards: list[int], piles: int, packet: int, count: int | None) -> list[list[int]]:
-    """Each pile's cards, when they go round `packet` at a time until each has `count` or none are left."""
+def portions(deck: list[int], piles: int, count: int | None, packet: int) -> list[list[int]]:
+    """Each pile's cards, when they go round `packet` at a time until each has `count`, or without it, none are left."""
+    needed = len(deck) if count is None else count * piles
+    if not deck:
+        raise NotEnoughCards("the deck is empty; gather the cards first")
+    if needed > len(deck):
+        raise NotEnoughCards(
+            f"dealing {count} each takes {needed} cards, and the deck has {len(deck)}; "
+            f"it can give {len(deck) // piles} each"
+        )
+    if piles == 1:
+        return [deck[:needed]]
     if packet == 1:
-        return [cards[turn::piles] for turn in range(piles)]
-    portions: list[list[int]] = [[] for _ in range(piles)]
+        return [deck[turn:needed:piles] for turn in range(piles)]
+    shares: list[list[int]] = [[] for _ in range(piles)]
     dealt = 0
-    while dealt < len(cards):
-        for portion in portions:
-            size = packet if count is None else min(packet, count - len(portion))
-            portion += cards[dealt : dealt + size]
+    while dealt < needed:
+        for share in shares:
+            size = packet if count is None else min(packet, count - len(share))
+            share += deck[dealt : dealt + size]
             dealt += size
-    return portions
+    return shares

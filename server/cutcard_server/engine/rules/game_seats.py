@@ -46,7 +46,7 @@ def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -
     players, stack = Players(table, context.limits), command.amount or table.options["chips"]
     number = players.number_of(table.members[place].identity)
     # A player who left in mid-hand and took another seat has its chips on the old one until the hand ends.
-    has_to_wait = in_hand(play, place) or (play.owners is not None and play.owners[place] != number)
+    has_to_wait = in_hand(play, place) or play.owners[place] != number
     if play.tournament and (has_to_wait or play.chips[place]):
         raise NotAllowed("in a tournament you can rebuy only once you have lost all your chips")
     if has_to_wait:
@@ -55,8 +55,7 @@ def rebuy(table: Table, place: int, command: commands.Rebuy, context: Context) -
         return [Announced(promise, place, f"You {promise}"), StateChanged(later)]
     if play.chips[place] >= stack:
         raise NotAllowed(f"a rebuy brings you back to {stack}, and you have {play.chips[place]}")
-    if play.owners is not None:
-        players.buy_in(number, stack - play.chips[place])
+    players.buy_in(number, stack - play.chips[place])
     chips = [*play.chips[:place], stack, *play.chips[place + 1 :]]
     return [*players.facts, rebuy_announcement(place, stack), StateChanged(replace(play, chips=chips))]
 

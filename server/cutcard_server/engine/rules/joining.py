@@ -14,7 +14,7 @@ from cutcard_server.engine.play.tournament import MOST_ENTRANTS
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.rules.game_seats import clear_the_seat, stand_in
 from cutcard_server.engine.rules.hosting import is_the_absent_host, require_host
-from cutcard_server.engine.state import Member, Table, bot_key, identity_of
+from cutcard_server.engine.state import Member, Table, bot_key
 
 
 def join(table: Table, key: bytes, command: commands.Join, context: Context, player_key: bytes = b"") -> list[Fact]:
@@ -39,13 +39,11 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context, pla
         place, name = table.next_watcher, named("") if name else "watcher"
         decided = [
             *_evict_watcher_if_full(table, context),
-            Joined(place, name, key, False, player_key, not command.watch),
+            Joined(place, name, key, False, identity, not command.watch),
         ]
     else:
         place = _seat_for(table, identity, command.seat)
-        decided = _sit_down(
-            table, Joined(place, named(f"seat {place}"), key, False, player_key), command.buy_in, context
-        )
+        decided = _sit_down(table, Joined(place, named(f"seat {place}"), key, False, identity), command.buy_in, context)
     if hosts_again or (table.host is None and place < REFEREE and not table.referee):
         decided.append(HostChanged(place, None if hosts_again else table.absent_host))
     return with_follow_up(table, decided, context)
@@ -71,7 +69,7 @@ def bot(table: Table, place: int, command: commands.Bot, context: Context) -> li
     empty = [seat for seat in range(table.seats) if seat not in table.members]
     seat = _free_seat(table, command.seat, sorted(empty, key=lambda seat: not in_hand(table.play, seat)))
     name = distinct_name(table, f"bot {seat}", bot_key(seat), context.limits)
-    return _sit_down(table, Joined(seat, name, b"", bot=True), None, context)
+    return _sit_down(table, Joined(seat, name, b"", True, bot_key(seat)), None, context)
 
 
 def place_of(table: Table, player_key: bytes, *, watching: bool) -> Member | None:
@@ -106,7 +104,7 @@ def free_seats(table: Table) -> list[int]:
 
 def _seat_for(table: Table, identity: bytes, wanted: int | None) -> int:
     """A player who left in mid-hand gets that seat back, since the cards and the chips there are its own."""
-    owners, number = (table.play and table.play.owners) or [], table.player_numbers.get(identity)
+    owners, number = table.play.owners if table.play else [], table.player_numbers.get(identity)
     own = [
         seat for seat, owner in enumerate(owners) if owner is not None and owner == number and seat not in table.members
     ]
@@ -129,8 +127,8 @@ def _require_open_entries(table: Table, identity: bytes) -> None:
 def _sit_down(table: Table, joined: Joined, buy_in: int | None, context: Context) -> list[Fact]:
     players = Players(table, context.limits)
     if table.play:
-        players.require_room_for(identity_of(joined))
-        number = players.find_or_add(identity_of(joined), joined.name, bot=joined.bot)
+        players.require_room_for(joined.identity)
+        number = players.find_or_add(joined.identity, joined.name, bot=joined.bot)
         players.update(number, name=joined.name, wanted_buy_in=buy_in)
     return [*clear_the_seat(table, joined.place), joined, *players.facts]
 

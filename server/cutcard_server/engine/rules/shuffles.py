@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
-from cutcard import commands
+from cutcard import Card, commands
 from cutcard.errors import BadMessage, Conflict, NoSuchCard, NotAllowed
 from cutcard.events import Cause
 from cutcard.fairness.commitment import SECRET_BYTES, cut_order, expand, root_of
-from cutcard.shuffling import Randomness, permutation
+from cutcard.shuffling import Randomness, permuted
 from cutcard_server.engine.context import Context, read_cards, require_host_or_button, require_seat
 from cutcard_server.engine.facts import Commitment, CutGiven, Fact, Gathered, Shuffled, Stacked
 from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER
-from cutcard_server.engine.state import Table
+from cutcard_server.engine.state import Table, copies_in
 
 _HEX = re.compile("[0-9a-fA-F]+")
 
@@ -30,7 +31,7 @@ def shuffled(
     used = after.next if after else table.commitment
     if used is None:
         random = context.randomness(table, "shuffle", table.shuffles + bool(after))
-        return Shuffled(by, cause, [deck[index] for index in permutation(len(deck), random)])
+        return Shuffled(by, cause, permuted(deck, random))
     cuts = [] if after else sorted(table.cuts.items())
     indexes, held = used.indexes, len(deck)
     order = cut_order(used.root, cuts, len(indexes))
@@ -82,18 +83,22 @@ def stack(table: Table, place: int, command: commands.Stack, context: Context) -
     if not table.practice:
         raise NotAllowed("only a practice table's deck can be stacked; create one with practice: true")
     require_host_or_button(table, place, "stack the deck")
-    codes, deck = table.codes, table.piles[DECK]
     wanted = read_cards(command.cards)
     # Naming the card that the deck lacks would let a list that is sure to fail test any guess, unseen by the table.
-    if surplus := Counter(wanted) - Counter(codes):
+    if surplus := Counter(wanted) - Counter(table.codes):
         raise NoSuchCard(f"the pack has too few of {next(iter(surplus))} for this; name each copy once")
-    copies: dict[str, list[int]] = {}
-    for card in reversed(deck):
-        copies.setdefault(codes[card], []).append(card)
-    top = []
-    for code in wanted:
-        if not copies.get(code):
+    return [Stacked(place, len(wanted), with_on_top(table, map(Card.parse, wanted)))]
+
+
+def with_on_top(table: Table, wanted: Iterable[Card]) -> list[int]:
+    """The deck with these cards first, and the rest in the order that they have."""
+    copies, rest, top = copies_in(table.pack), dict.fromkeys(table.piles[DECK]), []
+    for card in wanted:
+        for index in copies.get(card, ()):
+            if index in rest:
+                top.append(index)
+                del rest[index]
+                break
+        else:
             raise NoSuchCard("some of these cards have left the deck; gather first")
-        top.append(copies[code].pop())
-    taken = set(top)
-    return [Stacked(place, len(top), top + [card for card in deck if card not in taken])]
+    return [*top, *rest]

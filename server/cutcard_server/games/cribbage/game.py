@@ -153,8 +153,8 @@ class Cribbage(ScoredGame, kw_only=True):
             announce(felt, left_of(felt, self.winners[0]), "be", "skunked", result=True)
 
     def public(self, felt: Felt) -> dict[str, Any]:
-        own = {"starter": self.starter, "count": count_of(felt.cards(COUNT)), "played_by": self.played_by.copy()}
-        return super().public(felt) | own | {"points": self.points.copy()}
+        own = {"starter": self.starter, "count": count_of(felt.cards(COUNT)), "played_by": self.played_by}
+        return super().public(felt) | own | {"points": self.points}
 
     def display(self, felt: Felt) -> Display:
         board = self.scoreboard(felt)

@@ -179,7 +179,7 @@ class Euchre(TrickGame, kw_only=True):
         return [points * (side == makers) for side in (0, 1)]
 
     def public(self, felt: Felt) -> dict[str, Any]:
-        own = {"phase": self.phase, "upcard": self.upcard, "passed": self.passed.copy()}
+        own = {"phase": self.phase, "upcard": self.upcard, "passed": self.passed}
         return super().public(felt) | own | {"maker": self.maker, "alone": self.alone}
 
     def display(self, felt: Felt) -> Display:

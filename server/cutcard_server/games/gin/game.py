@@ -173,8 +173,7 @@ class Gin(ScoredGame, kw_only=True):
         self.score_hand(felt, [points * (seat == winner) for seat in (0, 1)])
 
     def public(self, felt: Felt) -> dict[str, Any]:
-        known = [codes.copy() for codes in self.known]
-        return super().public(felt) | {"phase": self.phase, "knock_limit": self.knock_limit, "known": known}
+        return super().public(felt) | {"phase": self.phase, "knock_limit": self.knock_limit, "known": self.known}
 
     def display(self, felt: Felt) -> Display:
         board = self.scoreboard(felt)

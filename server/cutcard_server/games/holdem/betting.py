@@ -42,7 +42,9 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
         return self._still_in(self.players[at:] + self.players[:at])
 
     def _still_in(self, seats: list[int]) -> list[int]:
-        return [seat for seat in seats if seat not in self.out] if self.out else seats
+        for seat in self.out:
+            seats.remove(seat)
+        return seats
 
     def put(self, chips: list[int], seat: int, amount: int) -> int:
         """Add to a seat's bet, as far as its chips go, and return what was added."""
@@ -93,7 +95,7 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
             self.put(chips, seat, amount - self.bets[seat])
             self.full_raise = max(self.full_raise, amount - self.high)
             self.high, self.aggressor = amount, seat
-            self.waiting = [other for other in self.left_of(seat) if other != seat and chips[other]]
+            self.waiting = list(filter(chips.__getitem__, self.left_of(seat)[:-1]))
         self.acted_at[seat] = self.high
 
     def fold_out_of_turn(self, seat: int) -> None:

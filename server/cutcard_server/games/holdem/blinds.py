@@ -31,21 +31,18 @@ class Rotation(Struct, omit_defaults=True):
     """For each player who has been dealt in, the seat in which it last was. Players are the felt's numbers."""
     owing: list[int] = []
     """The players who must post a big blind when they are next dealt in."""
-    known: list[int] = []
-    missed: list[int] = []
-    """An earlier release stored seats in these two, where `last_seats` and `owing` now have players."""
 
     def next_big(self, seats: list[int]) -> int | None:
         return None if self.big is None else clockwise(seats, self.big)[0]
 
-    def is_new(self, seat: int, player: int | None) -> bool:
+    def is_new(self, player: int | None) -> bool:
         """Whether this player has come after the first hand, and has yet to be dealt in."""
-        return self.big is not None and player not in self.last_seats and seat not in self.known
+        return self.big is not None and player not in self.last_seats
 
     def advance(self, players: dict[int, int], button: int, *, newcomers_post: bool = False) -> int:
         """Place the blinds for a new hand, and return the button's seat. `players` has the player in each seat."""
         seats = list(players)
-        newcomers = [player for seat, player in players.items() if self.is_new(seat, player)] if newcomers_post else []
+        newcomers = list(filter(self.is_new, players.values())) if newcomers_post else []
         if self.big is None:
             button = clockwise(seats, button - 1)[0]
             behind = button if len(seats) == 2 else clockwise(seats, button)[0]
@@ -62,20 +59,18 @@ class Rotation(Struct, omit_defaults=True):
     def _note_debts(self, players: dict[int, int], behind: int, big: int, newcomers: list[int]) -> None:
         """A blind is owed by a player who was away when the big blind reached its last seat, or has changed seats."""
         now_at = {player: seat for seat, player in players.items()}
-        if now_at == self.last_seats and not (self.known or self.missed):
+        if now_at == self.last_seats:
             self.last_seats = now_at  # Nobody has come, gone or moved, so only the order can differ.
             return
         around = clockwise(sorted({*self.last_seats.values(), big}), behind)
         passed = set(around[: around.index(big)])
-        owing = {*self.owing, *newcomers, *(player for seat, player in players.items() if seat in self.missed)}
+        owing = {*self.owing, *newcomers}
         for player, seat in self.last_seats.items():
             if seat in passed or now_at.get(player, seat) != seat or (seat == big and player not in now_at):
                 owing.add(player)
         absent = [(player, seat) for player, seat in self.last_seats.items() if player not in now_at]
         self.last_seats = dict(absent[-REMEMBERED_PLAYERS:]) | now_at
         self.owing = sorted(owing.intersection(self.last_seats))
-        self.known = [seat for seat in self.known if seat not in players]
-        self.missed = [seat for seat in self.missed if seat not in players]
 
     def collect_missed(self, players: dict[int, int]) -> list[int]:
         """The seats that post a big blind out of turn, to make up for the one that they missed."""

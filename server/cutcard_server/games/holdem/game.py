@@ -90,7 +90,7 @@ class Holdem(Game, kw_only=True):
     street: Street | None = None
     started_with: list[int] = field(default_factory=list)
     all_in: list[int] = field(default_factory=list)
-    actions: list[tuple[str, int, str, int]] = field(default_factory=list)
+    actions: list[list[Any]] = field(default_factory=list)
     shown: list[int] = field(default_factory=list)
     result: Result | None = None
     waiting_for_big_blind: list[int] = field(default_factory=list)
@@ -109,7 +109,7 @@ class Holdem(Game, kw_only=True):
             self.waiting_for_big_blind = []
             return ready
         big = self.rotation.next_big(ready)
-        waiting = [seat for seat in ready if seat != big and self.rotation.is_new(seat, felt.players[seat])]
+        waiting = [seat for seat in ready if seat != big and self.rotation.is_new(felt.players[seat])]
         self.waiting_for_big_blind = waiting if len(ready) - len(waiting) >= 2 else []
         return [seat for seat in ready if seat not in self.waiting_for_big_blind]
 
@@ -132,7 +132,13 @@ class Holdem(Game, kw_only=True):
         blinds = [] if small is None else [(small, "small_blind", options.small_blind)]
         blinds.append((big, "big_blind", options.big_blind))
         blinds += [(seat, "missed_blind", options.big_blind) for seat in self.rotation.collect_missed(players)]
-        antes = dict.fromkeys(players, options.ante) if options.ante else {big: options.big_blind_ante}
+        antes = (
+            dict.fromkeys(players, options.ante)
+            if options.ante
+            else {big: options.big_blind_ante}
+            if options.big_blind_ante
+            else {}
+        )
         return Forced(antes=antes, matched_antes=options.ante > 0, blinds=blinds, last=big, least_bet=options.big_blind)
 
     def _post(self, felt: Felt, forced: Forced) -> None:
@@ -185,8 +191,9 @@ class Holdem(Game, kw_only=True):
         self._advance(felt)
 
     def _log_action(self, felt: Felt, seat: int, action: str, amount: int = 0) -> None:
-        self.actions.append((self.street or "", seat, action, amount))
-        del self.actions[:-MOST_ACTIONS_LISTED]
+        self.actions.append([self.street or "", seat, action, amount])
+        if len(self.actions) > MOST_ACTIONS_LISTED:
+            del self.actions[0]
         if amount and not felt.chips[seat]:
             self.all_in.append(seat)
 
@@ -199,7 +206,7 @@ class Holdem(Game, kw_only=True):
             if len(live) == 1:
                 self.pay(felt)
                 return
-            if self.street == "river" or sum(felt.chips[seat] > 0 for seat in live) < 2:
+            if self.street == "river" or len([seat for seat in live if felt.chips[seat]]) < 2:
                 self.street = "showdown"
                 self.show_down(felt)
                 return
@@ -283,20 +290,32 @@ class Holdem(Game, kw_only=True):
         pots: list[Pot] = pots_of(betting) if collected else []
         state: HoldemPublic = {
             "street": self.street,
-            "players": betting.players.copy(),
+            "players": betting.players,
             "small_blind_seat": self.rotation.small,
             "big_blind_seat": self.rotation.big,
             "pot": collected + sum(betting.bets),
             "pots": pots,
-            "bets": betting.bets.copy() or [0] * felt.seats,
+            "bets": betting.bets or [0] * felt.seats,
             "folded": _flags(betting.out, felt.seats),
             "all_in": _flags(self.all_in, felt.seats),
-            "actions": list(map(list, self.actions)),
+            "actions": self.actions,
             "result": self.result,
         }
         if self.waiting_for_big_blind:
-            state["waiting_for_big_blind"] = self.waiting_for_big_blind.copy()
+            state["waiting_for_big_blind"] = self.waiting_for_big_blind
         return cast("dict[str, Any]", state)
+
+    @staticmethod
+    def upgrade_stored(stored: dict[str, Any], players: list[int | None]) -> dict[str, Any]:
+        """Format 1 remembers seats in `known` and `missed`, where the rotation now remembers players."""
+        rotation = stored.get("rotation", {})
+        for seat in rotation.pop("known", ()):
+            if players[seat] is not None:
+                rotation.setdefault("last_seats", {}).setdefault(players[seat], seat)
+        for seat in rotation.pop("missed", ()):
+            if players[seat] is not None:
+                rotation.setdefault("owing", []).append(players[seat])
+        return stored
 
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:

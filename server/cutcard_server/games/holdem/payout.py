@@ -15,6 +15,8 @@ READING_S = 2.5
 
 def won_pots(pots: list[Pot], strengths: Mapping[int, int], hands: Sequence[ShownHand]) -> list[WonPot]:
     """`strengths` has only the shown hands, so that a kicker says nothing of a hand that was mucked."""
+    if len(pots) == 1 and not hands:  # All others have folded.
+        return [{"amount": pots[0]["amount"], "seats": pots[0]["seats"]}]
     names = {hand["seat"]: hand["name"] for hand in hands}
     won: list[WonPot] = []
     # Pots with the same winners merge, so odd chips do not pile up.

@@ -10,8 +10,8 @@ def pots_of(betting: Betting) -> list[Pot]:
     """The pots made of the bets collected so far, the main pot first."""
     pots: list[Pot] = []
     paid, below, dead = betting.paid, 0, betting.dead
-    if not betting.out and len(set(paid)) == 1 and len(paid) == len(betting.players):  # All have paid the same.
-        _add(pots, dead + sum(paid), betting.players.copy())
+    if (live := betting.live()) and min(map(paid.__getitem__, live)) == max(paid):  # There is no side pot.
+        _add(pots, dead + sum(paid), live)
         return pots
     for level in sorted({paid[seat] for seat in betting.players}):
         payers = [seat for seat in betting.players if paid[seat] >= level]

@@ -39,10 +39,11 @@ def numbers(turn: Turn[HoldemPublic], seats: int) -> list[float]:
     before: list[float] = []
     after: list[float] = []
     opponents = before
+    folded = public["folded"]
     for other in public["players"]:
         if other == seat:
             opponents = after
-        elif not public["folded"][other]:
+        elif not folded[other]:
             opponents += (1.0, chips[other] / unit, bets[other] / unit)
     opponents = after + before
     raises = _NO_RAISES.copy()

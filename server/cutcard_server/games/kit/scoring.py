@@ -47,7 +47,7 @@ class ScoredGame(Game, kw_only=True):
 
     def sides(self, felt: Felt) -> list[list[int]]:
         """The seats of each side."""
-        count = (self.about and self.about.teams) or felt.seats
+        count = self.about.teams or felt.seats
         return [list(range(side, felt.seats, count)) for side in range(count)]
 
     def by_side(self, felt: Felt, by_seat: Sequence[int]) -> list[int]:
@@ -55,7 +55,7 @@ class ScoredGame(Game, kw_only=True):
         return [sum(by_seat[seat] for seat in side) for side in self.sides(felt)]
 
     def begin(self, felt: Felt, players: list[int]) -> None:
-        if not (self.about and self.about.ends and len(players) == felt.seats):
+        if not (self.about.ends and len(players) == felt.seats):
             raise ValueError("a ScoredGame needs About(ends=True), and every seat in every hand")
         if self.hand_number:
             felt.button = left_of(felt, felt.button)
@@ -100,9 +100,9 @@ class ScoredGame(Game, kw_only=True):
     def public(self, felt: Felt) -> dict[str, Any]:
         return {
             "hand_number": self.hand_number,
-            "scores": self.scores.copy(),
-            "hand_scores": self.hand_scores.copy(),
-            "winners": self.winners.copy(),
+            "scores": self.scores,
+            "hand_scores": self.hand_scores,
+            "winners": self.winners,
         }
 
 

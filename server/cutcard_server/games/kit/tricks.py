@@ -38,7 +38,7 @@ class TrickGame(ScoredGame, kw_only=True):
     played: list[PlayedTrick] = []
 
     def ranking(self) -> Ranking:
-        return Ranking(self.trump, self.about.ranks) if self.about else Ranking(self.trump)
+        return Ranking(self.trump, self.about.ranks)
 
     def playable(self, hand: list[Card], trick: list[Card]) -> list[Card]:
         """The cards that may be played. Without this method, a player must follow suit if possible."""
@@ -88,10 +88,8 @@ class TrickGame(ScoredGame, kw_only=True):
             self.score_hand(felt, self.hand_points(felt))
 
     def public(self, felt: Felt) -> dict[str, Any]:
-        played = [
-            {"seats": each.seats.copy(), "cards": each.cards.copy(), "winner": each.winner} for each in self.played
-        ]
-        own = {"trump": self.trump, "order": self.order.copy(), "tricks": self.tricks_taken(felt), "played": played}
+        played = [{"seats": each.seats, "cards": each.cards, "winner": each.winner} for each in self.played]
+        own = {"trump": self.trump, "order": self.order, "tricks": self.tricks_taken(felt), "played": played}
         return super().public(felt) | own
 
     def display(self, felt: Felt) -> Display:

@@ -105,7 +105,7 @@ class OhHell(TrickGame, kw_only=True):
         return points
 
     def public(self, felt: Felt) -> dict[str, Any]:
-        own = {"bids": self.bids.copy(), "cards": self._size(felt), "hands": len(self.hand_sizes(felt.seats))}
+        own = {"bids": self.bids, "cards": self._size(felt), "hands": len(self.hand_sizes(felt.seats))}
         return super().public(felt) | own
 
     def display(self, felt: Felt) -> Display:

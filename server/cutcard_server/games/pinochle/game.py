@@ -52,8 +52,8 @@ class Pinochle(TrickGame, kw_only=True):
     phase: Phase = "waiting"
     deal: Deal = field(default_factory=Deal)
 
-    @classmethod
-    def upgrade(cls, stored: dict[str, Any]) -> dict[str, Any]:
+    @staticmethod
+    def upgrade_stored(stored: dict[str, Any], players: list[int | None]) -> dict[str, Any]:
         """Today's fields, from those of a table that kept its tricks in `deal` and has no `hand_number`.
 
         Of the tricks before the last, such a table knows only the winners.
@@ -185,22 +185,20 @@ class Pinochle(TrickGame, kw_only=True):
         # Everything is copied, since in one process a bot is handed this very object.
         public: PinochlePublic = {
             "phase": self.phase,
-            "bids": deal.bids.copy(),
+            "bids": deal.bids,
             "passed": [seat in deal.passed for seat in SEATS],
             "bid": deal.bid or None,
             "bidder": deal.bidder,
             "trump": self.trump or None,
-            "melds": [[{**meld, "cards": meld["cards"].copy()} for meld in own] for own in deal.melds],
+            "melds": deal.melds,
             "leader": self.order[0] if self.order else None,
-            "last_trick": {"leader": last.seats[0], "cards": last.cards.copy(), "winner": last.winner}
-            if last
-            else None,
+            "last_trick": {"leader": last.seats[0], "cards": last.cards, "winner": last.winner} if last else None,
             "tricks": self.tricks_taken(felt),
             "taken": deal.taken * 2,
             "made": self._made(),
             "points": self.hand_scores * 2 or None,
             "scores": (self.scores or [0, 0]) * 2,
-            "winners": self.winners.copy(),
+            "winners": self.winners,
         }
         return cast("dict[str, Any]", public)
 

@@ -131,7 +131,7 @@ class Spades(TrickGame, kw_only=True):
         return total
 
     def public(self, felt: Felt) -> dict[str, Any]:
-        return super().public(felt) | {"bids": self.bids.copy(), "bags": self.bags.copy()}
+        return super().public(felt) | {"bids": self.bids, "bags": self.bags}
 
     def display(self, felt: Felt) -> Display:
         display, tricks = super().display(felt), self.tricks_taken(felt)

@@ -12,7 +12,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cutcard.errors import BadMessage, quoted
-from cutcard_server.engine.plugin.overrides import own_about
 from cutcard_server.engine.plugin.registry import find_game
 from cutcard_tools.arena.contest.schedule import schedule
 from cutcard_tools.arena.match.plan import MatchPlan, bot_names, folder_names, make_plan, seats_for, teams_of
@@ -111,8 +110,7 @@ def table_size(game: str, entrants: int, wanted: int | None) -> int:
         raise BadMessage(f"a contest of {game} takes at least {sizes[0]} bots; add house or random to fill a table")
     if wanted is not None and wanted not in possible:
         raise BadMessage(f"with {entrants} bots at {game}, --table-size takes {' or '.join(map(str, possible))}")
-    about = own_about(kind)
-    usual = [] if 2 in kind.seats or not about else [about.usual_seats]
+    usual = [] if 2 in kind.seats else [kind.about.usual_seats]
     return wanted or next(size for size in (*usual, *kind.seats, *possible) if size in possible)
 
 

@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
@@ -13,7 +13,6 @@ import msgspec
 from msgspec import Struct
 
 from cutcard.errors import BadMessage, quoted
-from cutcard_server.engine.plugin.overrides import own_about, own_options
 from cutcard_server.engine.plugin.registry import find_game, new_game
 from cutcard_tools.arena.match.ask import writable
 from cutcard_tools.bots.specs import bot_name
@@ -92,13 +91,19 @@ def make_plan(
     kind = find_game(game)
     seats, deals = _seats(game, len(specs)), -(-hands // len(specs))
     # Every hand starts at once with full stacks. The game's clock is off, because the match times the turns itself.
-    fixed = {"top_up": True, "hands": deals, "players": seats, "pause_s": 0, "bot_s": 0, "clock_s": 0}
-    fixed |= {name: False for name in ("manual_start", "manual_rematch") if name not in own_options(kind)}
+    fixed: dict[str, object] = {
+        "top_up": True,
+        "hands": deals,
+        "players": seats,
+        "pause_s": 0,
+        "bot_s": 0,
+        "clock_s": 0,
+    }
+    fixed |= {"manual_start": False, "manual_rematch": False}
     chosen = dict(map(_setting, settings))
-    if isinstance(for_matches := getattr(kind, "match_options", None), Mapping):
+    for name, value in kind.match_options.items():
         # A lone bot has no replays to keep alike, so it may choose otherwise.
-        for name, value in for_matches.items():
-            (fixed if len(specs) > 1 else chosen).setdefault(name, value)
+        (fixed if len(specs) > 1 else chosen).setdefault(name, value)
     for name in sorted(fixed.keys() & chosen.keys()):
         if chosen[name] != fixed[name]:
             raise BadMessage(f"a match sets the option {name} itself; leave it out")
@@ -134,8 +139,7 @@ def seats_for(game: str, bots: int) -> int | None:
 
 
 def teams_of(game: str) -> int:
-    about = own_about(find_game(game))
-    return about.teams if about else 0
+    return find_game(game).about.teams
 
 
 def _seats(game: str, bots: int) -> int:

@@ -7,16 +7,17 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
+from cutcard import Card
 from cutcard.errors import CutcardError
 from cutcard.hand_result import HandResult
-from cutcard.turns import Action, Bot, Turn
+from cutcard.turns import Action, Bot, Turn, codes_of
+from cutcard_server.engine import visibility
 from cutcard_server.games import LocalTable
 from cutcard_tools.arena.match.ask import ask, tell, writable
 from cutcard_tools.arena.match.forfeit_limit import NOT_LOADED, ForfeitLimit, too_slow
 from cutcard_tools.arena.match.in_step import out_of_step
 from cutcard_tools.arena.match.output import OutputFile
 from cutcard_tools.arena.match.plan import MatchPlan
-from cutcard_tools.arena.match.recording import RecordingTable
 from cutcard_tools.arena.match.seat_record import SeatRecord
 from cutcard_tools.arena.match.updates import Forfeit, LoggedAction, PlayedDeal, PlayedHand, UpdateBatcher, on_the_table
 from cutcard_tools.bots.faults import BadBot, raised
@@ -178,10 +179,8 @@ class _Rotation:
     def sit_down(self, deal: int) -> None:
         """Open a table whose first hand is this deal, and begin that hand."""
         plan, seed = self._plan, self._plan.deal_seed(self._number, deal)
-        if self._records:
-            self.table = RecordingTable(plan, seed, list(self._records))
-        else:  # Recording would take most of the time of a match between quick bots.
-            self.table = LocalTable(plan.game, plan.seats, plan.options, seed=seed)
+        self.table = LocalTable(plan.game, plan.seats, plan.options, seed=seed)
+        self.table.felt.notes_cards = bool(self._records)
         for record in self._records.values():
             record.begin_new_table()
         self.begin()
@@ -189,15 +188,18 @@ class _Rotation:
     def begin(self) -> object:
         """Begin the next hand, and return the cards that were dealt."""
         self.table.begin()
+        return self._hands()
+
+    def _hands(self) -> list[list[Card]]:
         return [self.table.felt.cards(f"hand:{seat}") for seat in range(self._plan.seats)]
 
     def winnings(self) -> list[int]:
-        return [int(self.table.game.winnings.get(seat, 0)) for seat in range(self._plan.seats)]
+        return self.table.winnings()
 
     def play(self, deal: int) -> PlayedHand | None:
         """Play the hand that has begun. Returns its line for the log, if one is kept."""
         table, keep, actions = self.table, self._plan.keeps_hands, []
-        cards = [self._codes(f"hand:{seat}", seat) for seat in range(self._plan.seats)] if keep else []
+        cards: list[list[str | None]] = [[*codes_of(hand)] for hand in self._hands()] if keep else []
         while (seat := table.game.to_act) is not None:
             turn = table.turn()
             # The table's own generator would repeat its choices in every rotation.
@@ -212,8 +214,8 @@ class _Rotation:
             if keep:
                 actions.append(LoggedAction.of(seat, action, fault))
             self._batcher.send_if_due()
-        if isinstance(table, RecordingTable):
-            self._finish(table, deal)
+        if self._records:
+            self._finish(deal)
         if not keep:
             return None
         return PlayedHand(
@@ -223,19 +225,15 @@ class _Rotation:
             button=table.felt.button,
             cards=cards,
             actions=actions,
-            piles=on_the_table({name: self._codes(name, None) for name in table.felt.pile_names()}),
-            public=table.game.public(table.felt),
+            piles=on_the_table(visibility.view(table.felt.table, visibility.ANYONE).piles),
+            public=table.view(0).public,
             winnings=self.winnings(),
         )
 
-    def _finish(self, table: RecordingTable, deal: int) -> None:
+    def _finish(self, deal: int) -> None:
         """Give each seat's events to its record, and the result to its bot."""
-        for seat, record in self._records.items():
-            result, bot = record.add_hand(table.felt.happened[seat], deal), self._bots[seat]
-            table.felt.happened[seat].clear()
+        for (seat, record), happened in zip(self._records.items(), self.table.events(self._records), strict=True):
+            result, bot = record.add_hand(happened, deal), self._bots[seat]
             if result and (fault := bot.tell(result)):
                 self._batcher.add(Forfeit.in_hand_over(bot.bot, fault, self._number, deal))
             self._batcher.send_if_due()
-
-    def _codes(self, pile: str, seat: int | None) -> list[str | None]:
-        return [card.code if card else None for card in self.table.felt.seen(pile, seat)]

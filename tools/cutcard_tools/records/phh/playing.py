@@ -2,10 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from random import Random
 
 from cutcard.turns import Action, Legal
-from cutcard_server.engine.local_table import LocalFelt
+from cutcard_server.engine.local_table import practice_felt
 from cutcard_server.games import Felt
 from cutcard_server.games.holdem import Holdem, HoldemOptions
 from cutcard_server.games.holdem.blinds import Forced
@@ -86,7 +85,7 @@ class HandInPlay:
         count, self._loose = len(history.stacks), loose
         self.unit, self.known = history.unit, known_cards(history)
         self.game = _Recorded(options=HoldemOptions(), forced=forced_bets(history, loose=loose))
-        self.felt = LocalFelt(self.game, count, Random(0))
+        self.felt = practice_felt(self.game, count)
         self.felt.chips, self.felt.button, self.felt.stacked = history.stacks.copy(), count - 1, self.known.deck()
         self.game.begin(self.felt, list(range(count)))
         self.holes_due, self.board_dealt = 2 * count, 0

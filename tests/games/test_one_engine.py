@@ -1,0 +1,117 @@
+"""A game plays the same at a dealer and at a `LocalTable`, and needs none of the optional parts to do so."""
+
+import pytest
+
+from cutcard.display import Display, name_of
+from cutcard.errors import NotAllowed
+from cutcard.turns import Action, Legal, codes_of
+from cutcard_server.games import Game, LocalTable, Options
+from tests.support.games import AT_ONCE, install
+from tests.support.party import until
+from tests.support.positions import announced
+
+
+class PlainOptions(Options, frozen=True, kw_only=True):
+    manual_start: bool = True
+
+
+class Plain(Game, kw_only=True):
+    """It has no `about`, and its public state is a list that it goes on changing."""
+
+    options: PlainOptions
+    said: list[int] = []
+
+    def begin(self, felt, players):
+        felt.announce(f"{name_of(0)} leads")
+        self.to_act = 0
+
+    def legal(self, felt):
+        return [Legal("pass")]
+
+    def act(self, felt, action):
+        self.said.append(self.to_act)
+        self.to_act = 1 - self.to_act
+
+    def public(self, felt):
+        return {"said": self.said, "by_seat": {0: self.said.count(0)}}
+
+    def display(self, felt):
+        return Display(status="Nobody knows")
+
+    def prompt(self, felt):
+        return "Pass?"
+
+
+class Mistaken(Plain, kw_only=True):
+    def seats_to_deal(self, ready):
+        return ready
+
+
+async def test_a_game_may_change_a_common_default_and_needs_no_about(venue, monkeypatch):
+    install(monkeypatch, "plain", f"{__name__}:Plain")
+    ada, _ = await venue.seated(2, game="plain", options=AT_ONCE)
+    assert (await ada.view())["state"]["paused"]
+    await ada.ok("start")
+    state = await until(ada, lambda state: state["to_act"] == 0)
+    assert (state["display"], state["prompt"]) == ({"status": "Nobody knows"}, "Pass?")
+    assert "ada leads" in [entry.get("text") for entry in (await ada.ok("record"))["entries"]]
+
+
+async def test_a_hook_with_the_wrong_parameters_is_a_fault(venue, monkeypatch):
+    install(monkeypatch, "mistaken", f"{__name__}:Mistaken")
+    ada, _ = await venue.seated(2, game="mistaken", options=AT_ONCE | {"manual_start": False})
+    assert "TypeError" in (await until(ada, lambda state: state["stopped"] or state["hand"]))["stopped"]
+    with pytest.raises(TypeError):
+        LocalTable(Mistaken, 2).begin()
+
+
+def test_a_kept_turn_shows_nothing_that_came_later():
+    table = LocalTable("holdem", 2, seed=1)
+    table.begin()
+    kept, other = table.turn(), table.view(1)
+    while table.game.to_act is not None:
+        table.act("call" if table.turn().can("call") else "check")
+    assert len(table.felt.cards("board")) == 5
+    assert (kept.pile("board"), kept.pile("hand:1"), other.pile("hand:0")) == ([], [None] * 2, [None] * 2)
+    assert (len(kept.public["actions"]), kept.public["bets"]) == (2, [5, 10])
+
+
+def test_a_local_turn_has_its_own_public_state_with_the_keys_of_json():
+    table = LocalTable(Plain, 2)
+    table.begin()
+    kept = table.turn()
+    table.act("pass")
+    assert kept.public == {"said": [], "by_seat": {"0": 0}}
+    assert announced(table) == [(None, "seat 0 leads")]
+
+
+def test_a_local_tournament_goes_up_its_levels():
+    table, blinds = LocalTable("holdem", 3, {"tournament": "turbo", "level_hands": 1}), []
+    for _ in range(4):
+        table.play([lambda turn: blinds.append((turn.hand_number, turn.options["big_blind"])) or turn.default] * 3)
+    assert dict(blinds) == {1: 10, 2: 20, 3: 30, 4: 50}
+
+
+def all_in(turn):
+    return Action(turn.legal[-1].action, turn.legal[-1].max)
+
+
+@pytest.mark.parametrize("rebuy_levels", [0, 2])
+def test_a_local_tournament_ends_with_one_player_who_has_every_chip(rebuy_levels):
+    table = LocalTable("holdem", 4, {"tournament": "turbo", "level_hands": 1, "rebuy_levels": rebuy_levels}, seed=1)
+    while not table.over:
+        table.play([all_in] * 4)
+    *out, won = sorted(table.felt.chips)
+    assert out == [0, 0, 0] and (won > 4000 if rebuy_levels else won == 4000)
+    with pytest.raises(NotAllowed, match="over"):
+        table.begin()
+
+
+async def test_one_seed_deals_the_same_cards_with_and_without_a_dealer(venue):
+    ada, bo = await venue.seated(2, game="holdem", seats=2, practice=True, seed=7, options=AT_ONCE)
+    table = LocalTable("holdem", 2, seed=7)
+    for hand in (1, 2, 3):
+        table.begin()
+        state = await until(ada, lambda state, hand=hand: state["hand"] == hand)
+        assert (await ada.view())["piles"]["hand:0"] == codes_of(table.view(0).hand)
+        await (ada, bo)[state["to_act"]].ok("act", action=table.act("fold").action)
