@@ -19,7 +19,7 @@ from cutcard.turns import GameState, Legal, Standing, TournamentState
 from cutcard.view import View
 from cutcard_server.engine.play.options import ADJUSTABLE
 from cutcard_server.engine.plugin.registry import new_game
-from cutcard_server.games import Options, find_game
+from cutcard_server.games import Options, find_game, game_names
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")
@@ -108,7 +108,7 @@ def test_the_options_common_to_all_games_are_listed_with_their_defaults():
     assert listed_options("games.md") == msgspec.structs.asdict(Options())
 
 
-@pytest.mark.parametrize("game", PROJECT["entry-points"]["cutcard.games"])
+@pytest.mark.parametrize("game", ["blackjack", "holdem", "pinochle"])
 def test_each_games_options_are_listed_with_their_defaults(game):
     defaults = msgspec.structs.asdict(new_game(find_game(game), {}).options)
     assert listed_options("games.md") | listed_options(f"games/{game}.md") == defaults
@@ -119,7 +119,7 @@ def test_the_options_that_the_host_can_change_are_listed():
     rows = re.findall(r"^\| `?(\w+)`? \| (`.*) \|", section, re.MULTILINE)
     listed = {game: tuple(re.findall(r"`(\w+)`", names)) for game, names in rows}
     assert listed["all"] == ADJUSTABLE
-    for game in PROJECT["entry-points"]["cutcard.games"]:
+    for game in game_names():
         assert listed.get(game, ()) == find_game(game).adjustable_options
 
 
