@@ -248,12 +248,11 @@ async def test_a_proof_may_lack_the_shuffle_only_if_the_rounds_start_is_trimmed(
     assert [each[0] for each in await judge(story)] == [status]
 
 
-async def test_no_proof_of_a_round_of_much_chat_is_unchecked(story, judge):
-    """Some dealers count chat towards the limit. The round log keeps only one line of it, so it counts by seq."""
+async def test_much_chat_is_no_excuse_for_a_missing_proof(story, judge):
     story.gather(round=1)
     story.open()
     for _ in range(PROOF_EVENTS):
         story.tell("said")
     story.gather()
     story.proof = None
-    assert await judge(story) == [("unchecked", "the round was too long for a proof")]
+    assert await judge(story) == [("failed", "the proof of the shuffle at event 12 is missing")]

@@ -199,7 +199,7 @@ class _RoundChecker:
         if counted > PROOF_EVENTS or shuffles * self._size > PROOF_POSITIONS:
             return TOO_LONG
         if proof is None:  # An exported record may come from a dealer that counted events of every type.
-            return TOO_LONG if happened[-1].seq - self._start.seq > PROOF_EVENTS else None
+            return TOO_LONG if self._evidence is None and happened[-1].seq - self._start.seq > PROOF_EVENTS else None
         if proof.kept_from is not None and self._start.seq < proof.kept_from:
             return TRIMMED
         return None
