@@ -3,7 +3,9 @@
 import pytest
 
 from tests.client.test_cheating_dealer import CHEATS, reshuffle
+from tests.support.games import AT_ONCE
 from tests.support.node import javascript
+from tests.support.party import until
 
 SIT = "globalThis.ada = open(url); await ada.send(command); return ada.session"
 VERDICTS = "return (await ada.until(({ verdict }) => verdict.length)).verdict"
@@ -174,6 +176,23 @@ async def test_a_turn_has_a_due_time_that_a_reload_keeps(page):
     assert 200_000 < await page.js(left) <= 300_000
     await page.send("act", action="fold")
     assert await page.statuses() == ["verified"]
+
+
+async def test_whoever_joins_under_a_called_clock_learns_the_turns_time_once_the_call_is_lifted(page, open_venue):
+    left = "return ada.session.dueAt - performance.now()"
+    page.venue = venue = await open_venue({"grace_s": 0.05})
+    host, bo = await venue.seated(2, game="holdem", options=AT_ONCE | {"clock_s": 600})
+    await until(host, lambda state: state["to_act"] == 0)
+    await host.ok("act", action="call")
+    bo.drop()
+    await until(host, lambda state: state.get("replaceable") == [1])
+    await host.ok("bot", seat=1)
+    await page.sit("join", table=host.table, watch=True)
+    assert 20_000 < await page.js(left) <= 30_000
+    await (await venue.wire()).ok("join", token=bo.token)
+    await page.js("await ada.until(() => !ada.session.view.state.called_s)")
+    await page.send("look")
+    assert 580_000 < await page.js(left) <= 600_000
 
 
 async def test_every_cheat_that_the_reference_client_catches_is_caught(page, monkeypatch):

@@ -27,8 +27,8 @@ const NEED_NO_PLACE = ["create", "join", "tables", "games", "record"];
 
 /** @param {Call} call */
 const wasSent = (call) => call.id > 0;
-/** @param {Call} call */
-const needsPlace = (call) => !NEED_NO_PLACE.includes(call.command.type);
+/** A session's own `join` must not take its place back once it has ended. @param {Call} call */
+const needsPlace = ({ command: { type }, session }) => !NEED_NO_PLACE.includes(type) || (type === "join" && !!session);
 /** @param {string} message @returns {Refused} */
 const outcomeUnknown = (message) => ({ type: "error", code: "disconnected", message });
 

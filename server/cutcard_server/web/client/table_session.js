@@ -31,7 +31,7 @@ export class TableSession {
   #missedUntil;
   #needsFreshView = false;
   #checking = false;
-  #turnClock = new TurnClock();
+  #turnClock = new TurnClock(() => this.#askForClocks());
 
   /**
    * @param {Channel} channel @param {Welcome} welcome @param {string | undefined} player
@@ -52,8 +52,7 @@ export class TableSession {
     channel.session = this;
     if (saved && welcome.missed === undefined) saved.continueFrom(seq, view, generation);
     if (saved?.seq === seq) saved.caughtUp(view);
-    this.#updateTurnClock(this.data.view, welcome);
-    this.#updateLevelClock(view, welcome);
+    this.#setClocks(welcome);
     this.#sendCut();
     queueMicrotask(() => this.#checkRounds());
   }
@@ -83,8 +82,7 @@ export class TableSession {
   /** @param {Welcome} welcome */
   onResumed(welcome) {
     this.#missedUntil = welcome.seq;
-    this.#updateTurnClock(copyOf(welcome.view), welcome);
-    this.#updateLevelClock(welcome.view, welcome);
+    this.#setClocks(welcome);
     if (welcome.missed !== undefined && !this.#needsFreshView) return;
     this.#needsFreshView = false;
     this.data.generation = welcome.generation ?? "";
@@ -110,7 +108,7 @@ export class TableSession {
     if (event.seq > data.seq) {
       fold(data.view, event);
       data.seq = event.seq;
-      if (!missed) this.#updateTurnClock(data.view);
+      if (!missed) data.dueAt = this.#turnClock.update(data.view);
       if (!missed && event.type === "state_changed") this.#updateLevelClock(data.view);
       if (event.type === "shuffled") this.#sendCut();
       this.#emit("event", event);
@@ -133,10 +131,16 @@ export class TableSession {
     this.#storage.close();
   }
 
-  /** @param {View} view @param {Welcome} [welcome] */
-  #updateTurnClock(view, welcome) {
-    this.#turnClock.update(view, welcome);
-    this.data.dueAt = this.#turnClock.dueAt;
+  /** The dealer gives the time that is left to a place that joins again. */
+  #askForClocks() {
+    const again = { type: "join", token: this.data.token };
+    this.#channel.request(again, (reply) => this.#setClocks(/** @type {Welcome} */ (reply))).catch(() => {});
+  }
+
+  /** @param {Welcome} welcome */
+  #setClocks(welcome) {
+    this.data.dueAt = this.#turnClock.update(copyOf(welcome.view), welcome);
+    this.#updateLevelClock(welcome.view, welcome);
   }
 
   /** @param {View} view @param {Welcome} [welcome] */

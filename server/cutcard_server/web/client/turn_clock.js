@@ -12,24 +12,30 @@ export function turnSeconds({ state, options }) {
 }
 
 export class TurnClock {
-  /** The `performance.now()` at which the clock runs out, or null while it does not run. @type {number | null} */
-  dueAt = null;
   /** @type {number | null} */
   #turn = null;
-  /** When the table's clock runs out, and when one that the host has called does. */
-  #usual = Infinity;
-  #called = Infinity;
+  #deadline = Infinity;
+  #called = false;
+  #askDealer;
 
-  /** @param {View} view @param {Welcome} [welcome] the reply that brought this view, which has the time left */
+  /** @param {() => void} askDealer Only the dealer knows what is left of a turn once a called clock is lifted. */
+  constructor(askDealer) {
+    this.#askDealer = askDealer;
+  }
+
+  /**
+   * @param {View} view @param {Welcome} [welcome] the reply that brought this view, which has the time left
+   * @returns {number | null} the `performance.now()` at which the clock runs out, or null while it does not run
+   */
   update(view, welcome) {
-    const turn = timedTurn(view);
+    const [turn, called] = [timedTurn(view), view.state?.called_s];
     /** @param {number} seconds */
     const after = (seconds) => performance.now() + (welcome?.due_ms ?? seconds * 1000 + (view.state?.reading_ms ?? 0));
-    const [usual, called] = [view.options.clock_s, view.state?.called_s];
-    if (turn !== this.#turn || welcome) [this.#usual, this.#called] = [usual ? after(usual) : Infinity, Infinity];
-    this.#called = called ? Math.min(this.#called, after(called)) : Infinity;
-    this.dueAt = turn === null ? null : Math.min(this.#usual, this.#called);
-    this.#turn = turn;
+    if (turn !== this.#turn || welcome) this.#deadline = after(turnSeconds(view));
+    else if (called) this.#deadline = Math.min(this.#deadline, after(called));
+    else if (this.#called && turn !== null) this.#askDealer();
+    [this.#turn, this.#called] = [turn, Boolean(called)];
+    return turn === null ? null : this.#deadline;
   }
 }
 
