@@ -61,3 +61,5 @@ class About(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The game's own layout for the page: a JavaScript module in the folder `web` of the game's package."""
     terminal: str = ""
     """The game's own layout for the terminal: a Python module in the game's package."""
+    formats: list[str] = []
+    """What the dealer can write a record as: modules in the game's package, each with a `RecordWriter` as `WRITER`."""

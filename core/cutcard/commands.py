@@ -87,6 +87,14 @@ class Record(Command, frozen=True, kw_only=True):
     """Begin with a `start` entry that shows the table as it was at `after`."""
     player: NewToken | None = None
     """Who asks for the public record. That of a locked table is only for those who may come in."""
+    format: Token | None = None
+    """One of the game's `formats`, in which to write the page's finished hands instead of giving its entries."""
+
+
+class Qr(Command, frozen=True, kw_only=True):
+    """Draw a link as a QR code, for a client that cannot."""
+
+    link: Annotated[str, Meta(max_length=200, pattern="^[!-~]+$")]
 
 
 class TableCommand(Command, frozen=True, kw_only=True):
@@ -289,4 +297,5 @@ AnyCommand = (
     | Host
     | Access
     | Admit
+    | Qr
 )

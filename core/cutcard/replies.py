@@ -100,6 +100,9 @@ class Ok(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ok"):
     players: list[LedgerRow] | None = None
     payments: list[Payment] | None = None
     generation: str | None = None
+    text: str | None = None
+    left_out: list[int] | None = None
+    modules: list[str] | None = None
 
 
 class Error(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="error"):

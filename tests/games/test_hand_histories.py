@@ -12,12 +12,12 @@ from pokerkit import HandHistory
 
 from cutcard.errors import CutcardError
 from cutcard.events import StateChanged
+from cutcard_server.games.holdem.phh.history import history_of
+from cutcard_server.games.holdem.phh.notation import Unplayable
+from cutcard_server.games.holdem.phh.playing import play
 from cutcard_tools.cli.export import export
 from cutcard_tools.cli.replay import replay
-from cutcard_tools.records.phh.history import history_of, read_hands
-from cutcard_tools.records.phh.notation import Unplayable
-from cutcard_tools.records.phh.playing import play
-from cutcard_tools.records.phh.replaying import replay_hands
+from cutcard_tools.records.hand_histories import read_hands, replay_hands
 from tests.support.games import AT_ONCE
 from tests.support.holdem import random_action
 

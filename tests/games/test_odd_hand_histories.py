@@ -13,10 +13,10 @@ import pytest
 from pokerkit import Automation, HandHistory, Mode, NoLimitTexasHoldem
 
 from cutcard import Pack
-from cutcard_tools.records.phh.history import history_of
-from cutcard_tools.records.phh.notation import Unplayable
-from cutcard_tools.records.phh.playing import play
-from cutcard_tools.records.phh.replaying import replay_hands
+from cutcard_server.games.holdem.phh.history import history_of
+from cutcard_server.games.holdem.phh.notation import Unplayable
+from cutcard_server.games.holdem.phh.playing import play
+from cutcard_tools.records.hand_histories import replay_hands
 from tests.support.seeded_runs import count_over_seeds
 
 HANDS = int(os.environ.get("CUTCARD_ODD_HANDS", "60"))

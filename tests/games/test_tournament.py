@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from cutcard import codecs
-from cutcard_tools.records.phh.writing import HistoryWriter
+from cutcard_server.games.holdem.phh.writing import HistoryWriter
 from tests.support.party import NAMES, Party, announced, let_the_highest_seat_win, let_the_lowest_seat_win, until
 from tests.support.wire import Wire
 

@@ -33,7 +33,6 @@ for (const name of [
   "fairness/hashes",
   "fairness/round_log_storage",
   "fairness/pack",
-  "dialogs/qr",
   "client/view",
   "fairness/round_log",
 ]) {

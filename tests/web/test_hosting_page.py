@@ -1,5 +1,7 @@
 """The address in an invitation, the home screen and the wake lock."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -51,10 +53,12 @@ async def test_the_host_can_pick_another_address_for_the_link_and_its_qr_code(vi
     await (await bo.sit("bo")).press("Invite")
     link, code = bo.dialog.get_by_label("Link", exact=True), bo.dialog.get_by_role("img", name="QR code")
     await expect(link).to_have_value(f"{origins[0]}/t/{host.table}")
-    first_code = await code.inner_html()
+    await expect(code.locator("path")).to_have_attribute("d", re.compile("h1"))
+    first_code = await code.locator("path").get_attribute("d")
     await bo.dialog.get_by_role("combobox").select_option(label="198.51.100.1")
     await expect(link).to_have_value(f"{origins[1]}/t/{host.table}")
-    assert await code.inner_html() != first_code
+    await expect(code.locator("path")).to_have_attribute("d", re.compile("h1"))
+    assert await code.locator("path").get_attribute("d") != first_code
     host.drop()
 
 

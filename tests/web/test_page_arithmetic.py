@@ -1,4 +1,4 @@
-"""The page's own hashes, shuffle arithmetic and QR codes, against others' implementations."""
+"""The page's own hashes and shuffle arithmetic, and the QR codes that it shows, against others' implementations."""
 
 import json
 import random
@@ -40,24 +40,26 @@ async def test_the_shuffle_follows_the_protocols_vectors_and_throws_biased_words
         assert await js("return permutation(3, () => Uint8Array.from(words.shift()))", words=words) == [0, 1, 2]
 
 
-async def test_another_reader_decodes_qr_codes_of_every_size():
+async def test_another_reader_decodes_qr_codes_of_every_size(venue):
     if not (ROOT / "node_modules/jsqr").exists():
         pytest.skip("jsqr is not installed: run npm install")
     rng = random.Random(2)
     texts = ["http://192.0.2.7:8765/t/K7QM2222#" + "5f1c" * 8]
     texts += [rng.randbytes(100).hex()[:length] for length in (1, 14, 15, 42, 62, 84, 106, 122, 152, 180, 181, 200)]
-    texts += ["♠" * length for length in (83, 95, 110, 120, 137, 150, 168, 186, 200)]
+    wire = await venue.wire()
+    codes = [(await wire.ok("qr", link=text))["modules"] for text in texts]
     code = """
         const { default: jsQR } = await load("jsqr");
-        return texts.map((text) => {
-          const rows = qrMatrix(text), side = 2 * (rows.length + 8), pixels = new Uint8ClampedArray(4 * side * side);
+        return codes.map((rows) => {
+          const side = 2 * (rows.length + 8), pixels = new Uint8ClampedArray(4 * side * side);
           for (let at = 0; at < side * side; at++) {
-            if (!rows[(at / side >> 1) - 4]?.[(at % side >> 1) - 4]) pixels.fill(255, 4 * at, 4 * at + 4);
+            if (rows[(at / side >> 1) - 4]?.[(at % side >> 1) - 4] !== "1") pixels.fill(255, 4 * at, 4 * at + 4);
           }
           const { data, version } = jsQR(pixels, side, side) ?? {};
           return [data, version];
         });"""
     async with javascript() as js:
-        decoded, versions = zip(*await js(code, texts=texts), strict=True)
-        assert list(decoded) == texts and set(versions) == set(range(1, 20))
-        assert "200" in await js("try { qrMatrix('x'.repeat(201)) } catch (error) { return error.message }")
+        decoded, versions = zip(*await js(code, codes=codes), strict=True)
+        assert list(decoded) == texts and set(versions) == set(range(1, 11))
+    for link in ("x" * 201, "", "♠"):
+        assert (await wire.ask("qr", link=link))["code"] == "bad_message"

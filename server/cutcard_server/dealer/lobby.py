@@ -1,4 +1,4 @@
-"""The commands that need no place at a table: create, join, tables, games and record.
+"""The commands that need no place at a table: create, join, tables, games, qr and record.
 
 They read the store, so they first commit whatever could change what they read. Those that can take long are jobs.
 """
@@ -7,6 +7,8 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from hmac import compare_digest
 from typing import assert_never
+
+import segno
 
 from cutcard import commands
 from cutcard.errors import BadMessage, BadToken, LimitReached, NotAllowed, NotSeated
@@ -27,7 +29,7 @@ from cutcard_server.engine.state import Member
 from cutcard_server.journal import history
 from cutcard_server.store import Store
 
-LobbyCommand = commands.Create | commands.Join | commands.Tables | commands.Games | commands.Record
+LobbyCommand = commands.Create | commands.Join | commands.Tables | commands.Games | commands.Qr | commands.Record
 
 TOKEN_BYTES = 16
 
@@ -75,6 +77,9 @@ class Lobby:
                 self._outbox.reply(session, command, Ok(id=command.id, tables=await self._finder.listings()))
             case commands.Games():
                 self._outbox.reply(session, command, Ok(id=command.id, games=creating.games()))
+            case commands.Qr():
+                rows = ["".join(map(str, row)) for row in segno.make_qr(command.link, error="M").matrix]
+                self._outbox.reply(session, command, Ok(id=command.id, modules=rows))
             case _:
                 assert_never(command)
         if job:
@@ -256,9 +261,8 @@ class Lobby:
         session.command_rate.left -= RECORD_COST - 1
         while True:
             loaded, member = await self._viewer(session, command)
-            page = history.RecordPage(
-                self._store, loaded.table, member, command.after, session.codec, command.times, command.start
-            )
+            kind = history.RecordPage if command.format is None else history.WrittenPage
+            page = kind(self._store, loaded.table, member, command, session.codec)
             async with aclosing(self._long_read(session, page.read())) as job:
                 async for waiting in job:
                     yield waiting

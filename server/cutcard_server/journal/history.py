@@ -7,10 +7,12 @@ and the table may then move on. So each read goes up to a seq that is fixed, and
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from msgspec import Raw
+from msgspec import Raw, json
 from msgspec.structs import replace
 
-from cutcard.codecs import Codec
+from cutcard import codecs
+from cutcard.codecs import Codec, Entry
+from cutcard.commands import Record
 from cutcard.errors import BadMessage
 from cutcard.limits import Limits
 from cutcard.records import End, Proof, Start
@@ -21,6 +23,7 @@ from cutcard_server.engine.narration import narrator_of
 from cutcard_server.engine.openings import Openings
 from cutcard_server.engine.state import Member, Table
 from cutcard_server.journal import entries
+from cutcard_server.journal.formats import refusing_faults, writer_for
 from cutcard_server.store import Damaged, Store
 
 PAGE_EVENTS = 500
@@ -67,24 +70,15 @@ class Missed:
 class RecordPage:
     """The next page of a member's record, or without a member, of the public record."""
 
-    def __init__(
-        self,
-        store: Store,
-        table: Table,
-        member: Member | None,
-        after: int | None,
-        codec: Codec,
-        times: bool = False,
-        start: bool = False,
-    ) -> None:
-        if after is not None and after > table.seq:
+    def __init__(self, store: Store, table: Table, member: Member | None, asked: Record, codec: Codec) -> None:
+        if (after := asked.after) is not None and after > table.seq:
             raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
         self._store, self._table, self._member, self._codec = store, table, member, codec
         self._viewer = member.place if member else visibility.ANYONE
         self._since = member.since if member else 0
         self._after, self._until = after, table.seq
         self._entries: list[bytes] = []
-        self._seq, self._times, self._start = 0, times, start
+        self._seq, self._times, self._start = 0, asked.times, asked.start
 
     def reply(self, id: int | None) -> Ok | None:
         """The page, once it is read. None if the history was trimmed under it, and a new page must be begun."""
@@ -116,33 +110,39 @@ class RecordPage:
 
     async def _read_from(self, kept_from: int) -> AsyncGenerator[None, None]:
         """Read on from `_seq`, in a history that is whole after `kept_from`."""
-        store, table, viewer, encode = self._store, self._table, self._viewer, self._codec.encode
+        store, table, viewer = self._store, self._table, self._viewer
         first = max(self._since, kept_from)
         if first > self._until:  # It waited for its turn so long that all of it is trimmed.
             return
         if self._after is None or self._after < first or self._start:
             then = await entries.table_at(store, table.code, self._seq)
             place = self._member.place if self._member else None
-            self._entries.append(encode(Start(table.code, place, self._seq, visibility.view(then, viewer))))
+            self._add(Start(table.code, place, self._seq, visibility.view(then, viewer)))
 
-        size, until, narrator = 0, min(self._until, self._seq + PAGE_EVENTS), narrator_of(table)
-        async with aclosing(entries.facts_between(store, table.code, self._seq, until)) as past:
+        size, began, narrator = 0, self._seq, narrator_of(table)
+        async with aclosing(entries.facts_between(store, table.code, self._seq, self._until)) as past:
             async for seq, fact, at in past:
                 count = len(self._entries)
                 event = visibility.event_for_viewer(fact, seq, table.codes, viewer, narrator)
-                self._entries.append(encode(replace(event, at=at) if self._times else event))
+                self._add(replace(event, at=at) if self._times else event)
                 if isinstance(fact, facts.Gathered):
                     try:
                         async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
                             yield
                     except Damaged:
-                        self._entries.append(encode(Proof(seq, [], seq)))
+                        self._add(Proof(seq, [], seq))
                 self._seq, size = seq, size + sum(map(len, self._entries[count:]))
-                if size > PAGE_BYTES:
+                if (size > PAGE_BYTES or seq - began >= PAGE_EVENTS) and self._may_end():
                     break
                 yield
         if self._seq == self._until:
-            self._entries.append(encode(End(self._seq)))
+            self._add(End(self._seq))
+
+    def _add(self, entry: Entry) -> None:
+        self._entries.append(self._codec.encode(entry))
+
+    def _may_end(self) -> bool:
+        return True
 
     async def _add_proof(self, began: int, ended: int, kept_from: int) -> AsyncGenerator[None, None]:
         store, table = self._store, self._table
@@ -162,4 +162,24 @@ class RecordPage:
         # While the deck was still fresh, nothing had happened that a proof needs.
         partial = began < kept_from and not (await entries.table_at(store, table.code, kept_from)).fresh
         if shuffles or partial:
-            self._entries.append(self._codec.encode(Proof(ended, shuffles, kept_from if partial else None)))
+            self._add(Proof(ended, shuffles, kept_from if partial else None))
+
+
+class WrittenPage(RecordPage):
+    """A page in a format of the table's game. It ends between hands, so that the next needs nothing from it."""
+
+    def __init__(self, store: Store, table: Table, member: Member | None, asked: Record, codec: Codec) -> None:
+        super().__init__(store, table, member, replace(asked, start=True), codec)
+        self._writer = writer_for(table, asked.format or "")
+
+    def reply(self, id: int | None) -> Ok | None:
+        page = super().reply(id)
+        text = b"".join(self._entries).decode()
+        return page and replace(page, entries=None, text=text, left_out=self._writer.hands_left_out)
+
+    def _add(self, entry: Entry) -> None:
+        as_sent = codecs.entry(json.decode(codecs.JSON.encode(entry)))
+        self._entries.append(refusing_faults(lambda: self._writer.follow(as_sent).encode()))
+
+    def _may_end(self) -> bool:
+        return not self._writer.in_mid_hand

@@ -28,13 +28,14 @@
  */
 
 /**
- * A format in which the record can be saved. A writer's `follow` gets each entry with the table after it, and returns
- * the text to add to the file. Its `remark` is shown to the viewer at the end.
+ * A format in which the record can be saved: one that the dealer writes, or else a `writer`. That one's `follow` gets
+ * each entry with the table after it, and returns the text to add to the file. Its `remark` is shown at the end.
  * @typedef {object} Download
  * @property {string} label
  * @property {string} [note] What the format is, for those who do not know it.
  * @property {string} ending
- * @property {() => {follow: (entry: Entry, view: View) => string, remark?: () => string}} writer
+ * @property {string} [format] One of the game's `formats`.
+ * @property {() => {follow: (entry: Entry, view: View) => string, remark?: () => string}} [writer]
  */
 
 /**

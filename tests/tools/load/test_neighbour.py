@@ -55,7 +55,7 @@ async def test_every_command_of_the_protocol_is_in_some_kind(open_venue):
         "chat": {"say", "note"},
         "crowds": {"join", "kick", "leave"},
         "creates": {"create"},
-        "lists": {"tables", "games"},
+        "lists": {"tables", "games", "qr"},
         "clocks": {"bot", "sit", "rebuy"},
         "hosts": {"start", "pause", "finish", "configure", "host", "access", "admit", "ledger"},
     }

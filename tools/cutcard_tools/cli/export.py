@@ -16,7 +16,7 @@ from cutcard.errors import CutcardError
 from cutcard.limits import Limits
 from cutcard.links import DEFAULT_SERVER, Link
 from cutcard_tools.address import Server, locate, unreachable
-from cutcard_tools.output.messages import INCOMPLETE, fail, say
+from cutcard_tools.output.messages import INCOMPLETE, fail, sanitize, say
 
 _PUBLIC = (
     "cutcard: this is the public record, without anyone's hidden cards. For a seat that played from this machine, "
@@ -88,10 +88,10 @@ async def _saved_pages(file: Path) -> AsyncGenerator[list[Any], None]:
 
 async def _copy(pages: AsyncGenerator[list[Any], None], as_hands: bool) -> bool:
     """Returns whether nothing was left out."""
+    from cutcard_server.games.holdem.phh.writing import HistoryWriter
     from cutcard_tools.records.download import json_lines
-    from cutcard_tools.records.phh.writing import HistoryWriter
 
-    writer = HistoryWriter()
+    writer = HistoryWriter(clean=sanitize)
     async with aclosing(pages):
         async for page in pages:
             if as_hands:

@@ -28,7 +28,7 @@ def replay(
 ) -> None:
     """Step through a record, with Enter for each step, or play poker hand histories through the referee."""
     if as_json or file.lower().endswith((".phh", ".phhs")):
-        from cutcard_tools.records.phh.replaying import replay_hands
+        from cutcard_tools.records.hand_histories import replay_hands
 
         replay_hands(file, as_json)
         return

@@ -41,4 +41,5 @@ ABOUT = About(
     by_suit=False,
     layout="layout.js",
     terminal="terminal",
+    formats=["phh"],
 )

@@ -14,7 +14,7 @@ const TAKEN_OVER = 4000;
 const BAD_FRAME = [1002, 1007, 1009];
 /** These commands change nothing, so they can always be sent again. */
 const READS = ["look", "ledger"];
-const NEED_NO_PLACE = ["create", "join", "tables", "games", "record"];
+const NEED_NO_PLACE = ["create", "join", "tables", "games", "qr", "record"];
 
 /**
  * @typedef {object} ChannelSession The part of a `TableSession` that the channel calls.

@@ -1,6 +1,8 @@
 // Reads a table's past from its record.
 
-/** @import {Command, Ok, Start, TableEvent} from "./protocol.js" */
+/** @import {Command, Ok, Start, TableEvent, Entry, View} from "./protocol.js" */
+import { copyOf, fold } from "./view.js";
+
 /** @typedef {{send: (command: Command) => Promise<Ok>}} Sender */
 
 /**
@@ -9,11 +11,29 @@
  */
 export async function* recordPages(sender, fields, until = Infinity) {
   while ((fields.after ?? -1) < until) {
-    const { entries = [], seq = 0, more = false } = await sender.send({ type: "record", ...fields });
-    yield { entries, more };
+    const { entries = [], seq = 0, more = false, ...written } = await sender.send({ type: "record", ...fields });
+    yield { entries, more, ...written };
     if (!more || seq <= (fields.after ?? -1)) return;
     fields = { ...fields, after: seq, start: undefined };
   }
+}
+
+/**
+ * Each entry, with a copy of the table as it is after it.
+ * @param {AsyncIterable<Entry> | Entry[]} entries @returns {AsyncGenerator<[Entry, View]>}
+ */
+export async function* followed(entries) {
+  let view;
+  for await (const entry of entries) {
+    view = entry.type === "start" ? copyOf(entry.view) : view && copyOf(view);
+    if (view && isEvent(entry)) fold(view, entry);
+    if (view) yield [entry, view];
+  }
+}
+
+/** @param {Entry} entry @returns {entry is TableEvent} */
+export function isEvent(entry) {
+  return !["start", "proof", "end"].includes(entry.type);
 }
 
 /**
@@ -27,7 +47,7 @@ export async function readRecord(sender, table, after, until) {
   for await (const { entries } of recordPages(sender, { table, after }, until)) {
     for (const entry of entries) {
       if (entry.type === "start") Object.assign(read, { start: entry, events: [] });
-      else if (entry.type !== "proof" && entry.type !== "end" && entry.seq <= until) read.events.push(entry);
+      else if (isEvent(entry) && entry.seq <= until) read.events.push(entry);
     }
   }
   return read;

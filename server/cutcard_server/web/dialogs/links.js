@@ -4,7 +4,6 @@
 import { h } from "../dom.js";
 import { button, field, primary, select, typed } from "../widgets.js";
 import { listed, spaced } from "../words.js";
-import { qrMatrix } from "./qr.js";
 
 const QUIET_MODULES = 4;
 const COPIED_MS = 2000;
@@ -16,6 +15,8 @@ let origins = null;
 let asked = false;
 let chosen = "";
 let copied = "";
+/** The rows of each link's QR code. They are empty until the dealer has answered. @type {Map<string, string[]>} */
+const qrCodes = new Map();
 
 /** A dealer that has been started again may have another address. */
 export function forgetOrigins() {
@@ -49,10 +50,20 @@ function addressPicker(controller, choices, origin) {
   );
 }
 
-/** @param {string} text */
-function qr(text) {
-  const rows = qrMatrix(text);
-  const d = rows.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
+/**
+ * The dealer draws it, and is asked over the websocket so that no URL or log holds a seat's token.
+ * @param {TableController} controller @param {string} link
+ */
+function qr(controller, link) {
+  if (!qrCodes.has(link)) {
+    qrCodes.set(link, []);
+    controller.request({ type: "qr", link: new URL(link).href }).then(({ modules = [] }) => {
+      qrCodes.set(link, modules);
+      controller.draw();
+    }, console.warn);
+  }
+  const rows = qrCodes.get(link) ?? [];
+  const d = rows.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : ""))).join("");
   const size = rows.length + 2 * QUIET_MODULES;
   const viewBox = `${-QUIET_MODULES} ${-QUIET_MODULES} ${size} ${size}`;
   return h("svg.qr", { viewBox, role: "img", "aria-label": "QR code of the link" }, h("path", { d }));
@@ -83,7 +94,7 @@ function sharing(controller, path) {
   const origin = origins.includes(chosen) ? chosen : origins[0];
   const link = (origin ?? location.origin) + path;
   return [
-    origin && qr(link),
+    origin && qr(controller, link),
     h(
       "div.inline.link",
       null,

@@ -1,8 +1,9 @@
 // Saves a table's record, as it is or in a format that its game offers.
 
+/** @import {Entry} from "../client/protocol.js" */
 /** @import {Download} from "../types.js" */
 import { PastReader } from "../client/past.js";
-import { copyOf, fold } from "../client/view.js";
+import { followed, recordPages } from "../client/record.js";
 import { download } from "../download.js";
 
 /** The same lines as `cutcard export` writes. @type {Download} */
@@ -13,20 +14,32 @@ export const RECORD = {
 };
 
 /**
- * @param {{table: string, token: string, player?: string}} place @param {Download} format
+ * @param {{table: string, token: string, player?: string}} place @param {Download} download
  * @returns {Promise<string>} what the viewer should know about the file, if anything
  */
-export function saveRecord({ table, token, player }, format) {
+export function saveRecord({ table, token, player }, { ending, format, writer }) {
   return PastReader.use({ table, player }, async (reader) => {
-    const writer = format.writer();
-    const parts = [];
-    let view;
-    for await (const entry of reader.record(token)) {
-      if (entry.type === "start") view = copyOf(entry.view);
-      else if (view && entry.type !== "proof" && entry.type !== "end") fold(view, entry);
-      if (view) parts.push(writer.follow(entry, view));
-    }
-    if (parts.some(Boolean)) download(`cutcard-${table}.${format.ending}`, parts, "application/octet-stream");
-    return writer.remark?.() ?? "";
+    const { parts, remark } = await (writer
+      ? writtenHere(reader.record(token), writer())
+      : writtenByDealer(recordPages(reader, { table, token, format })));
+    if (parts.some(Boolean)) download(`cutcard-${table}.${ending}`, parts, "application/octet-stream");
+    return remark ?? "";
   });
+}
+
+/** @param {AsyncIterable<Entry>} entries @param {ReturnType<NonNullable<Download["writer"]>>} writer */
+async function writtenHere(entries, writer) {
+  const parts = [];
+  for await (const [entry, view] of followed(entries)) parts.push(writer.follow(entry, view));
+  return { parts, remark: writer.remark?.() };
+}
+
+/** @param {ReturnType<typeof recordPages>} pages */
+async function writtenByDealer(pages) {
+  const read = [];
+  for await (const page of pages) read.push(page);
+  const [parts, leftOut] = [read.map(({ text = "" }) => text), read.flatMap((page) => page.left_out ?? []).join(", ")];
+  if (leftOut)
+    return { parts, remark: `Left out, because the format cannot express how a player left: hand ${leftOut}.` };
+  return { parts, remark: parts.some(Boolean) ? "" : "No hand has been finished since you came." };
 }

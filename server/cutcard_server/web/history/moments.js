@@ -3,7 +3,7 @@
 /** @import {Entry, Person, View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "../table/narration.js" */
-import { copyOf, fold } from "../client/view.js";
+import { followed, isEvent } from "../client/record.js";
 import { leaversAfter } from "../table/leavers.js";
 import { narrate } from "../table/narration.js";
 
@@ -25,19 +25,17 @@ const NOT_PLAY = [
 
 /** @param {AsyncIterable<Entry> | Entry[]} entries @returns {AsyncGenerator<Moment>} */
 export async function* moments(entries) {
-  /** @type {View | undefined} */
-  let view;
   /** @type {Person[]} */
   let leavers = [];
   let viewer = -1;
-  for await (const event of entries) {
-    if (event.type === "start") [view, viewer] = [copyOf(event.view), event.place ?? -1];
-    if (!view || event.type === "start" || event.type === "proof" || event.type === "end") continue;
-    const before = view;
-    view = copyOf(before);
-    fold(view, event);
-    leavers = leaversAfter(leavers, event, before, view);
-    yield { event, before, view, viewer, leavers };
+  let before;
+  for await (const [event, view] of followed(entries)) {
+    if (event.type === "start") viewer = event.place ?? -1;
+    if (before && isEvent(event)) {
+      leavers = leaversAfter(leavers, event, before, view);
+      yield { event, before, view, viewer, leavers };
+    }
+    before = view;
   }
 }
 

@@ -17,6 +17,7 @@ from cutcard.view import Person, View, fold
 from cutcard_server.engine.plugin.registry import find_game, new_game
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.output.files import new_file
+from cutcard_tools.output.messages import sanitize
 
 _OF_THE_GAME = (events.Shuffled, events.Dealt, events.Moved, events.Acted, events.Announced, events.ButtonMoved)
 
@@ -97,10 +98,10 @@ class _Log:
     """A file for `cutcard replay`: hand histories if the game has a notation for them, and otherwise a record."""
 
     def __init__(self, stem: Path, start: Start) -> None:
-        from cutcard_tools.records.phh.writing import HistoryWriter
+        from cutcard_server.games.holdem.phh.writing import HistoryWriter
 
         self._seq = 0
-        self._histories: HistoryWriter | None = HistoryWriter()
+        self._histories: HistoryWriter | None = HistoryWriter(clean=sanitize)
         try:
             self._histories.follow(start)
         except CutcardError:

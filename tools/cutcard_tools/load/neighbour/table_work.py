@@ -170,7 +170,7 @@ async def lists(workload: Workload) -> None:
         if not workload.set_up_s:
             break
     await workload.ready()
-    await host.repeat({"type": "tables"}, {"type": "games"})
+    await host.repeat({"type": "tables"}, {"type": "games"}, {"type": "qr", "link": "x" * 200})
 
 
 async def bots(workload: Workload) -> None:

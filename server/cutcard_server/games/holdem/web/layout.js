@@ -20,7 +20,6 @@ import { advanceButtons, callLabel, followAdvance, priceJustChanged } from "./ad
 import { blindsOf, levelDisplay, optionWords } from "./blinds.js";
 import { form } from "./form.js";
 import { updateInterim } from "./interim.js";
-import { phhWriter } from "./phh.js";
 import { potsWon } from "./result.js";
 import { game, resultOf } from "./state.js";
 
@@ -95,7 +94,7 @@ export default {
       label: "Download PHH",
       note: "PHH is a text format for poker hand histories, which tools such as PokerKit read.",
       ending: "phhs",
-      writer: phhWriter,
+      format: "phh",
     },
   ],
 

@@ -8,8 +8,6 @@
  * @property {string | null} street
  * @property {number[]} players
  * @property {number[]} [waiting_for_big_blind]
- * @property {number | null} small_blind_seat
- * @property {number | null} big_blind_seat
  * @property {number} pot
  * @property {{amount: number}[]} pots
  * @property {number[]} bets

@@ -1,18 +1,15 @@
-"""Reads a `.phh` or `.phhs` file into hands, and a hand's fields into whole chips."""
+"""Checks a hand's fields, and reads its amounts as whole chips."""
 
-import tomllib
 from dataclasses import dataclass
-from decimal import Decimal, DecimalException
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import msgspec
 
-from cutcard.errors import CutcardError, quoted
-from cutcard_tools.line_reader import lines_of, name_of
-from cutcard_tools.records.phh.notation import ActionLine, Unplayable, read_lines
+from cutcard.errors import quoted
+from cutcard_server.games.holdem.phh.notation import ActionLine, Unplayable, read_lines
 
-FILE_CHARS = 64 * 1024 * 1024
 MOST_PLAYERS = 22
 """The most players that one pack has cards for."""
 MOST_PLACES = 20
@@ -60,24 +57,6 @@ class HandHistory:
     """A negative blind is posted out of turn. Unlike a straddle, it does not change who acts first."""
     least_bet: int
     lines: list[ActionLine]
-
-
-def read_hands(path: str) -> dict[str, Any]:
-    """Return each hand's fields by its heading. A lone hand without a heading gets "1". Raises `CutcardError`."""
-    name, text = name_of(path), "\n".join(lines_of(path, FILE_CHARS))
-    try:
-        document = tomllib.loads(text, parse_float=Decimal)
-    except (ValueError, DecimalException, RecursionError) as error:
-        cause = str(error)[:200] if isinstance(error, ValueError) else "a value is too large or nests too deeply"
-        raise CutcardError(f"{name} is not a hand history, which is written in TOML: {cause}") from None
-    if not document:
-        raise CutcardError(f"{name} holds no hands")
-    headed = {key: value for key, value in document.items() if isinstance(value, dict)}
-    if len(headed) == len(document):
-        return headed
-    if any("actions" in fields for fields in headed.values()):
-        raise CutcardError(f"{name} has fields above its first heading; give every hand a heading, such as [1]")
-    return {"1": document}
 
 
 def history_of(hand: dict[str, Any]) -> HandHistory:

@@ -8,11 +8,11 @@ from cutcard_server.engine.local_table import practice_felt
 from cutcard_server.games import Felt
 from cutcard_server.games.holdem import Holdem, HoldemOptions
 from cutcard_server.games.holdem.blinds import Forced
+from cutcard_server.games.holdem.phh.forced_bets import forced_bets, posted_blinds
+from cutcard_server.games.holdem.phh.history import HandHistory
+from cutcard_server.games.holdem.phh.notation import ActionLine, Unplayable
+from cutcard_server.games.holdem.phh.stacking import KnownCards, known_cards
 from cutcard_server.games.holdem.pots import pots_of
-from cutcard_tools.records.phh.forced_bets import forced_bets, posted_blinds
-from cutcard_tools.records.phh.history import HandHistory
-from cutcard_tools.records.phh.notation import ActionLine, Unplayable
-from cutcard_tools.records.phh.stacking import KnownCards, known_cards
 
 
 class _Recorded(Holdem, kw_only=True):

@@ -1,18 +1,41 @@
 """`cutcard replay` for hand histories: each hand's result, as text or as a line of JSON."""
 
 import sys
+import tomllib
+from decimal import Decimal, DecimalException
 from itertools import groupby
+from typing import Any
 
 import msgspec
 
-from cutcard.errors import quoted
+from cutcard.errors import CutcardError, quoted
+from cutcard_server.games.holdem.phh.history import HandHistory, history_of
+from cutcard_server.games.holdem.phh.notation import Unplayable
+from cutcard_server.games.holdem.phh.playing import Outcome, play
+from cutcard_tools.line_reader import lines_of, name_of
 from cutcard_tools.output.messages import sanitize, say
 from cutcard_tools.output.style import Style, show
-from cutcard_tools.records.phh.history import HandHistory, history_of, read_hands
-from cutcard_tools.records.phh.notation import Unplayable
-from cutcard_tools.records.phh.playing import Outcome, play
 
+FILE_CHARS = 64 * 1024 * 1024
 NAME_CHARS = 40
+
+
+def read_hands(path: str) -> dict[str, Any]:
+    """Return each hand's fields by its heading. A lone hand without a heading gets "1". Raises `CutcardError`."""
+    name, text = name_of(path), "\n".join(lines_of(path, FILE_CHARS))
+    try:
+        document = tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, DecimalException, RecursionError) as error:
+        cause = str(error)[:200] if isinstance(error, ValueError) else "a value is too large or nests too deeply"
+        raise CutcardError(f"{name} is not a hand history, which is written in TOML: {cause}") from None
+    if not document:
+        raise CutcardError(f"{name} holds no hands")
+    headed = {key: value for key, value in document.items() if isinstance(value, dict)}
+    if len(headed) == len(document):
+        return headed
+    if any("actions" in fields for fields in headed.values()):
+        raise CutcardError(f"{name} has fields above its first heading; give every hand a heading, such as [1]")
+    return {"1": document}
 
 
 def replay_hands(path: str, as_json: bool) -> None:

@@ -1,7 +1,7 @@
 """The antes and blinds of a hand history, and who acts first after them."""
 
 from cutcard_server.games.holdem.blinds import Forced
-from cutcard_tools.records.phh.history import HandHistory
+from cutcard_server.games.holdem.phh.history import HandHistory
 
 
 def posted_blinds(history: HandHistory) -> list[int]:

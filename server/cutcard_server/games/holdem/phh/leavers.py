@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from cutcard_tools.records.phh.history import history_of
-from cutcard_tools.records.phh.notation import Unplayable, read_lines
-from cutcard_tools.records.phh.playing import HandInPlay
+from cutcard_server.games.holdem.phh.history import history_of
+from cutcard_server.games.holdem.phh.notation import Unplayable, read_lines
+from cutcard_server.games.holdem.phh.playing import HandInPlay
 
 
 def with_folds_in_turn(fields: dict[str, Any], left_at: dict[int, int]) -> list[str] | None:

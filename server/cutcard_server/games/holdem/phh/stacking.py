@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from cutcard import Card, Pack
-from cutcard_tools.records.phh.history import HandHistory
-from cutcard_tools.records.phh.notation import ActionLine
+from cutcard_server.games.holdem.phh.history import HandHistory
+from cutcard_server.games.holdem.phh.notation import ActionLine
 
 _PACK = Pack.of().cards
 

@@ -1,4 +1,4 @@
-"""The page and `cutcard export` each write hand histories, and must write the same ones."""
+"""The dealer writes a record page by page in a format of its game, as `cutcard export` does in one go."""
 
 import os
 from itertools import count
@@ -9,25 +9,18 @@ import pytest
 
 from cutcard import codecs
 from cutcard.turns import Legal
-from cutcard_tools.records.phh.writing import HistoryWriter
+from cutcard_server.games.holdem.phh.writing import HistoryWriter
+from cutcard_server.journal import history
 from tests.support.games import AT_ONCE
 from tests.support.holdem import random_action
-from tests.support.node import ROOT, javascript
 from tests.support.party import until
 
 TABLES = int(os.environ.get("CUTCARD_PHH_TABLES", 12))
 HANDS = 8
 
-WRITE = """
-    const writer = (await load(module)).phhWriter(), view = copyOf(entries[0].view);
-    return entries.map((entry) => {
-      if (!["start", "proof", "end"].includes(entry.type)) fold(view, entry);
-      return writer.follow(entry, view);
-    }).filter(Boolean);"""
-
 
 async def evening(venue, rng):
-    """The record of some random hands with short stacks, in which players leave and newcomers post blinds."""
+    """The host's wire after some random hands with short stacks, in which players leave and newcomers post blinds."""
     seats = rng.choice([2, 3, 3, 4, 6])
     options = AT_ONCE | rng.choice([{}, {"ante": 3}, {"big_blind_ante": 7}])
     options |= {"chips": 100, "min_buy_in": 12, "max_buy_in": 300, "new_players": "post", "hands": HANDS}
@@ -50,27 +43,38 @@ async def evening(venue, rng):
             wire = wires[state["to_act"]]
             action = random_action(rng, msgspec.convert((await wire.view())["state"]["legal"], list[Legal]))
             await wire.ok("act", action=action.action, amount=action.amount)
-    entries, page = [], {"more": True, "seq": None}
-    while page["more"]:
-        page = await host.ok("record", after=page["seq"])
-        entries += page["entries"]
-    for wire in (host, *wires.values()):
+    for wire in wires.values():
         wire.drop()
-    return entries
+    return host
+
+
+async def pages(wire, **fields):
+    read = [await wire.ok("record", **fields)]
+    while read[-1]["more"]:
+        read.append(await wire.ok("record", after=read[-1]["seq"], **fields))
+    return read
 
 
 @pytest.mark.slow
-async def test_the_page_writes_the_same_hand_histories_as_the_command(open_venue):
+async def test_the_dealer_writes_the_same_hand_histories_as_the_command(open_venue, monkeypatch):
+    monkeypatch.setattr(history, "PAGE_EVENTS", 7)
     venue = await open_venue({"commands_per_s": 100_000, "connections_per_address": 100_000})
-    module = (ROOT / "server/cutcard_server/games/holdem/web/phh.js").as_uri()
     written, left_out, leavers = [], 0, 0
-    async with javascript() as js:
-        for seed in range(TABLES):
-            entries, writer = await evening(venue, Random(seed)), HistoryWriter()
-            hands = [hand for entry in entries if (hand := writer.follow(codecs.entry(entry)))]
-            assert await js(WRITE, module=module, entries=entries) == hands, seed
-            written, left_out = written + hands, left_out + len(writer.hands_left_out)
-            leavers += sum(entry["type"] == "announced" and entry["text"] == "folds" for entry in entries)
-    print(f"{len(written)} hands written, {left_out} left out, {leavers} folds by leaving")
+    for seed in range(TABLES):
+        host, writer = await evening(venue, Random(seed)), HistoryWriter()
+        entries = [entry for page in await pages(host) for entry in page["entries"]]
+        hands = [hand for entry in entries if (hand := writer.follow(codecs.entry(entry)))]
+        given = await pages(host, format="phh")
+        assert "".join(page["text"] for page in given) == "".join(hands) and len(given) > 1, seed
+        assert [hand for page in given for hand in page["left_out"]] == writer.hands_left_out
+        written, left_out = written + hands, left_out + len(writer.hands_left_out)
+        leavers += sum(entry["type"] == "announced" and entry["text"] == "folds" for entry in entries)
+        host.drop()
     assert leavers > 2 * left_out > 0
     assert all(any(mark in hand for hand in written) for mark in (" sm ", "-10", "ante_trimming_status = true"))
+
+
+@pytest.mark.parametrize(("game", "format"), [(None, "phh"), ("hearts", "phh"), ("holdem", "game"), ("holdem", "")])
+async def test_a_format_that_the_game_does_not_list_is_refused(venue, game, format):
+    (host,) = await venue.seated(1, game=game, seats=4)
+    assert (await host.ask("record", format=format))["code"] == "bad_message"

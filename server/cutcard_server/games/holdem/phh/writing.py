@@ -1,7 +1,8 @@
 """Writes the finished hands of a hold'em table's record as hand histories."""
 
 import json
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Callable
+from typing import Any, cast
 
 from cutcard.codecs import Entry
 from cutcard.errors import CutcardError
@@ -11,24 +12,27 @@ from cutcard.fairness.checker import checked_fold
 from cutcard.records import Start
 from cutcard.turns import GameState
 from cutcard.view import View
-from cutcard_tools.output.messages import sanitize
-from cutcard_tools.records.phh.notation import written
-
-if TYPE_CHECKING:
-    from cutcard_server.games.holdem import HoldemPublic
+from cutcard_server.games.holdem.phh.leavers import with_folds_in_turn
+from cutcard_server.games.holdem.phh.notation import written
+from cutcard_server.games.holdem.public import HoldemPublic
 
 _VERBS = {"fold": "f", "check": "cc", "call": "cc", "bet": "cbr", "raise": "cbr"}
 
 
 class HistoryWriter:
-    """Follows a record. A hand that began before the record does is left out."""
+    """Follows a record. A hand that began before the record does is left out. Free text goes through `clean`."""
 
-    def __init__(self) -> None:
+    def __init__(self, game: str = "holdem", clean: Callable[[str], str] = str) -> None:
+        self._game, self._clean = game, clean
         self.hands_written = 0
         self.hands_left_out: list[int] = []
         """The hands in which somebody left in a way that the format cannot express."""
         self._view: View | None = None
         self._hand: _Hand | None = None
+
+    @property
+    def in_mid_hand(self) -> bool:
+        return self._hand is not None
 
     def follow(self, entry: Entry, comment: str = "") -> str:
         """Return the history of the hand that this entry ends, or "" if it ends none. An action may have a comment."""
@@ -39,7 +43,7 @@ class HistoryWriter:
 
     def _follow(self, entry: Entry, comment: str) -> str:
         if isinstance(entry, Start):
-            if entry.view.game != "holdem":
+            if entry.view.game != self._game:
                 raise CutcardError("only a holdem table has hand histories; export this one without --format")
             self._view, self._hand = entry.view, None
         if not isinstance(entry, Event) or not (view := self._view):
@@ -47,11 +51,13 @@ class HistoryWriter:
         last_hand = view.state.hand if view.state else 0
         checked_fold(view, entry)
         if isinstance(entry, Acted) and self._hand:
-            self._hand.act(entry, comment)
+            self._hand.act(entry, self._clean(comment))
         if not isinstance(entry, StateChanged):
             return ""
         if entry.state.hand > last_hand:
-            self._hand = _Hand(view, entry.state)
+            self._hand = _Hand(view, entry.state, self._clean)
+        if entry.state.to_act is None and entry.state.winnings is None:  # It was called off.
+            self._hand = None
         if not (hand := self._hand):
             return ""
         hand.note_leavers(entry.state)
@@ -68,10 +74,10 @@ class HistoryWriter:
 
 
 class _Hand:
-    def __init__(self, view: View, state: GameState) -> None:
-        public = cast("HoldemPublic", state.public)
+    def __init__(self, view: View, state: GameState, clean: Callable[[str], str]) -> None:
+        public = cast(HoldemPublic, state.public)
         self.view, self.seats, self.board_dealt = view, public["players"], 0
-        self.names = [person.name if (person := view.person(seat)) else "" for seat in self.seats]
+        self.names = [clean(person.name) if (person := view.person(seat)) else "" for seat in self.seats]
         self.holes = {seat: self._cards(seat) for seat in self.seats}
         self.forced = _forced(view.options, public)
         self.stacks = {seat: _starting_stack(state, seat) for seat in self.seats}
@@ -89,7 +95,7 @@ class _Hand:
     def act(self, acted: Acted, comment: str) -> None:
         if acted.by is not None and (verb := _VERBS.get(acted.action or "")):
             amount = f" {acted.amount}" if verb == "cbr" else ""
-            remark = f" # {sanitize(comment)}" if comment else ""
+            remark = f" # {comment}" if comment else ""
             self.lines.append(f"{self._player(acted.by)} {verb}{amount}{remark}")
             if verb == "f":
                 self.folded.add(acted.by)
@@ -125,13 +131,10 @@ class _Hand:
             "hand": state.hand,
             "seats": [seat + 1 for seat in self.seats],
             "seat_count": self.view.seats,
-            "players": [sanitize(name) for name in self.names],
+            "players": self.names,
             "finishing_stacks": [self.stacks[seat] + winnings[seat] for seat in self.seats],
         }
         if self.left_at:
-            # This imports the whole server, which few exports need.
-            from cutcard_tools.records.phh.leavers import with_folds_in_turn
-
             if not (actions := with_folds_in_turn(fields, self.left_at)):
                 return ""
             fields["actions"] = actions
@@ -147,7 +150,7 @@ def _starting_stack(first: GameState, seat: int) -> int:
     return first.chips[seat] + sum(int(amount) for _, by, _, amount in first.public["actions"] if by == seat)
 
 
-def _forced(options: dict[str, Any], public: "HoldemPublic") -> dict[str, Any]:
+def _forced(options: dict[str, Any], public: HoldemPublic) -> dict[str, Any]:
     seats, big = public["players"], public["big_blind_seat"]
     blinds = {public["small_blind_seat"]: options["small_blind"], big: options["big_blind"]}
     # The format has no notation for a blind posted out of turn, so use PokerKit's, which is a negative amount.
