@@ -162,7 +162,7 @@ async def test_the_live_page_follows_an_entrant_that_crashes_and_comes_back(star
         first.kill()
         start("enter", link, "random")
         await page.get_by_text("The contest is over").wait_for()
-        assert await page.locator("polyline").count() == 2
+        assert await page.locator("svg.plot path").count() == 2
         await browser.close()
     ada = next(each for each in json.loads(organiser.communicate(timeout=60)[0])["standings"] if each["remote"])
     assert (ada["errors"], ada["benched"]) == ([{"error": "its connection broke", "turns": 1}], 0)
