@@ -14,30 +14,27 @@ from cutcard_tools.load.game_plan import fit_to_game
 from cutcard_tools.load.generator.worker import Worker
 from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.run import LoadRun
-from cutcard_tools.load.worker_messages import SeatTables
 
 
 class OwnLoop(AbstractAsyncContextManager):
     """The real generator without a process around it, whose start would take longer than most of these tests."""
 
-    def __init__(self):
+    def __init__(self, plan):
         self._crashes = []
+        self._worker = Worker(plan, 0, self._crashes.append)
 
     async def __aexit__(self, *exception):
         assert not self._crashes
 
-    async def ask(self, requests):
-        (request,) = requests
-        if isinstance(request, SeatTables):
-            self._worker = Worker(request.plan, request.share, self._crashes.append)
-        return [self._worker.handle(request)]
+    async def ask(self, call):
+        return [self._worker.report_after(call)]
 
 
 def prepare(*urls, **flags):
     """A run, which has generator processes only if `processes` is given."""
     run = LoadRun(LoadPlan(urls=list(urls), **{"tables": 2, "seconds": 0.2} | flags))
     if "processes" not in flags:
-        run._pool = OwnLoop()
+        run._pool = OwnLoop(run.plan)
     return run
 
 
@@ -49,7 +46,7 @@ async def load_game(url, game, **flags):
     """One table with a watcher, which plays until it has finished two hands or has gone wrong."""
     flags = {"tables": 1, "seats": 0, "watchers": 1, "seconds": 20, "think": 0, "game": game} | flags
     run = LoadRun(await fit_to_game(LoadPlan(urls=[url], **flags)))
-    run._pool = OwnLoop()
+    run._pool = OwnLoop(run.plan)
     running = asyncio.create_task(run.result())
     await until(lambda: running.done() or run._counts["hands"] > 1 or run.violations)
     run.stopping = True

@@ -12,10 +12,10 @@ from websockets.uri import parse_uri
 from cutcard_tools.load import assessment, html_report
 from cutcard_tools.load.figures import Period, Series
 from cutcard_tools.load.generator.raw_websocket import RawWebSocket
+from cutcard_tools.load.generator.stats import Violation, WorkerReport
 from cutcard_tools.load.plan import Encoding, LoadPlan
 from cutcard_tools.load.search import search
 from cutcard_tools.load.server_metrics import MetricsSample
-from cutcard_tools.load.worker_messages import Violation, WorkerReport
 
 PLAN = LoadPlan(urls=["ws://127.0.0.1:1"], seconds=10, max_p99=50)
 

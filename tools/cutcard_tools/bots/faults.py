@@ -25,10 +25,6 @@ class ProgramEnded(ProgramFault):
     """Such a program is no longer running."""
 
 
-def how_it_ended(status: int) -> str:
-    return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-
-
 def raised(error: BaseException) -> str:
     """Such as "ZeroDivisionError: division by zero (tight.py, line 4)"."""
     if isinstance(error, ProgramFault):

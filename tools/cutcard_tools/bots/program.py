@@ -15,8 +15,9 @@ import msgspec
 
 from cutcard.hand_result import HandResult
 from cutcard.turns import Action, Turn
-from cutcard_tools.bots.faults import BadBot, ProgramEnded, ProgramFault, how_it_ended
+from cutcard_tools.bots.faults import BadBot, ProgramEnded, ProgramFault
 from cutcard_tools.bots.messages import LOAD_S, Message, StartMessage, TurnMessage, encode
+from cutcard_tools.child_process import how_it_ended
 
 LINE_BYTES = 2**20
 EXIT_S = 0.5

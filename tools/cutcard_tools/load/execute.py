@@ -56,8 +56,9 @@ def _measure(plan: LoadPlan) -> LoadResult:
         if plan.game:
             plan = asyncio.run(fit_to_game(plan))
             _require_open_files(msgspec.structs.replace(plan, urls=[]) if has_own_dealer else plan)
+        stack.enter_context(progress.live(run := LoadRun(plan)))
         try:
-            return asyncio.run(_run(LoadRun(plan, stack.enter_context(progress.live()))))
+            return asyncio.run(_run(run))
         except asyncio.CancelledError:
             raise SystemExit(INTERRUPTED) from None
 

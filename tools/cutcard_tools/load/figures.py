@@ -3,11 +3,11 @@
 from collections import Counter
 from math import ceil
 
+from cutcard_tools.load.generator.stats import WorkerReport
 from cutcard_tools.load.histogram import Histogram
 from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.result import GameResult, Generator, Interruptions, Latency, LoadResult, Point, Server
 from cutcard_tools.load.server_metrics import MetricsSample
-from cutcard_tools.load.worker_messages import WorkerReport
 
 BUSY_PERCENT = 90
 """A generator process that uses this much of a core counts as the bottleneck."""

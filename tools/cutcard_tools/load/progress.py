@@ -1,48 +1,34 @@
 """The live display, on standard error when that is a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from time import perf_counter
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+
+from rich.console import Console
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Column, Table
 
 from cutcard_tools.load.run import LoadRun
 from cutcard_tools.load.summary import mebibytes, milliseconds
 
-REDRAW_S = 0.25
 BAR_COLUMNS = 40
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
-@contextmanager
-def live() -> Iterator[Callable[[LoadRun], None]]:
-    """Yield a function that draws a run's progress."""
-    if not sys.stderr.isatty():
-        yield lambda run: None
-        return
+def live(run: LoadRun) -> AbstractContextManager[object]:
+    console = Console(stderr=True, markup=False, highlight=False)
 
-    from rich.console import Console
-    from rich.live import Live
-    from rich.progress_bar import ProgressBar
-    from rich.table import Table
-
-    console, drawn = Console(stderr=True, markup=False, highlight=False), 0.0
-
-    def show(run: LoadRun) -> None:
-        nonlocal drawn
-        if perf_counter() - drawn < REDRAW_S:
-            return
-        drawn = perf_counter()
-        grid = Table.grid(padding=(0, 2))
-        grid.add_column(style="bold", min_width=17, no_wrap=True)
-        grid.add_column(no_wrap=True)
+    def drawn() -> Table:
+        grid = Table.grid(Column(style="bold", min_width=17, no_wrap=True), Column(no_wrap=True), padding=(0, 2))
         grid.add_row(run.stage, ProgressBar(total=1, completed=run.progress, width=BAR_COLUMNS))
         for row in _rows(run, blocks=not console.options.ascii_only):
             grid.add_row(*row)
-        screen.update(grid, refresh=True)
+        return grid
 
-    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as screen:
-        yield show
+    screen = Live(console=console, get_renderable=drawn, transient=True, redirect_stdout=False)
+    return screen if sys.stderr.isatty() else nullcontext()
 
 
 def _rows(run: LoadRun, *, blocks: bool) -> Iterator[tuple[str, str]]:

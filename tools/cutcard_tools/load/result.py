@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from cutcard_tools.load.generator.stats import Violation
 from cutcard_tools.load.neighbour.messages import NeighbourReport
-from cutcard_tools.load.worker_messages import Violation
 
 
 class Percentiles(Struct):

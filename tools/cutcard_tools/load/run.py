@@ -3,30 +3,21 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from time import perf_counter
 
 from cutcard.errors import BadMessage, CutcardError
 from cutcard_tools.load import assessment, server_metrics
 from cutcard_tools.load.figures import Period, Series
+from cutcard_tools.load.generator.processes import WorkerPool
+from cutcard_tools.load.generator.stats import MOST_DETAILS, Violation, WorkerReport
+from cutcard_tools.load.generator.worker import Worker
 from cutcard_tools.load.neighbour.messages import NeighbourPlan
 from cutcard_tools.load.neighbour.process import NeighbourProcess, second_address
 from cutcard_tools.load.plan import LoadPlan, Scenario
 from cutcard_tools.load.result import LoadResult
 from cutcard_tools.load.search import search
-from cutcard_tools.load.worker_messages import (
-    MOST_DETAILS,
-    CountUnanswered,
-    Leave,
-    Measure,
-    Poll,
-    Request,
-    SeatTables,
-    Stop,
-    Violation,
-    WorkerReport,
-)
-from cutcard_tools.load.worker_pool import WorkerPool
 
 POLL_S = 0.05
 METRICS_S = 1.0
@@ -37,9 +28,9 @@ HURRIED_S = 1.0
 
 
 class LoadRun:
-    """One load test. `watch` is called regularly, so that it can display the run's public attributes."""
+    """One load test. Its public attributes say how far it is, for a display."""
 
-    def __init__(self, plan: LoadPlan, watch: Callable[["LoadRun"], None] = lambda run: None) -> None:
+    def __init__(self, plan: LoadPlan) -> None:
         self.plan = plan
         self.stage, self.progress = "starting", 0.0
         self.series = Series(plan, perf_counter())
@@ -49,8 +40,7 @@ class LoadRun:
         self.memory: int | None = None
         self.stopping = False
         """Set this to end early and still get a result."""
-        self._watch = watch
-        self._pool = WorkerPool(plan.processes)
+        self._pool = WorkerPool(plan)
         self._reports: list[WorkerReport] = []
         self._period: Period | None = None
         self._details: list[Violation] = []
@@ -78,7 +68,7 @@ class LoadRun:
 
     async def _run_phases(self) -> LoadResult:
         plan = self.plan
-        await self._ask(*(SeatTables(plan, share) for share in range(plan.processes)))
+        await self._ask(Worker.seat)
         self.series, self.stage = Series(plan, perf_counter()), "ramping up" if plan.ramp else "seating"
         while self._busy and not self.stopping:
             await self._poll(POLL_S / 2)
@@ -119,7 +109,6 @@ class LoadRun:
                 await self._poll(POLL_S)
             result = await self._measure(plan.rate)
             self.stage = "the neighbour leaves"
-            self._watch(self)
             result.neighbour = await neighbour.stop()
         return result
 
@@ -128,22 +117,22 @@ class LoadRun:
         if not self._answering:  # Let the backlog of a search's previous attempt drain first.
             await self._settle(plan.timeout)
         first = await self._read()
-        await self._ask(Poll())
+        await self._ask()
         self._mark(early=True)
         period = self._period = Period(plan, rate, perf_counter(), self._reports)
         self.stage = f"trying {rate:,.0f} a second" if plan.search else "measuring"
         if not self.stopping:
-            await self._ask(Measure(period.start, period.end, rate))
+            await self._ask(partial(Worker.measure, start=period.start, end=period.end, rate=rate))
         while (left := period.end - perf_counter()) > 0 and not self.stopping:
             self.progress = 1 - left / plan.seconds
             await self._poll(min(POLL_S, left))
         period.end = min(period.end, perf_counter())
-        await self._ask(Stop())
+        await self._ask(Worker.stop)
         self.stage, self.progress = "waiting for the last replies", 1
         # In a search, a reply that is later than this has already failed the attempt.
         await self._settle(min(plan.timeout, max(HURRIED_S, (plan.max_p99 or 0) / 500) if plan.search else inf))
         self._answering = not self._busy
-        await self._ask(CountUnanswered())
+        await self._ask(Worker.count_unanswered)
         self._mark(early=True)
         self._period = None
         return period.result(first, await self._read())
@@ -156,10 +145,10 @@ class LoadRun:
     async def _leave(self) -> None:
         self.stage = "leaving"
         hurried = self.stopping or not self._seated or not (self._answering or self.plan.search)
-        await self._ask(Leave(min(self.plan.timeout, HURRIED_S if hurried else inf)))
+        await self._ask(partial(Worker.leave, timeout_s=min(self.plan.timeout, HURRIED_S if hurried else inf)))
         while self._busy:
             await asyncio.sleep(POLL_S / 5)
-            await self._ask(Poll())
+            await self._ask()
 
     @property
     def _busy(self) -> bool:
@@ -171,16 +160,15 @@ class LoadRun:
 
     async def _poll(self, after_s: float) -> None:
         await asyncio.sleep(after_s)
-        await self._ask(Poll())
+        await self._ask()
         if not self._period or self._period.end - perf_counter() > POLL_S or self.progress == 1:
             self._mark()
 
     def _mark(self, *, early: bool = False) -> None:
         self.series.mark(perf_counter(), self._period is not None, self.connections, self.memory, early=early)
 
-    async def _ask(self, *requests: Request) -> None:
-        """Send one request to all the processes, or a separate request to each."""
-        self._reports = reports = await self._pool.ask(list(requests) * (self.plan.processes // len(requests)))
+    async def _ask(self, call: Callable[[Worker], None] | None = None) -> None:
+        self._reports = reports = await self._pool.ask(call)
         self.series.add(reports)
         if self._period:
             self._period.add(reports, perf_counter())
@@ -191,7 +179,6 @@ class LoadRun:
             self._details += report.details[: MOST_DETAILS - len(self._details)]
             self._last_problem = report.last_problem or self._last_problem
         self.connections = sum(report.connected for report in reports)
-        self._watch(self)
 
     async def _read(self) -> server_metrics.MetricsSample | None:
         reading = await server_metrics.read(self.plan.urls)

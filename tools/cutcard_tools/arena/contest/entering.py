@@ -19,9 +19,9 @@ from cutcard.errors import BadMessage, CutcardError
 from cutcard.system.errors import socket_error_text
 from cutcard_client.network.proxies import proxy_for
 from cutcard_tools.arena.contest import tls, wire
+from cutcard_tools.arena.match.bot_process import ProcessLink
 from cutcard_tools.arena.match.error_groups import cause_of
 from cutcard_tools.arena.match.plan import folder_names
-from cutcard_tools.arena.match.seated_bot import ProcessLink
 from cutcard_tools.arena.match.summary import counted
 from cutcard_tools.bots.messages import Reply, StartMessage, encode
 from cutcard_tools.output.messages import say

@@ -6,11 +6,10 @@ from typing import Protocol
 from cutcard.errors import IllegalAction
 from cutcard.hand_result import HandResult
 from cutcard.turns import Action, checked
-from cutcard_tools.arena.match.child_process import ChildProcess, ProcessEnded
-from cutcard_tools.arena.match.forfeit_limit import ForfeitLimit, too_slow
+from cutcard_tools.arena.match.forfeit_limit import ForfeitLimit
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.bots.faults import BadBot, shortened
-from cutcard_tools.bots.messages import LOAD_S, Reply, StartMessage, TurnMessage, decode_reply, encode
+from cutcard_tools.bots.messages import Reply, StartMessage, TurnMessage, encode
 
 
 class Link(Protocol):
@@ -19,34 +18,6 @@ class Link(Protocol):
     async def start(self, message: bytes) -> Reply: ...
     async def request(self, message: bytes, seconds: float) -> Reply: ...
     async def stop(self, *, at_once: bool = False) -> None: ...
-
-
-class ProcessLink:
-    """A copy of a bot in a process of its own. It prints to `output`, a file and a label, or to standard error."""
-
-    def __init__(self, spec: str, output: tuple[str, str] | None = None) -> None:
-        self._spec, self._output = spec, output
-        self._child: ChildProcess | None = None
-
-    async def start(self, message: bytes) -> Reply:
-        self._child = await ChildProcess.start("bot_main", self._spec, *(self._output or ()))
-        reply = await self.request(message, LOAD_S)
-        return Reply(fault=f"cannot load {self._spec}: {reply.fault}") if reply.stalled else reply
-
-    async def request(self, message: bytes, seconds: float) -> Reply:
-        assert self._child
-        self._child.send(message)
-        try:
-            return await self._child.receive(decode_reply, seconds)
-        except TimeoutError:
-            return Reply(fault=too_slow(seconds), stalled=True)
-        except ProcessEnded as error:
-            return Reply(fault=f"its process {error}", stalled=True)
-
-    async def stop(self, *, at_once: bool = False) -> None:
-        if child := self._child:
-            self._child = None
-            await (child.stop(0) if at_once else child.stop())
 
 
 class SeatedBot:

@@ -9,10 +9,11 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import AsyncExitStack
 from typing import TypeVar
 
+from cutcard_tools.arena.match.bot_process import ProcessLink
 from cutcard_tools.arena.match.forfeit_limit import ABSENT, CONNECTION_BROKE, NOT_CONNECTED, NOT_LOADED, ForfeitLimit
 from cutcard_tools.arena.match.in_step import out_of_step
 from cutcard_tools.arena.match.plan import MatchPlan
-from cutcard_tools.arena.match.seated_bot import Link, ProcessLink, SeatedBot
+from cutcard_tools.arena.match.seated_bot import Link, SeatedBot
 from cutcard_tools.arena.match.served_table import ServedTable
 from cutcard_tools.arena.match.updates import Forfeit, OnUpdate, PlayedDeal
 from cutcard_tools.bots.faults import BadBot

@@ -2,16 +2,54 @@
 
 from math import inf
 
+from msgspec import Struct
+
 from cutcard_tools.load.generator.messages import Codec, GameMessage, Message
 from cutcard_tools.load.plan import LoadPlan
-from cutcard_tools.load.worker_messages import MOST_DETAILS, Violation, WorkerReport
 
+MOST_DETAILS = 20
+"""How many violations are described in detail. All of them are counted."""
 TEXT_CHARS = 200
 """Text that quotes the dealer is cut to this length."""
 
 
 def micros(seconds: float) -> int:
     return int(seconds * 1e6)
+
+
+class Violation(Struct):
+    kind: str
+    table: int
+    place: int
+    seq: int
+    detail: str
+
+
+class WorkerReport(Struct):
+    """One process's current state, and what it has seen since its last report. Times in lists are microseconds."""
+
+    busy: bool = False
+    """Still seating, waiting for an answer, or leaving."""
+    seated: int = 0
+    connected: int = 0
+    cpu_s: float = 0
+    last_reply: float = 0
+
+    replies: list[int] = []
+    unmeasured: list[int] = []
+    told: list[int] = []
+    unanswered: list[tuple[int, int]] = []
+    """Pairs of a waiting time and the number of commands that had waited that long."""
+    untold: list[int] = []
+    next_turns: list[int] = []
+    lags: list[int] = []
+    outages: list[int] = []
+    counts: dict[str, int] = {}
+    errors: dict[str, int] = {}
+    violations: dict[str, int] = {}
+    details: list[Violation] = []
+    last_problem: str = ""
+    """Why the latest failed attempt to connect or to seat a table failed."""
 
 
 class WorkerStats:

@@ -6,23 +6,13 @@ from collections.abc import Callable, Coroutine
 from itertools import count
 from math import ceil, inf
 from time import perf_counter, process_time
-from typing import Any, assert_never
+from typing import Any
 
 from cutcard_tools.load.generator.game_play import RandomSeat
 from cutcard_tools.load.generator.pacing import ClosedLoop, Timetable
-from cutcard_tools.load.generator.stats import TEXT_CHARS, WorkerStats, micros
+from cutcard_tools.load.generator.stats import TEXT_CHARS, WorkerReport, WorkerStats, micros
 from cutcard_tools.load.generator.table import LoadTable
 from cutcard_tools.load.plan import LoadPlan, Scenario
-from cutcard_tools.load.worker_messages import (
-    AnyRequest,
-    CountUnanswered,
-    Leave,
-    Measure,
-    Poll,
-    SeatTables,
-    Stop,
-    WorkerReport,
-)
 
 SEATING_AT_ONCE = 24
 """How many tables are seated at once. It is small enough for any listening socket's backlog."""
@@ -36,6 +26,11 @@ CHURN_AWAY_S = 0.05
 
 
 class Worker:
+    """Has every table whose number, modulo the number of processes, is `share`.
+
+    Its times come from `perf_counter`, which all processes of a machine share.
+    """
+
     def __init__(self, plan: LoadPlan, share: int, crash: Callable[[BaseException], None]) -> None:
         self._plan = plan
         self._stats = stats = WorkerStats(plan)
@@ -45,29 +40,32 @@ class Worker:
         self._started: set[LoadTable] = set()
         self._seated = 0
         self._playing: list[asyncio.Task[None]] = []
+        self._phase_task: asyncio.Task[None]
+
+    def seat(self) -> None:
         self._phase_task = self._spawn(self._sit())
 
-    def handle(self, request: AnyRequest) -> WorkerReport:
+    def stop(self) -> None:
+        """Stop seating tables or sending commands now."""
+        self._stats.end = min(self._stats.end, perf_counter())
+        self._phase_task.cancel()
+
+    def count_unanswered(self) -> None:
+        """Stop waiting for replies, and count the commands that are still unanswered."""
+        for table in self._tables:
+            table.count_unanswered(perf_counter())
+        for timetable in self._timetables.values():
+            timetable.count_unanswered(perf_counter())
+        self._stats.start = inf
+
+    def leave(self, timeout_s: float) -> None:
+        self.stop()
+        self._phase_task = self._spawn(self._leave(timeout_s))
+
+    def report_after(self, call: Callable[["Worker"], None] | None) -> WorkerReport:
+        if call:
+            call(self)
         now, stats = perf_counter(), self._stats
-        match request:
-            case Measure():
-                self._play(request)
-            case Stop():
-                stats.end = min(stats.end, now)
-                self._phase_task.cancel()
-            case CountUnanswered():
-                for table in self._tables:
-                    table.count_unanswered(now)
-                for timetable in self._timetables.values():
-                    timetable.count_unanswered(now)
-                stats.start = inf
-            case Leave():
-                stats.end = min(stats.end, now)
-                self._phase_task = self._spawn(self._leave(request.timeout_s))
-            case SeatTables() | Poll():
-                pass
-            case _:
-                assert_never(request)
         report, stats.report = stats.report, WorkerReport()
         report.busy = not self._phase_task.done() or (now >= stats.end and not self._quiet())
         report.last_problem = stats.last_problem[:TEXT_CHARS]
@@ -124,25 +122,24 @@ class Worker:
         else:
             ClosedLoop(table)
 
-    def _play(self, request: Measure) -> None:
+    def measure(self, start: float, end: float, rate: float | None) -> None:
+        """Measure the commands that fall due from `start` to `end`."""
         # The margin keeps out a command that falls due exactly at the end, whatever the rounding.
-        self._stats.start, self._stats.end = request.start, request.end - 1e-6
+        self._stats.start, self._stats.end = start, end - 1e-6
         for task in self._playing:
             task.cancel()
         self._playing = [self._spawn(self._measure_lag())]
         for table in self._tables:
-            if table.playing and request.rate:
-                self._timetables[table].set(
-                    request.start + table.number / request.rate, self._plan.tables / request.rate
-                )
+            if table.playing and rate:
+                self._timetables[table].set(start + table.number / rate, self._plan.tables / rate)
             elif table.playing:
                 self._start_closed_loop(table)
-        if request.rate:
-            self._playing.append(self._spawn(self._keep_time(request.start, request.rate)))
+        if rate:
+            self._playing.append(self._spawn(self._keep_time(start, rate)))
         if self._plan.scenario is Scenario.CHURN:
-            self._playing.append(self._spawn(self._churn(request.start)))
+            self._playing.append(self._spawn(self._churn(start)))
         elif self._plan.scenario is Scenario.STORM:
-            self._playing.append(self._spawn(self._storm(request.start)))
+            self._playing.append(self._spawn(self._storm(start)))
 
     async def _until(self, moment: float) -> bool:
         """Sleep until `moment`. Return False if the measured period ends first."""

@@ -1,17 +1,20 @@
-"""The neighbour's process, as its parent sees it."""
+"""The neighbour's process, and the address from which it connects."""
 
 import asyncio
+import pickle
 import socket
-import sys
-from asyncio.subprocess import PIPE
+import threading
 from contextlib import suppress
+from functools import partial
 from typing import Self
 from urllib.parse import urlsplit
 
-import msgspec
-
-from cutcard.errors import CutcardError
+from cutcard_tools import process
+from cutcard_tools.child_main import Parent
+from cutcard_tools.child_process import ChildProcess
+from cutcard_tools.load.generator.raw_websocket import on_loop_error
 from cutcard_tools.load.neighbour.messages import NeighbourPlan, NeighbourReport
+from cutcard_tools.load.neighbour.run import Neighbour
 
 SECOND_ADDRESS = "127.0.0.2"
 
@@ -35,33 +38,38 @@ class NeighbourProcess:
         self._plan = plan
 
     async def __aenter__(self) -> Self:
-        self._process = process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "cutcard_tools.load.neighbour"),
-            stdin=PIPE,
-            stdout=PIPE,
-            start_new_session=True,  # Ctrl-C is for the parent, which still wants the report.
-        )
-        assert process.stdin and process.stdout
-        self._input, self._output = process.stdin, process.stdout
-        self._input.write(msgspec.json.encode(self._plan) + b"\n")
-        self._first_line = asyncio.create_task(self._output.readline())
+        self._child = await ChildProcess.start("the neighbour's process", partial(_main, self._plan))
+        self._set_up = asyncio.create_task(self._child.receive(pickle.loads))
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        if self._process.returncode is None:
-            with suppress(ProcessLookupError):
-                self._process.kill()
-        self._first_line.cancel()
-        self._input.close()
-        await self._process.wait()
+        self._set_up.cancel()
+        await self._child.stop(0)
 
     @property
     def setting_up(self) -> bool:
-        return not self._first_line.done()
+        return not self._set_up.done()
 
     async def stop(self) -> NeighbourReport:
-        self._input.close()
-        output = await self._first_line + await self._output.read()
-        if status := await self._process.wait():
-            raise CutcardError(f"the neighbour's process ended early, with status {status}")
-        return msgspec.json.decode(output, type=NeighbourReport)
+        """Raises `ProcessEnded`."""
+        self._child.send(b"stop")
+        report: NeighbourReport = await self._set_up or await self._child.receive(pickle.loads)
+        return report
+
+
+def _main(plan: NeighbourPlan, parent: Parent) -> None:
+    """Sends None if it gets to the end of its set-up, and then its report."""
+
+    def stop_when_told(loop: asyncio.AbstractEventLoop, neighbour: Neighbour) -> None:
+        parent.receive()
+        with suppress(RuntimeError):  # Its time was over already.
+            loop.call_soon_threadsafe(neighbour.stop.set)
+
+    async def work() -> NeighbourReport:
+        loop, neighbour = asyncio.get_running_loop(), Neighbour(plan)
+        on_loop_error(loop.default_exception_handler)
+        threading.Thread(target=stop_when_told, args=(loop, neighbour), daemon=True).start()
+        return await neighbour.run(lambda: parent.send(pickle.dumps(None)))
+
+    process.raise_open_file_limit()
+    parent.send(pickle.dumps(process.run(work())))

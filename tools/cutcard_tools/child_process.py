@@ -1,34 +1,40 @@
-"""A process that runs one bot or a whole match, as its parent sees it."""
+"""A function that runs in a process of its own, as its parent sees it: a bot, a match, or a maker of load."""
 
 import asyncio
 import os
+import pickle
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Self, TypeVar, cast
 
 import msgspec
 
-from cutcard_tools.arena.match.pipes import LENGTH_BYTES, framed
-from cutcard_tools.bots.faults import how_it_ended
+from cutcard.errors import CutcardError
+from cutcard_tools.child_main import LENGTH_BYTES, framed
 
-MESSAGE_BYTES = 64 * 2**20
+MESSAGE_BYTES = 256 * 2**20
 EXIT_S = 1
 """The time that a process has to end by itself, which lets a bot's files be flushed."""
 
 T = TypeVar("T")
 
 
-class ProcessEnded(Exception):
-    """The process has ended. The exception's message says how."""
+class ProcessEnded(CutcardError):
+    """The exception's message names the process, and says how it ended."""
+
+
+def how_it_ended(status: int) -> str:
+    return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
 class ChildProcess(asyncio.SubprocessProtocol):
     """A protocol and not a pair of streams, which would cost a match more than a quick bot's own work does."""
 
-    def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
+    def __init__(self, name: str) -> None:
+        self._name, self._loop = name, asyncio.get_running_loop()
         self._unread = bytearray()
         self._at_end = False
         self._waiter: asyncio.Future[None] | None = None
@@ -37,16 +43,17 @@ class ChildProcess(asyncio.SubprocessProtocol):
         self._input: asyncio.WriteTransport
 
     @classmethod
-    async def start(cls, module: str, *arguments: str) -> Self:
-        """Run a module of this package."""
+    async def start(cls, name: str, main: partial[None]) -> Self:
+        """The child calls `main` with its `Parent`. `name` stands for the process in errors."""
         transport, child = await asyncio.get_running_loop().subprocess_exec(
-            cls,
-            *(sys.executable, "-P", "-u", "-m", f"{__package__}.{module}", *arguments),
+            lambda: cls(name),
+            *(sys.executable, "-P", "-u", "-m", "cutcard_tools.child_main", main.func.__module__),  # For `ps` to show.
             stderr=None,
             env=os.environ | {"PYTHONHASHSEED": "0"},  # So that a set of strings keeps its order from run to run.
             start_new_session=True,  # Keeps Ctrl-C away, and lets `stop` kill whatever a bot has started.
         )
         child._transport, child._input = transport, cast(asyncio.WriteTransport, transport.get_pipe_transport(0))
+        child.send(pickle.dumps(main))
         return child
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
@@ -76,12 +83,12 @@ class ChildProcess(asyncio.SubprocessProtocol):
         if not self._input.is_closing():
             self._input.write(framed(body))
 
-    async def receive(self, decode: Callable[[bytes], T], seconds: float | None) -> T:
+    async def receive(self, decode: Callable[[bytes], T], seconds: float | None = None) -> T:
         """Raises `TimeoutError` or `ProcessEnded`."""
         unread, deadline = self._unread, None if seconds is None else self._loop.time() + seconds
         while (end := LENGTH_BYTES + int.from_bytes(unread[:LENGTH_BYTES])) > len(unread):
             if self._at_end or end > MESSAGE_BYTES:
-                raise ProcessEnded(how_it_ended(await self.stop()))
+                raise ProcessEnded(f"{self._name} {how_it_ended(await self.stop())}")
             self._waiter = self._loop.create_future()
             timer = None if deadline is None else self._loop.call_at(deadline, self._wake, TimeoutError)
             try:
@@ -94,7 +101,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
         try:
             return decode(body)
         except msgspec.DecodeError:
-            raise ProcessEnded(how_it_ended(await self.stop())) from None
+            raise ProcessEnded(f"{self._name} {how_it_ended(await self.stop())}") from None
 
     async def stop(self, seconds: float = EXIT_S) -> int:
         """End the process and all that it started."""

@@ -1,11 +1,11 @@
-"""The pipes between a child process and its parent, as the child sees them. Each message follows its length."""
+"""Where a `ChildProcess` begins, and its end of the pipes to its parent. Each message follows its length."""
 
 import os
+import pickle
 import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
 
 LENGTH_BYTES = 4
 PARENT_CHECK_S = 0.5
@@ -15,7 +15,7 @@ def framed(body: bytes) -> bytes:
     return len(body).to_bytes(LENGTH_BYTES) + body
 
 
-class ParentPipes:
+class Parent:
     """Takes over standard input and output. A bot's output then goes to standard error, and its input is empty."""
 
     def __init__(self) -> None:
@@ -25,15 +25,15 @@ class ParentPipes:
         if sys.platform != "win32":
             threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
 
-    def messages(self) -> Iterator[bytes]:
-        while length := int.from_bytes(self._incoming.read(LENGTH_BYTES)):
-            yield self._incoming.read(length)
+    def receive(self) -> bytes:
+        """Empty once the parent has closed the pipe."""
+        return self._incoming.read(int.from_bytes(self._incoming.read(LENGTH_BYTES)))
 
     def send(self, body: bytes) -> None:
         try:
             self._outgoing.write(framed(body))
             self._outgoing.flush()
-        except OSError:
+        except OSError:  # The parent has gone. On Windows that is no `BrokenPipeError`.
             os._exit(1)
 
 
@@ -42,3 +42,8 @@ def _end_with_parent(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(PARENT_CHECK_S)
     os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    if call := (parent := Parent()).receive():
+        pickle.loads(call)(parent)
