@@ -1,8 +1,9 @@
-"""What a busy process needs from the system: the event loop, garbage collection, cores and open files."""
+"""What a busy process needs from the system: the event loop, signals, garbage collection, cores and open files."""
 
 import asyncio
 import gc
 import os
+import signal
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -21,6 +22,25 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     import uvloop
 
     return uvloop.run(work)
+
+
+async def until_stopped(work: Coroutine[Any, Any, None]) -> int | None:
+    """Run the work until it ends, or until Ctrl-C or SIGTERM cancels it. Returns that signal."""
+    loop, signals, working = asyncio.get_running_loop(), list[int](), asyncio.create_task(work)
+
+    def stop(number: int, _: object) -> None:
+        if not signals:  # A second Ctrl-C must not interrupt the clearing up, which is brief.
+            loop.call_soon_threadsafe(working.cancel)
+        signals.append(number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    await asyncio.wait([working])
+    signals.append(0)  # The loop is about to close, so a later signal has nothing to cancel.
+    if working.cancelled():
+        return signals[0]
+    working.result()
+    return None
 
 
 def shorten_gc_pauses() -> None:

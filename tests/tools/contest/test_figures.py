@@ -14,12 +14,13 @@ from cutcard_tools.arena.contest.schedule import schedule
 from cutcard_tools.arena.contest.standings import rank
 from cutcard_tools.arena.contest.summary import summary
 from cutcard_tools.arena.contest.tally import Tally
-from cutcard_tools.arena.match.student import beyond_t
+from cutcard_tools.arena.match.estimates import beyond_t
+from cutcard_tools.arena.match.plan import make_plan
 from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 
 
 def contest_of(names, deals):
-    template = plan.template_for("holdem", 2, 2 * deals, 1, [])
+    template = make_plan("holdem", ["random"] * 2, 2 * deals, seed=1)
     settings = plan.Settings(
         game="holdem", hands=2 * deals, seed=1, options={}, timeout=5, local=True, table_size=2, logs=False
     )

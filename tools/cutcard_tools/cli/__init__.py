@@ -1,4 +1,4 @@
-"""The `cutcard` command: one module for each subcommand, with its flags.
+"""The `cutcard` command: its subcommands, with their flags.
 
 Slow imports are delayed so that the command starts quickly.
 """

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cutcard.errors import CutcardError
-from cutcard_tools.cli import contest, demo, export, load, match, play, replay, serve, standard_streams, verify
+from cutcard_tools.cli import arena, demo, export, load, play, replay, serve, standard_streams, verify
 from cutcard_tools.output.messages import fail
 
 app = typer.Typer(
@@ -22,9 +22,9 @@ for command in (
     demo.demo,
     serve.serve,
     play.play,
-    match.match,
-    contest.contest,
-    contest.enter,
+    arena.match,
+    arena.contest,
+    arena.enter,
     export.export,
     verify.verify,
     replay.replay,

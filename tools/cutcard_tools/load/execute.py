@@ -18,7 +18,7 @@ from cutcard_tools.load.game_plan import fit_to_game
 from cutcard_tools.load.plan import LoadPlan, Scenario
 from cutcard_tools.load.result import LoadResult
 from cutcard_tools.load.run import LoadRun
-from cutcard_tools.output.files import CannotCreate, new_file
+from cutcard_tools.output.files import CannotCreate, new_file, write
 from cutcard_tools.output.messages import fail
 
 SPARE_FILES = 80
@@ -35,10 +35,7 @@ def execute(plan: LoadPlan, as_json: bool, page: Path | None) -> None:
             result = _measure(plan)
             print(msgspec.json.encode(result).decode() if as_json else summary.text(result), flush=True)
             if report:
-                try:
-                    report.write(html_report.page(result).encode())
-                except OSError as error:
-                    fail(f"cannot write {page}: {error.strerror}")
+                write(report, html_report.page(result).encode())
     except CannotCreate as error:
         fail(error, 2)
     if result.failures:

@@ -41,15 +41,21 @@ def new_file(path: Path) -> Iterator[BinaryIO]:
             if os.fstat(file.fileno()).st_size:
                 raise CannotCreate(path)
         yield file
-        try:
-            file.flush()
-            if on_disk:
-                sync(file, path)
-        except OSError as error:
-            raise CutcardError(f"cannot write {path}: {error.strerror}") from None
+        write(file, b"", synced=on_disk)
     finally:
         with suppress(OSError):  # A write that has failed would fail again.
             file.close()
+
+
+def write(file: BinaryIO, content: bytes, *, synced: bool = False) -> None:
+    """Add to a `new_file` at once. Raises `CutcardError`."""
+    try:
+        file.write(content)
+        file.flush()
+        if synced:
+            sync(file, Path(file.name))
+    except OSError as error:
+        raise CutcardError(f"cannot write {file.name}: {error.strerror}") from None
 
 
 def new_folder(path: Path) -> None:

@@ -2,9 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,53 +11,29 @@ from msgspec.structs import replace
 
 from cutcard.errors import CutcardError
 from cutcard_tools.address import is_loopback_host
-from cutcard_tools.arena.contest import plan, report, summary
+from cutcard_tools.arena.contest import plan, progress, report, summary
+from cutcard_tools.arena.contest.flags import ContestFlags
 from cutcard_tools.arena.contest.folder import ContestFolder
-from cutcard_tools.arena.contest.progress import ContestProgress
 from cutcard_tools.arena.contest.remote import RemoteEntrant
 from cutcard_tools.arena.contest.runner import Runner
 from cutcard_tools.arena.contest.site import site
 from cutcard_tools.arena.contest.standings import ContestResult, Rank, rank
-from cutcard_tools.arena.match.plan import folder_names
-from cutcard_tools.arena.match.stopping import until_stopped
+from cutcard_tools.arena.match.plan import folder_names, make_plan
 from cutcard_tools.arena.match.summary import counted
 from cutcard_tools.output.files import replace_file
-from cutcard_tools.output.messages import fail
-from cutcard_tools.process import raise_open_file_limit, run, usable_cores
+from cutcard_tools.output.messages import fail, say
+from cutcard_tools.process import raise_open_file_limit, run, until_stopped, usable_cores
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8766
 LAST_LOOK_S = 2 * report.POLL_S + 0.5
 """How long the live page stays after the last match, so that those who watch get the final standings."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Flags:
-    game: str
-    bots: Sequence[str]
-    hands: int
-    seed: int | None
-    settings: Sequence[str]
-    timeout: float
-    local: bool
-    as_json: bool
-    out: Path | None
-    fresh: bool
-    logs: bool
-    jobs: int | None
-    table_size: int | None
-    matches: int | None
-    live: bool
-    host: str | None
-    port: int | None
-    public_url: str | None
-    wait: float
-
-
-def execute(flags: Flags) -> None:
+def execute(flags: ContestFlags) -> None:
     """Raises `BadMessage` for a wrong command line."""
     game = flags.game.strip().lower()
     size = plan.table_size(game, max(2, len(flags.bots)), flags.table_size)
-    template = plan.template_for(game, size, flags.hands, flags.seed, flags.settings)
+    template = make_plan(game, ["random"] * size, flags.hands, seed=flags.seed, settings=flags.option or ())
     entrants = plan.entrants_of(game, flags.bots)
     wanted = plan.Settings(
         game=game,
@@ -69,7 +43,7 @@ def execute(flags: Flags) -> None:
         timeout=flags.timeout,
         local=flags.local,
         table_size=size,
-        logs=flags.logs,
+        logs=not flags.no_logs,
     )
     # The same command finds the same folder again, and any other gets its own.
     command = plan.digest(replace(wanted, seed=-1), flags.seed, sorted(flags.bots), flags.matches)[:6]
@@ -89,11 +63,15 @@ def execute(flags: Flags) -> None:
 
 class _Contest:
     def __init__(
-        self, flags: Flags, settings: plan.Settings, entrants: list[plan.Entrant], folder: ContestFolder, runner: Runner
+        self,
+        flags: ContestFlags,
+        settings: plan.Settings,
+        entrants: list[plan.Entrant],
+        folder: ContestFolder,
+        runner: Runner,
     ) -> None:
         self._flags, self._settings, self._entrants = flags, settings, entrants
-        self._folder, self._runner, self._progress = folder, runner, ContestProgress(runner)
-        runner.on_finished = self._progress.finished
+        self._folder, self._runner = folder, runner
 
     def run(self) -> None:
         folder, stopped_by, failure = self._folder, None, None
@@ -105,13 +83,14 @@ class _Contest:
             failure = error
         result = replace(self._result(), folder=str(folder.path), report=str(folder.report))
         as_json = json.dumps(msgspec.to_builtins(result))
-        print(as_json if self._flags.as_json else "\n".join(summary.summary(result)), flush=True)
+        print(as_json if self._flags.json else "\n".join(summary.summary(result)), flush=True)
         replace_file(folder.result, as_json.encode())
-        replace_file(folder.report, report.report(result, self._runner.played, self._flags.settings).encode())
+        page = report.report(result, self._runner.played, self._flags.option or ())
+        replace_file(folder.report, page.encode())
         if not result.complete:
-            self._progress.say("The same command goes on from here, without playing the finished matches again.")
+            say("The same command goes on from here, without playing the finished matches again.")
         elif any(each.unranked for each in result.standings):
-            self._progress.say("The same command plays the missed matches again, and keeps the others.")
+            say("The same command plays the missed matches again, and keeps the others.")
         if failure:
             fail(failure)
         if stopped_by:
@@ -121,7 +100,7 @@ class _Contest:
         return rank(self._settings, self._entrants, self._runner.played, len(self._runner.fixtures))
 
     async def _play(self) -> None:
-        flags, runner, say = self._flags, self._runner, self._progress.say
+        flags, runner = self._flags, self._runner
         done, total, where = runner.matches_played, len(runner.fixtures), self._folder.path
         if done == total:
             say(f"All the matches were played earlier, and are kept in {where}. --fresh plays them again.")
@@ -134,7 +113,7 @@ class _Contest:
         async with AsyncExitStack() as stack:
             if serves:
                 await self._serve(stack)
-            following = asyncio.create_task(self._progress.follow())
+            following = asyncio.create_task(progress.follow(runner))
             try:
                 await runner.run(flags.jobs or usable_cores(), flags.wait)
             finally:
@@ -150,7 +129,7 @@ class _Contest:
                 await asyncio.gather(asyncio.sleep(LAST_LOOK_S), *finishing)
 
     async def _serve(self, stack: AsyncExitStack) -> None:
-        flags, runner, say = self._flags, self._runner, self._progress.say
+        flags, runner = self._flags, self._runner
 
         @lru_cache(maxsize=1)
         def standings(matches_played: int) -> tuple[ContestResult, str]:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from cutcard.errors import BadMessage, quoted
 from cutcard_server.engine.plugin.registry import find_game
 from cutcard_tools.arena.contest.schedule import schedule
-from cutcard_tools.arena.match.plan import MatchPlan, bot_names, folder_names, make_plan, seats_for, teams_of
+from cutcard_tools.arena.match.plan import MatchPlan, bot_names, folder_names, seats_for, teams_of
 from cutcard_tools.bots.faults import BadBot
 from cutcard_tools.bots.loading import check_spec
 from cutcard_tools.bots.parts import parts_of
@@ -112,11 +112,6 @@ def table_size(game: str, entrants: int, wanted: int | None) -> int:
         raise BadMessage(f"with {entrants} bots at {game}, --table-size takes {' or '.join(map(str, possible))}")
     usual = [] if 2 in kind.seats else [kind.about.usual_seats]
     return wanted or next(size for size in (*usual, *kind.seats, *possible) if size in possible)
-
-
-def template_for(game: str, size: int, hands: int, seed: int | None, settings: Sequence[str]) -> MatchPlan:
-    """A match of the contest, for bots that are yet to be named."""
-    return make_plan(game, ["random"] * size, hands, seed=seed, settings=settings)
 
 
 def fixtures(

@@ -1,16 +1,16 @@
 """A contest's result: the standings, which places are really apart, and the cross table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
 from msgspec import Struct
 
-from cutcard_tools.arena.contest.estimates import Estimate, estimate, real_differences
 from cutcard_tools.arena.contest.plan import Entrant, Settings
 from cutcard_tools.arena.contest.tally import PlayedMatch
 from cutcard_tools.arena.match.ask import writable
 from cutcard_tools.arena.match.error_groups import Fault, distinct, grouped
+from cutcard_tools.arena.match.estimates import Estimate, estimate, real_differences
 from cutcard_tools.arena.match.score import ERRORS_KEPT, Standing
 
 
@@ -134,7 +134,7 @@ def rank(settings: Settings, entrants: Sequence[Entrant], played: Sequence[Playe
         matches_played=len(played),
         complete=len(played) == matches,
         independent_matches=sum(match.independent for match in played),
-        notes=_notes(settings, entrants, played, matches) + _forfeit_notes(settings, standings),
+        notes=list(_notes(settings, standings, played, matches)),
         standings=standings,
         cross_table={name: _meetings(played, name, order, seats) for name in order},
     )
@@ -162,35 +162,28 @@ def _meetings(
     return meetings
 
 
-def _forfeit_notes(settings: Settings, standings: Sequence[Rank]) -> list[str]:
-    notes = []
+def _notes(settings: Settings, standings: list[Rank], played: Sequence[PlayedMatch], matches: int) -> Iterator[str]:
+    if len(played) < matches:
+        yield "Not every match has been played, so the entrants have not yet met the same opponents."
+    if remote := sorted(each.name for each in standings if each.remote):
+        yield (
+            f"Matches with a remote entrant ({', '.join(remote)}) use independent deals, because a remote bot could "
+            "remember the other side of a duplicate deal. Their intervals are wider, and the seed does not repeat them."
+        )
+    if again := sum(settings.local and not (match.local or match.independent) for match in played):
+        yield (
+            f"{again} of the matches had to be played again with a process for each bot, "
+            "because a bot ended or blocked the process that they shared."
+        )
     if any(each.unranked for each in standings):
-        notes.append(
+        yield (
             "Matches against an unranked entrant count in nobody's figures."
             if settings.table_size == 2
             else "A table with an unranked entrant counts for the others there, if they are two or more. "
             "Their figures include what they won or lost against its default actions."
         )
     if forfeited := [each.name for each in standings if each.forfeits and not each.unranked]:
-        notes.append(
+        yield (
             f"Default actions were played for the turns forfeited by {', '.join(forfeited)}, "
             "and count in the ranking as if the bot had chosen them."
         )
-    return notes
-
-
-def _notes(settings: Settings, entrants: Sequence[Entrant], played: Sequence[PlayedMatch], matches: int) -> list[str]:
-    notes = []
-    if len(played) < matches:
-        notes.append("Not every match has been played, so the entrants have not yet met the same opponents.")
-    if remote := [entrant.name for entrant in entrants if entrant.remote]:
-        notes.append(
-            f"Matches with a remote entrant ({', '.join(remote)}) use independent deals, because a remote bot could "
-            "remember the other side of a duplicate deal. Their intervals are wider, and the seed does not repeat them."
-        )
-    if again := sum(settings.local and not (match.local or match.independent) for match in played):
-        notes.append(
-            f"{again} of the matches had to be played again with a process for each bot, "
-            "because a bot ended or blocked the process that they shared."
-        )
-    return notes

@@ -32,8 +32,8 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
     deals: int
     seed: int
     options: dict[str, Any]
-    timeout: float
-    local: bool
+    timeout: float = 5
+    local: bool = False
     keeps_hands: bool = False
     """Whether each deal is reported with its hands, which hold everyone's cards."""
     folders: list[str] = []
@@ -77,14 +77,7 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
 
 
 def make_plan(
-    game: str,
-    specs: Sequence[str],
-    hands: int,
-    *,
-    seed: int | None = None,
-    settings: Sequence[str] = (),
-    timeout: float = 5,
-    local: bool = False,
+    game: str, specs: Sequence[str], hands: int, *, seed: int | None = None, settings: Sequence[str] = ()
 ) -> MatchPlan:
     """Raises `BadMessage` for a match that could not be played."""
     game = game.strip().lower()
@@ -120,8 +113,6 @@ def make_plan(
         deals=deals,
         seed=secrets.randbelow(NEW_SEEDS) if seed is None else seed,
         options=msgspec.to_builtins(rules.options),
-        timeout=timeout,
-        local=local,
     )
 
 

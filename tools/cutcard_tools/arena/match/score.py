@@ -5,9 +5,9 @@ from typing import Any
 from msgspec import Struct
 
 from cutcard_tools.arena.match.error_groups import Fault, cause_of
+from cutcard_tools.arena.match.estimates import Samples, estimate
 from cutcard_tools.arena.match.forfeit_limit import BENCHINGS
 from cutcard_tools.arena.match.plan import MatchPlan
-from cutcard_tools.arena.match.student import interval
 from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 
 ERRORS_KEPT = 10
@@ -41,29 +41,30 @@ class MatchResult(Struct, kw_only=True):
 
 
 class Score:
-    """Adds up the winnings. A deal's replays share their cards, so one sample is a bot's total over a whole deal."""
+    """Adds up the winnings and the forfeits."""
 
     def __init__(self, plan: MatchPlan) -> None:
-        self._plan = plan
+        self._plan, bots = plan, len(plan.specs)
         self._lineups = [plan.lineup(rotation) for rotation in plan.rotations]
-        self.deals = 0
-        # Whole numbers, so that a long match loses nothing to rounding and a tie is exactly zero.
-        self.sums, self._squares = [0] * len(plan.specs), [0] * len(plan.specs)
-        self._forfeits = [0] * len(plan.specs)
+        self.samples = Samples(seats=plan.seats, deals=0, sums=[0] * bots, products=[[0] * bots for _ in plan.specs])
+        self._forfeits = [0] * bots
         self._errors: list[dict[str, Fault]] = [{} for _ in plan.specs]
         self._other_errors: list[dict[str, str]] = [{} for _ in plan.specs]
 
-    def add(self, deal: PlayedDeal) -> list[int]:
-        """Returns each bot's total over the deal."""
-        won = [0] * len(self.sums)
+    @property
+    def hands(self) -> int:
+        return self.samples.deals * len(self._lineups)
+
+    def add(self, deal: PlayedDeal) -> None:
+        samples, won = self.samples, [0] * len(self._lineups)
         for lineup, winnings in zip(self._lineups, deal.winnings, strict=True):
             for bot, amount in zip(lineup, winnings, strict=True):
                 won[bot] += amount
         for bot, amount in enumerate(won):
-            self.sums[bot] += amount
-            self._squares[bot] += amount * amount
-        self.deals += 1
-        return won
+            samples.sums[bot] += amount
+            for other, theirs in enumerate(won):
+                samples.products[bot][other] += amount * theirs
+        samples.deals += 1
 
     def note(self, forfeit: Forfeit) -> bool:
         """Count a forfeit, and say whether its error is a new one to be listed."""
@@ -87,26 +88,25 @@ class Score:
         return MatchResult(
             game=plan.game,
             seed=plan.seed,
-            hands=self.deals * len(plan.rotations),
-            deals=self.deals,
+            hands=self.hands,
+            deals=self.samples.deals,
             rotations=len(plan.rotations),
             local=plan.local,
-            complete=self.deals == plan.deals,
+            complete=self.samples.deals == plan.deals,
             options=plan.options,
             bots=[self._standing(bot) for bot in range(len(plan.specs))],
         )
 
     def _standing(self, bot: int) -> Standing:
-        plan, deals, total = self._plan, self.deals, self.sums[bot]
+        plan, total = self._plan, self.samples.sums[bot]
         held = plan.seats // len(plan.specs)  # A bot with several seats is credited with their average.
-        mean = total / (deals * plan.seats) if deals else None  # In one deal a bot has each seat once.
-        variance = (deals * self._squares[bot] - total * total) / (deals * deals * (deals - 1)) if deals > 1 else 0
+        mean = estimate([(self.samples, {bot: 1})]) if self.hands else None
         return Standing(
             name=plan.names[bot],
             bot=plan.specs[bot],
             winnings=total / held if total % held else total // held,
-            per_hand=mean,
-            interval=interval(mean or 0, variance / plan.seats**2, deals - 1) if deals > 1 else None,
+            per_hand=mean.mean if mean else None,
+            interval=mean.interval if mean else None,
             forfeits=self._forfeits[bot],
             benched=any(fault.error in BENCHINGS for fault in self._errors[bot].values()),
             errors=list(self._errors[bot].values()),

@@ -54,11 +54,6 @@ class Forfeit(Struct, tag=True):
     of_turn: bool = True
     """False for a fault that cost no turn by itself: one in loading, or in `hand_over`."""
 
-    @property
-    def at_start(self) -> bool:
-        """Whether the bot could not be started for the match."""
-        return not (self.of_turn or self.deal)
-
     @classmethod
     def in_hand_over(cls, bot: int, error: str, rotation: int, deal: int) -> "Forfeit":
         return cls(bot, f"hand_over failed: {error}", rotation, deal, of_turn=False)

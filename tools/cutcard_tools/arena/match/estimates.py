@@ -1,18 +1,34 @@
-"""Means over several matches with their uncertainty, and which differences between them are more than luck."""
+"""Mean winnings with their uncertainty, by Student's t, and which differences between them are more than luck."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
-from cutcard_tools.arena.contest.tally import PlayedMatch
-from cutcard_tools.arena.match.student import beyond_t, interval
+from msgspec import Struct
 
 RISK = 0.05
 """The chance that even one of the differences that a contest calls real is luck."""
 FEWEST_DEALS = 10
 """With fewer deals behind it, no difference is called real."""
+_NEARLY_NORMAL_DEGREES = 200
 
 Pair = TypeVar("Pair")
+
+
+class Samples(Struct, kw_only=True):
+    """The sums of one match, by bot. A deal's replays share their cards, so a sample is a bot's total over a deal.
+
+    They are whole numbers, so that a long match loses nothing to rounding and a tie is exactly zero.
+    """
+
+    seats: int
+    deals: int
+    sums: list[int]
+    products: list[list[int]]
+    """For each two bots, the sum over the deals of the product of their samples."""
 
 
 class Estimate(NamedTuple):
@@ -24,7 +40,9 @@ class Estimate(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        return interval(self.mean, self.variance, self.degrees) if self.degrees else None
+        """The 95% interval."""
+        margin = student_t(self.degrees) * math.sqrt(self.variance) if self.degrees else None
+        return None if margin is None else (self.mean - margin, self.mean + margin)
 
     @property
     def chance_if_zero(self) -> float:
@@ -34,7 +52,7 @@ class Estimate(NamedTuple):
         return beyond_t(abs(self.mean) / math.sqrt(self.variance), self.degrees) if self.variance else 0
 
 
-def estimate(terms: Iterable[tuple[PlayedMatch, Mapping[int, float]]]) -> Estimate:
+def estimate(terms: Iterable[tuple[Samples, Mapping[int, float]]]) -> Estimate:
     """A weighted sum of winnings per hand. Each term gives a match, and the weight of some of its bots.
 
     Matches are independent. Within one, a bot wins what another loses, so their covariance counts.
@@ -66,3 +84,23 @@ def real_differences(differences: Mapping[Pair, Estimate]) -> set[Pair]:
             break
         real.add(pair)
     return real
+
+
+def beyond_t(t: float, degrees: int) -> float:
+    """The chance that Student's t is further from zero than `t`, by its finite series while that is short."""
+    if degrees > _NEARLY_NORMAL_DEGREES:
+        return 2 * NormalDist().cdf(-t * (1 - 1 / (4 * degrees)) / math.sqrt(1 + t * t / (2 * degrees)))
+    angle = math.atan(t / math.sqrt(degrees))
+    odd, cosine = degrees % 2, math.cos(angle)
+    series, term = 0.0, cosine if odd else 1.0
+    for power in range(odd, degrees - 1, 2):
+        series += term
+        term *= cosine * cosine * (power + 1) / (power + 2)
+    within = (angle + math.sin(angle) * series) * 2 / math.pi if odd else math.sin(angle) * series
+    return max(0.0, 1 - within)
+
+
+@lru_cache(maxsize=1024)
+def student_t(degrees: int) -> float:
+    """The t with a chance of 5% beyond it, to six decimals. It is never above 13."""
+    return bisect_left(range(13 * 10**6), True, key=lambda t: beyond_t(t / 10**6, degrees) <= 0.05) / 10**6
