@@ -12,27 +12,31 @@ const SVG = "http://www.w3.org/2000/svg";
 const drawn = new WeakMap();
 
 let rendering = false;
+/** Draws the page again. Every handler is followed by it, so a handler only has to change the state. */
+let redraw = () => {};
 /** What was asked for during the present render. @type {Map<Element, Child>} */
 const nextRenders = new Map();
 
 /**
  * `h("button.primary", {onclick}, "Deal")`. Besides attributes and `on…`, props may hold `key` (identity among
- * siblings), `class` (a map of names to conditions) and `vars` (CSS variables).
- * @param {string} selector @param {Props | null} [props] @param {Child[]} children @returns {Tag}
+ * siblings), `class` (a map of names to conditions) and `vars` (CSS variables). They may be left out.
+ * @param {string} selector @param {Props | Child} [props] @param {Child[]} children @returns {Tag}
  */
 export function h(selector, props, ...children) {
-  return { selector, props: props ?? {}, children: flattened(children) };
+  const isProps = props && typeof props === "object" && !Array.isArray(props) && !("selector" in props);
+  return { selector, props: isProps ? props : {}, children: flattened(isProps ? children : [props, children]) };
 }
 
-/** @param {Child} child @returns {(Tag | string)[]} */
+/** @param {unknown} child @returns {(Tag | string)[]} */
 function flattened(child) {
   if (Array.isArray(child)) return child.flatMap(flattened);
   if (child === null || child === undefined || child === "" || typeof child === "boolean") return [];
   return [typeof child === "object" ? /** @type {Tag} */ (child) : String(child)];
 }
 
-/** @param {Element} parent @param {Child} content */
-export function render(parent, content) {
+/** @param {Element} parent @param {Child} content @param {() => void} again what to call after each handler */
+export function render(parent, content, again) {
+  redraw = again;
   // Removing a focused field fires its `change` and `blur` at once, and their handlers may ask for another render.
   if (rendering) {
     nextRenders.set(parent, content);
@@ -47,7 +51,7 @@ export function render(parent, content) {
   }
   for (const [element, latest] of nextRenders) {
     nextRenders.delete(element);
-    render(element, latest);
+    render(element, latest, redraw);
   }
   // Moving an element among its siblings drops its focus.
   if (focused instanceof HTMLElement && focused.isConnected && document.activeElement === document.body) {
@@ -103,9 +107,19 @@ function patch(element, before, { selector, props, children }) {
     if (value === before[name] || ["key", "class", "vars"].includes(name)) continue;
     if (name === "value") {
       if (Reflect.get(element, name) !== String(value ?? "")) Reflect.set(element, name, value ?? "");
-    } else if (name.startsWith("on") || name === "checked") Reflect.set(element, name, value || null);
+    } else if (name.startsWith("on")) Reflect.set(element, name, value ? thenRedraw(value) : null);
+    else if (name === "checked") Reflect.set(element, name, value);
     else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, String(value));
     else if (value === false || value === null || value === undefined) element.removeAttribute(name);
     else element.setAttribute(name, value === true ? "" : value);
   }
+}
+
+/** A handler that returns a promise is followed by a second redraw, once that has settled. @param {Function} handler */
+function thenRedraw(handler) {
+  return (/** @type {Event} */ event) => {
+    const result = handler.call(event.currentTarget, event);
+    redraw();
+    return result instanceof Promise ? result.finally(() => redraw()) : result;
+  };
 }

@@ -6,15 +6,17 @@ const QUIET_MS = 10 * 60_000;
 let playing = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let quiet;
-/** @type {Promise<WakeLockSentinel | null> | null} */
-let lock = null;
+/** Each request and release waits for the one before. @type {Promise<WakeLockSentinel | undefined>} */
+let lock = Promise.resolve(undefined);
 
 /** Call this on sitting down, and whenever something happens at the table. */
 export function keepScreenOn() {
   playing = true;
   clearTimeout(quiet);
   quiet = setTimeout(release, QUIET_MS);
-  if (!lock && !document.hidden && navigator.wakeLock) request();
+  // A browser may refuse, as on a low battery. It takes the lock back when the tab is hidden.
+  const request = () => (document.hidden ? undefined : navigator.wakeLock?.request("screen"));
+  lock = lock.then((held) => (held && !held.released ? held : request())).catch(() => undefined);
 }
 
 export function letScreenSleep() {
@@ -23,22 +25,8 @@ export function letScreenSleep() {
   release();
 }
 
-function request() {
-  const forget = () => {
-    if (lock === requested) lock = null;
-    return null;
-  };
-  // A browser may refuse, as on a low battery. It takes the lock back when the tab is hidden.
-  const requested = navigator.wakeLock.request("screen").then((held) => {
-    held.addEventListener("release", forget);
-    return held;
-  }, forget);
-  lock = requested;
-}
-
 function release() {
-  lock?.then((held) => held?.release());
-  lock = null;
+  lock = lock.then((held) => void held?.release());
 }
 
 // Safari grants the lock only after a tap.

@@ -36,16 +36,13 @@ export function primary(label, onclick, props) {
 
 /** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
 export function iconButton(name, label, onclick, props) {
-  return h(
-    "button.button.square",
-    { type: "button", "aria-label": label, title: label, onclick, ...props },
-    icon(name),
-  );
+  const named = { "aria-label": label, title: label };
+  return h("button.button.square", { type: "button", ...named, onclick, ...props }, icon(name));
 }
 
 /** @param {string} label @param {Child} control */
 export function field(label, control) {
-  return h("label.field", { key: label }, h("span", null, label), control);
+  return h("label.field", { key: label }, h("span", label), control);
 }
 
 /** @param {string} label @param {Props} props */
@@ -53,10 +50,17 @@ export function checkbox(label, props) {
   return h("label.check", { key: label }, h("input", { type: "checkbox", ...props }), label);
 }
 
-/** @param {Props} props @param {[string | number, string][]} choices each value and its label */
+/** @param {Props} props @param {(string | number | [string | number, string])[]} choices values, or each with a label */
 export function select(props, choices) {
-  const options = choices.map(([value, label]) => h("option", { key: value, value }, label));
+  const labelled = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
+  const options = labelled.map(([value, label]) => h("option", { key: value, value }, label));
   return h("select", props, options);
+}
+
+/** @param {Child[][]} rows each term and its value */
+export function definitions(rows, classes = "") {
+  const items = rows.map(([term, value]) => h("div", h("dt", term), h("dd", value)));
+  return rows.length > 0 && h(`dl${classes}`, items);
 }
 
 /**
@@ -74,7 +78,7 @@ export function form(classes, submit, ...children) {
       if (input.type === "text" && input.name in fields) fields[input.name] = oneLine(input.value);
     }
     if (event.submitter instanceof HTMLButtonElement) fields[event.submitter.name] = event.submitter.value;
-    submit(fields, element);
+    return submit(fields, element);
   };
   return h(`form.${classes}`, { onsubmit, autocomplete: "off" }, children);
 }
@@ -87,5 +91,5 @@ export function typed(event) {
 
 export function brand() {
   const mark = h("img", { src: "/web/icon.svg", alt: "", width: 30, height: 30 });
-  return h("a.brand", { href: "/", "aria-label": "cutcard, start page" }, mark, h("span", null, "cutcard"));
+  return h("a.brand", { href: "/", "aria-label": "cutcard, start page" }, mark, h("span", "cutcard"));
 }

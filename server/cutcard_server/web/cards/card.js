@@ -43,15 +43,14 @@ function face(code) {
     { viewBox: "0 0 100 140", "aria-hidden": true },
     h(
       "g.full",
-      null,
-      h("g", null, index),
+      h("g", index),
       h("g", { transform: "rotate(180 50 70)" }, index),
       outer.map((y) => [pip(suit, 35, y, size, y > 70), pip(suit, 65, y, size, y > 70)]),
       middle.map((y) => pip(suit, 50, y, size, y > 70)),
       rank === "A" && pip(suit, 50, 70, suit === "s" ? 54 : 42),
       court(rank),
     ),
-    h("g.plain", null, rank !== "X" && numeral(rank, 28, 14, 1.75), pip(suit, 28, 86, 40), pip(suit, 72, 112, 36)),
+    h("g.plain", rank !== "X" && numeral(rank, 28, 14, 1.75), pip(suit, 28, 86, 40), pip(suit, 72, 112, 36)),
   );
 }
 

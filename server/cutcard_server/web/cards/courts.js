@@ -61,9 +61,8 @@ export function court(rank) {
   if (!half) return null;
   return h(
     "g.court",
-    null,
     h("rect.frame", { x: 26, y: 12, width: 48, height: 116, rx: 3 }),
-    h("g", null, half),
+    h("g", half),
     h("g", { transform: "rotate(180 50 70)" }, half),
     h("path.gold", { d: "M26 68H74V72H26Z" }),
   );

@@ -25,19 +25,11 @@ export function spoken(code) {
 /** @type {HandOrder} */
 export const BY_SUIT = { ranks: RANKS, bySuit: true };
 
-/** The orders that a player at a free table can ask for. @type {Record<string, HandOrder>} */
-const NAMED_ORDERS = {
-  suit: BY_SUIT,
-  rank: { ranks: RANKS, bySuit: false },
-  pinochle: { ranks: "9JQKTA", bySuit: true },
-};
-
 /**
  * A sort key: highest card first, colours alternating, and trumps last.
- * @param {HandOrder | string} order or the name of one @param {string} code
+ * @param {HandOrder} order @param {string} code
  */
-export function sortKey(order, code) {
-  const { ranks, bySuit, trump, topTrumps = [] } = typeof order === "string" ? NAMED_ORDERS[order] : order;
+export function sortKey({ ranks, bySuit, trump, topTrumps = [] }, code) {
   const names = Object.values(SUITS);
   const top = topTrumps.indexOf(code);
   if (top < 0 && code[0] === "X") return -1000;

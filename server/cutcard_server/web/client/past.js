@@ -11,13 +11,11 @@ const PAGE_WAIT_MS = 30_000;
 
 export class PastReader {
   #client = new Client();
-  #table;
-  #player;
+  #reading;
 
   /** @param {Reading} reading */
-  constructor({ table, player }) {
-    this.#table = table;
-    this.#player = player;
+  constructor(reading) {
+    this.#reading = reading;
   }
 
   /**
@@ -36,7 +34,7 @@ export class PastReader {
   /** @param {Command} command */
   send(command) {
     const giveUp = setTimeout(() => this.#client.close(), PAGE_WAIT_MS);
-    return this.#client.send({ ...command, player: this.#player }).finally(() => clearTimeout(giveUp));
+    return this.#client.send({ ...command, player: this.#reading.player }).finally(() => clearTimeout(giveUp));
   }
 
   /**
@@ -45,7 +43,7 @@ export class PastReader {
    * @param {string | undefined} token none for the public record @returns {AsyncGenerator<Entry>}
    */
   async *record(token, after = 0) {
-    const fields = { table: this.#table, token, after, start: true, times: true };
+    const fields = { table: this.#reading.table, token, after, start: true, times: true };
     for await (const { entries } of recordPages(this, fields)) yield* entries;
   }
 

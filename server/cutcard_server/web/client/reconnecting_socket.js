@@ -1,12 +1,12 @@
 // A websocket that reconnects by itself, and detects a connection that has died without closing.
 
-import { dealerIsRunning } from "./health.js";
 import { SUBPROTOCOL } from "./protocol.js";
 
 const FIRST_BACKOFF_MS = 100;
 const LONGEST_BACKOFF_MS = 3000;
 const REPLY_TIMEOUT_MS = 15_000;
 const PROBE_MS = 3000;
+const HEALTH_TIMEOUT_MS = 10_000;
 // A page cannot see the dealer's pings, so after this much silence it sends a command to test the connection.
 const QUIET_MS = 30_000;
 
@@ -42,11 +42,8 @@ export class ReconnectingSocket {
     this.#url = url;
     this.#listener = listener;
     const { signal } = this.#closing;
-    for (const change of ["online", "offline"])
-      globalThis.addEventListener?.(change, () => this.#checkConnection(), { signal });
-    globalThis.document?.addEventListener("visibilitychange", () => document.hidden || this.#checkConnection(), {
-      signal,
-    });
+    for (const change of ["online", "offline"]) addEventListener(change, () => this.#checkConnection(), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden || this.#checkConnection(), { signal });
     this.#connect();
   }
 
@@ -66,9 +63,7 @@ export class ReconnectingSocket {
     this.#socket = socket;
     this.#openedAt = Infinity;
     this.#expect(REPLY_TIMEOUT_MS);
-    socket.onopen = () => {
-      this.#openedAt = performance.now();
-    };
+    socket.onopen = () => (this.#openedAt = performance.now());
     socket.onmessage = ({ data }) => this.#receive(socket, data);
     socket.onerror = () => this.#reconnectLater();
     socket.onclose = ({ code }) => this.#reconnectLater(code);
@@ -160,5 +155,25 @@ export class ReconnectingSocket {
   #after(ms, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, ms);
+  }
+}
+
+/**
+ * A proxy answers 5xx for a dealer that is down. A dealer whose store fails answers 503 too, and marks it as its own.
+ * Any other status counts as running, because a proxy may refuse this path and still pass websockets.
+ * @param {string} socketUrl
+ */
+async function dealerIsRunning(socketUrl) {
+  try {
+    const url = new URL("/healthz", socketUrl.replace(/^ws/, "http"));
+    const answer = await fetch(url, {
+      cache: "no-store",
+      redirect: "manual",
+      signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS),
+    });
+    await answer.arrayBuffer();
+    return answer.status < 500 || answer.headers.has("Cutcard-Running");
+  } catch {
+    return false;
   }
 }

@@ -18,7 +18,7 @@ const FETCH_TRIES = 4;
 const FETCH_RETRY_MS = 2000;
 
 /** @param {number} ms */
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class TableSession {
   over = false;

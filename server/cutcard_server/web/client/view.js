@@ -6,19 +6,11 @@ import { REFEREE } from "./protocol.js";
 
 /** Return the state with the fields that the dealer left out. @param {GameState} state @returns {GameState} */
 function withDefaults(state) {
-  const seats = {
-    ready: [],
-    waiting_for: [],
-    needs_rebuy: [],
-    replaceable: [],
-    stand_ins: [],
-    leaving: [],
-    choosing: [],
-  };
-  const game = { needed: 0, called_s: 0, over: false, paused: false, last_hand: false, next_options: {}, winners: [] };
+  const lists = ["ready", "waiting_for", "needs_rebuy", "replaceable", "stand_ins", "leaving", "choosing", "winners"];
+  const game = { needed: 0, called_s: 0, over: false, paused: false, last_hand: false, next_options: {} };
   const level = { left_ms: null, running: false, hands_left: null, next_options: null, rebuys_open: false };
   const tournament = state.tournament ? Object.assign({ ...level, standings: [] }, state.tournament) : null;
-  return Object.assign({ ...seats, ...game }, state, { tournament });
+  return Object.assign(game, Object.fromEntries(lists.map((name) => [name, []])), state, { tournament });
 }
 
 /**

@@ -36,7 +36,6 @@ export function confirm(controller, { title, words, answers, cancel = "Cancel", 
       if ((await sendAll(controller, commands)) && controller.dialog === dialog) controller.open(null);
     }
     stage = "asking";
-    controller.draw();
   };
 
   const dialog = () => {
@@ -48,7 +47,7 @@ export function confirm(controller, { title, words, answers, cancel = "Cancel", 
       }),
     );
     const cancelling = button(cancel, () => controller.open(null), { disabled: stage === "sent" });
-    return { title, body: [h("p", null, words), h("div.pair", null, cancelling, buttons)] };
+    return { title, body: [h("p", words), h("div.pair", cancelling, buttons)] };
   };
   controller.open(dialog);
 }

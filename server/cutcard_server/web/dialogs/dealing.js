@@ -2,12 +2,10 @@
 
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
 /** @import {Command} from "../client/protocol.js" */
-/** @import {Preset} from "../free/presets.js" */
 /** @import {Question} from "./confirm.js" */
 import { h } from "../dom.js";
 import { presetOf } from "../free/presets.js";
 import { browser } from "../storage.js";
-import { sendAll } from "../table/command_button.js";
 import { button, checkbox, field, form, select } from "../widgets.js";
 import { counted, listed } from "../words.js";
 import { confirm } from "./confirm.js";
@@ -15,14 +13,6 @@ import { confirm } from "./confirm.js";
 /** @param {TableController} controller */
 export function mayDeal(controller) {
   return controller.hosting || controller.view.button === controller.seat;
-}
-
-/** @param {TableController} controller @param {Preset} preset */
-export function dealPreset(controller, preset) {
-  return sendAll(
-    controller,
-    preset.deals(controller.view).map((fields) => ({ type: "deal", ...fields })),
-  );
 }
 
 /** At a table with a preset, the deal then passes on. @param {TableController} controller */
@@ -70,26 +60,17 @@ export function dealDialog(controller) {
     controller.send({ type: "deal", ...amount, packet: Number(packet), face: up && "up" });
   };
   const count = h("input", { name: "count", type: "number", min: 1, required: true, value: browser.get("deal", "5") });
-  const packets = select(
-    { name: "packet" },
-    [1, 2, 3, 4].map((size) => [size, String(size)]),
-  );
   return {
     title: "Deal",
     body: form(
       "stack",
       deal,
-      h(
-        "p",
-        null,
-        `The deck has ${counted(controller.pile("deck").length, "card")}. The deal starts left of the button.`,
-      ),
-      h("div.fields", null, field("Cards each", count), field("At a time", packets)),
+      h("p", `The deck has ${counted(controller.pile("deck").length, "card")}. The deal starts left of the button.`),
+      h("div.fields", field("Cards each", count), field("At a time", select({ name: "packet" }, [1, 2, 3, 4]))),
       checkbox("Face up", { name: "up" }),
       h(
         "div.pair",
-        null,
-        h("button.button.primary", null, "Deal"),
+        h("button.button.primary", "Deal"),
         h("button.button", { name: "all", value: "yes" }, "Deal the whole deck"),
       ),
     ),
@@ -116,7 +97,6 @@ export function deckDialog(controller) {
     body: [
       h(
         "div.fields",
-        null,
         choice("Shuffle", { type: "shuffle" }, deals && size > 1),
         choice("Cut", { ...top, to: "deck", count: depth, at: "bottom" }, size > 1),
         choice("Turn up a card", { ...top, to: "upcard", face: "up" }, size > 0),
@@ -131,7 +111,6 @@ export function deckDialog(controller) {
       button("Gather all the cards", () => askToGather(controller), { disabled: !deals }),
       h(
         "small",
-        null,
         deals
           ? "Gathering ends the round, and the shuffle is then checked."
           : "The host and the seat with the button shuffle, deal and gather.",

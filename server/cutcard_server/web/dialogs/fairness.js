@@ -48,7 +48,6 @@ export function fairnessDialog(controller) {
     body: [
       h(
         "p",
-        null,
         "The dealer seals an order before each shuffle, and your browser cuts it at random. After the round, this page checks your cards against the seal. Read the fingerprint aloud: everyone should have the same one.",
       ),
       verdicts.length
@@ -57,12 +56,8 @@ export function fairnessDialog(controller) {
             { tabindex: 0, "aria-label": "Rounds" },
             verdicts.map((verdict) => entry(controller, verdict)),
           )
-        : h("p.notice", null, practice ? "A practice table proves nothing." : `The first check comes when ${when}.`),
-      h(
-        "small",
-        null,
-        "This cannot show that whoever runs the dealer did not look, or that the page it sent is honest.",
-      ),
+        : h("p.notice", practice ? "A practice table proves nothing." : `The first check comes when ${when}.`),
+      h("small", "This cannot show that whoever runs the dealer did not look, or that the page it sent is honest."),
     ],
   };
 }
@@ -74,11 +69,11 @@ function entry(controller, verdict) {
   return h(
     "li",
     { key: `${verdict.generation} ${verdict.round}`, "data-status": verdict.status },
-    h("h3", null, icon(status.icon), verdictHeading(verdict, controller.generation)),
-    h("p", null, status.long, proved),
-    verdict.reasons.map((reason) => h("p", null, capital(reason.replace("this record", "this page joined it")))),
+    h("h3", icon(status.icon), verdictHeading(verdict, controller.generation)),
+    h("p", status.long, proved),
+    verdict.reasons.map((reason) => h("p", capital(reason.replace("this record", "this page joined it")))),
     verdict.shuffles.map((shuffle) =>
-      h("p", null, h("code", null, shuffle.fingerprint), ` cut by ${cutBy(shuffle, controller.place)}`),
+      h("p", h("code", shuffle.fingerprint), ` cut by ${cutBy(shuffle, controller.place)}`),
     ),
   );
 }

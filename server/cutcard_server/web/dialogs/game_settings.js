@@ -50,16 +50,15 @@ export function gameSettingsDialog(controller) {
     body: form(
       "stack",
       save,
-      h("div.fields", null, settingFields(settings)),
-      state?.tournament && h("small", null, "A tournament’s blinds and buy-in cannot be changed."),
+      h("div.fields", settingFields(settings)),
+      state?.tournament && h("small", "A tournament’s blinds and buy-in cannot be changed."),
       h(
         "small",
-        null,
         "Changes apply from the next hand.",
         isForChips(controller.view) &&
           ` The other players get ${counted(controller.limits.notice_s, "second")} to see new stakes or a new clock.`,
       ),
-      h("button.button.primary", null, "Save"),
+      h("button.button.primary", "Save"),
     ),
   };
 }

@@ -19,10 +19,9 @@ export function hostControls(controller) {
     if (!accepted) /** @type {HTMLSelectElement} */ (event.target).value = access;
   };
   return [
-    h("h3", null, "You are the host"),
+    h("h3", "You are the host"),
     h(
       "div.fields",
-      null,
       state && !state.over && gameButtons(controller, state),
       button("Players kept out", () => controller.open(keptOutDialog())),
     ),

@@ -23,7 +23,7 @@ export function keptOutDialog() {
         { key: label },
         listed.map(({ player, name }) => {
           const send = () => controller.send({ ...command, player }).then(() => source.fetch(controller));
-          const who = h("span", null, h("b", null, h("bdi", null, name)));
+          const who = h("span", h("b", h("bdi", name)));
           return h("li", { key: player }, who, button(label, send, { "aria-label": `${label}: ${name}` }));
         }),
       );
@@ -34,11 +34,11 @@ export function keptOutDialog() {
     return {
       title: "Players kept out",
       body: [
-        banned.length ? list(banned, "Let back in", { type: "admit" }) : h("p", null, words),
+        banned.length ? list(banned, "Let back in", { type: "admit" }) : h("p", words),
         gone.length > 0 && [
-          h("h3", null, "Players who have gone"),
+          h("h3", "Players who have gone"),
           list(gone, "Keep out", { type: "kick", ban: true }),
-          h("small", null, banLocks(controller)),
+          h("small", banLocks(controller)),
         ],
       ],
     };

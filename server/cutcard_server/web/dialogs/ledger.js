@@ -32,8 +32,8 @@ export function ledgerDialog() {
     return {
       title: ledgerTitle(controller),
       body: [
-        state?.over && h("p", null, "The game is over."),
-        ranked ? [h("h3", null, state.over ? "Final standings" : "Out so far"), standings(ranked)] : null,
+        state?.over && h("p", "The game is over."),
+        ranked ? [h("h3", state.over ? "Final standings" : "Out so far"), standings(ranked)] : null,
         source.failure && [
           h("p.notice", { role: "alert" }, source.failure),
           button("Try again", () => source.fetch(controller)),
@@ -41,12 +41,12 @@ export function ledgerDialog() {
         !ledger && !source.failure && h("p", { role: "status" }, "Fetching the ledger…"),
         ledger && [
           playerTable(controller, ledger.players),
-          state?.to_act !== null && h("small", null, "The hand being played is not counted yet."),
+          state?.to_act !== null && h("small", "The hand being played is not counted yet."),
           !state?.tournament && [
-            h("h3", null, "To settle up"),
+            h("h3", "To settle up"),
             paymentList(ledger.payments),
             ledger.players.some(({ bot, net }) => bot && net) &&
-              h("small", null, "House bots neither pay nor are paid, so what they have won or lost is left out."),
+              h("small", "House bots neither pay nor are paid, so what they have won or lost is left out."),
           ],
           button("Download CSV", () => downloadLedger(controller.table, ledger.players)),
         ],
@@ -81,22 +81,22 @@ function playerTable(controller, players) {
     return h(
       "tr",
       { key: player },
-      h("th", { scope: "row" }, h("bdi", null, name), note && h("small", null, ` ${note}`)),
-      h("td", null, figure(boughtIn)),
-      h("td", null, figure(chips)),
+      h("th", { scope: "row" }, h("bdi", name), note && h("small", ` ${note}`)),
+      h("td", figure(boughtIn)),
+      h("td", figure(chips)),
       h("td", { class: { up: net > 0, down: net < 0 } }, signed(net)),
     );
   });
-  return h("table.ledger", null, h("thead", null, h("tr", null, headings)), h("tbody", null, rows));
+  return h("table.ledger", h("thead", h("tr", headings)), h("tbody", rows));
 }
 
 /** @param {Payment[]} payments */
 function paymentList(payments) {
-  if (!payments.length) return h("p", null, "Nobody owes anything.");
+  if (!payments.length) return h("p", "Nobody owes anything.");
   /** @param {string | null} name @param {string} house */
-  const party = (name, house) => (name === null ? house : h("b", null, h("bdi", null, name)));
+  const party = (name, house) => (name === null ? house : h("b", h("bdi", name)));
   const rows = payments.map(({ payer, payee, amount }) =>
-    h("li", null, h("p", null, party(payer, "The house"), " pays ", party(payee, "the house"), " "), figure(amount)),
+    h("li", h("p", party(payer, "The house"), " pays ", party(payee, "the house"), " "), figure(amount)),
   );
   return h("ul.payments", { "aria-label": "Payments" }, rows);
 }

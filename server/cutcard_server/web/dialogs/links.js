@@ -34,20 +34,12 @@ async function askWhere(controller) {
   controller.draw();
 }
 
-/** @param {TableController} controller @param {string[]} choices @param {string} origin */
-function addressPicker(controller, choices, origin) {
-  /** @param {Event} event */
-  const onchange = (event) => {
-    chosen = typed(event);
-    controller.draw();
-  };
-  return field(
-    "If the link does not open for them, try another address",
-    select(
-      { value: origin, onchange },
-      choices.map((each) => [each, new URL(each).hostname]),
-    ),
-  );
+/** @param {string[]} all @param {string} origin */
+function addressPicker(all, origin) {
+  const onchange = (/** @type {Event} */ event) => (chosen = typed(event));
+  /** @type {[string, string][]} */
+  const choices = all.map((each) => [each, new URL(each).hostname]);
+  return field("If the link does not open for them, try another address", select({ value: origin, onchange }, choices));
 }
 
 /**
@@ -73,14 +65,10 @@ function qr(controller, link) {
 async function copy(controller, link) {
   /** @type {HTMLInputElement | null} */ (document.querySelector(".link input"))?.select();
   // Plain http has no navigator.clipboard.
-  const written = await navigator.clipboard?.writeText(link).then(
-    () => true,
-    () => false,
-  );
+  const written = navigator.clipboard && (await navigator.clipboard.writeText(link).catch(() => false)) !== false;
   if (!written && !document.execCommand("copy"))
     return controller.refuse("This browser will not copy it. The link is selected, so copy it by hand.");
   copied = link;
-  controller.draw();
   setTimeout(() => {
     copied = "";
     controller.draw();
@@ -97,22 +85,20 @@ function sharing(controller, path) {
     origin && qr(controller, link),
     h(
       "div.inline.link",
-      null,
       h("input", { readonly: true, value: link, "aria-label": "Link" }),
       primary(copied === link ? "Copied" : "Copy", () => copy(controller, link), {
         key: "copy",
         "aria-live": "polite",
       }),
     ),
-    origins.length > 1 && addressPicker(controller, origins, origin),
+    origins.length > 1 && addressPicker(origins, origin),
     !origin &&
       h(
         "p.notice",
-        null,
         "For now this link works only on this computer. To let in other devices on your network, start the dealer again with ",
-        h("code", null, "cutcard serve --host 0.0.0.0"),
+        h("code", "cutcard serve --host 0.0.0.0"),
         ". For friends elsewhere, use a tunnel and ",
-        h("code", null, "--public-url"),
+        h("code", "--public-url"),
         ".",
       ),
   ];
@@ -125,9 +111,9 @@ export function inviteDialog(controller) {
   return {
     title: "Invite friends",
     body: [
-      h("p", null, "Send them this link, or tell them the code ", h("b.code", null, spaced(controller.table)), "."),
+      h("p", "Send them this link, or tell them the code ", h("b.code", spaced(controller.table)), "."),
       controller.view.access === "locked" &&
-        h("p.notice", null, "The table is locked, so no newcomer gets in. The host can open it from the menu."),
+        h("p.notice", "The table is locked, so no newcomer gets in. The host can open it from the menu."),
       sharing(controller, `/t/${controller.table}`),
       h("p.arrivals", { role: "status" }, here),
       button("Go to the table", () => controller.open(null)),
@@ -142,12 +128,11 @@ export function moveSeatDialog(controller) {
     body: [
       h(
         "p",
-        null,
         "Open this there, and your seat, cards and chips go with you. It works once. Keep it to yourself: whoever opens it plays as you.",
       ),
       !controller.view.fresh &&
         !controller.view.practice &&
-        h("small", null, "The other device can check the shuffle from the next round on."),
+        h("small", "The other device can check the shuffle from the next round on."),
       sharing(controller, `/t/${controller.table}#${controller.token}`),
     ],
   };

@@ -28,7 +28,6 @@ export function menuDialog(controller) {
     body: [
       h(
         "div.fields",
-        null,
         state && isForChips(view) && button(ledgerTitle(controller), () => controller.open(ledgerDialog())),
         view.game && button("Rules", () => controller.open(rulesDialog)),
         historyButton(controller),
@@ -38,7 +37,6 @@ export function menuDialog(controller) {
       ),
       h(
         "div",
-        null,
         checkbox("Four-colour cards", { checked: classList.contains("four-colour"), onchange }),
         state &&
           !state.over &&
@@ -50,7 +48,7 @@ export function menuDialog(controller) {
         aidSettings(controller),
       ),
       controller.hosting && hostControls(controller),
-      h("h3", null, "Who is here"),
+      h("h3", "Who is here"),
       peopleList(controller),
     ],
   };
@@ -59,21 +57,14 @@ export function menuDialog(controller) {
 /** @param {TableController} controller */
 function aidSettings(controller) {
   /** @param {Parameters<typeof isOn>[0]} aid @param {string} label */
-  const toggle = (aid, label) => {
-    const onchange = () => {
-      browser.set(aid, !isOn(aid));
-      controller.draw();
-    };
-    return checkbox(label, { checked: isOn(aid), onchange });
-  };
+  const toggle = (aid, label) => checkbox(label, { checked: isOn(aid), onchange: () => browser.set(aid, !isOn(aid)) });
   if (controller.seat === null) return null;
   return [
     matchMedia("(any-hover: hover)").matches && toggle("shortcuts", "Keyboard shortcuts"),
     controller.view.game &&
       h(
         "fieldset.alerts",
-        null,
-        h("legend", null, "On my turn"),
+        h("legend", "On my turn"),
         toggle("sound", "Sound"),
         "vibrate" in navigator && toggle("vibration", "Vibration"),
         toggle("title", "Tab title"),

@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { move, put, topCard } from "../free/moves.js";
 import { feltPiles, pileLabel, playsIn } from "../free/piles.js";
 import { pileFromWords } from "../table/naming.js";
-import { button, field, form, primary } from "../widgets.js";
+import { button, checkbox, field, form, primary } from "../widgets.js";
 import { counted } from "../words.js";
 import { confirm } from "./confirm.js";
 import { offerNewDeck } from "./dealing.js";
@@ -23,18 +23,8 @@ export function destinationDialog(from, which) {
     // Cards that nobody has seen, such as a kitty, are turned up only on request.
     face ??= which.cards || controller.pile(from).every(Boolean) ? "" : "down";
     /** @param {string} label @param {string} value */
-    const facing = (label, value) => {
-      const onchange = () => {
-        face = value;
-        controller.draw();
-      };
-      return h(
-        "label.check",
-        null,
-        h("input", { type: "radio", name: "face", checked: face === value, onchange }),
-        label,
-      );
-    };
+    const facing = (label, value) =>
+      checkbox(label, { type: "radio", name: "face", checked: face === value, onchange: () => (face = value) });
     /** @param {string} label @param {string} to */
     const destination = (label, to) => button(label, () => put(controller, from, to, which, face), { key: to });
     /** @param {string} label @param {string} to @param {Record<string, unknown>} [how] */
@@ -51,6 +41,7 @@ export function destinationDialog(from, which) {
       else controller.refuse("A pile’s name needs a letter from A to Z, or a digit.");
     };
     const others = seatedPeople(controller.view).filter(({ place }) => place !== controller.seat);
+    const passes = others.map(({ place }) => destination(controller.name(place), `hand:${place}`));
     const own = `pile:${controller.seat}`;
     const piles = [...new Set(["table", "discard", ...feltPiles(controller)])].filter(
       (name) => ![from, own, "deck", "muck"].includes(name),
@@ -66,27 +57,18 @@ export function destinationDialog(from, which) {
           facing("Face up", "up"),
           facing("Face down", "down"),
         ),
-        h("small", null, "Usually they lie face up on the table and the discard, and stay hidden on a new pile."),
-        others.length > 0 && [
-          h("h3", null, "Pass to"),
-          h(
-            "div.fields",
-            null,
-            others.map(({ place }) => destination(controller.name(place), `hand:${place}`)),
-          ),
-        ],
-        h("h3", null, "Lay on"),
+        h("small", "Usually they lie face up on the table and the discard, and stay hidden on a new pile."),
+        others.length > 0 && [h("h3", "Pass to"), h("div.fields", passes)],
+        h("h3", "Lay on"),
         h(
           "div.fields",
-          null,
           piles.map((pile) => destination(pileLabel(controller, pile), pile)),
           from !== own && destination("My own pile", own),
         ),
-        form("inline", layOnNew, field("Or a new pile, named", name), h("button.button", null, "Lay")),
-        h("h3", null, "Put away"),
+        form("inline", layOnNew, field("Or a new pile, named", name), h("button.button", "Lay")),
+        h("h3", "Put away"),
         h(
           "div.fields",
-          null,
           away("On the deck", "deck"),
           away("Under the deck", "deck", { at: "bottom" }),
           button("Shuffle into deck", shuffleIn),
@@ -110,29 +92,17 @@ export function pileDialog(name) {
     seen = codes.join();
     /** @param {number} at */
     const picking = (at) => {
-      const onclick = () => {
-        if (!picked.delete(at)) picked.add(at);
-        controller.draw();
-      };
+      const onclick = () => picked.delete(at) || picked.add(at);
       return { "aria-pressed": picked.has(at), "data-repeatable": true, onclick };
     };
-    const plays = playsIn(controller, name).map(({ by, cards }) =>
-      h(
-        "div.play",
-        null,
-        h(
-          "div",
-          null,
-          cards.toReversed().map(({ code, at }) => card(code, code && seated ? picking(at) : {})),
-        ),
-        by !== null && h("small.caption", null, controller.name(by)),
-      ),
-    );
+    const plays = playsIn(controller, name).map(({ by, cards }) => {
+      const drawn = cards.toReversed().map(({ code, at }) => card(code, code && seated ? picking(at) : {}));
+      return h("div.play", h("div", drawn), by !== null && h("small.caption", controller.name(by)));
+    });
     const which = picked.size ? { cards: [...picked].map((at) => codes[at]) } : { keep: 0 };
     const what = picked.size ? counted(picked.size, "card") : "all";
     const choices = h(
       "div.fields",
-      null,
       !picked.size &&
         primary("Take the top card", () => move(controller, name, controller.hand, topCard(controller, name))),
       button(`Take ${what}`, () => move(controller, name, controller.hand, which), { class: { primary: picked.size } }),
@@ -146,11 +116,11 @@ export function pileDialog(name) {
       title: pileLabel(controller, name),
       body: codes.length
         ? [
-            h("p", null, "The top card is first.", seated && codes.some(Boolean) && " Tap cards to pick them."),
+            h("p", "The top card is first.", seated && codes.some(Boolean) && " Tap cards to pick them."),
             h("div.laid-out", { tabindex: 0, role: "group", "aria-label": "Cards" }, plays.reverse()),
             seated && choices,
           ]
-        : h("p", null, "It is empty.", seated && " Pick cards in your hand and tap the pile, or drag them there."),
+        : h("p", "It is empty.", seated && " Pick cards in your hand and tap the pile, or drag them there."),
     };
   };
 }

@@ -17,56 +17,38 @@ const drafts = new WeakMap();
 export function notesDialog(controller) {
   /** @param {string} key @param {string} text empty text removes the note */
   const write = (key, text) => controller.send({ type: "note", key, value: text.trim() || null });
-  const rows = Object.entries(controller.view.notes).map(([key, value]) =>
-    h(
-      "div.inline",
-      { key },
-      field(
-        key,
-        h("input", {
-          value,
-          maxlength: VALUE_CHARS,
-          onchange: (/** @type {Event} */ event) => write(key, typed(event)),
-        }),
-      ),
-      iconButton("close", `Remove ${key}`, () => write(key, "")),
-    ),
-  );
+  const rows = Object.entries(controller.view.notes).map(([key, value]) => {
+    const onchange = (/** @type {Event} */ event) => write(key, typed(event));
+    const remove = iconButton("close", `Remove ${key}`, () => write(key, ""));
+    return h("div.inline", { key }, field(key, h("input", { value, maxlength: VALUE_CHARS, onchange })), remove);
+  });
   const draft = () => drafts.get(controller) ?? { key: "", value: "" };
   const add = async () => {
     const sent = draft();
     const [key, value] = [oneLine(sent.key).trim(), oneLine(sent.value).trim()];
     if (key && value && (await write(key, value)) && draft() === sent) drafts.delete(controller);
-    controller.draw();
   };
   /** @param {keyof Draft} name @param {import("../dom.js").Props} props */
   const input = (name, props) => {
     /** @param {{target: HTMLInputElement}} event */
-    const oninput = ({ target }) => {
-      drafts.set(controller, { ...draft(), [name]: target.value });
-      controller.draw();
-    };
+    const oninput = ({ target }) => drafts.set(controller, { ...draft(), [name]: target.value });
     return h("input", { name, required: true, value: draft()[name], oninput, ...props });
   };
-  const topics = ["Trump", "Bid", ...controller.view.people.map(({ name }) => name)];
+  const topics = ["Trump", "Bid", ...controller.view.people.map(({ name }) => name)].map((topic) => h("option", topic));
   return {
     title: "Notes",
     onDismiss: add,
     body: [
-      h("p", null, "Everyone sees these, and they last from round to round."),
+      h("p", "Everyone sees these, and they last from round to round."),
       rows,
       form(
         "inline",
         add,
         field("About", input("key", { maxlength: KEY_CHARS, list: "topics", placeholder: "Trump" })),
         field("Note", input("value", { maxlength: VALUE_CHARS, placeholder: "Hearts" })),
-        h("button.button.primary", null, "Add"),
+        h("button.button.primary", "Add"),
       ),
-      h(
-        "datalist",
-        { id: "topics" },
-        topics.map((topic) => h("option", null, topic)),
-      ),
+      h("datalist", { id: "topics" }, topics),
     ],
   };
 }

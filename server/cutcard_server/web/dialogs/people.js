@@ -15,7 +15,7 @@ import { banLocks } from "./kept_out.js";
 /** @param {TableController} controller */
 export function peopleList(controller) {
   const rows = controller.view.people.map((person) => row(controller, person));
-  return h("ul.rows.people", null, rows);
+  return h("ul.rows.people", rows);
 }
 
 /** @param {TableController} controller @param {Person} person */
@@ -41,7 +41,7 @@ function row(controller, person) {
   return h(
     "li",
     { key: place },
-    h("span", null, h("b", null, h("bdi", null, name)), h("small", null, roles.filter(Boolean).join(" · "))),
+    h("span", h("b", h("bdi", name)), h("small", roles.filter(Boolean).join(" · "))),
     controller.hosting &&
       place !== controller.place && [
         !bot && !view.referee && !leaving && asking("Make host", `Make host: ${name}`, handingOn),

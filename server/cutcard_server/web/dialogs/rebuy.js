@@ -39,9 +39,9 @@ function rebuyDialog(controller) {
     body: form(
       "stack",
       (fields) => sendAndClose(controller, { type: "rebuy", amount: Number(fields.amount) }),
-      h("p", null, `You have ${figure(chips)}. What you add goes on the ledger.`),
+      h("p", `You have ${figure(chips)}. What you add goes on the ledger.`),
       field(`Bring my chips up to (${figure(least)} to ${figure(most)})`, amount),
-      h("button.button.primary", null, "Rebuy"),
+      h("button.button.primary", "Rebuy"),
     ),
   };
 }

@@ -4,11 +4,12 @@
 import { h } from "../dom.js";
 import { aboutOf } from "../layouts/catalog.js";
 import { valueInWords } from "../table/option_words.js";
+import { definitions } from "../widgets.js";
 
 /** @param {string | null} game */
 export function rulesText(game) {
   const { rules } = aboutOf(game);
-  return (rules.length ? rules : ["This game does not say what its rules are."]).map((text) => h("p", null, text));
+  return (rules.length ? rules : ["This game does not say what its rules are."]).map((text) => h("p", text));
 }
 
 /** @type {Dialog} */
@@ -21,12 +22,8 @@ export function rulesDialog({ view: { game, options } }) {
     title: "Rules",
     body: [
       h("div.rules", { tabindex: 0 }, rulesText(game)),
-      h("h3", null, "At this table"),
-      h(
-        "dl.table-options",
-        null,
-        rows.map(([label, value]) => h("div", null, h("dt", null, label), h("dd", null, value))),
-      ),
+      h("h3", "At this table"),
+      definitions(rows, ".table-options"),
     ],
   };
 }

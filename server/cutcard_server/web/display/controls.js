@@ -6,7 +6,7 @@
 import { cardInText } from "../cards/card.js";
 import { h } from "../dom.js";
 import { actionButton, amountPicker, isRange, nearest } from "../layouts/actions.js";
-import { actionText } from "../layouts/catalog.js";
+import { aboutOf, textFor } from "../layouts/catalog.js";
 import { capital, figure, labelOf } from "../words.js";
 import { gameText, withSuitMark } from "./text.js";
 
@@ -41,7 +41,7 @@ function commonAmounts(legal) {
 
 /** @param {TableController} controller @param {Legal} legal @returns {Child} */
 function buttons(controller, legal) {
-  const text = actionText(controller.view.game, legal.action);
+  const text = textFor(aboutOf(controller.view.game).actions, legal.action);
   const name = text?.button || labelOf(legal.action);
   const amounts = fewAmounts(legal);
   if (amounts) return amounts.map((amount) => numberButton(controller, legal, name, { amount }));
@@ -81,7 +81,6 @@ function buttons(controller, legal) {
  */
 function numberButton(controller, legal, name, number) {
   const label = number.choice ?? figure(number.amount ?? 0);
-  const button = actionButton(controller, legal, { ...number, label });
-  const key = `${legal.action} ${label}`;
-  return { ...button, props: { ...button.props, key, "aria-label": `${name} ${label}`, class: { number: true } } };
+  const props = { key: `${legal.action} ${label}`, "aria-label": `${name} ${label}`, class: { number: true } };
+  return actionButton(controller, legal, { ...number, label, ...props });
 }

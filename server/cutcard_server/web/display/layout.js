@@ -37,7 +37,7 @@ export function centre(controller) {
   /** @type {Child} */
   let content = parts.map((part) => drawPart(controller, part));
   if (!parts.length && isBetweenHands(controller)) content = scoreboard && scoreSheet(controller, scoreboard);
-  else if (!parts.length) content = h("p.felt-text.large", null, gameText(controller, status));
+  else if (!parts.length) content = h("p.felt-text.large", gameText(controller, status));
   const sizes = parts.map((part) => part.type === "pile" && controller.pile(part.pile).length);
   const names = controller.view.people.map(({ name }) => name);
   const fit = JSON.stringify([
@@ -73,7 +73,7 @@ export function seat(controller, seat) {
   const first = chips ? undefined : labels.shift();
   const held = controller.pile(`hand:${seat}`).length;
   const usual = chips || (held > 0 && counted(held, "card"));
-  const tags = labels.map(({ text, tone }) => tag(h("span", null, gameText(controller, text)), tone));
+  const tags = labels.map(({ text, tone }) => tag(h("span", gameText(controller, text)), tone));
   return {
     line: first ? h("span.seat-label", { "data-tone": first.tone }, gameText(controller, first.text)) : usual,
     tag: tags.length ? tags : partner && tag("partner"),

@@ -1,6 +1,6 @@
 // The three things that a display lays out: tricks, piles and rows.
 
-/** @import {Child} from "../dom.js" */
+/** @import {Child, Props} from "../dom.js" */
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Pile, Row, Trick} from "./types.js" */
 import { card, fan } from "../cards/card.js";
@@ -45,33 +45,41 @@ function trick(controller, { seats, pile = "trick" }) {
   return h("div.played-trick", { ...props, key: pile, class: { ring: count > SEATS_IN_A_CROSS } }, cards);
 }
 
+/**
+ * A pile over its caption. With `onclick` it is a button.
+ * @param {string} name @param {(string | null)[]} codes @param {number[]} drawn the positions of the cards to draw
+ * @param {string} label @param {Child} caption @param {Props} [props]
+ */
+export function pileOfCards(name, codes, drawn, label, caption, props = {}) {
+  const seen = drawn.flatMap((at) => (codes[at] ? spoken(codes[at]) : []));
+  const classes = { thick: drawn.length === 1 && codes.length > 2, ...props.class };
+  const common = {
+    key: name,
+    "data-pile": name,
+    "aria-label": [label, counted(codes.length, "card"), ...seen].join(", "),
+  };
+  return h(
+    props.onclick ? "button.pile" : "div.pile",
+    { ...common, ...props, class: classes, ...(props.onclick ? { type: "button" } : { role: "img" }) },
+    drawn.length ? fan(drawn.map((at) => card(codes[at], { "data-at": at }))) : h("span.slot"),
+    h("span.caption", caption),
+  );
+}
+
 /** @param {TableController} controller @param {Pile} part */
 function pile(controller, part) {
   const { pile: name, spread, action } = part;
-  const codes = controller.pile(name);
-  const drawn = codes.map((code, at) => ({ code, at })).slice(spread ? 0 : -1);
-  const seen = drawn.flatMap(({ code }) => (code ? spoken(code) : []));
-  const legal = legalFor(controller, part);
+  const [codes, legal] = [controller.pile(name), legalFor(controller, part)];
   const takes = legal && !fromHand(controller, legal.cards);
-  const caption = captionOf(controller, part);
+  const caption = [captionOf(controller, part), !spread && codes.length > 1 && h("b", ` ${codes.length}`)];
   const plainName = part.label && !part.label.includes("{") ? part.label : labelOf(name.split(":")[0]);
-  const owner = typeof part.seat === "number" ? [controller.name(part.seat)] : [];
-  return h(
-    action ? "button.pile" : "div.pile",
-    {
-      key: name,
-      "aria-label": [...owner, plainName, counted(codes.length, "card"), ...seen].join(", "),
-      "data-pile": name,
-      class: { thick: !spread && codes.length > 2, ready: legal && (takes || fits(controller, legal)) },
-      ...(action
-        ? { type: "button", "aria-disabled": !legal, onclick: () => play(controller, part) }
-        : { role: "img" }),
-      "data-drag": takes && name,
-      "data-drop": legal && !takes && name,
-    },
-    drawn.length ? fan(drawn.map(({ code, at }) => card(code, { "data-at": at }))) : h("span.slot"),
-    h("span.caption", null, caption, !spread && codes.length > 1 && h("b", null, ` ${codes.length}`)),
-  );
+  const owner = typeof part.seat === "number" ? `${controller.name(part.seat)}, ` : "";
+  return pileOfCards(name, codes, [...codes.keys()].slice(spread ? 0 : -1), owner + plainName, caption, {
+    class: { ready: legal && (takes || fits(controller, legal)) },
+    ...(action && { "aria-disabled": !legal, onclick: () => play(controller, part) }),
+    "data-drag": takes && name,
+    "data-drop": legal && !takes && name,
+  });
 }
 
 /** The pile's action, if it is legal and needs no amount or choice. @param {TableController} controller @param {Pile} pile */
@@ -119,16 +127,15 @@ export function row(controller, row) {
   /** @param {string} code */
   const withPlayer = (code) => {
     const name = sideName(controller, players.splice(0, 1));
-    return h("span.by", null, card(code), h("span.by-name", null, name));
+    return h("span.by", card(code), h("span.by-name", name));
   };
   const drawn = groups.map((codes) =>
-    by?.length ? h("span.played-by", null, codes.map(withPlayer)) : fan(codes.map((code) => card(code))),
+    by?.length ? h("span.played-by", codes.map(withPlayer)) : fan(codes.map((code) => card(code))),
   );
   return h(
     "div.card-row",
-    null,
-    h("b.row-caption", null, captionOf(controller, row)),
-    h("div.groups", null, drawn),
-    note && h("p.note", null, gameText(controller, note)),
+    h("b.row-caption", captionOf(controller, row)),
+    h("div.groups", drawn),
+    note && h("p.note", gameText(controller, note)),
   );
 }

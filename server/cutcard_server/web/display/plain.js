@@ -5,11 +5,14 @@
 import { cardInText } from "../cards/card.js";
 import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
+import { pilesOf } from "../free/piles.js";
 import { tag } from "../layouts/actions.js";
-import { commonPiles, pile, pilesOf } from "../table/piles.js";
+import { definitions } from "../widgets.js";
 import { counted, figure, labelOf, signed } from "../words.js";
+import { pileOfCards } from "./parts.js";
 
 const FIELDS_ON_THE_FELT = 4;
+const CARDS_SPREAD = 8;
 
 /** @param {TableController} controller */
 function publicFields(controller) {
@@ -21,18 +24,24 @@ function publicFields(controller) {
 /** @param {TableController} controller */
 export function centre(controller) {
   const simple = publicFields(controller).filter(([, value]) => typeof value !== "object");
-  return [
-    h(
-      "div.piles",
-      null,
-      ["deck", ...commonPiles(controller)].map((name) => pile(controller, name)),
-    ),
-    h(
-      "div.felt-notes",
-      null,
-      simple.slice(0, FIELDS_ON_THE_FELT).map(([name, value]) => tag(`${labelOf(name)}: ${value}`)),
-    ),
-  ];
+  const notes = simple.slice(0, FIELDS_ON_THE_FELT).map(([name, value]) => tag(`${labelOf(name)}: ${value}`));
+  const common = Object.keys(controller.view.piles).filter((name) => !/:|^(deck|muck)$/.test(name));
+  const piles = ["deck", ...common].map((name) => pile(controller, name));
+  return [h("div.piles", piles), h("div.felt-notes", notes)];
+}
+
+/**
+ * Face-up cards are spread with the newest on the right, but the discard is stacked.
+ * @param {TableController} controller @param {string} name
+ */
+function pile(controller, name) {
+  const codes = controller.pile(name);
+  const positions = [...codes.keys()];
+  // A game adds cards to the bottom of a pile, whereas players at a free table add them to the top.
+  if (!controller.view.game || name === "deck") positions.reverse();
+  const stacked = name === "discard" || !codes.some(Boolean);
+  const caption = [labelOf(name), codes.length > 0 && h("b", ` ${codes.length}`)];
+  return pileOfCards(name, codes, positions.slice(stacked ? -1 : -CARDS_SPREAD), labelOf(name), caption);
 }
 
 /** @param {TableController} controller @param {number} seat @returns {SeatDisplay} */
@@ -54,13 +63,7 @@ export function seat(controller, seat) {
 
 /** @param {TableController} controller */
 export function panel(controller) {
-  const rows = publicFields(controller).map(([name, value]) =>
-    h(
-      "div",
-      null,
-      h("dt", null, labelOf(name)),
-      h("dd", null, typeof value === "object" ? JSON.stringify(value) : String(value)),
-    ),
-  );
-  return rows.length > 0 && h("section.side-section", { "aria-label": "The game", tabindex: 0 }, h("dl", null, rows));
+  const written = (/** @type {unknown} */ value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
+  const list = definitions(publicFields(controller).map(([name, value]) => [labelOf(name), written(value)]));
+  return list && h("section.side-section", { "aria-label": "The game", tabindex: 0 }, list);
 }

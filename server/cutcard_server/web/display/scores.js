@@ -53,14 +53,14 @@ export function scoreSheet(controller, board) {
     : sides.map(({ values }, line) => ({ head: names[line], cells: order.map((at) => values[at]) }));
   const heads = (asColumns ? names : labels).map((head) => h("th", { scope: "col" }, head));
   const body = lines.map(({ head, cells }) => {
-    const values = cells.map((cell) => h("td", null, cell));
-    return h("tr", null, h("th", { scope: "row" }, head), values);
+    const values = cells.map((cell) => h("td", cell));
+    return h("tr", h("th", { scope: "row" }, head), values);
   });
   return h(
     "table.score-sheet",
     { "aria-label": "Score sheet", class: { "by-column": asColumns } },
-    h("thead", null, h("tr", null, h("td"), heads)),
-    h("tbody", null, body),
+    h("thead", h("tr", h("td"), heads)),
+    h("tbody", body),
   );
 }
 
@@ -80,11 +80,11 @@ export function scoreBar(controller, { scoreboard: board, trump }, status) {
     return h(
       "span.side",
       { class: { own, won } },
-      h("span.side-name", null, name),
+      h("span.side-name", name),
       " ",
-      h("b", null, score),
+      h("b", score),
       " ",
-      h("small", null, more),
+      h("small", more),
     );
   });
   return h(
@@ -93,10 +93,9 @@ export function scoreBar(controller, { scoreboard: board, trump }, status) {
     h("span.sides", { class: { many: sides.length > SIDES_AS_COLUMNS } }, cells),
     h(
       "span.status-line",
-      null,
-      trump && h("b.trump-suit", null, h("span.visually-hidden", null, "Trump: "), withSuitMark(trump)),
-      h("span.status", null, gameText(controller, status)),
-      h("span.more", null, "Details"),
+      trump && h("b.trump-suit", h("span.visually-hidden", "Trump: "), withSuitMark(trump)),
+      h("span.status", gameText(controller, status)),
+      h("span.more", "Details"),
     ),
   );
 }
@@ -110,8 +109,8 @@ export function cornerDetail(controller, { details: [first] = [] }) {
   if (!first?.by?.length || codes.length > CARDS_IN_A_CORNER || !CORNERS_FREE.includes(controller.view.seats)) {
     return null;
   }
-  const cards = h("span", null, codes.map(cardInText));
-  return h("div.corner-detail", null, h("span.clipped", null, captionOf(controller, first)), cards);
+  const cards = h("span", codes.map(cardInText));
+  return h("div.corner-detail", h("span.clipped", captionOf(controller, first)), cards);
 }
 
 /** @param {TableController} controller */
@@ -131,8 +130,8 @@ function detailsDialog(controller) {
   return {
     title: "Score and details",
     body: [
-      status && h("p", null, gameText(controller, status)),
-      h("div.details", null, details(controller), rows),
+      status && h("p", gameText(controller, status)),
+      h("div.details", details(controller), rows),
       button("Rules", () => controller.open(rulesDialog)),
     ],
   };

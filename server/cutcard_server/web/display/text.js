@@ -23,7 +23,7 @@ export function gameText({ view, leavers }, text = "") {
     if (at % 2 === 0) return part;
     if (part[0] !== "{") {
       const [, rank, suit, punctuation] = /(\w+)(.)(.*)/.exec(part) ?? [];
-      return h("span.unbroken", null, cardInText(rank.replace("10", "T") + SUIT_SYMBOLS[suit]), punctuation);
+      return h("span.unbroken", cardInText(rank.replace("10", "T") + SUIT_SYMBOLS[suit]), punctuation);
     }
     const seat = Number(part.slice(1, -1));
     return seat < view.seats ? nameOf(view.people, -1, seat, leavers) : part;

@@ -2,6 +2,7 @@
 // dealer later says happened.
 
 import { PROOF_EVENT_TYPES, PROOF_EVENTS } from "../client/protocol.js";
+import { isEvent } from "../client/record.js";
 import { copyOf, fold } from "../client/view.js";
 import { same } from "./card_trace.js";
 import { checkedFold, checkPart, checkRound, failed, played, RESTORED, TOO_LONG } from "./checker.js";
@@ -29,8 +30,6 @@ const AWAY = "this client was away for part of the round";
  * @property {TableEvent[]} happened
  * @property {RoundPart[]} [earlier] The parts before `start`. After each, this page missed events, and then found the
  *   cards as it had left them.
- * @property {boolean} [fromGather] Whether the log has the round from the gather that began it. The dealer measures
- *   a round's length from there.
  * @property {number} [counted] How many of its events count towards `PROOF_EVENTS`.
  * @property {string} [broken] Why the round cannot be proved, if that is already known.
  * @property {Verdict} [verdict]
@@ -66,16 +65,9 @@ export class RoundLog {
 
   /** @returns {Saved} */
   toJSON() {
-    const { clientEvidence, shufflesAsked } = this;
-    const [roots, unasked] = [[...clientEvidence.roots], [...clientEvidence.unasked]];
-    return {
-      round: this.#round,
-      finished: this.#finished,
-      roots,
-      unasked,
-      shufflesAsked,
-      generation: this.#generation,
-    };
+    const [roots, unasked] = [[...this.clientEvidence.roots], [...this.clientEvidence.unasked]];
+    const rounds = { round: this.#round, finished: this.#finished };
+    return { ...rounds, roots, unasked, shufflesAsked: this.shufflesAsked, generation: this.#generation };
   }
 
   /** The fields of a `join` that ask for the events which this log lacks. */
@@ -126,7 +118,7 @@ export class RoundLog {
     if (inOwnName && this.shufflesAsked) this.shufflesAsked -= 1;
     else if (inOwnName) this.clientEvidence.unasked.add(event.seq);
     if (event.type === "gathered") {
-      this.#beginNextRound(played(round.start, round.happened), { fromGather: true });
+      this.#beginNextRound(played(round.start, round.happened), {});
     } else if ((round.counted ?? 0) > PROOF_EVENTS || round.happened.length > KEPT_EVENTS) {
       this.#endWithoutProof(TOO_LONG, false, TOO_LONG);
     }
@@ -186,7 +178,7 @@ export class RoundLog {
    * @param {Entry} entry
    */
   fillGap(entry) {
-    if (entry.type === "start" || entry.type === "proof" || entry.type === "end" || touchesCards(entry)) return;
+    if (!isEvent(entry) || touchesCards(entry)) return;
     for (const round of this.#finished) {
       for (const [at, part] of round.earlier?.entries() ?? []) {
         if (entry.seq === endOf(part) + 1 && entry.seq <= partsOf(round)[at + 1].start.seq) add(part, entry);
@@ -331,5 +323,5 @@ function beginningOf(round) {
 function mayBeTooLong(round) {
   const { start, happened } = whole(round);
   const proves = happened.some((event) => event.type === "shuffled" && event.root);
-  return proves && !round.fromGather && (!start.view.fresh || endOf(round) > PROOF_EVENTS);
+  return proves && !start.view.fresh;
 }

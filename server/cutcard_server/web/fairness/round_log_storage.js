@@ -41,8 +41,8 @@ export class RoundLogStorage {
     this.#owner = ownerOf(token);
     this.#roundLog = roundLog;
     const { signal } = this.#closing;
-    globalThis.addEventListener?.("pagehide", () => this.write(), { signal });
-    globalThis.document?.addEventListener("visibilitychange", () => this.write(), { signal });
+    addEventListener("pagehide", () => this.write(), { signal });
+    document.addEventListener("visibilitychange", () => this.write(), { signal });
     this.writeSoon();
   }
 

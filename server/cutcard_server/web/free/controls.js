@@ -3,12 +3,12 @@
 /** @import {Child} from "../dom.js" */
 /** @import {TableController} from "../table/table_controller.js" */
 import { seatedPeople } from "../client/view.js";
-import { askToGather, dealDialog, dealPreset, deckDialog, mayDeal, offerNewDeck } from "../dialogs/dealing.js";
+import { askToGather, dealDialog, deckDialog, mayDeal, offerNewDeck } from "../dialogs/dealing.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { destinationDialog } from "../dialogs/moving.js";
 import { notesDialog } from "../dialogs/notes.js";
 import { h } from "../dom.js";
-import { commandButton } from "../table/command_button.js";
+import { commandButton, sendAll } from "../table/command_button.js";
 import { lineText } from "../table/side_panel.js";
 import { undoRequest } from "../table/undo_words.js";
 import { button, iconButton, primary } from "../widgets.js";
@@ -81,7 +81,6 @@ function withPicked(controller) {
   const shift = (direction) => () => {
     const keys = selection.cards.map(({ key }) => key).filter((key) => selection.picked.has(key));
     for (const key of direction > 0 ? keys.reverse() : keys) selection.shift(key, direction);
-    controller.draw();
   };
   return [
     piles.includes("table") && primary("Play", () => drop(controller, hand, "table")),
@@ -106,11 +105,12 @@ function withNonePicked(controller) {
   const dealing = { class: { primary: undealt && !inviting } };
   const untouched = Object.entries(view.piles).every(([name, codes]) => name === "deck" || !codes.length);
   const takeTrick = () => move(controller, "table", `tricks:${seat}`, { keep: 0, face: "down" });
+  const deals = preset?.deals(view).map((fields) => ({ type: "deal", ...fields })) ?? [];
   const withdrawing = view.undo_waiting.length > 0 && (controller.log.lastMove?.by ?? seat) === seat;
   return [
     inviting && primary("Invite friends", () => controller.open(inviteDialog)),
     mayDeal(controller) && !preset && deck > 0 && button("Deal…", () => controller.open(dealDialog), dealing),
-    mayDeal(controller) && preset && untouched && button("Deal", () => dealPreset(controller, preset), dealing),
+    mayDeal(controller) && preset && untouched && button("Deal", () => sendAll(controller, deals), dealing),
     passed > 0 && primary(`Pick up ${passed}`, () => move(controller, `pass:${seat}`, hand, { keep: 0 })),
     (!preset || (preset.draws && !untouched)) &&
       (deck

@@ -50,18 +50,10 @@ function feltPile(controller, name) {
     cards,
   }));
   const faces = plays.flatMap(({ cards }) => cards.flatMap(({ code }) => (code ? spoken(code) : [])));
-  const drawn = plays.map(({ who, cards }) =>
-    h(
-      "span.play",
-      null,
-      h(
-        "span.run",
-        null,
-        cards.map(({ code, at }) => card(code, { "data-at": at })),
-      ),
-      who && h("span.caption.who", null, who),
-    ),
-  );
+  const drawn = plays.map(({ who, cards }) => {
+    const run = cards.map(({ code, at }) => card(code, { "data-at": at }));
+    return h("span.play", h("span.run", run), who && h("span.caption.who", who));
+  });
   const label = pileLabel(controller, name);
   const size = kindOf(name) === "tricks" ? ` · ${sizeOf(controller, name)}` : stacked && ` ${codes.length}`;
   const named = plays.some(({ who }) => who);
@@ -75,9 +67,9 @@ function feltPile(controller, name) {
       ...handling(controller, name),
     },
     // With names under its cards, the pile is read out as it is drawn.
-    named && h("span.visually-hidden", null, `${summary}, `),
-    codes.length ? h("span.plays", null, drawn) : h("span.slot"),
-    captioned && h("span.caption", null, h("span", null, label), codes.length > 0 && size && h("b", null, size)),
+    named && h("span.visually-hidden", `${summary}, `),
+    codes.length ? h("span.plays", drawn) : h("span.slot"),
+    captioned && h("span.caption", h("span", label), codes.length > 0 && size && h("b", size)),
   );
 }
 
@@ -96,28 +88,17 @@ export function seatTags(controller, seat) {
   return Object.entries(controller.view.piles)
     .filter(([name, codes]) => ownerOf(name) === seat && codes.length && !elsewhere.includes(name))
     .map(([name, { length }]) => {
-      const words = { tricks: sizeOf(controller, name), pass: `${length} passed` }[kindOf(name)];
-      return h(
-        "button.tag",
-        handling(controller, name),
-        typeof words === "string" ? words : `${pileWords(name)} ${length}`,
-      );
+      const words =
+        kindOf(name) === "tricks" ? sizeOf(controller, name) : kindOf(name) === "pass" && `${length} passed`;
+      return h("button.tag", handling(controller, name), words || `${pileWords(name)} ${length}`);
     });
 }
 
 /** Every note, in a strip above the felt. @param {TableController} controller */
 export function noteStrip({ view }) {
   const notes = view.game || view.referee ? [] : Object.entries(view.notes);
-  return (
-    notes.length > 0 &&
-    h(
-      "ul.note-strip",
-      { "aria-label": "Notes on the table", tabindex: 0 },
-      notes.map(([key, value]) =>
-        h("li", { key }, h("bdi", null, key), ": ", h("b", null, h("bdi", null, String(value)))),
-      ),
-    )
-  );
+  const items = notes.map(([key, value]) => h("li", { key }, h("bdi", key), ": ", h("b", h("bdi", String(value)))));
+  return items.length > 0 && h("ul.note-strip", { "aria-label": "Notes on the table", tabindex: 0 }, items);
 }
 
 /**

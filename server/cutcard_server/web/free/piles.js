@@ -12,6 +12,13 @@ export function ownerOf(name) {
   return name.includes(":") ? Number(name.split(":")[1]) : null;
 }
 
+/** A seat's piles that have cards in them, except its hand. @param {TableController} controller @param {number} seat */
+export function pilesOf(controller, seat) {
+  return Object.keys(controller.view.piles).filter(
+    (name) => name.endsWith(`:${seat}`) && !name.startsWith("hand:") && controller.pile(name).length,
+  );
+}
+
 /** The piles that are shown while they are empty. @param {TableController} controller */
 export function standingPiles({ view }) {
   return presetOf(view)?.piles(view) ?? ["deck", "discard", "table"];

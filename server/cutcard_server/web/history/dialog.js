@@ -58,6 +58,7 @@ class History {
     const stepper = (side, label, by) =>
       iconButton(side, label, () => this.#go(at + by), { "data-repeatable": true, "aria-disabled": !steps[at + by] });
     const oninput = (/** @type {Event} */ event) => this.#go(Number(typed(event)));
+    const range = { min: 0, max: Math.max(0, steps.length - 1), value: at, oninput };
     const formats = [RECORD, ...(layout.downloads ?? [])];
     const place = `Step ${at + 1} of ${steps.length}`;
     return h(
@@ -65,32 +66,21 @@ class History {
       { onkeydown: (/** @type {KeyboardEvent} */ event) => this.#onKeyDown(event) },
       h(
         "div.history-hand",
-        null,
         select({ "aria-label": "Which", value: this.#hand, onchange }, hands),
-        steps.length > 0 && h("small", null, place),
+        steps.length > 0 && h("small", place),
       ),
-      h("div.history-step", null, this.#step()),
+      h("div.history-step", this.#step()),
       h(
         "div.history-controls",
-        null,
         stepper("left", "Previous step", -1),
-        h("input", {
-          type: "range",
-          "aria-label": "Step",
-          "aria-valuetext": place,
-          min: 0,
-          max: Math.max(0, steps.length - 1),
-          value: at,
-          oninput,
-        }),
+        h("input", { type: "range", "aria-label": "Step", "aria-valuetext": place, ...range }),
         stepper("right", "Next step", 1),
       ),
       h(
         "div.history-downloads",
-        null,
         formats.map((format) => button(format.label, () => this.#save(format))),
         h("small", { role: "status" }, this.#remark),
-        !this.#remark && formats.map(({ note }) => note && h("small.note", null, note)),
+        !this.#remark && formats.map(({ note }) => note && h("small.note", note)),
       ),
     );
   }
@@ -99,9 +89,9 @@ class History {
     if (!this.#steps) return h("p", { role: "status" }, "Fetching it…");
     const step = this.#steps[this.#at];
     if (!step) return h("p", { role: "status" }, "The dealer has nothing to show of this one.");
-    const lines = step.lines.map((phrases) => h("p", null, lineText({ phrases })));
+    const lines = step.lines.map((phrases) => h("p", lineText({ phrases })));
     return [
-      h("div.history-lines", { tabindex: 0, role: "status" }, h("div", null, lines)),
+      h("div.history-lines", { tabindex: 0, role: "status" }, h("div", lines)),
       h("div.history-rows", { tabindex: 0 }, rowsOf(step, this.#controller)),
     ];
   }
@@ -110,7 +100,6 @@ class History {
   async #load(hand) {
     const controller = this.#controller;
     [this.#hand, this.#steps, this.#at, this.#remark] = [hand, null, 0, ""];
-    controller.draw();
     const steps = await PastReader.use(controller, (reader) => stepsOfHand(reader, controller, hand)).catch(
       (error) => this.#failed(error) ?? [],
     );
@@ -121,7 +110,6 @@ class History {
   /** @param {number} at */
   #go(at) {
     this.#at = Math.max(0, Math.min(at, (this.#steps?.length ?? 0) - 1));
-    this.#controller.draw();
   }
 
   /** @param {KeyboardEvent} event */
@@ -138,7 +126,6 @@ class History {
     } catch (error) {
       this.#failed(error);
     }
-    this.#controller.draw();
   }
 
   /** @param {unknown} error @returns {undefined} */

@@ -27,40 +27,29 @@ export function rowsOf({ view, viewer, leavers }, { layout }) {
   const cardsOf = (pile) => {
     const codes = drawnOf(view, pile);
     const props = { role: "group", "aria-label": pileName(pile, name), class: { "hidden-hand": !codes.some(Boolean) } };
-    return (
-      codes.length > 0 &&
-      fan(
-        codes.map((code) => card(code)),
-        props,
-      )
-    );
+    const cards = codes.map((code) => card(code));
+    return codes.length > 0 && fan(cards, props);
   };
   /** @param {string} label @param {Child} note null for a common pile @param {string[]} piles */
   const row = (label, note, piles) =>
     h(
       "div",
       { class: { common: note === null } },
-      h("dt", null, h("bdi", null, label), h("small", null, note)),
-      h("dd", null, piles.map(cardsOf)),
+      h("dt", h("bdi", label), h("small", note)),
+      h("dd", piles.map(cardsOf)),
     );
   const piles = Object.keys(view.piles);
   const common = piles.filter((pile) => !pile.includes(":") && view.piles[pile].some(Boolean));
+  const owned = (/** @type {number} */ seat) => piles.filter((pile) => pile.endsWith(`:${seat}`));
   const seats = state?.playing ?? seatedPeople(view).map(({ place }) => place);
   const summary =
     layout.summary?.(view) || gameText(/** @type {TableController} */ ({ view, leavers }), state?.display?.status);
   return [
-    h("p", null, summary),
+    h("p", summary),
     h(
       "dl",
-      null,
       common.map((pile) => row(capital(pileName(pile, name).replace(/^the /, "")), null, [pile])),
-      seats.map((seat) =>
-        row(
-          seat === viewer ? "You" : name(seat),
-          standingOf(view, seat),
-          piles.filter((pile) => pile.endsWith(`:${seat}`)),
-        ),
-      ),
+      seats.map((seat) => row(seat === viewer ? "You" : name(seat), standingOf(view, seat), owned(seat))),
     ),
   ];
 }

@@ -1,6 +1,6 @@
 // Controls made from a game's legal actions.
 
-/** @import {Child} from "../dom.js" */
+/** @import {Child, Props} from "../dom.js" */
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Legal} from "../client/protocol.js" */
 import { h } from "../dom.js";
@@ -31,16 +31,9 @@ export function amountPicker(controller, legal, sizes, usual) {
   const { min, max, step = 1 } = legal;
   const amount = nearest(legal, controller.amount ?? usual ?? null);
   /** @param {number} wanted */
-  const choose = (wanted) => {
-    controller.amount = wanted;
-    controller.draw();
-  };
-  const bounds = {
-    min,
-    max,
-    step,
-    oninput: (/** @type {Event} */ event) => typed(event) && choose(Number(typed(event))),
-  };
+  const choose = (wanted) => (controller.amount = wanted);
+  const oninput = (/** @type {Event} */ event) => typed(event) && choose(Number(typed(event)));
+  const bounds = { min, max, step, oninput };
   /** Enter takes the action. An amount that is not legal is first corrected. @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     if (event.key !== "Enter") return;
@@ -78,15 +71,16 @@ export function fits(controller, { cards, count = 1 }) {
 /**
  * The button that takes an action, with the amount and the cards now chosen.
  * @param {TableController} controller @param {Legal} legal
- * @param {{label?: Child, main?: boolean, choice?: string, amount?: number, cards?: string[]}} [how]
+ * @param {{label?: Child, main?: boolean, choice?: string, amount?: number, cards?: string[]} & Props} [how]
  */
-export function actionButton(controller, legal, { label, main, choice, amount, cards } = {}) {
+export function actionButton(controller, legal, { label, main, choice, amount, cards, ...props } = {}) {
   if ((legal.max ?? null) !== null) amount ??= nearest(legal, controller.amount);
   const words = [labelOf(legal.action), amount !== undefined && figure(amount), choice].filter(Boolean).join(" ");
   const act = () =>
     controller.act(legal.action, { amount, choice, cards: cards ?? (legal.cards && controller.selection.pickedCodes) });
   const key = `${legal.action} ${choice} ${cards}`;
-  return button(label ?? words, act, { key, class: { primary: main }, disabled: !cards && !fits(controller, legal) });
+  const disabled = !cards && !fits(controller, legal);
+  return button(label ?? words, act, { key, class: { primary: main }, disabled, ...props });
 }
 
 /**
@@ -102,7 +96,7 @@ export function playPicked(controller) {
 /** An amount on the felt, beside a chip. @param {number} amount @param {Child} [words] */
 export function chips(amount, words) {
   const colour = amount >= 100 ? "black" : amount >= 25 ? "blue" : "red";
-  return h("span.tag", null, h(`span.chip.${colour}`), words, figure(amount));
+  return h("span.tag", h(`span.chip.${colour}`), words, figure(amount));
 }
 
 /** @param {Child} words @param {string} [tone] `good` or `bad` */

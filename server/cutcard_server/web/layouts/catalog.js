@@ -3,8 +3,9 @@
 /** @import {HandOrder} from "../cards/names.js" */
 /** @import {Client} from "../client/client.js" */
 /** @import {GameListing, View} from "../client/protocol.js" */
-/** @import {About, ActionText, OptionText} from "../display/types.js" */
+/** @import {About} from "../display/types.js" */
 import { BY_SUIT } from "../cards/names.js";
+import { pause } from "../client/table_session.js";
 
 const RETRY_MS = 3000;
 
@@ -28,24 +29,20 @@ const USUAL = {
 /** The featured games come first. It is empty until `gamesLoaded` resolves. @type {GameListing[]} */
 export let games = [];
 
-/** @type {(value?: unknown) => void} */
-let markLoaded;
-export const gamesLoaded = new Promise((resolve) => {
-  markLoaded = resolve;
-});
+/** @type {Promise<void>} */
+export let gamesLoaded;
 
 /**
  * Call this before any other command. Replies come in order, so the games are then known before any table is.
  * @param {Client} client
  */
-export async function loadGames(client) {
-  try {
+export function loadGames(client) {
+  const load = async () => {
     const listed = (await client.send({ type: "games" })).games ?? [];
     games = [...listed.filter(({ about }) => about.featured), ...listed.filter(({ about }) => !about.featured)];
-    markLoaded();
-  } catch {
-    setTimeout(() => loadGames(client), RETRY_MS);
-  }
+  };
+  gamesLoaded = load().catch(() => pause(RETRY_MS).then(() => loadGames(client)));
+  return gamesLoaded;
 }
 
 /** @param {string | null | undefined} name */
@@ -58,16 +55,9 @@ export function aboutOf(game) {
   return { ...USUAL, ...listingOf(game)?.about };
 }
 
-/** @param {string | null} game @param {string} action @returns {ActionText | undefined} */
-export function actionText(game, action) {
-  const { actions } = aboutOf(game);
-  return Object.hasOwn(actions, action) ? actions[action] : undefined;
-}
-
-/** @param {string | null} game @param {string} option @returns {OptionText | undefined} */
-export function optionText(game, option) {
-  const { options } = aboutOf(game);
-  return Object.hasOwn(options, option) ? options[option] : undefined;
+/** A game's words for an action or an option. @template T @param {Record<string, T>} texts @param {string} name */
+export function textFor(texts, name) {
+  return Object.hasOwn(texts, name) ? texts[name] : undefined;
 }
 
 /** How a hand is sorted at this table now. Without a game it is not. @param {View} view @returns {HandOrder | null} */

@@ -44,7 +44,7 @@ export const generic = {
   result(controller) {
     const { display, winnings, winners = [] } = controller.view.state ?? {};
     const status = display?.status && gameText(controller, display.status);
-    if (winners.length) return [h("b.winners", null, winnersInWords(controller, winners)), " ", status];
+    if (winners.length) return [h("b.winners", winnersInWords(controller, winners)), " ", status];
     if (status) return status;
     // Beside a scoreboard, winnings are only a measure for programs.
     const gains = (display?.scoreboard ? [] : (winnings ?? [])).flatMap((won, seat) =>
@@ -67,6 +67,6 @@ export const refereed = {
         if (await controller.send({ type: "act", action, cards: cards.length ? cards : undefined })) element.reset();
       },
       h("input", { name: "action", required: true, "aria-label": "Your move", placeholder: "play" }),
-      h("button.button.primary", null, "Send"),
+      h("button.button.primary", "Send"),
     ),
 };

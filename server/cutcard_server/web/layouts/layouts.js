@@ -1,7 +1,6 @@
 // Picks the layout for a table, and loads a game's own layout when it is first needed.
 
 /** @import {View} from "../client/protocol.js" */
-/** @import {TableController} from "../table/table_controller.js" */
 /** @import {Layout} from "../types.js" */
 import { aboutOf, gamesLoaded } from "./catalog.js";
 import { free } from "./free.js";
@@ -29,30 +28,18 @@ export function layoutOf(view) {
   return view.referee ? refereed : free;
 }
 
-/** Give the controller its game's layout, and draw it again. @param {TableController} controller */
-export async function loadGame(controller) {
-  const { game } = controller.view;
-  if (!game) return;
-  await gamesLoaded;
-  controller.layout = await loadLayout({ game });
-  controller.draw();
-}
-
-/** The game's own layout, or the generic one if it has none that loads. @param {{game: string}} listing */
-export function loadLayout({ game }) {
-  const file = aboutOf(game).layout;
-  const load = async () => {
-    const layout = file ? await ownLayout(game, file) : generic;
-    loaded.set(game, layout);
-    return layout;
-  };
-  const layout = requested.get(game) ?? load();
+/** The game's own layout, or the generic one if it has none that loads. @param {string} game */
+export function loadLayout(game) {
+  const layout = requested.get(game) ?? gamesLoaded.then(() => ownLayout(game));
   requested.set(game, layout);
+  layout.then((found) => loaded.set(game, found));
   return layout;
 }
 
-/** @param {string} game @param {string} file @returns {Promise<Layout>} */
-async function ownLayout(game, file) {
+/** @param {string} game @returns {Promise<Layout>} */
+async function ownLayout(game) {
+  const file = aboutOf(game).layout;
+  if (!file) return generic;
   const address = new URL(`../games/${encodeURIComponent(game)}/${file}`, import.meta.url);
   const load = async () => {
     const own = (await import(address.href)).default;

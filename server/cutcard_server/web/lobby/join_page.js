@@ -20,31 +20,25 @@ export function joinPage(lobby, table) {
   const { view, opener } = lobby.preview ?? {};
   const cautions = view && cautionsOf(view).join(" ");
   const about = view && [titleOf(view), view.state?.tournament && " tournament", opener && `, opened by ${opener}`];
+  const again = button("Try again", () => lobby.show(table));
   let heading = "Come and play cards";
   if (gone) heading = "No table here";
   else if (barred) heading = "This table is private";
   else if (returning) heading = movedFromTab(table) ? "Playing elsewhere" : "Welcome back";
   return h(
     "main.lobby.join-page",
-    null,
     brand(),
     decorativeCards("Js Qh Kc Ad"),
-    h("h1", null, heading),
-    h("p.lead", null, "Table ", h("b.code", null, spaced(table)), about && [h("br", null), about]),
-    gone && h("div.panel", null, !lobby.badCode && notice(lobby), codeForm(lobby)),
-    barred &&
-      h(
-        "div.panel",
-        null,
-        h("p.notice", { role: "alert" }, lobby.notice || lobby.barred),
-        button("Try again", () => lobby.show(table)),
-      ),
+    h("h1", heading),
+    h("p.lead", "Table ", h("b.code", spaced(table)), about && [h("br"), about]),
+    gone && h("div.panel", !lobby.badCode && notice(lobby.notice), codeForm(lobby)),
+    barred && h("div.panel", notice(lobby.notice || lobby.barred), again),
     !gone &&
       !barred &&
       form(
         "panel",
         (fields) => lobby.enter({ type: "join", table, buy_in: chosenBuyIn(fields) }),
-        notice(lobby),
+        notice(lobby.notice),
         cautions && h("p.notice", { role: "note" }, cautions),
         returning ? returningChoices(lobby, kept) : newcomerChoices(lobby, table, kept.length > 0),
       ),
@@ -54,10 +48,7 @@ export function joinPage(lobby, table) {
 
 /** @param {Lobby} lobby @param {SavedSeat[]} kept */
 function returningChoices(lobby, kept) {
-  const someoneElse = () => {
-    Object.assign(lobby, { someoneElse: true, name: "", notice: "", refused: "" });
-    lobby.draw();
-  };
+  const someoneElse = () => Object.assign(lobby, { someoneElse: true, name: "", notice: "", refused: "" });
   const refusedSeat = lobby.refused === "table_full" && kept.find(({ ended }) => ended);
   return [
     kept.map((seat) => returnButton(lobby, seat)),
@@ -85,17 +76,13 @@ function newcomerChoices(lobby, table, hasSavedSeats) {
   else if (closed) hint = "This tournament takes no more players. You can still watch.";
   else if (full) hint = "Every seat is taken. You can still watch.";
   else if (access === "approve") hint = "The host lets each new player in. You can watch while you wait.";
-  const back = () => {
-    lobby.someoneElse = false;
-    lobby.draw();
-  };
   return [
-    !lobby.notice && hint && h("p.notice", null, hint),
+    !lobby.notice && hint && h("p.notice", hint),
     nameField(lobby),
-    removedSeatAt(table) && h("small", null, "If you have played a hand here, you keep the name that you had."),
+    removedSeatAt(table) && h("small", "If you have played a hand here, you keep the name that you had."),
     buyInField(view?.options, current),
     !closed && h("button.button", { class: { primary: !noSeat } }, "Take a seat"),
     button("Just watch", () => lobby.enter({ type: "join", table, watch: true }), { class: { primary: noSeat } }),
-    hasSavedSeats && button("Back", back),
+    hasSavedSeats && button("Back", () => (lobby.someoneElse = false)),
   ];
 }

@@ -96,7 +96,7 @@ export class Lobby {
   draw() {
     if (!this.#shown) return;
     const away = !this.#online && h("p.toast", { role: "status" }, "Trying to reach the dealer…");
-    render(this.#page, [this.#content(), away]);
+    render(this.#page, [this.#content(), away], () => this.draw());
   }
 
   #content() {
@@ -136,7 +136,7 @@ export class Lobby {
   async joinByCode(codeOrLink, watch = false) {
     const { table, token } = parseLink(codeOrLink);
     this.badCode = table.length !== CODE_LENGTH;
-    if (this.badCode) return this.draw();
+    if (this.badCode) return;
     history.pushState(null, "", `/t/${table}`);
     if (token) return this.moveHere(table, token);
     await this.show(table);

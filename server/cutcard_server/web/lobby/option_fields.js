@@ -40,10 +40,10 @@ export function settingFields(settings) {
   const isCheckbox = ({ value, choices }) => typeof value === "boolean" && !choices;
   const boxes = settings.filter(isCheckbox).map(({ name, label, help, value }) => {
     const box = checkbox(label, { name: `.${name}`, checked: value });
-    return h("div.whole-row", { key: name }, box, help && h("small", null, help));
+    return h("div.whole-row", { key: name }, box, help && h("small", help));
   });
   const others = settings.filter((each) => !isCheckbox(each));
-  const helps = others.map(({ label, help }) => help && h("small.whole-row", null, `${label}: ${help}`));
+  const helps = others.map(({ label, help }) => help && h("small.whole-row", `${label}: ${help}`));
   return [others.map((each) => field(each.label, control(each))), helps, boxes];
 }
 
@@ -56,8 +56,8 @@ function control({ name, value, choices, zero, min }) {
   if (choices) {
     /** @type {[string, string][]} */
     const offered = choices.map(([each, label]) => [String(each), label]);
-    if (!choices.some(([each]) => each === value)) offered.push([String(value), String(value)]);
-    return select({ ...props, value: String(value) }, offered);
+    const other = choices.some(([each]) => each === value) ? [] : [String(value)];
+    return select({ ...props, value: String(value) }, [...offered, ...other]);
   }
   if (typeof value !== "number") return h("input", { ...props, value });
   // A phone's number pad has no minus sign.

@@ -22,9 +22,9 @@ const PACKS = [
   ["short24", "24 cards, nine to ace"],
 ];
 
-/** @param {number} least @param {number} most @returns {[number, string][]} */
+/** @param {number} least @param {number} most */
 function numbers(least, most) {
-  return Array.from({ length: most - least + 1 }, (_, index) => [least + index, String(least + index)]);
+  return Array.from({ length: most - least + 1 }, (_, index) => least + index);
 }
 
 /** The options that have a generated field. @param {GameListing} listing */
@@ -50,7 +50,7 @@ function seatsField(game) {
  * @param {Lobby} lobby @param {GameListing | undefined} game none for a free table
  */
 export function mainFields(lobby, game) {
-  if (!game) return presetField(lobby, field("Pack", select({ name: "pack" }, PACKS)));
+  if (!game) return presetField(field("Pack", select({ name: "pack" }, PACKS)));
   const seats = aboutOf(game.game).ends && seatsField(game);
   return [seats && h("div", { key: game.game }, seats), layoutIfLoaded(game.game)?.form?.above?.(() => lobby.draw())];
 }

@@ -2,7 +2,6 @@
 
 /** @import {Command} from "../client/protocol.js" */
 /** @import {Child} from "../dom.js" */
-/** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
 import { PRESET_NOTE, PRESETS, presetNamed } from "../free/presets.js";
 import { browser } from "../storage.js";
@@ -10,19 +9,17 @@ import { field, select, typed } from "../widgets.js";
 
 let chosen = presetNamed(browser.get("preset", ""));
 
-/** @param {Lobby} lobby @param {Child} packField shown only without a preset, since a preset has its own pack */
-export function presetField(lobby, packField) {
+/** @param {Child} packField shown only without a preset, since a preset has its own pack */
+export function presetField(packField) {
   /** @param {Event} event */
   const onchange = (event) => {
     chosen = presetNamed(typed(event));
     browser.set("preset", typed(event));
-    lobby.draw();
   };
-  /** @type {[string, string][]} */
-  const choices = PRESETS.map(({ title }) => [title, title]);
+  const choices = PRESETS.map(({ title }) => title);
   return [
     field("Set up for", select({ value: chosen?.title ?? "", onchange }, [["", "Any game"], ...choices])),
-    chosen ? h("small", null, `${chosen.about} You keep the rules yourselves.`) : packField,
+    chosen ? h("small", `${chosen.about} You keep the rules yourselves.`) : packField,
   ];
 }
 

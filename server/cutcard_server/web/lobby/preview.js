@@ -2,7 +2,7 @@
 
 /** @import {Client} from "../client/client.js" */
 /** @import {View} from "../client/protocol.js" */
-import { recordPages } from "../client/record.js";
+import { isEvent, recordPages } from "../client/record.js";
 import { copyOf, fold, personAt } from "../client/view.js";
 
 /** A record begins at its oldest event, and each page is costly, so a long one is not read to its end. */
@@ -22,7 +22,7 @@ export async function previewOf(client, table, player) {
     for (const entry of entries) {
       if (entry.type === "start") {
         preview = { view: copyOf(entry.view), opener: personAt(entry.view, entry.view.host)?.name, current: false };
-      } else if (preview && entry.type !== "proof" && entry.type !== "end") fold(preview.view, entry);
+      } else if (preview && isEvent(entry)) fold(preview.view, entry);
     }
     if (preview) preview.current = !more;
     if (++pages === PAGES_READ) break;

@@ -65,16 +65,12 @@ export class SeatRequest {
     if (this.#joining) return ["Taking a seat…"];
     if (this.#wanted && !this.#closed) {
       const words = this.#vacant ? "You will be seated when this hand is over." : "You are waiting for a free seat.";
-      const cancel = () => {
-        this.#want(null);
-        this.#controller.draw();
-      };
-      return [words, button("Just watch", cancel)];
+      return [words, button("Just watch", () => this.#want(null))];
     }
     const words = result || "You are watching.";
     if (view.state?.over || place === REFEREE) return [words];
-    if (this.#closed) return [words, h("p.aside", null, "This tournament takes no more players.")];
-    if (!this.#vacant) return [words, h("p.aside", null, "Every seat is taken.")];
+    if (this.#closed) return [words, h("p.aside", "This tournament takes no more players.")];
+    if (!this.#vacant) return [words, h("p.aside", "Every seat is taken.")];
     return [words, primary("Take a seat", () => this.begin())];
   }
 
@@ -127,8 +123,8 @@ export class SeatRequest {
       "column",
       (fields) => this.#ask({ buy_in: chosenBuyIn(fields) }),
       buyInField(view.options),
-      h("small", null, "If you left this table with chips, you get those back instead."),
-      h("button.button.primary", null, "Sit down"),
+      h("small", "If you left this table with chips, you get those back instead."),
+      h("button.button.primary", "Sit down"),
     ),
   });
 }

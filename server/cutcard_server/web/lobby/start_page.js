@@ -12,7 +12,7 @@ import { brand, button, field, form } from "../widgets.js";
 import { counted, spaced, titleOf } from "../words.js";
 import { problemWith, withLabels } from "./option_fields.js";
 import { creation, mainFields, newTableSettings, optionFields } from "./options.js";
-import { codeForm, decorativeCards, nameField } from "./widgets.js";
+import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
 
 /** @typedef {{name: string, title: string, cards: string[], summary: string}} Tile */
 
@@ -26,16 +26,14 @@ const FREE_TABLE = { name: "", title: titleOf({}), cards: ["-", "7h"], summary: 
 export function startPage(lobby) {
   return h(
     "main.lobby.start-page",
-    null,
     h(
       "header.hero",
-      null,
       brand(),
       decorativeCards("Tc Jd Qs Kh As"),
-      h("h1", null, "Pull up a chair."),
-      h("p.lead", null, "Send a link, and your friends are holding cards. Nothing to install, and no account."),
+      h("h1", "Pull up a chair."),
+      h("p.lead", "Send a link, and your friends are holding cards. Nothing to install, and no account."),
     ),
-    h("div.column", null, newTable(lobby), joining(lobby)),
+    h("div.column", newTable(lobby), joining(lobby)),
   );
 }
 
@@ -61,7 +59,7 @@ function tilesOf(lobby) {
 export async function loadPickedGame(lobby) {
   await gamesLoaded;
   const game = listingOf(tilesOf(lobby).picked.name);
-  if (game) await loadLayout(game);
+  if (game) await loadLayout(game.game);
 }
 
 /** @param {Lobby} lobby */
@@ -69,14 +67,13 @@ function newTable(lobby) {
   const { tiles, picked } = tilesOf(lobby);
   const game = listingOf(picked.name);
   const disabled = game && !layoutIfLoaded(game.game);
-  if (disabled) loadLayout(game).then(() => lobby.draw());
+  if (disabled) loadLayout(game.game).then(() => lobby.draw());
   const settings = game ? newTableSettings(game) : [];
   /** @param {Record<string, string>} fields */
   const create = (fields) => {
     const [command, bots] = creation(game, fields);
     lobby.notice = game ? problemWith(game.game, settings, { ...game.options, ...Object(command.options) }) : "";
-    if (lobby.notice) lobby.draw();
-    else lobby.enter(command, bots);
+    if (!lobby.notice) lobby.enter(command, bots);
   };
   const { rules } = aboutOf(picked.name);
   return form(
@@ -85,22 +82,20 @@ function newTable(lobby) {
     nameField(lobby),
     h(
       "fieldset.tiles.games",
-      null,
-      h("legend", null, "Game"),
+      h("legend", "Game"),
       tiles.map((each) => tile(lobby, each, each === picked)),
     ),
-    h("p.game-summary", null, picked.summary),
+    h("p.game-summary", picked.summary),
     mainFields(lobby, game),
-    lobby.notice && h("p.notice", { role: "alert" }, withLabels(lobby.notice, settings)),
+    notice(withLabels(lobby.notice, settings)),
     lobby.refused === "not_allowed" && field("This dealer’s key", h("input", { name: "key", type: "password" })),
     h(
       "div.pair.start-buttons",
-      null,
       game && h("button.button.primary", { name: "with", value: "bots", disabled }, "Play against bots"),
       h("button.button", { class: { primary: !game }, disabled }, "Play with friends"),
     ),
-    h("details", null, h("summary", null, "Table options"), optionFields(game)),
-    rules.length > 0 && h("details", null, h("summary", null, "Rules"), h("div.rules", null, rulesText(picked.name))),
+    h("details", h("summary", "Table options"), optionFields(game)),
+    rules.length > 0 && h("details", h("summary", "Rules"), h("div.rules", rulesText(picked.name))),
   );
 }
 
@@ -109,14 +104,13 @@ function tile(lobby, { name, title, cards }, checked) {
   const onchange = () => {
     Object.assign(lobby, { game: name, notice: "" });
     browser.set("game", name);
-    lobby.draw();
   };
   return h(
     "label.tile",
     { key: name, class: { checked } },
     h("input", { type: "radio", name: "game", checked, onchange }),
     decorativeCards(cards.join(" ")),
-    h("b", null, title),
+    h("b", title),
   );
 }
 
@@ -127,8 +121,8 @@ function joining(lobby) {
     .slice(0, SEATS_LISTED);
   /** @param {string} title @param {string} line @param {import("../dom.js").Child} action @param {string} [caution] */
   const row = (title, line, action, caution) => {
-    const lines = [h("small", null, line), caution && h("small.caution", null, caution)];
-    return h("li", null, h("span", null, h("b", null, title), lines), action);
+    const lines = [h("small", line), caution && h("small.caution", caution)];
+    return h("li", h("span", h("b", title), lines), action);
   };
   const mine = kept.map(({ table, token, title, name }) =>
     row(title, `${spaced(table)}, as ${name}`, h("a.button", { href: `/t/${table}#${token}` }, "Return")),
@@ -145,7 +139,7 @@ function joining(lobby) {
     "section.panel",
     { "aria-label": "Join a table" },
     codeForm(lobby),
-    mine.length > 0 && [h("h2", null, "Your tables"), h("ul.rows", null, mine)],
-    open.length > 0 && [h("h2", null, "Open tables"), h("ul.rows", null, open)],
+    mine.length > 0 && [h("h2", "Your tables"), h("ul.rows", mine)],
+    open.length > 0 && [h("h2", "Open tables"), h("ul.rows", open)],
   );
 }

@@ -17,15 +17,12 @@ export function decorativeCards(codes) {
 
 /** @param {string} heading */
 export function waitingPage(heading) {
-  return h("main.lobby.join-page", null, brand(), h("h1", null, heading));
+  return h("main.lobby.join-page", brand(), h("h1", heading));
 }
 
 /** @param {Lobby} lobby */
 export function nameField(lobby) {
-  /** @param {Event} event */
-  const oninput = (event) => {
-    lobby.name = typed(event);
-  };
+  const oninput = (/** @type {Event} */ event) => (lobby.name = typed(event));
   const props = { value: lobby.name, placeholder: lobby.defaultName, maxlength: NAME_CHARS, autocomplete: "nickname" };
   return field("Your name", h("input", { ...props, oninput }));
 }
@@ -34,18 +31,17 @@ export function nameField(lobby) {
 export function codeForm(lobby) {
   const input = h("input", { name: "code", required: true, autocapitalize: "characters", spellcheck: "false" });
   return [
-    lobby.badCode &&
-      h("p.notice", { role: "alert" }, "That is not a table’s code or invite link. A code looks like K7QM 2XWD."),
+    lobby.badCode && notice("That is not a table’s code or invite link. A code looks like K7QM 2XWD."),
     form(
       "inline",
       ({ code }) => lobby.joinByCode(code),
       field("Have a table code?", input),
-      h("button.button", null, "Join by code"),
+      h("button.button", "Join by code"),
     ),
   ];
 }
 
-/** @param {Lobby} lobby */
-export function notice(lobby) {
-  return lobby.notice && h("p.notice", { role: "alert" }, lobby.notice);
+/** @param {string} words */
+export function notice(words) {
+  return words && h("p.notice", { role: "alert" }, words);
 }

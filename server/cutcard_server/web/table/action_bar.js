@@ -23,9 +23,9 @@ export function actionBar(controller) {
     h(
       "div.prompt",
       { tabindex: -1 },
-      state?.paused && state.hand > 0 && !state.winners.length && h("span.badge", null, "Paused"),
-      state?.leaving.includes(controller.place) && h("span.badge", null, "Removed"),
-      state?.last_hand && h("span.badge", null, "Last hand"),
+      state?.paused && state.hand > 0 && !state.winners.length && h("span.badge", "Paused"),
+      state?.leaving.includes(controller.place) && h("span.badge", "Removed"),
+      state?.last_hand && h("span.badge", "Last hand"),
       h("p", { role: "status" }, prompt),
       counting && h("span.seconds", { role: "timer" }, `${Math.ceil(secondsLeft)} s`),
       mine && state?.paused && controller.hosting && commandButton(controller, "Resume", { type: "start" }),

@@ -19,7 +19,7 @@ export function admissionNotice(controller) {
     h(
       "p",
       { role: "alert" },
-      h("b.clipped", null, h("bdi", null, controller.person(place)?.name)),
+      h("b.clipped", h("bdi", controller.person(place)?.name)),
       ` asks for a seat${others.length ? ` (${others.length} more waiting)` : ""}`,
     ),
     commandButton(controller, "Decline", { type: "kick", watcher: place }),

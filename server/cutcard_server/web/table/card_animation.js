@@ -2,6 +2,7 @@
 
 /** @import {View} from "../client/protocol.js" */
 /** @import {TableEvent} from "../types.js" */
+import { copyOf, lay, lift } from "../client/view.js";
 
 /** @typedef {{from: string, to: string, start: DOMRect | undefined}} CardAnimation */
 
@@ -26,30 +27,26 @@ function find(pile, at) {
 }
 
 /**
- * Work out where each moved card starts and ends. The steps are replayed on piles of markers, because a later step can
- * shift the cards that an earlier step placed.
+ * Work out where each moved card starts and ends. The steps are replayed with markers for the cards, because a later
+ * step can shift the cards that an earlier step placed.
  * @param {TableEvent} event @param {View} before
  */
 function plan(event, before) {
-  /** @type {Map<string, (CardAnimation | null)[]>} */
-  const piles = new Map(Object.entries(before.piles).map(([name, cards]) => [name, cards.map(() => null)]));
+  /** @type {Record<string, unknown[]>} */
+  const piles = copyOf(before).piles;
   /** @type {CardAnimation[]} */
   const animations = [];
   for (const { from, to, cards, take, put } of event.steps ?? []) {
-    const taken = take ?? cards.map((_, index) => index);
-    const left = (piles.get(from) ?? []).filter((_, at) => !taken.includes(at));
-    piles.set(from, left);
-    const target = piles.get(to) ?? [];
-    const arrivals = taken.map((at, index) => {
-      const animated = from !== to && animations.length < MOST_ANIMATIONS;
-      const animation = animated ? { from, to, start: find(from, at).near?.getBoundingClientRect() } : null;
-      if (animation) animations.push(animation);
-      return { animation, at: put?.[index] ?? index };
+    lift(piles[from] ?? [], take, cards.length);
+    const arrivals = cards.map((_, index) => {
+      if (from === to || animations.length >= MOST_ANIMATIONS) return null;
+      animations.push({ from, to, start: find(from, take?.[index] ?? index).near?.getBoundingClientRect() });
+      return animations[animations.length - 1];
     });
-    for (const { animation, at } of arrivals.sort((a, b) => a.at - b.at)) target.splice(at, 0, animation);
-    piles.set(to, target);
+    piles[to] ??= [];
+    lay(piles[to], put, arrivals);
   }
-  return animations.map((animation) => ({ ...animation, at: piles.get(animation.to)?.indexOf(animation) ?? -1 }));
+  return animations.map((animation) => ({ ...animation, at: piles[animation.to].indexOf(animation) }));
 }
 
 /**

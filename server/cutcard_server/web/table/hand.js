@@ -70,7 +70,6 @@ function pick(controller, held) {
     if (single) picked.clear();
     picked.add(held.key);
   }
-  controller.draw();
 }
 
 /**

@@ -68,14 +68,9 @@ export class HandSelection {
     for (const key of this.picked) if (!held.has(key)) this.picked.delete(key);
   }
 
-  /** @param {HandOrder | string} order @returns {boolean} whether any card moved */
+  /** @param {HandOrder} order @returns {boolean} whether any card moved */
   sort(order) {
-    return this.sortBy((code) => sortKey(order, code));
-  }
-
-  /** @param {(code: string) => number} key @returns {boolean} whether any card moved */
-  sortBy(key) {
-    return this.#arrange([...this.cards].sort((a, b) => key(a.code) - key(b.code)));
+    return this.#arrange(this.cards.toSorted((a, b) => sortKey(order, a.code) - sortKey(order, b.code)));
   }
 
   /**

@@ -2,7 +2,7 @@
 
 /** @import {OptionText} from "../display/types.js" */
 /** @import {Layout} from "../types.js" */
-import { optionText } from "../layouts/catalog.js";
+import { aboutOf, textFor } from "../layouts/catalog.js";
 import { capital, counted, figure, labelOf } from "../words.js";
 
 /** @typedef {Record<string, any>} Options */
@@ -39,7 +39,7 @@ function described(game, name, options) {
   if (name === "pause_s") return `${value} seconds between hands`;
   if (name === "sit_out_after")
     return value ? `sit out after ${counted(value, "timeout")}` : "no sitting out for timeouts";
-  const text = optionText(game, name);
+  const text = textFor(aboutOf(game).options, name);
   return `${text?.label ?? labelOf(name)}${typeof value === "number" ? "" : ":"} ${valueInWords(value, text)}`.toLowerCase();
 }
 

@@ -28,6 +28,8 @@ let backdropPressed = false;
 export function screen(controller) {
   const { layout, view } = controller;
   const latest = controller.log.lines.findLast(({ kind }) => kind !== "rule");
+  const { verdict } = controller.log;
+  const failure = `The shuffle of round ${verdict?.round} failed its check. Do not trust this dealer.`;
   const cautions = cautionsOf(view).join(" ");
   const classes = {
     compact: isCompact(controller.area),
@@ -42,16 +44,9 @@ export function screen(controller) {
       topBar(controller),
       h(
         "main.table",
-        null,
         h(
           "div.notices",
-          null,
-          controller.log.verdict?.status === "failed" &&
-            h(
-              "p.check-failed",
-              { role: "alert" },
-              `The shuffle of round ${controller.log.verdict.round} failed its check. Do not trust this dealer.`,
-            ),
+          verdict?.status === "failed" && h("p.check-failed", { role: "alert" }, failure),
           cautions && h("p.cautions", { role: "note" }, cautions),
           !controller.dialog && questions(controller),
           noteStrip(controller),
@@ -92,21 +87,14 @@ function topBar(controller) {
   const label = status?.short ?? "Shuffle check";
   return h(
     "header.top-bar",
-    null,
     brand(),
-    h("h1", null, titleOf(controller.view), h("small", null, spaced(controller.table))),
-    h(
-      "button.button.verdict",
-      {
-        type: "button",
-        "data-status": verdict?.status,
-        "aria-label": label,
-        onclick: () => controller.open(fairnessDialog),
-      },
-      icon(status?.icon ?? "shield"),
-      h("span.wide", null, label),
-    ),
-    button([icon("invite"), h("span.wide", null, "Invite")], () => controller.open(inviteDialog), {
+    h("h1", titleOf(controller.view), h("small", spaced(controller.table))),
+    button([icon(status?.icon ?? "shield"), h("span.wide", label)], () => controller.open(fairnessDialog), {
+      "aria-label": label,
+      "data-status": verdict?.status,
+      class: { verdict: true },
+    }),
+    button([icon("invite"), h("span.wide", "Invite")], () => controller.open(inviteDialog), {
       "aria-label": "Invite",
     }),
     iconButton("chat", "Log and chat", () => showLog(controller, !controller.logOpen), {
@@ -124,21 +112,17 @@ function topBar(controller) {
 function dialogElement(controller, { title, body, onDismiss }) {
   const close = () => {
     controller.open(null);
-    onDismiss?.();
+    return onDismiss?.();
   };
   /** @param {Event} event Its target is the dialog itself only when the backdrop was pressed. */
-  const onpointerdown = (event) => {
-    backdropPressed = event.target === event.currentTarget;
-  };
+  const onpointerdown = (event) => (backdropPressed = event.target === event.currentTarget);
   /** Closing any sooner would let a finger's click land on the table. @param {Event} event */
-  const onclick = (event) => {
-    if (backdropPressed && event.target === event.currentTarget) close();
-  };
+  const onclick = (event) => (backdropPressed && event.target === event.currentTarget ? close() : undefined);
   return h(
     "dialog.dialog",
     { "aria-label": title, onclose: close, onpointerdown, onclick },
     questions(controller),
-    h("div", { key: title }, h("header", null, h("h2", null, title), iconButton("close", "Close", close)), body),
+    h("div", { key: title }, h("header", h("h2", title), iconButton("close", "Close", close)), body),
     toast(controller),
   );
 }

@@ -7,9 +7,9 @@ import { turnSeconds } from "../client/turn_clock.js";
 import { emptySeatCount, hasStandIn, isClosedTournament } from "../client/view.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { h } from "../dom.js";
+import { pilesOf } from "../free/piles.js";
 import { icon } from "../widgets.js";
 import { counted } from "../words.js";
-import { pilesOf } from "./piles.js";
 import { seatPositions } from "./seat_positions.js";
 import { ordinal, rankOf } from "./tournament.js";
 
@@ -76,27 +76,24 @@ function occupant(controller, seat) {
   const free = !view.game && !view.referee && controller.seat !== null;
   const name = (person ?? controller.leavers.find(({ place }) => place === seat))?.name ?? "Empty seat";
   const giving = free && !mine && controller.selection.picked.size > 0;
-  const give = {
-    type: "button",
-    onclick: () => layout.drop?.(controller, controller.hand, `hand:${seat}`),
-  };
+  const give = { type: "button", onclick: () => layout.drop?.(controller, controller.hand, `hand:${seat}`) };
   return h(
     "div.occupant",
     { class: { mine, acting, away, out: display.out, won: display.won }, "data-drop": free && `hand:${seat}` },
-    h("div.held", null, !mine && (display.cards ?? heldCards(controller, seat))),
+    h("div.held", !mine && (display.cards ?? heldCards(controller, seat))),
     h(
       giving ? "button.nameplate" : "div.nameplate",
       { title: name, ...(giving && give) },
-      giving && h("span.visually-hidden", null, "Pass to "),
-      h("bdi.name", null, name),
-      h("span.line", null, lineUnderName(controller, seat, display.line)),
+      giving && h("span.visually-hidden", "Pass to "),
+      h("bdi.name", name),
+      h("span.line", lineUnderName(controller, seat, display.line)),
       view.button === seat &&
         !layout.house &&
         h("span.dealer-button", { role: "img", "aria-label": "has the button" }, "D"),
-      acting && h("span.visually-hidden", null, "to act"),
+      acting && h("span.visually-hidden", "to act"),
       acting && secondsLeft !== null && h("span.clock", { vars: { left: secondsLeft / turnSeconds(view) } }),
     ),
-    h("div.tags", null, display.tag),
+    h("div.tags", display.tag),
   );
 }
 

@@ -6,7 +6,7 @@
 import { cardInText } from "../cards/card.js";
 import { notesDialog } from "../dialogs/notes.js";
 import { h } from "../dom.js";
-import { button, form, icon, iconButton } from "../widgets.js";
+import { button, definitions, form, icon, iconButton } from "../widgets.js";
 import { say } from "./chat.js";
 
 const CHAT_CHARS = 1000;
@@ -21,7 +21,7 @@ const drawnLines = new WeakMap();
 /** @param {Pick<LogLine, "phrases" | "speaker">} line */
 export function lineText({ phrases, speaker }) {
   return [
-    speaker && h("b", null, `${speaker}: `),
+    speaker && h("b", `${speaker}: `),
     phrases.map((phrase) => {
       if (typeof phrase === "string") return phrase;
       const more = phrase.cards.length - CARDS_IN_A_LINE;
@@ -62,14 +62,13 @@ export function sidePanel(controller) {
     { class: { open: controller.logOpen }, "aria-label": "Notes, log and chat", onkeydown },
     h(
       "header",
-      null,
-      h("h2", null, "Table talk"),
+      h("h2", "Table talk"),
       iconButton("close", "Close", () => showLog(controller, false)),
     ),
     controller.layout.panel?.(controller),
     !controller.view.game && notes(controller),
     // The CSS lays this out from the bottom, which keeps the newest line in view unless the reader has scrolled up.
-    h("div.log", { role: "log", "aria-label": "Log", tabindex: 0 }, h("div", null, lines)),
+    h("div.log", { role: "log", "aria-label": "Log", tabindex: 0 }, h("div", lines)),
     form(
       "inline",
       send,
@@ -81,14 +80,13 @@ export function sidePanel(controller) {
 
 /** @param {TableController} controller */
 function notes(controller) {
-  const entries = Object.entries(controller.view.notes);
+  const rows = Object.entries(controller.view.notes).map(([key, value]) => [key, String(value)]);
   const writes = !controller.view.referee && (controller.seat !== null || controller.hosting);
-  if (!entries.length && !writes) return null;
-  const rows = entries.map(([key, value]) => h("div", { key }, h("dt", null, key), h("dd", null, String(value))));
+  if (!rows.length && !writes) return null;
   return h(
     "section.side-section",
     { "aria-label": "Notes", tabindex: 0 },
-    rows.length > 0 && h("dl", null, rows),
+    definitions(rows),
     writes && button(rows.length ? "Edit notes" : "Note scores or trump", () => controller.open(notesDialog)),
   );
 }

@@ -11,7 +11,7 @@ import { render } from "../dom.js";
 import { CardCommands } from "../free/card_commands.js";
 import { tellWhatLedHere } from "../history/newcomer.js";
 import { handOrder } from "../layouts/catalog.js";
-import { layoutOf, loadGame } from "../layouts/layouts.js";
+import { layoutOf, loadLayout } from "../layouts/layouts.js";
 import { SeatRequest } from "../lobby/seat_request.js";
 import { saveSeat } from "../storage.js";
 import { showWaiting } from "../taps.js";
@@ -30,7 +30,7 @@ import { afterRender, screen } from "./screen.js";
 import { watchShortcuts } from "./shortcuts.js";
 import { TermsNotice } from "./terms_notice.js";
 
-/** @typedef {(controller: TableController) => {title: string, body: Child, onDismiss?: () => void}} Dialog */
+/** @typedef {(controller: TableController) => {title: string, body: Child, onDismiss?: () => unknown}} Dialog */
 
 const REFUSAL_MS = 6000;
 const CLOCK_TICK_MS = 250;
@@ -113,7 +113,7 @@ export class TableController {
       this.refuse(WENT_BACK);
     }
     const unsent = unsentChat(table);
-    const layoutLoaded = loadGame(this);
+    const layoutLoaded = this.#loadLayout();
     tellWhatLedHere(this, layoutLoaded);
     this.#catchUp(layoutLoaded).then((missed) => sayAgain(this, unsent, missed));
     this.draw();
@@ -186,7 +186,7 @@ export class TableController {
   draw() {
     if (this.#closing.signal.aborted) return;
     this.selection.update(this.pile(this.hand), this.view.shown[this.hand] ?? 0, handOrder(this.view));
-    render(this.#page, screen(this));
+    render(this.#page, screen(this), () => this.draw());
     afterRender(this, this.#page);
   }
 
@@ -300,6 +300,12 @@ export class TableController {
   close() {
     this.#closing.abort();
     this.log.close();
+  }
+
+  async #loadLayout() {
+    if (!this.view.game) return;
+    this.layout = await loadLayout(this.view.game);
+    this.draw();
   }
 
   /**

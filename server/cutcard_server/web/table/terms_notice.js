@@ -48,16 +48,13 @@ export class TermsNotice {
     const out = view.state.sitting_out.includes(seat);
     /** @param {string} label @param {boolean} playing */
     const answer = (label, playing) => {
-      const send = async () => {
-        if (await controller.send({ type: "sit", out: !playing })) this.markSeen(terms);
-        controller.draw();
-      };
+      const send = async () => (await controller.send({ type: "sit", out: !playing })) && this.markSeen(terms);
       return button(label, send, { class: { primary: playing } });
     };
     return h(
       "section.table-notice.terms",
       { key: changes, "aria-label": "New terms" },
-      h("p", { role: "alert" }, "The host has changed the game: ", h("b", null, changes), "."),
+      h("p", { role: "alert" }, "The host has changed the game: ", h("b", changes), "."),
       answer("Sit out", false),
       answer(out ? "Deal me in" : "Play on", true),
     );

@@ -158,6 +158,6 @@ export function standInButton(controller, seat) {
   if (!controller.hosting || seat === controller.seat) return null;
   if (!state?.replaceable.includes(seat)) return null;
   const words = isForChips(controller.view) ? "Call the clock on" : "Let a bot play for";
-  const label = h("span.clipped", null, `${words} ${controller.name(seat)}`);
+  const label = h("span.clipped", `${words} ${controller.name(seat)}`);
   return commandButton(controller, label, { type: "bot", seat }, { key: `stand in ${seat}`, closes: true });
 }

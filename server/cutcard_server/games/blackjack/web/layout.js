@@ -64,7 +64,7 @@ function spotsOf(controller, seat) {
     const active = own.length > 1 && controller.turn === seat && spot === own[playing ?? -1];
     const words =
       spot?.result === "blackjack" ? "Blackjack" : spot?.total && totalOf(spot.total, spot.soft && !spot.result);
-    const result = spot?.result && spot.result !== "blackjack" && h("span.outcome", null, labelOf(spot.result));
+    const result = spot?.result && spot.result !== "blackjack" && h("span.outcome", labelOf(spot.result));
     return h(
       "div.spot",
       { key: name, class: { active } },
@@ -95,9 +95,7 @@ function ownSpots(controller) {
   const { phase, spots } = game(controller);
   const last = lastResults.get(controller);
   const kept = phase === "betting" && !spots[controller.place].length && last?.next === controller.view.state?.hand;
-  return kept
-    ? h("p.last-result", null, h("small", null, "Last hand"), last?.words)
-    : spotsOf(controller, controller.place);
+  return kept ? h("p.last-result", h("small", "Last hand"), last?.words) : spotsOf(controller, controller.place);
 }
 
 /** Show a bet as soon as it is made, while its cards are being dealt. @type {Layout["updateInterim"]} */
@@ -146,8 +144,8 @@ export default {
         cards.length ? spread("dealer", cards) : h("span.slot"),
         tag(total && cards.length ? words : "Dealer"),
       ),
-      h("p.felt-text.large", null, `Blackjack pays ${short ? "6 to 5" : "3 to 2"}`),
-      h("p.felt-text", null, lastHand ? "The cut card is out" : `Dealer ${hits ? "hits" : "stands on"} soft 17`),
+      h("p.felt-text.large", `Blackjack pays ${short ? "6 to 5" : "3 to 2"}`),
+      h("p.felt-text", lastHand ? "The cut card is out" : `Dealer ${hits ? "hits" : "stands on"} soft 17`),
     ];
   },
 

@@ -47,11 +47,7 @@ export function advanceButtons(controller) {
   /** @param {string} action @param {string} label */
   const toggle = (action, label) => {
     const pressed = chosen?.action === action && chosen.bet === bet;
-    const choose = () => {
-      if (pressed) choices.delete(controller);
-      else choices.set(controller, { action, bet });
-      controller.draw();
-    };
+    const choose = () => (pressed ? choices.delete(controller) : choices.set(controller, { action, bet }));
     const props = { class: { advance: true }, "aria-pressed": pressed, "aria-label": `${label}, in advance` };
     return button(label, choose, { ...props, "aria-disabled": reacting.has(controller) });
   };

@@ -24,27 +24,24 @@ export function optionWords(name, options) {
 /** @param {TableController} controller @param {TournamentState} tournament */
 export function levelDisplay(controller, tournament) {
   const { options, state } = controller.view;
-  if (state?.over) return h("div.level", null, standings(tournament, 3));
+  if (state?.over) return h("div.level", standings(tournament, 3));
   const next = tournament.next_options;
   return h(
     "div.level",
     { role: "group", "aria-label": "Tournament" },
-    h("p.now", null, `Level ${tournament.level} · ${blindsOf(options)}`),
+    h("p.now", `Level ${tournament.level} · ${blindsOf(options)}`),
     h(
       "p",
-      null,
       next ? [`Next ${blindsOf({ ...options, ...next })} `, untilNextLevel(controller, tournament)] : "Last level",
     ),
-    tournament.rebuys_open &&
-      options.rebuy_levels > 0 &&
-      h("p", null, `Rebuys until level ${options.rebuy_levels} ends`),
+    tournament.rebuys_open && options.rebuy_levels > 0 && h("p", `Rebuys until level ${options.rebuy_levels} ends`),
   );
 }
 
 /** @param {TableController} controller @param {TournamentState} tournament */
 function untilNextLevel(controller, { hands_left: hands }) {
-  if (hands) return ["after ", h("b", null, counted(hands, "more hand"))];
+  if (hands) return ["after ", h("b", counted(hands, "more hand"))];
   const seconds = Math.ceil((controller.levelMsLeft ?? 0) / 1000);
-  if (!seconds) return h("b", null, "from the next hand");
-  return ["in ", h("b", null, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`)];
+  if (!seconds) return h("b", "from the next hand");
+  return ["in ", h("b", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`)];
 }

@@ -51,15 +51,12 @@ export const form = {
   },
 };
 
-/** The choice of a cash game or a tournament, and the tournament's settings. @param {() => void} draw */
-function formatFields(draw) {
+/** The choice of a cash game or a tournament, and the tournament's settings. */
+function formatFields() {
   /** @param {string} label @param {boolean} tournament */
   const choice = (label, tournament) => {
     const checked = chosen.tournament === tournament;
-    const onchange = () => {
-      Object.assign(chosen, { tournament, ownSchedule: false });
-      draw();
-    };
+    const onchange = () => Object.assign(chosen, { tournament, ownSchedule: false });
     const radio = h("input", { type: "radio", name: "format", checked, onchange });
     return h("label.tile", { class: { checked } }, radio, label);
   };
@@ -70,25 +67,19 @@ function formatFields(draw) {
       choice("Cash game", false),
       choice("Tournament", true),
     ),
-    chosen.tournament && tournamentFields(draw),
+    chosen.tournament && tournamentFields(),
   ];
 }
 
-/** @param {() => void} draw */
-function tournamentFields(draw) {
-  /** @param {Event} event */
-  const onchange = (event) => {
-    chosen.ownSchedule = typed(event) === OWN;
-    draw();
-  };
+function tournamentFields() {
+  const onchange = (/** @type {Event} */ event) => (chosen.ownSchedule = typed(event) === OWN);
   const levels = h("input", { name: "levels", required: true, value: "5/10, 10/20, 25/50, 50/100, 100/200/25" });
   return h(
     "div.fields.tournament-fields",
-    null,
     field("Schedule", select({ name: "schedule", onchange }, SCHEDULES)),
     chosen.ownSchedule && [
       field("Levels, each as small blind/big blind/ante", levels),
-      h("small.whole-row", null, "The ante is optional. For a big blind ante, write 500/1k/1k bb."),
+      h("small.whole-row", "The ante is optional. For a big blind ante, write 500/1k/1k bb."),
     ],
     field("Blinds go up", select({ name: "level_length" }, LEVEL_LENGTHS)),
     field("Rebuys", select({ name: "rebuy_levels" }, REBUYS)),

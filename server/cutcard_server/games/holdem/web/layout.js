@@ -121,10 +121,10 @@ export default {
     return [
       h("div.pot", { "data-pile": "deck" }, pot > 0 && chips(pot, "Pot ")),
       h("div.board", { "data-pile": "board", role: "group", "aria-label": "Board" }, places),
-      split && h("p.felt-text", null, split),
+      split && h("p.felt-text", split),
       state?.tournament
         ? levelDisplay(controller, state.tournament)
-        : !split && h("p.felt-text", null, `No limit · blinds ${blindsOf(options)}`),
+        : !split && h("p.felt-text", `No limit · blinds ${blindsOf(options)}`),
     ];
   },
 
@@ -168,8 +168,8 @@ export default {
     controller.legal.map((legal) => isWager(legal) && amountPicker(controller, legal, sizes(controller, legal))),
     controller.legal.map((legal) => {
       const main = ["check", "call"].includes(legal.action);
-      const button = actionButton(controller, legal, { main, label: labelFor(controller, legal) });
-      return { ...button, props: { ...button.props, "aria-disabled": priceJustChanged(controller) || null } };
+      const waits = { "aria-disabled": priceJustChanged(controller) || null };
+      return actionButton(controller, legal, { main, label: labelFor(controller, legal), ...waits });
     }),
   ],
 };
