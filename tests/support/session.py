@@ -1,13 +1,28 @@
 """A person at `cutcard play`, without a process: lines are typed into a real session, and its output is read."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 
 from cutcard_tools.output.style import Style
+from cutcard_tools.terminal.drawing.game_info import installed_game
+from cutcard_tools.terminal.drawing.scene import Scene
+from cutcard_tools.terminal.drawing.table_view import panel
 from cutcard_tools.terminal.play.session import PlaySession
 
 PATIENCE_S = 30
+
+
+def scene_of(table, style=None, **changes):
+    scene = Scene(table.code, table.view, table.place, style or Style(), installed_game(table.view.game))
+    return replace(scene, **{name: value for name, value in changes.items() if value is not None})
+
+
+def panel_of(table, style=None, seconds=None, **changes):
+    """The table as it is drawn on a screen of 80 by 24."""
+    scene = scene_of(table, style, **changes)
+    return panel(scene, scene.hand_of(table.place), (80, 24), "", seconds)
 
 
 class Person:

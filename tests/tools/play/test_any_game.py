@@ -16,23 +16,20 @@ from cutcard.terminal_layout import TerminalLayout
 from cutcard.turns import Action, Legal, random_bot
 from cutcard_server.games import game_names
 from cutcard_tools.output.style import Style, columns
-from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game, listed_game
 from cutcard_tools.terminal.play import verbs
 from cutcard_tools.terminal.play.actions import read_action
-from cutcard_tools.terminal.play.paced_view import PacedView
+from cutcard_tools.terminal.play.pauses import Pauses
 from cutcard_tools.terminal.play.seating import PlayOptions, open_table, seats_for_bots
 from cutcard_tools.terminal.play.turns import TypedLine
 from tests.support.games import AT_ONCE, install, play_out
-from tests.support.session import PATIENCE_S, seating  # noqa: F401
+from tests.support.session import PATIENCE_S, panel_of, seating  # noqa: F401
 
 PLAIN = Style(unicode=False)
 
 
 def panel(table, view=None, game=None):
-    view = view or table.view
-    hand = table_view.hand_of(view, table.place)
-    return table_view.panel(table.code, view, table.place, hand, PLAIN, (80, 24), "", game=game)
+    return panel_of(table, PLAIN, view=view, game=game)
 
 
 def typed(action):
@@ -134,24 +131,24 @@ async def test_rules_gives_the_games_words_and_this_tables_options(sit):
 async def test_a_person_sees_the_whole_trick_until_enter_while_the_table_goes_on(sit, monkeypatch):
     monkeypatch.setattr("cutcard_server.games.kit.tricks.TRICK_PAUSE_S", 10)
     ada = await hearts_with_bots(sit, passing=False)
-    paced = ada.session.paced = PacedView(ada.table)
+    paced = ada.session.paced = Pauses(ada.table)
     await ada.table.act(ada.table.turn.default)
     async with asyncio.timeout(PATIENCE_S):
         while not (paced.is_pausing and ada.table.turn):
             await asyncio.sleep(0.005)
-    assert len(paced.view.piles["trick"]) == 4 > len(ada.table.view.piles.get("trick", []))
+    assert len(ada.session.scene(as_shown=True).view.piles["trick"]) == 4 > len(ada.table.view.piles.get("trick", []))
     paced.skip()
     ada.types("hand")
     await asyncio.wait_for(ada.skips_to("Your turn"), 5)
     await asyncio.wait_for(ada.session._caught_up(), 5)
-    assert paced.view == ada.table.view
+    assert ada.session.scene(as_shown=True).view == ada.table.view
 
 
 async def test_no_pause_uses_up_the_seats_clock(venue):
     for clock_s, pause_s in ((60, 2), (6, 0)):
         tables = await venue.tables(4, game="hearts", options=AT_ONCE | {"clock_s": clock_s})
         await (ada := tables[0]).until(lambda: ada.turn)
-        assert PacedView(ada).pause_s(Announced(seq=ada.seq, text="look", pause_ms=2000)) == pause_s
+        assert Pauses(ada).pause_s(Announced(seq=ada.seq, text="look", pause_ms=2000)) == pause_s
 
 
 async def test_a_hand_is_sorted_with_the_trumps_last(sit):

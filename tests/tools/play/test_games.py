@@ -10,7 +10,6 @@ from cutcard.events import Dealt
 from cutcard.turns import Action, GameState, Legal
 from cutcard_client import Refreshed, Table
 from cutcard_tools.output.style import Style, columns
-from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.event_text import EventFormatter
 from cutcard_tools.terminal.drawing.game_info import installed_game
 from cutcard_tools.terminal.play.actions import read_action
@@ -19,7 +18,11 @@ from cutcard_tools.terminal.play.completion import completions
 from cutcard_tools.terminal.play.turns import TypedLine
 from cutcard_tools.terminal.play.typed_history import TypedHistory
 from tests.support.games import AT_ONCE, install
-from tests.support.session import seating  # noqa: F401
+from tests.support.session import (
+    panel_of,
+    scene_of,
+    seating,  # noqa: F401
+)
 
 FACING_A_BET = [Legal("fold"), Legal("call", 10, 10), Legal("raise", 20, 990)]
 GIVING = [Legal("give", cards=["As", "Ah", "Kd", "Qs", "Ts"], count=4)]
@@ -73,10 +76,10 @@ async def test_a_hand_is_told_in_words_and_fits_a_small_plain_screen(venue, monk
     install(monkeypatch, "eights", "crazy_eights:CrazyEights")
     options, style = AT_ONCE | {"hands": 1, "players": bots + 1}, Style(unicode=False)
     (ada,) = await venue.tables(1, game=game, seats=bots + 1, options=options, practice=True, seed=1)
-    formatter = EventFormatter(ada.view, 0, style)
+    formatter = EventFormatter(scene_of(ada, style), ada.seq)
 
     def panel():
-        text = table_view.panel(ada.code, ada.view, 0, table_view.hand_of(ada.view, 0), style, (80, 24), "", 9)
+        text = panel_of(ada, style, 9)
         assert text.isascii() and len(text.splitlines()) <= 18 and max(map(columns, text.splitlines())) < 80, text
         return text
 

@@ -6,13 +6,11 @@ import os
 import pytest
 
 from cutcard_server.games import find_game
-from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing import table_view
-from cutcard_tools.terminal.play.paced_view import PacedView
+from cutcard_tools.terminal.play.pauses import Pauses
 from tests.games.test_calling_off import act_and_fail
 from tests.support.data_folder import back_up, over_the_database
 from tests.support.games import AT_ONCE
-from tests.support.session import Person, seating  # noqa: F401
+from tests.support.session import Person, panel_of, seating  # noqa: F401
 from tests.tools.play.test_hosting import board
 from tests.tools.play.test_play import play_here, playing, until  # noqa: F401
 
@@ -36,7 +34,7 @@ async def venue(open_venue):
 async def test_a_guest_is_told_who_can_know_the_cards(venue, play_here, table, caution):  # noqa: F811
     ada = await (await venue.client()).create("ada", listed=True, **table)
     assert caution in (await play_here(b"", ada.code)).out
-    assert caution in table_view.panel(ada.code, ada.view, 0, [], Style(), (80, 24), "")
+    assert caution in panel_of(ada)
     assert caution in (await play_here(b"", "--list")).out or "audit" in table
 
 
@@ -188,7 +186,7 @@ async def test_a_tournament_waits_for_a_host_who_can_start_it(play_here):  # noq
 async def test_after_a_restore_the_table_is_drawn_as_it_is_and_play_goes_on(venue, tmp_path):
     client = await venue.client()
     ada = Person(client, await client.create("ada"))
-    ada.session.paced = PacedView(ada.table)
+    ada.session.paced = Pauses(ada.table)
     await ada.table.deal(1)
     back_up(venue.folder, tmp_path / "backup")
     ada.types("gather", "deal 3")

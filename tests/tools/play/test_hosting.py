@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from cutcard.replies import LedgerRow, Payment
 from cutcard_client import Ledger
-from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.ledger_text import ledger_csv
 from cutcard_tools.terminal.play.completion import completions
 from tests.support.games import AT_ONCE
-from tests.support.session import seating  # noqa: F401
+from tests.support.session import (
+    panel_of,
+    seating,  # noqa: F401
+)
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ async def venue(open_venue):
 
 def board(table, leavers=None, **state):
     view = replace(table.view, state=replace(table.view.state, **state))
-    return table_view.panel(table.code, view, table.place, [], Style(), (80, 24), "", None, 65, leavers)
+    return panel_of(table, view=view, leavers=leavers, level_seconds=65)
 
 
 async def test_a_host_runs_an_evening_by_typing(sit, tmp_path):
@@ -100,7 +101,7 @@ async def test_a_tournament_shows_its_level_and_ends_with_standings(sit):
     bo.types("leave")
     await ada.skips_to("bo leaves the table.")
     await ada.skips_to("bo folds.")
-    assert "1 bo (left)" in board(ada.table, ada.session.leavers, to_act=0, playing=[0, 1])
+    assert "1 bo (left)" in board(ada.table, ada.session.scene().leavers, to_act=0, playing=[0, 1])
     await ada.skips_to("The game is over.")
     await ada.reads("  1. ada", "  2. bo")
     assert "The game is over.  1. ada  2. bo" in board(ada.table)

@@ -6,8 +6,7 @@ import pytest
 
 from cutcard_client import Kicked
 from cutcard_tools.output.style import Style, columns
-from cutcard_tools.terminal.drawing import table_view
-from tests.support.session import PATIENCE_S, seating  # noqa: F401
+from tests.support.session import PATIENCE_S, panel_of, seating  # noqa: F401
 
 
 async def test_each_move_is_told_as_each_seat_may_know_it(sit):
@@ -99,8 +98,7 @@ async def test_a_crowded_table_fits_a_small_plain_screen_with_the_whole_hand(ven
     await ada.deal(count)
     for number in range(12):
         await ada.note(f"score {number}", "x" * 50)
-    hand = table_view.hand_of(ada.view, 0)
-    panel = table_view.panel(ada.code, ada.view, 0, hand, Style(unicode=False), (80, 24), "")
+    panel = panel_of(ada, Style(unicode=False))
     assert panel.isascii() and "\x1b" not in panel and "type look" in panel
     assert len(panel.splitlines()) <= 13 and max(map(columns, panel.splitlines())) < 80
     assert panel.partition("type look")[2].translate(str.maketrans("|.-'", "    ")).split() == [

@@ -17,6 +17,8 @@ from cutcard_tools.output.style import Style, at_terminal, show
 from cutcard_tools.records.reading import read_record
 from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.event_text import EventFormatter, verdict_lines
+from cutcard_tools.terminal.drawing.game_info import installed_game
+from cutcard_tools.terminal.drawing.scene import Scene
 
 
 def replay(
@@ -37,22 +39,23 @@ def replay(
         fail("the record does not begin with its start")
     verdicts = list(check_record(entries))
     stepping = file != "-" and at_terminal()
-    for lines in _steps(start, entries[1:], verdicts, style):
+    scene = Scene(start.table, start.view, start.place, style, installed_game(start.view.game))
+    for lines in _steps(scene, start.seq, entries[1:], verdicts):
         show(*lines)
-        if stepping and not _wants_more(start, style):
+        if stepping and not _wants_more(scene):
             break
     if failed := next((verdict for verdict in verdicts if not verdict.ok), None):
         fail(f"round {failed.round} failed: {failed.reasons[0]}")
 
 
-def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: Style) -> Iterator[list[str]]:
-    """Yield the lines of each step, after folding it into `start.view`. Stop at the first gap or invalid event."""
+def _steps(scene: Scene, seq: int, entries: list[Entry], verdicts: list[Verdict]) -> Iterator[list[str]]:
+    """Yield the lines of each step, after folding it into the scene. Stop at the first gap or invalid event."""
     from cutcard_tools.cli.replay_words import with_words
 
-    view, place, seq = start.view, start.place, start.seq
-    formatter, by_round = EventFormatter(view, place, style), {each.round: each for each in reversed(verdicts)}
-    hand = table_view.hand_of(view, place)
-    lines = table_view.table_lines(start.table, view, place, style)
+    view, place, style = scene.view, scene.place, scene.style
+    formatter, by_round = EventFormatter(scene, seq), {each.round: each for each in reversed(verdicts)}
+    hand = scene.hand_of(place)
+    lines = table_view.table_lines(scene)
     if hand:
         lines.append(table_view.hand_line(hand, style))
     yield lines
@@ -65,7 +68,7 @@ def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: S
         except ProofViolation:
             return
         lines = formatter.tell(event)
-        if hand != (hand := table_view.hand_of(view, place)):
+        if hand != (hand := scene.hand_of(place)):
             lines.append(table_view.hand_line(hand, style))
         if isinstance(event, Gathered) and round in by_round:
             lines += verdict_lines(by_round[round], style)
@@ -75,13 +78,12 @@ def _steps(start: Start, entries: list[Entry], verdicts: list[Verdict], style: S
         yield ["The record ends here."]
 
 
-def _wants_more(start: Start, style: Style) -> bool:
+def _wants_more(scene: Scene) -> bool:
     from prompt_toolkit import ANSI, PromptSession
 
     def table() -> ANSI:
-        hand, size = table_view.hand_of(start.view, start.place), shutil.get_terminal_size()
-        panel = table_view.panel(start.table, start.view, start.place, hand, style, size, "replay")
-        return ANSI(f"{panel}\n{style.faint('Enter goes on, q and Enter stops')} ")
+        panel = table_view.panel(scene, scene.hand_of(scene.place), shutil.get_terminal_size(), "replay")
+        return ANSI(f"{panel}\n{scene.style.faint('Enter goes on, q and Enter stops')} ")
 
     try:
         return not PromptSession[str](table, erase_when_done=True).prompt().strip().lower().startswith("q")

@@ -1,33 +1,26 @@
 """Events and verdicts in plain words, the same at a live table and in a replay."""
 
 import re
+from copy import deepcopy
 from dataclasses import replace
 from typing import assert_never
+
+from msgspec import structs
 
 from cutcard import events
 from cutcard.events import Event, Step
 from cutcard.fairness.verdict import Verdict
-from cutcard.limits import REFEREE
-from cutcard.view import View, seat_of
-from cutcard.wording import counted, listed, third_person
+from cutcard.view import fold, seat_of
+from cutcard.wording import counted, listed
 from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.game_event_text import GameEventFormatter, faces, seen_in
-from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
+from cutcard_tools.terminal.drawing.scene import Scene
 from cutcard_tools.terminal.drawing.words import changed_options, holder_of, kind_and_seat
 
 FROM_RECORD = "checked from the record, which is the dealer's later word"
 
 _CARD = re.compile("(10|[2-9JQKA])[♣♦♥♠]")
-_ENDS_UNDO = (
-    events.Undone
-    | events.UndoDeclined
-    | events.Dealt
-    | events.Moved
-    | events.Stacked
-    | events.Shuffled
-    | events.Gathered
-)
 _SHUFFLE_CAUSES = {"fresh": "The new deck is shuffled", "undo": "The deck is shuffled again"}
 _ACCESS = {
     "open": "The table is open: anyone with the link may sit down.",
@@ -37,30 +30,22 @@ _ACCESS = {
 
 
 class EventFormatter:
-    """Describes one viewer's events, in order.
+    """Describes one viewer's events, in order, from the table as it was at a seq.
 
-    It keeps its own copy of the names, because a live view may already be ahead of the event being described.
+    It folds them into a `scene` of its own, because a live view may already be ahead of the event being described.
     """
 
-    def __init__(self, view: View, place: int | None, style: Style, game: GameInfo | None = None) -> None:
-        self._place, self._style, self._game = place, style, game or installed_game(view.game)
-        self.catch_up(view)
-
-    def catch_up(self, view: View) -> None:
-        self._names = {person.place: person.name for person in view.people}
-        self.leavers: dict[int, str] = {}
-        """The names of those who left a seat, until the next hand begins or somebody else sits there."""
-        self._hand = view.state.hand if view.state else None
-        self._shown, self._options = dict(view.shown), dict(view.options)
-        self._game_events = GameEventFormatter(view, self._place, self._style, self._name, self._game)
+    def __init__(self, scene: Scene, seq: int) -> None:
+        self.scene, self.seq = replace(scene, view=deepcopy(scene.view), leavers={}), seq
+        self._style, self._name, self._does = scene.style, self.scene.name, self.scene.does
+        self._game_events = GameEventFormatter(self.scene)
         self._undo_asker: int | None = None
-        self._undo_open = bool(view.undo_waiting)
 
     def tell(self, event: Event) -> list[str]:
         """Return the lines for the next event. Whispers between others and a game's minor moves have none."""
-        if isinstance(event, events.Joined):
-            self._names[event.place] = event.name
-            self.leavers.pop(event.place, None)
+        if isinstance(event, events.Joined):  # Only this event is told with the table after it, which has the name.
+            self._follow(event)
+            return [self._sentence(event)]
         if self._game_events.covers(event):
             lines = self._game_events.tell(event)
         elif isinstance(event, events.Dealt):
@@ -70,34 +55,28 @@ class EventFormatter:
         else:
             kind = event.kind if isinstance(event, events.Unknown) else event.type
             lines = [self._style.faint(f"Something happens that this version has no words for: {sanitize(kind)}.")]
-        self._follow_leavers(event)
-        self._follow_undo(event)
-        self._shown |= event.shown
+        self._follow(event)
         return [line for line in lines if line]
 
-    def _follow_leavers(self, event: Event) -> None:
-        if isinstance(event, events.Left):
-            name = self._names.pop(event.place, None)
-            if name is not None and seat_of(event.place) is not None:
-                self.leavers[event.place] = name
-        elif isinstance(event, events.StateChanged) and event.state.hand != self._hand:
-            self._hand = event.state.hand
-            self.leavers.clear()
-        elif isinstance(event, events.Gathered) and self._hand is None:  # A table without a game has only rounds.
-            self.leavers.clear()
-
-    def _follow_undo(self, event: Event) -> None:
-        """A request to undo stays open until it is answered, or until the cards or the players change."""
-        if isinstance(event, events.UndoAsked):
-            if not self._undo_open:
-                self._undo_open, self._undo_asker = True, event.by
-        elif isinstance(event, _ENDS_UNDO) or (
-            isinstance(event, events.Joined | events.Left) and event.place < REFEREE
-        ):
-            self._undo_open, self._undo_asker = False, None
+    def _follow(self, event: Event) -> None:
+        view, leavers = self.scene.view, self.scene.leavers
+        match event:
+            case events.Joined():
+                leavers.pop(event.place, None)
+            case events.Left() if seat_of(event.place) is not None:
+                leavers[event.place] = event.name
+            case events.StateChanged() if view.state and event.state.hand != view.state.hand:
+                leavers.clear()
+            case events.Gathered() if not view.state:  # A table without a game has only rounds.
+                leavers.clear()
+            case events.UndoAsked() if not view.undo_waiting:
+                self._undo_asker = event.by
+        # The view that this began with already has the cards where older events put them.
+        fold(view, event if event.seq > self.seq else structs.replace(event, steps=[], removed=[]))
+        self.seq = max(self.seq, event.seq)
 
     def _sentence(self, event: events.AnyEvent) -> str:
-        does, name, faint = self._does, self._name, self._style.faint
+        does, name, faint, view = self._does, self._name, self._style.faint, self.scene.view
         match event:
             case events.Moved():
                 if not event.steps:
@@ -134,7 +113,7 @@ class EventFormatter:
                 mucked = f" The muck gets {self._cards(event.steps[0])}." if event.steps else ""
                 if event.kicked:
                     return f"The host removes {name(event.place)} from the table.{mucked}"
-                if seat_of(event.place) is None and list(self._names.values()).count(event.name) > 1:
+                if seat_of(event.place) is None and [each.name for each in view.people].count(event.name) > 1:
                     return faint(f"{does(event.place, 'stop')} watching.")  # The same person has taken a seat.
                 return f"{does(event.place, 'leave')} the table.{mucked}"
             case events.WentAway():
@@ -147,7 +126,7 @@ class EventFormatter:
                 return f"The button goes to {name(event.button)}."
             case events.UndoAsked():
                 waiting = listed([name(seat) for seat in event.waiting])
-                if self._undo_open:
+                if view.undo_waiting:
                     return f"{does(event.by, 'agree')} to the undo; {waiting} must agree too."
                 return f"{does(event.by, 'want')} the last move undone; {waiting} must agree."
             case events.UndoDeclined() if event.by == self._undo_asker:
@@ -157,7 +136,7 @@ class EventFormatter:
             case events.Undone():
                 return f"{does(event.by, 'take')} the last move back."
             case events.OptionsChanged():
-                changes, self._options = changed_options(self._options, event.options), dict(event.options)
+                changes = changed_options(view.options, event.options)
                 return f"Now playing with {changes}." if changes else ""
             case events.AccessChanged():
                 return _ACCESS[event.access]
@@ -193,7 +172,7 @@ class EventFormatter:
 
         hand, source, to = f"hand:{event.by}", self._pile(step.source), self._pile(step.to)
         if step.source == step.to == hand:
-            before = self._shown.get(hand, 0)
+            before = self.scene.view.shown.get(hand, 0)
             after = event.shown.get(hand, before)
             return does("show" if after > before else "conceal" if after < before else "rearrange")
         if step.to == hand:
@@ -216,24 +195,6 @@ class EventFormatter:
     def _cards(self, step: Step) -> str:
         return faces(seen_in(step), self._style)
 
-    def _does(self, place: int | None, verb: str) -> str:
-        if place is not None and place == self._place:
-            return f"You {verb}"
-        return f"{self._name(place)} {third_person(verb)}"
-
-    def _name(self, place: int | None) -> str:
-        if place is None:
-            return "somebody"
-        if place == self._place:
-            return "you"
-        position = "the referee" if place == REFEREE else f"{'watcher' if seat_of(place) is None else 'seat'} {place}"
-        if (name := self._names.get(place, self.leavers.get(place))) is None:
-            return position
-        # Names are free text. Add the seat to an ambiguous one, so that nobody can pose as another player or as "you".
-        others = ["you", *(other for at, other in self._names.items() if at != place)]
-        ambiguous = any(other.casefold() == name.casefold() for other in others)
-        return f"{sanitize(name)} ({position})" if ambiguous else sanitize(name)
-
     def _receiver(self, pile: str) -> str:
         return self._pile(pile) if (seat := holder_of(pile)) is None else self._name(seat)
 
@@ -241,7 +202,7 @@ class EventFormatter:
         kind, seat = kind_and_seat(pile)
         if seat is None:
             return f"the {sanitize(pile)}"
-        return f"your {sanitize(kind)}" if seat == self._place else f"{self._name(seat)}'s {sanitize(kind)}"
+        return f"your {sanitize(kind)}" if seat == self.scene.place else f"{self._name(seat)}'s {sanitize(kind)}"
 
 
 def verdict_lines(verdict: Verdict, style: Style) -> list[str]:

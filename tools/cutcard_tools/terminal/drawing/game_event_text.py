@@ -1,19 +1,17 @@
 """A game's events as lines of the log: the dealer's words with names and cards put in, and what each state changes."""
 
 import re
-from collections.abc import Callable
 
 from cutcard import events
 from cutcard.events import Acted, Event, Step, Words
 from cutcard.terminal_layout import Codes
 from cutcard.turns import GameState
-from cutcard.view import View
-from cutcard.wording import counted, third_person
+from cutcard.wording import counted
 from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.boards.tournament import final_standings
 from cutcard_tools.terminal.drawing.boards.turn_line import stopped_line
-from cutcard_tools.terminal.drawing.game_info import GameInfo
+from cutcard_tools.terminal.drawing.scene import Scene
 from cutcard_tools.terminal.drawing.words import changed_options, is_for_chips
 
 _GAME_EVENTS = (
@@ -37,11 +35,9 @@ def faces(cards: Codes, style: Style) -> str:
 class GameEventFormatter:
     """Holds dealt cards back until another event comes, so that a deal made card by card has one line for each pile."""
 
-    def __init__(
-        self, view: View, place: int | None, style: Style, name: Callable[[int | None], str], game: GameInfo
-    ) -> None:
-        self._game, self._place, self._style, self._name = game, place, style, name
-        self._view, self._state, self._button = view, view.state, view.button
+    def __init__(self, scene: Scene) -> None:
+        view, self._game, self._place, self._style = scene.view, scene.game, scene.place, scene.style
+        self._view, self._name, self._does = view, scene.name, scene.does
         self._hand = view.state.hand if view.state else 0
         self._dealt: dict[str | int, tuple[Words | None, list[Step]]] = {}
         """The deals held back: by its pile if a deal has only one, and otherwise by its seq."""
@@ -53,9 +49,8 @@ class GameEventFormatter:
     def tell(self, event: Event) -> list[str]:
         if isinstance(event, events.Dealt):
             piles = {step.to for step in event.steps}
-            self._dealt.setdefault(piles.pop() if len(piles) == 1 else event.seq, (event.words, []))[1].extend(
-                event.steps
-            )
+            key = piles.pop() if len(piles) == 1 else event.seq
+            self._dealt.setdefault(key, (event.words, []))[1].extend(event.steps)
             return self._heading()
         lines = [line for words, steps in self._dealt.values() for line in self._moved(words, steps)]
         self._dealt.clear()
@@ -67,8 +62,6 @@ class GameEventFormatter:
                 lines += self._moved(event.words, event.steps)
             case events.Announced():
                 lines.append(self._announcement(event))
-            case events.ButtonMoved():
-                self._button = event.button
             case events.Shuffled():
                 lines += self._heading()
             case events.StateChanged():
@@ -77,18 +70,18 @@ class GameEventFormatter:
 
     def _heading(self) -> list[str]:
         """Return a hand's heading at its first shuffle or deal. The state reports a new hand only after the deal."""
-        if not self._state or self._state.to_act is not None or self._hand > self._state.hand:
+        if not (state := self._view.state) or state.to_act is not None or self._hand > state.hand:
             return []
-        self._hand, self._told_dealt = self._state.hand + 1, {}
-        has_button = self._game.layout.has_button if self._game.has_own_layout else self._state.display
-        button = f", button: {self._name(self._button)}" if has_button else ""
+        self._hand, self._told_dealt = state.hand + 1, {}
+        has_button = self._game.layout.has_button if self._game.has_own_layout else state.display
+        button = f", button: {self._name(self._view.button)}" if has_button else ""
         rule = "──" if self._style.unicode else "--"
         return [self._style.bold(f"{rule} Hand {self._hand}{button} {rule}")]
 
     def _changed(self, state: GameState) -> list[str]:
-        before = self._state or state
+        before = self._view.state or state
         lines = self._heading() if state.hand > before.hand else []
-        self._state, self._hand = state, state.hand
+        self._hand = state.hand
         lines += [f"{self._does(seat, 'sit')} out." for seat in state.sitting_out if seat not in before.sitting_out]
         back = (seat for seat in before.sitting_out if seat not in state.sitting_out and self._view.person(seat))
         lines += [f"{self._does(seat, 'sit')} in again." for seat in back]
@@ -96,7 +89,6 @@ class GameEventFormatter:
         if not is_for_chips(self._view):
             lines += [f"The bot no longer stands in for {self._name(seat)}." for seat in returned]
         if state.next_options != before.next_options and state.next_options:
-            # A live view may be ahead, and have these options already.
             changes = changed_options(self._view.options, state.next_options)
             lines += [f"From the next hand: {changes}."] if changes else []
         if state.stopped and not before.stopped:
@@ -142,6 +134,3 @@ class GameEventFormatter:
         if not text.endswith((".", "!", "?")):
             text += "."
         return self._style.bold(text) if event.result else text
-
-    def _does(self, seat: int, verb: str) -> str:
-        return f"You {verb}" if seat == self._place else f"{self._name(seat)} {third_person(verb)}"

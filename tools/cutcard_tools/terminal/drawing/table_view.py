@@ -2,18 +2,16 @@
 
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.terminal_layout import Board, Codes
-from cutcard.turns import GameState
 from cutcard.view import Person, View
 from cutcard.wording import counted, listed
 from cutcard_tools.output.flow import GAP, aligned, flowed
 from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style, columns
 from cutcard_tools.terminal.drawing.boards import board_of
-from cutcard_tools.terminal.drawing.boards.board import short_name
 from cutcard_tools.terminal.drawing.boards.tournament import level_facts
 from cutcard_tools.terminal.drawing.boards.turn_line import turn_line
 from cutcard_tools.terminal.drawing.cautions import cautions
-from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
+from cutcard_tools.terminal.drawing.scene import Scene
 from cutcard_tools.terminal.drawing.words import changed_options, is_for_chips
 
 PANEL_PILE_CARDS = 8
@@ -31,99 +29,57 @@ DETAIL_ROWS = 2
 _CARD_COLUMNS = 5
 
 
-def hand_of(view: View, place: int | None) -> list[str | None]:
-    """A copy of the place's hand. A watcher's is empty."""
-    return list(view.piles.get(f"hand:{place}", []))
-
-
 def hand_line(hand: Codes, style: Style) -> str:
     return f"Your hand: {style.cards(hand) or 'empty'}"
 
 
-def table_lines(
-    code: str,
-    view: View,
-    place: int | None,
-    style: Style,
-    level_seconds: float | None = None,
-    leavers: dict[int, str] | None = None,
-    game: GameInfo | None = None,
-) -> list[str]:
+def table_lines(scene: Scene) -> list[str]:
     """Describe everything that the viewer knows except its own hand, one item a line."""
+    view, style = scene.view, scene.style
     free = view.seats - sum(person.seat is not None for person in view.people)
-    pack = f"{sanitize(view.pack)} pack"
-    if view.decks > 1:
-        pack += f" x{view.decks}"
-    if view.jokers:
-        pack += " with jokers"
     if view.state:
-        game = game or installed_game(view.game)
-        board = board_of(view, view.state, place, style, game, leavers or {})
-        title = style.bold(_game_title(code, view, view.state, board))
-        lines = aligned(_game_seats(view, view.state, board, place, style, leavers or {}), None)
-        things = board.facts + board.details + _game_facts(view, view.state, style, level_seconds)
+        board = board_of(scene)
+        title, lines = _game_title(scene, board), aligned(_game_seats(scene, board), None)
+        things = board.facts + board.details + _game_facts(scene)
         things += [f"{caption}: {style.cards(cards)}" for caption, cards in board.spreads if cards]
-        things.append(" ".join(turn_line(view, view.state, place, style, game, board, None)).rstrip())
+        things.append(" ".join(turn_line(scene, board, None)).rstrip())
     else:
-        title, things = f"{style.bold(_title(code, view))}, {pack}", _piles(view, style, None)
-        lines = [f"seat {seat}" for seat in _seats(view, place, style)] + _referee(view)
+        extras = (f" x{view.decks}" if view.decks > 1 else "") + (" with jokers" if view.jokers else "")
+        title, things = f"{_title(scene)}, {sanitize(view.pack)} pack{extras}", _piles(view, style, None)
+        lines = [f"seat {seat}" for seat in _seats(scene)] + _referee(view)
     if watchers := [sanitize(each.name) + f" ({each.place})" for each in view.people if each.place >= FIRST_WATCHER]:
         lines.append(f"watching: {', '.join(watchers)}")
-    lines = (
-        _cautions(view, style)
-        + lines
-        + things
-        + _access(view, style)
-        + [f"note {note}" for note in _notes(view, style)]
-    )
+    lines = _cautions(view, style) + lines + things + _access(scene) + [f"note {note}" for note in _notes(view, style)]
     return [f"{title}, {counted(free, 'free seat')}", *(f"  {line}" for line in lines)]
 
 
 def panel(
-    code: str,
-    view: View,
-    place: int | None,
-    hand: Codes,
-    style: Style,
-    size: tuple[int, int],
-    notice: str,
-    seconds: int | None = None,
-    level_seconds: float | None = None,
-    leavers: dict[int, str] | None = None,
-    game: GameInfo | None = None,
-    catching_up: bool = False,
+    scene: Scene, hand: Codes, size: tuple[int, int], notice: str, seconds: int | None = None, catching_up: bool = False
 ) -> str:
     """Draw the table and the hand for a screen of `size` columns and rows.
 
-    `seconds` is the time left in the turn, and `level_seconds` that in a tournament's level. `leavers` has the
-    names of those who have left their seats during this hand. `game` is by default the game that is installed
-    here. While `catching_up`, the view is behind the table, so its turn may be over.
+    `seconds` is the time left in the turn. While `catching_up`, the view is behind the table, so its turn may be over.
     """
-    width, height = size
-    rule = "─" if style.unicode else "-"
+    view, style, (width, height) = scene.view, scene.style, size
+    rule, inside = "─" if style.unicode else "-", width - 2
+    rows = flowed(_cautions(view, style), inside)
     if view.state:
-        game = game or installed_game(view.game)
-        board = board_of(view, view.state, place, style, game, leavers or {})
-        title = style.bold(_game_title(code, view, view.state, board))
-        facts = board.facts + _game_facts(view, view.state, style, level_seconds) + _access(view, style)
-        cells = _game_seats(view, view.state, board, place, style, leavers or {}, marks_turn=not catching_up)
-        rows = flowed(_cautions(view, style), width - 2) + aligned(cells, width - 2)
-        rows += flowed(facts + _notes(view, style), width - 2)
-        held = _side_by_side([("", hand), *board.spreads], style, width - 2)
-        turn = turn_line(view, view.state, place, style, game, board, seconds)
-        held += flowed([style.faint("Enter goes on.")] if catching_up else turn, width - 2, " ")
-        most = max(height // 2, height - EVENT_ROWS - 1)
-        spare = most - len(rows) - len(held)
-        rows += _details(
-            board.details, style, width - 2, spare if view.state.to_act is None else min(spare, DETAIL_ROWS)
+        board = board_of(scene)
+        title, most = _game_title(scene, board), max(height // 2, height - EVENT_ROWS - 1)
+        rows += aligned(_game_seats(scene, board, marks_turn=not catching_up), inside)
+        rows += flowed(board.facts + _game_facts(scene) + _access(scene) + _notes(view, style), inside)
+        held = _side_by_side([("", hand), *board.spreads], style, inside)
+        held += flowed(
+            [style.faint("Enter goes on.")] if catching_up else turn_line(scene, board, seconds), inside, " "
         )
+        spare = most - len(rows) - len(held)
+        rows += _details(board.details, style, inside, spare if view.state.to_act is None else min(spare, DETAIL_ROWS))
     else:
-        title, seats = style.bold(_title(code, view)), _seats(view, place, style)
-        rows = flowed(_cautions(view, style), width - 2)
-        rows += seats if len(seats) <= PANEL_SEAT_ROWS else flowed(seats, width - 2)
-        rows += flowed(_referee(view) + _piles(view, style, PANEL_PILE_CARDS), width - 2)
-        rows += flowed(_access(view, style) + _notes(view, style), width - 2)
-        held, most = _fanned(hand, style, width - 2), height // 2
+        title, seats = _title(scene), _seats(scene)
+        rows += seats if len(seats) <= PANEL_SEAT_ROWS else flowed(seats, inside)
+        rows += flowed(_referee(view) + _piles(view, style, PANEL_PILE_CARDS), inside)
+        rows += flowed(_access(scene) + _notes(view, style), inside)
+        held, most = _fanned(hand, style, inside), height // 2
     watchers = sum(person.place >= FIRST_WATCHER for person in view.people)
     if watchers:
         title += f", {watchers} watching"
@@ -146,67 +102,55 @@ def _details(details: list[str], style: Style, width: int, room: int) -> list[st
     return [style.faint("more: type look")] if details and room > 0 else []
 
 
-def _title(code: str, view: View) -> str:
-    return f"{'Practice table' if view.practice else 'Table'} {sanitize(code)}, round {view.round}"
+def _title(scene: Scene) -> str:
+    kind = "Practice table" if scene.view.practice else "Table"
+    return scene.style.bold(f"{kind} {sanitize(scene.code)}, round {scene.view.round}")
 
 
-def _game_title(code: str, view: View, state: GameState, board: Board) -> str:
-    title = f"{board.title} at {'practice table' if view.practice else 'table'} {sanitize(code)}"
-    if state.hand:
-        title += f", hand {state.hand}"
-        if board.stage:
-            title += f": {board.stage}"
-    return title
+def _game_title(scene: Scene, board: Board) -> str:
+    title = f"{board.title} at {'practice table' if scene.view.practice else 'table'} {sanitize(scene.code)}"
+    if scene.state.hand:
+        title += f", hand {scene.state.hand}" + (f": {board.stage}" if board.stage else "")
+    return scene.style.bold(title)
 
 
-def _game_facts(view: View, state: GameState, style: Style, level_seconds: float | None) -> list[str]:
+def _game_facts(scene: Scene) -> list[str]:
     """What holds for any game: the tournament's level, and what the host has decided."""
-    decided = []
+    state, decided = scene.state, []
     if state.paused and state.legal:  # Otherwise the turn's line says so.
         decided.append("paused")
     if state.last_hand and not state.over:
         decided.append("last hand")
-    if changes := changed_options(view.options, state.next_options):
+    if changes := changed_options(scene.view.options, state.next_options):
         decided.append(f"next hand: {changes}")
-    return level_facts(state, level_seconds) + [style.paint(each, "yellow") for each in decided]
+    return level_facts(state, scene.level_seconds) + [scene.style.paint(each, "yellow") for each in decided]
 
 
 def _cautions(view: View, style: Style) -> list[str]:
     return [style.paint(clause, "yellow") for clause in cautions(view)]
 
 
-def _access(view: View, style: Style) -> list[str]:
+def _access(scene: Scene) -> list[str]:
+    view, style = scene.view, scene.style
     facts = {"open": [], "approve": ["the host admits newcomers"], "locked": ["locked"]}[view.access]
-    asking = listed([short_name(view, place) for place in view.asking])
+    asking = listed([scene.short_name(place) for place in view.asking])
     return [*map(style.faint, facts), *([style.paint(f"asking for a seat: {asking}", "yellow")] if asking else [])]
 
 
-def _game_seats(
-    view: View,
-    state: GameState,
-    board: Board,
-    place: int | None,
-    style: Style,
-    leavers: dict[int, str],
-    *,
-    marks_turn: bool = True,
-) -> list[list[str]]:
+def _game_seats(scene: Scene, board: Board, *, marks_turn: bool = True) -> list[list[str]]:
     """The cells of a row for each seat in use. That includes a seat whose player left during this hand."""
-    rows = []
+    view, state, style, rows = scene.view, scene.state, scene.style, []
     for seat, own_rows in sorted(board.seats.items()):
         if (person := view.person(seat)) is None and (state.to_act is None or seat not in state.playing):
             continue
-        marks = {"you": seat == place, "out": seat in state.sitting_out}
+        marks = {"you": seat == scene.place, "out": seat in state.sitting_out}
         marks |= {"clock called" if is_for_chips(view) else "bot plays": seat in state.stand_ins}
         marks |= {"leaving": seat in state.leaving, "needs chips": seat in state.needs_rebuy}
         marks |= {"away": not person.present} if person else {"left": True}
-        said = ", ".join(mark for mark, true in marks.items() if true)
-        name, pointer = short_name(view, seat, leavers.get(seat)), "▸" if style.unicode else ">"
+        name, pointer = scene.short_name(seat), "▸" if style.unicode else ">"
         is_to_act = marks_turn and (seat == state.to_act or seat in state.choosing)
         who = style.bold(style.paint(f"{pointer} {seat} {name}", "green")) if is_to_act else f"  {seat} {name}"
-        if said:
-            who += style.faint(f" ({said})")
-        rows += [["" if index else who, *cells] for index, cells in enumerate(own_rows)]
+        rows += [["" if index else who + _marked(marks, style), *cells] for index, cells in enumerate(own_rows)]
     return rows
 
 
@@ -231,22 +175,23 @@ def _referee(view: View) -> list[str]:
     return [f"referee: {sanitize(person.name)}"] if (person := view.person(REFEREE)) else []
 
 
-def _seats(view: View, place: int | None, style: Style) -> list[str]:
-    return [_seat(view, person, person.place == place, style) for person in view.people if person.seat is not None]
+def _marked(marks: dict[str, bool], style: Style) -> str:
+    said = ", ".join(mark for mark, true in marks.items() if true)
+    return style.faint(f" ({said})") if said else ""
 
 
-def _seat(view: View, person: Person, own: bool, style: Style) -> str:
-    marks = {"you": own, "host": person.place == view.host, "button": person.place == view.button}
-    said = ", ".join(mark for mark, true in (marks | {"away": not person.present}).items() if true)
+def _seats(scene: Scene) -> list[str]:
+    return [_seat(scene, person) for person in scene.view.people if person.seat is not None]
+
+
+def _seat(scene: Scene, person: Person) -> str:
+    view, style, seat = scene.view, scene.style, person.place
+    marks = {"you": seat == scene.place, "host": seat == view.host, "button": seat == view.button}
     name = style.paint(sanitize(person.name), "green" if person.present else "bright_black")
-    hand = hand_of(view, person.place)
-    shown = hand[: view.shown.get(f"hand:{person.place}", 0)]
-    text = f"{person.place} {name}"
-    if said:
-        text += style.faint(f" ({said})")
-    if hand:
+    text = f"{seat} {name}{_marked(marks | {'away': not person.present}, style)}"
+    if hand := scene.hand_of(seat):
         text += f": {counted(len(hand), 'card')}"
-    if shown:
+    if shown := scene.face_up(seat):
         text += f", showing {style.cards(shown)}"
     return text
 

@@ -1,8 +1,12 @@
-"""Options in English, and the parts of a pile's name."""
+"""Options and choices in English, and the parts of a pile's name."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
+from cutcard import display
+from cutcard.turns import Legal
 from cutcard.view import View
 from cutcard.wording import listed
 from cutcard_tools.output.messages import sanitize
@@ -22,6 +26,18 @@ def changed_options(before: Mapping[str, Any], changes: Mapping[str, Any]) -> st
         elif name not in ("small_blind", "big_blind"):
             parts.append(f"{name} {str(value).lower() if isinstance(value, bool) else value}")
     return sanitize(listed(parts))
+
+
+def as_typed(legal: list[Legal], view: View) -> list[Legal]:
+    """The legal actions with the players' whole names in their choices."""
+
+    def name(seat: int) -> str:
+        return person.name if (person := view.person(seat)) else f"seat {seat}"
+
+    return [
+        replace(each, choices=[display.with_names(choice, name) for choice in each.choices]) if each.choices else each
+        for each in legal
+    ]
 
 
 def is_for_chips(view: View) -> bool:

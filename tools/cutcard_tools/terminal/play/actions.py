@@ -11,9 +11,9 @@ from cutcard.errors import IllegalAction, quoted
 from cutcard.turns import Action, Legal, checked
 from cutcard.view import View
 from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing.boards.board import as_typed
 from cutcard_tools.terminal.drawing.boards.turn_line import offer, offers
 from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
+from cutcard_tools.terminal.drawing.words import as_typed
 from cutcard_tools.terminal.play.arguments import AMOUNT, InputError, UsageError, bare_amount, suggestion, value_of
 
 _SUITS = ("clubs", "diamonds", "hearts", "spades")

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from cutcard import parse_cards
-from cutcard.commands import Face, NoteValue
+from cutcard.commands import End, Face, Move, NoteValue
 from cutcard.errors import quoted
 from cutcard.limits import REFEREE
 from cutcard.view import Person, View
@@ -61,13 +61,13 @@ class CommandArguments:
         return keyword in self._parts
 
     def clause(self, keyword: str, default: str | None = None) -> str:
-        if not (words := self._parts.get(keyword)):
-            if default is None or self.has(keyword):
-                raise UsageError(
-                    f"Something must follow {keyword}." if self.has(keyword) else f"Say {keyword} whom or where."
-                )
-            return default
-        return " ".join(words)
+        if words := self._parts.get(keyword):
+            return " ".join(words)
+        if self.has(keyword):
+            raise UsageError(f"Something must follow {keyword}.")
+        if default is None:
+            raise UsageError(f"Say {keyword} whom or where.")
+        return default
 
     def no_subject(self) -> None:
         if self.subject:
@@ -106,6 +106,9 @@ class CommandArguments:
             case ["any", count]:
                 return {"count": number(count)}
         return {"cards": self.cards()}
+
+    def from_hand(self, to: str, default: str = "", face: Face | None = None, at: End = "top") -> Move:
+        return Move(source=self.hand, to=to, face=face, at=at, **self.held(default))
 
     def taken(self, default: str = "") -> dict[str, Any]:
         """The fields of a `move` from any pile."""
@@ -159,9 +162,8 @@ class CommandArguments:
         place = self.place if name.lower() == "me" else int(name) if _NUMBER.fullmatch(name) else None
         found = [person] if (person := self.view.person(place)) else self.named(name)
         if len(found) > 1:
-            raise InputError(
-                f"{quoted(name)} could be {' or '.join(str(each.place) for each in found)}: give the number."
-            )
+            places = " or ".join(str(each.place) for each in found)
+            raise InputError(f"{quoted(name)} could be {places}: give the number.")
         if not found:
             raise InputError(f"Nobody here is {quoted(name)}.{suggestion(name, (p.name for p in self.view.people))}")
         return found[0]

@@ -18,7 +18,6 @@ from cutcard_tools.output.messages import fail, sanitize
 from cutcard_tools.output.style import Style, show
 from cutcard_tools.records.download import json_lines, record_pages
 from cutcard_tools.terminal.drawing import table_view
-from cutcard_tools.terminal.drawing.game_info import listed_game
 from cutcard_tools.terminal.play.bot_identity import MOST_COPIES, default_name, seats_of
 from cutcard_tools.terminal.play.preview import first_view
 from cutcard_tools.terminal.play.run import connection_notice, welcome_lines
@@ -56,14 +55,12 @@ async def _play(options: PlayOptions, spec: str, held: ExitStack) -> None:
         if seats:
             with suppress(OSError):
                 seats.remember(table.code, table.token)
-        session = PlaySession(
-            client, table, style, resumed=arrival.resumed, game=listed_game(table.view.game, options.games)
-        )
+        session = PlaySession(client, table, style, options.games, resumed=arrival.resumed)
         session.gives_hints = False
         show(*welcome_lines(table, style))
         if copy is not None:
             show(f"For this bot's own hands, now or later: {sanitize(_export_command(options, spec, table, copy))}")
-        show(*table_view.table_lines(table.code, table.view, table.place, style, game=session.game))
+        show(*table_view.table_lines(session.scene()))
 
         async def play() -> None:
             if table.view.state and table.seat in table.view.state.sitting_out:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from cutcard import Card
 from cutcard.turns import Legal
 from cutcard.view import View
-from cutcard_tools.terminal.drawing.boards.board import as_typed
 from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
+from cutcard_tools.terminal.drawing.words import as_typed
 from cutcard_tools.terminal.play.actions import named
 from cutcard_tools.terminal.play.verbs import verb_name, verbs_at
 

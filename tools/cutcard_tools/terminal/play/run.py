@@ -12,7 +12,6 @@ from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style, at_terminal, show
 from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.cautions import cautions
-from cutcard_tools.terminal.drawing.game_info import GameInfo, listed_game
 from cutcard_tools.terminal.drawing.words import is_for_chips
 from cutcard_tools.terminal.play.piped import piped_lines
 from cutcard_tools.terminal.play.preview import wants_to_sit
@@ -97,14 +96,12 @@ async def run_session(options: PlayOptions) -> None:
             seats = SavedSeats(server, name, watching=table.seat is None)
         # Where the host approves newcomers, whoever asks for a seat is given a watcher's place first.
         awaits_seat = table.place >= FIRST_WATCHER and not (options.watch or options.link.token)
-        session = PlaySession(
-            client, table, style, resumed=arrival.resumed, game=listed_game(table.view.game, options.games)
-        )
+        session = PlaySession(client, table, style, options.games, resumed=arrival.resumed)
         way_back = _WayBack(server, name, session)
         way_back.save(table, watching=table.seat is None and not awaits_seat)
         request = SeatRequest(session, new_client, seats.player, way_back.save)
         session.ask_for_seat = request.ask
-        _welcome(table, arrival.remarks, style, session.game)
+        _welcome(session, arrival.remarks)
         try:
             for seat in seats_for_bots(table, session.game.about, options.bots):
                 await table.add_bot(seat)
@@ -142,15 +139,16 @@ def welcome_lines(table: Table, style: Style) -> list[str]:
     ]
 
 
-def _welcome(table: Table, remarks: list[str], style: Style, game: GameInfo) -> None:
+def _welcome(session: PlaySession, remarks: list[str]) -> None:
+    table, style = session.table, session.style
     show(*welcome_lines(table, style), *(style.faint(remark) for remark in remarks))
     if at_terminal():
         first = "deal 5" if table.view.host == table.place and not table.view.game else "say hello"
-        if game.about.rules:
+        if session.game.about.rules:
             first = "rules"
         show(f"Try {style.bold(first)}, or {style.bold('help')}. Tab completes.")
     else:
-        show(*table_view.table_lines(table.code, table.view, table.place, style, game=game))
+        show(*table_view.table_lines(session.scene()))
 
 
 async def _play(session: PlaySession) -> None:

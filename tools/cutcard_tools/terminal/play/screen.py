@@ -20,8 +20,8 @@ from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import show
 from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.play.completion import completions
-from cutcard_tools.terminal.play.paced_view import PacedView
-from cutcard_tools.terminal.play.session import PlaySession
+from cutcard_tools.terminal.play.pauses import Pauses
+from cutcard_tools.terminal.play.session import PlaySession, until_either
 from cutcard_tools.terminal.play.turns import TypedLine
 from cutcard_tools.terminal.play.typed_history import TypedHistory
 
@@ -66,22 +66,14 @@ class Screen(Completer):
         )
         session.out, session.prints_hand, session.redraw = self._show, False, self._prompt.invalidate
         if session.table.view.game:
-            session.paced = PacedView(session.table)
+            session.paced = Pauses(session.table)
 
     async def run(self) -> None:
-        prompting = asyncio.create_task(self._read())
-        playing = asyncio.create_task(self._session.run(self._next_line))
         try:
-            await asyncio.wait([prompting, playing], return_when=asyncio.FIRST_COMPLETED)
+            await until_either(self._read(), self._session.run(self._next_line))
         finally:
-            prompting.cancel()
-            playing.cancel()
-            endings = await asyncio.gather(prompting, playing, return_exceptions=True)
             self._flush()
             self._session.out = show
-        for ending in endings:
-            if isinstance(ending, Exception):
-                raise ending
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         table, before = self._session.table, document.text_before_cursor
@@ -142,24 +134,11 @@ class Screen(Completer):
         return line
 
     def _draw(self) -> ANSI:
-        session, table, size = self._session, self._session.table, self._prompt.output.get_size()
+        session, (rows, columns) = self._session, self._prompt.output.get_size()
         notice = "" if session.client.connected else "reconnecting"
-        seconds = session.turns.seconds_left
-        panel = table_view.panel(
-            table.code,
-            session.shown_view,
-            table.place,
-            session.hand,
-            session.style,
-            (size.columns, size.rows),
-            notice,
-            seconds,
-            table.level_seconds_left,
-            leavers=session.leavers,
-            game=session.game,
-            catching_up=bool(session.paced and session.paced.is_pausing),
-        )
-        return ANSI(panel)
+        scene, seconds = session.scene(as_shown=True), session.turns.seconds_left
+        is_behind = bool(session.paced and session.paced.is_pausing)
+        return ANSI(table_view.panel(scene, session.hand, (columns, rows), notice, seconds, is_behind))
 
     def _show(self, *lines: str) -> None:
         if not self._unshown:

@@ -1,17 +1,18 @@
 """One person at one table. The session runs typed lines, and prints what happens."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from cutcard import Card
 from cutcard.commands import Command, Leave
 from cutcard.errors import CutcardError, Refusal, quoted
 from cutcard.events import Event, Gathered, StateChanged
 from cutcard.fairness.verdict import Verdict
-from cutcard.replies import LedgerRow
-from cutcard.view import View
+from cutcard.replies import GameListing, LedgerRow
 from cutcard_client import Client, Disconnected, Refreshed, Table, Unreachable
 from cutcard_client.fairness.round_log import KEPT_ROUNDS
 from cutcard_tools.output.files import new_file
@@ -21,13 +22,14 @@ from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.boards import board_of
 from cutcard_tools.terminal.drawing.boards.turn_line import offers
 from cutcard_tools.terminal.drawing.event_text import EventFormatter, brief_verdict, verdict_lines
-from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
+from cutcard_tools.terminal.drawing.game_info import listed_game
 from cutcard_tools.terminal.drawing.hand_order import place_in_hand
 from cutcard_tools.terminal.drawing.ledger_text import absent_lines, ledger_csv, ledger_lines
+from cutcard_tools.terminal.drawing.scene import Scene
 from cutcard_tools.terminal.drawing.words import is_for_chips
 from cutcard_tools.terminal.play import help, hints
 from cutcard_tools.terminal.play.arguments import InputError, no_hand, suggestion
-from cutcard_tools.terminal.play.paced_view import PacedView
+from cutcard_tools.terminal.play.pauses import Pauses
 from cutcard_tools.terminal.play.turns import TurnTracker, TypedLine
 from cutcard_tools.terminal.play.verbs import ActionText, SortKey, Verb, parse_line
 from cutcard_tools.terminal.play.verdicts import Verdicts
@@ -36,18 +38,31 @@ NextLine = Callable[[], Awaitable[TypedLine | str | None]]
 """Gives a line from a keyboard or a pipe, or None at the end of input. It may raise `InputError`."""
 
 
+async def until_either(*works: Coroutine[Any, Any, None]) -> None:
+    """Run these until one of them ends, and raise what that raised."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in done:
+        task.result()
+
+
 class PlaySession:
     """Writes its lines to `out`. A screen that draws the hand and the turn clears `prints_hand` and sets `redraw`."""
 
     def __init__(
-        self, client: Client, table: Table, style: Style, *, resumed: bool = False, game: GameInfo | None = None
+        self, client: Client, table: Table, style: Style, games: Sequence[GameListing] = (), *, resumed: bool = False
     ) -> None:
-        self.style, self.game = style, game or installed_game(table.view.game)
+        self.style, self.game = style, listed_game(table.view.game, games)
         self.out: Callable[..., None] = show
         self.redraw: Callable[[], None] = lambda: None
         self.ask_for_seat: Callable[[int | None, int | None], Awaitable[None]] | None = None
         self.prints_hand = self.gives_hints = True
-        self.paced: PacedView | None = None
+        self.paced: Pauses | None = None
         """Set for a person at a screen. Programs and pipes get no pauses."""
         self._order: SortKey | None = self._usual_order if table.view.game else None
         self._told = asyncio.Condition()
@@ -56,14 +71,13 @@ class PlaySession:
 
     def _follow(self, client: Client, table: Table, *, resumed: bool) -> None:
         self.client, self.table = client, table
-        self.turns = TurnTracker(table, self.game)
+        self.turns = TurnTracker(table, self.scene)
         if self.paced:
-            self.paced = PacedView(table)
+            self.paced = Pauses(table)
         self._verdicts = Verdicts(table, resumed=resumed)
-        self._formatter = EventFormatter(table.view, table.place, self.style, self.game)
+        self._formatter = self._new_formatter()
         self._hand: list[str | None] = []
         self._told_verdicts: list[Verdict] = []
-        self._told_state = table.view.state
         self._ended_round = table.view.round - 1
         self._told_turn = self.turns.own
         self._told_seq = table.seq
@@ -80,21 +94,23 @@ class PlaySession:
     def warn(self, text: object) -> None:
         self.out(self.style.paint(sanitize(text), "yellow"))
 
-    @property
-    def shown_view(self) -> View:
-        return self.paced.view if self.paced else self.table.view
+    def _new_formatter(self) -> EventFormatter:
+        table = self.table
+        return EventFormatter(Scene(table.code, table.view, table.place, self.style, self.game), table.seq)
+
+    def scene(self, *, as_shown: bool = False) -> Scene:
+        """The table as it is now, or else as a person is shown it, who waits at a game's pauses."""
+        told = self._formatter.scene
+        view = told.view if as_shown and self.paced else self.table.view
+        return replace(told, view=view, level_seconds=self.table.level_seconds_left)
 
     def _usual_order(self, card: Card) -> object:
-        return place_in_hand(card, self.shown_view, self.game.about)
+        return place_in_hand(card, self.scene(as_shown=True).view, self.game.about)
 
     @property
     def hand(self) -> list[str | None]:
-        hand, order = table_view.hand_of(self.shown_view, self.table.place), self._order
+        hand, order = self.scene(as_shown=True).hand_of(self.table.place), self._order
         return sorted(hand, key=lambda code: order(Card.parse(str(code)))) if order else hand
-
-    @property
-    def leavers(self) -> dict[int, str]:
-        return self._formatter.leavers
 
     @property
     def has_place(self) -> bool:
@@ -112,15 +128,7 @@ class PlaySession:
             await self._caught_up()
 
         self._tell_hand()
-        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(play())]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-        for task in done:
-            task.result()
+        await until_either(self._listen(), play())
 
     async def _run_lines(self, next_line: NextLine) -> None:
         while not self._quitting and self.has_place:
@@ -184,11 +192,9 @@ class PlaySession:
                 return
             self.turns.saw(event)
             self._verdicts.saw(event)
-            if paced := self.paced:
-                paced.advance(event)
             self.redraw()
             await self._tell(event)
-            if paced and (seconds := paced.pause_s(event)):
+            if (paced := self.paced) and (seconds := paced.pause_s(event)):
                 await paced.pause(seconds)
             async with self._told:
                 self._told_seq = event.seq if isinstance(event, Refreshed) else max(self._told_seq, event.seq)
@@ -200,20 +206,20 @@ class PlaySession:
             await self._told.wait_for(lambda: self._told_seq >= seq)
 
     async def _tell(self, event: Event) -> None:
+        if event.seq > self._formatter.seq + 1:  # The client has dropped events that went unread for too long.
+            self._formatter = self._new_formatter()
+        before = self._formatter.scene.view.state
         if isinstance(event, Refreshed):
-            self._formatter.catch_up(self.table.view)
-            self._ended_round, self._told_state = self.table.view.round - 1, self.table.view.state
+            self._formatter, self._ended_round = self._new_formatter(), self.table.view.round - 1
             why = "Too much happened while you were away to tell it all."
             if event.restored:
                 why = "The dealer was restored from a backup. The table has gone back, and its hidden cards are new."
-            self.out(why, *self._table_lines())
+            self.out(why, *table_view.table_lines(self.scene()))
         elif lines := self._formatter.tell(event):
             self.out(*lines)
-        hint = hints.after_event(event, self._told_state, self.table.view, self.table.place, self.style)
+        hint = hints.after_event(event, before, self.table.view, self.table.place, self.style)
         if hint and self.gives_hints:
             self.out(f"  {hint}")
-        if isinstance(event, StateChanged):
-            self._told_state = event.state
         if event.seq == self.table.seq:  # Otherwise the view is ahead, and would show the hand too early.
             self._tell_hand()
         if isinstance(event, StateChanged) and event.state.turn == self.turns.own != self._told_turn:
@@ -226,7 +232,7 @@ class PlaySession:
         view, self._told_turn = self.table.view, self.turns.own
         if self.prints_hand and view.state:
             self._tell_hand()
-            board = board_of(view, view.state, self.table.place, self.style, self.game, self.leavers)
+            board = board_of(self.scene())
             heading = f"Your turn ({board.turn_summary})" if board.turn_summary else "Your turn"
             if view.state.called_s:
                 heading += f", in at most {view.state.called_s:g} s"
@@ -234,7 +240,7 @@ class PlaySession:
             self.out(*prompt, f"{heading}: {', '.join(offers(view, view.state, self.style, self.game))}")
 
     def _tell_hand(self) -> None:
-        hand = table_view.hand_of(self.table.view, self.table.place)
+        hand = self.scene().hand_of(self.table.place)
         if hand != self._hand and self.prints_hand and self.has_place and (hand or not self.table.view.game):
             self.out(table_view.hand_line(self.hand, self.style))
         self._hand = hand
@@ -261,16 +267,10 @@ class PlaySession:
                 await self.table.look()
             await self._caught_up()
 
-    def _table_lines(self) -> list[str]:
-        table = self.table
-        return table_view.table_lines(
-            table.code, table.view, table.place, self.style, table.level_seconds_left, self.leavers, self.game
-        )
-
     async def look(self) -> None:
         await self._up_to_date()
         own = [] if self.table.seat is None else [table_view.hand_line(self.hand, self.style)]
-        self.out(*self._table_lines(), *own)
+        self.out(*table_view.table_lines(self.scene()), *own)
 
     async def print_hand(self) -> None:
         if self.table.seat is None:
@@ -290,11 +290,8 @@ class PlaySession:
 
     async def verify(self) -> None:
         await self._up_to_date()
-        lines = [
-            line
-            for verdict in await self._verdicts.all(self._ended_round)
-            for line in verdict_lines(verdict, self.style)
-        ]
+        verdicts = await self._verdicts.all(self._ended_round)
+        lines = [line for verdict in verdicts for line in verdict_lines(verdict, self.style)]
         self.out(*lines or ["No round has ended since you sat down. One is checked when its cards are gathered."])
 
     async def link(self, *, own: bool) -> None:

@@ -1,16 +1,19 @@
 """Which turn a typed action answers, and how long that turn has left."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import asdict
 
 from cutcard.commands import Act
 from cutcard.errors import Conflict, NotYourTurn
 from cutcard.events import Acted, Event
 from cutcard_client import Table
 from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing.boards.board import short_name
 from cutcard_tools.terminal.drawing.boards.turn_line import paused_line, why_not_dealt_in
-from cutcard_tools.terminal.drawing.game_info import GameInfo
+from cutcard_tools.terminal.drawing.scene import Scene
 from cutcard_tools.terminal.play.actions import read_action
 from cutcard_tools.terminal.play.arguments import InputError
 
@@ -25,8 +28,8 @@ class TypedLine(NamedTuple):
 
 
 class TurnTracker:
-    def __init__(self, table: Table, game: GameInfo) -> None:
-        self._table, self._game = table, game
+    def __init__(self, table: Table, scene: Callable[[], Scene]) -> None:
+        self._table, self._scene = table, scene
         self._timed_out = False
 
     @property
@@ -60,15 +63,15 @@ class TurnTracker:
             raise InputError("You have made your choice, and others are still making theirs.")
         if turn is None:
             to_act = view.state.to_act if view.state else None
-            whose = "" if to_act in (None, self._table.place) else f": {short_name(view, to_act or 0)} is to act"
+            whose = (
+                "" if to_act in (None, self._table.place) else f": {self._scene().short_name(to_act or 0)} is to act"
+            )
             raise InputError(self._why_no_turn() or f"It is not your turn{whose}.")
         if turn != self.own:
             raise InputError(_LATE)
-        action = read_action(text, view, self._game)
+        action = read_action(text, view, self._scene().game)
         try:
-            await self._table.send(
-                Act(action=action.action, amount=action.amount, cards=action.cards, choice=action.choice, turn=turn)
-            )
+            await self._table.send(Act(**asdict(action), turn=turn))
         except (Conflict, NotYourTurn):
             self._timed_out = False
             raise InputError(_LATE) from None
@@ -82,5 +85,5 @@ class TurnTracker:
         # Only the host can go on, so its line must not wait.
         if (view.state.paused or view.state.stopped) and view.host == self._table.place:
             won = ["The game has been won."] if view.state.winners and not view.state.stopped else []
-            return " ".join(won + paused_line(view, view.state, view.host, Style()))
+            return " ".join(won + paused_line(replace(self._scene(), style=Style())))
         return why_not_dealt_in(view, view.state, self._table.place)

@@ -169,56 +169,39 @@ def _deal(arguments: CommandArguments) -> Intent:
 def _draw(arguments: CommandArguments) -> Intent:
     if arguments.subject.lower() in arguments.view.piles and not arguments.has("from"):
         return Move(source=arguments.subject.lower(), to=arguments.hand, count=1, at="bottom")
-    return Move(
-        source=arguments.source(arguments.clause("from", "deck")),
-        to=arguments.hand,
-        at="bottom",
-        **arguments.taken("1"),
-    )
+    source = arguments.source(arguments.clause("from", "deck"))
+    return Move(source=source, to=arguments.hand, at="bottom", **arguments.taken("1"))
 
 
 @_verb("play CARDS [to PILE] [down]", "lay cards on the table", "to up down", "hand")
 def _play(arguments: CommandArguments) -> Intent:
     to = arguments.pile(arguments.clause("to", "table"))
-    return Move(
-        source=arguments.hand, to=to, face=arguments.face(None if to in ("deck", "muck") else "up"), **arguments.held()
-    )
+    return arguments.from_hand(to, face=arguments.face(None if to in ("deck", "muck") else "up"))
 
 
 @_verb("discard CARDS [to PILE] [up|down]", "put cards on the discard pile", "to up down", "hand")
 def _discard(arguments: CommandArguments) -> Intent:
-    return Move(
-        source=arguments.hand,
-        to=arguments.pile(arguments.clause("to", "discard")),
-        face=arguments.face(),
-        **arguments.held(),
-    )
+    return arguments.from_hand(arguments.pile(arguments.clause("to", "discard")), face=arguments.face())
 
 
 @_verb("give CARDS to PLAYER", "pass cards; `any` is one at random", "to", "hand")
 def _give(arguments: CommandArguments) -> Intent:
-    return Move(
-        source=arguments.hand, to=f"hand:{arguments.seat(arguments.clause('to'))}", at="bottom", **arguments.held()
-    )
+    return arguments.from_hand(f"hand:{arguments.seat(arguments.clause('to'))}", at="bottom")
 
 
 @_verb("show [CARDS] [down]", "turn your cards face up, or back", "down", "hand")
 def _show(arguments: CommandArguments) -> Intent:
-    return Move(
-        source=arguments.hand, to=arguments.hand, face=arguments.face("up"), at="bottom", **arguments.held("all")
-    )
+    return arguments.from_hand(arguments.hand, "all", arguments.face("up"), "bottom")
 
 
 @_verb("restore [CARDS] [top]", "put your cards under the deck", "top", "hand")
 def _restore(arguments: CommandArguments) -> Intent:
-    return Move(
-        source=arguments.hand, to="deck", at="top" if arguments.has("top") else "bottom", **arguments.held("all")
-    )
+    return arguments.from_hand("deck", "all", at="top" if arguments.has("top") else "bottom")
 
 
 @_verb("fold [CARDS]", "throw your hand in, unseen", "", "hand")
 def _fold(arguments: CommandArguments) -> Intent:
-    return Move(source=arguments.hand, to="muck", **arguments.held("all"))
+    return arguments.from_hand("muck", "all")
 
 
 @_verb("burn [COUNT]", "muck the deck's top card, unseen")

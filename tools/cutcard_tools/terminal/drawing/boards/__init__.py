@@ -1,36 +1,27 @@
 """Lays a refereed game out for drawing: by its own layout, or else from its `display`, or else plainly."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from cutcard.terminal_layout import Board
-from cutcard.turns import GameState
-from cutcard.view import View
 from cutcard_tools.output.messages import sanitize
-from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.boards import plain
-from cutcard_tools.terminal.drawing.boards.board import with_names
 from cutcard_tools.terminal.drawing.boards.described import DescribedTable
-from cutcard_tools.terminal.drawing.game_info import GameInfo
+from cutcard_tools.terminal.drawing.scene import Scene
 
 PUBLIC_DEPTH = 8
 """Anything nested deeper in a public state is left out."""
 
 
-def board_of(
-    view: View, state: GameState, place: int | None, style: Style, game: GameInfo, leavers: Mapping[int, str]
-) -> Board:
-    public, title = _sanitized(state.public, PUBLIC_DEPTH), sanitize(game.title)
+def board_of(scene: Scene) -> Board:
+    view, state = scene.view, scene.state
+    public, title = _sanitized(state.public, PUBLIC_DEPTH), sanitize(scene.game.title)
     if state.hand and state.to_act is None and state.winnings is None:  # `public` is of the hand before.
-        return replace(plain.lay_out(title, view, state, {}, style), stage="called off, and any chips returned")
-    if board := game.ask_layout(lambda layout: layout.board(view, state, public, place, style)):
+        return replace(plain.lay_out(title, scene, {}), stage="called off, and any chips returned")
+    if board := scene.game.ask_layout(lambda layout: layout.board(view, state, public, scene.place, scene.style)):
         return board
-    if state.display:
-        board = DescribedTable(view, state, state.display, style, leavers).board(title, place)
-    else:
-        board = plain.lay_out(title, view, state, public, style)
-    board.prompt = with_names(state.prompt, view, leavers)
+    board = DescribedTable(scene, state.display).board(title) if state.display else plain.lay_out(title, scene, public)
+    board.prompt = scene.with_names(state.prompt)
     return board
 
 

@@ -1,14 +1,9 @@
 """Any game laid out from its `display`."""
 
-from collections.abc import Mapping
-
 from cutcard.display import Display, Pile, Row, Scoreboard, Trick
 from cutcard.terminal_layout import Board
-from cutcard.turns import GameState
-from cutcard.view import View
 from cutcard.wording import counted
-from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing.boards.board import face_up, short_name, with_names
+from cutcard_tools.terminal.drawing.scene import Scene
 
 _TONES = {"good": "green", "bad": "bright_red"}
 
@@ -16,16 +11,15 @@ _TONES = {"good": "green", "bad": "bright_red"}
 class DescribedTable:
     """A seat's row has its score, its card in the trick, and its labels. All else goes beneath the seats."""
 
-    def __init__(
-        self, view: View, state: GameState, display: Display, style: Style, leavers: Mapping[int, str]
-    ) -> None:
-        self._view, self._state, self._display, self._style, self._leavers = view, state, display, style, leavers
+    def __init__(self, scene: Scene, display: Display) -> None:
+        self._scene, self._view, self._display, self._style = scene, scene.view, display, scene.style
+        self._name, self._text = scene.short_name, scene.with_names
         self._scores = display.scoreboard or Scoreboard([], [])
         self._has_teams = any(len(side) > 1 for side in self._scores.sides)
         self._tricks = [part for part in display.centre if isinstance(part, Trick)]
 
-    def board(self, title: str, place: int | None) -> Board:
-        display, style = self._display, self._style
+    def board(self, title: str) -> Board:
+        display, style, place = self._display, self._style, self._scene.place
         board = Board(title, seats={seat: [self._seat_cells(seat, place)] for seat in range(self._view.seats)})
         if self._has_teams:
             sides = sorted(enumerate(self._scores.sides), key=lambda side: place not in side[1])
@@ -40,7 +34,7 @@ class DescribedTable:
         return board
 
     def _seat_cells(self, seat: int, place: int | None) -> list[str]:
-        view, state, style = self._view, self._state, self._style
+        view, state, style = self._view, self._scene.state, self._style
         chips, winnings = dict(enumerate(state.chips)), dict(enumerate(state.winnings or []))
         score, *other_scores = self._own_scores(seat) or [""]
         labels = [
@@ -48,7 +42,7 @@ class DescribedTable:
             for label in self._display.labels
             if label.seat == seat
         ]
-        held, shown = len(view.piles.get(f"hand:{seat}", [])), face_up(view, seat)
+        held, shown = len(self._scene.hand_of(seat)), self._scene.face_up(seat)
         hand = ""
         if shown:
             hand = f"{style.faint('shows')} {style.cards(shown)}"
@@ -120,9 +114,3 @@ class DescribedTable:
 
         between_cards = ", " if row.by else " "
         return style.faint(" | ").join(between_cards.join(map(card, group)) for group in row.groups if group)
-
-    def _name(self, seat: int) -> str:
-        return short_name(self._view, seat, self._leavers.get(seat))
-
-    def _text(self, text: str) -> str:
-        return with_names(text, self._view, self._leavers)

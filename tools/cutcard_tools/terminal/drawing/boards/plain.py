@@ -3,12 +3,9 @@
 from typing import Any
 
 from cutcard.terminal_layout import Board
-from cutcard.turns import GameState
-from cutcard.view import View
 from cutcard.wording import counted
 from cutcard_tools.output.messages import sanitize
-from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing.boards.board import face_up
+from cutcard_tools.terminal.drawing.scene import Scene
 
 PILE_CARDS = 8
 """How many of a pile's latest cards are shown."""
@@ -16,15 +13,16 @@ PILE_CARDS = 8
 VALUE_CHARS = 200
 
 
-def lay_out(title: str, view: View, state: GameState, public: dict[str, Any], style: Style) -> Board:
+def lay_out(title: str, scene: Scene, public: dict[str, Any]) -> Board:
+    view, state, style = scene.view, scene.state, scene.style
     board, chips, winnings = Board(title), dict(enumerate(state.chips)), state.winnings or []
     for seat in state.playing + [person.place for person in view.people if person.seat is not None]:
-        held = len(view.piles.get(f"hand:{seat}", []))
+        held = len(scene.hand_of(seat))
         cells = [
             style.bold("D") if seat == view.button else "",
             f"{chips.get(seat, 0):>5}" if any(state.chips) else "",
             counted(held, "card") if held else "",
-            style.cards(face_up(view, seat)),
+            style.cards(scene.face_up(seat)),
         ]
         board.seats[seat] = [[*cells, style.gain(dict(enumerate(winnings)).get(seat))]]
     for name, pile in view.piles.items():

@@ -6,10 +6,10 @@ from cutcard.view import View
 from cutcard.wording import listed
 from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing.boards.board import as_typed, short_name, with_names
 from cutcard_tools.terminal.drawing.boards.tournament import final_standings
 from cutcard_tools.terminal.drawing.game_info import GameInfo
-from cutcard_tools.terminal.drawing.words import is_for_chips
+from cutcard_tools.terminal.drawing.scene import Scene
+from cutcard_tools.terminal.drawing.words import as_typed, is_for_chips
 
 HURRY_S = 5
 
@@ -20,9 +20,9 @@ def stopped_line(state: GameState) -> str:
     return f"The game has stopped: {sanitize(state.stopped)}."
 
 
-def paused_line(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+def paused_line(scene: Scene) -> list[str]:
     """Say why the game waits for its host, and to the host what to type."""
-    is_host = place is not None and place == view.host
+    state, style, is_host = scene.state, scene.style, scene.hosting
     if state.stopped:
         what, next_step = stopped_line(state), "deal the next hand"
     elif state.winners:
@@ -83,31 +83,29 @@ def offer(legal: Legal, style: Style) -> str:
     return " ".join(words)
 
 
-def turn_line(
-    view: View, state: GameState, place: int | None, style: Style, game: GameInfo, board: Board, seconds: int | None
-) -> list[str]:
+def turn_line(scene: Scene, board: Board, seconds: int | None) -> list[str]:
     """Return the line in pieces. The caller may start a new row between any two of them."""
-    clock = (
-        "" if seconds is None else f" ({style.paint(f'{seconds} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
-    )
+    view, state, style, clock = scene.view, scene.state, scene.style, ""
+    if seconds is not None:
+        clock = f" ({style.paint(f'{seconds} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
     if state.legal:
-        *others, last = offers(view, state, style, game)
+        *others, last = offers(view, state, style, scene.game)
         asked = style.bold(style.paint(board.prompt or "Your turn", "green")) + clock
         typed = " ".join([*(f"{each}," for each in others), last])
         return [asked, f"Type: {typed}"] if board.prompt else [f"{asked}:", *(f"{each}," for each in others), last]
-    return _winners(view, state, place, style) + _waiting(view, state, place, style, board, clock)
+    return (_winners(scene) if state.winners else []) + _waiting(scene, board, clock)
 
 
-def _winners(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
-    if not state.winners:
-        return []
-    names = ["You"] if place in state.winners else []
-    names += [short_name(view, seat) for seat in state.winners if seat != place]
-    verb = "wins" if len(names) == 1 and place not in state.winners else "win"
-    return [style.bold(style.paint(f"{listed(names)} {verb} the game.", "green"))]
+def _winners(scene: Scene) -> list[str]:
+    winners = scene.state.winners
+    names = ["You"] if scene.place in winners else []
+    names += [scene.short_name(seat) for seat in winners if seat != scene.place]
+    verb = "wins" if len(names) == 1 and scene.place not in winners else "win"
+    return [scene.style.bold(scene.style.paint(f"{listed(names)} {verb} the game.", "green"))]
 
 
-def _waiting(view: View, state: GameState, place: int | None, style: Style, board: Board, clock: str) -> list[str]:
+def _waiting(scene: Scene, board: Board, clock: str) -> list[str]:
+    view, state, place, style = scene.view, scene.state, scene.place, scene.style
     if state.over:
         return ["The game is over.", *(f" {style.bold(standing)}" for standing in final_standings(state))]
     why = why_not_dealt_in(view, state, place)
@@ -115,52 +113,40 @@ def _waiting(view: View, state: GameState, place: int | None, style: Style, boar
         why = _SITTING_OUT
     own = [style.paint(why, "yellow")] if why else []
     if state.paused or state.stopped:
-        return [*paused_line(view, state, place, style), *own]
-    own += _stand_in_hint(view, state, place, style)
+        return [*paused_line(scene), *own]
+    own += _stand_in_hint(scene)
     if state.to_act is not None:
         late = place is not None and place < view.seats and place not in state.playing
-        awaited = listed([short_name(view, seat) for seat in state.choosing or [state.to_act]])
+        awaited = listed([scene.short_name(seat) for seat in state.choosing or [state.to_act]])
         waiting = style.faint(f"Waiting for {awaited}") + clock + style.faint(".")
         if state.chosen:
-            return [f"You chose: {_in_words(state.chosen, view, style)}.", waiting, *own]
+            return [f"You chose: {_in_words(state.chosen, scene)}.", waiting, *own]
         if late and not why:
             return [waiting, f"You are dealt in {board.dealt_in}.", *own]
         return [waiting, *own]
-    return own if why else _between_hands(view, state, place, style) + own
+    return own if why else _between_hands(scene) + own
 
 
-def _in_words(action: Action, view: View, style: Style) -> str:
+def _in_words(action: Action, scene: Scene) -> str:
     amount = "" if action.amount is None else str(action.amount)
-    words = [
-        sanitize(action.action),
-        amount,
-        style.cards(action.cards or []),
-        with_names(action.choice or "", view, {}),
-    ]
-    return " ".join(filter(None, words))
+    cards, choice = scene.style.cards(action.cards or []), scene.with_names(action.choice or "")
+    return " ".join(filter(None, [sanitize(action.action), amount, cards, choice]))
 
 
-def _stand_in_hint(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
+def _stand_in_hint(scene: Scene) -> list[str]:
     """Tell the host how to stop waiting for an absent seat."""
-    seats = [
-        seat
-        for seat in (state.to_act, *state.choosing, *state.waiting_for)
-        if seat in state.replaceable and seat != place
-    ]
-    if not seats or place is None or place != view.host:
-        return []
-    return [f"Type {style.bold(f'bot {seats[0]}')} {'to call the clock' if is_for_chips(view) else 'for a stand-in'}."]
+    state, purpose = scene.state, "to call the clock" if is_for_chips(scene.view) else "for a stand-in"
+    awaited = (state.to_act, *state.choosing, *state.waiting_for)
+    seats = [seat for seat in awaited if seat in state.replaceable and seat != scene.place]
+    return [f"Type {scene.style.bold(f'bot {seats[0]}')} {purpose}."] if seats and scene.hosting else []
 
 
-def _between_hands(view: View, state: GameState, place: int | None, style: Style) -> list[str]:
-    if not state.needed and state.winners:
-        return [style.faint("Waiting for the next game.")]
+def _between_hands(scene: Scene) -> list[str]:
+    view, state, style = scene.view, scene.state, scene.style
     if not state.needed:
-        return [style.faint("Waiting for the next hand." if state.hand else "Waiting for the first hand.")]
-    seated = [each for each in view.people if each.seat is not None]
-    awaited = [
-        short_name(view, seat) + (" to rebuy" if seat in state.needs_rebuy else "") for seat in state.waiting_for
-    ]
-    waiting = f"Waiting for {listed(awaited) or 'players'}."
-    can_invite = place == view.host and len(seated) < view.seats
+        what = "next game" if state.winners else "next hand" if state.hand else "first hand"
+        return [style.faint(f"Waiting for the {what}.")]
+    names = [scene.short_name(seat) + (" to rebuy" if seat in state.needs_rebuy else "") for seat in state.waiting_for]
+    waiting = f"Waiting for {listed(names) or 'players'}."
+    can_invite = scene.hosting and sum(each.seat is not None for each in view.people) < view.seats
     return [waiting, f"Send the link, or type {style.bold('bot')}."] if can_invite else [waiting]

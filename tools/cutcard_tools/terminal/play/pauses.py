@@ -1,12 +1,10 @@
-"""The table as a person is shown it. It waits at a game's pauses, while the client's own view goes on."""
+"""Holds the table that a person is shown at a game's pauses, while the client's own view goes on."""
 
 import asyncio
 from contextlib import suppress
-from copy import deepcopy
 
 from cutcard.events import Announced, Event
-from cutcard.view import fold
-from cutcard_client import Refreshed, Table
+from cutcard_client import Table
 from cutcard_tools.terminal.drawing.boards.turn_line import HURRY_S
 
 LONGEST_PAUSE_S = 10
@@ -15,26 +13,17 @@ MOST_EVENTS_BEHIND = 60
 """Further behind than this, as after a reconnection or among bots that never wait, there are no pauses."""
 
 
-class PacedView:
+class Pauses:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self.view, self._seq = deepcopy(table.view), table.seq
         self.is_pausing = False
         self._skip_until = 0
         self._skipped = asyncio.Event()
 
-    def advance(self, event: Event) -> None:
-        refreshed = isinstance(event, Refreshed)  # After a restore, its seq may be lower.
-        if event.seq == self._seq + 1 and not refreshed:
-            fold(self.view, event)
-            self._seq = event.seq
-        elif event.seq > self._seq or refreshed:
-            self._skip_until = min(self._skip_until, self._table.seq)
-            self.view, self._seq = deepcopy(self._table.view), self._table.seq
-
     def pause_s(self, event: Event) -> float:
         """How long to leave the table as it is after this event. No pause uses up the last of the seat's clock."""
         table, state = self._table, self._table.view.state
+        self._skip_until = min(self._skip_until, table.seq)  # After a restore, the table's seq may be lower.
         if not isinstance(event, Announced) or event.seq <= max(self._skip_until, table.seq - MOST_EVENTS_BEHIND):
             return 0
         seconds = min(event.pause_ms / 1000, LONGEST_PAUSE_S)
