@@ -1,6 +1,7 @@
 """What a bot hears when a hand ends, and what its seat's log holds, at a real table and at a local one."""
 
 import asyncio
+from contextlib import ExitStack
 from random import Random
 
 import pytest
@@ -42,15 +43,15 @@ def at_a_local_table(plan):
     table.felt.notes_cards = True
     for member in table.felt.table.members.values():
         member.name = plan.names[member.place]
-    records, results = [SeatRecord(plan, 0, seat) for seat in seats], [[] for _ in seats]
+    logs = ExitStack()
+    records, results = [SeatRecord(plan, 0, seat, logs) for seat in seats], [[] for _ in seats]
     for deal in range(1, HANDS + 1):
         table.begin()
         while table.game.to_act is not None:
             table.act(chosen(table.turn()))
         for seat, happened in zip(seats, table.events(seats), strict=True):
             results[seat].append(records[seat].add_hand(happened, deal))
-    for record in records:
-        record.__exit__()
+    logs.close()
     return results
 
 

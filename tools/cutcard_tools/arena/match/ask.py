@@ -1,4 +1,4 @@
-"""Asks a bot in this process for its action, or tells it how a hand ended."""
+"""A bot in this process, which is asked for its action or told how a hand ended."""
 
 import asyncio
 import inspect
@@ -8,44 +8,46 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cutcard.errors import IllegalAction
+from cutcard.errors import CutcardError, IllegalAction
 from cutcard.hand_result import HandResult
-from cutcard.turns import Action, Bot, Turn, checked
+from cutcard.turns import Action, Turn, checked
 from cutcard_tools.bots.faults import ProgramEnded, illegal, raised
-from cutcard_tools.bots.loading import HandOver
+from cutcard_tools.bots.loading import hand_over_of, load_bot
 from cutcard_tools.bots.messages import Reply
 
 
-def ask(bot: Bot, turn: Turn[Any]) -> Reply:
-    """The reply holds the bot's action if it is legal, or else a description of what went wrong."""
-    legal = turn.legal
-    # The bot may change the lists that it is given, so check its answer against the originals.
-    turn.legal = [replace(each, cards=each.cards.copy()) if each.cards else each for each in legal]
-    try:
-        answer = _call(bot, turn)
-    except BaseException as error:  # Ctrl-C never reaches this process, so the bot raised this.
-        return _failure(error)
-    try:
-        return Reply(checked(answer, legal))
-    except IllegalAction as error:
-        return Reply(fault=writable(illegal(error, bot)))
+class LoadedBot:
+    """Whatever the bot does wrong is the `fault` of a reply."""
 
+    def load(self, spec: str, game: str) -> Reply:
+        try:
+            self.function = load_bot(spec, game)
+        except CutcardError as error:
+            return Reply(fault=writable(str(error)))
+        self._hand_over = hand_over_of(self.function)
+        return Reply(has_hand_over=self._hand_over is not None)
 
-def tell(hand_over: HandOver, result: HandResult) -> Reply:
-    try:
-        _call(hand_over, result)
-    except BaseException as error:
-        return _failure(error)
-    return Reply()
+    def answer(self, message: Turn[Any] | HandResult) -> Reply:
+        try:
+            if isinstance(message, HandResult):
+                if self._hand_over:
+                    _call(self._hand_over, message)
+                return Reply()
+            legal = message.legal
+            # The bot may change the lists that it is given, so check its answer against the originals.
+            message.legal = [replace(each, cards=each.cards.copy()) if each.cards else each for each in legal]
+            answer = _call(self.function, message)
+        except BaseException as error:  # Ctrl-C never reaches this process, so the bot raised this.
+            return Reply(fault=writable(raised(error)), stalled=isinstance(error, ProgramEnded))
+        try:
+            return Reply(checked(answer, legal))
+        except IllegalAction as error:
+            return Reply(fault=writable(illegal(error, self.function)))
 
 
 def writable(text: str) -> str:
     """Escape lone surrogates, which no encoding can carry."""
     return text.encode(errors="backslashreplace").decode()
-
-
-def _failure(error: BaseException) -> Reply:
-    return Reply(fault=writable(raised(error)), stalled=isinstance(error, ProgramEnded))
 
 
 def _call(function: Callable[[Any], object], argument: object) -> Any:

@@ -4,12 +4,9 @@ import random
 import sys
 from functools import partial
 
-from cutcard.errors import CutcardError
-from cutcard.hand_result import HandResult
-from cutcard_tools.arena.match.ask import ask, tell, writable
+from cutcard_tools.arena.match.ask import LoadedBot
 from cutcard_tools.arena.match.forfeit_limit import too_slow
 from cutcard_tools.arena.match.output import OutputFile
-from cutcard_tools.bots.loading import hand_over_of, load_bot
 from cutcard_tools.bots.messages import LOAD_S, Reply, StartMessage, TurnMessage, decode_message, decode_reply, encode
 from cutcard_tools.child_main import Parent
 from cutcard_tools.child_process import ChildProcess, ProcessEnded
@@ -51,15 +48,7 @@ def _main(spec: str, output: tuple[str, str] | None, parent: Parent) -> None:
         sys.stdout = sys.stderr = OutputFile(*output)
     rng = random.Random(start.seed)
     random.seed(rng.getrandbits(64))
-    try:
-        bot = load_bot(spec, start.game)
-    except CutcardError as error:
-        parent.send(encode(Reply(fault=writable(str(error)))))
-        return
-    hand_over = hand_over_of(bot)
-    parent.send(encode(Reply(has_hand_over=hand_over is not None)))
+    parent.send(encode((bot := LoadedBot()).load(spec, start.game)))
     for message in messages:
-        if isinstance(message, TurnMessage):
-            parent.send(encode(ask(bot, message.turn(rng))))
-        else:
-            parent.send(encode(tell(hand_over, message) if hand_over and isinstance(message, HandResult) else Reply()))
+        if not isinstance(message, StartMessage):
+            parent.send(encode(bot.answer(message.turn(rng) if isinstance(message, TurnMessage) else message)))

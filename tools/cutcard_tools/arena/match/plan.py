@@ -55,9 +55,6 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
         """The bot in each seat. With more seats than bots they alternate, which puts partners opposite."""
         return [(seat - rotation) % len(self.specs) for seat in range(self.seats)]
 
-    def names_by_seat(self, rotation: int) -> list[str | None]:
-        return [self.names[bot] for bot in self.lineup(rotation)]
-
     def output_of(self, rotation: int, seat: int) -> tuple[str, str] | None:
         """The file for what a seat's bot prints and the label of its lines, or None for standard error."""
         if not self.keeps_output:
@@ -84,15 +81,8 @@ def make_plan(
     kind = find_game(game)
     seats, deals = _seats(game, len(specs)), -(-hands // len(specs))
     # Every hand starts at once with full stacks. The game's clock is off, because the match times the turns itself.
-    fixed: dict[str, object] = {
-        "top_up": True,
-        "hands": deals,
-        "players": seats,
-        "pause_s": 0,
-        "bot_s": 0,
-        "clock_s": 0,
-    }
-    fixed |= {"manual_start": False, "manual_rematch": False}
+    fixed: dict[str, object] = {"top_up": True, "hands": deals, "players": seats, "pause_s": 0, "bot_s": 0}
+    fixed |= {"clock_s": 0, "manual_start": False, "manual_rematch": False}
     chosen = dict(map(_setting, settings))
     for name, value in kind.match_options.items():
         # A lone bot has no replays to keep alike, so it may choose otherwise.

@@ -2,11 +2,10 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
 
 from msgspec.structs import replace
 
-from cutcard import Pack, events
+from cutcard import events
 from cutcard.codecs import JSON, Entry
 from cutcard.errors import CutcardError
 from cutcard.events import Event, StateChanged, Step
@@ -14,7 +13,10 @@ from cutcard.hand_result import HandResult, HandWatcher
 from cutcard.limits import REFEREE
 from cutcard.records import End, Start
 from cutcard.view import Person, View, fold
+from cutcard_server.engine import visibility
+from cutcard_server.engine.local_table import practice_felt
 from cutcard_server.engine.plugin.registry import find_game, new_game
+from cutcard_server.games.holdem.phh.writing import HistoryWriter
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.output.files import new_file
 from cutcard_tools.output.messages import sanitize
@@ -28,25 +30,19 @@ class SeatRecord:
     The match may move on to new tables. The record tells of one table throughout, whose hands are the match's deals.
     """
 
-    def __init__(self, plan: MatchPlan, rotation: int, seat: int) -> None:
+    def __init__(self, plan: MatchPlan, rotation: int, seat: int, stack: ExitStack) -> None:
+        """`stack` closes the log."""
         self.view = _first_view(plan, rotation)
         self._lasting_piles = set(self.view.piles)
         self._watcher = HandWatcher(self.view, seat)
         self._seat = seat
-        self._faults: list[str | None] = []
+        self.faults: list[str | None] = []
         """For each of the seat's turns in the hand in play, why it was forfeited, if it was."""
         self._log: _Log | None = None
         if plan.keeps_logs:
             name = f"table-{rotation + 1}-seat-{seat}"
             start = Start(f"{plan.game}-{rotation + 1}", seat, 0, _first_view(plan, rotation))
-            self._log = _Log(Path(plan.folders[plan.lineup(rotation)[seat]], name), start)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._log:
-            self._log.close()
+            self._log = _Log(Path(plan.folders[plan.lineup(rotation)[seat]], name), start, stack)
 
     def begin_new_table(self) -> None:
         if not self.view.fresh:
@@ -54,15 +50,12 @@ class SeatRecord:
         if self.view.button:
             self._add(events.ButtonMoved(seq=0, by=REFEREE, button=0))
 
-    def note_turn(self, fault: str | None) -> None:
-        self._faults.append(fault)
-
     def add_hand(self, happened: list[Event], deal: int) -> HandResult | None:
         """`happened` ends with the hand's last state. Returns the result if the seat was dealt in."""
         last = happened[-1]
         assert isinstance(last, StateChanged)
         result, begun = None, False
-        faults, self._faults = iter(self._faults), []
+        faults, self.faults = iter(self.faults), []
         for event in happened:
             if isinstance(event, StateChanged) and event.state.hand == last.state.hand:
                 # A log keeps a hand's first and last state. Those between would make it many times as long.
@@ -97,18 +90,16 @@ class SeatRecord:
 class _Log:
     """A file for `cutcard replay`: hand histories if the game has a notation for them, and otherwise a record."""
 
-    def __init__(self, stem: Path, start: Start) -> None:
-        from cutcard_server.games.holdem.phh.writing import HistoryWriter
-
+    def __init__(self, stem: Path, start: Start, stack: ExitStack) -> None:
         self._seq = 0
         self._histories: HistoryWriter | None = HistoryWriter(clean=sanitize)
         try:
             self._histories.follow(start)
         except CutcardError:
             self._histories = None
-        self._held = ExitStack()
-        self._file = self._held.enter_context(new_file(stem.with_suffix(".phhs" if self._histories else ".jsonl")))
+        self._file = stack.enter_context(new_file(stem.with_suffix(".phhs" if self._histories else ".jsonl")))
         self._write(start)
+        stack.callback(lambda: self._write(End(self._seq)))
 
     def add(self, event: Event, needed: bool, fault: str | None) -> None:
         if self._histories:
@@ -117,38 +108,13 @@ class _Log:
             self._seq += 1
             self._write(replace(event, seq=self._seq))
 
-    def close(self) -> None:
-        with self._held:
-            self._write(End(self._seq))
-
     def _write(self, entry: Entry) -> None:
         if not self._histories:
             self._file.write(JSON.encode(entry) + b"\n")
 
 
 def _first_view(plan: MatchPlan, rotation: int) -> View:
-    pack = new_game(find_game(plan.game), plan.options).pack()
-    is_plain = pack.name != "custom" and pack.cards == Pack.of(pack.name).cards
-    piles: dict[str, list[str | None]] = {"deck": [None] * len(pack), "muck": []}
-    return View(
-        seats=plan.seats,
-        pack=pack.name if is_plain else "custom",
-        decks=1,
-        jokers=0,
-        custom=None if is_plain else " ".join(card.code for card in pack.cards),
-        listed=False,
-        practice=True,
-        audit=None,
-        people=[Person(seat, plan.names[bot], True) for seat, bot in enumerate(plan.lineup(rotation))],
-        host=None,
-        button=0,
-        round=1,
-        fresh=True,
-        root=None,
-        undo_waiting=[],
-        notes={},
-        shown={},
-        piles=piles | {f"hand:{seat}": [] for seat in range(plan.seats)},
-        game=plan.game,
-        options=plan.options,
-    )
+    table = practice_felt(new_game(find_game(plan.game), plan.options), plan.seats).table
+    people = [Person(seat, plan.names[bot], True) for seat, bot in enumerate(plan.lineup(rotation))]
+    view = visibility.view(table, visibility.ANYONE)
+    return replace(view, people=people, host=None, seeded=False, game=plan.game, options=plan.options)

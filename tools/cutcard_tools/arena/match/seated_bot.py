@@ -1,14 +1,13 @@
-"""A bot in one seat of one rotation of a served match. It is started again after it hangs or exits."""
+"""The `BotCopy` of a served match, which runs in another process or on another machine."""
 
-import asyncio
+from itertools import count
 from typing import Protocol
 
 from cutcard.errors import IllegalAction
 from cutcard.hand_result import HandResult
-from cutcard.turns import Action, checked
-from cutcard_tools.arena.match.forfeit_limit import ForfeitLimit
+from cutcard.turns import checked
 from cutcard_tools.arena.match.plan import MatchPlan
-from cutcard_tools.bots.faults import BadBot, shortened
+from cutcard_tools.bots.faults import shortened
 from cutcard_tools.bots.messages import Reply, StartMessage, TurnMessage, encode
 
 
@@ -21,54 +20,25 @@ class Link(Protocol):
 
 
 class SeatedBot:
-    def __init__(
-        self, plan: MatchPlan, rotation: int, seat: int, link: Link, limit: ForfeitLimit, thinking: asyncio.Lock
-    ) -> None:
-        """`thinking` is shared by the whole match, so that no bot's time is spent waiting for another's CPU."""
-        self.bot = plan.lineup(rotation)[seat]
-        self.has_hand_over = False
-        self.link, self.limit = link, limit
-        self._plan, self._rotation, self._seat, self._thinking = plan, rotation, seat, thinking
-        self._starts, self._running = 0, False
+    def __init__(self, plan: MatchPlan, rotation: int, seat: int, link: Link) -> None:
+        self.link, self.running, self._plan = link, False, plan
+        self._seeds = (plan.seed_for(rotation, seat, start) for start in count(1))
 
-    async def start(self) -> None:
-        """Raises `BadBot`."""
-        self._starts += 1
-        seed = self._plan.seed_for(self._rotation, self._seat, self._starts)
-        reply = await self.link.start(encode(StartMessage(self._plan.game, seed)))
+    async def start(self) -> Reply:
+        reply = await self.link.start(encode(StartMessage(self._plan.game, next(self._seeds))))
+        self.running = not reply.fault
         if reply.fault:
             await self.link.stop(at_once=True)
-            raise BadBot(reply.fault)
-        self._running, self.has_hand_over = True, reply.has_hand_over
+        return reply
 
-    async def answer(self, turn: TurnMessage) -> Action | str:
-        """Return the bot's action if it is legal, or else a description of what went wrong."""
-        if not (reply := await self._request(encode(turn), is_turn=True)):
-            return self.limit.benched
-        try:
-            return reply.fault or checked(reply.action or "", turn.legal)
-        except IllegalAction as error:  # Only a bot on another machine can get such an answer this far.
-            return f"illegal answer: {shortened(str(error))}"
-
-    async def tell(self, result: HandResult) -> str | None:
-        """Return what went wrong, if anything did."""
-        reply = await self._request(encode(result), is_turn=False)
-        return reply.fault if reply else None
-
-    async def _request(self, message: bytes, *, is_turn: bool) -> Reply | None:
-        """None if the bot is benched."""
-        async with self._thinking:
-            if self.limit.benched:
-                return None
+    async def request(self, message: TurnMessage | HandResult) -> Reply:
+        reply = await self.link.request(encode(message), self._plan.timeout)
+        if reply.stalled:
+            self.running = False
+            await self.link.stop(at_once=True)
+        if isinstance(message, TurnMessage):
             try:
-                if not self._running:
-                    await self.start()
-                reply = await self.link.request(message, self._plan.timeout)
-            except BadBot as error:
-                reply = Reply(fault=str(error), stalled=True)
-            if is_turn or reply.stalled:
-                self.limit.count(stalled=reply.stalled)
-            if reply.stalled:
-                self._running = False
-                await self.link.stop(at_once=True)
-            return reply
+                reply.action = None if reply.fault else checked(reply.action or "", message.legal)
+            except IllegalAction as error:  # Only a bot on another machine can get such an answer this far.
+                reply.action, reply.fault = None, f"illegal answer: {shortened(str(error))}"
+        return reply

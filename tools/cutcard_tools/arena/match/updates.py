@@ -1,12 +1,13 @@
 """The updates that a match reports: each deal once all its rotations are played, and each forfeit at once."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
 from msgspec import Struct
 
 from cutcard.turns import Action
+from cutcard.view import View
 
 SEND_EVERY_S = 0.1
 
@@ -24,12 +25,12 @@ class LoggedAction(Struct, omit_defaults=True, gc=False):
         return cls(seat, action.action, action.amount, action.cards, action.choice, forfeit)
 
 
-class PlayedHand(Struct, kw_only=True):
+class PlayedHand(Struct):
     """One line of the log. Lists are indexed by seat."""
 
     deal: int
     rotation: int
-    bots: list[str]
+    bots: list[str | None]
     button: int
     cards: list[list[str | None]]
     """What each seat held at the hand's first turn."""
@@ -53,10 +54,6 @@ class Forfeit(Struct, tag=True):
     deal: int = 0
     of_turn: bool = True
     """False for a fault that cost no turn by itself: one in loading, or in `hand_over`."""
-
-    @classmethod
-    def in_hand_over(cls, bot: int, error: str, rotation: int, deal: int) -> "Forfeit":
-        return cls(bot, f"hand_over failed: {error}", rotation, deal, of_turn=False)
 
 
 OnUpdate = Callable[[PlayedDeal | Forfeit], object]
@@ -92,7 +89,7 @@ class UpdateBatcher:
         self._updates, self._due = [], monotonic() + SEND_EVERY_S
 
 
-def on_the_table(piles: Mapping[str, Iterable[str | None]]) -> dict[str, list[str | None]]:
+def on_the_table(view: View) -> dict[str, list[str | None]]:
     """The piles that look the same from every seat and can hold a card face up."""
-    named = {name: list(pile) for name, pile in sorted(piles.items()) if name not in ("deck", "muck")}
+    named = {name: list(pile) for name, pile in sorted(view.piles.items()) if name not in ("deck", "muck")}
     return {name: pile for name, pile in named.items() if pile and not name.startswith("hand:")}
