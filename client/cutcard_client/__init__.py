@@ -14,60 +14,32 @@ The rest is optional, and those three files import none of it except the excepti
 - `fairness/` cuts each shuffle, and keeps the evidence for checking it.
 """
 
-from cutcard.errors import (
-    BadMessage,
-    BadToken,
-    Conflict,
-    CutcardError,
-    IllegalAction,
-    LimitReached,
-    NoSuchCard,
-    NoSuchTable,
-    NotAllowed,
-    NotEnoughCards,
-    NotSeated,
-    NotYourTurn,
-    PlaceMoved,
-    RateLimited,
-    Refusal,
-    StaleId,
-    TableFull,
-    Unavailable,
-)
-from cutcard_client import sync
-from cutcard_client.client import Client, connect
-from cutcard_client.errors import Disconnected, Kicked, TableGone, TakenOver, Unreachable
-from cutcard_client.protocol.table_session import Refreshed
-from cutcard_client.table import Ledger, Table
-
-__all__ = [
-    "BadMessage",
-    "BadToken",
-    "Client",
-    "Conflict",
-    "CutcardError",
-    "Disconnected",
-    "IllegalAction",
-    "Kicked",
-    "Ledger",
-    "LimitReached",
-    "NoSuchCard",
-    "NoSuchTable",
-    "NotAllowed",
-    "NotEnoughCards",
-    "NotSeated",
-    "NotYourTurn",
-    "PlaceMoved",
-    "RateLimited",
-    "Refreshed",
-    "Refusal",
-    "StaleId",
-    "Table",
-    "TableFull",
-    "TableGone",
-    "TakenOver",
-    "Unavailable",
-    "Unreachable",
-    "connect",
-    "sync",
-]
+from cutcard.errors import BadMessage as BadMessage
+from cutcard.errors import BadToken as BadToken
+from cutcard.errors import Conflict as Conflict
+from cutcard.errors import CutcardError as CutcardError
+from cutcard.errors import IllegalAction as IllegalAction
+from cutcard.errors import LimitReached as LimitReached
+from cutcard.errors import NoSuchCard as NoSuchCard
+from cutcard.errors import NoSuchTable as NoSuchTable
+from cutcard.errors import NotAllowed as NotAllowed
+from cutcard.errors import NotEnoughCards as NotEnoughCards
+from cutcard.errors import NotSeated as NotSeated
+from cutcard.errors import NotYourTurn as NotYourTurn
+from cutcard.errors import PlaceMoved as PlaceMoved
+from cutcard.errors import RateLimited as RateLimited
+from cutcard.errors import Refusal as Refusal
+from cutcard.errors import StaleId as StaleId
+from cutcard.errors import TableFull as TableFull
+from cutcard.errors import Unavailable as Unavailable
+from cutcard_client import sync as sync
+from cutcard_client.client import Client as Client
+from cutcard_client.client import connect as connect
+from cutcard_client.errors import Disconnected as Disconnected
+from cutcard_client.errors import Kicked as Kicked
+from cutcard_client.errors import TableGone as TableGone
+from cutcard_client.errors import TakenOver as TakenOver
+from cutcard_client.errors import Unreachable as Unreachable
+from cutcard_client.protocol.table_session import Refreshed as Refreshed
+from cutcard_client.table import Ledger as Ledger
+from cutcard_client.table import Table as Table

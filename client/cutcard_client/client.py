@@ -7,6 +7,8 @@ from functools import partial
 from ssl import SSLContext
 from typing import Any, Literal, Self
 
+from msgspec.structs import replace
+
 from cutcard import Card, commands
 from cutcard.codecs import JSON, MSGPACK, Entry
 from cutcard.limits import Limits
@@ -120,25 +122,15 @@ class Client:
         secret of 22 characters or more. Whoever joins with it again gets the same seat, or the same chips in a new one.
         """
         link = self._find(table)
-        if token := token or link.token:
-            if move:
-                return await self._take_place(
-                    commands.Join(table=link.table, token=token, new_token=_new_token(), player=player)
-                )
-            return await self._take_place(commands.Join(table=link.table, token=token))
-        if move:
+        token = token or link.token
+        if move and not token:
             raise ValueError("move needs the token of the place to move")
-        return await self._take_place(
-            commands.Join(
-                table=link.table,
-                name=name,
-                seat=seat,
-                watch=watch,
-                new_token=_new_token(),
-                player=player,
-                buy_in=buy_in,
-            )
-        )
+        command = commands.Join(table=link.table, token=token)
+        if move or not token:
+            command = replace(command, new_token=_new_token(), player=player)
+        if not token:
+            command = replace(command, name=name, seat=seat, watch=watch, buy_in=buy_in)
+        return await self._take_place(command)
 
     async def tables(self) -> list[Listing]:
         """The listed tables."""

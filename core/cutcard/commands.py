@@ -1,6 +1,8 @@
 """What a client may send."""
 
-from typing import Annotated, Literal
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -266,36 +268,5 @@ class Admit(TableCommand, frozen=True, kw_only=True):
 READS = (Look, Ledger)
 """The table commands that change nothing. Their ids are not remembered, so they can always be sent again."""
 
-AnyCommand = (
-    Create
-    | Join
-    | Tables
-    | Record
-    | Look
-    | Leave
-    | Shuffle
-    | Gather
-    | Deal
-    | Move
-    | Stack
-    | Note
-    | Say
-    | Button
-    | Kick
-    | Undo
-    | Cut
-    | Games
-    | Act
-    | Sit
-    | Rebuy
-    | Bot
-    | Ledger
-    | Start
-    | Pause
-    | Finish
-    | Configure
-    | Host
-    | Access
-    | Admit
-    | Qr
-)
+_KINDS = [kind for base in (Command, TableCommand) for kind in base.__subclasses__() if kind is not TableCommand]
+AnyCommand: Any = reduce(or_, _KINDS)

@@ -18,102 +18,73 @@ class Refusal(CutcardError):
         self.message = message
         self.retry_after_ms = retry_after_ms
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, code: str = "") -> None:
+        cls.code = code or cls.code
         Refusal.by_code.setdefault(cls.code, cls)
 
 
-class BadMessage(Refusal):
+class BadMessage(Refusal, code="bad_message"):
     """The frame is not a command, or a field is unknown, missing or wrong."""
 
-    code = "bad_message"
 
-
-class NoSuchTable(Refusal):
+class NoSuchTable(Refusal, code="no_such_table"):
     """No table has that code, or no listed table has room."""
 
-    code = "no_such_table"
 
-
-class TableFull(Refusal):
+class TableFull(Refusal, code="table_full"):
     """Every seat, or the seat asked for, is taken."""
 
-    code = "table_full"
 
-
-class BadToken(Refusal):
+class BadToken(Refusal, code="bad_token"):
     """The token is unknown or revoked."""
-
-    code = "bad_token"
 
 
 class PlaceMoved(BadToken):
     """The token was replaced, because its place has moved to another device."""
 
 
-class NotSeated(Refusal):
+class NotSeated(Refusal, code="not_seated"):
     """The command needs a place at a table."""
 
-    code = "not_seated"
 
-
-class NotAllowed(Refusal):
+class NotAllowed(Refusal, code="not_allowed"):
     """The sender may not do that."""
 
-    code = "not_allowed"
 
-
-class NotEnoughCards(Refusal):
+class NotEnoughCards(Refusal, code="not_enough_cards"):
     """The pile holds fewer cards than the command needs."""
 
-    code = "not_enough_cards"
 
-
-class NoSuchCard(Refusal):
+class NoSuchCard(Refusal, code="no_such_card"):
     """The sender sees no such card in that pile."""
 
-    code = "no_such_card"
 
-
-class NotYourTurn(Refusal):
+class NotYourTurn(Refusal, code="not_your_turn"):
     """In a refereed game, another seat is to act."""
 
-    code = "not_your_turn"
 
-
-class IllegalAction(Refusal):
+class IllegalAction(Refusal, code="illegal_action"):
     """In a refereed game, the rules forbid the action."""
 
-    code = "illegal_action"
 
-
-class Conflict(Refusal):
+class Conflict(Refusal, code="conflict"):
     """The table has moved on since the sender last saw it."""
 
-    code = "conflict"
 
-
-class StaleId(Refusal):
+class StaleId(Refusal, code="stale_id"):
     """The id is not above `last_id`, and the dealer remembers no command with that id."""
 
-    code = "stale_id"
 
-
-class RateLimited(Refusal):
+class RateLimited(Refusal, code="rate_limited"):
     """The client is sending too fast. `retry_after_ms` says how long to wait."""
 
-    code = "rate_limited"
 
-
-class LimitReached(Refusal):
+class LimitReached(Refusal, code="limit_reached"):
     """A size or a count is past the limit that the message names."""
 
-    code = "limit_reached"
 
-
-class Unavailable(Refusal):
+class Unavailable(Refusal, code="unavailable"):
     """The dealer cannot use its store just now."""
-
-    code = "unavailable"
 
 
 def quoted(text: object, longest: int = 40) -> str:

@@ -9,11 +9,10 @@ one statement at a time, so on no version can the two overlap. Never move a chec
 """
 
 import asyncio
-import os
 import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -73,20 +72,17 @@ class SqliteStore(SqlReads):
 
     def __init__(self, folder: Path, *, fsync: bool = True) -> None:
         self.path = folder / FILE
-        self._lock = data_folder.claim(folder, [FILE, f"{FILE}-wal", f"{FILE}-shm"])
-        try:
-            self._db, self._rollback_check = self._open(fsync)
-        except BaseException:
-            os.close(self._lock)
-            raise
+        with ExitStack() as stack:
+            self._open(data_folder.claim(folder, [FILE, f"{FILE}-wal", f"{FILE}-shm"], stack), fsync, stack)
+            self._syncer = stack.enter_context(ThreadPoolExecutor(1, "cutcard-sync")) if fsync else None
+            self._held = stack.pop_all()
         self.generation: str = self._rollback_check.generation
-        self._syncer = ThreadPoolExecutor(1, "cutcard-sync") if fsync else None
 
-    def _open(self, fsync: bool) -> tuple[sqlite3.Connection, RollbackCheck]:
-        db = None
+    def _open(self, lock: int, fsync: bool, stack: ExitStack) -> None:
         try:
             found = self._inspect()
-            db = sqlite3.connect(self.path, isolation_level=None, timeout=0.1, check_same_thread=False)
+            self._db = db = sqlite3.connect(self.path, isolation_level=None, timeout=0.1, check_same_thread=False)
+            stack.callback(db.close)
             db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
@@ -96,10 +92,8 @@ class SqliteStore(SqlReads):
             db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
             if found != FORMAT:
                 db.executescript(f"BEGIN; {_SCHEMA if found is None else ''} {_TO_FORMAT_3} COMMIT;")
-            return db, RollbackCheck(db, self.path.parent, self._lock)
+            self._rollback_check = stack.enter_context(closing(RollbackCheck(db, self.path.parent, lock)))
         except (sqlite3.Error, OSError) as error:
-            if db:
-                db.close()
             if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"):
                 raise Damaged(f"{self.path} is damaged ({error}); restore a backup, or move it away") from None
             raise StoreError(f"cannot open {self.path}: {error}") from None
@@ -110,8 +104,7 @@ class SqliteStore(SqlReads):
         size, logged = self.path.stat().st_size, log.exists() and log.stat().st_size
         if size < _SMALLEST_PAGE_BYTES and logged:  # SQLite would delete the log.
             raise Damaged(f"{self.path} is empty though its log is not; restore a backup, or move both away")
-        db = sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)
-        try:
+        with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)) as db:
             (application,), (version,) = (db.execute(f"PRAGMA {name}").fetchone() for name in _FORMAT_PRAGMAS)
             # SQLite reads a part of a page as if zeros followed. With a log, it may be a checkpoint that was cut off.
             if not logged and size % db.execute("PRAGMA page_size").fetchone()[0]:
@@ -125,8 +118,6 @@ class SqliteStore(SqlReads):
             for name in ("tables", "keys", "entries", "snapshots"):
                 db.execute(f"SELECT * FROM {name} LIMIT 1").fetchall()
             return int(version)
-        finally:
-            db.close()
 
     async def commit(self, writes: Writes) -> None:
         written = False
@@ -176,8 +167,4 @@ class SqliteStore(SqlReads):
             raise StoreError(f"cannot read {self.path}: {error}") from None
 
     async def close(self) -> None:
-        if self._syncer:
-            self._syncer.shutdown()
-        self._rollback_check.close()
-        self._db.close()
-        os.close(self._lock)
+        self._held.close()

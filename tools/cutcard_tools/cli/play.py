@@ -4,20 +4,15 @@ import asyncio
 import getpass
 import re
 from contextlib import suppress
-from enum import StrEnum
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from cutcard import parse_cards
+from cutcard.commands import Audit
 from cutcard.links import DEFAULT_SERVER
 from cutcard_tools.address import Server, locate, unreachable
 from cutcard_tools.output.messages import fail
-
-
-class Audit(StrEnum):
-    SEEN = "seen"
-    FULL = "full"
 
 
 def _new(name: str, help: str, **more: Any) -> Any:
@@ -83,7 +78,7 @@ def play(
         "listed": listed or None,
         "practice": practice or None,
         "seed": None if seed is None else _number_or_text(seed),
-        "audit": audit and audit.value,
+        "audit": audit,
     }
     given: dict[str, Any] = {flag: value for flag, value in table_flags.items() if value is not None}
     creating = not (where.table or where.token or quick or show_list)

@@ -9,11 +9,11 @@ import signal
 import ssl
 import sys
 import threading
-from contextlib import suppress
-from enum import StrEnum
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
 from ipaddress import ip_network
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from typer import Option
@@ -24,12 +24,7 @@ from cutcard_tools import process
 from cutcard_tools.address import checked_public_url
 from cutcard_tools.child_dealer import READY
 from cutcard_tools.cli.certificate import serving_context
-from cutcard_tools.cli.serve_directions import directions
-from cutcard_tools.cli.serve_storage import Storage
 from cutcard_tools.output.messages import fail
-
-if TYPE_CHECKING:  # The other subcommands start much sooner without the server.
-    from cutcard_server import Server
 
 LIFTED = 1_000_000_000
 _LIFTED_FOR_LOAD = (
@@ -44,10 +39,7 @@ _BYTES_LIFTED_FOR_LOAD = ("stored_bytes_per_address", "unread_bytes_per_address"
 
 SPARE_FILES = 64
 
-
-class Preset(StrEnum):
-    DEFAULT = "default"
-    LOAD = "load"
+Preset = Literal["default", "load"]
 
 
 def _flag(name: str, help: str, **more: Any) -> Any:
@@ -75,7 +67,7 @@ def serve(
             show_default="on",
         ),
     ] = None,
-    limits: Annotated[Preset, _flag("limits", "load lifts the rate and per-address limits.")] = Preset.DEFAULT,
+    limits: Annotated[Preset, _flag("limits", "load lifts the rate and per-address limits.")] = "default",
     limit: Annotated[list[str] | None, _flag("limit", "Set one limit. Repeatable.", metavar="NAME=VALUE")] = None,
     origin: Annotated[list[str] | None, _flag("origin", "Let pages from this origin connect. Repeatable.")] = None,
     trust_proxy: Annotated[
@@ -99,15 +91,12 @@ def serve(
 ) -> None:
     """Run a dealer."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("cutcard").setLevel(logging.WARNING if quiet else logging.INFO)
-    storage = Storage.chosen(data, memory, database, fsync, lease)
-    if (peer_host or peer_port or lease) and not storage.database:
-        fail("--peer-host, --peer-port and --lease are for servers that share a --database", 2)
+    (log := logging.getLogger("cutcard")).setLevel(logging.WARNING if quiet else logging.INFO)
     if create_key is not None and not 0 < len(create_key) <= 256:
         fail("--create-key takes 1 to 256 characters", 2)
     if metrics_key is not None and not re.fullmatch("[!-~]{16,256}", metrics_key):
         fail("--metrics-key takes 16 to 256 letters, digits or signs of ASCII, without spaces", 2)
-    options = {
+    options: dict[str, Any] = {
         "limits": _limits(limits, limit or []),
         "tls": _tls(cert, key),
         "origins": _origins(origin or []),
@@ -118,50 +107,49 @@ def serve(
         "peer_port": peer_port,
         "public_url": checked_public_url(public_url),
     }
-    with suppress(KeyboardInterrupt):
-        process.run(_run(host, port, storage, until_eof, options))
 
+    async def run() -> None:
+        import cutcard_server
+        from cutcard_server.network.listener import listening_failure
+        from cutcard_tools.cli.serve_directions import directions
+        from cutcard_tools.cli.serve_storage import open_store
 
-async def _run(host: str, port: int, storage: Storage, until_eof: bool, options: dict[str, Any]) -> None:
-    import cutcard_server
-    from cutcard_server.network.listener import listening_failure
-
-    log, loop, listening = logging.getLogger("cutcard"), asyncio.get_running_loop(), False
-    store, where = await storage.open()
-    try:
-        async with cutcard_server.serve(host, port, store=store, **options) as server:
-            listening = True
-            for stop in (signal.SIGINT, signal.SIGTERM):
-                with suppress(NotImplementedError):
-                    loop.add_signal_handler(stop, server.stop)
-            if until_eof:
-                threading.Thread(target=_stop_at_eof, args=(loop, server), daemon=True).start()
+        store, where = await open_store(data, memory, database, fsync, lease, bool(peer_host or peer_port))
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(store.close)
+            try:
+                server = await stack.enter_async_context(cutcard_server.serve(host, port, store=store, **options))
+            except (OSError, UnicodeError) as error:
+                cause = f"cannot listen on {host} port {port}: {listening_failure(error)}"
+                fail(f"{cause}; choose another with --host or --port")
+            _stop_when_asked(server.stop, until_eof)
             gc.freeze()  # Imported modules never become garbage.
             process.shorten_gc_pauses()
             print(f"{READY}{server.url}", flush=True)
             log.info("tables are kept in %s", where)
-            if log.isEnabledFor(logging.INFO):
-                print(
-                    directions(host, server, options["public_url"], bool(options["proxies"])),
-                    file=sys.stderr,
-                    flush=True,
-                )
+            if not quiet:
+                print(directions(host, server, options["public_url"], bool(trust_proxy)), file=sys.stderr, flush=True)
             await server.wait()
-    except (OSError, UnicodeError) as error:
-        if listening:
-            raise
-        fail(f"cannot listen on {host} port {port}: {listening_failure(error)}; choose another with --host or --port")
-    finally:
-        await store.close()
-    log.info("stopped")
+        log.info("stopped")
+
+    with suppress(KeyboardInterrupt):
+        process.run(run())
 
 
-def _stop_at_eof(loop: asyncio.AbstractEventLoop, server: "Server") -> None:
-    with suppress(OSError):
-        while os.read(0, 4096):
-            pass
-    with suppress(RuntimeError):  # The loop has already closed.
-        loop.call_soon_threadsafe(server.stop)
+def _stop_when_asked(stop: Callable[[], object], until_eof: bool) -> None:
+    def stop_at_eof() -> None:
+        with suppress(OSError):
+            while os.read(0, 4096):
+                pass
+        with suppress(RuntimeError):  # The loop has already closed.
+            loop.call_soon_threadsafe(stop)
+
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):
+            loop.add_signal_handler(number, stop)
+    if until_eof:
+        threading.Thread(target=stop_at_eof, daemon=True).start()
 
 
 def _limits(preset: Preset, settings: list[str]) -> dict[str, float]:
@@ -169,7 +157,7 @@ def _limits(preset: Preset, settings: list[str]) -> dict[str, float]:
     values: dict[str, float] = {
         "connections": min(Limits().connections, max(1, process.raise_open_file_limit() - SPARE_FILES))
     }
-    if preset is Preset.LOAD:
+    if preset == "load":
         values |= dict.fromkeys(_LIFTED_FOR_LOAD, LIFTED) | dict.fromkeys(_BYTES_LIFTED_FOR_LOAD, LIFTED_BYTES)
     kinds = {field.name: field.type for field in msgspec.structs.fields(Limits)}
     for setting in (each for group in settings for each in group.split(",") if each.strip()):

@@ -1,21 +1,16 @@
 """What `cutcard serve` tells people about which link to open."""
 
-from typing import TYPE_CHECKING
-
+from cutcard_server import Server
+from cutcard_server.network import addresses
 from cutcard_tools.address import is_loopback_host
-
-if TYPE_CHECKING:
-    from cutcard_server import Server
 
 SHOWN_ORIGINS = 4
 
 _LOOPBACK_FOR = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def directions(host: str, server: "Server", public_url: str | None, trusts_a_proxy: bool) -> str:
+def directions(host: str, server: Server, public_url: str | None, trusts_a_proxy: bool) -> str:
     """This goes to standard error, since programs read standard output."""
-    from cutcard_server.network import addresses
-
     port, tls = int(server.url.rpartition(":")[2]), server.url.startswith("wss:")
     own = addresses.origin(_LOOPBACK_FOR.get(host, host), port, tls=tls)
     if public_url:

@@ -49,7 +49,7 @@ class Score:
         self.samples = Samples(seats=plan.seats, deals=0, sums=[0] * bots, products=[[0] * bots for _ in plan.specs])
         self._forfeits = [0] * bots
         self._errors: list[dict[str, Fault]] = [{} for _ in plan.specs]
-        self._other_errors: list[dict[str, str]] = [{} for _ in plan.specs]
+        self._other_errors: list[dict[str, Fault]] = [{} for _ in plan.specs]
 
     @property
     def hands(self) -> int:
@@ -68,15 +68,9 @@ class Score:
 
     def note(self, forfeit: Forfeit) -> bool:
         """Count a forfeit, and say whether its error is a new one to be listed."""
-        cause = cause_of(forfeit.error)
-        if not forfeit.of_turn:
-            others = self._other_errors[forfeit.bot]
-            if is_new := cause not in others and len(others) < ERRORS_KEPT:
-                others[cause] = forfeit.error
-            return is_new
-        errors = self._errors[forfeit.bot]
-        self._forfeits[forfeit.bot] += 1
-        if cause in errors:
+        errors = (self._errors if forfeit.of_turn else self._other_errors)[forfeit.bot]
+        self._forfeits[forfeit.bot] += forfeit.of_turn
+        if (cause := cause_of(forfeit.error)) in errors:
             errors[cause].add(Fault(forfeit.error, 1))
             return False
         if is_listed := len(errors) < ERRORS_KEPT or forfeit.error in BENCHINGS:
@@ -110,5 +104,5 @@ class Score:
             forfeits=self._forfeits[bot],
             benched=any(fault.error in BENCHINGS for fault in self._errors[bot].values()),
             errors=list(self._errors[bot].values()),
-            other_errors=list(self._other_errors[bot].values()),
+            other_errors=[fault.error for fault in self._other_errors[bot].values()],
         )
