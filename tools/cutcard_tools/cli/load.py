@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+import msgspec
+from typer import Argument, Context, Option
 
 from cutcard.errors import BadMessage
 from cutcard.links import parse_server
-from cutcard_tools.load import plan as bounds
-from cutcard_tools.load.plan import MIX, Encoding, LoadPlan, Scenario
+from cutcard_tools.load.plan import MIX, MOST_SEATS, OWN_OPTIONS, RANGES, USUAL_SEATS, Encoding, LoadPlan, Scenario
 from cutcard_tools.output.messages import check_range, fail
 
 
@@ -30,7 +30,7 @@ def _game_options(game: str, pairs: list[str], scenario: Scenario, *, is_paced: 
     if scenario in (Scenario.IDLE, Scenario.NEIGHBOUR):
         fail(f"--game is for the scenarios deal, people, churn and storm, not {scenario}", 2)
     options = options_of(pairs)
-    if taken := next((name for name in bounds.OWN_OPTIONS if name in options), None):
+    if taken := next((name for name in OWN_OPTIONS if name in options), None):
         fail(f"the load test sets the option {taken} itself", 2)
     return options
 
@@ -45,6 +45,7 @@ def _check_neighbour(kind: str, search: bool) -> None:
 
 
 def load(
+    context: Context,
     urls: Annotated[
         list[str] | None, Argument(metavar="URL", help="Dealers to load.", show_default="one of its own")
     ] = None,
@@ -90,22 +91,8 @@ def load(
     house: Annotated[bool, _game("--house", help="Its hands may change the total of the chips.")] = False,
 ) -> None:
     """Load a dealer, check what it deals, and measure it."""
-    for flag, value, least, most in (
-        ("tables", tables, 1, bounds.MOST_TABLES),
-        ("seats", seats, 1 if game else 2, bounds.MOST_SEATS),
-        ("watchers", watchers, 0, bounds.MOST_WATCHERS),
-        ("seconds", seconds, 0.1, bounds.MOST_SECONDS),
-        ("ramp", ramp, 0, bounds.MOST_SECONDS),
-        ("rate", rate, bounds.LEAST_RATE, bounds.MOST_RATE),
-        ("think", think, 0, bounds.MOST_SECONDS),
-        ("drop-every", drop_every, 0.01, bounds.MOST_SECONDS),
-        ("processes", processes, 1, bounds.MOST_PROCESSES),
-        ("timeout", timeout, 0.1, bounds.MOST_SECONDS),
-        ("max-p99", max_p99, 0.001, bounds.MOST_SECONDS * 1000),
-        ("min-rate", min_rate, 0, bounds.MOST_RATE),
-        ("max-errors", max_errors, 0, 2**53),
-    ):
-        check_range(flag, value, least, most)
+    for name, (least, most) in (RANGES | {"seats": (1 if game else 2, MOST_SEATS)}).items():
+        check_range(name.replace("_", "-"), context.params[name], least, most)
     if game is None and (option or house):
         fail("--option and --house need --game", 2)
     options = {} if game is None else _game_options(game, option or [], scenario, is_paced=bool(rate or search))
@@ -133,33 +120,20 @@ def load(
 
     from cutcard_tools.load.execute import execute
 
-    plan = LoadPlan(
-        urls=servers,
-        scenario=scenario,
-        tables=tables,
-        seats=seats or (0 if game else bounds.USUAL_SEATS),
-        watchers=watchers,
-        seconds=seconds,
-        ramp=ramp,
-        rate=rate,
-        cut=cut or scenario is Scenario.PEOPLE,
-        think=(1 if scenario is Scenario.PEOPLE else 0) if think is None else think,
-        drop_every=drop_every or min(5, seconds / 2),
-        neighbour=neighbour or MIX,
-        spread=spread,
-        processes=min(processes, tables),
-        codec=codec,
-        create_key=create_key,
-        timeout=timeout,
-        search=search,
-        max_p99=max_p99,
-        min_rate=min_rate,
-        max_errors=max_errors if search else max_errors or 0,  # A search looks for the rate at which refusals begin.
-        game=(game or "").strip().lower(),
-        options=options,
-        house=house,
-    )
+    settled = {
+        "urls": servers,
+        "seats": seats or (0 if game else USUAL_SEATS),
+        "rate": rate,
+        "cut": cut or scenario is Scenario.PEOPLE,
+        "think": (1 if scenario is Scenario.PEOPLE else 0) if think is None else think,
+        "drop_every": drop_every or min(5, seconds / 2),
+        "neighbour": neighbour or MIX,
+        "processes": min(processes, tables),
+        "max_errors": max_errors if search else max_errors or 0,  # A search looks for the rate at which refusals begin.
+        "game": (game or "").strip().lower(),
+        "options": options,
+    }
     try:
-        execute(plan, json, report)
+        execute(msgspec.convert(context.params | settled, LoadPlan), json, report)
     except BadMessage as error:
         fail(error, 2)

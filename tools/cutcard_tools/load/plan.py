@@ -7,12 +7,23 @@ from msgspec import Struct
 
 USUAL_SEATS = 4
 MOST_SEATS = 12
-MOST_TABLES = 200_000
-MOST_WATCHERS = 10_000
-MOST_PROCESSES = 64
 MOST_SECONDS = 7 * 86_400
 MOST_RATE = 10_000_000
-LEAST_RATE = 0.01
+RANGES = {
+    "tables": (1, 200_000),
+    "watchers": (0, 10_000),
+    "seconds": (0.1, MOST_SECONDS),
+    "ramp": (0, MOST_SECONDS),
+    "rate": (0.01, MOST_RATE),
+    "think": (0, MOST_SECONDS),
+    "drop_every": (0.01, MOST_SECONDS),
+    "processes": (1, 64),
+    "timeout": (0.1, MOST_SECONDS),
+    "max_p99": (0.001, MOST_SECONDS * 1000),
+    "min_rate": (0, MOST_RATE),
+    "max_errors": (0, 2**53),
+}
+"""The least and the most that each flag takes."""
 OWN_OPTIONS = ("top_up", "players", "hands", "manual_start", "manual_rematch")
 """The options of a game that the test must decide, to keep its tables playing."""
 MIX = "mix"

@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+from contextlib import closing
+from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from time import perf_counter
 from typing import NamedTuple
@@ -43,16 +45,11 @@ async def read(urls: list[str]) -> MetricsSample | None:
 def _fetch(url: str) -> dict[bytes, float]:
     parts = urlsplit(url)
     try:
-        if parts.scheme == "wss":
-            connection: HTTPConnection = HTTPSConnection(parts.netloc, timeout=TIMEOUT_S, context=tls())
-        else:
-            connection = HTTPConnection(parts.netloc, timeout=TIMEOUT_S)
-        try:
+        kind = partial(HTTPSConnection, context=tls()) if parts.scheme == "wss" else HTTPConnection
+        with closing(kind(parts.netloc, timeout=TIMEOUT_S)) as connection:
             connection.request("GET", f"{parts.path}/metrics", headers={"Authorization": f"Bearer {METRICS_KEY}"})
             response = connection.getresponse()
             page = response.read(PAGE_BYTES) if response.status == 200 else b""
-        finally:
-            connection.close()
     except (OSError, HTTPException, ValueError):
         return {}
     return {name: float(value) for name, value in _SAMPLE.findall(page)}

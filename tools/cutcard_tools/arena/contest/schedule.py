@@ -1,6 +1,6 @@
 """Who plays whom: every possible table if there are few, or else random tables that are balanced."""
 
-from collections import Counter
+from collections import defaultdict
 from itertools import combinations, count
 from math import comb
 from random import Random
@@ -56,13 +56,11 @@ def _balanced(entrants: int, size: int, each: int, rng: Random) -> list[list[int
 
 def _spread(tables: list[list[int]]) -> list[list[int]]:
     """Put the tables in rounds in which nobody plays twice, so that standings in mid-contest mean something."""
-    rounds: list[list[list[int]]] = []
-    busy: list[Counter[int]] = []
-    for table in tables:
-        at = next((at for at, playing in enumerate(busy) if not any(playing[each] for each in table)), len(busy))
-        if at == len(busy):
-            rounds.append([])
-            busy.append(Counter())
-        rounds[at].append(table)
-        busy[at].update(table)
-    return [table for tables_of_round in rounds for table in tables_of_round]
+    rounds: defaultdict[int, set[int]] = defaultdict(set)
+
+    def round_of(table: list[int]) -> int:
+        number = next(number for number in count() if rounds[number].isdisjoint(table))
+        rounds[number].update(table)
+        return number
+
+    return sorted(tables, key=round_of)

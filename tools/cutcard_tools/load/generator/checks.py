@@ -132,7 +132,7 @@ class Checker(PlaceChecker):
         self._sizes, self.hand, self._round = _WHOLE, [], event.round
 
     def _draw(self, cards: list[str | None]) -> None:
-        out = self._audit.out(self._round)
+        out = self._audit.out[self._round]
         for card in cards:
             if card not in PACK:
                 self.fault("hand_size", f"its own hand was given {card!r}, which is no card of the pack")

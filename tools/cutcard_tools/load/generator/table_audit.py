@@ -2,22 +2,22 @@
 
 from collections import defaultdict
 
+from msgspec import Struct
+
 from cutcard_tools.load.generator.stats import WorkerStats, micros
 
 ANSWERED = frozenset(["shuffled", "dealt", "moved"])
 """The types of the events that end the generator's commands. The reply to such a command carries the event's seq."""
 
 
-class _Entry:
+class _Entry(Struct, gc=False):
     """An event that has not yet reached every place, or whose command has not yet been answered."""
 
-    __slots__ = ("due", "heard", "kind", "shared", "waiting")
-
-    def __init__(self, kind: str, waiting: int) -> None:
-        self.kind = kind
-        self.waiting = waiting
-        self.due = self.heard = 0.0
-        self.shared: object = None
+    kind: str
+    waiting: int
+    due: float = 0
+    heard: float = 0
+    shared: object = None
 
 
 class TableAudit:
@@ -31,11 +31,8 @@ class TableAudit:
         self._places = stats.plan.places
         self._entries: dict[int, _Entry] = {}
         self._all_heard_at = 0.0
-        self._out: defaultdict[int, set[str | None]] = defaultdict(set)
-
-    def out(self, round: int) -> set[str | None]:
-        """The cards that have left the deck in a round. A seat that resumes may be rounds behind the others."""
-        return self._out[round]
+        self.out: defaultdict[int, set[str | None]] = defaultdict(set)
+        """By round, the cards that have left the deck. A seat that resumes may be rounds behind the others."""
 
     def agrees(self, seq: int, shared: object) -> bool:
         """Whether a part of an event is what the first place received. Call this before `heard`."""
@@ -67,8 +64,8 @@ class TableAudit:
                 del self._entries[seq]
             entry.heard = self._all_heard_at = now
             if kind == "gathered":
-                for past in [each for each in self._out if each < round]:
-                    del self._out[past]
+                for past in [each for each in self.out if each < round]:
+                    del self.out[past]
         return kind == entry.kind or not kind
 
     def answered(self, seq: int, due: float) -> None:
