@@ -161,7 +161,7 @@ def record_unlike_what_was_sent(patch):
 
     lying = SimpleNamespace(events_for=visibility.events_for)
     bend(patch, lying, "events_for", bent)
-    patch.setattr("cutcard_server.dealer.transaction.visibility", lying)
+    patch.setattr("cutcard_server.dealer.outbox.visibility", lying)
 
 
 def card_burnt_in_a_note(patch):

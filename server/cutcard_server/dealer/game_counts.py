@@ -21,13 +21,12 @@ class GameCounts:
         play, game = table.play, table.game
         if not (play and game):
             return
-        for fact in decided:
-            if type(fact) is facts.StateChanged:
-                was_playing = play.to_act is not None or fact.play.hand > play.hand
-                play = fact.play
-                if was_playing and play.to_act is None and play.winnings is not None and not play.stopped:
-                    self._uncommitted.append((self.hands, game))
-            elif by_timer and type(fact) is facts.Acted and fact.auto and waits_for_a_person(table, play, fact.by):
+        if type(last := decided[-1]) is facts.StateChanged and (after := last.play).to_act is None:
+            was_playing = play.to_act is not None or after.hand > play.hand
+            if was_playing and after.winnings is not None and not after.stopped:
+                self._uncommitted.append((self.hands, game))
+        for fact in decided if by_timer else ():
+            if type(fact) is facts.Acted and fact.auto and waits_for_a_person(table, play, fact.by):
                 self._uncommitted.append((self.timeouts, game))
 
     def commit(self) -> None:

@@ -9,8 +9,9 @@ from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import SMALL_BYTES, Delivery
 from cutcard_server.dealer.lifecycle import State
 from cutcard_server.dealer.session import Framer, LoadedTable, Session
+from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.visibility import EventVersions
+from cutcard_server.engine.facts import Fact
 from cutcard_server.quota.meter import Meter
 
 QueuedReply = tuple[Session, Codec, Command | None, Ok | Error]
@@ -38,41 +39,43 @@ class Outbox:
             self._sessions.append(session)
         session.outbox.append(frame)
 
-    def send_events(self, loaded: LoadedTable, events: list[EventVersions]) -> None:
-        """Queue these events for each session at the table, as that session may see them.
+    def send_events(self, loaded: LoadedTable, told: list[Fact]) -> None:
+        """Queue the events of the table's latest facts for each session there, as that session may see them.
 
         Sessions that see only the public versions get the very same bytes, so most of a table costs next to nothing.
         """
-        see_more: set[int] = set()
-        for _, private in events:
-            see_more.update(private)
-        public_frames: dict[Codec, list[bytes]] = {}
-        all_public: dict[Codec, bytes] = {}
-        frames = b""
+        encoded: dict[Codec, tuple[bytes, dict[int, bytes]]] = {}
+        codec, frames = None, b""
         for place, session in loaded.sessions.items():
-            if place in see_more:
-                frames = self._frames_for(place, session.codec, events, public_frames)
-            elif not (frames := all_public.get(session.codec, b"")):
-                frames = all_public[session.codec] = self._frames_for(place, session.codec, events, public_frames)
+            if session.codec is not codec:
+                if (codec := session.codec) not in encoded:
+                    encoded[codec] = self._encode(loaded, told, codec)
+                public, own = encoded[codec]
             if not session.outbox:  # This is `send`, without a call for each reader.
                 self._sessions.append(session)
-            session.outbox.append(frames)
+            session.outbox.append(frames := own.get(place, public))
         self._meter.frames(len(loaded.sessions), len(frames))
 
-    def _frames_for(
-        self, place: int, codec: Codec, events: list[EventVersions], public_frames: dict[Codec, list[bytes]]
-    ) -> bytes:
-        """`public_frames` keeps each event's public frame, once a reader has needed it."""
-        if codec not in public_frames:
-            public_frames[codec] = [b""] * len(events)
-        known, frames = public_frames[codec], []
-        for index, (public, private) in enumerate(events):
-            if place in private:
-                frame = self.frame(private[place], codec)
-            elif not (frame := known[index]):
-                frame = known[index] = self.frame(public, codec)
-            frames.append(frame)
-        return b"".join(frames)
+    def _encode(self, loaded: LoadedTable, told: list[Fact], codec: Codec) -> tuple[bytes, dict[int, bytes]]:
+        """The public frames, and those of each place that reads this codec and sees more."""
+        table, sessions, frame = loaded.table, loaded.sessions, self.frame
+        public: list[bytes] = []
+        own: dict[int, list[tuple[int, bytes]]] = {}
+        for seq, fact in enumerate(told, table.seq + 1 - len(told)):
+            event, private = visibility.events_for(fact, seq, loaded.codes, table.referee, loaded.narrator)
+            readers = len(sessions)
+            for place in private:
+                if place in sessions and sessions[place].codec is codec:
+                    own.setdefault(place, []).append((len(public), frame(private[place], codec)))
+                    readers -= 1
+            public.append(frame(event, codec) if readers else b"")
+        joined = {}
+        for place, differences in own.items():
+            frames = public.copy()
+            for index, different in differences:
+                frames[index] = different
+            joined[place] = b"".join(frames)
+        return b"".join(public), joined
 
     def send_asked_for(self, session: Session, frame: bytes) -> None:
         """Queue a frame that the session itself asked for. Until it has read it, its next commands may wait."""

@@ -16,7 +16,7 @@ from cutcard_server.dealer.retries import reply_after_rollback
 from cutcard_server.dealer.seating import Seating
 from cutcard_server.dealer.session import LoadedTable, Session
 from cutcard_server.dealer.table_cache import TableCache
-from cutcard_server.engine import facts, visibility
+from cutcard_server.engine import facts
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.receipts import Receipt
 from cutcard_server.engine.state import Table
@@ -30,6 +30,7 @@ log = logging.getLogger("cutcard")
 _ABOUT_PEOPLE = frozenset(
     [facts.Joined, facts.Left, facts.WentAway, facts.Returned, facts.HostChanged, facts.AccessChanged]
 )
+_NEED_CARE = _ABOUT_PEOPLE | facts.SILENT
 _READ_AGAIN = "the table must be read from the store again; resume"
 
 
@@ -73,23 +74,24 @@ class Transaction:
             return
         table, seq_before = loaded.table, loaded.table.seq
         self._changed.add(loaded)
-        if table.play:
+        if table.play and type(decided[0]) is not facts.CutGiven:
             self.tables.on_game_change(loaded)
             self._counters.games.saw(table, decided, by_timer=by_timer)
-        events: list[visibility.EventVersions] = []
+        told: list[Fact] = []
         for fact in decided:
             kind = type(fact)
-            if kind in _ABOUT_PEOPLE:
-                self._apply_to_people(loaded, fact, events)
-                events = []
+            if kind not in _NEED_CARE:
+                table.apply(fact)
+                told.append(fact)
+            elif kind in _ABOUT_PEOPLE:
+                self._apply_to_people(loaded, fact, told)
+                told = []
             elif type(fact) is facts.TokenReplaced:
                 self._replace_token(table, fact)
             else:
                 table.apply(fact)
-                if kind not in facts.SILENT:
-                    events.append(visibility.events_for(fact, table.seq, loaded.codes, table.referee, loaded.narrator))
-        if events:
-            self.outbox.send_events(loaded, events)
+        if told:
+            self.outbox.send_events(loaded, told)
         if receipt:
             table.remember(receipt)
         loaded.unmeasured_bytes += self.writer.append(loaded, decided, receipt, seq_before)
@@ -104,7 +106,7 @@ class Transaction:
         keys.update(dict.fromkeys(key for key in earlier if key not in member.former_keys))
         keys[fact.key] = table.code
 
-    def _apply_to_people(self, loaded: LoadedTable, fact: Fact, earlier: list[visibility.EventVersions]) -> None:
+    def _apply_to_people(self, loaded: LoadedTable, fact: Fact, earlier: list[Fact]) -> None:
         """These facts also change the index of tokens, the seating and the table's listing.
 
         Its event is sent at once, after the `earlier` ones, since a leaver has to hear of them all.
@@ -117,7 +119,7 @@ class Transaction:
             keys.update(dict.fromkeys([member.key, *member.former_keys]))
             loaded.departures.pop(fact.place, None)
         table.apply(fact)
-        self.outbox.send_events(loaded, [*earlier, visibility.events_for(fact, table.seq, loaded.codes, table.referee)])
+        self.outbox.send_events(loaded, [*earlier, fact])
         if isinstance(fact, facts.Left) and (leaver := loaded.sessions.get(fact.place)):
             self.seating.unseat(leaver)
         if table.host is None or table.host in table.members:  # Otherwise a change of host follows.
@@ -153,9 +155,9 @@ class Transaction:
 
     async def commit(self) -> None:
         """Store what has changed, and then send the frames. If the store fails, roll back and say so instead."""
-        if writes := self.writer.writes:
+        if writes := self.writer.finished():
             await self._store_or_roll_back(writes)
-            self.writer.writes = Writes()
+            self.writer.begin()
         self._changed.clear()
         self._lost_tables = False
         self._counters.games.commit()
@@ -190,7 +192,8 @@ class Transaction:
 
     async def _roll_back(self, *, certainly_not_stored: bool) -> None:
         """Go back to the last commit, and refuse each command since. If they may have been stored, close instead."""
-        changed, self._changed, self.writer.writes = self._changed, set(), Writes()
+        changed, self._changed = self._changed, set()
+        self.writer.begin()
         self.tables.forget_count()
         replies = self.outbox.discard()
         self._counters.games.roll_back()

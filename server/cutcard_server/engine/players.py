@@ -19,15 +19,17 @@ class Players:
 
     def __init__(self, table: Table, limits: Limits, decided: Iterable[Fact] = ()) -> None:
         self._table, self._limits = table, limits
-        self._changed = {fact.number: fact.player for fact in decided if isinstance(fact, PlayerChanged)}
+        self._changed = {fact.number: fact.player for fact in decided if type(fact) is PlayerChanged}
         self.facts: list[Fact] = []
 
     def __getitem__(self, number: int) -> Player:
         return self._changed.get(number) or self._table.players[number]
 
     def number_of(self, key: bytes) -> int | None:
-        changed = (number for number, player in self._changed.items() if player and key in player.keys)
-        return next(changed, self._table.player_numbers.get(key))
+        for number, player in self._changed.items():
+            if player and key in player.keys:
+                return number
+        return self._table.player_numbers.get(key)
 
     def update(self, number: int, **fields: Any) -> None:
         if (player := replace(self[number], **fields)) != self[number]:

@@ -41,11 +41,11 @@ def parsed_cards(pack: PackChoice) -> tuple[Card, ...]:
 
 
 @lru_cache(maxsize=128)
-def copies_in(pack: PackChoice) -> dict[Card, list[int]]:
-    """The indexes of each card's copies."""
-    copies: dict[Card, list[int]] = {}
-    for index, card in enumerate(parsed_cards(pack)):
-        copies.setdefault(card, []).append(index)
+def copies_in(pack: PackChoice) -> dict[str, list[int]]:
+    """By a card's code, the indexes of its copies."""
+    copies: dict[str, list[int]] = {}
+    for index, code in enumerate(codes_of(pack)):
+        copies.setdefault(code, []).append(index)
     return copies
 
 
@@ -209,6 +209,13 @@ class Table(Struct, kw_only=True, dict=True):
                     self.mark_between_hands()
             case facts.Acted() | facts.Announced():
                 pass
+            case facts.Moved():
+                self._move_cards(fact.card_moves)
+                self.moves += 1
+                self.fresh = False
+                self.undoable = None if fact.card_moves[-1].shuffled else Undoable(self.seq, fact)
+            case facts.CutGiven():
+                self.cuts[fact.seat] = fact.cut
             case facts.Dealt():
                 self._deal(fact)
             case facts.Shuffled():
@@ -218,13 +225,6 @@ class Table(Struct, kw_only=True, dict=True):
                 self.fresh, self.undoable = False, None
             case facts.Gathered():
                 self.gather(fact.round)
-            case facts.Moved():
-                self._move_cards(fact.card_moves)
-                self.moves += 1
-                self.fresh = False
-                self.undoable = None if fact.card_moves[-1].shuffled else Undoable(self.seq, fact)
-            case facts.CutGiven():
-                self.cuts[fact.seat] = fact.cut
             case facts.Undone():
                 self._move_cards(fact.card_moves)
                 self.undoable = None

@@ -103,8 +103,7 @@ def cards_seen(
 
 def _public_state(play: GameProgress, public: dict[str, Any]) -> GameState:
     """Nobody gets the game's private state."""
-    answer = play.readiness
-    return GameState(
+    state = GameState(  # Python passes at most 15 keywords cheaply, so the fields that are seldom set come apart.
         hand=play.hand,
         turn=play.turn,
         playing=play.playing,
@@ -117,6 +116,13 @@ def _public_state(play: GameProgress, public: dict[str, Any]) -> GameState:
         winnings=play.winnings,
         public=public,
         stopped=play.stopped,
+        paused=play.paused,
+        display=play.display,
+        reading_ms=play.reading_ms,
+    )
+    answer = play.readiness
+    return replace(
+        state,
         ready=answer.ready,
         needed=answer.needed,
         over=answer.over,
@@ -126,19 +132,18 @@ def _public_state(play: GameProgress, public: dict[str, Any]) -> GameState:
         stand_ins=play.stand_ins,
         leaving=play.leaving,
         called_s=play.called_turn_s if play.called_s else 0,
-        paused=play.paused,
         last_hand=play.finishing and play.to_act is not None,
         next_options=play.next_options,
         tournament=play.tournament.shown if play.tournament else None,
-        display=play.display,
         choosing=play.waiting_on if play.at_once else [],
         winners=play.winners,
-        reading_ms=play.reading_ms,
     )
 
 
 def _own_state(state: GameState, play: GameProgress, viewer: int) -> GameState:
     """The public state with the viewer's own turn. Only that seat gets its legal actions, which can reveal cards."""
+    if viewer == play.to_act:
+        return replace(state, legal=play.legal, default=play.default, prompt=play.prompt)
     if turn := play.turn_of(viewer):
         return replace(state, to_act=viewer, legal=turn.legal, default=turn.default, prompt=turn.prompt)
     return replace(state, chosen=play.at_once[viewer].action) if viewer in play.at_once else state
@@ -151,7 +156,7 @@ def _game_state(play: GameProgress, viewer: int) -> GameState:
 def _state_events(play: GameProgress, seq: int) -> EventVersions:
     state = _public_state(play, shared_map(play.public))
     private = {}
-    for seat in play.at_once or play.waiting_on:
+    for seat in play.at_once or (() if play.to_act is None else (play.to_act,)):
         private[seat] = events.StateChanged(seq=seq, state=_own_state(state, play, seat))
     return events.StateChanged(seq=seq, state=state), private
 
@@ -196,9 +201,21 @@ def events_for(
             return _state_events(fact.play, seq)
         case facts.Acted():
             return _act_events(fact, seq, narrator.acted(fact.by, fact.action, fact.auto) if narrator else None)
+        case facts.Announced():
+            event = events.Announced(
+                seq=seq, text=fact.text, seat=fact.seat, you=fact.you, result=fact.result, pause_ms=fact.pause_ms
+            )
+        case facts.Moved():
+            move = fact.card_moves[0]  # A game's move has no other.
+            words = narrator.moved(move.source, move.target, len(move.cards), bool(move.now_up)) if narrator else None
+            return _card_move_events(
+                events.Moved, fact.card_moves, codes, referee, seq=seq, by=fact.by, random=fact.random, words=words
+            )
         case facts.Dealt():
-            shares = {each.pile: len(each.cards) for each in fact.dealt_piles}
-            words = narrator.dealt(shares, any(each.up for each in fact.dealt_piles)) if narrator else None
+            words = None
+            if narrator:
+                shares = {each.pile: len(each.cards) for each in fact.dealt_piles}
+                words = narrator.dealt(shares, any(each.up for each in fact.dealt_piles))
             plain = None if referee else _plain_deal_events(fact, seq, codes, words)
             return plain or _card_move_events(
                 events.Dealt, fact.card_moves, codes, referee, seq=seq, by=fact.by, words=words
@@ -221,14 +238,6 @@ def events_for(
                 shown=dict.fromkeys(fact.shown, 0),
                 removed=[name for name in fact.sizes if name not in BUILT_IN],
             )
-        case facts.Moved():
-            words = None
-            if narrator and len(fact.card_moves) == 1:
-                (move,) = fact.card_moves
-                words = narrator.moved(move.source, move.target, len(move.cards), bool(move.now_up))
-            return _card_move_events(
-                events.Moved, fact.card_moves, codes, referee, seq=seq, by=fact.by, random=fact.random, words=words
-            )
         case facts.Undone():
             return _card_move_events(events.Undone, fact.card_moves, codes, referee, seq=seq, by=fact.by, of=fact.of)
         case facts.Left():
@@ -238,10 +247,6 @@ def events_for(
             event = events.Said(seq=seq, by=fact.by, text=fact.text, to=fact.to)
             if fact.to is not None:
                 return events.Said(seq=seq), dict.fromkeys([fact.by, *fact.to], event)
-        case facts.Announced():
-            event = events.Announced(
-                seq=seq, text=fact.text, seat=fact.seat, you=fact.you, result=fact.result, pause_ms=fact.pause_ms
-            )
         case facts.Stacked():
             event = events.Stacked(seq=seq, by=fact.by, count=fact.count)
         case facts.Noted():
@@ -395,39 +400,42 @@ class _OnDemand(Mapping[int, Event]):
 
 
 def _step(card_move: CardMove, viewer: int, codes: Codes) -> Step:
-    cards, before, after = card_move.cards, _seen_before(card_move, viewer), _seen_after(card_move, viewer)
-    out_of_sight = before and len(after) < len(cards) and not set(after).issuperset(before)
-    return Step(
+    source, target, cards, take, put = (
         card_move.source,
         card_move.target,
-        _faces(cards, after, codes),
-        _positions(card_move.take, card_move.source, card_move.source_shown, viewer),
-        _positions(card_move.put, card_move.target, card_move.target_shown, viewer),
-        _faces(cards, before, codes) if out_of_sight else None,
-        card_move.shuffled,
+        card_move.cards,
+        card_move.take,
+        card_move.put,
+    )
+    before = after = cards
+    if not sees(viewer, source, False):
+        before = card_move.was_up
+        take = _among_nulls(take, card_move.source_shown) if source in HOLDER else take
+    if not sees(viewer, target, False):
+        after = card_move.now_up
+        put = _among_nulls(put, card_move.target_shown) if target in HOLDER else put
+    out_of_sight = before and len(after) < len(cards) and not set(after).issuperset(before)
+    was, top = _faces(cards, before, codes) if out_of_sight else None, [*range(len(cards))]
+    faces: list[str | None] = _faces(cards, after, codes) if after else [None] * len(cards)
+    return Step(
+        source, target, faces, None if take == top else take, None if put == top else put, was, card_move.shuffled
     )
 
 
 def _faces(cards: list[int], seen: list[int], codes: Codes) -> list[str | None]:
     """The codes of the cards that are seen, with None for each of the others."""
-    if not seen:
-        return [None] * len(cards)
-    if len(cards) == 1:  # The long events are a thousand steps of one card each.
-        return [codes[seen[0]]]
+    if len(seen) == len(cards):
+        return list(map(codes.__getitem__, cards))
     visible = set(seen)
     return [codes[card] if card in visible else None for card in cards]
 
 
-def _positions(positions: list[int], pile: str, shown: int, viewer: int) -> list[int] | None:
-    """Positions as the viewer has them. In another seat's hand a concealed card is simply the first null."""
-    concealed = pile in HOLDER and not sees(viewer, pile, False)
-    if len(positions) == 1:
-        position = shown if concealed and positions[0] > shown else positions[0]
-        return [position] if position else None
-    if concealed:
-        nulls = iter(range(shown, shown + len(positions)))
-        positions = [position if position < shown else next(nulls) for position in positions]
-    return None if positions == list(range(len(positions))) else positions
+def _among_nulls(positions: list[int], shown: int) -> list[int]:
+    """Positions in another seat's hand, where a concealed card is simply the first null."""
+    if not shown:
+        return [*range(len(positions))]
+    nulls = iter(range(shown, shown + len(positions)))
+    return [position if position < shown else next(nulls) for position in positions]
 
 
 def _unseen(source: str, target: str, count: int) -> Step:

@@ -87,20 +87,30 @@ class Position(msgspec.Struct):
     stored_bytes: int = 0
     """The size of the last snapshot and of the entries since, as they are stored."""
     plain_bytes_since_snapshot: int = 0
+    link_bytes: int = 0
+    """The size of the latest link before compression. The chain holds that in memory."""
     chain: Chain = msgspec.field(default_factory=Chain)
     """A snapshot makes a new `Position`, so no chain goes across one, and trimming to it leaves whole chains."""
 
     def advance(self, entry: Entry, seq_before: int, seq: int) -> bytes:
         """Move past the next entry, which takes the table from one seq to another, and return its bytes."""
+        data, is_link = self.move_past(entry, seq_before, seq)
+        return self.pack(data, seq_before, seq) if is_link else data
+
+    def move_past(self, entry: Entry, seq_before: int, seq: int) -> tuple[bytes, bool]:
+        """The first half of `advance`: the entry's bytes, and whether they are a link that has yet to be packed."""
         plain = _encode(entry)
-        if type(entry.facts[-1]) is StateChanged and len(plain) <= MOST_LINK_BYTES:
-            data = self.chain.pack(plain, seq_before, seq)
-        else:
-            data = _with_checksum(plain)
         self.part = self.part + 1 if seq == seq_before else 0
         self.entries_since_snapshot += 1
-        self.stored_bytes += len(data)
         self.plain_bytes_since_snapshot += len(plain)
+        if type(entry.facts[-1]) is StateChanged and len(plain) <= MOST_LINK_BYTES:
+            self.link_bytes = len(plain)
+            return plain, True
+        self.stored_bytes += len(data := _with_checksum(plain))
+        return data, False
+
+    def pack(self, plain: bytes, seq_before: int, seq: int) -> bytes:
+        self.stored_bytes += len(data := self.chain.pack(plain, seq_before, seq))
         return data
 
     @property

@@ -9,36 +9,62 @@ from cutcard_server.engine import visibility
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.receipts import Receipt
 from cutcard_server.journal import entries, retention
-from cutcard_server.quota.meter import Meter
+from cutcard_server.quota.meter import Meter, Payer
 from cutcard_server.store import Header, Writes
 
 EXPIRED = 0.0
 """A time of last use that makes the next sweep delete a table."""
 
+_LEAST_GROWTH_BYTES = 128
+
 
 class JournalWriter:
-    """`writes` is what has been collected so far."""
+    """`writes` is what has been collected so far.
+
+    A game's entries are compressed together just before the commit. One after another, each takes half as long.
+    """
 
     def __init__(self, limits: Limits, meter: Meter, wall_clock: Callable[[], float]) -> None:
         self._limits, self._meter, self._wall_clock = limits, meter, wall_clock
+        self.begin()
+
+    def begin(self) -> None:
         self.writes = Writes()
+        self._unpacked: list[tuple[int, LoadedTable, int, Payer | None]] = []
+        """Each entry's index in `writes`, its table, the seq before it, and who pays."""
+
+    def finished(self) -> Writes:
+        rows = self.writes.entries
+        for index, loaded, seq_before, payer in self._unpacked:
+            code, seq, part, plain = rows[index]
+            rows[index] = code, seq, part, (data := loaded.position.pack(plain, seq_before, seq))
+            self._meter.entry(loaded.account, len(data), payer)
+        self._unpacked.clear()
+        return self.writes
 
     def append(self, loaded: LoadedTable, decided: list[Fact], receipt: Receipt | None, seq_before: int) -> int:
         """Add an entry for facts that were just applied, and a snapshot if one is due.
 
-        Returns the entry's size, with any growth of a game's state that compression hides.
+        Returns about how much the table may have grown in memory.
         """
-        table, position = loaded.table, loaded.position
-        held = len(position.chain.last)
-        data = position.advance(entries.Entry(decided, receipt, int(self._wall_clock() * 1000)), seq_before, table.seq)
-        self.writes.entries.append((table.code, table.seq, position.part, data))
-        self._meter.entry(loaded.account, len(data))
+        table, position, rows, meter = loaded.table, loaded.position, self.writes.entries, self._meter
+        entry, held = entries.Entry(decided, receipt, int(self._wall_clock() * 1000)), position.link_bytes
+        data, is_link = position.move_past(entry, seq_before, table.seq)
+        size = len(data)
+        meter.storing(size)
+        if is_link:
+            self._unpacked.append((len(rows), loaded, seq_before, meter.payer))
+            size = max(_LEAST_GROWTH_BYTES, size - held)
+        else:
+            meter.entry(loaded.account, size, meter.payer)
+        rows.append((table.code, table.seq, position.part, data))
         if position.snapshot_is_due:
             self.snapshot(loaded)
-        return len(data) + max(0, len(position.chain.last) - held)
+        return size
 
     def snapshot(self, loaded: LoadedTable) -> None:
         """Store the whole table, and trim its history if that is due."""
+        self.finished()
         table, position, trimmed_bytes = loaded.table, loaded.position, 0
         if trim := retention.advance(table, position.stored_bytes, self._limits):
             self.writes.trims[table.code], trimmed_bytes = trim

@@ -34,29 +34,29 @@ class Meter:
     def frames(self, count: int, size: int) -> None:
         self._cost_bytes += count * (FRAME_COST_BYTES + size)
 
-    def entry(self, table: TableAccount, size: int) -> None:
-        if size > ORDINARY_ENTRY_BYTES and self.payer:
-            self.payer.account.write_allowance.take(self._context.now, size - ORDINARY_ENTRY_BYTES)
-            table.write_allowance.take(self._context.now, size - ORDINARY_ENTRY_BYTES)
-        self._charge_address(table, size)
+    def storing(self, size: int) -> None:
+        self._cost_bytes += STORED_BYTE_COST * size
+
+    def entry(self, table: TableAccount, size: int, payer: Payer | None) -> None:
+        if payer:
+            if size > ORDINARY_ENTRY_BYTES:
+                payer.account.write_allowance.take(self._context.now, size - ORDINARY_ENTRY_BYTES)
+                table.write_allowance.take(self._context.now, size - ORDINARY_ENTRY_BYTES)
+            self._charge(payer.address_account, table, size)
 
     def snapshot(self, table: TableAccount, size: int, trimmed_bytes: int) -> None:
         """The old history that was trimmed to make room is refunded."""
-        self._charge_address(table, size)
-        self._cost_bytes += STORED_BYTE_COST * trimmed_bytes
+        self.storing(size + trimmed_bytes)
         if self.payer:
-            address = self.payer.address_account
+            self._charge(address := self.payer.address_account, table, size)
             address.kept_bytes = max(0, address.kept_bytes - trimmed_bytes)
             table.stored_by[address] = max(0, table.stored_by[address] - trimmed_bytes)
 
-    def _charge_address(self, table: TableAccount, size: int) -> None:
-        self._cost_bytes += STORED_BYTE_COST * size
-        if self.payer:
-            address, context = self.payer.address_account, self._context
-            over_quota = address.kept_bytes > context.limits.stored_bytes_per_address
-            address.write_allowance.take(context.now, size * OVER_QUOTA_COST if over_quota else size)
-            address.kept_bytes += size
-            table.stored_by[address] = table.stored_by.get(address, 0) + size
+    def _charge(self, address: AddressAccount, table: TableAccount, size: int) -> None:
+        over_quota = address.kept_bytes > self._context.limits.stored_bytes_per_address
+        address.write_allowance.take(self._context.now, size * OVER_QUOTA_COST if over_quota else size)
+        address.kept_bytes += size
+        table.stored_by[address] = table.stored_by.get(address, 0) + size
 
     def take_cost_s(self) -> float:
         """The time that it will take to store and send what was queued since the last call."""

@@ -32,7 +32,7 @@ class TokenBucket:
 
     def take(self, now: float, cost: float) -> None:
         """Take `cost` for what has already been done, even if that leaves a debt."""
-        self.left = self.refill(now) - cost
+        self.left = (self.left if now == self.when else self.refill(now)) - cost
 
     def refusal(self, limit: str, value: float) -> RateLimited:
         wait_ms = max(1, ceil((1 - self.left) / self.rate * 1000))

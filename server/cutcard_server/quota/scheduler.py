@@ -115,14 +115,13 @@ class Scheduler:
         so that quick commands pass them. Time taken could not order these tables: among hundreds that never pause,
         each gets less than a quiet one needs.
         """
-        slow = {work for work in self._ready if isinstance(work, DueTimer) or _turns_of(work).turn_s > QUICK_S}
-
-        def rank(work: Work) -> tuple[float, float, float]:
-            turns = _turns_of(work)
-            round_s = 2 * len(slow) * max(turns.turn_s, QUICK_S) if work in slow else len(self._ready) * turns.turn_s
-            return _load(work), turns.served_at + round_s, work.account.busy_s
-
-        return sorted(self._ready, key=rank)
+        ready = [(work, work.loaded.account if work.loaded else work.account) for work in self._ready]
+        slow = {work for work, turns in ready if turns.turn_s > QUICK_S or type(work) is DueTimer}
+        ranks = {}
+        for work, turns in ready:
+            round_s = 2 * len(slow) * max(turns.turn_s, QUICK_S) if work in slow else len(ready) * turns.turn_s
+            ranks[work] = _load(work), turns.served_at + round_s, work.account.busy_s
+        return sorted(ranks, key=ranks.__getitem__)
 
     def charge(self, work: Work, table: Account | None, seconds: float) -> None:
         self._spent_s += seconds * QUICK_WEIGHT if seconds < QUICK_S else seconds
@@ -165,10 +164,6 @@ class Scheduler:
         if worst == _OVER:
             return own.busy_s > LIGHT_S or own.write_allowance.refill(now) < own.write_allowance.burst / 2
         return worst == _FAR_OVER
-
-
-def _turns_of(work: Work) -> Account:
-    return work.loaded.account if work.loaded else work.account
 
 
 def _load(work: Work) -> float:

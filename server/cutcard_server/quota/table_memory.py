@@ -30,7 +30,7 @@ class TableMemory:
         self.forget(loaded)
         loaded.unmeasured_bytes = 0
         self._payers[loaded] = payer
-        size = approximate_bytes(loaded.table) + len(loaded.position.chain.last)
+        size = approximate_bytes(loaded.table) + loaded.position.link_bytes
         self._sizes.setdefault(payer, {})[loaded] = size
         payer.table_bytes += size
         if payer.table_bytes > self._limit_bytes:

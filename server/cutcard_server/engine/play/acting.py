@@ -20,7 +20,8 @@ def play_action(live: LiveGame, play: GameProgress, seat: int, action: Action, *
 
 def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:
     """Whether a seat gets the clock's time. Otherwise a bot plays it, or its default is played at once."""
-    if seat not in table.members or _has_a_bot(table, play, seat) or seat in play.timed_out:
+    member = table.members.get(seat)
+    if member is None or member.bot or seat in play.timed_out or (play.stand_ins and play.bot_stands_in(seat)):
         return False
     return not (play.tournament and (seat in play.absent or seat in play.sitting_out))
 

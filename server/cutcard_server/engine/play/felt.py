@@ -151,7 +151,7 @@ class TableFelt:
         pile, copies_of = table.piles.get(source, []), copies_in(table.pack)
         for card in cards:
             copies = []
-            for index in copies_of.get(card, ()):
+            for index in copies_of.get(card.code, ()):
                 if index in pile and (at := pile.index(index)) not in take:
                     copies.append(at)
             if not copies:

@@ -16,18 +16,16 @@ from cutcard_server.engine.play.readiness import back_in_play, in_hand, is_over,
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.state import Table
 
-_ABOUT_A_PLACE = facts.Joined | facts.Left | facts.WentAway | facts.Returned
-_KINDS_ABOUT_A_PLACE = frozenset(get_args(_ABOUT_A_PLACE))
+_AboutAPlace = facts.Joined | facts.Left | facts.WentAway | facts.Returned
+_KINDS_ABOUT_A_PLACE = frozenset(get_args(_AboutAPlace))
 
 
 def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[Fact]:
     """The same facts, then whatever follows from them, and last the game's state if that has changed."""
     if table.play is None or not decided:
         return decided
-    last, seat_changes = decided[-1], []
-    if not _KINDS_ABOUT_A_PLACE.isdisjoint(map(type, decided)):  # This is several times quicker than `isinstance`.
-        seat_changes = [fact for fact in decided if isinstance(fact, _ABOUT_A_PLACE) and fact.place < table.seats]
-    if not seat_changes and not (isinstance(last, StateChanged) and _may_have_consequences(table.play, last.play)):
+    last, seat_changes = decided[-1], _seat_changes(table, decided)
+    if not seat_changes and not (type(last) is StateChanged and _may_have_consequences(table.play, last.play)):
         return decided
     earlier, play = (decided[:-1], last.play) if isinstance(last, StateChanged) else (decided, table.play)
     for fact in seat_changes:
@@ -49,6 +47,12 @@ def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[
     return [*earlier, *following, StateChanged(play)] if changed else [*earlier, *following]
 
 
+def _seat_changes(table: Table, decided: list[Fact]) -> list[_AboutAPlace]:
+    if _KINDS_ABOUT_A_PLACE.isdisjoint(map(type, decided)):  # This is several times quicker than `isinstance`.
+        return []
+    return [fact for fact in decided if isinstance(fact, _AboutAPlace) and fact.place < table.seats]
+
+
 def _may_have_consequences(before: GameProgress, after: GameProgress) -> bool:
     """Most changes are one more turn in a hand that goes on, and those are passed over cheaply."""
     one_more_turn = before.to_act is not None and after.to_act is not None and after.turn != before.turn
@@ -57,8 +61,8 @@ def _may_have_consequences(before: GameProgress, after: GameProgress) -> bool:
 
 def settled(table: Table, play: GameProgress, decided: list[Fact], context: Context) -> tuple[GameProgress, list[Fact]]:
     """The progress with everything brought up to date, and the facts that go with that."""
-    options = next((fact.options for fact in decided if isinstance(fact, facts.OptionsChanged)), table.options)
-    occupants, players = occupants_of(table, decided), Players(table, context.limits, decided)
+    options = next((fact.options for fact in decided if type(fact) is facts.OptionsChanged), table.options)
+    occupants, players = occupants_of(table, _seat_changes(table, decided)), Players(table, context.limits, decided)
     between_hands = play.to_act is None
     if between_hands and play.started_with:
         play = stacks.after_a_hand(play, players)

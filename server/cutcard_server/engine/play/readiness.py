@@ -1,8 +1,9 @@
 """Who is ready for the next hand. This is the only copy of that rule: clients get the answer in the game's state."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cutcard_server.engine import facts
@@ -10,7 +11,7 @@ from cutcard_server.engine.facts import Fact, GameProgress, Readiness
 from cutcard_server.engine.state import Table
 
 
-class Occupant(NamedTuple):
+class Occupant(Struct, frozen=True, gc=False):
     """A seat's member, as far as a game cares."""
 
     identity: bytes
@@ -19,18 +20,18 @@ class Occupant(NamedTuple):
     bot: bool
 
 
-def occupants_of(table: Table, decided: Iterable[Fact] = ()) -> dict[int, Occupant]:
-    """Who is in each seat, in rising order, once the facts in `decided` have been applied."""
-    members = (table.members[seat] for seat in range(table.seats) if seat in table.members)
+def occupants_of(table: Table, seat_changes: Sequence[Fact] = ()) -> dict[int, Occupant]:
+    """Who is in each seat, in rising order, once these facts have been applied."""
+    members = filter(None, map(table.members.get, range(table.seats)))
     seats = {each.place: Occupant(each.identity, each.name, each.away_since is None, each.bot) for each in members}
-    for fact in decided:
+    for fact in seat_changes:
         if isinstance(fact, facts.Joined) and fact.place < table.seats:
             seats[fact.place] = Occupant(fact.identity, fact.name, True, fact.bot)
         elif isinstance(fact, facts.Left):
             seats.pop(fact.place, None)
         elif isinstance(fact, facts.WentAway | facts.Returned) and fact.place in seats:
-            seats[fact.place] = seats[fact.place]._replace(present=isinstance(fact, facts.Returned))
-    return dict(sorted(seats.items()))
+            seats[fact.place] = replace(seats[fact.place], present=isinstance(fact, facts.Returned))
+    return dict(sorted(seats.items())) if seat_changes else seats
 
 
 def in_hand(play: GameProgress | None, seat: int) -> bool:

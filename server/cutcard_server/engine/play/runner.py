@@ -22,7 +22,6 @@ from cutcard_server.engine.play.readiness import (
     has_chips_at_stake,
     in_hand,
     occupants_of,
-    readiness,
 )
 from cutcard_server.engine.play.stacks import rebuy_announcement
 from cutcard_server.engine.play.step import progress_after, resumed, run_step
@@ -112,12 +111,12 @@ def wait_s(table: Table) -> float | None:
         clock_s = options["clock_s"]
         if play.called_s and (called_s := play.called_turn_s):
             clock_s = min(clock_s or called_s, called_s)
-        return _with_reading(play, clock_s) or None
+        return _with_reading(play, clock_s) if clock_s else None
     if play.leaving and _free_to_go(table, play):
         return _with_reading(play, min(options["pause_s"], LAST_LOOK_S))
     if play.notice_s or play.stopped:
         return play.notice_s or None
-    answer = readiness(options, play, occupants_of(table))
+    answer = play.readiness
     if not (answer.needed or answer.over or play.paused):
         host_has_started_it = not play.hand or (play.winners and options["manual_rematch"])
         pause_s = options["pause_s"]
@@ -133,10 +132,9 @@ def runs_the_clock(table: Table) -> bool:
     play = table.play
     if play is None or play.to_act is None or play.paused:
         return False
-    for seat in play.waiting_on:  # noqa: SIM110 - It runs at every turn, and a generator takes twice as long.
-        if not waits_for_a_person(table, play, seat):
-            return False
-    return True
+    if play.at_once:
+        return all(waits_for_a_person(table, play, seat) for seat in play.waiting_on)
+    return waits_for_a_person(table, play, play.to_act)
 
 
 def _free_to_go(table: Table, play: GameProgress) -> list[int]:
@@ -159,7 +157,7 @@ def proceed(table: Table, context: Context) -> list[Fact]:
         return with_follow_up(table, [Left(seat, table.members[seat].name, True, []) for seat in seats], context)
     if play.notice_s:
         return [StateChanged(replace(play, notice_s=0))]
-    answer = readiness(table.options, play, occupants_of(table))
+    answer = play.readiness
     if answer.needed or answer.over or play.paused:
         return [gathered(table, REFEREE)]
     decided = run_step(table, play, context, lambda live: _begin(table, play, answer.ready, live))

@@ -51,9 +51,11 @@ def follow_players(
     options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant], players: Players
 ) -> tuple[GameProgress, list[Fact]]:
     """Take leavers' chips off their seats, and put newcomers' on theirs. Also returns what is to be announced."""
+    seated = {seat: players.find_or_add(each.identity, each.name, bot=each.bot) for seat, each in occupants.items()}
+    if list(map(seated.get, range(len(play.owners)))) == play.owners:
+        return play, []
     owners, chips = play.owners.copy(), play.chips.copy()
     said: list[Fact] = []
-    seated = {seat: players.find_or_add(each.identity, each.name, bot=each.bot) for seat, each in occupants.items()}
     for seat, owner in enumerate(owners):
         if owner is not None and owner != seated.get(seat) and not in_hand(play, seat):
             players.update(owner, chips=chips[seat])

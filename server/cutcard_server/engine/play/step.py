@@ -67,9 +67,9 @@ def stored_game(kind: type[Game], play: GameProgress) -> Game:
 
 def resumed(table: Table, play: GameProgress, game: Game, context: Context) -> LiveGame:
     felt = TableFelt(table, play.chips.copy(), play.owners.copy(), context)
-    answers = {
-        seat: Acted(seat, turn.action, turn.auto) if turn.action else None for seat, turn in play.at_once.items()
-    }
+    answers: dict[int, Acted | None] = {}
+    for seat, turn in play.at_once.items():
+        answers[seat] = Acted(seat, turn.action, turn.auto) if turn.action else None
     return LiveGame(game, felt, play.playing, answers)
 
 
@@ -86,7 +86,7 @@ def progress_after(play: GameProgress, live: LiveGame) -> GameProgress:
     game.to_act = to_act
     state = values.within(values.to_msgpack(game), values.STATE_BYTES)
     values.decoder_of(kind)(state)  # Encoding checks no types, and what cannot be read back must not be stored.
-    chips = values.wholes(felt.chips)
+    chips = play.chips if felt.chips == play.chips else values.wholes(felt.chips)
     if len(chips) != len(play.chips):
         raise ValueError("chips has one number for each seat")
     if felt.winners:

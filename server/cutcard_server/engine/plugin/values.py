@@ -67,7 +67,10 @@ def seat(value: Any, seats: int) -> int:
 
 def wholes(given: Iterable[Any]) -> list[int]:
     """`whole` of each."""
-    return [each if type(each) is int and 0 <= each <= LARGEST else whole(each) for each in given]
+    numbers = list(given)
+    if set(map(type, numbers)) == {int} and max(map(abs, numbers)) <= LARGEST:
+        return numbers
+    return list(map(whole, numbers))
 
 
 def text(value: str) -> str:

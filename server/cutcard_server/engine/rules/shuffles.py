@@ -94,7 +94,7 @@ def with_on_top(table: Table, wanted: Iterable[Card]) -> list[int]:
     """The deck with these cards first, and the rest in the order that they have."""
     copies, rest, top = copies_in(table.pack), dict.fromkeys(table.piles[DECK]), []
     for card in wanted:
-        for index in copies.get(card, ()):
+        for index in copies.get(card.code, ()):
             if index in rest:
                 top.append(index)
                 del rest[index]
