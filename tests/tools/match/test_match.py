@@ -153,3 +153,9 @@ def test_a_bot_that_cannot_load_is_one_line(cutcard, tmp_path):
     done = cutcard("match", "blackjack", "broken.py", "--local")
     line = "cutcard: cannot load broken.py: SyntaxError: expected ':' (broken.py, line 1)\n"
     assert (done.returncode, done.stdout, done.stderr) == (1, "", line)
+
+
+def test_a_seed_plays_the_same_hands_with_and_without_a_dealer(cutcard, tmp_path):
+    for log, way in (("served", []), ("local", ["--local"])):
+        match(cutcard, "holdem", "house", "random", "--hands", 20, "--seed", 1, "--log", log, *way)
+    assert lines_of(tmp_path / "served") == lines_of(tmp_path / "local") != []

@@ -40,14 +40,20 @@ class ProcessLink:
             await (child.stop(0) if at_once else child.stop())
 
 
+def seeded(seed: int) -> tuple[random.Random, int]:
+    """A bot's `turn.rng`, and a seed for the `random` module of its process."""
+    rng = random.Random(seed)
+    return rng, rng.getrandbits(64)
+
+
 def _main(spec: str, output: tuple[str, str] | None, parent: Parent) -> None:
     messages = map(decode_message, iter(parent.receive, b""))
     if not isinstance(start := next(messages, None), StartMessage):
         return
     if output:
         sys.stdout = sys.stderr = OutputFile(*output)
-    rng = random.Random(start.seed)
-    random.seed(rng.getrandbits(64))
+    rng, modules_seed = seeded(start.seed)
+    random.seed(modules_seed)
     parent.send(encode((bot := LoadedBot()).load(spec, start.game)))
     for message in messages:
         if not isinstance(message, StartMessage):

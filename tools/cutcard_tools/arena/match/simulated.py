@@ -16,6 +16,7 @@ from cutcard_server.games import LocalTable
 from cutcard_tools.arena.match.ask import LoadedBot
 from cutcard_tools.arena.match.forfeit_limit import too_slow
 from cutcard_tools.arena.match.output import OutputFile
+from cutcard_tools.arena.match.bot_process import seeded
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.arena.match.rotation import Match, Rotation
 from cutcard_tools.arena.match.updates import LoggedAction, PlayedHand, UpdateBatcher, on_the_table
@@ -114,7 +115,7 @@ class _LocalRotation(Rotation[Turn[Any]]):
     def __init__(self, match: Match, number: int, bots: list[_LocalBot]) -> None:
         super().__init__(match, number, bots)
         # The table's own generator would repeat its choices in every rotation.
-        self._rngs = [random.Random(match.plan.seed_for(number, seat)) for seat in range(len(bots))]
+        self._rngs = [seeded(match.plan.seed_for(number, seat, 1))[0] for seat in range(len(bots))]
 
     async def _open_table(self, seed: int) -> None:
         self._table = table = LocalTable(self._plan.game, self._plan.seats, self._plan.options, seed=seed)
