@@ -14,6 +14,7 @@ from cutcard.turns import Action, Legal
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.play import runner
+from cutcard_server.engine.progress import SeatTurn
 from cutcard_server.engine.receipts import Receipt, digest
 from cutcard_server.engine.rules import creating, dispatch, joining
 from cutcard_server.engine.size import approximate_bytes
@@ -113,7 +114,7 @@ TABLES = {
     "game with a large display": lambda: game(display=Display(labels=[Label(0, f"label {n}") for n in range(500)])),
     "game with a turn taken at once": lambda: game(
         at_once={
-            seat: facts.SeatTurn([Legal("pick", choices=[f"choice {n}" for n in range(200)])], Action("pick"))
+            seat: SeatTurn([Legal("pick", choices=[f"choice {n}" for n in range(200)])], Action("pick"))
             for seat in range(6)
         }
     ),

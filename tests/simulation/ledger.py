@@ -10,6 +10,7 @@ from hashlib import sha256
 import msgspec
 
 from cutcard_server.engine import facts
+from cutcard_server.engine.progress import GameProgress, SeatTurn
 from cutcard_server.journal.entries import Entry
 
 PACK = [rank + suit for suit in "cdhs" for rank in "9TJQKA"]
@@ -38,14 +39,14 @@ def require_whole(piles, pack, *where):
 
 
 def _play_of(snapshot):
-    return msgspec.convert(snapshot["play"], facts.GameProgress | None)
+    return msgspec.convert(snapshot["play"], GameProgress | None)
 
 
 def offers(play):
     """What each seat whose turn it is may do."""
     if play.at_once:
         return {seat: turn for seat, turn in play.at_once.items() if turn.action is None}
-    return {} if play.to_act is None else {play.to_act: facts.SeatTurn(play.legal, play.default, play.prompt)}
+    return {} if play.to_act is None else {play.to_act: SeatTurn(play.legal, play.default, play.prompt)}
 
 
 def key_of(token):

@@ -17,7 +17,7 @@ from cutcard.shuffling import permuted
 from cutcard.turns import Action, Answer, Legal, Turn, checked
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Acted, GameProgress, StateChanged
+from cutcard_server.engine.facts import Acted, StateChanged
 from cutcard_server.engine.narration import narrator_for
 from cutcard_server.engine.piles import DECK, HANDS
 from cutcard_server.engine.play import tournament
@@ -28,6 +28,7 @@ from cutcard_server.engine.play.step import progress_after
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.plugin.registry import find_game
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.creating import practice_table, seats_for
 
 _NO_ACTION = Action("")

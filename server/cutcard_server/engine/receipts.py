@@ -10,7 +10,7 @@ from cutcard.commands import Command
 from cutcard.errors import BadMessage, StaleId
 from cutcard.limits import RETRY_WINDOW
 from cutcard.replies import Ok
-from cutcard_server.engine.facts import Stored
+from cutcard_server.engine.progress import Stored
 
 _ROW = struct.Struct(">q8sq")
 _unpack_cards = msgpack.Decoder(list[str | None]).decode

@@ -8,7 +8,8 @@ from sys import getsizeof, version_info
 
 from msgspec import msgpack
 
-from cutcard_server.engine.facts import Dealt, GameProgress, Moved
+from cutcard_server.engine.facts import Dealt, Moved
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Member, Table
 
 _TABLE_BYTES = 300

@@ -12,10 +12,11 @@ from cutcard.limits import REFEREE
 from cutcard.pack import Pack
 from cutcard.view import lay, lift
 from cutcard_server.engine import facts
-from cutcard_server.engine.facts import CardMove, Commitment, Fact, GameProgress
+from cutcard_server.engine.facts import CardMove, Commitment, Fact
 from cutcard_server.engine.piles import BUILT_IN, DECK
 from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.plugin.schedule import Schedule
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.receipts import Receipt, Receipts
 
 

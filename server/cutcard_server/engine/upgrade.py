@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cutcard.errors import Unavailable
 from cutcard.limits import Limits
-from cutcard_server.engine.facts import Dealt, Fact, GameProgress, Joined
+from cutcard_server.engine.facts import Dealt, Fact, Joined
 from cutcard_server.engine.play import ledger
 from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.readiness import in_hand, occupants_of, readiness
@@ -20,6 +20,7 @@ from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
 from cutcard_server.engine.plugin.interface import Game, Options
 from cutcard_server.engine.plugin.registry import is_bundled
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table, bot_key
 
 _ONCE_ENTRY_POINTS = ("blackjack", "holdem", "pinochle")

@@ -17,11 +17,12 @@ from cutcard.replies import Listing
 from cutcard.turns import GameState
 from cutcard.view import Person, View
 from cutcard_server.engine import facts
-from cutcard_server.engine.facts import CardMove, Fact, GameProgress
+from cutcard_server.engine.facts import CardMove, Fact
 from cutcard_server.engine.narration import Narrator, told_to_referee
 from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER
 from cutcard_server.engine.play.readiness import replaceable
 from cutcard_server.engine.plugin.values import shared_map
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
 Codes = Sequence[str]

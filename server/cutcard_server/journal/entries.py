@@ -9,7 +9,8 @@ from zlib import crc32
 import msgspec
 
 from cutcard_server.engine import upgrade
-from cutcard_server.engine.facts import Fact, StateChanged, Stored, told
+from cutcard_server.engine.facts import Fact, StateChanged, told
+from cutcard_server.engine.progress import Stored
 from cutcard_server.engine.receipts import Receipt
 from cutcard_server.engine.state import HistoryMark, Table
 from cutcard_server.journal.chain import MOST_LINK_BYTES, Chain, seqs_back

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from inspect import getmembers, isfunction, signature
 
 from cutcard.display import Pile, Trick
-from cutcard_server.engine.facts import GameProgress
 from cutcard_server.engine.plugin.description import described
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.games import Game
 
 

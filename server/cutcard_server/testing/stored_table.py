@@ -11,10 +11,11 @@ from cutcard import commands
 from cutcard.limits import Limits
 from cutcard.turns import Action
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Fact, GameProgress, StateChanged
+from cutcard_server.engine.facts import Fact, StateChanged
 from cutcard_server.engine.play import runner, step
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import game_class
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules import creating, dispatch, joining
 from cutcard_server.journal import entries
 from cutcard_server.store import Header, Writes

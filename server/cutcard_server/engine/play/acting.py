@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from cutcard.turns import Action
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Announced, Fact, GameProgress
+from cutcard_server.engine.facts import Announced, Fact
 from cutcard_server.engine.play.house_bot import choice_of_the_bot
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.step import run_step
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
 

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from cutcard.wording import counted
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Announced, Fact, GameProgress, StateChanged, WentAway
+from cutcard_server.engine.facts import Announced, Fact, StateChanged, WentAway
 from cutcard_server.engine.play.readiness import has_chips_at_stake
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 from cutcard_server.engine.wording import names_at
 

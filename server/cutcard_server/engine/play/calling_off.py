@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from cutcard.limits import REFEREE
-from cutcard_server.engine.facts import Announced, ButtonMoved, Fact, GameProgress, StateChanged
+from cutcard_server.engine.facts import Announced, ButtonMoved, Fact, StateChanged
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.shuffles import gathered
 from cutcard_server.engine.state import Table
 

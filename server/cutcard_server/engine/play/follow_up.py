@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from cutcard_server.engine import facts
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Fact, GameProgress, StateChanged
+from cutcard_server.engine.facts import Fact, StateChanged
 from cutcard_server.engine.play import breaks, stacks, terms, tournament
 from cutcard_server.engine.play.readiness import back_in_play, in_hand, is_over, occupants_of, readiness, without
 from cutcard_server.engine.players import Players
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
 _AboutAPlace = facts.Joined | facts.Left | facts.WentAway | facts.Returned

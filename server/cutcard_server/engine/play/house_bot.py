@@ -8,10 +8,10 @@ from cutcard.turns import Action, Legal, checked
 from cutcard.view import turn_of
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import GameProgress
 from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.plugin import hangs, values
 from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
 _copy_for_a_bot = values.copier(tuple[list[Legal], Action, list[int], dict[str, Any]], 8 * values.STATE_BYTES)

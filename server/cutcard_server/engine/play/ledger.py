@@ -1,8 +1,8 @@
 """The reply to `ledger`: what each player has bought and holds, and the fewest payments that square it."""
 
 from cutcard.replies import LedgerRow, Payment
-from cutcard_server.engine.facts import GameProgress
 from cutcard_server.engine.play.readiness import in_hand, occupants_of
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
 EXACT_PLAYERS = 12

@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cutcard_server.engine import facts
-from cutcard_server.engine.facts import Fact, GameProgress, Readiness
+from cutcard_server.engine.facts import Fact
+from cutcard_server.engine.progress import GameProgress, Readiness
 from cutcard_server.engine.state import Table
 
 

@@ -10,7 +10,7 @@ from cutcard.errors import BadMessage, Conflict, NotAllowed, NotYourTurn, Unavai
 from cutcard.limits import REFEREE
 from cutcard.turns import Action, checked
 from cutcard_server.engine.context import Context, read_cards, require_seat
-from cutcard_server.engine.facts import Acted, Fact, GameProgress, Left, StateChanged
+from cutcard_server.engine.facts import Acted, Fact, Left, StateChanged
 from cutcard_server.engine.play import breaks, terms, tournament
 from cutcard_server.engine.play.acting import act_for_seats, play_action, waits_for_a_person
 from cutcard_server.engine.play.follow_up import with_follow_up
@@ -29,6 +29,7 @@ from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.faults import GameFault, log_once
 from cutcard_server.engine.plugin.interface import Game
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.shuffles import gathered
 from cutcard_server.engine.state import Table
 from cutcard_server.engine.wording import name_at

@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cutcard_server.engine.facts import Announced, Fact, GameProgress
+from cutcard_server.engine.facts import Announced, Fact
 from cutcard_server.engine.play.readiness import Occupant, in_hand, is_over, rebuys_are_open
 from cutcard_server.engine.players import Players
+from cutcard_server.engine.progress import GameProgress
 
 
 def rebuy_announcement(seat: int, chips: int) -> Announced:

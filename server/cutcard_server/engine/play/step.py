@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from cutcard.turns import Legal, checked
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Acted, Fact, GameProgress, SeatTurn, StateChanged
+from cutcard_server.engine.facts import Acted, Fact, StateChanged
 from cutcard_server.engine.play import terms
 from cutcard_server.engine.play.calling_off import called_off
 from cutcard_server.engine.play.felt import TableFelt
@@ -22,6 +22,7 @@ from cutcard_server.engine.plugin import hangs, values
 from cutcard_server.engine.plugin.description import display_of, prompt_of
 from cutcard_server.engine.plugin.faults import GameFault, guarded
 from cutcard_server.engine.plugin.interface import Game
+from cutcard_server.engine.progress import GameProgress, SeatTurn
 from cutcard_server.engine.state import Table
 
 log = logging.getLogger("cutcard")

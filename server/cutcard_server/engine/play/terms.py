@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from cutcard.errors import BadMessage
 from cutcard.limits import Limits
-from cutcard_server.engine.facts import Announced, Fact, GameProgress, Joined, Returned
+from cutcard_server.engine.facts import Announced, Fact, Joined, Returned
 from cutcard_server.engine.play.readiness import Occupant, chips_to_start
 from cutcard_server.engine.players import Players
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
 STEEP = 5

@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from cutcard.turns import Standing, TournamentState
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Announced, Fact, GameProgress, TournamentProgress
+from cutcard_server.engine.facts import Announced, Fact
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import options_of
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin.schedule import Schedule
+from cutcard_server.engine.progress import GameProgress, TournamentProgress
 from cutcard_server.engine.state import Table
 
 MOST_ENTRANTS = 50

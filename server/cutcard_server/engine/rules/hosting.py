@@ -8,21 +8,13 @@ from cutcard import commands
 from cutcard.errors import BadMessage, NotAllowed
 from cutcard.limits import FIRST_WATCHER
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import (
-    AccessChanged,
-    Admitted,
-    Announced,
-    Fact,
-    GameProgress,
-    HostChanged,
-    Left,
-    StateChanged,
-)
+from cutcard_server.engine.facts import AccessChanged, Admitted, Announced, Fact, HostChanged, Left, StateChanged
 from cutcard_server.engine.play import breaks, runner
 from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.readiness import is_over
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import hangs
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
 

@@ -12,7 +12,6 @@ from cutcard_server.engine.facts import (
     Announced,
     ButtonMoved,
     Fact,
-    GameProgress,
     HostChanged,
     Left,
     Returned,
@@ -24,6 +23,7 @@ from cutcard_server.engine.play import runner
 from cutcard_server.engine.play.follow_up import with_follow_up
 from cutcard_server.engine.play.readiness import has_chips_at_stake
 from cutcard_server.engine.players import Players
+from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.hosting import change_access, is_the_absent_host, require_host, successors
 from cutcard_server.engine.rules.left_piles import set_piles_aside
 from cutcard_server.engine.rules.moving import muck_hand

@@ -14,9 +14,9 @@ from cutcard.turns import Turn, checked, codes_of
 from cutcard_server.engine import visibility
 from cutcard_server.games import LocalTable
 from cutcard_tools.arena.match.ask import LoadedBot
+from cutcard_tools.arena.match.bot_process import seeded
 from cutcard_tools.arena.match.forfeit_limit import too_slow
 from cutcard_tools.arena.match.output import OutputFile
-from cutcard_tools.arena.match.bot_process import seeded
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.arena.match.rotation import Match, Rotation
 from cutcard_tools.arena.match.updates import LoggedAction, PlayedHand, UpdateBatcher, on_the_table
