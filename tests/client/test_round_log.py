@@ -19,7 +19,7 @@ for (const root of roots) roundLog.clientEvidence.roots.set(root, { cut, acknowl
 let size = 0;
 for (const { event, seq, view, last } of heard) {
   if (view || last) {
-    new RoundLogStorage("token", roundLog).close();
+    autosaved("token", roundLog).close();
     size = Math.max(size, stored.get("cutcard.witness")?.length ?? Infinity);
     roundLog = loadRoundLog("token") ?? roundLog;
   }

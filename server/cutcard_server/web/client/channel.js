@@ -1,13 +1,12 @@
 // Sends commands and matches their replies, across reconnections.
 //
-// Each command is kept until it is answered. After a reconnection it is sent again under the same id, so the dealer
-// applies it only once. A command belongs to the session in which it was made, and is never sent in another.
+// A person sends few commands, so they go one at a time, and none can overtake one that must be sent again. After a
+// reconnection the unanswered one is sent again under the same id, so the dealer applies it only once. A command
+// belongs to the session in which it was made, and is never sent in another.
 
-import { CallQueue } from "./call_queue.js";
 import { PROTOCOL, RETRY_WINDOW, Refusal } from "./protocol.js";
 import { ReconnectingSocket } from "./reconnecting_socket.js";
 
-/** @import { Call } from "./call_queue.js" */
 /** @import { Command, Ending, Ok, Refused, TableEvent, Welcome } from "./protocol.js" */
 
 const TAKEN_OVER = 4000;
@@ -15,6 +14,18 @@ const BAD_FRAME = [1002, 1007, 1009];
 /** These commands change nothing, so they can always be sent again. */
 const READS = ["look", "ledger"];
 const NEED_NO_PLACE = ["create", "join", "tables", "games", "qr", "record"];
+/** A command with one of these codes was not applied, so it can be sent again under a new id. */
+const RETRIED = ["rate_limited", "stale_id"];
+/** If a rate limit asks for a longer wait than this, the refusal is reported instead of retried. */
+const LONGEST_RETRY_MS = 5000;
+
+/**
+ * @typedef {object} Call
+ * @property {number} id 0 unless it has been sent and is unanswered.
+ * @property {Command} command
+ * @property {object | null} session The session in which it was made.
+ * @property {(reply: Ok | Refused) => void} settle
+ */
 
 /**
  * @typedef {object} ChannelSession The part of a `TableSession` that the channel calls.
@@ -27,10 +38,14 @@ const NEED_NO_PLACE = ["create", "join", "tables", "games", "qr", "record"];
 
 /** @param {Call} call */
 const wasSent = (call) => call.id > 0;
+/** @param {Call} call */
+const isLeaving = (call) => wasSent(call) && call.command.type === "leave";
 /** A session's own `join` must not take its place back once it has ended. @param {Call} call */
 const needsPlace = ({ command: { type }, session }) => !NEED_NO_PLACE.includes(type) || (type === "join" && !!session);
 /** @param {string} message @returns {Refused} */
 const outcomeUnknown = (message) => ({ type: "error", code: "disconnected", message });
+/** @type {Refused} */
+const NOT_SEATED = { type: "error", code: "not_seated", message: "the place that this was meant for is not held" };
 
 export class Channel {
   /** @type {ChannelSession | null} */
@@ -42,7 +57,10 @@ export class Channel {
   /** @type {boolean | undefined} */
   #reportedConnected;
   #lastId = 0;
-  #calls = new CallQueue(() => this.#flush());
+  /** The calls that have no final reply yet, oldest first. @type {Call[]} */
+  #calls = [];
+  /** Whether the first of them waits for the rate limit. */
+  #delayed = false;
   #socket;
   #onConnection;
 
@@ -52,7 +70,7 @@ export class Channel {
     this.#socket = new ReconnectingSocket(url, {
       onMessage: (message) => this.#onMessage(message),
       onDisconnect: (code) => this.#onDisconnect(code),
-      expectsFrame: () => !this.connected || this.#calls.unanswered.length > 0,
+      expectsFrame: () => !this.connected || this.#calls.some(wasSent),
       probe: () => this.request({ type: "games" }).catch(() => {}),
     });
   }
@@ -79,7 +97,8 @@ export class Channel {
         resolve(reply);
         if (reply.type === "ok") onOk?.(reply);
       };
-      this.#calls.add({ id: 0, command, session: this.session, settle });
+      this.#calls.push({ id: 0, command, session: this.session, settle });
+      this.#sendNext();
     });
     if (reply.type === "ok") return reply;
     throw new Refusal(reply.code, reply.message, reply.moved);
@@ -88,25 +107,38 @@ export class Channel {
   close() {
     this.#stage = "closed";
     this.#socket.close();
-    this.#calls.abandon(
-      () => true,
-      () => outcomeUnknown("the client is closed"),
-    );
+    this.#abandon(() => true, outcomeUnknown("the client is closed"));
   }
 
-  /** Send the queued commands. A command gets its id only now, because the reply to a `join` says which comes next. */
-  #flush() {
-    while (this.connected) {
-      const call = this.#calls.next();
-      if (!call) return;
-      if (needsPlace(call) && call.session !== this.session) {
-        call.settle({ type: "error", code: "not_seated", message: "the place that this was meant for is not held" });
-        continue;
-      }
-      call.id = ++this.#lastId;
-      this.#calls.unanswered.push(call);
-      this.#write(call);
-    }
+  /** A command gets its id only now, because the reply to a `join` says which comes next. */
+  #sendNext() {
+    if (!this.connected) return;
+    this.#abandon((call) => !wasSent(call) && needsPlace(call) && call.session !== this.session, NOT_SEATED);
+    const [call] = this.#calls;
+    if (!call || wasSent(call) || this.#delayed) return;
+    call.id = ++this.#lastId;
+    this.#write(call);
+  }
+
+  /** @param {Ok | Refused} reply */
+  #onReply(reply) {
+    const call = this.#calls.find(wasSent);
+    const { code = "", retry_after_ms: waitMs = 0 } = reply.type === "error" ? reply : {};
+    if (call && RETRIED.includes(code) && waitMs <= LONGEST_RETRY_MS) {
+      [call.id, this.#delayed] = [0, true];
+      setTimeout(() => {
+        this.#delayed = false;
+        this.#sendNext();
+      }, waitMs);
+    } else if (call) this.#calls.shift()?.settle(reply);
+    this.#sendNext();
+  }
+
+  /** Settle calls that the dealer will not answer. @param {(call: Call) => boolean} matches @param {Ok | Refused} reply */
+  #abandon(matches, reply) {
+    const calls = this.#calls.filter(matches);
+    this.#calls = this.#calls.filter((call) => !calls.includes(call));
+    for (const call of calls) call.settle(reply);
   }
 
   /** @param {Call} call */
@@ -123,7 +155,7 @@ export class Channel {
     } else if (isReply && this.#stage === "resuming") {
       this.#onResumeReply(message);
     } else if (isReply) {
-      this.#calls.answer(message);
+      this.#onReply(message);
     } else if ("seq" in message) {
       this.session?.onEvent(message);
     }
@@ -134,7 +166,7 @@ export class Channel {
     if (hello.type !== "hello" || hello.protocol !== PROTOCOL) {
       throw new Error(`the server does not speak cutcard protocol ${PROTOCOL}`);
     }
-    this.limits = this.#calls.pace.limits = hello.limits;
+    this.limits = hello.limits;
     this.#stage = "resuming";
     if (this.session) this.#socket.send(JSON.stringify(this.session.resumeCommand()));
     else this.#becomeReady();
@@ -146,7 +178,7 @@ export class Channel {
       this.#abandonUnsafeCalls(reply);
       this.session?.onResumed(reply);
     } else if (reply.code === "bad_token" || reply.code === "no_such_table") {
-      const leaving = this.#calls.unanswered.some((call) => call.command.type === "leave");
+      const leaving = this.#calls.some(isLeaving);
       if (reply.moved) this.session?.end("taken_over");
       else this.session?.end(leaving ? "left" : reply.code === "bad_token" ? "revoked" : "gone");
     } else {
@@ -162,31 +194,29 @@ export class Channel {
     const mayRepeat = (call) => READS.includes(call.command.type);
     if (session && generation !== session.data.generation) {
       // Their seqs, turns and cards are those of a history that is gone.
-      this.#calls.abandon(
-        (call) => call.session === session && !mayRepeat(call),
-        () => outcomeUnknown("the dealer was restored from a backup before the reply came"),
-      );
+      const why = "the dealer was restored from a backup before the reply came";
+      this.#abandon((call) => call.session === session && !mayRepeat(call), outcomeUnknown(why));
     }
     // Another device may have sent so many commands that the dealer no longer remembers these ids. If we sent such a
     // command again, it would get `stale_id` and be retried under a new id, so it could happen twice.
-    this.#calls.abandon(
+    this.#abandon(
       (call) => wasSent(call) && needsPlace(call) && !mayRepeat(call) && call.id <= lastId - RETRY_WINDOW,
-      () => outcomeUnknown("another device played at this place before the reply came"),
+      outcomeUnknown("another device played at this place before the reply came"),
     );
   }
 
   #becomeReady() {
     if (this.#stage === "closed") return;
     if (!this.session) {
-      this.#calls.abandon(
+      this.#abandon(isLeaving, { type: "ok" });
+      this.#abandon(
         (call) => wasSent(call) && needsPlace(call),
-        (call) =>
-          call.command.type === "leave" ? { type: "ok" } : outcomeUnknown("the place ended before the reply came"),
+        outcomeUnknown("the place ended before the reply came"),
       );
     }
     this.#stage = "ready";
-    for (const call of this.#calls.unanswered) this.#write(call);
-    this.#flush();
+    for (const call of this.#calls.filter(wasSent)) this.#write(call);
+    this.#sendNext();
     this.#reportConnection(true);
   }
 
@@ -195,7 +225,7 @@ export class Channel {
     this.#stage = "greeting";
     if (code === TAKEN_OVER || BAD_FRAME.includes(code)) {
       const why = code === TAKEN_OVER ? "another device has taken this place over" : "the dealer refused a frame";
-      this.#calls.abandon(wasSent, () => outcomeUnknown(why));
+      this.#abandon(wasSent, outcomeUnknown(why));
     }
     if (code === TAKEN_OVER) this.session?.end("taken_over");
     this.#reportConnection(false);

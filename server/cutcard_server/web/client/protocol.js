@@ -3,8 +3,6 @@
 export const PROTOCOL = 1;
 export const SUBPROTOCOL = "cutcard.v1.json";
 export const RETRY_WINDOW = 64;
-/** A page of a record counts as this many commands against `commands_per_s`. */
-export const RECORD_COST = 20;
 export const REFEREE = 99;
 export const FIRST_WATCHER = 100;
 /** The events that count towards `PROOF_EVENTS`. A round keeps its proof however many other events it has. */

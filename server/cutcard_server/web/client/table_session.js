@@ -2,7 +2,7 @@
 // fetches the proof of each finished round.
 
 import { RoundLog } from "../fairness/round_log.js";
-import { RoundLogStorage } from "../fairness/round_log_storage.js";
+import { autosaved, eraseRoundLog } from "../fairness/round_log_storage.js";
 import { Refusal } from "./protocol.js";
 import { recordPages } from "./record.js";
 import { TurnClock } from "./turn_clock.js";
@@ -27,7 +27,7 @@ export class TableSession {
   #channel;
   #emit;
   #roundLog;
-  #storage;
+  #saving;
   #missedUntil;
   #needsFreshView = false;
   #checking = false;
@@ -48,7 +48,8 @@ export class TableSession {
     this.#emit = emit;
     this.#missedUntil = seq;
     this.#roundLog = saved ?? RoundLog.from(place, seq, view, generation);
-    this.#storage = new RoundLogStorage(token, this.#roundLog);
+    this.#saving = autosaved(token, this.#roundLog);
+    this.#saving.soon();
     channel.session = this;
     if (saved && welcome.missed === undefined) saved.continueFrom(seq, view, generation);
     if (saved?.seq === seq) saved.caughtUp(view);
@@ -62,7 +63,7 @@ export class TableSession {
     if (command.type !== "shuffle") return this.#channel.request(command);
     const roundLog = this.#roundLog;
     roundLog.shufflesAsked += 1;
-    this.#storage.write();
+    this.#saving.now();
     try {
       // A shuffle from this seat's other device may have been mistaken for this one, leaving this one marked as
       // unasked. The reply says which shuffle is really ours.
@@ -89,7 +90,7 @@ export class TableSession {
     this.data.seq = welcome.seq;
     this.data.view = copyOf(welcome.view);
     this.#roundLog.continueFrom(welcome.seq, welcome.view, this.data.generation);
-    this.#storage.write();
+    this.#saving.now();
     this.#sendCut();
     this.#emit("view", this.data.view);
     this.#checkRounds();
@@ -102,7 +103,7 @@ export class TableSession {
     this.#needsFreshView = true; // This stays set if `addEvent` throws on an impossible event.
     this.#roundLog.addEvent(event, missed);
     this.#needsFreshView = false;
-    this.#storage.writeSoon();
+    this.#saving.soon();
     // After a reload the view is ahead of the round log, so the events that led to it go only to the log.
     if (event.seq === data.seq) this.#roundLog.caughtUp(data.view);
     if (event.seq > data.seq) {
@@ -120,7 +121,7 @@ export class TableSession {
   /** @param {Ending} why */
   end(why) {
     this.stop();
-    if (why !== "taken_over") this.#storage.erase();
+    if (why !== "taken_over") eraseRoundLog();
     this.#emit("ended", why);
   }
 
@@ -128,7 +129,7 @@ export class TableSession {
     if (this.over) return;
     this.over = true;
     this.#channel.session = null;
-    this.#storage.close();
+    this.#saving.close();
   }
 
   /** The dealer gives the time that is left to a place that joins again. */
@@ -153,10 +154,10 @@ export class TableSession {
     const { root } = this.data.view;
     const cut = root && this.data.seat !== null && this.#roundLog.cutToSend(root);
     if (!cut) return;
-    this.#storage.write();
+    this.#saving.now();
     const acknowledged = () => {
       this.#roundLog.acknowledged(root);
-      this.#storage.writeSoon();
+      this.#saving.soon();
     };
     // The dealer does not wait for cuts, so this one may arrive too late. The verdict then says so.
     this.cutting = this.#channel.request({ type: "cut", root, cut }, acknowledged).catch(() => {});
@@ -183,7 +184,7 @@ export class TableSession {
 
   #emitVerdicts() {
     for (const verdict of this.over ? [] : this.#roundLog.takeVerdicts()) {
-      this.#storage.write();
+      this.#saving.now();
       this.#emit("verdict", verdict);
     }
   }

@@ -5,6 +5,7 @@
 import { h } from "../dom.js";
 import { commandButton } from "../table/command_button.js";
 import { ACCESS } from "../table/option_words.js";
+import { startLabel } from "../table/waiting.js";
 import { button, field, select, typed } from "../widgets.js";
 import { confirm } from "./confirm.js";
 import { gameSettingsDialog } from "./game_settings.js";
@@ -31,8 +32,8 @@ export function hostControls(controller) {
 
 /** @param {TableController} controller @param {GameState} state */
 function gameButtons(controller, state) {
-  const resume = state.winners.length ? "Rematch" : state.hand ? "Resume" : "Start the game";
-  const label = state.stopped ? "Deal the next hand" : state.paused ? resume : "Pause";
+  const halted = state.paused || state.stopped;
+  const [label, type] = halted ? [startLabel(state), "start"] : ["Pause", "pause"];
   const end = () =>
     confirm(controller, {
       title: "End the game?",
@@ -45,12 +46,7 @@ function gameButtons(controller, state) {
       cancel: "Play on",
     });
   return [
-    commandButton(
-      controller,
-      label,
-      { type: state.paused || state.stopped ? "start" : "pause" },
-      { key: "pause", closes: true },
-    ),
+    commandButton(controller, label, { type }, { key: "pause", closes: true }),
     button("Game settings", () => controller.open(gameSettingsDialog)),
     button("End the game…", end, { disabled: state.last_hand }),
   ];

@@ -1,5 +1,6 @@
 // Saves the round log in the tab's session storage, so that a reload during a round loses no evidence.
 
+import { Autosave } from "../autosave.js";
 import { toHex } from "./commitment.js";
 import { sha256 } from "./hashes.js";
 import { RoundLog } from "./round_log.js";
@@ -28,51 +29,25 @@ export function loadRoundLog(token) {
 /**
  * A tab stores one round log. If storage is unavailable the page still works, but a round that is interrupted by a
  * reload cannot be verified.
+ * @param {string} token @param {RoundLog} roundLog
  */
-export class RoundLogStorage {
-  #owner;
-  #roundLog;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #timer;
-  #closing = new AbortController();
-
-  /** @param {string} token @param {RoundLog} roundLog */
-  constructor(token, roundLog) {
-    this.#owner = ownerOf(token);
-    this.#roundLog = roundLog;
-    const { signal } = this.#closing;
-    addEventListener("pagehide", () => this.write(), { signal });
-    document.addEventListener("visibilitychange", () => this.write(), { signal });
-    this.writeSoon();
-  }
-
-  writeSoon() {
-    this.#timer ??= setTimeout(() => this.write(), SOON_MS);
-  }
-
-  write() {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    if (this.#closing.signal.aborted) return;
-    const text = JSON.stringify({ owner: this.#owner, witness: this.#roundLog });
-    if (text.length > MOST_CHARS) return this.erase();
+export function autosaved(token, roundLog) {
+  const write = () => {
+    const text = JSON.stringify({ owner: ownerOf(token), witness: roundLog });
+    if (text.length > MOST_CHARS) return eraseRoundLog();
     try {
       sessionStorage.setItem(KEY, text);
     } catch {
-      this.erase();
+      eraseRoundLog();
     }
-  }
+  };
+  return new Autosave(write, SOON_MS);
+}
 
-  close() {
-    this.write();
-    this.#closing.abort();
-  }
-
-  erase() {
-    try {
-      sessionStorage.removeItem(KEY);
-    } catch {
-      // Storage is forbidden here, so nothing was written.
-    }
+export function eraseRoundLog() {
+  try {
+    sessionStorage.removeItem(KEY);
+  } catch {
+    // Storage is forbidden here, so nothing was written.
   }
 }

@@ -5,16 +5,12 @@ import { card } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 import { offerNewDeck } from "../dialogs/dealing.js";
 import { pileDialog } from "../dialogs/moving.js";
-import { needsFitting } from "../display/fit.js";
 import { h } from "../dom.js";
 import { pileWords } from "../table/naming.js";
 import { kindOf } from "../table/recent_moves.js";
 import { counted } from "../words.js";
 import { drop } from "./moves.js";
 import { feltPiles, ownerOf, pileLabel, playsIn } from "./piles.js";
-
-/** The widths in pixels that are tried for the cards on the felt, until all of them fit. */
-const CARD_WIDTHS = [88, 72, 58, 48, 40, 34, 29, 24];
 
 /** The props that make a pile respond to taps and drags. @param {TableController} controller @param {string} name */
 function handling(controller, name) {
@@ -99,25 +95,4 @@ export function noteStrip({ view }) {
   const notes = view.game || view.referee ? [] : Object.entries(view.notes);
   const items = notes.map(([key, value]) => h("li", { key }, h("bdi", key), ": ", h("b", h("bdi", String(value)))));
   return items.length > 0 && h("ul.note-strip", { "aria-label": "Notes on the table", tabindex: 0 }, items);
-}
-
-/**
- * Make the cards on the felt as large as their space allows. If even the smallest do not fit, the piles scroll.
- * @param {HTMLElement} page
- */
-export function fitPiles(page) {
-  const piles = /** @type {HTMLElement | null} */ (page.querySelector(".free-piles"));
-  if (!piles) return;
-  const largest = piles.closest(".compact") ? 58 : Infinity;
-  // The room is measured, because the styles make it depend on the seats and their tags as well as on the table's size.
-  const room = [piles.parentElement?.clientWidth, piles.parentElement?.clientHeight];
-  const runs = [...piles.querySelectorAll(".run")].map((run) => run.childElementCount);
-  if (!needsFitting(piles, JSON.stringify([largest, room, runs, piles.textContent]))) return;
-  const { scrollTop } = piles;
-  const fits = CARD_WIDTHS.filter((width) => width <= largest).some((width) => {
-    piles.style.setProperty("--card", `${width}px`);
-    return piles.scrollHeight <= piles.clientHeight && piles.scrollWidth <= piles.clientWidth;
-  });
-  piles.toggleAttribute("data-scrolls", !fits);
-  piles.scrollTop = scrollTop;
 }

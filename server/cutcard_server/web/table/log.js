@@ -6,6 +6,7 @@
 /** @import {Moment} from "../history/moments.js" */
 /** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "./narration.js" */
+import { Autosave } from "../autosave.js";
 import { readRecord } from "../client/record.js";
 import { verdictHeading } from "../dialogs/fairness.js";
 import { moments } from "../history/moments.js";
@@ -38,8 +39,7 @@ export class Log {
   #reached = null;
   /** While missed events are being read, what must be written after them. @type {(() => unknown)[] | null} */
   #held = null;
-  #saveTimer = 0;
-  #closing = new AbortController();
+  #saving = new Autosave(() => this.#save(), SAVE_MS);
   #table;
   #viewer;
   #name;
@@ -57,9 +57,6 @@ export class Log {
       this.wentBack = (kept.generation ?? "") !== generation;
       if (!this.wentBack) [this.lines, this.lastMove, this.#reached] = [kept.lines, kept.move, kept.reached];
     }
-    const { signal } = this.#closing;
-    addEventListener("pagehide", () => this.#save(), { signal });
-    document.addEventListener("visibilitychange", () => this.#save(), { signal });
   }
 
   /** The verdict to display. It is the latest one, unless an earlier round failed. */
@@ -89,7 +86,7 @@ export class Log {
         this.#reached = { seq, view };
         this.#held = null;
         for (const write of held) this.#inOrder(write);
-        this.#saveSoon();
+        this.#saving.soon();
       }),
     );
   }
@@ -104,12 +101,11 @@ export class Log {
     const fingerprint = verdict.shuffles.at(-1)?.fingerprint;
     const words = verdictHeading(verdict, this.#generation);
     this.#inOrder(() => this.#write(verdict.status, [words, fingerprint ? ` ${fingerprint}` : ""]));
-    this.#save();
+    this.#saving.now();
   }
 
   close() {
-    this.#save();
-    this.#closing.abort();
+    this.#saving.close();
   }
 
   /** @param {() => unknown} write */
@@ -139,7 +135,7 @@ export class Log {
   /** @param {Moment} moment */
   #narrate({ event, before, view: after, leavers }) {
     this.#reached = { seq: event.seq, view: after };
-    this.#saveSoon();
+    this.#saving.soon();
     /** @param {number} place */
     const name = (place) => nameOf(after.people, this.#viewer, place);
     if (event.type === "went_away" && event.place === this.#viewer) return;
@@ -156,15 +152,7 @@ export class Log {
     this.#write("rule", endOfHand(before, after));
   }
 
-  /** A phone may end a tab without any warning. */
-  #saveSoon() {
-    this.#saveTimer ||= window.setTimeout(() => this.#save(), SAVE_MS);
-  }
-
   #save() {
-    clearTimeout(this.#saveTimer);
-    this.#saveTimer = 0;
-    if (this.#closing.signal.aborted) return;
     const { lines, verdicts, lastMove: move } = this;
     const position = { reached: this.#reached, generation: this.#generation };
     saveLog(this.#table, this.#viewer, { name: this.#name, lines, verdicts, move, ...position });

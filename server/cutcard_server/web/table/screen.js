@@ -7,7 +7,7 @@ import { menuDialog } from "../dialogs/menu.js";
 /** @import {TableController} from "./table_controller.js" */
 import { fitCentre } from "../display/fit.js";
 import { h } from "../dom.js";
-import { fitPiles, noteStrip } from "../free/felt.js";
+import { noteStrip } from "../free/felt.js";
 import { brand, button, icon, iconButton } from "../widgets.js";
 import { spaced, titleOf } from "../words.js";
 import { actionBar } from "./action_bar.js";
@@ -135,7 +135,6 @@ let opener = null;
  * @param {TableController} controller @param {HTMLElement} page
  */
 export function afterRender(controller, page) {
-  fitPiles(page);
   fitCentre(page);
   const dialog = page.querySelector("dialog");
   if (dialog && !dialog.open) {

@@ -65,41 +65,36 @@ function ownStatus(controller, state, seat) {
   return state.last_hand ? null : { words: "You will be dealt into the next hand." };
 }
 
+/** What the host's `start` does now. @param {GameState} state */
+export function startLabel({ stopped, winners, hand }) {
+  return stopped ? "Deal the next hand" : winners.length ? "Rematch" : hand ? "Resume" : "Start the game";
+}
+
 /** @param {TableController} controller @param {GameState} state @returns {Status} */
 function tableStatus(controller, state) {
   const { hosting } = controller;
-  const start = (/** @type {string} */ label) =>
-    hosting && commandButton(controller, label, { type: "start" }, { main: true });
+  const buttons = hosting && commandButton(controller, startLabel(state), { type: "start" }, { main: true });
+  const waiting = `Waiting for ${hostName(controller)} to`;
   if (state.stopped) {
-    const waiting = hosting ? "" : ` Waiting for ${hostName(controller)} to deal the next hand.`;
-    return { words: `The game has stopped: ${state.stopped}.${waiting}`, buttons: start("Deal the next hand") };
+    const next = hosting ? "" : ` ${waiting} deal the next hand.`;
+    return { words: `The game has stopped: ${state.stopped}.${next}`, buttons };
   }
   if (state.paused && state.winners.length && !state.needed) {
-    return {
-      words: hosting ? "" : `Waiting for ${hostName(controller)} to start a rematch`,
-      buttons: start("Rematch"),
-    };
+    return { words: hosting ? "" : `${waiting} start a rematch`, buttons };
   }
   if (state.paused && state.hand && !state.winners.length) {
-    const words = hosting ? "The game is paused." : `Waiting for ${hostName(controller)} to resume the game`;
-    return { words, buttons: start("Resume") };
+    return { words: hosting ? "The game is paused." : `${waiting} resume the game`, buttons };
   }
   if (state.choosing.length > 1) return choosingStatus(controller, state);
   if (state.to_act !== null) return turnStatus(controller, state, state.to_act);
   if (state.needed) return shortOfPlayers(controller, state);
   if (state.paused) {
-    if (!hosting) {
-      return {
-        words: `Waiting for ${hostName(controller)} to start the game`,
-        buttons: fillingButtons(controller, false),
-      };
-    }
     const missing = seatedPeople(controller.view).filter(({ place }) => !state.ready.includes(place));
     const names = listed(missing.map(({ place }) => controller.name(place)));
-    return {
-      words: `Start when everyone is here.${names && ` Not ready: ${names}.`}`,
-      buttons: [start("Start the game"), fillingButtons(controller, false)],
-    };
+    const words = hosting
+      ? `Start when everyone is here.${names && ` Not ready: ${names}.`}`
+      : `${waiting} start the game`;
+    return { words, buttons: [buttons, fillingButtons(controller, false)] };
   }
   if (state.winners.length) return { words: "The next game is on its way." };
   return { words: state.hand ? "The next hand is on its way." : "Shuffling up…" };

@@ -11,8 +11,8 @@ const REACTION_MS = 600;
 const choices = new WeakMap();
 /** What the advance actions on the screen answer. @type {WeakMap<TableController, string>} */
 const offers = new WeakMap();
-/** @type {WeakSet<TableController>} */
-const reacting = new WeakSet();
+/** Where the price changed under the advance actions a moment ago. @type {WeakSet<TableController>} */
+export const reacting = new WeakSet();
 
 /** What a call would cost the viewer, and a text that changes whenever the bet does. @param {TableController} controller */
 function facing(controller) {
@@ -52,11 +52,6 @@ export function advanceButtons(controller) {
     return button(label, choose, { ...props, "aria-disabled": reacting.has(controller) });
   };
   return cost ? [toggle("fold", "Fold"), toggle("call", callLabel(controller, cost))] : toggle("check", "Check");
-}
-
-/** Whether the price changed under the advance actions a moment ago. @param {TableController} controller */
-export function priceJustChanged(controller) {
-  return reacting.has(controller);
 }
 
 /** Play the chosen action if its turn has come, or forget it if the bet has changed. @param {TableController} controller */

@@ -16,7 +16,7 @@ import {
   nearest,
   tag,
 } from "/web/kit.js";
-import { advanceButtons, callLabel, followAdvance, priceJustChanged } from "./advance.js";
+import { advanceButtons, callLabel, followAdvance, reacting } from "./advance.js";
 import { blindsOf, levelDisplay, optionWords } from "./blinds.js";
 import { form } from "./form.js";
 import { updateInterim } from "./interim.js";
@@ -168,7 +168,7 @@ export default {
     controller.legal.map((legal) => isWager(legal) && amountPicker(controller, legal, sizes(controller, legal))),
     controller.legal.map((legal) => {
       const main = ["check", "call"].includes(legal.action);
-      const waits = { "aria-disabled": priceJustChanged(controller) || null };
+      const waits = { "aria-disabled": reacting.has(controller) || null };
       return actionButton(controller, legal, { main, label: labelFor(controller, legal), ...waits });
     }),
   ],
