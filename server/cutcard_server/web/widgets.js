@@ -47,7 +47,7 @@ export function field(label, control) {
 
 /** @param {string} label @param {Props} props */
 export function checkbox(label, props) {
-  return h("label.check", { key: label }, h("input", { type: "checkbox", ...props }), label);
+  return h("label.check.row", { key: label }, h("input", { type: "checkbox", ...props }), label);
 }
 
 /** @param {Props} props @param {(string | number | [string | number, string])[]} choices values, or each with a label */

@@ -69,11 +69,11 @@ function entry(controller, verdict) {
   return h(
     "li",
     { key: `${verdict.generation} ${verdict.round}`, "data-status": verdict.status },
-    h("h3", icon(status.icon), verdictHeading(verdict, controller.generation)),
+    h("h3.row", icon(status.icon), verdictHeading(verdict, controller.generation)),
     h("p", status.long, proved),
     verdict.reasons.map((reason) => h("p", capital(reason.replace("this record", "this page joined it")))),
     verdict.shuffles.map((shuffle) =>
-      h("p", h("code", shuffle.fingerprint), ` cut by ${cutBy(shuffle, controller.place)}`),
+      h("p", h("code.gold", shuffle.fingerprint), ` cut by ${cutBy(shuffle, controller.place)}`),
     ),
   );
 }

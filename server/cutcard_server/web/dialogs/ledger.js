@@ -84,7 +84,7 @@ function playerTable(controller, players) {
       h("th", { scope: "row" }, h("bdi", name), note && h("small", ` ${note}`)),
       h("td", figure(boughtIn)),
       h("td", figure(chips)),
-      h("td", { class: { up: net > 0, down: net < 0 } }, signed(net)),
+      h("td", { class: { good: net > 0, bad: net < 0 } }, signed(net)),
     );
   });
   return h("table.ledger", h("thead", h("tr", headings)), h("tbody", rows));

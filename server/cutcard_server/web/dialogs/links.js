@@ -115,7 +115,7 @@ export function inviteDialog(controller) {
       controller.view.access === "locked" &&
         h("p.notice", "The table is locked, so no newcomer gets in. The host can open it from the menu."),
       sharing(controller, `/t/${controller.table}`),
-      h("p.arrivals", { role: "status" }, here),
+      h("p.arrivals.good", { role: "status" }, here),
       button("Go to the table", () => controller.open(null)),
     ],
   };

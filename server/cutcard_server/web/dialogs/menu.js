@@ -63,7 +63,7 @@ function aidSettings(controller) {
     matchMedia("(any-hover: hover)").matches && toggle("shortcuts", "Keyboard shortcuts"),
     controller.view.game &&
       h(
-        "fieldset.alerts",
+        "fieldset.alerts.wrapping",
         h("legend", "On my turn"),
         toggle("sound", "Sound"),
         "vibrate" in navigator && toggle("vibration", "Vibration"),

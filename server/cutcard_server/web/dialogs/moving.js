@@ -51,7 +51,7 @@ export function destinationDialog(from, which) {
       title: "Where to?",
       body: [
         h(
-          "div.faces",
+          "div.faces.wrapping",
           { role: "radiogroup", "aria-label": "How the cards lie" },
           facing("As usual", ""),
           facing("Face up", "up"),
@@ -97,7 +97,7 @@ export function pileDialog(name) {
     };
     const plays = playsIn(controller, name).map(({ by, cards }) => {
       const drawn = cards.toReversed().map(({ code, at }) => card(code, code && seated ? picking(at) : {}));
-      return h("div.play", h("div", drawn), by !== null && h("small.caption", controller.name(by)));
+      return h("div.play", h("div.wrapping", drawn), by !== null && h("small.caption.clipped", controller.name(by)));
     });
     const which = picked.size ? { cards: [...picked].map((at) => codes[at]) } : { keep: 0 };
     const what = picked.size ? counted(picked.size, "card") : "all";
@@ -117,7 +117,7 @@ export function pileDialog(name) {
       body: codes.length
         ? [
             h("p", "The top card is first.", seated && codes.some(Boolean) && " Tap cards to pick them."),
-            h("div.laid-out", { tabindex: 0, role: "group", "aria-label": "Cards" }, plays.reverse()),
+            h("div.laid-out.wrapping", { tabindex: 0, role: "group", "aria-label": "Cards" }, plays.reverse()),
             seated && choices,
           ]
         : h("p", "It is empty.", seated && " Pick cards in your hand and tap the pile, or drag them there."),

@@ -49,7 +49,7 @@ export function centre(controller) {
   ]);
   const classes = { "two-seats": controller.view.seats <= 2, "between-hands": isBetweenHands(controller) };
   const reading = isBetweenHands(controller) && { tabindex: 0, role: "group", "aria-label": "The hand’s result" };
-  return h("div.display", { "data-fit": fit, class: classes, ...reading }, content);
+  return h("div.display.row.wrapping", { "data-fit": fit, class: classes, ...reading }, content);
 }
 
 /** @param {TableController} controller */
@@ -75,7 +75,9 @@ export function seat(controller, seat) {
   const usual = chips || (held > 0 && counted(held, "card"));
   const tags = labels.map(({ text, tone }) => tag(h("span", gameText(controller, text)), tone));
   return {
-    line: first ? h("span.seat-label", { "data-tone": first.tone }, gameText(controller, first.text)) : usual,
+    line: first
+      ? h("span.seat-label", { class: { [first.tone ?? ""]: first.tone } }, gameText(controller, first.text))
+      : usual,
     tag: tags.length ? tags : partner && tag("partner"),
     won: !controller.dealing && state?.winners.includes(seat),
   };
@@ -87,5 +89,5 @@ export function panel(controller) {
   // The score bar has a scoreboard's first row.
   const sheet = (scoreboard?.rows.length ?? 0) > 1;
   const props = { "aria-label": "Score and details", tabindex: 0 };
-  return Boolean(sheet || rows) && h("section.side-section.details", props, details(controller, sheet));
+  return Boolean(sheet || rows) && h("section.side-section.details.one-column", props, details(controller, sheet));
 }

@@ -62,7 +62,7 @@ export function pileOfCards(name, codes, drawn, label, caption, props = {}) {
     props.onclick ? "button.pile" : "div.pile",
     { ...common, ...props, class: classes, ...(props.onclick ? { type: "button" } : { role: "img" }) },
     drawn.length ? fan(drawn.map((at) => card(codes[at], { "data-at": at }))) : h("span.slot"),
-    h("span.caption", caption),
+    h("span.caption.clipped", caption),
   );
 }
 
@@ -127,14 +127,14 @@ export function row(controller, row) {
   /** @param {string} code */
   const withPlayer = (code) => {
     const name = sideName(controller, players.splice(0, 1));
-    return h("span.by", card(code), h("span.by-name", name));
+    return h("span.by", card(code), h("span.by-name.clipped", name));
   };
   const drawn = groups.map((codes) =>
-    by?.length ? h("span.played-by", codes.map(withPlayer)) : fan(codes.map((code) => card(code))),
+    by?.length ? h("span.played-by.wrapping", codes.map(withPlayer)) : fan(codes.map((code) => card(code))),
   );
   return h(
     "div.card-row",
-    h("b.row-caption", captionOf(controller, row)),
+    h("b.row-caption.clipped", captionOf(controller, row)),
     h("div.groups", drawn),
     note && h("p.note", gameText(controller, note)),
   );

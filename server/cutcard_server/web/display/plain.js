@@ -27,7 +27,7 @@ export function centre(controller) {
   const notes = simple.slice(0, FIELDS_ON_THE_FELT).map(([name, value]) => tag(`${labelOf(name)}: ${value}`));
   const common = Object.keys(controller.view.piles).filter((name) => !/:|^(deck|muck)$/.test(name));
   const piles = ["deck", ...common].map((name) => pile(controller, name));
-  return [h("div.piles", piles), h("div.felt-notes", notes)];
+  return [h("div.piles.wrapping.centred", piles), h("div.felt-notes.wrapping.centred", notes)];
 }
 
 /**

@@ -42,7 +42,7 @@ function sidesOf(controller, { sides, rows }) {
 export function scoreSheet(controller, board) {
   const sides = sidesOf(controller, board);
   const names = sides.map(({ players, won }) =>
-    players.map((name) => h("span.side-name", { title: name, class: { won } }, name, " ")),
+    players.map((name) => h("span.side-name.clipped", { title: name, class: { won } }, name, " ")),
   );
   // The game's score comes last, as the sum of the rest.
   const order = board.rows.map((_, at) => (at + 1) % board.rows.length);
@@ -80,21 +80,21 @@ export function scoreBar(controller, { scoreboard: board, trump }, status) {
     return h(
       "span.side",
       { class: { own, won } },
-      h("span.side-name", name),
+      h("span.side-name.clipped", name),
       " ",
       h("b", score),
       " ",
-      h("small", more),
+      h("small.clipped", more),
     );
   });
   return h(
-    "button.score-bar",
+    "button.score-bar.boxed",
     { type: "button", title: "Score and details", onclick: () => controller.open(detailsDialog) },
     h("span.sides", { class: { many: sides.length > SIDES_AS_COLUMNS } }, cells),
     h(
-      "span.status-line",
-      trump && h("b.trump-suit", h("span.visually-hidden", "Trump: "), withSuitMark(trump)),
-      h("span.status", gameText(controller, status)),
+      "span.status-line.row",
+      trump && h("b.trump-suit.row", h("span.visually-hidden", "Trump: "), withSuitMark(trump)),
+      h("span.status.clipped", gameText(controller, status)),
       h("span.more", "Details"),
     ),
   );
@@ -110,7 +110,7 @@ export function cornerDetail(controller, { details: [first] = [] }) {
     return null;
   }
   const cards = h("span", codes.map(cardInText));
-  return h("div.corner-detail", h("span.clipped", captionOf(controller, first)), cards);
+  return h("div.corner-detail.boxed", h("span.clipped", captionOf(controller, first)), cards);
 }
 
 /** @param {TableController} controller */
@@ -131,7 +131,7 @@ function detailsDialog(controller) {
     title: "Score and details",
     body: [
       status && h("p", gameText(controller, status)),
-      h("div.details", details(controller), rows),
+      h("div.details.one-column", details(controller), rows),
       button("Rules", () => controller.open(rulesDialog)),
     ],
   };

@@ -48,7 +48,7 @@ function feltPile(controller, name) {
   const faces = plays.flatMap(({ cards }) => cards.flatMap(({ code }) => (code ? spoken(code) : [])));
   const drawn = plays.map(({ who, cards }) => {
     const run = cards.map(({ code, at }) => card(code, { "data-at": at }));
-    return h("span.play", h("span.run", run), who && h("span.caption.who", who));
+    return h("span.play", h("span.run.wrapping", run), who && h("span.caption.who.clipped", who));
   });
   const label = pileLabel(controller, name);
   const size = kindOf(name) === "tricks" ? ` · ${sizeOf(controller, name)}` : stacked && ` ${codes.length}`;
@@ -64,15 +64,15 @@ function feltPile(controller, name) {
     },
     // With names under its cards, the pile is read out as it is drawn.
     named && h("span.visually-hidden", `${summary}, `),
-    codes.length ? h("span.plays", drawn) : h("span.slot"),
-    captioned && h("span.caption", h("span", label), codes.length > 0 && size && h("b", size)),
+    codes.length ? h("span.plays.wrapping.centred", drawn) : h("span.slot"),
+    captioned && h("span.caption.clipped", h("span", label), codes.length > 0 && size && h("b", size)),
   );
 }
 
 /** @param {TableController} controller */
 export function centre(controller) {
   return h(
-    "div.free-piles",
+    "div.free-piles.wrapping.centred",
     { class: { targets: controller.selection.picked.size, wide: controller.view.seats === 2 } },
     feltPiles(controller).map((name) => feltPile(controller, name)),
   );
@@ -93,6 +93,10 @@ export function seatTags(controller, seat) {
 /** Every note, in a strip above the felt. @param {TableController} controller */
 export function noteStrip({ view }) {
   const notes = view.game || view.referee ? [] : Object.entries(view.notes);
-  const items = notes.map(([key, value]) => h("li", { key }, h("bdi", key), ": ", h("b", h("bdi", String(value)))));
-  return items.length > 0 && h("ul.note-strip", { "aria-label": "Notes on the table", tabindex: 0 }, items);
+  const items = notes.map(([key, value]) =>
+    h("li", { key }, h("bdi", key), ": ", h("b.gold", h("bdi", String(value)))),
+  );
+  return (
+    items.length > 0 && h("ul.note-strip.wrapping.centred", { "aria-label": "Notes on the table", tabindex: 0 }, items)
+  );
 }

@@ -62,22 +62,22 @@ class History {
     const formats = [RECORD, ...(layout.downloads ?? [])];
     const place = `Step ${at + 1} of ${steps.length}`;
     return h(
-      "div.history",
+      "div.history.one-column",
       { onkeydown: (/** @type {KeyboardEvent} */ event) => this.#onKeyDown(event) },
       h(
-        "div.history-hand",
+        "div.history-hand.apart",
         select({ "aria-label": "Which", value: this.#hand, onchange }, hands),
         steps.length > 0 && h("small", place),
       ),
       h("div.history-step", this.#step()),
       h(
-        "div.history-controls",
+        "div.history-controls.apart",
         stepper("left", "Previous step", -1),
         h("input", { type: "range", "aria-label": "Step", "aria-valuetext": place, ...range }),
         stepper("right", "Next step", 1),
       ),
       h(
-        "div.history-downloads",
+        "div.history-downloads.wrapping",
         formats.map((format) => button(format.label, () => this.#save(format))),
         h("small", { role: "status" }, this.#remark),
         !this.#remark && formats.map(({ note }) => note && h("small.note", note)),

@@ -33,10 +33,10 @@ export function rowsOf({ view, viewer, leavers }, { layout }) {
   /** @param {string} label @param {Child} note null for a common pile @param {string[]} piles */
   const row = (label, note, piles) =>
     h(
-      "div",
+      "div.row",
       { class: { common: note === null } },
-      h("dt", h("bdi", label), h("small", note)),
-      h("dd", piles.map(cardsOf)),
+      h("dt", h("bdi.clipped", label), h("small", note)),
+      h("dd.wrapping", piles.map(cardsOf)),
     );
   const piles = Object.keys(view.piles);
   const common = piles.filter((pile) => !pile.includes(":") && view.piles[pile].some(Boolean));
@@ -47,7 +47,7 @@ export function rowsOf({ view, viewer, leavers }, { layout }) {
   return [
     h("p", summary),
     h(
-      "dl",
+      "dl.wrapping",
       common.map((pile) => row(capital(pileName(pile, name).replace(/^the /, "")), null, [pile])),
       seats.map((seat) => row(seat === viewer ? "You" : name(seat), standingOf(view, seat), owned(seat))),
     ),

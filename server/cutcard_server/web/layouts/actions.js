@@ -41,7 +41,7 @@ export function amountPicker(controller, legal, sizes, usual) {
     else if (!legal.cards && !legal.choices) controller.act(legal.action, { amount });
   };
   return h(
-    "div.amount-picker",
+    "div.amount-picker.row",
     { key: legal.action },
     sizes.map(([label, size]) =>
       button(label, () => choose(nearest(legal, size)), {

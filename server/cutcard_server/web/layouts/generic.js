@@ -44,7 +44,7 @@ export const generic = {
   result(controller) {
     const { display, winnings, winners = [] } = controller.view.state ?? {};
     const status = display?.status && gameText(controller, display.status);
-    if (winners.length) return [h("b.winners", winnersInWords(controller, winners)), " ", status];
+    if (winners.length) return [h("b.winners.good", winnersInWords(controller, winners)), " ", status];
     if (status) return status;
     // Beside a scoreboard, winnings are only a measure for programs.
     const gains = (display?.scoreboard ? [] : (winnings ?? [])).flatMap((won, seat) =>

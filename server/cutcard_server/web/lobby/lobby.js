@@ -95,7 +95,7 @@ export class Lobby {
 
   draw() {
     if (!this.#shown) return;
-    const away = !this.#online && h("p.toast", { role: "status" }, "Trying to reach the dealer…");
+    const away = !this.#online && h("p.toast.boxed", { role: "status" }, "Trying to reach the dealer…");
     render(this.#page, [this.#content(), away], () => this.draw());
   }
 

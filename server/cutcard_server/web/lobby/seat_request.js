@@ -120,7 +120,7 @@ export class SeatRequest {
   #buyInDialog = ({ view }) => ({
     title: "Take a seat",
     body: form(
-      "column",
+      "stack",
       (fields) => this.#ask({ buy_in: chosenBuyIn(fields) }),
       buyInField(view.options),
       h("small", "If you left this table with chips, you get those back instead."),

@@ -33,7 +33,7 @@ export function startPage(lobby) {
       h("h1", "Pull up a chair."),
       h("p.lead", "Send a link, and your friends are holding cards. Nothing to install, and no account."),
     ),
-    h("div.column", newTable(lobby), joining(lobby)),
+    h("div.stack", newTable(lobby), joining(lobby)),
   );
 }
 
@@ -81,7 +81,7 @@ function newTable(lobby) {
     create,
     nameField(lobby),
     h(
-      "fieldset.tiles.games",
+      "fieldset.fields.tiles.games",
       h("legend", "Game"),
       tiles.map((each) => tile(lobby, each, each === picked)),
     ),
@@ -121,7 +121,7 @@ function joining(lobby) {
     .slice(0, SEATS_LISTED);
   /** @param {string} title @param {string} line @param {import("../dom.js").Child} action @param {string} [caution] */
   const row = (title, line, action, caution) => {
-    const lines = [h("small", line), caution && h("small.caution", caution)];
+    const lines = [h("small", line), caution && h("small.caution.gold", caution)];
     return h("li", h("span", h("b", title), lines), action);
   };
   const mine = kept.map(({ table, token, title, name }) =>

@@ -18,10 +18,10 @@ export function actionBar(controller) {
   const mine = controller.legal.length > 0;
   const counting = (mine || Boolean(state?.called_s)) && secondsLeft !== null;
   return h(
-    "section.action-bar",
+    "section.action-bar.one-column",
     { "aria-label": "Your place", class: { mine } },
     h(
-      "div.prompt",
+      "div.prompt.row.centred",
       { tabindex: -1 },
       state?.paused && state.hand > 0 && !state.winners.length && h("span.badge", "Paused"),
       state?.leaving.includes(controller.place) && h("span.badge", "Removed"),
@@ -30,8 +30,9 @@ export function actionBar(controller) {
       counting && h("span.seconds", { role: "timer" }, `${Math.ceil(secondsLeft)} s`),
       mine && state?.paused && controller.hosting && commandButton(controller, "Resume", { type: "start" }),
     ),
-    controller.seat !== null && h("div.hand", { "data-drop": controller.hand }, (layout.hand ?? hand)(controller)),
-    h("div.controls", { role: "group", "aria-disabled": controller.pending.any }, controls),
+    controller.seat !== null &&
+      h("div.hand.centred", { "data-drop": controller.hand }, (layout.hand ?? hand)(controller)),
+    h("div.controls.row.wrapping", { role: "group", "aria-disabled": controller.pending.any }, controls),
   );
 }
 

@@ -14,7 +14,7 @@ export function admissionNotice(controller) {
   const [place, ...others] = askers(controller);
   if (place === undefined) return null;
   return h(
-    "section.table-notice",
+    "section.table-notice.row",
     { "aria-label": "Request for a seat" },
     h(
       "p",

@@ -22,6 +22,8 @@ export function hand(controller) {
   const winning = controller.layout.winningCards?.(controller);
   /** @param {HandCard} held */
   const usable = (held) => !controller.view.game || asked.some((each) => each.cards?.includes(held.code));
+  /** @param {HandCard} held */
+  const dim = (held) => (winning ? !winning.includes(held.code) : asked.length > 0 && !usable(held));
   const tabStop = selection.cards.find((held) => held.key === selection.focused) ?? selection.cards.find(usable);
   /** The keys of the cards that the viewer has chosen in a turn that others are still taking. */
   const chosen = (controller.view.state?.chosen?.cards ?? []).map(
@@ -42,7 +44,7 @@ export function hand(controller) {
         arrived: selection.arrived.includes(held.key),
         chosen: chosen.includes(held.key),
         shown: held.shown && !winning,
-        dim: winning ? !winning.includes(held.code) : asked.length > 0 && !usable(held),
+        dim: chosen.length ? !chosen.includes(held.key) : dim(held),
       },
       onclick: () => usable(held) && pick(controller, held),
       onkeydown: (/** @type {KeyboardEvent} */ event) => onKeyDown(controller, held, event),

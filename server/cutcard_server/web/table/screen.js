@@ -51,12 +51,16 @@ export function screen(controller) {
           !controller.dialog && questions(controller),
           noteStrip(controller),
         ),
-        h("p.latest-line", { "aria-live": "polite", class: { chat: latest?.speaker } }, latest && lineText(latest)),
+        h(
+          "p.latest-line.clipped",
+          { "aria-live": "polite", class: { [latest?.speaker ? "gold" : "muted"]: true } },
+          latest && lineText(latest),
+        ),
         h(
           "div.table-area",
           { class: classes },
           h("div.felt", { "data-drop": "table" }),
-          h("div.centre", { "data-drop": "table" }, layout.centre(controller)),
+          h("div.centre.row.centred", { "data-drop": "table" }, layout.centre(controller)),
           seats(controller),
           layout.corners?.(controller),
         ),
@@ -75,9 +79,9 @@ function questions(controller) {
 
 /** @param {TableController} controller */
 function toast({ refusal, online, pending }) {
-  if (refusal) return h("p.toast.refusal", { role: "alert" }, refusal);
-  if (!online) return h("p.toast", { role: "status" }, "Reconnecting… Your seat and cards are kept.");
-  return pending.slow && h("p.toast", { role: "status" }, "Waiting for the dealer to answer…");
+  if (refusal) return h("p.toast.refusal.boxed", { role: "alert" }, refusal);
+  if (!online) return h("p.toast.boxed", { role: "status" }, "Reconnecting… Your seat and cards are kept.");
+  return pending.slow && h("p.toast.boxed", { role: "status" }, "Waiting for the dealer to answer…");
 }
 
 /** @param {TableController} controller */
@@ -86,9 +90,9 @@ function topBar(controller) {
   const status = verdict && statusOf(verdict);
   const label = status?.short ?? "Shuffle check";
   return h(
-    "header.top-bar",
+    "header.top-bar.row",
     brand(),
-    h("h1", titleOf(controller.view), h("small", spaced(controller.table))),
+    h("h1.clipped", titleOf(controller.view), h("small", spaced(controller.table))),
     button([icon(status?.icon ?? "shield"), h("span.wide", label)], () => controller.open(fairnessDialog), {
       "aria-label": label,
       "data-status": verdict?.status,
@@ -119,10 +123,10 @@ function dialogElement(controller, { title, body, onDismiss }) {
   /** Closing any sooner would let a finger's click land on the table. @param {Event} event */
   const onclick = (event) => (backdropPressed && event.target === event.currentTarget ? close() : undefined);
   return h(
-    "dialog.dialog",
+    "dialog.dialog.boxed",
     { "aria-label": title, onclose: close, onpointerdown, onclick },
     questions(controller),
-    h("div", { key: title }, h("header", h("h2", title), iconButton("close", "Close", close)), body),
+    h("div.stack", { key: title }, h("header.apart", h("h2", title), iconButton("close", "Close", close)), body),
     toast(controller),
   );
 }

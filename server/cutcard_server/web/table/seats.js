@@ -63,7 +63,7 @@ function emptySeat(controller, seat) {
   if (!hasRoom(controller)) return null;
   const forBot = controller.hosting && controller.view.game;
   const onclick = () => (forBot ? controller.send({ type: "bot", seat }) : controller.open(inviteDialog));
-  return h("button.empty-seat", { type: "button", onclick }, icon("plus"), forBot ? "Add bot" : "Invite");
+  return h("button.empty-seat.row.centred", { type: "button", onclick }, icon("plus"), forBot ? "Add bot" : "Invite");
 }
 
 /** @param {TableController} controller @param {number} seat */
@@ -80,20 +80,20 @@ function occupant(controller, seat) {
   return h(
     "div.occupant",
     { class: { mine, acting, away, out: display.out, won: display.won }, "data-drop": free && `hand:${seat}` },
-    h("div.held", !mine && (display.cards ?? heldCards(controller, seat))),
+    h("div.held.centred", !mine && (display.cards ?? heldCards(controller, seat))),
     h(
-      giving ? "button.nameplate" : "div.nameplate",
+      giving ? "button.nameplate.one-column" : "div.nameplate.one-column",
       { title: name, ...(giving && give) },
       giving && h("span.visually-hidden", "Pass to "),
-      h("bdi.name", name),
-      h("span.line", lineUnderName(controller, seat, display.line)),
+      h("bdi.name.clipped", name),
+      h("span.line.clipped", lineUnderName(controller, seat, display.line)),
       view.button === seat &&
         !layout.house &&
         h("span.dealer-button", { role: "img", "aria-label": "has the button" }, "D"),
       acting && h("span.visually-hidden", "to act"),
       acting && secondsLeft !== null && h("span.clock", { vars: { left: secondsLeft / turnSeconds(view) } }),
     ),
-    h("div.tags", display.tag),
+    h("div.tags.wrapping.centred", display.tag),
   );
 }
 
@@ -131,7 +131,7 @@ function heldCards(controller, seat) {
   const closeUp = () => ({
     title: `Shown by ${controller.name(seat)}`,
     body: h(
-      "div.laid-out",
+      "div.laid-out.wrapping",
       { tabindex: 0, role: "group", "aria-label": "Cards" },
       controller.pile(pile).map((code) => code && card(code)),
     ),

@@ -21,7 +21,7 @@ const drawnLines = new WeakMap();
 /** @param {Pick<LogLine, "phrases" | "speaker">} line */
 export function lineText({ phrases, speaker }) {
   return [
-    speaker && h("b", `${speaker}: `),
+    speaker && h("b.gold", `${speaker}: `),
     phrases.map((phrase) => {
       if (typeof phrase === "string") return phrase;
       const more = phrase.cards.length - CARDS_IN_A_LINE;
@@ -58,10 +58,10 @@ export function sidePanel(controller) {
     if (event.key === "Escape") showLog(controller, false);
   };
   return h(
-    "aside.side-panel",
+    "aside.side-panel.boxed",
     { class: { open: controller.logOpen }, "aria-label": "Notes, log and chat", onkeydown },
     h(
-      "header",
+      "header.apart",
       h("h2", "Table talk"),
       iconButton("close", "Close", () => showLog(controller, false)),
     ),

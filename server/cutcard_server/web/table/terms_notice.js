@@ -52,7 +52,7 @@ export class TermsNotice {
       return button(label, send, { class: { primary: playing } });
     };
     return h(
-      "section.table-notice.terms",
+      "section.table-notice.terms.row",
       { key: changes, "aria-label": "New terms" },
       h("p", { role: "alert" }, "The host has changed the game: ", h("b", changes), "."),
       answer("Sit out", false),

@@ -27,6 +27,8 @@ export function rankOf(controller, seat) {
 export function standings(tournament, most) {
   const rows = tournament.standings
     .slice(0, most)
-    .map(({ rank, name }) => h("li", { class: { first: rank === 1 } }, h("span", ordinal(rank)), h("bdi", name)));
+    .map(({ rank, name }) =>
+      h("li", { class: { first: rank === 1 } }, h("span", ordinal(rank)), h("bdi.clipped", name)),
+    );
   return h("ol.standings", { "aria-label": "Standings" }, rows);
 }

@@ -66,7 +66,7 @@ function spotsOf(controller, seat) {
       spot?.result === "blackjack" ? "Blackjack" : spot?.total && totalOf(spot.total, spot.soft && !spot.result);
     const result = spot?.result && spot.result !== "blackjack" && h("span.outcome", labelOf(spot.result));
     return h(
-      "div.spot",
+      "div.spot.centred",
       { key: name, class: { active } },
       spread(name, controller.pile(name)),
       words ? tag([words, result], TONES[spot?.result ?? ""]) : null,
@@ -74,7 +74,7 @@ function spotsOf(controller, seat) {
   });
   const cards = piles.reduce((sum, name) => sum + controller.pile(name).length, 0);
   const widths = Math.max(1, piles.length + (cards - piles.length) * SHOWN_OF_A_CARD);
-  return h("div.spots", { class: { split: drawn.length > 1 }, vars: { widths, spots: piles.length } }, drawn);
+  return h("div.spots.centred", { class: { split: drawn.length > 1 }, vars: { widths, spots: piles.length } }, drawn);
 }
 
 /** The dealer's total and what the viewer won, once the hand is settled. @param {TableController} controller */
@@ -139,7 +139,7 @@ export default {
         : `${result === "bust" ? "Busts with" : "Dealer"} ${totalOf(total, soft && !result)}`;
     return [
       h(
-        "div.spot.dealer",
+        "div.spot.dealer.centred",
         { role: "group", "aria-label": "The dealer’s hand" },
         cards.length ? spread("dealer", cards) : h("span.slot"),
         tag(total && cards.length ? words : "Dealer"),
@@ -151,7 +151,7 @@ export default {
 
   corners: (controller) =>
     h(
-      "div.shoe",
+      "div.shoe.row.boxed",
       { "data-pile": "deck" },
       card(null, { "aria-hidden": true }),
       `Shoe ${controller.pile("deck").length}`,

@@ -62,7 +62,7 @@ function formatFields() {
   };
   return [
     h(
-      "div.tiles.formats",
+      "div.fields.tiles.formats",
       { role: "radiogroup", "aria-label": "Format" },
       choice("Cash game", false),
       choice("Tournament", true),

@@ -119,7 +119,7 @@ export default {
     );
     const split = pots.length > 1 && potSizes(pots);
     return [
-      h("div.pot", { "data-pile": "deck" }, pot > 0 && chips(pot, "Pot ")),
+      h("div.pot.centred", { "data-pile": "deck" }, pot > 0 && chips(pot, "Pot ")),
       h("div.board", { "data-pile": "board", role: "group", "aria-label": "Board" }, places),
       split && h("p.felt-text", split),
       state?.tournament

@@ -11,7 +11,7 @@ export function potsWon(controller) {
     const names = seats.map((seat) => controller.name(seat));
     const who = names.length > 1 ? `${listed(names).replace(/^you\b/, "You")} split` : does(names[0], "win");
     const how = [hand && ` with ${hand}`, kicker && `, ${kicker} kicker`];
-    return h("span", name && h("b", `${capital(name)}: `), `${who} ${figure(amount)}`, how, ". ");
+    return h("span", name && h("b.gold", `${capital(name)}: `), `${who} ${figure(amount)}`, how, ". ");
   });
   return lines && h("span.pots-won", { class: { several: lines.length > 1 }, tabindex: lines.length > 2 && 0 }, lines);
 }
