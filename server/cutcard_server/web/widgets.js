@@ -50,6 +50,11 @@ export function checkbox(label, props) {
   return h("label.check.row", { key: label }, h("input", { type: "checkbox", ...props }), label);
 }
 
+/** @param {Props} props */
+export function chipsInput(props) {
+  return h("input", { type: "number", inputmode: "numeric", ...props });
+}
+
 /** @param {Props} props @param {(string | number | [string | number, string])[]} choices values, or each with a label */
 export function select(props, choices) {
   const labelled = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));

@@ -143,7 +143,7 @@ async def test_a_banned_seat_plays_its_hand_out_against_the_clock(sit):
     await ada.skips_to("The table is locked")
     await ada.reads("bo is removed by the host after this hand.", "bo may come back.")
     assert "in at most 30 s" in await bo.skips_to("Your turn")
-    assert "bo (leaving)" in board(ada.table) and bo.session.turns.seconds_left
+    assert "bo (leaving)" in board(ada.table) and bo.table.seconds_left
 
 
 async def test_a_free_tables_host_bans_someone_who_has_gone_and_lifts_the_ban(sit):

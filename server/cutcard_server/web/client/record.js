@@ -19,13 +19,13 @@ export async function* recordPages(sender, fields, until = Infinity) {
 }
 
 /**
- * Each entry, with a copy of the table as it is after it.
+ * Each entry, with the table as it is after it. The next entry changes that view.
  * @param {AsyncIterable<Entry> | Entry[]} entries @returns {AsyncGenerator<[Entry, View]>}
  */
 export async function* followed(entries) {
   let view;
   for await (const entry of entries) {
-    view = entry.type === "start" ? copyOf(entry.view) : view && copyOf(view);
+    if (entry.type === "start") view = copyOf(entry.view);
     if (view && isEvent(entry)) fold(view, entry);
     if (view) yield [entry, view];
   }

@@ -21,6 +21,7 @@ const qrCodes = new Map();
 /** A dealer that has been started again may have another address. */
 export function forgetOrigins() {
   asked = false;
+  qrCodes.clear();
 }
 
 /** @param {TableController} controller */

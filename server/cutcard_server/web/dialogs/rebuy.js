@@ -4,7 +4,7 @@
 import { h } from "../dom.js";
 import { commandButton, sendAndClose } from "../table/command_button.js";
 import { buyInRange } from "../table/option_words.js";
-import { button, field, form } from "../widgets.js";
+import { button, chipsInput, field, form } from "../widgets.js";
 import { figure } from "../words.js";
 
 /** Whether the viewer could buy more chips. @param {TableController} controller */
@@ -25,15 +25,8 @@ function rebuyDialog(controller) {
   const { options, state } = controller.view;
   const [least, most] = buyInRange(options);
   const chips = state?.chips[controller.place] ?? 0;
-  const amount = h("input", {
-    name: "amount",
-    type: "number",
-    inputmode: "numeric",
-    required: true,
-    min: least,
-    max: most,
-    value: chips < options.chips ? options.chips : most,
-  });
+  const value = chips < options.chips ? options.chips : most;
+  const amount = chipsInput({ name: "amount", required: true, min: least, max: most, value });
   return {
     title: "Rebuy",
     body: form(

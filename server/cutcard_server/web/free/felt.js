@@ -78,16 +78,17 @@ export function centre(controller) {
   );
 }
 
-/** A tag for each of a seat's face-down piles. @param {TableController} controller @param {number} seat */
-export function seatTags(controller, seat) {
+/** Each of a seat's face-down piles is a tag. @param {TableController} controller @param {number} seat */
+export function seat(controller, seat) {
   const elsewhere = [`hand:${seat}`, ...feltPiles(controller)];
-  return Object.entries(controller.view.piles)
+  const tag = Object.entries(controller.view.piles)
     .filter(([name, codes]) => ownerOf(name) === seat && codes.length && !elsewhere.includes(name))
     .map(([name, { length }]) => {
       const words =
         kindOf(name) === "tricks" ? sizeOf(controller, name) : kindOf(name) === "pass" && `${length} passed`;
       return h("button.tag", handling(controller, name), words || `${pileWords(name)} ${length}`);
     });
+  return { line: counted(controller.pile(`hand:${seat}`).length, "card"), tag };
 }
 
 /** Every note, in a strip above the felt. @param {TableController} controller */

@@ -38,8 +38,8 @@ async function writtenHere(entries, writer) {
 async function writtenByDealer(pages) {
   const read = [];
   for await (const page of pages) read.push(page);
-  const [parts, leftOut] = [read.map(({ text = "" }) => text), read.flatMap((page) => page.left_out ?? []).join(", ")];
-  if (leftOut)
-    return { parts, remark: `Left out, because the format cannot express how a player left: hand ${leftOut}.` };
-  return { parts, remark: parts.some(Boolean) ? "" : "No hand has been finished since you came." };
+  const parts = read.map(({ text = "" }) => text);
+  const leftOut = read.flatMap((page) => page.left_out ?? []).join(", ");
+  const remark = leftOut && `Left out, because the format cannot express how a player left: hand ${leftOut}.`;
+  return { parts, remark: remark || (parts.some(Boolean) ? "" : "No hand has been finished since you came.") };
 }

@@ -4,6 +4,7 @@
 /** @import {TableEvent} from "../types.js" */
 /** @import {Phrase} from "../table/narration.js" */
 import { followed, isEvent } from "../client/record.js";
+import { copyOf } from "../client/view.js";
 import { leaversAfter } from "../table/leavers.js";
 import { narrate } from "../table/narration.js";
 
@@ -29,7 +30,8 @@ export async function* moments(entries) {
   let leavers = [];
   let viewer = -1;
   let before;
-  for await (const [event, view] of followed(entries)) {
+  for await (const [event, changing] of followed(entries)) {
+    const view = copyOf(changing);
     if (event.type === "start") viewer = event.place ?? -1;
     if (before && isEvent(event)) {
       leavers = leaversAfter(leavers, event, before, view);

@@ -4,7 +4,7 @@
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Legal} from "../client/protocol.js" */
 import { h } from "../dom.js";
-import { button, typed } from "../widgets.js";
+import { button, chipsInput, typed } from "../widgets.js";
 import { figure, labelOf } from "../words.js";
 
 /** @param {Legal} legal */
@@ -34,6 +34,7 @@ export function amountPicker(controller, legal, sizes, usual) {
   const choose = (wanted) => (controller.amount = wanted);
   const oninput = (/** @type {Event} */ event) => typed(event) && choose(Number(typed(event)));
   const bounds = { min, max, step, oninput };
+  const onchange = () => choose(amount);
   /** Enter takes the action. An amount that is not legal is first corrected. @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     if (event.key !== "Enter") return;
@@ -50,15 +51,7 @@ export function amountPicker(controller, legal, sizes, usual) {
     ),
     h("input", { type: "range", "aria-label": "Amount, by slider", ...bounds, value: amount }),
     // The field keeps what was typed even if it is not a legal amount, because "1" may be the start of "150".
-    h("input", {
-      type: "number",
-      inputmode: "numeric",
-      "aria-label": "Amount",
-      ...bounds,
-      value: controller.amount ?? amount,
-      onchange: () => choose(amount),
-      onkeydown,
-    }),
+    chipsInput({ "aria-label": "Amount", ...bounds, value: controller.amount ?? amount, onchange, onkeydown }),
   );
 }
 
@@ -95,8 +88,8 @@ export function playPicked(controller) {
 
 /** An amount on the felt, beside a chip. @param {number} amount @param {Child} [words] */
 export function chips(amount, words) {
-  const colour = amount >= 100 ? "black" : amount >= 25 ? "blue" : "red";
-  return h("span.tag", h(`span.chip.${colour}`), words, figure(amount));
+  const colour = amount >= 100 ? "#33343c" : amount >= 25 ? "#2b74d0" : "#cc3340";
+  return h("span.tag", h("span.chip", { vars: { "chip-colour": colour } }), words, figure(amount));
 }
 
 /** @param {Child} words @param {string} [tone] `good` or `bad` */

@@ -1,9 +1,11 @@
 // Picks the layout for a table, and loads a game's own layout when it is first needed.
 
+import { controls, prompt } from "../free/controls.js";
+import { centre, seat } from "../free/felt.js";
+import { drop } from "../free/moves.js";
 /** @import {View} from "../client/protocol.js" */
 /** @import {Layout} from "../types.js" */
 import { aboutOf, gamesLoaded } from "./catalog.js";
-import { free } from "./free.js";
 import { generic, refereed } from "./generic.js";
 
 /** A game whose own layout takes longer than this to arrive is drawn without it. */
@@ -11,6 +13,9 @@ const LOADING_MS = 15_000;
 
 /** Shown until the page knows how the game is drawn. @type {Layout} */
 const blank = { centre: () => null, seat: () => ({}), prompt: () => "", controls: () => null };
+
+/** At a free table the players enforce the rules themselves. @type {Layout} */
+const free = { centre, seat, prompt, controls, drop };
 
 /** @type {Map<string, Promise<Layout>>} */
 const requested = new Map();

@@ -1,8 +1,7 @@
 // The field in which a player chooses a buy-in within the host's range.
 
-import { h } from "../dom.js";
 import { buyInRange } from "../table/option_words.js";
-import { field } from "../widgets.js";
+import { chipsInput, field } from "../widgets.js";
 import { figure } from "../words.js";
 
 /**
@@ -21,7 +20,7 @@ export function buyInField(options, current = true) {
   if (!range) return null;
   const { least, most, usual } = range;
   const limits = current ? { min: least, max: most } : { min: 1 };
-  const input = h("input", { name: "buy_in", type: "number", inputmode: "numeric", value: usual, ...limits });
+  const input = chipsInput({ name: "buy_in", value: usual, ...limits });
   return field(`Buy in for ${figure(least)} to ${figure(most)}`, input);
 }
 

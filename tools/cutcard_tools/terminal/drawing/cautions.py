@@ -16,7 +16,3 @@ def cautions(table: View | Listing) -> list[str]:
     if isinstance(table, View) and table.audit == "full":
         found.append("every card is shown after its round, even a folded hand")
     return found
-
-
-def caution_lines(view: View) -> list[str]:
-    return [f"At this table {clause}." for clause in cautions(view)]

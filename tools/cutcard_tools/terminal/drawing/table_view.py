@@ -54,11 +54,16 @@ def table_lines(scene: Scene) -> list[str]:
 
 
 def panel(
-    scene: Scene, hand: Codes, size: tuple[int, int], notice: str, seconds: int | None = None, catching_up: bool = False
+    scene: Scene,
+    hand: Codes,
+    size: tuple[int, int],
+    notice: str,
+    seconds: float | None = None,
+    behind: bool = False,
 ) -> str:
     """Draw the table and the hand for a screen of `size` columns and rows.
 
-    `seconds` is the time left in the turn. While `catching_up`, the view is behind the table, so its turn may be over.
+    `seconds` is the time left in the turn. While the view is `behind` the table, its turn may be over.
     """
     view, style, (width, height) = scene.view, scene.style, size
     rule, inside = "─" if style.unicode else "-", width - 2
@@ -66,12 +71,10 @@ def panel(
     if view.state:
         board = board_of(scene)
         title, most = _game_title(scene, board), max(height // 2, height - EVENT_ROWS - 1)
-        rows += aligned(_game_seats(scene, board, marks_turn=not catching_up), inside)
+        rows += aligned(_game_seats(scene, board, marks_turn=not behind), inside)
         rows += flowed(board.facts + _game_facts(scene) + _access(scene) + _notes(view, style), inside)
         held = _side_by_side([("", hand), *board.spreads], style, inside)
-        held += flowed(
-            [style.faint("Enter goes on.")] if catching_up else turn_line(scene, board, seconds), inside, " "
-        )
+        held += flowed([style.faint("Enter goes on.")] if behind else turn_line(scene, board, seconds), inside, " ")
         spare = most - len(rows) - len(held)
         rows += _details(board.details, style, inside, spare if view.state.to_act is None else min(spare, DETAIL_ROWS))
     else:

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import shlex
-from contextlib import ExitStack, aclosing, suppress
+from contextlib import AsyncExitStack, aclosing, suppress
 from pathlib import Path
 
 from cutcard.errors import CutcardError
@@ -40,13 +40,9 @@ _NO_START = (
 
 async def seat_bot(options: PlayOptions, spec: str) -> None:
     """Play with a bot in its own seat, and leave it at the end. A seat that is given by its token is only lent."""
-    with ExitStack() as held:
-        await _play(options, spec, held)
-
-
-async def _play(options: PlayOptions, spec: str, held: ExitStack) -> None:
     style = Style.for_output()
-    async with connect(options.link.server, on_connection=lambda on: show(connection_notice(on, style))) as client:
+    connection = connect(options.link.server, on_connection=lambda on: show(connection_notice(on, style)))
+    async with AsyncExitStack() as held, connection as client:
         options.name = options.name or default_name(spec)[: client.limits.name_chars]
         options.games = await client.games()
         arrival, bot, copy = await _sit(client, options, spec, held)
@@ -103,7 +99,9 @@ def _export_command(options: PlayOptions, spec: str, table: Table, copy: int) ->
     return shlex.join([*words, "--copy", str(copy + 1)] if copy else words)
 
 
-async def _sit(client: Client, options: PlayOptions, spec: str, held: ExitStack) -> tuple[Arrival, Bot, int | None]:
+async def _sit(
+    client: Client, options: PlayOptions, spec: str, held: AsyncExitStack
+) -> tuple[Arrival, Bot, int | None]:
     """Load the bot before joining, so that a bot that fails to load never takes a seat.
 
     Also returns which copy of the bot this is, or None if its seat was given by a token.
@@ -146,7 +144,7 @@ async def _join_once_admitted(client: Client, code: str, options: PlayOptions, s
     return arrival
 
 
-def _claim_copy(options: PlayOptions, spec: str, code: str, held: ExitStack) -> int:
+def _claim_copy(options: PlayOptions, spec: str, code: str, held: AsyncExitStack) -> int:
     """Be a copy of this bot that is not running at this table: one that has a seat there, if there is such a copy."""
     copies = {copy: seats_of(options.link.server, spec, options.name, copy) for copy in range(MOST_COPIES)}
     seated_first = sorted(copies, key=lambda copy: copies[copy].token(code) is None)

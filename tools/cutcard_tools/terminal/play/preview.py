@@ -5,7 +5,7 @@ from cutcard.records import Start
 from cutcard.view import View
 from cutcard_client import Client
 from cutcard_tools.output.style import Style, show
-from cutcard_tools.terminal.drawing.cautions import caution_lines
+from cutcard_tools.terminal.drawing.cautions import cautions
 
 
 async def first_view(client: Client, code: str, *, token: str | None = None, player: str | None = None) -> View | None:
@@ -22,9 +22,9 @@ async def wants_to_sit(client: Client, code: str, player: str, style: Style) -> 
         view = await first_view(client, code, player=player)
     except Refusal:  # Joining is refused too, and says why.
         return True
-    if not (lines := caution_lines(view) if view else []):
+    if not (clauses := cautions(view) if view else []):
         return True
-    show(*(style.paint(line, "yellow") for line in lines))
+    show(*(style.paint(f"At this table {clause}.", "yellow") for clause in clauses))
     try:
         answer: str = await PromptSession[str]().prompt_async("Sit down all the same? [y/N] ")
     except (KeyboardInterrupt, EOFError):

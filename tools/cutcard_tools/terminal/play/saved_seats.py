@@ -1,8 +1,11 @@
-"""The tokens of this user's seats, in private files, so that playing again resumes."""
+"""This user's secret and the tokens of its seats, in private files, so that playing again resumes."""
 
 import hashlib
+import hmac
+import os
+import secrets
 import time
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -11,8 +14,9 @@ import platformdirs
 
 from cutcard.system.file_lock import lock_file
 from cutcard_tools.address import THIS_MACHINE
-from cutcard_tools.output.files import make_folder, open_privately, replace_file
-from cutcard_tools.terminal.play.player_secret import player_secret
+from cutcard_tools.output.files import make_folder, open_privately, replace_file, sync
+
+SECRET_BYTES = 32
 
 KEEP_DAYS = 90
 """This is well past the time for which a dealer keeps an unused table."""
@@ -30,10 +34,18 @@ class SavedSeats:
 
     @cached_property
     def player(self) -> str:
-        """The secret of this name at this dealer. It is the same for watching and for playing."""
-        return player_secret(self._identity)
+        """The secret of this name at this dealer. It is the same for watching and for playing.
 
-    def claim(self, table: str, held: ExitStack) -> bool:
+        Each dealer gets a secret of its own, so that none can pose as this user at another. If the file from which
+        they derive cannot be kept, the secret lasts for this run only.
+        """
+        try:
+            key = _stored_key(self._folder.with_name("player"))
+        except OSError:
+            key = secrets.token_bytes(SECRET_BYTES)
+        return hmac.new(key, self._identity.encode(errors="replace"), "sha256").hexdigest()
+
+    def claim(self, table: str, held: AsyncExitStack) -> bool:
         """Hold this seat until `held` closes or the process dies. Returns False if another process holds it."""
         try:
             make_folder(self._folder, private=True)
@@ -80,6 +92,17 @@ def current_token(server: str, token: str) -> str:
     """The token or its replacement, so that a link which moved a place to this machine goes on working here."""
     saved = replacements(server, token)
     return saved.token(saved.latest_table() or "") or token
+
+
+def _stored_key(file: Path) -> bytes:
+    make_folder(file.parent, private=True)
+    with open(file, "a+b", buffering=0, opener=open_privately) as stored:
+        # Two first runs may both append. They agree all the same, because both read what came first.
+        if stored.seek(0, os.SEEK_END) < SECRET_BYTES:
+            stored.write(secrets.token_bytes(SECRET_BYTES))
+        sync(stored, file)  # No dealer may learn a secret that a power cut could still take.
+        stored.seek(0)
+        return stored.read(SECRET_BYTES)
 
 
 def _read(file: Path) -> tuple[str, str] | tuple[None, None]:

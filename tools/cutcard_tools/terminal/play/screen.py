@@ -136,7 +136,7 @@ class Screen(Completer):
     def _draw(self) -> ANSI:
         session, (rows, columns) = self._session, self._prompt.output.get_size()
         notice = "" if session.client.connected else "reconnecting"
-        scene, seconds = session.scene(as_shown=True), session.turns.seconds_left
+        scene, seconds = session.scene(as_shown=True), session.table.seconds_left
         is_behind = bool(session.paced and session.paced.is_pausing)
         return ANSI(table_view.panel(scene, session.hand, (columns, rows), notice, seconds, is_behind))
 

@@ -1,6 +1,5 @@
-"""Which turn a typed action answers, and how long that turn has left."""
+"""Which turn a typed action answers."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -37,11 +36,6 @@ class TurnTracker:
         """The number of the turn, if it is this seat's."""
         state = self._table.view.state
         return state.turn if state and state.legal else None
-
-    @property
-    def seconds_left(self) -> int | None:
-        left = self._table.seconds_left
-        return None if left is None else math.ceil(left)
 
     def saw(self, event: Event) -> None:
         if isinstance(event, Acted) and event.by == self._table.place:

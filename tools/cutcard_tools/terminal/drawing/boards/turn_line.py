@@ -1,5 +1,7 @@
 """The line that says whose turn it is, what is legal, or what the table waits for."""
 
+from math import ceil
+
 from cutcard.terminal_layout import Board
 from cutcard.turns import Action, GameState, Legal
 from cutcard.view import View
@@ -83,11 +85,11 @@ def offer(legal: Legal, style: Style) -> str:
     return " ".join(words)
 
 
-def turn_line(scene: Scene, board: Board, seconds: int | None) -> list[str]:
+def turn_line(scene: Scene, board: Board, seconds: float | None) -> list[str]:
     """Return the line in pieces. The caller may start a new row between any two of them."""
     view, state, style, clock = scene.view, scene.state, scene.style, ""
     if seconds is not None:
-        clock = f" ({style.paint(f'{seconds} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
+        clock = f" ({style.paint(f'{ceil(seconds)} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
     if state.legal:
         *others, last = offers(view, state, style, scene.game)
         asked = style.bold(style.paint(board.prompt or "Your turn", "green")) + clock
