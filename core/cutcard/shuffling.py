@@ -62,8 +62,8 @@ def permuted(items: Iterable[int], random: Randomness) -> list[int]:
 
 def _fair_words(size: int, random: Randomness) -> Sequence[int]:
     """One word for a choice among `size` candidates, one for a choice among one fewer, and so on down to two."""
-    words = _words(size - 1).unpack(random(4 * (size - 1)))
-    if max(words) < _WORDS - size:  # For a deck, all but about one time in a million.
+    words = _words(size - 1).unpack(drawn := random(4 * (size - 1)))
+    if size <= 0xFFFF and b"\xff\xff" not in drawn:  # Every unfair word begins with these two bytes.
         return words
     fair: list[int] = []
     while True:

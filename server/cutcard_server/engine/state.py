@@ -220,10 +220,7 @@ class Table(Struct, kw_only=True, dict=True):
             case facts.Dealt():
                 self._deal(fact)
             case facts.Shuffled():
-                self.piles[DECK] = fact.deck.copy()
-                self.commitment, self.cuts = fact.next, {}
-                self.shuffles += 1
-                self.fresh, self.undoable = False, None
+                self.shuffle(fact)
             case facts.Gathered():
                 self.gather(fact.round)
             case facts.Undone():
@@ -332,9 +329,15 @@ class Table(Struct, kw_only=True, dict=True):
         del self.piles[DECK][:dealt]
         self.fresh, self.undoable = False, Undoable(self.seq, fact)
 
+    def shuffle(self, fact: facts.Shuffled) -> None:
+        self.piles[DECK] = fact.deck.copy()
+        self.commitment, self.cuts = fact.next, {}
+        self.shuffles += 1
+        self.fresh, self.undoable = False, None
+
     def gather(self, round: int) -> None:
         self.piles = {name: [] for name in self.piles if name in BUILT_IN}
-        self.piles[DECK] = list(range(len(self.codes)))
+        self.piles[DECK] = list(range(len(codes_of(self.pack))))
         self.up.clear()
         self.handled.clear()
         self.round, self.began, self.card_events = round, self.seq, 0

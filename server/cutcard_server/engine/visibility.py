@@ -98,8 +98,10 @@ def cards_seen(
     pack: Sequence[Card], piles: Mapping[str, list[int]], up: set[int], viewer: int, pile: str
 ) -> list[Card | None]:
     """One pile of a view, as cards."""
-    own = sees(viewer, pile, False)
-    return [pack[card] if own or card in up else None for card in piles.get(pile, ())]
+    cards = piles.get(pile, ())
+    if up.issuperset(cards) or sees(viewer, pile, False):
+        return list(map(pack.__getitem__, cards))
+    return [pack[card] if card in up else None for card in cards]
 
 
 def _public_state(play: GameProgress, public: dict[str, Any]) -> GameState:

@@ -91,7 +91,8 @@ class Decision:
         self._choice: str | None = None
         self._overflow: list[tuple[Legal, Argument]] = []
         for legal in turn.legal:
-            bare = legal.min is None and not (legal.cards or legal.choices)
+            needs_no_amount = legal.min is None or (legal.min == legal.max and legal.action not in actions.ranged)
+            bare = needs_no_amount and not (legal.cards or legal.choices)
             if bare or not self._offer_next_argument(legal):
                 if (number := actions.numbers.get(legal.action)) is None:
                     self._overflow.append((legal, None))

@@ -91,8 +91,8 @@ class Encoding:
         for pile, places in self._cards.items():
             cards = turn.hand if pile == "hand:+0" else turn.pile(absolute_pile(pile, turn) if ":" in pile else pile)
             for card in cards:
-                if card is not None and card.code in places:
-                    values[places[card.code]] += 1
+                if card is not None and (place := places.get(card.code)) is not None:
+                    values[place] += 1
         offered: tuple[int, ...] = ()
         if turn.legal:
             decision = decision or self.decision(turn)

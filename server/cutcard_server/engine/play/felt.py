@@ -60,13 +60,13 @@ class TableFelt:
     @button.setter
     def button(self, seat: int) -> None:
         if (seat := values.seat(seat, self.seats)) != self.table.button:
-            self._record(ButtonMoved(REFEREE, seat))
+            self._note(ButtonMoved(REFEREE, seat))
+            self.table.button = seat
 
     def cards(self, pile: str) -> list[Card]:
         if pile in _FACE_DOWN:
             raise ValueError(f"a game cannot read the {pile}")
-        pack = self.pack
-        return [pack[card] for card in self.table.piles.get(pile, ())]
+        return list(map(self.pack.__getitem__, self.table.piles.get(pile, ())))
 
     def size(self, pile: str) -> int:
         return len(self.table.piles.get(pile, ()))
@@ -84,25 +84,24 @@ class TableFelt:
         table = self.table
         if self.stacked is not None and table.practice:
             wanted, self.stacked = self.stacked, None
-            self._record(Shuffled(REFEREE, cause, shuffles.with_on_top(table, wanted)))
+            fact = Shuffled(REFEREE, cause, shuffles.with_on_top(table, wanted))
         else:
-            self._record(shuffles.shuffled(table, table.piles[DECK], REFEREE, cause, self.context))
+            fact = shuffles.shuffled(table, table.piles[DECK], REFEREE, cause, self.context)
+        self._note(fact)
+        table.shuffle(fact)
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
         count, piles, packet = _plain_deal(count, tuple(to), packet, self.seats)
         table = self.table
         if table.fresh:
             self._shuffle("fresh")
-        deck, dealt_piles = table.piles[DECK], []
-        for turn, cards in enumerate(dealing.portions(deck, len(piles), count, packet)):
-            name = piles[turn]
-            shown = table.shown(table.piles[name]) if self.notes_cards and name in HOLDER else 0
-            at = self._lay(table, name, cards, face_up := bool(up) and name != MUCK)
-            if self.notes_cards:
-                dealt_piles.append(DealtPile(name, cards, face_up, at, shown))
+        deck, up = table.piles[DECK], bool(up)
+        shares = dealing.portions(deck, len(piles), count, packet)
         table.piles[DECK] = deck[count * len(piles) :]
-        if dealt_piles:
-            self._note(Dealt(REFEREE, packet, dealt_piles))
+        if self.notes_cards:
+            self._note(Dealt(REFEREE, packet, [*map(partial(_dealt_pile, table, up), piles, shares)]))
+        for name in piles:
+            self._lay(table, name, shares.pop(0), up and name != MUCK)
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         source, target = _plain_move(source, target, self.seats)
@@ -193,9 +192,11 @@ class TableFelt:
             raise RuntimeError(f"more than {MOST_FACTS_PER_STEP} events came of one action")
         self.facts.append(fact)
 
-    def _record(self, fact: ButtonMoved | Shuffled) -> None:
-        self._note(fact)
-        self.table.apply(fact)
+
+def _dealt_pile(table: Table, up: bool, name: str, cards: list[int]) -> DealtPile:
+    pile = table.piles.get(name, [])
+    shown = table.shown(pile) if name in HOLDER else 0
+    return DealtPile(name, cards, up and name != MUCK, shown if up and name in HOLDER else len(pile), shown)
 
 
 def own_copy(table: Table) -> Table:

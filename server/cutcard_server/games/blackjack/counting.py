@@ -6,6 +6,7 @@ from cutcard import Card, Pack, Rank
 from cutcard_server.games.blackjack.public import PublicSpot, Result
 
 POINTS = {card: 1 if card.rank is Rank.ACE else min(card.rank.value, 10) for card in Pack.of().cards}
+_POINTS_BY_CODE = {card.code: points for card, points in POINTS.items()}
 
 
 class Count(Struct, omit_defaults=True):
@@ -18,9 +19,10 @@ class Count(Struct, omit_defaults=True):
     """With one ace as 11, if that does not bust."""
 
     def add(self, card: Card) -> None:
-        soft = self.total > self.points or card.rank is Rank.ACE
+        points = _POINTS_BY_CODE[card.code]
+        soft = self.total > self.points or points == 1
         self.cards += 1
-        self.points += POINTS[card]
+        self.points += points
         self.total = self.points + 10 if soft and self.points <= 11 else self.points
 
     @property
@@ -64,7 +66,7 @@ class Spot(Count, kw_only=True):
             "pile": self.pile,
             "bet": self.bet,
             "total": self.total,
-            "soft": self.soft,
+            "soft": self.total > self.points,
             "doubled": self.doubled,
             "result": self.result,
             "won": self.won,

@@ -1,5 +1,6 @@
 """A hand of hold'em from the blinds to the payout."""
 
+from functools import lru_cache
 from math import ceil
 from typing import Annotated, Any, ClassVar, Literal, cast
 
@@ -121,9 +122,16 @@ class Holdem(Game, kw_only=True):
         self.all_in, self.actions, self.shown = [], [], []
         self.betting = Betting(players=order, bets=[0] * felt.seats, paid=[0] * felt.seats, least_bet=forced.least_bet)
         felt.shuffle()
-        self._post(felt, forced)
+        if forced.antes:
+            self._post_antes(felt, forced)
+        high = 0
+        for seat, name, blind in forced.blinds:
+            high = max(high, blind)
+            if posted := self.betting.put(felt.chips, seat, blind):
+                self._log_action(felt, seat, name, posted)
+                announce(felt, seat, "post", _blind_in_words(name, posted))
         felt.deal(2, [f"hand:{seat}" for seat in order])
-        self.betting.open(felt.chips, forced.last, max(amount for _, _, amount in forced.blinds))
+        self.betting.open(felt.chips, forced.last, high)
         self._advance(felt)
 
     def forced_bets(self, players: dict[int, int]) -> Forced:
@@ -131,7 +139,8 @@ class Holdem(Game, kw_only=True):
         assert big is not None
         blinds = [] if small is None else [(small, "small_blind", options.small_blind)]
         blinds.append((big, "big_blind", options.big_blind))
-        blinds += [(seat, "missed_blind", options.big_blind) for seat in self.rotation.collect_missed(players)]
+        for seat in self.rotation.collect_missed(players):
+            blinds.append((seat, "missed_blind", options.big_blind))
         antes = (
             dict.fromkeys(players, options.ante)
             if options.ante
@@ -141,7 +150,7 @@ class Holdem(Game, kw_only=True):
         )
         return Forced(antes=antes, matched_antes=options.ante > 0, blinds=blinds, last=big, least_bet=options.big_blind)
 
-    def _post(self, felt: Felt, forced: Forced) -> None:
+    def _post_antes(self, felt: Felt, forced: Forced) -> None:
         betting = self.betting
         for seat, ante in forced.antes.items():
             if self.options.big_blind_ante:  # A big blind that cannot pay both pays the blind first.
@@ -154,10 +163,6 @@ class Holdem(Game, kw_only=True):
             self._collect(felt)
         else:
             betting.dead, betting.bets = sum(betting.bets), [0] * felt.seats
-        for seat, name, blind in forced.blinds:
-            if posted := betting.put(felt.chips, seat, blind):
-                self._log_action(felt, seat, name, posted)
-                announce(felt, seat, "post", f"the {name.replace('_', ' ')}, {posted:,}")
 
     def on_seat_left(self, felt: Felt, seat: int) -> None:
         """A leaver folds at once. One who is all in has nothing left to decide, and stays in the hand."""
@@ -269,11 +274,13 @@ class Holdem(Game, kw_only=True):
     def pay(self, felt: Felt) -> None:
         """Give each pot to the best hand shown for it, and end the hand."""
         hands: list[ShownHand] = []
+        strengths = {}
         for seat in self.shown:
-            name, best = describe(felt.cards(f"hand:{seat}") + felt.cards("board"))
+            strengths[seat] = strength(cards := felt.cards(f"hand:{seat}") + felt.cards("board"))
+            name, best = describe(cards, strengths[seat])
             hands.append({"seat": seat, "name": name, "best": [card.code for card in best]})
             announce(felt, seat, "have", name)
-        pots = won_pots(pots_of(self.betting), {seat: _strength(felt, seat) for seat in self.shown}, hands)
+        pots = won_pots(pots_of(self.betting), strengths, hands)
         won = [0] * felt.seats
         for pot in pots:
             announce_pot(felt, pot)
@@ -320,6 +327,11 @@ class Holdem(Game, kw_only=True):
     @staticmethod
     def bot(turn: Turn[Any]) -> Answer:
         return sensible_bot(turn)
+
+
+@lru_cache(maxsize=256)
+def _blind_in_words(name: str, amount: int) -> str:
+    return f"the {name.replace('_', ' ')}, {amount:,}"
 
 
 def _flags(chosen: list[int], seats: int) -> list[bool]:

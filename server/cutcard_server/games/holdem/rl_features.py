@@ -1,6 +1,6 @@
 """Hold'em's features and bet sizes for training. They mean the same at a table of any size, and with any blinds."""
 
-from cutcard import Rank
+from cutcard import Pack, Rank
 from cutcard.turns import Legal, Turn
 from cutcard_server.engine.plugin.interface import MOST_CHIPS
 from cutcard_server.games.holdem.public import HoldemPublic
@@ -13,10 +13,11 @@ LARGEST = MOST_CHIPS
 UNIT_BIG_BLINDS = 100
 """Chips are counted in this many big blinds."""
 
-_HEIGHTS = {rank: (rank - Rank.TWO) / (Rank.ACE - Rank.TWO) for rank in Rank}
+_HEIGHTS = {card.code: (card.rank - Rank.TWO) / (Rank.ACE - Rank.TWO) for card in Pack.of().cards}
 _STREETS = ("preflop", "flop", "turn", "river")
 _OWN_RAISES = {street: place for place, street in enumerate(_STREETS)}
 _OTHERS_RAISES = {street: place for place, street in enumerate(_STREETS, len(_STREETS))}
+_RAISING = frozenset(["raise", "bet"])
 _NO_RAISES = [0.0] * (2 * len(_STREETS))
 _IS_STREET = {street: [float(street == other) for other in _STREETS] for street in (*_STREETS, "showdown", None)}
 
@@ -47,16 +48,17 @@ def numbers(turn: Turn[HoldemPublic], seats: int) -> list[float]:
             opponents += (1.0, chips[other] / unit, bets[other] / unit)
     opponents = after + before
     raises = _NO_RAISES.copy()
-    for entry in public["actions"]:
-        if entry[2] in ("raise", "bet"):
-            raises[_OWN_RAISES[entry[0]] if entry[1] == seat else _OTHERS_RAISES[entry[0]]] += 1.0
+    for on_street, by, action, _ in public["actions"]:
+        if action in _RAISING:
+            raises[_OWN_RAISES[on_street] if by == seat else _OTHERS_RAISES[on_street]] += 1.0
     call, listed = _to_call(turn), 3 * (seats - 1)
     chip_numbers = pot / unit, call / unit, call and call / (pot + call), chips[seat] / unit, bets[seat] / unit
     return [
         *_IS_STREET[street],
         *_hand_numbers(turn),
         *chip_numbers,
-        *(len(opponents) / 3, len(after) / 3),
+        len(opponents) / 3,
+        len(after) / 3,
         *raises,
         *(opponents if len(opponents) == listed else (opponents + [0.0] * listed)[:listed]),
     ]
@@ -66,7 +68,7 @@ def _hand_numbers(turn: Turn[HoldemPublic]) -> tuple[float, ...]:
     if len(turn.hand) != 2:
         return (0, 0, 0, 0, 0)
     first, second = turn.hand
-    high, low = _HEIGHTS[first.rank], _HEIGHTS[second.rank]
+    high, low = _HEIGHTS[first.code], _HEIGHTS[second.code]
     if high < low:
         high, low = low, high
     if turn.public["street"] == "preflop":

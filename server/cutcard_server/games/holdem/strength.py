@@ -82,14 +82,18 @@ def kind_of(strength: int) -> int:
 _RANK_BY_DIGIT = {f"{rank:x}": rank for rank in Rank} | {"1": Rank.ACE}
 
 
-def ranks_of(strength: int) -> list[Rank]:
+@cache  # There are 7,462 strengths.
+def ranks_of(strength: int) -> tuple[Rank, ...]:
     """The ranks of the five cards, the most significant first."""
-    return [_RANK_BY_DIGIT[digit] for digit in f"{strength:06x}"[1:]]
+    return tuple(_RANK_BY_DIGIT[digit] for digit in f"{strength:06x}"[1:])
 
 
-def describe(cards: Sequence[Card]) -> tuple[str, list[Card]]:
-    """The name of the best hand among these cards, and its five cards, the most significant first."""
-    value = strength(cards)
+def describe(cards: Sequence[Card], value: int = 0) -> tuple[str, list[Card]]:
+    """The name of the best hand among these cards, and its five cards, the most significant first.
+
+    `value` is their strength, if that is known.
+    """
+    value = value or strength(cards)
     kind, ranks, left = kind_of(value), ranks_of(value), list(cards)
     if kind in (FLUSH, STRAIGHT_FLUSH):
         suits = [card.suit for card in cards]
@@ -101,9 +105,14 @@ def describe(cards: Sequence[Card]) -> tuple[str, list[Card]]:
                 best.append(card)
                 left.remove(card)
                 break
-    if kind == STRAIGHT_FLUSH and ranks[0] is Rank.ACE:
-        return "a royal flush", best
-    return _NAMES[kind].format(top=ranks[0].name.lower(), tops=_plural(ranks[0]), seconds=_plural(ranks[3])), best
+    return _name(kind, ranks[0], ranks[3]), best
+
+
+@cache
+def _name(kind: int, top: Rank, fourth: Rank) -> str:
+    if kind == STRAIGHT_FLUSH and top is Rank.ACE:
+        return "a royal flush"
+    return _NAMES[kind].format(top=top.name.lower(), tops=_plural(top), seconds=_plural(fourth))
 
 
 def deciding_kicker(winner: int, loser: int) -> Rank | None:
