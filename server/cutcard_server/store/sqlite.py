@@ -37,7 +37,7 @@ _FORMAT_PRAGMAS = ("application_id", "user_version")
 _SMALLEST_PAGE_BYTES = 512
 _LAST_SNAPSHOT = "FROM snapshots WHERE code = ? AND seq <= ? ORDER BY seq DESC, part DESC LIMIT 1"
 
-_SCHEMA = f"""
+SCHEMA = f"""
 CREATE TABLE tables (code TEXT PRIMARY KEY, touched REAL NOT NULL, listing BLOB, rank INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX tables_by_age ON tables (touched);
 CREATE INDEX tables_listed ON tables (rank, touched) WHERE listing IS NOT NULL;
@@ -67,7 +67,40 @@ def _for_sqlite(query: str) -> str:
     return re.sub(r"\$[0-9]", "?", query).replace("cutcard.", "")
 
 
-class SqliteStore(SqlReads):
+class SqliteTables(SqlReads):
+    """The statements of a store in SQLite, be it a file or memory."""
+
+    _db: sqlite3.Connection
+    path: Path
+
+    def _write(self, writes: Writes) -> None:
+        db = self._db
+        db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", writes.entries)
+        if writes.snapshots:
+            db.executemany("INSERT INTO snapshots VALUES (?, ?, ?, ?)", writes.snapshots)
+        for code, header in writes.headers.items():
+            db.execute("REPLACE INTO tables VALUES (?, ?, ?, ?)", (code, *header))
+        for key, table in writes.keys.items():
+            if table is None:
+                db.execute("DELETE FROM keys WHERE key = ?", (key,))
+            else:
+                db.execute("REPLACE INTO keys VALUES (?, ?)", (key, table))
+        for code, seq in writes.trims.items():
+            if kept := db.execute(f"SELECT code, seq, part {_LAST_SNAPSHOT}", (code, seq)).fetchone():
+                db.execute("DELETE FROM entries WHERE code = ? AND (seq, part) <= (?, ?)", kept)
+                db.execute("DELETE FROM snapshots WHERE code = ? AND (seq, part) < (?, ?)", kept)
+        for code in writes.drops:
+            for name in ("entries", "snapshots", "keys", "tables"):
+                db.execute(f"DELETE FROM {name} WHERE code = ?", (code,))
+
+    async def _read(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._db.execute(_for_sqlite(query), values).fetchall()
+        except sqlite3.Error as error:
+            raise StoreError(f"cannot read {self.path}: {error}") from None
+
+
+class SqliteStore(SqliteTables):
     """Tables in `folder`. They survive a killed process, and unless `fsync` is turned off, a loss of power too."""
 
     def __init__(self, folder: Path, *, fsync: bool = True) -> None:
@@ -91,7 +124,7 @@ class SqliteStore(SqlReads):
             db.execute("PRAGMA checkpoint_fullfsync = 1")
             db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
             if found != FORMAT:
-                db.executescript(f"BEGIN; {_SCHEMA if found is None else ''} {_TO_FORMAT_3} COMMIT;")
+                db.executescript(f"BEGIN; {SCHEMA if found is None else ''} {_TO_FORMAT_3} COMMIT;")
             self._rollback_check = stack.enter_context(closing(RollbackCheck(db, self.path.parent, lock)))
         except (sqlite3.Error, OSError) as error:
             if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"):
@@ -139,32 +172,6 @@ class SqliteStore(SqlReads):
             certain = not written or getattr(error, "sqlite_errorname", "") in _CERTAINLY_NOT_KEPT
             raise (NotStored if certain else Uncertain)(f"cannot write {self.path}: {error}") from None
         self._rollback_check.committed()
-
-    def _write(self, writes: Writes) -> None:
-        db = self._db
-        db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", writes.entries)
-        if writes.snapshots:
-            db.executemany("INSERT INTO snapshots VALUES (?, ?, ?, ?)", writes.snapshots)
-        for code, header in writes.headers.items():
-            db.execute("REPLACE INTO tables VALUES (?, ?, ?, ?)", (code, *header))
-        for key, table in writes.keys.items():
-            if table is None:
-                db.execute("DELETE FROM keys WHERE key = ?", (key,))
-            else:
-                db.execute("REPLACE INTO keys VALUES (?, ?)", (key, table))
-        for code, seq in writes.trims.items():
-            if kept := db.execute(f"SELECT code, seq, part {_LAST_SNAPSHOT}", (code, seq)).fetchone():
-                db.execute("DELETE FROM entries WHERE code = ? AND (seq, part) <= (?, ?)", kept)
-                db.execute("DELETE FROM snapshots WHERE code = ? AND (seq, part) < (?, ?)", kept)
-        for code in writes.drops:
-            for name in ("entries", "snapshots", "keys", "tables"):
-                db.execute(f"DELETE FROM {name} WHERE code = ?", (code,))
-
-    async def _read(self, query: str, *values: object) -> list[Any]:
-        try:
-            return self._db.execute(_for_sqlite(query), values).fetchall()
-        except sqlite3.Error as error:
-            raise StoreError(f"cannot read {self.path}: {error}") from None
 
     async def close(self) -> None:
         self._held.close()
