@@ -3,8 +3,9 @@
 This is what every store does, and tests/server/test_store_contract.py holds each of them to it.
 """
 
+from abc import abstractmethod
 from collections.abc import Collection
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -15,6 +16,8 @@ Row = tuple[int, int, bytes]
 
 `seq` is the table's seq after it. Several rows can have the same seq, and `part` numbers them.
 """
+
+_LATEST = 2**62
 
 
 class StoreError(CutcardError):
@@ -77,7 +80,7 @@ class Writes(Struct):
 
 
 class Store(Protocol):
-    """The journals, snapshots and indexes of all tables."""
+    """The journals, snapshots and indexes of all tables. SQLite and PostgreSQL read them with the same queries."""
 
     generation: str
     """It changes whenever the store may have gone back in time, as when it is restored from a backup."""
@@ -85,23 +88,41 @@ class Store(Protocol):
     async def commit(self, writes: Writes) -> None:
         """Keep the writes, or raise `NotStored` or `Uncertain`. An entry is never written over."""
 
+    @abstractmethod
+    async def _read(self, query: str, *values: object) -> list[Any]:
+        """The query is written for PostgreSQL, and takes each value once, in order. Raises `StoreError`."""
+
     async def snapshot(self, code: str, seq: int | None = None) -> Row | None:
         """The table's last snapshot. With `seq`, the last one at or before that seq, or the first if all are later."""
+        query = "SELECT seq, part, data FROM cutcard.snapshots WHERE code = $1"
+        last = f"{query} AND seq <= $2 ORDER BY seq DESC, part DESC LIMIT 1"
+        rows: list[Row] = await self._read(last, code, _LATEST if seq is None else seq)
+        if not rows and seq is not None:
+            rows = await self._read(f"{query} ORDER BY seq, part LIMIT 1", code)
+        return rows[0] if rows else None
 
     async def entries(self, code: str, after: tuple[int, int], limit: int) -> list[Row]:
         """The table's entries past this seq and part, in order."""
+        query = "SELECT seq, part, data FROM cutcard.entries WHERE code = $1 AND (seq, part) > ($2, $3)"
+        return await self._read(f"{query} ORDER BY seq, part LIMIT $4", code, *after, limit)
 
     async def table_of(self, key: bytes) -> str | None:
         """The table at which a token's hash holds a place."""
+        return next((code for (code,) in await self._read("SELECT code FROM cutcard.keys WHERE key = $1", key)), None)
 
     async def listings(self, limit: int) -> list[bytes]:
         """The listings, by falling rank and then the most recently touched first."""
+        query = "SELECT listing FROM cutcard.tables WHERE listing IS NOT NULL ORDER BY rank DESC, touched DESC LIMIT $1"
+        return [listing for (listing,) in await self._read(query, limit)]
 
     async def untouched(self, since: float, limit: int) -> list[str]:
         """Tables that were last touched before this time, the oldest first."""
+        query = "SELECT code FROM cutcard.tables WHERE touched < $1 ORDER BY touched LIMIT $2"
+        return [code for (code,) in await self._read(query, since, limit)]
 
     async def count(self) -> int:
         """How many tables there are."""
+        return int((await self._read("SELECT count(*) FROM cutcard.tables"))[0][0])
 
     async def close(self) -> None:
         """Let go of the store."""

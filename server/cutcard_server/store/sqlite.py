@@ -17,10 +17,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cutcard_server.store import Damaged, NotStored, StoreError, Uncertain, Writes
+from cutcard_server.store import Damaged, NotStored, Store, StoreError, Uncertain, Writes
 from cutcard_server.store import folder as data_folder
 from cutcard_server.store.rollback import RollbackCheck
-from cutcard_server.store.sql import SqlReads
 
 FORMAT = 3
 """Format 2 adds compressed entries, and format 3 the generation and the fact `Restored`. Older rows stay valid."""
@@ -67,7 +66,7 @@ def _for_sqlite(query: str) -> str:
     return re.sub(r"\$[0-9]", "?", query).replace("cutcard.", "")
 
 
-class SqliteTables(SqlReads):
+class SqliteTables(Store):
     """The statements of a store in SQLite, be it a file or memory."""
 
     _db: sqlite3.Connection

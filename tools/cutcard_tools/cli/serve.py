@@ -6,7 +6,6 @@ import logging
 import os
 import re
 import signal
-import ssl
 import sys
 import threading
 from collections.abc import Callable
@@ -92,13 +91,15 @@ def serve(
     """Run a dealer."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     (log := logging.getLogger("cutcard")).setLevel(logging.WARNING if quiet else logging.INFO)
+    if key and not cert:
+        fail("--key needs --cert", 2)
     if create_key is not None and not 0 < len(create_key) <= 256:
         fail("--create-key takes 1 to 256 characters", 2)
     if metrics_key is not None and not re.fullmatch("[!-~]{16,256}", metrics_key):
         fail("--metrics-key takes 16 to 256 letters, digits or signs of ASCII, without spaces", 2)
     options: dict[str, Any] = {
         "limits": _limits(limits, limit or []),
-        "tls": _tls(cert, key),
+        "tls": serving_context(cert, key) if cert else None,
         "origins": _origins(origin or []),
         "proxies": _proxies(trust_proxy or []),
         "create_key": create_key,
@@ -174,15 +175,6 @@ def _limits(preset: Preset, settings: list[str]) -> dict[str, float]:
             fail(f"the limit {name} takes a {kind} above 0, as in --limit {name}={getattr(Limits(), name)}", 2)
         values[name] = value
     return values
-
-
-def _tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
-    if cert is None:
-        return fail("--key needs --cert", 2) if key else None
-    try:
-        return serving_context(cert, key)
-    except ValueError as error:
-        fail(f"cannot use the certificate {cert} and the key {key or 'in it'}: {error}")
 
 
 def _origins(origins: list[str]) -> list[str]:

@@ -15,10 +15,9 @@ from typing import Any, NamedTuple, Self
 import msgspec
 import psycopg
 
-from cutcard_server.store import Elsewhere, Fenced, NotStored, StoreError, Uncertain, Writes
+from cutcard_server.store import Elsewhere, Fenced, NotStored, SharedStore, StoreError, Uncertain, Writes
 from cutcard_server.store.postgres import schema
 from cutcard_server.store.postgres.connection import FAILURES, Connection, Connector, cause_of
-from cutcard_server.store.sql import SqlReads
 
 log = logging.getLogger("cutcard")
 
@@ -35,8 +34,8 @@ class _Held(NamedTuple):
 _NEW = _Held(0, -1, 0)
 
 
-class PostgresStore(SqlReads):
-    """Make one with `await PostgresStore.open(url)`. It is a `SharedStore`."""
+class PostgresStore(SharedStore):
+    """Make one with `await PostgresStore.open(url)`."""
 
     def __init__(self, connector: Connector, lease_s: float, db: Connection) -> None:
         self._connector, self._db, self.lease_s = connector, db, lease_s

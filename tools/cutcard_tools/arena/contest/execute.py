@@ -19,7 +19,7 @@ from cutcard_tools.arena.contest.runner import Runner
 from cutcard_tools.arena.contest.site import site
 from cutcard_tools.arena.contest.standings import ContestResult, Rank, rank
 from cutcard_tools.arena.match.plan import folder_names, make_plan
-from cutcard_tools.arena.match.summary import counted
+from cutcard_tools.arena.match.summary import counted, interval
 from cutcard_tools.output.files import replace_file
 from cutcard_tools.output.messages import fail, say
 from cutcard_tools.process import raise_open_file_limit, run, until_stopped, usable_cores
@@ -154,5 +154,5 @@ def _last_word(own: Rank, entrants: int) -> str:
         return f"The contest is over. {summary.why_unranked(own)}"
     return (
         f"The contest is over. Your place is {own.place} of {entrants}, "
-        f"with {summary.per_hand(own)} a hand (95% interval {summary.interval(own)})."
+        f"with {summary.per_hand(own)} a hand (95% interval {interval(own)})."
     )

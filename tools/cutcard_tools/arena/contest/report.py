@@ -11,7 +11,7 @@ from cutcard_tools.arena.contest.plots import MOST_CURVES, IntervalScale, winnin
 from cutcard_tools.arena.contest.runner import Runner
 from cutcard_tools.arena.contest.standings import ContestResult, Meeting
 from cutcard_tools.arena.contest.tally import PlayedMatch
-from cutcard_tools.arena.match.summary import counted, signed
+from cutcard_tools.arena.match.summary import counted, interval, signed
 from cutcard_tools.output.page import document, text
 
 POLL_S = 1
@@ -95,7 +95,7 @@ def _ranking(result: ContestResult) -> Iterator[str]:
         apart = ' class="apart"' if at and rank.group != standings[at - 1].group else ""
         yield f"<tr{apart}><td>{rank.place if rank.matches else ''}</td>"
         yield f'<th class="name" title="{text(rank.name)}">{text(rank.name)}</th><td>{summary.per_hand(rank)}</td>'
-        yield f'<td class="bar">{scale.plot(rank)}</td><td class="extra">{summary.interval(rank)}</td>'
+        yield f'<td class="bar">{scale.plot(rank)}</td><td class="extra">{interval(rank)}</td>'
         yield f'<td>{summary.places(rank)}</td><td class="extra">{rank.matches}</td>'
         yield f'<td class="extra{" bad" if rank.forfeits else ""}">{rank.forfeits:,}</td></tr>'
     yield "</tbody></table></div>"

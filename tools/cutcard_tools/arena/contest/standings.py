@@ -2,42 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from cutcard_tools.arena.contest.plan import Entrant, Settings
 from cutcard_tools.arena.contest.tally import PlayedMatch
 from cutcard_tools.arena.match.ask import writable
-from cutcard_tools.arena.match.error_groups import Fault, distinct, grouped
+from cutcard_tools.arena.match.error_groups import distinct, grouped
 from cutcard_tools.arena.match.estimates import Estimate, estimate, real_differences
 from cutcard_tools.arena.match.score import ERRORS_KEPT, Standing
 
 
-class Rank(Struct, kw_only=True):
+class Rank(Standing, kw_only=True):
     place: int | None
-    name: str
     unranked: str | None
     """The error that made it miss a match. It then comes last, with no place and no figures."""
-    bot: str
     remote: bool
-    per_hand: float | None
-    interval: tuple[float, float] | None
     places: tuple[int, int] | None
     """The best and the worst place that the results allow."""
     ahead_of: list[str]
     """The entrants that this one has beaten by more than luck."""
     group: int
     """From 1. Everyone in a group is ahead of everyone in the later ones."""
-    winnings: int | float
     matches: int
     """Those that count for its figures."""
     hands: int
-    forfeits: int
-    benched: int
-    """In how many matches."""
-    errors: list[Fault]
-    other_errors: list[str]
 
 
 class Meeting(Struct):
@@ -48,14 +38,7 @@ class Meeting(Struct):
     matches: int
 
 
-class ContestResult(Struct, kw_only=True):
-    game: str
-    seed: int
-    hands: int
-    """In each match."""
-    local: bool
-    options: dict[str, Any]
-    table_size: int
+class ContestResult(Settings, frozen=True, kw_only=True):
     matches: int
     matches_played: int
     complete: bool
@@ -124,12 +107,7 @@ def rank(settings: Settings, entrants: Sequence[Entrant], played: Sequence[Playe
             )
         )
     return ContestResult(
-        game=settings.game,
-        seed=settings.seed,
-        hands=settings.hands,
-        local=settings.local,
-        options=settings.options,
-        table_size=settings.table_size,
+        **asdict(settings),
         matches=matches,
         matches_played=len(played),
         complete=len(played) == matches,

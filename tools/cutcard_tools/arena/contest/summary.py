@@ -6,7 +6,7 @@ from textwrap import wrap
 from rich.cells import cell_len
 
 from cutcard_tools.arena.contest.standings import ContestResult, Rank
-from cutcard_tools.arena.match.summary import counted, forfeit_lines, signed
+from cutcard_tools.arena.match.summary import counted, forfeit_lines, interval, signed
 from cutcard_tools.output.flow import tabulated
 from cutcard_tools.output.messages import sanitize
 
@@ -83,13 +83,7 @@ def cross_table_title(result: ContestResult) -> str:
 
 
 def per_hand(rank: Rank) -> str:
-    if rank.unranked:
-        return "unranked"
-    return "-" if rank.per_hand is None else signed(rank.per_hand)
-
-
-def interval(rank: Rank) -> str:
-    return " to ".join(map(signed, rank.interval)) if rank.interval else "-"
+    return "unranked" if rank.unranked else signed(rank.per_hand)
 
 
 def places(rank: Rank) -> str:

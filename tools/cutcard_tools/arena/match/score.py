@@ -22,7 +22,8 @@ class Standing(Struct, kw_only=True):
     interval: tuple[float, float] | None
     """The 95% interval of `per_hand`. It is None with fewer than two deals."""
     forfeits: int
-    benched: bool
+    benched: bool | int
+    """In a contest, in how many matches."""
     errors: list[Fault]
     other_errors: list[str] = []
     """Those that cost no turn by themselves: in loading, or in `hand_over`."""

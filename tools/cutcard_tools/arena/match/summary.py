@@ -41,14 +41,13 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def _row(bot: Standing) -> tuple[str, str, str, str, str]:
-    return (
-        sanitize(bot.name),
-        f"{bot.winnings:+,}" if bot.winnings else "0",
-        "-" if bot.per_hand is None else signed(bot.per_hand),
-        " to ".join(map(signed, bot.interval)) if bot.interval else "-",
-        f"{bot.forfeits:,}",
-    )
+    winnings = f"{bot.winnings:+,}" if bot.winnings else "0"
+    return sanitize(bot.name), winnings, signed(bot.per_hand), interval(bot), f"{bot.forfeits:,}"
 
 
-def signed(amount: float) -> str:
-    return f"{amount:+,.3f}" if amount else "0"
+def interval(bot: Standing) -> str:
+    return " to ".join(map(signed, bot.interval)) if bot.interval else "-"
+
+
+def signed(amount: float | None) -> str:
+    return "-" if amount is None else f"{amount:+,.3f}" if amount else "0"
