@@ -274,13 +274,11 @@ class Holdem(Game, kw_only=True):
     def pay(self, felt: Felt) -> None:
         """Give each pot to the best hand shown for it, and end the hand."""
         hands: list[ShownHand] = []
-        strengths = {}
         for seat in self.shown:
-            strengths[seat] = strength(cards := felt.cards(f"hand:{seat}") + felt.cards("board"))
-            name, best = describe(cards, strengths[seat])
+            name, best = describe(felt.cards(f"hand:{seat}") + felt.cards("board"))
             hands.append({"seat": seat, "name": name, "best": [card.code for card in best]})
             announce(felt, seat, "have", name)
-        pots = won_pots(pots_of(self.betting), strengths, hands)
+        pots = won_pots(pots_of(self.betting), {seat: _strength(felt, seat) for seat in self.shown}, hands)
         won = [0] * felt.seats
         for pot in pots:
             announce_pot(felt, pot)

@@ -88,12 +88,9 @@ def ranks_of(strength: int) -> tuple[Rank, ...]:
     return tuple(_RANK_BY_DIGIT[digit] for digit in f"{strength:06x}"[1:])
 
 
-def describe(cards: Sequence[Card], value: int = 0) -> tuple[str, list[Card]]:
-    """The name of the best hand among these cards, and its five cards, the most significant first.
-
-    `value` is their strength, if that is known.
-    """
-    value = value or strength(cards)
+def describe(cards: Sequence[Card]) -> tuple[str, list[Card]]:
+    """The name of the best hand among these cards, and its five cards, the most significant first."""
+    value = strength(cards)
     kind, ranks, left = kind_of(value), ranks_of(value), list(cards)
     if kind in (FLUSH, STRAIGHT_FLUSH):
         suits = [card.suit for card in cards]
