@@ -93,6 +93,8 @@ class TableFelt:
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
         count, piles, packet = _plain_deal(count, tuple(to), packet, self.seats)
         table = self.table
+        if len(table.piles) + len(piles) > self.context.limits.piles:
+            check_new_piles(piles, table.piles, self.seats, self.context.limits)
         if table.fresh:
             self._shuffle("fresh")
         deck, up = table.piles[DECK], bool(up)
@@ -106,6 +108,8 @@ class TableFelt:
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         source, target = _plain_move(source, target, self.seats)
         table = self.table
+        if len(table.piles) >= self.context.limits.piles:
+            check_new_piles([target], table.piles, self.seats, self.context.limits)
         pile, face_up = [*table.piles.get(source, ())], table.up
         take = None if cards is None else self._positions(cards, source, bool(up) if target == source else None)
         source_shown = table.shown(pile) if self.notes_cards and source in HOLDER else 0
@@ -128,11 +132,7 @@ class TableFelt:
 
     def _lay(self, table: Table, name: str, cards: list[int], up: bool) -> int:
         """Put cards at a pile's end, or in a hand at the end of those that face the same way. Returns where."""
-        if (pile := table.piles.get(name)) is None:
-            if len(table.piles) >= self.context.limits.piles:
-                check_new_piles([name], table.piles, self.seats, self.context.limits)
-            pile = []
-        at = len(pile)
+        at = len(pile := table.piles.get(name, []))
         if up:
             at = table.shown(pile) if name in HOLDER else at
             table.up.update(cards)
