@@ -12,7 +12,7 @@ from cutcard.display import Display, Label, Pile
 from cutcard.errors import Refusal
 from cutcard.turns import Legal, codes_of
 from cutcard_server.engine.plugin import faults
-from cutcard_server.games import LocalTable, ScoredGame, cards_of, find_game, game_names, hands_in_dealing_order
+from cutcard_server.games import Game, LocalTable, ScoredGame, cards_of, find_game, game_names, hands_in_dealing_order
 from cutcard_server.testing import check_game
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -111,6 +111,11 @@ FAULTS = {
         "score_hand": lambda self, felt, points: (self.ours.append(1), HighCard.score_hand(self, felt, points)),
     }
     | dealing_then(lambda self, felt: setattr(self, "ours", self.theirs)),
+    "no method `legal`": {"legal": Game.legal},
+    "`seats` is a range": {"seats": 2},
+    "`done` needs a default": {"__annotations__": {"done": bool}},
+    "is needed where int was given": dealing_then(lambda self, felt: felt.deal(1, [0, 1])),
+    "cards_of": dealing_then(lambda self, felt: felt.move("hand:0", "shown", codes_of(felt.cards("hand:0")))),
     "no `title`": {"title": ""},
     "one of clubs": {"display": lambda self, felt: Display(trump="diamond")},
     "never had a card": {"display": lambda self, felt: Display(centre=[Pile("stock")])},

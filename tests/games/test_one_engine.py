@@ -103,6 +103,7 @@ def test_a_local_tournament_ends_with_one_player_who_has_every_chip(rebuy_levels
         table.play([all_in] * 4)
     *out, won = sorted(table.felt.chips)
     assert out == [0, 0, 0] and (won > 4000 if rebuy_levels else won == 4000)
+    assert table.winners == [table.felt.chips.index(won)]
     with pytest.raises(NotAllowed, match="over"):
         table.begin()
 

@@ -80,8 +80,8 @@ class LocalTable(LiveGame):
 
     @property
     def winners(self) -> list[int]:
-        """The seats that have won a game of many hands, from its end until the next `begin`."""
-        return self.felt.winners
+        """The seats that have won a tournament or a game of many hands, from its end until the next `begin`."""
+        return [seat for seat, chips in enumerate(self.felt.chips) if chips] if self.over else self.felt.winners
 
     @property
     def over(self) -> bool:
@@ -201,7 +201,9 @@ class LocalTable(LiveGame):
         self._end_the_step()
 
     def play(self, bots: Sequence[Callable[[Turn[Any]], Answer]]) -> list[int]:
-        """Play one hand with a bot for each seat, and return each seat's winnings."""
+        """Play a new hand with a plain function for each seat, and return each seat's winnings."""
+        if len(bots) < self.felt.seats:
+            raise BadMessage(f"give a bot for each of the {self.felt.seats} seats, not {len(bots)}")
         self.begin()
         while (seat := self.game.to_act) is not None:
             self.act(bots[seat](self.view(seat)))

@@ -61,7 +61,9 @@ def check_game(
                 totals.append(trial.play(hands))
             except Exception as error:
                 if isinstance(error, IllegalAction):
-                    error.add_note("`default`, `bot` or a random choice broke `legal`, which may offer too few cards")
+                    error.add_note(
+                        "`legal` may offer too few cards (should the hand be over?), or `default` or `bot` broke it"
+                    )
                 error.add_note(f"at {size} seats with seed {seed}, in hand {trial.hand}: {trial.actions}")
                 raise
     return Checked(*map(sum, zip(*totals, strict=True)))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from inspect import getmembers, isfunction, signature
 
+from msgspec.structs import fields
+
 from cutcard.display import Pile, Trick
 from cutcard_server.engine.plugin.description import described
 from cutcard_server.engine.progress import GameProgress
@@ -10,6 +12,9 @@ from cutcard_server.games import Game
 
 
 def check_declarations(kind: type[Game]) -> None:
+    for field in fields(kind):
+        if field.required and field.name != "options":
+            raise AssertionError(f"the field `{field.name}` needs a default")
     for name in kind.__struct_fields__:
         if isfunction(getattr(Game, name, None)):
             raise AssertionError(f"the field `{name}` hides the method of that name; give it another")
@@ -21,6 +26,10 @@ def check_declarations(kind: type[Game]) -> None:
             signature(getattr(kind, name)).bind(*parameters)
         except TypeError:
             raise AssertionError(f"`{name}` must be a method that takes ({', '.join(parameters)})") from None
+    if missing := [name for name in ("begin", "legal") if getattr(kind, name) is getattr(Game, name)]:
+        raise AssertionError(f"the game has no method `{missing[0]}`")
+    if not (isinstance(kind.seats, range | tuple | list) and kind.seats):
+        raise AssertionError("`seats` is a range, such as range(2, 3) for exactly two players")
     if kind.about is not Game.about and not kind.title:
         raise AssertionError("the game has no `title`")
     described(kind)

@@ -1,11 +1,11 @@
 """A practice table without sockets or a clock: the dealer's rules, felt and journal over a store in memory."""
 
 import os
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from cutcard import commands
 from cutcard.limits import Limits
@@ -64,7 +64,7 @@ class StoredTable:
         """Take a step with the game that the table has kept, and again with one that is read from its stored state."""
         first, kept = decide(), self.table.live.game
         again = decide()
-        for one, other in zip_longest(map(_comparable, first), map(_comparable, again)):
+        for one, other in zip_longest(_parts(first), _parts(again)):
             if one != other:
                 raise AssertionError(
                     "a step came out otherwise when it was taken again, so the game depends on more than its fields "
@@ -93,9 +93,10 @@ class StoredTable:
         _run(self._store.commit(Writes(snapshots=[(_CODE, table.seq, 0, entries.encode_with_checksum(table))])))
 
 
-def _comparable(fact: Fact) -> object:
+def _parts(decided: list[Fact]) -> Iterator[object]:
     """A set is stored in any order, so a game's fields are compared only by what they lead to."""
-    return replace(fact.play, state=b"") if isinstance(fact, StateChanged) else fact
+    for fact in decided:
+        yield from (asdict(fact.play) | {"state": b""}).items() if isinstance(fact, StateChanged) else [fact]
 
 
 def _run(call: Coroutine[Any, Any, T]) -> T:

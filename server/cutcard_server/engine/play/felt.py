@@ -91,7 +91,7 @@ class TableFelt:
         table.shuffle(fact)
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
-        count, piles, packet = _plain_deal(count, tuple(to), packet, self.seats)
+        count, piles, packet = _plain_deal(count, (to,) if type(to) is str else tuple(to), packet, self.seats)
         table = self.table
         if len(table.piles) + len(piles) > self.context.limits.piles:
             check_new_piles(piles, table.piles, self.seats, self.context.limits)
@@ -149,6 +149,8 @@ class TableFelt:
         take: list[int] = []
         pile, copies_of = table.piles.get(source, []), copies_in(table.pack)
         for card in cards:
+            if type(card) is not Card:
+                raise TypeError("move takes a list of Cards; cards_of(action) gives those of an action")
             copies = []
             for index in copies_of.get(card.code, ()):
                 if index in pile and (at := pile.index(index)) not in take:

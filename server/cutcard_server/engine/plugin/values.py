@@ -75,6 +75,8 @@ def wholes(given: Iterable[Any]) -> list[int]:
 
 def text(value: str) -> str:
     """A plain `str`, from a `str` or a subclass of it. Raises if the text has a lone surrogate."""
+    if not isinstance(value, str):
+        raise TypeError(f"a text, such as a pile's name, is needed where {type(value).__name__} was given")
     return value if type(value) is str and value.isascii() else str.encode(value).decode()
 
 

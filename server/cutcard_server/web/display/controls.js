@@ -76,11 +76,14 @@ function buttons(controller, legal) {
 }
 
 /**
- * @param {TableController} controller @param {Legal} legal @param {string} name the action's, for a screen reader
+ * @param {TableController} controller @param {Legal} legal @param {string} name the action's
  * @param {{amount?: number, choice?: string}} number
  */
 function numberButton(controller, legal, name, number) {
   const label = number.choice ?? figure(number.amount ?? 0);
-  const props = { key: `${legal.action} ${label}`, "aria-label": `${name} ${label}`, class: { number: true } };
-  return actionButton(controller, legal, { ...number, label, ...props });
+  const whole = `${name} ${label}`;
+  // A bare number is clear only if no other action takes an argument.
+  const bare = controller.legal.every((other) => other === legal || !(other.cards || other.choices || isRange(other)));
+  const props = { key: `${legal.action} ${label}`, "aria-label": whole, class: { number: bare } };
+  return actionButton(controller, legal, { ...number, label: bare ? label : whole, ...props });
 }
