@@ -116,6 +116,7 @@ FAULTS = {
     "`done` needs a default": {"__annotations__": {"done": bool}},
     "is needed where int was given": dealing_then(lambda self, felt: felt.deal(1, [0, 1])),
     "cards_of": dealing_then(lambda self, felt: felt.move("hand:0", "shown", codes_of(felt.cards("hand:0")))),
+    "changes today's fields": {"upgrade_stored": staticmethod(lambda stored, players: stored | {"hand_number": 7})},
     "no `title`": {"title": ""},
     "one of clubs": {"display": lambda self, felt: Display(trump="diamond")},
     "never had a card": {"display": lambda self, felt: Display(centre=[Pile("stock")])},

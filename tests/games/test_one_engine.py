@@ -47,6 +47,44 @@ class Mistaken(Plain, kw_only=True):
         return ready
 
 
+CONTRACTS = ["a", "b", "c"]
+
+
+class Picking(Game, kw_only=True):
+    """Its field begins as the module's list, and it offers that very list."""
+
+    left: list[str] = []
+
+    def begin(self, felt, players):
+        self.left, self.to_act = CONTRACTS, 0
+
+    def legal(self, felt):
+        return [Legal("pick", choices=self.left)]
+
+    def act(self, felt, action):
+        self.left.remove(action.choice)
+
+
+async def test_a_list_that_a_game_takes_from_its_module_does_not_join_two_tables(venue, monkeypatch):
+    install(monkeypatch, "picking", f"{__name__}:Picking")
+    for choice, left in (("a", ["b", "c"]), ("b", ["a", "c"])):
+        ada, _ = await venue.seated(2, game="picking", options=AT_ONCE)
+        await until(ada, lambda state: state["to_act"] == 0)
+        await ada.ok("act", action="pick", choice=choice)
+        assert (await ada.view())["state"]["legal"][0]["choices"] == left
+
+
+def test_kept_turns_and_copies_have_their_own_legal_actions_and_options(monkeypatch):
+    monkeypatch.setitem(globals(), "CONTRACTS", ["a", "b", "c"])
+    table = LocalTable(Picking, 2)
+    table.begin()
+    kept, twin = table.turn(), table.copy()
+    table.turn().options["chips"] = 7
+    table.act(Action("pick", choice="a"))
+    assert kept.legal == twin.legal == [Legal("pick", choices=["a", "b", "c"])]
+    assert twin.turn().options["chips"] == 0
+
+
 async def test_a_game_may_change_a_common_default_and_needs_no_about(venue, monkeypatch):
     install(monkeypatch, "plain", f"{__name__}:Plain")
     ada, _ = await venue.seated(2, game="plain", options=AT_ONCE)

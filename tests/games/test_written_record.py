@@ -13,7 +13,7 @@ from cutcard_server.games.holdem.phh.writing import HistoryWriter
 from cutcard_server.journal import history
 from tests.support.games import AT_ONCE
 from tests.support.holdem import random_action
-from tests.support.party import until
+from tests.support.party import Party, until
 
 TABLES = int(os.environ.get("CUTCARD_PHH_TABLES", 12))
 HANDS = 8
@@ -78,3 +78,13 @@ async def test_the_dealer_writes_the_same_hand_histories_as_the_command(open_ven
 async def test_a_format_that_the_game_does_not_list_is_refused(venue, game, format):
     (host,) = await venue.seated(1, game=game, seats=4)
     assert (await host.ask("record", format=format))["code"] == "bad_message"
+
+
+@pytest.mark.parametrize(("raises", "left_out"), [(3, []), (402, [1])])
+async def test_a_hand_with_a_leaver_is_left_out_if_it_is_too_long_to_play_again(open_venue, raises, left_out):
+    party = await Party.of(await open_venue({"commands_per_s": 100_000}), 3, chips=100_000)
+    await party.deal()
+    await party.play(", ".join(f"raise {20 + 10 * count}" for count in range(raises)))
+    await party.leave("cy")
+    await party.play("fold")
+    assert [hand for page in await pages(party.host, format="phh") for hand in page["left_out"]] == left_out

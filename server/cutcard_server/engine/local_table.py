@@ -145,11 +145,11 @@ class LocalTable(LiveGame):
             seat,
             Hand(map(felt.pack.__getitem__, table.piles[HANDS[seat]])),
             values.as_sent(game.public(felt)),
-            self.legal.copy() if to_act else [],
+            _copy_of(self.legal) if to_act else [],
             game.default(felt, self.legal) if to_act else _NO_ACTION,
             felt.chips.copy(),
             table.button,
-            self._options,
+            self._options.copy(),
             partial(visibility.cards_seen, felt.pack, table.piles.copy(), table.up.copy(), seat),
             self._bots_rng,
             self.hand,
@@ -173,7 +173,7 @@ class LocalTable(LiveGame):
         vars(twin).update(vars(self))
         twin.game, twin.felt = values.exactly(self.game, type(self.game)), felt
         twin.game.options, twin.at_once = self.game.options, self.at_once.copy()
-        twin.names, twin.legal = self.names.copy(), self.legal.copy()
+        twin.names, twin.legal = self.names.copy(), _copy_of(self.legal)
         felt.players, felt.chips, felt.facts = felt.players.copy(), felt.chips.copy(), felt.facts.copy()
         if seed is None:
             twin._bots_rng = Random.__new__(Random)  # This saves seeding it from the system, which is slow.
@@ -208,3 +208,12 @@ class LocalTable(LiveGame):
         while (seat := self.game.to_act) is not None:
             self.act(bots[seat](self.view(seat)))
         return self.winnings()
+
+
+def _copy_of(legal: list[Legal]) -> list[Legal]:
+    """A game may offer a list that it goes on changing, and a bot may change what it is given."""
+    copies = legal.copy()
+    for index, each in enumerate(legal):
+        if each.cards or each.choices:
+            copies[index] = replace(each, cards=each.cards and [*each.cards], choices=each.choices and [*each.choices])
+    return copies

@@ -1,4 +1,4 @@
-"""All that a table is, and `apply`, the only code that changes it. A snapshot is this, encoded."""
+"""All that a table is, and `apply`, through which the dealer changes it. A snapshot is this, encoded."""
 
 from functools import cached_property, lru_cache
 from typing import Any, assert_never

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from cutcard import commands
 from cutcard.limits import Limits
 from cutcard.turns import Action
+from cutcard_server.engine import upgrade
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Fact, StateChanged
 from cutcard_server.engine.play import runner, step
@@ -61,9 +62,10 @@ class StoredTable:
         return self._twice(lambda: dispatch.decide(self.table, seat, act, self._context))
 
     def _twice(self, decide: Callable[[], list[Fact]]) -> list[Fact]:
-        """Take a step with the game that the table has kept, and again with one that is read from its stored state."""
-        first, kept = decide(), self.table.live.game
-        again = decide()
+        """Take a step with one object all through, as a `LocalTable` does, and again from the stored state."""
+        game = self.table.live.take(self.play.state) or self.live().game
+        self.table.live.keep(self.play.state, game)
+        first, again = decide(), decide()
         for one, other in zip_longest(_parts(first), _parts(again)):
             if one != other:
                 raise AssertionError(
@@ -71,8 +73,7 @@ class StoredTable:
                     f"and the felt, or two of its fields share a list:\nfirst: {one}\nagain: {other}"
                 )
         self._keep(first)
-        if kept:
-            self.table.live.keep(self.play.state, kept)
+        self.table.live.keep(self.play.state, game)
         return first
 
     def _keep(self, decided: list[Fact]) -> list[Fact]:
@@ -88,7 +89,10 @@ class StoredTable:
         recovered = _run(entries.recover(self._store, _CODE))
         if not recovered or recovered[0] != self.table:
             raise AssertionError("the table that was read from the store differs from the one that was stored")
-        self.table = table = recovered[0]
+        upgrade.for_play(table := recovered[0], self._context.limits)
+        if table != self.table:
+            raise AssertionError("`upgrade_stored` changes today's fields, and it is called whenever a table is loaded")
+        self.table = table
         self._position = entries.Position()
         _run(self._store.commit(Writes(snapshots=[(_CODE, table.seq, 0, entries.encode_with_checksum(table))])))
 

@@ -24,7 +24,7 @@ from cutcard_server.engine.play.readiness import (
     occupants_of,
 )
 from cutcard_server.engine.play.stacks import rebuy_announcement
-from cutcard_server.engine.play.step import progress_after, resumed, run_step
+from cutcard_server.engine.play.step import progress_after, resumed, run_step, stored_game
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.faults import GameFault, log_once
@@ -49,8 +49,10 @@ def initial_progress(table: Table, game: Game, context: Context) -> GameProgress
     chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
     fewest = table.seats if game.about.ends else values.whole(game.seats[0])
     play = GameProgress(state=b"", public=b"", stake=0, fewest=fewest, chips=chips, owners=[None] * table.seats)
+    play = progress_after(play, resumed(table, play, game, context))
+    stored_game(type(game), play)  # This raises if the state cannot be read back.
     return replace(
-        progress_after(play, resumed(table, play, game, context)),
+        play,
         chips=[0] * table.seats,
         paused=table.options["manual_start"],
         tournament=tournament.at_the_start() if table.schedule else None,

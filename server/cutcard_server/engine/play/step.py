@@ -1,7 +1,7 @@
 """Runs one step of a game at the dealer, under a time limit, and turns what it did into facts.
 
-The facts end with the state that the step left, so recovery runs none of the game's code. The table keeps the game's
-object for the next step. After a load or a fault, or if the facts were never applied, it is read from the stored state.
+The facts end with the state that the step left, so recovery runs no rule. The table keeps the game's object for the
+next step. After a load or a fault, or if the facts were never applied, it is read from the stored state.
 A fault in the game's code, or in a value from it, calls the hand off.
 """
 
@@ -48,7 +48,9 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
             after, said = terms.in_force(table, after, cost_before, cost, context.limits)
             felt.facts += said
         after = progress_after(after, live)
-        table.live.keep(after.state, live.game)
+        # Encoding checks no types, and what cannot be read back must not be stored. The copy is also the one to keep:
+        # it shares no list with another field, or with another table.
+        table.live.keep(after.state, values.decoder_of(kind)(after.state))
         return [*felt.facts, StateChanged(after)]
 
     try:
@@ -86,7 +88,6 @@ def progress_after(play: GameProgress, live: LiveGame) -> GameProgress:
     turn = None if to_act is None else at_once.get(to_act) or _turn_of(to_act, live)
     game.to_act = to_act
     state = values.within(values.to_msgpack(game), values.STATE_BYTES)
-    values.decoder_of(kind)(state)  # Encoding checks no types, and what cannot be read back must not be stored.
     chips = play.chips if felt.chips == play.chips else values.wholes(felt.chips)
     if len(chips) != len(play.chips):
         raise ValueError("chips has one number for each seat")

@@ -182,7 +182,6 @@ class Pinochle(TrickGame, kw_only=True):
 
     def public(self, felt: Felt) -> dict[str, Any]:
         deal, last = self.deal, self.played[-1] if self.played else None
-        # Everything is copied, since in one process a bot is handed this very object.
         public: PinochlePublic = {
             "phase": self.phase,
             "bids": deal.bids,

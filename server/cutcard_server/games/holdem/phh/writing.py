@@ -18,6 +18,9 @@ from cutcard_server.games.holdem.public import HoldemPublic
 
 _VERBS = {"fold": "f", "check": "cc", "call": "cc", "bet": "cbr", "raise": "cbr"}
 
+MOST_REPLAYED = 400
+"""A hand with a leaver is played again in one go, which holds the dealer up. One with more actions is left out."""
+
 
 class HistoryWriter:
     """Follows a record. A hand that began before the record does is left out. Free text goes through `clean`."""
@@ -135,7 +138,7 @@ class _Hand:
             "finishing_stacks": [self.stacks[seat] + winnings[seat] for seat in self.seats],
         }
         if self.left_at:
-            if not (actions := with_folds_in_turn(fields, self.left_at)):
+            if len(self.lines) > MOST_REPLAYED or not (actions := with_folds_in_turn(fields, self.left_at)):
                 return ""
             fields["actions"] = actions
         # These values are the same in JSON as in TOML.
