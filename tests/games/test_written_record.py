@@ -80,7 +80,7 @@ async def test_a_format_that_the_game_does_not_list_is_refused(venue, game, form
     assert (await host.ask("record", format=format))["code"] == "bad_message"
 
 
-@pytest.mark.parametrize(("raises", "left_out"), [(3, []), (402, [1])])
+@pytest.mark.parametrize(("raises", "left_out"), [(4, []), (403, [1])])
 async def test_a_hand_with_a_leaver_is_left_out_if_it_is_too_long_to_play_again(open_venue, raises, left_out):
     party = await Party.of(await open_venue({"commands_per_s": 100_000}), 3, chips=100_000)
     await party.deal()
