@@ -4,13 +4,13 @@ import asyncio
 import ssl
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
+from functools import partial
 
 import msgspec
 
 from cutcard.limits import Limits
 from cutcard.replies import CloseCode
-from cutcard_server.cluster.lease import Lease
-from cutcard_server.cluster.node import Node
+from cutcard_server.cluster.node import Lease, Node
 from cutcard_server.dealer import Dealer
 from cutcard_server.engine.rules.creating import load_bundled_games
 from cutcard_server.network.addresses import origins_for_friends, public_origin
@@ -84,7 +84,8 @@ async def serve(
     trusted = Proxies(proxies, public, connections.close_those_with_doubted_addresses)
     admission = Admission(limits, [*origins, public] if public else origins, trusted)
     routes = HttpRoutes(dealer, trusted, connections, public, metrics_key)
-    listener = await bind(lambda: Connection(dealer, admission, routes, connections, tls), host, port)
+    accept = partial(Connection, dealer=dealer, admission=admission, routes=routes, connections=connections)
+    listener = await bind(lambda: accept(connections.read_buffer, admission.from_proxies, tls), host, port)
     bound = [each.getsockname()[:2] for each in listener.sockets]
     routes.origins = [public] if public else origins_for_friends(bound, tls=bool(tls))
     running = asyncio.create_task(dealer.run())

@@ -252,6 +252,6 @@ async def test_a_lost_connection_keeps_no_output_while_its_commands_wait(open_ve
         watcher.socket.transport.abort()
     else:
         connection.close(1012, "it has stopped reading")
-    await until(lambda: not session.state.connected and connection._lost)
+    await until(lambda: not session.connected and connection._lost)
     assert session.inbox
     assert connection._unsent is None

@@ -1,5 +1,7 @@
-"""One dealer among several on a shared store: its port for the other nodes, and its links to them."""
+"""One dealer among several on a shared store: its lease, its port for the other nodes, and its links to them."""
 
+import time
+from collections.abc import Collection, Iterable
 from ipaddress import ip_address
 
 from cutcard_server.cluster.peer_link import PeerLink, link_context
@@ -7,12 +9,37 @@ from cutcard_server.cluster.relay_in import InboundClients
 from cutcard_server.cluster.relay_out import Peer
 from cutcard_server.cluster.router import Router
 from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.table_cache import Ownership
 from cutcard_server.network.listener import Listener, bind, listening_failure
 from cutcard_server.store import SharedStore, StoreError
 
 
+class Lease(Ownership):
+    """A node's tables are its own for as long as its lease runs. The store renews the lease."""
+
+    def __init__(self, store: SharedStore) -> None:
+        self._store = store
+        self._lapsed_at: float | None = None
+
+    @property
+    def certain(self) -> bool:
+        return self._store.usable
+
+    async def claim(self, code: str) -> None:
+        await self._store.claim(code)
+
+    def lost(self, loaded: Iterable[str]) -> Collection[str]:
+        if self._store.usable:
+            self._lapsed_at = None
+            return self._store.lost()
+        if self._lapsed_at is None:
+            self._lapsed_at = time.monotonic()
+        # Perhaps only this node is cut off. Then its tables play on elsewhere, and their clients must follow.
+        return list(loaded) if time.monotonic() - self._lapsed_at > self._store.lease_s else ()
+
+
 class Node:
-    """Puts a `Router` in front of a dealer that has a `Lease`. Call `register` first, and `deregister` last."""
+    """Gives a `Router` to a dealer that has a `Lease`. Call `register` first, and `deregister` last."""
 
     def __init__(self, dealer: Dealer, store: SharedStore) -> None:
         self._dealer, self._store = dealer, store
@@ -24,7 +51,7 @@ class Node:
         self._peers: dict[str, Peer] = {}
         self._inbound_links: set[PeerLink] = set()
         self._listener: Listener | None = None
-        dealer.handler = Router(dealer.processor, self._peer_at, lambda: dealer.now)
+        dealer.processor = Router(dealer, self._peer_at)
 
     def _peer_at(self, address: str) -> Peer:
         return self._peers.get(address) or Peer(self._dealer, self._peers, address, self._dialing, self._timeout_s)

@@ -136,7 +136,8 @@ class Peer:
         del self._peers[self.address]
         self._dialing.cancel()
         if not self.link.proved:
-            self._dealer.errors.add(f"cannot reach the node at {self.address}; if it is running, check its --peer-host")
+            advice = "if it is running, check its --peer-host"
+            self._dealer.transaction.log_error(f"cannot reach the node at {self.address}; {advice}")
         for route in list(self.routes.values()):
             route.client.drop(route)
             if route.seated or route.sent > route.answered:

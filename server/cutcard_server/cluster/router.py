@@ -1,4 +1,4 @@
-"""Sends each frame to the command processor of this node, or relays it to the node that owns its table."""
+"""Carries a frame out at this node, or relays it to the node that owns its table."""
 
 from collections.abc import Callable
 from contextlib import aclosing
@@ -9,7 +9,7 @@ from cutcard.errors import Refusal
 from cutcard_server.cluster.peer_link import CommandFrame
 from cutcard_server.cluster.relay_in import InboundClient
 from cutcard_server.cluster.relay_out import OutboundClient, Peer, Route
-from cutcard_server.dealer import Session
+from cutcard_server.dealer import Dealer, Session
 from cutcard_server.dealer.commands import CommandProcessor, OwnedElsewhere
 from cutcard_server.dealer.lobby import require_no_place
 from cutcard_server.dealer.session import Job
@@ -20,11 +20,12 @@ FRAME_OVERHEAD_BYTES = 32
 """A client's commands are relayed until so many bytes of them are unanswered. The rest wait at its own node."""
 
 
-class Router:
-    """A `Handler` that wraps the processor. It learns where a table is when the processor says "elsewhere"."""
+class Router(CommandProcessor):
+    """The processor of a node. It learns where a table is when a command's job says "elsewhere"."""
 
-    def __init__(self, processor: CommandProcessor, peer_at: Callable[[str], Peer], now: Callable[[], float]) -> None:
-        self._processor, self._peer_at, self._now = processor, peer_at, now
+    def __init__(self, dealer: Dealer, peer_at: Callable[[str], Peer]) -> None:
+        super().__init__(dealer.transaction, dealer.lobby, dealer.check_ownership)
+        self._peer_at = peer_at
         self._clients: dict[Session, OutboundClient] = {}
         self._outgoing: list[tuple[Route, CommandFrame]] = []
 
@@ -32,7 +33,7 @@ class Router:
         client = self._clients.get(session)
         if client and not self._is_for_this_node(client, frame, text):
             return None
-        job = self._processor.handle(session, frame, text)
+        job = super().handle(session, frame, text)
         return job and self._relay_if_elsewhere(session, job, frame, text)
 
     def committed(self) -> None:
@@ -49,13 +50,13 @@ class Router:
             self._outgoing = [each for each in self._outgoing if each[0].client is not client]
             for route in list(client.routes.values()):
                 client.drop(route)
-        self._processor.end(session)
+        super().end(session)
 
     def _is_for_this_node(self, client: OutboundClient, frame: bytes, text: bool) -> bool:
         """If it is not, the frame has been relayed, or put back to wait."""
         session, home = client.session, client.home
         try:
-            command: commands.Command | None = self._processor.decode(session, frame, text)
+            command: commands.Command | None = self.decode(session, frame, text)
         except Unreadable:
             command = None
         for_its_table = command is None or isinstance(command, commands.TableCommand)
@@ -67,7 +68,7 @@ class Router:
             session.tried_nodes, client.last_lookup = (), (b"", False)
         if home and (for_its_table or (home.seated and _concerns_its_place(command))):
             # The owner refuses what is past the rate. Counting it here too slows the reading of a flood.
-            session.command_rate.spend(self._now())
+            session.command_rate.spend(self._context.now)
             self._relay(home, frame, text, finds_a_table=not for_its_table)
             return False
         if home and isinstance(command, commands.Create | commands.Join):
@@ -83,7 +84,7 @@ class Router:
             try:
                 self._look_further(session, elsewhere.command, elsewhere.node, frame, text)
             except Refusal as refusal:
-                self._processor.refuse(session, elsewhere.command, refusal)
+                self.refuse(session, elsewhere.command, refusal)
 
     def _look_further(self, session: Session, command: commands.Command, node: str, frame: bytes, text: bool) -> None:
         if not isinstance(command, commands.Record):

@@ -9,13 +9,10 @@ from cutcard import commands
 from cutcard.codecs import JSON, MSGPACK, Unreadable
 from cutcard.errors import NotSeated, Refusal, Unavailable
 from cutcard.replies import Error, Ok
-from cutcard_server.dealer.error_log import ErrorLog
 from cutcard_server.dealer.lobby import Lobby, LobbyCommand
-from cutcard_server.dealer.retries import first_reply
 from cutcard_server.dealer.session import Job, Session
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine import facts, visibility
-from cutcard_server.engine.context import Context
 from cutcard_server.engine.play import ledger
 from cutcard_server.engine.receipts import Receipt, Receipts, digest
 from cutcard_server.engine.rules import dispatch, membership
@@ -34,11 +31,9 @@ class OwnedElsewhere(Exception):
 class CommandProcessor:
     """`may_write` says whether the tables in memory are certainly this dealer's."""
 
-    def __init__(
-        self, transaction: Transaction, lobby: Lobby, context: Context, errors: ErrorLog, may_write: Callable[[], bool]
-    ) -> None:
-        self._transaction, self._outbox, self._lobby = transaction, transaction.outbox, lobby
-        self._context, self._errors, self._may_write = context, errors, may_write
+    def __init__(self, transaction: Transaction, lobby: Lobby, may_write: Callable[[], bool]) -> None:
+        self._transaction, self._outbox, self._context = transaction, transaction.outbox, transaction.context
+        self._lobby, self._may_write = lobby, may_write
 
     def handle(self, session: Session, frame: bytes, text: bool) -> Job | None:
         """Queue the frame's reply, or return a job that will. The job's first step must be taken at once."""
@@ -50,7 +45,7 @@ class CommandProcessor:
             return None
         try:
             # A repeat is answered at any rate: a refusal would say that it was not applied.
-            if first := first_reply(session, command):
+            if first := session.first_reply(command):
                 self._outbox.reply(session, command, first)
             elif not within_rate:
                 raise self._too_fast(session)
@@ -74,7 +69,7 @@ class CommandProcessor:
                 transaction.apply_and_journal(loaded, membership.presence(loaded.table, member, (), self._context))
 
     def committed(self) -> None:
-        """Nothing here waits for the commit."""
+        """Called after each batch's commit. Only a `Router` has anything that waits for it."""
 
     def decode(self, session: Session, frame: bytes, text: bool) -> commands.Command:
         if text != session.codec.text:
@@ -121,17 +116,17 @@ class CommandProcessor:
                 async for waiting in job:
                     yield waiting
                     self._require_ownership()
-                    if not session.state.served:
+                    if not session.served:
                         return
         except Elsewhere as elsewhere:
             raise OwnedElsewhere(command, elsewhere.node) from None
         except Refusal as refusal:
             self.refuse(session, command, refusal)
         except Damaged as error:
-            self._errors.add(error)
+            self._transaction.log_error(error)
             self.refuse(session, command, Unavailable("what the dealer stored for this is damaged; ask its operator"))
         except StoreError as error:
-            self._errors.add(error)
+            self._transaction.log_error(error)
             self._transaction.seating.restart_absences()
             self.refuse(session, command, Unavailable("the dealer cannot read its store; try again soon"))
         except Exception:

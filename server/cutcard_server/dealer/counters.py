@@ -4,9 +4,12 @@ These are plain numbers, read when `/metrics` is asked for: a metrics library's 
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 
-from cutcard_server.dealer.game_counts import GameCounts
+from cutcard_server.engine import facts
+from cutcard_server.engine.facts import Fact
+from cutcard_server.engine.play.acting import waits_for_a_person
+from cutcard_server.engine.state import Table
 
 BOUNDS_S = (0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0)
 
@@ -34,6 +37,27 @@ class Counters:
         self.command_time = Timings()
         self.commit_time = Timings()
         self.loop_lag = Timings()
-        self.games = GameCounts()
-        self.failed_commits = 0
-        self.slow_readers = 0
+        self.failed_commits = self.slow_readers = 0
+        self.hands: Counter[str] = Counter()
+        self.timeouts: Counter[str] = Counter()
+        """By the name of the game, which is one that the operator has installed."""
+        self.uncommitted: list[tuple[Counter[str], str]] = []
+        """Only what was stored counts, so a step that is rolled back and taken again counts once."""
+
+    def saw(self, table: Table, decided: list[Fact], *, by_timer: bool) -> None:
+        """Call this before the facts are applied. A command too can play a default, as when a seat leaves."""
+        play, game = table.play, table.game
+        if not (play and game):
+            return
+        if type(last := decided[-1]) is facts.StateChanged and (after := last.play).to_act is None:
+            was_playing = play.to_act is not None or after.hand > play.hand
+            if was_playing and after.winnings is not None and not after.stopped:
+                self.uncommitted.append((self.hands, game))
+        for fact in decided if by_timer else ():
+            if type(fact) is facts.Acted and fact.auto and waits_for_a_person(table, play, fact.by):
+                self.uncommitted.append((self.timeouts, game))
+
+    def commit(self) -> None:
+        for counter, game in self.uncommitted:
+            counter[game] += 1
+        self.uncommitted.clear()

@@ -4,7 +4,6 @@ import asyncio
 import os
 import time
 from collections.abc import Callable
-from typing import Protocol
 
 from cutcard.codecs import JSON, MSGPACK, Codec
 from cutcard.limits import Limits
@@ -14,22 +13,19 @@ from cutcard_server.dealer.clock import Clock
 from cutcard_server.dealer.commands import CommandProcessor
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import Delivery
-from cutcard_server.dealer.error_log import ErrorLog
-from cutcard_server.dealer.lifecycle import Change, State
 from cutcard_server.dealer.lobby import Lobby
 from cutcard_server.dealer.maintenance import Maintenance, interval_s
 from cutcard_server.dealer.outbox import Outbox
-from cutcard_server.dealer.ownership import Ownership
-from cutcard_server.dealer.seating import Seating
 from cutcard_server.dealer.session import Framer, Job, Session, Transport
-from cutcard_server.dealer.table_cache import TableCache
-from cutcard_server.dealer.table_finder import TableFinder
+from cutcard_server.dealer.table_cache import Ownership, TableCache
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.dealer.turn_timers import DueTimer, TurnTimers
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.plugin import interrupting
 from cutcard_server.journal.writer import JournalWriter
+from cutcard_server.quota.accounts import Account
 from cutcard_server.quota.meter import Meter
+from cutcard_server.quota.rate_limit import TokenBucket
 from cutcard_server.quota.scheduler import Scheduler
 from cutcard_server.store import Store, StoreError
 
@@ -38,14 +34,6 @@ STEP_S = 0.002
 
 STALL_S = 0.1
 """When the dealer's regular tick is later than this, the rest of the delay counts as a stall."""
-
-
-class Handler(Protocol):
-    """What the loop gives frames to: the `CommandProcessor`, or in a cluster the `Router` that wraps it."""
-
-    def handle(self, session: Session, frame: bytes, text: bool) -> Job | None: ...
-    def end(self, session: Session) -> None: ...
-    def committed(self) -> None: ...
 
 
 class Dealer:
@@ -69,26 +57,17 @@ class Dealer:
         self.counters = Counters()
         self._ownership = ownership = ownership or Ownership()
         self._context = context = Context(limits, random, self.clock.advance())
-        self.errors = ErrorLog(context)
-        self.meter = Meter(context)
+        self.meter = meter = Meter(context)
         self.delivery = Delivery(context, self.counters)
-        self.tables = TableCache(store, ownership, context, self.meter)
-        self.transaction = transaction = Transaction(
-            store,
-            self.tables,
-            Seating(self.tables, context),
-            JournalWriter(limits, self.meter, lambda: self.clock.wall()),
-            Outbox(frame, self.delivery, context, self.meter, self.counters),
-            self.counters,
-        )
-        context.absent_since = transaction.seating.absent_since
-        context.attended_s = transaction.seating.attended_s
-        finder = TableFinder(store, transaction, context)
-        self.timers = TurnTimers(transaction, context)
-        lobby = Lobby(store, transaction, finder, context, create_key, self.timers.update)
-        self.processor = CommandProcessor(transaction, lobby, context, self.errors, self._check_ownership)
-        self.handler: Handler = self.processor
-        self._maintenance = Maintenance(store, ownership, transaction, finder, self.meter.accounts, context, self.clock)
+        self.tables = TableCache(store, ownership, context, meter)
+        writer = JournalWriter(limits, meter, lambda: self.clock.wall())
+        outbox = Outbox(frame, self.delivery, context, meter, self.counters)
+        self.transaction = transaction = Transaction(self.tables, writer, outbox, self.counters)
+        context.absent_since, context.attended_s = transaction.seating.absent_since, transaction.seating.attended_s
+        self.timers = TurnTimers(transaction)
+        self.lobby = Lobby(transaction, create_key, self.timers.update)
+        self.processor = CommandProcessor(transaction, self.lobby, self.check_ownership)
+        self._maintenance = Maintenance(transaction, self.clock)
         self._maintenance_job: Job | None = None
         self._scheduler = Scheduler(limits, context.now)
         self._hello = {codec: frame(Hello(PROTOCOL, limits, public_url), codec) for codec in (JSON, MSGPACK)}
@@ -110,7 +89,8 @@ class Dealer:
         """Greet a new connection. With no codec, it is answered in the kind of frame that it sends."""
         account = self.meter.accounts.of(address, self.now)
         account.sessions += 1
-        session = Session(transport, address, codec, account, self.limits, self.now)
+        rate = TokenBucket(self.limits.commands_per_s, self.limits.command_burst, self.now)
+        session = Session(transport, address, codec or JSON, not codec, rate, Account(self.limits, self.now), account)
         transport.send(self._hello[session.codec])
         return session
 
@@ -126,7 +106,7 @@ class Dealer:
         self.schedule(session)
 
     def disconnect(self, session: Session) -> None:
-        session.change(Change.DISCONNECT)
+        session.connected = False
         self.delivery.forget(session)
         self.schedule(session)
 
@@ -160,13 +140,13 @@ class Dealer:
         self._context.now = self.clock.advance()
         self._scheduler.begin_batch(self.now)
         await self._serve_ready_work()
-        if may_write := self._check_ownership():
+        if may_write := self.check_ownership():
             for timer in self.timers.take_due():
                 self._scheduler.add(timer)
             await self._serve_ready_work()
         self.delivery.begin_round()
         await self.transaction.commit()
-        self.handler.committed()
+        self.processor.committed()
         if self.tables.memory.over_limit and may_write:
             reason = f"the limit table_bytes_per_address is {self.limits.table_bytes_per_address}; resume"
             for loaded in self.tables.memory.to_evict(self.now):
@@ -192,16 +172,16 @@ class Dealer:
         if timer.loaded.sessions and (timer.waits_for_the_seat(self.now) or self._scheduler.must_wait(timer, self.now)):
             self._scheduler.postpone(timer, self.now)
         else:
-            self.timers.fire(timer, may_write=self._check_ownership())
+            self.timers.fire(timer, may_write=self.check_ownership())
 
     async def _serve_session(self, session: Session, until: float) -> None:
         """Carry out a session's frames in order, until it has none, has to wait, or has had its time."""
         scheduler, timer, now = self._scheduler, self.clock.monotonic, self._context.now
-        while (session.inbox or session.job) and session.state.served and not session.waits_for_relay:
+        while (session.inbox or session.job) and session.served and not session.waits_for_relay:
             if scheduler.must_wait(session, now):
                 return scheduler.postpone(session, now)
             began = timer()
-            session.job = session.job or self.handler.handle(session, *session.inbox.pop(0))
+            session.job = session.job or self.processor.handle(session, *session.inbox.pop(0))
             if session.job:
                 if waiting := await self._take_steps(session.job):
                     return scheduler.postpone(session, now)
@@ -211,12 +191,12 @@ class Dealer:
             self.counters.command_time.add(ended - began)
             if ended >= until and session.has_work:
                 return scheduler.add(session)
-        if session.state is not State.OPEN or session.input_paused:
+        if not (session.connected and session.served) or session.input_paused:
             await self._after_last_frame(session)
         return None
 
     async def _after_last_frame(self, session: Session) -> None:
-        if not session.state.served:
+        if not session.served:
             session.inbox.clear()
             if job := session.job:
                 session.job = None
@@ -226,16 +206,16 @@ class Dealer:
         if session.input_paused:
             session.input_paused = False
             session.transport.resume_input()
-        if session.state in (State.DRAINING, State.CLOSED):
-            session.change(Change.FINISH)
+        if not (session.connected or session.finished):
+            session.served, session.finished = False, True
             session.address_account.sessions -= 1
-            self.handler.end(session)
+            self.processor.end(session)
 
     async def _continue_maintenance(self, job: Job) -> None:
         try:
-            unfinished = self._check_ownership() and await self._take_steps(job) is not None
+            unfinished = self.check_ownership() and await self._take_steps(job) is not None
         except StoreError as error:
-            self.errors.add(error)
+            self.transaction.log_error(error)
             unfinished = False
         if not unfinished:
             self._maintenance_job = None
@@ -250,7 +230,7 @@ class Dealer:
                 return waiting
         return None
 
-    def _check_ownership(self) -> bool:
+    def check_ownership(self) -> bool:
         """Drop the tables that another node has taken, and return whether the others may be changed."""
         if lost := self._ownership.lost(self.tables.by_code):
             self.transaction.drop_lost_tables(lost)

@@ -8,11 +8,11 @@ reading is never dropped, whatever others send. A watcher holds back only heavy 
 import asyncio
 import logging
 from collections import deque
+from dataclasses import dataclass, field
 
 from cutcard.limits import FIRST_WATCHER
 from cutcard.replies import CloseCode
 from cutcard_server.dealer.counters import Counters
-from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.session import WINDOW_BYTES, Session
 from cutcard_server.engine.context import Context
 from cutcard_server.quota.accounts import TableAccount
@@ -32,32 +32,24 @@ ROUND_BYTES = 10_000_000
 """So much is written before the event loop gets a turn. A write itself costs as much as `WRITE_COST_BYTES`."""
 
 
+@dataclass(slots=True)
 class _Backlog:
     """One connection's output that it has not read. `queued` and `read` count bytes from when it fell behind."""
 
-    __slots__ = (
-        "frames",
-        "freed",
-        "near_at",
-        "prompt_at",
-        "prompt_from",
-        "queued",
-        "read",
-        "read_at",
-        "replies",
-        "replies_end",
-        "write_ends",
-        "written",
-    )
-
-    def __init__(self, already_written: int, now: float) -> None:
-        self.frames: deque[bytes] = deque()
-        self.queued = self.written = already_written
-        self.write_ends = [already_written]
-        """Where each unfinished write ends. A transport may keep all of a write in memory until its last byte."""
-        self.read = self.freed = self.prompt_from = self.replies = self.replies_end = 0
-        self.read_at = self.prompt_at = self.near_at = now
-        """When it last read anything, last read `PROMPT_BYTES`, and was last within `unread_bytes`."""
+    queued: int
+    written: int
+    write_ends: list[int]
+    """Where each unfinished write ends. A transport may keep all of a write in memory until its last byte."""
+    read_at: float
+    prompt_at: float
+    near_at: float
+    """When it last read anything, last read `PROMPT_BYTES`, and was last within `unread_bytes`."""
+    frames: deque[bytes] = field(default_factory=deque)
+    read: int = 0
+    freed: int = 0
+    prompt_from: int = 0
+    replies: int = 0
+    replies_end: int = 0
 
 
 class Delivery:
@@ -76,7 +68,7 @@ class Delivery:
 
     def send(self, session: Session, frames: list[bytes]) -> None:
         """Deliver these frames, which include every reply that has been queued for the session."""
-        if not session.state.connected:
+        if not session.connected:
             session.unread_reply_bytes = 0
             return
         size = len(frames[0]) if len(frames) == 1 else sum(map(len, frames))
@@ -87,7 +79,8 @@ class Delivery:
                 return
             frames, size = [], 0
         if (backlog := self._behind.get(session)) is None:
-            backlog = self._behind[session] = _Backlog(session.transport.buffered(), self._context.now)
+            written, now = session.transport.buffered(), self._context.now
+            backlog = self._behind[session] = _Backlog(written, written, [written], now, now, now)
             session.address_account.unread_bytes += backlog.queued
         backlog.frames += frames
         backlog.queued += size
@@ -110,7 +103,7 @@ class Delivery:
         if backlog := self._behind.get(session):
             self._write(session, backlog)
         self.forget(session)
-        session.change(Change.CLOSE)
+        session.served = False
         session.transport.close(code, reason)
 
     def forget(self, session: Session) -> None:

@@ -16,18 +16,15 @@ from cutcard.limits import RECORD_COST
 from cutcard.links import table_code
 from cutcard.replies import CloseCode, Ok
 from cutcard.view import seat_of
-from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.session import Job, LoadedTable, Session
 from cutcard_server.dealer.table_finder import TableFinder, key_of, member_with, player_key_of
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine import facts, visibility
-from cutcard_server.engine.context import Context
 from cutcard_server.engine.names import checked_name
 from cutcard_server.engine.play import tournament
 from cutcard_server.engine.rules import creating, joining, membership
 from cutcard_server.engine.state import Member
 from cutcard_server.journal import history
-from cutcard_server.store import Store
 
 LobbyCommand = commands.Create | commands.Join | commands.Tables | commands.Games | commands.Qr | commands.Record
 
@@ -48,22 +45,15 @@ def require_no_place(session: Session) -> None:
 class Lobby:
     """Each command queues its reply, or raises a refusal having changed nothing."""
 
-    def __init__(
-        self,
-        store: Store,
-        transaction: Transaction,
-        finder: TableFinder,
-        context: Context,
-        create_key: str | None,
-        update_timers: Callable[[], None],
-    ) -> None:
-        self._store, self._transaction, self._finder, self._context = store, transaction, finder, context
-        self._outbox, self._create_key, self._update_timers = transaction.outbox, create_key, update_timers
+    def __init__(self, transaction: Transaction, create_key: str | None, update_timers: Callable[[], None]) -> None:
+        self._transaction, self._store, self._context = transaction, transaction.store, transaction.context
+        self._tables, self._outbox, self._finder = transaction.tables, transaction.outbox, TableFinder(transaction)
+        self._create_key, self._update_timers = create_key, update_timers
 
     async def serve(self, session: Session, command: LobbyCommand) -> Job:
         if not (self._transaction.is_ordinary and _reads_one_table(command)):
             await self._transaction.commit()
-        if not session.state.served:  # The commit failed, and that closed this session.
+        if not session.served:  # The commit failed, and that closed this session.
             return
         job = None
         match command:
@@ -74,7 +64,7 @@ class Lobby:
             case commands.Record():
                 job = self._record(session, command)
             case commands.Tables():
-                self._outbox.reply(session, command, Ok(id=command.id, tables=await self._finder.listings()))
+                self._outbox.reply(session, command, Ok(id=command.id, tables=await self._tables.listings()))
             case commands.Games():
                 self._outbox.reply(session, command, Ok(id=command.id, games=creating.games()))
             case commands.Qr():
@@ -90,7 +80,7 @@ class Lobby:
     async def _create(self, session: Session, command: commands.Create) -> None:
         finder, context = self._finder, self._context
         if self._create_key is not None:
-            finder.failures.check(session.address, context.now)
+            finder.require_a_guess_left(session)
             if not compare_digest(key_of(command.key or ""), key_of(self._create_key)):
                 refusal = NotAllowed("this dealer is private; opening a table needs its key")
                 raise finder.count_failure(session, command.key or "", refusal)
@@ -103,7 +93,8 @@ class Lobby:
         token = command.new_token or context.random(TOKEN_BYTES).hex()
         code = await finder.unused_code()
         table = creating.create(code, key_of(token), command, context, player_key_of(code, command.player))
-        finder.creates.spend(session.address, context.now)
+        session.address_account.creates.require(context.now, "creates_per_min")
+        session.address_account.creates.spend(context.now)
         loaded = self._transaction.add_table(table)
         loaded.account.creator = session.address_account
         session.address_account.tables += 1
@@ -111,7 +102,7 @@ class Lobby:
 
     async def _require_room_in_store(self, session: Session) -> None:
         limit = self._context.limits.tables
-        free = limit - await self._transaction.tables.count_stored()
+        free = limit - await self._tables.count_stored()
         if free <= 0:
             raise LimitReached(f"the limit tables is {limit}; join a table, or try again later")
         if round(session.address_account.tables) >= free:
@@ -141,7 +132,7 @@ class Lobby:
         missed = history.Missed(after, session.codec, self._outbox.frame, self._context.limits)
         if missed.lacks(loaded.table) and self._transaction.has_changed(loaded):
             await self._transaction.commit()
-            if not session.state.served:
+            if not session.served:
                 return
             loaded, member = await self._finder.require_token(session, None, token)
         if missed.lacks(loaded.table):
@@ -150,11 +141,11 @@ class Lobby:
                 async for waiting in job:
                     yield waiting
             # Others may have been served meanwhile. What they added is little, and is read without a break.
-            still_there = self._transaction.tables.holds(loaded) and loaded.table.members.get(member.place) is member
+            still_there = self._tables.holds(loaded) and loaded.table.members.get(member.place) is member
             token_was_replaced = member.key != key_of(token)
             if not still_there or token_was_replaced or missed.lacks(loaded.table):
                 await self._transaction.commit()
-                if not session.state.served:
+                if not session.served:
                     return
                 loaded, member = await self._finder.require_token(session, None, token)
                 if (command.generation or "") != loaded.table.generation:
@@ -202,8 +193,8 @@ class Lobby:
         old = loaded.sessions.get(place)
         takes_over = old is not None and old is not session
         if old and takes_over:
-            if not session.state.connected:  # Its client gave up waiting, and may be the one now at the place.
-                session.change(Change.CLOSE)
+            if not session.connected:  # Its client gave up waiting, and may be the one now at the place.
+                session.served = False
                 return
             transaction.seating.unseat(old)
             self._outbox.close(old, CloseCode.TAKEN_OVER, "another connection has taken this place over")

@@ -4,15 +4,12 @@ from contextlib import suppress
 
 from cutcard.limits import Limits
 from cutcard_server.dealer.clock import Clock
-from cutcard_server.dealer.ownership import Ownership
 from cutcard_server.dealer.session import Job, LoadedTable
-from cutcard_server.dealer.table_finder import TableFinder
 from cutcard_server.dealer.transaction import Transaction
-from cutcard_server.engine.context import Context
 from cutcard_server.engine.rules import game_seats, hosting, membership
 from cutcard_server.journal import entries
-from cutcard_server.quota.accounts import DAY_S, Accounts
-from cutcard_server.store import Damaged, Elsewhere, Store
+from cutcard_server.quota.accounts import DAY_S
+from cutcard_server.store import Damaged, Elsewhere
 
 RECONNECT_S = 5
 """After a table is loaded, how long its people have to come back before they are marked away."""
@@ -29,21 +26,11 @@ def interval_s(limits: Limits) -> float:
 class Maintenance:
     """Its work is a job in small steps. Others may be served between any two, so each step checks again."""
 
-    def __init__(
-        self,
-        store: Store,
-        ownership: Ownership,
-        transaction: Transaction,
-        finder: TableFinder,
-        accounts: Accounts,
-        context: Context,
-        clock: Clock,
-    ) -> None:
-        self._store, self._ownership, self._transaction, self._finder = store, ownership, transaction, finder
-        self._accounts, self._context, self._clock = accounts, context, clock
-        self._tables = transaction.tables
-        self._sweep_s = min(SWEEP_S, context.limits.idle_s)
-        self._sweep_at = context.now + self._sweep_s
+    def __init__(self, transaction: Transaction, clock: Clock) -> None:
+        self._transaction, self._tables, self._store = transaction, transaction.tables, transaction.store
+        self._context, self._clock = transaction.context, clock
+        self._sweep_s = min(SWEEP_S, self._context.limits.idle_s)
+        self._sweep_at = self._context.now + self._sweep_s
         self._to_check: set[LoadedTable] = set()
         """The tables at which time alone may change something."""
         self._to_delete: dict[str, None] = {}
@@ -92,12 +79,11 @@ class Maintenance:
         now, transaction = self._context.now, self._transaction
         self._sweep_at = now + self._sweep_s
         self._tables.forget_count()  # Other nodes may have made tables too.
-        self._finder.forget_idle_addresses()
-        for _ in self._accounts.fade(now):
+        for _ in self._tables.meter.accounts.fade(now):
             yield False
         # A table that was listed when the server stopped stays so until it has been loaded and found idle.
         await transaction.commit()
-        for listing in await self._finder.listings():
+        for listing in await self._tables.listings():
             await transaction.commit()
             with suppress(Damaged, Elsewhere):
                 await self._tables.load(listing.table)
@@ -119,7 +105,7 @@ class Maintenance:
 
     async def _delete_and_commit(self, code: str) -> Job:
         """Delete a table's history piece by piece and then the table, unless somebody loads it meanwhile."""
-        await self._ownership.claim(code)
+        await self._tables.ownership.claim(code)
         marks = []
         with suppress(Damaged):
             marks = await entries.marks(self._store, code)

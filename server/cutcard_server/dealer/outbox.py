@@ -1,13 +1,10 @@
 """The frames and closes that wait for the next commit. No client is told of anything before it is stored."""
 
-from typing import NamedTuple
-
 from cutcard.codecs import Codec
 from cutcard.commands import Command
 from cutcard.replies import Error, Ok
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import SMALL_BYTES, Delivery
-from cutcard_server.dealer.lifecycle import State
 from cutcard_server.dealer.session import Framer, LoadedTable, Session
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
@@ -18,12 +15,6 @@ QueuedReply = tuple[Session, Codec, Command | None, Ok | Error]
 """The command is None if its frame could not be read."""
 
 
-class _Close(NamedTuple):
-    session: Session
-    code: int
-    reason: str
-
-
 class Outbox:
     """Each session's own frames are in its `outbox` list."""
 
@@ -32,7 +23,7 @@ class Outbox:
         self._delivery, self._context, self._meter, self._counters = delivery, context, meter, counters
         self._sessions: list[Session] = []
         self._replies: list[QueuedReply] = []
-        self._closes: list[_Close] = []
+        self._closes: list[tuple[Session, int, str]] = []
 
     def send(self, session: Session, frame: bytes) -> None:
         if not session.outbox:
@@ -88,11 +79,11 @@ class Outbox:
     def reply(self, session: Session, command: Command | None, reply: Ok | Error) -> None:
         """Queue the one reply to a frame."""
         self._replies.append((session, session.codec, command, reply))
-        if session.state is State.OPEN:
+        if session.connected and session.served:
             self.send_asked_for(session, self.frame(reply, session.codec))
 
     def close(self, session: Session, code: int, reason: str) -> None:
-        self._closes.append(_Close(session, code, reason))
+        self._closes.append((session, code, reason))
 
     def flush(self) -> None:
         """After a commit: hand over all the frames, in one piece for each session, and then close."""
@@ -112,6 +103,6 @@ class Outbox:
         """For a rollback: throw the frames away, and return the replies among them, which have to be replaced."""
         for session in self._sessions:
             session.outbox.clear()
-        self._closes = [close for close in self._closes if not close.session.state.served]
+        self._closes = [close for close in self._closes if not close[0].served]
         replies, self._sessions, self._replies = self._replies, [], []
         return replies

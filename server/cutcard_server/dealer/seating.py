@@ -2,15 +2,14 @@
 
 from cutcard_server.dealer.session import LoadedTable, Session
 from cutcard_server.dealer.table_cache import TableCache
-from cutcard_server.engine.context import Context
 from cutcard_server.engine.state import Member, Table
 
 
 class Seating:
     """It keeps a log of the changes since the last commit, so that a rollback can undo them."""
 
-    def __init__(self, tables: TableCache, context: Context) -> None:
-        self._tables, self._context = tables, context
+    def __init__(self, tables: TableCache) -> None:
+        self._tables, self._context = tables, tables.context
         self._log: list[tuple[Session, LoadedTable | None, int]] = []
         self._unable_at = float("-inf")
 
@@ -33,7 +32,7 @@ class Seating:
         while self._log:
             session, loaded, place = self._log.pop()
             session.leave_receipt = None
-            self._move(session, loaded if session.state.served else None, place)
+            self._move(session, loaded if session.served else None, place)
 
     def left_since_commit(self, loaded: LoadedTable) -> list[Session]:
         return [session for session, was_at, _ in self._log if was_at is loaded]

@@ -1,13 +1,14 @@
 """One connection as the dealer knows it, and the table in memory at which it sits. Each refers to the other."""
 
 from collections.abc import AsyncGenerator, Callable
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from cutcard.codecs import JSON, Codec
-from cutcard.limits import FIRST_WATCHER, Limits
-from cutcard_server.dealer.lifecycle import TRANSITIONS, Change, State
-from cutcard_server.dealer.turn_clock import TurnClock
-from cutcard_server.engine.narration import narrator_of
+from cutcard.codecs import Codec
+from cutcard.commands import READS, Command, TableCommand
+from cutcard.limits import FIRST_WATCHER
+from cutcard.replies import Ok
+from cutcard_server.engine.narration import Narrator
 from cutcard_server.engine.receipts import Receipts
 from cutcard_server.engine.state import Table
 from cutcard_server.journal import entries
@@ -43,77 +44,63 @@ class Transport(Protocol):
         """End the connection."""
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Session:
-    """A connection, its place if it holds one, and its queues in both directions."""
+    """A connection, its place if it holds one, and its queues in both directions.
 
-    __slots__ = (
-        "account",
-        "address",
-        "address_account",
-        "answered",
-        "any_codec",
-        "codec",
-        "command_rate",
-        "inbox",
-        "input_paused",
-        "job",
-        "leave_receipt",
-        "loaded",
-        "outbox",
-        "place",
-        "player_keys",
-        "relayed",
-        "state",
-        "transport",
-        "tried_nodes",
-        "unread_reply_bytes",
-        "waits_for_relay",
-    )
+    It ends from two sides, in either order: the network says when its connection is gone, and the dealer may close it
+    at any time. Once the connection is gone and no command is left, the dealer marks its member away.
+    """
 
-    def __init__(
-        self,
-        transport: Transport,
-        address: str,
-        codec: Codec | None,
-        account: AddressAccount,
-        limits: Limits,
-        now: float,
-    ) -> None:
-        self.state = State.OPEN
-        self.transport = transport
-        self.address = address
-        self.codec = codec or JSON
-        self.any_codec = codec is None
-        """Whether it chose no codec, and is answered in the kind of frame that it last sent."""
-        self.command_rate = TokenBucket(limits.commands_per_s, limits.command_burst, now)
-        self.account = Account(limits, now)
-        self.address_account = account
+    transport: Transport
+    address: str
+    codec: Codec
+    any_codec: bool
+    """Whether it chose no codec, and is answered in the kind of frame that it last sent."""
+    command_rate: TokenBucket
+    account: Account
+    address_account: AddressAccount
 
-        self.loaded: LoadedTable | None = None
-        self.place = 0
-        """Its table, and its place there. Only `Seating` changes them."""
-        self.player_keys: tuple[tuple[str, bytes], ...] = ()
-        """Which player it has been at each of its latest tables, so that it is the same one on joining again."""
-        self.leave_receipt: Receipts | None = None
-        """After `leave`, that command's receipt, since the member that would have kept it is gone."""
+    connected: bool = True
+    served: bool = True
+    """Whether its commands are carried out. They are until the dealer closes it, even after its connection is gone."""
+    finished: bool = False
 
-        self.inbox: list[tuple[bytes, bool]] = []
-        """The frames that wait for their turn, each with whether it is text."""
-        self.input_paused = False
-        self.job: Job | None = None
-        """The rest of a command that has been begun."""
-        self.outbox: list[bytes] = []
-        self.unread_reply_bytes = self.answered = 0
+    loaded: "LoadedTable | None" = None
+    place: int = 0
+    """Its table, and its place there. Only `Seating` changes them."""
+    player_keys: tuple[tuple[str, bytes], ...] = ()
+    """Which player it has been at each of its latest tables, so that it is the same one on joining again."""
+    leave_receipt: Receipts | None = None
+    """After `leave`, that command's receipt, since the member that would have kept it is gone."""
 
-        self.relayed = False
-        """Whether another node relays it here."""
-        self.waits_for_relay = False
-        """Whether its next frame has to wait for replies from another node."""
-        self.tried_nodes: tuple[str, ...] = ()
-        """The other nodes that have had no table for its latest command."""
+    inbox: list[tuple[bytes, bool]] = field(default_factory=list)
+    """The frames that wait for their turn, each with whether it is text."""
+    input_paused: bool = False
+    job: Job | None = None
+    """The rest of a command that has been begun."""
+    outbox: list[bytes] = field(default_factory=list)
+    unread_reply_bytes: int = 0
+    answered: int = 0
 
-    def change(self, change: Change) -> None:
-        self.state = TRANSITIONS[self.state, change]
+    relayed: bool = False
+    """Whether another node relays it here."""
+    waits_for_relay: bool = False
+    """Whether its next frame has to wait for replies from another node."""
+    tried_nodes: tuple[str, ...] = ()
+    """The other nodes that have had no table for its latest command."""
+
+    def first_reply(self, command: Command) -> Ok | None:
+        """The reply that a command got when it was applied before, or None if its id is new.
+
+        Any other use of an old id is refused.
+        """
+        receipts = self.loaded.table.members[self.place].receipts if self.loaded else self.leave_receipt
+        if command.id is None or receipts is None or command.id > receipts.last_id:
+            return None
+        if not isinstance(command, TableCommand) or isinstance(command, READS):
+            return None
+        return receipts.first_reply(command) if self.loaded or command.id == receipts.last_id else None
 
     @property
     def has_work(self) -> bool:
@@ -125,39 +112,46 @@ class Session:
         return self.loaded is not None and self.place >= FIRST_WATCHER and self.place != self.loaded.table.host
 
 
+class TurnClock:
+    """The time that people have used of a turn, so that no coming or going gives more. It stops if all have gone."""
+
+    __slots__ = ("_deadlines", "_since", "_used_s", "turn")
+
+    def __init__(self, turn: int, now: float) -> None:
+        self.turn, self._used_s = turn, 0.0
+        self._since: float | None = now
+        self._deadlines: dict[float, float] = {}
+        """When the table's clock runs out, and a shorter one that the host has called, by their lengths."""
+
+    def advance(self, now: float, *, runs: bool) -> None:
+        self._used_s += 0 if self._since is None else now - self._since
+        self._since = now if runs else None
+
+    def left_s(self, clock_s: float, late_s: float) -> float:
+        """The time left now that a clock of this length applies. If it is new, it starts `late_s` from now."""
+        self._deadlines = {length: at for length, at in self._deadlines.items() if length >= clock_s}
+        self._deadlines.setdefault(clock_s, self._used_s + late_s + clock_s)
+        return min(self._deadlines.values()) - self._used_s
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class LoadedTable:
     """A table in memory, with the sessions at it and its position in the journal."""
 
-    __slots__ = (
-        "account",
-        "clock",
-        "codes",
-        "departures",
-        "due",
-        "loaded_at",
-        "narrator",
-        "occupied_at",
-        "position",
-        "sessions",
-        "table",
-        "unmeasured_bytes",
-        "vacated_at",
-        "waiting_for",
-    )
-
-    def __init__(self, table: Table, position: entries.Position, limits: Limits, now: float) -> None:
-        self.table = table
-        self.codes = table.codes
-        self.narrator = narrator_of(table)
-        self.position = position
-        self.account = TableAccount(limits, now)
-        self.unmeasured_bytes = 0
-        self.sessions: dict[int, Session] = {}
-        self.departures: dict[int, tuple[float, AddressAccount]] = {}
-        """For each place that lost its connection since the table was loaded: when, and from which address."""
-        self.loaded_at = self.occupied_at = self.vacated_at = now
-        """When it was loaded, when it last went from no connections to one, and when it last lost one."""
-        self.due: float | None = None
-        self.waiting_for: tuple[int, float] | None = None
-        """In a game, when it next goes on by itself; and the turn and the wait for which that was set."""
-        self.clock: TurnClock | None = None
+    table: Table
+    codes: tuple[str, ...]
+    narrator: Narrator | None
+    position: entries.Position
+    account: TableAccount
+    loaded_at: float
+    occupied_at: float
+    vacated_at: float
+    """When it was loaded, when it last went from no connections to one, and when it last lost one."""
+    unmeasured_bytes: int = 0
+    sessions: dict[int, Session] = field(default_factory=dict)
+    departures: dict[int, tuple[float, AddressAccount]] = field(default_factory=dict)
+    """For each place that lost its connection since the table was loaded: when, and from which address."""
+    due: float | None = None
+    waiting_for: tuple[int, float] | None = None
+    """In a game, when it next goes on by itself; and the turn and the wait for which that was set."""
+    clock: TurnClock | None = None

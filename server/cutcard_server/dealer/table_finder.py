@@ -7,21 +7,16 @@ from collections import OrderedDict
 from contextlib import suppress
 from hashlib import sha256
 
-import msgspec
-
 from cutcard import commands
 from cutcard.errors import BadToken, NoSuchTable, PlaceMoved, Refusal, quoted
 from cutcard.limits import FIRST_WATCHER
 from cutcard.links import CODE_LENGTH, CODE_LETTERS, table_code
-from cutcard.replies import Listing
 from cutcard_server.dealer.session import LoadedTable, Session
 from cutcard_server.dealer.transaction import Transaction
-from cutcard_server.engine.context import Context
 from cutcard_server.engine.play.readiness import rebuys_are_open
 from cutcard_server.engine.rules import joining
 from cutcard_server.engine.state import Member, Table
-from cutcard_server.quota.rate_limit import PerAddressRate
-from cutcard_server.store import Damaged, Elsewhere, Store
+from cutcard_server.store import Damaged, Elsewhere
 
 REMEMBERED_GUESSES = 10_000
 
@@ -51,21 +46,19 @@ def member_with(table: Table, key: bytes) -> Member:
 class TableFinder:
     """Any method may raise `Elsewhere` when the store is shared."""
 
-    def __init__(self, store: Store, transaction: Transaction, context: Context) -> None:
-        self._store, self._tables, self._writer, self._context = store, transaction.tables, transaction.writer, context
-        self.creates = PerAddressRate("creates_per_min", context.limits.creates_per_min)
-        self.failures = PerAddressRate("failed_joins_per_min", context.limits.failed_joins_per_min)
+    def __init__(self, transaction: Transaction) -> None:
+        self._tables, self._writer, self._context = transaction.tables, transaction.writer, transaction.context
         self._wrong_guesses: OrderedDict[bytes, None] = OrderedDict()
 
-    def forget_idle_addresses(self) -> None:
-        for rate in (self.creates, self.failures):
-            rate.forget_idle_addresses(self._context.now)
+    def require_a_guess_left(self, session: Session) -> None:
+        session.address_account.failed_joins.require(self._context.now, "failed_joins_per_min")
 
     def count_failure(self, session: Session, guess: str, refusal: Refusal) -> Refusal:
         """Count a wrong guess, and return the refusal to raise for it. Repeating one learns nothing, and is free."""
         made = key_of(f"{session.address} {guess}")
         if made not in self._wrong_guesses:
-            self.failures.spend(session.address, self._context.now)
+            self.require_a_guess_left(session)
+            session.address_account.failed_joins.spend(self._context.now)
             self._wrong_guesses[made] = None
             if len(self._wrong_guesses) > REMEMBERED_GUESSES:
                 self._wrong_guesses.popitem(last=False)
@@ -73,7 +66,7 @@ class TableFinder:
 
     async def by_token(self, token: str) -> tuple[LoadedTable, Member] | None:
         key, uncommitted = key_of(token), self._writer.writes.keys
-        if (code := uncommitted[key] if key in uncommitted else await self._store.table_of(key)) is None:
+        if (code := uncommitted[key] if key in uncommitted else await self._tables.store.table_of(key)) is None:
             return None
         if (loaded := await self._tables.load(code)) is None:
             raise Damaged("a token is indexed at a table that has no snapshot")
@@ -91,7 +84,7 @@ class TableFinder:
         )
 
     async def require_code(self, session: Session, text: str) -> LoadedTable:
-        self.failures.check(session.address, self._context.now)
+        self.require_a_guess_left(session)
         code = table_code(text)
         well_formed = len(code) == CODE_LENGTH and code.isascii() and code.isalnum()
         if well_formed and (loaded := await self._tables.load(code)):
@@ -99,15 +92,8 @@ class TableFinder:
         hint = f"check the code, which has {CODE_LENGTH} letters and digits"
         raise self.count_failure(session, code, NoSuchTable(f"there is no table {quoted(code, 16)}; {hint}"))
 
-    async def listings(self) -> list[Listing]:
-        try:
-            stored = await self._store.listings(self._context.limits.listed_tables)
-            return [msgspec.msgpack.decode(each, type=Listing) for each in stored]
-        except msgspec.DecodeError:
-            raise Damaged("the list of tables cannot be read") from None
-
     async def any_with_room(self, session: Session, command: commands.Join) -> LoadedTable:
-        for listing in await self.listings():
+        for listing in await self._tables.listings():
             try:
                 loaded = await self._tables.load(listing.table) if command.watch or listing.free else None
             except Damaged:

@@ -6,13 +6,15 @@ If the store refuses, the changed tables are read back and those frames are neve
 
 import logging
 from collections.abc import Collection
+from contextlib import suppress
 from time import perf_counter
+from typing import get_args
 
-from cutcard.replies import CloseCode
+from cutcard.commands import Command
+from cutcard.errors import Refusal, Unavailable
+from cutcard.replies import CloseCode, Error, Ok
 from cutcard_server.dealer.counters import Counters
-from cutcard_server.dealer.lifecycle import Change
 from cutcard_server.dealer.outbox import Outbox
-from cutcard_server.dealer.retries import reply_after_rollback
 from cutcard_server.dealer.seating import Seating
 from cutcard_server.dealer.session import LoadedTable, Session
 from cutcard_server.dealer.table_cache import TableCache
@@ -22,14 +24,15 @@ from cutcard_server.engine.receipts import Receipt
 from cutcard_server.engine.state import Table
 from cutcard_server.journal import retention
 from cutcard_server.journal.writer import JournalWriter
+from cutcard_server.quota.rate_limit import TokenBucket
 from cutcard_server.quota.table_memory import MEASURE_BYTES
-from cutcard_server.store import Fenced, NotStored, Store, StoreError, Writes
+from cutcard_server.store import Fenced, NotStored, StoreError, Writes
 
 log = logging.getLogger("cutcard")
 
-_ABOUT_PEOPLE = frozenset(
-    [facts.Joined, facts.Left, facts.WentAway, facts.Returned, facts.HostChanged, facts.AccessChanged]
-)
+QUIET_S = 10
+
+_ABOUT_PEOPLE = frozenset(get_args(facts.AboutPeople))
 _NEED_CARE = _ABOUT_PEOPLE | facts.SILENT
 _READ_AGAIN = "the table must be read from the store again; resume"
 
@@ -37,17 +40,10 @@ _READ_AGAIN = "the table must be read from the store again; resume"
 class Transaction:
     """One is always open: a commit or a rollback begins the next."""
 
-    def __init__(
-        self,
-        store: Store,
-        tables: TableCache,
-        seating: Seating,
-        writer: JournalWriter,
-        outbox: Outbox,
-        counters: Counters,
-    ) -> None:
-        self._store, self._counters = store, counters
-        self.tables, self.seating, self.writer, self.outbox = tables, seating, writer, outbox
+    def __init__(self, tables: TableCache, writer: JournalWriter, outbox: Outbox, counters: Counters) -> None:
+        self.store, self.context, self._counters = tables.store, tables.context, counters
+        self.tables, self.seating, self.writer, self.outbox = tables, Seating(tables), writer, outbox
+        self._error_rate = TokenBucket(1 / QUIET_S, 1, self.context.now)
         self._changed: set[LoadedTable] = set()
         self.store_is_failing = self._lost_tables = False
 
@@ -56,6 +52,11 @@ class Transaction:
         """Whether all that waits for the commit concerns tables in memory, and is likely to be stored."""
         writes = self.writer.writes
         return not (self.store_is_failing or self._lost_tables or writes.drops or writes.releases)
+
+    def log_error(self, error: Exception | str) -> None:
+        """For errors that can come many times a second: at most one in `QUIET_S` is logged."""
+        if self._error_rate.spend(self.context.now):
+            log.error("%s", error)
 
     def has_changed(self, loaded: LoadedTable) -> bool:
         return loaded in self._changed
@@ -76,7 +77,7 @@ class Transaction:
         self._changed.add(loaded)
         if table.play and type(decided[0]) is not facts.CutGiven:
             self.tables.on_game_change(loaded)
-            self._counters.games.saw(table, decided, by_timer=by_timer)
+            self._counters.saw(table, decided, by_timer=by_timer)
         told: list[Fact] = []
         for fact in decided:
             kind = type(fact)
@@ -160,14 +161,14 @@ class Transaction:
             self.writer.begin()
         self._changed.clear()
         self._lost_tables = False
-        self._counters.games.commit()
+        self._counters.commit()
         self.seating.committed()
         self.outbox.flush()
 
     async def _store_or_roll_back(self, writes: Writes) -> None:
         began = perf_counter()
         try:
-            await self._store.commit(writes)
+            await self.store.commit(writes)
         except Fenced as fenced:
             log.warning("another node has taken %d of this one's tables", len(fenced.codes))
             self.drop_lost_tables(fenced.codes)
@@ -196,7 +197,7 @@ class Transaction:
         self.writer.begin()
         self.tables.forget_count()
         replies = self.outbox.discard()
-        self._counters.games.roll_back()
+        self._counters.uncommitted.clear()
         self.seating.roll_back()
         for loaded in changed:
             if not (certainly_not_stored and await self._reload(loaded)):
@@ -206,9 +207,9 @@ class Transaction:
         for session, codec, command, reply in replies:
             if not certainly_not_stored:
                 self._tell_to_resume(session)
-            elif session.state.served:
+            elif session.served:
                 session.codec = codec
-                self.outbox.reply(session, command, reply_after_rollback(session, command, reply))
+                self.outbox.reply(session, command, _reply_after_rollback(session, command, reply))
 
     async def _reload(self, loaded: LoadedTable) -> bool:
         try:
@@ -218,5 +219,15 @@ class Transaction:
 
     def _tell_to_resume(self, session: Session, reason: str = _READ_AGAIN) -> None:
         self.seating.unseat_for_good(session)
-        session.change(Change.CLOSE)
+        session.served = False
         self.outbox.close(session, CloseCode.RESUME, reason)
+
+
+def _reply_after_rollback(session: Session, command: Command | None, reply: Ok | Error) -> Ok | Error:
+    """What replaces a reply whose commit failed. An error means "not applied", so a repeat keeps its first reply."""
+    if command is None:
+        return reply
+    with suppress(Refusal):
+        if first := session.first_reply(command):
+            return first
+    return Error.of(Unavailable("the dealer could not store this; nothing happened, so try again soon"), command.id)

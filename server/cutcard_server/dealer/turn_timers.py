@@ -10,10 +10,8 @@ from itertools import count
 from cutcard.errors import Unavailable
 from cutcard.limits import Limits
 from cutcard_server.dealer.maintenance import RECONNECT_S
-from cutcard_server.dealer.session import LoadedTable
+from cutcard_server.dealer.session import LoadedTable, TurnClock
 from cutcard_server.dealer.transaction import Transaction
-from cutcard_server.dealer.turn_clock import TurnClock
-from cutcard_server.engine.context import Context
 from cutcard_server.engine.play import runner
 from cutcard_server.quota.accounts import Account
 
@@ -42,14 +40,14 @@ class DueTimer:
 
     def waits_for_the_seat(self, now: float) -> bool:
         """Whether a seat to act sent something in time that is still unanswered. That goes first, within reason."""
-        return now < self._waits_until and any(seat.state.served and seat.answered < sent for seat, sent in self._seats)
+        return now < self._waits_until and any(seat.served and seat.answered < sent for seat, sent in self._seats)
 
 
 class TurnTimers:
     """A heap of due times, with one live entry for each table whose game waits for time."""
 
-    def __init__(self, transaction: Transaction, context: Context) -> None:
-        self._transaction, self._tables, self._context = transaction, transaction.tables, context
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction, self._tables, self._context = transaction, transaction.tables, transaction.context
         self._heap: list[tuple[float, int, LoadedTable]] = []
         self._tiebreaks = count()
         self._in_scheduler: set[LoadedTable] = set()

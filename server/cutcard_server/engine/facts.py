@@ -293,37 +293,17 @@ class Restored(Stored, frozen=True, tag=26):
 SilentFact = CutGiven | PlayerChanged | TokenReplaced
 """The facts that are no events. They take no seq, and nobody is told of them."""
 
+AboutAPlace = Joined | Left | WentAway | Returned
+AboutPeople = AboutAPlace | HostChanged | AccessChanged
+"""The facts that change a member, or how the table is listed."""
+
+AboutCards = Shuffled | Gathered | Dealt | Moved | Stacked | Undone | Restored
+AboutTheGame = Acted | Announced | StateChanged | OptionsChanged
+Talk = Noted | Said | UndoAsked | UndoDeclined
+
+Fact = SilentFact | AboutPeople | AboutCards | AboutTheGame | Talk | Admitted | ButtonMoved
+
 SILENT = frozenset(get_args(SilentFact))
-
-Fact = (
-    Joined
-    | Left
-    | WentAway
-    | Returned
-    | HostChanged
-    | ButtonMoved
-    | Shuffled
-    | Gathered
-    | Dealt
-    | Moved
-    | Stacked
-    | Noted
-    | Said
-    | UndoAsked
-    | UndoDeclined
-    | Undone
-    | CutGiven
-    | Acted
-    | Announced
-    | StateChanged
-    | OptionsChanged
-    | AccessChanged
-    | Admitted
-    | PlayerChanged
-    | TokenReplaced
-    | Restored
-)
-
 TOUCH_CARDS = frozenset(kind for kind in get_args(Fact) if kind.__name__.lower() in PROOF_EVENT_TYPES)
 """The facts that count towards `PROOF_EVENTS`."""
 

@@ -2,9 +2,9 @@
 
 import asyncio
 import socket
-import ssl
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from itertools import chain, cycle
 from time import perf_counter
@@ -71,72 +71,53 @@ class OpenConnections:
                 connection.ping_if_quiet(perf_counter())
 
 
+@dataclass(slots=True, eq=False, repr=False, kw_only=True)
 class Connection(PacedSocket):
     """Gives the dealer whole messages, and is the session's `Transport` back to the client."""
 
-    __slots__ = (
-        "_admission",
-        "_client",
-        "_connections",
-        "_control_bytes",
-        "_dealer",
-        "_hops",
-        "_left_work",
-        "_lost",
-        "_peer",
-        "_pinged_at",
-        "_refusal",
-        "_routes",
-        "_timer",
-        "_websocket",
-    )
-
-    def __init__(
-        self,
-        dealer: Dealer,
-        admission: Admission,
-        routes: HttpRoutes,
-        connections: OpenConnections,
-        tls: ssl.SSLContext | None,
-    ) -> None:
-        super().__init__(connections.read_buffer, admission.from_proxies, tls)
-        self._dealer, self._admission, self._routes, self._connections = dealer, admission, routes, connections
-        self._websocket = WebSocket(dealer.limits.frame_bytes)
-        self._client: str | None = None
-        """The address that it counts against, once that is known and has been admitted."""
-        self._hops = 0
-        """How far from the end of `X-Forwarded-For` that address stood."""
-        self._refusal: Response | None = None
-        """The answer to a connection that was not admitted, while it waits for the TLS handshake."""
-        self._lost = self._left_work = False
-        """Whether its socket is gone, and whether it has ended with commands that the dealer has yet to carry out."""
-        self._control_bytes = 0
-        self._pinged_at = self._heard_at
-        self._timer: asyncio.TimerHandle | None = None
+    dealer: Dealer
+    admission: Admission
+    routes: HttpRoutes
+    connections: OpenConnections
+    _websocket: WebSocket = field(init=False)
+    _peer: str = ""
+    _client: str | None = None
+    """The address that it counts against, once that is known and has been admitted."""
+    _hops: int = 0
+    """How far from the end of `X-Forwarded-For` that address stood."""
+    _refusal: Response | None = None
+    """The answer to a connection that was not admitted, while it waits for the TLS handshake."""
+    _lost: bool = False
+    _left_work: bool = False
+    """Whether its socket is gone, and whether it has ended with commands that the dealer has yet to carry out."""
+    _control_bytes: int = 0
+    _pinged_at: float = 0
+    _timer: asyncio.TimerHandle | None = None
 
     # Admission.
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        self._set_timer(self._dealer.limits.handshake_s, self._handshake_timed_out)
-        self._connections.slot_of(self).add(self)
-        self._peer: str = (transport.get_extra_info("peername") or ("",))[0]
-        if refusal := self._admission.check_room(len(self._connections)):
+        PacedSocket.connection_made(self, transport)  # A dataclass with slots has no plain `super()`.
+        self._websocket = WebSocket(self.dealer.limits.frame_bytes)
+        self._set_timer(self.dealer.limits.handshake_s, self._handshake_timed_out)
+        self.connections.slot_of(self).add(self)
+        self._peer = (transport.get_extra_info("peername") or ("",))[0]
+        if refusal := self.admission.check_room(len(self.connections)):
             self._reject(refusal, None)
-        elif self._peer not in self._admission.proxies:
+        elif self._peer not in self.admission.proxies:
             self._admit(self._peer)
 
     def _admit(self, address: str) -> None:
         self.budget.release_large(self)
-        entry = self._admission.enter(client := client_of(address))
+        entry = self.admission.enter(client := client_of(address))
         if isinstance(entry, Response):
             self._reject(entry, client)
         else:
             self._client, self.budget = client, entry
 
     def _reject(self, refusal: Response, client: str | None) -> None:
-        self._dealer.kept_out(client)
-        self.budget = self._admission.refused
+        self.dealer.kept_out(client)
+        self.budget = self.admission.refused
         self.budget.connections += 1
         if self._tls and not self._tls.established:
             self._refusal = refusal
@@ -146,12 +127,12 @@ class Connection(PacedSocket):
             self._transport.close()
 
     def close_if_address_is_doubted(self) -> None:
-        if self._hops > self._admission.proxies.hops_believed(self._peer):
+        if self._hops > self.admission.proxies.hops_believed(self._peer):
             self.close(CloseCode.RESUME, "the forwarded address is no longer believed; resume")
 
     def newcomer_waited(self) -> None:
         if self._client:
-            self._dealer.kept_out(self._client)
+            self.dealer.kept_out(self._client)
 
     # Input.
 
@@ -163,12 +144,12 @@ class Connection(PacedSocket):
         for received in websocket.receive(data):
             if isinstance(received, tuple):
                 if self._session:
-                    self._dealer.receive(self._session, *received)
+                    self.dealer.receive(self._session, *received)
                     self._end_of_message(len(received[0]))
             elif received is not None:
                 self._answer_request(received)
             elif self._session:
-                self._session.command_rate.spend(self._dealer.now)
+                self._session.command_rate.spend(self.dealer.now)
                 if not websocket.in_a_message:
                     self._end_of_message(0)
         if self._session is None and not self._ending:
@@ -180,17 +161,17 @@ class Connection(PacedSocket):
         """Answer what is turning out to be no HTTP request, or far too long a one."""
         if self._websocket.got_no_request:
             self._respond(text(HTTPStatus.BAD_REQUEST, "expected an HTTP request without a body"))
-        elif self._partial_bytes > (most := self._dealer.limits.frame_bytes):
+        elif self._partial_bytes > (most := self.dealer.limits.frame_bytes):
             self._respond(text(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, f"the limit frame_bytes is {most}"))
 
     def _answer_request(self, request: Request) -> None:
-        proxies = self._admission.proxies
+        proxies = self.admission.proxies
         if self._client is None:
             proxies.look_for_the_probe(self._peer, request.headers)
         upgrades = ",".join(request.headers.get_all("Upgrade")).lower().split(",")
         if "websocket" not in map(str.strip, upgrades) or request.path.partition("?")[0] != "/":
-            self._respond(self._routes.answer(request, self._peer))
-        elif refusal := self._admission.check_origin(request.headers):
+            self._respond(self.routes.answer(request, self._peer))
+        elif refusal := self.admission.check_origin(request.headers):
             self._respond(refusal)
         else:
             if self._client is None:
@@ -207,7 +188,7 @@ class Connection(PacedSocket):
         self._send_control_frames()
         self._cancel_timer()
         self._end_of_message(0)
-        self._session = self._dealer.connect(self, client, BY_SUBPROTOCOL.get(self._websocket.subprotocol or ""))
+        self._session = self.dealer.connect(self, client, BY_SUBPROTOCOL.get(self._websocket.subprotocol or ""))
         if hasattr(socket, "TCP_NOTSENT_LOWAT") and (raw := self._transport.get_extra_info("socket")):
             with suppress(OSError):
                 raw.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES)
@@ -224,7 +205,7 @@ class Connection(PacedSocket):
         self._timer = None
 
     def _handshake_timed_out(self) -> None:
-        handshake_s = self._dealer.limits.handshake_s
+        handshake_s = self.dealer.limits.handshake_s
         if self._backlog is None:
             self._respond(text(HTTPStatus.REQUEST_TIMEOUT, f"the limit handshake_s is {handshake_s:g}"))
         else:  # The peer has sent more, and it is the dealer that is late.
@@ -232,7 +213,7 @@ class Connection(PacedSocket):
 
     def ping_if_quiet(self, now: float) -> None:
         """Ping a quiet peer, and drop one that does not answer. Browsers answer even from a sleeping tab."""
-        ping_s = self._dealer.limits.ping_s
+        ping_s = self.dealer.limits.ping_s
         if self._session is None or now - self._heard_at < ping_s:
             return
         unanswered, overdue = self._pinged_at > self._heard_at, now - self._pinged_at >= ping_s
@@ -247,7 +228,7 @@ class Connection(PacedSocket):
     # Output and the end.
 
     def buffered(self) -> int:
-        return 0 if self._lost else super().buffered()
+        return 0 if self._lost else PacedSocket.buffered(self)
 
     def _send_control_frames(self) -> None:
         data, finished = self._websocket.take_output(), self._websocket.finished
@@ -286,10 +267,10 @@ class Connection(PacedSocket):
         if session:
             if session.has_work:
                 self._left_work = session.input_paused = True
-            self._dealer.disconnect(session)
+            self.dealer.disconnect(session)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._connections.slot_of(self).remove(self)
+        self.connections.slot_of(self).remove(self)
         self._cancel_timer()
         self._end_session()
         self._websocket.release()
@@ -299,7 +280,7 @@ class Connection(PacedSocket):
             self._stop_counting()
 
     def resume_input(self) -> None:
-        super().resume_input()
+        PacedSocket.resume_input(self)
         left_work, self._left_work = self._left_work, False
         if left_work and self._lost:
             self._stop_counting()
@@ -308,6 +289,6 @@ class Connection(PacedSocket):
         """A lost connection counts against its address until the dealer has carried out what it sent."""
         self.budget.release_large(self)
         if self._client is not None:
-            self._admission.leave(self._client)
-        elif self.budget is self._admission.refused:
+            self.admission.leave(self._client)
+        elif self.budget is self.admission.refused:
             self.budget.connections -= 1

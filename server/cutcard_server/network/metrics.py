@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sized
 from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
+from prometheus_client import ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
@@ -20,14 +20,10 @@ class Metrics(Collector):
     """The dealer's counters, and the process's CPU and memory where the system tells them."""
 
     def __init__(self, dealer: Dealer, connections: Sized) -> None:
-        self._dealer = dealer
-        self._connections = connections
-        self._registry = CollectorRegistry()
-        self._registry.register(self)
-        ProcessCollector(registry=self._registry)
+        self._dealer, self._connections, self._process = dealer, connections, ProcessCollector(registry=None)
 
     def text(self) -> str:
-        return generate_latest(self._registry).decode()
+        return generate_latest(self).decode()
 
     def collect(self) -> Iterator[Metric]:
         counters = self._dealer.counters
@@ -40,9 +36,9 @@ class Metrics(Collector):
         yield commands
         hands = CounterMetricFamily("cutcard_hands", "Hands played to their end.", labels=["game"])
         timeouts = CounterMetricFamily("cutcard_turn_timeouts", "Turns that the clock played.", labels=["game"])
-        for game in sorted(counters.games.hands | counters.games.timeouts):
-            hands.add_metric([game], counters.games.hands[game])
-            timeouts.add_metric([game], counters.games.timeouts[game])
+        for game in sorted(counters.hands | counters.timeouts):
+            hands.add_metric([game], counters.hands[game])
+            timeouts.add_metric([game], counters.timeouts[game])
         yield from (hands, timeouts)
         yield CounterMetricFamily("cutcard_failed_commits", "Commits that the store refused.", counters.failed_commits)
         yield CounterMetricFamily(
@@ -51,6 +47,7 @@ class Metrics(Collector):
         yield _histogram("cutcard_command_seconds", "Time to work out one command's frames.", counters.command_time)
         yield _histogram("cutcard_commit_seconds", "Time for one commit to the store.", counters.commit_time)
         yield _histogram("cutcard_loop_lag_seconds", "How late the event loop ran a timer.", counters.loop_lag)
+        yield from self._process.collect()
 
 
 def _histogram(name: str, meaning: str, timings: Timings) -> Metric:

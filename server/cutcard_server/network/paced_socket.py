@@ -8,6 +8,7 @@ import asyncio
 import ssl
 from abc import ABC, abstractmethod
 from collections import deque
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import cast
 
@@ -37,41 +38,29 @@ NOTICEABLE_WAIT_S = 0.5
 PIECE_BYTES = 16_384
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class PacedSocket(asyncio.BufferedProtocol, ABC):
     """A subclass parses the input. It calls `_end_of_message` after each, and sets `_session` while there is one."""
 
-    __slots__ = (
-        "_backlog",
-        "_deferred_at",
-        "_ending",
-        "_heard_at",
-        "_inbox_bytes",
-        "_partial_bytes",
-        "_read_buffer",
-        "_session",
-        "_tls",
-        "_tls_context",
-        "_transport",
-        "_unsent",
-        "_unsent_bytes",
-        "_waits_for_dealer",
-        "_writing_paused",
-        "budget",
-        "opened_at",
-    )
-
-    def __init__(self, read_buffer: memoryview, budget: InputBudget, tls: ssl.SSLContext | None) -> None:
-        self._read_buffer, self.budget, self._tls_context = read_buffer, budget, tls
-        self.opened_at = self._heard_at = perf_counter()
-        self._session: Session | None = None
-        self._partial_bytes = self._inbox_bytes = 0
-        """How much has been parsed of a message or request that is not yet whole, and how much waits for the dealer."""
-        self._backlog: bytearray | None = None
-        """The input that has yet to be parsed. The socket is read only while this is None."""
-        self._deferred_at = 0.0
-        self._unsent: deque[memoryview] | None = None
-        self._unsent_bytes = 0
-        self._waits_for_dealer = self._writing_paused = self._ending = False
+    _read_buffer: memoryview
+    budget: InputBudget
+    _tls_context: ssl.SSLContext | None
+    _transport: asyncio.Transport = field(init=False)
+    _tls: Tls | None = None
+    _session: Session | None = None
+    opened_at: float = field(default_factory=perf_counter)
+    _heard_at: float = field(default_factory=perf_counter)
+    _partial_bytes: int = 0
+    _inbox_bytes: int = 0
+    """How much has been parsed of a message or request that is not yet whole, and how much waits for the dealer."""
+    _backlog: bytearray | None = None
+    """The input that has yet to be parsed. The socket is read only while this is None."""
+    _deferred_at: float = 0
+    _unsent: deque[memoryview] | None = None
+    _unsent_bytes: int = 0
+    _waits_for_dealer: bool = False
+    _writing_paused: bool = False
+    _ending: bool = False
 
     @abstractmethod
     def parse(self, data: bytes) -> None: ...

@@ -59,8 +59,9 @@ class AddressAccount(Account):
         self.sessions = self.unread_bytes = self.long_reads = self.table_bytes = 0
         self.tables = self.kept_bytes = 0.0
         """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
-        self.newcomers_wait_until = float("-inf")
-        self.excused_until = float("-inf")
+        self.creates = TokenBucket(limits.creates_per_min / 60, limits.creates_per_min, now)
+        self.failed_joins = TokenBucket(limits.failed_joins_per_min / 60, limits.failed_joins_per_min, now)
+        self.newcomers_wait_until = self.excused_until = float("-inf")
         """The absence of a player from this address counts only from this time, as newcomers had to wait until then."""
 
     def excuse_absence_until(self, when: float) -> None:
@@ -89,11 +90,8 @@ class Accounts:
             account.tables *= factor
             account.kept_bytes *= factor
             in_use = account.sessions or account.table_bytes or now - account.excused_until < self._limits.grace_s
-            owes = (
-                account.tables >= 0.5
-                or account.kept_bytes >= _NEGLIGIBLE_BYTES
-                or account.write_allowance.refill(now) < 0
-            )
-            if not in_use and not owes:
+            owes = account.tables >= 0.5 or account.kept_bytes >= _NEGLIGIBLE_BYTES
+            is_limited = any(rate.refill(now) < rate.burst for rate in (account.creates, account.failed_joins))
+            if not (in_use or owes or is_limited or account.write_allowance.refill(now) < 0):
                 del self._by_address[address]
             yield

@@ -38,29 +38,7 @@ class TokenBucket:
         wait_ms = max(1, ceil((1 - self.left) / self.rate * 1000))
         return RateLimited(f"the limit {limit} is {value:g}; wait {wait_ms} ms", wait_ms)
 
-
-class PerAddressRate:
-    """So many a minute for each address."""
-
-    def __init__(self, limit: str, per_minute: int) -> None:
-        self._limit = limit
-        self._per_minute = per_minute
-        self._buckets: dict[str, TokenBucket] = {}
-
-    def check(self, address: str, now: float) -> None:
-        """Refuse an address that has none left."""
-        bucket = self._buckets.get(address)
-        if bucket and bucket.refill(now) < 1:
-            raise bucket.refusal(self._limit, self._per_minute)
-
-    def spend(self, address: str, now: float) -> None:
-        """Use one up, or refuse."""
-        self.check(address, now)
-        if address not in self._buckets:
-            self._buckets[address] = TokenBucket(self._per_minute / 60, self._per_minute, now)
-        self._buckets[address].spend(now)
-
-    def forget_idle_addresses(self, now: float) -> None:
-        self._buckets = {
-            address: bucket for address, bucket in self._buckets.items() if bucket.refill(now) < bucket.burst
-        }
+    def require(self, now: float, limit: str) -> None:
+        """Refuse if none is left. `limit` names the limit that is the bucket's burst."""
+        if self.refill(now) < 1:
+            raise self.refusal(limit, self.burst)

@@ -17,8 +17,7 @@ from cutcard_server.engine.players import Players
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
-_AboutAPlace = facts.Joined | facts.Left | facts.WentAway | facts.Returned
-_KINDS_ABOUT_A_PLACE = frozenset(get_args(_AboutAPlace))
+_KINDS_ABOUT_A_PLACE = frozenset(get_args(facts.AboutAPlace))
 
 
 def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[Fact]:
@@ -48,10 +47,10 @@ def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[
     return [*earlier, *following, StateChanged(play)] if changed else [*earlier, *following]
 
 
-def _seat_changes(table: Table, decided: list[Fact]) -> list[_AboutAPlace]:
+def _seat_changes(table: Table, decided: list[Fact]) -> list[facts.AboutAPlace]:
     if _KINDS_ABOUT_A_PLACE.isdisjoint(map(type, decided)):  # This is several times quicker than `isinstance`.
         return []
-    return [fact for fact in decided if isinstance(fact, _AboutAPlace) and fact.place < table.seats]
+    return [fact for fact in decided if isinstance(fact, facts.AboutAPlace) and fact.place < table.seats]
 
 
 def _may_have_consequences(before: GameProgress, after: GameProgress) -> bool:
