@@ -247,28 +247,9 @@ class Unknown(Event, frozen=True, kw_only=True):
     kind: str
 
 
-AnyEvent = (
-    Joined
-    | Left
-    | WentAway
-    | Returned
-    | HostChanged
-    | ButtonMoved
-    | Shuffled
-    | Gathered
-    | Dealt
-    | Moved
-    | Stacked
-    | Noted
-    | Said
-    | UndoAsked
-    | UndoDeclined
-    | Undone
-    | Acted
-    | Announced
-    | StateChanged
-    | OptionsChanged
-    | AccessChanged
-    | Admitted
-    | Restored
-)
+_AboutPlaces = Joined | Left | WentAway | Returned | HostChanged | ButtonMoved
+_AboutCards = Shuffled | Gathered | Dealt | Moved | Stacked
+_Undoing = UndoAsked | UndoDeclined | Undone
+_AboutTheGame = Acted | Announced | StateChanged | OptionsChanged
+
+AnyEvent = _AboutPlaces | _AboutCards | Noted | Said | _Undoing | _AboutTheGame | AccessChanged | Admitted | Restored

@@ -16,10 +16,10 @@ from cutcard_server.engine.rules.creating import load_bundled_games
 from cutcard_server.network.addresses import origins_for_friends, public_origin
 from cutcard_server.network.admission import Admission
 from cutcard_server.network.connection import Connection, OpenConnections
-from cutcard_server.network.framing import framed
 from cutcard_server.network.http_routes import HttpRoutes
 from cutcard_server.network.listener import bind
 from cutcard_server.network.proxies import Proxies
+from cutcard_server.network.websocket import framed
 from cutcard_server.store import SharedStore, Store
 from cutcard_server.store.memory import MemoryStore
 

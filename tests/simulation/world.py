@@ -16,7 +16,7 @@ from cutcard_client import Unreachable
 from cutcard_server.dealer import Dealer
 from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.journal import entries
-from cutcard_server.network.framing import framed
+from cutcard_server.network.websocket import framed
 from cutcard_server.store.memory import MemoryStore
 from cutcard_server.store.sqlite import SqliteStore
 from tests.simulation.choices import GAMES

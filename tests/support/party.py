@@ -15,7 +15,7 @@ def let_the_lowest_seat_win(monkeypatch):
 
 def let_the_highest_seat_win(monkeypatch):
     monkeypatch.setattr("cutcard_server.games.holdem.game._strength", lambda felt, seat: seat)
-    monkeypatch.setattr("cutcard_server.games.holdem.payout.deciding_kicker", lambda winner, loser: None)
+    monkeypatch.setattr("cutcard_server.games.holdem.pots.deciding_kicker", lambda winner, loser: None)
 
 
 async def until(wire, condition):

@@ -11,7 +11,7 @@ from cutcard.limits import Limits
 from cutcard_server.dealer import Dealer
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.rules import creating, dispatch, joining, membership
-from cutcard_server.network.framing import framed
+from cutcard_server.network.websocket import framed
 from cutcard_server.store.memory import MemoryStore
 from tests.support.pages import read_page
 

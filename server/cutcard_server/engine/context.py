@@ -1,6 +1,6 @@
 """What a rule needs from outside the table, and the checks that many rules share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -9,7 +9,7 @@ from cutcard.commands import Face
 from cutcard.errors import BadMessage, NotAllowed
 from cutcard.limits import Limits
 from cutcard.shuffling import Randomness, Stream
-from cutcard_server.engine.piles import DECK, HOLDER, MUCK, check_new_piles
+from cutcard_server.engine.piles import DECK, HOLDER, MUCK
 from cutcard_server.engine.state import Member, Table
 from cutcard_server.engine.wording import name_at
 
@@ -61,11 +61,6 @@ def require_host_or_button(table: Table, place: int, action: str) -> None:
 def require_seat(table: Table, place: int, action: str) -> None:
     if place >= table.seats:
         raise NotAllowed(f"a watcher may not {action}; take a seat to play")
-
-
-def check_targets(table: Table, names: Iterable[str], limits: Limits) -> None:
-    """Refuse piles that cannot be made."""
-    check_new_piles(names, table.piles, table.seats, limits)
 
 
 def lands_face_up(table: Table, pile: str, face: Face | None) -> bool:

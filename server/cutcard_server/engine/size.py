@@ -46,9 +46,8 @@ def approximate_bytes(table: Table) -> int:
     if table.undoable:
         size += _undoable(table.undoable.fact, int_bytes)
     if table.play:
-        size += _progress(table.play) + (
-            _GAME_BYTES_PER_STORED_BYTE * len(table.play.state) if table.live.state is table.play.state else 0
-        )
+        kept_bytes = len(table.play.state) if table.live.state is table.play.state else 0
+        size += _progress(table.play) + _GAME_BYTES_PER_STORED_BYTE * kept_bytes
     if (before := table.before_the_hand) and table.play and table.play.to_act is not None:
         size += len(before.state) + len(before.public)
     return size
@@ -73,13 +72,8 @@ def _undoable(fact: Dealt | Moved, int_bytes: float) -> int:
     """Like the sets, a fact shares the numbers of its cards with the piles at first."""
     card_bytes = _POINTER_BYTES + int_bytes / 2
     if isinstance(fact, Dealt):
-        return int(
-            _DEALT_PILE_BYTES * len(fact.dealt_piles)
-            + card_bytes * sum([len(dealt_pile.cards) for dealt_pile in fact.dealt_piles])
-        )
-    numbers = sum(
-        3 * len(card_move.cards) + len(card_move.was_up) + len(card_move.now_up) for card_move in fact.card_moves
-    )
+        return int(sum([_DEALT_PILE_BYTES + card_bytes * len(each.cards) for each in fact.dealt_piles]))
+    numbers = sum(3 * len(each.cards) + len(each.was_up) + len(each.now_up) for each in fact.card_moves)
     return int(_CARD_MOVE_BYTES * len(fact.card_moves) + card_bytes * numbers)
 
 

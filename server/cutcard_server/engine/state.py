@@ -14,8 +14,7 @@ from cutcard.view import lay, lift
 from cutcard_server.engine import facts
 from cutcard_server.engine.facts import CardMove, Commitment, Fact
 from cutcard_server.engine.piles import BUILT_IN, DECK
-from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.schedule import Schedule
+from cutcard_server.engine.plugin.interface import Game, Schedule
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.receipts import Receipt, Receipts
 
@@ -68,6 +67,10 @@ class Member(Struct):
     former_keys: list[bytes] = []
     """The hashes of its latest replaced tokens, whose holders are told that the place has moved."""
     asking: bool = False
+
+    @classmethod
+    def of(cls, fact: facts.Joined, since: int) -> "Member":
+        return cls(fact.place, fact.name, fact.key, since, bot=fact.bot, identity=fact.identity, asking=fact.asking)
 
 
 def bot_key(seat: int) -> bytes:
@@ -208,7 +211,7 @@ class Table(Struct, kw_only=True, dict=True):
                 self.play = fact.play
                 if fact.play.to_act is None:
                     self.mark_between_hands()
-            case facts.Acted() | facts.Announced():
+            case facts.Acted() | facts.Announced() | facts.Said():
                 pass
             case facts.Moved():
                 self._move_cards(fact.card_moves)
@@ -238,15 +241,7 @@ class Table(Struct, kw_only=True, dict=True):
                 else:
                     self.notes[fact.key] = fact.value
             case facts.Joined():
-                self.members[fact.place] = Member(
-                    fact.place,
-                    fact.name,
-                    fact.key,
-                    self.seq,
-                    bot=fact.bot,
-                    identity=fact.identity,
-                    asking=fact.asking,
-                )
+                self.members[fact.place] = Member.of(fact, self.seq)
                 self.next_watcher = max(self.next_watcher, fact.place + 1)
                 self._reset_seat(fact.place)
             case facts.Left():
@@ -267,8 +262,6 @@ class Table(Struct, kw_only=True, dict=True):
                 self.access = fact.access
             case facts.Admitted():
                 self.members[fact.place].asking = False
-            case facts.Said():
-                pass
             case facts.PlayerChanged():
                 for key in self.players[fact.number].keys if fact.number in self.players else ():
                     del self.player_numbers[key]

@@ -59,7 +59,7 @@ def _seen_after(card_move: CardMove, viewer: int) -> list[int]:
 
 
 def view(table: Table, viewer: int) -> View:
-    codes, up = table.codes, table.up
+    codes, up, play = table.codes, table.up, table.play
     return View(
         seats=table.seats,
         pack=table.pack.name,
@@ -90,7 +90,7 @@ def view(table: Table, viewer: int) -> View:
         options=dict(table.options),
         access=table.access,
         asking=[place for place, member in sorted(table.members.items()) if member.asking],
-        state=_game_state(table.play, viewer) if table.play else None,
+        state=_own_state(_public_state(play, msgspec.json.decode(play.public)), play, viewer) if play else None,
     )
 
 
@@ -150,10 +150,6 @@ def _own_state(state: GameState, play: GameProgress, viewer: int) -> GameState:
     if turn := play.turn_of(viewer):
         return replace(state, to_act=viewer, legal=turn.legal, default=turn.default, prompt=turn.prompt)
     return replace(state, chosen=play.at_once[viewer].action) if viewer in play.at_once else state
-
-
-def _game_state(play: GameProgress, viewer: int) -> GameState:
-    return _own_state(_public_state(play, msgspec.json.decode(play.public)), play, viewer)
 
 
 def _state_events(play: GameProgress, seq: int) -> EventVersions:
@@ -403,14 +399,8 @@ class _OnDemand(Mapping[int, Event]):
 
 
 def _step(card_move: CardMove, viewer: int, codes: Codes) -> Step:
-    source, target, cards, take, put = (
-        card_move.source,
-        card_move.target,
-        card_move.cards,
-        card_move.take,
-        card_move.put,
-    )
-    before = after = cards
+    source, target, take, put = card_move.source, card_move.target, card_move.take, card_move.put
+    before = after = cards = card_move.cards
     if not sees(viewer, source, False):
         before = card_move.was_up
         take = _among_nulls(take, card_move.source_shown) if source in HOLDER else take

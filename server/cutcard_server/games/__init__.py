@@ -8,9 +8,8 @@ from cutcard.display import name_of
 from cutcard.turns import codes_of
 from cutcard.wording import counted
 from cutcard_server.engine.local_table import LocalTable
-from cutcard_server.engine.plugin.interface import Felt, Game, Options
+from cutcard_server.engine.plugin.interface import Felt, Game, Options, Schedule
 from cutcard_server.engine.plugin.registry import find_game, game_names
-from cutcard_server.engine.plugin.schedule import Schedule
 from cutcard_server.games.kit.ranking import Ranking
 from cutcard_server.games.kit.scoring import ScoredGame, clockwise_from, hands_in_dealing_order, left_of
 from cutcard_server.games.kit.trick_sense import TrickSense

@@ -1,10 +1,11 @@
-"""The server's side of one websocket, without I/O: bytes in, requests and messages out.
+"""The server's side of one websocket, without I/O: bytes in, requests and messages out, and frames to send.
 
 This is the only module that uses attributes of the websockets library which it does not document.
 tests/server/test_websocket.py fails if they change.
 """
 
 import logging
+import struct
 from collections.abc import Sequence
 
 from websockets.exceptions import PayloadTooBig
@@ -14,7 +15,7 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from cutcard.codecs import BY_SUBPROTOCOL
+from cutcard.codecs import BY_SUBPROTOCOL, Codec
 from cutcard.replies import CloseCode
 
 Message = tuple[bytes, bool]
@@ -25,6 +26,9 @@ Received = Request | Message | None
 
 _WHOLE_TEXT, _WHOLE_BINARY, _MASKED = 0x81, 0x82, 0x80
 _SHORT_HEADER_BYTES, _SHORT_PAYLOAD_BYTES = 6, 125
+_SHORT = [[bytes((first, length)) for length in range(126)] for first in (0x82, 0x81)]
+_MEDIUM = struct.Struct("!BBH").pack
+_LONG = struct.Struct("!BBQ").pack
 
 # At lower levels websockets logs whole frames, and those hold cards and tokens.
 _quiet = logging.getLogger("cutcard.websockets")
@@ -148,3 +152,14 @@ class WebSocket:
         """Break the cycles between the protocol and its parser, which would wait minutes for a full collection."""
         self._protocol.parser.close()
         self._protocol.parser_exc = self._protocol.handshake_exc = None
+
+
+def framed(message: object, codec: Codec) -> bytes:
+    """A message as a whole frame. It is neither masked nor compressed, so the same bytes serve every reader."""
+    payload = codec.encode(message)
+    length = len(payload)
+    if length < 126:
+        return _SHORT[codec.text][length] + payload
+    if length < 65536:
+        return _MEDIUM(0x82 - codec.text, 126, length) + payload
+    return _LONG(0x82 - codec.text, 127, length) + payload

@@ -1,15 +1,25 @@
 """Plays a seat's action, whether it comes from the player, from a house bot or from the clock."""
 
+from random import Random
+from typing import Any
+
 from msgspec.structs import replace
 
-from cutcard.turns import Action
+from cutcard.errors import IllegalAction
+from cutcard.turns import Action, Legal, checked
+from cutcard.view import turn_of
+from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Announced, Fact
-from cutcard_server.engine.play.house_bot import choice_of_the_bot
 from cutcard_server.engine.play.live_game import LiveGame
+from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.step import run_step
+from cutcard_server.engine.plugin import hangs, values
+from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
+
+_copy_for_a_bot = values.copier(tuple[list[Legal], Action, list[int], dict[str, Any]], 8 * values.STATE_BYTES)
 
 
 def play_action(live: LiveGame, play: GameProgress, seat: int, action: Action, *, auto: bool) -> GameProgress:
@@ -30,7 +40,7 @@ def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:
 def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fact]:
     """Act for the seats that need no person. If there are none, the clock has run out for all whose turn it is."""
     seats = [seat for seat in play.waiting_on if not waits_for_a_person(table, play, seat)] or play.waiting_on
-    choices = {seat: choice_of_the_bot(table, play, seat, context) for seat in seats if _has_a_bot(table, play, seat)}
+    choices = {seat: _choice_of_the_bot(table, play, seat, context) for seat in seats if _has_a_bot(table, play, seat)}
 
     def step(live: LiveGame) -> GameProgress:
         after = play
@@ -60,3 +70,30 @@ def _play_default(seat: int, table: Table, play: GameProgress, live: LiveGame) -
         return replace(after, timeouts=play.timeouts | {seat: timeouts})
     live.felt.facts.append(Announced("is sat out for taking too long", seat, "You are sat out for taking too long"))
     return replace(after, sitting_out=sorted({*play.sitting_out, seat}), timed_out=sorted([*play.timed_out, seat]))
+
+
+def _choice_of_the_bot(table: Table, play: GameProgress, seat: int, context: Context) -> Action | None:
+    """None if the bot raises, runs out of time or answers illegally. It runs apart from the rules, which go on."""
+    kind, offered = game_class(table), play.turn_of(seat)
+    if hangs.too_often((kind, "bot"), context.now):
+        return None
+    purpose = f"bot {seat}" if play.at_once else "bot"
+    turn = turn_of(visibility.view(table, seat), seat, Random(context.randomness(table, purpose, play.turn)(16)))
+
+    def choose() -> Action | None:
+        assert turn and offered
+        # The view shares these with the table, and the bot might change them.
+        own = _copy_for_a_bot((turn.legal, turn.default, turn.chips, turn.options))
+        turn.legal, turn.default, turn.chips, turn.options = own
+        try:
+            return checked(kind.bot(turn), offered.legal)
+        except IllegalAction:
+            return None
+
+    try:
+        return guarded(choose)
+    except GameFault as fault:
+        if fault.hung:
+            hangs.record((kind, "bot"), context.now)
+        log_once(f"the house bot of {table.game} failed, so the default was played", fault.cause, fault.where)
+        return None

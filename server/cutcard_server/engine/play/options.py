@@ -9,9 +9,8 @@ from cutcard.errors import BadMessage, Refusal, Unavailable
 from cutcard.replies import Error
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.faults import guarded
-from cutcard_server.engine.plugin.interface import Game
+from cutcard_server.engine.plugin.interface import Game, Schedule
 from cutcard_server.engine.plugin.registry import find_game, new_game
-from cutcard_server.engine.plugin.schedule import Schedule
 from cutcard_server.engine.state import Table
 
 T = TypeVar("T")

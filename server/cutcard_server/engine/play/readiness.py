@@ -3,35 +3,23 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from cutcard_server.engine import facts
-from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.progress import GameProgress, Readiness
-from cutcard_server.engine.state import Table
+from cutcard_server.engine.state import Member, Table
 
 
-class Occupant(Struct, frozen=True, gc=False):
-    """A seat's member, as far as a game cares."""
-
-    identity: bytes
-    name: str
-    present: bool
-    bot: bool
-
-
-def occupants_of(table: Table, seat_changes: Sequence[Fact] = ()) -> dict[int, Occupant]:
-    """Who is in each seat, in rising order, once these facts have been applied."""
-    members = filter(None, map(table.members.get, range(table.seats)))
-    seats = {each.place: Occupant(each.identity, each.name, each.away_since is None, each.bot) for each in members}
+def occupants_of(table: Table, seat_changes: Sequence[facts.AboutAPlace] = ()) -> dict[int, Member]:
+    """Who is in each seat, in rising order, once these facts about seats have been applied."""
+    seats = {seat: table.members[seat] for seat in range(table.seats) if seat in table.members}
     for fact in seat_changes:
-        if isinstance(fact, facts.Joined) and fact.place < table.seats:
-            seats[fact.place] = Occupant(fact.identity, fact.name, True, fact.bot)
+        if isinstance(fact, facts.Joined):
+            seats[fact.place] = Member.of(fact, table.seq)
         elif isinstance(fact, facts.Left):
             seats.pop(fact.place, None)
-        elif isinstance(fact, facts.WentAway | facts.Returned) and fact.place in seats:
-            seats[fact.place] = replace(seats[fact.place], present=isinstance(fact, facts.Returned))
+        elif member := seats.get(fact.place):
+            seats[fact.place] = replace(member, away_since=fact.at if isinstance(fact, facts.WentAway) else None)
     return dict(sorted(seats.items())) if seat_changes else seats
 
 
@@ -48,7 +36,7 @@ def rebuys_are_open(play: GameProgress) -> bool:
     return play.tournament is None or play.tournament.shown.rebuys_open
 
 
-def readiness(options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant]) -> Readiness:
+def readiness(options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Member]) -> Readiness:
     if is_over(options, play):
         return Readiness(over=True)
     funded = [seat for seat, each in occupants.items() if chips_to_start(options, play, seat, each) >= play.stake]
@@ -60,13 +48,13 @@ def readiness(options: Mapping[str, Any], play: GameProgress, occupants: Mapping
         ready = funded
     else:
         willing = (seat for seat in funded if seat not in play.sitting_out)
-        ready = [seat for seat in willing if occupants[seat].present or play.bot_stands_in(seat)]
+        ready = [seat for seat in willing if occupants[seat].away_since is None or play.bot_stands_in(seat)]
     needed = max(0, (play.fewest if play.hand else max(play.fewest, options["players"])) - len(ready))
     waiting_for = [seat for seat in occupants if seat not in ready] if needed else []
     return Readiness(ready, needed, False, waiting_for, needs_rebuy)
 
 
-def chips_to_start(options: Mapping[str, Any], play: GameProgress, seat: int, occupant: Occupant) -> int:
+def chips_to_start(options: Mapping[str, Any], play: GameProgress, seat: int, occupant: Member) -> int:
     """The chips with which an occupied seat would begin the next hand."""
     chips, usual = play.chips[seat], int(options["chips"])
     if options["top_up"]:

@@ -1,12 +1,11 @@
 """Runs a game at a table: hands begun, turns taken, and what happens when nobody acts."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from cutcard import commands
-from cutcard.errors import BadMessage, Conflict, NotAllowed, NotYourTurn, Unavailable, quoted
+from cutcard.errors import BadMessage, Conflict, NotAllowed, NotYourTurn, Unavailable
 from cutcard.limits import REFEREE
 from cutcard.turns import Action, checked
 from cutcard_server.engine.context import Context, read_cards, require_seat
@@ -15,7 +14,7 @@ from cutcard_server.engine.play import breaks, terms, tournament
 from cutcard_server.engine.play.acting import act_for_seats, play_action, waits_for_a_person
 from cutcard_server.engine.play.follow_up import with_follow_up
 from cutcard_server.engine.play.live_game import LiveGame
-from cutcard_server.engine.play.options import ADJUSTABLE, checked_game, game_class, guarded_or_refused
+from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.readiness import (
     back_in_play,
     chips_to_start,
@@ -27,7 +26,6 @@ from cutcard_server.engine.play.stacks import rebuy_announcement
 from cutcard_server.engine.play.step import progress_after, resumed, run_step, stored_game
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import values
-from cutcard_server.engine.plugin.faults import GameFault, log_once
 from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.shuffles import gathered
@@ -217,28 +215,3 @@ def seat_left(table: Table, seat: int, context: Context) -> list[Fact]:
     except Unavailable:
         return []
     return run_step(table, play, context, tell_the_game) if cares else []
-
-
-def configure(table: Table, play: GameProgress, changes: Mapping[str, Any], context: Context) -> list[Fact]:
-    """Change options now, or in mid-hand when the hand ends."""
-    kind, wanted = game_class(table), play.next_options | dict(changes)
-
-    def check() -> None:
-        adjustable = [*ADJUSTABLE, *kind.adjustable_options]
-        if table.schedule:
-            fixed = {"chips", "min_buy_in", "max_buy_in", *table.schedule.levels[0]}
-            adjustable = [name for name in adjustable if name not in fixed]
-        for name in changes:
-            if name not in adjustable:
-                raise BadMessage(
-                    f"the option {quoted(name)} cannot be changed here; these can: {', '.join(adjustable)}"
-                )
-        checked_game(kind, table.options | wanted, table.seats).tournament_schedule()
-
-    try:
-        guarded_or_refused(check)
-    except GameFault as fault:
-        log_once(f"the game {table.game} could not take new options", fault.cause, fault.where)
-        raise Unavailable(f"the game {table.game} cannot take these options: {fault.cause}") from None
-    play = terms.proposed(table, replace(play, next_options=wanted), context.limits)
-    return [StateChanged(play)] if play.to_act is not None else run_step(table, play, context, lambda live: play)

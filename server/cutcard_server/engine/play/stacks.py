@@ -6,9 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from cutcard_server.engine.facts import Announced, Fact
-from cutcard_server.engine.play.readiness import Occupant, in_hand, is_over, rebuys_are_open
+from cutcard_server.engine.play.readiness import in_hand, is_over, rebuys_are_open
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.progress import GameProgress
+from cutcard_server.engine.state import Member
 
 
 def rebuy_announcement(seat: int, chips: int) -> Announced:
@@ -49,7 +50,7 @@ def shares_of_the_surplus(nets: Mapping[int, int]) -> dict[int, int]:
 
 
 def follow_players(
-    options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Occupant], players: Players
+    options: Mapping[str, Any], play: GameProgress, occupants: Mapping[int, Member], players: Players
 ) -> tuple[GameProgress, list[Fact]]:
     """Take leavers' chips off their seats, and put newcomers' on theirs. Also returns what is to be announced."""
     seated = {seat: players.find_or_add(each.identity, each.name, bot=each.bot) for seat, each in occupants.items()}

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from cutcard.errors import BadMessage
 from cutcard.limits import Limits
 from cutcard_server.engine.facts import Announced, Fact, Joined, Returned
-from cutcard_server.engine.play.readiness import Occupant, chips_to_start
+from cutcard_server.engine.play.readiness import chips_to_start
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.progress import GameProgress
-from cutcard_server.engine.state import Table
+from cutcard_server.engine.state import Member, Table
 
 STEEP = 5
 """A raised cost is steep for a stack that would not last this many hands."""
@@ -63,7 +63,7 @@ def for_a_newcomer(play: GameProgress, seat: int) -> GameProgress:
 def without_the_unasked(
     options: Mapping[str, Any],
     play: GameProgress,
-    occupants: Mapping[int, Occupant],
+    occupants: Mapping[int, Member],
     decided: list[Fact],
     players: Players,
 ) -> tuple[GameProgress, list[Fact]]:

@@ -15,7 +15,7 @@ from cutcard_server.engine.facts import Announced, Fact
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import options_of
 from cutcard_server.engine.players import Players
-from cutcard_server.engine.plugin.schedule import Schedule
+from cutcard_server.engine.plugin.interface import Schedule
 from cutcard_server.engine.progress import GameProgress, TournamentProgress
 from cutcard_server.engine.state import Table
 

@@ -9,7 +9,6 @@ from cutcard import Card, Pack
 from cutcard.about import About
 from cutcard.display import Display
 from cutcard.turns import Action, Answer, Legal, Turn, random_bot
-from cutcard_server.engine.plugin.schedule import Schedule
 
 MOST_CHIPS = 1_000_000_000
 
@@ -46,6 +45,20 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A player may buy in for any amount between these two. Where one is 0, `chips` takes its place."""
     manual_rematch: bool = False
     """When a game of many hands has its winners, the next game waits for the host's `start`."""
+
+
+class Schedule(Struct, frozen=True, kw_only=True):
+    """A tournament's levels. Each is the options that it sets, and the last one lasts for ever."""
+
+    levels: list[dict[str, Any]]
+    level_ms: int = 0
+    level_hands: int = 0
+    """How long a level lasts. One of these two is 0."""
+    rebuy_levels: int = 0
+    """During the first so many levels, a player who is out may rebuy, and a newcomer may enter."""
+
+    def allows_rebuys(self, level: int, hands_begun: int) -> bool:
+        return not hands_begun or level <= self.rebuy_levels
 
 
 class Felt(Protocol):

@@ -2,9 +2,9 @@
 
 from cutcard.commands import Deal
 from cutcard.errors import BadMessage, NotAllowed, NotEnoughCards
-from cutcard_server.engine.context import Context, check_targets, lands_face_up, require_host_or_button
+from cutcard_server.engine.context import Context, lands_face_up, require_host_or_button
 from cutcard_server.engine.facts import Dealt, DealtPile, Fact
-from cutcard_server.engine.piles import DECK, HANDS, HOLDER, check_deal_targets
+from cutcard_server.engine.piles import DECK, HANDS, HOLDER, check_deal_targets, check_new_piles
 from cutcard_server.engine.rules.shuffles import first_shuffle
 from cutcard_server.engine.state import Table
 
@@ -15,7 +15,7 @@ def deal(table: Table, place: int, command: Deal, context: Context) -> list[Fact
     require_host_or_button(table, place, "deal")
     if command.to is not None:
         check_deal_targets(targets := command.to)
-        check_targets(table, targets, context.limits)
+        check_new_piles(targets, table.piles, table.seats, context.limits)
     elif not (targets := [HANDS[seat] for seat in table.seated_from(table.button)]):
         raise NotAllowed("nobody is seated; wait for a player, or name piles in to")
     faces = [lands_face_up(table, pile, command.face) for pile in targets]

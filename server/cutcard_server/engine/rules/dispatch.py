@@ -4,52 +4,23 @@ from collections.abc import Callable
 from typing import Any
 
 from cutcard import commands
+from cutcard.codecs import COMMANDS
 from cutcard.errors import Conflict, NotAllowed
 from cutcard.limits import REFEREE
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.play import runner
 from cutcard_server.engine.play.follow_up import with_follow_up
-from cutcard_server.engine.rules import (
-    chat,
-    dealing,
-    game_seats,
-    hosting,
-    joining,
-    membership,
-    moving,
-    shuffles,
-    undoing,
-)
+from cutcard_server.engine.rules import chat, dealing, game_seats, hosting, joining, membership, moving, shuffles
 from cutcard_server.engine.state import Table
 
+_MODULES = chat, dealing, game_seats, hosting, joining, membership, moving, runner, shuffles
+
 _RULES: dict[type, Callable[[Table, int, Any, Context], list[Fact]]] = {
-    commands.Look: lambda table, place, command, context: [],
-    commands.Leave: membership.leave,
-    commands.Kick: membership.kick,
-    commands.Button: membership.button,
-    commands.Shuffle: shuffles.shuffle,
-    commands.Gather: shuffles.gather,
-    commands.Cut: shuffles.cut,
-    commands.Stack: shuffles.stack,
-    commands.Deal: dealing.deal,
-    commands.Move: moving.move,
-    commands.Undo: undoing.undo,
-    commands.Note: chat.note,
-    commands.Say: chat.say,
-    commands.Act: runner.act,
-    commands.Sit: game_seats.sit,
-    commands.Rebuy: game_seats.rebuy,
-    commands.Bot: joining.bot,
-    commands.Ledger: lambda table, place, command, context: [],
-    commands.Start: hosting.start,
-    commands.Pause: hosting.pause,
-    commands.Finish: hosting.finish,
-    commands.Configure: hosting.configure,
-    commands.Host: hosting.host,
-    commands.Access: hosting.access,
-    commands.Admit: hosting.admit,
+    kind: getattr(module, name) for module in _MODULES for name, kind in COMMANDS.items() if hasattr(module, name)
 }
+"""A command's rule is the function that has its name."""
+_RULES |= dict.fromkeys([commands.Look, commands.Ledger], lambda table, place, command, context: [])
 
 _ONLY_FOR_THE_REFEREE = frozenset(
     [commands.Shuffle, commands.Gather, commands.Stack, commands.Deal, commands.Move, commands.Button]

@@ -5,15 +5,17 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from cutcard import commands
-from cutcard.errors import BadMessage, NotAllowed
+from cutcard.errors import BadMessage, NotAllowed, Unavailable, quoted
 from cutcard.limits import FIRST_WATCHER
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import AccessChanged, Admitted, Announced, Fact, HostChanged, Left, StateChanged
-from cutcard_server.engine.play import breaks, runner
-from cutcard_server.engine.play.options import game_class
+from cutcard_server.engine.play import breaks, runner, terms
+from cutcard_server.engine.play.options import ADJUSTABLE, checked_game, game_class, guarded_or_refused
 from cutcard_server.engine.play.readiness import is_over
+from cutcard_server.engine.play.step import run_step
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import hangs
+from cutcard_server.engine.plugin.faults import GameFault, log_once
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
@@ -128,7 +130,28 @@ def finish(table: Table, place: int, command: commands.Finish, context: Context)
 
 
 def configure(table: Table, place: int, command: commands.Configure, context: Context) -> list[Fact]:
-    return runner.configure(table, _still_playing(table, place, "change the options"), command.options, context)
+    """Change options now, or in mid-hand when the hand ends."""
+    play = _still_playing(table, place, "change the options")
+    kind, wanted = game_class(table), play.next_options | command.options
+
+    def check() -> None:
+        adjustable = [*ADJUSTABLE, *kind.adjustable_options]
+        if table.schedule:
+            fixed = {"chips", "min_buy_in", "max_buy_in", *table.schedule.levels[0]}
+            adjustable = [name for name in adjustable if name not in fixed]
+        for name in command.options:
+            if name not in adjustable:
+                others = ", ".join(adjustable)
+                raise BadMessage(f"the option {quoted(name)} cannot be changed here; these can: {others}")
+        checked_game(kind, table.options | wanted, table.seats).tournament_schedule()
+
+    try:
+        guarded_or_refused(check)
+    except GameFault as fault:
+        log_once(f"the game {table.game} could not take new options", fault.cause, fault.where)
+        raise Unavailable(f"the game {table.game} cannot take these options: {fault.cause}") from None
+    play = terms.proposed(table, replace(play, next_options=wanted), context.limits)
+    return [StateChanged(play)] if play.to_act is not None else run_step(table, play, context, lambda live: play)
 
 
 def _still_playing(table: Table, place: int, action: str) -> GameProgress:

@@ -37,10 +37,8 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context, pla
 
     if command.watch or not may_sit:
         place, name = table.next_watcher, named("") if name else "watcher"
-        decided = [
-            *_evict_watcher_if_full(table, context),
-            Joined(place, name, key, False, identity, not command.watch),
-        ]
+        decided = _evict_watcher_if_full(table, context)
+        decided.append(Joined(place, name, key, False, identity, not command.watch))
     else:
         place = _seat_for(table, identity, command.seat)
         decided = _sit_down(table, Joined(place, named(f"seat {place}"), key, False, identity), command.buy_in, context)
@@ -72,14 +70,10 @@ def bot(table: Table, place: int, command: commands.Bot, context: Context) -> li
     return _sit_down(table, Joined(seat, name, b"", True, bot_key(seat)), None, context)
 
 
-def place_of(table: Table, player_key: bytes, *, watching: bool) -> Member | None:
-    """The player's seat if it has one, or with `watching` its watcher's place."""
-    return next((each for each in table.places_of(player_key) if (each.place >= FIRST_WATCHER) == watching), None)
-
-
 def place_to_return_to(table: Table, player_key: bytes, *, watching: bool) -> Member | None:
-    """Like `place_of`, but a player who is waiting to be admitted goes back to the place from which it asked."""
-    if (member := place_of(table, player_key, watching=watching)) or watching or _may_sit(table, player_key):
+    """The player's seat, or with `watching` its watcher's place. One who waits to be admitted returns to that wait."""
+    member = next((each for each in table.places_of(player_key) if (each.place >= FIRST_WATCHER) == watching), None)
+    if member or watching or _may_sit(table, player_key):
         return member
     return next((each for each in table.places_of(player_key) if each.asking), None)
 

@@ -1,18 +1,18 @@
-"""The rule for `move`: who may take what from where, and where it comes to lie."""
+"""The rules for `move` and `undo`: who may take what from where, where it comes to lie, and taking that back."""
 
-from cutcard.commands import End, Move
+from cutcard.commands import End, Move, Undo
 from cutcard.errors import BadMessage, NoSuchCard, NotAllowed, NotEnoughCards
 from cutcard.limits import REFEREE
 from cutcard.shuffling import Randomness, permutation
 from cutcard.view import lay, lift
 from cutcard.wording import counted
-from cutcard_server.engine.context import Context, check_targets, lands_face_up, read_cards, require_seat
-from cutcard_server.engine.facts import CardMove, Fact, Moved
-from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER, MUCK, check_name, owner
+from cutcard_server.engine.context import Context, lands_face_up, read_cards, require_seat
+from cutcard_server.engine.facts import CardMove, Fact, Moved, UndoAsked, UndoDeclined, Undone
+from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER, MUCK, check_name, check_new_piles, owner
 from cutcard_server.engine.rules.shuffles import first_shuffle, shuffled
 from cutcard_server.engine.state import Table
-from cutcard_server.engine.visibility import sees
-from cutcard_server.engine.wording import pile_words
+from cutcard_server.engine.visibility import reveals, sees
+from cutcard_server.engine.wording import name_at, names_at, pile_words
 
 
 def move(table: Table, place: int, command: Move, context: Context) -> list[Fact]:
@@ -23,7 +23,7 @@ def move(table: Table, place: int, command: Move, context: Context) -> list[Fact
     source, target = command.source, command.to
     if source not in table.piles:
         check_name(source, table.seats)
-    check_targets(table, [target], context.limits)
+    check_new_piles([target], table.piles, table.seats, context.limits)
     if source == MUCK:
         raise NotAllowed("nobody takes from the muck; gather returns its cards to the deck")
     if source in HOLDER and not sees(place, source, False):
@@ -124,3 +124,48 @@ def muck_hand(table: Table, hand: str) -> list[CardMove]:
     """Put a whole hand, if it has cards, on the muck."""
     take = list(range(len(table.piles[hand])))
     return [card_move_of(table, table.piles, hand, MUCK, take, False, "top")[0]] if take else []
+
+
+def undo(table: Table, place: int, command: Undo, context: Context) -> list[Fact]:
+    latest = table.undoable
+    if latest is None:
+        raise NotAllowed(
+            "there is nothing to undo; only the latest deal or move can be taken back, "
+            "and only until the cards are shuffled or gathered, or someone sits down or leaves"
+        )
+    asker = latest.fact.by
+    if place != asker:
+        require_seat(table, place, "answer an undo")
+    if not command.agree:
+        if not latest.waiting:
+            raise NotAllowed("nobody has asked for an undo, so there is none to decline")
+        return [UndoDeclined(place)]
+
+    card_moves = latest.fact.card_moves
+    showed = any(reveals(card_move) for card_move in card_moves)
+    if latest.waiting:
+        if place not in latest.waiting:
+            raise NotAllowed(f"you have agreed already; the undo waits for {names_at(table, latest.waiting)}")
+        waiting = [seat for seat in latest.waiting if seat != place]
+    elif place == asker:
+        waiting = [seat for seat in sorted(table.seated_from(place)) if seat != place] if showed else []
+    else:
+        raise NotAllowed(f"only {name_at(table, asker)}, who made the latest deal or move, may ask to undo it")
+    if waiting:
+        return [UndoAsked(place, waiting)]
+
+    back = [card_move.reversed() for card_move in reversed(card_moves)]
+    decided: list[Fact] = [Undone(asker, latest.seq, back)]
+    if showed and (deck := _deck_after(table, back)):
+        decided.append(shuffled(table, deck, asker, "undo", context))
+    return decided
+
+
+def _deck_after(table: Table, card_moves: list[CardMove]) -> list[int]:
+    deck = table.piles[DECK].copy()
+    for card_move in card_moves:
+        if card_move.source == DECK:
+            lift(deck, card_move.take, len(card_move.cards))
+        if card_move.target == DECK:
+            lay(deck, card_move.put, card_move.cards)
+    return deck

@@ -7,7 +7,7 @@ from msgspec import field
 
 from cutcard import Pack
 from cutcard.about import About
-from cutcard.turns import Action, Answer, Legal, Turn
+from cutcard.turns import Action, Legal
 from cutcard_server.engine.plugin.interface import Felt, Game
 from cutcard_server.games.blackjack.about import ABOUT
 from cutcard_server.games.blackjack.counting import POINTS, Count, Spot, payout
@@ -30,6 +30,7 @@ class Blackjack(Game, kw_only=True):
 
     title: ClassVar[str] = "Blackjack"
     seats: ClassVar[range] = range(1, 8)
+    bot = staticmethod(basic_strategy)
     about: ClassVar[About] = ABOUT
     adjustable_options: ClassVar[tuple[str, ...]] = ("min_bet", "max_bet")
     match_options: ClassVar[Mapping[str, object]] = {"penetration": 0}  # Or one more hit would change all later deals.
@@ -117,10 +118,6 @@ class Blackjack(Game, kw_only=True):
         if settled:
             public["dealer_result"] = "blackjack" if dealer.natural else "bust" if dealer.total > 21 else "stand"
         return cast("dict[str, Any]", public)
-
-    @staticmethod
-    def bot(turn: Turn[BlackjackPublic]) -> Answer:
-        return basic_strategy(turn)
 
     def _spots_of(self, seat: int) -> list[Spot]:
         return [spot for spot in self.spots if spot.seat == seat]

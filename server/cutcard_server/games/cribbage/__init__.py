@@ -3,5 +3,3 @@
 from cutcard_server.games.cribbage.game import Cribbage
 
 GAME = Cribbage
-
-__all__ = ["GAME", "Cribbage"]

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from cutcard import Card, Rank, orders
 from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Label, Pile, Row, Scoreboard, ScoreRow, name_of
-from cutcard.turns import Action, Answer, Legal, Turn, codes_of
+from cutcard.turns import Action, Legal, codes_of
 from cutcard_server.games import Felt, Options, ScoredGame, announce, cards_of, hands_in_dealing_order, left_of
 from cutcard_server.games.cribbage import counting
 from cutcard_server.games.cribbage.bot import reckoning
@@ -38,6 +38,7 @@ class Shown(Struct):
 class Cribbage(ScoredGame, kw_only=True):
     title: ClassVar[str] = "Cribbage"
     seats: ClassVar[range] = range(2, 3)
+    bot = staticmethod(reckoning)
     about: ClassVar[About] = About(
         summary="Peg fifteens, pairs and runs on the way to 121",
         rules=[
@@ -66,9 +67,6 @@ class Cribbage(ScoredGame, kw_only=True):
     played_by: list[int] = []
     """Who played each card of the present count."""
     shown: list[Shown] = []
-
-    def target(self) -> int:
-        return self.options.target
 
     def deal_hand(self, felt: Felt) -> None:
         felt.deal(DEALT_CARDS, hands_in_dealing_order(felt))
@@ -181,7 +179,3 @@ class Cribbage(ScoredGame, kw_only=True):
     def _row_of(self, hand: Shown) -> Row:
         note = f"{counting.total(hand.score)}: {counting.working(hand.score)}"
         return Row("Crib" if hand.crib else "Hand", [hand.cards, [self.starter]], hand.seat, note)
-
-    @staticmethod
-    def bot(turn: Turn[Any]) -> Answer:
-        return reckoning(turn)

@@ -3,5 +3,3 @@
 from cutcard_server.games.euchre.game import Euchre
 
 GAME = Euchre
-
-__all__ = ["GAME", "Euchre"]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cutcard import Card, Pack
 from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Label, Pile, ScoreRow, name_of
-from cutcard.turns import Action, Answer, Legal, Turn, codes_of
+from cutcard.turns import Action, Legal, codes_of
 from cutcard_server.games import (
     SUITS,
     Felt,
@@ -39,6 +39,7 @@ class EuchreOptions(Options, frozen=True, kw_only=True):
 class Euchre(TrickGame, kw_only=True):
     title: ClassVar[str] = "Euchre"
     seats: ClassVar[range] = range(4, 5)
+    bot = staticmethod(sound)
     about: ClassVar[About] = About(
         summary="Make trump and take three of five tricks with a partner",
         rules=[
@@ -80,9 +81,6 @@ class Euchre(TrickGame, kw_only=True):
 
     def pack(self) -> Pack:
         return Pack.of("short24")
-
-    def target(self) -> int:
-        return self.options.target
 
     def ranking(self) -> Ranking:
         return ranking_with(self.trump)
@@ -203,7 +201,3 @@ class Euchre(TrickGame, kw_only=True):
             return f"{name_of(self.maker)} made {self.trump} trump"
         tricks = taken[self.maker % 2]
         return f"{name_of(self.maker)} {'was euchred' if tricks < 3 else 'made it'}, with {counted(tricks, 'trick')}"
-
-    @staticmethod
-    def bot(turn: Turn[Any]) -> Answer:
-        return sound(turn)

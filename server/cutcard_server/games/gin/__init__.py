@@ -3,5 +3,3 @@
 from cutcard_server.games.gin.game import Gin
 
 GAME = Gin
-
-__all__ = ["GAME", "Gin"]

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from cutcard import Card
 from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Pile, Row, name_of
-from cutcard.turns import Action, Answer, Legal, Turn, codes_of
+from cutcard.turns import Action, Legal, codes_of
 from cutcard_server.games import Felt, Options, ScoredGame, announce, cards_of, hands_in_dealing_order, left_of
 from cutcard_server.games.gin import melds
 from cutcard_server.games.gin.bot import thrifty
@@ -44,6 +44,7 @@ class Shown(Struct):
 class Gin(ScoredGame, kw_only=True):
     title: ClassVar[str] = "Gin rummy"
     seats: ClassVar[range] = range(2, 3)
+    bot = staticmethod(thrifty)
     about: ClassVar[About] = About(
         summary="Draw and discard to make runs and sets, then knock",
         rules=[
@@ -86,9 +87,6 @@ class Gin(ScoredGame, kw_only=True):
     shown: list[Shown] = []
     """After a knock: the knocker's hand, then the other."""
     outcome: str = ""
-
-    def target(self) -> int:
-        return self.options.target
 
     def deal_hand(self, felt: Felt) -> None:
         felt.deal(HAND_CARDS, hands_in_dealing_order(felt))
@@ -185,10 +183,6 @@ class Gin(ScoredGame, kw_only=True):
             status=f"Knock with {self.knock_limit} or less" if self.knock_limit else "Only gin ends this hand",
             scoreboard=board,
         )
-
-    @staticmethod
-    def bot(turn: Turn[Any]) -> Answer:
-        return thrifty(turn)
 
 
 def _codes(cards: int) -> list[str]:

@@ -3,5 +3,3 @@
 from cutcard_server.games.hearts.game import Hearts
 
 GAME = Hearts
-
-__all__ = ["GAME", "Hearts"]

@@ -44,9 +44,8 @@ def _risk_of_leading(card: Card, sense: TrickSense) -> float:
         return beaten
     if card.rank >= Rank.QUEEN:
         return beaten + 1
-    return beaten + (
-        0.3 if Card.parse(QUEEN) in sense.turn.hand else -0.3
-    )  # A low spade draws out another player's queen.
+    holds_the_queen = Card.parse(QUEEN) in sense.turn.hand
+    return beaten + (0.3 if holds_the_queen else -0.3)  # A low spade draws out another player's queen.
 
 
 def _follow(cards: list[Card], trick: list[Card], *, first_trick: bool) -> Card:

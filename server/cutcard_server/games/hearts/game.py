@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cutcard import Card
 from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Label, name_of
-from cutcard.turns import Action, Answer, Legal, Turn, codes_of
+from cutcard.turns import Action, Legal, codes_of
 from cutcard_server.games import Felt, Options, TrickGame, announce, cards_of, counted, hands_in_dealing_order, left_of
 from cutcard_server.games.hearts.bot import careful
 from cutcard_server.games.hearts.points import ALL_POINTS, JACK, JACK_POINTS, QUEEN, penalty
@@ -33,6 +33,7 @@ class Hearts(TrickGame, kw_only=True):
     title: ClassVar[str] = "Hearts"
     seats: ClassVar[range] = range(4, 5)
     lowest_wins: ClassVar[bool] = True
+    bot = staticmethod(careful)
     about: ClassVar[About] = About(
         summary="Avoid the hearts and the queen of spades",
         rules=[
@@ -57,9 +58,6 @@ class Hearts(TrickGame, kw_only=True):
     )
 
     options: HeartsOptions
-
-    def target(self) -> int:
-        return self.options.target
 
     def direction(self) -> str:
         return list(PASSES)[(self.hand_number - 1) % len(PASSES)] if self.options.passing else "none"
@@ -148,7 +146,3 @@ class Hearts(TrickGame, kw_only=True):
         worst = name_of(penalties.index(max(penalties)))
         status = f"{worst} shot the moon" if ALL_POINTS in penalties else f"{worst} took {max(penalties)} points"
         return replace(display, status=status, labels=labels)
-
-    @staticmethod
-    def bot(turn: Turn[Any]) -> Answer:
-        return careful(turn)

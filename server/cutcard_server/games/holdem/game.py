@@ -8,16 +8,14 @@ from msgspec import Meta, field
 
 from cutcard.about import About
 from cutcard.errors import BadMessage
-from cutcard.turns import Action, Answer, Legal, Turn
-from cutcard_server.engine.plugin.interface import MOST_CHIPS, Chips, Felt, Game, Options
-from cutcard_server.engine.plugin.schedule import Schedule
+from cutcard.turns import Action, Legal
+from cutcard_server.engine.plugin.interface import MOST_CHIPS, Chips, Felt, Game, Options, Schedule
 from cutcard_server.games.holdem.about import ABOUT
 from cutcard_server.games.holdem.betting import Betting
 from cutcard_server.games.holdem.blinds import Forced, Rotation, clockwise
 from cutcard_server.games.holdem.bot import sensible_bot
 from cutcard_server.games.holdem.levels import MOST_LEVELS, levels_of, usual_minutes
-from cutcard_server.games.holdem.payout import announce_pot, won_pots
-from cutcard_server.games.holdem.pots import pots_of, shares
+from cutcard_server.games.holdem.pots import announce_pot, pots_of, shares, won_pots
 from cutcard_server.games.holdem.public import HoldemPublic, Pot, Result, ShownHand, Street
 from cutcard_server.games.holdem.strength import describe, strength
 from cutcard_server.games.kit.wording import announce
@@ -81,6 +79,7 @@ class HoldemOptions(Options, frozen=True, kw_only=True):
 class Holdem(Game, kw_only=True):
     title: ClassVar[str] = "Texas hold'em"
     seats: ClassVar[range] = range(2, 11)
+    bot = staticmethod(sensible_bot)
     about: ClassVar[About] = ABOUT
     adjustable_options: ClassVar[tuple[str, ...]] = (*_FORCED_BETS, "auto_muck", "new_players")
     gathers_when_idle: ClassVar[bool] = True
@@ -141,13 +140,8 @@ class Holdem(Game, kw_only=True):
         blinds.append((big, "big_blind", options.big_blind))
         for seat in self.rotation.collect_missed(players):
             blinds.append((seat, "missed_blind", options.big_blind))
-        antes = (
-            dict.fromkeys(players, options.ante)
-            if options.ante
-            else {big: options.big_blind_ante}
-            if options.big_blind_ante
-            else {}
-        )
+        ante = options.ante or options.big_blind_ante
+        antes = dict.fromkeys(players if options.ante else [big], ante) if ante else {}
         return Forced(antes=antes, matched_antes=options.ante > 0, blinds=blinds, last=big, least_bet=options.big_blind)
 
     def _post_antes(self, felt: Felt, forced: Forced) -> None:
@@ -321,10 +315,6 @@ class Holdem(Game, kw_only=True):
             if players[seat] is not None:
                 rotation.setdefault("owing", []).append(players[seat])
         return stored
-
-    @staticmethod
-    def bot(turn: Turn[Any]) -> Answer:
-        return sensible_bot(turn)
 
 
 @lru_cache(maxsize=256)

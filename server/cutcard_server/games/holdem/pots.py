@@ -1,9 +1,16 @@
-"""The main pot and the side pots, and how they are shared out."""
+"""The main pot and the side pots, who wins each with what, and the words for that."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
+from cutcard_server.engine.plugin.interface import Felt
 from cutcard_server.games.holdem.betting import Betting
-from cutcard_server.games.holdem.public import Pot
+from cutcard_server.games.holdem.public import Pot, ShownHand, WonPot
+from cutcard_server.games.holdem.strength import deciding_kicker
+from cutcard_server.games.kit.wording import announce
+
+READING_S = 2.5
+"""The time to read who won one pot at a showdown."""
 
 
 def pots_of(betting: Betting) -> list[Pot]:
@@ -41,3 +48,46 @@ def _add(pots: list[Pot], amount: int, seats: list[int]) -> None:
         pots[-1]["amount"] += amount
     elif amount:
         pots.append({"amount": amount, "seats": seats})
+
+
+def won_pots(pots: list[Pot], strengths: Mapping[int, int], hands: Sequence[ShownHand]) -> list[WonPot]:
+    """`strengths` has only the shown hands, so that a kicker says nothing of a hand that was mucked."""
+    if len(pots) == 1 and not hands:  # All others have folded.
+        return [{"amount": pots[0]["amount"], "seats": pots[0]["seats"]}]
+    names = {hand["seat"]: hand["name"] for hand in hands}
+    won: list[WonPot] = []
+    # Pots with the same winners merge, so odd chips do not pile up.
+    for seats, group in groupby(range(len(pots)), lambda at: winners_of(pots[at], strengths)):
+        merged = list(group)
+        first, last = merged[0], merged[-1]
+        pot: WonPot = {"amount": sum(pots[at]["amount"] for at in merged), "seats": seats}
+        if len(merged) < len(pots):
+            pot["name"] = _name(first, last, len(pots))
+        if (winner := pot["seats"][0]) in strengths:
+            pot["hand"] = names[winner]
+            beaten = [strengths[seat] for seat in pots[first]["seats"] if seat not in pot["seats"]]
+            if beaten and (kicker := deciding_kicker(strengths[winner], max(beaten))):
+                pot["kicker"] = kicker.name.lower()
+        won.append(pot)
+    return won
+
+
+def _name(first: int, last: int, count: int) -> str:
+    """The name of these pots together. Pot 0 is the main pot."""
+    if first == 0:
+        return f"main pot and {_name(1, last, count)}" if last else "main pot"
+    if first == last:
+        return "side pot" if count == 2 else f"side pot {first}"
+    return f"side pots {first} {'and' if last == first + 1 else 'to'} {last}"
+
+
+def announce_pot(felt: Felt, pot: WonPot) -> None:
+    """Such as "wins 400 from the side pot with a pair of kings, queen kicker"."""
+    name = pot.get("name", "pot")
+    source = name if name.startswith("side") and name != "side pot" else f"the {name}"
+    rest = f", a share of {source}," if len(pot["seats"]) > 1 else f" from {source}" if "name" in pot else ""
+    if "hand" in pot:
+        rest += f" with {pot['hand']}" + (f", {pot['kicker']} kicker" if "kicker" in pot else "")
+    for seat, share in shares(pot):
+        pause_s = READING_S if "hand" in pot and seat == pot["seats"][-1] else 0
+        announce(felt, seat, "win", f"{share:,}{rest}", result=True, pause_s=pause_s)

@@ -29,8 +29,8 @@ class ScoredGame(Game, kw_only=True):
     """The seats that have won, from the end of a game until the next begins."""
 
     def target(self) -> int:
-        """The game ends when a side has this many points."""
-        raise NotImplementedError
+        """The game ends when a side has this many points. Unless this is overridden, an option `target` says."""
+        return int(getattr(self.options, "target"))  # noqa: B009
 
     def deal_hand(self, felt: Felt) -> None:
         """Deal from the shuffled deck, and set `to_act`."""

@@ -11,7 +11,7 @@ from cutcard.turns import Action, Legal, codes_of
 from cutcard.wording import counted
 from cutcard_server.engine.plugin.interface import Felt
 from cutcard_server.games.kit.ranking import Ranking
-from cutcard_server.games.kit.scoring import ScoredGame, clockwise_from
+from cutcard_server.games.kit.scoring import ScoredGame, clockwise_from, left_of
 from cutcard_server.games.kit.wording import announce
 
 TRICK = "trick"
@@ -103,6 +103,27 @@ class TrickGame(ScoredGame, kw_only=True):
             trump=self.trump,
             top_trumps=list(self.ranking().top_trumps),
         )
+
+
+class BiddingGame(TrickGame, kw_only=True):
+    """Before the play, each seat from the button's left bids a number of tricks, as an amount or as a choice."""
+
+    bids: list[int | None] = []
+    """By seat. An action with no number bids 0."""
+
+    def begin(self, felt: Felt, players: list[int]) -> None:
+        super().begin(felt, players)
+        self.bids, self.to_act = [None] * felt.seats, left_of(felt, felt.button)
+
+    def act(self, felt: Felt, action: Action) -> None:
+        if self.order:
+            super().act(felt, action)
+            return
+        assert self.to_act is not None
+        self.bids[self.to_act] = int(action.amount or action.choice or 0)
+        self.to_act = left_of(felt, self.to_act)
+        if None not in self.bids:
+            self.start_play(felt, self.to_act)
 
 
 def cards_of(action: Action) -> list[Card]:

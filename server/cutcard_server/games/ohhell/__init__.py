@@ -3,5 +3,3 @@
 from cutcard_server.games.ohhell.game import OhHell
 
 GAME = OhHell
-
-__all__ = ["GAME", "OhHell"]

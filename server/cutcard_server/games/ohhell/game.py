@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Label, Pile, Row, ScoreRow, name_of
-from cutcard.turns import Action, Answer, Legal, Turn
+from cutcard.turns import Legal
 from cutcard.wording import listed
-from cutcard_server.games import Felt, Options, Ranking, TrickGame, announce, counted, hands_in_dealing_order, left_of
+from cutcard_server.games import Felt, Options, Ranking, announce, counted, hands_in_dealing_order
+from cutcard_server.games.kit.tricks import BiddingGame
 from cutcard_server.games.ohhell.bot import exact
 
 EXACT_POINTS = 10
@@ -25,9 +26,10 @@ class OhHellOptions(Options, frozen=True, kw_only=True):
     tricks_always_score: bool = True
 
 
-class OhHell(TrickGame, kw_only=True):
+class OhHell(BiddingGame, kw_only=True):
     title: ClassVar[str] = "Oh hell"
     seats: ClassVar[range] = range(3, 8)
+    bot = staticmethod(exact)
     about: ClassVar[About] = About(
         summary="Take exactly as many tricks as you bid",
         rules=[
@@ -51,7 +53,6 @@ class OhHell(TrickGame, kw_only=True):
     )
 
     options: OhHellOptions
-    bids: list[int | None] = []
 
     def hand_sizes(self, seats: int) -> list[int]:
         """The cards for each player, in each hand of a game."""
@@ -68,7 +69,6 @@ class OhHell(TrickGame, kw_only=True):
         felt.deal(self._size(felt), hands_in_dealing_order(felt))
         felt.deal(1, [TURNED], up=True)
         self.trump = Ranking().suit_of(felt.cards(TURNED)[0])
-        self.bids, self.to_act = [None] * felt.seats, left_of(felt, felt.button)
 
     def _barred_bid(self, felt: Felt) -> int:
         """The bid that the seat to act may not make. It is negative if there is none."""
@@ -86,16 +86,6 @@ class OhHell(TrickGame, kw_only=True):
             return super().prompt(felt)
         barred = self._barred_bid(felt)
         return "How many tricks will you take?" + (f" As dealer you may not bid {barred}." if barred >= 0 else "")
-
-    def act(self, felt: Felt, action: Action) -> None:
-        if self.order:
-            super().act(felt, action)
-            return
-        assert self.to_act is not None and action.choice
-        self.bids[self.to_act] = int(action.choice)
-        self.to_act = left_of(felt, self.to_act)
-        if None not in self.bids:
-            self.start_play(felt, self.to_act)
 
     def hand_points(self, felt: Felt) -> list[int]:
         points = []
@@ -130,7 +120,3 @@ class OhHell(TrickGame, kw_only=True):
             return Label(seat, f"Bid {bid}")
         missed = tricks > bid or (tricks < bid and self.hand_scores)
         return Label(seat, f"{tricks} of {bid}", "bad" if missed else "good" if tricks == bid else "")
-
-    @staticmethod
-    def bot(turn: Turn[Any]) -> Answer:
-        return exact(turn)

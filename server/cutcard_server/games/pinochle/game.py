@@ -6,19 +6,18 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from cutcard import Card, Pack
-from cutcard.about import About
+from cutcard.about import About, ActionText
 from cutcard.card import SUITS
 from cutcard.display import Display, Label, Row, ScoreRow, name_of
-from cutcard.turns import Action, Answer, Legal, Turn, codes_of
+from cutcard.turns import Action, Legal, codes_of
 from cutcard_server.engine.plugin.interface import Felt
 from cutcard_server.games.kit.scoring import clockwise_from, hands_in_dealing_order, left_of
 from cutcard_server.games.kit.tricks import TRICK, TrickGame, cards_of
 from cutcard_server.games.kit.wording import announce
-from cutcard_server.games.pinochle.about import ABOUT
 from cutcard_server.games.pinochle.bot import sensible
 from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
 from cutcard_server.games.pinochle.public import Meld, Phase, PinochlePublic
-from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, card_points, playable
+from cutcard_server.games.pinochle.tricks import LAST_TRICK_POINTS, RANKS, card_points, playable
 
 SEATS = range(4)
 HAND_CARDS = 12
@@ -47,7 +46,32 @@ class Deal(Struct, omit_defaults=True):
 class Pinochle(TrickGame, kw_only=True):
     title: ClassVar[str] = "Pinochle"
     seats: ClassVar[range] = range(4, 5)
-    about: ClassVar[About] = ABOUT
+    bot = staticmethod(sensible)
+    about: ClassVar[About] = About(
+        summary="Bid, meld and take tricks with a partner, to 1,500",
+        rules=[
+            "Partners sit opposite. Each player gets 12 of 48 cards, two of each from the nine to the ace. "
+            "The ten ranks between the ace and the king.",
+            "Bidding starts at 250 and rises in tens. The highest bidder names trump, gets four cards from the "
+            "partner, and gives four back. Then everyone's meld is counted and shown.",
+            "Follow suit if you can, or else play a trump, and beat the best card if you can. "
+            "Each ace, ten and king taken is worth 10, and so is the last trick.",
+            "A side's meld counts only if it takes a trick. If the bidders' meld and tricks fall short of the bid, "
+            "they lose the bid from their score. The first side to 1,500 wins.",
+        ],
+        cards=["Qs", "Jd"],
+        actions={
+            "bid": ActionText("Bid", "bids", "You bid"),
+            "pass": ActionText("Pass", "passes", "You pass"),
+            "trump": ActionText("", "names", "You name"),
+            "give": ActionText("Pass", logged=False),
+            "play": ActionText("Play", logged=False),
+        },
+        teams=2,
+        ends=True,
+        ranks=RANKS,
+        pause_s=12,
+    )
 
     phase: Phase = "waiting"
     deal: Deal = field(default_factory=Deal)
@@ -200,10 +224,6 @@ class Pinochle(TrickGame, kw_only=True):
             "winners": self.winners,
         }
         return cast("dict[str, Any]", public)
-
-    @staticmethod
-    def bot(turn: Turn[PinochlePublic]) -> Answer:
-        return sensible(turn)
 
     def _bid(self, felt: Felt, seat: int, amount: int | None) -> None:
         deal = self.deal

@@ -3,5 +3,3 @@
 from cutcard_server.games.spades.game import Spades
 
 GAME = Spades
-
-__all__ = ["GAME", "Spades"]

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from cutcard import Card
 from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Label, ScoreRow
-from cutcard.turns import Action, Answer, Legal, Turn
-from cutcard_server.games import Felt, Options, TrickGame, announce, counted, hands_in_dealing_order, left_of
+from cutcard.turns import Legal
+from cutcard_server.games import Felt, Options, announce, counted, hands_in_dealing_order, left_of
+from cutcard_server.games.kit.tricks import BiddingGame
 from cutcard_server.games.spades.bot import steady
 
 TRICKS = 13
@@ -26,9 +27,10 @@ class SpadesOptions(Options, frozen=True, kw_only=True):
     nil_tricks_help: bool = False
 
 
-class Spades(TrickGame, kw_only=True):
+class Spades(BiddingGame, kw_only=True):
     title: ClassVar[str] = "Spades"
     seats: ClassVar[range] = range(4, 5)
+    bot = staticmethod(steady)
     about: ClassVar[About] = About(
         summary="Bid your tricks with a partner; spades are trump",
         rules=[
@@ -59,12 +61,7 @@ class Spades(TrickGame, kw_only=True):
     )
 
     options: SpadesOptions
-    bids: list[int | None] = []
-    """By seat, with 0 for nil."""
     bags: list[int] = []
-
-    def target(self) -> int:
-        return self.options.target
 
     def winning_sides(self) -> list[int]:
         sunk = self.options.lose_at and min(self.scores) <= -self.options.lose_at
@@ -72,7 +69,7 @@ class Spades(TrickGame, kw_only=True):
 
     def deal_hand(self, felt: Felt) -> None:
         felt.deal(TRICKS, hands_in_dealing_order(felt))
-        self.trump, self.bids, self.to_act = "spades", [None] * felt.seats, left_of(felt, felt.button)
+        self.trump = "spades"
         if self.hand_number == 1:
             self.bags = [0, 0]
 
@@ -89,16 +86,6 @@ class Spades(TrickGame, kw_only=True):
             return super().prompt(felt)
         partner = self.bids[left_of(felt, self.to_act or 0, 2)]
         return "How many tricks will you take?" + ("" if partner is None else f" Your partner bid {partner or 'nil'}.")
-
-    def act(self, felt: Felt, action: Action) -> None:
-        if self.order:
-            super().act(felt, action)
-            return
-        assert self.to_act is not None
-        self.bids[self.to_act] = action.amount or 0
-        self.to_act = left_of(felt, self.to_act)
-        if None not in self.bids:
-            self.start_play(felt, self.to_act)
 
     def playable(self, hand: list[Card], trick: list[Card]) -> list[Card]:
         if trick or not self.options.break_spades or self._spades_are_broken():
@@ -123,10 +110,8 @@ class Spades(TrickGame, kw_only=True):
             parts.append(("a failed nil", -NIL_POINTS) if tricks[seat] else ("nil", NIL_POINTS))
         penalties, self.bags[side] = divmod(self.bags[side] + bags, BAG_LIMIT)
         parts.append(("ten bags", -BAG_PENALTY * penalties if self.options.bag_penalty else 0))
-        total, working = (
-            sum(points for _, points in parts),
-            [f"{points:+} for {why}" for why, points in parts if points],
-        )
+        total = sum(points for _, points in parts)
+        working = [f"{points:+} for {why}" for why, points in parts if points]
         announce(felt, seats[0], "score", f"{total} for the side: {', '.join(working)}", result=True)
         return total
 
@@ -151,7 +136,3 @@ class Spades(TrickGame, kw_only=True):
         if None in self.bids:
             return Label(seat, f"Bid {bid}")
         return Label(seat, f"{tricks} of {bid}", "good" if tricks >= bid else "")
-
-    @staticmethod
-    def bot(turn: Turn[Any]) -> Answer:
-        return steady(turn)

@@ -8,8 +8,7 @@ from cutcard_server.engine.local_table import practice_felt
 from cutcard_server.games import Felt
 from cutcard_server.games.holdem import Holdem, HoldemOptions
 from cutcard_server.games.holdem.blinds import Forced
-from cutcard_server.games.holdem.phh.forced_bets import forced_bets, posted_blinds
-from cutcard_server.games.holdem.phh.history import HandHistory
+from cutcard_server.games.holdem.phh.history import HandHistory, forced_bets, posted_blinds
 from cutcard_server.games.holdem.phh.notation import ActionLine, Unplayable
 from cutcard_server.games.holdem.phh.stacking import KnownCards, known_cards
 from cutcard_server.games.holdem.pots import pots_of
