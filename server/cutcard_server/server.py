@@ -11,7 +11,7 @@ import msgspec
 from cutcard.limits import Limits
 from cutcard.replies import CloseCode
 from cutcard_server.cluster.node import Lease, Node
-from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.engine.rules.creating import load_bundled_games
 from cutcard_server.network.addresses import origins_for_friends, public_origin
 from cutcard_server.network.admission import Admission

@@ -10,7 +10,7 @@ import cutcard_client
 from cutcard import events
 from cutcard.fairness.checker import check_record
 from cutcard.turns import Legal
-from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.games import Game, Options
 from tests.support.games import AT_ONCE, install, play_out
 

@@ -16,8 +16,7 @@ import pytest
 import trustme
 
 from cutcard_client.sync import connect
-from cutcard_server.network.addresses import origins_for_friends
-from cutcard_server.network.default_route import default_interface
+from cutcard_server.network.addresses import default_interface, origins_for_friends
 
 PYTHON = ["wine", "venv/Scripts/python.exe"]
 CUTCARD = [*PYTHON, "-m", "cutcard_tools"]
@@ -206,9 +205,9 @@ def test_an_error_is_not_chained_to_the_missing_uvloop(windows):
 def test_the_default_route_is_found_as_on_linux(windows):
     code = """if True:
         import json
-        from cutcard_server.network import addresses, default_route
+        from cutcard_server.network import addresses
         origins = addresses.origins_for_friends([("0.0.0.0", 81)], tls=False)
-        print(json.dumps([default_route.default_interface(), origins]))"""
+        print(json.dumps([addresses.default_interface(), origins]))"""
     index, origins = json.loads(windows.run(*PYTHON, "-c", code))
     assert (index and socket.if_indextoname(index)) == default_interface()
     assert origins[:1] == origins_for_friends([("0.0.0.0", 81)], tls=False)[:1]

@@ -5,7 +5,7 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from cutcard_server.network import addresses, default_route
+from cutcard_server.network import addresses
 
 LINUX_ROUTES = """\
 Iface	Destination	Gateway 	Flags	RefCnt	Use	Metric	Mask		MTU	Window	IRTT
@@ -62,10 +62,10 @@ def test_the_default_route_comes_first_unless_it_is_a_vpn_and_virtual_adapters_l
 
 
 def test_the_default_route_is_read_from_the_routing_table():
-    assert default_route.from_linux_table(LINUX_ROUTES) == "eth0"
-    assert default_route.from_linux_table(LINUX_ROUTES.splitlines()[0]) is None
-    assert default_route.from_bsd_answer("destination: default\n  interface: en0\n      flags: <UP>\n") == "en0"
-    assert default_route.from_bsd_answer("") is None
+    assert addresses.from_linux_table(LINUX_ROUTES) == "eth0"
+    assert addresses.from_linux_table(LINUX_ROUTES.splitlines()[0]) is None
+    assert addresses.from_bsd_answer("destination: default\n  interface: en0\n      flags: <UP>\n") == "en0"
+    assert addresses.from_bsd_answer("") is None
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.dealer import Dealer
 from tests.support.spelling import seen, spelled, told, unchanged_by
 
 

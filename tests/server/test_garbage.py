@@ -6,7 +6,7 @@ import gc
 from websockets.server import ServerProtocol
 
 from cutcard.errors import Refusal
-from cutcard_server.dealer import Session
+from cutcard_server.dealer.session import Session
 from cutcard_server.network.connection import Connection
 
 

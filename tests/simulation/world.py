@@ -13,7 +13,7 @@ from zlib import crc32
 
 from cutcard.limits import Limits
 from cutcard_client import Unreachable
-from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.journal import entries
 from cutcard_server.network.websocket import framed

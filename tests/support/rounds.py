@@ -8,7 +8,7 @@ from cutcard import codecs, commands
 from cutcard.errors import Refusal
 from cutcard.fairness.checker import check_record
 from cutcard.limits import Limits
-from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.rules import creating, dispatch, joining, membership
 from cutcard_server.network.websocket import framed

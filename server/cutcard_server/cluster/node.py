@@ -8,7 +8,7 @@ from cutcard_server.cluster.peer_link import PeerLink, link_context
 from cutcard_server.cluster.relay_in import InboundClients
 from cutcard_server.cluster.relay_out import Peer
 from cutcard_server.cluster.router import Router
-from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.dealer.table_cache import Ownership
 from cutcard_server.network.listener import Listener, bind, listening_failure
 from cutcard_server.store import SharedStore, StoreError

@@ -13,9 +13,9 @@ from cutcard_server.cluster.peer_link import (
     PeerLink,
     ReplyFrames,
 )
-from cutcard_server.dealer import Dealer, Session
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.dealer.delivery import Delivery
-from cutcard_server.dealer.session import WINDOW_BYTES
+from cutcard_server.dealer.session import WINDOW_BYTES, Session
 
 ACKNOWLEDGE_BYTES = 8_192
 """The relaying node is asked how far its client has read after each so many bytes."""

@@ -7,8 +7,9 @@ from itertools import count
 
 from cutcard.replies import CloseCode
 from cutcard_server.cluster.peer_link import Closed, Declined, Delivered, Message, Opened, PeerLink, ReplyFrames
-from cutcard_server.dealer import Dealer, Session
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.dealer.delivery import POLL_S
+from cutcard_server.dealer.session import Session
 
 
 @dataclass(slots=True, eq=False)

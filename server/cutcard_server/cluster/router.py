@@ -1,7 +1,6 @@
 """Carries a frame out at this node, or relays it to the node that owns its table."""
 
 from collections.abc import Callable
-from contextlib import aclosing
 
 from cutcard import commands
 from cutcard.codecs import Unreadable
@@ -9,10 +8,10 @@ from cutcard.errors import Refusal
 from cutcard_server.cluster.peer_link import CommandFrame
 from cutcard_server.cluster.relay_in import InboundClient
 from cutcard_server.cluster.relay_out import OutboundClient, Peer, Route
-from cutcard_server.dealer import Dealer, Session
-from cutcard_server.dealer.commands import CommandProcessor, OwnedElsewhere
+from cutcard_server.dealer.commands import CommandProcessor
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.dealer.lobby import require_no_place
-from cutcard_server.dealer.session import Job
+from cutcard_server.dealer.session import Job, Session
 from cutcard_server.store import Elsewhere
 
 UNANSWERED_BYTES = 4_096
@@ -33,8 +32,7 @@ class Router(CommandProcessor):
         client = self._clients.get(session)
         if client and not self._is_for_this_node(client, frame, text):
             return None
-        job = super().handle(session, frame, text)
-        return job and self._relay_if_elsewhere(session, job, frame, text)
+        return super().handle(session, frame, text)
 
     def committed(self) -> None:
         """Relayed frames leave only now, so that no reply to one can overtake a reply that waited here."""
@@ -75,16 +73,11 @@ class Router(CommandProcessor):
             client.home = None  # The route stays, since its session there knows which player this client has been.
         return True
 
-    async def _relay_if_elsewhere(self, session: Session, job: Job, frame: bytes, text: bool) -> Job:
+    def _pass_on(self, session: Session, command: commands.Command, to: Elsewhere, frame: bytes, text: bool) -> None:
         try:
-            async with aclosing(job):
-                async for waiting in job:
-                    yield waiting
-        except OwnedElsewhere as elsewhere:
-            try:
-                self._look_further(session, elsewhere.command, elsewhere.node, frame, text)
-            except Refusal as refusal:
-                self.refuse(session, elsewhere.command, refusal)
+            self._look_further(session, command, to.node, frame, text)
+        except Refusal as refusal:
+            self.refuse(session, command, refusal)
 
     def _look_further(self, session: Session, command: commands.Command, node: str, frame: bytes, text: bool) -> None:
         if not isinstance(command, commands.Record):

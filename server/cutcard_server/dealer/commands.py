@@ -21,13 +21,6 @@ from cutcard_server.store import Damaged, Elsewhere, StoreError
 log = logging.getLogger("cutcard")
 
 
-class OwnedElsewhere(Exception):
-    """Raised by a command's job when another node has the table. Nothing was done, and no reply was queued."""
-
-    def __init__(self, command: commands.Command, node: str) -> None:
-        self.command, self.node = command, node
-
-
 class CommandProcessor:
     """`may_write` says whether the tables in memory are certainly this dealer's."""
 
@@ -52,7 +45,7 @@ class CommandProcessor:
             elif isinstance(command, commands.TableCommand):
                 self._outbox.reply(session, command, self._apply(session, command))
             else:
-                return self._lobby_job(session, cast(LobbyCommand, command))
+                return self._lobby_job(session, cast(LobbyCommand, command), frame, text)
         except Refusal as refusal:
             self.refuse(session, command, refusal)
         except Exception:
@@ -109,17 +102,19 @@ class CommandProcessor:
             session.leave_receipt.add(receipt, table.seq)
         return Ok(id=command.id, seq=table.seq, cards=cards)
 
-    async def _lobby_job(self, session: Session, command: LobbyCommand) -> Job:
+    async def _lobby_job(self, session: Session, command: LobbyCommand, frame: bytes, text: bool) -> Job:
         try:
             self._require_ownership()
-            async with aclosing(self._lobby.serve(session, command)) as job:
+            if not (job := await self._lobby.serve(session, command)):
+                return
+            async with aclosing(job):
                 async for waiting in job:
                     yield waiting
                     self._require_ownership()
                     if not session.served:
                         return
         except Elsewhere as elsewhere:
-            raise OwnedElsewhere(command, elsewhere.node) from None
+            self._pass_on(session, command, elsewhere, frame, text)
         except Refusal as refusal:
             self.refuse(session, command, refusal)
         except Damaged as error:
@@ -132,6 +127,10 @@ class CommandProcessor:
         except Exception:
             async for waiting in self._roll_back_job(session, command):
                 yield waiting
+
+    def _pass_on(self, session: Session, command: commands.Command, to: Elsewhere, frame: bytes, text: bool) -> None:
+        """Another node has the table, and nothing was done here. A `Router` relays the frame."""
+        self.refuse(session, command, to)
 
     def _require_ownership(self) -> None:
         if not self._may_write():

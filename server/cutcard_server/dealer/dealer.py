@@ -9,12 +9,11 @@ from cutcard.codecs import JSON, MSGPACK, Codec
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, Hello
 from cutcard.shuffling import Randomness
-from cutcard_server.dealer.clock import Clock
 from cutcard_server.dealer.commands import CommandProcessor
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import Delivery
 from cutcard_server.dealer.lobby import Lobby
-from cutcard_server.dealer.maintenance import Maintenance, interval_s
+from cutcard_server.dealer.maintenance import Clock, Maintenance, interval_s
 from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.session import Framer, Job, Session, Transport
 from cutcard_server.dealer.table_cache import Ownership, TableCache
@@ -23,8 +22,7 @@ from cutcard_server.dealer.turn_timers import DueTimer, TurnTimers
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.plugin import interrupting
 from cutcard_server.journal.writer import JournalWriter
-from cutcard_server.quota.accounts import Account
-from cutcard_server.quota.meter import Meter
+from cutcard_server.quota.accounts import Account, Meter
 from cutcard_server.quota.rate_limit import TokenBucket
 from cutcard_server.quota.scheduler import Scheduler
 from cutcard_server.store import Store, StoreError

@@ -50,19 +50,19 @@ class Lobby:
         self._tables, self._outbox, self._finder = transaction.tables, transaction.outbox, TableFinder(transaction)
         self._create_key, self._update_timers = create_key, update_timers
 
-    async def serve(self, session: Session, command: LobbyCommand) -> Job:
+    async def serve(self, session: Session, command: LobbyCommand) -> Job | None:
+        """Carry the command out, or return the job that will."""
         if not (self._transaction.is_ordinary and _reads_one_table(command)):
             await self._transaction.commit()
         if not session.served:  # The commit failed, and that closed this session.
-            return
-        job = None
+            return None
         match command:
             case commands.Create():
                 await self._create(session, command)
             case commands.Join():
-                job = self._join(session, command)
+                return self._join(session, command)
             case commands.Record():
-                job = self._record(session, command)
+                return self._record(session, command)
             case commands.Tables():
                 self._outbox.reply(session, command, Ok(id=command.id, tables=await self._tables.listings()))
             case commands.Games():
@@ -72,10 +72,7 @@ class Lobby:
                 self._outbox.reply(session, command, Ok(id=command.id, modules=rows))
             case _:
                 assert_never(command)
-        if job:
-            async with aclosing(job):
-                async for waiting in job:
-                    yield waiting
+        return None
 
     async def _create(self, session: Session, command: commands.Create) -> None:
         finder, context = self._finder, self._context

@@ -9,7 +9,7 @@ from cutcard_server.dealer.session import Framer, LoadedTable, Session
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Fact
-from cutcard_server.quota.meter import Meter
+from cutcard_server.quota.accounts import Meter
 
 QueuedReply = tuple[Session, Codec, Command | None, Ok | Error]
 """The command is None if its frame could not be read."""

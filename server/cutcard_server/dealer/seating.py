@@ -13,13 +13,12 @@ class Seating:
         self._log: list[tuple[Session, LoadedTable | None, int]] = []
         self._unable_at = float("-inf")
 
-    def seat(self, session: Session, loaded: LoadedTable, place: int) -> None:
+    def seat(self, session: Session, loaded: LoadedTable | None, place: int) -> None:
         self._log.append((session, session.loaded, session.place))
         self._move(session, loaded, place)
 
     def unseat(self, session: Session) -> None:
-        self._log.append((session, session.loaded, session.place))
-        self._move(session, None, 0)
+        self.seat(session, None, 0)
 
     def unseat_for_good(self, session: Session) -> None:
         """For a session that is being closed, which a rollback does not put back."""

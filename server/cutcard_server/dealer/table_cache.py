@@ -12,8 +12,7 @@ from cutcard_server.engine.narration import narrator_of
 from cutcard_server.engine.rules import restoring
 from cutcard_server.engine.state import Table
 from cutcard_server.journal import entries
-from cutcard_server.quota.accounts import TableAccount
-from cutcard_server.quota.meter import Meter
+from cutcard_server.quota.accounts import Meter, TableAccount
 from cutcard_server.quota.table_memory import TableMemory
 from cutcard_server.store import Damaged, Store, Writes
 

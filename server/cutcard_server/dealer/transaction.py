@@ -129,9 +129,7 @@ class Transaction:
 
     def evict(self, loaded: LoadedTable, reason: str = _READ_AGAIN) -> None:
         """Take an unchanged table out of memory, and tell its sessions to resume. If it is of no use, delete it."""
-        for session in list(loaded.sessions.values()):
-            self._tell_to_resume(session, reason)
-        self.tables.remove(loaded)
+        self._remove(loaded, reason)
         table = loaded.table
         abandoned = all(member.bot for member in table.members.values()) and not table.has_a_past
         if abandoned:
@@ -200,10 +198,10 @@ class Transaction:
         self._counters.uncommitted.clear()
         self.seating.roll_back()
         for loaded in changed:
-            if not (certainly_not_stored and await self._reload(loaded)):
-                for session in list(loaded.sessions.values()):
-                    self._tell_to_resume(session)
-                self.tables.remove(loaded)
+            with suppress(StoreError):
+                if certainly_not_stored and await self.tables.reload(loaded):
+                    continue
+            self._remove(loaded)
         for session, codec, command, reply in replies:
             if not certainly_not_stored:
                 self._tell_to_resume(session)
@@ -211,11 +209,10 @@ class Transaction:
                 session.codec = codec
                 self.outbox.reply(session, command, _reply_after_rollback(session, command, reply))
 
-    async def _reload(self, loaded: LoadedTable) -> bool:
-        try:
-            return await self.tables.reload(loaded)
-        except StoreError:
-            return False
+    def _remove(self, loaded: LoadedTable, reason: str = _READ_AGAIN) -> None:
+        for session in list(loaded.sessions.values()):
+            self._tell_to_resume(session, reason)
+        self.tables.remove(loaded)
 
     def _tell_to_resume(self, session: Session, reason: str = _READ_AGAIN) -> None:
         self.seating.unseat_for_good(session)

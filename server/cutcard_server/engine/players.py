@@ -44,7 +44,8 @@ class Players:
         if (number := self.number_of(key)) is None:
             if len(self._table.players) >= self._limits.players and (oldest := self._to_forget()) is not None:
                 self._set(oldest, None)
-            self._set(number := self._unused_number(), Player(name, [key], bot))
+            number = max([self._table.next_player, *(each + 1 for each in self._changed)])
+            self._set(number, Player(name, [key], bot))
         return number
 
     def require_room_for(self, key: bytes) -> None:
@@ -62,9 +63,6 @@ class Players:
     def _set(self, number: int, player: Player | None) -> None:
         self._changed[number] = player
         self.facts.append(PlayerChanged(number, player))
-
-    def _unused_number(self) -> int:
-        return max([self._table.next_player, *(number + 1 for number in self._changed)])
 
     def _to_forget(self) -> int | None:
         """The oldest player who has gone and is neither up nor down, so that no debt is ever forgotten."""

@@ -9,7 +9,7 @@ from cutcard_server.engine import visibility
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.receipts import Receipt
 from cutcard_server.journal import entries, retention
-from cutcard_server.quota.meter import Meter, Payer
+from cutcard_server.quota.accounts import Meter, Payer
 from cutcard_server.store import Header, Writes
 
 EXPIRED = 0.0

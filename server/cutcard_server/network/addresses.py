@@ -1,14 +1,17 @@
-"""Where a dealer can be reached, as its machine's interfaces tell. Nothing is sent to find out."""
+"""Where a dealer can be reached, as its machine's interfaces and routing table tell. Nothing is sent to find out."""
 
+import ctypes
 import re
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import ifaddr
 
 from cutcard.errors import quoted
-from cutcard_server.network.default_route import default_interface
 
 # An adapter's `nice_name` is its name on Linux and macOS, and its description on Windows.
 _VPN = re.compile(r"^(tap|tun|utun|wg|zt)|nordlynx|tailscale|tunnel|vpn|wintun|wireguard|zerotier", re.IGNORECASE)
@@ -16,6 +19,8 @@ _VIRTUAL = re.compile(r"^(br-|bridge|cni|docker|lxc|lxd|podman|vbox|veth|virbr|v
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST_NAME = re.compile(r"[a-z0-9_.-]{1,253}")
+
+COMMAND_S = 2
 
 
 def parsed(address: str) -> IPv4Address | IPv6Address | None:
@@ -96,3 +101,34 @@ def _rank(adapter: ifaddr.Adapter, default: str | int | None) -> int:
     if default is not None and default in (adapter.name, adapter.index):
         return 0
     return 3 if _VIRTUAL.search(adapter.nice_name) else 1
+
+
+def default_interface() -> str | int | None:
+    """The interface's name, or on Windows its index. None if there is no default route, or it cannot be read."""
+    try:
+        if sys.platform == "win32":
+            index = ctypes.c_ulong()
+            failure = ctypes.windll.iphlpapi.GetBestInterface(0, ctypes.byref(index))
+            return None if failure else index.value
+        if sys.platform == "linux":
+            return from_linux_table(Path("/proc/net/route").read_text(errors="replace"))
+        command = ["/sbin/route", "-n", "get", "default"]  # macOS and the BSDs.
+        answer = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=COMMAND_S)
+        return from_bsd_answer(answer.stdout)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return None
+
+
+def from_linux_table(table: str) -> str | None:
+    """Of several default routes, such as a cable's and the Wi-Fi's, the one with the lowest metric is used."""
+    defaults = []
+    for line in table.splitlines()[1:]:
+        name, destination, _gateway, _flags, _references, _uses, metric, mask, *_ = line.split()
+        if destination == mask == "00000000":
+            defaults.append((int(metric), name))
+    return min(defaults)[1] if defaults else None
+
+
+def from_bsd_answer(answer: str) -> str | None:
+    found = re.search(r"^\s*interface: (\S+)", answer, re.MULTILINE)
+    return found[1] if found else None

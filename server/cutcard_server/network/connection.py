@@ -13,7 +13,7 @@ from websockets.http11 import Request, Response
 
 from cutcard.codecs import BY_SUBPROTOCOL
 from cutcard.replies import CloseCode
-from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.network.admission import Admission, client_of
 from cutcard_server.network.http_routes import HttpRoutes, text
 from cutcard_server.network.paced_socket import PacedSocket

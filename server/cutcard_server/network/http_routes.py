@@ -10,7 +10,7 @@ from http import HTTPStatus
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from cutcard_server.dealer import Dealer
+from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.network import metrics, static_files
 from cutcard_server.network.addresses import is_loopback
 from cutcard_server.network.proxies import Proxies

@@ -8,8 +8,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from cutcard.codecs import COMMANDS
-from cutcard_server.dealer import Dealer
 from cutcard_server.dealer.counters import BOUNDS_S, Timings
+from cutcard_server.dealer.dealer import Dealer
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -51,7 +51,5 @@ class Metrics(Collector):
 
 
 def _histogram(name: str, meaning: str, timings: Timings) -> Metric:
-    bounds = [*map(str, BOUNDS_S), "+Inf"]
-    return HistogramMetricFamily(
-        name, meaning, list(zip(bounds, accumulate(timings.counts), strict=True)), timings.total
-    )
+    buckets = zip([*map(str, BOUNDS_S), "+Inf"], accumulate(timings.counts), strict=True)
+    return HistogramMetricFamily(name, meaning, list(buckets), timings.total)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import cast
 
-from cutcard_server.dealer import WINDOW_BYTES, Session
+from cutcard_server.dealer.session import WINDOW_BYTES, Session
 from cutcard_server.network.tls import Tls
 from cutcard_server.quota.input_budget import Input, InputBudget
 

@@ -1,11 +1,9 @@
 """Runs a game at a table: hands begun, turns taken, and what happens when nobody acts."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
 from cutcard import commands
-from cutcard.errors import BadMessage, Conflict, NotAllowed, NotYourTurn, Unavailable
+from cutcard.errors import BadMessage, Conflict, NotAllowed, NotYourTurn
 from cutcard.limits import REFEREE
 from cutcard.turns import Action, checked
 from cutcard_server.engine.context import Context, read_cards, require_seat
@@ -14,18 +12,12 @@ from cutcard_server.engine.play import breaks, terms, tournament
 from cutcard_server.engine.play.acting import act_for_seats, play_action, waits_for_a_person
 from cutcard_server.engine.play.follow_up import with_follow_up
 from cutcard_server.engine.play.live_game import LiveGame
-from cutcard_server.engine.play.options import game_class
-from cutcard_server.engine.play.readiness import (
-    back_in_play,
-    chips_to_start,
-    has_chips_at_stake,
-    in_hand,
-    occupants_of,
-)
+from cutcard_server.engine.play.readiness import back_in_play, chips_to_start, has_chips_at_stake, occupants_of
 from cutcard_server.engine.play.stacks import rebuy_announcement
 from cutcard_server.engine.play.step import progress_after, resumed, run_step, stored_game
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import values
+from cutcard_server.engine.plugin.description import texts_in
 from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.shuffles import gathered
@@ -61,10 +53,8 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     require_seat(table, place, "act")
     action = Action(command.action, command.amount, command.cards and read_cards(command.cards), command.choice)
     if table.referee:
-        texts = [command.action, command.choice, *(command.data or {}), *_values(command.data or {})]
-        for text in texts:
-            if isinstance(text, str):
-                check_text(text, "a text in act", "note_chars", context.limits, blank=text is not command.action)
+        for text in texts_in([command.action, command.choice, command.data]):
+            check_text(text, "a text in act", "note_chars", context.limits, blank=text is not command.action)
         if command.turn is not None:
             raise BadMessage("a referee's table does not count turns; use if_seq or data")
         return [Acted(place, action, False, command.data, for_referee=True)]
@@ -84,10 +74,6 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     if play.unagreed:
         play = terms.agreed(play, place)
     return run_step(table, play, context, lambda live: play_action(live, play, place, action, auto=False))
-
-
-def _values(data: dict[str, Any]) -> list[object]:
-    return [each for value in data.values() for each in (value if isinstance(value, list) else [value])]
 
 
 def running(table: Table) -> GameProgress:
@@ -185,33 +171,3 @@ def _begin(table: Table, play: GameProgress, ready: list[int], live: LiveGame) -
     started_with, hand, turn = felt.chips.copy(), play.hand + 1, play.turn + 1
     live.begin_hand(ready)
     return replace(play, hand=hand, turn=turn, started_with=started_with, rebuys=[], rebuy_amounts={}, winners=[])
-
-
-def play_default(table: Table, play: GameProgress, seat: int, context: Context) -> list[Fact]:
-    """Play the harmless action for a seat whose turn it is."""
-    offered = play.turn_of(seat)
-    assert offered
-    default = offered.default
-    return run_step(table, play, context, lambda live: play_action(live, play, seat, default, auto=True))
-
-
-def seat_left(table: Table, seat: int, context: Context) -> list[Fact]:
-    """What the game does about a player who leaves in mid-hand. Leaving works even if the game is not installed."""
-    play = table.play
-    if play is None or not in_hand(play, seat):
-        return []
-
-    def tell_the_game(live: LiveGame) -> GameProgress:
-        live.seat_left(seat)
-        # If it is still the same seat's turn, that seat's clock runs on and an answer on its way is still good.
-        same_turn = bool(live.at_once) if play.at_once else live.game.to_act == play.to_act != seat
-        if not same_turn or live.felt.asked_at_once:
-            return replace(play, turn=play.turn + 1)
-        live.felt.reading_ms = play.reading_ms
-        return play
-
-    try:
-        cares = game_class(table).on_seat_left is not Game.on_seat_left
-    except Unavailable:
-        return []
-    return run_step(table, play, context, tell_the_game) if cares else []

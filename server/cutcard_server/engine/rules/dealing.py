@@ -1,9 +1,9 @@
-"""The rule for `deal`: the traditional rotation."""
+"""The rules for `deal`, in the traditional rotation, and for the `button` from which it starts."""
 
-from cutcard.commands import Deal
+from cutcard.commands import Button, Deal
 from cutcard.errors import BadMessage, NotAllowed, NotEnoughCards
 from cutcard_server.engine.context import Context, lands_face_up, require_host_or_button
-from cutcard_server.engine.facts import Dealt, DealtPile, Fact
+from cutcard_server.engine.facts import ButtonMoved, Dealt, DealtPile, Fact
 from cutcard_server.engine.piles import DECK, HANDS, HOLDER, check_deal_targets, check_new_piles
 from cutcard_server.engine.rules.shuffles import first_shuffle
 from cutcard_server.engine.state import Table
@@ -55,3 +55,13 @@ def portions(deck: list[int], piles: int, count: int | None, packet: int) -> lis
             share += deck[dealt : dealt + size]
             dealt += size
     return shares
+
+
+def button(table: Table, place: int, command: Button, context: Context) -> list[Fact]:
+    require_host_or_button(table, place, "move the button")
+    seated = table.seated_from(table.button)
+    if not seated:
+        raise NotAllowed("nobody is seated to take the button")
+    if command.seat is not None and command.seat not in seated:
+        raise BadMessage(f"nobody sits in seat {command.seat}; the button can go to {sorted(seated)}")
+    return [ButtonMoved(place, seated[0] if command.seat is None else command.seat)]

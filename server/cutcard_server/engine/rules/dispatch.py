@@ -15,9 +15,10 @@ from cutcard_server.engine.rules import chat, dealing, game_seats, hosting, join
 from cutcard_server.engine.state import Table
 
 _MODULES = chat, dealing, game_seats, hosting, joining, membership, moving, runner, shuffles
+_KINDS = {name: kind for name, kind in COMMANDS.items() if issubclass(kind, commands.TableCommand)}
 
 _RULES: dict[type, Callable[[Table, int, Any, Context], list[Fact]]] = {
-    kind: getattr(module, name) for module in _MODULES for name, kind in COMMANDS.items() if hasattr(module, name)
+    kind: getattr(module, name) for module in _MODULES for name, kind in _KINDS.items() if hasattr(module, name)
 }
 """A command's rule is the function that has its name."""
 _RULES |= dict.fromkeys([commands.Look, commands.Ledger], lambda table, place, command, context: [])

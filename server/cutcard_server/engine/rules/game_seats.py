@@ -9,11 +9,13 @@ from cutcard_server.engine.context import Context, require_seat
 from cutcard_server.engine.facts import Announced, Fact, Moved, StateChanged
 from cutcard_server.engine.piles import HANDS
 from cutcard_server.engine.play import terms
+from cutcard_server.engine.play.acting import play_action
 from cutcard_server.engine.play.follow_up import with_follow_up
 from cutcard_server.engine.play.options import check_buy_in
 from cutcard_server.engine.play.readiness import back_in_play, in_hand, is_over, rebuys_are_open, replaceable, without
-from cutcard_server.engine.play.runner import play_default, running
+from cutcard_server.engine.play.runner import running
 from cutcard_server.engine.play.stacks import rebuy_announcement
+from cutcard_server.engine.play.step import run_step
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.rules.moving import muck_hand
 from cutcard_server.engine.state import Member, Table
@@ -27,8 +29,8 @@ def sit(table: Table, place: int, command: commands.Sit, context: Context) -> li
         return [StateChanged(terms.agreed(play, place))]
     play = replace(play, sitting_out=sorted([*play.sitting_out, place]))
     # Sitting in again would otherwise start the turn's clock afresh, as often as the player liked.
-    if play.tournament and play.turn_of(place) and not play.paused:
-        return play_default(table, play, place, context)
+    if play.tournament and (offered := play.turn_of(place)) and not play.paused:
+        return run_step(table, play, context, lambda live: play_action(live, play, place, offered.default, auto=True))
     return [StateChanged(play)]
 
 

@@ -1,33 +1,42 @@
-"""The rules for people who have a place: giving it up, being removed, presence, and the button."""
+"""The rules for people who have a place: giving it up, being removed, what becomes of their piles, and presence."""
 
+import re
+import unicodedata
 from collections.abc import Container
+from itertools import chain, count
 
 from msgspec.structs import replace
 
 from cutcard import commands
-from cutcard.errors import BadMessage, NotAllowed
-from cutcard.limits import FIRST_WATCHER, REFEREE
-from cutcard_server.engine.context import Context, require_host_or_button
+from cutcard.errors import BadMessage, NotAllowed, Unavailable
+from cutcard.limits import FIRST_WATCHER, REFEREE, Limits
+from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import (
     Announced,
-    ButtonMoved,
+    CardMove,
     Fact,
     HostChanged,
     Left,
+    Moved,
     Returned,
     StateChanged,
     WentAway,
 )
-from cutcard_server.engine.piles import HANDS
-from cutcard_server.engine.play import runner
+from cutcard_server.engine.piles import BUILT_IN, HANDS, HOLDER, MUCK, owner
 from cutcard_server.engine.play.follow_up import with_follow_up
-from cutcard_server.engine.play.readiness import has_chips_at_stake
+from cutcard_server.engine.play.live_game import LiveGame
+from cutcard_server.engine.play.options import game_class
+from cutcard_server.engine.play.readiness import has_chips_at_stake, in_hand
+from cutcard_server.engine.play.step import run_step
 from cutcard_server.engine.players import Players
+from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.hosting import change_access, is_the_absent_host, require_host, successors
-from cutcard_server.engine.rules.left_piles import set_piles_aside
 from cutcard_server.engine.rules.moving import muck_hand
 from cutcard_server.engine.state import Member, Table
+
+# With "-of-" and a number, these keep a pile's name within its 32 characters.
+_KIND_CHARS, _NAME_CHARS = 12, 12
 
 
 def leave(table: Table, place: int, command: commands.Leave, context: Context) -> list[Fact]:
@@ -38,7 +47,7 @@ def leave(table: Table, place: int, command: commands.Leave, context: Context) -
         own = [each.place for each in table.places_of(table.members[place].identity) if each.place != place]
         heirs = [] if table.referee else own or present or others
         decided.append(HostChanged(next(iter(heirs), None), table.absent_host))
-    return decided + runner.seat_left(table, place, context)
+    return decided + _tell_the_game(table, place, context)
 
 
 def kick(table: Table, place: int, command: commands.Kick, context: Context) -> list[Fact]:
@@ -71,7 +80,7 @@ def kick(table: Table, place: int, command: commands.Kick, context: Context) -> 
     for each in freed_now:
         decided += _left(table, each, context, kicked=True, keep_hand=command.keep_hand)
     if play is not None and seat is not None:
-        decided += _remove_later(table, play, seat, context) if waits else runner.seat_left(table, seat, context)
+        decided += _remove_later(table, play, seat, context) if waits else _tell_the_game(table, seat, context)
     if not decided:
         raise NotAllowed(f"{name} has been removed already")
     return decided
@@ -105,18 +114,30 @@ def _left(table: Table, place: int, context: Context, *, kicked: bool, keep_hand
     # In a game the cards stay, because the game decides what becomes of them.
     if keep_hand or place >= REFEREE or table.game:
         return [Left(place, name, kicked, [])]
-    piles = [] if table.referee else set_piles_aside(table, place, context.limits)
+    piles = [] if table.referee else _set_piles_aside(table, place, context.limits)
     return [*piles, Left(place, name, kicked, muck_hand(table, HANDS[place]))]
 
 
-def button(table: Table, place: int, command: commands.Button, context: Context) -> list[Fact]:
-    require_host_or_button(table, place, "move the button")
-    seated = table.seated_from(table.button)
-    if not seated:
-        raise NotAllowed("nobody is seated to take the button")
-    if command.seat is not None and command.seat not in seated:
-        raise BadMessage(f"nobody sits in seat {command.seat}; the button can go to {sorted(seated)}")
-    return [ButtonMoved(place, seated[0] if command.seat is None else command.seat)]
+def _tell_the_game(table: Table, seat: int, context: Context) -> list[Fact]:
+    """What the game does about a player who leaves in mid-hand. Leaving works even if the game is not installed."""
+    play = table.play
+    if play is None or not in_hand(play, seat):
+        return []
+
+    def step(live: LiveGame) -> GameProgress:
+        live.seat_left(seat)
+        # If it is still the same seat's turn, that seat's clock runs on and an answer on its way is still good.
+        same_turn = bool(live.at_once) if play.at_once else live.game.to_act == play.to_act != seat
+        if not same_turn or live.felt.asked_at_once:
+            return replace(play, turn=play.turn + 1)
+        live.felt.reading_ms = play.reading_ms
+        return play
+
+    try:
+        cares = game_class(table).on_seat_left is not Game.on_seat_left
+    except Unavailable:
+        return []
+    return run_step(table, play, context, step) if cares else []
 
 
 def presence(table: Table, member: Member, connected: Container[int], context: Context) -> list[Fact]:
@@ -128,3 +149,29 @@ def presence(table: Table, member: Member, connected: Container[int], context: C
     if present and is_the_absent_host(table, member.identity):
         decided.append(HostChanged(member.place))
     return with_follow_up(table, decided, context)
+
+
+def _set_piles_aside(table: Table, seat: int, limits: Limits) -> list[Moved]:
+    """Move `tricks:2` to `tricks-of-ada`, as it lies, so that it can be scored and the next occupant does not get it.
+
+    A pile for which the table has no room goes to the muck. These are moves of their own and not part of `Left`,
+    because the shuffle's checkers allow that event to move only a hand.
+    """
+    own = [name for name, cards in table.piles.items() if cards and owner(name) == seat and name not in HOLDER]
+    taken = set(table.piles)
+    moves: list[Moved] = []
+    for source in own:
+        target = _new_name(source, table.members[seat].name, taken) if len(taken - BUILT_IN) < limits.piles else MUCK
+        taken.add(target)
+        cards = table.piles[source].copy()
+        positions, up = list(range(len(cards))), [card for card in cards if card in table.up]
+        card_move = CardMove(source, target, cards, positions, positions, up, [] if target == MUCK else up, 0, 0)
+        moves.append(Moved(seat, False, [card_move]))
+    return moves
+
+
+def _new_name(pile: str, person: str, taken: set[str]) -> str:
+    plain = unicodedata.normalize("NFKD", person).encode("ascii", "ignore").decode().lower()
+    who = "_".join(re.findall("[a-z0-9]+", plain))[:_NAME_CHARS] or "a_leaver"
+    name = f"{pile.partition(':')[0][:_KIND_CHARS]}-of-{who}"
+    return next(each for each in chain([name], (f"{name}_{number}" for number in count(2))) if each not in taken)

@@ -11,8 +11,7 @@ from cutcard.turns import Action, Legal
 from cutcard_server.engine.plugin.interface import Felt, Game
 from cutcard_server.games.blackjack.about import ABOUT
 from cutcard_server.games.blackjack.counting import POINTS, Count, Spot, payout
-from cutcard_server.games.blackjack.house import House, cards_last_another_split
-from cutcard_server.games.blackjack.options import BlackjackOptions
+from cutcard_server.games.blackjack.house import BlackjackOptions, House, cards_last_another_split
 from cutcard_server.games.blackjack.public import BlackjackPublic, Phase
 from cutcard_server.games.blackjack.strategy import basic_strategy
 from cutcard_server.games.kit.wording import announce

@@ -7,20 +7,11 @@ from msgspec.structs import replace
 
 from cutcard import Card, Pack
 from cutcard.about import About, ActionText, OptionText
+from cutcard.card import SUITS
 from cutcard.display import Display, Label, Pile, ScoreRow, name_of
 from cutcard.turns import Action, Legal, codes_of
-from cutcard_server.games import (
-    SUITS,
-    Felt,
-    Options,
-    Ranking,
-    TrickGame,
-    announce,
-    cards_of,
-    counted,
-    hands_in_dealing_order,
-    left_of,
-)
+from cutcard.wording import counted
+from cutcard_server.games import Felt, Options, Ranking, TrickGame, announce, cards_of, hands_in_dealing_order, left_of
 from cutcard_server.games.euchre.bot import sound
 from cutcard_server.games.euchre.bowers import RANKS, ranking_with
 
@@ -111,9 +102,8 @@ class Euchre(TrickGame, kw_only=True):
         if not legal[0].choices:
             return legal[0].least()
         hand = felt.cards(f"hand:{self.to_act}")
-        return Action(
-            "call", choice=max(legal[0].choices, key=lambda suit: len(ranking_with(suit).in_suit(hand, suit)))
-        )
+        longest = max(legal[0].choices, key=lambda suit: len(ranking_with(suit).in_suit(hand, suit)))
+        return Action("call", choice=longest)
 
     def prompt(self, felt: Felt) -> str:
         if self.phase == "playing":

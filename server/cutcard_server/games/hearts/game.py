@@ -107,11 +107,9 @@ class Hearts(TrickGame, kw_only=True):
                 return True
         return False
 
-    def _cards_taken(self, seat: int) -> list[str]:
-        return [code for trick in self.played if trick.winner == seat for code in trick.cards]
-
     def _bonus(self, seat: int) -> int:
-        return JACK_POINTS if self.options.jack_of_diamonds and JACK in self._cards_taken(seat) else 0
+        takers = (trick.winner for trick in self.played if JACK in trick.cards)
+        return JACK_POINTS if self.options.jack_of_diamonds and seat in takers else 0
 
     def _penalties(self, felt: Felt) -> list[int]:
         taken: list[list[str]] = [[] for _ in range(felt.seats)]

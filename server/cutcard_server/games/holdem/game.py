@@ -59,12 +59,8 @@ class HoldemOptions(Options, frozen=True, kw_only=True):
         levels = levels_of(self.tournament, {name: getattr(self, name) for name in _FORCED_BETS})
         if self.rebuy_levels >= len(levels):
             raise ValueError(f"rebuy_levels must be fewer than the {len(levels)} levels, or the tournament cannot end")
-        return Schedule(
-            levels=levels,
-            level_ms=ceil(minutes * 60_000),
-            level_hands=self.level_hands,
-            rebuy_levels=self.rebuy_levels,
-        )
+        level_ms = ceil(minutes * 60_000)
+        return Schedule(levels=levels, level_ms=level_ms, level_hands=self.level_hands, rebuy_levels=self.rebuy_levels)
 
     def __post_init__(self) -> None:
         # A tournament's checks are left to `schedule`, since options are decoded at each turn.

@@ -12,8 +12,9 @@ from cutcard.fairness.checker import checked_fold
 from cutcard.records import Start
 from cutcard.turns import GameState
 from cutcard.view import View
-from cutcard_server.games.holdem.phh.leavers import with_folds_in_turn
-from cutcard_server.games.holdem.phh.notation import written
+from cutcard_server.games.holdem.phh.history import history_of
+from cutcard_server.games.holdem.phh.notation import Unplayable, read_lines, written
+from cutcard_server.games.holdem.phh.playing import HandInPlay
 from cutcard_server.games.holdem.public import HoldemPublic
 
 _VERBS = {"fold": "f", "check": "cc", "call": "cc", "bet": "cbr", "raise": "cbr"}
@@ -138,7 +139,7 @@ class _Hand:
             "finishing_stacks": [self.stacks[seat] + winnings[seat] for seat in self.seats],
         }
         if self.left_at:
-            if len(self.lines) > MOST_REPLAYED or not (actions := with_folds_in_turn(fields, self.left_at)):
+            if len(self.lines) > MOST_REPLAYED or not (actions := _with_folds_in_turn(fields, self.left_at)):
                 return ""
             fields["actions"] = actions
         # These values are the same in JSON as in TOML.
@@ -167,3 +168,33 @@ def _forced(options: dict[str, Any], public: HoldemPublic) -> dict[str, Any]:
         "blinds_or_straddles": [blinds.get(seat, 0) for seat in listed],
         "min_bet": options["big_blind"],
     }
+
+
+def _with_folds_in_turn(fields: dict[str, Any], left_at: dict[int, int]) -> list[str] | None:
+    """Return the hand's actions with each leaver folding at its next turn, or mucking if it has no more turns.
+
+    The dealer folds a leaver at once, but PHH has only folds in turn. `left_at` is as in `_Hand`. Returns None if the
+    hand would then end with other stacks, as when a player leaves while its own raise is still unanswered.
+    """
+    actions: list[str] = []
+
+    def add(action: str) -> None:
+        hand.follow(read_lines([action], len(history.stacks))[0])
+        actions.append(action)
+
+    try:
+        history = history_of(fields)
+        hand = HandInPlay(history)
+        for index, action in enumerate([*fields["actions"], None]):
+            gone = [player for player, at in left_at.items() if at <= index]
+            while hand.to_bet in gone:
+                add(f"p{(hand.to_bet or 0) + 1} f")
+            for player in gone:
+                if hand.game.street == "showdown" and player not in hand.game.betting.out:
+                    add(f"p{player + 1} sm")
+            if action:
+                add(action)
+        outcome = hand.outcome()
+    except Unplayable:
+        return None
+    return actions if outcome.finished and outcome.stacks == fields["finishing_stacks"] else None
