@@ -73,7 +73,7 @@ def test_it_catches_frames_that_leave_before_their_commit(monkeypatch):
 
 
 def test_it_catches_a_dealer_without_the_retry_check(monkeypatch):
-    monkeypatch.setattr("cutcard_server.dealer.commands.first_reply", lambda session, command: None)
+    monkeypatch.setattr("cutcard_server.dealer.session.Session.first_reply", lambda session, command: None)
     caught("Once")
 
 

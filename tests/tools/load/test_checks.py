@@ -135,6 +135,6 @@ async def test_a_dealer_that_forgets_its_receipts_is_caught_when_commands_are_se
         return play(self, session, command)
 
     monkeypatch.setattr(CommandProcessor, "_apply", played)
-    monkeypatch.setattr("cutcard_server.dealer.commands.first_reply", lambda session, command: None)
+    monkeypatch.setattr("cutcard_server.dealer.session.Session.first_reply", lambda session, command: None)
     result = await load(venue.url, tables=1, rate=100, seconds=0.02)
     assert "applied_twice" in result.violations_by_kind
