@@ -177,7 +177,8 @@ class Tabletop:
 
     def _snapshot(self):
         part, self._position = self._position.part, entries.Position(self._position.part)
-        self._writes.snapshots.append((CODE, self.table.seq, part, entries.encode_with_checksum(self.table)))
+        earlier = [each for each in self._writes.snapshots if each[1:3] != (self.table.seq, part)]
+        self._writes.snapshots[:] = [*earlier, (CODE, self.table.seq, part, entries.encode_with_checksum(self.table))]
 
     async def stored(self, *, snapshot=False):
         """A store with the whole journal, and if asked a snapshot of this moment."""
