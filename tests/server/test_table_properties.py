@@ -13,7 +13,7 @@ from cutcard.errors import Refusal
 from cutcard.events import Event
 from cutcard.view import fold
 from cutcard_server.engine import facts, visibility
-from cutcard_server.engine.rules import dispatch
+from cutcard_server.engine.rules import dispatch, moving
 from cutcard_server.engine.state import Table
 from cutcard_server.journal import entries
 from tests.support.folding import fold_plainly
@@ -139,10 +139,10 @@ def store_no_faces(monkeypatch):
 
 
 def undo_onto_the_top(monkeypatch):
-    def reversed(card_move, real=facts.CardMove.reversed):
+    def taken_back(card_move, real=moving._taken_back):
         return replace(real(card_move), put=list(range(len(card_move.cards))))
 
-    monkeypatch.setattr(facts.CardMove, "reversed", reversed)
+    monkeypatch.setattr(moving, "_taken_back", taken_back)
 
 
 FAULTS = {

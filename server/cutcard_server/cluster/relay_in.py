@@ -80,21 +80,18 @@ class InboundClients:
         links.add(self.link)
 
     def message_received(self, message: Message) -> None:
-        if isinstance(message, CommandFrame):
-            if session := self._sessions.get(message.route):
-                self._dealer.receive(session, message.frame, message.text)
-        elif isinstance(message, Delivered):
-            if (session := self._sessions.get(message.route)) and isinstance(session.transport, InboundClient):
-                session.transport.delivered = message.size
-        elif isinstance(message, Opened):
+        if isinstance(message, Opened):
             client = InboundClient(self.link, message.route, self._dealer.delivery)
-            client.session = self._dealer.connect(
-                client, message.address, BY_SUBPROTOCOL.get(message.subprotocol or "")
-            )
+            codec = BY_SUBPROTOCOL.get(message.subprotocol or "")
+            client.session = self._sessions[message.route] = self._dealer.connect(client, message.address, codec)
             client.session.relayed = True
-            self._sessions[message.route] = client.session
-        elif session := self._sessions.pop(message.route, None):
-            self._dealer.disconnect(session)
+        elif session := self._sessions.get(message.route):
+            if isinstance(message, CommandFrame):
+                self._dealer.receive(session, message.frame, message.text)
+            elif isinstance(message, Delivered) and isinstance(session.transport, InboundClient):
+                session.transport.delivered = message.size
+            else:
+                self._dealer.disconnect(self._sessions.pop(message.route))
 
     def link_broken(self) -> None:
         self._links.discard(self.link)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from cutcard import commands
 from cutcard.codecs import Unreadable
-from cutcard.errors import Refusal
 from cutcard_server.cluster.peer_link import CommandFrame
 from cutcard_server.cluster.relay_in import InboundClient
 from cutcard_server.cluster.relay_out import OutboundClient, Peer, Route
@@ -74,21 +73,15 @@ class Router(CommandProcessor):
         return True
 
     def _pass_on(self, session: Session, command: commands.Command, to: Elsewhere, frame: bytes, text: bool) -> None:
-        try:
-            self._look_further(session, command, to.node, frame, text)
-        except Refusal as refusal:
-            self.refuse(session, command, refusal)
-
-    def _look_further(self, session: Session, command: commands.Command, node: str, frame: bytes, text: bool) -> None:
         if not isinstance(command, commands.Record):
             require_no_place(session)
         if isinstance(session.transport, InboundClient):
             session.transport.decline()  # A relay is one hop, so the client's own node looks further.
             return
-        if node in session.tried_nodes:
-            raise Elsewhere(node)
+        if to.node in session.tried_nodes:
+            raise Elsewhere(to.node)
         client = self._clients.get(session) or self._clients.setdefault(session, OutboundClient(session))
-        route = client.routes.get(node) or self._peer_at(node).open_route(client)
+        route = client.routes.get(to.node) or self._peer_at(to.node).open_route(client)
         self._relay(route, frame, text, finds_a_table=True)
 
     def _relay(self, route: Route, frame: bytes, text: bool, *, finds_a_table: bool) -> None:

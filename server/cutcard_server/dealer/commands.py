@@ -48,8 +48,8 @@ class CommandProcessor:
                 return self._lobby_job(session, cast(LobbyCommand, command), frame, text)
         except Refusal as refusal:
             self.refuse(session, command, refusal)
-        except Exception:
-            return self._roll_back_job(session, command)
+        except Exception as bug:
+            return self._roll_back_job(session, command, bug)
         return None
 
     def end(self, session: Session) -> None:
@@ -114,7 +114,10 @@ class CommandProcessor:
                     if not session.served:
                         return
         except Elsewhere as elsewhere:
-            self._pass_on(session, command, elsewhere, frame, text)
+            try:
+                self._pass_on(session, command, elsewhere, frame, text)
+            except Refusal as refusal:
+                self.refuse(session, command, refusal)
         except Refusal as refusal:
             self.refuse(session, command, refusal)
         except Damaged as error:
@@ -124,25 +127,20 @@ class CommandProcessor:
             self._transaction.log_error(error)
             self._transaction.seating.restart_absences()
             self.refuse(session, command, Unavailable("the dealer cannot read its store; try again soon"))
-        except Exception:
-            async for waiting in self._roll_back_job(session, command):
+        except Exception as bug:
+            async for waiting in self._roll_back_job(session, command, bug):
                 yield waiting
 
     def _pass_on(self, session: Session, command: commands.Command, to: Elsewhere, frame: bytes, text: bool) -> None:
         """Another node has the table, and nothing was done here. A `Router` relays the frame."""
-        self.refuse(session, command, to)
+        raise to
 
     def _require_ownership(self) -> None:
         if not self._may_write():
             raise Unavailable("the database is away; try again soon")
 
-    def _roll_back_job(self, session: Session, command: commands.Command) -> Job:
-        """Call this while handling an unexpected exception, which it logs."""
-        log.exception("a fault in the dealer during %s; all since the last commit is refused", command.type)
-
-        async def roll_back() -> Job:
-            await self._transaction.roll_back_after_bug(session.loaded)
-            self.refuse(session, command, Unavailable("the dealer failed on this command; nothing happened"))
-            yield False
-
-        return roll_back()
+    async def _roll_back_job(self, session: Session, command: commands.Command, bug: Exception) -> Job:
+        log.error("a fault in the dealer during %s; all since the last commit is refused", command.type, exc_info=bug)
+        await self._transaction.roll_back_after_bug(session.loaded)
+        self.refuse(session, command, Unavailable("the dealer failed on this command; nothing happened"))
+        yield False

@@ -127,7 +127,7 @@ class Lobby:
         # After a restore, the same seqs stand for other events than those that the client may have seen.
         after = command.after if (command.generation or "") == loaded.table.generation else None
         missed = history.Missed(after, session.codec, self._outbox.frame, self._context.limits)
-        if missed.lacks(loaded.table) and self._transaction.has_changed(loaded):
+        if missed.lacks(loaded.table) and loaded in self._transaction.changed:
             await self._transaction.commit()
             if not session.served:
                 return

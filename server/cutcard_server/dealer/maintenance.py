@@ -71,7 +71,7 @@ class Maintenance:
         for loaded in list(self._to_check):
             while self._tables.holds(loaded) and self._update_people(loaded):
                 yield False
-            if self._is_idle(loaded) and self._transaction.has_changed(loaded):
+            if self._is_idle(loaded) and loaded in self._transaction.changed:
                 await self._transaction.commit()
             if self._is_idle(loaded):
                 self._transaction.evict(loaded)

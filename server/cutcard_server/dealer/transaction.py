@@ -44,7 +44,7 @@ class Transaction:
         self.store, self.context, self._counters = tables.store, tables.context, counters
         self.tables, self.seating, self.writer, self.outbox = tables, Seating(tables), writer, outbox
         self._error_rate = TokenBucket(1 / QUIET_S, 1, self.context.now)
-        self._changed: set[LoadedTable] = set()
+        self.changed: set[LoadedTable] = set()
         self.store_is_failing = self._lost_tables = False
 
     @property
@@ -58,11 +58,8 @@ class Transaction:
         if self._error_rate.spend(self.context.now):
             log.error("%s", error)
 
-    def has_changed(self, loaded: LoadedTable) -> bool:
-        return loaded in self._changed
-
     def add_table(self, table: Table) -> LoadedTable:
-        self._changed.add(loaded := self.tables.add_new(table))
+        self.changed.add(loaded := self.tables.add_new(table))
         self.writer.writes.keys.update({member.key: table.code for member in table.members.values()})
         self.writer.snapshot(loaded)
         return loaded
@@ -74,7 +71,7 @@ class Transaction:
         if not decided:
             return
         table, seq_before = loaded.table, loaded.table.seq
-        self._changed.add(loaded)
+        self.changed.add(loaded)
         if table.play and type(decided[0]) is not facts.CutGiven:
             self.tables.on_game_change(loaded)
             self._counters.saw(table, decided, by_timer=by_timer)
@@ -157,7 +154,7 @@ class Transaction:
         if writes := self.writer.finished():
             await self._store_or_roll_back(writes)
             self.writer.begin()
-        self._changed.clear()
+        self.changed.clear()
         self._lost_tables = False
         self._counters.commit()
         self.seating.committed()
@@ -186,12 +183,12 @@ class Transaction:
     async def roll_back_after_bug(self, suspect: LoadedTable | None) -> None:
         """Store nothing since the last commit, because an exception may have left it, or this table, half changed."""
         if suspect:
-            self._changed.add(suspect)
+            self.changed.add(suspect)
         await self._roll_back(certainly_not_stored=True)
 
     async def _roll_back(self, *, certainly_not_stored: bool) -> None:
         """Go back to the last commit, and refuse each command since. If they may have been stored, close instead."""
-        changed, self._changed = self._changed, set()
+        changed, self.changed = self.changed, set()
         self.writer.begin()
         self.tables.forget_count()
         replies = self.outbox.discard()

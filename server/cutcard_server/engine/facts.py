@@ -35,19 +35,6 @@ class CardMove(Stored, frozen=True):
     target_shown: int
     shuffled: bool = False
 
-    def reversed(self) -> "CardMove":
-        return CardMove(
-            self.target,
-            self.source,
-            self.cards,
-            self.put,
-            self.take,
-            self.now_up,
-            self.was_up,
-            self.target_shown,
-            self.source_shown,
-        )
-
 
 class DealtPile(Stored, frozen=True):
     """What one pile got in a deal, in the order dealt.

@@ -78,7 +78,7 @@ class RecordPage:
         self._since = member.since if member else 0
         self._after, self._until = after, table.seq
         self._entries: list[bytes] = []
-        self._seq, self._times, self._start = 0, asked.times, asked.start
+        self._seq, self._times, self._start, self._may_end = 0, asked.times, asked.start, True
 
     def reply(self, id: int | None) -> Ok | None:
         """The page, once it is read. None if the history was trimmed under it, and a new page must be begun."""
@@ -132,7 +132,7 @@ class RecordPage:
                     except Damaged:
                         self._add(Proof(seq, [], seq))
                 self._seq, size = seq, size + sum(map(len, self._entries[count:]))
-                if (size > PAGE_BYTES or seq - began >= PAGE_EVENTS) and self._may_end():
+                if (size > PAGE_BYTES or seq - began >= PAGE_EVENTS) and self._may_end:
                     break
                 yield
         if self._seq == self._until:
@@ -140,9 +140,6 @@ class RecordPage:
 
     def _add(self, entry: Entry) -> None:
         self._entries.append(self._codec.encode(entry))
-
-    def _may_end(self) -> bool:
-        return True
 
     async def _add_proof(self, began: int, ended: int, kept_from: int) -> AsyncGenerator[None, None]:
         store, table = self._store, self._table
@@ -180,6 +177,4 @@ class WrittenPage(RecordPage):
     def _add(self, entry: Entry) -> None:
         as_sent = codecs.entry(json.decode(codecs.JSON.encode(entry)))
         self._entries.append(refusing_faults(lambda: self._writer.follow(as_sent).encode()))
-
-    def _may_end(self) -> bool:
-        return not self._writer.in_mid_hand
+        self._may_end = not self._writer.in_mid_hand

@@ -32,12 +32,10 @@ class Account:
     """`busy_s` is the dealer's time spent on it lately. `write_allowance` is the bytes that it may store."""
 
     def __init__(self, limits: Limits, now: float, rate: float = 1, burst: float = 1) -> None:
-        each = limits.stored_bytes_per_command
+        rate, burst = rate * limits.stored_bytes_per_command, burst * limits.stored_bytes_per_command
         self.busy_s = self.turn_s = self._last_turn_s = 0.0
         self.served_at = now
-        self.write_allowance = TokenBucket(
-            rate * each * limits.commands_per_s, burst * each * limits.command_burst, now
-        )
+        self.write_allowance = TokenBucket(rate * limits.commands_per_s, burst * limits.command_burst, now)
 
     def had_a_turn(self, now: float, seconds: float) -> None:
         """`turn_s` is the shorter of the last two turns, so that one stall of the process counts against nobody."""

@@ -35,14 +35,10 @@ def described(kind: type[Game]) -> About:
     fields = inspect.type_info(options_type(kind))
     assert isinstance(fields, inspect.StructType)
     common = set(Options.__struct_fields__) - _COMMON_LABELS.keys()
-    options = {
-        field.encode_name: replace(
-            _filled_in(about.options.get(field.encode_name, OptionText()), field),
-            adjustable=field.name in ("chips", *kind.adjustable_options),
-        )
-        for field in fields.fields
-        if field.name not in common
-    }
+    options = {}
+    for field in (each for each in fields.fields if each.name not in common):
+        text = _filled_in(about.options.get(field.encode_name, OptionText()), field)
+        options[field.encode_name] = replace(text, adjustable=field.name in ("chips", *kind.adjustable_options))
     _check_texts(about)
     _check_codes(about.cards)
     if unknown := about.options.keys() - {field.encode_name for field in fields.fields}:

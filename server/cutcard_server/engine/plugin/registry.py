@@ -27,11 +27,8 @@ def _installed() -> dict[str, EntryPoint]:
 
 @cache
 def _bundled() -> dict[str, EntryPoint]:
-    packages = (
-        each.name
-        for each in pkgutil.iter_modules([str(Path(__file__).parents[2] / "games")])
-        if each.ispkg and each.name != "kit"
-    )
+    modules = pkgutil.iter_modules([str(Path(__file__).parents[2] / "games")])
+    packages = (each.name for each in modules if each.ispkg and each.name != "kit")
     return {name: EntryPoint(name, f"cutcard_server.games.{name}:GAME", GROUP) for name in packages}
 
 

@@ -154,11 +154,16 @@ def undo(table: Table, place: int, command: Undo, context: Context) -> list[Fact
     if waiting:
         return [UndoAsked(place, waiting)]
 
-    back = [card_move.reversed() for card_move in reversed(card_moves)]
+    back = [_taken_back(card_move) for card_move in reversed(card_moves)]
     decided: list[Fact] = [Undone(asker, latest.seq, back)]
     if showed and (deck := _deck_after(table, back)):
         decided.append(shuffled(table, deck, asker, "undo", context))
     return decided
+
+
+def _taken_back(move: CardMove) -> CardMove:
+    shown = move.target_shown, move.source_shown
+    return CardMove(move.target, move.source, move.cards, move.put, move.take, move.now_up, move.was_up, *shown)
 
 
 def _deck_after(table: Table, card_moves: list[CardMove]) -> list[int]:
