@@ -15,7 +15,7 @@ from tests.support.tabletop import CODE
 
 @pytest.fixture(scope="module")
 def top():
-    return GameTop(3, "holdem").play(200)
+    return GameTop(3, "holdem").play(300)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from cutcard_server.store import Damaged
 
-MOST_LINKS = 32
+MOST_LINKS = 64
 """Reading from the middle of a chain first unpacks the links before, so chains are kept short."""
 
 MOST_LINK_BYTES = 16_000

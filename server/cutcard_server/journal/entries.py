@@ -20,7 +20,10 @@ T = TypeVar("T")
 
 SNAPSHOT_ENTRIES = 256
 SNAPSHOT_BYTES = 256 * 1024
-"""A table gets a snapshot after this many entries, or bytes before compression, which bounds the time to load it."""
+"""A table gets a snapshot after this many entries, or bytes before compression, which bounds the time to load it.
+
+A link of a chain counts half of its bytes, since most of them are a game's state, which recovery does not read.
+"""
 
 _READ_ENTRIES = 32
 """Few enough that one read of the largest entries is quick, and takes a few megabytes at most."""
@@ -103,10 +106,11 @@ class Position(msgspec.Struct):
         plain = _encode(entry)
         self.part = self.part + 1 if seq == seq_before else 0
         self.entries_since_snapshot += 1
-        self.plain_bytes_since_snapshot += len(plain)
         if type(entry.facts[-1]) is StateChanged and len(plain) <= MOST_LINK_BYTES:
             self.link_bytes = len(plain)
+            self.plain_bytes_since_snapshot += len(plain) // 2
             return plain, True
+        self.plain_bytes_since_snapshot += len(plain)
         self.stored_bytes += len(data := _with_checksum(plain))
         return data, False
 
@@ -144,7 +148,7 @@ async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
                 table.remember(entry.receipt)
             position.part = part
             position.stored_bytes += len(data)
-            position.plain_bytes_since_snapshot += len(data if seqs_back(data) is None else chain.last)
+            position.plain_bytes_since_snapshot += len(data) if seqs_back(data) is None else len(chain.last) // 2
         position.entries_since_snapshot += len(rows)
     upgrade.progress(table)
     return table, position
