@@ -40,3 +40,10 @@ def test_a_tournament_is_refused_as_such(cutcard, command):
 def test_a_load_test_owns_up_to_the_option_that_was_refused(cutcard):
     refused = cutcard("load", "--game", "holdem", "--tables", 1, "--option", "tournament=turbo")
     assert refused.returncode == 2 and "the load test sets top_up itself" in refused.stderr
+
+
+@pytest.mark.parametrize("command", ["load --timeout 1", "play {url} --name ada"])
+def test_an_option_in_another_encoding_is_not_blamed_on_the_dealer(serve_process, cutcard, command):
+    words = command.format(url=serve_process("--memory").url).split()
+    refused = cutcard(*words, "--game", "holdem", "--option", "tournament=caf\udce9")
+    assert refused.returncode == 2 and "--option is NAME=VALUE" in refused.stderr

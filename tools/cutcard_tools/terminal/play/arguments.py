@@ -210,7 +210,7 @@ def options_of(pairs: list[str]) -> dict[str, Any]:
     options = {}
     for pair in pairs:
         name, _, value = (part.strip() for part in pair.partition("="))
-        if not name or not value:
+        if not name or not value or re.search(r"[\ud800-\udfff]", pair):  # Those are bytes of another encoding.
             fail(f"--option is NAME=VALUE, such as clock_s=30, not {quoted(pair)}", 2)
         options[name] = value_of(value)
     return options
