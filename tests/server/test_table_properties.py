@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from cutcard.codecs import JSON
+from cutcard.commands import READS
 from cutcard.errors import Refusal
 from cutcard.events import Event
 from cutcard.view import fold
@@ -180,3 +181,9 @@ def test_the_random_play_reaches_every_fact_and_every_refusal_of_a_table():
             reached.update([decided.code] if isinstance(decided, Refusal) else map(type, decided))
     assert set(reached) == wanted
     assert reached[facts.Undone] > 30
+
+
+def test_each_command_has_one_rule_which_no_other_name_shadows():
+    for name, kind in dispatch._KINDS.items():
+        holders = [module.__name__ for module in dispatch._MODULES if hasattr(module, name)]
+        assert holders == ([] if issubclass(kind, READS) else [dispatch._RULES[kind].__module__]), name
