@@ -1,4 +1,4 @@
-"""`Table`: a convenience method for each command, and ways to read the view."""
+"""`Table`: a convenience method for each command, and ways to read the view and the `Ledger`."""
 
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One connection as the dealer knows it, and the table in memory at which it sits. Each refers to the other."""
+"""One connection as the dealer knows it, and the table in memory at which it sits, with that table's turn clock."""
 
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The tables that are in memory. A table is loaded from the store on first use."""
+"""The tables that are in memory, and whether they are this dealer's. Each is loaded from the store on first use."""
 
 from collections.abc import Callable, Collection, Iterable
 
@@ -20,7 +20,7 @@ Listener = Callable[[LoadedTable], None]
 
 
 class Ownership:
-    """A dealer that is alone on its store owns every table, always. `cluster.Lease` is the other case."""
+    """A dealer that is alone on its store owns every table, always. A node of a cluster has a `Lease`."""
 
     @property
     def certain(self) -> bool:

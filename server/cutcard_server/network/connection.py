@@ -1,4 +1,4 @@
-"""One socket from its start to its end: admission, an HTTP answer or a websocket handshake, pings and closing."""
+"""The open sockets, and the life of each: admission, an HTTP answer or a websocket handshake, pings and closing."""
 
 import asyncio
 import socket

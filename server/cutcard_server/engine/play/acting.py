@@ -1,4 +1,4 @@
-"""Plays a seat's action, whether it comes from the player, from a house bot or from the clock."""
+"""Plays a seat's action: the player's own, the one that a house bot is asked for, or the clock's default."""
 
 from random import Random
 from typing import Any
