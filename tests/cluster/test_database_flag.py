@@ -29,3 +29,10 @@ def test_a_missing_extra_is_one_line(cutcard, database, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['psycopg'] = None")
     done = cutcard("serve", "--port", 0, "--database", database, env={"PYTHONPATH": str(tmp_path)})
     assert_one_line(done, "needs the extra postgres")
+
+
+def test_so_is_a_missing_libpq(cutcard, database, tmp_path):
+    without = "import sys; sys.modules['psycopg_binary'] = sys.modules['psycopg.pq.pq_ctypes'] = None"
+    (tmp_path / "sitecustomize.py").write_text(without)
+    done = cutcard("serve", "--port", 0, "--database", database, env={"PYTHONPATH": str(tmp_path)})
+    assert_one_line(done, "needs libpq")

@@ -36,6 +36,8 @@ async def open_store(
         return store, str(store.path)
     if not find_spec("psycopg"):
         fail("--database needs the extra postgres; in cutcard's folder, install '.[postgres]' with pip or uv tool")
-    from cutcard_server.store.postgres.store import LEASE_S, PostgresStore
-
+    try:
+        from cutcard_server.store.postgres.store import LEASE_S, PostgresStore
+    except ImportError:
+        fail("--database needs libpq, which psycopg cannot find; install PostgreSQL's client library")
     return await PostgresStore.open(database, lease_s=lease_s or LEASE_S), "PostgreSQL"
