@@ -61,7 +61,7 @@ def windows(downloads, tmp_path_factory, pytestconfig):
     install = ["uv", "pip", "install", "--quiet", "--python-platform", "windows", "--python-version", "3.12"]
     install += ["--target", windows.folder / "venv/Lib/site-packages", "--reinstall-package", "cutcard"]
     # A later pydantic, which typer brings, needs bcryptprimitives.dll. Wine 8 lacks that too.
-    subprocess.run([*install, pytestconfig.rootpath, "pydantic==2.6.4"], check=True)
+    subprocess.run([*install, f"{pytestconfig.rootpath}[postgres]", "pydantic==2.6.4"], check=True)
     yield windows
     subprocess.run(["wineserver", "--kill"], env=windows.env)
 
@@ -97,6 +97,30 @@ def test_demo_match_and_load(windows):
     assert re.search("violations +none", windows.cutcard("load", "--tables", 5, "--seconds", 2))
 
 
+def test_a_load_test_has_several_processes_and_a_neighbour(windows):
+    flags = "--scenario", "neighbour", "--tables", 2, "--processes", 2, "--seconds", 2, "--max-errors", 100, "--json"
+    result = json.loads(windows.cutcard("load", *flags))
+    assert result["violations"] == 0 and result["neighbour"]
+
+
+@pytest.mark.parametrize(
+    ("slip", "flags", "told"),
+    [
+        ("print('chatter', repr(sys.stdin.read()))", [], "chatter ''"),
+        ("print('chatter', repr(sys.stdin.read()))", ["--local"], "chatter ''"),
+        ("os._exit(3)", [], "its process exited with status 3"),
+        ("time.sleep(600)", ["--timeout", 1], "no answer within 1 s"),
+    ],
+    ids=["prints", "prints locally", "exits", "hangs"],
+)
+def test_a_match_outlasts_a_bot_that_misbehaves(windows, slip, flags, told):
+    bot = f"import os, sys, time\ndef bot(turn):\n    {slip}\n    return turn.default\n"
+    (windows.folder / "slip.py").write_text(bot)
+    # A process that was left running would keep the pipes open, and this would time out.
+    printed = windows.cutcard("match", "holdem", "slip.py", "house", "--hands", 2, "--seed", 1, *flags)
+    assert "2 hands" in printed and told in printed
+
+
 def test_a_contest_runs_a_bot_from_a_file_and_writes_its_report(windows, pytestconfig):
     shutil.copy(pytestconfig.rootpath / "examples/bots/tight.py", windows.folder)
     printed = windows.cutcard("contest", "holdem", "tight.py", "house", "random", "--hands", 10, "--out", "results é")
@@ -113,6 +137,22 @@ def test_a_hand_outlives_a_killed_dealer_whose_folder_no_second_dealer_can_take(
     dealer.wait()
     serve("--data", "data é", port=dealer.port)
     assert hand in windows.cutcard("play", code, "--server", dealer.url, "--name", "ada", typed="hand\n")
+
+
+def test_the_postgresql_store_commits_and_reads(windows, postgres):
+    """A whole node would need `cryptography`, whose library Wine 8 cannot load."""
+    code = """if True:
+        import asyncio, sys
+        from cutcard_server.store import Writes
+        from cutcard_server.store.postgres.store import PostgresStore
+        async def main():
+            store = await PostgresStore.open(sys.argv[1])
+            await store.register("127.0.0.1:1")
+            await store.commit(Writes(entries=[("A", 1, 0, b"entry")]))
+            print(store.usable, await store.entries("A", (0, 0), 9))
+            await store.close()
+        asyncio.run(main())"""
+    assert windows.run(*PYTHON, "-c", code, postgres.database()).strip() == "True [(1, 0, b'entry')]"
 
 
 @pytest.mark.parametrize("secure", [False, True])
