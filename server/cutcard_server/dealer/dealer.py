@@ -9,11 +9,12 @@ from cutcard.codecs import JSON, MSGPACK, Codec
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, Hello
 from cutcard.shuffling import Randomness
+from cutcard_server.dealer.clocks import Clock
 from cutcard_server.dealer.commands import CommandProcessor
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.delivery import Delivery
 from cutcard_server.dealer.lobby import Lobby
-from cutcard_server.dealer.maintenance import Clock, Maintenance, interval_s
+from cutcard_server.dealer.maintenance import Maintenance, interval_s
 from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.session import Framer, Job, Session, Transport
 from cutcard_server.dealer.table_cache import Ownership, TableCache

@@ -1,4 +1,4 @@
-"""One connection as the dealer knows it, and the table in memory at which it sits, with that table's turn clock."""
+"""One connection as the dealer knows it, and the table in memory at which it sits."""
 
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from cutcard.codecs import Codec
 from cutcard.commands import READS, Command, TableCommand
 from cutcard.limits import FIRST_WATCHER
 from cutcard.replies import Ok
+from cutcard_server.dealer.clocks import TurnClock
 from cutcard_server.engine.narration import Narrator
 from cutcard_server.engine.receipts import Receipts
 from cutcard_server.engine.state import Table
@@ -110,28 +111,6 @@ class Session:
     def watches(self) -> bool:
         """Whether it is at a table only to watch. A host without a seat does more than that."""
         return self.loaded is not None and self.place >= FIRST_WATCHER and self.place != self.loaded.table.host
-
-
-class TurnClock:
-    """The time that people have used of a turn, so that no coming or going gives more. It stops if all have gone."""
-
-    __slots__ = ("_deadlines", "_since", "_used_s", "turn")
-
-    def __init__(self, turn: int, now: float) -> None:
-        self.turn, self._used_s = turn, 0.0
-        self._since: float | None = now
-        self._deadlines: dict[float, float] = {}
-        """When the table's clock runs out, and a shorter one that the host has called, by their lengths."""
-
-    def advance(self, now: float, *, runs: bool) -> None:
-        self._used_s += 0 if self._since is None else now - self._since
-        self._since = now if runs else None
-
-    def left_s(self, clock_s: float, late_s: float) -> float:
-        """The time left now that a clock of this length applies. If it is new, it starts `late_s` from now."""
-        self._deadlines = {length: at for length, at in self._deadlines.items() if length >= clock_s}
-        self._deadlines.setdefault(clock_s, self._used_s + late_s + clock_s)
-        return min(self._deadlines.values()) - self._used_s
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -9,8 +9,9 @@ from itertools import count
 
 from cutcard.errors import Unavailable
 from cutcard.limits import Limits
+from cutcard_server.dealer.clocks import TurnClock
 from cutcard_server.dealer.maintenance import RECONNECT_S
-from cutcard_server.dealer.session import LoadedTable, TurnClock
+from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine.play import runner
 from cutcard_server.quota.accounts import Account

@@ -81,14 +81,15 @@ class LocalTable(LiveGame):
     @property
     def winners(self) -> list[int]:
         """The seats that have won a tournament or a game of many hands, from its end until the next `begin`."""
-        return [seat for seat, chips in enumerate(self.felt.chips) if chips] if self.over else self.felt.winners
+        return self._funded() if self.over else self.felt.winners
 
     @property
     def over(self) -> bool:
         """Whether this is a tournament that has ended."""
-        if self.game.to_act is not None or self._allows_rebuys():
-            return False
-        return sum(chips >= self.game.stake() for chips in self.felt.chips) < 2
+        return self.game.to_act is None and not self._allows_rebuys() and len(self._funded()) < 2
+
+    def _funded(self) -> list[int]:
+        return [seat for seat, chips in enumerate(self.felt.chips) if chips >= self.game.stake()]
 
     def _allows_rebuys(self) -> bool:
         return self._schedule is None or self._schedule.allows_rebuys(self._tournament.shown.level, self.hand)
