@@ -3,7 +3,7 @@
 import asyncio
 
 from cutcard_server.dealer.maintenance import RECONNECT_S
-from cutcard_server.dealer.turn_timers import RETRY_S
+from cutcard_server.dealer.turn_timers import RETRY_S, DueTimer
 from cutcard_server.engine import facts
 from tests.simulation.ledger import offers, require
 
@@ -142,10 +142,16 @@ class Umpire:
                 require(late < RETRY_S + SLACK_S, "Moving", code, "has stalled in", table.play)
                 # Talk at the table would soon make up for a clock that nobody set, and so hide it.
                 set_in_time = loaded.due is not None and loaded.due > now - SLACK_S
-                require(
-                    set_in_time or loaded in dealer.timers.dirty, "Moving", code, "has no clock running in", table.play
-                )
+                is_set = set_in_time or loaded in dealer.timers.dirty or _is_held_by_a_limit(dealer, loaded)
+                require(is_set, "Moving", code, "has no clock running in", table.play)
         self._waiting = waiting
+
+
+def _is_held_by_a_limit(dealer, loaded):
+    """A timer that is due waits, as commands do, while its address has stored too much or has output unread."""
+    scheduler = dealer._scheduler
+    timers = (work for work in scheduler._waiting if isinstance(work, DueTimer) and work.loaded is loaded)
+    return any(scheduler.must_wait(timer, dealer.now) for timer in timers)
 
 
 def _bots_stand_in(play):
