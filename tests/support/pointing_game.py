@@ -17,3 +17,8 @@ class Pointing(Game, kw_only=True):
 
     def act(self, felt, action):
         announce(felt, 0, "startle", action.choice)
+
+
+class Boasting(Pointing, kw_only=True):
+    def legal(self, felt):
+        return [*super().legal(felt), Legal("boast", 1, 3)]

@@ -19,6 +19,7 @@ def dealer(tmp_path_factory):
     (info := site / "pointing-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: pointing\nVersion: 1\n")
     games = "pointing = tests.support.pointing_game:Pointing\nslipping = tests.support.slipping_game:Slipping\n"
+    games += "boasting = tests.support.pointing_game:Boasting\n"
     (info / "entry_points.txt").write_text(f"[cutcard.games]\n{games}")
     path = f"{site}{os.pathsep}{Path(__file__).parents[2]}"
     with patch.dict(os.environ, PYTHONPATH=path), LocalServer("--memory") as server:
@@ -30,6 +31,11 @@ async def test_a_choice_that_names_a_player_is_a_button_with_the_name(seated):
     await ada.page.get_by_role("button", name="Point at player 1").click()
     await expect(ada.page.locator("body")).to_contain_text("You startle player 1")
     await expect(ada.page.locator("body")).to_contain_text("You point at player 1")
+
+
+async def test_an_amount_beside_another_actions_arguments_names_its_action(seated):
+    ada, _ = await seated(game="boasting", seats=3, others=1, bots=1, options={"pause_s": 0, "players": 3})
+    await expect(ada.page.get_by_role("button", name="Boast 2")).to_have_text("Boast 2")
 
 
 async def test_after_a_fault_in_the_rules_the_host_deals_the_next_hand(seated, visit):
