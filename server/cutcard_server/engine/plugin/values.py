@@ -21,10 +21,6 @@ _COPY_BYTES = 4 * STATE_BYTES
 NESTING = 100
 """The most levels of lists and maps in a public state or in options. Encoders recurse, and fail on far more."""
 
-# With all digits and all opening brackets alike, a quick search of the bytes rules the slow checks out.
-_OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
-_LONG_NUMBER = b"0" * 19
-
 
 def _builtin(value: Any) -> object:
     if isinstance(value, str):
@@ -99,10 +95,8 @@ def copier(kind: Any, most_bytes: int = _COPY_BYTES) -> Callable[[object], Any]:
 def json_map(value: object) -> bytes:
     """The value as a JSON map, which msgpack can hold too."""
     encoded = within(_to_json(value), STATE_BYTES)
-    decoded, outline = shared_map(encoded), encoded.translate(_OUTLINE)
-    if _LONG_NUMBER in outline:  # Of all that JSON holds, msgpack lacks only integers of more than 64 bits.
-        to_msgpack(decoded)
-    if outline.count(b"[") > NESTING and _depth(decoded) > NESTING:
+    to_msgpack(decoded := shared_map(encoded))  # This raises on an integer of more than 64 bits.
+    if encoded.count(b"[") + encoded.count(b"{") > NESTING and _depth(decoded) > NESTING:
         raise ValueError(f"lists and maps may nest {NESTING} deep")
     return encoded
 
