@@ -60,8 +60,9 @@ class Card:
 
     # Each of the 54 cards exists once. Equality is therefore the interpreter's own, by identity, and searches
     # through piles run no Python code.
-    __slots__ = ("code", "rank", "suit")
+    __slots__ = ("_hash", "code", "rank", "suit")
 
+    _hash: int
     code: str
     """The two characters that stand for the card on the wire: `Ts`, `X1`."""
     rank: Rank
@@ -132,7 +133,7 @@ class Card:
 
     def __hash__(self) -> int:
         """Hash by value, so that a set of cards has the same order in every process and a seeded program repeats."""
-        return self.rank * 5 + self.suit if self.suit else int(self.code[1])
+        return self._hash
 
     def __lt__(self, other: "Card") -> bool:
         return self.rank < other.rank if isinstance(other, Card) else NotImplemented
@@ -189,8 +190,8 @@ def _suit(name: object) -> Suit:
 
 
 def _make(code: str, rank: Rank, suit: Suit | None) -> Card:
-    card = object.__new__(Card)
-    for name, value in (("code", code), ("rank", rank), ("suit", suit)):
+    card, number = object.__new__(Card), rank * 5 + suit if suit else int(code[1])
+    for name, value in (("_hash", number), ("code", code), ("rank", rank), ("suit", suit)):
         object.__setattr__(card, name, value)
     return card
 

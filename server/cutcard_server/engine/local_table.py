@@ -23,7 +23,7 @@ from cutcard_server.engine.piles import DECK, HANDS
 from cutcard_server.engine.play import tournament
 from cutcard_server.engine.play.felt import MOST_FACTS_PER_STEP, TableFelt, own_copy
 from cutcard_server.engine.play.live_game import LiveGame
-from cutcard_server.engine.play.options import options_of, set_up
+from cutcard_server.engine.play.options import set_up
 from cutcard_server.engine.play.step import progress_after
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Game
@@ -70,7 +70,7 @@ class LocalTable(LiveGame):
         self._play = GameProgress(state=b"", public=b"", stake=0, fewest=seats, chips=self.felt.chips)
         self._tournament = tournament.at_the_start()
         self._chips_at_start = self._chips_after_step = self.felt.chips.copy()
-        self._options = options_of(self.game)
+        self._options = values.as_sent(self.game.options)
         self._bots_rng = Random(None if seed is None else f"bots {seed}")
 
     @property
@@ -113,7 +113,7 @@ class LocalTable(LiveGame):
         felt.facts, felt.most_facts = [], MOST_FACTS_PER_STEP
         if self._schedule:
             self._tournament = tournament.before_a_hand(self, self._schedule, self._tournament)
-            self._options = options_of(game)
+            self._options = values.as_sent(game.options)
         self.begin_hand(seats)
         self._end_the_step()
 
@@ -140,18 +140,18 @@ class LocalTable(LiveGame):
         game, felt = self.game, self.felt
         if not 0 <= seat < felt.seats:
             raise BadMessage(f"there is no seat {seat!r}; this table has seats 0 to {felt.seats - 1}")
-        table, to_act = felt.table, seat == game.to_act
+        table, pack, to_act = felt.table, felt.pack, seat == game.to_act
         return Turn(
             self.name,
             seat,
-            Hand(map(felt.pack.__getitem__, table.piles[HANDS[seat]])),
+            Hand([pack[card] for card in table.piles[HANDS[seat]]]),
             values.as_sent(game.public(felt)),
             _copy_of(self.legal) if to_act else [],
             game.default(felt, self.legal) if to_act else _NO_ACTION,
             felt.chips.copy(),
             table.button,
             self._options.copy(),
-            partial(visibility.cards_seen, felt.pack, table.piles.copy(), table.up.copy(), seat),
+            partial(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat),
             self._bots_rng,
             self.hand,
             self.names.copy(),

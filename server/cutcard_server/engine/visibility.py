@@ -100,7 +100,9 @@ def cards_seen(
     """One pile of a view, as cards."""
     cards = piles.get(pile, ())
     if up.issuperset(cards) or sees(viewer, pile, False):
-        return list(map(pack.__getitem__, cards))
+        return [pack[card] for card in cards]
+    if up.isdisjoint(cards):
+        return [None] * len(cards)
     return [pack[card] if card in up else None for card in cards]
 
 
@@ -418,7 +420,7 @@ def _step(card_move: CardMove, viewer: int, codes: Codes) -> Step:
 def _faces(cards: list[int], seen: list[int], codes: Codes) -> list[str | None]:
     """The codes of the cards that are seen, with None for each of the others."""
     if len(seen) == len(cards):
-        return list(map(codes.__getitem__, cards))
+        return [codes[card] for card in cards]
     visible = set(seen)
     return [codes[card] if card in visible else None for card in cards]
 

@@ -87,7 +87,10 @@ class Encoding:
         else:
             for name, number in table_numbers(turn).items():
                 if found := self._numbers.get(name):
-                    values[found[0]] = max(-LARGEST_FEATURE, min(number / found[1], LARGEST_FEATURE))
+                    scaled = number / found[1]
+                    if not -LARGEST_FEATURE <= scaled <= LARGEST_FEATURE:
+                        scaled = LARGEST_FEATURE if scaled > 0 else -LARGEST_FEATURE
+                    values[found[0]] = scaled
         for pile, places in self._cards.items():
             cards = turn.hand if pile == "hand:+0" else turn.pile(absolute_pile(pile, turn) if ":" in pile else pile)
             for card in cards:

@@ -40,19 +40,17 @@ def table_numbers(turn: Turn[Any]) -> dict[str, float]:
 
 
 def _flatten(path: str, value: object, numbers: dict[str, float], depth: int) -> None:
-    if isinstance(value, str):
+    if isinstance(value, (int, float)):
+        numbers[path], numbers[f"{path} is set"] = value, 1
+    elif isinstance(value, str):
         name = f"{path}={value}"
         numbers[name] = numbers.get(name, 0) + 1
-    elif isinstance(value, dict):
-        if depth:
-            for key, item in value.items():
-                _flatten(f"{path}.{key}", item, numbers, depth - 1)
-    elif isinstance(value, list | tuple):
-        if depth:
-            for index, item in enumerate(value):
-                if isinstance(item, str):  # Texts, such as cards, are counted whatever their order.
-                    _flatten(path, item, numbers, 0)
-                elif index < MOST_LIST_ITEMS:
-                    _flatten(f"{path}[{index}]", item, numbers, depth - 1)
-    elif isinstance(value, int | float):
-        numbers[path], numbers[f"{path} is set"] = value, 1
+    elif depth and isinstance(value, dict):
+        for key, item in value.items():
+            _flatten(f"{path}.{key}", item, numbers, depth - 1)
+    elif depth and isinstance(value, (list, tuple)):
+        for index, item in enumerate(value):
+            if isinstance(item, str):  # Texts, such as cards, are counted whatever their order.
+                _flatten(path, item, numbers, 0)
+            elif index < MOST_LIST_ITEMS:
+                _flatten(f"{path}[{index}]", item, numbers, depth - 1)

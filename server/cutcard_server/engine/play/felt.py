@@ -66,7 +66,8 @@ class TableFelt:
     def cards(self, pile: str) -> list[Card]:
         if pile in _FACE_DOWN:
             raise ValueError(f"a game cannot read the {pile}")
-        return list(map(self.pack.__getitem__, self.table.piles.get(pile, ())))
+        pack = self.pack
+        return [pack[card] for card in self.table.piles.get(pile, ())]
 
     def size(self, pile: str) -> int:
         return len(self.table.piles.get(pile, ()))
@@ -92,52 +93,45 @@ class TableFelt:
 
     def deal(self, count: int, to: Sequence[str], *, packet: int = 1, up: bool = False) -> None:
         count, piles, packet = _plain_deal(count, (to,) if type(to) is str else tuple(to), packet, self.seats)
-        table = self.table
-        if len(table.piles) + len(piles) > self.context.limits.piles:
+        table, sharing = self.table, len(piles)
+        if len(table.piles) + sharing > self.context.limits.piles:
             check_new_piles(piles, table.piles, self.seats, self.context.limits)
         if table.fresh:
             self._shuffle("fresh")
-        deck, up = table.piles[DECK], bool(up)
-        shares = dealing.portions(deck, len(piles), count, packet)
-        table.piles[DECK] = deck[count * len(piles) :]
+        shares = dealing.portions(deck := table.piles[DECK], sharing, count, packet)
+        table.piles[DECK] = deck[count * sharing :]
         if self.notes_cards:
-            self._note(Dealt(REFEREE, packet, [*map(partial(_dealt_pile, table, up), piles, shares)]))
+            self._note(Dealt(REFEREE, packet, [*map(partial(_dealt_pile, table, bool(up)), piles, shares)]))
         for name in piles:
-            self._lay(table, name, shares.pop(0), up and name != MUCK)
+            _lay(table, name, shares.pop(0), up and name != MUCK)
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
         source, target = _plain_move(source, target, self.seats)
         table = self.table
         if len(table.piles) >= self.context.limits.piles:
             check_new_piles([target], table.piles, self.seats, self.context.limits)
-        pile, face_up = [*table.piles.get(source, ())], table.up
-        take = None if cards is None else self._positions(cards, source, bool(up) if target == source else None)
-        source_shown = table.shown(pile) if self.notes_cards and source in HOLDER else 0
-        if not (taken := lift(pile, take, len(pile))):
+        whole, face_up = table.piles.get(source, []), table.up
+        source_shown = table.shown(whole) if self.notes_cards and source in HOLDER else 0
+        if cards is None:
+            taken, take, rest = whole.copy(), None, []
+        else:
+            take = self._positions(cards, source, bool(up) if target == source else None)
+            taken = lift(rest := whole.copy(), take, 0)
+        if not taken:
             return
-        table.piles[source] = pile
-        was_up = [] if face_up.isdisjoint(taken) else [card for card in taken if card in face_up]
-        if was_up:
+        table.piles[source] = rest
+        if was_up := [card for card in taken if card in face_up]:
             face_up.difference_update(was_up)
         if target == DECK:
             table.handled.difference_update(taken)
         elif was_up or source != target:
             table.handled.update(taken)
-        at = self._lay(table, target, taken, up := bool(up) and target not in _FACE_DOWN)
+        at = _lay(table, target, taken, up := bool(up) and target not in _FACE_DOWN)
         if self.notes_cards:
             take, put = take or [*range(len(taken))], [*range(at, at + len(taken))]
             shown = source_shown, table.shown(table.piles[target]) if target in HOLDER else 0
             card_move = CardMove(source, target, taken, take, put, was_up, taken if up else [], *shown)
             self._note(Moved(REFEREE, False, [card_move]))
-
-    def _lay(self, table: Table, name: str, cards: list[int], up: bool) -> int:
-        """Put cards at a pile's end, or in a hand at the end of those that face the same way. Returns where."""
-        at = len(pile := table.piles.get(name, []))
-        if up:
-            at = table.shown(pile) if name in HOLDER else at
-            table.up.update(cards)
-        table.piles[name] = pile + cards if at == len(pile) else pile[:at] + cards + pile[at:]
-        return at
 
     def _positions(self, cards: Sequence[Card], source: str, turning_up: bool | None) -> list[int]:
         """Where the named cards are in a pile.
@@ -193,6 +187,20 @@ class TableFelt:
         if len(self.facts) >= self.most_facts:
             raise RuntimeError(f"more than {MOST_FACTS_PER_STEP} events came of one action")
         self.facts.append(fact)
+
+
+def _lay(table: Table, name: str, cards: list[int], up: bool) -> int:
+    """Put cards at a pile's end, or in a hand at the end of those that face the same way. Returns where."""
+    pile = table.piles.get(name, [])
+    if up and name in HOLDER:
+        at = table.shown(pile)
+        table.piles[name] = pile[:at] + cards + pile[at:]
+    else:
+        at = len(pile)
+        table.piles[name] = pile + cards
+    if up:
+        table.up.update(cards)
+    return at
 
 
 def _dealt_pile(table: Table, up: bool, name: str, cards: list[int]) -> DealtPile:

@@ -25,4 +25,4 @@ def playable(hand: Iterable[Card], trick: Sequence[Card], trump: str) -> list[Ca
 
 
 def card_points(cards: Iterable[Card]) -> int:
-    return sum(10 for card in cards if card.rank_str in "ATK")
+    return sum([10 for card in cards if card.code[0] in "ATK"])
