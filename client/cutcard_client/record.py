@@ -17,7 +17,7 @@ async def read_pages(channel: Channel, command: Record) -> AsyncGenerator[list[A
         yield page.entries or []
         if not page.more:
             return
-        command = replace(command, after=page.seq)
+        command = replace(command, after=page.seq, until=page.until)
 
 
 async def read_record(channel: Channel, command: Record) -> AsyncGenerator[codecs.Entry, None]:

@@ -84,6 +84,8 @@ class Record(Command, frozen=True, kw_only=True):
     table: str | None = None
     token: Token | None = None
     after: Whole | None = None
+    until: Whole | None = None
+    """The seq at which the record ends. By default that is the table's latest."""
     times: bool = False
     start: bool = False
     """Begin with a `start` entry that shows the table as it was at `after`."""

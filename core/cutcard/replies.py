@@ -96,6 +96,7 @@ class Ok(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ok"):
     games: list[GameListing] | None = None
     entries: list[Any] | None = None
     more: bool | None = None
+    until: int | None = None
     level_ms: int | None = None
     players: list[LedgerRow] | None = None
     payments: list[Payment] | None = None

@@ -73,10 +73,13 @@ class RecordPage:
     def __init__(self, store: Store, table: Table, member: Member | None, asked: Record, codec: Codec) -> None:
         if (after := asked.after) is not None and after > table.seq:
             raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
+        if after and asked.until is not None and after > asked.until:
+            raise BadMessage(f"after is {after}, which is past until ({asked.until})")
         self._store, self._table, self._member, self._codec = store, table, member, codec
         self._viewer = member.place if member else visibility.ANYONE
         self._since = member.since if member else 0
-        self._after, self._until = after, table.seq
+        self._after, self._latest = after, table.seq
+        self._until = table.seq if asked.until is None else min(asked.until, table.seq)
         self._entries: list[bytes] = []
         self._seq, self._times, self._start, self._may_end = 0, asked.times, asked.start, True
 
@@ -84,7 +87,8 @@ class RecordPage:
         """The page, once it is read. None if the history was trimmed under it, and a new page must be begun."""
         if not self._entries:
             return None
-        return Ok(id=id, seq=self._seq, entries=[Raw(each) for each in self._entries], more=self._seq < self._until)
+        more, page = self._seq < self._until, [Raw(each) for each in self._entries]
+        return Ok(id=id, seq=self._seq, entries=page, more=more, until=self._until if more else None)
 
     async def read(self) -> AsyncGenerator[None, None]:
         """A page ends before any damage, and the next begins at the first snapshot after it, as if trimmed to there."""
@@ -103,7 +107,7 @@ class RecordPage:
                 entries.log_damage(code)
                 if self._seq > began:
                     return
-                if (sound := await entries.next_snapshot(store, code, began, self._until)) is None:
+                if (sound := await entries.next_snapshot(store, code, began, self._latest)) is None:
                     raise
                 kept_from = sound
                 self._entries.clear()
@@ -112,8 +116,9 @@ class RecordPage:
         """Read on from `_seq`, in a history that is whole after `kept_from`."""
         store, table, viewer = self._store, self._table, self._viewer
         first = max(self._since, kept_from)
-        if first > self._until:  # It waited for its turn so long that all of it is trimmed.
+        if first > self._latest:  # It waited for its turn so long that all of it is trimmed.
             return
+        self._until = max(self._until, first)
         if self._after is None or self._after < first or self._start:
             then = await entries.table_at(store, table.code, self._seq)
             place = self._member.place if self._member else None

@@ -168,7 +168,7 @@ export class Refusal extends Error {
  *   bot: boolean, banned: boolean}} LedgerRow
  * @typedef {{payer: string | null, payee: string | null, amount: number}} Payment A name of null is the house.
  * @typedef {Partial<Welcome> & {type: "ok", id?: number, cards?: Card[], tables?: Listing[], games?: GameListing[],
- *   entries?: Entry[], more?: boolean, players?: LedgerRow[], payments?: Payment[], text?: string,
+ *   entries?: Entry[], more?: boolean, until?: number, players?: LedgerRow[], payments?: Payment[], text?: string,
  *   left_out?: number[], modules?: string[]}} Ok
  * @typedef {{type: "error", code: string, message: string, retry_after_ms?: number, moved?: boolean}} Refused
  */

@@ -14,7 +14,7 @@ export async function* recordPages(sender, fields, until = Infinity) {
     const { entries = [], seq = 0, more = false, ...written } = await sender.send({ type: "record", ...fields });
     yield { entries, more, ...written };
     if (!more || seq <= (fields.after ?? -1)) return;
-    fields = { ...fields, after: seq, start: undefined };
+    fields = { ...fields, after: seq, until: written.until, start: undefined };
   }
 }
 
