@@ -1,9 +1,12 @@
 """Heavy use through a relay is held back as it is at the owner, and the link that others share stays up."""
 
+import pytest
+
 from cutcard_server.cluster import relay_in
 from tests.support.heavy import SHOE, answered, deaf_watchers, fill_notes
 
 
+@pytest.mark.slow
 async def test_relayed_watchers_that_do_not_read_wait_while_other_relayed_players_play(open_nodes):
     owner, relay = await open_nodes(2)
     (host,), (quiet_host,), quiet = await owner.seated(1), await owner.seated(1), await relay.wire()

@@ -259,7 +259,8 @@ async def test_exported_hands_replay_to_the_same_stacks_here_and_in_pokerkit(ven
 
 
 @pytest.mark.filterwarnings("ignore:.*no reason")
-async def test_an_evening_with_new_blinds_and_leavers_is_exported_and_replayed(venue, replayed, capsys, tmp_path):
+async def test_an_evening_with_new_blinds_and_leavers_is_exported_and_replayed(open_venue, replayed, capsys, tmp_path):
+    venue = await open_venue({"notice_s": 0.01})
     tables = await venue.tables(4, game="holdem", options=AT_ONCE | {"players": 4})
     watcher = await (await venue.client()).join(tables[0].code, watch=True)
     await tables[0].host(watcher.place)

@@ -237,6 +237,7 @@ def test_a_local_match_blames_a_game_that_exits(cutcard, installed_for_commands)
 
 
 @needs_signals
+@pytest.mark.slow
 async def test_the_command_outlives_a_hang_and_then_obeys_sigterm(serve_process, installed_for_commands):
     server = serve_process("--memory")
     async with cutcard_client.connect(server.url) as client:

@@ -28,6 +28,7 @@ async def play_a_little(wire, commands=5):
         await wire.ok("say", text="hello")
 
 
+@pytest.mark.slow
 async def test_watchers_that_ask_and_do_not_read_wait_until_they_do(venue):
     (host,), (quiet,) = await venue.seated(1), await venue.seated(1)
     await fill_notes(host)

@@ -72,6 +72,7 @@ async def test_with_top_up_a_busted_seat_is_not_waited_for(seated):
     await expect(ada.controls).to_have_text("Waiting for player 1")
 
 
+@pytest.mark.slow
 async def test_blackjack_is_played_to_its_result(seated):
     ada, *_ = await seated(**one_hand("blackjack", 2))
     await ada.press("50", "Bet 50")

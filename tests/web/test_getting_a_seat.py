@@ -83,6 +83,7 @@ async def test_a_seat_stored_without_a_secret_is_resumed_and_once_moved_is_not_t
     await expect(laptop.page.get_by_role("alert")).to_contain_text("Your seat has moved")
 
 
+@pytest.mark.slow
 async def test_a_watcher_takes_a_seat_that_was_left_in_mid_hand_and_keeps_the_chat(visit, wire):
     host = await wire("create", **holdem(**BUY_INS))
     others = [await wire("join", table=host.table, name=name) for name in ("bo", "cy")]

@@ -117,6 +117,7 @@ async def test_any_earlier_hand_is_stepped_through_with_only_the_cards_that_were
     bo.drop()
 
 
+@pytest.mark.slow
 async def test_a_late_watcher_is_told_what_led_to_the_present_and_can_step_through_it(visit, dealer):
     ada, bo = [await Wire.open(dealer.url) for _ in range(2)]
     await ada.ok("create", name="ada", **HEADS_UP)

@@ -117,6 +117,7 @@ async def test_the_host_admits_declines_keeps_out_and_hands_the_role_on(seated, 
         wire.drop()
 
 
+@pytest.mark.slow
 async def test_a_seat_that_the_clock_sat_out_is_dealt_in_again(seated):
     ada, _ = await seated(others=1, **holdem(2, clock_s=0.3, sit_out_after=1))
     await ada.press("Start the game")

@@ -75,6 +75,7 @@ def test_the_ledger_replaces_no_file(cutcard, serve_process, tmp_path):
     assert "it exists already" in done.stdout and mine.read_text() == MINE
 
 
+@pytest.mark.slow
 def test_a_fresh_contest_discards_only_its_own_files(cutcard, tmp_path):
     assert cutcard(*CONTEST, "random").returncode == 0
     mine = plant(tmp_path / "out", "entrants/ada.py", "entrants/house/vs-random/marks.txt", "matches/notes.json")
@@ -97,6 +98,7 @@ def test_seats_the_player_and_a_contest_are_synced_with_their_folders(cutcard, s
 
 
 @pytest.mark.parametrize("write", [1, 2, 3])
+@pytest.mark.slow
 def test_a_contest_clears_away_the_draft_that_a_killed_one_left(cutcard, tmp_path, write):
     (tmp_path / "sitecustomize.py").write_text(DIES_IN_A_WRITE.format(write))
     (mine,) = plant(tmp_path / "out", ".notes.draft")

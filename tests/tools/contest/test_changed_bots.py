@@ -7,6 +7,7 @@ from cutcard_tools.arena.contest.plan import entrants_of
 PASSES = "def bot(turn):\n    return turn.default\n"
 
 
+@pytest.mark.slow
 def test_a_changed_module_replays_only_the_bot_that_imports_it(cutcard, tmp_path):
     for name, text in {"ada.py": "from style import bot", "style.py": PASSES, "bo.py": PASSES}.items():
         (tmp_path / name).write_text(text)

@@ -38,12 +38,14 @@ async def contest_behind_a_forwarder(folder, tls):
             await contest.wait()
 
 
+@pytest.mark.slow
 async def test_the_network_sees_neither_the_key_nor_a_turn(cutcard, tmp_path):
     async with contest_behind_a_forwarder(tmp_path, None) as (link, passed):
         assert "Your place is" in (await asyncio.to_thread(cutcard, "enter", link, "random")).stderr
     assert len(passed) > 5_000 and link.partition("#")[2].encode() not in passed and b"holdem" not in passed
 
 
+@pytest.mark.slow
 async def test_a_tunnel_with_tls_is_trusted_by_its_own_certificate(cutcard, tmp_path):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(tls)

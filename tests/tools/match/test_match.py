@@ -101,6 +101,7 @@ def test_a_bot_in_trouble_is_named_and_the_match_goes_on(cutcard, tmp_path):
 
 
 @BOTH_WAYS
+@pytest.mark.slow
 def test_a_bot_that_always_hangs_is_benched(cutcard, tmp_path, way):
     (tmp_path / "stuck.py").write_text("def bot(turn):\n    while True: pass")
     done = cutcard("match", "blackjack", "stuck.py", "--hands", 30, "--timeout", 0.02, *way)
@@ -132,6 +133,7 @@ def alive(pid):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals")
 @pytest.mark.parametrize(("number", "way"), [("SIGINT", []), ("SIGKILL", ["--local"])])
+@pytest.mark.slow
 def test_no_process_outlives_a_match_and_ctrl_c_still_reports(tmp_path, number, way):
     (tmp_path / "parent.py").write_text(PARENT)
     command = [sys.executable, "-m", "cutcard_tools", "match", "blackjack", "parent.py", "--json", "--timeout", "60"]
