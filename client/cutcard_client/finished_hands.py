@@ -1,8 +1,10 @@
 """Follows a session to collect the result of each hand that its seat was dealt into."""
 
 from collections import deque
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from cutcard.codecs import Entry
 from cutcard.commands import Record
 from cutcard.events import Event
 from cutcard.hand_result import HandResult, HandWatcher
@@ -29,6 +31,8 @@ class FinishedHands(SessionObserver):
         state = session.view.state
         missed_nothing = state and (not state.hand or (state.to_act is None and session.seq == session.first_seq))
         self._watcher = HandWatcher(session.view, session.place) if missed_nothing else None
+        self._meanwhile: list[Event] | None = None
+        """The live events that have come while the record is being read."""
         session.observers.append(self)
 
     @property
@@ -45,6 +49,8 @@ class FinishedHands(SessionObserver):
     def on_event(self, event: Event) -> None:
         if self._watcher:
             self._follow(self._watcher, event, self._session.view)
+        elif self._meanwhile is not None:
+            self._meanwhile.append(event)
 
     def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
         if refreshed:
@@ -56,11 +62,10 @@ class FinishedHands(SessionObserver):
             self._collected_until = event.seq
 
     async def _catch_up(self) -> None:
-        """Read the record until it has reached the very event that the session has."""
+        """Read the record up to now, and then the events that came meanwhile. A long break leaves more to read."""
         session, seq, watcher = self._session, None, None
         while seq is None or seq < session.seq:
-            command = Record(table=session.code, token=session.token, after=seq)
-            async with aclosing(read_record(session.channel, command)) as entries:
+            async with aclosing(self._entries_after(seq)) as entries:
                 async for entry in entries:
                     if isinstance(entry, Start):
                         view, seq, watcher = entry.view, entry.seq, HandWatcher(entry.view, session.place)
@@ -69,3 +74,15 @@ class FinishedHands(SessionObserver):
                         self._follow(watcher, entry, view)
                         seq = entry.seq
         self._watcher = watcher
+
+    async def _entries_after(self, seq: int | None) -> AsyncGenerator[Entry, None]:
+        session = self._session
+        command = Record(table=session.code, token=session.token, after=seq, until=session.seq)
+        self._meanwhile = meanwhile = list[Event]()
+        try:
+            async for entry in read_record(session.channel, command):
+                yield entry
+        finally:
+            self._meanwhile = None
+        for event in meanwhile:
+            yield event

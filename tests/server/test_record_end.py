@@ -3,8 +3,10 @@
 import pytest
 
 from cutcard.records import End
+from cutcard_client import finished_hands
 from cutcard_server import MemoryStore
 from tests.server.test_history_limits import NO_RATES, chat
+from tests.support.games import AT_ONCE
 from tests.support.node import javascript
 
 LINES = 6
@@ -42,6 +44,25 @@ async def test_the_page_reaches_the_end_though_the_table_outruns_it(venue):
     """
     async with javascript() as js:
         assert await js(code, url=venue.url, table=host.table) == [2, 4, LINES]
+
+
+async def test_a_bot_learns_of_its_hands_though_the_table_outruns_each_reading(venue, monkeypatch):
+    ada, bo = await venue.tables(2, game="holdem", options=AT_ONCE | {"hands": 1})
+    await ada.until(lambda: ada.view.state.to_act is not None)
+    await (ada, bo)[ada.view.state.to_act].act("fold")
+    await ada.until(lambda: ada.view.state.over)
+    read_record, readings, results = finished_hands.read_record, [], []
+
+    async def outrun(channel, command):
+        readings.append(command)
+        assert len(readings) == 1
+        async for entry in read_record(channel, command):
+            yield entry
+        await ada.say("hm")
+
+    monkeypatch.setattr(finished_hands, "read_record", outrun)
+    assert [turn async for turn in ada.turns(results.append)] == []
+    assert [result.hand_number for result in results] == [1] and readings
 
 
 async def test_a_record_that_is_trimmed_past_its_end_ends_at_the_oldest_point_that_is_left(open_venue):

@@ -40,24 +40,19 @@ class Ranking(Struct, frozen=True):
 
     def lowest_first(self, cards: Iterable[Card]) -> list[Card]:
         """By rank, with the trumps last."""
-        key = _sort_key(self)
-        return sorted(cards, key=lambda card: key(card.code))
-
-    def codes_lowest_first(self, cards: Iterable[Card]) -> list[str]:
-        """In the same order, and each once."""
-        return sorted({card.code for card in cards}, key=_sort_key(self))
+        return sorted(cards, key=_sort_key(self))
 
     def beats(self, card: Card, best: Card) -> bool:
         """Whether a card takes the trick from the best so far. Of two identical cards, the first wins."""
-        if (suit := self.suit_of(card)) == self.suit_of(best):
+        if self.suit_of(card) == self.suit_of(best):
             return self.strength(card) > self.strength(best)
-        return bool(suit) and suit == self.trump
+        return self.is_trump(card)
 
     def winner(self, trick: Sequence[Card]) -> int:
         """The position of the card that is winning."""
         best = 0
-        for position in range(1, len(trick)):
-            if self.beats(trick[position], trick[best]):
+        for position, card in enumerate(trick):
+            if self.beats(card, trick[best]):
                 best = position
         return best
 
@@ -72,8 +67,8 @@ class Ranking(Struct, frozen=True):
 
 # A hand is sorted and searched at every turn, so each ranking's answers are remembered.
 @lru_cache(maxsize=64)
-def _sort_key(ranking: Ranking) -> Callable[[str], tuple[bool, int, str]]:
-    return cache(lambda code: (ranking.is_trump(card := Card.parse(code)), ranking.strength(card), code))
+def _sort_key(ranking: Ranking) -> Callable[[Card], tuple[bool, int, str]]:
+    return cache(lambda card: (ranking.is_trump(card), ranking.strength(card), card.code))
 
 
 @lru_cache(maxsize=64)
