@@ -67,6 +67,13 @@ async def test_without_a_token_export_gives_every_page_of_the_public_record(game
     assert (told.splitlines()[-1], failure) == ("2 rounds: 1 uncut, 1 in play", None)
 
 
+async def test_export_says_so_if_the_record_lacks_the_first_rounds(game, venue, capsys):
+    late = await (await venue.client()).join(game.ada.code, watch=True)
+    for table, lacks in ((game.ada, False), (late, True)):
+        await asyncio.to_thread(export, table.seat_link)
+        assert ("goes on from round 2" in capsys.readouterr().err) == lacks
+
+
 async def test_verify_reads_standard_input_and_gives_a_verdict_for_each_round(game, tmp_path, monkeypatch, capsys):
     (file := tmp_path / "record").write_bytes(game.record.encode())
     monkeypatch.setattr("cutcard_tools.line_reader.standard_input", lambda: file.open("rb"))

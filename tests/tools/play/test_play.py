@@ -276,6 +276,8 @@ async def test_a_seats_own_record_is_exported_by_its_bot_or_name_even_after_the_
     assert json.loads((await exported(bot="random")).splitlines()[0])["place"] == 1
     await play_here(b"", host.link, "--name", "bo", "--seat", "4")
     assert json.loads((await exported(name="bo")).splitlines()[0])["place"] == 4
+    await play_here(b"", host.link, "--name", "cy", "--watch")
+    assert json.loads((await exported(name="cy")).splitlines()[0])["place"] >= 100
     with pytest.raises(SystemExit):
         export(host.link, bot="house")
     assert "no such seat is saved" in capsys.readouterr().err

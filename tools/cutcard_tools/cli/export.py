@@ -22,6 +22,7 @@ _PUBLIC = (
     "cutcard: this is the public record, without anyone's hidden cards. For a seat that played from this machine, "
     "add the --name or --bot that `cutcard play` had. For any seat, type `link seat` there and export that link."
 )
+_EARLIER = "earlier play was before this place was taken, or the dealer no longer keeps it"
 _PAGE_ENTRIES = 500
 
 
@@ -66,13 +67,16 @@ def _own_seat(where: Link, name: str, bot: str | None, copy: int) -> tuple[Link,
 
     if where.token:
         fail("a token names a seat already; leave out --name and --bot", 2)
+    table = where.table or ""
     if bot is None:
         seats = SavedSeats(where.server, name, watching=False)
+        if not (seats.token(table) or seats.record_file(table).is_file()):
+            seats = SavedSeats(where.server, name, watching=True)
     else:
         seats = seats_of(where.server, bot, name or default_name(bot)[: Limits().name_chars], copy - 1)
-    if token := seats.token(where.table or ""):
+    if token := seats.token(table):
         return where._replace(token=token), None
-    if not (saved := seats.record_file(where.table or "")).is_file():
+    if not (saved := seats.record_file(table)).is_file():
         fail("no such seat is saved on this machine; give the same address, --name and --bot as to `cutcard play`")
     return where, saved
 
@@ -94,6 +98,8 @@ async def _copy(pages: AsyncGenerator[list[Any], None], as_hands: bool) -> bool:
     writer = HistoryWriter(clean=sanitize)
     async with aclosing(pages):
         async for page in pages:
+            if page and page[0]["type"] == "start" and (first := page[0]["view"]["round"]) > 1:
+                say(f"cutcard: the record goes on from round {first:d}; {_EARLIER}")
             if as_hands:
                 _write("".join(writer.follow(codecs.entry(entry)) for entry in page).encode())
             else:
