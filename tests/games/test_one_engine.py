@@ -3,7 +3,7 @@
 import pytest
 
 from cutcard.display import Display, name_of
-from cutcard.errors import NotAllowed
+from cutcard.errors import BadMessage, NotAllowed
 from cutcard.turns import Action, Legal, codes_of
 from cutcard_server.games import Game, LocalTable, Options
 from tests.support.games import AT_ONCE, install
@@ -154,3 +154,9 @@ async def test_one_seed_deals_the_same_cards_with_and_without_a_dealer(venue):
         state = await until(ada, lambda state, hand=hand: state["hand"] == hand)
         assert (await ada.view())["piles"]["hand:0"] == codes_of(table.view(0).hand)
         await (ada, bo)[state["to_act"]].ok("act", action=table.act("fold").action)
+
+
+@pytest.mark.parametrize("seats", [0, 1, 11, "2"])
+def test_a_local_table_refuses_a_number_of_seats_that_its_game_is_not_for(seats):
+    with pytest.raises(BadMessage, match="holdem is for 2 to 10 seats"):
+        LocalTable("holdem", seats)

@@ -270,7 +270,7 @@ class Lobby:
             if not loaded.table.places_of(key := _player_key(session, loaded.table.code, command.player)):
                 joining.require_entry(loaded.table, key)
             return loaded, None
-        raise NotSeated("record needs a place at a table, or the fields table and token")
+        raise NotSeated("record needs a place at a table, or the field table or token")
 
     async def _long_read(self, session: Session, steps: AsyncGenerator[None, None]) -> Job:
         """Take the steps, once the session's address has few enough such reads under way, and reads its output."""

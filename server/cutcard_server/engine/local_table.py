@@ -23,7 +23,7 @@ from cutcard_server.engine.piles import DECK, HANDS
 from cutcard_server.engine.play import tournament
 from cutcard_server.engine.play.felt import MOST_FACTS_PER_STEP, TableFelt, own_copy
 from cutcard_server.engine.play.live_game import LiveGame
-from cutcard_server.engine.play.options import set_up
+from cutcard_server.engine.play.options import options_of, set_up
 from cutcard_server.engine.play.step import progress_after
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Game
@@ -70,7 +70,7 @@ class LocalTable(LiveGame):
         self._play = GameProgress(state=b"", public=b"", stake=0, fewest=seats, chips=self.felt.chips)
         self._tournament = tournament.at_the_start()
         self._chips_at_start = self._chips_after_step = self.felt.chips.copy()
-        self._options = values.as_sent(self.game.options)
+        self._options = options_of(self.game)
         self._bots_rng = Random(None if seed is None else f"bots {seed}")
 
     @property
@@ -113,7 +113,7 @@ class LocalTable(LiveGame):
         felt.facts, felt.most_facts = [], MOST_FACTS_PER_STEP
         if self._schedule:
             self._tournament = tournament.before_a_hand(self, self._schedule, self._tournament)
-            self._options = values.as_sent(game.options)
+            self._options = options_of(game)
         self.begin_hand(seats)
         self._end_the_step()
 

@@ -1,8 +1,6 @@
 """The rule for `create`: a free table, a referee's table or a game."""
 
-from bisect import bisect_left
-
-from cutcard import Pack, commands
+from cutcard import Card, Pack, commands
 from cutcard.errors import BadMessage, NotAllowed, Unavailable
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.replies import GameListing
@@ -24,8 +22,7 @@ USUAL_SEATS = 6
 TITLE_CHARS = 200
 
 _SEAT_COUNTS = range(1, len(HANDS) + 1)
-_PRACTICE = commands.Create(name="", practice=True)
-_SOMEONE = [Member(seat, f"seat {seat}", b"", 0) for seat in range(len(HANDS))]
+_JOKERS = Card.joker(1), Card.joker(2)
 
 _listings: dict[tuple[str, type[Game]], GameListing | None] = {}
 """None for a game whose listing failed too slowly to try again."""
@@ -76,8 +73,10 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
 
 def practice_table(game: Game, seats: int, seed: str, context: Context) -> Table:
     """A table with the game's pack and someone in every seat, for play without a dealer."""
-    table = _table("", _SOMEONE[0], _PRACTICE, seats, _choice_of(game.pack()), context)
-    table.members, table.seed = dict(enumerate(_SOMEONE[:seats])), seed
+    people = {seat: Member(seat, f"seat {seat}", b"", 0) for seat in range(seats)}
+    command = commands.Create(name="", practice=True, seed=seed)
+    table = _table("", people[0], command, seats, _choice_of(game.pack()), context)
+    table.members = people
     return table
 
 
@@ -127,12 +126,12 @@ def _listing(name: str) -> GameListing | None:
 
 
 def seats_for(kind: type[Game], name: str, asked: int | None) -> int:
-    if asked and asked in _SEAT_COUNTS and asked in kind.seats:
-        return asked
+    if asked is not None and asked in _SEAT_COUNTS and asked in kind.seats:
+        return int(asked)
     possible = [seats for seats in _SEAT_COUNTS if seats in kind.seats]
     if not possible:
         raise Unavailable(f"the game {name} cannot start: a table has 1 to {len(HANDS)} seats, and it is for none")
-    if asked:
+    if asked is not None:
         fewest, most = possible[0], possible[-1]
         raise BadMessage(f"{name} is for {fewest if fewest == most else f'{fewest} to {most}'} seats")
     usual = kind.about.usual_seats or USUAL_SEATS
@@ -171,6 +170,6 @@ def _pack(command: commands.Create) -> PackChoice:
 def _choice_of(pack: Pack) -> PackChoice:
     if pack.name == "custom":
         return PackChoice("custom", " ".join(card.code for card in pack.cards), 1, 0)
-    jokers = len(pack) - bisect_left(pack.cards, True, key=lambda card: card.suit is None)  # They come last.
+    jokers = sum(map(pack.cards.count, _JOKERS))
     decks = (len(pack) - jokers) // len(Pack.of(pack.name))
     return PackChoice(values.text(pack.name), None, decks, jokers // decks)

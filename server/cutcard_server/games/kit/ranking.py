@@ -51,8 +51,8 @@ class Ranking(Struct, frozen=True):
     def winner(self, trick: Sequence[Card]) -> int:
         """The position of the card that is winning."""
         best = 0
-        for position, card in enumerate(trick):
-            if self.beats(card, trick[best]):
+        for position in range(1, len(trick)):
+            if self.beats(trick[position], trick[best]):
                 best = position
         return best
 

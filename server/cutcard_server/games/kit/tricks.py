@@ -66,7 +66,7 @@ class TrickGame(ScoredGame, kw_only=True):
 
     def legal(self, felt: Felt) -> list[Legal]:
         cards = self.playable(felt.cards(f"hand:{self.to_act}"), felt.cards(TRICK))
-        return [Legal("play", cards=self.ranking().codes_lowest_first(cards))]
+        return [Legal("play", cards=[card.code for card in self.ranking().lowest_first(set(cards))])]
 
     def prompt(self, felt: Felt) -> str:
         return "Your turn. Pick a card to play." if felt.size(TRICK) else "Your lead. Pick a card to play."
