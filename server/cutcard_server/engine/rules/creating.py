@@ -1,6 +1,6 @@
 """The rule for `create`: a free table, a referee's table or a game."""
 
-from cutcard import Card, Pack, commands
+from cutcard import Pack, commands
 from cutcard.errors import BadMessage, NotAllowed, Unavailable
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.replies import GameListing
@@ -22,7 +22,6 @@ USUAL_SEATS = 6
 TITLE_CHARS = 200
 
 _SEAT_COUNTS = range(1, len(HANDS) + 1)
-_JOKERS = Card.joker(1), Card.joker(2)
 
 _listings: dict[tuple[str, type[Game]], GameListing | None] = {}
 """None for a game whose listing failed too slowly to try again."""
@@ -170,6 +169,6 @@ def _pack(command: commands.Create) -> PackChoice:
 def _choice_of(pack: Pack) -> PackChoice:
     if pack.name == "custom":
         return PackChoice("custom", " ".join(card.code for card in pack.cards), 1, 0)
-    jokers = sum(map(pack.cards.count, _JOKERS))
+    jokers = len([card for card in pack.cards if card.suit is None])
     decks = (len(pack) - jokers) // len(Pack.of(pack.name))
     return PackChoice(values.text(pack.name), None, decks, jokers // decks)
