@@ -5,6 +5,7 @@ import asyncio
 from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.turn_timers import RETRY_S, DueTimer
 from cutcard_server.engine import facts
+from cutcard_server.quota.scheduler import RECHECK_S
 from tests.simulation.ledger import offers, require
 
 SLACK_S = 0.2
@@ -36,7 +37,7 @@ def _now():
 class Umpire:
     def __init__(self, tally):
         self._tally = tally
-        self._games, self._turn_began, self._waiting = {}, {}, {}
+        self._games, self._turn_began, self._waiting, self._held_until = {}, {}, {}, {}
         self._players, self._dealt_to = {}, {}
         """For each table, the key of the player in each place: now, and when the hand began."""
 
@@ -142,7 +143,9 @@ class Umpire:
                 require(late < RETRY_S + SLACK_S, "Moving", code, "has stalled in", table.play)
                 # Talk at the table would soon make up for a clock that nobody set, and so hide it.
                 set_in_time = loaded.due is not None and loaded.due > now - SLACK_S
-                is_set = set_in_time or loaded in dealer.timers.dirty or _is_held_by_a_limit(dealer, loaded)
+                if _is_held_by_a_limit(dealer, loaded):
+                    self._held_until[code] = now + RECHECK_S + SLACK_S
+                is_set = set_in_time or loaded in dealer.timers.dirty or now < self._held_until.get(code, 0)
                 require(is_set, "Moving", code, "has no clock running in", table.play)
         self._waiting = waiting
 
