@@ -8,6 +8,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from cutcard_server.dealer import dealer
+from cutcard_server.journal.entries import SNAPSHOT_ENTRIES
 from cutcard_server.quota import input_budget, scheduler
 from tests.support.heavy import BIG_DATA, SHOE, answered, deaf_watchers, fill_notes, from_address
 from tests.support.http import fetch, metrics
@@ -139,6 +140,20 @@ async def test_an_address_past_its_share_of_the_disk_is_slowed_and_another_is_no
         await asyncio.sleep(0.005)
     await play_a_little(other, 20)
     assert 100 < await answered(venue, "say") - 20 < 200
+
+
+async def test_a_guest_whose_command_makes_a_snapshot_due_pays_only_for_its_own_entries(open_venue):
+    venue = await open_venue(proxies=["127.0.0.1"])
+    hog, guest = await venue.wire(**from_address(1)), await venue.wire(**from_address(2))
+    await guest.ok("join", table=(await hog.ok("create", name="ada"))["table"], name="bo")
+    await fill_notes(hog, 50)
+    (loaded,) = venue.server._dealer.tables.by_code.values()
+    while loaded.position.entries_since_snapshot < SNAPSHOT_ENTRIES - 1:
+        await hog.ok("say", text="hm")
+    await guest.ok("say", text="hm")
+    assert loaded.position.entries_since_snapshot == 0
+    hog_paid, guest_paid = (loaded.sessions[seat].address_account.kept_bytes for seat in (0, 1))
+    assert guest_paid < 1_000 and hog_paid > 2 * 50 * 4_000
 
 
 async def test_one_address_cannot_fill_the_store_with_tables(open_venue):

@@ -53,6 +53,8 @@ class TableAccount(Account):
         """When one of its connections last had a large reply, or output that it had not read."""
         self.creator: AddressAccount | None = None
         self.stored_by: dict[AddressAccount, int] = {}
+        self.stored_by_the_snapshot: dict[AddressAccount, int] = {}
+        """What each address has stored here: by now, and by the latest snapshot."""
 
     def refund(self) -> None:
         """The table is deleted, so its room in the store no longer counts against anyone."""
@@ -136,12 +138,21 @@ class Meter:
             self._charge(payer.address_account, table, size)
 
     def snapshot(self, table: TableAccount, size: int, trimmed_bytes: int) -> None:
-        """The old history that was trimmed to make room is refunded."""
+        """The addresses share it by what each has stored since the last, so that none can leave it to another.
+
+        The old history that was trimmed to make room is refunded in the same shares.
+        """
         self.storing(size + trimmed_bytes)
         if self.payer:
-            self._charge(address := self.payer.address_account, table, size)
-            address.kept_bytes = max(0, address.kept_bytes - trimmed_bytes)
-            table.stored_by[address] = max(0, table.stored_by[address] - trimmed_bytes)
+            earlier = table.stored_by_the_snapshot
+            shares = {address: stored - earlier.get(address, 0) for address, stored in table.stored_by.items()}
+            if not (whole := sum(shares.values())):
+                shares, whole = {self.payer.address_account: 1}, 1
+            for address, share in shares.items():
+                self._charge(address, table, size * share // whole)
+                address.kept_bytes = max(0, address.kept_bytes - (refund := trimmed_bytes * share // whole))
+                table.stored_by[address] = max(0, table.stored_by[address] - refund)
+        table.stored_by_the_snapshot = table.stored_by.copy()
 
     def _charge(self, address: AddressAccount, table: TableAccount, size: int) -> None:
         over_quota = address.kept_bytes > self._context.limits.stored_bytes_per_address
