@@ -26,7 +26,7 @@ Received = Request | Message | None
 
 _WHOLE_TEXT, _WHOLE_BINARY, _MASKED = 0x81, 0x82, 0x80
 _SHORT_HEADER_BYTES, _SHORT_PAYLOAD_BYTES = 6, 125
-_SHORT = [[bytes((first, length)) for length in range(126)] for first in (0x82, 0x81)]
+_SHORT = [[bytes((first, length)) for length in range(126)] for first in (_WHOLE_BINARY, _WHOLE_TEXT)]
 _MEDIUM = struct.Struct("!BBH").pack
 _LONG = struct.Struct("!BBQ").pack
 
@@ -161,5 +161,5 @@ def framed(message: object, codec: Codec) -> bytes:
     if length < 126:
         return _SHORT[codec.text][length] + payload
     if length < 65536:
-        return _MEDIUM(0x82 - codec.text, 126, length) + payload
-    return _LONG(0x82 - codec.text, 127, length) + payload
+        return _MEDIUM(_WHOLE_BINARY - codec.text, 126, length) + payload
+    return _LONG(_WHOLE_BINARY - codec.text, 127, length) + payload
