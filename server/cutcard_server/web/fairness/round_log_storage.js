@@ -32,8 +32,9 @@ export function loadRoundLog(token) {
  * @param {string} token @param {RoundLog} roundLog
  */
 export function autosaved(token, roundLog) {
+  const owner = ownerOf(token);
   const write = () => {
-    const text = JSON.stringify({ owner: ownerOf(token), witness: roundLog });
+    const text = JSON.stringify({ owner, witness: roundLog });
     if (text.length > MOST_CHARS) return eraseRoundLog();
     try {
       sessionStorage.setItem(KEY, text);
