@@ -54,7 +54,7 @@ class Narrator:
         does, you = verbs or _usual_verbs(name, rest)
         if auto:
             rest += " by default"
-        return Words(f"{{{seat}}} {does}{rest}", f"{you}{rest}", [seat])
+        return Words(f"{name_of(seat)} {does}{rest}", f"{you}{rest}", [seat])
 
     def dealt(self, shares: Mapping[str, int], up: bool) -> Words | None:
         """`shares` has the number of cards that each pile got."""
