@@ -76,13 +76,12 @@ class StoredTable:
         self.table.live.keep(self.play.state, game)
         return first
 
-    def _keep(self, decided: list[Fact]) -> list[Fact]:
+    def _keep(self, decided: list[Fact]) -> None:
         before = self.table.seq
         for fact in decided:
             self.table.apply(fact)
         data = self._position.advance(entries.Entry(decided), before, self.table.seq)
         _run(self._store.commit(Writes(entries=[(_CODE, self.table.seq, self._position.part, data)])))
-        return decided
 
     def restart(self) -> None:
         """Go on with the table as the store has it, as after a crash."""
