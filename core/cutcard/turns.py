@@ -227,8 +227,7 @@ def checked(answer: Answer, legal: list[Legal]) -> Action:
         return Action(bounds.action)
     cards = None if action.cards is None and bounds.cards is None else _cards(action, bounds)
     choice = None if action.choice is None and bounds.choices is None else _choice(action, bounds)
-    amount = None if action.amount is None and bounds.min is None else _amount(action, bounds)
-    return Action(bounds.action, amount, cards, choice)
+    return Action(bounds.action, _amount(action, bounds), cards, choice)
 
 
 def _amount(action: Action, bounds: Legal) -> int | None:
