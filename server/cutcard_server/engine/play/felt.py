@@ -110,16 +110,12 @@ class TableFelt:
         table = self.table
         if len(table.piles) >= self.context.limits.piles:
             check_new_piles([target], table.piles, self.seats, self.context.limits)
-        whole, face_up = table.piles.get(source, []), table.up
-        source_shown = table.shown(whole) if self.notes_cards and source in HOLDER else 0
-        if cards is None:
-            taken, take, rest = whole.copy(), None, []
-        else:
-            take = self._positions(cards, source, bool(up) if target == source else None)
-            taken = lift(rest := whole.copy(), take, 0)
-        if not taken:
+        pile, face_up = [*table.piles.get(source, ())], table.up
+        take = None if cards is None else self._positions(cards, source, bool(up) if target == source else None)
+        source_shown = table.shown(pile) if self.notes_cards and source in HOLDER else 0
+        if not (taken := lift(pile, take, len(pile))):
             return
-        table.piles[source] = rest
+        table.piles[source] = pile
         if was_up := [card for card in taken if card in face_up]:
             face_up.difference_update(was_up)
         if target == DECK:
