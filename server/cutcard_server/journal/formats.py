@@ -1,6 +1,5 @@
 """Finds the writer of a format in which a game can give its record."""
 
-import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import Protocol, TypeVar
@@ -10,6 +9,7 @@ from cutcard.errors import BadMessage, Unavailable, quoted
 from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.plugin.description import described
 from cutcard_server.engine.plugin.faults import GameFault, guarded
+from cutcard_server.engine.plugin.registry import package_of
 from cutcard_server.engine.state import Table
 
 T = TypeVar("T")
@@ -28,8 +28,7 @@ class RecordWriter(Protocol):
 def writer_for(table: Table, format: str) -> RecordWriter:
     if not table.game or format not in refusing_faults(lambda: described(game_class(table)).formats):
         raise BadMessage(f"this table's record has no format {quoted(format)}; `games` lists each game's formats")
-    declaring = next(each for each in game_class(table).__mro__ if "about" in vars(each))
-    package = sys.modules[declaring.__module__].__package__
+    package = package_of(game_class(table))
     writer: RecordWriter = refusing_faults(lambda: import_module(f".{format}", package).WRITER(table.game))
     return writer
 

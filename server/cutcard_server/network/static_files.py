@@ -3,7 +3,6 @@
 import gzip
 import logging
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
@@ -14,7 +13,7 @@ from urllib.parse import unquote
 
 from cutcard.errors import BadMessage, Unavailable
 from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.registry import find_game
+from cutcard_server.engine.plugin.registry import find_game, package_of
 
 log = logging.getLogger("cutcard")
 
@@ -74,8 +73,7 @@ def _files_of(game: type[Game]) -> Mapping[str, File]:
     if not (about := game.about).layout:
         return {}
     try:
-        declaring = next(each for each in game.__mro__ if "about" in vars(each))
-        if not (package := sys.modules[declaring.__module__].__package__):
+        if not (package := package_of(game)):
             raise ValueError("it is a single module, and only a package can hold a folder")
         files = read(resources.files(package) / "web")
         if about.layout not in files:

@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -54,6 +55,12 @@ def find_game(name: str, *, bundled: bool | None = None) -> type[Game]:
     if isinstance(found, str):
         raise Unavailable(f"the game {name} cannot be loaded: {found}")
     return found
+
+
+def package_of(game: type[Game]) -> str | None:
+    """The package whose class declares the game's `about`, and so holds the files that it names."""
+    declaring = next(each for each in game.__mro__ if "about" in vars(each))
+    return sys.modules[declaring.__module__].__package__
 
 
 @contextmanager
