@@ -10,6 +10,7 @@ import pytest
 
 import cutcard_client
 from cutcard.fairness.checker import RESTORED, check_record
+from cutcard_server.store import NotStored
 from cutcard_server.store.postgres.store import PostgresStore
 from cutcard_server.store.rollback import RollbackCheck
 from tests.support.data_folder import back_up, over_the_database
@@ -136,6 +137,22 @@ async def test_clients_take_a_fresh_view_and_say_what_is_unproved(venue, tmp_pat
     verdicts = [(each.status, each.reasons[:1]) for each in await ada.verify()]
     assert verdicts == [("unchecked", [RESTORED])] * 2 + [("verified", [])]
     assert [each.status for each in check_record(await ada.record())] == ["unchecked", "verified", "in_play"]
+
+
+async def test_a_failover_in_the_middle_of_resuming_gives_a_fresh_view(venue, monkeypatch):
+    ada, bo = await venue.seated(2)
+    sleeper, seq = await venue.wire(), (await bo.ok("look"))["seq"]
+    await sleeper.ok("games")  # Having been served last, it now comes after the table in a batch.
+
+    async def fail_over(writes):
+        monkeypatch.undo()
+        venue.store.generation = "another"
+        raise NotStored("the database has changed")
+
+    monkeypatch.setattr(venue.store, "commit", fail_over)
+    await ada.send("say", text="lost")  # Both arrive in one batch, so the join has to commit this first.
+    reply = await sleeper.ok("join", token=bo.token, after=seq)
+    assert reply["generation"] == "another" and "missed" not in reply
 
 
 async def test_a_command_for_the_lost_history_is_not_sent_again(venue, tmp_path):
