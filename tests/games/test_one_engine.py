@@ -123,6 +123,18 @@ def test_a_local_turn_has_its_own_public_state_with_the_keys_of_json():
     assert announced(table) == [(None, "seat 0 leads")]
 
 
+class Shapely(Plain, kw_only=True):
+    def public(self, felt):
+        return {"score": (1, (2, 3)), "out": {4}, "ratio": float("nan")}
+
+
+async def test_a_public_state_is_the_same_with_and_without_a_dealer(venue, monkeypatch):
+    install(monkeypatch, "shapely", f"{__name__}:Shapely")
+    (ada,) = await venue.seated(1, game="shapely", seats=2)
+    local = LocalTable(Shapely, 2).view(0).public
+    assert local == (await ada.view())["state"]["public"] == {"score": [1, [2, 3]], "out": [4], "ratio": None}
+
+
 def test_a_local_tournament_goes_up_its_levels():
     table, blinds = LocalTable("holdem", 3, {"tournament": "turbo", "level_hands": 1}), []
     for _ in range(4):
@@ -160,3 +172,29 @@ async def test_one_seed_deals_the_same_cards_with_and_without_a_dealer(venue):
 def test_a_local_table_refuses_a_number_of_seats_that_its_game_is_not_for(seats):
     with pytest.raises(BadMessage, match="holdem is for 2 to 10 seats"):
         LocalTable("holdem", seats)
+
+
+@pytest.mark.parametrize("game", [None, 3, int, Plain(options=PlainOptions())])
+def test_a_local_table_needs_a_games_name_or_class(game):
+    with pytest.raises(BadMessage, match="name or class"):
+        LocalTable(game, 2)
+
+
+@pytest.mark.parametrize("seat", [-1, 3, "1", 1.5, None])
+def test_a_local_table_names_the_seat_that_it_does_not_have(seat):
+    table = LocalTable("holdem", 3)
+    for call in (lambda: table.view(seat), lambda: table.begin([0, seat])):
+        with pytest.raises(BadMessage, match=f"there is no seat {seat!r}"):
+            call()
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "fewest"), [("holdem", [], 2), ("holdem", [1], 2), ("holdem", [1, 1], 2), ("hearts", [0, 1], 4)]
+)
+def test_a_hand_for_too_few_is_refused_and_the_one_in_play_goes_on(game, players, fewest):
+    table = LocalTable(game, 4, seed=1)
+    table.begin()
+    before = table.hand, table.felt.chips.copy(), table.turn().public
+    with pytest.raises(BadMessage, match=f"at least {fewest}"):
+        table.begin(players)
+    assert (table.hand, table.felt.chips, table.turn().public) == before

@@ -10,7 +10,7 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from cutcard import Hand
-from cutcard.errors import BadMessage, NotAllowed, NotYourTurn
+from cutcard.errors import BadMessage, NotAllowed, NotYourTurn, quoted
 from cutcard.events import Event
 from cutcard.limits import Limits
 from cutcard.shuffling import permuted
@@ -23,7 +23,7 @@ from cutcard_server.engine.piles import DECK, HANDS
 from cutcard_server.engine.play import tournament
 from cutcard_server.engine.play.felt import MOST_FACTS_PER_STEP, TableFelt, own_copy
 from cutcard_server.engine.play.live_game import LiveGame
-from cutcard_server.engine.play.options import options_of, set_up
+from cutcard_server.engine.play.options import fewest_players, options_of, set_up
 from cutcard_server.engine.play.step import progress_after
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Game
@@ -57,8 +57,12 @@ class LocalTable(LiveGame):
         *,
         seed: int | None = None,
     ) -> None:
-        self.name = game if isinstance(game, str) else game.__name__.lower()
-        kind = find_game(game) if isinstance(game, str) else game
+        if isinstance(game, str):
+            self.name, kind = game, find_game(game)
+        elif isinstance(game, type) and issubclass(game, Game):
+            self.name, kind = game.__name__.lower(), game
+        else:
+            raise BadMessage(f"give a game's name or class, not {quoted(repr(game))}")
         seats = seats_for(kind, self.name, seats)
         rules, self._schedule = set_up(kind, options or {}, seats)
         super().__init__(rules, practice_felt(rules, seats, seed), [], {})
@@ -100,9 +104,10 @@ class LocalTable(LiveGame):
         If a hand is being played, it is called off and its bets are returned, unless `felt.chips` has been set since.
         """
         game, felt = self.game, self.felt
+        seats = list(range(felt.seats)) if players is None else self._enough_seats(players)
         if game.to_act is not None and felt.chips == self._chips_after_step:
             felt.chips = self._chips_at_start.copy()
-        seats, stake = list(range(felt.seats)) if players is None else sorted(players), game.stake()
+        stake = game.stake()
         if self._allows_rebuys():
             for seat in seats:
                 if game.options.top_up or felt.chips[seat] < stake:
@@ -116,6 +121,17 @@ class LocalTable(LiveGame):
             self._options = options_of(game)
         self.begin_hand(seats)
         self._end_the_step()
+
+    def _enough_seats(self, players: Iterable[int]) -> list[int]:
+        seats, fewest = sorted(set(map(self._seat, players))), fewest_players(self.game, self.felt.seats)
+        if len(seats) < fewest:
+            raise BadMessage(f"a hand of {self.name} needs at least {fewest} of the seats, not {len(seats)}")
+        return seats
+
+    def _seat(self, seat: int) -> int:
+        if seat not in range(self.felt.seats):
+            raise BadMessage(f"there is no seat {seat!r}; this table has seats 0 to {self.felt.seats - 1}")
+        return int(seat)
 
     def _end_the_step(self) -> None:
         """Seats that act at once are asked one after another here. None of them learns what the others chose."""
@@ -133,13 +149,14 @@ class LocalTable(LiveGame):
         """What the seat to act knows."""
         if self.game.to_act is None:
             raise NotYourTurn("no hand is being played")
-        return self.view(self.game.to_act)
+        return self._view(self.game.to_act)
 
     def view(self, seat: int) -> Turn[Any]:
         """What any seat knows now. Unless it is to act, `legal` is empty and `default` has no name."""
+        return self._view(self._seat(seat))
+
+    def _view(self, seat: int) -> Turn[Any]:
         game, felt = self.game, self.felt
-        if not 0 <= seat < felt.seats:
-            raise BadMessage(f"there is no seat {seat!r}; this table has seats 0 to {felt.seats - 1}")
         table, pack, to_act = felt.table, felt.pack, seat == game.to_act
         return Turn(
             self.name,
@@ -207,7 +224,7 @@ class LocalTable(LiveGame):
             raise BadMessage(f"give a bot for each of the {self.felt.seats} seats, not {len(bots)}")
         self.begin()
         while (seat := self.game.to_act) is not None:
-            self.act(bots[seat](self.view(seat)))
+            self.act(bots[seat](self._view(seat)))
         return self.winnings()
 
 

@@ -83,6 +83,11 @@ def set_up(kind: type[Game], options: Mapping[str, object], seats: int) -> tuple
     return checked_game(kind, options_of(game) | schedule.levels[0] | waits, seats), schedule
 
 
+def fewest_players(game: Game, seats: int) -> int:
+    """How many a hand needs. A game that is played to an end needs every seat."""
+    return seats if game.about.ends else values.whole(game.seats[0])
+
+
 def guarded_or_refused(call: Callable[[], T]) -> T:
     """Like `guarded`, but a refusal passes through. It is copied into plain values, as the game may have made it."""
 

@@ -12,11 +12,11 @@ from cutcard_server.engine.play import breaks, terms, tournament
 from cutcard_server.engine.play.acting import act_for_seats, play_action, waits_for_a_person
 from cutcard_server.engine.play.follow_up import with_follow_up
 from cutcard_server.engine.play.live_game import LiveGame
+from cutcard_server.engine.play.options import fewest_players
 from cutcard_server.engine.play.readiness import back_in_play, chips_to_start, has_chips_at_stake, occupants_of
 from cutcard_server.engine.play.stacks import rebuy_announcement
 from cutcard_server.engine.play.step import progress_after, resumed, run_step, stored_game
 from cutcard_server.engine.players import Players
-from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.description import texts_in
 from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.progress import GameProgress
@@ -37,7 +37,7 @@ LEAST_GATHER_WAIT_S = 1
 def initial_progress(table: Table, game: Game, context: Context) -> GameProgress:
     """The game's state before anyone has chips. This runs the game's code, so call it inside `guarded`."""
     chips = [table.options["chips"] if seat in table.members else 0 for seat in range(table.seats)]
-    fewest = table.seats if game.about.ends else values.whole(game.seats[0])
+    fewest = fewest_players(game, table.seats)
     play = GameProgress(state=b"", public=b"", stake=0, fewest=fewest, chips=chips, owners=[None] * table.seats)
     play = progress_after(play, resumed(table, play, game, context))
     stored_game(type(game), play)  # This raises if the state cannot be read back.

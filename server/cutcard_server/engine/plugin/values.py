@@ -34,6 +34,7 @@ def _builtin(value: Any) -> object:
 
 to_msgpack = msgspec.msgpack.Encoder(enc_hook=_builtin).encode
 _to_json = msgspec.json.Encoder(enc_hook=_builtin).encode
+_from_json = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 @lru_cache(maxsize=256)
@@ -42,7 +43,7 @@ def decoder_of(kind: Any) -> Callable[[bytes], Any]:
     return msgspec.msgpack.Decoder(kind).decode
 
 
-shared_map: Callable[[bytes], dict[str, Any]] = lru_cache(maxsize=1)(msgspec.json.Decoder(dict[str, Any]).decode)
+shared_map: Callable[[bytes], dict[str, Any]] = lru_cache(maxsize=1)(_from_json)
 """Reads a JSON map. The result must not be changed: a public state is read once, for its check and for its events."""
 
 
@@ -102,9 +103,8 @@ def json_map(value: object) -> bytes:
 
 
 def as_sent(value: object) -> dict[str, Any]:
-    """A copy of a public state that shares nothing with it, and has texts for its keys, as JSON does."""
-    copied: dict[str, Any] = msgspec.to_builtins(value, str_keys=True, enc_hook=_builtin)
-    return copied
+    """A copy of a public state, as a client would read it."""
+    return _from_json(_to_json(value))
 
 
 def within(encoded: bytes, most_bytes: int) -> bytes:
