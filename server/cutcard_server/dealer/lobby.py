@@ -124,7 +124,8 @@ class Lobby:
 
         loaded, member = found
         _require_free_for(session, loaded, member)
-        missed = history.Missed(command.after, session.codec, self._outbox.frame, self._context.limits)
+        generation = command.generation or ""
+        missed = history.Missed(command.after, generation, session.codec, self._outbox.frame, self._context.limits)
         if missed.lacks(loaded.table) and loaded in self._transaction.changed:
             await self._transaction.commit()
             if not session.served:
@@ -145,10 +146,8 @@ class Lobby:
                 loaded, member = await self._finder.require_token(session, None, token)
                 async for _ in missed.read(self._store, loaded.table, member, loaded.table.seq):
                     pass
-        # After a restore, the same seqs stand for other events than those that the client may have seen.
-        frames = missed.frames if (command.generation or "") == loaded.table.generation else None
         token, player_key = command.new_token or token, player_key_of(loaded.table.code, command.player)
-        await self._return_to_place(session, command, loaded, member, token, frames, player_key)
+        await self._return_to_place(session, command, loaded, member, token, missed.frames(loaded.table), player_key)
 
     async def _join_without_token(self, session: Session, command: commands.Join) -> None:
         if command.name is not None:

@@ -31,40 +31,44 @@ PAGE_BYTES = 128 * 1024
 
 
 class Missed:
-    """The events that a member missed after a seq. `frames` is None if they cannot all be sent."""
+    """The events that a member missed after a seq of some generation."""
 
-    def __init__(self, after: int | None, codec: Codec, frame: Framer, limits: Limits) -> None:
-        self.frames: list[bytes] | None = None if after is None else []
+    def __init__(self, after: int | None, generation: str, codec: Codec, frame: Framer, limits: Limits) -> None:
+        self._frames: list[bytes] | None = None if after is None else []
         self._seq, self._codec, self._limits = after or 0, codec, limits
-        self._frame, self._size = frame, 0
+        self._generation, self._frame, self._size = generation, frame, 0
+
+    def frames(self, table: Table) -> list[bytes] | None:
+        """None if they cannot all be sent, or if the table was restored, so that its seqs stand for other events."""
+        return self._frames if table.generation == self._generation else None
 
     def lacks(self, table: Table) -> bool:
         """Whether `read` has anything to do."""
-        return self.frames is not None and self._seq != table.seq
+        return self.frames(table) is not None and self._seq != table.seq
 
     async def read(self, store: Store, table: Table, member: Member, until: int) -> AsyncGenerator[None, None]:
-        """Bring `frames` up to the seq `until`."""
-        if self.frames is None:
+        """Bring the frames up to the seq `until`."""
+        if (frames := self.frames(table)) is None:
             return
         kept_from = await entries.earliest(store, table.code)
         if not max(member.since, kept_from, until - self._limits.resume_events) <= self._seq <= until:
-            self.frames = None
+            self._frames = None
             return
         narrator = narrator_of(table)
         try:
             async with aclosing(entries.facts_between(store, table.code, self._seq, until)) as past:
                 async for seq, fact, _ in past:
                     event = visibility.event_for_viewer(fact, seq, table.codes, member.place, narrator)
-                    self.frames.append(self._frame(event, self._codec))
-                    self._seq, self._size = seq, self._size + len(self.frames[-1])
+                    frames.append(self._frame(event, self._codec))
+                    self._seq, self._size = seq, self._size + len(frames[-1])
                     if self._size > self._limits.unread_bytes // 2:
-                        self.frames = None
+                        self._frames = None
                         return
                     yield
         except Damaged:  # The present view needs none of that history.
             if await entries.earliest(store, table.code) == kept_from:
                 entries.log_damage(table.code)
-            self.frames = None
+            self._frames = None
 
 
 class RecordPage:
