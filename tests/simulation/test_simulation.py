@@ -46,6 +46,7 @@ def test_the_promises_hold_in_every_game_and_the_games_go_on():
     seeds = [seed for seeds in zip(*map(seeds_for, GAMES), strict=False) for seed in seeds]
     reach(unseen - {"pinochle hand"}, seeds, 1_000, least=len(GAMES))
     reach({"pinochle hand"}, seeds_for("pinochle"), 4_000, least=1)  # Its hands are long.
+    reach({"notice given"}, seeds_for("holdem"), 4_000, least=1)  # A host seldom changes the terms.
 
 
 def test_the_promises_hold_at_a_referees_table():
