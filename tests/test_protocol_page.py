@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from pathlib import Path
 
 import jsonschema
@@ -23,7 +22,7 @@ from cutcard_server.games import Options, find_game, game_names
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
 PARTS = [Step, Words, View, Listing, GameListing, GameState, Legal, TournamentState, Standing, LedgerRow, Payment]
 STORY = [
     (name, arrow, json.loads(frame))

@@ -19,7 +19,10 @@ async def act_and_fail(table, monkeypatch):
 
 async def play_until(table, condition):
     bot = find_game(table.view.game).bot
-    while await table.until(lambda: table.turn or condition()) or not condition():
+    while True:
+        await table.until(lambda: table.turn or condition())
+        if condition():
+            return
         await table.act(bot(table.turn))
 
 
