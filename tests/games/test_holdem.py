@@ -15,14 +15,10 @@ from cutcard_server.games.holdem import Holdem, HoldemPublic
 from cutcard_server.games.holdem.game import MOST_ACTIONS_LISTED
 from cutcard_server.games.holdem.strength import describe, strength
 from tests.support.holdem import dealt, offered, play, public, random_action, random_deal
-from tests.support.positions import announced, seen
+from tests.support.positions import announced, pile
 
 BOARD = "2c 7d 9h Js 3s"
 TO_THE_RIVER = "call, call, check" + ", check" * 6
-
-
-def seen_by_all(table, pile):
-    return " ".join(card.code if card else "??" for card in seen(table, pile, None))
 
 
 def test_heads_up_the_button_posts_the_small_blind_and_acts_first_only_before_the_flop():
@@ -55,8 +51,8 @@ def test_side_pots_go_to_the_best_hand_that_paid_for_each_and_an_uncalled_bet_go
         (60, [3]),
     ]
     assert (2, "takes back 120, uncalled") in announced(table)
-    assert (public(table)["all_in"], seen_by_all(table, "hand:2")) == ([True, True, False, True], "4c 5d")
-    assert (seen_by_all(table, "board"), seen_by_all(table, "muck")) == (BOARD, "?? ?? ??")
+    assert (public(table)["all_in"], pile(table, "hand:2")) == ([True, True, False, True], "4c 5d")
+    assert (pile(table, "board"), pile(table, "muck")) == (BOARD, "?? ?? ??")
 
 
 def test_announced_amounts_have_commas():
@@ -86,20 +82,20 @@ def test_the_last_aggressor_shows_first_and_a_beaten_hand_is_mucked_unseen():
     table = play(dealt([100] * 3, "As Ad, Ks Kd, Qs Qd", BOARD), f"{TO_THE_RIVER}, check, bet 10, call, call")
     assert [action[1:3] for action in public(table)["actions"][-3:]] == [[1, "show"], [2, "muck"], [0, "show"]]
     assert [hand["name"] for hand in public(table)["result"]["hands"]] == ["a pair of kings", "a pair of aces"]
-    assert [seen_by_all(table, f"hand:{seat}") for seat in range(3)] == ["As Ad", "Ks Kd", ""]
+    assert [pile(table, f"hand:{seat}") for seat in range(3)] == ["As Ad", "Ks Kd", ""]
 
 
 def test_without_auto_muck_a_beaten_hand_chooses():
     table = play(dealt([100] * 3, "As Ad, Ks Kd, Qs Qd", BOARD, auto_muck=False), TO_THE_RIVER + ", check" * 3)
     assert (table.game.to_act, offered(table), table.turn().default.action) == (1, "muck, show", "muck")
     play(table, "muck, show")
-    assert [seen_by_all(table, f"hand:{seat}") for seat in range(3)] == ["As Ad", "", "Qs Qd"]
+    assert [pile(table, f"hand:{seat}") for seat in range(3)] == ["As Ad", "", "Qs Qd"]
     assert table.game.winnings == {0: 20, 1: -10, 2: -10}
 
 
 def test_a_hand_that_wins_unopposed_is_not_shown():
     table = play(dealt([100] * 3), "raise 30, fold, fold")
-    assert (seen_by_all(table, "hand:2"), table.game.winnings) == ("?? ??", {0: -5, 1: -10, 2: 15})
+    assert (pile(table, "hand:2"), table.game.winnings) == ("?? ??", {0: -5, 1: -10, 2: 15})
 
 
 def test_hands_are_named_and_ranked():
@@ -170,7 +166,7 @@ def test_the_state_survives_storage_keeps_every_chip_and_tells_no_hidden_card():
             table.game, state = stored, public(table)
             assert json.loads(told := json.dumps(state)) == state == msgspec.convert(state, HoldemPublic), seed
             assert sum(table.felt.chips) + state["pot"] == sum(stacks), seed
-            shown = [seen_by_all(table, f"hand:{seat}") for seat in range(len(stacks))]
+            shown = [pile(table, f"hand:{seat}") for seat in range(len(stacks))]
             hidden = set(holes.replace(",", " ").split()) - set(" ".join(shown).split())
             assert not any(f'"{code}"' in told for code in hidden), seed
             if table.game.to_act is None:

@@ -62,7 +62,7 @@ async def test_the_dealer_writes_the_same_hand_histories_as_the_command(open_ven
     written, left_out, leavers = [], 0, 0
     for seed in range(TABLES):
         host, writer = await evening(venue, Random(seed)), HistoryWriter()
-        entries = [entry for page in await pages(host) for entry in page["entries"]]
+        entries = await host.whole_record()
         hands = [hand for entry in entries if (hand := writer.follow(codecs.entry(entry)))]
         given = await pages(host, format="phh")
         assert "".join(page["text"] for page in given) == "".join(hands) and len(given) > 1, seed

@@ -1,8 +1,6 @@
 """A certificate that follows from a secret."""
 
 import ssl
-import subprocess
-import sys
 
 import pytest
 
@@ -23,17 +21,7 @@ def test_one_secret_gives_one_certificate():
     assert self_signed(b"a" * 16)[1] == self_signed(b"a" * 16, server_side=False)[1]
 
 
-def test_a_dealer_that_is_alone_starts_without_the_library_for_certificates():
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "cutcard_tools",
-        "serve",
-        "--memory",
-        "--port=0",
-        "--until-eof",
-    ]
-    done = subprocess.run(command, input="", capture_output=True, text=True, timeout=60, check=True)
+def test_a_dealer_that_is_alone_starts_without_the_library_for_certificates(cutcard):
+    done = cutcard("serve", "--memory", "--port=0", "--until-eof", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.returncode == 0
     assert "cutcard_server.cluster" in done.stderr and "cryptography" not in done.stderr

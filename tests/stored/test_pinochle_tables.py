@@ -5,13 +5,12 @@
 
 import json
 import lzma
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from cutcard_server.store import sqlite
+from tests.support.data_folder import pass_for_unmoved
 
 SAMPLES = sorted(path.parent for path in Path(__file__).parent.glob("pinochle/*/tables.json.xz"))
 
@@ -36,9 +35,7 @@ async def play_on(wires):
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
 async def test_each_table_plays_on_to_the_same_scores(sample, tmp_path, open_venue):
     (tmp_path / sqlite.FILE).write_bytes(lzma.decompress((sample / "cutcard.db.xz").read_bytes()))
-    with closing(sqlite3.connect(tmp_path / sqlite.FILE)) as db, db:
-        if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'generation'").fetchone():
-            db.execute("UPDATE generation SET lock_ns = NULL")  # Otherwise a copy counts as a restore.
+    pass_for_unmoved(tmp_path)
     store = sqlite.SqliteStore(tmp_path)
     venue = await open_venue({"grace_s": 600}, store)
     for table in json.loads(lzma.decompress((sample / "tables.json.xz").read_bytes())):

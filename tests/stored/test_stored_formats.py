@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import psycopg
@@ -14,6 +12,7 @@ from cutcard.fairness.checker import check_record
 from cutcard_server.store import sqlite
 from cutcard_server.store.postgres import schema
 from cutcard_server.store.postgres.store import PostgresStore
+from tests.support.data_folder import pass_for_unmoved
 from tests.support.party import until
 
 HERE = Path(__file__).parent
@@ -42,19 +41,17 @@ def in_place():
 
 @pytest.fixture
 async def store(sample, url, tmp_path, in_place):
-    forgets_its_place = in_place and int(sample.split("-")[1]) >= 3
     if url:
         db = await psycopg.AsyncConnection.connect(url, autocommit=True)
         await db.execute((HERE / sample / "dump.sql").read_text())
-        if forgets_its_place:
+        if in_place and int(sample.split("-")[1]) >= 3:
             await db.execute("UPDATE cutcard.generation SET origin = NULL")
         await db.close()
         store = await PostgresStore.open(url)
     else:
         folder = Path(shutil.copytree(HERE / sample, tmp_path / "copy"))
-        if forgets_its_place:
-            with closing(sqlite3.connect(folder / sqlite.FILE)) as db, db:
-                db.execute("UPDATE generation SET lock_ns = NULL")
+        if in_place:
+            pass_for_unmoved(folder)
         store = sqlite.SqliteStore(folder)
     yield store
     await store.close()

@@ -21,3 +21,10 @@ def damage(folder, table, seq):
     with closing(sqlite3.connect(folder / "cutcard.db")) as db, db:
         ((data,),) = db.execute(f"SELECT data FROM {table} WHERE seq = ? AND part = 0", (seq,))
         db.execute(f"UPDATE {table} SET data = ? WHERE seq = ? AND part = 0", (data[:-1] + bytes([data[-1] ^ 1]), seq))
+
+
+def pass_for_unmoved(folder):
+    """From format 3 on, a copy of a database would count as a restore."""
+    with closing(sqlite3.connect(folder / "cutcard.db")) as db, db:
+        if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'generation'").fetchone():
+            db.execute("UPDATE generation SET lock_ns = NULL")

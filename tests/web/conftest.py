@@ -58,22 +58,16 @@ async def wire(dealer):
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def seated(visit, dealer):
+async def seated(visit, wire):
     """`await seated(others=1, bots=0, browser={...}, **create)`: a visitor who hosts, and the other seats' wires."""
-    wires = []
 
     async def sit(others=0, bots=0, browser=None, **create):
-        wires.extend(new := [await Wire.open(dealer.url) for _ in range(others + 1)])
-        host, *guests = new
-        await host.ok("create", **{"name": "ada"} | create)
-        for seat, guest in enumerate(guests, 1):
-            await guest.ok("join", table=host.table, name=f"player {seat}")
+        host = await wire("create", **{"name": "ada"} | create)
+        guests = [await wire("join", table=host.table, name=f"player {seat}") for seat in range(1, others + 1)]
         for _ in range(bots):
             await host.ok("bot")
         visitor = await visit(f"/t/{host.table}#{host.token}", **browser or {})
         await visitor.prompt.wait_for()
         return visitor, *guests
 
-    yield sit
-    for wire in wires:
-        wire.drop()
+    return sit

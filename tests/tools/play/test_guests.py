@@ -12,7 +12,7 @@ from tests.support.data_folder import back_up, over_the_database
 from tests.support.games import AT_ONCE
 from tests.support.session import Person, panel_of, seating  # noqa: F401
 from tests.tools.play.test_hosting import board
-from tests.tools.play.test_play import play_here, playing, until  # noqa: F401
+from tests.tools.play.test_play import at_a_terminal, play_here, until  # noqa: F401
 
 WAITING = AT_ONCE | {"manual_start": True}
 
@@ -41,22 +41,12 @@ async def test_a_guest_is_told_who_can_know_the_cards(venue, play_here, table, c
 @pytest.mark.slow
 @pytest.mark.parametrize("answer", ["", "y"])
 async def test_at_a_terminal_a_guest_is_asked_before_sitting_at_a_seeded_table(venue, tmp_path, answer):
-    keyboard, terminal = pytest.importorskip("pty").openpty()
-    ada, screen = await (await venue.client()).create("ada", practice=True, seed=1), asyncio.StreamReader()
-    transport, _ = await asyncio.get_running_loop().connect_read_pipe(
-        lambda: asyncio.StreamReaderProtocol(screen), os.fdopen(keyboard, "rb", 0)
-    )
-    try:
-        async with playing(
-            tmp_path, ada.link, env={"PROMPT_TOOLKIT_NO_CPR": "1"}, stdin=terminal, stdout=terminal
-        ) as bo:
-            assert "chose the seed" in await until(screen, "[y/N]")
-            os.write(keyboard, f"{answer}\r".encode())
-            await (until(screen, "Invite link") if answer else bo.wait())
-            assert len((await ada.look()).people) == 1 + len(answer)
-    finally:
-        transport.close()
-        os.close(terminal)
+    ada = await (await venue.client()).create("ada", practice=True, seed=1)
+    async with at_a_terminal(tmp_path, ada.link) as (bo, keyboard, screen):
+        assert "chose the seed" in await until(screen, "[y/N]")
+        os.write(keyboard, f"{answer}\r".encode())
+        await (until(screen, "Invite link") if answer else bo.wait())
+        assert len((await ada.look()).people) == 1 + len(answer)
 
 
 async def test_cards_that_stay_face_down_say_so_and_how_to_turn_them(sit):

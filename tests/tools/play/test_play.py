@@ -40,6 +40,22 @@ async def playing(home, *arguments, env=None, **streams):
         await process.wait()
 
 
+@asynccontextmanager
+async def at_a_terminal(home, *arguments, env=None):
+    """`playing` at a terminal. Gives the process, its keyboard's descriptor, and a reader of its screen."""
+    keyboard, terminal = pytest.importorskip("pty").openpty()
+    screen, env = asyncio.StreamReader(), {"PROMPT_TOOLKIT_NO_CPR": "1"} | (env or {})
+    transport, _ = await asyncio.get_running_loop().connect_read_pipe(
+        lambda: asyncio.StreamReaderProtocol(screen), os.fdopen(keyboard, "rb", 0)
+    )
+    try:
+        async with playing(home, *arguments, env=env, stdin=terminal, stdout=terminal) as process:
+            yield process, keyboard, screen
+    finally:
+        transport.close()
+        os.close(terminal)
+
+
 @pytest.fixture
 def play_here(venue, tmp_path, monkeypatch, capsys):
     """The command in a thread, at the same home as `playing`: starting an interpreter takes most of a second."""
@@ -96,32 +112,21 @@ async def test_two_people_on_one_machine_play_through_pipes_and_one_resumes(venu
 
 
 async def test_at_a_terminal_an_event_does_not_break_the_line_being_typed(venue, tmp_path):
-    pty = pytest.importorskip("pty")
     ada = await (await venue.client()).create("ada", practice=True, listed=True)
-    keyboard, terminal = pty.openpty()
-    screen = asyncio.StreamReader()
-    transport, _ = await asyncio.get_running_loop().connect_read_pipe(
-        lambda: asyncio.StreamReaderProtocol(screen), os.fdopen(keyboard, "rb", 0)
-    )
     arguments = ["--quick", "--server", venue.url, "--name", "bo"]
-    env = {"PROMPT_TOOLKIT_NO_CPR": "1", "NO_COLOR": "1"}
-    try:
-        async with playing(tmp_path, *arguments, env=env, stdin=terminal, stdout=terminal) as bo:
-            await until(screen, "52 cards")
-            os.write(keyboard, b"pla")
-            await until(screen, "pla")
-            await ada.deal(1)
-            drawn = await until(screen, "╰───╯")
-            assert "to you: 2♣" in drawn and not re.search(r"\x1b\[[0-9;]*\b[39][0-8]\b[0-9;]*m", drawn)
-            os.write(keyboard, b"y 2\t")
-            await until(screen, "c")
-            os.write(keyboard, b"\r\x04")
-            await ada.until(lambda: ada.view.piles.get("table") == ["2c"])
-            await until(screen, "Your place is kept")
-            assert await bo.wait() == 0
-    finally:
-        transport.close()
-        os.close(terminal)
+    async with at_a_terminal(tmp_path, *arguments, env={"NO_COLOR": "1"}) as (bo, keyboard, screen):
+        await until(screen, "52 cards")
+        os.write(keyboard, b"pla")
+        await until(screen, "pla")
+        await ada.deal(1)
+        drawn = await until(screen, "╰───╯")
+        assert "to you: 2♣" in drawn and not re.search(r"\x1b\[[0-9;]*\b[39][0-8]\b[0-9;]*m", drawn)
+        os.write(keyboard, b"y 2\t")
+        await until(screen, "c")
+        os.write(keyboard, b"\r\x04")
+        await ada.until(lambda: ada.view.piles.get("table") == ["2c"])
+        await until(screen, "Your place is kept")
+        assert await bo.wait() == 0
 
 
 def test_a_seat_is_remembered_by_server_table_and_name(tmp_path, monkeypatch):
