@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, contextmanager
 
 import pytest
 from hypothesis import settings
@@ -86,6 +86,17 @@ class Venue:
     async def restart(self):
         await self.stop()
         await self.start()
+
+    @contextmanager
+    def time_stopped(self):
+        """No turn's clock runs out meanwhile, however slow the machine is."""
+        clock = self.server._dealer.clock
+        running, now = clock.monotonic, clock.monotonic()
+        clock.monotonic = lambda: now
+        try:
+            yield
+        finally:
+            clock.monotonic = running
 
     async def wire(self, codec="json", **options):
         self._wires.append(wire := await Wire.open(self.url, codec, **options))

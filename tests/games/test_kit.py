@@ -48,8 +48,9 @@ async def test_seats_pass_in_any_order_and_nobody_learns_of_a_pass_until_the_las
 
 
 async def test_one_clock_passes_for_all_who_have_not(venue):
-    wires, states = await passing(venue, clock_s=0.3)
-    await wires[1].ok("act", **pass_of(states[1]))
+    with venue.time_stopped():
+        wires, states = await passing(venue, clock_s=0.3)
+        await wires[1].ok("act", **pass_of(states[1]))
     await until(wires[1], lambda state: state["turn"] > states[1]["turn"])
     acts = [event for event in wires[1].events if event["type"] == "acted"]
     assert [event.get("auto", False) for event in acts[:4]] == [True, False, True, True]

@@ -118,7 +118,8 @@ async def test_a_wrong_game_or_option_is_named(venue, fields, cause):
 
 
 async def test_the_clock_plays_the_default_and_a_late_answer_is_not_carried_over(venue):
-    ada, bo = await begun(venue, clock_s=0.3)
+    with venue.time_stopped():
+        ada, bo = await begun(venue, clock_s=0.3)
     async for _ in ada.turns():
         await ada.until(lambda: ada.view.state.hand == 2)
         with pytest.raises((cutcard_client.Conflict, cutcard_client.NotYourTurn)):

@@ -22,8 +22,9 @@ async def at_a_turn(venue, clock_s):
 
 async def test_after_a_restart_the_seat_to_act_has_the_time_that_it_is_told(venue, monkeypatch):
     monkeypatch.setattr(turn_timers, "RECONNECT_S", 1.5)
-    acting, other = await at_a_turn(venue, 0.2)
-    await venue.restart()
+    with venue.time_stopped():
+        acting, other = await at_a_turn(venue, 0.2)
+        await venue.restart()
     back, began = await venue.wire(), time.monotonic()
     told_ms = (await back.ok("join", token=acting.token))["due_ms"]
     await (await venue.wire()).ok("join", token=other.token)
