@@ -7,6 +7,7 @@ import time
 import pytest
 from websockets.frames import Frame, Opcode
 
+from cutcard.limits import RETRY_WINDOW
 from cutcard_server.dealer import dealer
 from cutcard_server.journal.entries import SNAPSHOT_ENTRIES
 from cutcard_server.quota import input_budget, scheduler
@@ -154,6 +155,28 @@ async def test_a_guest_whose_command_makes_a_snapshot_due_pays_only_for_its_own_
     assert loaded.position.entries_since_snapshot == 0
     hog_paid, guest_paid = (loaded.sessions[seat].address_account.kept_bytes for seat in (0, 1))
     assert guest_paid < 1_000 and hog_paid > 2 * 50 * 4_000
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_guest_pays_little_for_small_commands_at_a_table_that_others_made_large(open_venue, restart):
+    venue = await open_venue(NO_RATES | {"stored_bytes_per_command": 10**6}, proxies=["127.0.0.1"])
+    hogs = await venue.seated(3, **SHOE)
+    await fill_notes(hogs[0])
+    for seat, hog in enumerate(hogs):  # A snapshot holds the cards of each seat's latest replies.
+        for id in range(1_000, 1_000 + RETRY_WINDOW, 2):
+            await hog.ok("move", id=id, source="deck", to=f"hand:{seat}", count=1080)
+            await hog.ok("move", id=id + 1, source=f"hand:{seat}", to="deck", count=1080)
+    if restart:
+        await venue.restart()
+    guest = await venue.wire(**from_address(2))
+    await guest.ok("join", table=hogs[0].table, name="bo")
+    (loaded,) = venue.server._dealer.tables.by_code.values()
+    commands, snapshots = 8 * SNAPSHOT_ENTRIES, 0
+    for _ in range(commands):
+        await guest.ok("say", text="hm")
+        snapshots += loaded.position.entries_since_snapshot == 0
+    assert snapshots >= 2 and loaded.position.stored_bytes > 750_000
+    assert loaded.sessions[3].address_account.kept_bytes < commands * 1_200
 
 
 async def test_one_address_cannot_fill_the_store_with_tables(open_venue):

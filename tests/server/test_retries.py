@@ -16,7 +16,7 @@ TOKEN = "a token of the client's own making"
 def later(request, venue, monkeypatch):
     """`await later(wire)`: a wire at the same place, once the break has happened. A new one speaks the other codec."""
     if "snapshot" in request.param:
-        monkeypatch.setattr(entries, "SNAPSHOT_ENTRIES", 1)
+        monkeypatch.setattr(entries, "SNAPSHOT_BYTES", 1)
 
     async def resume(wire):
         if request.param == "same connection":

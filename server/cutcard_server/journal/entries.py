@@ -25,6 +25,9 @@ SNAPSHOT_BYTES = 256 * 1024
 A link of a chain counts half of its bytes, since most of them are a game's state, which recovery does not read.
 """
 
+SNAPSHOT_BYTES_PER_ENTRY = 1_024
+"""A large table waits for more entries, so that a guest's small commands do not pay for what others put there."""
+
 _READ_ENTRIES = 32
 """Few enough that one read of the largest entries is quick, and takes a few megabytes at most."""
 
@@ -88,6 +91,7 @@ class Position(msgspec.Struct):
 
     part: int = 0
     entries_since_snapshot: int = 0
+    snapshot_bytes: int = 0
     stored_bytes: int = 0
     """The size of the last snapshot and of the entries since, as they are stored."""
     plain_bytes_since_snapshot: int = 0
@@ -95,6 +99,10 @@ class Position(msgspec.Struct):
     """The size of the latest link before compression. The chain holds that in memory."""
     chain: Chain = msgspec.field(default_factory=Chain)
     """A snapshot makes a new `Position`, so no chain goes across one, and trimming to it leaves whole chains."""
+
+    @classmethod
+    def at_snapshot(cls, part: int, data: bytes) -> "Position":
+        return cls(part, snapshot_bytes=len(data), stored_bytes=len(data))
 
     def advance(self, entry: Entry, seq_before: int, seq: int) -> bytes:
         """Move past the next entry, which takes the table from one seq to another, and return its bytes."""
@@ -120,7 +128,10 @@ class Position(msgspec.Struct):
 
     @property
     def snapshot_is_due(self) -> bool:
-        return self.entries_since_snapshot >= SNAPSHOT_ENTRIES or self.plain_bytes_since_snapshot >= SNAPSHOT_BYTES
+        return self.plain_bytes_since_snapshot >= SNAPSHOT_BYTES or (
+            self.entries_since_snapshot >= SNAPSHOT_ENTRIES
+            and self.entries_since_snapshot >= self.snapshot_bytes // SNAPSHOT_BYTES_PER_ENTRY
+        )
 
 
 async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
@@ -136,7 +147,7 @@ async def recover(store: Store, code: str) -> tuple[Table, Position] | None:
                 raise
             snapshot = earlier
             log_damage(code)
-    position = Position(snapshot[1], stored_bytes=len(snapshot[2]))
+    position = Position.at_snapshot(snapshot[1], snapshot[2])
     while rows := await store.entries(code, (table.seq, position.part), SNAPSHOT_ENTRIES):
         for seq, part, data in rows:
             entry, before = decode_entry(data, chain), table.seq

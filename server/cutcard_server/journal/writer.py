@@ -71,7 +71,7 @@ class JournalWriter:
         data = entries.encode_with_checksum(table)
         self.writes.snapshots.append((table.code, table.seq, position.part, data))
         self._meter.snapshot(loaded.account, len(data), trimmed_bytes)
-        loaded.position = entries.Position(position.part, stored_bytes=len(data))
+        loaded.position = entries.Position.at_snapshot(position.part, data)
         self.touch(loaded)
 
     def touch(self, loaded: LoadedTable) -> None:
