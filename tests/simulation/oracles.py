@@ -28,11 +28,14 @@ class Oracles:
         self._tokens = set()
         self._offers = defaultdict(list)
         self._first_replies = {}
+        self._records_asked_from_a_place = set()
         self._states_judged = {}
 
     def offered(self, key, command):
         """A command reaches the dealer."""
         self._tokens.add(command.get("new_token"))
+        if command["type"] == "record" and self.ledger.holds(key):
+            self._records_asked_from_a_place.add((key, command["id"]))
         if command["type"] not in UNCOUNTED and command not in (offers := self._offers[key, command["id"]]):
             offers.append(command)
 
@@ -57,7 +60,7 @@ class Oracles:
         elif command["type"] == "look":
             self._view(*self.ledger.places[key][:2], frame["seq"], frame["view"])
         elif command["type"] == "record":
-            self._record(key, command, frame["entries"])
+            self._record(key, command, frame)
         elif command["type"] == "ledger":
             self._nets(self.ledger.places[key][0], frame)
         elif command["type"] == "tables":
@@ -149,14 +152,22 @@ class Oracles:
             listeners = getattr(fact, "to", None)
             require(not listeners or place in (fact.by, *listeners), "Secret", "place", place, "overheard", event)
 
-    def _record(self, key, command, entries):
+    def _reads_as_its_place(self, key, command, reply):
+        """A place that is lost while its record is read still gets that page, which ends before the loss."""
+        code, place, _ = self.ledger.places.get(key, (None, None, None))
+        if code != command["table"]:
+            return False
+        in_time = (key, command["id"]) in self._records_asked_from_a_place
+        return self.ledger.holds(key) or (in_time and self._moment(code, reply["seq"]).keys.get(place) == key)
+
+    def _record(self, key, command, reply):
         code, token = command["table"], command.get("token")
         if token:
             key = key_of(token)
-        elif not self.ledger.holds(key) or self.ledger.places[key][0] != code:
+        elif not self._reads_as_its_place(key, command, reply):
             key = None
         _, place, since = self.ledger.places[key] if key else (code, None, 0)
-        for entry in entries:
+        for entry in reply["entries"]:
             if entry["type"] == "start":
                 require(entry["seq"] >= since, "Secret", "a record begins before its place did")
                 self._view(code, place, entry["seq"], entry["view"])

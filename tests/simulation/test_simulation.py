@@ -12,6 +12,7 @@ from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.engine import visibility
 from cutcard_server.engine.play import runner
 from cutcard_server.engine.state import Table
+from cutcard_server.journal.history import RecordPage
 from cutcard_server.quota.scheduler import Scheduler
 from tests.simulation.choices import GAMES
 from tests.simulation.ledger import Broken
@@ -83,6 +84,14 @@ def test_it_catches_a_hand_shown_to_the_next_seat(monkeypatch):
     monkeypatch.setattr(
         visibility, "sees", lambda viewer, pile, up: sees(viewer, pile, up) or pile == f"hand:{viewer ^ 1}"
     )
+    caught("Secret")
+
+
+def test_it_catches_a_record_that_is_another_members(monkeypatch):
+    def read_as_the_first(page, store, table, member, *more, real=RecordPage.__init__):
+        real(page, store, table, next(iter(table.members.values()), member), *more)
+
+    monkeypatch.setattr(RecordPage, "__init__", read_as_the_first)
     caught("Secret")
 
 
