@@ -112,7 +112,8 @@ class Moment:
         shown = set() if isinstance(fact, facts.Gathered) else self.shown | up
         play, public = self.play, self.public
         if isinstance(fact, facts.StateChanged):  # A last hand's result stays after its cards are gathered.
-            play, public = fact.play, shown | public if fact.play.public == play.public else shown
+            still_over = fact.play.hand == play.hand and fact.play.to_act is None and play.to_act is None
+            play, public = fact.play, shown | public if still_over or fact.play.public == play.public else shown
         return Moment(fact, self.pack, piles, up, shown, keys, play, public)
 
 

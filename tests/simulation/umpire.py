@@ -37,6 +37,7 @@ def _now():
 class Umpire:
     def __init__(self, tally):
         self._tally = tally
+        self._reconnects = {}
         self._games, self._turn_began, self._waiting, self._held_until = {}, {}, {}, {}
         self._players, self._dealt_to = {}, {}
         """For each table, the key of the player in each place: now, and when the hand began."""
@@ -126,6 +127,7 @@ class Umpire:
     def at_rest(self, dealer, settled):
         """What is the dealer's to do is done in time. A table that was empty, or is read again, waits anew."""
         now, waiting = _now(), {}
+        self._reconnects = {loaded: self._reconnect(loaded, now) for loaded in dealer.tables.by_code.values()}
         for code, loaded in dealer.tables.by_code.items():
             table = loaded.table
             if (
@@ -139,7 +141,7 @@ class Umpire:
                 waiting[code] = table, (table.play.turn, wait), since
                 if not settled:
                     continue
-                late = now - max(since, loaded.loaded_at + RECONNECT_S) - wait
+                late = now - max(since, self._reconnects[loaded][0]) - wait
                 require(late < RETRY_S + SLACK_S, "Moving", code, "has stalled in", table.play)
                 # Talk at the table would soon make up for a clock that nobody set, and so hide it.
                 set_in_time = loaded.due is not None and loaded.due > now - SLACK_S
@@ -148,6 +150,13 @@ class Umpire:
                 is_set = set_in_time or loaded in dealer.timers.dirty or now < self._held_until.get(code, 0)
                 require(is_set, "Moving", code, "has no clock running in", table.play)
         self._waiting = waiting
+
+    def _reconnect(self, loaded, now):
+        """When the time to come back ends, and since when the table is empty. That time stops while it is."""
+        ends, empty_since = self._reconnects.get(loaded, (loaded.loaded_at + RECONNECT_S, None))
+        if empty_since is not None and empty_since < ends:
+            ends += now - empty_since
+        return ends, None if loaded.sessions else now
 
 
 def _is_held_by_a_limit(dealer, loaded):
