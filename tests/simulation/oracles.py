@@ -168,6 +168,7 @@ class Oracles:
             key = None
         _, place, since = self.ledger.places[key] if key else (code, None, 0)
         for entry in reply["entries"]:
+            require(entry["seq"] <= reply["seq"], "Secret", "a page that ends at", reply["seq"], "holds", entry)
             if entry["type"] == "start":
                 require(entry["seq"] >= since, "Secret", "a record begins before its place did")
                 self._view(code, place, entry["seq"], entry["view"])

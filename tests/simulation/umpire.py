@@ -141,7 +141,10 @@ class Umpire:
                 waiting[code] = table, (table.play.turn, wait), since
                 if not settled:
                     continue
-                late = now - max(since, self._reconnects[loaded][0]) - wait
+                ends, _, first_turn = self._reconnects[loaded]
+                if table.play.turn != first_turn or table.play.to_act is None:
+                    ends = loaded.loaded_at + RECONNECT_S
+                late = now - max(since, ends) - wait
                 require(late < RETRY_S + SLACK_S, "Moving", code, "has stalled in", table.play)
                 # Talk at the table would soon make up for a clock that nobody set, and so hide it.
                 set_in_time = loaded.due is not None and loaded.due > now - SLACK_S
@@ -152,11 +155,16 @@ class Umpire:
         self._waiting = waiting
 
     def _reconnect(self, loaded, now):
-        """When the time to come back ends, and since when the table is empty. That time stops while it is."""
-        ends, empty_since = self._reconnects.get(loaded, (loaded.loaded_at + RECONNECT_S, None))
+        """The time to come back stops at an empty table, but only for a turn that began within it.
+
+        Returns when it ends, since when the table is empty, and that turn.
+        """
+        ends, empty_since, turn = self._reconnects.get(loaded, (loaded.loaded_at + RECONNECT_S, None, None))
+        if loaded.table.play and now < loaded.loaded_at + RECONNECT_S + SLACK_S:
+            turn = loaded.table.play.turn
         if empty_since is not None and empty_since < ends:
             ends += now - empty_since
-        return ends, None if loaded.sessions else now
+        return ends, None if loaded.sessions else now, turn
 
 
 def _is_held_by_a_limit(dealer, loaded):
