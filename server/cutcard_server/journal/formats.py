@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class RecordWriter(Protocol):
-    """Made with the game's name. It follows a record from a `start`, and returns a hand's text as the hand ends."""
+    """Made with the game's name. It follows a record from a `start`, without proofs, and returns each hand's text."""
 
     hands_left_out: list[int]
 

@@ -74,6 +74,8 @@ class Missed:
 class RecordPage:
     """The next page of a member's record, or without a member, of the public record."""
 
+    _with_proofs = True
+
     def __init__(self, store: Store, table: Table, member: Member | None, asked: Record, codec: Codec) -> None:
         if (after := asked.after) is not None and after > table.seq:
             raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
@@ -134,7 +136,7 @@ class RecordPage:
                 count = len(self._entries)
                 event = visibility.event_for_viewer(fact, seq, table.codes, viewer, narrator)
                 self._add(replace(event, at=at) if self._times else event)
-                if isinstance(fact, facts.Gathered):
+                if self._with_proofs and isinstance(fact, facts.Gathered):
                     try:
                         async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
                             yield
@@ -173,6 +175,8 @@ class RecordPage:
 
 class WrittenPage(RecordPage):
     """A page in a format of the table's game. It ends between hands, so that the next needs nothing from it."""
+
+    _with_proofs = False
 
     def __init__(self, store: Store, table: Table, member: Member | None, asked: Record, codec: Codec) -> None:
         super().__init__(store, table, member, replace(asked, start=True), codec)
