@@ -54,9 +54,12 @@ class Channel:
         self._detaching = False
         self._stopped: Disconnected | None = None
         self.session: Session | None = None
-        self.limits = Limits()
         self.public_url: str | None = None
         self.on_connection: Callable[[bool], None] = lambda connected: None
+
+    @property
+    def limits(self) -> Limits:
+        return self._calls.pace.limits
 
     @property
     def connected(self) -> bool:
@@ -222,8 +225,7 @@ class Channel:
                 hello = await self._receive(socket)
                 if not isinstance(hello, Hello) or hello.protocol != PROTOCOL:
                     raise Unreachable(f"the server does not speak cutcard protocol {PROTOCOL}")
-                self.limits, self.public_url, greeted = hello.limits, hello.public_url, True
-                self._calls.pace.limits = hello.limits
+                self._calls.pace.limits, self.public_url, greeted = hello.limits, hello.public_url, True
                 if session := self.session:
                     # A busy dealer may delay a resume. A new socket would not be faster, so wait on this one.
                     timeout.reschedule(max(deadline, asyncio.get_running_loop().time() + OPEN_S))

@@ -14,7 +14,7 @@ from cutcard_server.engine.facts import Dealt, Fact, Joined
 from cutcard_server.engine.play import ledger
 from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.readiness import in_hand, occupants_of, readiness
-from cutcard_server.engine.play.stacks import shares_of_the_surplus
+from cutcard_server.engine.play.stacks import count_as_from_bots
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
@@ -99,8 +99,7 @@ def _leave_the_bots_out(table: Table, players: Players) -> None:
     rows = ledger.rows(table)
     if any(row.bot for row in rows) and not sum(row.net for row in rows):
         nets = {row.player: row.net - players[row.player].from_bots for row in rows if not row.bot}
-        for number, share in shares_of_the_surplus(nets).items():
-            players.update(number, from_bots=players[number].from_bots + share)
+        count_as_from_bots(players, nets)
 
 
 def _games_own_state(table: Table) -> None:

@@ -34,11 +34,16 @@ def _count_the_bots_part(play: GameProgress, players: Players) -> None:
     won = {owner: play.chips[seat] - play.started_with[seat] for seat, owner in owners.items()}
     if sum(won.values()) == 0:
         people = {owner: amount for owner, amount in won.items() if not players[owner].bot}
-        for number, share in shares_of_the_surplus(people).items():
-            players.update(number, from_bots=players[number].from_bots + share)
+        count_as_from_bots(players, people)
 
 
-def shares_of_the_surplus(nets: Mapping[int, int]) -> dict[int, int]:
+def count_as_from_bots(players: Players, nets: Mapping[int, int]) -> None:
+    """Whatever keeps these people's nets from adding up to 0 was won from house bots, or lost to them."""
+    for number, share in _shares_of_the_surplus(nets).items():
+        players.update(number, from_bots=players[number].from_bots + share)
+
+
+def _shares_of_the_surplus(nets: Mapping[int, int]) -> dict[int, int]:
     """What to take off each net so that they add up to 0: off the winners or off the losers, in proportion."""
     surplus = sum(nets.values())
     side = [number for number, net in nets.items() if net * surplus > 0]

@@ -3,7 +3,7 @@
 from cutcard.commands import End, Move, Undo
 from cutcard.errors import BadMessage, NoSuchCard, NotAllowed, NotEnoughCards
 from cutcard.limits import REFEREE
-from cutcard.shuffling import Randomness, permutation
+from cutcard.shuffling import Randomness, permutation, permuted
 from cutcard.view import lay, lift
 from cutcard.wording import counted
 from cutcard_server.engine.context import Context, lands_face_up, read_cards, require_seat
@@ -114,7 +114,7 @@ def _shuffle_pile(name: str, pile: list[int], face_up: set[int], shown: int, ran
     card_moves = []
     for start, stop in ((0, shown), (shown, len(pile))):
         if positions := list(range(start, stop)):
-            cards = [pile[start + index] for index in permutation(len(positions), random)]
+            cards = permuted(pile[start:stop], random)
             up = [card for card in cards if card in face_up]
             card_moves.append(CardMove(name, name, cards, positions, positions, up, up, shown, shown, shuffled=True))
     return card_moves

@@ -1,7 +1,7 @@
 """The rule for a table whose store may have gone back in time: it uses no order that anyone may have seen since."""
 
 from cutcard.limits import REFEREE
-from cutcard.shuffling import Randomness, permutation
+from cutcard.shuffling import Randomness, permuted
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Fact, Restored
 from cutcard_server.engine.piles import DECK, HOLDER
@@ -32,6 +32,7 @@ def _mixed(table: Table, random: Randomness) -> dict[str, list[int]]:
             if card not in table.up:
                 groups.setdefault(name if card in table.handled else DECK, []).append((name, position))
     for spots in groups.values():
-        for (name, position), index in zip(spots, permutation(len(spots), random), strict=True):
-            piles[name][position] = table.piles[spots[index][0]][spots[index][1]]
+        cards = permuted([piles[name][position] for name, position in spots], random)
+        for (name, position), card in zip(spots, cards, strict=True):
+            piles[name][position] = card
     return piles

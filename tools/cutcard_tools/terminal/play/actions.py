@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from cutcard import parse_cards
+from cutcard.card import SUITS
 from cutcard.commands import Act, Data
 from cutcard.errors import IllegalAction, quoted
 from cutcard.turns import Action, Legal, checked
@@ -16,7 +17,6 @@ from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
 from cutcard_tools.terminal.drawing.words import as_typed
 from cutcard_tools.terminal.play.arguments import AMOUNT, InputError, UsageError, bare_amount, suggestion, value_of
 
-_SUITS = ("clubs", "diamonds", "hearts", "spades")
 _PLAIN = Style(unicode=False)
 
 
@@ -45,7 +45,7 @@ def first_words(game: GameInfo) -> list[str]:
 
 def may_be_action(line: str, legal: list[Legal], game: GameInfo) -> bool:
     """In a game that does not list its actions, any line may be one."""
-    words = [*first_words(game), *_SUITS, *(choice.lower() for bounds in legal for choice in bounds.choices or [])]
+    words = [*first_words(game), *SUITS, *(choice.lower() for bounds in legal for choice in bounds.choices or [])]
     first = "".join(_spaced(line).split()[:1])
     if not game.about.actions or first in words or f"{first}s" in words or line.lower() in words:
         return True
