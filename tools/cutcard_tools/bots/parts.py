@@ -53,4 +53,6 @@ def _named_in(text: str, folders: list[Path]) -> Iterator[Path]:
 def _is_named(file: Path, text: str, imported: set[str]) -> bool:
     if file.suffix in _MODULE_SUFFIXES and file.name.partition(".")[0] in imported:
         return True
-    return file.suffix not in ("", ".log") and bool(re.search(rf"(?<![\w.-]){re.escape(file.name)}\b", text))
+    if file.suffix in ("", ".log") or file.name not in text:  # A plain search is much quicker than the pattern.
+        return False
+    return bool(re.search(rf"(?<![\w.-]){re.escape(file.name)}\b", text))
