@@ -326,12 +326,11 @@ async def play_evenings(open_venue, count):
                 else:
                     await rng.choice(guests).step(rng)
             await host.ask("pause")
-            ledger, entries, seen = await host.ok("ledger"), await host.whole_record(), Counter()
-            nets = audit([entry for entry in entries if entry["seq"] <= ledger["seq"]], seen)
+            ledger, entries = await host.ok("ledger"), await host.whole_record()
+            nets = audit([entry for entry in entries if entry["seq"] <= ledger["seq"]], reached)
             assert {row["name"]: row["net"] for row in ledger["players"] if row["net"]} == {
                 name: net for name, net in nets.items() if net
             }, "a debt has moved"
-            reached.update({name: seen[name] for name in ("hands", "leaving", "raised")})
     return reached
 
 

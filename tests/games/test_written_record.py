@@ -48,13 +48,6 @@ async def evening(venue, rng):
     return host
 
 
-async def pages(wire, **fields):
-    read = [await wire.ok("record", **fields)]
-    while read[-1]["more"]:
-        read.append(await wire.ok("record", after=read[-1]["seq"], **fields))
-    return read
-
-
 @pytest.mark.slow
 async def test_the_dealer_writes_the_same_hand_histories_as_the_command(open_venue, monkeypatch):
     monkeypatch.setattr(history, "PAGE_EVENTS", 7)
@@ -64,7 +57,7 @@ async def test_the_dealer_writes_the_same_hand_histories_as_the_command(open_ven
         host, writer = await evening(venue, Random(seed)), HistoryWriter()
         entries = await host.whole_record()
         hands = [hand for entry in entries if (hand := writer.follow(codecs.entry(entry)))]
-        given = await pages(host, format="phh")
+        given = await host.record_pages(format="phh")
         assert "".join(page["text"] for page in given) == "".join(hands) and len(given) > 1, seed
         assert [hand for page in given for hand in page["left_out"]] == writer.hands_left_out
         written, left_out = written + hands, left_out + len(writer.hands_left_out)
@@ -87,4 +80,4 @@ async def test_a_hand_with_a_leaver_is_left_out_if_it_is_too_long_to_play_again(
     await party.play(", ".join(f"raise {20 + 10 * count}" for count in range(raises)))
     await party.leave("cy")
     await party.play("fold")
-    assert [hand for page in await pages(party.host, format="phh") for hand in page["left_out"]] == left_out
+    assert [hand for page in await party.host.record_pages(format="phh") for hand in page["left_out"]] == left_out

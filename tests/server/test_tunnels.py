@@ -2,13 +2,13 @@
 
 import asyncio
 import socket
-import ssl
 import subprocess
 from contextlib import AsyncExitStack, suppress
 
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from cutcard_server.cluster.peer_link import link_context
 from cutcard_server.network.self_signed import self_signed
 from tests.support.haproxy import PROGRAM
 from tests.support.http import exchange
@@ -97,10 +97,7 @@ async def test_it_does_so_too_where_the_dealer_cannot_reach_its_public_url(open_
 async def test_the_dealer_finds_a_tcp_tunnel_out_though_only_a_forger_visits(open_venue, tunnel, visit, scheme):
     serving = trusting = None
     if scheme == "https":
-        serving, certificate = self_signed(bytes(16))
-        trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        trusting.check_hostname = False
-        trusting.load_verify_locations(cadata=certificate)
+        serving, trusting = self_signed(bytes(16))[0], link_context(bytes(16), dialing=True)
     tunnel.far_port = (await open_venue(**TRUSTING, tls=serving, public_url=f"{scheme}://127.0.0.1:{tunnel.port}")).port
     assert not tunnel.carried
     assert (await (await visit(tunnel.port, "192.0.2.9", tls=trusting)).closed())[0] == 1012

@@ -70,11 +70,14 @@ class Wire:
     async def view(self):
         return (await self.ok("look"))["view"]
 
+    async def record_pages(self, **fields):
+        pages = [await self.ok("record", **fields)]
+        while pages[-1]["more"]:
+            pages.append(await self.ok("record", after=pages[-1]["seq"], **fields))
+        return pages
+
     async def whole_record(self):
-        entries, page = [], {"more": True, "seq": None}
-        while page["more"]:
-            entries += (page := await self.ok("record", after=page["seq"]))["entries"]
-        return entries
+        return [entry for page in await self.record_pages() for entry in page["entries"]]
 
     async def pile(self, name):
         return (await self.view())["piles"][name]
