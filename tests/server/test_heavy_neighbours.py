@@ -204,6 +204,22 @@ async def test_an_address_keeps_only_so_many_large_tables_in_memory_and_loses_no
     assert len((await (await venue.wire()).ok("join", token=hosts[0].token))["view"]["notes"]) == 56
 
 
+async def test_only_the_clients_of_an_unloaded_table_wait_to_come_back(open_venue):
+    venue = await open_venue({"table_bytes_per_address": 600_000} | NO_RATES)
+    (ordinary,), (first,), (second,) = [await venue.seated(1) for _ in range(3)]
+    await fill_notes(first, count=48)
+    with venue.time_stopped():
+        await fill_notes(second, count=32)
+        assert (await first.closed())[0] == 1012
+        await (returning := await venue.wire()).send("join", token=first.token)
+        async with asyncio.timeout(5):
+            await (await venue.wire()).ok("join", table=ordinary.table, name="bo")
+            await (await venue.wire()).ok("join", token=ordinary.token)
+            await (await venue.wire()).ok("create", name="cy")
+        assert first.table not in venue.server._dealer.tables.by_code
+    assert len((await returning.reply())["view"]["notes"]) == 48
+
+
 async def test_house_bots_without_pauses_are_charged_to_their_table_and_address(venue):
     (host,) = await venue.seated(1, game="holdem", watch=True, options={"pause_s": 0, "bot_s": 0, "top_up": True})
     for _ in range(2):

@@ -16,6 +16,7 @@ from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.play import ledger
 from cutcard_server.engine.receipts import Receipt, Receipts, digest
 from cutcard_server.engine.rules import dispatch, membership
+from cutcard_server.quota.table_memory import TooSoon
 from cutcard_server.store import Damaged, Elsewhere, StoreError
 
 log = logging.getLogger("cutcard")
@@ -104,11 +105,9 @@ class CommandProcessor:
 
     async def _lobby_job(self, session: Session, command: LobbyCommand, frame: bytes, text: bool) -> Job:
         try:
-            self._require_ownership()
-            if not (job := await self._lobby.serve(session, command)):
-                return
-            async with aclosing(job):
-                async for waiting in job:
+            async with aclosing(self._lobby_steps(session, command)) as steps:
+                self._require_ownership()
+                async for waiting in steps:
                     yield waiting
                     self._require_ownership()
                     if not session.served:
@@ -130,6 +129,18 @@ class CommandProcessor:
         except Exception as bug:
             async for waiting in self._roll_back_job(session, command, bug):
                 yield waiting
+
+    async def _lobby_steps(self, session: Session, command: LobbyCommand) -> Job:
+        while True:
+            try:
+                if job := await self._lobby.serve(session, command):
+                    async with aclosing(job):
+                        async for waiting in job:
+                            yield waiting
+                return
+            except TooSoon as too_soon:
+                while self._context.now < too_soon.until:
+                    yield True
 
     def _pass_on(self, session: Session, command: commands.Command, to: Elsewhere, frame: bytes, text: bool) -> None:
         """Another node has the table, and nothing was done here. A `Router` relays the frame."""

@@ -53,6 +53,8 @@ class TableCache:
 
     async def load(self, code: str) -> LoadedTable | None:
         if code not in self.by_code:
+            if self.meter.payer:
+                self.memory.before_loading(code, self.meter.payer.address_account, self.context.now)
             await self.ownership.claim(code)
             if found := await entries.recover(self.store, code):
                 await self._bring_up_to_date(*found)

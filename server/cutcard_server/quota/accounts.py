@@ -74,7 +74,10 @@ class AddressAccount(Account):
         """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
         self.creates = TokenBucket(limits.creates_per_min / 60, limits.creates_per_min, now)
         self.failed_joins = TokenBucket(limits.failed_joins_per_min / 60, limits.failed_joins_per_min, now)
-        self.newcomers_wait_until = self.excused_until = float("-inf")
+        self.evicted: set[str] = set()
+        self.reloads_wait_until = float("-inf")
+        """The codes of the large tables that left memory while it was connected there, and when it may load them."""
+        self.excused_until = float("-inf")
         """The absence of a player from this address counts only from this time, as newcomers had to wait until then."""
 
     def excuse_absence_until(self, when: float) -> None:

@@ -145,8 +145,6 @@ class Scheduler:
             own.write_allowance.left < 0 and own.write_allowance.refill(now) < 0
         ) or work.unread_reply_bytes > REPLY_BYTES:
             return True
-        if work.loaded is None and now < address.newcomers_wait_until:
-            return True
         worst, table = _WITHIN, work.loaded.account if work.loaded else None
         if address.write_allowance.left < 0:
             worst = _write_level(address.write_allowance, now)

@@ -12,9 +12,16 @@ MEASURE_BYTES = 8_192
 LARGE_TABLE_BYTES = 48 * 1024
 """No table of ordinary play is this large."""
 
-NEWCOMERS_WAIT_S = 0.5
+RELOADS_WAIT_S = 0.5
 
 _AFTER_EVICTING = 0.9
+
+
+class TooSoon(Exception):
+    """A table may not be loaded yet. The command has changed nothing, and is to be tried again at `until`."""
+
+    def __init__(self, until: float) -> None:
+        self.until = until
 
 
 class TableMemory:
@@ -25,6 +32,12 @@ class TableMemory:
         self._payers: dict[LoadedTable, AddressAccount] = {}
         self._sizes: dict[AddressAccount, dict[LoadedTable, int]] = {}
         self.over_limit: dict[AddressAccount, None] = {}
+
+    def before_loading(self, code: str, payer: AddressAccount, now: float) -> None:
+        """Raises `TooSoon` for a table that was evicted from under this address, just after an eviction."""
+        if code in payer.evicted and now < payer.reloads_wait_until:
+            raise TooSoon(payer.reloads_wait_until)
+        payer.evicted.discard(code)
 
     def measure(self, loaded: LoadedTable, payer: AddressAccount) -> None:
         self.forget(loaded)
@@ -57,5 +70,6 @@ class TableMemory:
                     continue
                 if all(session.address_account is payer for session in loaded.sessions.values()):
                     if loaded.sessions:
-                        payer.newcomers_wait_until = now + NEWCOMERS_WAIT_S
+                        payer.evicted.add(loaded.table.code)
+                        payer.reloads_wait_until = now + RELOADS_WAIT_S
                     yield loaded
