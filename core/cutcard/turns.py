@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -158,8 +157,7 @@ class GameState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The time that people get for reading what has just happened. It is added to the turn's clock."""
 
 
-@dataclass(slots=True)
-class Turn(Generic[Public]):
+class Turn(Struct, Generic[Public]):
     """All that the seat to act knows."""
 
     game: str
@@ -179,9 +177,9 @@ class Turn(Generic[Public]):
     """Use this for random choices, so that a seeded match can be repeated."""
     hand_number: int = 0
     """How many hands the table has begun, this one included."""
-    names: list[str | None] = field(default_factory=list)
+    names: list[str | None] = []
     """The players' names by seat, with None for an empty seat."""
-    pile_names: list[str] = field(default_factory=list)
+    pile_names: list[str] = []
     """The names that `pile` knows. Any other pile is empty."""
 
     def can(self, action: str) -> Legal | None:
@@ -227,7 +225,8 @@ def checked(answer: Answer, legal: list[Legal]) -> Action:
         return Action(bounds.action)
     cards = None if action.cards is None and bounds.cards is None else _cards(action, bounds)
     choice = None if action.choice is None and bounds.choices is None else _choice(action, bounds)
-    return Action(bounds.action, _amount(action, bounds), cards, choice)
+    amount = None if action.amount is None and bounds.min is None else _amount(action, bounds)
+    return Action(bounds.action, amount, cards, choice)
 
 
 def _amount(action: Action, bounds: Legal) -> int | None:
@@ -248,13 +247,13 @@ def _amount(action: Action, bounds: Legal) -> int | None:
 
 
 def _cards(action: Action, bounds: Legal) -> list[str] | None:
-    if action.cards is None and (bounds.cards is None or len(bounds.cards) == bounds.count):
+    if (given := action.cards) is None and (bounds.cards is None or len(bounds.cards) == bounds.count):
         return bounds.cards
-    match action.cards:
-        case [str(code)] if bounds.count == 1 and bounds.cards and code in bounds.cards:  # The commonest case, quickly.
-            return [bounds.cards[bounds.cards.index(code)]]
+    code = given[0] if type(given) is list and len(given) == bounds.count == 1 else None
+    if type(code) is str and bounds.cards and code in bounds.cards:  # The commonest case, quickly.
+        return [code]
     try:
-        cards, offered = codes_of([] if action.cards is None else action.cards), list(bounds.cards or [])
+        cards, offered = codes_of([] if given is None else given), list(bounds.cards or [])
         for card in cards:
             offered.remove(card)
     except (ValueError, TypeError):

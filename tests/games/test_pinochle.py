@@ -106,7 +106,8 @@ def test_a_card_in_several_melds_is_shown_once_and_a_spare_copy_not_at_all():
     ],
 )
 def test_follow_or_trump_and_beat_if_you_can(trick, hand, legal):
-    assert playable(parse_cards(hand), list(map(Card.parse, trick.split())), "hearts") == parse_cards(legal)
+    cards = playable(parse_cards(hand), list(map(Card.parse, trick.split())), "hearts")
+    assert set(cards) == set(parse_cards(legal))
 
 
 @pytest.mark.parametrize(

@@ -13,15 +13,14 @@ def ranking(trump: str) -> Ranking:
     return Ranking(trump, RANKS)
 
 
-def playable(hand: Iterable[Card], trick: Sequence[Card], trump: str) -> list[Card]:
-    """Follow suit, or else trump, and in both cases beat if you can. Each card is listed once, lowest first."""
-    order = ranking(trump)
-    cards = order.lowest_first(set(hand))
+def playable(hand: list[Card], trick: Sequence[Card], trump: str) -> list[Card]:
+    """Follow suit, or else trump, and in both cases beat if you can."""
     if not trick:
-        return cards
+        return hand
+    order = ranking(trump)
     best = trick[order.winner(trick)]
-    bound = order.in_suit(cards, order.suit_of(trick[0])) or order.in_suit(cards, trump)
-    return [card for card in bound if order.beats(card, best)] or bound or cards
+    bound = order.in_suit(hand, order.suit_of(trick[0])) or order.in_suit(hand, trump)
+    return [card for card in bound if order.beats(card, best)] or bound or hand
 
 
 def card_points(cards: Iterable[Card]) -> int:
