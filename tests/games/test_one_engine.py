@@ -180,6 +180,19 @@ def test_a_local_table_needs_a_games_name_or_class(game):
         LocalTable(game, 2)
 
 
+@pytest.mark.parametrize("options", [3, "top_up", ["top_up"], [("chips", 500)]])
+def test_a_local_table_needs_its_options_by_name(options):
+    with pytest.raises(BadMessage, match="give the options as a dict"):
+        LocalTable("holdem", 2, options)
+
+
+def test_a_local_table_names_the_bot_that_is_no_function_and_deals_nothing():
+    table = LocalTable("holdem", 2)
+    with pytest.raises(BadMessage, match="the bot for seat 1 must be a function"):
+        table.play([lambda turn: turn.default, "random"])
+    assert table.hand == 0
+
+
 @pytest.mark.parametrize("seat", [-1, 3, "1", 1.5, None])
 def test_a_local_table_names_the_seat_that_it_does_not_have(seat):
     table = LocalTable("holdem", 3)

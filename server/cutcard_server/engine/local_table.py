@@ -63,6 +63,8 @@ class LocalTable(LiveGame):
             self.name, kind = game.__name__.lower(), game
         else:
             raise BadMessage(f"give a game's name or class, not {quoted(repr(game))}")
+        if not isinstance(options, Mapping | None):
+            raise BadMessage(f"give the options as a dict, not {quoted(repr(options))}")
         seats = seats_for(kind, self.name, seats)
         rules, self._schedule = set_up(kind, options or {}, seats)
         super().__init__(rules, practice_felt(rules, seats, seed), [], {})
@@ -117,8 +119,10 @@ class LocalTable(LiveGame):
         self.hand, self._chips_at_start = self.hand + 1, felt.chips.copy()
         felt.facts, felt.most_facts = [], MOST_FACTS_PER_STEP
         if self._schedule:
+            options = game.options
             self._tournament = tournament.before_a_hand(self, self._schedule, self._tournament)
-            self._options = options_of(game)
+            if game.options is not options:
+                self._options = options_of(game)
         self.begin_hand(seats)
         self._end_the_step()
 
@@ -222,6 +226,9 @@ class LocalTable(LiveGame):
         """Play a new hand with a plain function for each seat, and return each seat's winnings."""
         if len(bots) < self.felt.seats:
             raise BadMessage(f"give a bot for each of the {self.felt.seats} seats, not {len(bots)}")
+        for each in range(self.felt.seats):
+            if not callable(bots[each]):
+                raise BadMessage(f"the bot for seat {each} must be a function, not {quoted(repr(bots[each]))}")
         self.begin()
         while (seat := self.game.to_act) is not None:
             self.act(bots[seat](self._view(seat)))
