@@ -89,12 +89,16 @@ class Venue:
 
     @contextmanager
     def time_stopped(self):
-        """No turn's clock runs out meanwhile, however slow the machine is."""
+        """No turn's clock runs out meanwhile, however slow the machine is. Gives a function that lets seconds pass."""
         clock = self.server._dealer.clock
         running, now = clock.monotonic, clock.monotonic()
         clock.monotonic = lambda: now
+
+        def let_pass(seconds):
+            clock._now += seconds
+
         try:
-            yield
+            yield let_pass
         finally:
             clock.monotonic = running
 

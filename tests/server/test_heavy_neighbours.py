@@ -7,10 +7,11 @@ import time
 import pytest
 from websockets.frames import Frame, Opcode
 
-from cutcard.limits import RETRY_WINDOW
+from cutcard.limits import RECORD_COST, RETRY_WINDOW
 from cutcard_server.dealer import dealer
 from cutcard_server.journal.entries import SNAPSHOT_ENTRIES
 from cutcard_server.quota import input_budget, scheduler
+from cutcard_server.quota.table_memory import RELOAD_WAIT_S
 from tests.support.heavy import BIG_DATA, SHOE, answered, deaf_watchers, fill_notes, from_address
 from tests.support.http import fetch, metrics
 from tests.support.loads import until
@@ -204,13 +205,28 @@ async def test_an_address_keeps_only_so_many_large_tables_in_memory_and_loses_no
     assert len((await (await venue.wire()).ok("join", token=hosts[0].token))["view"]["notes"]) == 56
 
 
-async def test_only_the_clients_of_an_unloaded_table_wait_to_come_back(open_venue):
-    venue = await open_venue({"table_bytes_per_address": 600_000} | NO_RATES)
-    (ordinary,), (first,), (second,) = [await venue.seated(1) for _ in range(3)]
+ROOM_FOR_ONE_LARGE_TABLE = {"table_bytes_per_address": 600_000} | NO_RATES
+
+
+async def one_unloaded_by_another(venue):
+    (first,) = await venue.seated(1)
     await fill_notes(first, count=48)
+    return first, await unloading(venue, first)
+
+
+async def unloading(venue, host):
+    """The host of a new large table, for which this host's table has had to make room."""
+    (other,) = await venue.seated(1)
+    await fill_notes(other, count=48)
+    assert (await host.closed())[0] == 1012
+    return other
+
+
+async def test_only_the_clients_of_an_unloaded_table_wait_to_come_back(open_venue):
+    venue = await open_venue(ROOM_FOR_ONE_LARGE_TABLE)
+    (ordinary,) = await venue.seated(1)
     with venue.time_stopped():
-        await fill_notes(second, count=32)
-        assert (await first.closed())[0] == 1012
+        first, _ = await one_unloaded_by_another(venue)
         await (returning := await venue.wire()).send("join", token=first.token)
         async with asyncio.timeout(5):
             await (await venue.wire()).ok("join", table=ordinary.table, name="bo")
@@ -218,6 +234,43 @@ async def test_only_the_clients_of_an_unloaded_table_wait_to_come_back(open_venu
             await (await venue.wire()).ok("create", name="cy")
         assert first.table not in venue.server._dealer.tables.by_code
     assert len((await returning.reply())["view"]["notes"]) == 48
+
+
+async def test_later_unloadings_do_not_lengthen_a_tables_wait(open_venue):
+    venue = await open_venue(ROOM_FOR_ONE_LARGE_TABLE)
+    with venue.time_stopped() as let_pass:
+        first, second = await one_unloaded_by_another(venue)
+        await (returning := await venue.wire()).send("join", token=first.token)
+        let_pass(0.8 * RELOAD_WAIT_S)
+        await unloading(venue, second)
+        let_pass(0.4 * RELOAD_WAIT_S)
+        async with asyncio.timeout(5):
+            assert (await returning.reply())["table"] == first.table
+
+
+async def test_a_join_whose_connection_is_lost_while_it_waits_takes_no_seat(open_venue):
+    venue = await open_venue(ROOM_FOR_ONE_LARGE_TABLE)
+    dealer = venue.server._dealer
+    with venue.time_stopped() as let_pass:
+        first, _ = await one_unloaded_by_another(venue)
+        await (gone := await venue.wire()).send("join", table=first.table, name="bo")
+        await gone.socket.close()
+        let_pass(2 * RELOAD_WAIT_S)
+        await until(lambda: dealer.meter.accounts.of("127.0.0.1", 0).sessions == 1)
+    assert len((await (await venue.wire()).ok("join", token=first.token))["view"]["people"]) == 1
+
+
+async def test_a_record_that_waits_for_its_table_is_charged_once(open_venue):
+    venue = await open_venue(ROOM_FOR_ONE_LARGE_TABLE | {"commands_per_s": 1, "command_burst": 10_000})
+    with venue.time_stopped() as let_pass:
+        first, second = await one_unloaded_by_another(venue)
+        (session,) = venue.server._dealer.tables.by_code[second.table].sessions.values()
+        before = session.command_rate.left
+        await second.send("record", token=first.token)
+        await until(lambda: session.job)
+        let_pass(2 * RELOAD_WAIT_S)
+        assert (await second.reply())["type"] == "ok"
+    assert before - session.command_rate.left == RECORD_COST
 
 
 async def test_house_bots_without_pauses_are_charged_to_their_table_and_address(venue):

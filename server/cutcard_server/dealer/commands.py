@@ -8,6 +8,7 @@ from typing import cast
 from cutcard import commands
 from cutcard.codecs import JSON, MSGPACK, Unreadable
 from cutcard.errors import NotSeated, Refusal, Unavailable
+from cutcard.limits import RECORD_COST
 from cutcard.replies import Error, Ok
 from cutcard_server.dealer.lobby import Lobby, LobbyCommand
 from cutcard_server.dealer.session import Job, Session
@@ -131,6 +132,8 @@ class CommandProcessor:
                 yield waiting
 
     async def _lobby_steps(self, session: Session, command: LobbyCommand) -> Job:
+        if type(command) is commands.Record:
+            session.command_rate.left -= RECORD_COST - 1
         while True:
             try:
                 if job := await self._lobby.serve(session, command):
@@ -139,8 +142,10 @@ class CommandProcessor:
                             yield waiting
                 return
             except TooSoon as too_soon:
-                while self._context.now < too_soon.until:
+                while session.connected and self._context.now < too_soon.until:
                     yield True
+                if not session.connected:  # Its client may have sent it again, and have gone on from there.
+                    raise Unavailable("the connection was lost while this waited for its table") from None
 
     def _pass_on(self, session: Session, command: commands.Command, to: Elsewhere, frame: bytes, text: bool) -> None:
         """Another node has the table, and nothing was done here. A `Router` relays the frame."""

@@ -12,7 +12,6 @@ import segno
 
 from cutcard import commands
 from cutcard.errors import BadMessage, BadToken, LimitReached, NotAllowed, NotSeated
-from cutcard.limits import RECORD_COST
 from cutcard.links import table_code
 from cutcard.replies import CloseCode, Ok
 from cutcard.view import seat_of
@@ -243,7 +242,6 @@ class Lobby:
             self._outbox.send_asked_for(session, frame)
 
     async def _record(self, session: Session, command: commands.Record) -> Job:
-        session.command_rate.left -= RECORD_COST - 1
         while True:
             loaded, member = await self._viewer(session, command)
             kind = history.RecordPage if command.format is None else history.WrittenPage

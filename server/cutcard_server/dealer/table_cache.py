@@ -13,7 +13,7 @@ from cutcard_server.engine.rules import restoring
 from cutcard_server.engine.state import Table
 from cutcard_server.journal import entries
 from cutcard_server.quota.accounts import Meter, TableAccount
-from cutcard_server.quota.table_memory import TableMemory
+from cutcard_server.quota.table_memory import TableMemory, TooSoon
 from cutcard_server.store import Damaged, Store, Writes
 
 Listener = Callable[[LoadedTable], None]
@@ -53,8 +53,9 @@ class TableCache:
 
     async def load(self, code: str) -> LoadedTable | None:
         if code not in self.by_code:
-            if self.meter.payer:
-                self.memory.before_loading(code, self.meter.payer.address_account, self.context.now)
+            payer = self.meter.payer
+            if payer and (until := payer.address_account.may_reload_at.get(code)) and self.context.now < until:
+                raise TooSoon(until)
             await self.ownership.claim(code)
             if found := await entries.recover(self.store, code):
                 await self._bring_up_to_date(*found)

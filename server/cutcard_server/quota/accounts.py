@@ -74,9 +74,8 @@ class AddressAccount(Account):
         """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
         self.creates = TokenBucket(limits.creates_per_min / 60, limits.creates_per_min, now)
         self.failed_joins = TokenBucket(limits.failed_joins_per_min / 60, limits.failed_joins_per_min, now)
-        self.evicted: set[str] = set()
-        self.reloads_wait_until = float("-inf")
-        """The codes of the large tables that left memory while it was connected there, and when it may load them."""
+        self.may_reload_at: dict[str, float] = {}
+        """By their codes, the large tables that have lately left memory while it was connected to them."""
         self.excused_until = float("-inf")
         """The absence of a player from this address counts only from this time, as newcomers had to wait until then."""
 

@@ -12,7 +12,9 @@ MEASURE_BYTES = 8_192
 LARGE_TABLE_BYTES = 48 * 1024
 """No table of ordinary play is this large."""
 
-RELOADS_WAIT_S = 0.5
+RELOAD_WAIT_S = 0.5
+RELOADS_PER_S = 30
+"""An address that loses a table to which it is connected waits so long to load it again, and for its turn."""
 
 _AFTER_EVICTING = 0.9
 
@@ -32,12 +34,6 @@ class TableMemory:
         self._payers: dict[LoadedTable, AddressAccount] = {}
         self._sizes: dict[AddressAccount, dict[LoadedTable, int]] = {}
         self.over_limit: dict[AddressAccount, None] = {}
-
-    def before_loading(self, code: str, payer: AddressAccount, now: float) -> None:
-        """Raises `TooSoon` for a table that was evicted from under this address, just after an eviction."""
-        if code in payer.evicted and now < payer.reloads_wait_until:
-            raise TooSoon(payer.reloads_wait_until)
-        payer.evicted.discard(code)
 
     def measure(self, loaded: LoadedTable, payer: AddressAccount) -> None:
         self.forget(loaded)
@@ -70,6 +66,12 @@ class TableMemory:
                     continue
                 if all(session.address_account is payer for session in loaded.sessions.values()):
                     if loaded.sessions:
-                        payer.evicted.add(loaded.table.code)
-                        payer.reloads_wait_until = now + RELOADS_WAIT_S
+                        _queue_for_reloading(loaded.table.code, payer, now)
                     yield loaded
+
+
+def _queue_for_reloading(code: str, address: AddressAccount, now: float) -> None:
+    """A table's time is fixed here, so later evictions cannot keep its clients waiting."""
+    waiting = {other: when for other, when in address.may_reload_at.items() if when > now}
+    waiting[code] = max(now + RELOAD_WAIT_S, max(waiting.values(), default=now) + 1 / RELOADS_PER_S)
+    address.may_reload_at = waiting
