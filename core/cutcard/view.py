@@ -1,6 +1,6 @@
 """A table as one viewer sees it, and `fold`, which applies an event to that view."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, TypeVar, assert_never, get_args
 
@@ -91,16 +91,22 @@ def cards_of(codes: Iterable[str | None]) -> list[Card | None]:
     return [Card.parse(code) if code else None for code in codes]
 
 
+class SeenPiles(Struct, frozen=True):
+    """A turn's `pile`, from the codes that its seat sees. Unlike a closure, it can be pickled with the turn."""
+
+    codes: Mapping[str, Sequence[str | None]]
+
+    def __call__(self, name: str) -> list[Card | None]:
+        return cards_of(self.codes.get(name, ()))
+
+
 def turn_of(view: View, seat: int | None, rng: Random) -> Turn[Any] | None:
     """The `Turn` for this seat, or None if it is not to act. Later events do not change the result."""
     state = view.state
     if not (view.game and state and state.default and seat is not None and state.to_act == seat):
         return None
     piles = {name: pile.copy() for name, pile in view.piles.items()}
-
-    def pile(name: str) -> list[Card | None]:
-        return cards_of(piles.get(name, ()))
-
+    pile = SeenPiles(piles)
     hand = Hand(card for card in pile(f"hand:{seat}") if card)
     return Turn(
         view.game,

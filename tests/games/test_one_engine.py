@@ -1,11 +1,17 @@
 """A game plays the same at a dealer and at a `LocalTable`, and needs none of the optional parts to do so."""
 
+import pickle
+
+import msgspec
 import pytest
 
+from cutcard.card import parse_cards
 from cutcard.display import Display, name_of
 from cutcard.errors import BadMessage, NotAllowed
-from cutcard.turns import Action, Legal, codes_of
+from cutcard.turns import Action, Legal, codes_of, random_bot
+from cutcard.view import View, turn_of
 from cutcard_server.games import Game, LocalTable, Options
+from cutcard_tools.bots.messages import TurnMessage
 from tests.support.games import AT_ONCE, install
 from tests.support.party import until
 from tests.support.positions import announced
@@ -114,6 +120,31 @@ def test_a_kept_turn_shows_nothing_that_came_later():
     assert (len(kept.public["actions"]), kept.public["bets"]) == (2, [5, 10])
 
 
+def test_a_printed_or_saved_local_turn_does_not_depend_on_hidden_cards():
+    turns = []
+    for others in ("2c 3c", "7h 9s"):
+        table, (first, second) = LocalTable("holdem", 2, seed=1), others.split()
+        table.felt.stacked = parse_cards(f"{first} As {second} Kd")
+        table.begin()
+        turns.append(table.turn())
+        turns[-1].rng = None
+    assert repr(turns[0]) == repr(turns[1]) and turns[0] == turns[1]
+    assert pickle.dumps(turns[0]) == pickle.dumps(turns[1])
+    saved = pickle.loads(pickle.dumps(turns[0]))
+    assert (saved.pile("hand:0"), saved.pile("hand:1")) == (parse_cards("As Kd"), [None, None])
+    assert saved == turns[0]
+
+
+async def test_a_turn_can_be_saved_wherever_the_bot_runs(venue):
+    ada, bo = await venue.seated(2, game="holdem", options=AT_ONCE)
+    to_act = (await until(ada, lambda state: state["to_act"] is not None))["to_act"]
+    view = msgspec.convert(await (ada, bo)[to_act].view(), View)
+    for turn in (turn_of(view, to_act, None), TurnMessage.of_view(view, 1, view.names()).turn(None)):
+        saved = pickle.loads(pickle.dumps(turn))
+        assert saved == turn
+        assert (saved.pile(f"hand:{to_act}"), saved.pile(f"hand:{1 - to_act}")) == (turn.hand, [None, None])
+
+
 def test_a_local_turn_has_its_own_public_state_with_the_keys_of_json():
     table = LocalTable(Plain, 2)
     table.begin()
@@ -186,10 +217,18 @@ def test_a_local_table_needs_its_options_by_name(options):
         LocalTable("holdem", 2, options)
 
 
-def test_a_local_table_names_the_bot_that_is_no_function_and_deals_nothing():
+@pytest.mark.parametrize(
+    ("bots", "cause"),
+    [
+        ([random_bot, "house"], "the bot for seat 1 must be a function, not str; load_bot"),
+        ([random_bot], "give a list with a bot for each of the 2 seats"),
+        (random_bot, "give a list with a bot for each of the 2 seats"),
+    ],
+)
+def test_a_local_table_says_what_is_wrong_with_its_bots_and_deals_nothing(bots, cause):
     table = LocalTable("holdem", 2)
-    with pytest.raises(BadMessage, match="the bot for seat 1 must be a function"):
-        table.play([lambda turn: turn.default, "random"])
+    with pytest.raises(BadMessage, match=cause):
+        table.play(bots)
     assert table.hand == 0
 
 

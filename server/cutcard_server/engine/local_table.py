@@ -9,12 +9,13 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from cutcard import Hand
-from cutcard.errors import BadMessage, NotAllowed, NotYourTurn, quoted
+from cutcard import Card, Hand
+from cutcard.errors import BadMessage, NotAllowed, NotYourTurn
 from cutcard.events import Event
 from cutcard.limits import Limits
 from cutcard.shuffling import permuted
 from cutcard.turns import Action, Answer, Legal, Turn, checked
+from cutcard.view import SeenPiles
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Acted, StateChanged
@@ -43,6 +44,26 @@ def practice_felt(game: Game, seats: int, seed: int | None = None) -> TableFelt:
     return felt
 
 
+class _PilesOnDemand(partial[list[Card | None]]):
+    """A turn's `pile`, which hides cards only when it is asked, as doing so for all piles would slow every turn.
+
+    Its arguments hold the hidden cards, so it is printed, compared and pickled as the piles that its seat sees.
+    """
+
+    def _seen(self) -> SeenPiles:
+        _, piles, _, _ = self.args
+        return SeenPiles({name: [card and card.code for card in self(name)] for name in piles})
+
+    def __repr__(self) -> str:
+        return repr(self._seen())
+
+    def __eq__(self, other: object) -> bool:
+        return self._seen() == other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SeenPiles, (self._seen().codes,)
+
+
 class LocalTable(LiveGame):
     """One game in this process. The same `seed` gives the same shuffles, whatever is played.
 
@@ -62,9 +83,9 @@ class LocalTable(LiveGame):
         elif isinstance(game, type) and issubclass(game, Game):
             self.name, kind = game.__name__.lower(), game
         else:
-            raise BadMessage(f"give a game's name or class, not {quoted(repr(game))}")
+            raise BadMessage(f"give a game's name or class, not {type(game).__name__}")
         if not isinstance(options, Mapping | None):
-            raise BadMessage(f"give the options as a dict, not {quoted(repr(options))}")
+            raise BadMessage(f"give the options as a dict, not {type(options).__name__}")
         seats = seats_for(kind, self.name, seats)
         rules, self._schedule = set_up(kind, options or {}, seats)
         super().__init__(rules, practice_felt(rules, seats, seed), [], {})
@@ -172,7 +193,7 @@ class LocalTable(LiveGame):
             felt.chips.copy(),
             table.button,
             self._options.copy(),
-            partial(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat),
+            _PilesOnDemand(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat),
             self._bots_rng,
             self.hand,
             self.names.copy(),
@@ -224,11 +245,12 @@ class LocalTable(LiveGame):
 
     def play(self, bots: Sequence[Callable[[Turn[Any]], Answer]]) -> list[int]:
         """Play a new hand with a plain function for each seat, and return each seat's winnings."""
-        if len(bots) < self.felt.seats:
-            raise BadMessage(f"give a bot for each of the {self.felt.seats} seats, not {len(bots)}")
+        if callable(bots) or len(bots) < self.felt.seats:
+            raise BadMessage(f"give a list with a bot for each of the {self.felt.seats} seats")
         for each in range(self.felt.seats):
             if not callable(bots[each]):
-                raise BadMessage(f"the bot for seat {each} must be a function, not {quoted(repr(bots[each]))}")
+                kind = type(bots[each]).__name__
+                raise BadMessage(f"the bot for seat {each} must be a function, not {kind}; load_bot gives one")
         self.begin()
         while (seat := self.game.to_act) is not None:
             self.act(bots[seat](self._view(seat)))

@@ -10,7 +10,7 @@ from msgspec import Struct
 from cutcard import Card, Hand
 from cutcard.hand_result import HandResult
 from cutcard.turns import Action, Legal, Turn
-from cutcard.view import View, cards_of
+from cutcard.view import SeenPiles, View
 
 LOAD_S = 60
 """The time that a bot has to load, which may mean importing a large library."""
@@ -85,7 +85,7 @@ class TurnMessage(Struct, kw_only=True, tag="turn"):
             self.chips,
             self.button,
             self.options,
-            lambda name: cards_of(self.piles.get(name, ())),
+            SeenPiles(self.piles),
             rng,
             self.hand_number,
             self.names,
