@@ -214,7 +214,8 @@ def checked(answer: Answer, legal: list[Legal]) -> Action:
     """
     action = Action(answer) if isinstance(answer, str) else answer
     if not isinstance(action, Action):
-        raise IllegalAction(f"an answer is an Action or an action's name, not {type(answer).__name__}")
+        hint = " (its least() gives an Action)" if type(answer) is Legal else ""
+        raise IllegalAction(f"an answer is an Action or an action's name, not {type(answer).__name__}{hint}")
     for bounds in legal:
         if bounds.action == action.action:
             break

@@ -7,7 +7,7 @@ import pytest
 
 from cutcard.card import parse_cards
 from cutcard.display import Display, name_of
-from cutcard.errors import BadMessage, NotAllowed
+from cutcard.errors import BadMessage, IllegalAction, NotAllowed
 from cutcard.turns import Action, Legal, codes_of, random_bot
 from cutcard.view import View, turn_of
 from cutcard_server.games import Game, LocalTable, Options
@@ -118,6 +118,21 @@ def test_a_kept_turn_shows_nothing_that_came_later():
     assert len(table.felt.cards("board")) == 5
     assert (kept.pile("board"), kept.pile("hand:1"), other.pile("hand:0")) == ([], [None] * 2, [None] * 2)
     assert (len(kept.public["actions"]), kept.public["bets"]) == (2, [5, 10])
+
+
+@pytest.mark.parametrize("cards", ["2c As 3c Kd", ["2c", "As", "3c", "K♦"], parse_cards("2c As 3c Kd")])
+def test_a_local_deck_is_stacked_with_cards_in_any_form(cards):
+    table = LocalTable("holdem", 2)
+    table.felt.stacked = cards
+    table.begin()
+    assert codes_of(table.view(0).hand) == ["As", "Kd"]
+
+
+def test_a_legal_action_given_as_an_answer_is_told_how_to_become_one():
+    table = LocalTable("holdem", 2)
+    table.begin()
+    with pytest.raises(IllegalAction, match=r"its least\(\) gives an Action"):
+        table.act(table.turn().can("call"))
 
 
 def test_a_printed_or_saved_local_turn_does_not_depend_on_hidden_cards():

@@ -50,6 +50,11 @@ def test_the_built_in_bots():
     assert load_bot("basic", "blackjack") is find_game("blackjack").bot
 
 
+def test_a_bots_file_may_be_given_as_a_path(tmp_path):
+    (file := tmp_path / "folds.py").write_text("def bot(turn):\n    return 'fold'\n")
+    assert load_bot(file, "holdem")(None) == "fold"
+
+
 def test_each_bot_imports_its_own_neighbours_afresh(write):
     for folder in "ab":
         write(f"seen = ['{folder}']", f"{folder}/ranges.py")

@@ -1,6 +1,7 @@
 """Loads the bot that a command line names: a function in a file, a program, or one that is built in."""
 
 import inspect
+import os
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -32,12 +33,12 @@ class _WithHandOver:
         return self.__wrapped__(turn)
 
 
-def load_bot(spec: str, game: str) -> Bot:
+def load_bot(spec: str | os.PathLike[str], game: str) -> Bot:
     """Load `FILE.py`, `FILE.py:function`, a program, `random`, `house`, or a game's own name for its house bot.
 
     Each call runs the file again. If the bot wants to hear how hands end, the result has the attribute `hand_over`.
     """
-    if spec == "random":
+    if (spec := os.fspath(spec)) == "random":
         return random_bot
     if command := command_of(spec):
         from cutcard_tools.bots.program import ProgramBot

@@ -12,6 +12,7 @@ from cutcard import Card
 from cutcard.display import with_names
 from cutcard.events import Cause
 from cutcard.limits import REFEREE, Limits
+from cutcard.turns import codes_of
 from cutcard.view import lift
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Announced, ButtonMoved, CardMove, Dealt, DealtPile, Fact, Moved, Shuffled, told
@@ -49,7 +50,7 @@ class TableFelt:
         self.reading_ms = 0
         self.asked_at_once: Sequence[int] = ()
         self.winners: list[int] = []
-        self.stacked: list[Card] | None = None
+        self.stacked: str | Iterable[Card | str] | None = None
         """At a practice table, the next shuffle leaves these cards on top, and the rest in the order that they had."""
         self.pack, self._first_seq = parsed_cards(table.pack), table.seq
 
@@ -85,7 +86,7 @@ class TableFelt:
         table = self.table
         if self.stacked is not None and table.practice:
             wanted, self.stacked = self.stacked, None
-            fact = Shuffled(REFEREE, cause, shuffles.with_on_top(table, wanted))
+            fact = Shuffled(REFEREE, cause, shuffles.with_on_top(table, codes_of(wanted)))
         else:
             fact = shuffles.shuffled(table, table.piles[DECK], REFEREE, cause, self.context)
         self._note(fact)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from cutcard import Card, commands
+from cutcard import commands
 from cutcard.errors import BadMessage, Conflict, NoSuchCard, NotAllowed
 from cutcard.events import Cause
 from cutcard.fairness.commitment import SECRET_BYTES, cut_order, expand, root_of
@@ -87,14 +87,14 @@ def stack(table: Table, place: int, command: commands.Stack, context: Context) -
     # Naming the card that the deck lacks would let a list that is sure to fail test any guess, unseen by the table.
     if surplus := Counter(wanted) - Counter(table.codes):
         raise NoSuchCard(f"the pack has too few of {next(iter(surplus))} for this; name each copy once")
-    return [Stacked(place, len(wanted), with_on_top(table, map(Card.parse, wanted)))]
+    return [Stacked(place, len(wanted), with_on_top(table, wanted))]
 
 
-def with_on_top(table: Table, wanted: Iterable[Card]) -> list[int]:
-    """The deck with these cards first, and the rest in the order that they have."""
+def with_on_top(table: Table, wanted: Iterable[str]) -> list[int]:
+    """The deck with the cards of these codes first, and the rest in the order that they have."""
     copies, rest, top = copies_in(table.pack), dict.fromkeys(table.piles[DECK]), []
-    for card in wanted:
-        for index in copies.get(card.code, ()):
+    for code in wanted:
+        for index in copies.get(code, ()):
             if index in rest:
                 top.append(index)
                 del rest[index]
