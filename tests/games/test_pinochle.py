@@ -6,13 +6,13 @@ from collections import Counter
 
 import pytest
 
-from cutcard import Card, Hand, parse_cards
+from cutcard import Hand, parse_cards
 from cutcard.errors import IllegalAction
 from cutcard.turns import Action, Legal, Turn, checked, codes_of, random_bot
 from cutcard_server.games import LocalTable
 from cutcard_server.games.pinochle import Pinochle
 from cutcard_server.games.pinochle.meld import meld_points, melded_cards, melds
-from cutcard_server.games.pinochle.tricks import playable, ranking
+from cutcard_server.games.pinochle.tricks import ranking
 from tests.support.positions import announced, offered, pile, play_through_storage, public, stack
 
 ONE_SUIT_EACH = [" ".join(rank + suit for rank in "99JJQQKKTTAA") for suit in "cdhs"]
@@ -106,8 +106,12 @@ def test_a_card_in_several_melds_is_shown_once_and_a_spare_copy_not_at_all():
     ],
 )
 def test_follow_or_trump_and_beat_if_you_can(trick, hand, legal):
-    cards = playable(parse_cards(hand), list(map(Card.parse, trick.split())), "hearts")
-    assert set(cards) == set(parse_cards(legal))
+    stack(table := LocalTable("pinochle", 4), f"{hand} {trick}")
+    table.felt.deal(len(hand.split()), ["hand:0"])
+    if trick:
+        table.felt.deal(len(trick.split()), ["trick"], up=True)
+    table.game.phase, table.game.trump, table.game.to_act = "playing", "hearts", 0
+    assert table.game.legal(table.felt) == [Legal("play", cards=legal.split())]
 
 
 @pytest.mark.parametrize(
