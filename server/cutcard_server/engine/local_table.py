@@ -166,7 +166,9 @@ class LocalTable(LiveGame):
             self._play = progress_after(replace(play, started_with=self._chips_at_start), self)
             felt.facts.append(StateChanged(self._play))
             felt.reading_ms = 0
-        self.legal = [] if (seat := self.next_seat()) is None else self.legal_for(seat)
+            self.legal = _copy_of(self._play.legal)
+        else:
+            self.legal = [] if (seat := self.next_seat()) is None else self.legal_for(seat)
         felt.most_facts = len(felt.facts) + MOST_FACTS_PER_STEP
         self._chips_after_step, felt.chips = felt.chips, felt.chips.copy()
 
