@@ -208,7 +208,7 @@ def test_splits_stop_before_one_deck_could_be_used_up():
         while table.game.to_act is not None:
             turn = table.turn()
             spots = turn.public["spots"][turn.seat]
-            points = [POINTS[card] for card in turn.pile(spots[turn.public["spot"]]["pile"])]
+            points = [POINTS[card.code] for card in turn.pile(spots[turn.public["spot"]]["pile"])]
             refused += points == points[:1] * 2 and len(spots) < 4 and not turn.can("split")
             table.act(greedy(turn))
         assert len(table.game.spots) >= 10, f"seed {seed}"

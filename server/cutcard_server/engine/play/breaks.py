@@ -9,15 +9,16 @@ from msgspec.structs import replace
 
 from cutcard.wording import counted
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Announced, Fact, StateChanged, WentAway
+from cutcard_server.engine.facts import AboutAPlace, Announced, Fact, StateChanged, WentAway
 from cutcard_server.engine.play.readiness import has_chips_at_stake
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 from cutcard_server.engine.wording import names_at
 
 
-def after_a_change(table: Table, play: GameProgress, seat: int, fact: Fact) -> GameProgress:
+def after_a_change(table: Table, play: GameProgress, fact: AboutAPlace) -> GameProgress:
     """A seat has come, gone or lost its connection. A pause that waited only for that seat ends."""
+    seat = fact.place
     if isinstance(fact, WentAway):
         stays = play.paused and not play.resume_s and has_chips_at_stake(table, play, seat)
         return replace(play, on_break=[*play.on_break, seat]) if stays else play

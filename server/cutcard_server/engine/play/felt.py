@@ -15,7 +15,7 @@ from cutcard.limits import REFEREE, Limits
 from cutcard.turns import codes_of
 from cutcard.view import lift
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Announced, ButtonMoved, CardMove, Dealt, DealtPile, Fact, Moved, Shuffled, told
+from cutcard_server.engine.facts import Announced, ButtonMoved, CardMove, Dealt, Fact, Moved, Shuffled, told
 from cutcard_server.engine.piles import DECK, HOLDER, MUCK, check_deal_targets, check_name, check_new_piles
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.rules import dealing, shuffles
@@ -102,7 +102,7 @@ class TableFelt:
         shares = dealing.portions(deck := table.piles[DECK], sharing, count, packet)
         table.piles[DECK] = deck[count * sharing :]
         if self.notes_cards:
-            self._note(Dealt(REFEREE, packet, [*map(partial(_dealt_pile, table, bool(up)), piles, shares)]))
+            self._note(Dealt(REFEREE, packet, [*map(partial(dealing.dealt_pile, table, bool(up)), piles, shares)]))
         for name in piles:
             _lay(table, name, shares.pop(0), up and name != MUCK)
 
@@ -198,12 +198,6 @@ def _lay(table: Table, name: str, cards: list[int], up: bool) -> int:
     if up:
         table.up.update(cards)
     return at
-
-
-def _dealt_pile(table: Table, up: bool, name: str, cards: list[int]) -> DealtPile:
-    pile = table.piles.get(name, [])
-    shown = table.shown(pile) if name in HOLDER else 0
-    return DealtPile(name, cards, up and name != MUCK, shown if up and name in HOLDER else len(pile), shown)
 
 
 def own_copy(table: Table) -> Table:

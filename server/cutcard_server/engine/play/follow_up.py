@@ -29,7 +29,7 @@ def with_follow_up(table: Table, decided: list[Fact], context: Context) -> list[
         return decided
     earlier, play = (decided[:-1], last.play) if isinstance(last, StateChanged) else (decided, table.play)
     for fact in seat_changes:
-        play = breaks.after_a_change(table, play, fact.place, fact)
+        play = breaks.after_a_change(table, play, fact)
         if isinstance(fact, facts.Returned):
             play = back_in_play(play, fact.place)
         elif not isinstance(fact, facts.WentAway):

@@ -4,7 +4,7 @@ from cutcard.commands import Button, Deal
 from cutcard.errors import BadMessage, NotAllowed, NotEnoughCards
 from cutcard_server.engine.context import Context, lands_face_up, require_host_or_button
 from cutcard_server.engine.facts import ButtonMoved, Dealt, DealtPile, Fact
-from cutcard_server.engine.piles import DECK, HANDS, HOLDER, check_deal_targets, check_new_piles
+from cutcard_server.engine.piles import DECK, HANDS, HOLDER, MUCK, check_deal_targets, check_new_piles
 from cutcard_server.engine.rules.shuffles import first_shuffle
 from cutcard_server.engine.state import Table
 
@@ -25,12 +25,18 @@ def deal(table: Table, place: int, command: Deal, context: Context) -> list[Fact
     dealt_piles = []
     for pile, up, cards in zip(targets, faces, portions(deck, len(targets), command.count, packet), strict=True):
         if pile in HOLDER:  # A hand takes the cards at its end, and any other pile on top.
-            shown = table.shown(hand := table.piles[pile])
-            dealt_piles.append(DealtPile(pile, cards, up, shown if up else len(hand), shown))
+            dealt_piles.append(dealt_pile(table, up, pile, cards))
         else:
             dealt_piles.append(DealtPile(pile, cards, up, None, 0))
     fact = Dealt(place, packet, dealt_piles)
     return [first, fact] if first else [fact]
+
+
+def dealt_pile(table: Table, up: bool, name: str, cards: list[int]) -> DealtPile:
+    """Cards that go to the end of a pile, or in a hand to the end of those that face the same way."""
+    pile = table.piles.get(name, [])
+    shown = table.shown(pile) if name in HOLDER else 0
+    return DealtPile(name, cards, up and name != MUCK, shown if up and name in HOLDER else len(pile), shown)
 
 
 def portions(deck: list[int], piles: int, count: int | None, packet: int) -> list[list[int]]:

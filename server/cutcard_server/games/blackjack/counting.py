@@ -5,8 +5,7 @@ from msgspec import Struct
 from cutcard import Card, Pack, Rank
 from cutcard_server.games.blackjack.public import PublicSpot, Result
 
-POINTS = {card: 1 if card.rank is Rank.ACE else min(card.rank.value, 10) for card in Pack.of().cards}
-_POINTS_BY_CODE = {card.code: points for card, points in POINTS.items()}
+POINTS = {card.code: 1 if card.rank is Rank.ACE else min(card.rank.value, 10) for card in Pack.of().cards}
 
 
 class Count(Struct, omit_defaults=True):
@@ -19,7 +18,7 @@ class Count(Struct, omit_defaults=True):
     """With one ace as 11, if that does not bust."""
 
     def add(self, card: Card) -> None:
-        points = _POINTS_BY_CODE[card.code]
+        points = POINTS[card.code]
         soft = self.total > self.points or points == 1
         self.cards += 1
         self.points += points

@@ -156,7 +156,7 @@ class Blackjack(Game, kw_only=True):
     def _may_split(self, felt: Felt, spot: Spot) -> bool:
         first, second = felt.cards(spot.pile)
         return (
-            POINTS[first] == POINTS[second]
+            POINTS[first.code] == POINTS[second.code]
             and len(self._spots_of(spot.seat)) < MOST_SPOTS_A_SEAT
             and cards_last_another_split(self.spots, self.options.decks)
         )

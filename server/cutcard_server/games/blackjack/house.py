@@ -89,7 +89,7 @@ class House(Struct, omit_defaults=True):
             count.add(felt.cards(pile)[-1])
 
     def has_natural(self, felt: Felt) -> bool:
-        return self.dealer.total >= 10 and self.dealer.points + POINTS[felt.cards(DEALER)[1]] == 11
+        return self.dealer.total >= 10 and self.dealer.points + POINTS[felt.cards(DEALER)[1].code] == 11
 
     def play(self, felt: Felt, options: BlackjackOptions, *, draw: bool = True) -> None:
         """Turn the hole card and, unless no bet depends on it, draw to 17."""
