@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from benchmarks.measure import BenchmarkError, cpu_seconds, pinned, rss_kib, two_cores
-from cutcard_tools.child_dealer import READY
+from cutcard_tools.child_dealer import READY, serve_command
 from cutcard_tools.process import raise_open_file_limit
 
 PEERS = Path(__file__).parent / "peers"
@@ -149,8 +149,7 @@ def _bench(contender: str, plan: Plan, data: str) -> Iterator[tuple[int, Child]]
     """Yield a fresh server's pid and its driver, each on its own core. This process shares the driver's."""
     server_core, driver_core = two_cores()
     if contender.startswith("cutcard"):
-        flags = ["--port", "0", "--quiet", "--until-eof", "--limits", "load", "--data"]
-        serve = [str(plan.python_for(contender)), "-P", "-m", "cutcard_tools", "serve", *flags]
+        serve = [*serve_command(str(plan.python_for(contender))), "--limits", "load", "--data"]
     else:
         serve = ["node", str(PEERS / f"servers/{contender}.js")]
     drive = ["node", str(PEERS / "drivers/drive.js"), contender.removesuffix(NEWEST)]

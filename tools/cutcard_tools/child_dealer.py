@@ -14,8 +14,11 @@ READY = "listening on "
 METRICS_KEY = os.environ.get("CUTCARD_METRICS_KEY") or secrets.token_urlsafe()
 """This process reads `/metrics` with it, and gives it to the dealers that it starts."""
 
-# Without -P, a file such as random.py in the current folder would shadow the standard library's module.
-_SERVE = (sys.executable, "-P", "-m", "cutcard_tools", "serve")
+
+def serve_command(python: str = sys.executable, port: int = 0) -> list[str]:
+    """Runs a dealer that ends with its input."""
+    # Without -P, a file such as random.py in the current folder would shadow the standard library's module.
+    return [python, "-P", "-m", "cutcard_tools", "serve", "--port", str(port), "--quiet", "--until-eof"]
 
 
 class LocalServer:
@@ -24,7 +27,7 @@ class LocalServer:
     def __init__(self, *flags: str, port: int = 0, stderr: IO[Any] | int | None = None) -> None:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("CUTCARD_")}
         self.process = subprocess.Popen(
-            [*_SERVE, "--port", str(port), "--quiet", "--until-eof", *flags],
+            [*serve_command(port=port), *flags],
             stdin=subprocess.PIPE,  # So the server ends with this process, even when this one is killed.
             stdout=subprocess.PIPE,
             stderr=stderr,

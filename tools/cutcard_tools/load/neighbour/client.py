@@ -110,10 +110,10 @@ class NeighbourClient:
             if not future.done():
                 future.set_result(_DROPPED)
 
-    async def ask(self, *commands: Command, url: str | None = None, counted: bool = False) -> Message:
+    async def ask(self, *commands: Command, counted: bool = False) -> Message:
         """Send these until each is accepted, and return the last reply. Raises `Refused`."""
         while True:
-            await self.connect(url)
+            await self.connect()
             replies = await asyncio.gather(*(self._send(each, each["type"] if counted else "") for each in commands))
             refused = [(command, reply) for command, reply in zip(commands, replies, strict=True) if reply.code]
             if not refused:
