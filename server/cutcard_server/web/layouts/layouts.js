@@ -35,9 +35,14 @@ export function layoutOf(view) {
 
 /** The game's own layout, or the generic one if it has none that loads. @param {string} game */
 export function loadLayout(game) {
-  const layout = requested.get(game) ?? gamesLoaded.then(() => ownLayout(game));
+  const load = async () => {
+    await gamesLoaded;
+    const found = await ownLayout(game);
+    loaded.set(game, found);
+    return found;
+  };
+  const layout = requested.get(game) ?? load();
   requested.set(game, layout);
-  layout.then((found) => loaded.set(game, found));
   return layout;
 }
 

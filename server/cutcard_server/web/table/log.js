@@ -64,7 +64,7 @@ export class Log {
     return this.verdicts.find(({ status }) => status === "failed") ?? this.verdicts.at(0);
   }
 
-  /** @param {Moment} moment */
+  /** @param {Omit<Moment, "viewer">} moment */
   add(moment) {
     this.#inOrder(() => this.#narrate(moment));
   }
@@ -127,12 +127,12 @@ export class Log {
     const start = read?.start ?? (after === from.seq && { type: "start", table: this.#table, place: null, ...from });
     if (start) for await (const moment of moments([start, ...events])) this.#narrate(moment);
     for (const event of start ? [] : events.filter(({ type }) => type === "said")) {
-      this.#narrate({ event, before: latest, view: latest, viewer: this.#viewer, leavers: [] });
+      this.#narrate({ event, before: latest, view: latest, leavers: [] });
     }
     return events;
   }
 
-  /** @param {Moment} moment */
+  /** @param {Omit<Moment, "viewer">} moment */
   #narrate({ event, before, view: after, leavers }) {
     this.#reached = { seq: event.seq, view: after };
     this.#saving.soon();

@@ -339,7 +339,7 @@ export class TableController {
     this.#shownSeq = event.seq;
     this.announcement = event.pause_ms ? event : null;
     this.leavers = leaversAfter(this.leavers, event, before, after);
-    this.log.add({ event, before, view: after, viewer: this.place, leavers: this.leavers });
+    this.log.add({ event, before, view: after, leavers: this.leavers });
     if (!after.game) this.moves.add(event);
     if (after.game) this.dealing = event.type === "dealt" || (this.dealing && event.type !== "state_changed");
     if (before.state?.turn !== after.state?.turn) {
