@@ -16,7 +16,7 @@ PATIENCE_S = 30
 
 def scene_of(table, style=None, **changes):
     scene = Scene(table.code, table.view, table.place, style or Style(), installed_game(table.view.game))
-    return replace(scene, **{name: value for name, value in changes.items() if value is not None})
+    return replace(scene, **changes)
 
 
 def panel_of(table, style=None, seconds=None, **changes):

@@ -28,8 +28,8 @@ from tests.support.session import PATIENCE_S, panel_of, seating  # noqa: F401
 PLAIN = Style(unicode=False)
 
 
-def panel(table, view=None, game=None):
-    return panel_of(table, PLAIN, view=view, game=game)
+def panel(table, **changes):
+    return panel_of(table, PLAIN, **changes)
 
 
 def typed(action):
@@ -81,7 +81,7 @@ async def test_every_part_of_a_display_is_drawn_with_names_and_its_text_stays_te
     )
     piles = ada.view.piles | {"trick": ["Qh"], "stock": [None] * 3, "heap": ["2d", "9s"]}
     state = replace(ada.view.state, display=display, to_act=0, legal=[Legal("draw")], prompt="Answer {1}.")
-    text = panel(ada, replace(ada.view, piles=piles, state=state))
+    text = panel(ada, view=replace(ada.view, piles=piles, state=state))
     assert re.search(r"1 player 1 .*Score 12 +Qh led +Beat ada", text) and re.search(r"0 ada .*Score 7 .*Bags 1", text)
     for part in (
         r"trump clubs   player 1 leads\x1b[2J   Stock: 3 cards",

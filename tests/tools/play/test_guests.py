@@ -12,7 +12,7 @@ from tests.support.data_folder import back_up, over_the_database
 from tests.support.games import AT_ONCE
 from tests.support.session import Person, panel_of, seating  # noqa: F401
 from tests.tools.play.test_hosting import board
-from tests.tools.play.test_play import at_a_terminal, play_here, until  # noqa: F401
+from tests.tools.play.test_play import at_a_terminal, playing_here, until  # noqa: F401
 
 WAITING = AT_ONCE | {"manual_start": True}
 
@@ -31,7 +31,7 @@ async def venue(open_venue):
         ({"audit": "full"}, "even a folded hand"),
     ],
 )
-async def test_a_guest_is_told_who_can_know_the_cards(venue, play_here, table, caution):  # noqa: F811
+async def test_a_guest_is_told_who_can_know_the_cards(venue, play_here, table, caution):
     ada = await (await venue.client()).create("ada", listed=True, **table)
     assert caution in (await play_here(b"", ada.code)).out
     assert caution in panel_of(ada)
@@ -85,7 +85,7 @@ async def test_after_a_fault_the_host_deals_again_and_a_piped_guest_waits(sit, m
     await ada.skips_to("bo folds")
 
 
-async def test_a_bot_that_does_not_host_plays_on_after_a_fault(venue, play_here, monkeypatch):  # noqa: F811
+async def test_a_bot_that_does_not_host_plays_on_after_a_fault(venue, play_here, monkeypatch):
     ada = await (await venue.client()).create("ada", game="holdem", options=AT_ONCE | {"hands": 2})
     bot = asyncio.create_task(play_here(b"", ada.code, "--bot", "house"))
     await act_and_fail(ada, monkeypatch)
@@ -96,7 +96,7 @@ async def test_a_bot_that_does_not_host_plays_on_after_a_fault(venue, play_here,
     assert "Hand 2" in (await bot).out
 
 
-async def test_a_bot_that_is_started_at_steep_stakes_plays(venue, play_here):  # noqa: F811
+async def test_a_bot_that_is_started_at_steep_stakes_plays(venue, play_here):
     ada = await (await venue.client()).create("ada", game="holdem", options=AT_ONCE | {"hands": 1})
     await ada.configure(big_blind=400)
     bot = asyncio.create_task(play_here(b"", ada.code, "--bot", "house"))
@@ -106,7 +106,7 @@ async def test_a_bot_that_is_started_at_steep_stakes_plays(venue, play_here):  #
     assert "Hand 1" in (await bot).out
 
 
-async def test_a_bot_that_hosts_stops_at_a_fault(play_here, monkeypatch):  # noqa: F811
+async def test_a_bot_that_hosts_stops_at_a_fault(play_here, monkeypatch):
     monkeypatch.setattr(find_game("holdem"), "act", lambda *_: 1 / 0)
     quick = ["--option", "pause_s=0", "--option", "bot_s=0"]
     assert "has stopped" in (await play_here(b"", "--game", "holdem", "--bots", "1", "--bot", "house", *quick)).out
@@ -153,7 +153,7 @@ async def test_a_free_tables_host_bans_someone_who_has_gone_and_lifts_the_ban(si
         await ada.skips_to(told)
 
 
-async def test_the_ledger_is_there_after_everyone_has_left_and_leaves_bots_out(play_here):  # noqa: F811
+async def test_the_ledger_is_there_after_everyone_has_left_and_leaves_bots_out(play_here):
     game = ["--game", "holdem", "--bots", "1", "--option", "pause_s=0", "--option", "hands=1", "--name", "ada"]
     left = (await play_here(b"fold\nleave\n", *game)).out
     back = left.partition("The ledger is kept. To read it, type ledger after: cutcard play ")[2].split()
@@ -162,7 +162,7 @@ async def test_the_ledger_is_there_after_everyone_has_left_and_leaves_bots_out(p
     assert "Nobody owes anything.\nHouse bots neither pay nor are paid" in ledger
 
 
-async def test_a_tournament_waits_for_a_host_who_can_start_it(play_here):  # noqa: F811
+async def test_a_tournament_waits_for_a_host_who_can_start_it(play_here):
     game = ["--game", "holdem", "--option", "tournament=500/1,000 1k/2k", "--option", "bot_s=0"]
     piped = (await play_here(b"bot\nfold\nstart\nfold\n", *game, "--option", "chips=5000")).out
     assert "\nThe game has not started. Type start to begin.\n" in piped and "You fold." in piped

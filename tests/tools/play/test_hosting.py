@@ -23,7 +23,7 @@ async def venue(open_venue):
 
 def board(table, leavers=None, **state):
     view = replace(table.view, state=replace(table.view.state, **state))
-    return panel_of(table, view=view, leavers=leavers, level_seconds=65)
+    return panel_of(table, view=view, leavers=leavers or {}, level_seconds=65)
 
 
 async def test_a_host_runs_an_evening_by_typing(sit, tmp_path):

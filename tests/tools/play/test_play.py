@@ -56,8 +56,8 @@ async def at_a_terminal(home, *arguments, env=None):
         os.close(terminal)
 
 
-@pytest.fixture
-def play_here(venue, tmp_path, monkeypatch, capsys):
+@pytest.fixture(name="play_here")
+def playing_here(venue, tmp_path, monkeypatch, capsys):
     """The command in a thread, at the same home as `playing`: starting an interpreter takes most of a second."""
     for name in [name for name in os.environ if name.startswith(("CUTCARD_", "XDG_", "LC_"))]:
         monkeypatch.delenv(name)
