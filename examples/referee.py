@@ -17,7 +17,6 @@ async def main(url: str) -> None:
         print(table.link, flush=True)
         await table.until(lambda: table.view.person(0) and table.view.person(1))
         await table.note("rules", "the higher card wins; to choose yours, type: act pick CARD")
-        await asyncio.sleep(0.5)  # A shuffle never waits, so leave the last player a moment to cut.
         await table.deal(3)
         picked: dict[int, Card] = {}
         async for event in table.events():

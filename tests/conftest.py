@@ -37,6 +37,14 @@ def pytest_sessionstart():
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_state_folder(tmp_path_factory):
+    """A terminal session in this process saves its cuts, and must not do so among the user's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 def pytest_collection_modifyitems(config, items):
     """Tests marked `slow` run in CI, and when their file is named."""
     if not (os.environ.get("CI") or config.option.file_or_dir):

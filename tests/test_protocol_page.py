@@ -48,15 +48,20 @@ def matches(shown, real, names):
 async def test_the_examples_replay_and_fit_the_schema(venue, codec):
     validator = jsonschema.Draft202012Validator(schema())
     wires, names = {}, {}
-    for name, arrow, shown in STORY:
+    for (name, arrow, shown), (_, _, following) in zip(STORY, [*STORY[1:], STORY[0]], strict=True):
         wire = wires[name] = wires.get(name) or await venue.wire(codec)
         if arrow == ">":
             sent = {key: names.get(value, value) if isinstance(value, str) else value for key, value in shown.items()}
+            if following["type"] == "cuts_called":  # Its reply has to wait for the cut.
+                await wire.send(**sent)
+                continue
             reply = await wire.ask(**sent)
             assert validator.is_valid(sent) == (reply.get("code") != "bad_message"), sent
             continue
         if shown["type"] in ("hello", "ok", "error"):
             real = next(frame for frame in reversed(wire.frames) if frame["type"] in ("hello", "ok", "error"))
+            if real.get("id") != shown.get("id"):  # A cut's reply follows that of the command which waited for it.
+                real = await wire.reply()
         else:
             while not any(event["seq"] == shown["seq"] for event in wire.events):
                 await wire.receive()

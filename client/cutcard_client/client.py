@@ -14,6 +14,7 @@ from cutcard.codecs import JSON, MSGPACK, Entry
 from cutcard.limits import Limits
 from cutcard.links import DEFAULT_SERVER, Link, parse_link, parse_server
 from cutcard.replies import GameListing, Listing, Ok
+from cutcard_client.fairness.cutter import Cutter, SecretCut
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
 from cutcard_client.network.dialing import dial
 from cutcard_client.protocol.channel import Channel
@@ -169,6 +170,8 @@ class Client:
         joined: tuple[TableSession, ShuffleCheck, TurnClock] | None = None
         # A new place is left. One that the caller's token or secret may have held already is only detached.
         may_be_held = isinstance(command, commands.Join) and (command.token or command.player)
+        if secret := SecretCut() if self._cuts else None:
+            command = replace(command, pledge=secret.pledge)
         release = channel.detach if may_be_held else channel.leave
 
         def on_joined(reply: Ok) -> None:
@@ -178,24 +181,23 @@ class Client:
                     return
                 channel.session.end(None)
             session = TableSession(channel, reply)
-            joined = session, ShuffleCheck(session, cuts=self._cuts and not cancelled), TurnClock(session, reply)
+            joined = session, (shuffle_check := ShuffleCheck(session)), TurnClock(session, reply)
             if cancelled:
                 release(session)
+            elif secret:
+                Cutter(session, shuffle_check.round_log.evidence, secret)
 
         # The lock makes a cancelled call arrange its release before the next `create` or `join` is queued.
         async with self._joining:
             try:
                 await channel.request(command, on_joined)
-                assert joined
-                session, shuffle_check, clock = joined
-                if shuffle_check.pending_cuts:  # Wait for the first cut, so that the caller's next shuffle includes it.
-                    await asyncio.wait(shuffle_check.pending_cuts)
             except asyncio.CancelledError:
                 cancelled = True
                 if joined:
                     release(joined[0])
                 raise
-        return Table(session, shuffle_check, clock, self._server_for_links())
+        assert joined
+        return Table(*joined, self._server_for_links())
 
     def _server_for_links(self) -> str:
         """Links are for other people and devices, so they carry the dealer's public address if it has one."""
@@ -217,7 +219,7 @@ def connect(
     """Make a client for a dealer's address or an invite link. Use it with `async with`, or `await` it.
 
     After a break, the client tries to reconnect for `reconnect_s` seconds. It calls `on_connection` with False at the
-    break, and with True once it is back. With `cuts`, it sends a cut for every shuffle automatically.
+    break, and with True once it is back. With `cuts`, it pledges and reveals a cut for every shuffle.
     """
     if codec not in ("msgpack", "json"):
         raise ValueError('codec is "msgpack" or "json"')

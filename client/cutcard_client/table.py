@@ -11,6 +11,7 @@ from cutcard.codecs import Entry
 from cutcard.commands import Admission, End, Face, NoteValue
 from cutcard.errors import BadMessage, Conflict, NotAllowed, NotSeated
 from cutcard.events import Event
+from cutcard.fairness.evidence import ClientEvidence
 from cutcard.fairness.verdict import Verdict
 from cutcard.hand_result import HandResult
 from cutcard.links import Link
@@ -344,7 +345,7 @@ class Table:
         await self.send(commands.Configure(options=options))
 
     async def leave(self) -> None:
-        """Give up the place. The hand goes to the muck, and the token stops working."""
+        """Give up the place. The hand goes to the muck, and the token can only read its record."""
         await self.send(commands.Leave())
 
     async def record(self, *, times: bool = False) -> list[Entry]:
@@ -353,9 +354,18 @@ class Table:
         return [entry async for entry in read_record(self._session.channel, command)]
 
     async def verify(self) -> list[Verdict]:
-        """Check the finished rounds against the roots, cuts and cards that this client saw at the time."""
-        await self.look()
+        """Check the finished rounds against the roots, cuts and cards that this client saw at the time.
+
+        After leaving, the last verdict is that of the round that was left. It is `in_play` while its hand goes on.
+        """
+        if not self._session.ended:
+            await self.look()
         return await self._shuffle_check.verify()
+
+
+def evidence_of(table: Table) -> ClientEvidence:
+    """The cuts that a table's client has revealed, for a program that keeps them from one run to the next."""
+    return table._shuffle_check.round_log.evidence
 
 
 def _codes(cards: Cards) -> list[str]:

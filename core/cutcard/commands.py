@@ -13,6 +13,7 @@ Count = Annotated[int, Meta(ge=1, le=LARGEST)]
 Number = Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
 Token = Annotated[str, Meta(max_length=256)]
 NewToken = Annotated[str, Meta(min_length=22, max_length=256)]
+Hash = Annotated[str, Meta(min_length=64, max_length=64, pattern="^[0-9a-fA-F]{64}$")]
 Cards = Annotated[list[str], Meta(min_length=1, max_length=1080)]
 Face = Literal["up", "down"]
 End = Literal["top", "bottom"]
@@ -52,6 +53,7 @@ class Create(Command, frozen=True, kw_only=True):
     referee: bool = False
     player: NewToken | None = None
     buy_in: Count | None = None
+    pledge: Hash | None = None
 
 
 class Join(Command, frozen=True, kw_only=True):
@@ -68,6 +70,7 @@ class Join(Command, frozen=True, kw_only=True):
     buy_in: Count | None = None
     generation: Token | None = None
     """The `generation` of the reply from which `after` counts."""
+    pledge: Hash | None = None
 
 
 class Tables(Command, frozen=True, kw_only=True):
@@ -190,11 +193,18 @@ class Undo(TableCommand, frozen=True, kw_only=True):
     agree: bool = True
 
 
+class Pledge(TableCommand, frozen=True, kw_only=True):
+    """Bind this connection to a cut, which it reveals when the dealer calls for it. Without one, withdraw that."""
+
+    pledge: Hash | None = None
+
+
 class Cut(TableCommand, frozen=True, kw_only=True):
-    """Add this seat's own randomness to the next shuffle."""
+    """Add this seat's own randomness to the next shuffle, and pledge the cut after it."""
 
     root: Annotated[str, Meta(min_length=64, max_length=64)]
     cut: Annotated[str, Meta(min_length=32, max_length=32)]
+    pledge: Hash | None = None
 
 
 class Act(TableCommand, frozen=True, kw_only=True):
@@ -267,8 +277,8 @@ class Admit(TableCommand, frozen=True, kw_only=True):
     player: Whole | None = None
 
 
-READS = (Look, Ledger)
-"""The table commands that change nothing. Their ids are not remembered, so they can always be sent again."""
+READS = (Look, Ledger, Pledge)
+"""The table commands that change no table. Their ids are not remembered, so they can always be sent again."""
 
 _KINDS = [kind for base in (Command, TableCommand) for kind in base.__subclasses__() if kind is not TableCommand]
 AnyCommand: Any = reduce(or_, _KINDS)

@@ -34,6 +34,36 @@ class SeatCut(Struct, frozen=True, gc=False):
     cut: str
 
 
+class SeatPledge(Struct, frozen=True, gc=False):
+    """The hash by which one seat has bound itself to a cut."""
+
+    seat: int
+    pledge: str
+
+
+class PlannedDeal(Struct, frozen=True, gc=False):
+    """So many `cards` in all go round the piles `to`, `packet` at a time."""
+
+    to: list[str]
+    packet: int
+    cards: int
+
+
+class CutCall(Struct, frozen=True, omit_defaults=True, gc=False):
+    """All that will go into the next shuffle, told before any pledged cut is revealed."""
+
+    pledges: list[SeatPledge]
+    cuts: list[SeatCut] = []
+    """The cuts that came without a pledge."""
+    fresh: bool = False
+    """Whether the deck will be fresh. Otherwise it is the deck as it lies, after `steps`."""
+    steps: list[Step] = []
+    skipped: list[int] = []
+    """The positions of the sealed order that stand for no card, because the deck is short."""
+    deal: PlannedDeal | None = None
+    """The first deal after the shuffle, if the same command makes one."""
+
+
 class Words(Struct, frozen=True, omit_defaults=True, gc=False):
     """An event's line in a log. The viewers in `seats` read `you`, and all others `text`.
 
@@ -105,6 +135,12 @@ class ButtonMoved(Event, frozen=True, kw_only=True):
 
     by: int
     button: int
+
+
+class CutsCalled(Event, frozen=True, kw_only=True):
+    """A shuffle waits for the seats that have pledged a cut to reveal it."""
+
+    call: CutCall
 
 
 class Shuffled(Event, frozen=True, kw_only=True):
@@ -248,7 +284,7 @@ class Unknown(Event, frozen=True, kw_only=True):
 
 
 _AboutPlaces = Joined | Left | WentAway | Returned | HostChanged | ButtonMoved
-_AboutCards = Shuffled | Gathered | Dealt | Moved | Stacked
+_AboutCards = CutsCalled | Shuffled | Gathered | Dealt | Moved | Stacked
 _Undoing = UndoAsked | UndoDeclined | Undone
 _AboutTheGame = Acted | Announced | StateChanged | OptionsChanged
 

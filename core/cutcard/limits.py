@@ -14,6 +14,9 @@ REFEREE = 99
 FIRST_WATCHER = 100
 """Watchers are numbered from here up."""
 
+LEAVERS = 50
+"""So many of the latest to leave a table's seats can still read their records."""
+
 PROOF_EVENT_TYPES = frozenset({"dealt", "moved", "undone", "shuffled", "stacked"})
 """The types of event that count towards `PROOF_EVENTS`. Other events never cause a round to lose its proof."""
 
@@ -61,3 +64,4 @@ class Limits(Struct, frozen=True, kw_only=True):
     least_clock_s: float = 5
     called_clock_s: float = 30
     break_s: float = 600
+    cut_s: float = 2

@@ -32,7 +32,7 @@ class ShuffleProof(Struct, frozen=True):
 
 
 class Proof(Struct, frozen=True, omit_defaults=True, tag="proof"):
-    """The proof of the round that ended with the `gathered` event at `seq`.
+    """The proof of the round that ended at `seq`, with a `gathered` or with the viewer's own `left`.
 
     `kept_from` is set if the dealer has dropped the start of the viewer's part of the round. It is the oldest seq that
     the dealer still keeps. Shuffles at or before it are missing from `shuffles`.

@@ -63,6 +63,8 @@ class View(Struct, kw_only=True):
     """The watchers who wait for the host to admit them to a seat."""
     seeded: bool = False
     """Whether the table's creator chose the seed of its shuffles, and so can know every card."""
+    call: events.CutCall | None = None
+    """What will go into the next shuffle, once its cuts have been called for."""
 
     def person(self, place: int | None) -> Person | None:
         """Who holds that place, if anyone does."""
@@ -173,7 +175,9 @@ def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
         case events.Dealt() | events.Moved() | events.Stacked():
             view.fresh, view.undo_waiting = False, []
         case events.Shuffled():
-            view.fresh, view.undo_waiting, view.root = False, [], event.next_root
+            view.fresh, view.undo_waiting, view.root, view.call = False, [], event.next_root, None
+        case events.CutsCalled():
+            view.call = event.call
         case events.Gathered():
             view.round, view.fresh, view.undo_waiting = event.round, True, []
         case events.ButtonMoved():
@@ -209,7 +213,7 @@ def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
         case events.Admitted():
             view.asking = [place for place in view.asking if place != event.place]
         case events.Restored():
-            view.root, view.undo_waiting = event.root, []
+            view.root, view.undo_waiting, view.call = event.root, [], None
         case events.Said() | events.Acted() | events.Announced():
             pass
         case _:

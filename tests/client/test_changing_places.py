@@ -101,16 +101,6 @@ async def test_a_call_cancelled_at_any_point_leaves_the_client_free(venue, call,
     assert await names(host) == ["ada", "player 1"]
 
 
-async def test_a_join_cancelled_while_it_cuts_gives_the_seat_up(venue):
-    (host,), client = await venue.tables(1), await venue.client()
-    cutting = hold_back(client, b"cut", rate_limited(60_000))
-    (joining,) = start(client.join(host.code, "bo"))
-    await asyncio.wait_for(cutting.wait(), PATIENCE_S)
-    joining.cancel()
-    assert (await client.join(host.code, "cy")).seat == 1
-    assert await names(host) == ["ada", "cy"]
-
-
 async def test_a_cancelled_join_frees_the_client_even_if_the_dealer_refuses_its_leave(venue):
     (host,), client = await venue.tables(1), await venue.client()
     refused = hold_back(client, b"leave", Error(id=None, code="unavailable", message="no store"))

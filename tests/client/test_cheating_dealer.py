@@ -111,12 +111,12 @@ def changed_root(patch):
 
 def root_used_again(patch):
     """The dealer uses a root again. By then it knows the root's first cuts, and so its order."""
-    used = []
+    used = {}
 
     def bent(honest, table, *given):
-        used.append(table.commitment)
+        used[table.commitment.root] = table.commitment
         fact = honest(table, *given)
-        return replace(fact, next=used[0]) if len(used) == 2 else fact
+        return replace(fact, next=next(iter(used.values()))) if len(used) == 2 and len(given) == 4 else fact
 
     bend(patch, shuffles, "shuffled", bent)
     bend_rule(patch, commands.Gather, lambda decided, table, context: two_shuffles(table, context) + decided)
@@ -201,7 +201,7 @@ CHEATS = {
     "an order chosen after the cuts": (order_chosen_after_the_cuts, WRONG_CARD, True),
     "that order with a proof to match": (order_chosen_with_a_proof_to_match, "not those of the root", True),
     "an ignored cut": (ignored_cut, "left out your cut", False),
-    "a replaced cut": (replaced_cut, "left out your cut", False),
+    "a replaced cut": (replaced_cut, "left out your cut", True),
     "a changed root": (changed_root, WRONG_ROOT, True),
     "a root used again": (root_used_again, "root of an earlier one", True),
     "a silent reshuffle": (silent_reshuffle, WRONG_ROOT, True),

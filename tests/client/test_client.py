@@ -39,7 +39,7 @@ async def test_events_come_in_order_and_end_when_the_place_is_given_up(venue):
     await ada.say("hello")
     await bo.leave()
     seen = [(event.seq, event.type) async for event in bo.events()]
-    assert seen == [(2, "shuffled"), (3, "dealt"), (4, "said"), (5, "left")]
+    assert seen == [(2, "cuts_called"), (3, "shuffled"), (4, "dealt"), (5, "said"), (6, "left")]
     with pytest.raises(cutcard_client.NotSeated):
         await bo.draw()
 
@@ -159,7 +159,7 @@ async def test_the_sync_client_does_the_same(venue):
             ada.deal(5)
             bo.until(lambda: bo.hand, timeout=20)
             assert len({*ada.hand, *bo.hand}) == 10 and bo.view.piles["hand:0"] == [None] * 5
-            assert [event.type for _, event in zip(range(2), bo.events(), strict=False)] == ["shuffled", "dealt"]
+            assert [event.type for _, event in zip(range(3), bo.events(), strict=False)][1:] == ["shuffled", "dealt"]
             with pytest.raises(TimeoutError):
                 next(bo.events(timeout=0.01))
             with pytest.raises(cutcard_client.NotAllowed):

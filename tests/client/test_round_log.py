@@ -19,8 +19,8 @@ for (const root of roots) roundLog.clientEvidence.roots.set(root, { cut, acknowl
 let size = 0;
 for (const { event, seq, view, last } of heard) {
   if (view || last) {
-    autosaved("token", roundLog).close();
-    size = Math.max(size, stored.get("cutcard.witness")?.length ?? Infinity);
+    autosaved({ token: "token" }, roundLog).close();
+    size = Math.max(size, stored.get("cutcard.page.round_log.token")?.length ?? Infinity);
     roundLog = loadRoundLog("token") ?? roundLog;
   }
   if (view) roundLog.skipTo(seq, view);
@@ -225,7 +225,7 @@ async def test_a_root_used_again_fails_the_later_round_though_that_is_judged_fir
     story.gather()
     story.shuffle(by=1, root=root)
     story.miss(story.gather(round=3))
-    assert await judge(story) == [*VERIFIED, ("failed", "the shuffle at event 14 used the root of an earlier one")]
+    assert await judge(story) == [*VERIFIED, ("failed", "the shuffle at event 17 used the root of an earlier one")]
 
 
 async def test_the_page_fails_a_round_in_which_an_event_is_skipped(story):
@@ -255,4 +255,4 @@ async def test_much_chat_is_no_excuse_for_a_missing_proof(story, judge):
         story.tell("said")
     story.gather()
     story.proof = None
-    assert await judge(story) == [("failed", "the proof of the shuffle at event 12 is missing")]
+    assert await judge(story) == [("failed", "the proof of the shuffle at event 13 is missing")]

@@ -14,14 +14,13 @@ async def statuses(table):
 
 
 async def settled(*tables):
-    """Wait until each has seen the latest root, and the dealer has its cut."""
+    """Wait until each has seen all that has happened."""
     for table in tables:
         await table.look()
-        await asyncio.gather(*table._shuffle_check.pending_cuts)
 
 
 @asynccontextmanager
-async def away(table):
+async def away(table, witness):
     """The table's client loses its connection, and cannot dial again until the block ends."""
     channel, may_dial = table._session.channel, asyncio.Event()
     dial = channel._dial
@@ -32,6 +31,7 @@ async def away(table):
 
     channel._dial = held_back
     await channel._socket.close()
+    await witness.until(lambda: not witness.view.person(table.place).present)
     yield
     may_dial.set()
     await settled(table)
@@ -89,12 +89,12 @@ async def test_a_late_joiner_verifies_from_the_next_round(venue):
 
 @pytest.mark.parametrize(
     ("resume_events", "expected"),
-    [(1000, ["verified", "uncut", "verified"]), (2, ["unchecked", "unchecked", "verified"])],
+    [(1000, ["uncut", "uncut", "verified"]), (2, ["unchecked", "unchecked", "verified"])],
     ids=["missed events", "a fresh view"],
 )
 async def test_a_client_that_was_away_judges_what_it_can(open_venue, resume_events, expected):
     host, guest = await (await open_venue({"resume_events": resume_events})).tables(2)
-    async with away(guest):
+    async with away(guest, host):
         await host.deal(2)
         await host.gather()
         await host.deal(2)
@@ -108,7 +108,7 @@ async def test_a_client_that_missed_only_chat_verifies_the_round(open_venue):
     host, guest = await (await open_venue({"resume_events": 2})).tables(2)
     await host.deal(2)
     await settled(guest)
-    async with away(guest):
+    async with away(guest, host):
         for _ in range(5):
             await host.say("hm")
     await host.gather()
@@ -153,7 +153,7 @@ async def test_a_round_that_the_dealer_has_trimmed_is_unchecked(open_venue, monk
 
 
 async def test_a_server_killed_between_root_and_deal_gives_the_same_order(serve_process, tmp_path):
-    """Only the order that was sealed, and cut, before the kill can be verified against the root from before it."""
+    """Only the order that was sealed before the kill can be verified against the root from before it."""
     server = serve_process("--data", tmp_path / "killed")
     async with cutcard_client.connect(server.url) as client:
         table = await client.create("ada", seats=2)

@@ -38,6 +38,7 @@ def test_the_outside_checker_gives_the_test_vectors():
     assert outside.order_of(ROOT, CUTS, 52) == VECTORS["order_of_52"]
     assert outside.order_of(ROOT, [], 4) == VECTORS["order_uncut"]
     assert outside.fingerprint(ROOT, CUTS) == VECTORS["fingerprint"]
+    assert [outside.pledge_of(each["cut"]) for each in CUTS] == VECTORS["pledges"]
     before, order, indexes = VECTORS["before"], VECTORS["order"], dict(enumerate(INDEXES))
     assert outside.new_deck(before, order, indexes) == VECTORS["after"]
     assert outside.new_deck(before[:3], order, indexes) == VECTORS["after_without_Jc"]
@@ -53,6 +54,7 @@ def test_the_project_gives_the_test_vectors():
     assert commitment.cut_order(root, cuts, 52) == VECTORS["order_of_52"]
     assert commitment.cut_order(root, [], 4) == VECTORS["order_uncut"]
     assert commitment.fingerprint(root, cuts) == VECTORS["fingerprint"]
+    assert [commitment.pledge_of(cut).hex() for _, cut in cuts] == VECTORS["pledges"]
 
     game = Game(SEED, pack=VECTORS["before"])
     game.table.commitment, game.table.cuts = Commitment(b"", root, INDEXES), dict(cuts)

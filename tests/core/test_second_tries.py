@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from cutcard.commands import Act
+from cutcard.fairness.checker import SECOND_TRY
 from cutcard.fairness.deck_rules import RESHUFFLED, UNPLAYED
 from cutcard.limits import REFEREE
 from cutcard_server.engine.play import runner
@@ -15,7 +16,7 @@ from tests.support.rounds import Game, judged
 
 def begin(game):
     game.cut()
-    game.transaction.apply_and_journal(game.loaded, runner.proceed(game.table, game.context))
+    game.apply(lambda: runner.proceed(game.table, game.context))
     game.cut()
 
 
@@ -29,13 +30,16 @@ def shuffle_again(game):
     """The seats' cuts are waited for, so that none is missing from the verdict."""
     game.cut()
     table = game.table
-    game.transaction.apply_and_journal(
-        game.loaded, [shuffles.shuffled(table, table.piles["deck"], REFEREE, "asked", game.context)]
-    )
+    game.apply(lambda: [shuffles.shuffled(table, table.piles["deck"], REFEREE, "asked", game.context)])
 
 
 def gather(game):
     game.transaction.apply_and_journal(game.loaded, [shuffles.gathered(game.table, REFEREE)])
+
+
+def shuffle_anew(game):
+    gather(game)
+    shuffle_again(game)
 
 
 async def first_round(steps, name="holdem"):
@@ -63,6 +67,11 @@ async def test_a_second_try_is_named_in_the_verdict(case, name):
     (verdict,) = judged(record := await first_round(steps, name))
     assert (verdict.status, verdict.reasons) == ("unchecked" if reasons else "verified", reasons)
     assert [finding.second_try for finding in outside.check(record)] == [bool(reasons)]
+
+
+async def test_the_round_after_a_deal_that_was_thrown_away_is_not_verified_and_the_next_is():
+    verdicts = judged(await first_round([begin, play_out, shuffle_anew, gather, begin, play_out, begin, play_out]))
+    assert [each.reasons for each in verdicts] == [[], [UNPLAYED], [SECOND_TRY], []]
 
 
 async def spent_shoe():

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from cutcard.commands import Deal, Gather, Move, Shuffle
+from cutcard.fairness.cut_rules import OTHER_DECK
 from tests.support import outside_checker as outside
 from tests.support.rounds import Game, judged, random_game
 
@@ -102,7 +103,11 @@ def test_a_changed_card_fails(record):
     assert {path[-2] for path, _ in cards} == {"cards", "was"}
     for path, card in cards:
         for shift in (1, 4, 7):
-            both_reject(changed(record, path, PACK[PACK.index(card) - shift]), f"{path} by {shift}")
+            bent = changed(record, path, PACK[PACK.index(card) - shift])
+            if "call" in path:  # Players may move cards while a shuffle waits, so this is only a doubt.
+                assert OTHER_DECK in judged(bent)[0].reasons and outside.check(bent)[0].unfixed
+            else:
+                both_reject(bent, f"{path} by {shift}")
 
 
 def test_a_dropped_or_renumbered_opening_fails(record):

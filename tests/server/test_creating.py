@@ -42,6 +42,7 @@ async def test_a_new_table_has_its_host_in_seat_0_and_a_hidden_deck(venue):
         "notes": {},
         "shown": {},
         "people": [{"place": 0, "name": "ada", "present": True, "bot": False}],
+        "call": None,
         "referee": False,
         "game": None,
         "options": {},

@@ -133,6 +133,7 @@ class Ledger:
         """For each key, the seq at which each id left the table, oldest first."""
         self.played = Counter()
         """For each key, how many commands were applied, apart from the cuts that a client sends unasked."""
+        self.cuts = set()
         self.secrets = set()
         self._last_compressed = {}
 
@@ -185,6 +186,7 @@ class Ledger:
     def _enter(self, code, seq, entry):
         moments, receipt = self.tables[code], entry.receipt
         sender = receipt and moments[-1].keys[receipt.place]
+        self.cuts.update(fact.cut.hex() for fact in entry.facts if isinstance(fact, facts.CutGiven))
         events = [fact for fact in entry.facts if type(fact) not in facts.SILENT]
         for fact in events:
             moments.append(moments[-1].then(fact))

@@ -8,9 +8,10 @@ import msgpack
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Close
 
+from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.session import WINDOW_BYTES
 from tests.simulation.ledger import require
-from tests.simulation.oracles import UNCOUNTED
+from tests.simulation.oracles import UNCOUNTED, is_counted
 
 LATENCY_S = 0.01
 READ_BYTES_PER_S = 1_000_000
@@ -88,6 +89,7 @@ class Connection:
         self._asked = deque()
         self._acknowledged = deque(maxlen=100)
         self._key = None
+        self._waited_for_cuts = False
         self._heavy = address == "heavy"
         self._waiting_since, self._near_the_neighbour = None, False
         self._line = _Line(self._dealer_sends, self._dealer_closes)
@@ -141,6 +143,9 @@ class Connection:
         if counted and world.strikes("lost reply"):
             self.drop(replies_only=True)
 
+    def note_a_wait_for_cuts(self):
+        self._waited_for_cuts |= bool(self._session and self._session.held)
+
     def _hand_over(self, frame, command, *, extra):
         self._world.note(">", frame)
         self._world.oracles.offered(self._key, command)
@@ -174,7 +179,7 @@ class Connection:
         if key != self._key:
             self._key = key
             self._acknowledged.clear()
-        elif message["type"] == "ok" and command["type"] not in UNCOUNTED and not extra:
+        elif message["type"] == "ok" and is_counted(command) and not extra:
             self._acknowledged.append((frame, command))
         return not extra
 
@@ -185,7 +190,10 @@ class Connection:
         if self._heavy:
             self._world.tally["neighbour held back"] += waited > FAIR_S / 2
         elif not self._near_the_neighbour:
-            require(waited <= FAIR_S, "Fair", "a player away from the neighbour waited", waited, "s for", reply)
+            cuts_s, self._waited_for_cuts = self._waited_for_cuts * (self._dealer.limits.cut_s + RECONNECT_S), False
+            require(
+                waited <= FAIR_S + cuts_s, "Fair", "a player away from the neighbour waited", waited, "s for", reply
+            )
 
     def _dealer_closes(self, code, reason):
         if "stopped reading" in reason:

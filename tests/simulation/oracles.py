@@ -8,7 +8,7 @@ import msgspec
 from cutcard_server.engine import facts
 from tests.simulation.ledger import REFEREE, key_of, offers, require, require_whole
 
-UNCOUNTED = ("create", "join", "tables", "look", "ledger", "record")
+UNCOUNTED = ("create", "join", "tables", "look", "ledger", "record", "pledge")
 RETRY_WINDOW = 64
 # A pattern that starts with its characters is searched for far faster than one that starts with a word boundary.
 _CARD = re.compile(r"[2-9TJQKA][cdhs]\b(?<!\w..)")
@@ -18,6 +18,11 @@ _KEY = re.compile(r"[0-9a-f]{32,}")
 def cards_in(value):
     """Whatever looks like a card, in any field or sentence."""
     return set(_CARD.findall(repr(value)))
+
+
+def is_counted(command):
+    """Whether its id protects it from being applied twice. A revealed cut has none, and needs none."""
+    return command["type"] not in UNCOUNTED and "id" in command
 
 
 class Oracles:
@@ -36,7 +41,7 @@ class Oracles:
         self._tokens.add(command.get("new_token"))
         if command["type"] == "record" and self.ledger.holds(key):
             self._records_asked_from_a_place.add((key, command["id"]))
-        if command["type"] not in UNCOUNTED and command not in (offers := self._offers[key, command["id"]]):
+        if is_counted(command) and command not in (offers := self._offers[key, command["id"]]):
             offers.append(command)
 
     def told(self, key, frame, command, superseded):
@@ -63,8 +68,10 @@ class Oracles:
             self._record(key, command, frame)
         elif command["type"] == "ledger":
             self._nets(self.ledger.places[key][0], frame)
-        elif command["type"] == "tables":
+        elif command["type"] in ("tables", "pledge"):
             require(not cards_in(frame), "Secret", frame)
+        elif command["type"] == "cut":
+            require(command["cut"] in self.ledger.cuts, "Kept", command, "was acknowledged before it was stored")
         else:
             self._receipt(key, frame, command)
         return key
@@ -82,6 +89,10 @@ class Oracles:
     def _view(self, code, place, seq, view):
         self._piles(code, place, seq, view["piles"])
         self._state(self._moment(code, seq), place, view.get("state"))
+        if cards := cards_in(view["call"]):
+            key, moments = self._moment(code, seq).keys.get(place), self.ledger.tables[code][: seq + 1]
+            seen = (each.seen(place if each.keys.get(place) == key else None) for each in reversed(moments))
+            require(any(cards <= each for each in seen), "Secret", "place", place, "is told", view["call"])
 
     def _state(self, moment, place, state):
         """A game's state. Only the seat to act learns what it may do, and the rest names only cards that all saw."""
@@ -167,6 +178,9 @@ class Oracles:
         elif not self._reads_as_its_place(key, command, reply):
             key = None
         _, place, since = self.ledger.places[key] if key else (code, None, 0)
+        if key and reply["seq"] > since:
+            was_there = self._moment(code, reply["seq"] - 1).keys.get(place) == key
+            require(was_there, "Secret", "the record of place", place, "goes on after it left, to", reply["seq"])
         for entry in reply["entries"]:
             require(entry["seq"] <= reply["seq"], "Secret", "a page that ends at", reply["seq"], "holds", entry)
             if entry["type"] == "start":
@@ -207,7 +221,7 @@ class Oracles:
             require(offered, "Secret", command, "was refused with", error)
         if error["code"] in ("bad_token", "no_such_table") and "token" in command:
             require(not self.ledger.holds(key_of(command["token"])), "Kept", "a good token got", error)
-        if command["type"] in UNCOUNTED or superseded or not self.ledger.holds(key):
+        if not is_counted(command) or superseded or not self.ledger.holds(key):
             return
         # Two devices at one place can give one id to different commands, of which one is rightly refused.
         if command["id"] in self.ledger.applied[key] and len(self._offers[key, command["id"]]) == 1:

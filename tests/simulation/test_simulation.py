@@ -35,7 +35,12 @@ def reach(unseen, seeds, steps, *, least):
 def test_the_promises_hold_through_every_kind_of_fault():
     unseen = {*FAULTS, "evicted", "trimmed", "unavailable", "rate_limited", "close 1012", "close 4000"}
     unseen |= {"neighbour held back", "dropped for not reading", "table evicted for its size"}
-    reach(unseen | {"ok record", "verdict unchecked"}, seeds_for("free"), 2_000, least=4)
+    reach(
+        unseen | {"ok record", "verdict unchecked", "verdict verified", "verdict withheld"},
+        seeds_for("free"),
+        2_000,
+        least=4,
+    )
 
 
 @pytest.mark.slow

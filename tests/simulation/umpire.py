@@ -2,6 +2,7 @@
 
 import asyncio
 
+from cutcard.limits import Limits
 from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.turn_timers import RETRY_S, DueTimer
 from cutcard_server.engine import facts
@@ -200,6 +201,8 @@ def _and_reading(play, seconds):
 def _dealers_wait_s(loaded):
     """How long the dealer may wait before it goes on by itself, or None if it is for people to act."""
     play, members, options = loaded.table.play, loaded.table.members, loaded.table.options
+    if loaded.awaits_cuts:
+        return Limits().cut_s
     if play.resume_s:
         return play.resume_s
     if play.paused or (play.finishing and play.to_act is None):

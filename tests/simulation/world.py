@@ -126,6 +126,8 @@ class World:
             return False
         self.stirred = False
         self.steps += 1
+        for connection in self.connections:
+            connection.note_a_wait_for_cuts()
         with self.watching():
             self.oracles.at_rest(self.dealer, not self._store.busy, self.tables)
             if self.dealer:

@@ -3,7 +3,16 @@
 /** Convert Python's `ClientEvidence` to the page's form. */
 export function clientEvidenceOf(memory) {
   if (!memory) return undefined;
-  const { cuts, acknowledged, spent, unasked } = memory;
-  const about = (root) => [root, { cut: cuts[root], acknowledged: acknowledged.includes(root), spent: spent[root] }];
-  return { roots: new Map(Object.keys({ ...cuts, ...spent }).map(about)), unasked: new Set(unasked) };
+  const { calls, cuts, acknowledged, spent, unasked, replacements } = memory;
+  const about = (root) => [
+    root,
+    {
+      call: calls[root],
+      cut: cuts[root],
+      acknowledged: acknowledged.includes(root),
+      spent: spent[root],
+      replacement: replacements.includes(root),
+    },
+  ];
+  return { roots: new Map(Object.keys({ ...calls, ...cuts, ...spent }).map(about)), unasked: new Set(unasked) };
 }

@@ -6,8 +6,9 @@ Each case breaks one rule and no other, so that it passes unnoticed, or for anot
 from functools import cache
 from typing import NamedTuple
 
+from cutcard.fairness.commitment import cut_order
 from cutcard.limits import PROOF_EVENTS
-from tests.support.scripted_round import CUT, PACK, Round, state
+from tests.support.scripted_round import CUT, PACK, Round, pledges, state
 
 CASES = {}
 
@@ -30,12 +31,16 @@ class Case(NamedTuple):
         )
 
 
+def ends_the_round(event):
+    return event["type"] == "gathered" or (event["type"], event.get("place")) == ("left", 0)
+
+
 def case(status, *reasons, counts=None, each=None):
     """The function writes a round, which is then gathered unless it has been. `each` names values to run it with."""
 
     def build(script, *values):
         script(round := Round(), *values)
-        if status != "in_play" and not any(event["type"] == "gathered" for event in round.happened):
+        if status != "in_play" and not any(map(ends_the_round, round.happened)):
             round.gather()
         readable = status != "unreadable"
         return Case(round.data(), status if readable else "failed", reasons, counts, readable)
@@ -208,7 +213,7 @@ def a_cut_that_is_no_cut(r, cut):
 @case("verified")
 def a_remembered_cut_that_went_in(r):
     r.open()
-    r.remember(spent={r.view["root"]: 11})
+    r.remember(spent={r.view["root"]: 12})
 
 
 @fails("left out your cut")
@@ -246,6 +251,275 @@ def one_shuffle_of_two_without_the_seats_cut(r):
 def no_cut_and_another_doubt(r):
     r.shuffle(seats=[1])
     r.move("deck", "muck", take=[7])
+
+
+# Pledges and calls: a dealer that has every other seat's help
+
+
+def ground_cut(r, seat, seats):
+    """A cut for the seat, tried until seat 0's first card is the worst of the pack."""
+    root = bytes.fromhex(r.commitment(0)[0])
+    for number in range(1000):
+        cuts = [(each, number.to_bytes(16) if each == seat else bytes.fromhex(CUT)) for each in seats]
+        if cut_order(root, cuts, r.size)[0] == 0:
+            return number.to_bytes(16).hex()
+    raise AssertionError("no cut gives that card")
+
+
+def seat_a_bot(r):
+    r.view["people"][1] |= {"bot": True}
+
+
+@fails("from a house bot", {"with a call": True, "without one": False})
+def a_cut_ground_for_a_house_bot(r, calls):
+    seat_a_bot(r)
+    if calls:
+        r.call([0])
+    r.shuffle("fresh", cut={1: ground_cut(r, 1, (0, 1))}, calls=False)
+    r.deal()
+
+
+@fails("from a house bot")
+def a_pledge_for_a_house_bot(r):
+    seat_a_bot(r)
+    r.call()
+    r.shuffle(seats=[0])
+
+
+@fails("not fixed when the cuts were called", {"against its pledge": (0, 1), "with no pledge": (0,)})
+def a_cut_ground_for_an_accomplice(r, pledged):
+    r.call(pledged)
+    r.shuffle("fresh", cut={1: ground_cut(r, 1, (0, 1))})
+    r.deal()
+
+
+@case("uncut", "had no pledge", counts=(2, 0))
+def a_cut_ground_for_an_accomplice_with_no_call(r):
+    r.shuffle("fresh", cut={1: ground_cut(r, 1, (0, 1))}, calls=False)
+    r.deal()
+
+
+@case("uncut", "had no pledge")
+def the_seats_own_cut_given_openly(r):
+    r.call([1], cuts=[{"seat": 0, "cut": CUT}])
+    r.open()
+
+
+@case("verified", counts=(2, 0))
+def another_seats_cut_given_openly_before_the_call(r):
+    r.call([0], cuts=[{"seat": 1, "cut": CUT}])
+    r.open()
+
+
+@fails("not fixed when the cuts were called")
+def an_open_cut_changed_after_the_call(r):
+    r.call([0], cuts=[{"seat": 1, "cut": "ab" * 16}])
+    r.open()
+
+
+@fails("two cuts to choose from", {"beside its pledge": ((0, 1), 1), "both open": ((0,), 2)})
+def a_second_cut_in_the_call(r, how):
+    r.call(how[0], cuts=[{"seat": 1, "cut": CUT}] * how[1])
+    r.open()
+
+
+@fails("lists a cut twice")
+def two_pledges_for_one_seat(r):
+    r.call(pledges=pledges(0, 1) + pledges(1, cut="ab" * 16))
+    r.open()
+
+
+@fails("hex digits")
+def a_pledge_that_is_no_hash(r):
+    r.call(pledges=[*pledges(0), {"seat": 1, "pledge": "ab"}])
+    r.shuffle(seats=[0])
+
+
+@case(
+    "withheld",
+    "the cut of bo in seat 1 was due",
+    counts=(2, 0),
+    each={"pledged": {}, "open": {"pledges": pledges(0), "cuts": [{"seat": 1, "cut": CUT}]}},
+)
+def a_withheld_cut(r, call):
+    r.view["people"][1] = person(1)
+    r.call(**call)
+    r.shuffle("fresh", seats=[0])
+    r.deal()
+
+
+@case("withheld", "a leaver in seat 1")
+def a_cut_withheld_by_leaving(r):
+    r.call()
+    r.tell("left", place=1, name="bo")
+    r.shuffle(seats=[0])
+
+
+@case("withheld", "your own cut was due")
+def the_seats_own_cut_said_to_be_late(r):
+    r.call()
+    r.shuffle(seats=[1])
+    r.remember(acknowledged=[])
+
+
+@case("withheld", "in seat 1 was due", "bottom of the deck")
+def a_withheld_cut_behind_a_lesser_doubt(r):
+    r.call()
+    r.shuffle(seats=[0])
+    r.move("deck", "muck", take=[7])
+
+
+def pledge_again(r):
+    r.call(pledges=pledges(0) + pledges(1, cut=(ground := ground_cut(r, 1, (0, 1)))))
+    r.shuffle("fresh", cut={1: ground})
+    r.deal()
+
+
+@fails("a second time")
+def a_new_pledge_after_seeing_the_cuts(r):
+    r.call()
+    pledge_again(r)
+
+
+@fails("did not follow the call that you answered")
+def a_new_pledge_behind_a_broken_connection(r):
+    r.call()
+    r.happened.pop()
+    r.seq -= 1
+    pledge_again(r)
+    r.remember()
+
+
+@fails("did not follow the call that you answered")
+def an_answered_call_that_the_dealer_has_forgotten(r):
+    r.shuffle(calls=False)
+    r.remember(calls={r.view["root"]: {"pledges": pledges(0, 1), "fresh": True}})
+
+
+@case("withheld", "a shuffle that never came", counts=(2, 0))
+def a_pretended_restart_with_a_new_root(r):
+    r.open()
+    r.remember(replacements=[r.view["root"]])
+
+
+@case("withheld", "a shuffle that never came", "restored from a backup")
+def a_pretended_restore_after_seeing_the_cuts(r):
+    r.call()
+    restore(r)
+    r.called = None
+    r.open()
+    r.remember(cuts={(root := r.commitment(1)[0]): CUT}, acknowledged=[], replacements=[root])
+
+
+@case("verified", counts=(2, 0))
+def a_call_from_before_the_gather(r):
+    r.begin(call={"pledges": pledges(0, 1), "fresh": True})
+    r.shuffle(calls=False)
+    r.deal()
+
+
+@case("unchecked", "the deck changed")
+def a_gather_that_was_not_announced(r):
+    r.begin(call={"pledges": pledges(0, 1)})
+    r.shuffle(calls=False)
+
+
+@case("unchecked", "the deck changed")
+def an_announced_gather_left_out(r):
+    r.open()
+    r.call(fresh=True)
+    r.shuffle()
+
+
+@case("unchecked", "the deck changed")
+def the_deck_cut_after_the_call(r):
+    r.open()
+    r.call()
+    r.move("deck", "deck", put=[3])
+    r.shuffle()
+
+
+@case("unchecked", "the deck changed")
+def cards_put_back_in_another_order_than_announced(r):
+    r.open()
+    r.move("hand:0", "deck", 2, was=r.piles["hand:0"].copy())
+    r.shuffle("move")
+    r.undealt["steps"][0]["was"] = r.undealt["steps"][0]["was"][::-1]
+
+
+@case("unchecked", "the deck changed")
+def skipped_positions_picked_after_the_call(r):
+    r.open()
+    r.call(skipped=[3, 4, 5, 6])
+    r.shuffle()
+
+
+@case(
+    "unchecked",
+    "not the one announced",
+    each={
+        "a seat sat out": {"to": ["hand:0", "hand:1", "hand:2"], "packet": 1, "cards": 6},
+        "another seat first": {"to": ["hand:1", "hand:0"], "packet": 1, "cards": 4},
+        "other packets": {"to": ["hand:0", "hand:1"], "packet": 2, "cards": 4},
+    },
+)
+def a_deal_chosen_to_suit_the_order(r, announced):
+    r.call(deal=announced)
+    r.open()
+
+
+@case("unchecked", "not the one announced")
+def a_games_hand_dealt_unannounced(r):
+    r.begin(game="holdem", state=state(0))
+    r.open()
+    del r.calls[r.view["root"]]["deal"]
+    r.tell("state_changed", state=state(1))
+
+
+@case("verified")
+def a_games_first_deal_after_the_bets(r):
+    r.begin(game="blackjack", state=state(0))
+    r.shuffle()
+    r.undealt = None
+    r.tell("state_changed", state=state(1, to_act=0))
+    r.deal()
+    r.tell("state_changed", state=state(1))
+
+
+@case("uncut", "nobody cut")
+def a_shuffle_that_nobody_cut(r):
+    r.shuffle(seats=[], calls=False)
+
+
+# A round that the seat leaves
+
+
+def leave(r):
+    r.tell("left", r.step("hand:0", "muck", 2, was=r.piles["hand:0"].copy()), place=0, name="ada")
+
+
+@case("verified", counts=(2, 0), each={"seen": "seen", "full, with the rest still sealed": "full"})
+def a_round_that_was_left_under_audit(r, audit):
+    r.begin(audit=audit)
+    r.open()
+    seen = {PACK.index(card) for card in r.piles["hand:0"]}
+    r.shuffles[0]["openings"] = [each for each in r.shuffles[0]["openings"] if each["index"] in seen]
+    leave(r)
+
+
+@case("in_play", "nothing is opened")
+def a_round_that_was_left_and_has_no_proof_yet(r):
+    r.open()
+    leave(r)
+    r.proof = None
+
+
+@fails("does not put it there")
+def a_swapped_card_in_a_round_that_was_left(r):
+    r.shuffle()
+    r.piles["deck"].reverse()
+    r.deal()
+    leave(r)
 
 
 # The proof
@@ -873,13 +1147,13 @@ def a_reshuffle_after_a_deal(r, cause):
 
 @fails(NO_CAUSE, {cause: cause for cause in ("move", "undo")})
 def a_round_that_opens_with_a_shuffle_for(r, cause):
-    r.shuffle(cause)
+    r.shuffle(cause, calls=False)
 
 
-@case("unchecked", "began before", each={cause: cause for cause in ("move", "undo")})
+@case("unchecked", "began before", "the deck changed", each={cause: cause for cause in ("move", "undo")})
 def a_late_start_at_a_shuffle_for(r, cause):
-    r.begin_late()
-    r.shuffle(cause)
+    r.begin_late(call={"pledges": pledges(0, 1), "skipped": [7]})
+    r.shuffle(cause, calls=False)
 
 
 @fails(NO_CAUSE)
@@ -970,7 +1244,7 @@ def a_shuffle_after_a_declined_undo(r):
 def two_shuffles_for_one_undo(r):
     take_back(r, "board", agreed=True)
     r.shuffle("undo")
-    r.shuffle("undo")
+    r.shuffle("undo", calls=False)
 
 
 @case("verified")
@@ -1151,7 +1425,7 @@ def a_late_start_after_the_hand_was_played(r):
 @case("unreadable", NO_CAUSE)
 def a_shuffle_for_an_unknown_cause(r):
     take_back(r, "board", agreed=True)
-    r.shuffle("luck")
+    r.shuffle("luck", calls=False)
 
 
 @case("unreadable", "takes cards that are not there")

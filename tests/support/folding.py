@@ -28,7 +28,7 @@ def fold_plainly(view, event):
     elif kind == "options_changed":
         view["options"] = event["options"]
     elif kind == "restored":
-        view["root"], view["undo_waiting"] = event.get("root"), []
+        view["root"], view["undo_waiting"], view["call"] = event.get("root"), [], None
     elif kind == "access_changed":
         view["access"] = event["access"]
     elif kind in ("went_away", "returned"):
@@ -38,7 +38,9 @@ def fold_plainly(view, event):
     elif kind == "button_moved":
         view["button"] = event["button"]
     elif kind == "shuffled":
-        view["root"] = event.get("next_root")
+        view["root"], view["call"] = event.get("next_root"), None
+    elif kind == "cuts_called":
+        view["call"] = event["call"]
     elif kind == "gathered":
         view["round"], view["fresh"] = event["round"], True
     elif kind == "noted":

@@ -9,7 +9,9 @@ const sockets = [];
 Object.assign(globalThis, {
   stored,
   sockets,
-  sessionStorage: {
+  window: globalThis,
+  matchMedia: () => ({ matches: true }),
+  localStorage: {
     getItem: (key) => stored.get(key) ?? null,
     setItem: (key, value) => stored.set(key, value),
     removeItem: (key) => stored.delete(key),

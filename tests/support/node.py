@@ -26,6 +26,7 @@ async def javascript():
         assert "thrown" not in answer, answer["thrown"]
         return answer.get("value")
 
+    js.process = process
     try:
         yield js
     finally:

@@ -21,6 +21,8 @@ class Finding:
     fingerprints: list = field(default_factory=list)
     second_try: bool = False
     restored: bool = False
+    withheld: list = field(default_factory=list)
+    unfixed: bool = False
 
 
 def require(condition, why):
@@ -34,6 +36,24 @@ def position_hash(index, salt):
 
 def root_of(hashes):
     return hashlib.sha256(b"cutcard.v1.root" + bytes.fromhex("".join(hashes))).hexdigest()
+
+
+def pledge_of(cut):
+    return hashlib.sha256(b"cutcard.v1.pledge" + bytes.fromhex(cut)).hexdigest()
+
+
+def withheld_from(call, cuts):
+    due = {each["seat"]: each["pledge"] for each in call["pledges"]}
+    due |= {each["seat"]: pledge_of(each["cut"]) for each in call.get("cuts", [])}
+    for each in cuts:
+        require(due.pop(each["seat"], None) == pledge_of(each["cut"]), "a cut that the call did not fix")
+    return sorted(due)
+
+
+def outline(step):
+    kept = ["take"] * (step["from"] == "deck") + ["put", "was"] * (step["to"] == "deck")
+    blank = {"from": step["from"], "to": step["to"], "cards": [None] * len(step["cards"])}
+    return blank | {name: step[name] for name in kept if name in step}
 
 
 def public_of(root, cuts):
@@ -150,7 +170,8 @@ def check_stretch(entries, cuts):
     require([each["seq"] for each in events] == list(range(start["seq"] + 1, end["seq"] + 1)), "a gap")
     for before, entry in zip(entries, body, strict=False):
         if entry["type"] == "proof":
-            require((before["type"], before["seq"]) == ("gathered", entry["seq"]), "a proof out of place")
+            ends = before["type"] == "gathered" or (before["type"], before.get("place")) == ("left", start["place"])
+            require(ends and before["seq"] == entry["seq"], "a proof out of place")
     view, findings, began = start["view"], [], start["seq"]
     pack, root, fresh = pack_of(view), view["root"], view.get("fresh", False)
     proofs = {e["seq"]: e for e in body if e["type"] == "proof"}
@@ -160,8 +181,9 @@ def check_stretch(entries, cuts):
     def begin(piles):
         if fresh:
             piles = {name: [] for name in piles} | {"deck": [(card, False) for card in pack]}
-        ended = next(ends, end["seq"] + 1)
-        proof, restored = proofs.get(ended), any(began < seq < ended for seq in restores)
+        ended = next(ends, None)
+        proof = proofs.get(ended or end["seq"]) if ended or began < end["seq"] else None
+        restored = any(began < seq <= (ended or end["seq"]) for seq in restores)
         excused = restored or (proof is not None and began < proof.get("kept_from", began))
         round = Round(piles, None if excused or not proof else {each["seq"]: each for each in proof["shuffles"]})
         round.excused, round.finding.restored = excused, restored
@@ -170,6 +192,7 @@ def check_stretch(entries, cuts):
     now = begin({name: [(card or LOST, bool(card)) for card in pile] for name, pile in view["piles"].items()})
     state, order_stands, dealt = view.get("state"), False, False
     hands_before = state["hand"] if state and fresh else None
+    call, since_call = view.get("call"), None
     for before, event, after in zip([{}, *events], events, [*events[1:], {}], strict=False):
         state, dealt = event.get("state", state), dealt or event["type"] == "dealt"
         order_stands = order_stands and bool(now.piles["deck"])
@@ -186,7 +209,10 @@ def check_stretch(entries, cuts):
             now = begin(now.piles)
         elif event["type"] == "restored":
             require(not event.get("steps"), "a restore that moves cards")
-            root = event.get("root")
+            root, call = event.get("root"), None
+        elif event["type"] == "cuts_called":
+            require(not call, "a second call")
+            call, since_call = event["call"], []
         elif event["type"] == "shuffled":
             require(event["root"] == root, "not the root that was published")
             listed = event.get("cuts", [])
@@ -199,10 +225,16 @@ def check_stretch(entries, cuts):
             }
             require(caused[event["cause"]], "a shuffle without a cause")
             now.finding.second_try |= bool(view.get("game")) and order_stands
+            if call:
+                now.finding.withheld += withheld_from(call, listed)
+                now.finding.unfixed |= not (fresh if call.get("fresh") else since_call == call.get("steps", []))
+            call = since_call = None
             now.shuffle(event, len(pack))
             root, fresh, order_stands = event["next_root"], False, True
         else:
             for step in event.get("steps", []):
                 require(not fresh, "a card left a fresh deck")
                 now.step(step)
+                if since_call is not None and "deck" in (step["from"], step["to"]):
+                    since_call.append(outline(step))
     return [finding for finding in [*findings, now.finding] if finding.fingerprints]

@@ -7,10 +7,11 @@ from contextlib import suppress
 from cutcard import codecs, commands
 from cutcard.errors import Refusal
 from cutcard.fairness.checker import check_record
+from cutcard.fairness.commitment import pledge_of
 from cutcard.limits import Limits
 from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.rules import creating, dispatch, joining, membership
+from cutcard_server.engine.rules import creating, cutting, dispatch, joining, membership
 from cutcard_server.network.websocket import framed
 from cutcard_server.store.memory import MemoryStore
 from tests.support.pages import read_page
@@ -37,7 +38,7 @@ class Game:
     def __init__(self, seed, seats=3, limits=None, **create):
         self.rng = random.Random(seed)
         self.context = Context(Limits(grace_s=0, **limits or {}), self.rng.randbytes)
-        self.store = MemoryStore()
+        self.store, self.secrets = MemoryStore(), {}
         self.transaction = Dealer(self.store, self.context.limits, framed).transaction
         command = commands.Create(name="ada", seats=seats, **create)
         self.loaded = self.transaction.add_table(creating.create("AAAAAAAA", b"ada", command, self.context))
@@ -52,13 +53,21 @@ class Game:
         )
 
     def do(self, place, kind, **fields):
-        self.transaction.apply_and_journal(
-            self.loaded, dispatch.decide(self.table, place, kind(**fields), self.context)
-        )
+        self.apply(lambda: dispatch.decide(self.table, place, kind(**fields), self.context))
+
+    def apply(self, decide):
+        """As the dealer does: if the facts shuffle, first call for the pledged cuts, and then decide again."""
+        pledges = {seat: pledge_of(cut) for seat, cut in self.secrets.items() if seat in self.table.members}
+        if cutting.shuffles(decided := decide()) and (call := cutting.call_before(self.table, decided, pledges)):
+            self.transaction.apply_and_journal(self.loaded, [call])
+            for seat, _ in call.pledges:
+                self.do(seat, commands.Cut, root=self.table.commitment.root.hex(), cut=self.secrets.pop(seat).hex())
+            decided = decide()
+        self.transaction.apply_and_journal(self.loaded, decided)
 
     def cut(self):
-        for seat in set(self.table.seated_from(0)) - set(self.table.cuts):
-            self.do(seat, commands.Cut, root=self.table.commitment.root.hex(), cut=self.rng.randbytes(16).hex())
+        """Every seat pledges a cut for the next shuffle."""
+        self.secrets = {seat: self.rng.randbytes(16) for seat in self.table.seated_from(0)}
 
     def undo(self):
         self.do(self.table.undoable.fact.by, commands.Undo)

@@ -5,12 +5,17 @@ from copy import deepcopy
 import msgspec
 
 from cutcard import codecs
-from cutcard.fairness.checker import ClientEvidence, check_round
-from cutcard.fairness.commitment import cut_order, position_hash, root_of
+from cutcard.fairness.checker import check_round
+from cutcard.fairness.commitment import cut_order, pledge_of, position_hash, root_of
+from cutcard.fairness.evidence import ClientEvidence
 from cutcard.view import lay, lift
 
 PACK = [f"{rank}c" for rank in "23456789"]
 CUT = "c0" * 16
+
+
+def pledges(*seats, cut=CUT):
+    return [{"seat": seat, "pledge": pledge_of(bytes.fromhex(cut)).hex()} for seat in seats]
 
 
 def state(hand, to_act=None, **public):
@@ -25,6 +30,8 @@ class Round:
     def __init__(self):
         self.happened, self.shuffles, self.memory, self.seq = [], [], None, 10
         self.proof = {"type": "proof", "shuffles": self.shuffles}
+        self.called = self.undealt = None
+        self.calls = {}
         self.begin()
 
     def begin(self, cards=PACK, indexes=None, **view):
@@ -72,15 +79,43 @@ class Round:
         self.happened.append({"type": type, "seq": self.seq} | ({"steps": list(steps)} if steps else {}) | fields)
         return self.happened[-1]
 
-    def shuffle(self, cause="asked", seats=(0, 1), **fields):
-        """Its proof opens every position."""
+    def call(self, seats=(0, 1), **fields):
+        """Call for the cuts of a shuffle of the deck as it now lies."""
+        fresh = self.view["fresh"] and not any("steps" in each or "cause" in each for each in self.happened)
+        skipped = [at for at, index in enumerate(self.indexes) if index >= len(self.piles["deck"])]
+        self.called = {"pledges": pledges(*seats), "fresh": fresh, "skipped": skipped} | fields
+        self.calls.setdefault(self.commitment(len(self.shuffles))[0], self.called)
+        return self.tell("cuts_called", call=self.called)
+
+    def _call_before_the_last_event(self, seats):
+        last = self.happened.pop()
+        self.seq -= 1
+        steps = [step for step in last.get("steps", []) if "deck" in (step["from"], step["to"])]
+        kept = [("take",) * (step["from"] == "deck") + ("put", "was") * (step["to"] == "deck") for step in steps]
+        outline = [
+            {"from": step["from"], "to": step["to"], "cards": [None] * len(step["cards"])}
+            | {field: step[field] for field in fields if field in step}
+            for step, fields in zip(steps, kept, strict=True)
+        ]
+        self.call(seats, steps=outline)
+        self.seq += 1
+        self.happened.append(last | {"seq": self.seq})
+
+    def shuffle(self, cause="asked", seats=(0, 1), cut=None, calls=True, **fields):
+        """It makes an honest call first, unless one was made. `cut` has other cuts by seat. Its proof opens all."""
+        if calls and not self.called and cause in ("move", "undo"):
+            self._call_before_the_last_event(seats)
+        elif calls and not self.called:
+            self.call(seats)
+        self.undealt, self.called = self.called, None
+        cuts = [{"seat": seat, "cut": (cut or {}).get(seat, CUT)} for seat in seats]
         root, hashes, openings = self.commitment(len(self.shuffles))
-        order = cut_order(bytes.fromhex(root), [(seat % 256, bytes.fromhex(CUT)) for seat in seats], len(hashes))
+        given = [(each["seat"] % 256, bytes.fromhex(each["cut"])) for each in cuts]
+        order = cut_order(bytes.fromhex(root), given, len(hashes))
         old = self.piles["deck"]
         self.piles["deck"] = [old[self.indexes[at]] for at in order if self.indexes[at] < len(old)]
         self.shuffles.append({"seq": self.seq + 1, "hashes": hashes, "openings": openings})
         roots = {"root": root, "next_root": self.commitment(len(self.shuffles))[0]}
-        cuts = [{"seat": seat, "cut": CUT} for seat in seats]
         return self.tell("shuffled", **{"by": self.dealer, "cause": cause, "cuts": cuts} | roots | fields)
 
     def step(self, source, to, count=1, **fields):
@@ -96,7 +131,11 @@ class Round:
 
     def deal(self, *piles, by=None):
         """One card to each pile, by default two each to seats 0 and 1."""
-        steps = [self.step("deck", pile) for pile in piles or ["hand:0", "hand:1"] * 2]
+        piles = piles or ["hand:0", "hand:1"] * 2
+        steps = [self.step("deck", pile) for pile in piles]
+        if self.undealt:
+            self.undealt.setdefault("deal", {"to": list(dict.fromkeys(piles)), "packet": 1, "cards": len(piles)})
+            self.undealt = None
         return self.tell("dealt", *steps, by=self.dealer if by is None else by)
 
     def open(self):
@@ -115,7 +154,8 @@ class Round:
     def remember(self, **memory):
         """Give the checker a client's memory, by default of a cut that was acknowledged for every root."""
         roots = [self.commitment(number)[0] for number in range(len(self.shuffles))]
-        self.memory = {"cuts": dict.fromkeys(roots, CUT), "acknowledged": roots, "unasked": [], "spent": {}} | memory
+        cuts = {"calls": self.calls, "cuts": dict.fromkeys(roots, CUT), "acknowledged": roots}
+        self.memory = cuts | {"unasked": [], "spent": {}, "replacements": []} | memory
 
     def data(self):
         """The arguments of a check, as plain maps."""

@@ -14,7 +14,7 @@ from cutcard.replies import Error, Ok
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.receipts import Receipt, digest
-from cutcard_server.engine.rules import creating, dispatch, hosting, joining, membership
+from cutcard_server.engine.rules import creating, cutting, dispatch, hosting, joining, membership
 from cutcard_server.journal import entries
 from cutcard_server.store import Header, Writes
 from cutcard_server.store.memory import MemoryStore
@@ -116,7 +116,11 @@ class Tabletop:
                 ):
                     return joining.replace_token(table, member, key, player_key, context)
                 return joining.join(table, key, command_of(message), context, player_key)
-            return dispatch.decide(table, place, command_of(message), context)
+            decided = dispatch.decide(table, place, command_of(message), context)
+            if cutting.shuffles(decided) and not table.call and table.seq % 3 == 0:  # Nobody answers this call.
+                call = cutting.call_before(table, decided, dict.fromkeys(table.seated_from(0), bytes(32)))
+                return [call] if call else decided
+            return decided
         except Refusal as refusal:
             return refusal
 

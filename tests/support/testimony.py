@@ -33,7 +33,7 @@ class Testimony:
         self.events, self.acknowledged, self.moments = defaultdict(list), defaultdict(dict), defaultdict(list)
 
     def _note(self, code, place, frame):
-        if frame["type"] == "ok" and "view" not in frame:
+        if frame["type"] == "ok" and "view" not in frame and "id" in frame:
             self.acknowledged[code][place, frame["id"]] = frame["seq"]
             self.moments[code].append(time.monotonic())
         elif frame["type"] not in ("hello", "ok", "error"):

@@ -143,7 +143,7 @@ async def test_the_last_hand_is_checked_and_its_verdict_names_who_cut(visit, wir
     await bo.press("Close", "Shuffle verified")
     await wire("join", table=host.table, name="cy")
     await expect(bo.log).to_contain_text("cy sits down")
-    await expect(bo.dialog).to_contain_text("cut by ada and you")
+    await expect(bo.dialog).to_contain_text("cut by ada and you. No pledge came from ada")
 
 
 @pytest.mark.slow

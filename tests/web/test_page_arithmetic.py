@@ -30,10 +30,11 @@ async def test_the_shuffle_follows_the_protocols_vectors_and_throws_biased_words
     code = """
         const { positions, root, cuts } = vectors, hashes = positions.map((p) => positionHash(p.index, p.salt));
         return { root: rootOf(hashes), fingerprint: fingerprint(root, cuts), order: cutOrder(root, cuts, 4),
-          order_of_12: cutOrder(root, cuts, 12), order_uncut: cutOrder(root, [], 4) };"""
+          order_of_12: cutOrder(root, cuts, 12), order_uncut: cutOrder(root, [], 4),
+          pledges: cuts.map(({ cut }) => pledgeOf(cut)) };"""
     async with javascript() as js:
         found = await js(code, vectors=vectors)
-        assert found == {name: vectors[name] for name in found} and len(found) == 5
+        assert found == {name: vectors[name] for name in found} and len(found) == 6
         root = vectors["root"]
         assert await js("return cutOrder(root, [], 1080)", root=root) == cut_order(bytes.fromhex(root), [], 1080)
         words = [[255] * 4, [0, 0, 0, 2], [0, 0, 0, 1]]

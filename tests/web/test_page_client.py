@@ -140,13 +140,16 @@ async def test_a_socket_that_died_in_a_locked_phone_is_replaced_on_waking(page):
     assert await page.js("return ada.told.connection") == [True, False, True] and await page.is_current()
 
 
+NO_LOG_IS_KEPT = 'return ![...stored.keys()].some((key) => key.includes("round_log."))'
+
+
 async def test_each_way_that_a_place_ends_is_named_and_the_client_goes_on(page):
     await page.sit()
     await page.js("sockets.at(-1).onmessage = () => sockets.at(-1).close()")
     assert (await page.send("leave"))["type"] == "ok" and await page.js(ENDING) == [["left"], None]
 
     await (await page.beside()).ok("kick", seat=1)
-    assert await page.js(ENDING) == [["kicked"], None] and await page.js("return stored.size") == 0
+    assert await page.js(ENDING) == [["kicked"], None] and await page.js(NO_LOG_IS_KEPT)
 
     host = await page.beside()
     await page.js("sockets.at(-1).onmessage = () => sockets.at(-1).close()")

@@ -1,6 +1,6 @@
 // The seats at a cutcard table, speaking MessagePack as protocol.md describes.
 
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { Packr } from "msgpackr";
 import WebSocket from "ws";
@@ -9,71 +9,70 @@ import { fail } from "./table.js";
 
 const packr = new Packr({ useRecords: false, variableMapSize: true });
 
-async function connect(url, onEvent) {
+function secretCut() {
+  const cut = randomBytes(16);
+  const pledge = createHash("sha256").update("cutcard.v1.pledge").update(cut).digest("hex");
+  return { cut: cut.toString("hex"), pledge };
+}
+
+/** With `counts`, the seat pledges a cut as it sits down, answers every call for it, and counts those that are stored. */
+async function connect(url, onEvent, counts) {
   const socket = new WebSocket(url, "cutcard.v1.msgpack");
   const unanswered = new Map();
-  let id = 0;
+  let [id, secret, root] = [0, counts && secretCut(), null];
   socket.on("close", (code) => fail(`the dealer closed a connection with ${code}`));
   socket.on("message", (frame) => {
     const message = packr.unpack(frame);
     if (message.type === "error") fail(`${message.code}: ${message.message}`);
-    if (message.type !== "ok") return onEvent(message);
-    unanswered.get(message.id)(message);
-    unanswered.delete(message.id);
+    root = message.next_root ?? message.view?.root ?? root;
+    if (message.type === "cuts_called") {
+      const { cut } = secret;
+      secret = secretCut();
+      socket.send(packr.pack({ type: "cut", root, cut, pledge: secret.pledge }));
+    } else if (message.type !== "ok") onEvent(message);
+    else if (message.id === undefined) counts.cuts++;
+    else {
+      unanswered.get(message.id)(message);
+      unanswered.delete(message.id);
+    }
   });
   await once(socket, "open");
   return (command) =>
     new Promise((resolve) => {
       unanswered.set(++id, resolve);
-      socket.send(packr.pack({ ...command, id }));
+      socket.send(packr.pack(id === 1 && secret ? { ...command, id, pledge: secret.pledge } : { ...command, id }));
     });
 }
 
-const cutFor = (root) => ({ type: "cut", root, cut: randomBytes(16).toString("hex") });
-
 export async function open(url, told, cutting = false) {
   const seats = [];
-  const cutsUnanswered = [];
   const host = {
     cuts: 0,
-    async shuffle() {
-      // The dealer never waits for a cut, so the host does: otherwise some shuffles would have fewer than four.
-      await Promise.all(cutsUnanswered.splice(0));
-      await seats[0]({ type: "shuffle", gather: true });
-    },
+    shuffle: () => seats[0]({ type: "shuffle", gather: true }),
     deal: (count) => seats[0]({ type: "deal", count }),
   };
-
-  function cut(seat, root) {
-    const reply = seats[seat](cutFor(root));
-    cutsUnanswered.push(reply.then(() => host.cuts++));
-  }
 
   function follow(seat) {
     const own = `hand:${seat}`;
     let hand = [];
     let others = [];
-    return ({ type, steps = [], cuts = [], next_root }) => {
+    return ({ type, steps = [], cuts = [] }) => {
       for (const { from, to, cards } of steps) {
         if (from === own) hand = hand.slice(cards.length);
         if (to === own) hand = hand.concat(cards);
         else others = others.concat(cards.filter((card) => card !== null));
       }
-      if (type === "shuffled" && cutting) {
-        if (cuts.length !== SEATS) fail(`a shuffle had ${cuts.length} cuts, not ${SEATS}`);
-        cut(seat, next_root);
-      }
+      if (type === "shuffled" && cutting && cuts.length !== SEATS) fail(`a shuffle had ${cuts.length} cuts, not ${SEATS}`);
       if (type === "shuffled" || type === "dealt") told(seat, { event: type, hand, others });
     };
   }
 
   let table;
   for (let seat = 0; seat < SEATS; seat++) {
-    seats.push(await connect(url, follow(seat)));
+    seats.push(await connect(url, follow(seat), cutting && host));
     const sit = seat === 0 ? { type: "create", seats: SEATS } : { type: "join", table };
     const reply = await seats[seat]({ ...sit, name: `seat ${seat}` });
     table = reply.table;
-    if (cutting) cut(seat, reply.view.root);
   }
   return host;
 }
@@ -83,10 +82,9 @@ export const openCutting = (url, told) => open(url, told, true);
 export async function openHoldem(url, table) {
   const seats = [];
   const counts = { cuts: 0 };
-  const cut = (seat, root) => seats[seat](cutFor(root)).then(() => counts.cuts++);
 
   function follow(seat) {
-    return ({ type, steps, cuts = [], next_root, state }) => {
+    return ({ type, steps, cuts = [], state }) => {
       if (type === "acted") table.acted(seat);
       else if (type === "state_changed" && state.legal.length) {
         const legal = state.legal.map(({ action }) => action);
@@ -96,7 +94,6 @@ export async function openHoldem(url, table) {
         table.dealt(seat, steps.flatMap(({ cards }) => cards).filter(Boolean));
       } else if (type === "shuffled") {
         if (cuts.length !== HOLDEM_SEATS) fail(`a shuffle had ${cuts.length} cuts, not ${HOLDEM_SEATS}`);
-        cut(seat, next_root);
       }
     };
   }
@@ -104,11 +101,10 @@ export async function openHoldem(url, table) {
   const options = { top_up: true, pause_s: 0, manual_start: true };
   let code;
   for (let seat = 0; seat < HOLDEM_SEATS; seat++) {
-    seats.push(await connect(url, follow(seat)));
+    seats.push(await connect(url, follow(seat), counts));
     const sit = code ? { type: "join", table: code } : { type: "create", game: "holdem", seats: HOLDEM_SEATS, options };
     const reply = await seats[seat]({ ...sit, name: `seat ${seat}` });
     code = reply.table;
-    await cut(seat, reply.view.root);
   }
   await seats[0]({ type: "start" });
   return counts;

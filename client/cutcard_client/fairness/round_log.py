@@ -3,14 +3,13 @@
 Proofs are checked against this log, because a dishonest dealer could change the record that it sends later.
 """
 
-import os
 from collections import deque
 from dataclasses import dataclass
 from itertools import pairwise
 
 from cutcard import events
-from cutcard.fairness.checker import RESTORED, TOO_LONG, ClientEvidence, check_part, check_round, was_played
-from cutcard.fairness.commitment import CUT_BYTES
+from cutcard.fairness.checker import RESTORED, TOO_LONG, check_part, check_round, following, was_played
+from cutcard.fairness.evidence import ClientEvidence
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENTS
 from cutcard.records import Proof, Start
@@ -37,6 +36,8 @@ class _Round:
     """How many of the round's events count towards `PROOF_EVENTS`."""
     no_proof_reason: str | None = None
     verdict: Verdict | None = None
+    was_left: bool = False
+    """Whether this client gave up its place before the round ended. Its proof may then come later."""
 
     @property
     def start(self) -> Start:
@@ -62,17 +63,16 @@ class RoundLog:
         self._table, self._place = start.table, start.place
         self._seq, self._root, self._piles = start.seq, start.view.root, start.view.piles
 
-    def new_cut(self, root: str) -> str | None:
-        """Make and remember a cut for this root. Returns None if this client has already made one."""
-        if root in self.evidence.cuts:
-            return None
-        return self.evidence.cuts.setdefault(root, os.urandom(CUT_BYTES).hex())
-
     def add_event(self, event: events.Event, view: View) -> None:
         """Log an event. `view` is the view after the event."""
         round = self._round
         self._seq, self._root, self._piles = event.seq, view.root, view.piles
-        if not round.parts[-1].add(event):
+        touched_cards = round.parts[-1].add(event)
+        if type(event) is events.Left and event.place == self._place:
+            round.was_left = True
+            self._end(keep=any(type(each) is events.Shuffled and each.root for each in round.happened))
+            self._begin(view)
+        if round.was_left or not touched_cards:
             return
         if type(event) in COUNTED:
             round.counted += 1
@@ -87,7 +87,7 @@ class RoundLog:
 
     def _note_shuffle(self, event: events.Shuffled) -> None:
         if event.root:
-            self.evidence.spent.setdefault(event.root, event.seq)
+            self.evidence.used(event.root, event.seq)
         if event.cause == "asked" and event.by == self._place:
             if self.shuffles_asked:
                 self.shuffles_asked -= 1
@@ -141,14 +141,14 @@ class RoundLog:
             return
         for round in self._finished:
             if len(round.parts) > 1 and not round.verdict:
-                for part, following in pairwise(round.parts):
-                    if part.end + 1 == entry.seq <= following.start.seq:
+                for part, later in pairwise(round.parts):
+                    if part.end + 1 == entry.seq <= later.start.seq:
                         part.add(entry)
 
     def _end_without_proof(self, why: str, *, keep: bool) -> None:
         old = self._round
         old.verdict = old.verdict or self._check_without_proof(old, why)
-        self._end(keep=keep or not old.verdict.ok)
+        self._end(keep=keep or old.verdict.status in ("failed", "withheld"))
 
     def _end(self, *, keep: bool) -> None:
         if keep:
@@ -167,10 +167,7 @@ class RoundLog:
     def _forget(self, round: _Round) -> None:
         for event in (event for part in round.parts for event in part.up_to_last_card):
             if type(event) is events.Shuffled and event.root:
-                self.evidence.cuts.pop(event.root, None)
-                self.evidence.spent.pop(event.root, None)
-                self.evidence.acknowledged.discard(event.root)
-                self.evidence.unasked.discard(event.seq)
+                self.evidence.forget(event.root, event.seq)
 
     def unchecked_range(self) -> tuple[int, int] | None:
         """The first and last seq of the finished rounds that still need a proof, or None if there are none."""
@@ -179,27 +176,29 @@ class RoundLog:
 
     def verdicts(self, proofs: dict[int, Proof], first: int, last: int) -> list[Verdict]:
         """Return the verdicts of the finished rounds. `proofs` are all that the dealer has from `first` to `last`."""
+        verdicts: list[Verdict] = []
         for round in self._finished:
-            if round.verdict:
-                continue
-            if round.no_proof_reason or _needed_from(round) < first:
-                round.verdict = self._check_without_proof(
-                    round, round.no_proof_reason or "the dealer no longer keeps this round"
-                )
-            elif round.end <= last:
-                round.verdict = self._check(round, proofs.get(round.end))
-        return [round.verdict for round in self._finished if round.verdict]
+            verdict = round.verdict
+            if not verdict and (round.no_proof_reason or _needed_from(round) < first):
+                why = round.no_proof_reason or "the dealer no longer keeps this round"
+                verdict = round.verdict = self._check_without_proof(round, why)
+            elif not verdict and round.end <= last and (verdict := self._check(round, proofs.get(round.end))):
+                verdict = following(verdicts[-1] if verdicts else None, verdict)
+                round.verdict = None if verdict.status == "in_play" else verdict
+            if verdict:
+                verdicts.append(verdict)
+        return verdicts
 
     def _check(self, round: _Round, proof: Proof | None) -> Verdict | None:
-        if any(part.end != following.start.seq for part, following in pairwise(round.parts)):
+        if any(part.end != later.start.seq for part, later in pairwise(round.parts)):
             return self._check_without_proof(round, _AWAY)
-        if proof is None and _may_be_too_long(round):
+        if proof is None and not round.was_left and _may_be_too_long(round):
             return self._check_without_proof(round, "the round began before this client came, and has no proof")
         return check_round(round.start, round.happened, proof, self.evidence)
 
     def _check_without_proof(self, round: _Round, why: str) -> Verdict:
         verdicts = [check_part(part.start, part.happened, why, self.evidence) for part in round.parts]
-        return next((verdict for verdict in verdicts if not verdict.ok), verdicts[-1])
+        return max(reversed(verdicts), key=lambda verdict: (not verdict.ok, verdict.status == "withheld"))
 
 
 def _needed_from(round: _Round) -> int:

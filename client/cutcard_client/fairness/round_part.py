@@ -15,7 +15,7 @@ from cutcard.turns import GameState
 # These are looked up by class, because every event of every client passes here.
 COUNTED = frozenset(MESSAGES[name] for name in PROOF_EVENT_TYPES)
 """The classes of event that count towards `PROOF_EVENTS`."""
-_ABOUT_CARDS = COUNTED | {events.Gathered, events.Restored}
+_ABOUT_CARDS = COUNTED | {events.CutsCalled, events.Gathered, events.Restored}
 _SUBJECTS: dict[type[Event], str] = {
     events.StateChanged: "state",
     events.ButtonMoved: "button",

@@ -1,6 +1,5 @@
-"""Follows a session to cut each shuffle, to log what the client sees, and to check finished rounds."""
+"""Follows a session to log what the client sees, and to check finished rounds."""
 
-import asyncio
 from contextlib import aclosing
 
 from cutcard import commands
@@ -9,7 +8,6 @@ from cutcard.events import Event, Shuffled
 from cutcard.fairness.verdict import Verdict
 from cutcard.records import Proof, Start
 from cutcard.replies import Ok
-from cutcard.view import seat_of
 from cutcard_client.fairness.round_log import RoundLog
 from cutcard_client.protocol.call_queue import Call
 from cutcard_client.protocol.table_session import Refreshed, SessionObserver, TableSession
@@ -17,16 +15,13 @@ from cutcard_client.record import read_record
 
 
 class ShuffleCheck(SessionObserver):
-    """Keeps a session's `RoundLog`. With `cuts`, it also sends a cut for each root that the dealer publishes."""
+    """Keeps a session's `RoundLog`."""
 
-    def __init__(self, session: TableSession, *, cuts: bool) -> None:
+    def __init__(self, session: TableSession) -> None:
         self.round_log = RoundLog(Start(session.code, session.place, session.seq, session.view))
-        self.pending_cuts: set[asyncio.Future[Ok | CutcardError]] = set()
         self._session = session
-        self._cuts = cuts and seat_of(session.place) is not None
         self._missed_until = session.seq
         session.observers.append(self)
-        self._cut()
 
     async def verify(self) -> list[Verdict]:
         """Fetch the proofs that are still needed, and return a verdict for each finished round."""
@@ -55,15 +50,12 @@ class ShuffleCheck(SessionObserver):
             self.round_log.skip_to(event.seq, self._session.view)
         else:
             self.round_log.add_event(event, self._session.view)
-        if type(event) is Shuffled:
-            self._cut()
 
     def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
         self._missed_until = reply.seq or 0
         if refreshed:
             go_on = self.round_log.start_again if refreshed.restored else self.round_log.skip_to
             go_on(refreshed.seq, self._session.view)
-            self._cut()
 
     def _on_shuffle_ok(self, reply: Ok) -> None:
         """The reply names the shuffle that this client asked for.
@@ -84,12 +76,3 @@ class ShuffleCheck(SessionObserver):
         """
         in_own_name = (event.cause, event.by) == ("asked", self._session.place)
         return event.seq <= self._missed_until and in_own_name and not self.round_log.shuffles_asked
-
-    def _cut(self) -> None:
-        root = self._session.view.root
-        if self._cuts and root and (cut := self.round_log.new_cut(root)):
-            # A shuffle never waits, so a cut can be too late. The verdict then says so.
-            acknowledged = self.round_log.evidence.acknowledged
-            call = Call(commands.Cut(root=root, cut=cut), self._session, on_ok=lambda _: acknowledged.add(root))
-            self._session.channel.submit(call)
-            self.pending_cuts = {call.outcome, *(each for each in self.pending_cuts if not each.done())}

@@ -97,10 +97,16 @@ class CallQueue:
             return call.frame
         return None
 
+    def sent_without_id(self, call: Call, frame: bytes) -> bytes:
+        """Expect the reply to a command that passes those that wait to be sent."""
+        call.frame = frame
+        self._unanswered.append(call)
+        return frame
+
     def _may_follow(self, call: Call) -> bool:
         """Whether a call may be sent before those on their way are answered."""
         ahead = self._unanswered
-        if len(ahead) >= RETRY_WINDOW or type(ahead[-1].command) in _BLOCKING:
+        if len(ahead) >= RETRY_WINDOW or any(type(each.command) in _BLOCKING for each in ahead):
             return False
         return self.pace.has_room_for(each.command for each in (*ahead, call))
 
@@ -142,7 +148,7 @@ class CallQueue:
         for call in [*self._unanswered, *self._refused, *self._waiting] if restored else list(self._unanswered):
             if restored and _changes_table(call.command):
                 self._end(call, Disconnected("the dealer was restored from a backup before this reply came"))
-            elif call.id <= last_id - RETRY_WINDOW and _changes_table(call.command):
+            elif 0 < call.id <= last_id - RETRY_WINDOW and _changes_table(call.command):
                 self._end(call, Disconnected("another connection played at this place before this reply came"))
 
     def finish_leaving(self) -> bool:

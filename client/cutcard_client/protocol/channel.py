@@ -95,6 +95,11 @@ class Channel:
         else:
             self._calls.add(call)
 
+    def overtake(self, call: Call) -> None:
+        """Send a cut or a pledge at once, since the commands ahead of it may be waiting for it."""
+        self._unsent.append(self._calls.sent_without_id(call, self._codec.encode_command(call.command)))
+        self._wake_writer.set()
+
     async def call(self, call: Call) -> Ok:
         """Queue a call and return its reply. Cancelling withdraws the command if it has not been sent yet."""
         self.submit(call)

@@ -46,6 +46,7 @@ class TableSession:
         self.view, self.seq = reply.view, reply.seq
         self.first_seq = reply.seq
         self.generation = reply.generation
+        self.pledge: str | None = None
         self.unread: deque[Event] = deque(maxlen=UNREAD_EVENTS)
         self._changed = asyncio.Event()
         self.observers: list[SessionObserver] = []
@@ -83,7 +84,7 @@ class TableSession:
 
     def resume_command(self) -> Join:
         """The command that takes this place back on a new socket, and asks for the events that were missed."""
-        return Join(table=self.code, token=self.token, after=self.seq, generation=self.generation)
+        return Join(table=self.code, token=self.token, after=self.seq, generation=self.generation, pledge=self.pledge)
 
     def on_resumed(self, reply: Ok, *, restored: bool) -> None:
         """With `missed`, the missed events follow and are folded as usual. Without it, take the reply's view."""

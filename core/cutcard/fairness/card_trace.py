@@ -51,8 +51,8 @@ class CardTrace:
         identities = (self._identities[min(traced.origins)] for traced in self._piles["deck"])
         return [identity if isinstance(identity, str) else None for identity in identities]
 
-    def shuffle(self, root: bytes, order: list[int], proof: ShuffleProof) -> None:
-        """Reorder the deck as the openings say, reading the positions in `order`."""
+    def shuffle(self, root: bytes, order: list[int], proof: ShuffleProof) -> list[int]:
+        """Reorder the deck as the openings say, reading the positions in `order`. Returns those that it skipped."""
         indexes = _opened_indexes(root, proof, len(self._pack))
         old = self._piles["deck"]
         new = [
@@ -63,6 +63,7 @@ class CardTrace:
         if len(new) != len(old):
             raise ProofViolation("the proof does not open every position that lies past the deck")
         self._piles["deck"] = new
+        return sorted(position for position, index in indexes.items() if index >= len(old))
 
     def step(self, step: Step) -> None:
         source = self._piles[step.source]

@@ -1,7 +1,6 @@
 """Checks a record, round by round: the chain of roots, the cuts, and every card seen against its proof."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
 import msgspec
 
@@ -11,9 +10,11 @@ from cutcard.codecs import Entry
 from cutcard.deck import Hand
 from cutcard.events import Event
 from cutcard.fairness.card_trace import CardTrace, ProofViolation, from_hex
-from cutcard.fairness.commitment import CUT_BYTES, cut_order, fingerprint
-from cutcard.fairness.deck_rules import DeckRules
-from cutcard.fairness.verdict import SeenShuffle, Verdict
+from cutcard.fairness.commitment import cut_order
+from cutcard.fairness.cut_rules import CutRules, cuts_of, mark_root_used, why_uncut, why_withheld
+from cutcard.fairness.deck_rules import UNPLAYED, DeckRules
+from cutcard.fairness.evidence import ClientEvidence
+from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS
 from cutcard.records import End, Proof, ShuffleProof, Start
 from cutcard.view import View, fold
@@ -21,26 +22,26 @@ from cutcard.view import View, fold
 TOO_LONG = "the round was too long for a proof"
 TRIMMED = "the dealer no longer keeps all of this round"
 RESTORED = "the dealer says that it was restored from a backup, and has replaced an order that it had sealed"
-NO_CUT = "a shuffle had no cut of yours, so you rely on the seats that did cut it"
-CUT_ELSEWHERE = "the cut for your seat was made in another tab or on another device and cannot be confirmed here"
-
-
-@dataclass
-class ClientEvidence:
-    """What a client knows about its own actions, which a record alone cannot show."""
-
-    cuts: dict[str, str] = field(default_factory=dict)
-    """The cut that it sent for each root."""
-    acknowledged: set[str] = field(default_factory=set)
-    """The roots for which the dealer acknowledged that cut."""
-    unasked: set[int] = field(default_factory=set)
-    """The seq of each shuffle made in its name that it did not ask for."""
-    spent: dict[str, int] = field(default_factory=dict)
-    """The seq of the first shuffle that used each root."""
+SECOND_TRY = "the dealer had just put a deal aside unplayed, so this one may be its second try"
 
 
 def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
     """Yield a verdict for each round of a record. A missing or misplaced entry ends it with a failed verdict."""
+    previous = None
+    for verdict in _check_rounds(entries):
+        yield (previous := following(previous, verdict))
+
+
+def following(previous: Verdict | None, verdict: Verdict) -> Verdict:
+    """The verdict, with the doubt that the round before it casts on it."""
+    if previous and UNPLAYED in previous.reasons and verdict.status not in ("failed", "in_play"):
+        verdict.reasons.append(SECOND_TRY)
+        if verdict.status != "withheld":
+            verdict.status = "unchecked"
+    return verdict
+
+
+def _check_rounds(entries: Iterable[Entry]) -> Iterator[Verdict]:
     remaining = iter(entries)
     entry = next(remaining, None)
     if not isinstance(entry, Start):
@@ -61,7 +62,7 @@ def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
             if entry.seq != seq + 1:
                 raise ProofViolation(f"event {seq + 1} is missing: the record goes from {seq} to {entry.seq}")
             if isinstance(entry, events.Shuffled):
-                _mark_root_used(spent, entry)
+                mark_root_used(spent, entry)
             checked_fold(view, entry)
             happened.append(entry)
             seq, entry = entry.seq, next(remaining, None)
@@ -72,12 +73,14 @@ def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
                     yield verdict
                 start, happened = Start(start.table, start.place, seq, _copy(view)), []
                 entry = next(remaining, None) if proof else entry
+        if proof := entry if isinstance(entry, Proof) and entry.seq == seq and has_left(start, happened) else None:
+            entry = next(remaining, None)
         if not isinstance(entry, End) or entry.seq != seq or next(remaining, None) is not None:
             raise ProofViolation(f"the record is cut short or out of order after event {seq}")
     except ProofViolation as violation:
         yield Verdict(start.view.round, "failed", reasons=[str(violation)])
         return
-    if verdict := check_round(start, happened, None):
+    if verdict := check_round(start, happened, proof):
         yield verdict
     elif not any_round:
         yield Verdict(view.round, "in_play", reasons=["no card has been dealt yet"])
@@ -85,12 +88,6 @@ def check_record(entries: Iterable[Entry]) -> Iterator[Verdict]:
 
 def _copy(view: View) -> View:
     return msgspec.convert(msgspec.to_builtins(view), View)
-
-
-def _mark_root_used(spent: dict[str, int], event: events.Shuffled) -> None:
-    """Refuse a root that is used twice. The dealer would already know its cuts, and so the order that it gives."""
-    if event.root and spent.setdefault(event.root, event.seq) != event.seq:
-        raise ProofViolation(f"the shuffle at event {event.seq} used the root of an earlier one")
 
 
 def checked_fold(view: View, event: Event) -> None:
@@ -122,10 +119,18 @@ def was_played(start: Start, happened: Iterable[Event]) -> bool:
     return not start.view.fresh or any(each.steps or isinstance(each, events.Shuffled) for each in happened)
 
 
+def has_left(start: Start, happened: list[Event]) -> bool:
+    """Whether the events end with the viewer giving up its place."""
+    return bool(happened) and isinstance(last := happened[-1], events.Left) and last.place == start.place
+
+
 def check_round(
     start: Start, happened: list[Event], proof: Proof | None, evidence: ClientEvidence | None = None
 ) -> Verdict | None:
-    """Check the events after `start`, which end in `gathered` if the round is over. Returns None if no card moved."""
+    """Check the events after `start`, which end in `gathered` if the round is over. Returns None if no card moved.
+
+    For a viewer that has left, the round is over once there is a proof.
+    """
     if not was_played(start, happened):
         return None
     verdict = Verdict(start.view.round)
@@ -141,7 +146,8 @@ def check_part(start: Start, happened: list[Event], why: str, evidence: ClientEv
     unfinished = [event for event in happened if not isinstance(event, events.Gathered)]
     verdict = check_round(start, unfinished, None, evidence) or Verdict(start.view.round)
     if verdict.ok:
-        verdict.status, verdict.reasons = "unchecked", [why]
+        withheld = why_withheld(verdict.shuffles, start.place)
+        verdict.status, verdict.reasons = "withheld" if withheld else "unchecked", [*withheld, why]
     return verdict
 
 
@@ -149,6 +155,8 @@ class _RoundChecker:
     def __init__(self, start: Start, evidence: ClientEvidence | None, verdict: Verdict) -> None:
         self._start, self._evidence, self._verdict = start, evidence, verdict
         self._view = _copy(start.view)
+        self._deck_rules, self._cut_rules = DeckRules(self._view), CutRules(self._view, start.place, evidence)
+        verdict.shuffles = self._cut_rules.shuffles
         try:
             self._size = len(self._view.whole_pack())
         except ValueError:
@@ -159,12 +167,12 @@ class _RoundChecker:
 
     def check(self, happened: list[Event], proof: Proof | None) -> None:
         verdict, view = self._verdict, self._view
-        over = bool(happened) and isinstance(happened[-1], events.Gathered)
+        gathered = bool(happened) and isinstance(happened[-1], events.Gathered)
+        over = gathered or (proof is not None and has_left(self._start, happened))
         no_proof_reason = self._reason_for_no_proof(happened, proof) if over else None
         trace = CardTrace(view, self._start.place) if over and not view.practice and not no_proof_reason else None
-        deck_rules = DeckRules(view)
         if not view.practice:
-            self._check_events(happened, deck_rules, trace, proof)
+            self._check_events(happened, trace, proof, opens_all=gathered and view.audit == "full")
 
         if not over:
             verdict.status, verdict.reasons = "in_play", ["nothing is opened until the cards are gathered"]
@@ -175,20 +183,17 @@ class _RoundChecker:
             verdict.reasons.append(no_proof_reason)
         if not self._start.view.fresh:
             verdict.reasons.append("the round began before this record")
-        verdict.reasons += deck_rules.doubts
+        verdict.reasons += self._deck_rules.doubts | self._cut_rules.doubts
         if trace:
             verdict.proved, verdict.unchecked = _hand(trace.proved.values()), _hand(trace.unchecked.values())
             if trace.unchecked and self._start.view.fresh:
                 verdict.reasons.append("some cards may have gone back into the deck face down")
-        if verdict.reasons:
-            verdict.status = "unchecked"
-        if verdict.shuffles and not verdict.own_cut:
-            verdict.status = "unchecked" if verdict.reasons else "uncut"
-            listed = [self._start.place in each.cut_by for each in verdict.shuffles if not each.own_cut]
-            if not all(listed):
-                verdict.reasons.append(NO_CUT)
-            if any(listed):
-                verdict.reasons.append(CUT_ELSEWHERE)
+        place = self._start.place
+        withheld, uncut = why_withheld(verdict.shuffles, place), why_uncut(verdict.shuffles, place)
+        verdict.status = (
+            "withheld" if withheld else "unchecked" if verdict.reasons else "uncut" if uncut else "verified"
+        )
+        verdict.reasons = [*withheld, *verdict.reasons, *uncut]
 
     def _reason_for_no_proof(self, happened: list[Event], proof: Proof | None) -> str | None:
         """Why an honest dealer may have no whole proof of this finished round."""
@@ -205,53 +210,25 @@ class _RoundChecker:
         return None
 
     def _check_events(
-        self, happened: list[Event], deck_rules: DeckRules, trace: CardTrace | None, proof: Proof | None
+        self, happened: list[Event], trace: CardTrace | None, proof: Proof | None, *, opens_all: bool
     ) -> None:
         proofs = {each.seq: each for each in proof.shuffles} if proof else {}
         for event in happened:
-            deck_rules.check(event)
-            if isinstance(event, events.Shuffled):
-                root, order = self._check_shuffle(event)
-                if trace and event.seq not in proofs:
+            self._deck_rules.check(event)
+            self._cut_rules.check(event)
+            if trace and isinstance(event, events.Shuffled):
+                if event.seq not in proofs:
                     raise ProofViolation(f"the proof of the shuffle at event {event.seq} is missing")
-                if trace:
-                    trace.shuffle(root, order, proofs[event.seq])
-                    self._check_whole_order(trace, proofs[event.seq])
+                self._check_order(event, trace, proofs[event.seq], opens_all=opens_all)
             checked_fold(self._view, event)
             if trace and not isinstance(event, events.Gathered):
                 for step in event.steps:
                     trace.step(step)
 
-    def _check_shuffle(self, event: events.Shuffled) -> tuple[bytes, list[int]]:
-        view, evidence, seat = self._view, self._evidence, self._start.place
-        if event.root is None or event.root != view.root or event.next_root in (None, event.root):
-            raise ProofViolation(f"the shuffle at event {event.seq} did not use the root that was published for it")
-        if evidence:
-            _mark_root_used(evidence.spent, event)
-            if event.seq in evidence.unasked:
-                raise ProofViolation(
-                    f"the shuffle at event {event.seq} was made in your name, and you did not ask for it"
-                )
-        seats = [cut.seat for cut in event.cuts]
-        if seats != sorted(set(seats)) or not all(
-            0 <= each < min(view.seats, 256) and view.person(each) for each in seats
-        ):
-            raise ProofViolation(
-                f"the shuffle at event {event.seq} lists a cut twice, out of order or from an empty seat"
-            )
-        listed = next((cut.cut for cut in event.cuts if cut.seat == seat), None)
-        own = listed is not None and (evidence is None or evidence.cuts.get(event.root) == listed)
-        if evidence and event.root in evidence.acknowledged and not own:
-            raise ProofViolation(
-                f"the shuffle at event {event.seq} left out your cut, which the dealer had acknowledged"
-            )
-        root, cuts = from_hex(event.root, 32), [(cut.seat, from_hex(cut.cut, CUT_BYTES)) for cut in event.cuts]
-        names = [person.name for each in seats if (person := view.person(each))]
-        self._verdict.shuffles.append(SeenShuffle(event.seq, seats, own, fingerprint(root, cuts), names))
-        return root, cut_order(root, cuts, self._size)
-
-    def _check_whole_order(self, trace: CardTrace, proof: ShuffleProof) -> None:
-        if self._view.audit == "full" and len({opening.position for opening in proof.openings}) < self._size:
+    def _check_order(self, event: events.Shuffled, trace: CardTrace, proof: ShuffleProof, *, opens_all: bool) -> None:
+        root = from_hex(event.root, 32)
+        self._cut_rules.check_skipped(trace.shuffle(root, cut_order(root, cuts_of(event), self._size), proof))
+        if opens_all and len({opening.position for opening in proof.openings}) < self._size:
             raise ProofViolation("this table opens the whole order, and the proof does not")
         if len(self._verdict.shuffles) == 1 and all(deck := trace.deck()):
             self._verdict.order = _hand(code for code in deck if code)

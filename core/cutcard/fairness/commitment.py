@@ -21,6 +21,7 @@ _SECRET = b"cutcard.v1.secret"
 _POSITION = b"cutcard.v1.position"
 _ROOT = b"cutcard.v1.root"
 _CUTS = b"cutcard.v1.cuts"
+_PLEDGE = b"cutcard.v1.pledge"
 _FINGERPRINT = b"cutcard.v1.fingerprint"
 
 
@@ -57,6 +58,11 @@ def position_hash(index: int, salt: bytes) -> bytes:
 def root_of(hashes: Sequence[bytes]) -> bytes:
     """The one hash that the dealer publishes ahead of a shuffle."""
     return sha256(_ROOT + b"".join(hashes)).digest()
+
+
+def pledge_of(cut: bytes) -> bytes:
+    """The hash that binds a seat to a cut without giving it away."""
+    return sha256(_PLEDGE + cut).digest()
 
 
 def _public(root: bytes, cuts: Iterable[tuple[int, bytes]]) -> bytes:

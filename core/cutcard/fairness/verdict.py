@@ -1,12 +1,13 @@
 """What checking one round found."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
 from cutcard.card import Card
 from cutcard.deck import Hand
 
-Status = Literal["verified", "uncut", "unchecked", "in_play", "failed"]
+Status = Literal["verified", "withheld", "uncut", "unchecked", "in_play", "failed"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,16 @@ class SeenShuffle:
     fingerprint: str
     cutters: list[str] = field(default_factory=list)
     """The names of those who held the seats in `cut_by` at the time."""
+    pledged_by: list[int] = field(default_factory=list)
+    """The seats in `cut_by` whose cuts stayed secret until all else was fixed."""
+    withheld_by: list[int] = field(default_factory=list)
+    """The seats whose cuts were due and did not go in, and 99 for a dealer that may have replaced a root."""
+    withholders: list[str] = field(default_factory=list)
+    """Their names."""
+
+    @property
+    def unpledged(self) -> list[int]:
+        return [seat for seat in self.cut_by if seat not in self.pledged_by]
 
 
 @dataclass
@@ -52,9 +63,13 @@ class Verdict:
             lines.append(f"proved: {' '.join(f'{card:symbol}' for card in self.proved)}")
         if self.unchecked:
             lines.append(f"not proved: {' '.join(f'{card:symbol}' for card in self.unchecked)}")
+        if unpledged := {seat for each in self.shuffles if each.pledged_by for seat in each.unpledged}:
+            lines.append(f"cut without a pledge, which leaves the shuffle unproved for them alone: {_seats(unpledged)}")
         for shuffle in self.shuffles:
-            noun = "seats" if len(shuffle.cut_by) > 1 else "seat"
-            seats = f"{noun} {', '.join(map(str, shuffle.cut_by))}"
             own = " (yours among them)" if shuffle.own_cut else ""
-            lines.append(f"shuffle {shuffle.fingerprint}, cut by {seats if shuffle.cut_by else 'nobody'}{own}")
+            lines.append(f"shuffle {shuffle.fingerprint}, cut by {_seats(shuffle.cut_by)}{own}")
         return "\n  ".join(lines)
+
+
+def _seats(seats: Collection[int]) -> str:
+    return f"{'seats' if len(seats) > 1 else 'seat'} {', '.join(map(str, sorted(seats)))}" if seats else "nobody"

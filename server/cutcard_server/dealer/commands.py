@@ -2,16 +2,19 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import cast
+
+from msgspec.structs import replace
 
 from cutcard import commands
 from cutcard.codecs import JSON, MSGPACK, Unreadable
 from cutcard.errors import NotSeated, Refusal, Unavailable
 from cutcard.limits import RECORD_COST
 from cutcard.replies import Error, Ok
+from cutcard_server.dealer import cut_calls
 from cutcard_server.dealer.lobby import Lobby, LobbyCommand
-from cutcard_server.dealer.session import Job, Session
+from cutcard_server.dealer.session import AppliedEarly, Held, Job, Session
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.play import ledger
@@ -31,8 +34,14 @@ class CommandProcessor:
         self._lobby, self._may_write = lobby, may_write
 
     def handle(self, session: Session, frame: bytes, text: bool) -> Job | None:
-        """Queue the frame's reply, or return a job that will. The job's first step must be taken at once."""
-        within_rate = session.command_rate.spend(self._context.now)
+        """Queue the frame's reply, or return a job that will. The job's first step must be taken at once.
+
+        A command that has to wait for cuts goes back into the inbox instead, and its session is `held`.
+        """
+        within_rate = session.held is not None or session.command_rate.spend(self._context.now)
+        if type(frame) is AppliedEarly:
+            self._outbox.reply(session, frame.command, Ok(seq=session.loaded.table.seq if session.loaded else None))
+            return None
         try:
             command = self.decode(session, frame, text)
         except Unreadable as fault:
@@ -44,15 +53,37 @@ class CommandProcessor:
                 self._outbox.reply(session, command, first)
             elif not within_rate:
                 raise self._too_fast(session)
-            elif isinstance(command, commands.TableCommand):
-                self._outbox.reply(session, command, self._apply(session, command))
-            else:
+            elif not isinstance(command, commands.TableCommand):
                 return self._lobby_job(session, cast(LobbyCommand, command), frame, text)
+            elif reply := self._apply(session, command):
+                self._outbox.reply(session, command, reply)
+            else:
+                self._hold(session, frame, text)
         except Refusal as refusal:
             self.refuse(session, command, refusal)
         except Exception as bug:
             return self._roll_back_job(session, command, bug)
         return None
+
+    def waits_for_cuts(self, session: Session, held: Held) -> bool:
+        """Whether a held command has to go on waiting. This applies its sender's cut, which lies behind it.
+
+        A `pledge` on the way is applied too, or it would later replace the newer one that the cut carries.
+        """
+        if (loaded := session.loaded) is None:
+            return False
+        while loaded.awaits_cuts and session.place in loaded.table.owed and held.searched < len(session.inbox):
+            frame, text = session.inbox[held.searched]
+            held.searched += 1
+            with suppress(Refusal):  # It is refused when its turn comes.
+                command = (JSON if text else MSGPACK).command(frame, self._context.limits.nesting)
+                if isinstance(command, commands.Cut | commands.Pledge) and command.id is None:
+                    self._apply(session, command)
+                    session.inbox[held.searched - 1] = AppliedEarly(command), text
+        if session.input_paused and session.connected and session.place in loaded.table.owed:
+            session.input_paused = False
+            session.transport.resume_input()
+        return loaded.awaits_cuts
 
     def end(self, session: Session) -> None:
         """The session's connection is gone and its commands are done, so its member is marked away."""
@@ -80,14 +111,21 @@ class CommandProcessor:
     def _too_fast(self, session: Session) -> Refusal:
         return session.command_rate.refusal("commands_per_s", self._context.limits.commands_per_s)
 
-    def _apply(self, session: Session, command: commands.TableCommand) -> Ok:
+    def _apply(self, session: Session, command: commands.TableCommand) -> Ok | None:
+        """Returns None if the command has to wait for cuts."""
         if session.loaded and not self._may_write():
             raise Unavailable("the database is away; nothing happened, so try again soon")
         loaded, place = session.loaded, session.place
         if loaded is None:
             raise NotSeated(f"{command.type} needs a place at a table; create or join one first")
         table = loaded.table
-        decided = dispatch.decide(table, place, command, self._context)
+        # Its `if_seq` held before the wait, and the call for its own cuts is no reason to refuse it.
+        asked = replace(command, if_seq=None) if session.held and session.held.seq == table.seq else command
+        decided = dispatch.decide(table, place, asked, self._context)
+        if cut_calls.must_wait(self._transaction, loaded, decided):
+            return None
+        if type(command) is commands.Cut or type(command) is commands.Pledge:
+            session.pledge = command.pledge
         if type(command) is commands.Ledger:
             rows = ledger.rows(table)
             return Ok(id=command.id, seq=table.seq, players=rows, payments=ledger.payments(table, rows))
@@ -103,6 +141,14 @@ class CommandProcessor:
             session.leave_receipt = Receipts()
             session.leave_receipt.add(receipt, table.seq)
         return Ok(id=command.id, seq=table.seq, cards=cards)
+
+    def _hold(self, session: Session, frame: bytes, text: bool) -> None:
+        loaded = session.loaded
+        assert loaded
+        if session.held and self._transaction.store_is_failing:  # Its call was rolled back, and so would the next be.
+            raise Unavailable("the dealer could not store this; nothing happened, so try again soon")
+        session.inbox.insert(0, (frame, text))
+        session.held, loaded.holds_commands = Held(loaded.table.seq), True
 
     async def _lobby_job(self, session: Session, command: LobbyCommand, frame: bytes, text: bool) -> Job:
         try:

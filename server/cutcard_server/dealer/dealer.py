@@ -16,7 +16,7 @@ from cutcard_server.dealer.delivery import Delivery
 from cutcard_server.dealer.lobby import Lobby
 from cutcard_server.dealer.maintenance import Maintenance, interval_s
 from cutcard_server.dealer.outbox import Outbox
-from cutcard_server.dealer.session import Framer, Job, Session, Transport
+from cutcard_server.dealer.session import Framer, Job, LoadedTable, Session, Transport
 from cutcard_server.dealer.table_cache import Ownership, TableCache
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.dealer.turn_timers import DueTimer, TurnTimers
@@ -102,6 +102,8 @@ class Dealer:
 
     def receive(self, session: Session, frame: bytes, text: bool) -> None:
         session.inbox.append((frame, text))
+        if session.held:  # This may be the cut that it waits for.
+            self._scheduler.hasten(session)
         self.schedule(session)
 
     def disconnect(self, session: Session) -> None:
@@ -164,8 +166,16 @@ class Dealer:
             else:
                 self._serve_timer(work)
             loaded = work.loaded or loaded
+            if loaded and loaded.holds_commands and not loaded.awaits_cuts:
+                self._release_commands(loaded)
             self._scheduler.charge(work, loaded.account if loaded else None, timer() - began + meter.take_cost_s())
         meter.payer = None
+
+    def _release_commands(self, loaded: LoadedTable) -> None:
+        loaded.holds_commands = False
+        for session in loaded.sessions.values():
+            if session.held:
+                self._scheduler.hasten(session)
 
     def _serve_timer(self, timer: DueTimer) -> None:
         if timer.loaded.sessions and (timer.waits_for_the_seat(self.now) or self._scheduler.must_wait(timer, self.now)):
@@ -177,10 +187,13 @@ class Dealer:
         """Carry out a session's frames in order, until it has none, has to wait, or has had its time."""
         scheduler, timer, now = self._scheduler, self.clock.monotonic, self._context.now
         while (session.inbox or session.job) and session.served and not session.waits_for_relay:
-            if scheduler.must_wait(session, now):
+            held = session.held
+            if (held and self.processor.waits_for_cuts(session, held)) or scheduler.must_wait(session, now):
                 return scheduler.postpone(session, now)
             began = timer()
             session.job = session.job or self.processor.handle(session, *session.inbox.pop(0))
+            if held and session.held is held:
+                session.held = None
             if session.job:
                 if waiting := await self._take_steps(session.job):
                     return scheduler.postpone(session, now)

@@ -22,7 +22,7 @@ from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.names import checked_name
 from cutcard_server.engine.play import tournament
 from cutcard_server.engine.rules import creating, joining, membership
-from cutcard_server.engine.state import Member
+from cutcard_server.engine.state import Leaver, Member
 from cutcard_server.journal import history
 
 LobbyCommand = commands.Create | commands.Join | commands.Tables | commands.Games | commands.Qr | commands.Record
@@ -171,7 +171,7 @@ class Lobby:
     async def _return_to_place(
         self,
         session: Session,
-        command: commands.Command,
+        command: commands.Create | commands.Join,
         loaded: LoadedTable,
         member: Member,
         token: str,
@@ -212,17 +212,20 @@ class Lobby:
     def _welcome(
         self,
         session: Session,
-        command: commands.Command,
+        command: commands.Create | commands.Join,
         loaded: LoadedTable,
         member: Member,
         token: str,
         missed: list[bytes] | None = None,
     ) -> None:
+        if command.pledge or session.loaded is None:  # One that asks again for its place keeps its pledge.
+            session.pledge = command.pledge
         self._transaction.seating.seat(session, loaded, member.place)
         session.leave_receipt = None
         others = [each for each in session.player_keys if each[0] != loaded.table.code]
         session.player_keys = (*others[1 - REMEMBERED_TABLES :], (loaded.table.code, member.identity))
         self._update_timers()
+        due = None if loaded.awaits_cuts else loaded.due
         reply = Ok(
             id=command.id,
             table=loaded.table.code,
@@ -232,7 +235,7 @@ class Lobby:
             seq=loaded.table.seq,
             last_id=max(0, member.receipts.last_id),
             missed=None if missed is None else len(missed),
-            due_ms=None if loaded.due is None else max(0, round((loaded.due - self._context.now) * 1000)),
+            due_ms=None if due is None else max(0, round((due - self._context.now) * 1000)),
             level_ms=tournament.left_ms(loaded.table, self._context),
             view=visibility.view(loaded.table, member.place),
             generation=loaded.table.generation or None,
@@ -254,10 +257,10 @@ class Lobby:
                 return
             await self._transaction.commit()
 
-    async def _viewer(self, session: Session, command: commands.Record) -> tuple[LoadedTable, Member | None]:
+    async def _viewer(self, session: Session, command: commands.Record) -> tuple[LoadedTable, Member | Leaver | None]:
         """Whose record is asked for. Without a member it is the public one."""
         if command.token is not None:
-            return await self._finder.require_token(session, command.table, command.token)
+            return await self._finder.require_reader(session, command.table, command.token)
         if session.loaded and (command.table is None or table_code(command.table) == session.loaded.table.code):
             return session.loaded, session.loaded.table.members[session.place]
         if command.table is not None:

@@ -68,5 +68,5 @@ class Seating:
             loaded.sessions[place] = session
             loaded.departures.pop(place, None)
         for each in (old, loaded):
-            if each and each.table.play:
+            if each and (each.table.play or each.table.call):
                 self._tables.on_game_change(each)

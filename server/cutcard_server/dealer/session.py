@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, Self
 
-from cutcard.codecs import Codec
+from cutcard.codecs import JSON, MSGPACK, Codec
 from cutcard.commands import READS, Command, TableCommand
 from cutcard.limits import FIRST_WATCHER
 from cutcard.replies import Ok
@@ -39,7 +39,7 @@ class Transport(Protocol):
         """Whether it should be sent more."""
 
     def resume_input(self) -> None:
-        """Called when the inbox is empty, if the transport has set the session's `input_paused`."""
+        """Called if the transport has set `input_paused`, when the inbox is empty or waits for a cut."""
 
     def close(self, code: int, reason: str) -> None:
         """End the connection."""
@@ -74,12 +74,15 @@ class Session:
     """Which player it has been at each of its latest tables, so that it is the same one on joining again."""
     leave_receipt: Receipts | None = None
     """After `leave`, that command's receipt, since the member that would have kept it is gone."""
+    pledge: str | None = None
+    """The hash of the cut that it will reveal when called on. A seat without a connection is therefore never called."""
 
     inbox: list[tuple[bytes, bool]] = field(default_factory=list)
     """The frames that wait for their turn, each with whether it is text."""
     input_paused: bool = False
     job: Job | None = None
     """The rest of a command that has been begun."""
+    held: "Held | None" = None
     outbox: list[bytes] = field(default_factory=list)
     unread_reply_bytes: int = 0
     answered: int = 0
@@ -103,6 +106,14 @@ class Session:
             return None
         return receipts.first_reply(command) if self.loaded or command.id == receipts.last_id else None
 
+    def take_back_early_commands(self) -> None:
+        """After a rollback, a cut that was applied early may be lost, so it is to be read again."""
+        for at, (frame, text) in enumerate(self.inbox):
+            if type(frame) is AppliedEarly:
+                self.inbox[at] = (JSON if text else MSGPACK).encode_command(frame.command), text
+        if self.held:
+            self.held.searched = 1
+
     @property
     def has_work(self) -> bool:
         return bool(self.inbox or self.job)
@@ -111,6 +122,27 @@ class Session:
     def watches(self) -> bool:
         """Whether it is at a table only to watch. A host without a seat does more than that."""
         return self.loaded is not None and self.place >= FIRST_WATCHER and self.place != self.loaded.table.host
+
+
+class AppliedEarly(bytes):
+    """It stands in an inbox for a cut or pledge that was applied ahead of its turn, and has yet to be answered."""
+
+    command: Command
+
+    def __new__(cls, command: Command) -> Self:
+        frame = super().__new__(cls)
+        frame.command = command
+        return frame
+
+
+@dataclass(slots=True)
+class Held:
+    """The first frame of a session's inbox would shuffle, and waits for the seats' cuts."""
+
+    seq: int
+    """The table's seq as the wait began."""
+    searched: int = 1
+    """How many frames of the inbox have been searched for the session's own cut."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -132,5 +164,13 @@ class LoadedTable:
     """For each place that lost its connection since the table was loaded: when, and from which address."""
     due: float | None = None
     waiting_for: tuple[int, float] | None = None
-    """In a game, when it next goes on by itself; and the turn and the wait for which that was set."""
+    """When it next goes on by itself; and the turn (or minus the seq of a call) and the wait for which that was set."""
     clock: TurnClock | None = None
+    holds_commands: bool = False
+    """Whether a session here may be `held`."""
+    overdue_call: int = 0
+    """The seq of the latest call whose time has run out."""
+
+    @property
+    def awaits_cuts(self) -> bool:
+        return bool(self.table.owed) and self.table.called_at != self.overdue_call

@@ -43,7 +43,7 @@ class TableCache:
         self.by_code: dict[str, LoadedTable] = {}
         self.memory = TableMemory(context.limits.table_bytes_per_address)
         self.on_game_change: Listener = lambda loaded: None
-        """Told when a game's state has changed, or who is connected to it."""
+        """Told when a game's state or a call for cuts has changed, or who is connected to a table with either."""
         self.on_people_change: Listener = lambda loaded: None
         """Told when a table is loaded, and when its members or connections have changed."""
         self._stored_count: int | None = None

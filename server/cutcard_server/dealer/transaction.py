@@ -90,6 +90,8 @@ class Transaction:
                 table.apply(fact)
         if told:
             self.outbox.send_events(loaded, told)
+        if table.call:
+            self.tables.on_game_change(loaded)
         if receipt:
             table.remember(receipt)
         loaded.unmeasured_bytes += self.writer.append(loaded, decided, receipt, seq_before)
@@ -195,6 +197,8 @@ class Transaction:
         self._counters.uncommitted.clear()
         self.seating.roll_back()
         for loaded in changed:
+            for session in loaded.sessions.values():
+                session.take_back_early_commands()
             with suppress(StoreError):
                 if certainly_not_stored and await self.tables.reload(loaded):
                     continue

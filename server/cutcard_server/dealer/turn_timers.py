@@ -1,4 +1,5 @@
-"""When a game goes on by itself: after the pause before a hand, on a house bot's turn, and when a turn's time is up.
+"""When a table goes on by itself: after the pause before a hand, on a house bot's turn, and when the time for a turn
+or for the seats' cuts is up.
 
 No time is stored. A timer starts when its turn is first seen here, and runs only while someone is connected. So after
 a restart the seat to act has its whole time again.
@@ -9,6 +10,7 @@ from itertools import count
 
 from cutcard.errors import Unavailable
 from cutcard.limits import Limits
+from cutcard_server.dealer import cut_calls
 from cutcard_server.dealer.clocks import TurnClock
 from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.session import LoadedTable
@@ -34,7 +36,10 @@ class DueTimer:
         self.loaded = loaded
         self.account = Account(limits, now)
         self.address_account = payer.address_account
-        seats = (sessions[seat] for seat in (table.play.waiting_on if table.play else ()) if seat in sessions)
+        if loaded.awaits_cuts:  # A held session is searched for its cut as that arrives.
+            seats = [sessions[seat] for seat in table.owed if seat in sessions and not sessions[seat].held]
+        else:
+            seats = [sessions[seat] for seat in (table.play.waiting_on if table.play else ()) if seat in sessions]
         self._seats = [(seat, seat.answered + len(seat.inbox) + (1 if seat.job else 0)) for seat in seats]
         """The sessions whose turn it is, each with the count of commands that it had sent by now."""
         self._waits_until = now + limits.grace_s
@@ -63,7 +68,7 @@ class TurnTimers:
     def restart_all(self) -> None:
         """After a time in which nobody could act, every seat has its whole time again."""
         for loaded in self._tables.by_code.values():
-            if loaded.table.play:
+            if loaded.table.play or loaded.table.call:
                 loaded.waiting_for = loaded.clock = None
                 self.dirty.add(loaded)
 
@@ -85,8 +90,14 @@ class TurnTimers:
         self.update()
         if may_write and loaded.due is not None and loaded.due <= now and self._tables.holds(loaded):
             loaded.due = loaded.waiting_for = None
+            if loaded.awaits_cuts:
+                cut_calls.give_up(loaded)
+                self.dirty.add(loaded)
+                return
             try:
-                self._transaction.apply_and_journal(loaded, runner.proceed(loaded.table, self._context), by_timer=True)
+                decided = runner.proceed(loaded.table, self._context)
+                if not cut_calls.must_wait(self._transaction, loaded, decided):
+                    self._transaction.apply_and_journal(loaded, decided, by_timer=True)
             except Unavailable:
                 self._set(loaded, now + RETRY_S)
 
@@ -100,13 +111,15 @@ class TurnTimers:
                 clock.advance(now, runs=bool(loaded.sessions))
                 if play is None or play.turn != clock.turn or (loaded.sessions and wait is None):
                     loaded.clock = None
-            if play is None or wait is None:
+            if loaded.sessions and loaded.awaits_cuts:
+                if loaded.waiting_for != (call := (-loaded.table.called_at, self._context.limits.cut_s)):
+                    loaded.waiting_for = call
+                    self._set(loaded, now + _late_s(loaded, now) + call[1])
+            elif play is None or wait is None:
                 loaded.due = loaded.waiting_for = None
             elif loaded.waiting_for != (play.turn, wait):
                 loaded.waiting_for = play.turn, wait
-                # People who were here before the table was loaded get a moment to find their way back.
-                returning = now < loaded.loaded_at + RECONNECT_S and _awaits_a_return(loaded)
-                late_s = loaded.loaded_at + RECONNECT_S - now if returning else 0
+                late_s = _late_s(loaded, now)
                 if runner.runs_the_clock(loaded.table):
                     loaded.clock = loaded.clock or TurnClock(play.turn, now)
                     wait = loaded.clock.left_s(wait, late_s)
@@ -122,6 +135,12 @@ class TurnTimers:
             self._heap = [entry for entry in self._heap if entry[2].due == entry[0]]
             heapq.heapify(self._heap)
         heapq.heappush(self._heap, (when, next(self._tiebreaks), loaded))
+
+
+def _late_s(loaded: LoadedTable, now: float) -> float:
+    """People who were here before the table was loaded get a moment to find their way back."""
+    late_s = loaded.loaded_at + RECONNECT_S - now
+    return late_s if late_s > 0 and _awaits_a_return(loaded) else 0
 
 
 def _awaits_a_return(loaded: LoadedTable) -> bool:

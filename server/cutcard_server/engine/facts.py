@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from cutcard.commands import Admission, Data, NoteValue
-from cutcard.events import Cause
+from cutcard.events import Cause, PlannedDeal
 from cutcard.limits import PROOF_EVENT_TYPES
 from cutcard.turns import Action
 from cutcard_server.engine.piles import DECK, HOLDER
@@ -217,7 +217,7 @@ class Undone(Stored, frozen=True, tag=16):
 
 
 class CutGiven(Stored, frozen=True, tag=17):
-    """Nobody is told of a cut until the shuffle that uses it."""
+    """Nobody is told of a pledged cut until the shuffle that uses it."""
 
     seat: int
     cut: bytes
@@ -277,6 +277,22 @@ class Restored(Stored, frozen=True, tag=26):
     piles: dict[str, list[int]]
 
 
+class CutsCalled(Stored, frozen=True, tag=27):
+    """All that will go into the next shuffle. `deck_moves` will touch the deck before it.
+
+    `ready` has the seats that were ready if the shuffle begins a game's hand, which it does in this `turn`.
+    """
+
+    pledges: list[tuple[int, bytes]]
+    cuts: list[tuple[int, bytes]]
+    fresh: bool
+    deck_moves: list[CardMove]
+    skipped: list[int]
+    deal: PlannedDeal | None
+    ready: list[int]
+    turn: int
+
+
 SilentFact = CutGiven | PlayerChanged | TokenReplaced
 """The facts that are no events. They take no seq, and nobody is told of them."""
 
@@ -284,7 +300,7 @@ AboutAPlace = Joined | Left | WentAway | Returned
 AboutPeople = AboutAPlace | HostChanged | AccessChanged
 """The facts that change a member, or how the table is listed."""
 
-AboutCards = Shuffled | Gathered | Dealt | Moved | Stacked | Undone | Restored
+AboutCards = CutsCalled | Shuffled | Gathered | Dealt | Moved | Stacked | Undone | Restored
 AboutTheGame = Acted | Announced | StateChanged | OptionsChanged
 Talk = Noted | Said | UndoAsked | UndoDeclined
 

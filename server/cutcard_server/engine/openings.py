@@ -9,6 +9,7 @@ from cutcard.records import Opening, ShuffleProof
 from cutcard_server.engine import facts
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.piles import DECK
+from cutcard_server.engine.state import Leaver, Table
 from cutcard_server.engine.visibility import seen_cards
 
 
@@ -25,6 +26,8 @@ class Openings:
         self._opened: dict[int, set[int]] = {}
         self._went_through: dict[int, list[int]] = {}
         self._card_events = 0
+        self.tells_more = False
+        """Whether the proof says where a card has been, which the viewer could not have seen for itself."""
 
     @property
     def too_long(self) -> bool:
@@ -36,6 +39,7 @@ class Openings:
             self._card_events += 1
         if isinstance(fact, facts.Shuffled):
             self._shuffles[seq], self._opened[seq] = fact, set()
+            self.tells_more |= len(self._shuffles) > 1 or len(fact.deck) < self._size
             for card in fact.deck:
                 self._went_through.setdefault(card, []).append(seq)
         elif isinstance(fact, facts.Dealt | facts.Moved | facts.Undone | facts.Left):
@@ -43,6 +47,7 @@ class Openings:
                 for card in seen_cards(card_move, self._viewer):
                     for shuffle in self._went_through.pop(card, ()):
                         self._opened[shuffle].add(card)
+                        self.tells_more |= card_move.source != DECK
                 if card_move.target == DECK and card_move.source != DECK:
                     for card in card_move.cards:
                         self._went_through.pop(card, None)
@@ -50,6 +55,15 @@ class Openings:
     def proofs(self) -> Iterator[ShuffleProof]:
         for seq, fact in self._shuffles.items():
             yield _proof(seq, fact, self._size, set(fact.deck) if self._audit == "full" else self._opened[seq])
+
+
+def hand_is_over(table: Table, leaver: Leaver) -> bool:
+    """Whether nothing that a proof says of the leaver's last round can help anyone to play it."""
+    if table.began > leaver.began:
+        return True
+    if table.play:
+        return table.play.to_act is None or table.play.hand > leaver.hand
+    return not table.seated_from(0)
 
 
 def _proof(seq: int, fact: facts.Shuffled, size: int, cards: set[int]) -> ShuffleProof:

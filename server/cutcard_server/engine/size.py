@@ -8,7 +8,7 @@ from sys import getsizeof, version_info
 
 from msgspec import msgpack
 
-from cutcard_server.engine.facts import Dealt, Moved
+from cutcard_server.engine.facts import CardMove, Dealt, Moved
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Member, Table
 
@@ -19,6 +19,7 @@ _PILE_BYTES = 80
 _DEALT_PILE_BYTES = 160
 _CARD_MOVE_BYTES = 450
 _CUT_BYTES = 80
+_LEAVER_BYTES = 200
 _PROGRESS_BYTES = 700
 _PLAYER_BYTES = 450
 _LEGAL_BYTES = 150
@@ -42,7 +43,10 @@ def approximate_bytes(table: Table) -> int:
     size += int(cards * (_POINTER_BYTES + int_bytes) * (2 if table.commitment else 1))
     # The sets share their numbers with the piles until the table is read from the store, so they count half.
     size += int((len(table.up) + len(table.handled)) * int_bytes / 2)
-    size += _PLAYER_BYTES * len(table.players)
+    size += _PLAYER_BYTES * len(table.players) + _LEAVER_BYTES * len(table.leavers)
+    if call := table.call:
+        size += 2 * _CUT_BYTES * len(call.pledges) + _POINTER_BYTES * len(call.skipped)
+        size += _card_moves(call.deck_moves, _POINTER_BYTES + int_bytes / 2)
     if table.undoable:
         size += _undoable(table.undoable.fact, int_bytes)
     if table.play:
@@ -73,8 +77,12 @@ def _undoable(fact: Dealt | Moved, int_bytes: float) -> int:
     card_bytes = _POINTER_BYTES + int_bytes / 2
     if isinstance(fact, Dealt):
         return int(sum([_DEALT_PILE_BYTES + card_bytes * len(each.cards) for each in fact.dealt_piles]))
-    numbers = sum(3 * len(each.cards) + len(each.was_up) + len(each.now_up) for each in fact.card_moves)
-    return int(_CARD_MOVE_BYTES * len(fact.card_moves) + card_bytes * numbers)
+    return _card_moves(fact.card_moves, card_bytes)
+
+
+def _card_moves(card_moves: list[CardMove], card_bytes: float) -> int:
+    numbers = sum(3 * len(each.cards) + len(each.was_up) + len(each.now_up) for each in card_moves)
+    return int(_CARD_MOVE_BYTES * len(card_moves) + card_bytes * numbers)
 
 
 def _progress(play: GameProgress) -> int:

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from cutcard.card import Card
 from cutcard.commands import Admission, Audit, NoteValue
 from cutcard.display import Display
-from cutcard.limits import REFEREE
+from cutcard.limits import LEAVERS, REFEREE
 from cutcard.pack import Pack
 from cutcard.view import lay, lift
 from cutcard_server.engine import facts
@@ -71,6 +71,18 @@ class Member(Struct):
     @classmethod
     def of(cls, fact: facts.Joined, since: int) -> "Member":
         return cls(fact.place, fact.name, fact.key, since, bot=fact.bot, identity=fact.identity, asking=fact.asking)
+
+
+class Leaver(Struct, frozen=True, array_like=True, gc=False):
+    """Someone who held a seat from the seq `since` to `until`, and can still read and check that part."""
+
+    key: bytes
+    place: int
+    since: int
+    until: int
+    began: int
+    hand: int
+    """The seq at which the round that it left had begun, and the number of the game's hand."""
 
 
 def bot_key(seat: int) -> bytes:
@@ -168,6 +180,11 @@ class Table(Struct, kw_only=True, dict=True):
     stored_bytes: int = 0
     marks: list[HistoryMark] = []
     """`journal.retention` updates `stored_bytes` and `marks` at each snapshot."""
+    call: facts.CutsCalled | None = None
+    called_at: int = 0
+    owed: dict[int, bytes] = {}
+    """The call for the next shuffle's cuts, its seq, and the pledges whose cuts have yet to come."""
+    leavers: list[Leaver] = []
 
     @cached_property
     def live(self) -> KeptGame:
@@ -220,6 +237,9 @@ class Table(Struct, kw_only=True, dict=True):
                 self.undoable = None if fact.card_moves[-1].shuffled else Undoable(self.seq, fact)
             case facts.CutGiven():
                 self.cuts[fact.seat] = fact.cut
+                self.owed.pop(fact.seat, None)
+            case facts.CutsCalled():
+                self.call, self.called_at, self.owed = fact, self.seq, dict(fact.pledges)
             case facts.Dealt():
                 self._deal(fact)
             case facts.Shuffled():
@@ -245,7 +265,7 @@ class Table(Struct, kw_only=True, dict=True):
                 self.next_watcher = max(self.next_watcher, fact.place + 1)
                 self._reset_seat(fact.place)
             case facts.Left():
-                del self.members[fact.place]
+                self._remember_leaver(self.members.pop(fact.place))
                 self._move_cards(fact.card_moves)
                 self._reset_seat(fact.place)
             case facts.WentAway():
@@ -276,7 +296,8 @@ class Table(Struct, kw_only=True, dict=True):
                 member.former_keys = [*member.former_keys, member.key][-FORMER_TOKENS:]
                 member.key = fact.key
             case facts.Restored():
-                self.generation, self.commitment, self.cuts, self.undoable = fact.generation, fact.commitment, {}, None
+                self.generation, self.undoable = fact.generation, None
+                self._commit_to(fact.commitment)
                 self.piles.update({name: cards.copy() for name, cards in fact.piles.items()})
             case _:
                 assert_never(fact)
@@ -303,10 +324,20 @@ class Table(Struct, kw_only=True, dict=True):
         if member := self.members.get(receipt.place):
             member.receipts.add(receipt, self.seq)
 
+    def _remember_leaver(self, member: Member) -> None:
+        if member.place < REFEREE and not member.bot:
+            hand = self.play.hand if self.play else 0
+            leaver = Leaver(member.key, member.place, member.since, self.seq, self.began, hand)
+            self.leavers = [*self.leavers[1 - LEAVERS :], leaver]
+
+    def _commit_to(self, commitment: Commitment | None) -> None:
+        self.commitment, self.cuts, self.call, self.owed = commitment, {}, None, {}
+
     def _reset_seat(self, place: int) -> None:
         """When a seat changes hands, drop its cut, and make the latest deal or move final."""
         if place < REFEREE:
             self.cuts.pop(place, None)
+            self.owed.pop(place, None)
             self.undoable = None
 
     def _deal(self, fact: facts.Dealt) -> None:
@@ -324,7 +355,7 @@ class Table(Struct, kw_only=True, dict=True):
 
     def shuffle(self, fact: facts.Shuffled) -> None:
         self.piles[DECK] = fact.deck.copy()
-        self.commitment, self.cuts = fact.next, {}
+        self._commit_to(fact.next)
         self.shuffles += 1
         self.fresh, self.undoable = False, None
 

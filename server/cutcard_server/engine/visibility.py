@@ -11,7 +11,8 @@ import msgspec
 from msgspec.structs import replace
 
 from cutcard import Card, events
-from cutcard.events import Event, SeatCut, Step, Words
+from cutcard.events import CutCall, Event, SeatCut, SeatPledge, Step, Words
+from cutcard.fairness.cut_rules import deck_steps
 from cutcard.limits import REFEREE
 from cutcard.replies import Listing
 from cutcard.turns import GameState
@@ -91,7 +92,28 @@ def view(table: Table, viewer: int) -> View:
         access=table.access,
         asking=[place for place, member in sorted(table.members.items()) if member.asking],
         state=_own_state(_public_state(play, msgspec.json.decode(play.public)), play, viewer) if play else None,
+        call=_call(table.call, viewer if _heard_the_call(table, viewer) else ANYONE, codes) if table.call else None,
     )
+
+
+def _heard_the_call(table: Table, viewer: int) -> bool:
+    """A call can name cards of a hand, which are not for the seat's next occupant."""
+    return viewer in table.members and table.members[viewer].since < table.called_at
+
+
+def _call(fact: facts.CutsCalled, viewer: int, codes: Codes) -> CutCall:
+    return CutCall(
+        [SeatPledge(seat, pledge.hex()) for seat, pledge in fact.pledges],
+        _seat_cuts(fact.cuts),
+        fact.fresh,
+        deck_steps(_step(card_move, viewer, codes) for card_move in fact.deck_moves),
+        fact.skipped,
+        fact.deal,
+    )
+
+
+def _seat_cuts(cuts: list[tuple[int, bytes]]) -> list[SeatCut]:
+    return [SeatCut(seat, cut.hex()) for seat, cut in cuts]
 
 
 def cards_seen(
@@ -227,9 +249,14 @@ def events_for(
                 by=fact.by,
                 cause=fact.cause,
                 root=fact.root.hex() if fact.root else None,
-                cuts=[SeatCut(seat, cut.hex()) for seat, cut in fact.cuts],
+                cuts=_seat_cuts(fact.cuts),
                 next_root=fact.next.root.hex() if fact.next else None,
             )
+        case facts.CutsCalled():
+            holders = {HOLDER[each.source] for each in fact.deck_moves if each.source in HOLDER}
+            viewers = (ANYONE, *holders, REFEREE) if referee else (ANYONE, *holders)
+            versions = {viewer: events.CutsCalled(seq=seq, call=_call(fact, viewer, codes)) for viewer in viewers}
+            return versions.pop(ANYONE), versions
         case facts.Gathered():
             event = events.Gathered(
                 seq=seq,

@@ -13,15 +13,15 @@ from msgspec.structs import replace
 from cutcard import codecs
 from cutcard.codecs import Codec, Entry
 from cutcard.commands import Record
-from cutcard.errors import BadMessage
+from cutcard.errors import BadMessage, BadToken
 from cutcard.limits import Limits
 from cutcard.records import End, Proof, Start
 from cutcard.replies import Ok
 from cutcard_server.dealer.session import Framer
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.narration import narrator_of
-from cutcard_server.engine.openings import Openings
-from cutcard_server.engine.state import Member, Table
+from cutcard_server.engine.openings import Openings, hand_is_over
+from cutcard_server.engine.state import Leaver, Member, Table
 from cutcard_server.journal import entries
 from cutcard_server.journal.formats import refusing_faults, writer_for
 from cutcard_server.store import Damaged, Store
@@ -72,20 +72,23 @@ class Missed:
 
 
 class RecordPage:
-    """The next page of a member's record, or without a member, of the public record."""
+    """The next page of a member's record, or without a member, of the public record. A leaver's ends as it left."""
 
     _with_proofs = True
 
-    def __init__(self, store: Store, table: Table, member: Member | None, asked: Record, codec: Codec) -> None:
-        if (after := asked.after) is not None and after > table.seq:
-            raise BadMessage(f"after is {after}, but the table is only at seq {table.seq}")
+    def __init__(self, store: Store, table: Table, member: Member | Leaver | None, asked: Record, codec: Codec) -> None:
+        last = member.until if isinstance(member, Leaver) else table.seq
+        if (after := asked.after) is not None and after > last:
+            raise BadMessage(f"after is {after}, but this record only goes to seq {last}")
         if after and asked.until is not None and after > asked.until:
             raise BadMessage(f"after is {after}, which is past until ({asked.until})")
         self._store, self._table, self._member, self._codec = store, table, member, codec
         self._viewer = member.place if member else visibility.ANYONE
         self._since = member.since if member else 0
-        self._after, self._latest = after, table.seq
-        self._until = table.seq if asked.until is None else min(asked.until, table.seq)
+        self._after, self._latest = after, last
+        self._until = last if asked.until is None else min(asked.until, last)
+        self._leaver = member if isinstance(member, Leaver) else None
+        self._hand_is_over = self._leaver is not None and hand_is_over(table, self._leaver)
         self._entries: list[bytes] = []
         self._seq, self._times, self._start, self._may_end = 0, asked.times, asked.start, True
 
@@ -122,7 +125,9 @@ class RecordPage:
         """Read on from `_seq`, in a history that is whole after `kept_from`."""
         store, table, viewer = self._store, self._table, self._viewer
         first = max(self._since, kept_from)
-        if first > self._latest:  # It waited for its turn so long that all of it is trimmed.
+        if first > self._latest:  # It waited for its turn, or has been gone, so long that all of it is trimmed.
+            if self._leaver:
+                raise BadToken("that token has left, and the dealer no longer keeps its record")
             return
         self._until = max(self._until, first)
         if self._after is None or self._after < first or self._start:
@@ -136,9 +141,10 @@ class RecordPage:
                 count = len(self._entries)
                 event = visibility.event_for_viewer(fact, seq, table.codes, viewer, narrator)
                 self._add(replace(event, at=at) if self._times else event)
-                if self._with_proofs and isinstance(fact, facts.Gathered):
+                ends = fact if isinstance(fact, facts.Gathered) else self._leaver if seq == self._latest else None
+                if self._with_proofs and ends:
                     try:
-                        async for _ in self._add_proof(max(fact.began, self._since), seq, kept_from):
+                        async for _ in self._add_proof(max(ends.began, self._since), seq, kept_from):
                             yield
                     except Damaged:
                         self._add(Proof(seq, [], seq))
@@ -156,13 +162,18 @@ class RecordPage:
         store, table = self._store, self._table
         if table.audit is None:
             return
-        openings = Openings(len(table.codes), self._viewer, table.audit)
+        on_leaving = self._leaver is not None and ended == self._latest
+        openings = Openings(len(table.codes), self._viewer, "seen" if on_leaving else table.audit)
         async with aclosing(entries.facts_between(store, table.code, max(began, kept_from), ended)) as past:
             async for seq, fact, _ in past:
                 openings.add(seq, fact)
                 if openings.too_long:
+                    if on_leaving:  # Without an entry, the leaver would go on waiting for one.
+                        self._add(Proof(ended, []))
                     return
                 yield
+        if on_leaving and openings.tells_more and not self._hand_is_over:
+            return
         shuffles = []
         for shuffle in openings.proofs():
             shuffles.append(shuffle)
@@ -178,7 +189,7 @@ class WrittenPage(RecordPage):
 
     _with_proofs = False
 
-    def __init__(self, store: Store, table: Table, member: Member | None, asked: Record, codec: Codec) -> None:
+    def __init__(self, store: Store, table: Table, member: Member | Leaver | None, asked: Record, codec: Codec) -> None:
         super().__init__(store, table, member, replace(asked, start=True), codec)
         self._writer = writer_for(table, asked.format or "")
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import cast
 
+from cutcard.limits import RETRY_WINDOW
 from cutcard_server.dealer.session import WINDOW_BYTES, Session
 from cutcard_server.network.tls import Tls
 from cutcard_server.quota.input_budget import Input, InputBudget
@@ -23,8 +24,11 @@ SMALL_BYTES = 256
 LARGE_BYTES = 4_096
 """An ordinary command is small. A large message needs room in its address's `InputBudget`."""
 
-INBOX_FRAMES = 64
-"""A connection is not read while this many of its frames, or a large message's worth, wait for the dealer."""
+INBOX_FRAMES = RETRY_WINDOW + 2
+"""A connection is not read while this many of its frames, or a large message's worth, wait for the dealer.
+
+That leaves room for a cut behind all the commands that a client may have unanswered.
+"""
 
 FLOOD_PAUSE_S = 0.02
 """The wait between slices for a connection that is past its rate, so that refusing it stays cheap."""
@@ -127,8 +131,11 @@ class PacedSocket(asyncio.BufferedProtocol, ABC):
             self._read_on()
 
     def resume_input(self) -> None:
-        waited, self._waits_for_dealer, self._inbox_bytes = self._waits_for_dealer, False, 0
-        if self._partial_bytes < LARGE_BYTES:
+        waited, self._waits_for_dealer = self._waits_for_dealer, False
+        self._inbox_bytes = sum(len(frame) for frame, _ in self._session.inbox) if self._session else 0
+        if self._session and self._inbox_bytes >= LARGE_BYTES:
+            self._session.input_paused = True
+        elif self._partial_bytes < LARGE_BYTES:
             self.budget.release_large(self)
         if waited:
             self.budget.wait(self)

@@ -68,6 +68,11 @@ class Scheduler:
         if work not in self._waiting:
             self._ready[work] = None
 
+    def hasten(self, work: Work) -> None:
+        """Add the work even if it was postponed."""
+        self._waiting.pop(work, None)
+        self._ready[work] = None
+
     def postpone(self, work: Work, now: float) -> None:
         """Leave the work until the next recheck."""
         if not self._waiting:

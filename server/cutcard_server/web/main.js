@@ -1,7 +1,9 @@
 // Starts the page, and switches between the start page, the join page and the table.
 
 import { Client } from "./client/client.js";
+import { lastRoundWords } from "./dialogs/fairness.js";
 import { forgetOrigins } from "./dialogs/links.js";
+import { countVerdict } from "./fairness/evening.js";
 import { loadGames } from "./layouts/catalog.js";
 import { parseLink } from "./lobby/links.js";
 import { Lobby, MOVED } from "./lobby/lobby.js";
@@ -50,6 +52,11 @@ on("view", keepScreenOn);
 on("event", keepScreenOn);
 on("ended", letScreenSleep);
 on("verdict", (verdict) => controller?.showVerdict(verdict));
+on("last_verdict", ({ owner, verdict }) => {
+  countVerdict(owner, verdict, { afterLeaving: true });
+  if (!verdict.bystander) lobby.announce(lastRoundWords(verdict));
+  controller?.draw();
+});
 on("connection", (online) => {
   if (online) forgetOrigins();
   lobby.connection(online);
@@ -72,6 +79,7 @@ on("ended", (cause) => {
   } else lobby.show(table, removed && seatRequest.asking ? DECLINED : ENDINGS[cause]);
 });
 
+client.checkPlacesLeft();
 guardTaps();
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());

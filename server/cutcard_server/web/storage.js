@@ -122,21 +122,52 @@ export function forgetSeat(table, token, ended) {
   browser.set("seats", kept);
 }
 
-/** The log that this browser saved for a place. @param {string} table @param {number} place @returns {any} */
-export function savedLog(table, place) {
-  return browser.get(`log.${table}.${place}`, null);
+/** Large values of one kind, of which only the latest few are kept. */
+export class Shelf {
+  #kind;
+  #most;
+
+  /** @param {string} kind @param {number} most */
+  constructor(kind, most) {
+    this.#kind = kind;
+    this.#most = most;
+  }
+
+  /** Latest first. */
+  keys() {
+    return this.#names().map((name) => name.slice(this.#kind.length + 1));
+  }
+
+  /** @param {string} key @returns {any} */
+  get(key) {
+    return browser.get(`${this.#kind}.${key}`, null);
+  }
+
+  /** @param {string} key @param {object | null} value null removes it @returns {boolean} whether it was stored */
+  set(key, value) {
+    const name = `${this.#kind}.${key}`;
+    const names = [...(value ? [name] : []), ...this.#names().filter((each) => each !== name)];
+    for (const old of names.splice(this.#most)) browser.set(old, null);
+    browser.set(`${this.#kind}s`, names);
+    return browser.set(name, value);
+  }
+
+  /** @returns {string[]} */
+  #names() {
+    return browser.get(`${this.#kind}s`, []);
+  }
 }
 
-/**
- * Only the latest few logs are kept.
- * @param {string} table @param {number} place @param {object | null} log null removes it
- */
+const logs = new Shelf("log", LOGS_KEPT);
+
+/** The log that this browser saved for a place. @param {string} table @param {number} place */
+export function savedLog(table, place) {
+  return logs.get(`${table}.${place}`);
+}
+
+/** @param {string} table @param {number} place @param {object | null} log null removes it */
 export function saveLog(table, place, log) {
-  const key = `log.${table}.${place}`;
-  const keys = [...(log ? [key] : []), ...browser.get("logs", [key]).filter((each) => each !== key)];
-  for (const old of keys.splice(LOGS_KEPT)) browser.set(old, null);
-  browser.set("logs", keys);
-  browser.set(key, log);
+  logs.set(`${table}.${place}`, log);
 }
 
 /** @param {string} table */

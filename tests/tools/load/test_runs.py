@@ -30,7 +30,8 @@ def heard(monkeypatch):
     def played(self, session, command):
         table = session.loaded.table
         reply = play(self, session, command)
-        applied.append((type(command), table))
+        if reply:
+            applied.append((type(command), table))
         return reply
 
     monkeypatch.setattr(CommandProcessor, "_apply", played)

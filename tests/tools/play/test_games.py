@@ -132,7 +132,7 @@ async def test_a_referee_is_told_what_a_seat_does(sit):
 
 
 @pytest.mark.parametrize("honest", [True, False])
-async def test_after_a_return_the_earlier_runs_rounds_are_checked_from_the_record(sit, monkeypatch, honest):
+async def test_after_a_return_the_earlier_runs_round_is_checked_from_the_record(sit, monkeypatch, honest):
     first = await sit("ada")
     first.types("deal 2", "look")
     await first.skips_to("Table")
@@ -146,17 +146,16 @@ async def test_after_a_return_the_earlier_runs_rounds_are_checked_from_the_recor
 
         monkeypatch.setattr(Table, "record", record)
     ada = await sit("ada", token=first.table.token)
-    ada.types("gather", "deal 2", "gather", "deal 2", "gather")
+    ada.types("gather", "deal 2", "gather")
     if not honest:
         assert await ada.skips_to("round") == "round 1: FAILED"
         await ada.reads("  the record does not lead to the table that you came back to")
         ada.session._verdicts.saw(Refreshed(seq=ada.table.seq))  # As after a long break.
         assert [each.status for each in await ada.session._verdicts.all(1)] == ["failed"]
         return
-    for round in (1, 2):
-        assert await ada.skips_to("round") == f"round {round}: verified"
-        await ada.reads("  checked from the record, which is the dealer's later word")
-    assert await ada.skips_to("round") == "round 3: verified"
+    assert await ada.skips_to("round") == "round 1: verified"
+    await ada.reads("  checked from the record, which is the dealer's later word")
+    assert await ada.skips_to("round") == "round 2: verified"
     assert (await ada.skips_to("")).startswith("  proved")
 
 

@@ -102,7 +102,11 @@ async def test_two_people_on_one_machine_play_through_pipes_and_one_resumes(venu
         monkeypatch.setenv("LC_ALL", "C")
         told, errors = await play_here(b"leave\ndraw\n", link[-8:].lower(), "--name", "bo")
         assert "in seat 1" in told and "Your hand: 2c 4c\n" in told and told.isascii()
-        assert (errors, len(list(tmp_path.glob("**/seats/*")))) == ("", 1)
+        assert (errors, len(list(tmp_path.glob("**/seats/left-*"))), len(list(tmp_path.glob("**/seats/*")))) == (
+            "",
+            1,
+            2,
+        )
 
         await venue.restart()
         assert "The connection is away" in await until(ada.stdout, "Connected again.")

@@ -35,7 +35,7 @@ async def _shuffle(tables: list[Table], style: Style) -> list[str]:
     _require(len(shuffled.cuts) == len(tables), "every player cut")
     return [
         f"{style.bold('ada shuffles.')} The dealer sealed its order first, as the hash {str(root)[:12]}...,",
-        "and then all four cut it with random bytes, so nobody chose the cards.",
+        "and then all four revealed their pledged cuts, so nobody chose the cards.",
     ]
 
 

@@ -70,11 +70,12 @@ def _own_seat(where: Link, name: str, bot: str | None, copy: int) -> tuple[Link,
     table = where.table or ""
     if bot is None:
         seats = SavedSeats(where.server, name, watching=False)
+        watcher = SavedSeats(where.server, name, watching=True)
         if not (seats.token(table) or seats.record_file(table).is_file()):
-            seats = SavedSeats(where.server, name, watching=True)
+            seats = watcher if watcher.token(table) else seats
     else:
         seats = seats_of(where.server, bot, name or default_name(bot)[: Limits().name_chars], copy - 1)
-    if token := seats.token(table):
+    if token := seats.token(table) or seats.token_that_left(table):
         return where._replace(token=token), None
     if not (saved := seats.record_file(table)).is_file():
         fail("no such seat is saved on this machine; give the same address, --name and --bot as to `cutcard play`")

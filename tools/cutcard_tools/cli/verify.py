@@ -38,7 +38,7 @@ def verify(
 
 
 def _is_proved(verdict: Verdict, has_seat: bool) -> bool:
-    """Only a seat can cut, so anyone else may rely on the seats' cuts. With no cut at all, the dealer chose alone."""
+    """Only a seat can cut, so anyone else may rely on the seats' pledged cuts."""
     if verdict.status == "uncut":
-        return not has_seat and all(shuffle.cut_by for shuffle in verdict.shuffles)
+        return not has_seat and all(shuffle.pledged_by for shuffle in verdict.shuffles)
     return verdict.status == "verified"

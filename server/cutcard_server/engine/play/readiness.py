@@ -49,9 +49,13 @@ def readiness(options: Mapping[str, Any], play: GameProgress, occupants: Mapping
     else:
         willing = (seat for seat in funded if seat not in play.sitting_out)
         ready = [seat for seat in willing if occupants[seat].away_since is None or play.bot_stands_in(seat)]
-    needed = max(0, (play.fewest if play.hand else max(play.fewest, options["players"])) - len(ready))
+    needed = max(0, seats_needed(options, play) - len(ready))
     waiting_for = [seat for seat in occupants if seat not in ready] if needed else []
     return Readiness(ready, needed, False, waiting_for, needs_rebuy)
+
+
+def seats_needed(options: Mapping[str, Any], play: GameProgress) -> int:
+    return play.fewest if play.hand else max(play.fewest, int(options["players"]))
 
 
 def chips_to_start(options: Mapping[str, Any], play: GameProgress, seat: int, occupant: Member) -> int:

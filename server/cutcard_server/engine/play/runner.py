@@ -13,7 +13,13 @@ from cutcard_server.engine.play.acting import act_for_seats, play_action, waits_
 from cutcard_server.engine.play.follow_up import with_follow_up
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import fewest_players
-from cutcard_server.engine.play.readiness import back_in_play, chips_to_start, has_chips_at_stake, occupants_of
+from cutcard_server.engine.play.readiness import (
+    back_in_play,
+    chips_to_start,
+    has_chips_at_stake,
+    occupants_of,
+    seats_needed,
+)
 from cutcard_server.engine.play.stacks import rebuy_announcement
 from cutcard_server.engine.play.step import progress_after, resumed, run_step, stored_game
 from cutcard_server.engine.players import Players
@@ -105,6 +111,8 @@ def wait_s(table: Table) -> float | None:
         return play.notice_s or None
     answer = play.readiness
     if not (answer.needed or answer.over or play.paused):
+        if _ready_at_the_call(table, play):
+            return 0
         host_has_started_it = not play.hand or (play.winners and options["manual_rematch"])
         pause_s = options["pause_s"]
         return float(min(pause_s, FIRST_PAUSE_S)) if host_has_started_it else _with_reading(play, pause_s)
@@ -122,6 +130,12 @@ def runs_the_clock(table: Table) -> bool:
     if play.at_once:
         return all(waits_for_a_person(table, play, seat) for seat in play.waiting_on)
     return waits_for_a_person(table, play, play.to_act)
+
+
+def _ready_at_the_call(table: Table, play: GameProgress) -> list[int]:
+    """If the next hand's cuts have been called, the seats that were ready then and still are."""
+    called = table.call.ready if table.call and table.call.turn == play.turn else []
+    return [seat for seat in called if seat in play.readiness.ready]
 
 
 def _free_to_go(table: Table, play: GameProgress) -> list[int]:
@@ -147,7 +161,10 @@ def proceed(table: Table, context: Context) -> list[Fact]:
     answer = play.readiness
     if answer.needed or answer.over or play.paused:
         return [gathered(table, REFEREE)]
-    decided = run_step(table, play, context, lambda live: _begin(table, play, answer.ready, live))
+    # Whoever knows the order could choose among deals by sitting down, so a latecomer waits for the next hand.
+    called = _ready_at_the_call(table, play)
+    ready = called if len(called) >= seats_needed(table.options, play) else answer.ready
+    decided = run_step(table, play, context, lambda live: _begin(table, play, ready, live))
     return with_follow_up(table, decided, context)
 
 

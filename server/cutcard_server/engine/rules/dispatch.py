@@ -11,17 +11,27 @@ from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.play import runner
 from cutcard_server.engine.play.follow_up import with_follow_up
-from cutcard_server.engine.rules import chat, dealing, game_seats, hosting, joining, membership, moving, shuffles
+from cutcard_server.engine.rules import (
+    chat,
+    cutting,
+    dealing,
+    game_seats,
+    hosting,
+    joining,
+    membership,
+    moving,
+    shuffles,
+)
 from cutcard_server.engine.state import Table
 
-_MODULES = chat, dealing, game_seats, hosting, joining, membership, moving, runner, shuffles
+_MODULES = chat, cutting, dealing, game_seats, hosting, joining, membership, moving, runner, shuffles
 _KINDS = {name: kind for name, kind in COMMANDS.items() if issubclass(kind, commands.TableCommand)}
 
 _RULES: dict[type, Callable[[Table, int, Any, Context], list[Fact]]] = {
     kind: getattr(module, name) for module in _MODULES for name, kind in _KINDS.items() if hasattr(module, name)
 }
 """A command's rule is the function that has its name."""
-_RULES |= dict.fromkeys([commands.Look, commands.Ledger], lambda table, place, command, context: [])
+_RULES |= dict.fromkeys(commands.READS, lambda table, place, command, context: [])
 
 _ONLY_FOR_THE_REFEREE = frozenset(
     [commands.Shuffle, commands.Gather, commands.Stack, commands.Deal, commands.Move, commands.Button]

@@ -3,7 +3,7 @@
 from cutcard.commands import End, Move, Undo
 from cutcard.errors import BadMessage, NoSuchCard, NotAllowed, NotEnoughCards
 from cutcard.limits import REFEREE
-from cutcard.shuffling import Randomness, permutation, permuted
+from cutcard.shuffling import Randomness, Stream, permutation, permuted
 from cutcard.view import lay, lift
 from cutcard.wording import counted
 from cutcard_server.engine.context import Context, lands_face_up, read_cards, require_seat
@@ -29,7 +29,7 @@ def move(table: Table, place: int, command: Move, context: Context) -> list[Fact
     if source in HOLDER and not sees(place, source, False):
         raise NotAllowed(f"nobody else takes from {pile_words(table, source)}; its holder must pass you the cards")
     up = lands_face_up(table, target, command.face)
-    random = context.randomness(table, "move", table.moves)
+    random = _randomness(table, context)
     take = _named(table, place, command, up) if command.cards else _counted(table, place, command, random)
     if command.face is None and target not in BUILT_IN and not table.piles.get(target):
         up = all(table.piles[source][position] in table.up for position in take)
@@ -50,6 +50,13 @@ def move(table: Table, place: int, command: Move, context: Context) -> list[Fact
     if command.shuffle and target == DECK:
         decided.append(shuffled(table, result, place, "move", context, after=first))
     return decided
+
+
+def _randomness(table: Table, context: Context) -> Randomness:
+    """A move that waits for the seats' cuts is decided twice, and has to come out as its call said."""
+    if table.commitment is None:
+        return context.randomness(table, "move", table.moves)
+    return Stream(b"cutcard.v1.move %d " % table.moves + table.commitment.secret)
 
 
 def _named(table: Table, place: int, command: Move, up: bool) -> list[int]:

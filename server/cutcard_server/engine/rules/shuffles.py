@@ -1,20 +1,17 @@
-"""The rules that give the deck its order: shuffle, cut, gather and stack."""
+"""The rules that give the deck its order: shuffle, gather and stack."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from cutcard import commands
-from cutcard.errors import BadMessage, Conflict, NoSuchCard, NotAllowed
+from cutcard.errors import NoSuchCard, NotAllowed
 from cutcard.events import Cause
 from cutcard.fairness.commitment import SECRET_BYTES, cut_order, expand, root_of
 from cutcard.shuffling import Randomness, permuted
-from cutcard_server.engine.context import Context, read_cards, require_host_or_button, require_seat
-from cutcard_server.engine.facts import Commitment, CutGiven, Fact, Gathered, Shuffled, Stacked
+from cutcard_server.engine.context import Context, read_cards, require_host_or_button
+from cutcard_server.engine.facts import Commitment, Fact, Gathered, Shuffled, Stacked
 from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER
 from cutcard_server.engine.state import Table, copies_in
-
-_HEX = re.compile("[0-9a-fA-F]+")
 
 
 def commit(size: int, random: Randomness) -> Commitment:
@@ -64,19 +61,6 @@ def shuffle(table: Table, place: int, command: commands.Shuffle, context: Contex
     if command.gather:
         return [gathered(table, place), shuffled(table, list(range(len(table.codes))), place, "asked", context)]
     return [shuffled(table, table.piles[DECK], place, "asked", context)]
-
-
-def cut(table: Table, place: int, command: commands.Cut, context: Context) -> list[Fact]:
-    require_seat(table, place, "cut")
-    if not _HEX.fullmatch(command.cut):
-        raise BadMessage("a cut is 16 random bytes, written as 32 hex digits")
-    if table.commitment is None:
-        raise NotAllowed("a practice table's shuffles cannot be checked, so it takes no cuts")
-    if command.root.lower() != table.commitment.root.hex():
-        raise Conflict("that is not the root of the next shuffle; cut for the latest root")
-    if place in table.cuts:
-        raise NotAllowed("this seat has already cut for this root; cut again after the next shuffle")
-    return [CutGiven(place, bytes.fromhex(command.cut))]
 
 
 def stack(table: Table, place: int, command: commands.Stack, context: Context) -> list[Fact]:

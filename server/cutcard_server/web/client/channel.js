@@ -2,7 +2,8 @@
 //
 // A person sends few commands, so they go one at a time, and none can overtake one that must be sent again. After a
 // reconnection the unanswered one is sent again under the same id, so the dealer applies it only once. A command
-// belongs to the session in which it was made, and is never sent in another.
+// belongs to the session in which it was made, and is never sent in another. Only cuts and pledges pass the others,
+// since a command may be waiting for its sender's cut. They have no ids, and nor have their replies.
 
 import { PROTOCOL, RETRY_WINDOW, Refusal } from "./protocol.js";
 import { ReconnectingSocket } from "./reconnecting_socket.js";
@@ -59,7 +60,9 @@ export class Channel {
   #lastId = 0;
   /** The calls that have no final reply yet, oldest first. @type {Call[]} */
   #calls = [];
-  /** Whether the first of them waits for the rate limit. */
+  /** The same for those without an id. @type {Call[]} */
+  #overtaking = [];
+  /** Whether the first of `#calls` waits for the rate limit. */
   #delayed = false;
   #socket;
   #onConnection;
@@ -102,6 +105,12 @@ export class Channel {
     });
     if (reply.type === "ok") return reply;
     throw new Refusal(reply.code, reply.message, reply.moved);
+  }
+
+  /** Send a command that is safe to repeat, ahead of those that wait. @param {Command} command @param {Call["settle"]} settle */
+  overtake(command, settle = () => {}) {
+    this.#overtaking.push({ id: 0, command, session: this.session, settle });
+    if (this.connected) this.#socket.send(JSON.stringify(command));
   }
 
   close() {
@@ -154,6 +163,8 @@ export class Channel {
       this.#onHello(message);
     } else if (isReply && this.#stage === "resuming") {
       this.#onResumeReply(message);
+    } else if (isReply && message.id === undefined && this.#overtaking.length) {
+      this.#overtaking.shift()?.settle(message);
     } else if (isReply) {
       this.#onReply(message);
     } else if ("seq" in message) {
@@ -216,6 +227,8 @@ export class Channel {
     }
     this.#stage = "ready";
     for (const call of this.#calls.filter(wasSent)) this.#write(call);
+    this.#overtaking = this.#overtaking.filter((call) => call.session === this.session);
+    for (const { command } of this.#overtaking) this.#socket.send(JSON.stringify(command));
     this.#sendNext();
     this.#reportConnection(true);
   }

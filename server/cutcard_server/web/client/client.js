@@ -1,12 +1,16 @@
 // The page's client of the JSON protocol. It keeps the view current, reconnects, sends cuts and checks each round.
 
 import { randomHex } from "../fairness/commitment.js";
-import { loadRoundLog } from "../fairness/round_log_storage.js";
+import { eraseRoundLog, loadRoundLog, placesLeft } from "../fairness/round_log_storage.js";
 import { Channel } from "./channel.js";
+import { SecretCut } from "./cutter.js";
+import { checkLastRounds } from "./last_rounds.js";
 import { TableSession } from "./table_session.js";
 
 export { Refusal } from "./protocol.js";
 
+/** @import { RoundLog } from "../fairness/round_log.js" */
+/** @import { Owner } from "../fairness/round_log_storage.js" */
 /** @import { Command, Ok, SessionData, Welcome } from "./protocol.js" */
 
 export function newToken() {
@@ -19,6 +23,7 @@ export function newToken() {
  * - "view": a `View`, after joining or changing place, and after reconnecting without being sent the missed events
  * - "event": a `TableEvent`, once it has been folded into `session.view`
  * - "verdict": a `Verdict`, after each round
+ * - "last_verdict": the `verdict` and `owner` of a round that was checked after its place was given up
  * - "ended": an `Ending`; `session` is null by then
  * - "connection": whether the dealer is connected. Commands sent while it is not are queued.
  */
@@ -27,6 +32,7 @@ export class Client extends EventTarget {
   #channel;
   /** @type {TableSession | null} */
   #session = null;
+  #closing = new AbortController();
 
   /** @param {string} [url] The websocket's address. The default is the dealer that served this page. */
   constructor(url = `${location.origin.replace(/^http/, "ws")}/`) {
@@ -62,6 +68,23 @@ export class Client extends EventTarget {
   close() {
     this.#session?.stop();
     this.#channel.close();
+    this.#closing.abort();
+  }
+
+  /** Go on with the checks that earlier visits left unfinished. */
+  checkPlacesLeft() {
+    for (const owner of placesLeft()) this.#checkLastRounds(owner);
+  }
+
+  /** @param {Owner} owner @param {RoundLog} [roundLog] */
+  #checkLastRounds(owner, roundLog) {
+    checkLastRounds(
+      this,
+      owner,
+      (verdict) => this.#emit("last_verdict", { owner, verdict }),
+      this.#closing.signal,
+      roundLog,
+    );
   }
 
   /**
@@ -95,17 +118,20 @@ export class Client extends EventTarget {
     const player = typeof command.player === "string" ? command.player : undefined;
     // Because the client makes the token, sending this command twice still takes only one place.
     const whole = command.token ? { ...command, ...roundLog?.position } : { new_token: newToken(), ...command };
-    const reply = await channel.request(whole, (reply) => {
+    const secret = new SecretCut();
+    const pledge = secret.offer;
+    return channel.request({ ...whole, pledge }, (reply) => {
       this.#session?.stop();
       const wasConnected = this.connected;
       this.#channel = channel;
       const welcome = /** @type {Welcome} */ (reply);
-      this.#session = new TableSession(channel, welcome, player, roundLog, (type, detail) => this.#emit(type, detail));
+      if (typeof command.token === "string") eraseRoundLog(command.token); // The session saves it under its own.
+      this.#session = new TableSession(channel, welcome, player, roundLog, secret, this.#emit.bind(this));
+      this.#session.onGivenUp = this.#checkLastRounds.bind(this);
+      if (pledge !== secret.offer) channel.overtake({ type: "pledge", pledge: secret.offer });
       this.#emit("view", this.#session.data.view);
       if (!wasConnected) this.#emit("connection", true);
     });
-    await this.#session?.cutting; // Wait for this seat's cut, so that the next shuffle includes it.
-    return reply;
   }
 
   /** @param {string} type @param {unknown} detail */

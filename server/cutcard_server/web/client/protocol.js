@@ -113,6 +113,7 @@ export class Refusal extends Error {
  * @property {GameState | null} state
  * @property {Admission} access
  * @property {number[]} asking The watchers who wait for the host to admit them to a seat.
+ * @property {CutCall | null} call What will go into the next shuffle, once its cuts have been called for.
  */
 
 /**
@@ -120,6 +121,9 @@ export class Refusal extends Error {
  *   shuffled?: boolean}} Step
  * @typedef {{seq: number, steps?: Step[], shown?: Record<string, number>, removed?: string[], at?: number}} AnyEvent
  * @typedef {{seat: number, cut: string}} SeatCut
+ * @typedef {{to: string[], packet: number, cards: number}} PlannedDeal
+ * @typedef {{pledges: {seat: number, pledge: string}[], cuts?: SeatCut[], fresh?: boolean, steps?: Step[],
+ *   skipped?: number[], deal?: PlannedDeal}} CutCall
  * @typedef {{text: string, you?: string, seats?: number[]}} Words
  * @typedef {AnyEvent & {type: "shuffled", by: number, cause: "asked" | "fresh" | "move" | "undo", root?: string,
  *   cuts?: SeatCut[], next_root?: string}} Shuffled
@@ -130,6 +134,7 @@ export class Refusal extends Error {
  *   | {type: "returned", place: number}
  *   | {type: "host_changed", host: number | null}
  *   | {type: "button_moved", by: number, button: number}
+ *   | {type: "cuts_called", call: CutCall}
  *   | {type: "gathered", by: number, round: number}
  *   | {type: "dealt", by: number, words?: Words}
  *   | {type: "moved", by: number, random?: boolean, words?: Words}
@@ -191,14 +196,16 @@ export class Refusal extends Error {
 /**
  * @typedef {"left" | "kicked" | "revoked" | "taken_over" | "gone"} Ending `revoked` is a place that was no longer there
  *   on resuming. `taken_over` includes a place that has a newer token.
- * @typedef {{seq: number, fingerprint: string, cut_by: number[], own_cut: boolean, cutters?: string[]}} SeenShuffle
- *   `cutters` names those who held the seats in `cut_by` at the time. A stored verdict may lack it.
+ * @typedef {{seq: number, fingerprint: string, cut_by: number[], own_cut: boolean, cutters?: string[],
+ *   pledged_by?: number[], withheld_by?: number[], withholders?: string[]}} SeenShuffle As in Python. `cutters` and
+ *   `withholders` name the seats in `cut_by` and `withheld_by`. A stored verdict may lack the optional fields.
  * @typedef {object} Verdict Only `failed` means that something is wrong; `reasons` explains the status.
  * @property {number} round
- * @property {"verified" | "uncut" | "unchecked" | "in_play" | "failed"} status
+ * @property {"verified" | "withheld" | "uncut" | "unchecked" | "in_play" | "failed"} status
  * @property {string[]} proved
  * @property {string[]} unchecked
  * @property {string[]} reasons
  * @property {SeenShuffle[]} shuffles
+ * @property {boolean} [bystander] Whether the viewer had a seat but no cards, and the round shows nothing amiss.
  * @property {string} [generation] That in which the round was played. A later one may have a round of the same number.
  */

@@ -1,15 +1,18 @@
-// A client's session at one table. It keeps the view and the turn clock current, sends a cut for each shuffle, and
+// A client's session at one table. It keeps the view and the turn clock current, has each shuffle cut, and
 // fetches the proof of each finished round.
 
 import { RoundLog } from "../fairness/round_log.js";
-import { autosaved, eraseRoundLog } from "../fairness/round_log_storage.js";
+import { autosaved, saveRoundLog } from "../fairness/round_log_storage.js";
+import { Cutter } from "./cutter.js";
+import { checkAgainstProofs } from "./proofs.js";
 import { Refusal } from "./protocol.js";
-import { recordPages } from "./record.js";
 import { TurnClock } from "./turn_clock.js";
 import { copyOf, fold } from "./view.js";
 
+/** @import { Owner } from "../fairness/round_log_storage.js" */
 /** @import { Channel } from "./channel.js" */
-/** @import { Command, Ending, Ok, SessionData, Proof, TableEvent, View, Welcome } from "./protocol.js" */
+/** @import { SecretCut } from "./cutter.js" */
+/** @import { Command, Ending, Ok, SessionData, TableEvent, View, Welcome } from "./protocol.js" */
 
 // Fetching the record uses much of the rate limit. This pause lets several quick rounds share one fetch, which leaves
 // most of the limit for the player's own commands.
@@ -22,8 +25,10 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class TableSession {
   over = false;
-  /** @type {Promise<unknown> | undefined} */
-  cutting;
+  /** Called with the evidence of a place that is gone. @type {(owner: Owner, roundLog: RoundLog) => void} */
+  onGivenUp = () => {};
+  #owner;
+  #cutter;
   #channel;
   #emit;
   #roundLog;
@@ -35,10 +40,11 @@ export class TableSession {
 
   /**
    * @param {Channel} channel @param {Welcome} welcome @param {string | undefined} player
-   * @param {RoundLog | null} saved The log that this tab saved for this place before a reload.
+   * @param {RoundLog | null} saved The log that this browser saved for this place.
+   * @param {SecretCut} secret The cut that was pledged as the place was taken.
    * @param {(type: string, detail: unknown) => void} emit
    */
-  constructor(channel, welcome, player, saved, emit) {
+  constructor(channel, welcome, player, saved, secret, emit) {
     const { table, token, place, seq, view, generation = "" } = welcome;
     const seat = welcome.seat ?? null;
     const clocks = { dueAt: null, levelEndsAt: null };
@@ -48,13 +54,14 @@ export class TableSession {
     this.#emit = emit;
     this.#missedUntil = seq;
     this.#roundLog = saved ?? RoundLog.from(place, seq, view, generation);
-    this.#saving = autosaved(token, this.#roundLog);
-    this.#saving.soon();
+    this.#owner = { table, token, player: player ?? "" };
+    this.#saving = autosaved(this.#owner, this.#roundLog);
+    this.#saving.now();
+    this.#cutter = new Cutter(channel, this.#roundLog, () => this.#saving.now(), secret);
     channel.session = this;
     if (saved && welcome.missed === undefined) saved.continueFrom(seq, view, generation);
     if (saved?.seq === seq) saved.caughtUp(view);
     this.#setClocks(welcome);
-    this.#sendCut();
     queueMicrotask(() => this.#checkRounds());
   }
 
@@ -77,7 +84,13 @@ export class TableSession {
 
   resumeCommand() {
     const { table, token } = this.data;
-    return { type: "join", table, token, ...(!this.#needsFreshView && this.#roundLog.position) };
+    return {
+      type: "join",
+      table,
+      token,
+      pledge: this.#cutter.secret.offer,
+      ...(!this.#needsFreshView && this.#roundLog.position),
+    };
   }
 
   /** @param {Welcome} welcome */
@@ -91,7 +104,7 @@ export class TableSession {
     this.data.view = copyOf(welcome.view);
     this.#roundLog.continueFrom(welcome.seq, welcome.view, this.data.generation);
     this.#saving.now();
-    this.#sendCut();
+    this.#cutter.answer(this.data);
     this.#emit("view", this.data.view);
     this.#checkRounds();
   }
@@ -111,7 +124,7 @@ export class TableSession {
       data.seq = event.seq;
       if (!missed) data.dueAt = this.#turnClock.update(data.view);
       if (!missed && event.type === "state_changed") this.#updateLevelClock(data.view);
-      if (event.type === "shuffled") this.#sendCut();
+      if (event.seq >= this.#missedUntil) this.#cutter.answer(data); // A call that was missed may be over.
       this.#emit("event", event);
       if (event.type === "left" && event.place === data.place) this.end(event.kicked ? "kicked" : "left");
     }
@@ -121,8 +134,10 @@ export class TableSession {
   /** @param {Ending} why */
   end(why) {
     this.stop();
-    if (why !== "taken_over") eraseRoundLog();
     this.#emit("ended", why);
+    if (why === "taken_over") return;
+    saveRoundLog(this.#owner, this.#roundLog, true);
+    this.onGivenUp(this.#owner, this.#roundLog);
   }
 
   stop() {
@@ -130,6 +145,7 @@ export class TableSession {
     this.over = true;
     this.#channel.session = null;
     this.#saving.close();
+    this.#cutter.stop();
   }
 
   /** The dealer gives the time that is left to a place that joins again. */
@@ -150,19 +166,6 @@ export class TableSession {
     this.data.levelEndsAt = leftMs === null ? null : performance.now() + leftMs;
   }
 
-  #sendCut() {
-    const { root } = this.data.view;
-    const cut = root && this.data.seat !== null && this.#roundLog.cutToSend(root);
-    if (!cut) return;
-    this.#saving.now();
-    const acknowledged = () => {
-      this.#roundLog.acknowledged(root);
-      this.#saving.soon();
-    };
-    // The dealer does not wait for cuts, so this one may arrive too late. The verdict then says so.
-    this.cutting = this.#channel.request({ type: "cut", root, cut }, acknowledged).catch(() => {});
-  }
-
   async #checkRounds() {
     if (this.#checking) return;
     this.#checking = true;
@@ -171,7 +174,7 @@ export class TableSession {
       const span = this.#roundLog.uncheckedRange();
       if (!span) break;
       try {
-        this.#roundLog.check({ ...(await this.#fetchProofs(span)), last: span.last });
+        await checkAgainstProofs(this, this.data, this.#roundLog, span);
         failures = 0;
       } catch {
         if (++failures >= FETCH_TRIES) this.#roundLog.checkWithoutProofs(span.last);
@@ -187,23 +190,5 @@ export class TableSession {
       this.#saving.now();
       this.#emit("verdict", verdict);
     }
-  }
-
-  /**
-   * Fetch the proofs between two seqs. The returned `first` is later if the dealer cannot give the older events.
-   * @param {{first: number, last: number}} span
-   */
-  async #fetchProofs({ first, last }) {
-    const { table, token } = this.data;
-    /** @type {Map<number, Proof>} */
-    const proofs = new Map();
-    for await (const { entries } of recordPages(this, { table, token, after: first }, last)) {
-      for (const entry of entries) {
-        this.#roundLog.fillGap(entry);
-        if (entry.type === "start") first = entry.seq;
-        if (entry.type === "proof") proofs.set(entry.seq, entry);
-      }
-    }
-    return { proofs, first };
   }
 }

@@ -25,6 +25,7 @@ export function copyOf(view) {
   copy.notes = Object.assign(Object.create(null), copy.notes);
   copy.access ??= "open";
   copy.asking ??= [];
+  copy.call ??= null;
   copy.state &&= withDefaults(copy.state);
   return copy;
 }
@@ -97,9 +98,12 @@ export function fold(view, event) {
     case "dealt":
     case "moved":
     case "stacked":
-      if (event.type === "shuffled") view.root = event.next_root ?? null;
+      if (event.type === "shuffled") [view.root, view.call] = [event.next_root ?? null, null];
       view.fresh = false;
       view.undo_waiting = [];
+      break;
+    case "cuts_called":
+      view.call = event.call;
       break;
     case "gathered":
       view.round = event.round;
@@ -111,7 +115,7 @@ export function fold(view, event) {
       view.undo_waiting = [];
       break;
     case "restored":
-      view.root = event.root ?? null;
+      [view.root, view.call] = [event.root ?? null, null];
       view.undo_waiting = [];
       break;
     case "undo_asked":

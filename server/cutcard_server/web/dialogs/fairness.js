@@ -3,6 +3,7 @@
 /** @import {TableController, Dialog} from "../table/table_controller.js" */
 /** @import {SeenShuffle, Verdict} from "../client/protocol.js" */
 import { h } from "../dom.js";
+import { eveningOf, summaryOf } from "../fairness/evening.js";
 import { nameOf } from "../table/naming.js";
 import { icon } from "../widgets.js";
 import { capital, counted, listed } from "../words.js";
@@ -12,12 +13,17 @@ const STATUSES = {
   verified: {
     short: "Shuffle verified",
     icon: "shield-good",
-    long: "Every card that you saw lay where the sealed order and your own cut put it.",
+    long: "Every card that you saw lay where the sealed order and the cuts put it, and nobody could choose that order.",
+  },
+  withheld: {
+    short: "A cut was withheld",
+    icon: "shield",
+    long: "Once in a while that is a lost connection. If it happens often, distrust that seat and the dealer.",
   },
   uncut: {
     short: "Checked, without your cut",
     icon: "shield",
-    long: "The cards match the sealed order, but you rely on the seats that cut it.",
+    long: "The cards match the sealed order, but no secret cut of yours went into it.",
   },
   unchecked: {
     short: "Not fully checked",
@@ -38,18 +44,25 @@ export function verdictHeading(verdict, generation) {
   return `Round ${verdict.round}${when}: ${statusOf(verdict).short.toLowerCase()}`;
 }
 
+/** @param {Verdict} verdict one that came after the viewer had left */
+export function lastRoundWords(verdict) {
+  return `Your last round: ${statusOf(verdict).short.toLowerCase()}.`;
+}
+
 /** @type {Dialog} */
 export function fairnessDialog(controller) {
   const { verdicts } = controller.log;
   const { game, practice } = controller.view;
+  const evening = eveningOf(controller);
   const when = controller.layout.roundEnds ?? (game ? "the first hand is over" : "the cards are gathered");
   return {
     title: "Is the shuffle fair?",
     body: [
       h(
         "p",
-        "The dealer seals an order before each shuffle, and your browser cuts it at random. After the round, this page checks your cards against the seal. Read the fingerprint aloud: everyone should have the same one.",
+        "The dealer seals an order before each shuffle, and every player’s browser then reveals a cut that it had pledged. After the round, this page checks your cards against the seal. Read the fingerprint aloud: everyone should have the same one.",
       ),
+      evening && h("p.evening", h("b", "This evening: "), summaryOf(evening)),
       verdicts.length
         ? h(
             "ul.verdicts",
@@ -57,7 +70,10 @@ export function fairnessDialog(controller) {
             verdicts.map((verdict) => entry(controller, verdict)),
           )
         : h("p.notice", practice ? "A practice table proves nothing." : `The first check comes when ${when}.`),
-      h("small", "This cannot show that whoever runs the dealer did not look, or that the page it sent is honest."),
+      h(
+        "small",
+        "Whoever runs the dealer can still look at the cards. Nor can this page show that it is honest itself.",
+      ),
     ],
   };
 }
@@ -73,9 +89,15 @@ function entry(controller, verdict) {
     h("p", status.long, proved),
     verdict.reasons.map((reason) => h("p", capital(reason.replace("this record", "this page joined it")))),
     verdict.shuffles.map((shuffle) =>
-      h("p", h("code.gold", shuffle.fingerprint), ` cut by ${cutBy(shuffle, controller.place)}`),
+      h("p", h("code.gold", shuffle.fingerprint), ` cut by ${cutBy(shuffle, controller.place)}`, unpledged(shuffle)),
     ),
   );
+}
+
+/** @param {SeenShuffle} shuffle */
+function unpledged({ cut_by: seats, pledged_by: pledged = [], cutters = [] }) {
+  const names = pledged.length ? cutters.filter((_, at) => !pledged.includes(seats[at])) : [];
+  return names.length > 0 && `. No pledge came from ${listed(names)}, so the shuffle is unproved for them alone.`;
 }
 
 /** @param {SeenShuffle} shuffle @param {number} place the viewer's */

@@ -47,7 +47,10 @@ export class CardTrace {
     for (const spot of Object.values(this.#piles).flat()) if (spot.face) this.#see(spot, spot.face, "the table");
   }
 
-  /** Reorder the deck as the openings say. @param {string} root @param {number[]} order @param {ShuffleProof} proof */
+  /**
+   * Reorder the deck as the openings say, and return the positions that were skipped.
+   * @param {string} root @param {number[]} order @param {ShuffleProof} proof
+   */
   shuffle(root, order, proof) {
     const indexes = opened(root, proof, this.#pack.length);
     const old = this.#piles.deck;
@@ -58,6 +61,7 @@ export class CardTrace {
     if (this.#piles.deck.length !== old.length) {
       throw new ProofViolation("the proof does not open every position that lies past the deck");
     }
+    return [...indexes].flatMap(([position, index]) => (index < old.length ? [] : [position])).sort((a, b) => a - b);
   }
 
   /** @param {Step} step */

@@ -2,33 +2,56 @@
 // viewer saw against the proof.
 
 import { PROOF_EVENT_TYPES, PROOF_EVENTS, PROOF_POSITIONS } from "../client/protocol.js";
-import { copyOf, fold, personAt } from "../client/view.js";
+import { copyOf, fold } from "../client/view.js";
 import { CardTrace } from "./card_trace.js";
-import { cutOrder, fingerprint, ProofViolation } from "./commitment.js";
-import { DeckRules } from "./deck_rules.js";
+import { cutOrder, ProofViolation } from "./commitment.js";
+import { CutRules, whyUncut, whyWithheld } from "./cut_rules.js";
+import { DeckRules, UNPLAYED } from "./deck_rules.js";
 import { isBelow, wholePack } from "./pack.js";
 
-/** @import { Proof, SeenShuffle, Shuffled, Start, TableEvent, Verdict, View } from "../client/protocol.js" */
+/** @import { CutCall, Proof, SeenShuffle, Start, TableEvent, Verdict, View } from "../client/protocol.js" */
 
 export const TOO_LONG = "the round was too long for a proof";
 export const RESTORED =
   "the dealer says that it was restored from a backup, and has replaced an order that it had sealed";
+const SECOND_TRY = "the dealer had just put a deal aside unplayed, so this one may be its second try";
 const TRIMMED = "the dealer no longer keeps all of this round";
 
 /**
  * @typedef {Pick<Start, "place" | "seq" | "view">} Beginning
  * @typedef {object} RootEvidence
- * @property {string} [cut] The cut that this client sent for the root.
+ * @property {CutCall} [call] The call that this client answered for the root. It answers no other.
+ * @property {string} [cut] The cut that it revealed.
+ * @property {boolean} [replacement] Whether the root took the place of one that was awaited.
  * @property {boolean} [acknowledged] Whether the dealer acknowledged it.
  * @property {number} [spent] The seq of the first shuffle that used the root.
  * @typedef {object} ClientEvidence What only this client knows, which the dealer's record cannot show.
  * @property {Map<string, RootEvidence>} roots
  * @property {Set<number>} unasked The seq of each shuffle made in its name that it did not ask for.
+ * @property {string} [awaited] The root for which it has revealed a cut, and not yet seen a shuffle.
  */
 
 /** Whether any card moved. @param {Beginning} start @param {TableEvent[]} happened */
 export function played(start, happened) {
   return !start.view.fresh || happened.some((event) => event.steps?.length || event.type === "shuffled");
+}
+
+/** Whether the events end with the viewer giving up its place. @param {Beginning} start @param {TableEvent[]} happened */
+export function hasLeft(start, happened) {
+  const last = happened.at(-1);
+  return last?.type === "left" && last.place === start.place;
+}
+
+/** Whether a round makes the next one a second try. @param {Verdict} verdict */
+export function wasPutAside({ reasons }) {
+  return reasons.includes(UNPLAYED);
+}
+
+/** @param {Verdict} verdict @returns {Verdict} */
+export function asSecondTry(verdict) {
+  if (verdict.status === "failed") return verdict;
+  const status = verdict.status === "withheld" ? "withheld" : "unchecked";
+  return { ...verdict, status, reasons: [...verdict.reasons, SECOND_TRY] };
 }
 
 /** @param {number} round @param {unknown} why @param {SeenShuffle[]} [shuffles] @returns {Verdict} */
@@ -39,7 +62,8 @@ export function failed(round, why, shuffles = []) {
 }
 
 /**
- * Check the events that follow `start`. If the round is over, the last of them is `gathered`.
+ * Check the events that follow `start`. If the round is over, the last of them is `gathered`. For a viewer that
+ * has left, it is over once there is a proof.
  *
  * @param {Beginning} start
  * @param {TableEvent[]} happened
@@ -65,7 +89,9 @@ export function checkRound(start, happened, proof, clientEvidence) {
 export function checkPart(start, happened, why, clientEvidence) {
   const unfinished = happened.filter((event) => event.type !== "gathered");
   const verdict = checkRound(start, unfinished, undefined, clientEvidence);
-  return verdict.status === "failed" ? verdict : { ...verdict, status: "unchecked", reasons: [why] };
+  if (verdict.status === "failed") return verdict;
+  const withheld = whyWithheld(verdict.shuffles, start.place);
+  return { ...verdict, status: withheld.length ? "withheld" : "unchecked", reasons: [...withheld, why] };
 }
 
 /**
@@ -110,24 +136,25 @@ function check(start, happened, proof, clientEvidence, verdict) {
   if (!view.piles.deck || held !== pack.length || (view.fresh && view.piles.deck.length !== held)) {
     throw new ProofViolation("the piles do not add up to the pack");
   }
-  const over = happened[happened.length - 1]?.type === "gathered";
+  const gathered = happened.at(-1)?.type === "gathered";
+  const over = gathered || (Boolean(proof) && hasLeft(start, happened));
   const noProofReason = over ? whyNoProof(start, happened, proof, pack.length) : null;
   const trace = over && !view.practice && !noProofReason ? new CardTrace(view, pack, start.place) : null;
-  const deckRules = new DeckRules(view);
+  const [deckRules, cutRules] = [new DeckRules(view), new CutRules(view, start.place, clientEvidence)];
+  verdict.shuffles = cutRules.shuffles;
   const proofs = new Map(proof?.shuffles.map((each) => [each.seq, each]));
 
   for (const event of view.practice ? [] : happened) {
     deckRules.judge(event);
-    if (event.type === "shuffled") {
-      const { root, cuts, seen } = checkShuffle(view, event, start.place, clientEvidence);
-      verdict.shuffles.push(seen);
-      const opening = proofs.get(event.seq);
-      if (trace) {
-        if (!opening) throw new ProofViolation(`the proof of the shuffle at event ${event.seq} is missing`);
-        trace.shuffle(root, cutOrder(root, cuts, pack.length), opening);
-        if (view.audit === "full" && new Set(opening.openings.map((each) => each.position)).size < pack.length) {
-          throw new ProofViolation("this table opens the whole order, and the proof does not");
-        }
+    cutRules.judge(event);
+    if (trace && event.type === "shuffled") {
+      const { seq, root = "", cuts = [] } = event;
+      const opening = proofs.get(seq);
+      if (!opening) throw new ProofViolation(`the proof of the shuffle at event ${seq} is missing`);
+      cutRules.checkSkipped(trace.shuffle(root, cutOrder(root, cuts, pack.length), opening));
+      const opensAll = gathered && view.audit === "full";
+      if (opensAll && new Set(opening.openings.map((each) => each.position)).size < pack.length) {
+        throw new ProofViolation("this table opens the whole order, and the proof does not");
       }
     }
     checkedFold(view, event);
@@ -143,23 +170,17 @@ function check(start, happened, proof, clientEvidence, verdict) {
   if (view.practice) reasons.push("a practice table makes no commitments");
   if (noProofReason) reasons.push(noProofReason);
   if (!start.view.fresh) reasons.push("the round began before this record");
-  reasons.push(...deckRules.doubts);
+  reasons.push(...deckRules.doubts, ...cutRules.doubts);
   if (trace) {
     verdict.proved = [...trace.proved.values()];
     verdict.unchecked = [...trace.unchecked.values()];
     if (trace.unchecked.size && start.view.fresh) reasons.push("some cards may have gone back into the deck face down");
   }
-  if (reasons.length) verdict.status = "unchecked";
-  const listed = verdict.shuffles
-    .filter((each) => !each.own_cut)
-    .map((each) => each.cut_by.includes(start.place ?? -1));
-  if (listed.length) {
-    verdict.status = reasons.length ? "unchecked" : "uncut";
-    if (listed.includes(false)) reasons.push("a shuffle had no cut of yours, so you rely on the seats that did cut it");
-    if (listed.includes(true)) {
-      reasons.push("the cut for your seat was made in another tab or on another device and cannot be confirmed here");
-    }
-  }
+  const [withheld, uncut] = [whyWithheld(verdict.shuffles, start.place), whyUncut(verdict.shuffles, start.place)];
+  if (withheld.length) verdict.status = "withheld";
+  else if (reasons.length) verdict.status = "unchecked";
+  else if (uncut.length) verdict.status = "uncut";
+  verdict.reasons = [...withheld, ...reasons, ...uncut];
 }
 
 /**
@@ -173,32 +194,4 @@ function whyNoProof(start, happened, proof, size) {
   const shuffles = happened.filter((event) => event.type === "shuffled").length;
   if (counted > PROOF_EVENTS || shuffles * size > PROOF_POSITIONS) return TOO_LONG;
   return start.seq < (proof?.kept_from ?? start.seq) ? TRIMMED : null;
-}
-
-/**
- * @param {View} view
- * @param {Shuffled} event
- * @param {number | null} place
- * @param {ClientEvidence | undefined} clientEvidence
- */
-function checkShuffle(view, { seq, root, next_root, cuts = [] }, place, clientEvidence) {
-  /** @param {string} what */
-  const violation = (what) => new ProofViolation(`the shuffle at event ${seq} ${what}`);
-  if (!root || root !== view.root || !next_root || next_root === root) {
-    throw violation("did not use the root that was published for it");
-  }
-  const known = clientEvidence?.roots.get(root);
-  // If a root could be used twice, the dealer would know its cuts, and so its order, before publishing it.
-  if ((known?.spent ?? seq) !== seq) throw violation("used the root of an earlier one");
-  if (clientEvidence?.unasked.has(seq)) throw violation("was made in your name, and you did not ask for it");
-  const seats = cuts.map((cut) => cut.seat);
-  const rising = seats.slice(1).every((seat, before) => seat > seats[before]);
-  if (!rising || !seats.every((seat) => isBelow(seat, Math.min(view.seats, 256)) && personAt(view, seat))) {
-    throw violation("lists a cut twice, out of order or from an empty seat");
-  }
-  const listed = cuts.find((cut) => cut.seat === place)?.cut;
-  const own = listed !== undefined && (!clientEvidence || known?.cut === listed);
-  if (known?.acknowledged && !own) throw violation("left out your cut, which the dealer had acknowledged");
-  const cutters = seats.map((seat) => personAt(view, seat)?.name ?? "");
-  return { root, cuts, seen: { seq, cut_by: seats, own_cut: own, fingerprint: fingerprint(root, cuts), cutters } };
 }

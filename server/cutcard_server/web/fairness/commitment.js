@@ -51,6 +51,16 @@ export function rootOf(hashes) {
   return toHex(sha256(labelled("root", bytes)));
 }
 
+/** The hash that binds a seat to a cut without giving it away. @param {string} cut */
+export function pledgeOf(cut) {
+  return toHex(sha256(labelled("pledge", fromHex(cut, CUT_BYTES))));
+}
+
+/** A hash as `toHex` writes it. @param {string} text */
+export function plainHash(text) {
+  return toHex(Uint8Array.from(fromHex(text, HASH_BYTES)));
+}
+
 /** The order in which the positions are read. @param {string} root @param {SeatCut[]} cuts @param {number} size */
 export function cutOrder(root, cuts, size) {
   return permutation(size, shake256(labelled("cuts", published(root, cuts))));

@@ -12,12 +12,13 @@ const BY_CHANCE = "the dealer picked from a hand, or shuffled another pile, whic
 const FROM_BELOW = "cards came from the bottom of the deck, which is fair only if their mover asked for that";
 const NOT_UNDERSTOOD = "cards moved in an event that this checker does not know";
 const RESHUFFLED = "the dealer shuffled again before the deck ran out, so it may have been choosing among orders";
-const UNPLAYED = "the dealer gathered the cards without playing a hand out, so it may have been choosing among deals";
+export const UNPLAYED =
+  "the dealer gathered the cards without playing a hand out, so it may have been choosing among deals";
 
 const MOVE_NO_CARDS = [
   ...["joined", "went_away", "returned", "host_changed", "button_moved", "noted", "said"],
   ...["undo_asked", "undo_declined", "acted", "announced", "state_changed"],
-  ...["options_changed", "access_changed", "admitted", "restored"],
+  ...["options_changed", "access_changed", "admitted", "restored", "cuts_called"],
 ];
 
 /**

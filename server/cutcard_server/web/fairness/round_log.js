@@ -1,17 +1,28 @@
 // The events of each round as this page received them. Proofs are checked against this log, and not against what the
 // dealer later says happened.
 
-import { PROOF_EVENT_TYPES, PROOF_EVENTS } from "../client/protocol.js";
+import { PROOF_EVENT_TYPES, PROOF_EVENTS, REFEREE } from "../client/protocol.js";
 import { isEvent } from "../client/record.js";
 import { copyOf, fold } from "../client/view.js";
 import { same } from "./card_trace.js";
-import { checkedFold, checkPart, checkRound, failed, played, RESTORED, TOO_LONG } from "./checker.js";
-import { CUT_BYTES, ProofViolation, randomHex } from "./commitment.js";
+import {
+  asSecondTry,
+  checkedFold,
+  checkPart,
+  checkRound,
+  failed,
+  hasLeft,
+  played,
+  RESTORED,
+  TOO_LONG,
+  wasPutAside,
+} from "./checker.js";
+import { ProofViolation } from "./commitment.js";
 import { add, endOf, partFrom, touchesCards } from "./round_part.js";
 
 /** @import { Beginning, ClientEvidence, RootEvidence } from "./checker.js" */
 /** @import { RoundPart } from "./round_part.js" */
-/** @import { Entry, Proof, TableEvent, Verdict, View } from "../client/protocol.js" */
+/** @import { CutCall, Entry, Proof, TableEvent, Verdict, View } from "../client/protocol.js" */
 
 const KEPT_ROUNDS = 100;
 const KEPT_ROOTS = 200;
@@ -34,7 +45,7 @@ const AWAY = "this client was away for part of the round";
  * @property {string} [broken] Why the round cannot be proved, if that is already known.
  * @property {Verdict} [verdict]
  * @typedef {{round: Round, finished: Round[], roots: [string, RootEvidence][], unasked: number[],
- *   shufflesAsked: number, generation?: string}} Saved
+ *   awaited?: string, shufflesAsked: number, secondTry?: boolean, generation?: string}} Saved
  */
 
 /** Holds the round in play, and the finished rounds whose verdicts have not yet been taken. */
@@ -43,6 +54,8 @@ export class RoundLog {
   #finished;
   #view;
   #generation;
+  /** Whether the last round whose verdict was taken was put aside unplayed. */
+  #secondTry;
 
   /** @param {number} place @param {number} seq @param {View} view */
   static from(place, seq, view, generation = "") {
@@ -51,9 +64,10 @@ export class RoundLog {
   }
 
   /** @param {Saved} saved */
-  constructor({ round, finished, roots, unasked, shufflesAsked, generation = "" }) {
+  constructor({ round, finished, roots, unasked, awaited, shufflesAsked, secondTry = false, generation = "" }) {
     /** @type {ClientEvidence} */
-    this.clientEvidence = { roots: new Map(roots), unasked: new Set(unasked) };
+    this.clientEvidence = { roots: new Map(roots), unasked: new Set(unasked), awaited };
+    this.#secondTry = secondTry;
     this.shufflesAsked = shufflesAsked;
     this.seq = endOf(round);
     this.#round = round;
@@ -66,8 +80,9 @@ export class RoundLog {
   /** @returns {Saved} */
   toJSON() {
     const [roots, unasked] = [[...this.clientEvidence.roots], [...this.clientEvidence.unasked]];
-    const rounds = { round: this.#round, finished: this.#finished };
-    return { ...rounds, roots, unasked, shufflesAsked: this.shufflesAsked, generation: this.#generation };
+    const rounds = { round: this.#round, finished: this.#finished, secondTry: this.#secondTry };
+    const { awaited } = this.clientEvidence;
+    return { ...rounds, roots, unasked, awaited, shufflesAsked: this.shufflesAsked, generation: this.#generation };
   }
 
   /** The fields of a `join` that ask for the events which this log lacks. */
@@ -76,14 +91,17 @@ export class RoundLog {
   }
 
   /**
-   * Return the cut to send for a root, or null if the dealer has acknowledged it. A root always gets the same cut.
-   * @param {string} root
+   * Note that a cut is about to be revealed. Returns false if it must not be, because this root has had one.
+   * @param {string} root @param {CutCall} call @param {string} cut
    */
-  cutToSend(root) {
-    const known = this.#rootEvidence(root);
-    if (known.cut && known.acknowledged) return null;
-    known.cut ??= randomHex(CUT_BYTES);
-    return known.cut;
+  reveal(root, call, cut) {
+    const [known, { awaited }] = [this.#rootEvidence(root), this.clientEvidence];
+    if (known.call) return false;
+    // The dealer knows that order, so it must not count if its root comes back.
+    if (awaited) delete this.#rootEvidence(awaited).cut;
+    Object.assign(known, { call, cut, replacement: Boolean(awaited) });
+    this.clientEvidence.awaited = root;
+    return true;
   }
 
   /** @param {string} root */
@@ -114,11 +132,16 @@ export class RoundLog {
     this.seq = event.seq;
     add(round, event);
     if (PROOF_EVENT_TYPES.has(event.type)) round.counted = (round.counted ?? 0) + 1;
-    if (event.type === "shuffled" && event.root) this.#rootEvidence(event.root).spent ??= event.seq;
+    if (event.type === "shuffled" && event.root) {
+      this.#rootEvidence(event.root).spent ??= event.seq;
+      if (event.root === this.clientEvidence.awaited) this.clientEvidence.awaited = undefined;
+    }
     if (inOwnName && this.shufflesAsked) this.shufflesAsked -= 1;
     else if (inOwnName) this.clientEvidence.unasked.add(event.seq);
     if (event.type === "gathered") {
       this.#beginNextRound(played(round.start, round.happened), {});
+    } else if (hasLeft(round.start, [event])) {
+      this.#beginNextRound(whole(round).happened.some(hasRoot), {});
     } else if ((round.counted ?? 0) > PROOF_EVENTS || round.happened.length > KEPT_EVENTS) {
       this.#endWithoutProof(TOO_LONG, false, TOO_LONG);
     }
@@ -196,9 +219,13 @@ export class RoundLog {
       const neededFrom = start.view.fresh ? (happened.find(touchesCards)?.seq ?? 0) - 1 : start.seq;
       if (neededFrom < first) this.#checkWithoutProof(round, "the dealer no longer keeps this round");
       else if (hasGap) this.#checkWithoutProof(round, AWAY);
-      else if (!proof && mayBeTooLong(round)) {
+      else if (!proof && !start.view.fresh && happened.some(hasRoot) && !hasLeft(start, happened)) {
+        // The part that this page missed may have taken the round past the limits of a proof.
         this.#checkWithoutProof(round, "the round began before this client came, and has no proof");
-      } else round.verdict = checkRound(start, happened, proof, this.clientEvidence);
+      } else {
+        const verdict = checkRound(start, happened, proof, this.clientEvidence);
+        if (verdict.status !== "in_play") round.verdict = verdict;
+      }
     }
   }
 
@@ -211,9 +238,13 @@ export class RoundLog {
 
   /** The verdicts that are ready, oldest first. Their rounds are then forgotten. */
   takeVerdicts() {
+    /** @type {Verdict[]} */
     const verdicts = [];
-    while (this.#finished[0]?.verdict) {
-      verdicts.push({ generation: this.#generation, ...this.#finished[0].verdict });
+    for (let [round] = this.#finished; round?.verdict; [round] = this.#finished) {
+      const verdict = this.#secondTry ? asSecondTry(round.verdict) : round.verdict;
+      const bystander = ["uncut", "unchecked"].includes(verdict.status) && satOut(round) && !wasPutAside(verdict);
+      verdicts.push({ generation: this.#generation, ...verdict, ...(bystander && { bystander }) });
+      this.#secondTry = wasPutAside(verdict);
       this.#finished.shift();
     }
     return verdicts;
@@ -247,7 +278,8 @@ export class RoundLog {
       this.#checkWithoutProof(round, RESTORED);
       round.verdict &&= { generation: this.#generation, ...round.verdict };
     }
-    for (const [root, { spent }] of this.clientEvidence.roots) this.clientEvidence.roots.set(root, { spent });
+    const { roots } = this.clientEvidence;
+    for (const [root, { spent, call }] of roots) roots.set(root, { spent, call });
     this.clientEvidence.unasked.clear();
     this.shufflesAsked = 0;
     this.#generation = generation;
@@ -270,14 +302,16 @@ export class RoundLog {
   /** @param {string} why @param {boolean} keep @param {string | undefined} broken */
   #endWithoutProof(why, keep, broken) {
     this.#checkWithoutProof(this.#round, why);
-    this.#beginNextRound(keep || this.#round.verdict?.status === "failed", { broken });
+    this.#beginNextRound(keep || ["failed", "withheld"].includes(this.#round.verdict?.status ?? ""), { broken });
   }
 
   /** @param {Round} round @param {string} why */
   #checkWithoutProof(round, why) {
     if (round.verdict) return;
     const verdicts = partsOf(round).map(({ start, happened }) => checkPart(start, happened, why, this.clientEvidence));
-    round.verdict = verdicts.find(({ status }) => status === "failed") ?? verdicts[verdicts.length - 1];
+    /** @param {string} wanted */
+    const first = (wanted) => verdicts.find(({ status }) => status === wanted);
+    round.verdict = first("failed") ?? first("withheld") ?? verdicts[verdicts.length - 1];
   }
 
   /** @param {boolean} keep @param {Partial<Round>} next */
@@ -319,9 +353,16 @@ function beginningOf(round) {
   return partsOf(round)[0].start.seq;
 }
 
-/** Whether the part that this page missed may have taken the round past the limits of a proof. @param {Round} round */
-function mayBeTooLong(round) {
+/** @param {TableEvent} event */
+function hasRoot(event) {
+  return event.type === "shuffled" && Boolean(event.root);
+}
+
+/** Whether the viewer had a seat, and neither cards nor a cut in the round. @param {Round} round */
+function satOut(round) {
   const { start, happened } = whole(round);
-  const proves = happened.some((event) => event.type === "shuffled" && event.root);
-  return proves && !start.view.fresh;
+  const held = Object.keys(start.view.piles).filter((name) => start.view.piles[name].length);
+  const piles = [...held, ...happened.flatMap(({ steps = [] }) => steps.map(({ to }) => to))];
+  const cut = round.verdict?.shuffles.some((each) => each.own_cut);
+  return (start.place ?? REFEREE) < REFEREE && !cut && !piles.some((name) => name.endsWith(`:${start.place}`));
 }

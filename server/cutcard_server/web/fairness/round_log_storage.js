@@ -1,54 +1,46 @@
-// Saves the round log in the tab's session storage, so that a reload during a round loses no evidence.
+// Saves each place's round log in the browser, so that neither a reload nor a closed tab loses evidence.
 
 import { Autosave } from "../autosave.js";
-import { toHex } from "./commitment.js";
-import { sha256 } from "./hashes.js";
+import { Shelf } from "../storage.js";
 import { RoundLog } from "./round_log.js";
 
-// This key and the stored field `witness` are part of the stored format, so they cannot be renamed.
-const KEY = "cutcard.witness";
-const MOST_CHARS = 1_000_000;
+const MOST_CHARS = 400_000;
 const SOON_MS = 250;
+/** By token. Together they leave most of a browser's storage for the seats themselves. */
+const shelf = new Shelf("round_log", 5);
 
-/** @param {string} token */
-const ownerOf = (token) => toHex(sha256(new TextEncoder().encode(token)));
+/** @typedef {{table: string, token: string, player: string}} Owner */
 
-/**
- * Return the round log that this tab saved for this token, if there is one.
- * @param {string} token @returns {RoundLog | null}
- */
+/** @param {string} token @returns {RoundLog | null} */
 export function loadRoundLog(token) {
   try {
-    const { owner, witness: saved } = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
-    return owner === ownerOf(token) ? new RoundLog(saved) : null;
+    return new RoundLog(shelf.get(token).log);
   } catch {
     return null;
   }
 }
 
-/**
- * A tab stores one round log. If storage is unavailable the page still works, but a round that is interrupted by a
- * reload cannot be verified.
- * @param {string} token @param {RoundLog} roundLog
- */
-export function autosaved(token, roundLog) {
-  const owner = ownerOf(token);
-  const write = () => {
-    const text = JSON.stringify({ owner, witness: roundLog });
-    if (text.length > MOST_CHARS) return eraseRoundLog();
-    try {
-      sessionStorage.setItem(KEY, text);
-    } catch {
-      eraseRoundLog();
-    }
-  };
-  return new Autosave(write, SOON_MS);
+/** The places that were given up with rounds yet to be checked. @returns {Owner[]} */
+export function placesLeft() {
+  return shelf.keys().flatMap((token) => (shelf.get(token)?.left ? [shelf.get(token).owner] : []));
 }
 
-export function eraseRoundLog() {
-  try {
-    sessionStorage.removeItem(KEY);
-  } catch {
-    // Storage is forbidden here, so nothing was written.
+/**
+ * If storage is unavailable the page still works, but a round that is interrupted by a reload cannot be verified.
+ * @param {Owner} owner @param {RoundLog} log
+ */
+export function saveRoundLog(owner, log, left = false) {
+  if (JSON.stringify(log).length > MOST_CHARS || !shelf.set(owner.token, { owner, log, left })) {
+    eraseRoundLog(owner.token);
   }
+}
+
+/** @param {Owner} owner @param {RoundLog} log */
+export function autosaved(owner, log) {
+  return new Autosave(() => saveRoundLog(owner, log), SOON_MS);
+}
+
+/** @param {string} token */
+export function eraseRoundLog(token) {
+  shelf.set(token, null);
 }

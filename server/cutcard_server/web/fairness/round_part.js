@@ -44,8 +44,7 @@ export function touchesCards({ type, steps, removed }) {
   return (
     Boolean(steps?.length || removed?.length) ||
     PROOF_EVENT_TYPES.has(type) ||
-    type === "gathered" ||
-    type === "restored"
+    ["cuts_called", "gathered", "restored"].includes(type)
   );
 }
 

@@ -20,6 +20,7 @@ import { loadPickedGame, startPage } from "./start_page.js";
 import { waitingPage } from "./widgets.js";
 
 const LIST_EVERY_MS = 5000;
+const NEWS_MS = 6000;
 
 export const MOVED = "Your seat has moved to another device or tab.";
 const NEEDS_KEY = "This dealer is private. To open a table, type the key that you got from whoever runs it.";
@@ -57,6 +58,8 @@ export class Lobby {
   #online = true;
   #shown = false;
   #timer = 0;
+  #news = "";
+  #newsTimer = 0;
   #page;
   #client;
 
@@ -95,8 +98,16 @@ export class Lobby {
 
   draw() {
     if (!this.#shown) return;
-    const away = !this.#online && h("p.toast.boxed", { role: "status" }, "Trying to reach the dealer…");
-    render(this.#page, [this.#content(), away], () => this.draw());
+    const toast = this.#online ? this.#news : "Trying to reach the dealer…";
+    render(this.#page, [this.#content(), toast && h("p.toast.boxed", { role: "status" }, toast)], () => this.draw());
+  }
+
+  /** Show a line for a moment, where it moves no control. @param {string} news */
+  announce(news) {
+    this.#news = news;
+    clearTimeout(this.#newsTimer);
+    if (news) this.#newsTimer = window.setTimeout(() => this.announce(""), NEWS_MS);
+    this.draw();
   }
 
   #content() {

@@ -1,15 +1,17 @@
 // The start page: open a table, join one by its code, or pick one from the list.
 
+import { lastRoundWords } from "../dialogs/fairness.js";
 import { rulesText } from "../dialogs/rules.js";
 /** @import {GameListing} from "../client/protocol.js" */
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
+import { eveningsLeft, summaryOf } from "../fairness/evening.js";
 import { aboutOf, games, gamesLoaded, listingOf } from "../layouts/catalog.js";
 import { layoutIfLoaded, loadLayout } from "../layouts/layouts.js";
 import { browser, savedSeats } from "../storage.js";
 import { cautionsOf } from "../table/cautions.js";
 import { brand, button, field, form } from "../widgets.js";
-import { counted, spaced, titleOf } from "../words.js";
+import { capital, counted, spaced, titleOf } from "../words.js";
 import { problemWith, withLabels } from "./option_fields.js";
 import { creation, mainFields, newTableSettings, optionFields } from "./options.js";
 import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
@@ -135,11 +137,17 @@ function joining(lobby) {
       cautionsOf(kind).join(" "),
     ),
   );
+  const left = eveningsLeft().map((evening) => {
+    const { status, reasons } = evening.last;
+    const why = status === "verified" ? "" : `${capital(reasons[0])}.`;
+    return row(spaced(evening.table), `${lastRoundWords(evening.last)} ${summaryOf(evening)}`, null, why);
+  });
   return h(
     "section.panel",
     { "aria-label": "Join a table" },
     codeForm(lobby),
     mine.length > 0 && [h("h2", "Your tables"), h("ul.rows", mine)],
     open.length > 0 && [h("h2", "Open tables"), h("ul.rows", open)],
+    left.length > 0 && [h("h2", "Shuffles at tables you left"), h("ul.rows.evenings", left)],
   );
 }

@@ -59,9 +59,9 @@ export class Log {
     }
   }
 
-  /** The verdict to display. It is the latest one, unless an earlier round failed. */
+  /** The verdict to display. It is that of the viewer's latest round, unless an earlier one failed. */
   get verdict() {
-    return this.verdicts.find(({ status }) => status === "failed") ?? this.verdicts.at(0);
+    return this.verdicts.find(({ status }) => status === "failed") ?? this.verdicts.find(({ bystander }) => !bystander);
   }
 
   /** @param {Omit<Moment, "viewer">} moment */

@@ -8,6 +8,7 @@ import { turnSeconds } from "../client/turn_clock.js";
 import { personAt } from "../client/view.js";
 import { inviteDialog } from "../dialogs/links.js";
 import { render } from "../dom.js";
+import { countVerdict } from "../fairness/evening.js";
 import { CardCommands } from "../free/card_commands.js";
 import { tellWhatLedHere } from "../history/newcomer.js";
 import { handOrder } from "../layouts/catalog.js";
@@ -288,6 +289,7 @@ export class TableController {
   /** @param {Verdict} verdict */
   showVerdict(verdict) {
     this.log.addVerdict(verdict);
+    countVerdict(this, verdict);
     this.draw();
   }
 

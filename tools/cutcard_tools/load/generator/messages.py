@@ -20,10 +20,19 @@ class Step(Struct, gc=False):
     was: Cards = ()
 
 
+class Pledge(Struct, gc=False):
+    pledge: str
+
+
+class CutCall(Struct, gc=False):
+    pledges: list[Pledge]
+
+
 class View(Struct, gc=False):
     piles: dict[str, Cards]
     round: int = 0
     root: str | None = None
+    call: CutCall | None = None
 
 
 class Message(Struct, gc=False):
@@ -34,6 +43,7 @@ class Message(Struct, gc=False):
     steps: list[Step] = []
     round: int = 0
     next_root: str | None = None
+    call: CutCall | None = None
     cards: Cards = ()
     code: str = ""
     message: str = ""

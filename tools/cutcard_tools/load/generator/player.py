@@ -9,10 +9,11 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
+from cutcard_client.fairness.cutter import SecretCut
 from cutcard_tools.load.generator.checks import Checker
 from cutcard_tools.load.generator.game_audit import GameAudit
 from cutcard_tools.load.generator.game_checks import GameChecker
-from cutcard_tools.load.generator.messages import Message, View
+from cutcard_tools.load.generator.messages import CutCall, Message, View
 from cutcard_tools.load.generator.place_checker import PlaceChecker
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
 from cutcard_tools.load.generator.stats import WorkerStats, micros
@@ -28,7 +29,7 @@ Fields = dict[str, object]
 
 
 class SentCommand(NamedTuple):
-    id: int
+    id: int | None
     payload: bytes
     due: float
     event: str | None
@@ -62,11 +63,11 @@ class LoadPlayer:
         self._token = secrets.token_hex(16)
         self._generation: str | None = None
         self._turn = table.number + index
-        self._cuts = stats.plan.cut and index < stats.plan.seats
+        self._secret = SecretCut() if stats.plan.cut and index < stats.plan.seats else None
         self._websocket: RawWebSocket | None = None
         self._dialing: asyncio.Task[None] | None = None
         self._failures = self._last_id = 0
-        self._cut_for: str | None = None
+        self._root: str | None = None
         self._catching_up: tuple[int, View] | None = None
         self._leaving = False
         self.checker: PlaceChecker | None = None
@@ -83,9 +84,12 @@ class LoadPlayer:
         """Send a command now, or on resuming. `then` gets its reply."""
         self._last_id += 1
         payload = self._stats.codec.encode({**fields, "id": self._last_id})
-        self.pending.append(SentCommand(self._last_id, payload, due, event, then))
+        self._send(SentCommand(self._last_id, payload, due, event, then))
+
+    def _send(self, command: SentCommand) -> None:
+        self.pending.append(command)
         if self.present and self._websocket:
-            self._websocket.send(payload)
+            self._websocket.send(command.payload)
 
     def drop(self, away_s: float) -> None:
         """Lose the connection on purpose."""
@@ -148,7 +152,8 @@ class LoadPlayer:
                     return self._table.give_up()
             else:
                 stats.reached = True
-                return self._websocket.send(stats.codec.encode(self._join_command()))
+                pledge = {"pledge": self._secret.pledge} if self._secret else {}
+                return self._websocket.send(stats.codec.encode(self._join_command() | pledge))
 
     def _backoff(self) -> float:
         """Return the wait before reconnecting: none until every dealer has been tried, then a growing, random time."""
@@ -197,15 +202,17 @@ class LoadPlayer:
             self.checker.event(message, now)
             if self._catching_up:
                 self._catch_up(self.checker, *self._catching_up)
-            elif self._cuts and message.next_root:
-                self._cut(message.next_root)
+            elif message.call:
+                self._answer(message.call)
+            elif message.next_root:
+                self._root = message.next_root
         return None
 
     def _reply(self, reply: Message, now: float) -> None:
         if not self.pending or reply.id != self.pending[0].id:
             return self._broken_protocol(f"a reply to command {reply.id} came out of turn")
         sent = self.pending.pop(0)
-        if reply.type == "ok" and self.checker and not self._leaving and reply.view is None:
+        if reply.type == "ok" and self.checker and sent.id and not self._leaving and reply.view is None:
             self.checker.acknowledged(sent.id, reply.seq, sent.event)
             if sent.event:
                 self._stats.answered(sent.due, now)
@@ -242,8 +249,9 @@ class LoadPlayer:
         self._catching_up = (seq, view) if checker.seq < seq else None
         if not self._catching_up:
             checker.view(seq, view, "lost")
-            if self._cuts and view.root:
-                self._cut(view.root)
+            self._root = view.root
+            if view.call:
+                self._answer(view.call)
 
     def _on_join_refused(self, reply: Message) -> None:
         if self._leaving:
@@ -266,16 +274,21 @@ class LoadPlayer:
         self._table.give_up()
         self.hang_up()
 
-    def _cut(self, root: str) -> None:
-        if root != self._cut_for and len(self.pending) < WINDOW:
-            self._cut_for = root
-            self.send({"type": "cut", "root": root, "cut": random.randbytes(16).hex()}, 0, None, self._was_cut)
+    def _answer(self, call: CutCall) -> None:
+        """Reveal the cut if it is called for. It has no id, so that it may pass a command that waits for it."""
+        if self._secret and any(each.pledge == self._secret.pledge for each in call.pledges):
+            cut, self._secret = self._secret.cut, SecretCut()
+            fields: Fields = {"type": "cut", "root": self._root, "cut": cut, "pledge": self._secret.pledge}
+            self._send(SentCommand(None, self._stats.codec.encode(fields), 0, None, self._was_cut))
 
     def _was_cut(self, reply: Message, now: float) -> None:
-        if reply.type == "error" and reply.code not in ("conflict", "stale_id"):
+        if reply.type == "error" and reply.code != "conflict":
             self._stats.error(reply.code)
         elif now >= self._stats.start:
             self._stats.count("cuts" if reply.type == "ok" else "late_cuts")
+        if reply.type == "error" and self._secret and not self._leaving:
+            again = self._stats.codec.encode({"type": "pledge", "pledge": self._secret.pledge})
+            self._send(SentCommand(None, again, 0, None, lambda reply, now: None))
 
     def _looked(self, reply: Message) -> None:
         if self.checker and reply.view and not self._leaving:

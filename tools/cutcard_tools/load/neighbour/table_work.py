@@ -76,11 +76,11 @@ async def shuffles(workload: Workload) -> None:
         {"type": "gather"},
         {"type": "button"},
     ]
-    view = made.view
+    view, pledge = made.view, {"type": "pledge"}
     await workload.ready()
     while True:
         cut = {"type": "cut", "root": view and view.root, "cut": secrets.token_hex(16)}
-        view = (await host.burst(cut, *round_ * (RETRY_WINDOW // len(round_) - 1), _LOOK)).view or view
+        view = (await host.burst(cut, pledge, *round_ * (RETRY_WINDOW // len(round_) - 1), _LOOK)).view or view
 
 
 async def _long_round(workload: Workload) -> tuple[NeighbourClient, int]:

@@ -97,7 +97,7 @@ class EventFormatter:
                     return f"{does(event.by, 'say')}: {self._style.paint(sanitize(text), 'cyan')}"
                 whom = listed([name(place) for place in event.to])
                 return f"{does(event.by, 'whisper')} to {whom}: {self._style.paint(sanitize(text), 'magenta')}"
-            case events.Said():
+            case events.Said() | events.CutsCalled():
                 return ""
             case events.Noted(value=None):
                 return f"{does(event.by, 'remove')} the note {sanitize(event.key)}."
@@ -225,5 +225,7 @@ def brief_verdict(verdict: Verdict, style: Style) -> list[str]:
         more = ", by the dealer's later word"
     else:
         more = f" ({verdict.shuffles[0].fingerprint})" if verdict.status == "verified" and verdict.shuffles else ""
+    if names := [name for shuffle in verdict.shuffles for name in shuffle.withholders]:
+        more += f", by {sanitize(listed(names))}"
     why = "" if verdict.status == "verified" else "; type verify for why"
     return [style.faint(f"Shuffle of round {verdict.round}: {verdict.status}{more}{why}.")]

@@ -69,7 +69,7 @@ class _WayBack:
 
     def forget(self, table: Table) -> None:
         if self._seats:
-            self._seats.forget(table.code)
+            self._seats.remember_leaving(table.code)
 
 
 async def run_session(options: PlayOptions) -> None:

@@ -28,7 +28,7 @@ class SavedSeats:
     def __init__(self, server: str, name: str, *, watching: bool) -> None:
         address = urlsplit(server)
         host = THIS_MACHINE[0] if address.hostname in THIS_MACHINE else address.hostname
-        self._folder = platformdirs.user_state_path("cutcard") / "seats"
+        self._folder = _folder()
         self._owner = _digest(f"{address.scheme} {host} {address.port} {address.path} {watching} {name}")
         self._identity = f"{address.scheme} {host} {address.port} {address.path} {name}"
 
@@ -75,12 +75,29 @@ class SavedSeats:
         with suppress(OSError):
             self._file(table).unlink()
 
+    def remember_leaving(self, table: str) -> None:
+        """Keep the token apart, as it takes no place now but can still read its record."""
+        with suppress(OSError):
+            self._file(table).replace(self._folder / f"left-{self._file(table).name}")
+
+    def token_that_left(self, table: str) -> str | None:
+        return _read(self._folder / f"left-{self._file(table).name}")[1]
+
     def record_file(self, table: str) -> Path:
-        """Where the seat's record is kept once the seat is given up, since its token then stops working."""
+        """Where a bot's record is kept once its seat is given up, since a table remembers only its latest leavers."""
         return self._folder / f"record-{self._file(table).name}.jsonl"
 
     def _file(self, table: str) -> Path:
         return self._folder / f"{self._owner}-{_digest(table)}"
+
+
+def evidence_file(link: str, place: int) -> Path:
+    """Where the cuts that were revealed at a place are kept from one run to the next."""
+    return _folder() / f"cuts-{_digest(f'{link} {place}')}.json"
+
+
+def _folder() -> Path:
+    return platformdirs.user_state_path("cutcard") / "seats"
 
 
 def replacements(server: str, token: str) -> SavedSeats:

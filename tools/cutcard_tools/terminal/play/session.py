@@ -1,6 +1,7 @@
 """One person at one table. The session runs typed lines, and prints what happens."""
 
 import asyncio
+import shlex
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Any
 from cutcard import Card
 from cutcard.commands import Command, Leave
 from cutcard.errors import CutcardError, Refusal, quoted
-from cutcard.events import Event, Gathered, StateChanged
+from cutcard.events import Event, Gathered, Left, StateChanged
 from cutcard.fairness.verdict import Verdict
 from cutcard.replies import GameListing, LedgerRow
 from cutcard_client import Client, Disconnected, Refreshed, Table, Unreachable
@@ -36,6 +37,9 @@ from cutcard_tools.terminal.play.verdicts import Verdicts
 
 NextLine = Callable[[], Awaitable[TypedLine | str | None]]
 """Gives a line from a keyboard or a pipe, or None at the end of input. It may raise `InputError`."""
+
+_STILL_IN_PLAY = """Your last hand goes on without you. Once it is over, check its shuffle with:
+  cutcard export {link} --name {name} | cutcard verify -"""
 
 
 async def until_either(*works: Coroutine[Any, Any, None]) -> None:
@@ -227,6 +231,9 @@ class PlaySession:
         if isinstance(event, Gathered):
             self._ended_round = event.round - 1
             await self._tell_verdicts()
+        elif isinstance(event, Left) and event.place == self.table.seat:
+            self._ended_round = self.table.view.round
+            await self._tell_verdicts()
 
     def _tell_turn(self) -> None:
         view, self._told_turn = self.table.view, self.turns.own
@@ -255,7 +262,10 @@ class PlaySession:
             return
         told = set(map(id, self._told_verdicts))  # After a restore, two rounds may have the same number.
         for verdict in verdicts:
-            if id(verdict) not in told:
+            if verdict.status == "in_play":
+                name = shlex.quote(self._formatter.scene.leavers.get(self.table.place, "NAME"))
+                self.out(_STILL_IN_PLAY.format(link=sanitize(self.table.link), name=sanitize(name)))
+            elif id(verdict) not in told:
                 self.out(*(brief_verdict if self.table.view.game else verdict_lines)(verdict, self.style))
                 self._told_verdicts.append(verdict)
         del self._told_verdicts[: -2 * KEPT_ROUNDS]

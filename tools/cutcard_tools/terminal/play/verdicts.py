@@ -1,58 +1,76 @@
-"""The verdicts of a session. Rounds that an earlier run of the program saw or cut are checked from the record."""
+"""The verdicts of a session. The round that an earlier run of the program saw begin is checked from the record."""
 
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 
+import msgspec
+
 from cutcard.codecs import Entry
-from cutcard.events import Event, Gathered, Shuffled
+from cutcard.events import CutsCalled, Event, Gathered, Left, Shuffled
 from cutcard.fairness.card_trace import ProofViolation
-from cutcard.fairness.checker import check_round, checked_fold
+from cutcard.fairness.checker import check_round, checked_fold, has_left
+from cutcard.fairness.evidence import ClientEvidence
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENTS
 from cutcard.records import Proof, Start
 from cutcard_client import Refreshed, Table
+from cutcard_client.table import evidence_of
+from cutcard_tools.output.files import make_folder, open_privately
 from cutcard_tools.terminal.drawing.event_text import FROM_RECORD
+from cutcard_tools.terminal.play.saved_seats import evidence_file
+
+CUTS_KEPT = 20
+"""So many of the latest cuts are saved for the next run."""
 
 
 class Verdicts:
-    """After resuming, this run may lack evidence for two rounds: the one in play, and the one that was already cut."""
+    """A run that resumes takes over the cuts that the last one revealed, but not the events that it saw."""
 
     def __init__(self, table: Table, *, resumed: bool) -> None:
         self._table, self._seq, self._view = table, table.seq, deepcopy(table.view)
-        self._round = table.view.round
-        self._watching = resumed and not table.view.practice
-        self._inherited = {self._round} if self._watching and not table.view.fresh else set()
+        self._inherits = self._watching = resumed and not (table.view.practice or table.view.fresh)
         self._seen: dict[int, Event] = {}
-        self._second: dict[int, Verdict] = {}
+        self._second: Verdict | None = None
+        self._evidence, self._file = evidence_of(table), evidence_file(table.link, table.place)
+        if resumed:
+            with suppress(OSError, msgspec.DecodeError):
+                self._evidence.take_over(msgspec.json.decode(self._file.read_bytes(), type=ClientEvidence))
+
+    def _save(self) -> None:
+        """Without the file, the next run says that it cannot confirm this run's cut. That is not worth a sync."""
+        with suppress(OSError):
+            make_folder(self._file.parent, private=True)
+            with open(self._file, "wb", opener=open_privately) as file:
+                file.write(msgspec.json.encode(self._evidence.latest(CUTS_KEPT)))
 
     def saw(self, event: Event) -> None:
+        if isinstance(event, CutsCalled | Shuffled) and self._evidence.calls:
+            self._save()
+        elif isinstance(event, Left) and event.place == self._table.place:
+            with suppress(OSError):
+                self._file.unlink()
         if isinstance(event, Refreshed) and event.restored:  # The record has other events at the seqs that were seen.
-            self._watching, self._inherited, self._second = False, set(), {}
-        if not self._watching:
-            return
-        if event.steps or isinstance(event, Shuffled):
+            self._inherits, self._watching, self._second = False, False, None
+        if self._watching and (event.steps or isinstance(event, Shuffled | CutsCalled)):
             self._seen[event.seq] = event
-        if isinstance(event, Shuffled) and event.root == self._view.root:
-            self._inherited.add(self._round)
-        if isinstance(event, Gathered):
-            self._round = event.round
-        if len(self._seen) > 2 * PROOF_EVENTS:  # Too long for any proof.
-            self._inherited.clear()
-        self._watching = self._round <= self._view.round + 1 and len(self._seen) <= 2 * PROOF_EVENTS
+            self._inherits = len(self._seen) <= 2 * PROOF_EVENTS  # Otherwise it is too long for any proof.
+        self._watching &= self._inherits and not isinstance(event, Gathered)
 
     async def all(self, last_round: int) -> list[Verdict]:
         """Return the verdicts up to `last_round`, whose end must already have been passed to `saw`."""
         verdicts = [verdict for verdict in await self._table.verify() if verdict.round <= last_round]
-        for live in verdicts:
-            if live.round in self._inherited - self._second.keys() and live.status in ("uncut", "unchecked"):
-                try:
-                    second = self._from_record(await self._table.record(), live.round)
-                except ProofViolation as caught:
-                    second = Verdict(live.round, "failed", reasons=[str(caught)])
-                if second and second.ok:
-                    second = replace(second, reasons=[FROM_RECORD, *second.reasons])
-                self._second[live.round] = second or live
-        return [self._second.get(live.round, live) if live.ok else live for live in verdicts]
+        for at, live in enumerate(verdicts):
+            if self._inherits and live.round == self._view.round and live.status in ("uncut", "unchecked"):
+                self._second = verdicts[at] = self._second or await self._second_opinion(live)
+        return verdicts
+
+    async def _second_opinion(self, live: Verdict) -> Verdict:
+        try:
+            second = self._from_record(await self._table.record(), live.round)
+        except ProofViolation as caught:
+            return Verdict(live.round, "failed", reasons=[str(caught)])
+        return replace(second, reasons=[FROM_RECORD, *second.reasons]) if second and second.ok else second or live
 
     def _from_record(self, entries: list[Entry], round: int) -> Verdict | None:
         """Check a round from the record, which must agree with everything that this run saw itself.
@@ -76,11 +94,11 @@ class Verdicts:
                 raise ProofViolation(f"the record differs from what you were told at event {seq}")
             checked_fold(view, entry)
             happened.append(entry)
-            if isinstance(entry, Gathered) and view.round > round:
+            if view.round > round or has_left(start, happened):
                 if seq <= self._seq:
                     raise ProofViolation("the record ends this round before you came back to it")
                 proof = next((each for each in entries if isinstance(each, Proof) and each.seq == seq), None)
-                return check_round(start, happened, proof)
+                return check_round(start, happened, proof, self._evidence)
             if isinstance(entry, Gathered) and view.round == round:
                 start, happened = Start(start.table, start.place, seq, deepcopy(view)), []
         raise ProofViolation("the record stops before the end of this round")

@@ -1,0 +1,67 @@
+// Keeps a secret cut pledged, and reveals it when the dealer has fixed all else that goes into a shuffle.
+
+import { CUT_BYTES, pledgeOf, randomHex } from "../fairness/commitment.js";
+
+/** @import { RoundLog } from "../fairness/round_log.js" */
+/** @import { Channel } from "./channel.js" */
+/** @import { SessionData } from "./protocol.js" */
+
+/** A phone may stop a hidden page at any moment, and keep its connection. A computer's browser says so first. */
+const maySleep = () => document.hidden && matchMedia("(pointer: coarse)").matches;
+
+/** It is never stored, so it cannot be revealed in one tab and count as secret in another. */
+export class SecretCut {
+  cut = randomHex(CUT_BYTES);
+  pledge = pledgeOf(this.cut);
+
+  /** The pledge to give now. A page that may not answer gives none, so that no shuffle waits for it. */
+  get offer() {
+    return maySleep() ? undefined : this.pledge;
+  }
+}
+
+export class Cutter {
+  #stopping = new AbortController();
+  #channel;
+  #roundLog;
+  #save;
+
+  /**
+   * @param {Channel} channel @param {RoundLog} roundLog @param {() => void} save Saves the round log.
+   * @param {SecretCut} secret The cut that was pledged as the place was taken.
+   */
+  constructor(channel, roundLog, save, secret) {
+    this.#channel = channel;
+    this.#roundLog = roundLog;
+    this.#save = save;
+    this.secret = secret;
+    const { signal } = this.#stopping;
+    for (const type of ["visibilitychange", "resume"]) {
+      document.addEventListener(type, () => this.#pledge(), { signal });
+    }
+    document.addEventListener("freeze", () => channel.overtake({ type: "pledge" }), { signal });
+  }
+
+  /** Reveal the cut if it has been called for. @param {SessionData} session */
+  answer({ place, view: { root, call } }) {
+    const { cut, pledge } = this.secret;
+    const called = call?.pledges.some((each) => each.seat === place && each.pledge === pledge);
+    if (!(root && call && called && this.#roundLog.reveal(root, call, cut))) return;
+    this.secret = new SecretCut();
+    this.#save();
+    this.#channel.overtake({ type: "cut", root, cut, pledge: this.secret.offer }, (reply) => {
+      // A cut that came too late was refused together with the pledge that it carried.
+      if (reply.type === "ok") this.#roundLog.acknowledged(root);
+      else this.#pledge();
+    });
+  }
+
+  stop() {
+    this.#stopping.abort();
+  }
+
+  /** Tell the dealer of the cut that is on offer now. */
+  #pledge() {
+    if (!this.#stopping.signal.aborted) this.#channel.overtake({ type: "pledge", pledge: this.secret.offer });
+  }
+}
