@@ -60,8 +60,8 @@ class CutCall(Struct, frozen=True, omit_defaults=True, gc=False):
     steps: list[Step] = []
     skipped: list[int] = []
     """The positions of the sealed order that stand for no card, because the deck is short."""
-    deal: PlannedDeal | None = None
-    """The first deal after the shuffle, if the same command makes one."""
+    deals: list[PlannedDeal] = []
+    """Those that the same command makes after the shuffle. In a game, they end with the last that goes to a hand."""
 
 
 class Words(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from cutcard import codecs
+from cutcard.fairness.deck_rules import UNPLAYED
 from cutcard.limits import PROOF_EVENTS
 from cutcard.view import fold
 from cutcard_client.fairness.round_log import KEPT_PARTS, KEPT_ROUNDS, RoundLog
@@ -246,6 +247,14 @@ async def test_a_proof_may_lack_the_shuffle_only_if_the_rounds_start_is_trimmed(
     story.gather()
     story.proof = {"type": "proof", "shuffles": [], "kept_from": kept_from}
     assert [each[0] for each in await judge(story)] == [status]
+
+
+async def test_a_games_order_that_is_dropped_in_a_gap_counts_as_a_deal_put_aside(judge):
+    story = Story()
+    story.begin(game="holdem", state=state(0))
+    story.shuffle()
+    story.miss(story.gather())
+    assert await judge(story) == [("unchecked", "this client was away for part of the round", UNPLAYED)]
 
 
 async def test_much_chat_is_no_excuse_for_a_missing_proof(story, judge):

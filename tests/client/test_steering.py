@@ -1,6 +1,8 @@
 """A seated host who runs the dealer cannot steer a shuffle and be `verified`. An honest table is, whoever comes."""
 
+import asyncio
 import os
+from itertools import count
 
 import pytest
 from msgspec.structs import replace
@@ -11,6 +13,7 @@ from cutcard.fairness.checker import check_record
 from cutcard.fairness.commitment import cut_order, pledge_of
 from cutcard.limits import LEAVERS
 from cutcard_server.engine.rules import shuffles
+from cutcard_server.store import NotStored
 from tests.client.test_cheating_dealer import bend, break_off, only_fresh_views  # noqa: F401
 from tests.client.test_verify import statuses
 from tests.support.games import AT_ONCE
@@ -29,9 +32,9 @@ def grind(patch, seat):
     bend(patch, shuffles, "shuffled", bent)
 
 
-async def play_hands(table, count):
+async def play_hands(table, hands):
     async for turn in table.turns():
-        if table.view.state.hand > count:
+        if table.view.state.hand > hands:
             return
         await table.act("fold" if any(each.action == "fold" for each in turn.legal) else turn.default)
 
@@ -65,7 +68,7 @@ async def test_a_seat_that_keeps_its_cut_back_is_named(open_venue):
         await ada.gather()
     withheld, verified = await ada.verify()
     assert (withheld.status, withheld.shuffles[0].withholders, verified.status) == ("withheld", ["bo"], "verified")
-    assert "bo in seat 1" in str(withheld) and [withheld, verified] == list(check_record(await ada.record()))
+    assert "withheld by seat 1" in str(withheld) and [withheld, verified] == list(check_record(await ada.record()))
 
 
 @pytest.mark.usefixtures("only_fresh_views")
@@ -89,6 +92,52 @@ async def test_a_root_replaced_in_a_pretended_restart_taints_the_shuffle_that_fo
     await host.ok("gather")
     *_, verdict = await guest.verify()
     assert (verdict.status, verdict.shuffles[0].withholders) == ("withheld", ["the dealer"])
+
+
+@pytest.mark.usefixtures("only_fresh_views")
+async def test_a_pack_that_is_reordered_behind_a_broken_connection_fails(venue):
+    (ada,) = await venue.tables(1, pack=["As", "Kd", "Qh"])
+    loaded = venue.server._dealer.tables.by_code[ada.code]
+    loaded.table.pack = replace(loaded.table.pack, custom="Qh Kd As")
+    loaded.codes = loaded.table.codes
+    await break_off(venue, ada)
+    await ada.deal(1)
+    await ada.gather()
+    (verdict,) = await ada.verify()
+    assert verdict.status == "failed" and "another pack" in verdict.reasons[0]
+
+
+async def test_a_cut_that_could_not_be_stored_is_sent_again(open_venue, monkeypatch):
+    venue = await open_venue({"cut_s": 600})
+    (host,) = await venue.seated(1)
+    guest, commit, commits = await (await venue.client()).join(host.table, "bo"), venue.store.commit, count()
+    await host.ok("pledge", pledge=pledge_of(bytes(16)).hex())
+
+    refused = asyncio.Event()
+
+    async def refuse_the_second(writes):
+        if next(commits) == 1:
+            refused.set()
+            raise NotStored("the disk is full")
+        await commit(writes)
+
+    monkeypatch.setattr(venue.store, "commit", refuse_the_second)
+    await host.send("deal", count=1)
+    await refused.wait()
+    await guest.look()
+    await host.send("cut", root=guest.view.root, cut=bytes(16).hex())
+    assert [(await host.reply())["type"] for _ in range(2)] == ["ok", "ok"]
+    await host.ok("gather")
+    assert await statuses(guest) == ["verified"] and venue.server._dealer.counters.failed_commits == 1
+
+
+async def test_a_seat_whose_pledge_the_dealer_has_lost_misses_one_shuffle(venue):
+    (ada,) = await venue.tables(1)
+    await ada.send(commands.Pledge())
+    for _ in range(2):
+        await ada.deal(1)
+        await ada.gather()
+    assert await statuses(ada) == ["uncut", "verified"]
 
 
 async def test_a_client_that_sends_fresh_cuts_unpledged_weakens_only_its_own_check(venue):
@@ -159,6 +208,18 @@ async def test_a_leaver_waits_for_a_proof_that_tells_where_anothers_card_has_bee
     await getattr(host, ending)()
     (verdict,) = await guest.verify()
     assert (verdict.status, len(verdict.proved)) == ("verified", 3) and "stayed" not in str(await guest.record())
+
+
+async def test_whoever_leaves_only_house_bots_behind_need_not_wait_for_a_hand_that_nobody_will_finish(venue):
+    (ada,) = await venue.tables(1, game="hearts", seats=4, options=AT_ONCE)
+    for _ in range(3):
+        await ada.add_bot()
+    turns = ada.turns()
+    await ada.act((await anext(turns)).default)
+    await anext(turns)
+    await ada.leave()
+    (verdict,) = await ada.verify()
+    assert verdict.status == "verified" and len(verdict.proved) >= 16
 
 
 async def test_a_kick_does_not_take_the_proof_away_and_only_the_latest_leavers_are_remembered(venue):

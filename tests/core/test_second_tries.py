@@ -5,11 +5,13 @@ from itertools import product
 import pytest
 
 from cutcard.commands import Act
+from cutcard.errors import Conflict
 from cutcard.fairness.checker import SECOND_TRY
 from cutcard.fairness.deck_rules import RESHUFFLED, UNPLAYED
 from cutcard.limits import REFEREE
 from cutcard_server.engine.play import runner
-from cutcard_server.engine.rules import shuffles
+from cutcard_server.engine.rules import cutting, shuffles
+from cutcard_server.engine.rules.dispatch import decide
 from tests.support import outside_checker as outside
 from tests.support.rounds import Game, judged
 
@@ -84,6 +86,28 @@ async def spent_shoe():
             play_out(game)
         if shuffles == 2:
             return await game.record(0)
+    raise AssertionError("no shoe ran out")
+
+
+def test_an_action_that_led_to_a_call_for_cuts_cannot_be_changed():
+    """The call shows that the house must draw, which says something of its hidden card."""
+    for seed in range(100):
+        game = Game(seed, seats=3, game="blackjack", options={"decks": 1, "penetration": 90})
+        table = game.table
+        while table.round == 1:
+            begin(game)
+            while (play := table.play).to_act is not None:
+                seat, default = play.to_act, Act(action=play.default.action, amount=play.default.amount)
+                if default.action == "stand" and cutting.shuffles(
+                    decided := decide(table, seat, default, game.context)
+                ):
+                    table.apply(cutting.call_before(table, decided, {seat: bytes(32)}))
+                    with pytest.raises(Conflict, match="stand is being played"):
+                        decide(table, seat, Act(action="hit"), game.context)
+                    assert decide(table, seat, default, game.context)[0] == decided[0]
+                    assert runner.proceed(table, game.context)[0] == decided[0]
+                    return
+                game.do(seat, Act, action=default.action, amount=default.amount)
     raise AssertionError("no shoe ran out")
 
 

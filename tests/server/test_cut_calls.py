@@ -39,7 +39,7 @@ async def test_no_pledged_cut_is_told_and_no_card_moves_until_all_are_in(open_ve
     assert await called(bo) == {
         "pledges": [{"seat": 0, "pledge": pledge_of(ada.cut)}, {"seat": 1, "pledge": pledge_of(bo.cut)}],
         "fresh": True,
-        "deal": {"to": ["hand:1", "hand:0"], "packet": 1, "cards": 4},
+        "deals": [{"to": ["hand:1", "hand:0"], "packet": 1, "cards": 4}],
     }
     await bo.ok("cut", root=root, cut=bo.cut)
     await bo.ok("cut", root=root, cut=bo.cut)

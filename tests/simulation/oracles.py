@@ -89,8 +89,9 @@ class Oracles:
     def _view(self, code, place, seq, view):
         self._piles(code, place, seq, view["piles"])
         self._state(self._moment(code, seq), place, view.get("state"))
-        if cards := cards_in(view["call"]):
-            key, moments = self._moment(code, seq).keys.get(place), self.ledger.tables[code][: seq + 1]
+        moment = self._moment(code, seq)
+        if cards := cards_in(view["call"]) - (moment.codes(moment.shown) if moment.play else set()):
+            key, moments = moment.keys.get(place), self.ledger.tables[code][: seq + 1]
             seen = (each.seen(place if each.keys.get(place) == key else None) for each in reversed(moments))
             require(any(cards <= each for each in seen), "Secret", "place", place, "is told", view["call"])
 
@@ -157,6 +158,8 @@ class Oracles:
             self._state(moment, place, event["state"])
         elif cards := cards_in(event):
             allowed = moment.seen(place) | self._moment(code, seq - 1).seen(place)
+            if event["type"] == "cuts_called" and moment.play:  # Blackjack shows its discards again as they go back.
+                allowed |= moment.codes(moment.shown)
             require(cards <= allowed, "Secret", "place", place, "was shown", sorted(cards - allowed), "in", event)
         if "text" in event:
             require(event["text"] == fact.text, "Kept", event, "was stored as", fact)

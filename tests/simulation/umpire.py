@@ -40,6 +40,8 @@ class Umpire:
         self._tally = tally
         self._reconnects = {}
         self._games, self._turn_began, self._waiting, self._held_until = {}, {}, {}, {}
+        self._called_in = {}
+        """For each table, the turn in which the pause before a hand ended with a call for cuts."""
         self._players, self._dealt_to = {}, {}
         """For each table, the key of the player in each place: now, and when the hand began."""
 
@@ -69,6 +71,9 @@ class Umpire:
             require(fact.bot or returns or not inherits, "Secret", "a newcomer was given the hand of seat", fact.place)
             self._tally["back in mid-hand"] += returns
             self._tally["bot sits down"] += fact.bot
+        elif isinstance(fact, facts.CutsCalled) and play.to_act is None:
+            self._waited(code, _pause_s(play, options))
+            self._called_in[code] = play.turn
         elif isinstance(fact, facts.OptionsChanged):
             self._games[code] = game, fact.options
             self._tally["options changed"] += 1
@@ -90,7 +95,8 @@ class Umpire:
                 self._dealt_to[code] = self._players[code].copy()
                 ready = set(before.keys) - set(() if play.tournament and play.hand else play.sitting_out)
                 require(ready.issuperset(now.playing), "Orderly", now.playing, "were dealt in, of", ready)
-                self._waited(code, _pause_s(play, options))
+                if self._called_in.get(code) != play.turn:
+                    self._waited(code, _pause_s(play, options))
                 self._tally["hand sat out"] += bool(play.sitting_out)
             if play.notice_s and not now.notice_s:
                 self._waited(code, play.notice_s)

@@ -3,7 +3,7 @@
 /** Convert Python's `ClientEvidence` to the page's form. */
 export function clientEvidenceOf(memory) {
   if (!memory) return undefined;
-  const { calls, cuts, acknowledged, spent, unasked, replacements } = memory;
+  const { calls, cuts, acknowledged, spent, unasked, replacements, setup } = memory;
   const about = (root) => [
     root,
     {
@@ -14,5 +14,5 @@ export function clientEvidenceOf(memory) {
       replacement: replacements.includes(root),
     },
   ];
-  return { roots: new Map(Object.keys({ ...calls, ...cuts, ...spent }).map(about)), unasked: new Set(unasked) };
+  return { roots: new Map(Object.keys({ ...calls, ...cuts, ...spent }).map(about)), unasked: new Set(unasked), setup };
 }

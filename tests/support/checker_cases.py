@@ -337,7 +337,7 @@ def a_pledge_that_is_no_hash(r):
 
 @case(
     "withheld",
-    "the cut of bo in seat 1 was due",
+    "the cut of bo was due",
     counts=(2, 0),
     each={"pledged": {}, "open": {"pledges": pledges(0), "cuts": [{"seat": 1, "cut": CUT}]}},
 )
@@ -348,7 +348,7 @@ def a_withheld_cut(r, call):
     r.deal()
 
 
-@case("withheld", "a leaver in seat 1")
+@case("withheld", "someone who left")
 def a_cut_withheld_by_leaving(r):
     r.call()
     r.tell("left", place=1, name="bo")
@@ -362,7 +362,7 @@ def the_seats_own_cut_said_to_be_late(r):
     r.remember(acknowledged=[])
 
 
-@case("withheld", "in seat 1 was due", "bottom of the deck")
+@case("withheld", "of ada was due", "bottom of the deck")
 def a_withheld_cut_behind_a_lesser_doubt(r):
     r.call()
     r.shuffle(seats=[0])
@@ -464,26 +464,55 @@ def skipped_positions_picked_after_the_call(r):
     },
 )
 def a_deal_chosen_to_suit_the_order(r, announced):
-    r.call(deal=announced)
+    r.call(deals=[announced])
     r.open()
+
+
+@case("unchecked", "not the one announced", each={"between hands": None, "behind a false turn": 1})
+def a_games_hand_dealt_unannounced(r, to_act):
+    r.begin(game="holdem", state=state(0))
+    r.call(deals=[])
+    r.shuffle()
+    r.tell("state_changed", state=state(1, to_act))
+    r.deal()
+    r.tell("state_changed", state=state(1))
 
 
 @case("unchecked", "not the one announced")
-def a_games_hand_dealt_unannounced(r):
+def the_deck_cut_between_the_shuffle_and_its_announced_deal(r):
+    r.call(deals=[{"to": ["hand:0", "hand:1"], "packet": 1, "cards": 4}])
+    r.shuffle()
+    r.move("deck", "deck", put=[7])
+    r.deal()
+
+
+@case("unchecked", "not the one announced", each={"a hand brought in": "hand:2", "the deck cut": "deck"})
+def after_a_games_announced_deal(r, pile):
     r.begin(game="holdem", state=state(0))
     r.open()
-    del r.calls[r.view["root"]]["deal"]
+    r.move("deck", "deck", put=[3]) if pile == "deck" else r.deal(pile)
     r.tell("state_changed", state=state(1))
 
 
 @case("verified")
-def a_games_first_deal_after_the_bets(r):
-    r.begin(game="blackjack", state=state(0))
-    r.shuffle()
-    r.undealt = None
-    r.tell("state_changed", state=state(1, to_act=0))
-    r.deal()
+def a_games_draws_and_open_cards_need_no_announcement(r):
+    r.begin(game="holdem", state=state(0))
+    r.open()
+    r.deal("muck", "board", "hand:0")
     r.tell("state_changed", state=state(1))
+
+
+@fails("not those that lay there")
+def seen_cards_put_back_unnamed_so_that_their_order_is_free(r):
+    r.open()
+    del r.move("hand:0", "deck", 2)["steps"][0]["was"]
+    r.shuffle("move")
+
+
+@fails("another pack or game")
+def a_pack_reordered_behind_a_broken_connection(r):
+    r.open()
+    r.remember(setup="the standard pack")
 
 
 @case("uncut", "nobody cut")
@@ -757,7 +786,7 @@ def one_of_two_copies_is_shown_and_taken(r):
 @case("verified")
 def one_of_two_copies_is_shown_put_back_and_drawn(r):
     show_one_of_two_copies(r)
-    r.move("board", "deck")
+    r.move("board", "deck", was=["As"])
     r.move("deck", "hand:0", cards=["As"])
 
 

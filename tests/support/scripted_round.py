@@ -121,6 +121,10 @@ class Round:
     def step(self, source, to, count=1, **fields):
         """Move cards, and give the step that says so. Seat 0 sees those that come to its hand or the board."""
         cards = lift(self.piles[source], fields.get("take"), count)
+        if "deck" in (source, to):
+            self.undealt = None
+        if to == "deck" and source in ("hand:0", "board"):
+            fields.setdefault("was", cards.copy())
         if to == "deck" and "put" not in fields:
             fields["put"] = list(range(count))[::-1]
         lay(self.piles.setdefault(to, []), fields.get("put"), cards)
@@ -132,10 +136,9 @@ class Round:
     def deal(self, *piles, by=None):
         """One card to each pile, by default two each to seats 0 and 1."""
         piles = piles or ["hand:0", "hand:1"] * 2
-        steps = [self.step("deck", pile) for pile in piles]
         if self.undealt:
-            self.undealt.setdefault("deal", {"to": list(dict.fromkeys(piles)), "packet": 1, "cards": len(piles)})
-            self.undealt = None
+            self.undealt.setdefault("deals", [{"to": list(dict.fromkeys(piles)), "packet": 1, "cards": len(piles)}])
+        steps = [self.step("deck", pile) for pile in piles]
         return self.tell("dealt", *steps, by=self.dealer if by is None else by)
 
     def open(self):

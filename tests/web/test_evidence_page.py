@@ -46,8 +46,9 @@ async def test_the_round_that_was_left_is_checked_on_a_later_visit(visit, wire):
     await bo.press("Menu", "Leave the table", "Leave")
     await expect(bo.page.get_by_role("heading", name="Pull up a chair.")).to_be_visible()
     await bo.page.reload()
+    await expect(bo.page.locator(".evenings")).to_contain_text("will be checked when its hand is over")
     await host.ok("gather")
-    words = "Your last round: shuffle verified. 2 of 2 rounds verified. Nobody withheld a cut."
+    words = "Your last round: shuffle verified. 2 of 2 rounds verified. None had a cut withheld."
     await expect(bo.page.locator(".evenings")).to_contain_text(words)
     assert await bo.page.evaluate("localStorage['cutcard.page.round_logs']") == "[]"
 
@@ -65,7 +66,7 @@ async def test_a_phone_that_is_put_away_holds_nobody_up_and_the_evening_says_who
     await wire("join", table=host.table, name="<b>cy", pledge="ab" * 32)
     await play_a_round(host)
     await bo.press("A cut was withheld")
-    summary = "1 of 3 rounds verified, 1 without your cut. Withheld by <b>cy once."
+    summary = "1 of 3 rounds verified, 1 without your cut. Cuts late or withheld: <b>cy once."
     await expect(bo.dialog).to_contain_text(summary)
     await bo.page.reload()
     await bo.press("A cut was withheld")

@@ -110,7 +110,7 @@ async def test_the_page_verifies_an_honest_round_and_fails_a_tampered_proof(seat
     await ada.press("Deal…", "Deal", "Deck…", "Gather all the cards", "Gather")
     await expect(ada.dialog).to_be_hidden()
     await ada.press("Shuffle verified")
-    await expect(ada.dialog).to_contain_text(f"{fingerprint(await bo.wait_for('shuffled'))} cut by you")
+    await expect(ada.dialog).to_contain_text(f"{fingerprint(await bo.wait_for('shuffled'))}, cut by you")
     await expect(ada.dialog).to_contain_text("5 cards proved")
     assert await ada.serious_faults() == []
     await expect(ada.page.locator(".check-failed")).to_have_count(0)

@@ -1,15 +1,19 @@
 """Keeps a secret cut pledged, and reveals it when the dealer has fixed all else that goes into a shuffle."""
 
+import asyncio
 import os
 
 from cutcard import commands
-from cutcard.errors import CutcardError, Refusal
-from cutcard.events import Event, SeatPledge
+from cutcard.errors import CutcardError, Unavailable
+from cutcard.events import Event, SeatPledge, Shuffled
 from cutcard.fairness.commitment import CUT_BYTES, pledge_of
 from cutcard.fairness.evidence import ClientEvidence
+from cutcard.limits import REFEREE
 from cutcard.replies import Ok
 from cutcard_client.protocol.call_queue import Call
 from cutcard_client.protocol.table_session import Refreshed, SessionObserver, TableSession
+
+RETRY_S = 0.2
 
 
 class SecretCut:
@@ -30,8 +34,16 @@ class Cutter(SessionObserver):
         session.observers.append(self)
 
     def on_event(self, event: Event) -> None:
-        if self._session.view.call and event.seq >= self._missed_until:  # A call that was missed may be over.
+        session = self._session
+        if session.view.call and event.seq >= self._missed_until:  # A call that was missed may be over.
             self._answer()
+        elif type(event) is Shuffled and event.seq > self._missed_until and self._was_passed_over(event):
+            session.channel.overtake(Call(commands.Pledge(pledge=session.pledge), session))
+
+    def _was_passed_over(self, event: Shuffled) -> bool:
+        """Then the dealer may have no pledge of this seat's: one that came with a late cut was refused with it."""
+        place = self._session.place
+        return bool(event.root) and place < REFEREE and all(each.seat != place for each in event.cuts)
 
     def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
         self._missed_until = reply.seq or 0
@@ -50,10 +62,14 @@ class Cutter(SessionObserver):
         evidence.revealed(root, call, secret.cut)
         self._secret = SecretCut()
         session.pledge = self._secret.pledge
-        command = commands.Cut(root=root, cut=secret.cut, pledge=session.pledge)
-        session.channel.overtake(Call(command, session, lambda _: evidence.acknowledged.add(root), self._pledge_again))
+        self._reveal(commands.Cut(root=root, cut=secret.cut, pledge=session.pledge))
 
-    def _pledge_again(self, error: CutcardError) -> None:
-        """A cut that came too late was refused together with the pledge that it carried."""
-        if isinstance(error, Refusal) and not self._session.ended:
-            self._session.channel.overtake(Call(commands.Pledge(pledge=self._secret.pledge), self._session))
+    def _reveal(self, command: commands.Cut) -> None:
+        session, acknowledged = self._session, self._evidence.acknowledged
+
+        def refused(error: CutcardError) -> None:
+            if isinstance(error, Unavailable):
+                asyncio.get_running_loop().call_later(RETRY_S, self._reveal, command)
+
+        if session.view.root == command.root and not session.ended:
+            session.channel.overtake(Call(command, session, lambda _: acknowledged.add(command.root), refused))

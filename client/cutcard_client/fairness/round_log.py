@@ -9,7 +9,8 @@ from itertools import pairwise
 
 from cutcard import events
 from cutcard.fairness.checker import RESTORED, TOO_LONG, check_part, check_round, following, was_played
-from cutcard.fairness.evidence import ClientEvidence
+from cutcard.fairness.deck_rules import UNPLAYED
+from cutcard.fairness.evidence import ClientEvidence, setup_of
 from cutcard.fairness.verdict import Verdict
 from cutcard.limits import PROOF_EVENTS
 from cutcard.records import Proof, Start
@@ -56,7 +57,7 @@ class RoundLog:
     """The last `KEPT_ROUNDS` finished rounds, and the one in play."""
 
     def __init__(self, start: Start) -> None:
-        self.evidence = ClientEvidence()
+        self.evidence = ClientEvidence(setup_of(start.view))
         self.shuffles_asked = 0
         self._finished: deque[_Round] = deque()
         self._round = _Round([RoundPart(start)])
@@ -110,6 +111,8 @@ class RoundLog:
         continues = as_left and played and not old.verdict and len(old.parts) < KEPT_PARTS
         if not continues:
             self._end_without_proof(_AWAY, keep=view.round != number and played)
+            if old.verdict and old.verdict.ok and old.verdict.shuffles and _is_another_try(old.start.view, view):
+                old.verdict.reasons.append(UNPLAYED)
         if self._root and not same_root:  # The dealer knows this cut, so it must not count if the root comes back.
             self.evidence.cuts.pop(self._root, None)
         self._seq, self._root, self._piles = seq, view.root, view.piles
@@ -209,6 +212,11 @@ def _needed_from(round: _Round) -> int:
     if not round.start.view.fresh:
         return round.start.seq
     return next(event.seq for event in round.happened if touches_cards(event)) - 1
+
+
+def _is_another_try(before: View, after: View) -> bool:
+    """Whether a game has gone on to another round though no hand has begun."""
+    return bool(before.state and after.state and after.round > before.round and after.state.hand <= before.state.hand)
 
 
 def _played(round: _Round) -> bool:

@@ -71,7 +71,9 @@ class CardTrace:
             _merge_origins([traced for traced in source if traced.face is None])
         traced_cards = lift(source, step.take, len(step.cards))
         lay(self._piles.setdefault(step.to, []), step.put, traced_cards)
-        if step.was is not None and step.was != [traced.face for traced in traced_cards]:
+        # Only through `was` does a call fix the order in which seen cards go into the deck.
+        was = step.was if step.was is not None or step.to != "deck" else [None] * len(traced_cards)
+        if was is not None and was != [traced.face for traced in traced_cards]:
             raise ProofViolation(f"the cards that left {step.source} are not those that lay there")
         if step.shuffled:
             if sorted(traced.face or "" for traced in traced_cards) != sorted(card or "" for card in step.cards):

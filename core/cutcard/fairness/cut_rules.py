@@ -1,7 +1,7 @@
 """What may go into a shuffle.
 
 The dealer knows the order as soon as it has the last cut. These rules confirm that nothing was left to choose by then:
-not the root, a cut, the cards in the deck, or who is dealt to first.
+not the root, a cut, the cards in the deck, or who is dealt to.
 """
 
 from collections.abc import Iterable
@@ -10,14 +10,14 @@ from cutcard import events
 from cutcard.events import CutCall, Event, PlannedDeal, Step
 from cutcard.fairness.card_trace import ProofViolation, from_hex
 from cutcard.fairness.commitment import CUT_BYTES, fingerprint, pledge_of
-from cutcard.fairness.evidence import ClientEvidence
+from cutcard.fairness.evidence import ClientEvidence, setup_of
 from cutcard.fairness.verdict import SeenShuffle
 from cutcard.limits import REFEREE
 from cutcard.view import View
 
 OTHER_DECK = "the deck changed after the cuts were called, so whoever knew the order could choose among deals"
-OTHER_DEAL = "the deal was not the one announced with the call for cuts, so it could have been chosen to suit the order"
-REPLACED = "you revealed a cut for a shuffle that never came, so the dealer could have refused that order for this one"
+OTHER_DEAL = "the deal was not the one announced before the cuts: somebody left just then, or it was chosen to suit"
+REPLACED = "you revealed a cut for a shuffle that never came, so the dealer may have turned that deal down"
 OWN_WITHHELD = "your own cut was due and did not go in: it came too late, or the dealer left it out"
 NOBODY_CUT = "nobody cut a shuffle, so the dealer alone chose its order"
 NO_CUT = "a shuffle had no cut of yours, so you rely on the seats that did cut it"
@@ -65,7 +65,9 @@ class CutRules:
     def __init__(self, view: View, place: int | None, evidence: ClientEvidence | None) -> None:
         self._view, self._place, self._evidence = view, place, evidence
         self._since_call: list[Step] | None = None
-        self._undealt: CutCall | None = None
+        self._undealt: list[PlannedDeal] = []
+        self._announced: set[str] | None = None
+        """In a game whose round began with a call, the piles of its deals."""
         self.shuffles: list[SeenShuffle] = []
         self.doubts: dict[str, None] = {}
 
@@ -81,14 +83,26 @@ class CutRules:
             self.shuffles.append(self._check_cuts(event))
             if view.call and not (view.fresh if view.call.fresh else self._since_call == view.call.steps):
                 self.doubts[OTHER_DECK] = None
-            self._since_call, self._undealt = None, view.call
+            self._since_call, self._undealt = None, list(view.call.deals) if view.call else []
+            if view.call and view.game and view.fresh:
+                self._announced = {pile for deal in self._undealt for pile in deal.to}
         elif self._since_call is not None:
             self._since_call += deck_steps(event.steps)
-        if isinstance(event, events.Dealt) and (call := self._undealt):
-            begins_a_hand = view.game and not (view.state and view.state.to_act is not None)
-            if (call.deal or begins_a_hand) and call.deal != _plan_of(event.steps):
-                self.doubts[OTHER_DEAL] = None
-            self._undealt = None
+        if not isinstance(event, events.Gathered) and (steps := deck_steps(event.steps)):
+            self._check_deal(event, steps)
+
+    def _check_deal(self, event: Event, steps: list[Step]) -> None:
+        """The announced deals come first. In a game, no other brings a hand in, and only a deal draws from the deck."""
+        drawn = [step.to for step in steps if step.source == "deck"]
+        is_a_deal = isinstance(event, events.Dealt)
+        if self._undealt:
+            as_announced = self._undealt.pop(0) == _plan_of(steps) and is_a_deal
+        elif self._announced is not None and drawn:
+            as_announced = is_a_deal and self._announced.issuperset(to for to in drawn if to.startswith("hand:"))
+        else:
+            return
+        if not as_announced:
+            self.doubts[OTHER_DEAL] = None
 
     def check_skipped(self, skipped: list[int]) -> None:
         """A dealer that could pick the skipped positions afterwards would shift every card that follows them."""
@@ -101,6 +115,8 @@ class CutRules:
             raise ProofViolation(f"{shuffle} did not use the root that was published for it")
         if evidence:
             mark_root_used(evidence.spent, event)
+            if evidence.setup not in (None, setup_of(self._view)):
+                raise ProofViolation(f"{shuffle} is of another pack or game than the table had when you came")
             if event.seq in evidence.unasked:
                 raise ProofViolation(f"{shuffle} was made in your name, and you did not ask for it")
             if evidence.calls.get(event.root, self._view.call) != self._view.call:
@@ -131,10 +147,8 @@ class CutRules:
         )
 
     def _names(self, seats: list[int]) -> list[str]:
-        return [
-            "the dealer" if seat == REFEREE else person.name if (person := self._view.person(seat)) else "a leaver"
-            for seat in seats
-        ]
+        names = {person.place: person.name for person in self._view.people} | {REFEREE: "the dealer"}
+        return [names.get(seat, "someone who left") for seat in seats]
 
 
 def _against_the_call(call: CutCall, cuts: list[tuple[int, bytes]], shuffle: str) -> tuple[list[int], list[int]]:
@@ -157,7 +171,7 @@ def why_withheld(shuffles: list[SeenShuffle], place: int | None) -> list[str]:
         if seat == REFEREE
         else OWN_WITHHELD
         if seat == place
-        else f"the cut of {name} in seat {seat} was due and did not go in, which can be a way to refuse an order"
+        else f"the cut of {name} was due and did not go in: a lost connection, or a way to turn a deal down"
         for each in shuffles
         for seat, name in zip(each.withheld_by, each.withholders, strict=True)
     )

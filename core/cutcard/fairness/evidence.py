@@ -3,10 +3,18 @@
 from dataclasses import dataclass, field
 
 from cutcard.events import CutCall
+from cutcard.view import View
+
+
+def setup_of(view: View) -> str:
+    """What never changes at a table. A dealer that could reorder the pack in a later view would choose every card."""
+    return repr((view.pack, view.custom, view.decks, view.jokers, view.seats, view.game, view.referee, view.audit))
 
 
 @dataclass
 class ClientEvidence:
+    setup: str | None = None
+    """That of the first view that it had."""
     calls: dict[str, CutCall] = field(default_factory=dict)
     """The call that it answered for each root. It answers no other for that root."""
     cuts: dict[str, str] = field(default_factory=dict)
@@ -38,7 +46,7 @@ class ClientEvidence:
         calls = dict(list(self.calls.items())[-count:])
         cuts = {root: cut for root, cut in self.cuts.items() if root in calls}
         acknowledged, replacements = self.acknowledged & cuts.keys(), self.replacements & calls.keys()
-        return ClientEvidence(calls, cuts, acknowledged, awaited=self.awaited, replacements=replacements)
+        return ClientEvidence(self.setup, calls, cuts, acknowledged, awaited=self.awaited, replacements=replacements)
 
     def take_over(self, earlier: "ClientEvidence") -> None:
         """Add an earlier client's evidence. If both have answered for one root, the earlier answer counts."""
@@ -47,6 +55,7 @@ class ClientEvidence:
         else:
             self.awaited = self.awaited or earlier.awaited
         self.calls, self.cuts = earlier.calls | self.calls | earlier.calls, self.cuts | earlier.cuts
+        self.setup = earlier.setup or self.setup
         self.acknowledged |= earlier.acknowledged
         self.replacements |= earlier.replacements
 

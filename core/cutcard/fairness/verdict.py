@@ -6,6 +6,7 @@ from typing import Literal
 
 from cutcard.card import Card
 from cutcard.deck import Hand
+from cutcard.limits import REFEREE
 
 Status = Literal["verified", "withheld", "uncut", "unchecked", "in_play", "failed"]
 
@@ -65,8 +66,10 @@ class Verdict:
             lines.append(f"not proved: {' '.join(f'{card:symbol}' for card in self.unchecked)}")
         if unpledged := {seat for each in self.shuffles if each.pledged_by for seat in each.unpledged}:
             lines.append(f"cut without a pledge, which leaves the shuffle unproved for them alone: {_seats(unpledged)}")
+        if withheld := {seat for each in self.shuffles for seat in each.withheld_by if seat != REFEREE}:
+            lines.append(f"withheld by {_seats(withheld)}")
         for shuffle in self.shuffles:
-            own = " (yours among them)" if shuffle.own_cut else ""
+            own = "" if not shuffle.own_cut else " (yours among them)" if shuffle.cut_by[1:] else " (yours)"
             lines.append(f"shuffle {shuffle.fingerprint}, cut by {_seats(shuffle.cut_by)}{own}")
         return "\n  ".join(lines)
 

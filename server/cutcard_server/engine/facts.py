@@ -280,7 +280,8 @@ class Restored(Stored, frozen=True, tag=26):
 class CutsCalled(Stored, frozen=True, tag=27):
     """All that will go into the next shuffle. `deck_moves` will touch the deck before it.
 
-    `ready` has the seats that were ready if the shuffle begins a game's hand, which it does in this `turn`.
+    In a game it is made in this `turn`. `ready` has the seats that were ready for a hand, and `acted` the actions that
+    lead to the shuffle.
     """
 
     pledges: list[tuple[int, bytes]]
@@ -288,9 +289,10 @@ class CutsCalled(Stored, frozen=True, tag=27):
     fresh: bool
     deck_moves: list[CardMove]
     skipped: list[int]
-    deal: PlannedDeal | None
+    deals: list[PlannedDeal]
     ready: list[int]
     turn: int
+    acted: list[Acted]
 
 
 SilentFact = CutGiven | PlayerChanged | TokenReplaced

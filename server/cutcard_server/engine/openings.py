@@ -58,12 +58,10 @@ class Openings:
 
 
 def hand_is_over(table: Table, leaver: Leaver) -> bool:
-    """Whether nothing that a proof says of the leaver's last round can help anyone to play it."""
-    if table.began > leaver.began:
+    """Whether nothing that a proof says of the leaver's last round can help against another person."""
+    if table.began > leaver.began or all(table.members[seat].bot for seat in table.seated_from(0)):
         return True
-    if table.play:
-        return table.play.to_act is None or table.play.hand > leaver.hand
-    return not table.seated_from(0)
+    return table.play is not None and (table.play.to_act is None or table.play.hand > leaver.hand)
 
 
 def _proof(seq: int, fact: facts.Shuffled, size: int, cards: set[int]) -> ShuffleProof:

@@ -108,7 +108,7 @@ def _call(fact: facts.CutsCalled, viewer: int, codes: Codes) -> CutCall:
         fact.fresh,
         deck_steps(_step(card_move, viewer, codes) for card_move in fact.deck_moves),
         fact.skipped,
-        fact.deal,
+        fact.deals,
     )
 
 

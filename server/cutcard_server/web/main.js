@@ -55,7 +55,7 @@ on("verdict", (verdict) => controller?.showVerdict(verdict));
 on("last_verdict", ({ owner, verdict }) => {
   countVerdict(owner, verdict, { afterLeaving: true });
   if (!verdict.bystander) lobby.announce(lastRoundWords(verdict));
-  controller?.draw();
+  (controller ?? lobby).draw();
 });
 on("connection", (online) => {
   if (online) forgetOrigins();

@@ -10,7 +10,7 @@ from cutcard.turns import Action, Legal, checked
 from cutcard.view import turn_of
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
-from cutcard_server.engine.facts import Announced, Fact
+from cutcard_server.engine.facts import Acted, Announced, Fact
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.step import run_step
@@ -29,6 +29,15 @@ def play_action(live: LiveGame, play: GameProgress, seat: int, action: Action, *
     return play
 
 
+def called_for(table: Table, play: GameProgress, seat: int) -> Acted | None:
+    """The seat's action, if cuts have been called for a shuffle that it leads to.
+
+    The call tells part of what comes of that action, so the seat can no longer choose another.
+    """
+    acted = table.call.acted if table.call and table.call.turn == play.turn else ()
+    return next((each for each in acted if each.by == seat), None)
+
+
 def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:
     """Whether a seat gets the clock's time. Otherwise a bot plays it, or its default is played at once."""
     member = table.members.get(seat)
@@ -45,7 +54,8 @@ def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fa
     def step(live: LiveGame) -> GameProgress:
         after = play
         for seat in seats:
-            if choice := choices.get(seat):
+            called = table.call and called_for(table, play, seat)
+            if choice := (None if called.auto else called.action) if called else choices.get(seat):
                 after = play_action(live, after, seat, choice, auto=False)
             else:
                 after = _play_default(seat, table, after, live)

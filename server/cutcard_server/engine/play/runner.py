@@ -9,7 +9,7 @@ from cutcard.turns import Action, checked
 from cutcard_server.engine.context import Context, read_cards, require_seat
 from cutcard_server.engine.facts import Acted, Fact, Left, StateChanged
 from cutcard_server.engine.play import breaks, terms, tournament
-from cutcard_server.engine.play.acting import act_for_seats, play_action, waits_for_a_person
+from cutcard_server.engine.play.acting import act_for_seats, called_for, play_action, waits_for_a_person
 from cutcard_server.engine.play.follow_up import with_follow_up
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import fewest_players
@@ -77,6 +77,8 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     if command.turn not in (None, play.turn):
         raise Conflict(f"turn {command.turn} is over, and this is turn {play.turn}; decide again")
     action, play = checked(action, offered.legal), back_in_play(play, place)
+    if table.call and (called := called_for(table, play, place)) and called.action != action:
+        raise Conflict(f"{called.action.action} is being played for you, and waits for a shuffle")
     if play.unagreed:
         play = terms.agreed(play, place)
     return run_step(table, play, context, lambda live: play_action(live, play, place, action, auto=False))

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 from cutcard import commands
 from cutcard.errors import BadMessage, Conflict, NotAllowed
 from cutcard.events import PlannedDeal
 from cutcard.fairness.commitment import pledge_of
 from cutcard_server.engine.context import Context, require_seat
-from cutcard_server.engine.facts import CutGiven, CutsCalled, Dealt, Fact, Gathered, Moved, Shuffled, Undone
-from cutcard_server.engine.piles import DECK
+from cutcard_server.engine.facts import Acted, CutGiven, CutsCalled, Dealt, Fact, Gathered, Moved, Shuffled, Undone
+from cutcard_server.engine.piles import DECK, HOLDER
 from cutcard_server.engine.state import Table
 
 _HEX = re.compile("[0-9a-fA-F]+")
@@ -22,7 +23,7 @@ def cut(table: Table, place: int, command: commands.Cut, context: Context) -> li
     if table.commitment is None:
         raise NotAllowed("a practice table's shuffles cannot be checked, so it takes no cuts")
     if command.root.lower() != table.commitment.root.hex():
-        raise Conflict("that is not the root of the next shuffle; cut for the latest root")
+        raise Conflict("that is not the root of the next shuffle; cut for the latest root, or pledge again")
     given = bytes.fromhex(command.cut)
     if place in table.cuts:
         if table.call and table.cuts[place] == given:  # It has no id to show that it is being sent again.
@@ -51,9 +52,13 @@ def call_before(table: Table, decided: list[Fact], pledges: Mapping[int, bytes])
     deck_moves = [each for fact in earlier for each in fact.card_moves if DECK in (each.source, each.target)]
     held = len(shuffle.deck)
     skipped = [] if fresh else [position for position, index in enumerate(table.commitment.indexes) if index >= held]
-    deal = next((_plan_of(fact) for fact in decided[at:] if isinstance(fact, Dealt)), None)
+    until_next = takewhile(lambda fact: not isinstance(fact, Shuffled | Gathered), decided[at + 1 :])
+    deals = [_plan_of(fact) for fact in until_next if isinstance(fact, Dealt)]
+    while table.play and deals and HOLDER.keys().isdisjoint(deals[-1].to):  # These may depend on the cards.
+        deals.pop()
     ready, turn = (table.play.readiness.ready, table.play.turn) if table.play else ([], 0)
-    return CutsCalled(owing, sorted(table.cuts.items()), fresh, deck_moves, skipped, deal, ready, turn)
+    acted = [fact for fact in decided[:at] if isinstance(fact, Acted)]
+    return CutsCalled(owing, sorted(table.cuts.items()), fresh, deck_moves, skipped, deals, ready, turn, acted)
 
 
 def _plan_of(fact: Dealt) -> PlannedDeal:

@@ -4,7 +4,10 @@ import { CUT_BYTES, pledgeOf, randomHex } from "../fairness/commitment.js";
 
 /** @import { RoundLog } from "../fairness/round_log.js" */
 /** @import { Channel } from "./channel.js" */
-/** @import { SessionData } from "./protocol.js" */
+/** @import { SessionData, Shuffled } from "./protocol.js" */
+
+const MAY_PASS = ["unavailable", "rate_limited"];
+const RETRY_MS = 200;
 
 /** A phone may stop a hidden page at any moment, and keep its connection. A computer's browser says so first. */
 const maySleep = () => document.hidden && matchMedia("(pointer: coarse)").matches;
@@ -43,16 +46,31 @@ export class Cutter {
   }
 
   /** Reveal the cut if it has been called for. @param {SessionData} session */
-  answer({ place, view: { root, call } }) {
+  answer(session) {
+    const { root, call } = session.view;
     const { cut, pledge } = this.secret;
-    const called = call?.pledges.some((each) => each.seat === place && each.pledge === pledge);
+    const called = call?.pledges.some((each) => each.seat === session.place && each.pledge === pledge);
     if (!(root && call && called && this.#roundLog.reveal(root, call, cut))) return;
     this.secret = new SecretCut();
     this.#save();
+    this.#reveal(session, root, cut);
+  }
+
+  /**
+   * After a shuffle without this seat's cut, the dealer may have no pledge: one that came with a late cut was refused.
+   * @param {SessionData} session @param {Shuffled} event
+   */
+  shuffled({ seat }, { root, cuts = [] }) {
+    if (root && seat !== null && this.secret.offer && !cuts.some((each) => each.seat === seat)) this.#pledge();
+  }
+
+  /** @param {SessionData} session @param {string} root @param {string} cut */
+  #reveal(session, root, cut) {
+    if (session.view.root !== root || this.#stopping.signal.aborted) return;
     this.#channel.overtake({ type: "cut", root, cut, pledge: this.secret.offer }, (reply) => {
-      // A cut that came too late was refused together with the pledge that it carried.
       if (reply.type === "ok") this.#roundLog.acknowledged(root);
-      else this.#pledge();
+      else if (MAY_PASS.includes(reply.code))
+        setTimeout(() => this.#reveal(session, root, cut), reply.retry_after_ms ?? RETRY_MS);
     });
   }
 
@@ -62,6 +80,6 @@ export class Cutter {
 
   /** Tell the dealer of the cut that is on offer now. */
   #pledge() {
-    if (!this.#stopping.signal.aborted) this.#channel.overtake({ type: "pledge", pledge: this.secret.offer });
+    this.#channel.overtake({ type: "pledge", pledge: this.secret.offer });
   }
 }

@@ -26,9 +26,11 @@ export async function checkLastRounds(sender, owner, tell, closed, roundLog = lo
       const mayPass = error instanceof Refusal && ["disconnected", "unavailable", "rate_limited"].includes(error.code);
       if (span && !mayPass) roundLog.checkWithoutProofs(span.last);
     }
-    roundLog.takeVerdicts().forEach(tell);
-    if (!roundLog.uncheckedRange()) return eraseRoundLog(owner.token);
-    saveRoundLog(owner, roundLog, true);
+    const [verdicts, done] = [roundLog.takeVerdicts(), !roundLog.uncheckedRange()];
+    if (done) eraseRoundLog(owner.token);
+    else saveRoundLog(owner, roundLog, true);
+    verdicts.forEach(tell);
+    if (done) return;
     await new Promise((resolve) => setTimeout(resolve, waitMs));
   }
 }

@@ -123,7 +123,7 @@ export class Refusal extends Error {
  * @typedef {{seat: number, cut: string}} SeatCut
  * @typedef {{to: string[], packet: number, cards: number}} PlannedDeal
  * @typedef {{pledges: {seat: number, pledge: string}[], cuts?: SeatCut[], fresh?: boolean, steps?: Step[],
- *   skipped?: number[], deal?: PlannedDeal}} CutCall
+ *   skipped?: number[], deals?: PlannedDeal[]}} CutCall
  * @typedef {{text: string, you?: string, seats?: number[]}} Words
  * @typedef {AnyEvent & {type: "shuffled", by: number, cause: "asked" | "fresh" | "move" | "undo", root?: string,
  *   cuts?: SeatCut[], next_root?: string}} Shuffled

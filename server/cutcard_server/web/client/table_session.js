@@ -125,6 +125,7 @@ export class TableSession {
       if (!missed) data.dueAt = this.#turnClock.update(data.view);
       if (!missed && event.type === "state_changed") this.#updateLevelClock(data.view);
       if (event.seq >= this.#missedUntil) this.#cutter.answer(data); // A call that was missed may be over.
+      if (!missed && event.type === "shuffled") this.#cutter.shuffled(data, event);
       this.#emit("event", event);
       if (event.type === "left" && event.place === data.place) this.end(event.kicked ? "kicked" : "left");
     }
@@ -136,7 +137,7 @@ export class TableSession {
     this.stop();
     this.#emit("ended", why);
     if (why === "taken_over") return;
-    saveRoundLog(this.#owner, this.#roundLog, true);
+    if (this.#roundLog.uncheckedRange()) saveRoundLog(this.#owner, this.#roundLog, true);
     this.onGivenUp(this.#owner, this.#roundLog);
   }
 

@@ -18,12 +18,12 @@ const STATUSES = {
   withheld: {
     short: "A cut was withheld",
     icon: "shield",
-    long: "Once in a while that is a lost connection. If it happens often, distrust that seat and the dealer.",
+    long: "Now and then this means nothing. If it happens often, distrust that player and the dealer.",
   },
   uncut: {
     short: "Checked, without your cut",
     icon: "shield",
-    long: "The cards match the sealed order, but no secret cut of yours went into it.",
+    long: "The cards match the sealed order.",
   },
   unchecked: {
     short: "Not fully checked",
@@ -60,7 +60,7 @@ export function fairnessDialog(controller) {
     body: [
       h(
         "p",
-        "The dealer seals an order before each shuffle, and every player’s browser then reveals a cut that it had pledged. After the round, this page checks your cards against the seal. Read the fingerprint aloud: everyone should have the same one.",
+        "Before each shuffle the dealer seals an order for the cards. Every player’s browser then adds a secret cut, so nobody can choose the deal. After the round, this page checks your cards. Everyone should have the same fingerprint: read it aloud.",
       ),
       evening && h("p.evening", h("b", "This evening: "), summaryOf(evening)),
       verdicts.length
@@ -72,7 +72,7 @@ export function fairnessDialog(controller) {
         : h("p.notice", practice ? "A practice table proves nothing." : `The first check comes when ${when}.`),
       h(
         "small",
-        "Whoever runs the dealer can still look at the cards. Nor can this page show that it is honest itself.",
+        "Whoever runs the dealer can still look at the cards. You also have to trust this page, which comes from them.",
       ),
     ],
   };
@@ -87,9 +87,15 @@ function entry(controller, verdict) {
     { key: `${verdict.generation} ${verdict.round}`, "data-status": verdict.status },
     h("h3.row", icon(status.icon), verdictHeading(verdict, controller.generation)),
     h("p", status.long, proved),
-    verdict.reasons.map((reason) => h("p", capital(reason.replace("this record", "this page joined it")))),
+    verdict.reasons.map((reason) => h("p", capital(reason.replace("this record", "this page joined it")), ".")),
     verdict.shuffles.map((shuffle) =>
-      h("p", h("code.gold", shuffle.fingerprint), ` cut by ${cutBy(shuffle, controller.place)}`, unpledged(shuffle)),
+      h(
+        "p",
+        "Fingerprint ",
+        h("code.gold", shuffle.fingerprint),
+        `, cut by ${cutBy(shuffle, controller.place)}`,
+        unpledged(shuffle),
+      ),
     ),
   );
 }

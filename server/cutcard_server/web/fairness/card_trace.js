@@ -72,6 +72,8 @@ export class CardTrace {
     this.#piles[to] ??= [];
     lay(this.#piles[to], put, spots);
     const faces = spots.map((spot) => spot.face);
+    // Only through `was` does a call fix the order in which seen cards go into the deck.
+    if (to === "deck") was ??= faces.map(() => null);
     if (was && !same(was, faces)) throw new ProofViolation(`the cards that left ${from} are not those that lay there`);
     if (shuffled) {
       if (!same(faces.sort(), [...cards].sort())) throw new ProofViolation(`shuffling ${to} changed its cards`);

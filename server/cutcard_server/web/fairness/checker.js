@@ -28,6 +28,7 @@ const TRIMMED = "the dealer no longer keeps all of this round";
  * @typedef {object} ClientEvidence What only this client knows, which the dealer's record cannot show.
  * @property {Map<string, RootEvidence>} roots
  * @property {Set<number>} unasked The seq of each shuffle made in its name that it did not ask for.
+ * @property {string} [setup] That of the first view that it had.
  * @property {string} [awaited] The root for which it has revealed a cut, and not yet seen a shuffle.
  */
 

@@ -7,14 +7,13 @@ import { same } from "./card_trace.js";
 import { fingerprint, ProofViolation, plainHash, pledgeOf } from "./commitment.js";
 import { isBelow } from "./pack.js";
 
-/** @import { CutCall, SeatCut, SeenShuffle, Shuffled, Step, TableEvent, View } from "../client/protocol.js" */
+/** @import { CutCall, PlannedDeal, SeatCut, SeenShuffle, Shuffled, Step, TableEvent, View } from "../client/protocol.js" */
 /** @import { ClientEvidence } from "./checker.js" */
 
 const OTHER_DECK = "the deck changed after the cuts were called, so whoever knew the order could choose among deals";
 const OTHER_DEAL =
-  "the deal was not the one announced with the call for cuts, so it could have been chosen to suit the order";
-const REPLACED =
-  "you revealed a cut for a shuffle that never came, so the dealer could have refused that order for this one";
+  "the deal was not the one announced before the cuts: somebody left just then, or it was chosen to suit";
+const REPLACED = "you revealed a cut for a shuffle that never came, so the dealer may have turned that deal down";
 const OWN_WITHHELD = "your own cut was due and did not go in: it came too late, or the dealer left it out";
 const NOBODY_CUT = "nobody cut a shuffle, so the dealer alone chose its order";
 const NO_CUT = "a shuffle had no cut of yours, so you rely on the seats that did cut it";
@@ -32,8 +31,10 @@ export class CutRules {
   doubts = new Set();
   /** @type {Step[] | null} */
   #sinceCall = null;
-  /** @type {CutCall | null} */
-  #undealt = null;
+  /** @type {PlannedDeal[]} */
+  #undealt = [];
+  /** In a game whose round began with a call, the piles of its deals. @type {string[] | null} */
+  #announced = null;
   #view;
   #place;
   #evidence;
@@ -47,7 +48,7 @@ export class CutRules {
 
   /** @param {TableEvent} event */
   judge(event) {
-    const { call, fresh, game, state } = this.#view;
+    const { call, fresh, game } = this.#view;
     const steps = event.steps ?? [];
     if (event.type === "cuts_called") {
       if (call) throw new ProofViolation(`event ${event.seq} calls for the cuts of one shuffle a second time`);
@@ -58,16 +59,25 @@ export class CutRules {
       this.shuffles.push(this.#checkCuts(event));
       const asCalled = call?.fresh ? fresh : same(this.#sinceCall?.map(fieldsOf), (call?.steps ?? []).map(fieldsOf));
       if (call && !asCalled) this.doubts.add(OTHER_DECK);
-      [this.#sinceCall, this.#undealt] = [null, call];
+      [this.#sinceCall, this.#undealt] = [null, [...(call?.deals ?? [])]];
+      if (call && game && fresh) this.#announced = this.#undealt.flatMap(({ to }) => to);
     } else this.#sinceCall?.push(...deckSteps(steps));
-    if (event.type === "dealt" && this.#undealt) {
-      const { deal } = this.#undealt;
-      const beginsAHand = game && (state?.to_act ?? null) === null;
-      if ((deal || beginsAHand) && !same([deal?.to, deal?.packet, deal?.cards], planOf(steps))) {
-        this.doubts.add(OTHER_DEAL);
-      }
-      this.#undealt = null;
-    }
+    if (event.type !== "gathered") this.#checkDeal(event.type === "dealt", deckSteps(steps));
+  }
+
+  /**
+   * The announced deals come first. In a game, no other brings a hand in, and only a deal draws from the deck.
+   * @param {boolean} isADeal @param {Step[]} steps
+   */
+  #checkDeal(isADeal, steps) {
+    if (!steps.length) return;
+    const [planned, announced] = [this.#undealt.shift(), this.#announced];
+    const drawn = steps.filter(({ from }) => from === "deck").map(({ to }) => to);
+    if (!planned && !(announced && drawn.length)) return;
+    const fits = planned
+      ? same([planned.to, planned.packet, planned.cards], planOf(steps))
+      : drawn.every((to) => !to.startsWith("hand:") || announced?.includes(to));
+    if (!(isADeal && fits)) this.doubts.add(OTHER_DEAL);
   }
 
   /**
@@ -89,6 +99,9 @@ export class CutRules {
     const known = this.#evidence?.roots.get(root);
     // If a root could be used twice, the dealer would know its cuts, and so its order, before publishing it.
     if ((known?.spent ?? seq) !== seq) throw violation("used the root of an earlier one");
+    if ((this.#evidence?.setup ?? setupOf(this.#view)) !== setupOf(this.#view)) {
+      throw violation("is of another pack or game than the table had when you came");
+    }
     if (this.#evidence?.unasked.has(seq)) throw violation("was made in your name, and you did not ask for it");
     if (known?.call && !same(known.call, this.#view.call)) throw violation("did not follow the call that you answered");
   }
@@ -124,8 +137,18 @@ export class CutRules {
 
   /** @param {number[]} seats */
   #names(seats) {
-    return seats.map((seat) => (seat === REFEREE ? "the dealer" : (personAt(this.#view, seat)?.name ?? "a leaver")));
+    return seats.map((seat) =>
+      seat === REFEREE ? "the dealer" : (personAt(this.#view, seat)?.name ?? "someone who left"),
+    );
   }
+}
+
+/**
+ * What never changes at a table. A dealer that could reorder the pack in a later view would choose every card.
+ * @param {View} view
+ */
+export function setupOf({ pack, custom, decks, jokers, seats, game, referee, audit }) {
+  return JSON.stringify([pack, custom, decks, jokers, seats, game, Boolean(referee), audit]);
 }
 
 /** @param {{seat: number}[]} list */
@@ -179,7 +202,7 @@ export function whyWithheld(shuffles, place) {
   const reasons = shuffles.flatMap(({ withheld_by: seats = [], withholders: names = [] }) =>
     seats.map((seat, at) => {
       if (seat === REFEREE || seat === place) return seat === REFEREE ? REPLACED : OWN_WITHHELD;
-      return `the cut of ${names[at]} in seat ${seat} was due and did not go in, which can be a way to refuse an order`;
+      return `the cut of ${names[at]} was due and did not go in: a lost connection, or a way to turn a deal down`;
     }),
   );
   return [...new Set(reasons)];

@@ -52,7 +52,7 @@ export function eveningsLeft() {
   });
 }
 
-/** Such as "23 of 25 rounds verified. Withheld: bo twice." @param {Evening} evening */
+/** Such as "23 of 25 rounds verified. Cuts late or withheld: bo twice." @param {Evening} evening */
 export function summaryOf({ entries }) {
   /** @param {string} status */
   const count = (status) => entries.filter((each) => each.status === status).length;
@@ -67,5 +67,5 @@ export function summaryOf({ entries }) {
     count("unchecked") && `${count("unchecked")} not fully checked`,
   ].filter(Boolean);
   const verified = [`${count("verified")} of ${counted(entries.length, "round")} verified`, ...rest].join(", ");
-  return `${verified}. ${withheld.length ? `Withheld by ${listed(withheld)}.` : "Nobody withheld a cut."}`;
+  return `${verified}. ${withheld.length ? `Cuts late or withheld: ${listed(withheld)}.` : "None had a cut withheld."}`;
 }

@@ -18,6 +18,8 @@ import {
   wasPutAside,
 } from "./checker.js";
 import { ProofViolation } from "./commitment.js";
+import { setupOf } from "./cut_rules.js";
+import { UNPLAYED } from "./deck_rules.js";
 import { add, endOf, partFrom, touchesCards } from "./round_part.js";
 
 /** @import { Beginning, ClientEvidence, RootEvidence } from "./checker.js" */
@@ -45,7 +47,7 @@ const AWAY = "this client was away for part of the round";
  * @property {string} [broken] Why the round cannot be proved, if that is already known.
  * @property {Verdict} [verdict]
  * @typedef {{round: Round, finished: Round[], roots: [string, RootEvidence][], unasked: number[],
- *   awaited?: string, shufflesAsked: number, secondTry?: boolean, generation?: string}} Saved
+ *   setup?: string, awaited?: string, shufflesAsked: number, secondTry?: boolean, generation?: string}} Saved
  */
 
 /** Holds the round in play, and the finished rounds whose verdicts have not yet been taken. */
@@ -60,13 +62,21 @@ export class RoundLog {
   /** @param {number} place @param {number} seq @param {View} view */
   static from(place, seq, view, generation = "") {
     const round = partFrom(place, seq, view);
-    return new RoundLog({ round, finished: [], roots: [], unasked: [], shufflesAsked: 0, generation });
+    return new RoundLog({
+      round,
+      finished: [],
+      roots: [],
+      unasked: [],
+      setup: setupOf(view),
+      shufflesAsked: 0,
+      generation,
+    });
   }
 
   /** @param {Saved} saved */
-  constructor({ round, finished, roots, unasked, awaited, shufflesAsked, secondTry = false, generation = "" }) {
+  constructor({ round, finished, roots, unasked, setup, awaited, shufflesAsked, secondTry = false, generation = "" }) {
     /** @type {ClientEvidence} */
-    this.clientEvidence = { roots: new Map(roots), unasked: new Set(unasked), awaited };
+    this.clientEvidence = { roots: new Map(roots), unasked: new Set(unasked), setup, awaited };
     this.#secondTry = secondTry;
     this.shufflesAsked = shufflesAsked;
     this.seq = endOf(round);
@@ -81,8 +91,16 @@ export class RoundLog {
   toJSON() {
     const [roots, unasked] = [[...this.clientEvidence.roots], [...this.clientEvidence.unasked]];
     const rounds = { round: this.#round, finished: this.#finished, secondTry: this.#secondTry };
-    const { awaited } = this.clientEvidence;
-    return { ...rounds, roots, unasked, awaited, shufflesAsked: this.shufflesAsked, generation: this.#generation };
+    const { setup, awaited } = this.clientEvidence;
+    return {
+      ...rounds,
+      roots,
+      unasked,
+      setup,
+      awaited,
+      shufflesAsked: this.shufflesAsked,
+      generation: this.#generation,
+    };
   }
 
   /** The fields of a `join` that ask for the events which this log lacks. */
@@ -297,6 +315,10 @@ export class RoundLog {
     this.seq = seq;
     this.#view = copyOf(view);
     this.#endWithoutProof(AWAY, view.round !== number && wasPlayed, view.fresh ? undefined : AWAY);
+    const before = old.start.view.state;
+    const noHandBegan = before && view.state && view.round > number && view.state.hand <= before.hand;
+    if (noHandBegan && old.verdict?.status !== "failed" && old.verdict?.shuffles.length)
+      old.verdict.reasons.push(UNPLAYED);
   }
 
   /** @param {string} why @param {boolean} keep @param {string | undefined} broken */

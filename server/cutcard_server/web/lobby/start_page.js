@@ -6,9 +6,10 @@ import { rulesText } from "../dialogs/rules.js";
 /** @import {Lobby} from "./lobby.js" */
 import { h } from "../dom.js";
 import { eveningsLeft, summaryOf } from "../fairness/evening.js";
+import { placesLeft } from "../fairness/round_log_storage.js";
 import { aboutOf, games, gamesLoaded, listingOf } from "../layouts/catalog.js";
 import { layoutIfLoaded, loadLayout } from "../layouts/layouts.js";
-import { browser, savedSeats } from "../storage.js";
+import { browser, savedSeats, seatsAt } from "../storage.js";
 import { cautionsOf } from "../table/cautions.js";
 import { brand, button, field, form } from "../widgets.js";
 import { capital, counted, spaced, titleOf } from "../words.js";
@@ -137,11 +138,19 @@ function joining(lobby) {
       cautionsOf(kind).join(" "),
     ),
   );
-  const left = eveningsLeft().map((evening) => {
-    const { status, reasons } = evening.last;
-    const why = status === "verified" ? "" : `${capital(reasons[0])}.`;
-    return row(spaced(evening.table), `${lastRoundWords(evening.last)} ${summaryOf(evening)}`, null, why);
-  });
+  /** @param {string} table */
+  const named = (table) => [seatsAt(table)[0]?.title, spaced(table)].filter(Boolean).join(", ");
+  const waiting = placesLeft().map(({ table }) => table);
+  const left = [
+    ...waiting.map((table) => row(named(table), "Your last round will be checked when its hand is over.", null)),
+    ...eveningsLeft()
+      .filter(({ table }) => !waiting.includes(table))
+      .map((evening) => {
+        const { status, reasons } = evening.last;
+        const why = status === "verified" ? "" : `${capital(reasons[0])}.`;
+        return row(named(evening.table), `${lastRoundWords(evening.last)} ${summaryOf(evening)}`, null, why);
+      }),
+  ];
   return h(
     "section.panel",
     { "aria-label": "Join a table" },
