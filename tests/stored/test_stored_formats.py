@@ -9,6 +9,7 @@ import pytest
 
 from cutcard import codecs
 from cutcard.fairness.checker import check_record
+from cutcard.fairness.cut_rules import UNPLEDGED
 from cutcard_server.store import sqlite
 from cutcard_server.store.postgres import schema
 from cutcard_server.store.postgres.store import PostgresStore
@@ -86,6 +87,16 @@ async def test_every_place_has_its_view_its_record_and_its_receipts_and_plays_on
             await wire.ok("deal", count=1)
             await wire.ok("gather")
         assert all(verdict.ok for verdict in check_record(map(codecs.entry, await wire.whole_record())))
+
+
+@pytest.mark.parametrize("sample", ["sqlite-1", "sqlite-2", "sqlite-3"])
+async def test_a_round_with_unpledged_cuts_has_its_cards_proved_and_is_not_verified(store, open_venue, sample):
+    venue, verdicts = await open_venue({"grace_s": 600}, store), []
+    for place in json.loads((HERE / sample / "places.json").read_text()):
+        await (wire := await venue.wire()).ok("join", token=place["token"])
+        verdicts += check_record(map(codecs.entry, await wire.whole_record()))
+    assert {verdict.status for verdict in verdicts} <= {"uncut", "unchecked", "in_play"}
+    assert any(verdict.own_cut and verdict.proved and UNPLEDGED in verdict.reasons for verdict in verdicts)
 
 
 @pytest.mark.parametrize("in_place", [False])
