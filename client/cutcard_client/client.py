@@ -170,9 +170,10 @@ class Client:
         joined: tuple[TableSession, ShuffleCheck, TurnClock] | None = None
         # A new place is left. One that the caller's token or secret may have held already is only detached.
         may_be_held = isinstance(command, commands.Join) and (command.token or command.player)
-        if secret := SecretCut() if self._cuts else None:
-            command = replace(command, pledge=secret.pledge)
         release = channel.detach if may_be_held else channel.leave
+        secret = SecretCut() if self._cuts else None
+        if secret:
+            command = replace(command, pledge=secret.pledge)
 
         def on_joined(reply: Ok) -> None:
             nonlocal joined

@@ -29,15 +29,14 @@ class Cutter(SessionObserver):
 
     def __init__(self, session: TableSession, evidence: ClientEvidence, secret: SecretCut) -> None:
         self._session, self._evidence, self._secret = session, evidence, secret
-        self._missed_until = session.seq
         session.pledge = secret.pledge
         session.observers.append(self)
 
     def on_event(self, event: Event) -> None:
         session = self._session
-        if session.view.call and event.seq >= self._missed_until:  # A call that was missed may be over.
+        if session.view.call and event.seq >= session.missed_until:  # A call that was missed may be over.
             self._answer()
-        elif type(event) is Shuffled and event.seq > self._missed_until and self._was_passed_over(event):
+        elif type(event) is Shuffled and event.seq > session.missed_until and self._was_passed_over(event):
             session.channel.overtake(Call(commands.Pledge(pledge=session.pledge), session))
 
     def _was_passed_over(self, event: Shuffled) -> bool:
@@ -46,7 +45,6 @@ class Cutter(SessionObserver):
         return bool(event.root) and place < REFEREE and all(each.seat != place for each in event.cuts)
 
     def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
-        self._missed_until = reply.seq or 0
         if refreshed:
             self._answer()
 

@@ -73,7 +73,8 @@ class RoundLog:
             round.was_left = True
             self._end(keep=any(type(each) is events.Shuffled and each.root for each in round.happened))
             self._begin(view)
-        if round.was_left or not touched_cards:
+            return
+        if not touched_cards:
             return
         if type(event) in COUNTED:
             round.counted += 1

@@ -20,7 +20,6 @@ class ShuffleCheck(SessionObserver):
     def __init__(self, session: TableSession) -> None:
         self.round_log = RoundLog(Start(session.code, session.place, session.seq, session.view))
         self._session = session
-        self._missed_until = session.seq
         session.observers.append(self)
 
     async def verify(self) -> list[Verdict]:
@@ -52,7 +51,6 @@ class ShuffleCheck(SessionObserver):
             self.round_log.add_event(event, self._session.view)
 
     def on_resumed(self, reply: Ok, refreshed: Refreshed | None) -> None:
-        self._missed_until = reply.seq or 0
         if refreshed:
             go_on = self.round_log.start_again if refreshed.restored else self.round_log.skip_to
             go_on(refreshed.seq, self._session.view)
@@ -75,4 +73,4 @@ class ShuffleCheck(SessionObserver):
         Another device with the same token may have asked for it, so it is no evidence against the dealer.
         """
         in_own_name = (event.cause, event.by) == ("asked", self._session.place)
-        return event.seq <= self._missed_until and in_own_name and not self.round_log.shuffles_asked
+        return event.seq <= self._session.missed_until and in_own_name and not self.round_log.shuffles_asked

@@ -45,6 +45,8 @@ class TableSession:
         self.code, self.token, self.place = reply.table, reply.token, reply.place
         self.view, self.seq = reply.view, reply.seq
         self.first_seq = reply.seq
+        self.missed_until = reply.seq
+        """The events up to this seq happened while the client was away."""
         self.generation = reply.generation
         self.pledge: str | None = None
         self.unread: deque[Event] = deque(maxlen=UNREAD_EVENTS)
@@ -88,7 +90,7 @@ class TableSession:
 
     def on_resumed(self, reply: Ok, *, restored: bool) -> None:
         """With `missed`, the missed events follow and are folded as usual. Without it, take the reply's view."""
-        refreshed = None
+        self.missed_until, refreshed = reply.seq or 0, None
         if reply.missed is None and reply.view and reply.seq is not None:
             self.view, self.seq = reply.view, reply.seq
             self.unread.append(refreshed := Refreshed(seq=self.seq, restored=restored))

@@ -73,7 +73,8 @@ def _check_rounds(entries: Iterable[Entry]) -> Iterator[Verdict]:
                     yield verdict
                 start, happened = Start(start.table, start.place, seq, _copy(view)), []
                 entry = next(remaining, None) if proof else entry
-        if proof := entry if isinstance(entry, Proof) and entry.seq == seq and has_left(start, happened) else None:
+        proof = entry if isinstance(entry, Proof) and entry.seq == seq and has_left(start, happened) else None
+        if proof:
             entry = next(remaining, None)
         if not isinstance(entry, End) or entry.seq != seq or next(remaining, None) is not None:
             raise ProofViolation(f"the record is cut short or out of order after event {seq}")

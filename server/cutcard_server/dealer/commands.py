@@ -15,7 +15,7 @@ from cutcard.replies import Error, Ok
 from cutcard_server.dealer import cut_calls
 from cutcard_server.dealer.lobby import Lobby, LobbyCommand
 from cutcard_server.dealer.session import AppliedEarly, Held, Job, Session
-from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.dealer.transaction import NOT_STORED, Transaction
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.play import ledger
 from cutcard_server.engine.receipts import Receipt, Receipts, digest
@@ -80,9 +80,8 @@ class CommandProcessor:
                 if isinstance(command, commands.Cut | commands.Pledge) and command.id is None:
                     self._apply(session, command)
                     session.inbox[held.searched - 1] = AppliedEarly(command), text
-        if session.input_paused and session.connected and session.place in loaded.table.owed:
-            session.input_paused = False
-            session.transport.resume_input()
+        if session.connected and session.place in loaded.table.owed:
+            session.resume_input()
         return loaded.awaits_cuts
 
     def end(self, session: Session) -> None:
@@ -146,7 +145,7 @@ class CommandProcessor:
         loaded = session.loaded
         assert loaded
         if session.held and self._transaction.store_is_failing:  # Its call was rolled back, and so would the next be.
-            raise Unavailable("the dealer could not store this; nothing happened, so try again soon")
+            raise Unavailable(NOT_STORED)
         session.inbox.insert(0, (frame, text))
         session.held, loaded.holds_commands = Held(loaded.table.seq), True
 

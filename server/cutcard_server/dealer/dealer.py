@@ -215,9 +215,7 @@ class Dealer:
                 await job.aclose()
         elif session.waits_for_relay:
             return
-        if session.input_paused:
-            session.input_paused = False
-            session.transport.resume_input()
+        session.resume_input()
         if not (session.connected or session.finished):
             session.served, session.finished = False, True
             session.address_account.sessions -= 1

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, field
-from typing import Protocol, Self
+from typing import Literal, Protocol, Self
 
 from cutcard.codecs import JSON, MSGPACK, Codec
 from cutcard.commands import READS, Command, TableCommand
@@ -106,6 +106,11 @@ class Session:
             return None
         return receipts.first_reply(command) if self.loaded or command.id == receipts.last_id else None
 
+    def resume_input(self) -> None:
+        if self.input_paused:
+            self.input_paused = False
+            self.transport.resume_input()
+
     def take_back_early_commands(self) -> None:
         """After a rollback, a cut that was applied early may be lost, so it is to be read again."""
         for at, (frame, text) in enumerate(self.inbox):
@@ -163,8 +168,8 @@ class LoadedTable:
     departures: dict[int, tuple[float, AddressAccount]] = field(default_factory=dict)
     """For each place that lost its connection since the table was loaded: when, and from which address."""
     due: float | None = None
-    waiting_for: tuple[int, float] | None = None
-    """When it next goes on by itself; and the turn (or minus the seq of a call) and the wait for which that was set."""
+    waiting_for: tuple[Literal["turn", "cuts"], int, float] | None = None
+    """When it next goes on by itself; and the turn or the call's seq, and the wait, for which that was set."""
     clock: TurnClock | None = None
     holds_commands: bool = False
     """Whether a session here may be `held`."""

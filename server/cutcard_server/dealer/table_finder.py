@@ -74,7 +74,11 @@ class TableFinder:
 
     async def require_token(self, session: Session, code: str | None, token: str) -> tuple[LoadedTable, Member]:
         """A good token always works, so that a neighbour's guessing cannot lock anyone out of a seat."""
-        found = await self.by_token(token)
+        return await self._require_found(session, code, token, await self.by_token(token))
+
+    async def _require_found(
+        self, session: Session, code: str | None, token: str, found: tuple[LoadedTable, Member] | None
+    ) -> tuple[LoadedTable, Member]:
         if found and (code is None or table_code(code) == found[0].table.code):
             return found
         if code is not None:
@@ -87,11 +91,12 @@ class TableFinder:
         self, session: Session, code: str | None, token: str
     ) -> tuple[LoadedTable, Member | Leaver]:
         """Whose record a token may read. A leaver's is in no index, so it needs the table's code."""
-        if code is not None and not await self.by_token(token):
+        found = await self.by_token(token)
+        if code is not None and not found:
             loaded, key = await self.require_code(session, code), key_of(token)
             if leaver := next((each for each in reversed(loaded.table.leavers) if each.key == key), None):
                 return loaded, leaver
-        return await self.require_token(session, code, token)
+        return await self._require_found(session, code, token, found)
 
     async def require_code(self, session: Session, text: str) -> LoadedTable:
         self.require_a_guess_left(session)

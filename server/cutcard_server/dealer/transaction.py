@@ -31,6 +31,7 @@ from cutcard_server.store import Fenced, NotStored, StoreError, Writes
 log = logging.getLogger("cutcard")
 
 QUIET_S = 10
+NOT_STORED = "the dealer could not store this; nothing happened, so try again soon"
 
 _ABOUT_PEOPLE = frozenset(get_args(facts.AboutPeople))
 _NEED_CARE = _ABOUT_PEOPLE | facts.SILENT
@@ -72,8 +73,7 @@ class Transaction:
             return
         table, seq_before = loaded.table, loaded.table.seq
         self.changed.add(loaded)
-        if table.play and type(decided[0]) is not facts.CutGiven:
-            self.tables.on_game_change(loaded)
+        if table.play:
             self._counters.saw(table, decided, by_timer=by_timer)
         told: list[Fact] = []
         for fact in decided:
@@ -90,7 +90,7 @@ class Transaction:
                 table.apply(fact)
         if told:
             self.outbox.send_events(loaded, told)
-        if table.call:
+        if table.play or table.call:
             self.tables.on_game_change(loaded)
         if receipt:
             table.remember(receipt)
@@ -228,4 +228,4 @@ def _reply_after_rollback(session: Session, command: Command | None, reply: Ok |
     with suppress(Refusal):
         if first := session.first_reply(command):
             return first
-    return Error.of(Unavailable("the dealer could not store this; nothing happened, so try again soon"), command.id)
+    return Error.of(Unavailable(NOT_STORED), command.id)

@@ -112,13 +112,14 @@ class TurnTimers:
                 if play is None or play.turn != clock.turn or (loaded.sessions and wait is None):
                     loaded.clock = None
             if loaded.sessions and loaded.awaits_cuts:
-                if loaded.waiting_for != (call := (-loaded.table.called_at, self._context.limits.cut_s)):
-                    loaded.waiting_for = call
-                    self._set(loaded, now + _late_s(loaded, now) + call[1])
+                called_at, cut_s = loaded.table.called_at, self._context.limits.cut_s
+                if loaded.waiting_for != ("cuts", called_at, cut_s):
+                    loaded.waiting_for = "cuts", called_at, cut_s
+                    self._set(loaded, now + _late_s(loaded, now) + cut_s)
             elif play is None or wait is None:
                 loaded.due = loaded.waiting_for = None
-            elif loaded.waiting_for != (play.turn, wait):
-                loaded.waiting_for = play.turn, wait
+            elif loaded.waiting_for != ("turn", play.turn, wait):
+                loaded.waiting_for = "turn", play.turn, wait
                 late_s = _late_s(loaded, now)
                 if runner.runs_the_clock(loaded.table):
                     loaded.clock = loaded.clock or TurnClock(play.turn, now)

@@ -200,6 +200,10 @@ class Table(Struct, kw_only=True, dict=True):
         """Whether there is anything to settle or to look back on."""
         return bool(self.round > 1 or not self.fresh or self.notes or (self.play and self.play.hand))
 
+    def call_in(self, turn: int) -> facts.CutsCalled | None:
+        """The call for cuts, if it was made in this turn of the game."""
+        return self.call if self.call and self.call.turn == turn else None
+
     def seated_from(self, place: int) -> list[int]:
         """The occupied seats, clockwise from the left of `place` round to `place` itself."""
         start = place + 1 if place < self.seats else 0

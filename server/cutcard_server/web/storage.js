@@ -34,10 +34,12 @@ function storageArea(area) {
       }
     },
     /** @param {string} key @param {unknown} value null removes the key @returns {boolean} whether it was stored */
-    set(key, value) {
+    set(key, value, mostChars = Infinity) {
       try {
+        const text = JSON.stringify(value);
+        if (text?.length > mostChars) return false;
         if (value === null) window[area].removeItem(`cutcard.page.${key}`);
-        else window[area].setItem(`cutcard.page.${key}`, JSON.stringify(value));
+        else window[area].setItem(`cutcard.page.${key}`, text);
         return true;
       } catch {
         return false;
@@ -144,12 +146,12 @@ export class Shelf {
   }
 
   /** @param {string} key @param {object | null} value null removes it @returns {boolean} whether it was stored */
-  set(key, value) {
+  set(key, value, mostChars = Infinity) {
     const name = `${this.#kind}.${key}`;
     const names = [...(value ? [name] : []), ...this.#names().filter((each) => each !== name)];
     for (const old of names.splice(this.#most)) browser.set(old, null);
     browser.set(`${this.#kind}s`, names);
-    return browser.set(name, value);
+    return browser.set(name, value, mostChars);
   }
 
   /** @returns {string[]} */

@@ -34,7 +34,7 @@ def called_for(table: Table, play: GameProgress, seat: int) -> Acted | None:
 
     The call tells part of what comes of that action, so the seat can no longer choose another.
     """
-    acted = table.call.acted if table.call and table.call.turn == play.turn else ()
+    acted = call.acted if (call := table.call_in(play.turn)) else ()
     return next((each for each in acted if each.by == seat), None)
 
 
@@ -49,19 +49,25 @@ def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:
 def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fact]:
     """Act for the seats that need no person. If there are none, the clock has run out for all whose turn it is."""
     seats = [seat for seat in play.waiting_on if not waits_for_a_person(table, play, seat)] or play.waiting_on
-    choices = {seat: _choice_of_the_bot(table, play, seat, context) for seat in seats if _has_a_bot(table, play, seat)}
+    choices = {seat: _choice_for(table, play, seat, context) for seat in seats}
 
     def step(live: LiveGame) -> GameProgress:
         after = play
         for seat in seats:
-            called = table.call and called_for(table, play, seat)
-            if choice := (None if called.auto else called.action) if called else choices.get(seat):
+            if choice := choices[seat]:
                 after = play_action(live, after, seat, choice, auto=False)
             else:
                 after = _play_default(seat, table, after, live)
         return after
 
     return run_step(table, play, context, step)
+
+
+def _choice_for(table: Table, play: GameProgress, seat: int, context: Context) -> Action | None:
+    """None if the default is to be played."""
+    if table.call and (called := called_for(table, play, seat)):
+        return None if called.auto else called.action
+    return _choice_of_the_bot(table, play, seat, context) if _has_a_bot(table, play, seat) else None
 
 
 def _has_a_bot(table: Table, play: GameProgress, seat: int) -> bool:

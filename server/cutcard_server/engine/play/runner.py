@@ -136,7 +136,7 @@ def runs_the_clock(table: Table) -> bool:
 
 def _ready_at_the_call(table: Table, play: GameProgress) -> list[int]:
     """If the next hand's cuts have been called, the seats that were ready then and still are."""
-    called = table.call.ready if table.call and table.call.turn == play.turn else []
+    called = call.ready if (call := table.call_in(play.turn)) else []
     return [seat for seat in called if seat in play.readiness.ready]
 
 

@@ -1,12 +1,12 @@
 // Keeps a secret cut pledged, and reveals it when the dealer has fixed all else that goes into a shuffle.
 
 import { CUT_BYTES, pledgeOf, randomHex } from "../fairness/commitment.js";
+import { MAY_PASS } from "./protocol.js";
 
 /** @import { RoundLog } from "../fairness/round_log.js" */
 /** @import { Channel } from "./channel.js" */
 /** @import { SessionData, Shuffled } from "./protocol.js" */
 
-const MAY_PASS = ["unavailable", "rate_limited"];
 const RETRY_MS = 200;
 
 /** A phone may stop a hidden page at any moment, and keep its connection. A computer's browser says so first. */

@@ -3,7 +3,8 @@
 
 import { eraseRoundLog, loadRoundLog, saveRoundLog } from "../fairness/round_log_storage.js";
 import { checkAgainstProofs } from "./proofs.js";
-import { Refusal } from "./protocol.js";
+import { MAY_PASS, Refusal } from "./protocol.js";
+import { pause } from "./table_session.js";
 
 /** @import { RoundLog } from "../fairness/round_log.js" */
 /** @import { Owner } from "../fairness/round_log_storage.js" */
@@ -23,7 +24,7 @@ export async function checkLastRounds(sender, owner, tell, closed, roundLog = lo
     try {
       if (span) await checkAgainstProofs(sender, owner, roundLog, span);
     } catch (error) {
-      const mayPass = error instanceof Refusal && ["disconnected", "unavailable", "rate_limited"].includes(error.code);
+      const mayPass = error instanceof Refusal && ["disconnected", ...MAY_PASS].includes(error.code);
       if (span && !mayPass) roundLog.checkWithoutProofs(span.last);
     }
     const [verdicts, done] = [roundLog.takeVerdicts(), !roundLog.uncheckedRange()];
@@ -31,6 +32,6 @@ export async function checkLastRounds(sender, owner, tell, closed, roundLog = lo
     else saveRoundLog(owner, roundLog, true);
     verdicts.forEach(tell);
     if (done) return;
-    await new Promise((resolve) => setTimeout(resolve, waitMs));
+    await pause(waitMs);
   }
 }

@@ -3,6 +3,8 @@
 export const PROTOCOL = 1;
 export const SUBPROTOCOL = "cutcard.v1.json";
 export const RETRY_WINDOW = 64;
+/** A command that is refused with one of these codes may work a moment later. */
+export const MAY_PASS = ["unavailable", "rate_limited"];
 export const REFEREE = 99;
 export const FIRST_WATCHER = 100;
 /** The events that count towards `PROOF_EVENTS`. A round keeps its proof however many other events it has. */

@@ -49,6 +49,11 @@ export function lastRoundWords(verdict) {
   return `Your last round: ${statusOf(verdict).short.toLowerCase()}.`;
 }
 
+/** @param {string} reason */
+export function reasonWords(reason) {
+  return `${capital(reason.replace("this record", "this page joined it"))}.`;
+}
+
 /** @type {Dialog} */
 export function fairnessDialog(controller) {
   const { verdicts } = controller.log;
@@ -87,7 +92,7 @@ function entry(controller, verdict) {
     { key: `${verdict.generation} ${verdict.round}`, "data-status": verdict.status },
     h("h3.row", icon(status.icon), verdictHeading(verdict, controller.generation)),
     h("p", status.long, proved),
-    verdict.reasons.map((reason) => h("p", capital(reason.replace("this record", "this page joined it")), ".")),
+    verdict.reasons.map((reason) => h("p", reasonWords(reason))),
     verdict.shuffles.map((shuffle) =>
       h(
         "p",

@@ -1,13 +1,15 @@
 // Saves each place's round log in the browser, so that neither a reload nor a closed tab loses evidence.
 
 import { Autosave } from "../autosave.js";
-import { Shelf } from "../storage.js";
+import { browser, Shelf } from "../storage.js";
 import { RoundLog } from "./round_log.js";
 
 const MOST_CHARS = 400_000;
 const SOON_MS = 250;
 /** By token. Together they leave most of a browser's storage for the seats themselves. */
 const shelf = new Shelf("round_log", 5);
+/** Listed apart, so that the start page need not read the logs themselves. */
+const LEFT = "places_left";
 
 /** @typedef {{table: string, token: string, player: string}} Owner */
 
@@ -22,7 +24,8 @@ export function loadRoundLog(token) {
 
 /** The places that were given up with rounds yet to be checked. @returns {Owner[]} */
 export function placesLeft() {
-  return shelf.keys().flatMap((token) => (shelf.get(token)?.left ? [shelf.get(token).owner] : []));
+  const kept = shelf.keys();
+  return browser.get(LEFT, /** @type {Owner[]} */ ([])).filter(({ token }) => kept.includes(token));
 }
 
 /**
@@ -30,9 +33,8 @@ export function placesLeft() {
  * @param {Owner} owner @param {RoundLog} log
  */
 export function saveRoundLog(owner, log, left = false) {
-  if (JSON.stringify(log).length > MOST_CHARS || !shelf.set(owner.token, { owner, log, left })) {
-    eraseRoundLog(owner.token);
-  }
+  if (!shelf.set(owner.token, { log }, MOST_CHARS)) eraseRoundLog(owner.token);
+  else if (left) browser.set(LEFT, [owner, ...placesLeft().filter(({ token }) => token !== owner.token)]);
 }
 
 /** @param {Owner} owner @param {RoundLog} log */
@@ -43,4 +45,5 @@ export function autosaved(owner, log) {
 /** @param {string} token */
 export function eraseRoundLog(token) {
   shelf.set(token, null);
+  browser.set(LEFT, placesLeft());
 }

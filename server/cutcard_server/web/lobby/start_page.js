@@ -1,6 +1,6 @@
 // The start page: open a table, join one by its code, or pick one from the list.
 
-import { lastRoundWords } from "../dialogs/fairness.js";
+import { lastRoundWords, reasonWords } from "../dialogs/fairness.js";
 import { rulesText } from "../dialogs/rules.js";
 /** @import {GameListing} from "../client/protocol.js" */
 /** @import {Lobby} from "./lobby.js" */
@@ -12,7 +12,7 @@ import { layoutIfLoaded, loadLayout } from "../layouts/layouts.js";
 import { browser, savedSeats, seatsAt } from "../storage.js";
 import { cautionsOf } from "../table/cautions.js";
 import { brand, button, field, form } from "../widgets.js";
-import { capital, counted, spaced, titleOf } from "../words.js";
+import { counted, spaced, titleOf } from "../words.js";
 import { problemWith, withLabels } from "./option_fields.js";
 import { creation, mainFields, newTableSettings, optionFields } from "./options.js";
 import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
@@ -147,7 +147,7 @@ function joining(lobby) {
       .filter(({ table }) => !waiting.includes(table))
       .map((evening) => {
         const { status, reasons } = evening.last;
-        const why = status === "verified" ? "" : `${capital(reasons[0])}.`;
+        const why = status === "verified" ? "" : reasonWords(reasons[0]);
         return row(named(evening.table), `${lastRoundWords(evening.last)} ${summaryOf(evening)}`, null, why);
       }),
   ];

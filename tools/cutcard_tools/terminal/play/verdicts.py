@@ -16,7 +16,7 @@ from cutcard.limits import PROOF_EVENTS
 from cutcard.records import Proof, Start
 from cutcard_client import Refreshed, Table
 from cutcard_client.table import evidence_of
-from cutcard_tools.output.files import make_folder, open_privately
+from cutcard_tools.output.files import replacing
 from cutcard_tools.terminal.drawing.event_text import FROM_RECORD
 from cutcard_tools.terminal.play.saved_seats import evidence_file
 
@@ -39,10 +39,8 @@ class Verdicts:
 
     def _save(self) -> None:
         """Without the file, the next run says that it cannot confirm this run's cut. That is not worth a sync."""
-        with suppress(OSError):
-            make_folder(self._file.parent, private=True)
-            with open(self._file, "wb", opener=open_privately) as file:
-                file.write(msgspec.json.encode(self._evidence.latest(CUTS_KEPT)))
+        with suppress(OSError), replacing(self._file, private=True, synced=False) as file:
+            file.write(msgspec.json.encode(self._evidence.latest(CUTS_KEPT)))
 
     def saw(self, event: Event) -> None:
         if isinstance(event, CutsCalled | Shuffled) and self._evidence.calls:
@@ -67,17 +65,17 @@ class Verdicts:
 
     async def _second_opinion(self, live: Verdict) -> Verdict:
         try:
-            second = self._from_record(await self._table.record(), live.round)
+            second = self._from_record(await self._table.record())
         except ProofViolation as caught:
             return Verdict(live.round, "failed", reasons=[str(caught)])
         return replace(second, reasons=[FROM_RECORD, *second.reasons]) if second and second.ok else second or live
 
-    def _from_record(self, entries: list[Entry], round: int) -> Verdict | None:
-        """Check a round from the record, which must agree with everything that this run saw itself.
+    def _from_record(self, entries: list[Entry]) -> Verdict | None:
+        """Check the first round from the record, which must agree with everything that this run saw itself.
 
         Return None if the record does not reach back far enough.
         """
-        start = entries[0] if entries else None
+        start, round = entries[0] if entries else None, self._view.round
         if not isinstance(start, Start) or start.seq > self._seq or start.view.round > round:
             return None
         start = Start(start.table, self._table.place, start.seq, start.view)
