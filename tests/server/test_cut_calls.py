@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+from cutcard import commands
+from cutcard_server.engine.rules import dispatch
 from cutcard_server.store import NotStored
 from tests.support.games import AT_ONCE
 from tests.support.outside_checker import pledge_of
@@ -147,6 +149,26 @@ async def test_a_shuffle_whose_call_cannot_be_stored_is_refused(open_venue, monk
     monkeypatch.setattr(venue.store, "commit", refuse)
     await ada.refused("unavailable", "shuffle")
     assert ada.events == []
+
+
+async def test_a_fault_in_a_cut_that_is_applied_early_stops_no_dealer(open_venue, monkeypatch):
+    (ada,), root = await pledged(await open_venue(PATIENT), 1)
+    await ada.send("shuffle", id=1)
+    await called(ada)
+    monkeypatch.setitem(dispatch._RULES, commands.Cut, lambda *_: 1 / 0)
+    await ada.send("cut", root=root, cut=ada.cut)
+    replies = [await ada.reply() for _ in range(2)]
+    assert [(each.get("id"), each["code"]) for each in replies] == [(1, "unavailable"), (None, "unavailable")]
+    assert (await ada.view())["root"] == root
+
+
+async def test_only_the_command_that_waits_is_excused_its_if_seq(open_venue):
+    (ada,), root = await pledged(await open_venue(PATIENT), 1)
+    await ada.send("shuffle", id=1)
+    await called(ada)
+    await ada.send("cut", root=root, cut=ada.cut, if_seq=0)
+    await ada.send("cut", root=root, cut=ada.cut)
+    assert [(await ada.reply()).get("code") for _ in range(3)] == [None, "conflict", None]
 
 
 async def test_a_cut_is_found_behind_all_the_commands_that_a_client_may_send(open_venue):

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from typing import cast
 
 from msgspec.structs import replace
@@ -58,7 +58,7 @@ class CommandProcessor:
             elif reply := self._apply(session, command):
                 self._outbox.reply(session, command, reply)
             else:
-                self._hold(session, frame, text)
+                self._hold(session, command, frame, text)
         except Refusal as refusal:
             self.refuse(session, command, refusal)
         except Exception as bug:
@@ -68,18 +68,25 @@ class CommandProcessor:
     def waits_for_cuts(self, session: Session, held: Held) -> bool:
         """Whether a held command has to go on waiting. This applies its sender's cut, which lies behind it.
 
-        A `pledge` on the way is applied too, or it would later replace the newer one that the cut carries.
+        A `pledge` on the way is applied too, or it would later replace the newer one that the cut carries. After
+        a fault, the session has a job that refuses the held command, whose first step must be taken at once.
         """
         if (loaded := session.loaded) is None:
             return False
         while loaded.awaits_cuts and session.place in loaded.table.owed and held.searched < len(session.inbox):
             frame, text = session.inbox[held.searched]
             held.searched += 1
-            with suppress(Refusal):  # It is refused when its turn comes.
+            try:
                 command = (JSON if text else MSGPACK).command(frame, self._context.limits.nesting)
                 if isinstance(command, commands.Cut | commands.Pledge) and command.id is None:
                     self._apply(session, command)
                     session.inbox[held.searched - 1] = AppliedEarly(command), text
+            except Refusal:
+                continue  # It is refused when its turn comes.
+            except Exception as bug:
+                del session.inbox[0]
+                session.job = self._roll_back_job(session, held.command, bug)
+                return False
         if session.connected and session.place in loaded.table.owed:
             session.resume_input()
         return loaded.awaits_cuts
@@ -119,7 +126,8 @@ class CommandProcessor:
             raise NotSeated(f"{command.type} needs a place at a table; create or join one first")
         table = loaded.table
         # Its `if_seq` held before the wait, and the call for its own cuts is no reason to refuse it.
-        asked = replace(command, if_seq=None) if session.held and session.held.seq == table.seq else command
+        held = session.held
+        asked = replace(command, if_seq=None) if held and (held.command, held.seq) == (command, table.seq) else command
         decided = dispatch.decide(table, place, asked, self._context)
         if cut_calls.must_wait(self._transaction, loaded, decided):
             return None
@@ -141,13 +149,13 @@ class CommandProcessor:
             session.leave_receipt.add(receipt, table.seq)
         return Ok(id=command.id, seq=table.seq, cards=cards)
 
-    def _hold(self, session: Session, frame: bytes, text: bool) -> None:
+    def _hold(self, session: Session, command: commands.Command, frame: bytes, text: bool) -> None:
         loaded = session.loaded
         assert loaded
         if session.held and self._transaction.store_is_failing:  # Its call was rolled back, and so would the next be.
             raise Unavailable(NOT_STORED)
         session.inbox.insert(0, (frame, text))
-        session.held, loaded.holds_commands = Held(loaded.table.seq), True
+        session.held, loaded.holds_commands = Held(command, loaded.table.seq), True
 
     async def _lobby_job(self, session: Session, command: LobbyCommand, frame: bytes, text: bool) -> Job:
         try:

@@ -188,7 +188,10 @@ class Dealer:
         scheduler, timer, now = self._scheduler, self.clock.monotonic, self._context.now
         while (session.inbox or session.job) and session.served and not session.waits_for_relay:
             held = session.held
-            if (held and self.processor.waits_for_cuts(session, held)) or scheduler.must_wait(session, now):
+            if held and self.processor.waits_for_cuts(session, held):
+                return scheduler.postpone(session, now)
+            rolls_back = held and session.job
+            if not rolls_back and scheduler.must_wait(session, now):
                 return scheduler.postpone(session, now)
             began = timer()
             session.job = session.job or self.processor.handle(session, *session.inbox.pop(0))

@@ -144,6 +144,7 @@ class AppliedEarly(bytes):
 class Held:
     """The first frame of a session's inbox would shuffle, and waits for the seats' cuts."""
 
+    command: Command
     seq: int
     """The table's seq as the wait began."""
     searched: int = 1

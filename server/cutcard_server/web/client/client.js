@@ -97,6 +97,7 @@ export class Client extends EventTarget {
     const watcher = this.session;
     try {
       const { place } = await this.#takePlace(command, next);
+      if (watcher) eraseRoundLog(watcher.token);
       if (watcher && watcher.view.host === watcher.place) await old.request({ type: "host", place }).catch(() => {});
       await old.request({ type: "leave" }).catch(() => {});
     } finally {
