@@ -159,7 +159,8 @@ async def test_the_sync_client_does_the_same(venue):
             ada.deal(5)
             bo.until(lambda: bo.hand, timeout=20)
             assert len({*ada.hand, *bo.hand}) == 10 and bo.view.piles["hand:0"] == [None] * 5
-            assert [event.type for _, event in zip(range(3), bo.events(), strict=False)][1:] == ["shuffled", "dealt"]
+            told = [event.type for _, event in zip(range(3), bo.events(), strict=False)]
+            assert told == ["cuts_called", "shuffled", "dealt"]
             with pytest.raises(TimeoutError):
                 next(bo.events(timeout=0.01))
             with pytest.raises(cutcard_client.NotAllowed):

@@ -16,6 +16,7 @@ from cutcard_server.engine.rules import shuffles
 from cutcard_server.store import NotStored
 from tests.client.test_cheating_dealer import bend, break_off, only_fresh_views  # noqa: F401
 from tests.client.test_verify import statuses
+from tests.support import outside_checker as outside
 from tests.support.games import AT_ONCE
 
 
@@ -69,17 +70,17 @@ async def test_a_seat_that_keeps_its_cut_back_is_named(open_venue):
     withheld, verified = await ada.verify()
     assert (withheld.status, withheld.shuffles[0].withholders, verified.status) == ("withheld", ["bo"], "verified")
     assert "withheld by seat 1" in str(withheld) and [withheld, verified] == list(check_record(await ada.record()))
+    assert [finding.withheld for finding in outside.check(await bo.whole_record())] == [[1], []]
 
 
-@pytest.mark.usefixtures("only_fresh_views")
-async def test_a_root_replaced_in_a_pretended_restart_taints_the_shuffle_that_follows(open_venue):
-    venue = await open_venue({"cut_s": 600})
-    host = (await venue.seated(1))[0]
-    guest = await (await venue.client()).join(host.table, "bo")
+async def call_for_cuts(host):
+    """The host's own cut never comes, so the shuffle goes on waiting."""
     await host.ok("pledge", pledge=pledge_of(bytes(16)).hex())
     await host.send("shuffle")
-    await guest.until(lambda: guest.view.call)
-    await guest.look()
+
+
+async def pretend_a_restart(venue, host):
+    """The dealer drops the waiting shuffle with its root, as if a round had gone by."""
     loaded = venue.server._dealer.tables.by_code[host.table]
     loaded.sessions[0].pledge = None
     loaded.sessions[0].inbox[0] = b'{"type":"look"}', True
@@ -87,6 +88,17 @@ async def test_a_root_replaced_in_a_pretended_restart_taints_the_shuffle_that_fo
     loaded.table.round += 1
     loaded.table.seq += 9
     await host.reply()
+
+
+@pytest.mark.usefixtures("only_fresh_views")
+async def test_a_root_replaced_in_a_pretended_restart_taints_the_shuffle_that_follows(open_venue):
+    venue = await open_venue({"cut_s": 600})
+    host = (await venue.seated(1))[0]
+    guest = await (await venue.client()).join(host.table, "bo")
+    await call_for_cuts(host)
+    await guest.until(lambda: guest.view.call)
+    await guest.look()
+    await pretend_a_restart(venue, host)
     await break_off(venue, guest)
     await host.ok("deal", count=1)
     await host.ok("gather")

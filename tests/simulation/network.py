@@ -89,7 +89,8 @@ class Connection:
         self._asked = deque()
         self._acknowledged = deque(maxlen=100)
         self._key = None
-        self._waited_for_cuts = False
+        self._cut_waits_s = {}
+        """How long each call may hold up the command that is to be answered next, by the call's seq."""
         self._heavy = address == "heavy"
         self._waiting_since, self._near_the_neighbour = None, False
         self._line = _Line(self._dealer_sends, self._dealer_closes)
@@ -144,7 +145,9 @@ class Connection:
             self.drop(replies_only=True)
 
     def note_a_wait_for_cuts(self):
-        self._waited_for_cuts |= bool(self._session and self._session.held)
+        if self._session and self._session.held and (loaded := self._session.loaded):
+            late_s = max(0, loaded.loaded_at + RECONNECT_S - self._dealer.now)
+            self._cut_waits_s.setdefault(loaded.table.called_at, self._dealer.limits.cut_s + late_s)
 
     def _hand_over(self, frame, command, *, extra):
         self._world.note(">", frame)
@@ -190,7 +193,7 @@ class Connection:
         if self._heavy:
             self._world.tally["neighbour held back"] += waited > FAIR_S / 2
         elif not self._near_the_neighbour:
-            cuts_s, self._waited_for_cuts = self._waited_for_cuts * (self._dealer.limits.cut_s + RECONNECT_S), False
+            cuts_s, self._cut_waits_s = sum(self._cut_waits_s.values()), {}
             require(
                 waited <= FAIR_S + cuts_s, "Fair", "a player away from the neighbour waited", waited, "s for", reply
             )

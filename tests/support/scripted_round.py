@@ -9,6 +9,7 @@ from cutcard.fairness.checker import check_round
 from cutcard.fairness.commitment import cut_order, pledge_of, position_hash, root_of
 from cutcard.fairness.evidence import ClientEvidence
 from cutcard.view import lay, lift
+from tests.support.outside_checker import outline
 
 PACK = [f"{rank}c" for rank in "23456789"]
 CUT = "c0" * 16
@@ -91,13 +92,7 @@ class Round:
         last = self.happened.pop()
         self.seq -= 1
         steps = [step for step in last.get("steps", []) if "deck" in (step["from"], step["to"])]
-        kept = [("take",) * (step["from"] == "deck") + ("put", "was") * (step["to"] == "deck") for step in steps]
-        outline = [
-            {"from": step["from"], "to": step["to"], "cards": [None] * len(step["cards"])}
-            | {field: step[field] for field in fields if field in step}
-            for step, fields in zip(steps, kept, strict=True)
-        ]
-        self.call(seats, steps=outline)
+        self.call(seats, steps=[outline(step) for step in steps])
         self.seq += 1
         self.happened.append(last | {"seq": self.seq})
 

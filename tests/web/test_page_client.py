@@ -3,6 +3,7 @@
 import pytest
 
 from tests.client.test_cheating_dealer import CHEATS, reshuffle
+from tests.client.test_steering import call_for_cuts, pretend_a_restart
 from tests.support.games import AT_ONCE
 from tests.support.node import javascript
 from tests.support.party import until
@@ -196,6 +197,23 @@ async def test_whoever_joins_under_a_called_clock_learns_the_turns_time_once_the
     await page.js("await ada.until(() => !ada.session.view.state.called_s)")
     await page.send("look")
     assert 580_000 < await page.js(left) <= 600_000
+
+
+async def test_a_root_replaced_while_the_tab_is_closed_taints_the_shuffle_that_follows(page, open_venue):
+    page.venue = venue = await open_venue({"cut_s": 600, "resume_events": 8})
+    host = await page.beside()
+    await call_for_cuts(host)
+    await page.js("await ada.until(() => ada.session.view.call)")
+    await page.send("look")
+    await page.js(RELOAD)
+    await host.wait_for("went_away")
+    await pretend_a_restart(venue, host)
+    await page.sit("join", token=page.place["token"])
+    await host.ok("deal", count=1)
+    await host.ok("gather")
+    told = await page.js("return ada.until(({ verdict }) => verdict.some(({ round }) => round === 2))")
+    verdict = told["verdict"][-1]
+    assert (verdict["status"], verdict["shuffles"][0]["withholders"]) == ("withheld", ["the dealer"])
 
 
 async def test_every_cheat_that_the_reference_client_catches_is_caught(page, monkeypatch):
