@@ -120,8 +120,8 @@ def test_each_games_options_are_listed_with_their_defaults(game):
 
 def test_the_options_that_the_host_can_change_are_listed():
     section = PAGE.partition("### configure")[2].partition("###")[0]
-    rows = re.findall(r"^\| `?(\w+)`? \| (`.*) \|", section, re.MULTILINE)
-    listed = {game: tuple(re.findall(r"`(\w+)`", names)) for game, names in rows}
+    rows = re.findall(r"^\| ([^|]+) \| (`.*) \|", section, re.MULTILINE)
+    listed = {game: tuple(re.findall(r"`(\w+)`", names)) for games, names in rows for game in re.findall(r"\w+", games)}
     assert listed["all"] == ADJUSTABLE
     for game in game_names():
         assert listed.get(game, ()) == find_game(game).adjustable_options

@@ -143,6 +143,7 @@ class Table(_Blocking[table.Table]):
     rename = _blocking(table.Table.rename)
     add_bot = _blocking(table.Table.add_bot)
     ledger = _blocking(table.Table.ledger)
+    hint = _blocking(table.Table.hint)
     start = _blocking(table.Table.start)
     pause = _blocking(table.Table.pause)
     finish = _blocking(table.Table.finish)

@@ -16,7 +16,7 @@ from cutcard.fairness.verdict import Verdict
 from cutcard.hand_result import HandResult
 from cutcard.links import Link
 from cutcard.replies import LedgerRow, Ok, Payment
-from cutcard.turns import Action, Answer, Turn, codes_of
+from cutcard.turns import Action, Answer, Hint, Legal, Turn, codes_of
 from cutcard.view import View, cards_of, seat_of, turn_of
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
 from cutcard_client.finished_hands import FinishedHands
@@ -350,6 +350,11 @@ class Table:
         """Fetch what each player of a game has bought in for and holds, and who should pay whom."""
         reply = await self.send(commands.Ledger())
         return Ledger(reply.players or [], reply.payments or [])
+
+    async def hint(self) -> tuple[Hint, list[Legal]]:
+        """Fetch what the game says of this seat's cards now, and the actions that `act` takes out of turn."""
+        reply = await self.send(commands.Hint())
+        return reply.hint or Hint(), reply.legal or []
 
     async def start(self) -> None:
         """As the host, begin a game that has the option `manual_start`, or go on after `pause`."""

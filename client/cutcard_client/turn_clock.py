@@ -47,7 +47,7 @@ class TurnClock(SessionObserver):
         session, state = self._session, event.state
         now = time.monotonic() + state.reading_ms / 1000
         if (timed := _timed_turn(state)) != self._timed:
-            self._timed, self._deadline = timed, now + (session.view.options["clock_s"] or inf)
+            self._timed, self._deadline = timed, now + (session.view.options["clock_s"] or inf) + state.bank_s
         elif self._called and not state.called_s:
             # Only the dealer knows what is left of the table's own clock. It says so to a place that joins again.
             session.channel.submit(Call(Join(token=session.token), session, on_ok=self._set_from))

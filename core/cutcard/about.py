@@ -57,6 +57,8 @@ class About(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Whether a hand is sorted by suit first."""
     pause_s: float = 6
     """The pause between hands that suits people."""
+    hints: bool = False
+    """Whether the command `hint` can tell a seat anything. The dealer sets this."""
     layout: str = ""
     """The game's own layout for the page: a JavaScript module in the folder `web` of the game's package."""
     terminal: str = ""

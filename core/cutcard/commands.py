@@ -104,6 +104,8 @@ class Preview(Command, frozen=True, kw_only=True):
     table: str
     player: NewToken | None = None
     """Who asks. A player whom the table knows is also given its ledger."""
+    csv: bool = False
+    """As in `ledger`."""
 
 
 class Qr(Command, frozen=True, kw_only=True):
@@ -270,6 +272,13 @@ class Bot(TableCommand, frozen=True, kw_only=True):
 class Ledger(TableCommand, frozen=True, kw_only=True):
     """Ask what each player has bought in for and holds, and who should pay whom."""
 
+    csv: bool = False
+    """Also give both as files for a spreadsheet."""
+
+
+class Hint(TableCommand, frozen=True, kw_only=True):
+    """Ask what this seat's cards amount to, and what it may do out of turn."""
+
 
 class Start(TableCommand, frozen=True, kw_only=True):
     """Let a game that waits for its host begin, or go on after a pause."""
@@ -308,7 +317,7 @@ class Admit(TableCommand, frozen=True, kw_only=True):
     player: Whole | None = None
 
 
-READS = (Look, Ledger, Pledge)
+READS = (Look, Ledger, Hint, Pledge)
 """The table commands that change no table. Their ids are not remembered, so they can always be sent again."""
 
 _KINDS = [kind for base in (Command, TableCommand) for kind in base.__subclasses__() if kind is not TableCommand]

@@ -8,6 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 from cutcard.about import About
 from cutcard.errors import PlaceMoved, Refusal
 from cutcard.limits import Limits
+from cutcard.turns import Hint, Legal
 from cutcard.view import View
 
 PROTOCOL = 1
@@ -70,6 +71,11 @@ class LedgerRow(Struct, frozen=True):
     seat: int | None
     bot: bool
     banned: bool
+    id: str = ""
+    """The same at every unlisted table where the player has the same secret."""
+    came_at: int | None = None
+    left_at: int | None = None
+    """When it first sat down, and when it last left or went away, in milliseconds since 1970."""
 
 
 class Payment(Struct, frozen=True):
@@ -78,6 +84,8 @@ class Payment(Struct, frozen=True):
     payer: str | None
     payee: str | None
     amount: int
+    payer_id: str | None = None
+    payee_id: str | None = None
 
 
 class Ok(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ok"):
@@ -104,10 +112,12 @@ class Ok(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ok"):
     payments: list[Payment] | None = None
     generation: str | None = None
     text: str | None = None
-    left_out: list[int] | None = None
     modules: list[str] | None = None
     name: str | None = None
     may_buy_in: bool = False
+    hint: Hint | None = None
+    legal: list[Legal] | None = None
+    files: dict[str, str] | None = None
 
 
 class Error(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="error"):

@@ -36,6 +36,7 @@ class Board:
     """A game's state, ready to draw. The terminal adds the players' names, the viewer's hand and the legal actions."""
 
     title: str
+    """With "", the game's own."""
     stage: str = ""
     seats: dict[int, list[list[str]]] = field(default_factory=dict)
     """For each seat, rows of cells that follow its name. The cells line up in columns."""
@@ -70,6 +71,10 @@ class TerminalLayout:
     def board(self, view: View, state: GameState, public: Any, place: int | None, style: TextStyle) -> Board | None:
         """The table as `place` sees it. In `public`, a copy of the public state, all text is safe to print."""
         return None
+
+    def offers(self, phrase: str, view: View) -> bool:
+        """Whether one of `shortcuts` applies to this turn, where that takes more to tell than `legal`."""
+        return True
 
     def shortcut(self, phrase: str, legal: list[Legal]) -> Action | None:
         """The action that one of `shortcuts` means now, if any."""

@@ -78,6 +78,13 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
         return " ".join(words)
 
 
+class Hint(Struct, frozen=True, omit_defaults=True):
+    """What a game tells one seat about its cards, such as "You have a pair of kings", and the cards that it means."""
+
+    text: str = ""
+    cards: list[str] = []
+
+
 class Standing(Struct, frozen=True):
     """A player's final rank in a tournament, from 1. Players who cannot be told apart share a rank."""
 
@@ -165,6 +172,8 @@ class GameState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The seats that have won a game of many hands, from its end until the next begins."""
     reading_ms: int = 0
     """The time that people get for reading what has just happened. It is added to the turn's clock."""
+    bank_s: int = 0
+    """What the seat to act has in its time bank. It is added to the turn's clock too."""
 
 
 class Turn(Struct, Generic[Public]):

@@ -11,7 +11,7 @@ from cutcard.errors import Refusal
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.rules import shuffles
 from cutcard_server.games.blackjack.game import Blackjack
-from cutcard_server.games.holdem.game import Holdem
+from cutcard_server.games.holdem import Holdem
 from tests.support.game_commands import GAMES
 from tests.support.game_top import GameTop
 from tests.support.tabletop import Action, naming

@@ -213,7 +213,7 @@ async def test_beating_a_house_bot_pays_no_debt(venue, monkeypatch):
     await until(party.host, lambda state: state.get("over"))
     reply = await party.host.ok("ledger")
     assert {row["name"]: row["net"] for row in reply["players"]} == {"ada": 0, "bo": 500, "bot 1": -500}
-    assert reply["payments"] == [{"payer": "ada", "payee": "bo", "amount": 500}]
+    assert [(each["payer"], each["payee"], each["amount"]) for each in reply["payments"]] == [("ada", "bo", 500)]
 
 
 @pytest.mark.parametrize("how", ["leave", "drop"])

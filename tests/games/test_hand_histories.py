@@ -12,9 +12,9 @@ from pokerkit import HandHistory
 
 from cutcard.errors import CutcardError
 from cutcard.events import StateChanged
-from cutcard_server.games.holdem.phh.history import history_of
-from cutcard_server.games.holdem.phh.notation import Unplayable
-from cutcard_server.games.holdem.phh.playing import play
+from cutcard_server.games.poker.phh.history import history_of
+from cutcard_server.games.poker.phh.notation import Unplayable
+from cutcard_server.games.poker.phh.playing import play
 from cutcard_tools.cli.export import export
 from cutcard_tools.cli.replay import replay
 from cutcard_tools.records.hand_histories import read_hands, replay_hands
@@ -146,8 +146,12 @@ UNPLAYABLE = {
     "the players are p1 to p3": hand(f"{DEAL}; p4 f"),
     "written like AsTd": hand("d dh p1 10sAd"),
     "written like 250": hand(f"{DEAL}; p3 cbr 1,000"),
-    "hold'em's actions are": hand(f"{DEAL}; p3 sd"),
-    "variant is 'PO'": hand("", variant="'PO'"),
+    "the actions are": hand(f"{DEAL}; p3 sd"),
+    "variant is 'F7S', and only hold'em ('NT'": hand("", variant="'F7S'"),
+    "missing required field small_bet": hand("", variant="'FT'"),
+    "a raise must be exactly 4": hand(f"{DEAL}; p3 cbr 6", variant="'FT'", small_bet=2, big_bet=4),
+    "a raise must be from 4 to 7": hand(f"{DEAL}; p3 cbr 8", variant="'PT'"),
+    "dealt 4 cards; write ????????": hand(f"{DEAL}; p3 f", variant="'PO'"),
     "no variant": hand("", variant=None),
     "missing required field min_bet": hand("", min_bet=None),
     "antes needs a value for each of the 3": hand("", antes=[0, 0]),
@@ -192,12 +196,12 @@ def test_a_file_reads_the_same_however_it_was_saved(replayed, encoding, newline)
 
 
 def test_bad_hands_are_reported_and_the_others_still_play(cutcard):
-    hands = [hand(f"{DEAL}; p1 f"), hand("", variant="'FT'"), hand(f"{DEAL}; p3 f; p1 f")]
+    hands = [hand(f"{DEAL}; p1 f"), hand("", variant="'FR'"), hand(f"{DEAL}; p3 f; p1 f")]
     done = cutcard("replay", "-", "--json", input="".join(f"[{n}]\n{text}" for n, text in enumerate(hands, 7)))
     lines = [json.loads(line) for line in done.stdout.splitlines()]
     assert [(line["hand"], "error" in line) for line in lines] == [("7", True), ("8", True), ("9", False)]
     assert (done.returncode, lines[2]["finishing_stacks"]) == (1, [99, 101, 100])
-    assert re.fullmatch("cutcard: hand 7: action 4.*\ncutcard: hand 8: .*'FT'.*\n", done.stderr)
+    assert re.fullmatch("cutcard: hand 7: action 4.*\ncutcard: hand 8: .*'FR'.*\n", done.stderr)
 
 
 def test_without_json_a_hand_is_told_in_words(tmp_path, capsys, monkeypatch):
@@ -286,16 +290,17 @@ async def test_an_evening_with_new_blinds_and_leavers_is_exported_and_replayed(o
     await watcher.until(lambda: watcher.view.state.hand == 3)
     await act("fold")
     await watcher.finish()
-    await (await act("raise", 100)).leave()  # The other seat wins without a turn, which the format cannot say.
+    await (await act("raise", 100)).leave()  # The other seat wins without a turn.
     await watcher.until(lambda: watcher.view.fresh)
 
-    stop = await asyncio.to_thread(pytest.raises, SystemExit, export, watcher.code, None, "phh", venue.url)
-    assert stop.value.code == 3
-    text, errors = capsys.readouterr()
+    await asyncio.to_thread(export, watcher.code, None, "phh", venue.url)
+    text = capsys.readouterr().out
     histories = list(HandHistory.loads_all(text))
-    assert [history.min_bet for history in histories] == [10, 20] and "hand 3 is left out" in errors
+    assert [history.min_bet for history in histories] == [10, 20, 20] and "folds out of turn" in histories[2].actions[
+        -1
+    ]
     stacks = [history.finishing_stacks for history in histories]
-    assert [list(history)[-1].stacks for history in histories] == stacks and sum(stacks[0]) == 4000
+    assert [list(history)[-1].stacks for history in histories[:2]] == stacks[:2] and sum(stacks[0]) == 4000
     assert [line["finishing_stacks"] for line in replayed(text)] == stacks
 
     await asyncio.to_thread(export, watcher.code, None, "jsonl", venue.url)
@@ -305,7 +310,7 @@ async def test_an_evening_with_new_blinds_and_leavers_is_exported_and_replayed(o
     assert "Now playing with blinds 10/20." in told and "round 3: uncut" in told and "no words" not in told
 
 
-@pytest.mark.parametrize(("create", "cause"), [({}, "only a holdem table"), ({"game": "holdem"}, "no finished hand")])
+@pytest.mark.parametrize(("create", "cause"), [({}, "only a table of poker"), ({"game": "holdem"}, "no finished hand")])
 async def test_a_table_without_hands_is_not_exported_as_histories(venue, create, cause):
     [table] = await venue.tables(1, **create)
     with pytest.raises(CutcardError, match=cause):

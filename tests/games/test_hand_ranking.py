@@ -8,7 +8,9 @@ import pytest
 import treys
 
 from cutcard import Card, Pack, Rank, parse_cards
-from cutcard_server.games.holdem.strength import deciding_kicker, describe, kind_of, strength
+from cutcard_server.games import poker
+from cutcard_server.games.poker.pots import deciding_kicker
+from cutcard_server.games.poker.strength import kind_of, strength
 
 EVERYTHING = bool(os.environ.get("CUTCARD_TEST_ALL_HANDS"))
 PACK = Pack.of().cards
@@ -62,7 +64,7 @@ def test_the_best_five_of_more_cards_rank_as_in_treys(by_treys_rank, pack, size,
     rng = Random(size)
     for _ in range(hands):
         cards = rng.sample(pack, size)
-        best = describe(cards)[1]
+        best = poker.Evaluator().describe(cards, [])[1]
         assert strength(cards) == strength(best) == by_treys_rank[treys_rank(cards)], cards
         assert sum(card in best for card in cards) == len(best) == 5
 
@@ -81,4 +83,6 @@ def test_the_best_five_of_more_cards_rank_as_in_treys(by_treys_rank, pack, size,
     ],
 )
 def test_a_kicker_decides_only_between_hands_of_one_name(winner, loser, kicker):
-    assert deciding_kicker(strength(parse_cards(winner)), strength(parse_cards(loser))) is kicker
+    described = (poker.Evaluator().describe(parse_cards(cards), []) for cards in (winner, loser))
+    hands = [{"name": name, "best": [card.code for card in best]} for name, best in described]
+    assert deciding_kicker(*hands) == (kicker.name.lower() if kicker else "")

@@ -12,8 +12,8 @@ from cutcard.errors import BadMessage, IllegalAction
 from cutcard.turns import random_bot
 from cutcard_server.games import LocalTable
 from cutcard_server.games.holdem import Holdem, HoldemPublic
-from cutcard_server.games.holdem.game import MOST_ACTIONS_LISTED
-from cutcard_server.games.holdem.strength import describe, strength
+from cutcard_server.games.poker.game import MOST_ACTIONS_LISTED
+from cutcard_server.games.poker.strength import strength
 from tests.support.holdem import dealt, offered, play, public, random_action, random_deal
 from tests.support.positions import announced, pile
 
@@ -112,7 +112,7 @@ def test_hands_are_named_and_ranked():
         "2c 4d 6h 8s Tc Jd Kc": "king high: Kc Jd Tc 8s 6h",
     }
     for cards, expected in named.items():
-        name, best = describe(parse_cards(cards))
+        name, best = Holdem.evaluator.describe(parse_cards(cards), [])
         assert f"{name}: {' '.join(card.code for card in best)}" == expected
     assert sorted(named, key=lambda cards: -strength(parse_cards(cards))) == list(named)
 

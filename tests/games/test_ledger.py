@@ -29,7 +29,7 @@ async def test_the_ledger_lists_leavers_and_adds_up_in_mid_hand(venue):
         ("cy", -10, 2),
         ("bo", -100, None),
     ]
-    assert [tuple(each.values()) for each in reply["payments"]] == [("bo", "ada", 100), ("cy", "ada", 10)]
+    assert [tuple(each.values())[:3] for each in reply["payments"]] == [("bo", "ada", 100), ("cy", "ada", 10)]
 
 
 async def test_a_bots_rebuy_is_announced_and_counted(venue, monkeypatch):
@@ -75,7 +75,7 @@ async def test_nobody_is_told_to_pay_a_house_bot(venue, monkeypatch):
 )
 def test_people_settle_only_what_passed_between_them_or_with_the_house(game, people, bots, owed):
     table = stored_with(game, {str(at): net for at, net in enumerate(people + bots)}, bots_from=len(people))
-    assert sorted(map(astuple, payments(table, rows(table))), key=str) == sorted(owed, key=str)
+    assert sorted((astuple(each)[:3] for each in payments(table, rows(table))), key=str) == sorted(owed, key=str)
 
 
 def stored_with(game, nets, bots_from=100):

@@ -13,9 +13,9 @@ import pytest
 from pokerkit import Automation, HandHistory, Mode, NoLimitTexasHoldem
 
 from cutcard import Pack
-from cutcard_server.games.holdem.phh.history import history_of
-from cutcard_server.games.holdem.phh.notation import Unplayable
-from cutcard_server.games.holdem.phh.playing import play
+from cutcard_server.games.poker.phh.history import history_of
+from cutcard_server.games.poker.phh.notation import Unplayable
+from cutcard_server.games.poker.phh.playing import play
 from cutcard_tools.records.hand_histories import replay_hands
 from tests.support.seeded_runs import count_over_seeds
 

@@ -53,7 +53,7 @@ def test_no_hand_breaks_the_rules_or_the_bot(game):
                 table.begin()
                 while (seat := table.game.to_act) is not None:
                     turn = table.turn()
-                    assert display_of(table.game, table.felt) or game in ("holdem", "blackjack")
+                    assert display_of(table.game, table.felt) or table.game.about.layout
                     prompt_of(table.game, table.felt)
                     choice = checked(table.game.bot(turn), turn.legal)
                     table.act(random_bot(turn) if careless[seat] else choice)

@@ -6,8 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from cutcard import codecs
-from cutcard_server.games.holdem.phh.writing import HistoryWriter
 from tests.support.party import NAMES, Party, announced, let_the_highest_seat_win, let_the_lowest_seat_win, until
 from tests.support.wire import Wire
 
@@ -226,8 +224,5 @@ async def test_a_short_big_blind_posts_the_blind_before_the_ante(venue, monkeypa
     await party.deal()
     await party.play("call, call")
     assert (await party.fold_round())["chips"][2] == wins
-    writer = HistoryWriter()
-    (history,) = filter(
-        None, [writer.follow(codecs.entry(each)) for each in (await party.host.ok("record"))["entries"]]
-    )
+    history = (await party.host.ok("record", format="phh"))["text"]
     assert f"antes = [0, {max(0, stack - 100)}, 0]" in history

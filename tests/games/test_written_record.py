@@ -9,11 +9,12 @@ import pytest
 
 from cutcard import codecs
 from cutcard.turns import Legal
-from cutcard_server.games.holdem.phh.writing import HistoryWriter
+from cutcard_server.games.holdem import Holdem
+from cutcard_server.games.poker.phh.writing import PhhWriter
 from cutcard_server.journal import history
 from tests.support.games import AT_ONCE
 from tests.support.holdem import random_action
-from tests.support.party import Party, until
+from tests.support.party import until
 
 TABLES = int(os.environ.get("CUTCARD_PHH_TABLES", 12))
 HANDS = 8
@@ -52,18 +53,17 @@ async def evening(venue, rng):
 async def test_the_dealer_writes_the_same_hand_histories_as_the_command(open_venue, monkeypatch):
     monkeypatch.setattr(history, "PAGE_EVENTS", 7)
     venue = await open_venue({"commands_per_s": 100_000, "connections_per_address": 100_000})
-    written, left_out, leavers = [], 0, 0
+    written, leavers = [], 0
     for seed in range(TABLES):
-        host, writer = await evening(venue, Random(seed)), HistoryWriter()
+        host, writer = await evening(venue, Random(seed)), PhhWriter(Holdem)
         entries = await host.whole_record()
-        hands = [hand for entry in entries if (hand := writer.follow(codecs.entry(entry)))]
+        hands = [hand for entry in entries if (hand := writer.follow(codecs.entry(entry)))] + [writer.close()]
         given = await host.record_pages(format="phh")
         assert "".join(page["text"] for page in given) == "".join(hands) and len(given) > 1, seed
-        assert [hand for page in given for hand in page["left_out"]] == writer.hands_left_out
-        written, left_out = written + hands, left_out + len(writer.hands_left_out)
+        written += hands
         leavers += sum(entry["type"] == "announced" and entry["text"] == "folds" for entry in entries)
         host.drop()
-    assert leavers > 2 * left_out > 0
+    assert leavers
     assert all(any(mark in hand for hand in written) for mark in (" sm ", "-10", "ante_trimming_status = true"))
 
 
@@ -71,13 +71,3 @@ async def test_the_dealer_writes_the_same_hand_histories_as_the_command(open_ven
 async def test_a_format_that_the_game_does_not_list_is_refused(venue, game, format):
     (host,) = await venue.seated(1, game=game, seats=4)
     assert (await host.ask("record", format=format))["code"] == "bad_message"
-
-
-@pytest.mark.parametrize(("raises", "left_out"), [(4, []), (403, [1])])
-async def test_a_hand_with_a_leaver_is_left_out_if_it_is_too_long_to_play_again(open_venue, raises, left_out):
-    party = await Party.of(await open_venue({"commands_per_s": 100_000}), 3, chips=100_000)
-    await party.deal()
-    await party.play(", ".join(f"raise {20 + 10 * count}" for count in range(raises)))
-    await party.leave("cy")
-    await party.play("fold")
-    assert [hand for page in await party.host.record_pages(format="phh") for hand in page["left_out"]] == left_out

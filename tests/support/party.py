@@ -10,12 +10,12 @@ def secret(name):
 
 
 def let_the_lowest_seat_win(monkeypatch):
-    monkeypatch.setattr("cutcard_server.games.holdem.game._strength", lambda felt, seat: -seat)
+    monkeypatch.setattr("cutcard_server.games.poker.Poker._strength", lambda game, felt, seat: -seat)
 
 
 def let_the_highest_seat_win(monkeypatch):
-    monkeypatch.setattr("cutcard_server.games.holdem.game._strength", lambda felt, seat: seat)
-    monkeypatch.setattr("cutcard_server.games.holdem.pots.deciding_kicker", lambda winner, loser: None)
+    monkeypatch.setattr("cutcard_server.games.poker.Poker._strength", lambda game, felt, seat: seat)
+    monkeypatch.setattr("cutcard_server.games.poker.pots.deciding_kicker", lambda winner, loser: None)
 
 
 async def until(wire, condition=bool):

@@ -68,15 +68,15 @@ async def test_the_host_runs_a_game_from_its_start_to_the_ledger(seated, dealer)
         await ada.press("Download CSV")
     data = Path(await (await download.value).path()).read_bytes()
     assert data.startswith(b"\xef\xbb\xbf")
-    assert list(csv.reader(io.StringIO(data.decode("utf-8-sig")))) == [
+    assert [row[:4] for row in csv.reader(io.StringIO(data.decode("utf-8-sig")))] == [
         ["name", "bought_in", "chips", "net"],
         [f"'{FORMULA}", "1000", "1010", "10"],
         ["ada", "1000", "990", "-10"],
     ]
-    names = ["+1", "-1", "@a", "\ta", " =a", "a=b"]
-    export = "names => import('/web/dialogs/ledger_csv.js').then(m => m.ledgerCsv(names.map(name => ({name}))))"
-    _, *rows = csv.reader(io.StringIO(await ada.page.evaluate(export, names)))
-    assert [row[0] for row in rows] == ["'+1", "'-1", "'@a", "'\ta", "' =a", "a=b"]
+    async with ada.page.expect_download() as download:
+        await ada.press("Download payments")
+    rows = csv.reader(io.StringIO(Path(await (await download.value).path()).read_text("utf-8-sig")))
+    assert [row[:3] for row in rows] == [["payer", "payee", "amount"], ["ada", f"'{FORMULA}", "10"]]
 
     await ada.press("Close")
     await expect(ada.log).to_contain_text("Round ")

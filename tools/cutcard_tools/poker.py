@@ -9,31 +9,21 @@ from random import Random
 
 from cutcard import Card, Pack
 from cutcard.card import is_whole_number
+from cutcard.errors import Refusal
 from cutcard.turns import codes_of
-from cutcard_server.games.holdem.strength import describe, kind_of, strength
+from cutcard_server.games import find_game
+from cutcard_server.games.poker import KINDS, Evaluator, Poker
 
 __all__ = ["KINDS", "HandValue", "equity", "evaluate"]
 
 Cards = Card | str | Iterable[Card | str | None]
 """Cards, or text such as "As Kd"."""
 
-KINDS = (
-    "high card",
-    "pair",
-    "two pair",
-    "three of a kind",
-    "straight",
-    "flush",
-    "full house",
-    "four of a kind",
-    "straight flush",
-)
-
 MOST_OPPONENTS = 22
 """One pack has cards for no more."""
 
-_PACK = Pack.of().cards
 _BOARD_CARDS = 5
+_OTHER_GAMES = 'for another game than hold\'em, name it, as in game="omaha"'
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -48,18 +38,21 @@ class HandValue:
     """The most significant first."""
 
 
-def evaluate(cards: Cards, board: Cards = ()) -> HandValue:
-    """The value of five to seven cards, which may be given in two parts. Raises ValueError.
+def evaluate(cards: Cards, board: Cards = (), *, game: str | type[Poker] = "holdem") -> HandValue:
+    """The value of the hole cards with a board. Where any five may play, they can be given as one. Raises ValueError.
 
     >>> evaluate("As Kd", "Ah Kc 7d 7s 2c").name
     'two pair, aces and kings'
     """
-    held = _read(cards) + _read(board)
-    _check_distinct(held)
-    if not 5 <= len(held) <= 7:
-        raise ValueError(f"a hand is valued from 5 to 7 cards, not {len(held)}; before the flop, use equity")
-    value = strength(held)
-    return HandValue(value, KINDS[kind_of(value)], *describe(held))
+    rules, own, table = _rules(game), _read(cards), _read(board)
+    evaluator, most = rules.evaluator, rules.hole_cards + _BOARD_CARDS
+    _check_distinct(own + table, rules)
+    if evaluator.from_hole is not None and (len(own) != rules.hole_cards or not 3 <= len(table) <= _BOARD_CARDS):
+        raise ValueError(f"give {rules.hole_cards} hole cards, and a board of 3 to 5; before the flop, use equity")
+    if not 5 <= (count := len(own + table)) <= most:
+        hint = "before the flop, use equity" if count < 5 else _OTHER_GAMES
+        raise ValueError(f"a hand is valued from 5 to {most} cards, not {count}; {hint}")
+    return HandValue(evaluator.strength(own, table), evaluator.kind(own, table), *evaluator.describe(own, table))
 
 
 def equity(
@@ -70,27 +63,30 @@ def equity(
     dead: Cards = (),
     trials: int = 2_000,
     rng: Random | None = None,
+    game: str | type[Poker] = "holdem",
 ) -> float:
-    """The share of the pot that two hole cards win on average if nobody folds. Raises ValueError.
+    """The share of the pot that the hole cards win on average if nobody folds. Raises ValueError.
 
-    `opponents` is a number of random hands, or each opponent's known cards, of which there may be 0, 1 or 2. `dead`
+    `opponents` is a number of random hands, or each opponent's known cards, which need not be all of them. `dead`
     cards cannot come. If the unknown cards can fall in at most `trials` ways, the result is exact. Otherwise it is the
     mean of that many random deals, with a standard error of at most 0.5 / sqrt(trials).
 
     >>> round(equity("As Ks", "Qs Js 2d 3c", ["Qd Qh"]) * 44)
     10
     """
-    own, table, others = _read(hand), _read(board), _opponents(opponents)
-    if len(own) != 2:
-        raise ValueError(f"a hand has 2 hole cards, not {len(own)}")
+    rules, own, table, others = _rules(game), _read(hand), _read(board), _opponents(opponents)
+    if len(own) != (count := rules.hole_cards):
+        raise ValueError(f"a hand has {count} hole cards, not {len(own)}; {_OTHER_GAMES}")
+    if any(len(other) > count for other in others):
+        raise ValueError(f"an opponent has at most {count} hole cards")
     if len(table) > _BOARD_CARDS:
         raise ValueError(f"a board has at most {_BOARD_CARDS} cards, not {len(table)}")
     if not is_whole_number(trials) or trials < 1:
         raise ValueError("trials is a whole number of at least 1")
     known = [*own, *table, *_read(dead), *(card for other in others for card in other)]
-    _check_distinct(known)
-    deck = [card for card in _PACK if card not in known]
-    missing = [_BOARD_CARDS - len(table), *(2 - len(other) for other in others)]
+    _check_distinct(known, rules)
+    deck = [card for card in Pack.of(rules.evaluator.pack).cards if card not in known]
+    missing = [_BOARD_CARDS - len(table), *(count - len(other) for other in others)]
     needed = sum(missing)
     if needed > len(deck):
         raise ValueError(f"the deal needs {needed} more cards, and only {len(deck)} are left")
@@ -99,17 +95,19 @@ def equity(
     else:
         count, sample = trials, (rng or Random()).sample
         deals = (sample(deck, needed) for _ in range(trials))
-    return sum(_share(own, table, others, deal) for deal in deals) / count
+    return sum(_share(rules.evaluator, own, table, others, deal) for deal in deals) / count
 
 
-def _share(own: list[Card], table: list[Card], others: list[list[Card]], deal: Sequence[Card]) -> float:
+def _share(
+    evaluator: Evaluator, own: list[Card], table: list[Card], others: list[list[Card]], deal: Sequence[Card]
+) -> float:
     """`deal` has the rest of the board, and then the rest of each opponent's hand."""
     at = _BOARD_CARDS - len(table)
     board = [*table, *deal[:at]]
-    ours, winners = strength(own + board), 1
+    ours, winners = evaluator.strength(own, board), 1
     for other in others:
-        start, at = at, at + 2 - len(other)
-        theirs = strength([*other, *deal[start:at], *board])
+        start, at = at, at + len(own) - len(other)
+        theirs = evaluator.strength([*other, *deal[start:at]], board)
         if theirs > ours:
             return 0
         winners += theirs == ours
@@ -140,10 +138,17 @@ def _opponents(opponents: int | Sequence[Cards]) -> list[list[Card]]:
     count = len(opponents) if isinstance(opponents, Sequence) else opponents
     if not 1 <= count <= MOST_OPPONENTS:
         raise ValueError(f"there must be 1 to {MOST_OPPONENTS} opponents, not {count}")
-    hands = [_read(each) for each in opponents] if isinstance(opponents, Sequence) else [[] for _ in range(count)]
-    if any(len(hand) > 2 for hand in hands):
-        raise ValueError("an opponent has at most 2 hole cards")
-    return hands
+    return [_read(each) for each in opponents] if isinstance(opponents, Sequence) else [[] for _ in range(count)]
+
+
+def _rules(game: str | type[Poker]) -> type[Poker]:
+    try:
+        kind = find_game(game) if isinstance(game, str) else game
+    except Refusal as refusal:
+        raise ValueError(refusal.message) from None
+    if not (isinstance(kind, type) and issubclass(kind, Poker)):
+        raise ValueError(f"{game!r} is no game of poker")
+    return kind
 
 
 def _read(cards: Cards) -> list[Card]:
@@ -152,9 +157,11 @@ def _read(cards: Cards) -> list[Card]:
     return [Card.parse(code) for code in codes_of(visible)] if visible else []
 
 
-def _check_distinct(cards: list[Card]) -> None:
+def _check_distinct(cards: list[Card], rules: type[Poker]) -> None:
     for card, count in Counter(cards).items():
         if card.suit is None:
             raise ValueError("poker is played without jokers")
+        if rules.evaluator.pack != "standard" and card not in Pack.of(rules.evaluator.pack).cards:
+            raise ValueError(f"{card.code} is not in this game's pack")
         if count > 1:
             raise ValueError(f"{card.code} is given twice")

@@ -49,3 +49,6 @@ class TurnClock:
         self._deadlines = {length: at for length, at in self._deadlines.items() if length >= clock_s}
         self._deadlines.setdefault(clock_s, self._used_s + late_s + clock_s)
         return min(self._deadlines.values()) - self._used_s
+
+    def left_at(self, now: float) -> float:
+        return min(self._deadlines.values()) - self._used_s - (0 if self._since is None else now - self._since)

@@ -17,7 +17,7 @@ from cutcard_server.dealer.lobby import Lobby, LobbyCommand
 from cutcard_server.dealer.session import AppliedEarly, Held, Job, Session
 from cutcard_server.dealer.transaction import NOT_STORED, Transaction
 from cutcard_server.engine import facts, visibility
-from cutcard_server.engine.play import ledger
+from cutcard_server.engine.play import ledger, out_of_turn
 from cutcard_server.engine.receipts import Receipt, Receipts, digest
 from cutcard_server.engine.rules import dispatch, membership
 from cutcard_server.quota.table_memory import TooSoon
@@ -134,8 +134,10 @@ class CommandProcessor:
         if type(command) is commands.Cut or type(command) is commands.Pledge:
             session.pledge = command.pledge
         if type(command) is commands.Ledger:
-            rows = ledger.rows(table)
-            return Ok(id=command.id, seq=table.seq, players=rows, payments=ledger.payments(table, rows))
+            return ledger.added_to(Ok(id=command.id, seq=table.seq), table, csv=command.csv)
+        if type(command) is commands.Hint:
+            hint, legal = out_of_turn.hint_for(table, place, self._context)
+            return Ok(id=command.id, seq=table.seq, hint=hint, legal=legal)
         if type(command) is commands.Look:
             return Ok(id=command.id, seq=table.seq, view=visibility.view(table, place))
         cards = None

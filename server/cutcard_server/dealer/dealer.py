@@ -55,7 +55,7 @@ class Dealer:
         self.clock = Clock(clock, monotonic, interval_s(limits) + STALL_S)
         self.counters = Counters()
         self._ownership = ownership = ownership or Ownership()
-        self._context = context = Context(limits, random, self.clock.advance())
+        self._context = context = Context(limits, random, self.clock.advance(), wall=lambda: self.clock.wall())
         self.meter = meter = Meter(context)
         self.delivery = Delivery(context, self.counters)
         self.tables = TableCache(store, ownership, context, meter)

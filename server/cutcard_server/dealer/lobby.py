@@ -288,7 +288,6 @@ class Lobby:
         loaded, key = await self._public_table(session, command.table, command.player)
         table = loaded.table
         held, known = next(iter(table.places_of(key)), None), table.player_of(key)
-        rows = ledger.rows(table) if known else None
         reply = Ok(
             id=command.id,
             table=table.code,
@@ -297,10 +296,8 @@ class Lobby:
             place=held.place if held else None,
             name=held.name if held else known.name if known else None,
             may_buy_in=joining.may_buy_in(table, key),
-            players=rows,
-            payments=None if rows is None else ledger.payments(table, rows),
         )
-        self._outbox.reply(session, command, reply)
+        self._outbox.reply(session, command, ledger.added_to(reply, table, csv=command.csv) if known else reply)
 
     async def _long_read(self, session: Session, steps: AsyncGenerator[None, None]) -> Job:
         """Take the steps, once the session's address has few enough such reads under way, and reads its output."""

@@ -16,6 +16,7 @@ from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine.play import runner
+from cutcard_server.engine.state import Table
 from cutcard_server.quota.accounts import Account
 
 RETRY_S = 1
@@ -60,6 +61,11 @@ class TurnTimers:
         self.dirty: set[LoadedTable] = set()
         """The tables whose timer may need setting."""
         self._tables.on_game_change = self.dirty.add
+        self._context.turn_left_s = self._turn_left_s
+
+    def _turn_left_s(self, table: Table) -> float | None:
+        clock = self._tables.by_code[table.code].clock
+        return clock.left_at(self._context.now) if clock and table.play and clock.turn == table.play.turn else None
 
     def next_due(self) -> float | None:
         self.update()

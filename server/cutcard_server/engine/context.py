@@ -26,6 +26,12 @@ class Context(Struct):
     attended_s: Callable[[Table, float], float] | None = None
     """For how long since a given time anyone has been connected to a table. By default that is all of the time."""
 
+    turn_left_s: Callable[[Table], float | None] | None = None
+    """The time until the clock of this turn runs out, or None if it has not been started."""
+
+    wall: Callable[[], float] | None = None
+    """The time of day, in seconds since 1970, where that is not `now`."""
+
     def time_at_table(self, table: Table, since: float) -> float:
         return self.attended_s(table, since) if self.attended_s else self.now - since
 

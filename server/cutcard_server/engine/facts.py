@@ -79,6 +79,10 @@ class Player(Stored, frozen=True):
     """The game's `terms` when it was last dealt in, or 0 if it never was."""
     from_bots: int = 0
     """The part of its net that it won from house bots, or lost to them."""
+    id: str = ""
+    came_at: int | None = None
+    left_at: int | None = None
+    """These three are the ledger's. Without an `id`, the ledger makes one that holds for this table alone."""
 
     @property
     def has_played(self) -> bool:

@@ -1,6 +1,7 @@
 """The people that a table remembers, whatever place they hold: their names, their chips, and who may come in."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,6 +13,11 @@ from cutcard_server.engine.state import Table
 
 KEYS_PER_PLAYER = 8
 """A player gains a key with each device that its seat is moved to."""
+
+
+def ledger_id(secret: bytes) -> str:
+    """It begins with a letter, so that no spreadsheet takes it for a number."""
+    return "p" + sha256(b"cutcard.v1.ledger" + secret).hexdigest()[:16]
 
 
 class Players:
@@ -47,6 +53,13 @@ class Players:
             number = max([self._table.next_player, *(each + 1 for each in self._changed)])
             self._set(number, Player(name, [key], bot))
         return number
+
+    def give_an_id(self, number: int, secret: str | None) -> None:
+        """One that is the same at other tables. Strangers meet at a listed table, so that gives none."""
+        if secret and not self._table.listed and not self[number].id:
+            id = ledger_id(secret.encode())
+            if all(player.id != id for player in self._table.players.values()):
+                self.update(number, id=id)
 
     def require_room_for(self, key: bytes) -> None:
         most = self._limits.players

@@ -120,6 +120,9 @@ class GameProgress(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     """The seats that have held the last hand's result, those that are done with it, and how long it may be held."""
     groups: dict[int, list[list[str]]] = {}
     """For each seat alone, the cards of its hand that belong together."""
+    bank_s: int = 0
+    banks_used: dict[int, int] = {}
+    """What the seat to act has in its time bank, and by player, the seconds that are missing from theirs."""
 
     @property
     def for_chips(self) -> bool:

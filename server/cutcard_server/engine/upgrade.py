@@ -3,6 +3,7 @@
 Each step leaves today's data as it is, so stored data needs no mark of its age.
 """
 
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -12,20 +13,21 @@ from cutcard.errors import Unavailable
 from cutcard.limits import Limits
 from cutcard_server.engine.facts import Dealt, Fact, Joined
 from cutcard_server.engine.play import ledger
-from cutcard_server.engine.play.options import game_class
+from cutcard_server.engine.play.options import game_class, options_of
 from cutcard_server.engine.play.readiness import in_hand, occupants_of, readiness
 from cutcard_server.engine.play.stacks import count_as_from_bots
+from cutcard_server.engine.play.step import stored_game
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
 from cutcard_server.engine.plugin.interface import Game, Options
-from cutcard_server.engine.plugin.registry import is_bundled
+from cutcard_server.engine.plugin.registry import is_bundled, options_type
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table, bot_key
 
 _ONCE_ENTRY_POINTS = ("blackjack", "holdem", "pinochle")
 _COMMON_OPTIONS = msgspec.structs.asdict(Options())
-_LATER_OPTIONS = ("manual_start", "sit_out_after", "min_buy_in", "max_buy_in", "manual_rematch")
+_LATER_OPTIONS = ("manual_start", "sit_out_after", "min_buy_in", "max_buy_in", "manual_rematch", "time_bank_s")
 
 
 def unreadable(plain: bytes) -> bytes:
@@ -103,17 +105,23 @@ def _leave_the_bots_out(table: Table, players: Players) -> None:
 
 
 def _games_own_state(table: Table) -> None:
-    """A game whose fields have changed says how in `Game.upgrade_stored`."""
+    """A game whose fields have changed says how in `Game.upgrade_stored`. An option that it has gained is filled in."""
     play, before = table.play, table.before_the_hand
     try:
         kind = game_class(table) if play else Game
         if play and kind.upgrade_stored is not Game.upgrade_stored:
             table.play = replace(play, state=_upgraded(kind, play.state, play))
             table.before_the_hand = before and replace(before, state=_upgraded(kind, before.state, play))
+        if play and table.play and not table.options.keys() >= set(options_type(kind).__struct_encode_fields__):
+            table.options = guarded(partial(_options_in, kind, table.play)) | table.options
     except Unavailable:
         pass
     except GameFault as fault:  # Its next step will stop the table.
         log_once(f"the game {table.game} could not upgrade a stored table", fault.cause, fault.where)
+
+
+def _options_in(kind: type[Game], play: GameProgress) -> dict[str, Any]:
+    return options_of(stored_game(kind, play))
 
 
 def _upgraded(kind: type[Game], state: bytes, play: GameProgress) -> bytes:

@@ -153,6 +153,8 @@ def _public_state(play: GameProgress, public: dict[str, Any]) -> GameState:
         reading_ms=play.reading_ms,
     )
     answer = play.readiness
+    if play.bank_s and not play.called_turn_s:
+        state = replace(state, bank_s=play.bank_s)
     if play.to_act is None or play.declined:
         state = replace(
             state, seats_open=play.seats_open, declined=play.declined, readers=answer.readers, holding=play.holding

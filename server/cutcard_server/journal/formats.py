@@ -1,40 +1,45 @@
 """Finds the writer of a format in which a game can give its record."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Protocol, TypeVar
 
 from cutcard.codecs import Entry
 from cutcard.errors import BadMessage, Unavailable, quoted
-from cutcard_server.engine.play.options import game_class
+from cutcard.wording import listed
+from cutcard_server.engine.play.options import guarded_or_refused
 from cutcard_server.engine.plugin.description import described
-from cutcard_server.engine.plugin.faults import GameFault, guarded
-from cutcard_server.engine.plugin.registry import package_of
-from cutcard_server.engine.state import Table
+from cutcard_server.engine.plugin.faults import GameFault
+from cutcard_server.engine.plugin.interface import Game
+from cutcard_server.engine.plugin.packages import required_module
 
 T = TypeVar("T")
 
 
 class RecordWriter(Protocol):
-    """Made with the game's name. It follows a record from a `start`, without proofs, and returns each hand's text."""
-
-    hands_left_out: list[int]
+    """Made with the game's class. It follows a record from a `start`, with times and without proofs."""
 
     @property
-    def in_mid_hand(self) -> bool: ...
-    def follow(self, entry: Entry) -> str: ...
+    def in_mid_hand(self) -> bool:
+        """Whether more may come of the latest hand."""
+
+    def follow(self, entry: Entry) -> str:
+        """The text of any hand that this entry shows to be complete."""
+
+    def close(self) -> str:
+        """The text of a finished hand that is still held back. No entry follows."""
 
 
-def writer_for(table: Table, format: str) -> RecordWriter:
-    if not table.game or format not in refusing_faults(lambda: described(game_class(table)).formats):
-        raise BadMessage(f"this table's record has no format {quoted(format)}; `games` lists each game's formats")
-    package = package_of(game_class(table))
-    writer: RecordWriter = refusing_faults(lambda: import_module(f".{format}", package).WRITER(table.game))
+def writer_for(game: type[Game] | None, format: str) -> RecordWriter:
+    formats = refusing_faults(lambda: described(game).formats) if game else []
+    if game is None or format not in formats:
+        others = f"its formats are {listed(formats)}" if formats else "only a table of poker has hand histories"
+        raise BadMessage(f"this table's record cannot be written as {quoted(format)}; {others}")
+    writer: RecordWriter = refusing_faults(lambda: required_module(game, format).WRITER(game))
     return writer
 
 
 def refusing_faults(call: Callable[[], T]) -> T:
     try:
-        return guarded(call)
+        return guarded_or_refused(call)
     except GameFault as fault:
         raise Unavailable(f"the game cannot write its record: {fault.cause}") from None

@@ -22,6 +22,7 @@ from cutcard_server.dealer.session import Framer
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.narration import narrator_of
 from cutcard_server.engine.openings import Openings, hand_is_over
+from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.state import Member, Stay, Table
 from cutcard_server.journal import entries
 from cutcard_server.journal.formats import refusing_faults, writer_for
@@ -224,13 +225,13 @@ class WrittenPage(RecordPage):
     _with_proofs = False
 
     def __init__(self, store: Store, table: Table, reader: Member | Stay | None, asked: Record, codec: Codec) -> None:
-        super().__init__(store, table, reader, replace(asked, start=True), codec)
-        self._writer = writer_for(table, asked.format or "")
+        super().__init__(store, table, reader, replace(asked, start=True, times=True), codec)
+        self._writer = writer_for(game_class(table) if table.game else None, asked.format or "")
 
     def reply(self, id: int | None) -> Ok | None:
         page = super().reply(id)
-        text = b"".join(self._entries).decode()
-        return page and replace(page, entries=None, text=text, left_out=self._writer.hands_left_out)
+        text = b"".join(self._entries).decode() + refusing_faults(self._writer.close)
+        return page and replace(page, entries=None, text=text)
 
     def _add(self, entry: Entry) -> None:
         as_sent = codecs.entry(json.decode(codecs.JSON.encode(entry)))

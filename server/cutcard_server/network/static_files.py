@@ -13,7 +13,8 @@ from urllib.parse import unquote
 
 from cutcard.errors import BadMessage, Unavailable
 from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.registry import find_game, package_of
+from cutcard_server.engine.plugin.packages import web_folder
+from cutcard_server.engine.plugin.registry import find_game
 
 log = logging.getLogger("cutcard")
 
@@ -72,15 +73,13 @@ def files_of(game: str) -> Mapping[str, File]:
 
 @cache
 def _files_of(game: type[Game]) -> Mapping[str, File]:
-    """The folder `web` of the package whose class declares the layout. After any fault, the game has no files."""
+    """After any fault, the game has no files."""
     if not (about := game.about).layout:
         return {}
     try:
-        if not (package := package_of(game)):
-            raise ValueError("it is a single module, and only a package can hold a folder")
-        files = read(resources.files(package) / "web")
+        files = read(web_folder(game))
         if about.layout not in files:
-            raise ValueError(f"{package} has no file web/{about.layout}")
+            raise ValueError(f"web/{about.layout} is hidden, outside the folder, or of an unknown kind")
     except Exception as error:
         log.error("the layout of the game %s is not served: %s", game.__name__, error)
         return {}

@@ -10,6 +10,7 @@ from cutcard.errors import IllegalAction
 from cutcard.turns import Action, checked, codes_of, random_bot
 from cutcard.view import turn_of
 from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.plugin.description import has_hints
 from cutcard_server.engine.plugin.faults import guarded, passing_exceptions_on
 from cutcard_server.engine.plugin.registry import installed_for_now
 from cutcard_server.games import Game, find_game
@@ -24,6 +25,7 @@ MOST_HANDS = 200
 """The same for a game of many hands."""
 
 _RESTART_CHANCE = 0.05
+_OUT_OF_TURN_CHANCE = 0.2
 
 
 class Checked(NamedTuple):
@@ -98,9 +100,19 @@ class _Trial:
             turn = turn_of(visibility.view(stored.table, seat), seat, self._rng)
             self.actions.append((seat, action := checked(guarded(partial(bot, turn)), stored.play.legal)))
             self._check(stored.act(seat, action))
+            self._act_out_of_turn()
         if not self.actions and not stored.live().game.winnings:
             raise AssertionError("a hand ended before any turn: set to_act, or call felt.ask_at_once, as it begins")
         stored.restart()
+
+    def _act_out_of_turn(self) -> None:
+        stored = self._stored
+        for seat in range(stored.table.seats) if has_hints(self._kind) else ():
+            if self._rng.random() < _OUT_OF_TURN_CHANCE:
+                live, turn = stored.live(), stored.play.turn_of(seat)
+                in_turn = [each.action for each in turn.legal] if turn else []
+                if offered := [each for each in live.game.out_of_turn(live.felt, seat) if each.action not in in_turn]:
+                    self._check(stored.act(seat, self._rng.choice(offered).at_random(self._rng)))
 
     def _check(self, decided: list[facts.Fact]) -> None:
         table = self._stored.table
@@ -110,4 +122,5 @@ class _Trial:
             raise AssertionError("a card is lost or doubled")
         self._names.follow(self._stored.play, table.piles)
         self._secrecy.check_names(table, decided)
-        self._secrecy.check_independence(self._stored.live())
+        self._secrecy.check_independence(live := self._stored.live())
+        self._secrecy.check_hints(live)

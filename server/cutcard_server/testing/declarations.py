@@ -5,8 +5,10 @@ from inspect import getmembers, isfunction, signature
 
 from msgspec.structs import fields
 
+from cutcard.about import About
 from cutcard.display import Pile, Trick
 from cutcard_server.engine.plugin.description import described
+from cutcard_server.engine.plugin.packages import required_module, web_folder
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.games import Game
 
@@ -32,7 +34,20 @@ def check_declarations(kind: type[Game]) -> None:
         raise AssertionError("`seats` is a range, such as range(2, 3) for exactly two players")
     if kind.about is not Game.about and not kind.title:
         raise AssertionError("the game has no `title`")
-    described(kind)
+    _check_files(kind, described(kind))
+
+
+def _check_files(kind: type[Game], about: About) -> None:
+    """Without one of these, a client would draw the game in the plain way, and nobody would be told why."""
+    try:
+        if about.layout:
+            web_folder(kind)
+        exports = dict.fromkeys(about.formats, "WRITER") | ({about.terminal: "LAYOUT"} if about.terminal else {})
+        for name, export in exports.items():
+            if not hasattr(required_module(kind, name), export):
+                raise ValueError(f"the module {name} has no {export}")
+    except ValueError as error:
+        raise AssertionError(f"`about` names what the game lacks: {error}") from None
 
 
 class Names:

@@ -12,7 +12,7 @@ from cutcard import Card
 from cutcard.events import Gathered
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.play.live_game import LiveGame
-from cutcard_server.engine.plugin.description import display_of, prompt_of, texts_in
+from cutcard_server.engine.plugin.description import display_of, has_hints, hint_of, prompt_of, texts_in
 from cutcard_server.engine.state import Table
 from cutcard_server.engine.visibility import ANYONE
 from cutcard_server.games import Felt
@@ -62,12 +62,28 @@ class Secrecy:
             return {"legal": game.legal(felt), "prompt": prompt_of(game, felt), "groups": game.groups(felt, viewer)}
 
         for viewer in (ANYONE,) if game.to_act is None else (ANYONE, game.to_act):
-            known = self._known_to(viewer)
-            unseen = [card for card in dict.fromkeys(game.pack().cards) if card not in known]
-            swaps = dict(zip(unseen, self._rng.sample(unseen, len(unseen)), strict=True))
-            real, disguised = shown_to(viewer, live.felt), shown_to(viewer, cast("Felt", _Swapped(live.felt, swaps)))
+            real, disguised = shown_to(viewer, live.felt), shown_to(viewer, self._disguised(live, viewer))
             for method in (method for method in real if real[method] != disguised[method]):
                 raise AssertionError(f"a secret is out: `{method}` depends on cards unseen by {_who(viewer)}")
+
+    def check_hints(self, live: LiveGame) -> None:
+        """The same two checks, of what each seat is told when it asks."""
+        game = live.game
+
+        def told(seat: int, felt: Felt) -> object:
+            return msgspec.to_builtins([hint_of(game, felt, seat), game.out_of_turn(felt, seat)])
+
+        for seat in range(live.felt.seats) if has_hints(type(game)) else ():
+            real = told(seat, live.felt)
+            if _cards_named(real) - self._known_to(seat) - self._may_name or real != told(
+                seat, self._disguised(live, seat)
+            ):
+                raise AssertionError(f"a secret is out: `hint` or `out_of_turn` tells of cards unseen by seat {seat}")
+
+    def _disguised(self, live: LiveGame, viewer: int) -> Felt:
+        known = self._known_to(viewer)
+        unseen = [card for card in dict.fromkeys(live.game.pack().cards) if card not in known]
+        return cast("Felt", _Swapped(live.felt, dict(zip(unseen, self._rng.sample(unseen, len(unseen)), strict=True))))
 
     def _known_to(self, viewer: int) -> set[Card]:
         return self._seen[ANYONE] | self._seen[viewer]

@@ -34,7 +34,7 @@
  * @property {string} label
  * @property {string} [note] What the format is, for those who do not know it.
  * @property {string} ending
- * @property {string} [format] One of the game's `formats`.
+ * @property {string} [format] It is offered only if it is one of the game's `formats`.
  * @property {() => {follow: (entry: Entry, view: View) => string, remark?: () => string}} [writer]
  */
 
@@ -56,6 +56,7 @@
  * @property {(state: GameState, event: TableEvent) => void} [updateInterim] Changes a copy of the last state by each
  *   event that follows it. The copy is displayed until the next state, which comes after an action's cards have moved.
  * @property {(controller: TableController) => Child} [whileWaiting] Controls shown while it is another seat's turn.
+ * @property {(controller: TableController) => Child} [outOfTurn] Controls for the actions in `controller.hints.legal`.
  * @property {(controller: TableController) => string | undefined} [status] Why the viewer is not in this hand.
  * @property {(controller: TableController) => void} [afterDraw]
  * @property {(before: View, after: View, name: (place: number) => string) => string[]} [stateChanges] Lines for the

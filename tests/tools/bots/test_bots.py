@@ -46,7 +46,7 @@ def test_a_file_gives_its_bot(write, source, suffix):
 
 def test_the_built_in_bots():
     assert load_bot("random", "pinochle") is random_bot
-    assert load_bot("house", "holdem") is find_game("holdem").bot
+    assert load_bot("house", "holdem") == find_game("holdem").bot
     assert load_bot("basic", "blackjack") is find_game("blackjack").bot
 
 

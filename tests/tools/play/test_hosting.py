@@ -1,13 +1,8 @@
 """Hosting an evening from the terminal: the host's verbs, the ledger, and what the board says."""
 
-import csv
-
 import pytest
 from msgspec.structs import replace
 
-from cutcard.replies import LedgerRow, Payment
-from cutcard_client import Ledger
-from cutcard_tools.terminal.drawing.ledger_text import ledger_csv
 from cutcard_tools.terminal.play.completion import completions
 from tests.support.games import AT_ONCE
 from tests.support.session import (
@@ -62,17 +57,10 @@ async def test_a_host_runs_an_evening_by_typing(sit, tmp_path):
     await ada.skips_to("To settle up:")
     assert await ada.skips_to("") in ("  ada pays bo 10", "  bo pays ada 10")
     await ada.skips_to("The ledger is in")
+    await ada.skips_to("The payments are in")
     assert b'"ada",2000,' in (tmp_path / "night.csv").read_bytes()
-
-
-def test_names_stay_text_in_the_ledgers_csv():
-    names = ["=1+1", "-5", "@x", "007", "true", "May 1", 'Zoë, "Z"', "李"]
-    rows = [LedgerRow(0, name, 10, 5, -5, None, False, False) for name in names]
-    content = ledger_csv(Ledger(rows, [Payment("=1+1", None, 5)]))
-    read = list(csv.reader(content.decode("utf-8-sig").splitlines()))
-    assert content.startswith(b"\xef\xbb\xbf") and read[1] == ["'=1+1", "10", "5", "-5"]
-    assert [row[0] for row in read[1:9]] == [f"'{name}" for name in names[:6]] + names[6:]
-    assert read[-1] == ["'=1+1", "the house", "5"]
+    assert b'"payer"' not in (tmp_path / "night.csv").read_bytes()
+    assert b'",10,"p' in (tmp_path / "night-payments.csv").read_bytes()
 
 
 async def test_the_board_says_whom_the_dealer_waits_for(venue):

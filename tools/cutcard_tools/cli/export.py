@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 from typer import Argument, Option
@@ -16,7 +16,7 @@ from cutcard.errors import CutcardError
 from cutcard.limits import Limits
 from cutcard.links import DEFAULT_SERVER, Link
 from cutcard_tools.address import Server, locate, unreachable
-from cutcard_tools.output.messages import INCOMPLETE, fail, sanitize, say
+from cutcard_tools.output.messages import fail, say
 
 _PUBLIC = (
     "cutcard: this is the public record, without anyone's hidden cards. For a seat that played from this machine, "
@@ -30,7 +30,7 @@ def export(
     link: Annotated[str, Argument(metavar="LINK", help="An invite link, perhaps with #TOKEN, or a table's code.")],
     token: Annotated[str | None, Option(help="Export what this token's holder saw, not the public record.")] = None,
     format: Annotated[
-        Literal["jsonl", "phh"], Option(help="phh writes a hold'em table's finished hands as hand histories.")
+        str, Option(metavar="NAME", help="jsonl, or for the hands of a poker table, phh or pokerstars.")
     ] = "jsonl",
     server: Server = DEFAULT_SERVER,
     name: Annotated[str | None, Option(help="Export the seat that `cutcard play` had here under this name.")] = None,
@@ -50,14 +50,12 @@ def export(
     elif where.token:
         where = where._replace(token=current_token(where.server, where.token))
     try:
-        pages = _saved_pages(saved) if saved else record_pages(where, times=format == "jsonl")
-        is_whole = asyncio.run(_copy(pages, format == "phh"))
+        pages = _saved_pages(saved) if saved else record_pages(where, times=True)
+        asyncio.run(_copy(pages, format.strip().lower()))
     except Unreachable as error:
         fail(unreachable(error, where))
     if not (where.token or saved):
         say(_PUBLIC)
-    if not is_whole:
-        raise SystemExit(INCOMPLETE)
 
 
 def _own_seat(where: Link, name: str, bot: str | None, copy: int) -> tuple[Link, Path | None]:
@@ -91,25 +89,29 @@ async def _saved_pages(file: Path) -> AsyncGenerator[list[Any], None]:
         raise CutcardError(f"cannot read the saved record {file}: {error}") from None
 
 
-async def _copy(pages: AsyncGenerator[list[Any], None], as_hands: bool) -> bool:
-    """Returns whether nothing was left out."""
-    from cutcard_server.games.holdem.phh.writing import HistoryWriter
+async def _copy(pages: AsyncGenerator[list[Any], None], format: str) -> None:
+    from cutcard_server.games import find_game
+    from cutcard_server.journal.formats import writer_for
     from cutcard_tools.records.download import json_lines
 
-    writer = HistoryWriter(clean=sanitize)
+    writer, has_hands = None, False
     async with aclosing(pages):
         async for page in pages:
-            if page and page[0]["type"] == "start" and (first := page[0]["view"]["round"]) > 1:
-                say(f"cutcard: the record goes on from round {first:d}; {_EARLIER}")
-            if as_hands:
-                _write("".join(writer.follow(codecs.entry(entry)) for entry in page).encode())
-            else:
+            if page and page[0]["type"] == "start":
+                view = page[0]["view"]
+                if format != "jsonl" and writer is None:
+                    writer = writer_for(find_game(view["game"]) if view.get("game") else None, format)
+                if view["round"] > 1:
+                    say(f"cutcard: the record goes on from round {view['round']:d}; {_EARLIER}")
+            if writer is None:
                 _write(json_lines(page))
-    for hand in writer.hands_left_out:
-        say(f"cutcard: hand {hand} is left out, because the format cannot express how a player left it")
-    if as_hands and not writer.hands_written:
+            elif hands := "".join(writer.follow(codecs.entry(entry)) for entry in page):
+                has_hands = True
+                _write(hands.encode())
+    if writer and (last := writer.close()):
+        _write(last.encode())
+    elif writer and not has_hands:
         raise CutcardError("the record holds no finished hand yet")
-    return not writer.hands_left_out
 
 
 def _write(lines: bytes) -> None:

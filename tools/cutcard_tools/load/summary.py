@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from cutcard.text import sanitize
 from cutcard_tools.load.plan import Scenario
 from cutcard_tools.load.result import LoadResult, Percentiles
-from cutcard_tools.output.messages import sanitize
 
 SHOWN_VIOLATIONS = 5
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import escape
 from math import ceil, floor, log10
 
-from cutcard_tools.output.messages import sanitize
+from cutcard.text import sanitize
 
 COLOURS = 8
 """For a chart's lines: `--c0` and up."""

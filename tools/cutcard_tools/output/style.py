@@ -11,7 +11,7 @@ import typer
 
 from cutcard import Card, Suit
 from cutcard.errors import quoted
-from cutcard_tools.output.messages import sanitize
+from cutcard.text import sanitize
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 

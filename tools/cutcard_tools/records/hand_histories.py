@@ -9,12 +9,14 @@ from typing import Any
 import msgspec
 
 from cutcard.errors import CutcardError, quoted
-from cutcard_server.games.holdem.phh.history import HandHistory, history_of
-from cutcard_server.games.holdem.phh.notation import Unplayable
-from cutcard_server.games.holdem.phh.playing import Outcome, play
+from cutcard.text import sanitize
+from cutcard_server.games.poker.phh.history import HandHistory, history_of
+from cutcard_server.games.poker.phh.notation import Unplayable
+from cutcard_server.games.poker.phh.playing import Outcome, play
 from cutcard_tools.line_reader import lines_of, name_of
-from cutcard_tools.output.messages import sanitize, say
+from cutcard_tools.output.messages import say
 from cutcard_tools.output.style import Style, show
+from cutcard_tools.records.formats import refuse_other_formats
 
 FILE_CHARS = 64 * 1024 * 1024
 NAME_CHARS = 40
@@ -22,12 +24,13 @@ NAME_CHARS = 40
 
 def read_hands(path: str) -> dict[str, Any]:
     """Return each hand's fields by its heading. A lone hand without a heading gets "1". Raises `CutcardError`."""
-    name, text = name_of(path), "\n".join(lines_of(path, FILE_CHARS))
+    name, lines = name_of(path), lines_of(path, FILE_CHARS)
     try:
-        document = tomllib.loads(text, parse_float=Decimal)
+        document = tomllib.loads("\n".join(lines), parse_float=Decimal)
     except (ValueError, DecimalException, RecursionError) as error:
+        refuse_other_formats(name, lines)
         cause = str(error)[:200] if isinstance(error, ValueError) else "a value is too large or nests too deeply"
-        raise CutcardError(f"{name} is not a hand history, which is written in TOML: {cause}") from None
+        raise CutcardError(f"{name} is not a hand history in PHH, which is written in TOML: {cause}") from None
     if not document:
         raise CutcardError(f"{name} holds no hands")
     headed = {key: value for key, value in document.items() if isinstance(value, dict)}

@@ -6,8 +6,9 @@ import re
 import msgspec
 
 from cutcard import codecs
-from cutcard.errors import CutcardError
+from cutcard.errors import CutcardError, quoted
 from cutcard_tools.line_reader import lines_of, name_of
+from cutcard_tools.records.formats import READ, refuse_other_formats
 
 LINE_CHARS = 4 * 1024 * 1024
 """Several times the largest proof that a dealer gives."""
@@ -38,6 +39,10 @@ def read_record(path: str) -> list[codecs.Entry]:
 
 def _entries(lines: list[str], name: str) -> list[codecs.Entry]:
     """Read one entry a line. If the first line is no whole entry, the file was saved as JSON of another layout."""
+    refuse_other_formats(name, lines)
+    if not (first := next(filter(None, lines), "{")).lstrip().startswith(("{", "[")):
+        is_a_history = any(map(_HAND_HISTORY.match, lines))
+        raise CutcardError(_NO_RECORD.format(name) if is_a_history else f"{name} begins with {quoted(first)}; {READ}")
     entries: list[codecs.Entry] = []
     for number, line in enumerate(lines, 1):
         if not entries and (line.startswith("[") or line == "{" or _PAGE.match(line)):

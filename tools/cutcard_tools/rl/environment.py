@@ -11,8 +11,8 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from cutcard.errors import BadMessage, NotYourTurn, quoted
+from cutcard.text import sanitize
 from cutcard_server.games import Game, LocalTable, find_game
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.rl.choosing import Decision
 from cutcard_tools.rl.encoding import Encoding, Observation
 from cutcard_tools.rl.layout import Layout, own_features

@@ -1,13 +1,11 @@
 """What each number of an observation and each action of an environment means, as data that can be saved."""
 
-import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, Protocol, cast
 
 from msgspec import Struct
 
 from cutcard.turns import Legal, Turn
+from cutcard_server.engine.plugin.packages import module_of
 from cutcard_server.games import Game
 
 OWN_MODULE = "rl_features"
@@ -56,6 +54,6 @@ class OwnFeatures(Protocol):
 
 
 def own_features(game: type[Game]) -> OwnFeatures | None:
-    package = getattr(sys.modules.get(game.__module__), "__package__", None)
-    name = f"{package}.{OWN_MODULE}"
-    return cast(OwnFeatures, import_module(name)) if package and find_spec(name) else None
+    """A module that serves several games has a class `Features` instead, which is made with the game's class."""
+    module = module_of(game, OWN_MODULE)
+    return cast("OwnFeatures | None", module.Features(game) if module and hasattr(module, "Features") else module)

@@ -109,7 +109,7 @@ class TableFelt:
             _lay(table, name, shares.pop(0), up and name != MUCK)
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
-        source, target = _plain_move(source, target, self.seats)
+        source, target = _plain_move(source, target, self.seats, cards is not None)
         table = self.table
         if len(table.piles) >= self.context.limits.piles:
             check_new_piles([target], table.piles, self.seats, self.context.limits)
@@ -165,12 +165,7 @@ class TableFelt:
         pause_s: float = 0,
         status: str | None = None,
     ) -> None:
-        pause_ms = 0
-        if pause_s != 0:
-            if not 0 < pause_s <= LONGEST_PAUSE_S:
-                raise ValueError(f"an announcement's pause_s is from 0 to {LONGEST_PAUSE_S}")
-            pause_ms = round(float(pause_s) * 1000)
-            self.reading_ms = min(self.reading_ms + pause_ms, LONGEST_READING_S * 1000)
+        pause_ms = 0 if pause_s == 0 else self._add_reading(pause_s, "an announcement's pause_s")
         text, seat, you = _plain_announcement(text, seat, you, self.seats, self.context.limits.chat_chars)
         if "{" in text or (you and "{" in you):
             name = partial(name_at, self.table)
@@ -178,6 +173,16 @@ class TableFelt:
         if status is not None:
             status = _line(status, self.context.limits.chat_chars)
         self._note(Announced(text, seat, you, bool(result), pause_ms, status))
+
+    def give_time(self, seconds: float) -> None:
+        self._add_reading(seconds, "the time that give_time gives")
+
+    def _add_reading(self, seconds: float, what: str) -> int:
+        if not 0 <= seconds <= LONGEST_PAUSE_S:
+            raise ValueError(f"{what} is from 0 to {LONGEST_PAUSE_S}")
+        added_ms = round(float(seconds) * 1000)
+        self.reading_ms = min(self.reading_ms + added_ms, LONGEST_READING_S * 1000)
+        return added_ms
 
     def write_score(self, line: HandScore | None) -> None:
         if self.notes_cards:
@@ -233,8 +238,8 @@ def _plain_deal(count: int, to: tuple[str, ...], packet: int, seats: int) -> tup
 
 
 @lru_cache(maxsize=4096)
-def _plain_move(source: str, target: str, seats: int) -> tuple[str, str]:
-    if source in _FACE_DOWN:
+def _plain_move(source: str, target: str, seats: int, by_name: bool) -> tuple[str, str]:
+    if source == DECK or (source == MUCK and not by_name):
         raise ValueError(f"a game cannot read the {source}")
     check_name(target, seats)
     return values.text(source), values.text(target)

@@ -15,7 +15,7 @@ from cutcard_server.engine.play import breaks, stacks, stand_ins, terms, tournam
 from cutcard_server.engine.play.readiness import back_in_play, in_hand, is_over, occupants_of, readiness, without
 from cutcard_server.engine.players import Players
 from cutcard_server.engine.progress import GameProgress
-from cutcard_server.engine.state import Table
+from cutcard_server.engine.state import Member, Table
 
 OF_AN_OCCUPANT = "sitting_out", "rebuys", "absent", "timed_out", "stand_ins", "unagreed", "declined", "held", "skipped"
 """The lists of seats in `GameProgress` that are about whoever sits there."""
@@ -66,13 +66,16 @@ def _may_have_consequences(before: GameProgress, after: GameProgress) -> bool:
 def settled(table: Table, play: GameProgress, decided: list[Fact], context: Context) -> tuple[GameProgress, list[Fact]]:
     """The progress with everything brought up to date, and the facts that go with that."""
     options = next((fact.options for fact in decided if type(fact) is facts.OptionsChanged), table.options)
-    occupants, players = occupants_of(table, _seat_changes(table, decided)), Players(table, context.limits, decided)
+    seat_changes = _seat_changes(table, decided)
+    occupants, players = occupants_of(table, seat_changes), Players(table, context.limits, decided)
     between_hands = play.to_act is None
     if between_hands and play.started_with:
         play = stacks.after_a_hand(play, players)
     # The blinds can put everyone all in, so one step may end both the rebuy period and a hand.
     before = play = tournament.with_clock(table, play, is_over(options, play), context)
     play, said = stacks.follow_players(options, play, occupants, players)
+    if options["chips"] and (seat_changes or not table.seq):
+        _note_the_times(table, occupants, players, context)
     if play.tournament and play.hand and between_hands and not play.readiness.over:
         play, results = tournament.with_eliminations(before, play, players, ended=is_over(options, play))
         said += results
@@ -89,3 +92,19 @@ def settled(table: Table, play: GameProgress, decided: list[Fact], context: Cont
     answer = readiness(options, play, occupants)
     declined = [seat for seat in play.declined if seat in answer.needs_rebuy]
     return replace(play, readiness=answer, declined=declined), players.facts + said + sat_out
+
+
+def _note_the_times(table: Table, occupants: dict[int, Member], players: Players, context: Context) -> None:
+    """When each player first sat down, and when it last left its seat or went away from it."""
+    now = int((context.wall() if context.wall else context.now) * 1000)
+    here = {players.number_of(each.identity) for each in occupants.values() if each.away_since is None}
+    for number in {players.number_of(each.identity) for each in occupants_of(table).values()} | here:
+        if number is None:
+            continue
+        player = players[number]
+        if number not in here:
+            players.update(number, left_at=player.left_at or now)
+        elif player.came_at is None and not player.played_terms:
+            players.update(number, came_at=now, left_at=None)
+        else:
+            players.update(number, left_at=None)

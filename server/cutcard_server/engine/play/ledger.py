@@ -1,7 +1,11 @@
 """The reply to `ledger`: what each player has bought and holds, and the fewest payments that square it."""
 
-from cutcard.replies import LedgerRow, Payment
+from msgspec.structs import replace
+
+from cutcard.ledger_files import ledger_files
+from cutcard.replies import LedgerRow, Ok, Payment
 from cutcard_server.engine.play.readiness import in_hand, occupants_of
+from cutcard_server.engine.players import ledger_id
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
@@ -9,6 +13,13 @@ EXACT_PLAYERS = 12
 """For up to this many players who are up or down, the payments are certainly the fewest. The search takes 2^n steps."""
 
 Balance = tuple[str | None, int]
+
+
+def added_to(reply: Ok, table: Table, *, csv: bool) -> Ok:
+    owed = payments(table, players := rows(table))
+    return replace(
+        reply, players=players, payments=owed, files=ledger_files(table.code, players, owed) if csv else None
+    )
 
 
 def rows(table: Table) -> list[LedgerRow]:
@@ -24,7 +35,9 @@ def rows(table: Table) -> list[LedgerRow]:
         if player.has_sat or player.banned or (player.admitted and table.access != "open" and number not in here):
             chips, seat = stacks.get(number, player.chips), seats.get(number)
             net = chips - player.bought_in
-            found.append(LedgerRow(number, player.name, player.bought_in, chips, net, seat, player.bot, player.banned))
+            row = LedgerRow(number, player.name, player.bought_in, chips, net, seat, player.bot, player.banned)
+            id = player.id or ledger_id(player.keys[0])
+            found.append(replace(row, id=id, came_at=player.came_at, left_at=player.left_at))
     return sorted(found, key=lambda row: -row.net)
 
 
@@ -40,11 +53,15 @@ def payments(table: Table, ledger: list[LedgerRow]) -> list[Payment]:
     """What people owe each other, or the house in a game that is played against it. House bots are left out."""
     if table.play is None or table.schedule:  # A tournament is settled by its standings.
         return []
-    nets = [(row.name, row.net - table.players[row.player].from_bots) for row in ledger if not row.bot]
-    balances: list[Balance] = [(name, net) for name, net in nets if net]
+    names: dict[str | None, str] = {row.id: row.name for row in ledger}
+    nets = [(row.id, row.net - table.players[row.player].from_bots) for row in ledger if not row.bot]
+    balances: list[Balance] = [(id, net) for id, net in nets if net]
     if total := sum(net for _, net in nets):
         balances.append((None, -total))
-    return fewest_payments(balances)
+    return [
+        Payment(names.get(each.payer), names.get(each.payee), each.amount, each.payer, each.payee)
+        for each in fewest_payments(balances)
+    ]
 
 
 def fewest_payments(balances: list[Balance]) -> list[Payment]:

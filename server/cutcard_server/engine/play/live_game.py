@@ -52,6 +52,12 @@ class LiveGame:
         game.act_at_once(felt, {answer.by: _copy_of(answer.action) for answer in answers})
         return True
 
+    def play_out_of_turn(self, seat: int, action: Action) -> None:
+        before = self.game.to_act
+        self.game.act_out_of_turn(self.felt, seat, _copy_of(action))
+        if self.game.to_act != before or self.felt.asked_at_once:
+            raise ValueError("an action out of turn cannot change whose turn it is")
+
     def seat_left(self, seat: int) -> None:
         """A game calls off a turn that is being taken at once by changing `to_act`."""
         before = self.game.to_act

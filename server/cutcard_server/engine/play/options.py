@@ -20,10 +20,10 @@ REFUSAL_CHARS = 1_000
 LONGEST_WAIT_S = 10**9
 """The most that a game's own `Options` may allow for `clock_s`, `pause_s` and `bot_s`."""
 
-ADJUSTABLE = ("clock_s", "pause_s", "bot_s", "sit_out_after", "chips", "min_buy_in", "max_buy_in")
+ADJUSTABLE = ("clock_s", "time_bank_s", "pause_s", "bot_s", "sit_out_after", "chips", "min_buy_in", "max_buy_in")
 """The common options that the host may change. A game adds its own in `adjustable_options`."""
 
-_COUNTS = ("chips", "players", "hands", "sit_out_after", "min_buy_in", "max_buy_in")
+_COUNTS = ("chips", "players", "hands", "sit_out_after", "min_buy_in", "max_buy_in", "time_bank_s")
 _FLAGS = ("top_up", "manual_start", "manual_rematch")
 
 

@@ -8,7 +8,7 @@ from cutcard.limits import REFEREE
 from cutcard.turns import Action, checked
 from cutcard_server.engine.context import Context, read_cards, require_seat
 from cutcard_server.engine.facts import Acted, Announced, Fact, Left, StateChanged
-from cutcard_server.engine.play import breaks, terms, tournament
+from cutcard_server.engine.play import breaks, out_of_turn, terms, time_bank, tournament
 from cutcard_server.engine.play.acting import act_for_seats, called_for, play_action, waits_for_a_person
 from cutcard_server.engine.play.follow_up import with_follow_up
 from cutcard_server.engine.play.live_game import LiveGame
@@ -68,7 +68,11 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     play = running(table)
     if command.data is not None:
         raise BadMessage("data is for a referee's table; this game takes amount, cards and choice")
-    if (offered := play.turn_of(place)) is None:
+    offered = play.turn_of(place)
+    is_for_the_turn = offered and action.action in [each.action for each in offered.legal]
+    if not is_for_the_turn and (decided := out_of_turn.act(table, play, place, action, context)):
+        return decided
+    if offered is None:
         if place in play.at_once:
             raise NotYourTurn("you have made your choice, and others are still making theirs")
         if play.to_act is None:
@@ -81,6 +85,8 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
         raise Conflict(f"{called.action.action} is being played for you, and waits for a shuffle")
     if play.unagreed:
         play = terms.agreed(play, place)
+    if play.bank_s and context.turn_left_s:
+        play = time_bank.charged(play, place, context.turn_left_s(table))
     return run_step(table, play, context, lambda live: play_action(live, play, place, action, auto=False))
 
 
@@ -106,6 +112,8 @@ def wait_s(table: Table) -> float | None:
         clock_s = options["clock_s"]
         if play.called_s and (called_s := play.called_turn_s):
             clock_s = min(clock_s or called_s, called_s)
+        else:
+            clock_s += play.bank_s
         return _with_reading(play, clock_s) if clock_s else None
     if play.leaving and _free_to_go(table, play):
         return _with_reading(play, min(options["pause_s"], LAST_LOOK_S))
@@ -207,5 +215,7 @@ def _begin(table: Table, play: GameProgress, ready: list[int], live: LiveGame) -
         play = tournament.without_those_back_in(play, ready, players)
     started_with, hand, turn = felt.chips.copy(), play.hand + 1, play.turn + 1
     live.begin_hand(ready)
+    if play.banks_used:
+        play = time_bank.refilled(play)
     play = replace(play, rebuys=[], rebuy_amounts={}, winners=[], held=[], skipped=[], hold_s=0)
     return replace(play, hand=hand, turn=turn, started_with=started_with)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from cutcard.turns import Legal, checked
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Acted, Fact, StateChanged
-from cutcard_server.engine.play import terms
+from cutcard_server.engine.play import terms, time_bank
 from cutcard_server.engine.play.calling_off import called_off
 from cutcard_server.engine.play.felt import TableFelt
 from cutcard_server.engine.play.live_game import LiveGame
@@ -96,6 +96,8 @@ def progress_after(play: GameProgress, live: LiveGame) -> GameProgress:
         play = replace(play, winners=felt.winners, paused=play.paused or waits)
     if kind.groups is not Game.groups:
         play = replace(play, groups={} if to_act is None else groups_of(game, felt, live.playing))
+    if game.options.time_bank_s or play.bank_s:
+        play = time_bank.for_the_turn(play, game.options, None if at_once else to_act)
     winnings = None
     if to_act is None:
         winnings = live.winnings() if play.to_act is not None or play.started_with else play.winnings
@@ -120,8 +122,13 @@ def progress_after(play: GameProgress, live: LiveGame) -> GameProgress:
 
 def _turn_of(seat: int, live: LiveGame) -> SeatTurn:
     given = live.legal_for(seat)
+    legal = copy_of_legal(given)
+    return SeatTurn(legal, checked(live.game.default(live.felt, given), legal), prompt_of(live.game, live.felt))
+
+
+def copy_of_legal(given: list[Legal]) -> list[Legal]:
     legal: list[Legal] = _copy_legal(given)
     for each in legal:
         if each.step == 0 and each.min is not None:
             raise ValueError("an amount cannot go in steps of 0")
-    return SeatTurn(legal, checked(live.game.default(live.felt, given), legal), prompt_of(live.game, live.felt))
+    return legal

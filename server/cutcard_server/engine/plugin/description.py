@@ -17,6 +17,7 @@ from cutcard.card import SUITS
 from cutcard.display import Display, Pile, Row, Trick
 from cutcard.limits import Limits
 from cutcard.scores import HandScore, total
+from cutcard.turns import Hint
 from cutcard_server.engine.piles import HANDS, check_name
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Felt, Game, Options
@@ -49,8 +50,12 @@ def described(kind: type[Game]) -> About:
         raise ValueError(f"about describes options that the game does not have: {', '.join(sorted(unknown))}")
     if not 0 <= about.pause_s <= 600 or about.teams < 0:
         raise ValueError("about has a pause_s from 0 to 600, and no negative count of teams")
-    filled_in: About = values.exactly(replace(about, options=options), About)
+    filled_in: About = values.exactly(replace(about, options=options, hints=has_hints(kind)), About)
     return filled_in
+
+
+def has_hints(kind: type[Game]) -> bool:
+    return kind.hint is not Game.hint or kind.out_of_turn is not Game.out_of_turn
 
 
 def _filled_in(given: OptionText, field: inspect.Field) -> OptionText:
@@ -133,6 +138,13 @@ def groups_of(game: Game, felt: Felt, seats: list[int]) -> dict[int, list[list[s
     return found
 
 
+def hint_of(game: Game, felt: Felt, seat: int) -> Hint:
+    hint: Hint = values.exactly(game.hint(felt, seat), Hint, DISPLAY_BYTES)
+    _check_texts(hint)
+    _check_codes(hint.cards)
+    return hint
+
+
 def prompt_of(game: Game, felt: Felt) -> str:
     prompt = values.text(game.prompt(felt))
     return prompt and check_text(prompt, "a prompt", "note_chars", _LIMITS, blank=True)
@@ -143,7 +155,7 @@ def _check_codes(codes: list[str]) -> None:
         raise ValueError("give cards by their codes, such as Ts")
 
 
-def _check_texts(value: About | Display | HandScore) -> None:
+def _check_texts(value: About | Display | HandScore | Hint) -> None:
     # JSON without an escape holds every text as it is. So if that is one short, printable line, all of them are.
     as_json = msgspec.json.encode(value).decode()
     if len(as_json) <= _LIMITS.note_chars and "\\" not in as_json and as_json.isprintable():

@@ -9,7 +9,7 @@ from cutcard import Card, Pack
 from cutcard.about import About
 from cutcard.display import Display
 from cutcard.scores import HandScore
-from cutcard.turns import Action, Answer, Legal, Turn, random_bot
+from cutcard.turns import Action, Answer, Hint, Legal, Turn, random_bot
 
 MOST_CHIPS = 1_000_000_000
 
@@ -46,6 +46,8 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A player may buy in for any amount between these two. Where one is 0, `chips` takes its place."""
     manual_rematch: bool = False
     """When a game of many hands has its winners, the next game waits for the host's `start`."""
+    time_bank_s: Annotated[int, Meta(ge=0, le=3_600)] = 0
+    """Each player's store of time for the turns in which `clock_s` runs out."""
 
 
 class Schedule(Struct, frozen=True, kw_only=True):
@@ -91,7 +93,10 @@ class Felt(Protocol):
         """Deal `count` cards to each pile in turn, `packet` at a time."""
 
     def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
-        """Move these cards, or else the whole pile, which may be empty. Move cards within a pile to turn them over."""
+        """Move these cards, or else the whole pile, which may be empty. Move cards within a pile to turn them over.
+
+        Cards can be taken back from the muck only by name.
+        """
 
     def announce(
         self,
@@ -109,6 +114,9 @@ class Felt(Protocol):
         hand came out, which clients make stand out. With `pause_s`, people see the table stay as it is for that long
         before anything else moves, with `status` instead of the display's. Programs do not wait.
         """
+
+    def give_time(self, seconds: float) -> None:
+        """Give people so much longer, up to 10 s, before the clock runs out or the next hand begins."""
 
     def write_score(self, line: HandScore | None) -> None:
         """Add a hand's line to the score sheet, or with None wipe the sheet. `ScoredGame` does both."""
@@ -206,6 +214,18 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     def prompt(self, felt: Felt) -> str:
         """What to ask of the seat to act. It is sent to that seat alone."""
         return ""
+
+    def hint(self, felt: Felt, seat: int) -> Hint:
+        """What this seat's cards amount to now. It is worked out when that seat asks, and sent to it alone."""
+        return Hint()
+
+    def out_of_turn(self, felt: Felt, seat: int) -> list[Legal]:
+        """What this seat may do now besides any turn, even between hands. It is sent with the hint."""
+        return []
+
+    def act_out_of_turn(self, felt: Felt, seat: int, action: Action) -> None:
+        """Play a checked action from `out_of_turn`, and leave `to_act` alone. Others learn only what the felt shows."""
+        raise NotImplementedError
 
     @staticmethod
     def upgrade_stored(stored: dict[str, Any], players: list[int | None]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import pkgutil
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -17,6 +16,9 @@ from cutcard_server.engine.plugin.interface import Game, Options
 
 GROUP = "cutcard.games"
 
+_SHARED = ("kit", "poker")
+"""The packages among the games that are no game."""
+
 _imported: dict[str, type[Game] | str] = {}
 """Maps an entry point's target to its game, or to the cause of a failed import that was too slow to try again."""
 
@@ -29,7 +31,7 @@ def _installed() -> dict[str, EntryPoint]:
 @cache
 def _bundled() -> dict[str, EntryPoint]:
     modules = pkgutil.iter_modules([str(Path(__file__).parents[2] / "games")])
-    packages = (each.name for each in modules if each.ispkg and each.name != "kit")
+    packages = (each.name for each in modules if each.ispkg and each.name not in _SHARED)
     return {name: EntryPoint(name, f"cutcard_server.games.{name}:GAME", GROUP) for name in packages}
 
 
@@ -55,12 +57,6 @@ def find_game(name: str, *, bundled: bool | None = None) -> type[Game]:
     if isinstance(found, str):
         raise Unavailable(f"the game {name} cannot be loaded: {found}")
     return found
-
-
-def package_of(game: type[Game]) -> str | None:
-    """The package whose class declares the game's `about`, and so holds the files that it names."""
-    declaring = next(each for each in game.__mro__ if "about" in vars(each))
-    return sys.modules[declaring.__module__].__package__
 
 
 @contextmanager

@@ -66,7 +66,7 @@ def create(code: str, key: bytes, command: commands.Create, context: Context, pl
             hangs.record(kind, context.now, setup)
         log_once(f"the game {game_name} could not start", fault.cause, fault.where)
         raise Unavailable(f"the game {game_name} cannot start: {fault.cause}") from None
-    _give_the_host_chips(table, host, command.buy_in, context)
+    _give_the_host_chips(table, host, command, context)
     return table
 
 
@@ -79,11 +79,13 @@ def practice_table(game: Game, seats: int, seed: str, context: Context) -> Table
     return table
 
 
-def _give_the_host_chips(table: Table, host: Member, buy_in: int | None, context: Context) -> None:
+def _give_the_host_chips(table: Table, host: Member, command: commands.Create, context: Context) -> None:
     """A new table is stored as a snapshot, so these facts are applied here and never journalled."""
     assert table.play
     players = Players(table, context.limits)
-    players.update(players.find_or_add(host.identity, host.name), admitted=True, wanted_buy_in=buy_in)
+    number = players.find_or_add(host.identity, host.name)
+    players.update(number, admitted=True, wanted_buy_in=command.buy_in)
+    players.give_an_id(number, command.player)
     table.play, following = follow_up.settled(table, table.play, players.facts, context)
     for fact in players.facts + following:
         table.apply(fact)

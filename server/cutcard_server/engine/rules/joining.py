@@ -42,7 +42,8 @@ def join(table: Table, key: bytes, command: commands.Join, context: Context, pla
         decided.append(Joined(place, name, key, False, identity, not command.watch))
     else:
         place = _seat_for(table, identity, command.seat)
-        decided = _sit_down(table, Joined(place, named(f"seat {place}"), key, False, identity), command.buy_in, context)
+        joined = Joined(place, named(f"seat {place}"), key, False, identity)
+        decided = _sit_down(table, joined, context, command.buy_in, command.player)
     return with_follow_up(table, decided + taken_up(table, place, identity), context)
 
 
@@ -81,7 +82,7 @@ def bot(table: Table, place: int, command: commands.Bot, context: Context) -> li
     # A bot that has changed seats keeps the number of its first.
     number = next(each for each in (seat, *range(table.seats)) if not table.places_of(bot_key(each)))
     name = distinct_name(table, f"bot {number}", bot_key(number), context.limits)
-    return _sit_down(table, Joined(seat, name, b"", True, bot_key(number)), None, context)
+    return _sit_down(table, Joined(seat, name, b"", True, bot_key(number)), context)
 
 
 def place_to_return_to(table: Table, player_key: bytes, *, watching: bool) -> Member | None:
@@ -136,12 +137,15 @@ def _require_open_entries(table: Table, identity: bytes) -> None:
         raise TableFull(f"a tournament takes at most {MOST_ENTRANTS} players in all; you can still watch")
 
 
-def _sit_down(table: Table, joined: Joined, buy_in: int | None, context: Context) -> list[Fact]:
+def _sit_down(
+    table: Table, joined: Joined, context: Context, buy_in: int | None = None, secret: str | None = None
+) -> list[Fact]:
     players = Players(table, context.limits)
     if table.play:
         players.require_room_for(joined.identity)
         number = players.find_or_add(joined.identity, joined.name, bot=joined.bot)
         players.update(number, name=joined.name, wanted_buy_in=buy_in)
+        players.give_an_id(number, secret)
     return [*clear_the_seat(table, joined.place), joined, *players.facts]
 
 

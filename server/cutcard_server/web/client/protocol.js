@@ -90,6 +90,7 @@ export class Refusal extends Error {
  * @property {number[]} declined The seats that will not rebuy.
  * @property {number[]} readers The seats that have yet to skip the last hand's result.
  * @property {number[]} holding Those of them that hold it.
+ * @property {number} [bank_s] The time bank of the seat to act. It is added to the turn's clock.
  * @property {number} [reading_ms] Time for reading what has just happened. It is added to the turn's clock.
  */
 
@@ -192,7 +193,8 @@ export class Refusal extends Error {
  * @typedef {{payer: string | null, payee: string | null, amount: number}} Payment A name of null is the house.
  * @typedef {Partial<Welcome> & {type: "ok", id?: number, cards?: Card[], tables?: Listing[], games?: GameListing[],
  *   entries?: Entry[], more?: boolean, until?: number, players?: LedgerRow[], payments?: Payment[], text?: string,
- *   left_out?: number[], modules?: string[], name?: string, may_buy_in?: boolean}} Ok
+ *   modules?: string[], name?: string, may_buy_in?: boolean, files?: Record<string, string>,
+ *   hint?: {text?: string, cards?: string[]}, legal?: Legal[]}} Ok
  * @typedef {Ok & {view: View}} Preview The reply to `preview`.
  * @typedef {{type: "error", code: string, message: string, retry_after_ms?: number, moved?: boolean}} Refused
  */

@@ -7,7 +7,7 @@ import { personAt } from "./view.js";
 
 /** The time for this turn in seconds, or 0 if it has no limit. @param {View} view */
 export function turnSeconds({ state, options }) {
-  const [usual, called] = [options.clock_s ?? 0, state?.called_s ?? 0];
+  const [usual, called] = [(options.clock_s ?? 0) + (state?.bank_s ?? 0), state?.called_s ?? 0];
   return Math.min(usual, called) || usual || called;
 }
 

@@ -5,7 +5,7 @@ import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import {
   buyInSettings,
-  clockSetting,
+  clockSettings,
   gameSettings,
   problemWith,
   settingFields,
@@ -28,7 +28,7 @@ export function gameSettingsDialog(controller) {
     ...chips,
     ...(chips.length ? buyInSettings(options, "The usual") : []),
   ];
-  const settings = [...(state?.tournament ? [] : stakes), clockSetting(options.clock_s)];
+  const settings = [...(state?.tournament ? [] : stakes), ...clockSettings(options)];
   /** @param {Record<string, string>} fields */
   const save = async (fields) => {
     const values = valuesOf(settings, fields);

@@ -3,10 +3,10 @@
 /** @import {LedgerRow, Payment, View} from "../client/protocol.js" */
 /** @import {Ledger} from "../table/ledger_source.js" */
 import { h } from "../dom.js";
+import { download } from "../download.js";
 import { standings } from "../table/tournament.js";
 import { button } from "../widgets.js";
 import { figure, signed } from "../words.js";
-import { downloadLedger } from "./ledger_csv.js";
 
 /** @param {View} view */
 export function ledgerTitle({ state }) {
@@ -23,7 +23,11 @@ export function standingsOf({ state }) {
 }
 
 /** @param {string} table @param {View} view @param {Ledger} ledger @param {string | undefined} viewer its name */
-export function ledgerOf(table, { state }, { players, payments }, viewer) {
+export function ledgerOf(table, { state }, { players, payments, files }, viewer) {
+  /** @param {string} name @param {string} label */
+  const file = (name, label) =>
+    files[name] &&
+    button(label, () => download(`cutcard-${table}-${name}.csv`, [files[name]], "text/csv;charset=utf-8"));
   return [
     playerTable(players, viewer),
     state?.to_act !== null && h("small", "The hand being played is not counted yet."),
@@ -33,7 +37,7 @@ export function ledgerOf(table, { state }, { players, payments }, viewer) {
       players.some(({ bot, net }) => bot && net) &&
         h("small", "House bots neither pay nor are paid, so what they have won or lost is left out."),
     ],
-    button("Download CSV", () => downloadLedger(table, players)),
+    h("div.row.wrapping", file("ledger", "Download CSV"), file("payments", "Download payments")),
   ];
 }
 

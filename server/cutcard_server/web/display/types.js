@@ -22,7 +22,9 @@
  * @property {boolean} by_suit
  * @property {number} pause_s
  * @property {boolean} featured
+ * @property {boolean} hints
  * @property {string} layout
+ * @property {string[]} formats
  */
 
 /**

@@ -5,6 +5,7 @@
 /** @import {Step} from "./hands.js" */
 import { PastReader } from "../client/past.js";
 import { h } from "../dom.js";
+import { aboutOf } from "../layouts/catalog.js";
 import { lineText } from "../table/side_panel.js";
 import { showWaiting } from "../taps.js";
 import { button, iconButton, select, typed } from "../widgets.js";
@@ -59,7 +60,8 @@ class History {
       iconButton(side, label, () => this.#go(at + by), { "data-repeatable": true, "aria-disabled": !steps[at + by] });
     const oninput = (/** @type {Event} */ event) => this.#go(Number(typed(event)));
     const range = { min: 0, max: Math.max(0, steps.length - 1), value: at, oninput };
-    const formats = [RECORD, ...(layout.downloads ?? [])];
+    const own = layout.downloads?.filter(({ format }) => !format || aboutOf(view.game).formats.includes(format));
+    const formats = [RECORD, ...(own ?? [])];
     const place = `Step ${at + 1} of ${steps.length}`;
     return h(
       "div.history.one-column",

@@ -36,10 +36,7 @@ async function writtenHere(entries, writer) {
 
 /** @param {ReturnType<typeof recordPages>} pages */
 async function writtenByDealer(pages) {
-  const read = [];
-  for await (const page of pages) read.push(page);
-  const parts = read.map(({ text = "" }) => text);
-  const leftOut = read.flatMap((page) => page.left_out ?? []).join(", ");
-  const remark = leftOut && `Left out, because the format cannot express how a player left: hand ${leftOut}.`;
-  return { parts, remark: remark || (parts.some(Boolean) ? "" : "You have not seen a hand to its end yet.") };
+  const parts = [];
+  for await (const { text = "" } of pages) parts.push(text);
+  return { parts, remark: parts.some(Boolean) ? "" : "You have not seen a hand to its end yet." };
 }

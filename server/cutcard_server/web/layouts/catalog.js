@@ -23,7 +23,9 @@ const USUAL = {
   by_suit: true,
   pause_s: 6,
   featured: false,
+  hints: false,
   layout: "",
+  formats: [],
 };
 
 /** The featured games come first. It is empty until `gamesLoaded` resolves. @type {GameListing[]} */

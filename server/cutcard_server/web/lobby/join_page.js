@@ -103,12 +103,12 @@ function newcomerChoices(lobby, table, hasSavedSeats) {
 /** For a player of the table's, who may have left. @param {string} table @param {Preview | null} preview */
 function ledgerPanel(table, preview) {
   if (!preview?.players?.length || !isForChips(preview.view)) return null;
-  const { view, players, payments = [], name } = preview;
+  const { view, players, payments = [], files = {}, name } = preview;
   return h(
     "section.panel",
     { "aria-label": "Ledger" },
     h("h2", ledgerTitle(view)),
     standingsOf(view),
-    ledgerOf(table, view, { players, payments }, name),
+    ledgerOf(table, view, { players, payments, files }, name),
   );
 }

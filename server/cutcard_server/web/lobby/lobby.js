@@ -240,7 +240,7 @@ export class Lobby {
   async #loadPreview(table, someoneElse = this.someoneElse) {
     try {
       const player = (!someoneElse && keptSeatsAt(table)[0]?.player) || secretForNewcomer(table);
-      const preview = /** @type {Preview} */ (await this.#client.send({ type: "preview", table, player }));
+      const preview = /** @type {Preview} */ (await this.#client.send({ type: "preview", table, player, csv: true }));
       if (this.table !== table) return;
       // The table may know this player though this browser has no seat saved, as in a home-screen app.
       addSeats(seatFrom(table, player, preview));

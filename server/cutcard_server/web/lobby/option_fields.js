@@ -11,12 +11,17 @@ import { capital } from "../words.js";
 
 const CLOCKS_S = [0, 15, 30, 60, 120];
 
-/** @param {number} value @returns {Setting} */
-export function clockSetting(value) {
-  const clocks = [...new Set([...CLOCKS_S, value])].sort((a, b) => a - b);
-  /** @type {[number, string][]} */
-  const choices = clocks.map((seconds) => [seconds, seconds ? `${seconds} seconds` : "No limit"]);
-  return { name: "clock_s", label: "Time for a turn", choices, value };
+/** @param {Record<string, any>} options @returns {Setting[]} */
+export function clockSettings(options) {
+  /** @param {string} name @param {string} label @param {string} none @returns {Setting} */
+  const setting = (name, label, none) => {
+    const lengths = [...new Set([...CLOCKS_S, options[name]])].sort((a, b) => a - b);
+    /** @type {[number, string][]} */
+    const choices = lengths.map((seconds) => [seconds, seconds ? `${seconds} seconds` : none]);
+    return { name, label, choices, value: options[name] };
+  };
+  const help = "Extra time for each player, used when the time for a turn runs out.";
+  return [setting("clock_s", "Time for a turn", "No limit"), { ...setting("time_bank_s", "Time bank", "None"), help }];
 }
 
 /** @param {Record<string, any>} options @param {string} zero what a blank field means @returns {Setting[]} */

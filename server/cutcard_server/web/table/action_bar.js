@@ -3,8 +3,10 @@
 /** @import {Child} from "../dom.js" */
 /** @import {TableController} from "./table_controller.js" */
 import { h } from "../dom.js";
+import { aboutOf } from "../layouts/catalog.js";
 import { commandButton } from "./command_button.js";
 import { hand } from "./hand.js";
+import { outOfTurnButtons } from "./hints.js";
 import { statusOf } from "./waiting.js";
 
 /** @type {WeakMap<TableController, {hand: number, words: Child}>} */
@@ -27,11 +29,14 @@ export function actionBar(controller) {
       state?.leaving.includes(controller.place) && h("span.badge", "Removed"),
       state?.last_hand && h("span.badge", "Last hand"),
       h("p", { role: "status" }, prompt),
-      counting && h("span.seconds", { role: "timer" }, `${Math.ceil(secondsLeft)} s`),
+      counting && h("span.seconds", { role: "timer" }, clockInWords(Math.ceil(secondsLeft), state?.bank_s ?? 0)),
       mine && state?.paused && controller.hosting && commandButton(controller, "Resume", { type: "start" }),
     ),
     controller.seat !== null &&
       h("div.hand.centred", { "data-drop": controller.hand }, (layout.hand ?? hand)(controller)),
+    controller.seat !== null &&
+      aboutOf(controller.view.game).hints &&
+      h("p.hint.clipped", { "aria-live": "polite" }, controller.hints.text),
     h("div.controls.row.wrapping", { role: "group", "aria-disabled": controller.pending.any }, controls),
   );
 }
@@ -45,7 +50,15 @@ function nextStep(controller) {
   if (!state || controller.legal.length) return [layout.prompt(controller), layout.controls(controller)];
   const { words, buttons } = statusOf(controller, state);
   const result = lastResult(controller);
-  return result ? [result, [aside(words), buttons]] : [words, [buttons, layout.whileWaiting?.(controller)]];
+  const others = (layout.outOfTurn ?? outOfTurnButtons)(controller);
+  if (result) return [result, [aside(words), buttons, others]];
+  return [words, [buttons, layout.whileWaiting?.(controller), others]];
+}
+
+/** @param {number} seconds all that is left @param {number} bank the part of the turn's time that is the time bank's */
+function clockInWords(seconds, bank) {
+  if (!bank) return `${seconds} s`;
+  return seconds > bank ? `${seconds - bank} s + ${bank}` : `Time bank ${seconds} s`;
 }
 
 /** @param {TableController} controller @returns {Child[]} */

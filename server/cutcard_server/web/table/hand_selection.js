@@ -13,7 +13,7 @@ import { tab } from "../storage.js";
 export class HandSelection {
   /** The cards, from left to right. @type {HandCard[]} */
   cards = [];
-  /** The cards that the hand held when it was last not empty. @type {string[]} */
+  /** The cards that the hand held before it was last emptied, even if some have come back face up. @type {string[]} */
   last = [];
   /** The keys of the picked cards, in the order in which they were picked. @type {Set<string>} */
   picked = new Set();
@@ -66,7 +66,8 @@ export class HandSelection {
     const ranks = before ? kept.map((key) => sortKey(before, held.get(key).code)) : [];
     const arranged = kept.length > held.size / 2 && ranks.some((rank, at) => rank < ranks[at - 1]);
     if (order && (reordered || ((regrouped || kept.length < held.size) && !arranged))) this.sort(order);
-    if (held.size) this.last = this.cards.map(({ code }) => code);
+    const codes = this.cards.map(({ code }) => code);
+    if (held.size > shown || codes.some((code) => !this.last.includes(code))) this.last = codes;
     for (const key of this.picked) if (!held.has(key)) this.picked.delete(key);
   }
 

@@ -2,7 +2,7 @@
 
 /** @import {OptionText} from "../display/types.js" */
 /** @import {Layout} from "../types.js" */
-import { aboutOf, textFor } from "../layouts/catalog.js";
+import { aboutOf, listingOf, textFor } from "../layouts/catalog.js";
 import { capital, counted, figure, labelOf } from "../words.js";
 
 /** @typedef {Record<string, any>} Options */
@@ -27,7 +27,8 @@ export function buyInRange({ chips, min_buy_in: least, max_buy_in: most }) {
  * @param {Layout["optionWords"]} [ownWords] the game's own
  */
 export function changesOf(game, before, after, ownWords) {
-  const changed = Object.keys(after).filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
+  const was = { ...listingOf(game)?.options, ...before }; // A table gains options when its dealer is upgraded.
+  const changed = Object.keys(after).filter((name) => JSON.stringify(was[name]) !== JSON.stringify(after[name]));
   return [...new Set(changed.map((name) => ownWords?.(name, after) ?? described(game, name, after)))].join("; ");
 }
 
@@ -36,6 +37,7 @@ function described(game, name, options) {
   const value = options[name];
   if (BUY_IN.includes(name)) return `buy-in ${[...new Set(buyInRange(options))].map(figure).join(" to ")}`;
   if (name === "clock_s") return value ? `${value} seconds a turn` : "no turn clock";
+  if (name === "time_bank_s") return value ? `a time bank of ${value} seconds` : "no time bank";
   if (name === "pause_s") return `${value} seconds between hands`;
   if (name === "sit_out_after")
     return value ? `sit out after ${counted(value, "timeout")}` : "no sitting out for timeouts";

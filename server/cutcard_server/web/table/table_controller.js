@@ -22,6 +22,7 @@ import { dropUnsentChat, sayAgain, unsentChat } from "./chat.js";
 import { watchDrags } from "./drag.js";
 import { EventQueue } from "./event_queue.js";
 import { HandSelection } from "./hand_selection.js";
+import { Hints } from "./hints.js";
 import { leaversAfter, stillNamed } from "./leavers.js";
 import { Log } from "./log.js";
 import { nameOf } from "./naming.js";
@@ -59,6 +60,7 @@ export class TableController {
   /** Those whose names stay with the seats that they left. @type {Person[]} */
   leavers = [];
   moves = new RecentMoves();
+  hints = new Hints(this);
   pending = new PendingCommands(() => this.draw());
   #answered = -1;
   #levelSecondDrawn = 0;
@@ -135,6 +137,11 @@ export class TableController {
     return this.#session.seq;
   }
 
+  /** The game's turn in the latest event that has arrived. */
+  get latestTurn() {
+    return this.#session.view.state?.turn ?? 0;
+  }
+
   /** The limits that the dealer announced. */
   get limits() {
     return this.#client.limits;
@@ -155,7 +162,7 @@ export class TableController {
    */
   get legal() {
     const { state } = this.view;
-    if (!state || state.turn === this.#answered || state.turn !== this.#session.view.state?.turn) return [];
+    if (!state || state.turn === this.#answered || state.turn !== this.latestTurn) return [];
     return hasStandIn(this.view, this.place) ? [] : (state.legal ?? []);
   }
 
@@ -192,6 +199,7 @@ export class TableController {
   draw() {
     if (this.#closing.signal.aborted) return;
     this.selection.update(this.pile(this.hand), this.view.shown[this.hand] ?? 0, handOrder(this.view));
+    this.hints.update();
     render(this.#page, screen(this), () => this.draw());
     afterRender(this, this.#page);
   }

@@ -11,7 +11,7 @@ import { changesOf } from "./option_words.js";
 /** The options of the next hand. A tournament's blinds change by its schedule, and not by its host. @param {View} view */
 function termsOf({ options, state }) {
   const terms = { ...options, ...state?.next_options };
-  return state?.tournament ? { clock_s: terms.clock_s } : terms;
+  return state?.tournament ? { clock_s: terms.clock_s, time_bank_s: terms.time_bank_s } : terms;
 }
 
 export class TermsNotice {

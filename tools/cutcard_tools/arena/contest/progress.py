@@ -6,11 +6,12 @@ from functools import partial
 from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Column
 
+from cutcard.text import sanitize
 from cutcard_tools.arena.contest.plan import Fixture
 from cutcard_tools.arena.contest.runner import Runner
 from cutcard_tools.arena.contest.tally import PlayedMatch
 from cutcard_tools.arena.match.summary import counted, signed
-from cutcard_tools.output.messages import sanitize, say
+from cutcard_tools.output.messages import say
 from cutcard_tools.output.progress import progress_bars
 
 REFRESH_S = 0.2

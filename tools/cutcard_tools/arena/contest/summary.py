@@ -5,10 +5,10 @@ from textwrap import wrap
 
 from rich.cells import cell_len
 
+from cutcard.text import sanitize
 from cutcard_tools.arena.contest.standings import ContestResult, Rank
 from cutcard_tools.arena.match.summary import counted, forfeit_lines, interval, signed
 from cutcard_tools.output.flow import tabulated
-from cutcard_tools.output.messages import sanitize
 
 WIDEST_CROSS_TABLE = 16
 """With more entrants than this, only the report has the cross table."""

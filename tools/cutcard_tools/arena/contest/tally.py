@@ -4,12 +4,12 @@ from collections.abc import Container
 
 from msgspec.structs import asdict
 
+from cutcard.text import sanitize
 from cutcard_tools.arena.match.estimates import Samples
 from cutcard_tools.arena.match.forfeit_limit import BENCHINGS
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.arena.match.score import Score, Standing
 from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
-from cutcard_tools.output.messages import sanitize
 
 CURVE_POINTS = 50
 ERROR_LINES = 500

@@ -1,6 +1,6 @@
 """What one seat of one rotation has seen: the result of each hand, and the seat's log."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,10 +16,10 @@ from cutcard.view import Person, View, fold
 from cutcard_server.engine import visibility
 from cutcard_server.engine.local_table import practice_felt
 from cutcard_server.engine.plugin.registry import find_game, new_game
-from cutcard_server.games.holdem.phh.writing import HistoryWriter
+from cutcard_server.games.poker import Poker
+from cutcard_server.games.poker.phh.writing import PhhWriter
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.output.files import new_file
-from cutcard_tools.output.messages import sanitize
 
 _OF_THE_GAME = (events.Shuffled, events.Dealt, events.Moved, events.Acted, events.Announced, events.ButtonMoved)
 
@@ -92,18 +92,19 @@ class _Log:
 
     def __init__(self, stem: Path, start: Start, stack: ExitStack) -> None:
         self._seq = 0
-        self._histories: HistoryWriter | None = HistoryWriter(clean=sanitize)
-        try:
-            self._histories.follow(start)
-        except CutcardError:
-            self._histories = None
+        self._histories: PhhWriter | None = None
+        if issubclass(game := find_game(start.view.game or ""), Poker):
+            with suppress(CutcardError):
+                self._histories = PhhWriter(game)
+                self._histories.follow(start)
         self._file = stack.enter_context(new_file(stem.with_suffix(".phhs" if self._histories else ".jsonl")))
         self._write(start)
         stack.callback(lambda: self._write(End(self._seq)))
 
     def add(self, event: Event, needed: bool, fault: str | None) -> None:
         if self._histories:
-            self._file.write(self._histories.follow(event, f"forfeited: {fault}" if fault else "").encode())
+            text = self._histories.follow(event, f"forfeited: {fault}" if fault else "")
+            self._file.write((text + self._histories.close()).encode())  # In a match, nobody shows cards afterwards.
         elif needed:
             self._seq += 1
             self._write(replace(event, seq=self._seq))

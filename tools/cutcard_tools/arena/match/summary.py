@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from cutcard.text import sanitize
 from cutcard_tools.arena.match.error_groups import Fault
 from cutcard_tools.arena.match.score import MatchResult, Standing
 from cutcard_tools.output.flow import tabulated
-from cutcard_tools.output.messages import sanitize
 
 
 def summary(result: MatchResult) -> Iterator[str]:

@@ -232,6 +232,7 @@ def _host_commands(blind: int, deputy: int | None) -> list[Command]:
         {"type": "start"},
         {"type": "access", "access": "approve"},
         {"type": "admit", "place": deputy},
-        {"type": "ledger"},
+        {"type": "ledger", "csv": True},
+        {"type": "hint"},
         {"type": "host", "place": deputy},
     ]

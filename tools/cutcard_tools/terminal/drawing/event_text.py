@@ -10,9 +10,9 @@ from msgspec import structs
 from cutcard import events
 from cutcard.events import Event, Step
 from cutcard.fairness.verdict import Verdict
+from cutcard.text import sanitize
 from cutcard.view import fold, seat_of
 from cutcard.wording import counted, listed
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.game_event_text import GameEventFormatter, faces, seen_in
 from cutcard_tools.terminal.drawing.scene import Scene

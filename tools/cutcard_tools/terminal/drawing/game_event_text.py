@@ -5,9 +5,9 @@ import re
 from cutcard import events
 from cutcard.events import Acted, Event, Step, Words
 from cutcard.terminal_layout import Codes
+from cutcard.text import sanitize
 from cutcard.turns import GameState
 from cutcard.wording import counted
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.boards.tournament import final_standings
 from cutcard_tools.terminal.drawing.boards.turn_line import stopped_line

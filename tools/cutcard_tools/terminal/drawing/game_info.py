@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from importlib import import_module
 from typing import TypeVar
 
 from cutcard.about import About
 from cutcard.replies import GameListing
 from cutcard.terminal_layout import TerminalLayout
 from cutcard.turns import Action, Legal
+from cutcard.view import View
 
 T = TypeVar("T")
 
@@ -33,14 +33,16 @@ class GameInfo:
             return question(self.layout)
         return None
 
-    def shortcut(self, phrase: str, legal: list[Legal]) -> Action | None:
-        return self.ask_layout(lambda layout: layout.shortcut(phrase, legal))
+    def shortcut(self, phrase: str, legal: list[Legal], view: View) -> Action | None:
+        return self.ask_layout(lambda layout: layout.shortcut(phrase, legal) if layout.offers(phrase, view) else None)
 
-    def offered_shortcuts(self, legal: list[Legal]) -> list[str]:
+    def offered_shortcuts(self, legal: list[Legal], view: View) -> list[str]:
         """The shortcuts that are worth showing: those that spare the player an argument."""
         needs_nothing = [each.least() for each in legal if each.min == each.max and not (each.cards or each.choices)]
         return [
-            phrase for phrase in self.layout.shortcuts if self.shortcut(phrase, legal) not in (None, *needs_nothing)
+            phrase
+            for phrase in self.layout.shortcuts
+            if self.shortcut(phrase, legal, view) not in (None, *needs_nothing)
         ]
 
 
@@ -60,13 +62,12 @@ def installed_game(name: str | None) -> GameInfo:
     game = GameInfo(name or "")
     if name:
         from cutcard_server.engine.plugin.description import described
+        from cutcard_server.engine.plugin.packages import required_module
         from cutcard_server.games import find_game
 
         with suppress(Exception):
             kind = find_game(name)
             game = GameInfo(kind.title or name, described(kind))
             if game.about.terminal:
-                package = import_module(kind.__module__).__package__
-                module = game.about.terminal.removesuffix(".py")
-                game = replace(game, layout=import_module(f"{package}.{module}" if package else module).LAYOUT())
+                game = replace(game, layout=required_module(kind, game.about.terminal).LAYOUT())
     return game

@@ -1,15 +1,11 @@
-"""A game's ledger as a table for the screen, and as CSV for a spreadsheet."""
+"""A game's ledger as a table for the screen."""
 
-import csv
-import io
-
+from cutcard.ledger_files import HOUSE
 from cutcard.replies import LedgerRow
+from cutcard.text import sanitize
 from cutcard_client import Ledger
 from cutcard_tools.output.flow import tabulated
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
-
-_HOUSE = "the house"
 
 
 def ledger_lines(ledger: Ledger, style: Style, *, tournament: bool) -> list[str]:
@@ -23,7 +19,7 @@ def ledger_lines(ledger: Ledger, style: Style, *, tournament: bool) -> list[str]
     if tournament:
         return lines
     payments = [
-        f"  {sanitize(each.payer or _HOUSE)} pays {sanitize(each.payee or _HOUSE)} {each.amount}"
+        f"  {sanitize(each.payer or HOUSE)} pays {sanitize(each.payee or HOUSE)} {each.amount}"
         for each in ledger.payments
     ]
     lines += ["To settle up:", *payments] if payments else ["Nobody owes anything."]
@@ -42,28 +38,3 @@ def _status(row: LedgerRow) -> str:
     if row.banned:
         return "banned"
     return "left" if row.seat is None else ""
-
-
-def ledger_csv(ledger: Ledger) -> bytes:
-    """The players, a blank row, and the payments. Excel reads a file as UTF-8 only if it has a byte order mark."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["name", "bought_in", "chips", "net"])
-    writer.writerows([_as_text(row.name), row.bought_in, row.chips, row.net] for row in ledger.players)
-    if ledger.payments:
-        writer.writerows([[], ["payer", "payee", "amount"]])
-        for each in ledger.payments:
-            writer.writerow([_as_text(each.payer or _HOUSE), _as_text(each.payee or _HOUSE), each.amount])
-    return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def _as_text(name: str) -> str:
-    """Put an apostrophe before a name that a spreadsheet might take for a formula, a number, a date or a boolean."""
-    name = sanitize(name)
-    is_plain = name[:1].isalpha() and name.upper() not in ("TRUE", "FALSE") and not _looks_like_a_date(name)
-    return name if is_plain else f"'{name}"
-
-
-def _looks_like_a_date(name: str) -> bool:
-    months = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-    return name[:3].lower() in months and name[-1].isdigit()

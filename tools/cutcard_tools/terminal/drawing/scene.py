@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from cutcard import display
 from cutcard.limits import REFEREE
+from cutcard.text import sanitize
 from cutcard.turns import GameState
 from cutcard.view import View, seat_of
 from cutcard.wording import third_person
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.game_info import GameInfo
 

@@ -2,10 +2,10 @@
 
 from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.terminal_layout import Board, Codes
+from cutcard.text import sanitize
 from cutcard.view import Person, View
 from cutcard.wording import counted, listed
 from cutcard_tools.output.flow import GAP, aligned, flowed
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style, columns
 from cutcard_tools.terminal.drawing.boards import board_of
 from cutcard_tools.terminal.drawing.boards.tournament import level_facts

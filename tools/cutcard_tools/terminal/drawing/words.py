@@ -6,10 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from cutcard import display
+from cutcard.text import sanitize
 from cutcard.turns import Legal
 from cutcard.view import View
 from cutcard.wording import listed
-from cutcard_tools.output.messages import sanitize
 
 
 def changed_options(before: Mapping[str, Any], changes: Mapping[str, Any]) -> str:
@@ -23,6 +23,8 @@ def changed_options(before: Mapping[str, Any], changes: Mapping[str, Any]) -> st
         value = f"{after[name]:.12g}" if isinstance(after[name], float) else after[name]
         if name == "clock_s":
             parts.append(f"clock {value} s" if after[name] else "no clock")
+        elif name == "time_bank_s":
+            parts.append(f"a time bank of {value} s" if after[name] else "no time bank")
         elif name not in ("small_blind", "big_blind"):
             parts.append(f"{name} {str(value).lower() if isinstance(value, bool) else value}")
     return sanitize(listed(parts))

@@ -63,11 +63,25 @@ def read_action(line: str, view: View, game: GameInfo | None = None) -> Action:
     return action
 
 
+def read_out_of_turn(line: str, offered: list[Legal], game: GameInfo) -> Action | None:
+    """The action out of turn that the line names, if any. Two may have the same words, as `show` and `show As` do."""
+    errors = []
+    for bounds in offered:
+        if found := named(line, [bounds], game):
+            try:
+                return _complete(*found)
+            except InputError as error:
+                errors.append(error)
+    if errors:
+        raise InputError(f"That is not legal. You may: {', '.join(offer(each, _PLAIN) for each in offered)}.")
+    return None
+
+
 def _read(line: str, legal: list[Legal], view: View, game: GameInfo) -> Action:
     assert view.state
     first = line.split()[0]
     if phrase := _shortcut_in(line, game):
-        if action := game.shortcut(phrase, legal):
+        if action := game.shortcut(phrase, legal, view):
             return action
     elif found := named(line, legal, game):
         return _complete(*found)

@@ -9,13 +9,14 @@ from pathlib import Path
 from cutcard.errors import CutcardError
 from cutcard.links import Link
 from cutcard.records import Start
+from cutcard.text import sanitize
 from cutcard.turns import Bot
 from cutcard.view import View
 from cutcard_client import Client, NoSuchTable, Table, TableFull, connect
 from cutcard_tools.bots import load_bot
 from cutcard_tools.bots.running import run_bot
 from cutcard_tools.output.files import replacing
-from cutcard_tools.output.messages import fail, sanitize
+from cutcard_tools.output.messages import fail
 from cutcard_tools.output.style import Style, show
 from cutcard_tools.records.download import json_lines, record_pages
 from cutcard_tools.terminal.drawing import table_view

@@ -18,7 +18,7 @@ def completions(
     *words, start = before.lower().lstrip().split(" ")
     words, game = [word for word in words if word], game or installed_game(view.game)
     legal = as_typed(view.state.legal, view) if view.state else []
-    phrases = [bounds.action for bounds in legal] + game.offered_shortcuts(legal)
+    phrases = [bounds.action for bounds in legal] + game.offered_shortcuts(legal, view)
     if found := named(" ".join(words), legal, game):
         offered = _needed(found[0], found[1].split())
     elif words:

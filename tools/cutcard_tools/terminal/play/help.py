@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from textwrap import wrap
 
 from cutcard.about import OptionText
+from cutcard.text import sanitize
 from cutcard.view import View
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.game_info import GameInfo
 from cutcard_tools.terminal.play.typed_lines import FOR_THE_HOST, verbs_at

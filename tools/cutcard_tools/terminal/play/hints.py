@@ -2,9 +2,9 @@
 
 from cutcard import events
 from cutcard.commands import Command, Deal, Move
+from cutcard.text import sanitize
 from cutcard.turns import GameState
 from cutcard.view import View
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.words import holder_of, is_for_chips
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from cutcard.errors import Refusal
+from cutcard.text import sanitize
 from cutcard.view import View
 from cutcard.wording import listed
 from cutcard_client import Client, Preview
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style, show
 from cutcard_tools.terminal.drawing.cautions import cautions
 from cutcard_tools.terminal.drawing.game_info import listed_game

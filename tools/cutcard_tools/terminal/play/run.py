@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack
 from cutcard.errors import Refusal
 from cutcard.limits import FIRST_WATCHER
 from cutcard.links import Link
+from cutcard.text import sanitize
 from cutcard.wording import counted
 from cutcard_client import Client, Kicked, Table, TableGone, connect
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style, at_terminal, show
 from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.cautions import cautions

@@ -16,7 +16,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import CompletionsToolbar, TextArea
 
-from cutcard_tools.output.messages import sanitize
+from cutcard.text import sanitize
 from cutcard_tools.output.style import show
 from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.play.completion import completions

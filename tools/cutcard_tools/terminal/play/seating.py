@@ -8,9 +8,10 @@ from typing import Any
 from cutcard.about import About
 from cutcard.links import Link
 from cutcard.replies import GameListing
+from cutcard.text import sanitize
 from cutcard.wording import counted
 from cutcard_client import BadToken, Client, NoSuchTable, NotAllowed, PlaceMoved, Table, TableFull
-from cutcard_tools.output.messages import fail, sanitize
+from cutcard_tools.output.messages import fail
 from cutcard_tools.terminal.play.saved_seats import SavedSeats, current_token, replacements
 
 USUAL_SEATS = 6

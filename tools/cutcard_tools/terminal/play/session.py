@@ -10,27 +10,27 @@ from typing import Any
 
 from cutcard import Card
 from cutcard.commands import Command, Leave
-from cutcard.errors import CutcardError, Refusal, quoted
+from cutcard.errors import Refusal, quoted
 from cutcard.events import Event, Gathered, Left, StateChanged
 from cutcard.fairness.verdict import Verdict
 from cutcard.replies import GameListing, LedgerRow
+from cutcard.text import sanitize
 from cutcard_client import Client, Disconnected, Refreshed, Table, Unreachable
 from cutcard_client.fairness.round_log import KEPT_ROUNDS
-from cutcard_tools.output.files import new_file
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style, show
 from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.boards import board_of
-from cutcard_tools.terminal.drawing.boards.turn_line import offers
+from cutcard_tools.terminal.drawing.boards.turn_line import hint_lines, offers
 from cutcard_tools.terminal.drawing.event_text import EventFormatter, brief_verdict, verdict_lines
 from cutcard_tools.terminal.drawing.game_info import listed_game
 from cutcard_tools.terminal.drawing.hand_order import place_in_hand
-from cutcard_tools.terminal.drawing.ledger_text import absent_lines, ledger_csv, ledger_lines
+from cutcard_tools.terminal.drawing.ledger_text import absent_lines, ledger_lines
 from cutcard_tools.terminal.drawing.scene import Scene
 from cutcard_tools.terminal.drawing.score_text import sheet_lines
 from cutcard_tools.terminal.drawing.words import is_for_chips
 from cutcard_tools.terminal.play import help, hints
 from cutcard_tools.terminal.play.arguments import InputError, no_hand, suggestion
+from cutcard_tools.terminal.play.ledger_saving import save_ledger
 from cutcard_tools.terminal.play.pauses import Pauses
 from cutcard_tools.terminal.play.turns import TurnTracker, TypedLine
 from cutcard_tools.terminal.play.typed_lines import parse_line
@@ -162,6 +162,8 @@ class PlaySession:
         warned, self._warned_of_leaving = self._warned_of_leaving, False
         action = parse_line(text, self.table.view, self.table.place, self.game)
         if isinstance(action, ActionText):
+            if await self.turns.answer_out_of_turn(action.text):
+                return
             turn = await self.turns.wait() if isinstance(line, str) else line.turn
             await self._caught_up()
             await self.turns.answer(action.text, turn)
@@ -290,6 +292,9 @@ class PlaySession:
             raise InputError(no_hand(self.table.place))
         await self._up_to_date()
         self.out(table_view.hand_line(self.hand, self.style))
+        if self.game.about.hints and self.client.connected:
+            hint, offered = await self.table.hint()
+            self.out(*hint_lines(hint, offered, self.style))
 
     async def sort(self, order: SortKey | None) -> None:
         self._order = order
@@ -329,12 +334,7 @@ class PlaySession:
             state = self.table.view.state
             self.out(*ledger_lines(ledger, self.style, tournament=bool(state and state.tournament)))
             return
-        try:
-            with new_file(file) as written:
-                written.write(ledger_csv(ledger))
-        except (CutcardError, OSError) as error:
-            raise InputError(f"The ledger was not saved: {error}.") from None
-        self.out(f"The ledger is in {sanitize(file.absolute())}.")
+        self.out(*save_ledger(self.table.code, ledger, file))
 
     async def _ledger_row(self, name: str) -> LedgerRow:
         rows = (await self.table.ledger()).players

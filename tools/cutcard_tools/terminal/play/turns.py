@@ -13,7 +13,7 @@ from cutcard_client import Table
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.boards.turn_line import paused_line, why_not_dealt_in
 from cutcard_tools.terminal.drawing.scene import Scene
-from cutcard_tools.terminal.play.actions import read_action
+from cutcard_tools.terminal.play.actions import named, read_action, read_out_of_turn
 from cutcard_tools.terminal.play.arguments import InputError
 
 _LATE = "Too late: that turn is over, so this was not played."
@@ -50,6 +50,16 @@ class TurnTracker:
         if (turn := self.own) is None:
             raise InputError(self._why_no_turn())
         return turn
+
+    async def answer_out_of_turn(self, text: str) -> bool:
+        """Play the line if it is an action that the game takes out of turn, and return whether it was."""
+        state, game = self._table.view.state, self._scene().game
+        if not (state and game.about.hints) or self._table.seat is None or named(text, state.legal, game):
+            return False
+        _, offered = await self._table.hint()
+        if action := read_out_of_turn(text, offered, game):
+            await self._table.send(Act(**asdict(action)))
+        return action is not None
 
     async def answer(self, text: str, turn: int | None) -> None:
         view = self._table.view

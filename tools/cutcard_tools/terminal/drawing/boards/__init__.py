@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from cutcard.terminal_layout import Board
-from cutcard_tools.output.messages import sanitize
+from cutcard.text import sanitize
 from cutcard_tools.terminal.drawing.boards import plain
 from cutcard_tools.terminal.drawing.boards.described import DescribedTable
 from cutcard_tools.terminal.drawing.scene import Scene
@@ -20,7 +20,7 @@ def board_of(scene: Scene) -> Board:
     if called_off:  # `public` is of the hand before.
         return replace(plain.lay_out(title, scene, {}), stage="called off, and any chips returned")
     if board := scene.game.ask_layout(lambda layout: layout.board(view, state, public, scene.place, scene.style)):
-        return board
+        return replace(board, title=board.title or title)
     board = DescribedTable(scene, state.display).board(title) if state.display else plain.lay_out(title, scene, public)
     board.prompt = scene.with_names(state.prompt)
     return board

@@ -3,8 +3,8 @@
 from typing import Any
 
 from cutcard.terminal_layout import Board
+from cutcard.text import sanitize
 from cutcard.wording import counted
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.terminal.drawing.scene import Scene
 
 PILE_CARDS = 8

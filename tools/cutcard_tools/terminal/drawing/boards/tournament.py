@@ -2,9 +2,9 @@
 
 import math
 
+from cutcard.text import sanitize
 from cutcard.turns import GameState, TournamentState
 from cutcard.wording import counted
-from cutcard_tools.output.messages import sanitize
 
 
 def level_facts(state: GameState, seconds_left: float | None) -> list[str]:

@@ -3,10 +3,10 @@
 from math import ceil
 
 from cutcard.terminal_layout import Board
-from cutcard.turns import Action, GameState, Legal
+from cutcard.text import sanitize
+from cutcard.turns import Action, GameState, Hint, Legal
 from cutcard.view import View
 from cutcard.wording import listed
-from cutcard_tools.output.messages import sanitize
 from cutcard_tools.output.style import Style
 from cutcard_tools.terminal.drawing.boards.tournament import final_standings
 from cutcard_tools.terminal.drawing.game_info import GameInfo
@@ -63,7 +63,7 @@ def offers(view: View, state: GameState, style: Style, game: GameInfo) -> list[s
         else offer(legal, style)
         for legal in as_typed(state.legal, view)
     ]
-    return offered + [style.bold(phrase) for phrase in game.offered_shortcuts(state.legal)]
+    return offered + [style.bold(phrase) for phrase in game.offered_shortcuts(state.legal, view)]
 
 
 def offer(legal: Legal, style: Style) -> str:
@@ -87,11 +87,21 @@ def offer(legal: Legal, style: Style) -> str:
     return " ".join(words)
 
 
+def hint_lines(hint: Hint, out_of_turn: list[Legal], style: Style) -> list[str]:
+    lines = [sanitize(hint.text) + (f": {style.cards(hint.cards)}" if hint.cards else "")] if hint.text else []
+    return lines + ([f"You may: {', '.join(offer(each, style) for each in out_of_turn)}"] if out_of_turn else [])
+
+
+def _clock(seconds: float, bank_s: int, style: Style) -> str:
+    left = ceil(seconds)
+    words = f"{left - bank_s} s, then {bank_s} of time bank" if left > bank_s else f"time bank {left} s"
+    return f" ({style.paint(words if bank_s else f'{left} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
+
+
 def turn_line(scene: Scene, board: Board, seconds: float | None) -> list[str]:
     """Return the line in pieces. The caller may start a new row between any two of them."""
-    view, state, style, clock = scene.view, scene.state, scene.style, ""
-    if seconds is not None:
-        clock = f" ({style.paint(f'{ceil(seconds)} s', 'bright_red' if seconds <= HURRY_S else 'yellow')})"
+    view, state, style = scene.view, scene.state, scene.style
+    clock = "" if seconds is None else _clock(seconds, state.bank_s, style)
     if state.legal:
         *others, last = offers(view, state, style, scene.game)
         asked = style.bold(style.paint(board.prompt or "Your turn", "green")) + clock

@@ -1,0 +1,100 @@
+// Asks the dealer what the viewer's cards amount to, and what it may do out of turn, whenever that may have changed.
+
+/** @import {Legal, View} from "../client/protocol.js" */
+/** @import {TableController} from "./table_controller.js" */
+import { cardInText } from "../cards/card.js";
+import { spoken } from "../cards/names.js";
+import { aboutOf, textFor } from "../layouts/catalog.js";
+import { button } from "../widgets.js";
+import { labelOf } from "../words.js";
+
+const RETRY_MS = 2000;
+
+export class Hints {
+  /** Such as "You have a pair of kings". */
+  text = "";
+  /** The cards that it means. @type {string[]} */
+  cards = [];
+  /** The actions out of turn. @type {Legal[]} */
+  legal = [];
+  #asked = "";
+  #controller;
+
+  /** @param {TableController} controller */
+  constructor(controller) {
+    this.#controller = controller;
+  }
+
+  update() {
+    const { view, seat, online, dealing } = this.#controller;
+    if (seat === null || !aboutOf(view.game).hints) return;
+    const position = dealing || !online ? "" : positionOf(view);
+    if (position === this.#asked) return;
+    // A hint that still holds stays until the next one comes, so that it does not flicker.
+    if (!areInSight(this.cards, view)) [this.text, this.cards] = ["", []];
+    this.legal = this.legal.filter(({ cards }) => !cards || (position && view.state?.to_act === null));
+    this.#asked = position;
+    if (position) this.#ask(position);
+  }
+
+  /** @param {string} action @param {{amount?: number, cards?: string[], choice?: string}} [details] */
+  async act(action, details) {
+    await this.#controller.send({ type: "act", action, ...details });
+    await this.#ask(this.#asked);
+  }
+
+  /** @param {string} position */
+  async #ask(position) {
+    const controller = this.#controller;
+    const reply = await controller.request({ type: "hint" }).catch(() => null);
+    if (position !== this.#asked) return;
+    if (!reply) {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      if (position === this.#asked) this.#asked = "";
+    } else {
+      // The dealer may be ahead of the cards that are still moving here, and the hint must not give those away.
+      const { text = "", cards = [] } = reply.hint ?? {};
+      if (areInSight(cards, controller.view)) [this.text, this.cards] = [text, cards];
+      const isAhead = (controller.view.state?.turn ?? 0) !== controller.latestTurn;
+      this.legal = (reply.legal ?? []).filter(({ cards }) => !(cards && isAhead));
+    }
+    controller.draw();
+  }
+}
+
+/** Text that changes with the cards in sight, the hand, its end, and the options. @param {View} view */
+function positionOf({ piles, shown, state, options }) {
+  return JSON.stringify([
+    Object.values(piles).flat().filter(Boolean),
+    shown,
+    state?.hand,
+    state?.to_act === null && state.turn,
+    options,
+  ]);
+}
+
+/** @param {string[]} cards @param {View} view */
+function areInSight(cards, { piles }) {
+  const inSight = Object.values(piles).flat();
+  return cards.every((code) => inSight.includes(code));
+}
+
+/**
+ * A button for each action out of turn, or for each card or choice where it takes one.
+ * @param {TableController} controller @param {Legal[]} [legal]
+ */
+export function outOfTurnButtons({ hints, view }, legal = hints.legal) {
+  return legal.map(({ action, min: amount, cards, count = 1, choices }) => {
+    const label = textFor(aboutOf(view.game).actions, action)?.button || labelOf(action);
+    /** @type {(string[] | undefined)[]} */
+    const picks = cards && count === 1 ? cards.map((code) => [code]) : [cards?.slice(0, count)];
+    return picks.map((picked) =>
+      (choices ?? [undefined]).map((choice) => {
+        const code = count === 1 && picked?.[0];
+        const name = [label, code && spoken(code), choice].filter(Boolean).join(" ");
+        const act = () => hints.act(action, { amount, cards: picked, choice });
+        return button(code ? [label, " ", cardInText(code)] : name, act, { key: name, "aria-label": name });
+      }),
+    );
+  });
+}

@@ -1,0 +1,26 @@
+"""`ledger FILE.csv`: writes the ledger to a new file, and its payments to another beside it."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from cutcard.errors import CutcardError
+from cutcard.ledger_files import ledger_files
+from cutcard.text import sanitize
+from cutcard_client import Ledger
+from cutcard_tools.output.files import new_file
+from cutcard_tools.terminal.play.arguments import InputError
+
+
+def save_ledger(table: str, ledger: Ledger, file: Path) -> list[str]:
+    """Returns the lines that say where they are. If either name is taken, nothing is written."""
+    texts = ledger_files(table, ledger.players, ledger.payments)
+    paths = {"ledger": file, "payments": file.with_stem(f"{file.stem}-payments")}
+    try:
+        with ExitStack() as stack:
+            files = {name: stack.enter_context(new_file(paths[name])) for name in texts}
+            for name, text in texts.items():
+                files[name].write(text.encode())
+    except (CutcardError, OSError) as error:
+        raise InputError(f"The ledger was not saved: {error}.") from None
+    words = {"ledger": "The ledger is", "payments": "The payments are"}
+    return [f"{words[name]} in {sanitize(paths[name].absolute())}." for name in texts]
