@@ -76,8 +76,8 @@ class Wire:
             pages.append(await self.ok("record", after=pages[-1]["seq"], **fields))
         return pages
 
-    async def whole_record(self):
-        return [entry for page in await self.record_pages() for entry in page["entries"]]
+    async def whole_record(self, **fields):
+        return [entry for page in await self.record_pages(**fields) for entry in page["entries"]]
 
     async def pile(self, name):
         return (await self.view())["piles"][name]

@@ -30,15 +30,22 @@ async def hidden_cards(visitor):
     return await visitor.page.evaluate(_COVERED)
 
 
+async def assert_all_shows_at_every_size(visitor):
+    for name, (width, height) in SIZES.items():
+        await visitor.page.set_viewport_size({"width": width, "height": height})
+        await visitor.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+        assert (hidden := await hidden_cards(visitor)) == [], (name, hidden)
+
+
 async def turn_of(wire):
     return await until(wire, lambda state: state["to_act"] == wire.seat)
 
 
-async def poker_table(url, stacks, seed=3, **options):
-    """The wires of a hold'em table whose first hand has begun. Seat 0 has the button."""
+async def poker_table(url, stacks, seed=3, game="holdem", **options):
+    """The wires of a poker table whose first hand has begun. Seat 0 has the button."""
     host, *guests = wires = [await Wire.open(url) for _ in stacks]
     options |= {"chips": stacks[0], "min_buy_in": min(stacks), "max_buy_in": max(stacks), "players": len(stacks)}
-    table = {"game": "holdem", "seats": len(stacks), "practice": True, "seed": seed}
+    table = {"game": game, "seats": len(stacks), "practice": True, "seed": seed}
     await host.ok("create", name="ada", **table, options=options | {"pause_s": 0})
     for seat, guest in enumerate(guests, 1):
         await guest.ok("join", table=host.table, name=f"player {seat}", buy_in=stacks[seat])

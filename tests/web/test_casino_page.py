@@ -7,7 +7,13 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.support.party import until
-from tests.web.casino_tables import SIZES, all_in, hidden_cards, poker_table, splits_everywhere, turn_of
+from tests.web.casino_tables import (
+    all_in,
+    assert_all_shows_at_every_size,
+    poker_table,
+    splits_everywhere,
+    turn_of,
+)
 from tests.web.visitor import TOUCH
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -27,13 +33,6 @@ async def poker(visit, dealer):
     yield sit
     for wire in wires:
         wire.drop()
-
-
-async def assert_all_shows_at_every_size(visitor):
-    for name, (width, height) in SIZES.items():
-        await visitor.page.set_viewport_size({"width": width, "height": height})
-        await visitor.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
-        assert await hidden_cards(visitor) == [], name
 
 
 @pytest.mark.slow

@@ -128,9 +128,9 @@ def _dealt(piles: tuple[str, ...], cards: int, up: bool, has_display: bool) -> W
 def _moved(source: str, target: str, cards: int, up: bool, has_display: bool) -> Words | None:
     """A move between two piles on the table needs no line, and nor does a folded hand."""
     giver, taker = HOLDER.get(source), HOLDER.get(target)
-    if source == target:
-        if giver is not None:
-            return _does(giver, "show", CARDS) if up and not has_display else None
+    if source == target or (source == MUCK and up and taker is not None):
+        if taker is not None:
+            return _does(taker, "show", CARDS) if up and not has_display else None
         return Words(f"Turned up: {CARDS}") if up and cards <= _MOST_TURNED_UP else None
     if taker is not None:
         if giver is None:

@@ -1,7 +1,6 @@
 // All that a game's own layout may import, as "/web/kit.js". These names are kept from release to release.
 
 export { card, cardInText, fan, spread } from "./cards/card.js";
-export { spoken } from "./cards/names.js";
 export { h } from "./dom.js";
 export { actionButton, amountPicker, chips, nearest, tag } from "./layouts/actions.js";
 export { generic } from "./layouts/generic.js";

@@ -21,7 +21,7 @@ _WORDS = {
     "call": "calls",
     "bet": "bets",
 }
-_BARE_WORDS = {"fold": "folds", "fold_out_of_turn": "folds", "check": "checks", "muck": "mucks hand"}
+_BARE_WORDS = {"fold": "folds", "fold_without_a_turn": "folds", "check": "checks", "muck": "mucks hand"}
 _NUMERALS = (("L", 50), ("XL", 40), ("X", 10), ("IX", 9), ("V", 5), ("IV", 4), ("I", 1))
 
 _AS_TEXT = str.maketrans(":()[]*#$'", "：（）［］＊＃＄’")
@@ -36,6 +36,8 @@ class PokerStarsWriter(HistoryWriter):
         name, amount = _name(hand, move.seat), _money(hand, move.amount)
         all_in = " and is all-in" if move.all_in else ""
         match move.action:
+            case "left":
+                return ""
             case "uncalled":
                 return f"Uncalled bet ({amount}) returned to {name}"
             case "raise":
@@ -99,7 +101,7 @@ def _showdown(hand: SeenHand, result: Result, lines: list[str]) -> list[str]:
 def _pot_names(result: Result) -> list[str]:
     sides = len(result["pots"]) - 1
     if sides < 2:
-        return ["main pot", "side pot"] if sides else ["pot"] * len(result["pots"])
+        return ["main pot", "side pot"] if sides == 1 else ["pot"] * len(result["pots"])
     return ["main pot", *(f"side pot-{number}" for number in range(1, sides + 1))]
 
 

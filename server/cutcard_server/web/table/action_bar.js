@@ -3,10 +3,9 @@
 /** @import {Child} from "../dom.js" */
 /** @import {TableController} from "./table_controller.js" */
 import { h } from "../dom.js";
-import { aboutOf } from "../layouts/catalog.js";
 import { commandButton } from "./command_button.js";
 import { hand } from "./hand.js";
-import { outOfTurnButtons } from "./hints.js";
+import { hintLine, outOfTurnButtons } from "./hints.js";
 import { statusOf } from "./waiting.js";
 
 /** @type {WeakMap<TableController, {hand: number, words: Child}>} */
@@ -34,9 +33,7 @@ export function actionBar(controller) {
     ),
     controller.seat !== null &&
       h("div.hand.centred", { "data-drop": controller.hand }, (layout.hand ?? hand)(controller)),
-    controller.seat !== null &&
-      aboutOf(controller.view.game).hints &&
-      h("p.hint.clipped", { "aria-live": "polite" }, controller.hints.text),
+    controller.seat !== null && hintLine(controller),
     h("div.controls.row.wrapping", { role: "group", "aria-disabled": controller.pending.any }, controls),
   );
 }

@@ -3,7 +3,7 @@
 /** @import {Legal, View} from "../client/protocol.js" */
 /** @import {TableController} from "./table_controller.js" */
 import { cardInText } from "../cards/card.js";
-import { spoken } from "../cards/names.js";
+import { h } from "../dom.js";
 import { aboutOf, textFor } from "../layouts/catalog.js";
 import { button } from "../widgets.js";
 import { labelOf } from "../words.js";
@@ -79,21 +79,34 @@ function areInSight(cards, { piles }) {
   return cards.every((code) => inSight.includes(code));
 }
 
+/** The hint, and if it means only some of the viewer's cards, which. @param {TableController} controller */
+export function hintLine({ view, hints, selection }) {
+  if (!aboutOf(view.game).hints) return null;
+  const meant = selection.cards.filter(({ code }) => hints.cards.includes(code));
+  const some = meant.length > 0 && meant.length < selection.cards.length;
+  return h(
+    "p.hint.clipped",
+    { "aria-live": "polite" },
+    hints.text,
+    some && [" ", meant.map(({ code }) => cardInText(code))],
+  );
+}
+
 /**
  * A button for each action out of turn, or for each card or choice where it takes one.
- * @param {TableController} controller @param {Legal[]} [legal]
+ * @param {TableController} controller
  */
-export function outOfTurnButtons({ hints, view }, legal = hints.legal) {
-  return legal.map(({ action, min: amount, cards, count = 1, choices }) => {
+export function outOfTurnButtons({ hints, view }) {
+  return hints.legal.map(({ action, min: amount, cards, count = 1, choices }) => {
     const label = textFor(aboutOf(view.game).actions, action)?.button || labelOf(action);
     /** @type {(string[] | undefined)[]} */
     const picks = cards && count === 1 ? cards.map((code) => [code]) : [cards?.slice(0, count)];
     return picks.map((picked) =>
       (choices ?? [undefined]).map((choice) => {
         const code = count === 1 && picked?.[0];
-        const name = [label, code && spoken(code), choice].filter(Boolean).join(" ");
         const act = () => hints.act(action, { amount, cards: picked, choice });
-        return button(code ? [label, " ", cardInText(code)] : name, act, { key: name, "aria-label": name });
+        const words = [label, code && [" ", cardInText(code)], choice && ` ${choice}`];
+        return button(words, act, { key: `${action} ${picked} ${choice}` });
       }),
     );
   });

@@ -17,7 +17,7 @@ BLINDS = ("small_blind", "big_blind", "missed_blind", "straddle")
 
 
 class Move(NamedTuple):
-    """`action` is one of the game's, or `board`, `uncalled`, or `fold_out_of_turn` where no turn came any more."""
+    """`action` is one of the game's, or `board`, `uncalled`, `show_after`, or `left` where a leaver really folded."""
 
     action: str
     seat: int = -1
@@ -29,6 +29,8 @@ class Move(NamedTuple):
     cards: Sequence[str | None] = ()
     """The whole board so far, or the cards shown."""
     comment: str = ""
+    implied: bool = False
+    """Whether this is a turn that there would have been, had a leaver stayed in the hand until it."""
 
 
 class SeenHand:
@@ -93,20 +95,30 @@ class SeenHand:
         """A leaver's fold is in the state's list of actions, and has no `acted` event."""
         if sum(state.public["folded"]) > len(self.folded_on) + len(self._gone):
             folds = [seat for _, seat, action, _ in state.public["actions"] if action == "fold"]
-            self._gone += [seat for seat in folds if seat not in self.folded_on and seat not in self._gone]
+            for seat in folds:
+                if seat not in self.folded_on and seat not in self._gone:
+                    self._leave(seat)
         if state.public["street"] != "showdown":
             self._deal(board)
+
+    def _leave(self, seat: int) -> None:
+        if self.betting.waiting[:1] == [seat] and not self._gone:
+            self._take("fold")
+        else:
+            self._gone.append(seat)
+            self._note(Move("left", seat))
 
     def finish(self, state: GameState, view: View) -> None:
         board = view.piles.get("board", [])
         if state.public["street"] == "showdown":
             self._deal(board, while_gone=True)
+        if state.public["street"] == "showdown" or self._checks_reach_the_gone():
             self._pass_turns()
-        else:
-            self._fold_the_gone()
+        self._fold_the_gone()
+        is_showdown = not self.betting.waiting and (len(self.board) == 5 or not self._two_could_bet())
         for seat in self._gone:
             self.folded_on[seat] = len(self.board)
-            self._note(Move("muck" if state.public["street"] == "showdown" else "fold_out_of_turn", seat))
+            self._note(Move("muck" if is_showdown else "fold_without_a_turn", seat, implied=True))
         self._gone, self.betting.waiting = [], []
         self._collect()
         for _, seat, action, _ in state.public["actions"]:
@@ -123,30 +135,40 @@ class SeenHand:
         self.holes[seat] = [*known, *[None] * (len(self.holes[seat]) - len(known))]
         self._note(Move("show_after", seat, cards=cards))
 
-    def _take(self, action: str, amount: int = 0, comment: str = "") -> None:
+    def _take(self, action: str, amount: int = 0, comment: str = "", *, implied: bool = False) -> None:
         seat, high = self.betting.waiting[0], max(self.betting.bets)
         self.betting.act(self.chips, action, amount)
         if action == "fold":
             self.folded_on[seat] = len(self.board)
-        self._note(Move(action, seat, amount, amount - high, bool(amount) and not self.chips[seat], (), comment))
+        self._note(
+            Move(action, seat, amount, amount - high, bool(amount) and not self.chips[seat], (), comment, implied)
+        )
 
     def _fold_the_gone(self) -> None:
         while self.betting.waiting and (seat := self.betting.waiting[0]) in self._gone:
             self._gone.remove(seat)
-            self._take("fold", comment="has left the table")
+            self._take("fold", implied=True)
 
     def _pass_turns(self, until: int | None = None) -> None:
         """Play the turns that there would have been with the leavers still in the hand. They cost nothing."""
         self._fold_the_gone()
         while self.betting.waiting and self.betting.waiting[0] != until:
-            self._take("check", comment="had no turn, since a player had left")
+            self._take("check", implied=True)
             self._fold_the_gone()
+
+    def _checks_reach_the_gone(self) -> bool:
+        waiting, bets = self.betting.waiting, self.betting.bets
+        return set(self._gone) <= set(waiting) and all(
+            seat in self._gone or bets[seat] == max(bets) for seat in waiting
+        )
+
+    def _two_could_bet(self) -> bool:
+        return sum(self.chips[seat] > 0 for seat in self.betting.live()) > 1
 
     def _deal(self, board: list[str | None], *, while_gone: bool = False, betting: bool = True) -> None:
         while len(self.board) < len(board):
             self._pass_turns()
-            could_bet = [seat for seat in self.betting.live() if self.chips[seat]]
-            if while_gone and (not self._gone or len(could_bet) < 2):
+            if while_gone and not (self._gone and self._two_could_bet()):
                 return
             self._collect()
             self.board = board[: max(3, len(self.board) + 1)]

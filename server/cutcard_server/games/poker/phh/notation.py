@@ -11,7 +11,9 @@ from cutcard.errors import CutcardError, quoted
 _CARDS = re.compile(r"(?:[2-9TJQKA][cdhs]|\?\?)+")
 _AMOUNT = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 OUT_OF_TURN = "folds out of turn"
-"""The format has no such action, so it is written as commentary: `# p2 folds out of turn`."""
+IMPLIED = "implied by a fold out of turn"
+"""The format has no such fold, so it is written as commentary: `# p2 folds out of turn`. For other programs, the turns
+that there would have been are written too, with this comment, by which they are passed over here."""
 
 _PLAYER = re.compile(r"p([1-9][0-9]{0,2})")
 
@@ -44,8 +46,9 @@ def read_lines(actions: list[str], players: int) -> list[ActionLine]:
     """The actions that do something: blank ones and commentary are left out."""
     lines = []
     for number, action in enumerate(actions, 1):
-        words = action.split()
-        if words := words if words[:1] + words[2:] == ["#", *OUT_OF_TURN.split()] else action.partition("#")[0].split():
+        done, _, comment = action.partition("#")
+        words = done.split() or (["#", *comment.split()] if comment.split()[1:] == OUT_OF_TURN.split() else [])
+        if words and comment.strip() != IMPLIED:
             try:
                 lines.append(_line(number, words, players))
             except ValueError as error:

@@ -7,7 +7,7 @@ from cutcard.errors import BadMessage
 from cutcard_server.games.poker import Poker
 from cutcard_server.games.poker.histories.hand import Move, SeenHand
 from cutcard_server.games.poker.histories.writer import HistoryWriter
-from cutcard_server.games.poker.phh.notation import OUT_OF_TURN, written
+from cutcard_server.games.poker.phh.notation import IMPLIED, OUT_OF_TURN, written
 from cutcard_server.games.poker.phh.variants import code_of
 
 
@@ -20,7 +20,8 @@ class PhhWriter(HistoryWriter):
     def line(self, hand: SeenHand, move: Move) -> str:
         if move.action == "board":
             return f"d db {written(move.cards if len(move.cards) == 3 else move.cards[-1:])}"
-        player, remark = f"p{hand.seats.index(move.seat) + 1}", f" # {move.comment}" if move.comment else ""
+        player, comment = f"p{hand.seats.index(move.seat) + 1}", IMPLIED if move.implied else move.comment
+        remark = f" # {comment}" if comment else ""
         match move.action:
             case "fold":
                 return f"{player} f{remark}"
@@ -29,8 +30,8 @@ class PhhWriter(HistoryWriter):
             case "bet" | "raise":
                 return f"{player} cbr {move.amount}{remark}"
             case "show" | "muck":
-                return f"{player} sm {written(move.cards)}".rstrip()
-            case "fold_out_of_turn":
+                return f"{player} sm {written(move.cards)}".rstrip() + remark
+            case "left":
                 return f"# {player} {OUT_OF_TURN}"
             case "show_after":
                 return f"# {player} shows {written(move.cards)}"

@@ -102,13 +102,13 @@ export default {
   downloads: [
     {
       label: "Download PHH",
-      note: "PHH is a text format for poker hand histories, which tools such as PokerKit read.",
+      note: "PHH is for programs such as PokerKit.",
       ending: "phhs",
       format: "phh",
     },
     {
       label: "Download for a tracker",
-      note: "Trackers and solvers import hands in PokerStars’ text format.",
+      note: "Trackers import PokerStars’ format.",
       ending: "txt",
       format: "pokerstars",
     },
