@@ -1,16 +1,17 @@
 """`replay` plays hands that a cutcard table would refuse, if their site allowed them, and ends where PokerKit does.
 
-CUTCARD_ODD_HANDS=5000 compares that many seeded hands.
+CUTCARD_ODD_HANDS=5000 compares that many seeded hands of each variant.
 """
 
 import json
 import os
 import warnings
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import pytest
-from pokerkit import Automation, HandHistory, Mode, NoLimitTexasHoldem
+from pokerkit import Automation, FixedLimitTexasHoldem, HandHistory, Mode, NoLimitTexasHoldem, PotLimitOmahaHoldem
 
 from cutcard import Pack
 from cutcard_server.games.poker.phh.history import history_of
@@ -24,11 +25,16 @@ ONE_KNOWN_HAND = Path(__file__).parents[3] / "shared/hands/one-known-hand.phh"
 
 HOLES = ["AsAd", "KsKd", "QsQd", "JsJd"]
 BOARD = "d db 2c7d9h; d db 4s; d db 3s"
+VARIANTS = {
+    "NT": (NoLimitTexasHoldem, {"min_bet": 10}),
+    "PO": (PotLimitOmahaHoldem, {"min_bet": 10}),
+    "FT": (FixedLimitTexasHoldem, {"small_bet": 10, "big_bet": 20}),
+}
 
 
-def played(stacks, actions, blinds=(5, 10), holes=HOLES):
+def played(stacks, actions, blinds=(5, 10), holes=HOLES, variant="NT"):
     deal = [f"d dh p{player + 1} {holes[player]}" for player in range(len(stacks))]
-    fields = {"variant": "NT", "antes": [0] * len(stacks), "min_bet": 10, "starting_stacks": stacks}
+    fields = {"variant": variant, "antes": [0] * len(stacks), "starting_stacks": stacks, **VARIANTS[variant][1]}
     blinds = [*blinds, *[0] * (len(stacks) - len(blinds))]
     return play(history_of(fields | {"blinds_or_straddles": blinds, "actions": deal + actions.split(";")}))
 
@@ -54,6 +60,16 @@ ALLOWED_ELSEWHERE = {
         ([100, 100, 50], f"p3 cbr 50; p1 f; p2 cbr 100; {BOARD}"),
         [95, 155, 0],
         "p2 may only fold or call",
+    ),
+    "a fourth raise over the big blind, with a fixed limit": (
+        ([100, 100], "p2 cbr 20; p1 cbr 30; p2 cbr 40; p1 cbr 50; p2 f", (5, 10), HOLES, "FT"),
+        [140, 60],
+        "'p1 cbr 50': p1 may only fold or call",
+    ),
+    "a whole fixed raise in place of a completion": (
+        ([100, 100, 14], f"p3 cbr 14; p1 cbr 24; p2 f; {BOARD}", (5, 10), HOLES, "FT"),
+        [124, 90, 0],
+        "'p1 cbr 24': a raise must be exactly 20",
     ),
 }
 
@@ -108,7 +124,7 @@ def test_the_one_known_hand_wins_with_a_warning(capsys):
     assert errors == f"cutcard: hand 1: warning: {line['warnings'][0]}\n"
 
 
-def odd_hand(rng):
+def odd_hand(rng, variant):
     """A hand that PokerKit plays at random, with short stacks, straddles, and equal, missing or late blinds."""
     count = rng.choice([2, 2, 3, 3, 4, 5, 6, 9])
     blinds = [*rng.choice([(5, 10), (5, 10), (10, 10), (0, 10), (10, 0), (10, 5), (0, 0)]), *[0] * (count - 2)]
@@ -118,13 +134,14 @@ def odd_hand(rng):
     stacks = [rng.randint(1, rng.choice([14, 30, 60, 300])) for _ in range(count)]
     by_hand = {Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING}
     trimmed = len(set(antes)) == 1 and rng.random() < 0.5
-    game = NoLimitTexasHoldem(tuple(set(Automation) - by_hand), trimmed, antes, blinds, 10, mode=Mode.TOURNAMENT)
+    kind, bets = VARIANTS[variant]
+    game = kind(tuple(set(Automation) - by_hand), trimmed, antes, blinds, **bets, mode=Mode.TOURNAMENT)
     state, deck = game(stacks, count), rng.sample([card.code for card in Pack.of().cards], 52)
     while state.status:
         if state.can_burn_card("??"):
             state.burn_card("??")
         elif state.can_deal_hole():
-            state.deal_hole(deck.pop() + deck.pop())
+            state.deal_hole("".join(deck.pop() for _ in range(game.hole_dealing_count)))
         elif state.can_deal_board():
             state.deal_board("".join(deck.pop() for _ in range(state.board_dealing_count)))
         elif rng.random() < 0.4 and state.can_complete_bet_or_raise_to():
@@ -137,13 +154,14 @@ def odd_hand(rng):
         else:
             state.check_or_call()
     history = HandHistory.from_game_state(game, state)
-    names = "variant antes blinds_or_straddles min_bet starting_stacks actions"
-    return {name: getattr(history, name) for name in names.split()} | {"ante_trimming_status": trimmed}, state.stacks
+    names = ["variant", "antes", "blinds_or_straddles", "starting_stacks", "actions", *bets]
+    return {name: getattr(history, name) for name in names} | {"ante_trimming_status": trimmed}, state.stacks
 
 
-def compare(seed, seen):
+def compare(variant, seed, seen):
     with warnings.catch_warnings(action="ignore"):
-        fields, theirs = odd_hand(Random(seed))
+        fields, theirs = odd_hand(Random(seed), variant)
+    assert fields["variant"] == variant
     outcome = play(history_of(fields))
     assert outcome.finished and sum(outcome.stacks) == sum(fields["starting_stacks"])
     if any("the whole blind" in warning for warning in outcome.warnings):
@@ -156,6 +174,7 @@ def compare(seed, seen):
     seen["tolerated"] += bool(outcome.warnings)
 
 
-def test_odd_hands_that_pokerkit_plays_end_on_its_stacks():
-    seen = count_over_seeds(compare, HANDS)
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_odd_hands_that_pokerkit_plays_end_on_its_stacks(variant):
+    seen = count_over_seeds(partial(compare, variant), HANDS)
     assert seen["the same stacks"] > 0.9 * HANDS and seen["tolerated"] > 0.05 * HANDS

@@ -1,18 +1,18 @@
-"""Hold'em hands written as text, and seeded random ones with side pots and short all-ins."""
+"""Hands of hold'em or Omaha written as text, and seeded random ones with side pots and short all-ins."""
 
 from cutcard import Pack, parse_cards
 from cutcard.turns import Action
 from cutcard_server.games import LocalTable
 
 
-def dealt(stacks, holes="", board="", **options):
+def dealt(stacks, holes="", board="", game="holdem", **options):
     """A hand begun, with the button in the last seat. `holes` is like "As Kd, 2c 2d", from seat 0 on."""
-    table = LocalTable("holdem", len(stacks), options, seed=0)
+    table = LocalTable(game, len(stacks), options, seed=0)
     table.felt.chips, table.felt.button = list(stacks), len(stacks) - 1
     if holes:
         hands, board = [parse_cards(hole) for hole in holes.split(",")], parse_cards(board)
-        cards = [hand[lap] for lap in range(2) for hand in hands]
-        burns = [card for card in Pack.of().cards if card not in cards + board]
+        cards = [hand[lap] for lap in range(len(hands[0])) for hand in hands]
+        burns = [card for card in table.game.pack().cards if card not in cards + board]
         table.felt.stacked = [*cards, burns[0], *board[:3], burns[1], board[3], burns[2], board[4]]
     table.begin()
     return table
@@ -37,15 +37,16 @@ def public(table):
     return table.game.public(table.felt)
 
 
-def random_deal(rng):
+def random_deal(rng, hole_cards=2):
     """Stacks, hole cards, board and options, as `dealt` takes them."""
     seats = rng.choice([2, 3, 3, 4, 4, 5, 6, 6, 7, 8, 9, 10])
     stacks = [
         rng.randint(1, 14) if rng.random() < 0.06 else rng.randint(15, rng.choice([40, 300])) for _ in range(seats)
     ]
     # A short pack makes for split pots.
-    codes = rng.sample([card.code for card in Pack.of(rng.choice(["standard", "short32"])).cards], 2 * seats + 5)
-    holes = ",".join(" ".join(codes[2 * seat : 2 * seat + 2]) for seat in range(seats))
+    pack, needed = Pack.of(rng.choice(["standard", "short32"])).cards, hole_cards * seats + 5
+    codes = rng.sample([card.code for card in (pack if needed <= len(pack) else Pack.of().cards)], needed)
+    holes = ",".join(" ".join(codes[hole_cards * seat : hole_cards * (seat + 1)]) for seat in range(seats))
     return stacks, holes, " ".join(codes[-5:]), rng.choice([{}, {}, {"ante": 3}, {"big_blind_ante": 7}])
 
 

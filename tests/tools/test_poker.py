@@ -1,10 +1,10 @@
 """The hand evaluator and the equity estimate, against PokerKit, a plain count, and well-known figures."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 from random import Random
 
 import pytest
-from pokerkit import StandardHighHand
+from pokerkit import OmahaHoldemHand, StandardHighHand
 
 from cutcard import Pack, parse_cards
 from cutcard_server.games import LocalTable
@@ -14,7 +14,13 @@ CODES = [card.code for card in Pack.of().cards]
 
 
 def in_pokerkit(hole, board):
-    return StandardHighHand.from_game("".join(hole), "".join(board))
+    return (OmahaHoldemHand if len(hole) == 4 else StandardHighHand).from_game("".join(hole), "".join(board))
+
+
+def share_in_pokerkit(hands, board):
+    """The first hand's share of the pot."""
+    values = [in_pokerkit(hand, board) for hand in hands]
+    return (values[0] == max(values)) / values.count(max(values))
 
 
 def test_each_kind_is_named_and_beats_the_one_before():
@@ -38,11 +44,42 @@ def test_hands_compare_as_in_pokerkit():
 
 def test_on_the_turn_it_is_the_count_of_pokerkits_winners():
     hands, board = [["As", "Ks"], ["Ad", "Kd"], ["Qd", "Qh"]], ["Qs", "Js", "2d", "3c"]
-    shares = []
-    for river in set(CODES).difference(board, *hands):
-        values = [in_pokerkit(hand, [*board, river]) for hand in hands]
-        shares.append((values[0] == max(values)) / values.count(max(values)))
+    shares = [share_in_pokerkit(hands, [*board, river]) for river in set(CODES).difference(board, *hands)]
     assert 0.5 in shares and equity(hands[0], board, hands[1:]) == pytest.approx(sum(shares) / len(shares))
+
+
+def test_an_omaha_hand_is_two_hole_cards_and_three_of_the_board():
+    value = evaluate("Ah Ks 9c 9d", "Qh Jh 7h 2h 3c", game="omaha")
+    assert (value.kind, value.name, value.best) == ("pair", "a pair of nines", parse_cards("9c 9d Qh Jh 7h"))
+    assert value < evaluate("4h 3h 5c 6d", "Qh Jh 7h 2h 3c", game="omaha")
+
+
+def test_omaha_hands_compare_as_in_pokerkit():
+    rng, ties = Random(0), 0
+    for _ in range(60):
+        cards = rng.sample([code for code in CODES if code[0] in "9TJQKA"], 8 + rng.randint(3, 5))
+        hands, board = (cards[:4], cards[4:8]), cards[8:]
+        ours = [evaluate(hand, board, game="omaha") for hand in hands]
+        assert (ours[0] > ours[1]) + (ours[0] == ours[1]) / 2 == share_in_pokerkit(hands, board)
+        ties += ours[0] == ours[1]
+    assert ties
+
+
+def test_in_omaha_on_the_turn_it_is_the_count_of_pokerkits_winners():
+    hands = [hand.split() for hand in ("As Ks 9h 8h", "Ad Kd 7s 4c", "Qd Qh 5s 5c")]
+    board = ["Qs", "Js", "2d", "3c"]
+    shares = [share_in_pokerkit(hands, [*board, river]) for river in set(CODES).difference(board, *hands)]
+    assert set(shares) == {0, 0.5, 1}
+    assert equity(hands[0], board, hands[1:], game="omaha") == pytest.approx(sum(shares) / len(shares))
+
+
+def test_in_omaha_the_rest_of_the_board_and_of_a_hand_are_counted_exactly():
+    hand, other, board = ["As", "Ks", "9h", "8h"], ["Qd", "Th", "5c"], ["Qs", "Js", "2d", "3c"]
+    left = ["Ts", "Td", "Qh", "Ad", "Kd", "9c", "4s", "2c", "7h"]
+    shares = [share_in_pokerkit([hand, [*other, last]], [*board, river]) for last, river in permutations(left, 2)]
+    dead = sorted(set(CODES).difference(hand, other, board, left))
+    assert 0 < sum(shares) < len(shares)
+    assert equity(hand, board, [other], dead=dead, game="omaha") == pytest.approx(sum(shares) / len(shares))
 
 
 @pytest.mark.parametrize("known", [[], ["9d"]])
@@ -94,6 +131,15 @@ def test_it_takes_the_piles_of_a_turn_as_they_are():
         (lambda: equity("As Ks", (), ["As Qh"]), "As is given twice"),
         (lambda: equity("As Ks", (), 22, dead="2c 3c"), "only 48 are left"),
         (lambda: equity("As Ks", trials=0), "trials"),
+        (lambda: evaluate("As Ks Qs Js", "2c 3c 4c 5c"), 'name it, as in game="omaha"'),
+        (lambda: evaluate("As Ks", "2c 3c 4c", game="omaha"), "give 4 hole cards"),
+        (lambda: evaluate("As Ks Qs Js", "2c 3c", game="omaha"), "a board of 3 to 5"),
+        (lambda: equity("As Ks Qs Js"), 'name it, as in game="omaha"'),
+        (lambda: equity("As Ks", game="omaha"), "4 hole cards, not 2"),
+        (lambda: equity("As Ks Qs Js", (), ["2c 3c 4c 5c 6c"], game="omaha"), "at most 4"),
+        (lambda: equity("As Ks Qs Js", (), 11, game="omaha"), "needs 49 more cards, and only 48 are left"),
+        (lambda: equity("As Ks", game="hearts"), "'hearts' is no game of poker"),
+        (lambda: equity("As Ks", game="omaah"), "omaah"),
     ],
 )
 def test_impossible_cards_are_refused_with_the_cause(call, cause):
