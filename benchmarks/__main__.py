@@ -14,6 +14,7 @@ BENCHMARKS = {
     "neighbours": [],
     "classroom": [],
     "holdem": [],
+    "showdown": [],
     "served_hands": [],
     "one_table": [],
     "odds": [],

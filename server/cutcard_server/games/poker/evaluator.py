@@ -1,10 +1,10 @@
 """Which five cards play in a game of poker, and how its hands rank."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
-from cutcard import Card, Pack, Rank, Suit
+from cutcard import Card, Pack, Rank
 from cutcard_server.games.poker import strength as usual
 
 KINDS = (
@@ -21,13 +21,11 @@ KINDS = (
 
 HAND_CARDS = 5
 
-_SUITS = list(Suit)
-_RANKS = range(Rank.TWO, Rank.ACE + 1)
 _KEYS = {card.code: 1 << 3 * card.rank for card in Pack.of().cards}
 """A hand's key is the sum of its cards', and so has three bits for how often it holds each rank."""
 _ONE_SUIT = 1
 """This is added to the key of five cards of one suit."""
-_CARDS = {(card.rank, card.suit): card for card in Pack.of().cards}
+_BY_RANK = [[card for card in Pack.of().cards if card.rank == rank] for rank in range(Rank.ACE + 1)]
 
 
 class _Strengths(dict[int, int]):
@@ -43,10 +41,13 @@ class _Strengths(dict[int, int]):
         if key - flush == self._low_straight:
             value = (usual.STRAIGHT_FLUSH if flush else usual.STRAIGHT) << 20 | self._low_digits
         else:
-            ranks = [rank for rank in _RANKS if key >> 3 * rank & 7 for _ in range(key >> 3 * rank & 7)]
-            value = usual.strength(
-                [_CARDS[Rank(rank), _SUITS[0 if flush else at % 4]] for at, rank in enumerate(ranks)]
-            )
+            cards: list[Card] = []
+            left = key - flush
+            while left:
+                rank = (left.bit_length() - 1) // 3
+                cards.append(_BY_RANK[rank][0 if flush else len(cards) % 4])
+                left -= 1 << 3 * rank
+            value = usual.strength(cards)
         self[key] = value = self._places[usual.kind_of(value)] << 24 | value
         return value
 
@@ -81,18 +82,18 @@ class Evaluator:
         if (strengths := self._strengths) is None:
             return usual.strength([*hole, *board])
         best = max(map(strengths.__getitem__, self._keys(hole, board)))
-        suits = [card.suit for card in (*hole, *board)]
-        for suit in set(suits):
-            if suits.count(suit) >= HAND_CARDS:
-                suited = ([card for card in part if card.suit is suit] for part in (hole, board))
-                best = max([best, *(strengths[key + _ONE_SUIT] for key in self._keys(*suited, whole=True))])
+        for suited in _by_suit(hole, board):
+            best = max([best, *(strengths[key + _ONE_SUIT] for key in self._keys(*suited, whole=True))])
         return best
 
     def describe(self, hole: Sequence[Card], board: Sequence[Card]) -> tuple[str, list[Card]]:
         """The best hand's name, such as "a pair of kings", and its cards, the most significant first."""
         value, cards = Evaluator.strength(self, hole, board), [*hole, *board]
-        if self._strengths is not None:
-            cards = next(each for each in self._hands(hole, board) if self._strengths[_key_of(each)] == value)
+        if (strengths := self._strengths) is not None:
+            flush = _ONE_SUIT * (usual.kind_of(value) in (usual.FLUSH, usual.STRAIGHT_FLUSH))
+            for parts in _by_suit(hole, board) if flush else [(hole, board)]:
+                if value in (values := [strengths[key + flush] for key in self._keys(*parts, whole=bool(flush))]):
+                    cards = self._hand(*parts, values.index(value))
         return usual.name_of(value), usual.cards_that_play(value, cards)
 
     def kind(self, hole: Sequence[Card], board: Sequence[Card]) -> str:
@@ -100,7 +101,7 @@ class Evaluator:
         return KINDS[usual.kind_of(Evaluator.strength(self, hole, board))]
 
     def _keys(self, hole: Sequence[Card], board: Sequence[Card], *, whole: bool = False) -> list[int]:
-        """Those of `_hands`, whatever their suits. With `whole`, hands of fewer than five cards do not count."""
+        """Those of each choice of cards that may play, whatever their suits. With `whole`, only of five cards."""
         own, shared = [_KEYS[card.code] for card in hole], [_KEYS[card.code] for card in board]
         if self.from_hole is None:
             return [*map(sum, combinations(own + shared, min(HAND_CARDS, len(own + shared))))]
@@ -108,14 +109,20 @@ class Evaluator:
         rests = [*map(sum, combinations(shared, from_board if whole else min(from_board, len(shared))))]
         return [first + rest for first in map(sum, combinations(own, self.from_hole)) for rest in rests]
 
-    def _hands(self, hole: Sequence[Card], board: Sequence[Card]) -> Iterator[list[Card]]:
-        """Each choice of cards that may play."""
+    def _hand(self, hole: Sequence[Card], board: Sequence[Card], at: int) -> list[Card]:
+        """The choice of cards that has this place among the `_keys`."""
         if self.from_hole is None:
-            return map(list, combinations([*hole, *board], min(HAND_CARDS, len(hole) + len(board))))
+            return [*next(islice(combinations([*hole, *board], min(HAND_CARDS, len(hole) + len(board))), at, None))]
         rests = combinations(board, min(HAND_CARDS - self.from_hole, len(board)))
-        return ([*first, *rest] for first, rest in product(combinations(hole, self.from_hole), rests))
+        first, rest = next(islice(product(combinations(hole, self.from_hole), rests), at, None))
+        return [*first, *rest]
 
 
-def _key_of(hand: Sequence[Card]) -> int:
-    flush = len(hand) == HAND_CARDS and len({card.suit for card in hand}) == 1
-    return sum(_KEYS[card.code] for card in hand) + flush * _ONE_SUIT
+def _by_suit(hole: Sequence[Card], board: Sequence[Card]) -> list[tuple[Sequence[Card], Sequence[Card]]]:
+    """The hole cards and the board in each suit that has enough cards for a flush."""
+    suits = [card.code[1] for card in (*hole, *board)]
+    return [
+        ([card for card in hole if card.code[1] == suit], [card for card in board if card.code[1] == suit])
+        for suit in "cdhs"
+        if suits.count(suit) >= HAND_CARDS
+    ]
