@@ -16,7 +16,7 @@ from tests.support.game_commands import GAMES
 from tests.support.game_top import GameTop
 from tests.support.tabletop import Action, naming
 
-SEEDS = range(200, 203)
+SEEDS = range(200, 205)
 STEPS = 50
 TWINS = 5
 

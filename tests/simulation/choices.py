@@ -1,5 +1,7 @@
 """What the players choose: the tables that they open, and their commands. Many are refused, as people's are."""
 
+from weakref import WeakKeyDictionary
+
 import msgspec
 
 from cutcard import commands
@@ -9,11 +11,15 @@ from tests.support.game_commands import random_evening, random_game, random_game
 
 GAMES = ("holdem", "blackjack", "pinochle", "hearts", "cribbage")
 
+_last_hands = WeakKeyDictionary()
+"""The cards that each client's table last held. A view forgets a folded hand, and a player does not."""
+
 
 def table_options(rng, kind):
     if kind in GAMES:
         hosted, tournament = rng.random() < 0.6, kind == "holdem" and rng.random() < 0.4
-        table = random_evening(rng, kind, tournament=tournament) if hosted else random_game(rng, kind)
+        game = "omaha" if kind == "holdem" and rng.random() < 0.35 else kind
+        table = random_evening(rng, game, tournament=tournament) if hosted else random_game(rng, game)
         if kind == "cribbage":
             table["seats"] = 2
         if kind in ("hearts", "cribbage") and rng.random() < 0.5:  # Then a game soon ends, and seats can change.
@@ -32,13 +38,14 @@ def table_options(rng, kind):
 def next_command(rng, table):
     """Any command but `leave`, chosen from what this place can see."""
     view, place = table.view, table.place
+    _last_hands[table] = last_hand = list(view.piles.get(f"hand:{place}") or _last_hands.get(table, ()))
     if rng.random() < (0.15 if (view.state.seats_open if view.state else view.fresh) else 0.003):
         swap = [rng.choice([place, rng.randrange(view.seats)]), rng.randrange(view.seats)]
         return rng.choice([commands.Reseat(swap=swap), commands.Reseat(draw=True)])
     if view.game and place == view.host and view.state.replaceable and rng.random() < 0.5:
         return commands.Bot(seat=rng.choice(view.state.replaceable))
     if view.game and rng.random() < 0.9:
-        return _command(random_game_command(rng, view, place))
+        return _command(random_game_command(rng, view, place, last_hand))
     if place == view.host and rng.random() < (0.01 if view.access == "open" else 0.2):
         return _command(random_admission(rng, view))
     if view.referee and place != REFEREE and rng.random() < 0.6:

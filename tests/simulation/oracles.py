@@ -1,5 +1,6 @@
 """Secret, Whole, Once and Kept: every frame as it leaves the dealer, and every view, held against the ledger."""
 
+import csv
 import re
 from collections import Counter, defaultdict
 
@@ -8,7 +9,7 @@ import msgspec
 from cutcard_server.engine import facts
 from tests.simulation.ledger import REFEREE, key_of, offers, require, require_whole
 
-UNCOUNTED = ("create", "join", "tables", "look", "ledger", "record", "pledge")
+UNCOUNTED = ("create", "join", "tables", "look", "ledger", "hint", "record", "pledge")
 RETRY_WINDOW = 64
 # A pattern that starts with its characters is searched for far faster than one that starts with a word boundary.
 _CARD = re.compile(r"[2-9TJQKA][cdhs]\b(?<!\w..)")
@@ -70,6 +71,9 @@ class Oracles:
             self._record(key, command, frame)
         elif command["type"] == "ledger":
             self._nets(self.ledger.places[key][0], frame)
+            require(("files" in frame) == command.get("csv", False), "Kept", command, "was answered by", frame)
+        elif command["type"] == "hint":
+            require(cards_in(frame) <= self._seen_in_the_round(key, frame["seq"]), "Secret", "a hint tells", frame)
         elif command["type"] in ("tables", "pledge"):
             require(not cards_in(frame), "Secret", frame)
         elif command["type"] == "cut":
@@ -83,8 +87,20 @@ class Oracles:
         require(seq < len(moments), "Kept", "a client was told of seq", seq, "of", code, "before it was stored")
         return moments[seq]
 
+    def _seen_in_the_round(self, key, seq):
+        """The cards that this key's player has had in sight since the last gather, at any place."""
+        code, seen = self.ledger.places[key][0], set()
+        for at in range(seq, 0, -1):
+            if isinstance((moment := self._moment(code, at)).fact, facts.Gathered):
+                break
+            seen.update(*map(moment.seen, self._places_of(key, at)))
+        return seen
+
     def _nets(self, code, reply):
         require(not cards_in(reply), "Secret", reply)
+        if "files" in reply:
+            written = [(row["id"], int(row["net"])) for row in csv.DictReader(reply["files"]["ledger"].splitlines())]
+            require(written == [(row["id"], row["net"]) for row in reply["players"]], "Kept", "the file of", reply)
         if "pots" in msgspec.json.decode(self._moment(code, reply["seq"]).play.public):
             require(sum(row["net"] for row in reply["players"]) == 0, "Whole", "the nets do not add up in", reply)
 
@@ -128,6 +144,7 @@ class Oracles:
             "winners": play.winners,
             "reading_ms": play.reading_ms,
             "seats_open": play.to_act is None and (play.winners or not play.hand) and not play.readiness.over and True,
+            "bank_s": not play.called_turn_s and play.bank_s,
             "declined": play.declined,
             "holding": [seat for seat in play.held if seat in play.readiness.readers],
         }
@@ -232,6 +249,10 @@ class Oracles:
             moments = (each for each in reversed(self.ledger.tables[code][since:]) if each.play)
             turns = ((each, seat) for each in moments for seat in offers(each.play) if each.keys.get(seat) == key)
             offered = error["code"] == "illegal_action" and any(cards <= each.seen(seat) for each, seat in turns)
+            if not offered and error["code"] == "illegal_action" and command["action"] in ("show", "show_one"):
+                seqs = range(len(self.ledger.tables[code]) - 1, since - 1, -1)
+                ended = (seq for seq in seqs if self._moment(code, seq).play.to_act is None)
+                offered = any(cards <= self._seen_in_the_round(key, seq) for seq in ended)
             require(offered, "Secret", command, "was refused with", error)
         if error["code"] in ("bad_token", "no_such_table") and "token" in command:
             require(not self.ledger.holds(key_of(command["token"])), "Kept", "a good token got", error)

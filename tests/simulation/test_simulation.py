@@ -52,7 +52,9 @@ def test_the_promises_hold_in_every_game_and_the_games_go_on():
     seeds = [seed for seeds in zip(*map(seeds_for, GAMES), strict=False) for seed in seeds]
     reach(unseen - {"pinochle hand"}, seeds, 1_000, least=len(GAMES))
     reach({"pinochle hand"}, seeds_for("pinochle"), 4_000, least=1)  # Its hands are long.
-    reach({"notice given"}, seeds_for("holdem"), 4_000, least=1)  # A host seldom changes the terms.
+    # A host seldom changes the terms, and only some tables of poker have each of the rest.
+    seldom = {"notice given", "omaha hand", "ok hint", "shown from the muck", "time bank used"}
+    reach(seldom | {"straddle asked for", "straddle posted"}, seeds_for("holdem"), 4_000, least=1)
 
 
 def test_the_promises_hold_at_a_referees_table():

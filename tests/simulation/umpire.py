@@ -89,10 +89,17 @@ class Umpire:
             self._tally["bot stands in"] += "standing in" in fact.text
             self._tally["tournament won"] += "wins the tournament" in fact.text
             self._tally["rebuy"] += "rebuy" in fact.text
+            self._tally["straddle asked for"] += "will straddle" in fact.text
+            self._tally["straddle posted"] += "posts the straddle" in fact.text
+        elif isinstance(fact, facts.Moved) and any(each.source == "muck" for each in fact.card_moves):
+            self._shown_from_the_muck(code, fact, play, after, receipt)
         elif isinstance(fact, facts.StateChanged):
             now = fact.play
             require(not now.stopped, "Moving", game, "stopped:", now.stopped)
             require(now.turn - play.turn in (0, 1) and min(now.chips) >= 0, "Orderly", play, "became", now)
+            most_s = options["time_bank_s"] if options["clock_s"] and now.to_act is not None and not now.at_once else 0
+            require(0 <= now.bank_s <= most_s, "Orderly", "a time bank holds", now.bank_s, "s of", most_s)
+            self._tally["time bank used"] += sum(now.banks_used.values()) > sum(play.banks_used.values())
             if now.hand != play.hand:
                 require(play.to_act is None, "Orderly", "a hand began during another")
                 require(not (play.paused or play.finishing or play.notice_s), "Orderly", "a hand began in", play)
@@ -108,6 +115,15 @@ class Umpire:
             if now.turn != play.turn:
                 self._turn_began[code] = _now()
                 self._tally[f"{game} hand"] += now.to_act is None
+
+    def _shown_from_the_muck(self, code, fact, play, after, receipt):
+        """Cards come back only after the hand, face up, and at the word of the player who was dealt into that seat."""
+        ((card_move,), seat) = fact.card_moves, receipt and receipt.place
+        is_own = card_move.target == f"hand:{seat}" and self._dealt_to[code].get(seat) == self._players[code][seat]
+        require(
+            is_own and play.to_act is None and after.up.issuperset(card_move.cards), "Secret", fact, "came in", play
+        )
+        self._tally["shown from the muck"] += 1
 
     def _acted(self, code, fact, play, key, receipt):
         turn = play.at_once.get(fact.by) or offers(play).get(fact.by)
@@ -195,7 +211,7 @@ def _left_out(play):
 
 def _clock_s(play, options):
     called = play.stake and play.to_act in (*play.leaving, *play.stand_ins)
-    return min(options["clock_s"] or play.called_s, play.called_s) if called else options["clock_s"]
+    return min(options["clock_s"] or play.called_s, play.called_s) if called else options["clock_s"] + play.bank_s
 
 
 def _has_the_clock(play, seat):
@@ -236,10 +252,12 @@ def _dealers_wait_s(loaded):
         return play.notice_s
     if play.tournament and play.hand:
         return _pause_s(play, options) if sum(map(bool, play.chips)) > 1 else None
+    # Bots play on for those who stepped away only while a person in a seat is present.
+    present = any(seat < len(play.chips) and not each.bot and each.away_since is None for seat, each in members.items())
     ready = [
         seat
         for seat, chips in enumerate(play.chips)
-        if seat in members and seat not in _left_out(play)
+        if seat in members and seat not in (_left_out(play) if present else play.sitting_out)
         if members[seat].bot
         or seat in _bots_stand_in(play)
         or (seat in loaded.sessions and members[seat].away_since is None)

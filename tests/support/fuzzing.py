@@ -52,8 +52,13 @@ COMMANDS = [
     {"type": "admit", "player": 0},
     {"type": "reseat", "swap": [0, 1]},
     {"type": "rename", "name": "cy"},
-    {"type": "preview", "table": "K7QMK7QM", "player": "p" * 22},
-    *({"type": name} for name in ("ledger", "start", "pause", "finish", "hold", "skip")),
+    {"type": "preview", "table": "K7QMK7QM", "player": "p" * 22, "csv": True},
+    {"type": "ledger", "csv": True},
+    {"type": "create", "name": "ada", "game": "omaha", "options": {"limit": "fixed", "straddle": "optional"}},
+    {"type": "configure", "options": {"time_bank_s": 30, "straddle": "always"}},
+    {"type": "act", "action": "show", "cards": ["As", "Kd"], "turn": 3},
+    {"type": "act", "action": "straddle"},
+    *({"type": name} for name in ("hint", "start", "pause", "finish", "hold", "skip")),
 ]
 _NUMBERS = [0, -1, 1, 12, 100, 2**31, 2**53 - 1, 2**53, 2**64 - 1, -(2**63), 0.5, 1e308, float("nan"), float("inf")]
 _TEXTS = ["", " ", "deck", "hand:", "hand:99", "hand:٣", "a\n", "\x00", "\x1b[2J", "\u202e", "İ", "ß" * 8, "9" * 5000]

@@ -6,19 +6,23 @@ from tests.support.commands import random_admission
 
 GAMES = ("holdem", "blackjack", "pinochle")
 ACTIONS = ["fold", "check", "call", "raise", "bet", "hit", "split", "pass", "bid", "give", "play", "dance"]
+POKER = ("holdem", "omaha")
 
 
 def random_game(rng, game):
     """The fields of `create`. Stacks and shoes are short, so that rebuys and reshuffles come soon."""
     seats, options = 4, {}
-    if game == "holdem":
+    if game in POKER:
         seats = rng.randint(2, 5)
         options = {"chips": rng.choice([12, 60, 300]), "ante": rng.choice([0, 0, 1]), "auto_muck": rng.random() < 0.5}
+        options["limit"] = rng.choice(["no", "no", "pot", "fixed"])
+        options["straddle"] = rng.choice(["off", "optional", "optional", "always"])
     elif game == "blackjack":
         seats = rng.randint(1, 5)
         options = {"chips": rng.choice([20, 100]), "max_bet": 30, "surrender": rng.random() < 0.5}
         options |= {"decks": rng.choice([1, 1, 2]), "penetration": rng.choice([0, 30, 90])}
-    return {"game": game, "seats": seats, "options": options | {"top_up": rng.random() < 0.15}}
+    options |= {"top_up": rng.random() < 0.15, "time_bank_s": rng.choice([0, 0, 1])}
+    return {"game": game, "seats": seats, "options": options}
 
 
 def random_evening(rng, game, *, tournament):
@@ -29,17 +33,19 @@ def random_evening(rng, game, *, tournament):
     if tournament:
         options |= {"top_up": False, "tournament": rng.choice(["turbo", "1/2, 5/10/1, 20/40, 200/400"])}
         options |= rng.choice([{"level_hands": rng.randint(1, 4)}, {"level_minutes": rng.choice([0.05, 0.5])}])
-        options["rebuy_levels"] = rng.choice([0, 1, 3])
+        options |= {"rebuy_levels": rng.choice([0, 1, 3]), "straddle": "off"}
     elif "chips" in options:
         options |= {"min_buy_in": rng.choice([0, 10]), "max_buy_in": rng.choice([0, 400])}
-        if game == "holdem":
+        if game in POKER:
             options["new_players"] = rng.choice(["free", "post", "wait"])
     return create
 
 
-def random_game_command(rng, view, place):
-    """What the holder of `place` might send, knowing only its own `View`."""
+def random_game_command(rng, view, place, last_hand=()):
+    """What the holder of `place` might send, knowing only its own `View` and the cards that it last held."""
     state = view.state
+    if view.game in POKER and rng.random() < (0.25 if state.hand and state.to_act is None else 0.05):
+        return _out_of_turn(rng, view.piles.get(f"hand:{place}") or last_hand)
     if state.legal and rng.random() < 0.95:
         return legal_act(rng, state) if rng.random() < 0.85 else _wild_act(rng, view)
     if place == view.host and state.paused and rng.random() < 0.7:
@@ -61,7 +67,8 @@ def random_game_command(rng, view, place):
     if rng.random() < (0.15 if place == view.host else 0.03):
         return random_hosting(rng, view)
     if rng.random() < 0.05:
-        return rng.choice([{"type": "ledger"}, {"type": "rebuy", "amount": rng.choice([10, 60, 400])}])
+        ledger = {"type": "ledger", "csv": rng.random() < 0.5}
+        return rng.choice([ledger, {"type": "hint"}, {"type": "rebuy", "amount": rng.choice([10, 60, 400])}])
     if rng.random() < 0.04:
         return {"type": "sit", "out": True}
     return rng.choice([_wild_act(rng, view), {"type": "look"}, {"type": rng.choice(["rebuy", "sit", "bot", "gather"])}])
@@ -72,11 +79,16 @@ def random_hosting(rng, view):
     if rng.random() < 0.02:
         return {"type": "finish"}
     changes = [{"clock_s": rng.choice([0.4, 10, 20])}, {"sit_out_after": rng.randrange(3)}, {"hands": 1}]
-    changes += [{"chips": rng.choice([20, 100]), "min_buy_in": 0}, {"max_buy_in": 400}]
-    changes += {
-        "holdem": [{"big_blind": rng.choice([4, 10, 50])}, {"ante": 2}, {"new_players": rng.choice(["post", "wait"])}],
-        "blackjack": [{"min_bet": rng.choice([2, 10, 20])}],
-    }.get(view.game, [])
+    changes += [
+        {"chips": rng.choice([20, 100]), "min_buy_in": 0},
+        {"max_buy_in": 400},
+        {"time_bank_s": rng.randrange(3)},
+    ]
+    if view.game in POKER:
+        changes += [{"big_blind": rng.choice([4, 10, 50])}, {"ante": 2}, {"new_players": rng.choice(["post", "wait"])}]
+        changes += [{"straddle": rng.choice(["off", "optional", "always"])}]
+    elif view.game == "blackjack":
+        changes += [{"min_bet": rng.choice([2, 10, 20])}]
     configure = {"type": "configure", "options": rng.choice(changes)}
     return rng.choice(
         [configure, configure, {"type": "pause"}, random_admission(rng, view), random_admission(rng, view)]
@@ -88,6 +100,14 @@ def legal_act(rng, state):
     legal = rng.choice(state.legal)
     action = legal.least() if legal.min is not None and rng.random() < 0.8 else legal.at_random(rng)
     return {"type": "act", "turn": state.turn} | msgspec.to_builtins(action)
+
+
+def _out_of_turn(rng, hand):
+    """`show` without cards means all that the seat has left to show."""
+    acts = [{"action": "show"}, {"action": rng.choice(["straddle", "straddle", "no_straddle"])}]
+    if hand:
+        acts += [{"action": "show", "cards": list(hand)}, {"action": "show_one", "cards": [rng.choice(hand)]}]
+    return rng.choice([{"type": "hint"}, *({"type": "act"} | act for act in acts)])
 
 
 def _wild_act(rng, view):
