@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations, product
 from random import Random
 from statistics import mean, stdev
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import pytest
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from cutcard.turns import Action, random_bot
 from cutcard_server.games import LocalTable
 from cutcard_server.games.holdem import Holdem
 from cutcard_server.games.omaha import Omaha
-from cutcard_server.games.poker import KINDS, Evaluator, Poker
+from cutcard_server.games.poker import KINDS, Evaluator, Poker, PokerOptions
 from cutcard_server.testing import check_game
 from tests.support.holdem import dealt, offered, play, public
 
@@ -44,10 +44,15 @@ class SixCardOmaha(Omaha, kw_only=True):
     hole_cards: ClassVar[int] = 6
 
 
+class HalfPotOptions(PokerOptions, frozen=True, kw_only=True):
+    limit: Literal["half-pot"] = "half-pot"
+
+
 class HalfPot(Poker, kw_only=True):
     title: ClassVar[str] = "Half pot"
+    options: HalfPotOptions
 
-    def most_to_bet(self, least, pot):
+    def most_to_bet(self, high, least, pot):
         return pot // 2
 
 
@@ -201,11 +206,11 @@ def test_most_to_bet_is_told_the_least_wager_and_a_raise_by_the_pot():
     asked = []
 
     class Unlimited(Poker, kw_only=True):
-        def most_to_bet(self, least, pot):
-            asked.append((least, pot))
+        def most_to_bet(self, high, least, pot):
+            asked.append((high, least, pot))
 
     table = play(dealt([1000] * 3, game=Unlimited, limit="pot"), "raise 100")
-    assert (asked[0], asked[-1], offered(table)) == ((20, 35), (190, 310), "fold, call 95, raise 190 to 1000")
+    assert (asked[0], asked[-1], offered(table)) == ((10, 20, 35), (100, 190, 310), "fold, call 95, raise 190 to 1000")
 
 
 @pytest.mark.parametrize(
@@ -251,7 +256,7 @@ def test_a_variant_of_a_variant_has_the_shared_rules_once_with_its_own_order_of_
     assert (ShortOmaha.about.summary, ShortOmaha.about.cards) == ("Short Omaha", ["Ad", "Kd", "As", "Ks"])
 
 
-@pytest.mark.parametrize(("game", "limit"), [*product(["omaha", ShortDeck, SixCardOmaha], LIMITS), (HalfPot, "no")])
+@pytest.mark.parametrize(("game", "limit"), [*product(["omaha", ShortDeck, SixCardOmaha], LIMITS), (HalfPot, "half-pot")])
 def test_check_game_passes_at_the_smallest_and_the_largest_table(game, limit):
     checked = check_game(game, {"limit": limit}, hands=2)
     assert checked.hands == 6 and checked.turns > checked.hands

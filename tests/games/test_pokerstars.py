@@ -117,7 +117,7 @@ def test_other_rules_are_not_passed_off_as_holdem():
     class Short(find_game("holdem"), kw_only=True):
         evaluator = Evaluator(pack="short36")
 
-    with pytest.raises(CutcardError, match="only for the rules of Texas hold'em and Omaha"):
+    with pytest.raises(CutcardError, match="its formats are pokerstars"):
         writer_for(Short, "phh")
 
 

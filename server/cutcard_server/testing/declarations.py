@@ -1,7 +1,7 @@
 """Finds slips that no table would stop for: in a game's class attributes, and names that match nothing."""
 
 from collections.abc import Iterable
-from inspect import getmembers, isfunction, signature
+from inspect import getmembers, isfunction, ismemberdescriptor, signature
 
 from msgspec.structs import fields
 
@@ -9,8 +9,11 @@ from cutcard.about import About
 from cutcard.display import Pile, Trick
 from cutcard_server.engine.plugin.description import described
 from cutcard_server.engine.plugin.packages import required_module, web_folder
+from cutcard_server.engine.plugin.registry import options_type
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.games import Game
+from cutcard_server.games.poker import Poker
+from cutcard_server.testing.poker_slips import check_poker
 
 
 def check_declarations(kind: type[Game]) -> None:
@@ -34,7 +37,18 @@ def check_declarations(kind: type[Game]) -> None:
         raise AssertionError("`seats` is a range, such as range(2, 3) for exactly two players")
     if kind.about is not Game.about and not kind.title:
         raise AssertionError("the game has no `title`")
+    _check_options(kind)
+    if issubclass(kind, Poker):
+        check_poker(kind)
     _check_files(kind, described(kind))
+
+
+def _check_options(kind: type[Game]) -> None:
+    if not ismemberdescriptor(kind.options):
+        raise AssertionError("`options` is a field: write `options: MyOptions`, with a colon")
+    for name in (options := options_type(kind)).__struct_fields__:
+        if not ismemberdescriptor(getattr(options, name)):
+            raise AssertionError(f"the option `{name}` needs its type as well as its default, as in `{name}: int = 5`")
 
 
 def _check_files(kind: type[Game], about: About) -> None:

@@ -61,8 +61,9 @@ def has_hints(kind: type[Game]) -> bool:
 def _filled_in(given: OptionText, field: inspect.Field) -> OptionText:
     label = given.label or _COMMON_LABELS.get(field.name) or _label_of(field.encode_name)
     kind = field.type.type if isinstance(field.type, inspect.Metadata) else field.type
-    if isinstance(kind, inspect.LiteralType) and not given.choices:
-        choices = [(value, _label_of(str(value))) for value in kind.values if value is not None]
+    labels = dict(given.choices)  # They may be inherited, and so for other values.
+    if isinstance(kind, inspect.LiteralType) and not (labels and labels.keys() <= set(kind.values)):
+        choices = [(value, labels.get(value) or _label_of(str(value))) for value in kind.values if value is not None]
         return replace(given, label=label, choices=list(choices))
     if isinstance(kind, inspect.IntType | inspect.FloatType):
         return replace(given, label=label, min=kind.ge, max=kind.le)

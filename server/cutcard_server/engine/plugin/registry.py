@@ -82,7 +82,7 @@ def _import(point: EntryPoint) -> type[Game] | str:
             found = f"{type(error).__name__[:80]}: {quoted(error, 120)}"
             raise
         if not (isinstance(game, type) and issubclass(game, Game)):
-            found = "it is no Game"
+            found = "it is no Game; an entry point names the class, as in module:Class"
             raise TypeError(found)
         return game
 
@@ -102,6 +102,19 @@ def options_type(kind: type[Game]) -> type[Options]:
     return options
 
 
+@lru_cache(maxsize=256)
+def _inherited_bounds(kind: type[Options]) -> type[msgspec.Struct] | None:
+    """Another game's option that is declared again as a plain `int` or the like, for a new default, keeps its range."""
+    ancestors = [each for each in kind.__mro__[1:] if issubclass(each, Options) and each is not Options]
+    narrowest = {field.name: field.type for each in ancestors for field in msgspec.structs.fields(each)}
+    fields = [
+        (field.name, narrowest[field.name], None)
+        for field in msgspec.structs.fields(kind)
+        if field.type in (int, float, str) and narrowest.get(field.name, field.type) is not field.type
+    ]
+    return msgspec.defstruct("Bounds", fields) if fields else None
+
+
 def new_game(game: type[Game], options: Mapping[str, object]) -> Game:
     """A game before its first hand."""
     kind = options_type(game)
@@ -110,6 +123,8 @@ def new_game(game: type[Game], options: Mapping[str, object]) -> Game:
         if name not in names:
             raise BadMessage(f"this game has no option {quoted(name)}; its options are: {', '.join(names)}")
     try:
+        if bounds := _inherited_bounds(kind):
+            msgspec.convert(options, bounds)
         return game(options=msgspec.convert(options, kind))
     except msgspec.ValidationError as error:
         fault, _, name = str(error).replace("`", "").partition(" - at $.")

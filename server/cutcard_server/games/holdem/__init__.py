@@ -15,7 +15,6 @@ class Holdem(Poker, kw_only=True):
         summary="Poker, as a cash game or a tournament",
         rules=["Everyone gets two cards face down. Your hand is the best five of those and the five on the board."],
         cards=["Ah", "As"],
-        formats=["phh", "pokerstars"],
     )
 
 

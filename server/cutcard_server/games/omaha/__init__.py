@@ -21,7 +21,6 @@ class Omaha(Poker, kw_only=True):
             "So one heart in your hand makes no flush, even with four on the board."
         ],
         cards=["Ad", "Kd", "As", "Ks"],
-        formats=["phh", "pokerstars"],
     )
 
     options: OmahaOptions

@@ -3,6 +3,7 @@
 from msgspec.structs import asdict, replace
 
 from cutcard.about import About, ActionText, OptionText
+from cutcard_server.games.poker.evaluator import WELL_KNOWN, Evaluator
 
 ABOUT = About(
     summary="Poker",
@@ -15,8 +16,7 @@ ABOUT = About(
         "by as much as the pot holds. With a fixed limit, each bet or raise is one big blind, or two from the turn on, "
         "and a round has at most four.",
         "If you are all in, you can win only as much from each player as you put in. The rest goes into a side pot.",
-        "The last player left wins the pot, or else the best hand does. From the highest: {kinds}. Between hands of "
-        "the same name, the highest card left over (the kicker) decides. Equal hands split the pot.",
+        "The last player left wins the pot, or else the best hand does.{ranking} Equal hands split the pot.",
     ],
     options={
         "limit": OptionText("Betting", choices=[("no", "No limit"), ("pot", "Pot limit"), ("fixed", "Fixed limit")]),
@@ -54,13 +54,19 @@ ABOUT = About(
     formats=["pokerstars"],
 )
 
+_RANKING = " From the highest: {}. Between hands of the same name, the highest card left over (the kicker) decides."
 _UNSAID = asdict(About())
 
 
-def with_the_rest(own: About, kinds: list[str]) -> About:
-    """A game's own words, and those of `ABOUT` for all that it leaves out. `kinds` are its hands, the highest first."""
+def with_the_rest(own: About, hole_cards: int, evaluator: Evaluator) -> About:
+    """A game's own words, and those of `ABOUT` for all that it leaves out."""
     given = {name: value for name, value in asdict(own).items() if value != _UNSAID[name]}
-    shared = [rule.format(kinds=", ".join(kinds)) for rule in ABOUT.rules]
+    ranking = _RANKING.format(", ".join(reversed(evaluator.kinds))) if evaluator.ranks_by_kinds else ""
+    shared = [rule.format(ranking=ranking) for rule in ABOUT.rules]
     openings = tuple(rule.partition("{")[0] for rule in ABOUT.rules)  # `own` may be a changed copy of another game's.
     given["rules"] = [rule for rule in own.rules if not rule.startswith(openings)] + shared
+    if (hole_cards, evaluator) in WELL_KNOWN.values():
+        given["formats"] = [*dict.fromkeys(["phh", *given.get("formats", ABOUT.formats)])]
+    else:  # PHH has no way to say other rules.
+        given["formats"] = [name for name in given.get("formats", ABOUT.formats) if name != "phh"]
     return replace(ABOUT, **given | {"options": ABOUT.options | own.options, "actions": ABOUT.actions | own.actions})

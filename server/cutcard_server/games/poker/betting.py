@@ -9,7 +9,7 @@ from cutcard.turns import Legal
 
 FOLD, CHECK = Legal("fold"), Legal("check")
 
-MostToBet = Callable[[int, int], int | None]
+MostToBet = Callable[[int, int, int], int | None]
 """A game's `most_to_bet`."""
 
 FIXED_WAGERS = 4
@@ -99,8 +99,8 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
         """The bet or raise of the seat to act, from `least` to the limit, as far as its chips go."""
         seat, high = self.waiting[0], self.high
         stack = self.bets[seat] + chips[seat]
-        most = limit(least, self.dead + sum(self.paid) + sum(self.bets) + 2 * high - self.bets[seat])
-        most = stack if most is None else min(max(least, most), stack)
+        most = limit(high, least, self.dead + sum(self.paid) + sum(self.bets) + 2 * high - self.bets[seat])
+        most = stack if most is None else min(max(least, int(most)), stack)
         return Legal("raise" if high else "bet", least if least < stack else stack, most)
 
     def _least_wager(self, seat: int) -> int:

@@ -97,8 +97,15 @@ class Evaluator:
         return usual.name_of(value), usual.cards_that_play(value, cards)
 
     def kind(self, hole: Sequence[Card], board: Sequence[Card]) -> str:
-        """One of `KINDS`."""
-        return KINDS[usual.kind_of(Evaluator.strength(self, hole, board))]
+        """Which of `KINDS` the cards that play are."""
+        if not self.ranks_by_kinds:
+            return KINDS[usual.kind_of(usual.strength(self.describe(hole, board)[1]))]
+        return KINDS[usual.kind_of(self.strength(hole, board))]
+
+    @property
+    def ranks_by_kinds(self) -> bool:
+        """False for a subclass with an order of its own."""
+        return type(self).strength is Evaluator.strength
 
     def _keys(self, hole: Sequence[Card], board: Sequence[Card], *, whole: bool = False) -> list[int]:
         """Those of each choice of cards that may play, whatever their suits. With `whole`, only of five cards."""
@@ -126,3 +133,7 @@ def _by_suit(hole: Sequence[Card], board: Sequence[Card]) -> list[tuple[Sequence
         for suit in "cdhs"
         if suits.count(suit) >= HAND_CARDS
     ]
+
+
+WELL_KNOWN = {"Hold'em": (2, Evaluator()), "Omaha": (4, Evaluator(from_hole=2))}
+"""The games that other tools know, each with its hole cards and its evaluator."""

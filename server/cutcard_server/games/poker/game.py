@@ -1,5 +1,6 @@
 """A hand of poker from the blinds to the payout."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, cast
 
@@ -57,12 +58,20 @@ class Poker(Game, kw_only=True):
 
     def __init_subclass__(cls) -> None:
         """A game has the words and the looks of poker where its `about` is silent, and no more seats than cards."""
-        cls.about = with_the_rest(cls.about, [*reversed(cls.evaluator.kinds)])
-        most = (len(Pack.of(cls.evaluator.pack).cards) - BOARD_AND_BURNS) // cls.hole_cards
+        for name, kind in {"hole_cards": int, "evaluator": Evaluator, "about": About, "seats": Sequence}.items():
+            if not isinstance(getattr(cls, name), kind):
+                raise TypeError(f"declare `{name}` as ClassVar[{kind.__name__}], and give it a value of that type")
+        most = (len(Pack.of(cls.evaluator.pack).cards) - BOARD_AND_BURNS) // max(1, cls.hole_cards)
+        if cls.hole_cards < (cls.evaluator.from_hole or 1) or most < cls.seats[0]:
+            raise ValueError("`hole_cards` must be at least 1 and `from_hole`, and leave enough cards for the board")
+        cls.about = with_the_rest(cls.about, cls.hole_cards, cls.evaluator)
         cls.seats = range(cls.seats[0], min(cls.seats[-1], most) + 1)
 
-    def most_to_bet(self, least: int, pot: int) -> int | None:
-        """The most that a seat may bet or raise to, or None for no limit. `pot` is a raise by the size of the pot."""
+    def most_to_bet(self, high: int, least: int, pot: int) -> int | None:
+        """The most that the seat to act may bet or raise to, or None for no limit.
+
+        `high` is the bet to match, `least` the smallest bet or raise, and `pot` a raise by the size of the pot.
+        """
         limit = self.options.limit
         return None if limit == "no" else pot if limit == "pot" else least
 
@@ -248,10 +257,11 @@ class Poker(Game, kw_only=True):
 
     def _show_in_turn(self, felt: Felt) -> None:
         waiting = self.betting.waiting
-        best = max([self._strength(felt, seat) for seat in self.shown], default=0) if waiting else 0
+        best = max([self._strength(felt, seat) for seat in self.shown], default=None) if waiting else None
         while waiting:
             seat = waiting[0]
-            if (own := self._strength(felt, seat)) >= best:
+            own = self._strength(felt, seat)
+            if best is None or own >= best:
                 best = own
                 self.show(felt, seat)
             elif self.options.auto_muck:

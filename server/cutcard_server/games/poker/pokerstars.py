@@ -9,7 +9,6 @@ from cutcard_server.games.poker.histories.writer import HistoryWriter
 from cutcard_server.games.poker.pots import shares
 from cutcard_server.games.poker.public import Result
 
-_LIMITS = {"no": "No Limit", "pot": "Pot Limit", "fixed": "Limit"}
 _STREETS = {0: "before Flop", 3: "on the Flop", 4: "on the Turn", 5: "on the River"}
 _HEADINGS = {3: "FLOP", 4: "TURN", 5: "RIVER"}
 _WORDS = {
@@ -71,7 +70,8 @@ class PokerStarsWriter(HistoryWriter):
         """Trackers drop a hand whose number they have seen. A table's code lets people in, so only its hash is used."""
         table = 10**8 + int.from_bytes(sha256(self.table.encode()).digest()) % (8 * 10**8)
         options, at = hand.options, hand.at or 0
-        game = f"{self.known_as or self.game.title} {_LIMITS[options['limit']]}"
+        limit = "Limit" if options["limit"] == "fixed" else f"{options['limit'].title()} Limit"
+        game = f"{self.known_as or self.game.title} {limit}"
         small, big = options["small_blind"], options["big_blind"]
         stakes = "/".join(
             _money(hand, each) for each in ((big, 2 * big) if options["limit"] == "fixed" else (small, big))

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from cutcard.terminal_layout import Board, Codes, TerminalLayout, TextStyle
+from cutcard.text import sanitize
 from cutcard.turns import Action, GameState, Legal
 from cutcard.view import View
 from cutcard_server.games.poker.public import HoldemPublic
 
-_LIMITS = {"pot": "pot limit, ", "fixed": "fixed limit, "}
 _STREETS = {3: "Flop", 4: "Turn", 5: "River"}
 
 
@@ -45,7 +45,7 @@ class PokerLayout(TerminalLayout):
         pots = result["pots"] if result else public["pots"]
         pot = sum(result["won"]) if result else public["pot"]
         sides = f" (main {', side '.join(str(each['amount']) for each in pots)})" if len(pots) > 1 else ""
-        blinds = _LIMITS.get(view.options.get("limit", ""), "")
+        blinds = "" if (limit := view.options.get("limit", "no")) == "no" else f"{sanitize(limit)} limit, "
         blinds += f"blinds {int(view.options['small_blind'])}/{int(view.options['big_blind'])}"
         if ante := int(view.options.get("ante") or view.options.get("big_blind_ante") or 0):
             blinds += f", ante {ante}"

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from cutcard.view import Person, View, fold
 from cutcard_server.engine import visibility
 from cutcard_server.engine.local_table import practice_felt
 from cutcard_server.engine.plugin.registry import find_game, new_game
-from cutcard_server.games.poker import Poker
+from cutcard_server.games.poker import Limit, Poker
 from cutcard_server.games.poker.phh.writing import PhhWriter
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.output.files import new_file
@@ -93,7 +94,8 @@ class _Log:
     def __init__(self, stem: Path, start: Start, stack: ExitStack) -> None:
         self._seq = 0
         self._histories: PhhWriter | None = None
-        if issubclass(game := find_game(start.view.game or ""), Poker):
+        game = find_game(start.view.game or "")
+        if issubclass(game, Poker) and "phh" in game.about.formats and start.view.options["limit"] in get_args(Limit):
             with suppress(CutcardError):
                 self._histories = PhhWriter(game)
                 self._histories.follow(start)

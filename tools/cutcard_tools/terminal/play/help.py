@@ -60,7 +60,7 @@ def rules(view: View, style: Style, game: GameInfo) -> list[str]:
     options = [
         f"{text.label or name}: {_option_value(view.options[name], text)}"
         for name, text in about.options.items()
-        if name in view.options and (view.options[name] or text.zero or name != "chips")
+        if name in view.options and (view.options[name] or text.zero or name != "chips") and view.options[name] != ""
     ]
     return [*lines, style.faint(sanitize(f"At this table: {'; '.join(options)}."))] if options else lines
 

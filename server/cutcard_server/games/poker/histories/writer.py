@@ -9,11 +9,9 @@ from cutcard.records import Start
 from cutcard.text import sanitize
 from cutcard.turns import GameState
 from cutcard.view import View
-from cutcard_server.games.poker import Evaluator, Poker
+from cutcard_server.games.poker import Poker
+from cutcard_server.games.poker.evaluator import WELL_KNOWN
 from cutcard_server.games.poker.histories.hand import Move, SeenHand
-
-WELL_KNOWN = {"Hold'em": (2, Evaluator()), "Omaha": (4, Evaluator(from_hole=2))}
-"""The games that other tools know, each with its hole cards and its evaluator."""
 
 _BETTING = ("fold", "check", "call", "bet", "raise")
 

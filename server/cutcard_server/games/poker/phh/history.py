@@ -10,8 +10,8 @@ import msgspec
 from cutcard.errors import quoted
 from cutcard_server.games.poker import Evaluator, Limit
 from cutcard_server.games.poker.blinds import Forced
+from cutcard_server.games.poker.evaluator import WELL_KNOWN
 from cutcard_server.games.poker.game import BOARD_AND_BURNS
-from cutcard_server.games.poker.histories.writer import WELL_KNOWN
 from cutcard_server.games.poker.phh.notation import ActionLine, Unplayable, read_lines
 from cutcard_server.games.poker.phh.variants import IN_WORDS, VARIANTS
 

@@ -3,8 +3,6 @@
 import json
 from typing import Any
 
-from cutcard.errors import BadMessage
-from cutcard_server.games.poker import Poker
 from cutcard_server.games.poker.histories.hand import Move, SeenHand
 from cutcard_server.games.poker.histories.writer import HistoryWriter
 from cutcard_server.games.poker.phh.notation import IMPLIED, OUT_OF_TURN, written
@@ -12,11 +10,6 @@ from cutcard_server.games.poker.phh.variants import code_of
 
 
 class PhhWriter(HistoryWriter):
-    def __init__(self, game: type[Poker]) -> None:
-        super().__init__(game)
-        if not self.known_as:
-            raise BadMessage("PHH is written only for the rules of Texas hold'em and Omaha; use pokerstars")
-
     def line(self, hand: SeenHand, move: Move) -> str:
         if move.action == "board":
             return f"d db {written(move.cards if len(move.cards) == 3 else move.cards[-1:])}"

@@ -2,19 +2,21 @@
 
 /** @import {TournamentState} from "/web/client/protocol.js" */
 /** @import {TableController} from "/web/kit.js" */
-import { counted, figure, h, standings } from "/web/kit.js";
+import { capital, counted, figure, h, standings } from "/web/kit.js";
 
 const FORCED_BETS = ["small_blind", "big_blind", "ante", "big_blind_ante"];
 
 /** @type {Record<string, string>} */
 const NEW_PLAYERS = { free: "play at once", post: "post a big blind", wait: "wait for the big blind" };
 
-/** @type {Record<string, string>} */
-const LIMITS = { no: "No limit", pot: "Pot limit", fixed: "Fixed limit" };
+/** @param {Record<string, any>} options */
+function limitOf({ limit }) {
+  return `${capital(limit)} limit`;
+}
 
 /** Such as "Pot limit · blinds 5 / 10". @param {Record<string, any>} options */
 export function stakesOf(options) {
-  return `${LIMITS[options.limit]} · blinds ${blindsOf(options)}`;
+  return `${limitOf(options)} · blinds ${blindsOf(options)}`;
 }
 
 /** Such as "25 / 50, ante 5". @param {Record<string, any>} options */
@@ -42,7 +44,7 @@ export function levelDisplay(controller, tournament) {
       "p",
       next ? [`Next ${blindsOf({ ...options, ...next })} `, untilNextLevel(controller, tournament)] : "Last level",
     ),
-    options.limit !== "no" && h("p", LIMITS[options.limit]),
+    options.limit !== "no" && h("p", limitOf(options)),
     tournament.rebuys_open && options.rebuy_levels > 0 && h("p", `Rebuys until level ${options.rebuy_levels} ends`),
   );
 }
