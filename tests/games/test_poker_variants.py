@@ -256,7 +256,9 @@ def test_a_variant_of_a_variant_has_the_shared_rules_once_with_its_own_order_of_
     assert (ShortOmaha.about.summary, ShortOmaha.about.cards) == ("Short Omaha", ["Ad", "Kd", "As", "Ks"])
 
 
-@pytest.mark.parametrize(("game", "limit"), [*product(["omaha", ShortDeck, SixCardOmaha], LIMITS), (HalfPot, "half-pot")])
+@pytest.mark.parametrize(
+    ("game", "limit"), [*product(["omaha", ShortDeck, SixCardOmaha], LIMITS), (HalfPot, "half-pot")]
+)
 def test_check_game_passes_at_the_smallest_and_the_largest_table(game, limit):
     checked = check_game(game, {"limit": limit}, hands=2)
     assert checked.hands == 6 and checked.turns > checked.hands

@@ -188,11 +188,12 @@ async def test_a_newcomer_does_not_inherit_the_seats_wish(venue):
     assert await offered(eve) == ["straddle"] and await straddlers(party, 1) == [None]
 
 
-async def test_the_wish_follows_its_player_when_the_seats_are_changed(venue):
+async def test_after_a_change_of_seats_nobody_straddles_until_asking_again(venue):
     party = await Party.of(venue, 4, straddle="optional")
     await party.wires["bo"].ok("act", action="straddle")
     await party.host.ok("reseat", swap=[1, 3])
-    assert straddler(await party.deal()) == 3
+    assert await offered(party.wires["bo"]) == ["straddle"]
+    assert straddler(await party.deal()) is None
 
 
 async def test_what_others_ask_meanwhile_does_not_change_the_wish_of_a_player_who_returns(venue):

@@ -88,6 +88,7 @@ async def test_a_folded_card_is_shown_and_then_the_rest(poker, game):
     assert await ada.serious_faults() == []
     await ada.finger.tap(showing.last)
     await expect(showing).to_have_count(0)
+    await expect(ada.seat(1)).to_contain_text("Wins 10")
     assert first in hole and sorted(await bo.pile("hand:0")) == sorted(hole)
 
 

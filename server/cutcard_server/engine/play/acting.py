@@ -11,7 +11,6 @@ from cutcard.view import turn_of
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Acted, Announced, Fact
-from cutcard_server.engine.play import time_bank
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.step import run_step
@@ -78,8 +77,6 @@ def _has_a_bot(table: Table, play: GameProgress, seat: int) -> bool:
 def _play_default(seat: int, table: Table, play: GameProgress, live: LiveGame) -> GameProgress:
     offered = play.turn_of(seat)
     assert offered
-    if play.bank_s and waits_for_a_person(table, play, seat):
-        play = time_bank.charged(play, seat, 0)
     after = play_action(live, play, seat, offered.default, auto=True)
     no_second_chance = play.is_called(seat) or (seat in play.unagreed and not play.tournament)
     most = 1 if no_second_chance else table.options["sit_out_after"]

@@ -85,8 +85,6 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
         raise Conflict(f"{called.action.action} is being played for you, and waits for a shuffle")
     if play.unagreed:
         play = terms.agreed(play, place)
-    if play.bank_s and context.turn_left_s:
-        play = time_bank.charged(play, place, context.turn_left_s(table))
     return run_step(table, play, context, lambda live: play_action(live, play, place, action, auto=False))
 
 
@@ -216,6 +214,6 @@ def _begin(table: Table, play: GameProgress, ready: list[int], live: LiveGame) -
     started_with, hand, turn = felt.chips.copy(), play.hand + 1, play.turn + 1
     live.begin_hand(ready)
     if play.banks_used:
-        play = time_bank.refilled(play)
+        play = time_bank.refilled(play, table.options["time_bank_s"])
     play = replace(play, rebuys=[], rebuy_amounts={}, winners=[], held=[], skipped=[], hold_s=0)
     return replace(play, hand=hand, turn=turn, started_with=started_with)

@@ -41,6 +41,8 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
     def run() -> list[Fact]:
         live = resumed(table, play, stored_game(kind, play) if game is None else game, context)
         after, felt = step(live), live.felt
+        if play.bank_s and after.turn != play.turn:
+            after = replace(after, banks_used=time_bank.used_after_the_turn(table, play, context))
         if after.next_options and live.game.to_act is None and not felt.asked_at_once:
             cost_before = values.whole(live.game.cost_of_a_hand())
             live.change_options(after.next_options)

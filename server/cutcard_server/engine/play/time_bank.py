@@ -4,9 +4,11 @@ from math import ceil
 
 from msgspec.structs import replace
 
+from cutcard_server.engine.context import Context
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Options
 from cutcard_server.engine.progress import GameProgress
+from cutcard_server.engine.state import Table
 
 REFILL_S = 1
 """Each hand at the table gives every player so much back."""
@@ -20,14 +22,15 @@ def for_the_turn(play: GameProgress, options: Options, seat: int | None) -> Game
     return replace(play, bank_s=max(0, values.whole(options.time_bank_s) - play.banks_used.get(owner, 0)))
 
 
-def charged(play: GameProgress, seat: int, left_s: float | None) -> GameProgress:
-    """The seat has acted, with so much left of the clock and its bank together. None means that no clock ran."""
-    if left_s is None or left_s >= play.bank_s or play.called_turn_s or (owner := play.owners[seat]) is None:
-        return play
-    used_s = play.banks_used.get(owner, 0) + ceil(play.bank_s - max(0, left_s))
-    return replace(play, banks_used=play.banks_used | {owner: used_s})
+def used_after_the_turn(table: Table, play: GameProgress, context: Context) -> dict[int, int]:
+    """However the turn has ended, its seat pays for the time beyond the clock."""
+    left_s = context.turn_left_s(table) if context.turn_left_s else None
+    owner = None if play.to_act is None else play.owners[play.to_act]
+    if left_s is None or left_s >= play.bank_s or play.called_turn_s or owner is None:
+        return play.banks_used
+    return play.banks_used | {owner: play.banks_used.get(owner, 0) + ceil(play.bank_s - max(0, left_s))}
 
 
-def refilled(play: GameProgress) -> GameProgress:
-    used = {player: used_s - REFILL_S for player, used_s in play.banks_used.items() if used_s > REFILL_S}
-    return replace(play, banks_used=used)
+def refilled(play: GameProgress, bank_s: int) -> GameProgress:
+    missing = {player: min(used_s, bank_s) - REFILL_S for player, used_s in play.banks_used.items()}
+    return replace(play, banks_used={player: seconds for player, seconds in missing.items() if seconds > 0})

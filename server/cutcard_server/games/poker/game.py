@@ -14,7 +14,7 @@ from cutcard_server.engine.plugin.interface import Felt, Game, Schedule
 from cutcard_server.games.kit.wording import announce
 from cutcard_server.games.poker.about import ABOUT, with_the_rest
 from cutcard_server.games.poker.betting import Betting
-from cutcard_server.games.poker.blinds import Forced, Rotation, clockwise
+from cutcard_server.games.poker.blinds import REMEMBERED_PLAYERS, Forced, Rotation, clockwise
 from cutcard_server.games.poker.bot import sensible_bot
 from cutcard_server.games.poker.evaluator import Evaluator
 from cutcard_server.games.poker.options import FORCED_BETS, PokerOptions
@@ -305,13 +305,14 @@ class Poker(Game, kw_only=True):
         self.to_act = None
 
     def hint(self, felt: Felt, seat: int) -> Hint:
-        if not (hole := felt.cards(f"hand:{seat}")) or seat in self.betting.out:
+        if len(hole := felt.cards(f"hand:{seat}")) < self.hole_cards or seat in self.betting.out:
             return Hint()
         name, best = self.evaluator.describe(hole, felt.cards("board"))
         return Hint(f"You have {name}", [card.code for card in best])
 
     def out_of_turn(self, felt: Felt, seat: int) -> list[Legal]:
-        offers = self.unshown.legal(felt, seat) if self.result else []
+        is_gathered = felt.size("deck") == len(self.pack().cards)
+        offers = self.unshown.legal(felt, seat) if self.result and not is_gathered else []
         if self.options.straddle == "optional":
             offers.append(Legal("no_straddle" if felt.players[seat] in self.straddlers else "straddle"))
         return offers
@@ -321,7 +322,7 @@ class Poker(Game, kw_only=True):
             self.unshown.show(felt, seat, action.cards, self.hole_cards)
             return
         player = felt.players[seat] or 0
-        self.straddlers = [other for other in self.straddlers if other != player and other in felt.players]
+        self.straddlers = [other for other in self.straddlers if other != player][-REMEMBERED_PLAYERS:]
         if action.action == "straddle":
             self.straddlers.append(player)
         promise = "straddle after the big blind" if action.action == "straddle" else "not straddle"

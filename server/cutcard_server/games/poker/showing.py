@@ -19,8 +19,7 @@ class Unshown(Struct, omit_defaults=True):
 
     def legal(self, felt: Felt, seat: int) -> list[Legal]:
         player, text = self.hands.get(seat, (None, ""))
-        # Every finished hand has a burned or a folded card in the muck, until its cards are gathered.
-        if not text or player != felt.players[seat] or not felt.size("muck"):
+        if not text or player != felt.players[seat]:
             return []
         codes = text.split()
         return [Legal("show", cards=codes, count=len(codes)), Legal("show_one", cards=codes)]

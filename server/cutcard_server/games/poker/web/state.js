@@ -30,6 +30,6 @@ export function game(controller) {
 export function resultOf(controller) {
   const { result } = game(controller);
   // The next hand's cards arrive before its state, so the state may hold an old result. A finished hand always has a
-  // burned or folded card in the muck, so an empty muck means that a new hand has begun.
-  return controller.pile("muck").length ? result : null;
+  // burned or folded card, which is in the muck unless it has been shown. Without one, a new hand has begun.
+  return controller.pile("muck").length || Object.values(controller.view.shown).some(Boolean) ? result : null;
 }
