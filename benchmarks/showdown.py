@@ -46,9 +46,8 @@ async def _showdown(url: str, game: str) -> float:
 
 def main() -> None:
     print(machine())
-    print(
-        f"{SHOWDOWNS} showdowns of {SEATS} hands, in ms from the last call to its reply\n          first  median  longest"
-    )
+    print(f"{SHOWDOWNS} showdowns of {SEATS} hands, in ms from the last call to its reply")
+    print("          first  median  longest")
     with exit_on_failure():
         for game in ("holdem", "omaha"):
             ms = [1000 * seconds for seconds in measure(game)]

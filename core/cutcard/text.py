@@ -11,9 +11,11 @@ def sanitize(text: object) -> str:
     >>> print(sanitize("ada\x1b[2J\nbo"))
     ada\x1b[2J\nbo
     """
+    if (text := str(text)).isprintable():
+        return text
     return "".join(
         char.encode("unicode_escape").decode()
         if char in _REORDERING or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
         else char
-        for char in str(text)
+        for char in text
     )

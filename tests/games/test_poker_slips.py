@@ -51,6 +51,7 @@ def test_an_option_with_a_new_default_keeps_its_range():
 async def test_a_limit_of_ones_own_is_called_by_its_name(venue):
     check_game(Spread, seats=3)
     assert described(Spread).options["limit"].choices == [("pot", "Pot limit"), ("spread", "Spread")]
+    assert Spread.about.formats == ["pokerstars"]
     with installed_for_now(Spread) as name:
         party = await Party.of(venue, 2, name)
         await party.deal()

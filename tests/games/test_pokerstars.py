@@ -29,7 +29,7 @@ async def test_a_hand_is_written_as_pokerstars_writes_it_with_the_cards_shown_af
     assert re.fullmatch(
         rf"PokerStars Hand #\d{{15}}:  Hold'em No Limit \(\$5/\$10 USD\) - {TIME} UTC \[{TIME} ET\]", heading
     )
-    assert re.fullmatch(r"Table 'cutcard \d{9}' 6-max Seat #1 is the button", table)
+    assert re.fullmatch(r"Table 'cutcard \d{6}' 6-max Seat #1 is the button", table)
     assert lines == [
         *(f"Seat {seat}: {name} ($1000 in chips)" for seat, name in enumerate(["ada", "bo", "cy", "dee"], 1)),
         *(f"{name}: posts the ante $1" for name in ["ada", "bo", "cy", "dee"]),
@@ -111,6 +111,17 @@ async def test_a_very_long_hand_with_a_leaver_is_written(open_venue):
     await party.play("fold")
     text = await text_of(party.host, "phh")
     assert text.count(" cbr ") == 403 and "finishing_stacks" in text
+
+
+async def test_names_that_the_table_tells_apart_stay_apart(venue):
+    party = await Party.of(venue, 1, small_blind=0)
+    for name in ("o'neil", "o’neil"):
+        await party.join(name)
+    await party.deal()
+    await party.play("fold, fold")
+    text = await text_of(party.host)
+    assert len(set(re.findall(r"(?m)^Seat \d: (.*) \(\$\d+ in chips", text))) == 3
+    assert "(big blind) collected ($0)" in text
 
 
 def test_other_rules_are_not_passed_off_as_holdem():

@@ -240,3 +240,11 @@ async def test_a_forced_straddle_is_a_raised_cost_that_a_short_stack_must_agree_
     await party.join("dee", buy_in=90)
     await party.host.ok("configure", options={"straddle": straddle})
     assert (await party.state())["sitting_out"] == sat_out
+
+
+async def test_a_wish_to_straddle_does_not_hold_for_other_blinds(open_venue):
+    party = await Party.of(await open_venue({"notice_s": 0.01}), 4, straddle="optional")
+    await party.wires["dee"].ok("act", action="straddle")
+    await party.host.ok("configure", options={"small_blind": 50, "big_blind": 100})
+    assert await offered(party.wires["dee"]) == ["straddle"]
+    assert straddler(await party.deal()) is None

@@ -116,7 +116,7 @@ async def test_the_bank_goes_with_the_player_and_not_with_the_seat(venue, let_pa
     while (state := await party.state())["public"]["street"] == "preflop":
         banks[state["to_act"]] = state["bank_s"]
         await party.play("check" if state["public"]["bets"][state["to_act"]] == 10 else "call")
-    assert banks == {0: 20, 1: 20, 2: 20, 4: 13}
+    assert banks == {0: 20, 1: 20, 2: 20, 4: 5}
 
 
 async def test_leaving_in_the_middle_of_a_turn_does_not_give_back_the_seconds_used(venue, let_pass):
@@ -155,6 +155,14 @@ async def test_a_pause_costs_nothing(venue, let_pass):
     assert await times(party) == (1, 20, 30)
     await party.play("raise 20")
     assert await times(party) == (0, 20, 30)
+
+
+async def test_a_pause_does_not_give_back_the_seconds_used(venue, let_pass):
+    party = await playing(venue)
+    let_pass(25)
+    await party.host.ok("pause")
+    await party.host.ok("start")
+    assert await times(party) == (0, 5, 15)
 
 
 async def under_a_called_clock(venue, let_pass):

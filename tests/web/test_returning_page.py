@@ -46,6 +46,9 @@ async def test_earlier_hands_and_both_downloads_hold_every_visit(visit, wire):
     await bo.tap("Ledger")
     await expect(bo.page.get_by_role("region", name="Ledger").get_by_role("row")).to_have_count(3)
     assert await bo.serious_faults() == []
+    async with bo.page.expect_download() as download:
+        await bo.tap("Download CSV")
+    assert '"bo",1000,' in (await (await download.value).path()).read_text()
     await bo.tap("Return as bo")
     await expect(bo.log).to_contain_text("Round 1: shuffle verified")
     hands.append(await fold_a_hand(ada, bo))

@@ -31,6 +31,12 @@ def used_after_the_turn(table: Table, play: GameProgress, context: Context) -> d
     return play.banks_used | {owner: play.banks_used.get(owner, 0) + ceil(play.bank_s - max(0, left_s))}
 
 
+def before_a_pause(table: Table, play: GameProgress, context: Context) -> GameProgress:
+    """The clock begins afresh after a pause, and the bank does not."""
+    used = used_after_the_turn(table, play, context)
+    return replace(play, banks_used=used, bank_s=play.bank_s - sum(used.values()) + sum(play.banks_used.values()))
+
+
 def refilled(play: GameProgress, bank_s: int) -> GameProgress:
     missing = {player: min(used_s, bank_s) - REFILL_S for player, used_s in play.banks_used.items()}
     return replace(play, banks_used={player: seconds for player, seconds in missing.items() if seconds > 0})

@@ -10,7 +10,7 @@ from cutcard.errors import BadMessage, NotAllowed, Unavailable, quoted
 from cutcard.limits import FIRST_WATCHER
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import AccessChanged, Admitted, Announced, Fact, HostChanged, Left, StateChanged
-from cutcard_server.engine.play import breaks, runner, terms
+from cutcard_server.engine.play import breaks, runner, terms, time_bank
 from cutcard_server.engine.play.options import ADJUSTABLE, checked_game, game_class, guarded_or_refused
 from cutcard_server.engine.play.readiness import is_over
 from cutcard_server.engine.play.step import run_step
@@ -147,6 +147,7 @@ def pause(table: Table, place: int, command: commands.Pause, context: Context) -
     play = _still_playing(table, place, "pause the game")
     if play.paused and not play.resume_s:
         raise NotAllowed("the game is paused already")
+    play = time_bank.before_a_pause(table, play, context) if play.bank_s else play
     return [Announced("The game is paused", None), StateChanged(replace(play, paused=True, resume_s=0))]
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import asdict, replace
 
 from cutcard.about import About, ActionText, OptionText
-from cutcard_server.games.poker.evaluator import WELL_KNOWN, Evaluator
+from cutcard_server.games.poker.evaluator import Evaluator
 
 ABOUT = About(
     summary="Poker",
@@ -58,15 +58,12 @@ _RANKING = " From the highest: {}. Between hands of the same name, the highest c
 _UNSAID = asdict(About())
 
 
-def with_the_rest(own: About, hole_cards: int, evaluator: Evaluator) -> About:
+def with_the_rest(own: About, evaluator: Evaluator, *, has_phh: bool) -> About:
     """A game's own words, and those of `ABOUT` for all that it leaves out."""
     given = {name: value for name, value in asdict(own).items() if value != _UNSAID[name]}
     ranking = _RANKING.format(", ".join(reversed(evaluator.kinds))) if evaluator.ranks_by_kinds else ""
     shared = [rule.format(ranking=ranking) for rule in ABOUT.rules]
     openings = tuple(rule.partition("{")[0] for rule in ABOUT.rules)  # `own` may be a changed copy of another game's.
     given["rules"] = [rule for rule in own.rules if not rule.startswith(openings)] + shared
-    if (hole_cards, evaluator) in WELL_KNOWN.values():
-        given["formats"] = [*dict.fromkeys(["phh", *given.get("formats", ABOUT.formats)])]
-    else:  # PHH has no way to say other rules.
-        given["formats"] = [name for name in given.get("formats", ABOUT.formats) if name != "phh"]
+    given["formats"] = ["phh"] * has_phh + [name for name in own.formats or ABOUT.formats if name != "phh"]
     return replace(ABOUT, **given | {"options": ABOUT.options | own.options, "actions": ABOUT.actions | own.actions})

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, ClassVar, cast
 
 from msgspec import field
+from msgspec.structs import replace
 
 from cutcard import Pack
 from cutcard.about import About
@@ -16,7 +17,7 @@ from cutcard_server.games.poker.about import ABOUT, with_the_rest
 from cutcard_server.games.poker.betting import Betting
 from cutcard_server.games.poker.blinds import REMEMBERED_PLAYERS, Forced, Rotation, clockwise
 from cutcard_server.games.poker.bot import sensible_bot
-from cutcard_server.games.poker.evaluator import Evaluator
+from cutcard_server.games.poker.evaluator import WELL_KNOWN, Evaluator
 from cutcard_server.games.poker.options import FORCED_BETS, PokerOptions
 from cutcard_server.games.poker.pots import announce_pot, pots_of, shares, won_pots
 from cutcard_server.games.poker.public import HoldemPublic, Pot, Result, ShownHand, Street
@@ -52,8 +53,8 @@ class Poker(Game, kw_only=True):
     shown: list[int] = field(default_factory=list)
     result: Result | None = None
     waiting_for_big_blind: list[int] = field(default_factory=list)
-    straddlers: list[int] = field(default_factory=list)
-    """The players who have asked to straddle."""
+    straddlers: dict[int, int] = field(default_factory=dict)
+    """The players who have asked to straddle, each with the big blind for which alone that holds."""
     unshown: Unshown = field(default_factory=Unshown)
 
     def __init_subclass__(cls) -> None:
@@ -64,7 +65,9 @@ class Poker(Game, kw_only=True):
         most = (len(Pack.of(cls.evaluator.pack).cards) - BOARD_AND_BURNS) // max(1, cls.hole_cards)
         if cls.hole_cards < (cls.evaluator.from_hole or 1) or most < cls.seats[0]:
             raise ValueError("`hole_cards` must be at least 1 and `from_hole`, and leave enough cards for the board")
-        cls.about = with_the_rest(cls.about, cls.hole_cards, cls.evaluator)
+        is_well_known = (cls.hole_cards, cls.evaluator) in WELL_KNOWN.values() and cls.most_to_bet is Poker.most_to_bet
+        about = cls.about if "about" in vars(cls) else replace(cls.about, featured=False)
+        cls.about = with_the_rest(about, cls.evaluator, has_phh=is_well_known)
         cls.seats = range(cls.seats[0], min(cls.seats[-1], most) + 1)
 
     def most_to_bet(self, high: int, least: int, pot: int) -> int | None:
@@ -148,9 +151,12 @@ class Poker(Game, kw_only=True):
     def _straddler(self, felt: Felt, players: dict[int, int], big: int) -> int | None:
         """The seat after the big blind, if it is to straddle and is no blind. A straddle puts nobody all in."""
         options, seat = self.options, clockwise(list(players), big)[0]
-        is_willing = options.straddle == "always" or players[seat] in self.straddlers
+        is_willing = options.straddle == "always" or self._asks_to_straddle(felt, seat)
         can_pay = felt.chips[seat] > 2 * options.big_blind + options.ante
         return seat if is_willing and can_pay and seat != self.rotation.small else None
+
+    def _asks_to_straddle(self, felt: Felt, seat: int) -> bool:
+        return self.straddlers.get(felt.players[seat] or 0) == self.options.big_blind
 
     def _post_antes(self, felt: Felt, forced: Forced) -> None:
         betting = self.betting
@@ -314,7 +320,7 @@ class Poker(Game, kw_only=True):
         is_gathered = felt.size("deck") == len(self.pack().cards)
         offers = self.unshown.legal(felt, seat) if self.result and not is_gathered else []
         if self.options.straddle == "optional":
-            offers.append(Legal("no_straddle" if felt.players[seat] in self.straddlers else "straddle"))
+            offers.append(Legal("no_straddle" if self._asks_to_straddle(felt, seat) else "straddle"))
         return offers
 
     def act_out_of_turn(self, felt: Felt, seat: int, action: Action) -> None:
@@ -322,9 +328,10 @@ class Poker(Game, kw_only=True):
             self.unshown.show(felt, seat, action.cards, self.hole_cards)
             return
         player = felt.players[seat] or 0
-        self.straddlers = [other for other in self.straddlers if other != player][-REMEMBERED_PLAYERS:]
+        others = [each for each in self.straddlers.items() if each[0] != player]
+        self.straddlers = dict(others[-REMEMBERED_PLAYERS:])
         if action.action == "straddle":
-            self.straddlers.append(player)
+            self.straddlers[player] = self.options.big_blind
         promise = "straddle after the big blind" if action.action == "straddle" else "not straddle"
         felt.announce(f"will {promise}", seat, you=f"You will {promise}")
 

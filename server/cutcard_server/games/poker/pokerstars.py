@@ -23,7 +23,7 @@ _WORDS = {
 _BARE_WORDS = {"fold": "folds", "fold_without_a_turn": "folds", "check": "checks", "muck": "mucks hand"}
 _NUMERALS = (("L", 50), ("XL", 40), ("X", 10), ("IX", 9), ("V", 5), ("IV", 4), ("I", 1))
 
-_AS_TEXT = str.maketrans(":()[]*#$'", "：（）［］＊＃＄’")
+_AS_TEXT = str.maketrans(":()[]*#$'", "：（）［］＊＃＄＇")
 """The format has no quoting, so a name gets look-alikes of the marks by which a line is recognised."""
 
 
@@ -67,9 +67,11 @@ class PokerStarsWriter(HistoryWriter):
         return "\n".join([*rows, *_summary(hand, result)]) + "\n\n\n\n"
 
     def _heading(self, hand: SeenHand) -> list[str]:
-        """Trackers drop a hand whose number they have seen. A table's code lets people in, so only its hash is used."""
-        table = 10**8 + int.from_bytes(sha256(self.table.encode()).digest()) % (8 * 10**8)
+        # A table's code lets people in. Over half a million codes have each of these numbers.
+        table = 100_000 + int.from_bytes(sha256(self.table.encode()).digest()) % 900_000
         options, at = hand.options, hand.at or 0
+        # Trackers drop a hand whose number they have seen.
+        number = f"{at // 1000 or table}{table % 100:02}{hand.number % 1000:03}"
         limit = "Limit" if options["limit"] == "fixed" else f"{options['limit'].title()} Limit"
         game = f"{self.known_as or self.game.title} {limit}"
         small, big = options["small_blind"], options["big_blind"]
@@ -83,7 +85,7 @@ class PokerStarsWriter(HistoryWriter):
             kind, name = f" {game} ({stakes} USD)", f"cutcard {table}"
         time = f"{utc(at):%Y/%m/%d %H:%M:%S} UTC [{in_new_york(at):%Y/%m/%d %H:%M:%S} ET]"
         return [
-            f"PokerStars Hand #{table}{hand.number:06}: {kind} - {time}",
+            f"PokerStars Hand #{number}: {kind} - {time}",
             f"Table '{name}' {hand.seat_count}-max Seat #{hand.button + 1} is the button",
         ]
 
@@ -126,7 +128,7 @@ def _fate(hand: SeenHand, result: Result | None, seat: int) -> str:
     if name := next((each["name"] for each in (result["hands"] if result else ()) if each["seat"] == seat), None):
         outcome = f"won ({_money(hand, won)})" if won else "lost"
         return f"showed {_cards(hand.holes[seat])} and {outcome} with {name}"
-    if won:
+    if won or (result and not result["pots"] and seat not in hand.folded_on):
         return f"collected ({_money(hand, won)})"
     if seat in hand.folded_on:
         return f"folded {_STREETS[hand.folded_on[seat]]}"

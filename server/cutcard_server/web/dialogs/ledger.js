@@ -5,7 +5,8 @@ import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import { LedgerSource } from "../table/ledger_source.js";
 import { button } from "../widgets.js";
-import { ledgerOf, ledgerTitle, standingsOf } from "./ledger_table.js";
+import { refusalOf } from "../words.js";
+import { ledgerOf, ledgerTitle, saveLedgerFile, standingsOf } from "./ledger_table.js";
 
 /** The last hand stays in view for the pause between hands, up to this long, before the ledger covers it. */
 const LAST_HAND_SHOWN_S = 4;
@@ -20,6 +21,11 @@ export function ledgerDialog() {
     const { state } = controller.view;
     const ledger = source.read(controller);
     if (state?.over) endings.set(controller, "shown");
+    /** @param {string} name */
+    const save = (name) =>
+      saveLedgerFile(controller.table, name, controller.request({ type: "ledger", csv: true })).catch((error) =>
+        controller.refuse(refusalOf(error)),
+      );
     return {
       title: ledgerTitle(controller.view),
       body: [
@@ -29,7 +35,7 @@ export function ledgerDialog() {
           button("Try again", () => source.fetch(controller)),
         ],
         !ledger && !source.failure && h("p", { role: "status" }, "Fetching the ledger…"),
-        ledger && ledgerOf(controller.table, controller.view, ledger, controller.person(controller.place)?.name),
+        ledger && ledgerOf(controller.view, ledger, controller.person(controller.place)?.name, save),
       ],
     };
   };

@@ -1,10 +1,11 @@
 // Draws a ledger: who is up and who is down, the payments that square it, and a tournament's standings.
 
-/** @import {LedgerRow, Payment, View} from "../client/protocol.js" */
+/** @import {LedgerRow, Ok, Payment, View} from "../client/protocol.js" */
 /** @import {Ledger} from "../table/ledger_source.js" */
 import { h } from "../dom.js";
 import { download } from "../download.js";
 import { standings } from "../table/tournament.js";
+import { showWaiting } from "../taps.js";
 import { button } from "../widgets.js";
 import { figure, signed } from "../words.js";
 
@@ -22,12 +23,11 @@ export function standingsOf({ state }) {
   ];
 }
 
-/** @param {string} table @param {View} view @param {Ledger} ledger @param {string | undefined} viewer its name */
-export function ledgerOf(table, { state }, { players, payments, files }, viewer) {
-  /** @param {string} name @param {string} label */
-  const file = (name, label) =>
-    files[name] &&
-    button(label, () => download(`cutcard-${table}-${name}.csv`, [files[name]], "text/csv;charset=utf-8"));
+/**
+ * @param {View} view @param {Ledger} ledger @param {string | undefined} viewer its name
+ * @param {(name: string) => unknown} save gets the name of a file
+ */
+export function ledgerOf({ state }, { players, payments }, viewer, save) {
   return [
     playerTable(players, viewer),
     state?.to_act !== null && h("small", "The hand being played is not counted yet."),
@@ -37,8 +37,18 @@ export function ledgerOf(table, { state }, { players, payments, files }, viewer)
       players.some(({ bot, net }) => bot && net) &&
         h("small", "House bots neither pay nor are paid, so what they have won or lost is left out."),
     ],
-    h("div.row.wrapping", file("ledger", "Download CSV"), file("payments", "Download payments")),
+    h(
+      "div.row.wrapping",
+      button("Download CSV", () => save("ledger")),
+      payments.length > 0 && button("Download payments", () => save("payments")),
+    ),
   ];
+}
+
+/** @param {string} table @param {string} name @param {Promise<Ok>} reply to a command with `csv` */
+export async function saveLedgerFile(table, name, reply) {
+  const text = (await showWaiting(reply)).files?.[name];
+  if (text) download(`cutcard-${table}-${name}.csv`, [text], "text/csv;charset=utf-8");
 }
 
 /** @param {LedgerRow[]} players @param {string | undefined} viewer */

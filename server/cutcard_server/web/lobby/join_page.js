@@ -4,12 +4,12 @@
 /** @import {SavedSeat} from "../storage.js" */
 /** @import {Preview} from "../client/protocol.js" */
 import { emptySeatCount, isClosedTournament, isForChips, personAt } from "../client/view.js";
-import { ledgerOf, ledgerTitle, standingsOf } from "../dialogs/ledger_table.js";
+import { ledgerOf, ledgerTitle, saveLedgerFile, standingsOf } from "../dialogs/ledger_table.js";
 import { h } from "../dom.js";
 import { keptSeatsAt, movedFromTab, removedSeatAt } from "../storage.js";
 import { cautionsOf } from "../table/cautions.js";
 import { brand, button, form, primary } from "../widgets.js";
-import { spaced, titleOf } from "../words.js";
+import { refusalOf, spaced, titleOf } from "../words.js";
 import { chipsOnArrival, chosenBuyIn } from "./buy_in.js";
 import { chosenSeat, seatField } from "./seat_choice.js";
 import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
@@ -50,7 +50,7 @@ export function joinPage(lobby, table) {
         cautions && h("p.notice", { role: "note" }, cautions),
         returning ? returningChoices(lobby, kept) : newcomerChoices(lobby, table, kept.length > 0),
       ),
-    ledgerPanel(table, lobby.preview),
+    ledgerPanel(lobby, table),
     h("a", { href: "/" }, "Start a table of your own"),
   );
 }
@@ -100,15 +100,22 @@ function newcomerChoices(lobby, table, hasSavedSeats) {
   ];
 }
 
-/** For a player of the table's, who may have left. @param {string} table @param {Preview | null} preview */
-function ledgerPanel(table, preview) {
+/** For a player of the table's, who may have left. @param {Lobby} lobby @param {string} table */
+function ledgerPanel(lobby, table) {
+  const { preview } = lobby;
   if (!preview?.players?.length || !isForChips(preview.view)) return null;
-  const { view, players, payments = [], files = {}, name } = preview;
+  const { view, players, payments = [], name } = preview;
+  /** @param {string} file */
+  const save = (file) =>
+    saveLedgerFile(table, file, lobby.previewWithFiles(table)).catch((error) => {
+      lobby.notice = refusalOf(error);
+      lobby.draw();
+    });
   return h(
     "section.panel",
     { "aria-label": "Ledger" },
     h("h2", ledgerTitle(view)),
     standingsOf(view),
-    ledgerOf(table, view, { players, payments, files }, name),
+    ledgerOf(view, { players, payments }, name, save),
   );
 }

@@ -236,11 +236,16 @@ export class Lobby {
     this.draw();
   }
 
+  /** The preview again, with the ledger's files. @param {string} table */
+  previewWithFiles(table) {
+    return this.#client.send({ type: "preview", table, player: playerAt(table, this.someoneElse), csv: true });
+  }
+
   /** @param {string} table */
   async #loadPreview(table, someoneElse = this.someoneElse) {
     try {
-      const player = (!someoneElse && keptSeatsAt(table)[0]?.player) || secretForNewcomer(table);
-      const preview = /** @type {Preview} */ (await this.#client.send({ type: "preview", table, player, csv: true }));
+      const player = playerAt(table, someoneElse);
+      const preview = /** @type {Preview} */ (await this.#client.send({ type: "preview", table, player }));
       if (this.table !== table) return;
       // The table may know this player though this browser has no seat saved, as in a home-screen app.
       addSeats(seatFrom(table, player, preview));
@@ -274,4 +279,9 @@ export class Lobby {
 /** @param {string} table @param {string} token */
 function savedSeatOf(table, token) {
   return seatsAt(table).find((seat) => seat.token === token);
+}
+
+/** The secret by which a table is asked what it knows of the visitor. @param {string} table @param {boolean} someoneElse */
+function playerAt(table, someoneElse) {
+  return (!someoneElse && keptSeatsAt(table)[0]?.player) || secretForNewcomer(table);
 }

@@ -5,7 +5,7 @@
 import { isInHand } from "../client/view.js";
 import { refusalOf } from "../words.js";
 
-/** @typedef {{players: LedgerRow[], payments: Payment[], files: Record<string, string>}} Ledger */
+/** @typedef {{players: LedgerRow[], payments: Payment[]}} Ledger */
 
 export class LedgerSource {
   /** Why the last fetch failed, if it did. */
@@ -27,8 +27,8 @@ export class LedgerSource {
   /** @param {TableController} controller */
   async fetch(controller) {
     try {
-      const { players = [], payments = [], files = {} } = await controller.request({ type: "ledger", csv: true });
-      this.#ledger = { players, payments, files };
+      const { players = [], payments = [] } = await controller.request({ type: "ledger" });
+      this.#ledger = { players, payments };
       this.failure = "";
     } catch (error) {
       this.failure = refusalOf(error);
@@ -43,5 +43,5 @@ export class LedgerSource {
  */
 function versionOf({ view: { state, people, access } }) {
   const stacks = state?.chips.map((chips, seat) => (isInHand(state, seat) ? null : chips));
-  return JSON.stringify([state?.hand, stacks, access, people.map(({ name, present }) => [name, present])]);
+  return JSON.stringify([state?.hand, stacks, access, people.map(({ name }) => name)]);
 }

@@ -1,14 +1,12 @@
 """What one seat of one rotation has seen: the result of each hand, and the seat's log."""
 
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
-from typing import get_args
 
 from msgspec.structs import replace
 
 from cutcard import events
 from cutcard.codecs import JSON, Entry
-from cutcard.errors import CutcardError
 from cutcard.events import Event, StateChanged, Step
 from cutcard.hand_result import HandResult, HandWatcher
 from cutcard.limits import REFEREE
@@ -17,7 +15,7 @@ from cutcard.view import Person, View, fold
 from cutcard_server.engine import visibility
 from cutcard_server.engine.local_table import practice_felt
 from cutcard_server.engine.plugin.registry import find_game, new_game
-from cutcard_server.games.poker import Limit, Poker
+from cutcard_server.games.poker import Poker
 from cutcard_server.games.poker.phh.writing import PhhWriter
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.output.files import new_file
@@ -95,10 +93,9 @@ class _Log:
         self._seq = 0
         self._histories: PhhWriter | None = None
         game = find_game(start.view.game or "")
-        if issubclass(game, Poker) and "phh" in game.about.formats and start.view.options["limit"] in get_args(Limit):
-            with suppress(CutcardError):
-                self._histories = PhhWriter(game)
-                self._histories.follow(start)
+        if issubclass(game, Poker) and "phh" in game.about.formats:
+            self._histories = PhhWriter(game)
+            self._histories.follow(start)
         self._file = stack.enter_context(new_file(stem.with_suffix(".phhs" if self._histories else ".jsonl")))
         self._write(start)
         stack.callback(lambda: self._write(End(self._seq)))

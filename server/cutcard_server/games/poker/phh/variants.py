@@ -1,6 +1,5 @@
 """PHH's codes for games. The format lists `NT`, `FT` and `PO`, and the other three follow its pattern."""
 
-from cutcard.errors import BadMessage, quoted
 from cutcard_server.games.poker import Limit
 
 _LIMITS: dict[str, Limit] = {"N": "no", "P": "pot", "F": "fixed"}
@@ -13,7 +12,4 @@ IN_WORDS = "hold'em ('NT', 'PT', 'FT') and Omaha ('NO', 'PO', 'FO') with no limi
 
 
 def code_of(limit: str, game: str) -> str:
-    for code, variant in VARIANTS.items():
-        if variant == (limit, game):
-            return code
-    raise BadMessage(f"PHH has no variant with the limit {quoted(limit)}; use pokerstars")
+    return next(code for code, variant in VARIANTS.items() if variant == (limit, game))
