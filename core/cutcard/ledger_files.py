@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from cutcard.replies import LedgerRow, Payment
 from cutcard.text import sanitize
 from cutcard.times import utc
+from cutcard.turns import TournamentState
 
 HOUSE = "the house"
 
@@ -16,27 +17,23 @@ _BYTE_ORDER_MARK = "\ufeff"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
-def ledger_files(table: str, players: Sequence[LedgerRow], payments: Sequence[Payment]) -> dict[str, str]:
+def ledger_files(
+    table: str, players: Sequence[LedgerRow], payments: Sequence[Payment], tournament: TournamentState | None
+) -> dict[str, str]:
     """The text of the file `ledger`, and of the file `payments` if there are any."""
     code = _as_text(table)
-    headings = ["name", "bought_in", "chips", "net", "id", "bot", "came_utc", "left_utc", "table"]
-    rows = (
-        [_as_text(row.name), row.bought_in, row.chips, row.net, row.id, int(row.bot), *_times(row), code]
-        for row in players
-    )
+    headings = ["name", "bought_in", "chips", "net", "id", "bot", "came_utc", "left_utc", "table", "tournament", "rank"]
+    ranks = {each.name: each.rank for each in tournament.standings} if tournament else {}
+    rows: list[list[object]] = []
+    for row in players:
+        who = [_as_text(row.name), row.bought_in, row.chips, row.net, row.id, int(row.bot)]
+        rows.append([*who, *_times(row), code, int(tournament is not None), ranks.get(row.name)])
     files = {"ledger": _csv(headings, rows)}
     if payments:
-        rows = (
-            [
-                _as_text(each.payer or HOUSE),
-                _as_text(each.payee or HOUSE),
-                each.amount,
-                each.payer_id,
-                each.payee_id,
-                code,
-            ]
-            for each in payments
-        )
+        rows = []
+        for each in payments:
+            names = [_as_text(each.payer or HOUSE), _as_text(each.payee or HOUSE)]
+            rows.append([*names, each.amount, each.payer_id, each.payee_id, code])
         files["payments"] = _csv(["payer", "payee", "amount", "payer_id", "payee_id", "table"], rows)
     return files
 

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from tests.support.games import AT_ONCE
-from tests.support.party import Party, secret
+from tests.support.party import Party, let_the_lowest_seat_win, secret
 from tests.support.session import seating  # noqa: F401
 
 NOON_S = 1_700_000_000 - 1_700_000_000 % 86_400 + 12 * 3_600
@@ -32,7 +32,7 @@ async def test_each_file_is_one_table_and_the_ids_join_them(venue):
     await party.host.ok("bot")
     reply, id = await party.wires["bo"].ok("ledger", csv=True), await ids(party.host)
     ledger, payments = table_in(reply["files"]["ledger"]), table_in(reply["files"]["payments"])
-    assert " ".join(ledger[0]) == "name bought_in chips net id bot came_utc left_utc table"
+    assert " ".join(ledger[0]) == "name bought_in chips net id bot came_utc left_utc table tournament rank"
     assert [list(row.values())[:6] for row in ledger] == [
         ["ada", 1000, 1015, 15, id["ada"], 0],
         ["bot 3", 1000, 1000, 0, id["bot 3"], 1],
@@ -198,3 +198,12 @@ async def test_the_terminal_writes_nothing_if_either_name_is_taken_and_can_try_a
     ada.types(f"ledger {tmp_path / 'may.csv'}")
     await ada.skips_to("The payments are in")
     assert len(table_in((tmp_path / "may.csv").read_bytes().decode())) == 2
+
+
+async def test_a_tournaments_rows_say_so_and_have_the_ranks(venue, monkeypatch):
+    let_the_lowest_seat_win(monkeypatch)
+    party = await Party.of(venue, 2, tournament="turbo")
+    await party.deal()
+    await party.play("raise 1000, call")
+    rows = csv.DictReader((await party.host.ok("ledger", csv=True))["files"]["ledger"][1:].splitlines())
+    assert [(row["name"], row["tournament"], row["rank"]) for row in rows] == [("ada", "1", "1"), ("bo", "1", "2")]

@@ -97,3 +97,9 @@ def test_a_slip_is_named(cause):
     with pytest.raises((AssertionError, TypeError, ValueError), match=cause):
         exec(f"class Slip(Poker, kw_only=True):\n    title = 'Slip'\n    {SLIPS[cause]}", names)
         check_game(names["Slip"])
+
+
+@pytest.mark.parametrize("value", ["potlimit", True])
+def test_a_wrong_limit_is_answered_with_the_choices(value):
+    with pytest.raises(BadMessage, match=r"option limit: .*; choose no, pot, fixed"):
+        LocalTable("omaha", 2, {"limit": value})

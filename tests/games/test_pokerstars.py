@@ -148,3 +148,10 @@ def test_any_other_text_is_not_called_damaged_json(tmp_path):
     (path := tmp_path / "hands.txt").write_text("\nFull Tilt Poker Game #1\n")
     with pytest.raises(CutcardError, match=r"begins with 'Full Tilt Poker Game #1'; .*records.*PHH"):
         replay(str(path))
+
+
+def test_a_hand_history_is_played_whatever_its_file_is_called(tmp_path, capsys):
+    fields = "antes = [0, 0]\nblinds_or_straddles = [1, 2]\nmin_bet = 2\nstarting_stacks = [9, 9]\nactions = []\n"
+    (path := tmp_path / "hand.txt").write_text(f"variant = 'NT'\n{fields}")
+    replay(str(path))
+    assert capsys.readouterr().out.startswith("hand 1\n")

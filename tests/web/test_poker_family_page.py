@@ -137,3 +137,12 @@ async def test_the_page_saves_the_same_file_for_a_tracker_as_the_command(poker, 
     token = await ada.page.evaluate(f"JSON.parse(sessionStorage['cutcard.page.token.{bo.table}'])")
     exported = cutcard("export", bo.table, "--server", dealer.url, "--token", token, "--format", "pokerstars")
     assert saved == exported.stdout and re.search(r"Omaha Pot Limit .*Dealt to ada \[.{11}\]", saved, re.DOTALL)
+
+
+@pytest.mark.slow
+async def test_an_invite_says_what_is_unusual_about_the_game(visit, wire):
+    ada = await wire("create", name="ada", game="holdem", options={"limit": "fixed", "straddle": "always"})
+    bo = await visit(f"/t/{ada.table}", **TOUCH)
+    await expect(bo.page.locator(".join-page")).to_contain_text("Betting: fixed limit; straddle: always")
+    await bo.sit("bo")
+    await expect(bo.page.locator(".felt-text")).to_have_text("Fixed limit · blinds 5 / 10, straddle 20")

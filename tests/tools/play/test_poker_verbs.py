@@ -148,3 +148,16 @@ async def test_the_host_sets_a_time_bank_and_without_one_the_line_has_only_the_c
     ada.types("set time_bank_s=30")
     await until(bo.table, lambda: bo.table.view.state.next_options)
     assert bo.table.view.state.next_options == {"time_bank_s": 30}
+
+
+async def test_several_cards_are_shown_by_one_line_and_raise_pot_is_the_pot(sit):
+    ada, bo = await heads_up(sit, "omaha")
+    assert await does(ada, "raise pot") == ("raise", 30)
+    hole = [card.code for card in bo.table.hand]
+    await does(bo, "fold")
+    bo.types("show 2x")
+    await bo.skips_to("That is not legal. You may: show all, show any of ")
+    bo.types(f"show {hole[0]} {hole[2]}")
+    await until(ada.table, lambda: ada.table.view.piles["hand:1"] == [hole[0], hole[2]])
+    bo.types("show all")
+    await until(ada.table, lambda: sorted(ada.table.view.piles["hand:1"]) == sorted(hole))

@@ -14,7 +14,7 @@ from cutcard.fairness.verdict import Verdict
 from cutcard.records import Start
 from cutcard_tools.output.messages import fail
 from cutcard_tools.output.style import Style, at_terminal, show
-from cutcard_tools.records.reading import read_record
+from cutcard_tools.records.reading import IsAHandHistory, read_record
 from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.drawing.event_text import EventFormatter, verdict_lines
 from cutcard_tools.terminal.drawing.game_info import installed_game
@@ -29,12 +29,17 @@ def replay(
     as_json: Annotated[bool, Option("--json", help="Read hand histories, and print a line of JSON for each.")] = False,
 ) -> None:
     """Step through a record, with Enter for each step, or play poker hand histories through the referee."""
-    if as_json or file.lower().endswith((".phh", ".phhs")):
+    entries, style = None, Style.for_output()
+    try:
+        entries = None if as_json else read_record(file)
+    except IsAHandHistory:
+        if file == "-":  # It cannot be read a second time.
+            fail("to play hand histories from standard input, give --json")
+    if entries is None:
         from cutcard_tools.records.hand_histories import replay_hands
 
         replay_hands(file, as_json)
         return
-    entries, style = read_record(file), Style.for_output()
     if not isinstance(entries[0], Start):
         fail("the record does not begin with its start")
     verdicts = list(check_record(entries))

@@ -29,6 +29,10 @@ def read_hands(path: str) -> dict[str, Any]:
         document = tomllib.loads("\n".join(lines), parse_float=Decimal)
     except (ValueError, DecimalException, RecursionError) as error:
         refuse_other_formats(name, lines)
+        if lines and lines[0].startswith("{"):
+            raise CutcardError(f"{name} is JSON, not PHH; replay a record without --json, and not as .phh") from None
+        if "Cannot declare" in str(error):
+            raise CutcardError(f"{name} has a heading twice, so replay each table's file by itself: {error}") from None
         cause = str(error)[:200] if isinstance(error, ValueError) else "a value is too large or nests too deeply"
         raise CutcardError(f"{name} is not a hand history in PHH, which is written in TOML: {cause}") from None
     if not document:

@@ -19,10 +19,14 @@ CAUSE_CHARS = 120
 _NOT_BLANK = re.compile(r"\S")
 _PAGE = re.compile(r'\{[^\[]{0,200}"entries"\s*:\s*\[')
 _HAND_HISTORY = re.compile(r"^variant\s*=", re.MULTILINE)
-_NO_RECORD = (
-    "{} is a poker hand history, which holds no proofs and cannot be verified; `cutcard replay FILE.phhs` plays one, "
-    "and `cutcard export LINK` without --format writes a record"
-)
+
+
+class IsAHandHistory(CutcardError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name} is a poker hand history, which holds no proofs and cannot be verified; `cutcard replay FILE.phhs` "
+            "plays one, and `cutcard export LINK` without --format writes a record"
+        )
 
 
 def read_record(path: str) -> list[codecs.Entry]:
@@ -31,7 +35,7 @@ def read_record(path: str) -> list[codecs.Entry]:
     if path.lower().startswith(("http://", "https://", "ws://", "wss://")):
         raise CutcardError("that is a link, not a file; `cutcard export LINK > FILE` writes its record")
     if path.lower().endswith((".phh", ".phhs")):
-        raise CutcardError(_NO_RECORD.format(name))
+        raise IsAHandHistory(name)
     if not (entries := _entries(lines_of(path, RECORD_CHARS), name)):
         raise CutcardError(f"{name} is empty; `cutcard export LINK > FILE` writes a record")
     return entries
@@ -41,8 +45,9 @@ def _entries(lines: list[str], name: str) -> list[codecs.Entry]:
     """Read one entry a line. If the first line is no whole entry, the file was saved as JSON of another layout."""
     refuse_other_formats(name, lines)
     if not (first := next(filter(None, lines), "{")).lstrip().startswith(("{", "[")):
-        is_a_history = any(map(_HAND_HISTORY.match, lines))
-        raise CutcardError(_NO_RECORD.format(name) if is_a_history else f"{name} begins with {quoted(first)}; {READ}")
+        if any(map(_HAND_HISTORY.match, lines)):
+            raise IsAHandHistory(name)
+        raise CutcardError(f"{name} begins with {quoted(first)}; {READ}")
     entries: list[codecs.Entry] = []
     for number, line in enumerate(lines, 1):
         if not entries and (line.startswith("[") or line == "{" or _PAGE.match(line)):
@@ -60,7 +65,7 @@ def _entries(lines: list[str], name: str) -> list[codecs.Entry]:
 def _from_document(text: str, name: str) -> list[codecs.Entry]:
     """Read JSON values on any number of lines. Each is an entry, an array of entries, or a reply to `record`."""
     if _HAND_HISTORY.search(text):
-        raise CutcardError(_NO_RECORD.format(name))
+        raise IsAHandHistory(name)
     entries: list[codecs.Entry] = []
     start, decoder = 0, json.JSONDecoder()
     while found := _NOT_BLANK.search(text, start):

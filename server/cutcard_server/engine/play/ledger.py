@@ -17,9 +17,9 @@ Balance = tuple[str | None, int]
 
 def added_to(reply: Ok, table: Table, *, csv: bool) -> Ok:
     owed = payments(table, players := rows(table))
-    return replace(
-        reply, players=players, payments=owed, files=ledger_files(table.code, players, owed) if csv else None
-    )
+    tournament = table.play.tournament.shown if table.play and table.play.tournament else None
+    files = ledger_files(table.code, players, owed, tournament) if csv else None
+    return replace(reply, players=players, payments=owed, files=files)
 
 
 def rows(table: Table) -> list[LedgerRow]:

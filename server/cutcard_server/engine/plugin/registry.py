@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 import msgspec
 
@@ -128,7 +129,13 @@ def new_game(game: type[Game], options: Mapping[str, object]) -> Game:
         return game(options=msgspec.convert(options, kind))
     except msgspec.ValidationError as error:
         fault, _, name = str(error).replace("`", "").partition(" - at $.")
-        raise BadMessage(f"option {name}: {_in_words(fault)}" if name else f"options: {fault[:200]}") from None
+        words = _in_words(fault) + _choices(kind, name)
+        raise BadMessage(f"option {name}: {words}" if name else f"options: {fault[:200]}") from None
+
+
+def _choices(kind: type[Options], name: str) -> str:
+    declared = next((field.type for field in msgspec.structs.fields(kind) if field.encode_name == name), None)
+    return f"; choose {', '.join(map(str, get_args(declared)))}" if get_origin(declared) is Literal else ""
 
 
 _KINDS = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text"}

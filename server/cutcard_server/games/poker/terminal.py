@@ -14,9 +14,27 @@ _STREETS = {3: "Flop", 4: "Turn", 5: "River"}
 
 class PokerLayout(TerminalLayout):
     # No substitute costs more than what was typed.
-    synonyms: ClassVar[Mapping[str, str]] = {"bet": "raise", "raise": "bet", "call": "check"}
+    synonyms: ClassVar[Mapping[str, str]] = {
+        "bet": "raise",
+        "raise": "bet",
+        "call": "check",
+        "straddle on": "straddle",
+        "straddle off": "no_straddle",
+    }
     shortcuts = ("all in", "pot")
-    examples = ("check", "call", "fold", "all in", "bet 20", "raise 60", "raise min", "60", "show", "show As")
+    examples = (
+        "check",
+        "call",
+        "fold",
+        "all in",
+        "bet 20",
+        "raise 60",
+        "raise min",
+        "60",
+        "pot",
+        "show As",
+        "straddle",
+    )
     advice = "A raise names your whole bet on this street, not what you add. After a hand, you may show cards."
 
     def board(self, view: View, state: GameState, public: HoldemPublic, place: int | None, style: TextStyle) -> Board:
@@ -49,6 +67,8 @@ class PokerLayout(TerminalLayout):
         blinds += f"blinds {int(view.options['small_blind'])}/{int(view.options['big_blind'])}"
         if ante := int(view.options.get("ante") or view.options.get("big_blind_ante") or 0):
             blinds += f", ante {ante}"
+        if view.options.get("straddle") == "always":
+            blinds += f", straddle {2 * int(view.options['big_blind'])}"
         if pot:
             board.facts.append(style.paint(f"pot {pot}", "yellow") + sides)
         board.facts.append(style.faint(blinds))

@@ -2,17 +2,26 @@
 
 /** @import {Lobby} from "./lobby.js" */
 /** @import {SavedSeat} from "../storage.js" */
-/** @import {Preview} from "../client/protocol.js" */
+/** @import {View} from "../client/protocol.js" */
 import { emptySeatCount, isClosedTournament, isForChips, personAt } from "../client/view.js";
 import { ledgerOf, ledgerTitle, saveLedgerFile, standingsOf } from "../dialogs/ledger_table.js";
 import { h } from "../dom.js";
+import { aboutOf, listingOf } from "../layouts/catalog.js";
 import { keptSeatsAt, movedFromTab, removedSeatAt } from "../storage.js";
 import { cautionsOf } from "../table/cautions.js";
+import { changesOf } from "../table/option_words.js";
 import { brand, button, form, primary } from "../widgets.js";
-import { refusalOf, spaced, titleOf } from "../words.js";
+import { capital, refusalOf, spaced, titleOf } from "../words.js";
 import { chipsOnArrival, chosenBuyIn } from "./buy_in.js";
 import { chosenSeat, seatField } from "./seat_choice.js";
 import { codeForm, decorativeCards, nameField, notice } from "./widgets.js";
+
+/** How the game's own options differ from the usual ones, so that nobody sits down to them unseen. @param {View} view */
+function termsOf({ game, options, state }) {
+  const own = Object.keys(aboutOf(game).options).filter((name) => name !== "chips" && name in options);
+  const changes = changesOf(game, {}, Object.fromEntries(own.map((name) => [name, options[name]])));
+  return listingOf(game) && !state?.over && changes && h("p.lead", capital(changes));
+}
 
 /** @param {Lobby} lobby @param {string} table */
 export function joinPage(lobby, table) {
@@ -39,6 +48,7 @@ export function joinPage(lobby, table) {
     decorativeCards("Js Qh Kc Ad"),
     h("h1", heading),
     h("p.lead", "Table ", h("b.code", spaced(table)), about && [h("br"), about]),
+    view && termsOf(view),
     gone && h("div.panel", !lobby.badCode && notice(lobby.notice), codeForm(lobby)),
     barred && h("div.panel", notice(lobby.notice || lobby.barred), again),
     !gone &&

@@ -20,7 +20,7 @@ export function clockSettings(options) {
     const choices = lengths.map((seconds) => [seconds, seconds ? `${seconds} seconds` : none]);
     return { name, label, choices, value: options[name] };
   };
-  const help = "Extra time for each player, used when the time for a turn runs out.";
+  const help = "Extra time for each player, used when the time for a turn runs out. It needs such a time.";
   return [setting("clock_s", "Time for a turn", "No limit"), { ...setting("time_bank_s", "Time bank", "None"), help }];
 }
 

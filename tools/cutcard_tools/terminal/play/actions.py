@@ -12,7 +12,7 @@ from cutcard.errors import IllegalAction, quoted
 from cutcard.turns import Action, Legal, checked
 from cutcard.view import View
 from cutcard_tools.output.style import Style
-from cutcard_tools.terminal.drawing.boards.turn_line import offer, offers
+from cutcard_tools.terminal.drawing.boards.turn_line import offer, offers, out_of_turn_offers
 from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
 from cutcard_tools.terminal.drawing.words import as_typed
 from cutcard_tools.terminal.play.arguments import AMOUNT, InputError, UsageError, bare_amount, suggestion, value_of
@@ -63,27 +63,32 @@ def read_action(line: str, view: View, game: GameInfo | None = None) -> Action:
     return action
 
 
-def read_out_of_turn(line: str, offered: list[Legal], game: GameInfo) -> Action | None:
-    """The action out of turn that the line names, if any. Two may have the same words, as `show` and `show As` do."""
-    errors = []
-    for bounds in offered:
-        if found := named(line, [bounds], game):
-            try:
-                return _complete(*found)
-            except InputError as error:
-                errors.append(error)
-    if errors:
-        raise InputError(f"That is not legal. You may: {', '.join(offer(each, _PLAIN) for each in offered)}.")
-    return None
+def read_out_of_turn(line: str, offered: list[Legal], game: GameInfo) -> list[Action]:
+    """The actions out of turn that the line names, if any. One that takes a card may be given several.
+
+    Two may have the same words, as `show all` and `show As` do.
+    """
+    for bounds, rest in filter(None, (named(line, [each], game) for each in offered)):
+        with suppress(InputError):
+            return [_complete(bounds, "" if rest.lower() in ("all", "both") else rest)]
+        if bounds.count == 1 and (cards := _cards(rest)) and set(cards) <= set(bounds.cards or ()):
+            with suppress(InputError):
+                return [_complete(bounds, card) for card in dict.fromkeys(cards)]
+    choices = out_of_turn_offers(offered, _PLAIN, game)
+    if any(_spaced(line).split()[0] in each.split() for each in choices):
+        raise InputError(f"That is not legal. You may: {', '.join(choices)}.")
+    return []
 
 
 def _read(line: str, legal: list[Legal], view: View, game: GameInfo) -> Action:
     assert view.state
     first = line.split()[0]
-    if phrase := _shortcut_in(line, game):
+    found = named(line, legal, game)
+    takes_amounts = found and found[0].min != found[0].max  # As in `raise pot`.
+    if phrase := _shortcut_in(line, game) or (found and takes_amounts and _shortcut_in(found[1], game)):
         if action := game.shortcut(phrase, legal, view):
             return action
-    elif found := named(line, legal, game):
+    elif found:
         return _complete(*found)
     else:
         # Bare cards, a bare amount or a bare choice will do where only one action can take them.

@@ -62,6 +62,9 @@ def rules(view: View, style: Style, game: GameInfo) -> list[str]:
         for name, text in about.options.items()
         if name in view.options and (view.options[name] or text.zero or name != "chips") and view.options[name] != ""
     ]
+    if clock_s := view.options.get("clock_s"):
+        bank_s = view.options.get("time_bank_s")
+        options.append(f"Time for a turn: {clock_s} s" + (f", and a time bank of {bank_s} s" if bank_s else ""))
     return [*lines, style.faint(sanitize(f"At this table: {'; '.join(options)}."))] if options else lines
 
 

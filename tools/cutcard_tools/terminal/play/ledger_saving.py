@@ -7,14 +7,15 @@ from pathlib import Path
 from cutcard.errors import CutcardError
 from cutcard.ledger_files import ledger_files
 from cutcard.text import sanitize
+from cutcard.view import View
 from cutcard_client import Ledger
 from cutcard_tools.output.files import new_file
 from cutcard_tools.terminal.play.arguments import InputError
 
 
-def save_ledger(table: str, ledger: Ledger, file: Path) -> list[str]:
+def save_ledger(table: str, view: View, ledger: Ledger, file: Path) -> list[str]:
     """Returns the lines that say where they are. If either name is taken, nothing is written."""
-    texts = ledger_files(table, ledger.players, ledger.payments)
+    texts = ledger_files(table, ledger.players, ledger.payments, view.state.tournament if view.state else None)
     paths = {"ledger": file, "payments": file.with_stem(f"{file.stem}-payments")}
     new = [path for path in paths.values() if not os.path.lexists(path)]
     try:

@@ -294,7 +294,7 @@ class PlaySession:
         self.out(table_view.hand_line(self.hand, self.style))
         if self.game.about.hints and self.client.connected:
             hint, offered = await self.table.hint()
-            self.out(*hint_lines(hint, offered, self.style))
+            self.out(*hint_lines(hint, offered, self.style, self.game))
 
     async def sort(self, order: SortKey | None) -> None:
         self._order = order
@@ -334,7 +334,7 @@ class PlaySession:
             state = self.table.view.state
             self.out(*ledger_lines(ledger, self.style, tournament=bool(state and state.tournament)))
             return
-        self.out(*save_ledger(self.table.code, ledger, file))
+        self.out(*save_ledger(self.table.code, self.table.view, ledger, file))
 
     async def _ledger_row(self, name: str) -> LedgerRow:
         rows = (await self.table.ledger()).players

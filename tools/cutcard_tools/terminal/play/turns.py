@@ -57,9 +57,9 @@ class TurnTracker:
         if not (state and game.about.hints) or self._table.seat is None or named(text, state.legal, game):
             return False
         _, offered = await self._table.hint()
-        if action := read_out_of_turn(text, offered, game):
+        for action in (actions := read_out_of_turn(text, offered, game)):
             await self._table.send(Act(**asdict(action)))
-        return action is not None
+        return bool(actions)
 
     async def answer(self, text: str, turn: int | None) -> None:
         view = self._table.view

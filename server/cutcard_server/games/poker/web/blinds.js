@@ -16,7 +16,8 @@ function limitOf({ limit }) {
 
 /** Such as "Pot limit · blinds 5 / 10". @param {Record<string, any>} options */
 export function stakesOf(options) {
-  return `${limitOf(options)} · blinds ${blindsOf(options)}`;
+  const straddle = options.straddle === "always" ? `, straddle ${figure(2 * options.big_blind)}` : "";
+  return `${limitOf(options)} · blinds ${blindsOf(options)}${straddle}`;
 }
 
 /** Such as "25 / 50, ante 5". @param {Record<string, any>} options */

@@ -2,6 +2,8 @@
 
 from math import ceil
 
+from msgspec.structs import replace
+
 from cutcard.terminal_layout import Board
 from cutcard.text import sanitize
 from cutcard.turns import Action, GameState, Hint, Legal
@@ -87,9 +89,23 @@ def offer(legal: Legal, style: Style) -> str:
     return " ".join(words)
 
 
-def hint_lines(hint: Hint, out_of_turn: list[Legal], style: Style) -> list[str]:
+def hint_lines(hint: Hint, out_of_turn: list[Legal], style: Style, game: GameInfo) -> list[str]:
     lines = [sanitize(hint.text) + (f": {style.cards(hint.cards)}" if hint.cards else "")] if hint.text else []
-    return lines + ([f"You may: {', '.join(offer(each, style) for each in out_of_turn)}"] if out_of_turn else [])
+    return lines + ([f"You may: {', '.join(out_of_turn_offers(out_of_turn, style, game))}"] if out_of_turn else [])
+
+
+def out_of_turn_offers(offered: list[Legal], style: Style, game: GameInfo) -> list[str]:
+    """Each as it is typed, by the words on its button."""
+    lines = []
+    for legal in offered:
+        text = game.about.actions.get(legal.action)
+        words = (text.button.lower() if text else "") or legal.action
+        if legal.cards and legal.count == len(legal.cards):
+            legal, words = replace(legal, cards=None), f"{words} all"
+        elif legal.cards and legal.count == 1:
+            words += " any of"
+        lines.append(offer(replace(legal, action=words), style))
+    return lines
 
 
 def _clock(seconds: float, bank_s: int, style: Style) -> str:
