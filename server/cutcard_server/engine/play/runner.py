@@ -69,9 +69,12 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
     if command.data is not None:
         raise BadMessage("data is for a referee's table; this game takes amount, cards and choice")
     offered = play.turn_of(place)
-    is_for_the_turn = offered and action.action in [each.action for each in offered.legal]
-    if not is_for_the_turn and (decided := out_of_turn.act(table, play, place, action, context)):
-        return decided
+    for legal in offered.legal if offered else ():
+        if legal.action == action.action:
+            break
+    else:
+        if decided := out_of_turn.act(table, play, place, action, context):
+            return decided
     if offered is None:
         if place in play.at_once:
             raise NotYourTurn("you have made your choice, and others are still making theirs")

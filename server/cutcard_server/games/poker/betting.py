@@ -71,10 +71,11 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
         self.high, self.full_raise, self.acted_at, self.aggressor = high, max(self.least_bet, straddle), {}, None
         if self.big_bet:
             self.wagers, self.full_at = high // self.least_bet, high
-        self.waiting = []
-        for seat in self.left_of(last):
-            if chips[seat] and self._contested(chips, seat, self.bets[seat]):
-                self.waiting.append(seat)
+        able = [seat for seat in self.left_of(last) if chips[seat]]
+        if high:  # A blind may already be more than anyone else has.
+            self.waiting = [seat for seat in able if self._contested(chips, seat, self.bets[seat])]
+        else:
+            self.waiting = able if len(able) > 1 else []
 
     def _contested(self, chips: list[int], seat: int, amount: int) -> bool:
         """Whether another live seat has bet, or could bet, more than this."""
@@ -83,33 +84,31 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
                 return True
         return False
 
-    def legal(self, chips: list[int], limit: MostToBet) -> list[Legal]:
+    def legal(self, chips: list[int], limit: MostToBet | None) -> list[Legal]:
         seat, high = self.waiting[0], self.high
-        bet = self.bets[seat]
+        bet, most = self.bets[seat], self.bets[seat] + chips[seat]
         owed = high - bet
         if high not in self.bets and not any(chips[other] for other in self.live() if other != seat):
             owed = max(self.bets) - bet  # The rest of a short big blind would only come straight back.
         cost = owed if owed < chips[seat] else chips[seat]
         legal = [FOLD, Legal("call", cost, cost)] if cost else [CHECK]
-        if bet + chips[seat] > high and (least := self._least_wager(seat)) and self._contested(chips, seat, high):
-            legal.append(self.wager(chips, least, limit))
+        # Short all-ins reopen the betting only once they add up to a full raise since this seat acted.
+        if self.big_bet:
+            least = self.full_at + self.least_bet
+            is_open = self.wagers < FIXED_WAGERS and self.acted_at.get(seat, -1) < self.full_at
+        else:
+            least = high + self.full_raise
+            is_open = seat not in self.acted_at or high - self.acted_at[seat] >= self.full_raise
+        if is_open and most > high and self._contested(chips, seat, high):
+            most = self.most_within(limit, least, most) if limit else most
+            legal.append(Legal("raise" if high else "bet", least if least < most else most, most))
         return legal
 
-    def wager(self, chips: list[int], least: int, limit: MostToBet) -> Legal:
-        """The bet or raise of the seat to act, from `least` to the limit, as far as its chips go."""
-        seat, high = self.waiting[0], self.high
-        stack = self.bets[seat] + chips[seat]
-        most = limit(high, least, self.dead + sum(self.paid) + sum(self.bets) + 2 * high - self.bets[seat])
-        most = stack if most is None else min(max(least, int(most)), stack)
-        return Legal("raise" if high else "bet", least if least < stack else stack, most)
-
-    def _least_wager(self, seat: int) -> int:
-        """0 if the betting is capped, or if short all-ins do not add up to a full raise since this seat acted."""
-        acted_at = self.acted_at.get(seat)
-        if self.big_bet:
-            is_open = self.wagers < FIXED_WAGERS and (acted_at is None or acted_at < self.full_at)
-            return self.full_at + self.least_bet if is_open else 0
-        return self.high + self.full_raise if acted_at is None or self.high - acted_at >= self.full_raise else 0
+    def most_within(self, limit: MostToBet, least: int, all_in: int) -> int:
+        """The largest bet or raise of the seat to act."""
+        called = self.dead + sum(self.paid) + sum(self.bets) + self.high - self.bets[self.waiting[0]]
+        most = limit(self.high, least, self.high + called)
+        return all_in if most is None else min(max(least, int(most)), all_in)
 
     def act(self, chips: list[int], action: str, amount: int) -> None:
         seat = self.waiting.pop(0)

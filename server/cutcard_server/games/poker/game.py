@@ -71,12 +71,11 @@ class Poker(Game, kw_only=True):
         cls.seats = range(cls.seats[0], min(cls.seats[-1], most) + 1)
 
     def most_to_bet(self, high: int, least: int, pot: int) -> int | None:
-        """The most that the seat to act may bet or raise to, or None for no limit.
+        """The most that the seat to act may bet or raise to, or None for all its chips. It is not asked with no limit.
 
         `high` is the bet to match, `least` the smallest bet or raise, and `pot` a raise by the size of the pot.
         """
-        limit = self.options.limit
-        return None if limit == "no" else pot if limit == "pot" else least
+        return pot if self.options.limit == "pot" else least
 
     @classmethod
     def bot(cls, turn: Turn[HoldemPublic]) -> Answer:
@@ -185,7 +184,7 @@ class Poker(Game, kw_only=True):
     def legal(self, felt: Felt) -> list[Legal]:
         if self.street == "showdown":
             return [Legal("muck"), Legal("show")]
-        return self.betting.legal(felt.chips, self.most_to_bet)
+        return self.betting.legal(felt.chips, None if self.options.limit == "no" else self.most_to_bet)
 
     def default(self, felt: Felt, legal: list[Legal]) -> Action:
         return Action(legal[0].action)  # Check, fold or muck: whichever is legal is listed first.

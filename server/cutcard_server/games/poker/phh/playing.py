@@ -169,10 +169,12 @@ class _HandInPlay:
     def _loose_raise(self, player: int) -> Legal | None:
         """A whole raise, although the betting is capped, a short all-in has not reopened it, or nobody could call."""
         betting = self.game.betting
-        if betting.bets[player] + self.felt.chips[player] <= betting.high:
+        if (most := betting.bets[player] + self.felt.chips[player]) <= betting.high:
             return None
         least = betting.high + (betting.least_bet if betting.big_bet else betting.full_raise)
-        return betting.wager(self.felt.chips, least, self.game.most_to_bet)
+        if self.game.options.limit != "no":
+            most = betting.most_within(self.game.most_to_bet, least, most)
+        return Legal("raise", min(least, most), most)
 
     def _take(self, action: Action) -> None:
         assert self.game.street and self.game.to_act is not None
