@@ -132,7 +132,7 @@ async def test_the_page_saves_the_same_file_for_a_tracker_as_the_command(poker, 
     await until(bo, lambda state: state["winnings"])
     await ada.tap("Menu", "Earlier hands")
     async with ada.page.expect_download() as download:
-        await ada.tap("Download for a tracker")
+        await ada.tap("Download for trackers")
     saved = (await (await download.value).path()).read_text()
     token = await ada.page.evaluate(f"JSON.parse(sessionStorage['cutcard.page.token.{bo.table}'])")
     exported = cutcard("export", bo.table, "--server", dealer.url, "--token", token, "--format", "pokerstars")

@@ -113,4 +113,5 @@ async def test_earlier_hands_fits_a_small_phone_either_way_up_and_explains_phh(p
         await expect(ada.dialog.locator(".history-rows [data-card]")).to_have_count(9)
         for part in await ada.dialog.locator(".history-rows [data-card], button").all():
             await expect(part).to_be_in_viewport(ratio=0.99)
-        await expect(ada.dialog.get_by_text("PHH is a text format")).to_be_in_viewport(ratio=0.99)
+        for note in ("PHH is a text format", "Trackers read"):
+            await expect(ada.dialog.get_by_text(note)).to_be_in_viewport(ratio=0.99)

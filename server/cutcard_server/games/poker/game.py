@@ -13,9 +13,10 @@ from cutcard.errors import BadMessage
 from cutcard.turns import Action, Answer, Hint, Legal, Turn
 from cutcard_server.engine.plugin.interface import Felt, Game, Schedule
 from cutcard_server.games.kit.wording import announce
+from cutcard_server.games.poker import straddling
 from cutcard_server.games.poker.about import ABOUT, with_the_rest
 from cutcard_server.games.poker.betting import Betting
-from cutcard_server.games.poker.blinds import REMEMBERED_PLAYERS, Forced, Rotation, clockwise
+from cutcard_server.games.poker.blinds import Forced, Rotation, clockwise
 from cutcard_server.games.poker.bot import sensible_bot
 from cutcard_server.games.poker.evaluator import WELL_KNOWN, Evaluator
 from cutcard_server.games.poker.options import FORCED_BETS, PokerOptions
@@ -54,7 +55,6 @@ class Poker(Game, kw_only=True):
     result: Result | None = None
     waiting_for_big_blind: list[int] = field(default_factory=list)
     straddlers: dict[int, int] = field(default_factory=dict)
-    """The players who have asked to straddle, each with the big blind for which alone that holds."""
     unshown: Unshown = field(default_factory=Unshown)
 
     def __init_subclass__(cls) -> None:
@@ -134,9 +134,11 @@ class Poker(Game, kw_only=True):
         ante = options.ante or options.big_blind_ante
         antes = dict.fromkeys(players if options.ante else [big], ante) if ante else {}
         last, straddle = big, 0
-        if options.straddle != "off" and (straddler := self._straddler(felt, players, big)) is not None:
-            last, straddle = straddler, 2 * options.big_blind
-            blinds = [*(blind for blind in blinds if blind[0] != last), (last, "straddle", straddle)]
+        if options.straddle != "off" and len(players) > 2:
+            seat = clockwise(list(players), big)[0]
+            if straddling.will_straddle(felt, seat, options, self.straddlers):
+                last, straddle = seat, 2 * options.big_blind
+                blinds = [*(blind for blind in blinds if blind[0] != seat), (seat, "straddle", straddle)]
         return Forced(
             antes=antes,
             matched_antes=options.ante > 0,
@@ -146,16 +148,6 @@ class Poker(Game, kw_only=True):
             straddle=straddle,
             big_bet=2 * options.big_blind if options.limit == "fixed" else 0,
         )
-
-    def _straddler(self, felt: Felt, players: dict[int, int], big: int) -> int | None:
-        """The seat after the big blind, if it is to straddle and is no blind. A straddle puts nobody all in."""
-        options, seat = self.options, clockwise(list(players), big)[0]
-        is_willing = options.straddle == "always" or self._asks_to_straddle(felt, seat)
-        can_pay = felt.chips[seat] > 2 * options.big_blind + options.ante
-        return seat if is_willing and can_pay and seat != self.rotation.small else None
-
-    def _asks_to_straddle(self, felt: Felt, seat: int) -> bool:
-        return self.straddlers.get(felt.players[seat] or 0) == self.options.big_blind
 
     def _post_antes(self, felt: Felt, forced: Forced) -> None:
         betting = self.betting
@@ -317,22 +309,15 @@ class Poker(Game, kw_only=True):
 
     def out_of_turn(self, felt: Felt, seat: int) -> list[Legal]:
         is_gathered = felt.size("deck") == len(self.pack().cards)
-        offers = self.unshown.legal(felt, seat) if self.result and not is_gathered else []
-        if self.options.straddle == "optional":
-            offers.append(Legal("no_straddle" if self._asks_to_straddle(felt, seat) else "straddle"))
-        return offers
+        showing = self.unshown.legal(felt, seat) if self.result and not is_gathered else []
+        return showing + straddling.legal(felt, seat, self.options, self.straddlers)
 
     def act_out_of_turn(self, felt: Felt, seat: int, action: Action) -> None:
         if action.cards:
             self.unshown.show(felt, seat, action.cards, self.hole_cards)
-            return
-        player = felt.players[seat] or 0
-        others = [each for each in self.straddlers.items() if each[0] != player]
-        self.straddlers = dict(others[-REMEMBERED_PLAYERS:])
-        if action.action == "straddle":
-            self.straddlers[player] = self.options.big_blind
-        promise = "straddle after the big blind" if action.action == "straddle" else "not straddle"
-        felt.announce(f"will {promise}", seat, you=f"You will {promise}")
+        else:
+            wants_to = action.action == "straddle"
+            self.straddlers = straddling.after_asking(felt, seat, self.options, self.straddlers, to=wants_to)
 
     def public(self, felt: Felt) -> dict[str, Any]:
         betting = self.betting

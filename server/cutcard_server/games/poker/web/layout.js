@@ -102,13 +102,13 @@ export default {
   downloads: [
     {
       label: "Download PHH",
-      note: "PHH is for programs such as PokerKit.",
+      note: "PHH is a text format for programs.",
       ending: "phhs",
       format: "phh",
     },
     {
-      label: "Download for a tracker",
-      note: "Trackers import PokerStars’ format.",
+      label: "Download for trackers",
+      note: "Trackers read PokerStars’ format.",
       ending: "txt",
       format: "pokerstars",
     },
