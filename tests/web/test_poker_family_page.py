@@ -1,5 +1,6 @@
 """Omaha and the limits in a browser, with the hint, showing cards, the straddle, the time bank and the downloads."""
 
+import asyncio
 import re
 
 import pytest
@@ -9,7 +10,7 @@ from playwright.async_api import expect
 from cutcard_tools.poker import evaluate
 from tests.support.party import until
 from tests.web.casino_tables import all_in, assert_all_shows_at_every_size, poker_table, turn_of
-from tests.web.visitor import TOUCH
+from tests.web.visitor import LAN_NAME, TOUCH
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -146,3 +147,17 @@ async def test_an_invite_says_what_is_unusual_about_the_game(visit, wire):
     await expect(bo.page.locator(".join-page")).to_contain_text("Betting: fixed limit; straddle: always")
     await bo.sit("bo")
     await expect(bo.page.locator(".felt-text")).to_have_text("Fixed limit · blinds 5 / 10, straddle 20")
+
+
+@pytest.mark.slow
+async def test_no_plain_button_stands_in_for_the_straddle_while_the_layout_loads(visit, wire, dealer):
+    ada = await wire("create", name="ada", game="holdem", options={"straddle": "optional"})
+    page, held = await visit("/healthz", **TOUCH), []
+    await page.page.route("**/out_of_turn.js", lambda route: held.append(route))
+    await page.page.goto(f"http://{LAN_NAME}:{dealer.port}/t/{ada.table}#{ada.token}")
+    while not (held and any('"action":"straddle"' in frame for frame in page.frames)):
+        await asyncio.sleep(0.02)
+    await page.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+    assert await page.button("Straddle").count() == 0
+    await held[0].continue_()
+    await expect(page.button("Straddle")).to_have_attribute("aria-pressed", "false")

@@ -9,7 +9,7 @@ import { generic, refereed } from "./generic.js";
 import { loadOwnLayout } from "./own_layouts.js";
 
 /** Shown until the page knows how the game is drawn. @type {Layout} */
-const blank = { centre: () => null, seat: () => ({}), prompt: () => "", controls: () => null };
+const blank = { centre: () => null, seat: () => ({}), prompt: () => "", controls: () => null, outOfTurn: () => null };
 
 /** At a free table the players enforce the rules themselves. @type {Layout} */
 const free = { centre, seat, prompt, controls, drop };
