@@ -58,6 +58,9 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
             seats.remove(seat)
         return seats
 
+    def at_stake(self) -> int:
+        return self.dead + sum(self.paid) + sum(self.bets)
+
     def put(self, chips: list[int], seat: int, amount: int) -> int:
         """Add to a seat's bet, as far as its chips go, and return what was added."""
         if amount > chips[seat]:
@@ -106,7 +109,7 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
 
     def most_within(self, limit: MostToBet, least: int, all_in: int) -> int:
         """The largest bet or raise of the seat to act."""
-        called = self.dead + sum(self.paid) + sum(self.bets) + self.high - self.bets[self.waiting[0]]
+        called = self.at_stake() + self.high - self.bets[self.waiting[0]]
         most = limit(self.high, least, self.high + called)
         return all_in if most is None else min(max(least, int(most)), all_in)
 
@@ -130,6 +133,10 @@ class Betting(Struct, kw_only=True, omit_defaults=True):
     def fold_out_of_turn(self, seat: int) -> None:
         self.out.append(seat)
         self.waiting = [other for other in self.waiting if other != seat] if len(self.live()) > 1 else []
+
+    def collect_as_dead(self) -> None:
+        """Sweep in antes that nobody has to match."""
+        self.dead, self.bets = sum(self.bets), [0] * len(self.bets)
 
     def collect(self, chips: list[int]) -> tuple[int, int]:
         """Sweep the bets into the pot. Return the highest bettor, and the part of its bet that went back uncalled."""

@@ -1,7 +1,5 @@
 """The house bot: it estimates its chance of winning, bets when that is good, and calls on good pot odds."""
 
-from functools import cache
-
 from cutcard import Card, Pack
 from cutcard.turns import Action, Answer, Turn
 from cutcard_server.games.poker.evaluator import Evaluator
@@ -56,7 +54,7 @@ def _chance_by_trials(turn: Turn[HoldemPublic], board: list[Card], evaluator: Ev
     """How often the hand beats a random one, over a few random ends to the board."""
     hole, strength = list(turn.hand), evaluator.strength
     seen = {card.code for card in hole + board}
-    unseen = [card for card in _cards_of(evaluator.pack) if card.code not in seen]
+    unseen = [card for card in Pack.of(evaluator.pack).cards if card.code not in seen]
     score = 0.0
     for _ in range(TRIAL_DEALS):
         drawn = turn.rng.sample(unseen, len(hole) + 5 - len(board))
@@ -64,8 +62,3 @@ def _chance_by_trials(turn: Turn[HoldemPublic], board: list[Card], evaluator: Ev
         mine, theirs = strength(hole, whole), strength(drawn[: len(hole)], whole)
         score += 0.5 if mine == theirs else mine > theirs
     return score / TRIAL_DEALS
-
-
-@cache
-def _cards_of(pack: str) -> tuple[Card, ...]:
-    return Pack.of(pack).cards

@@ -161,7 +161,7 @@ class Poker(Game, kw_only=True):
         if forced.matched_antes:
             self._collect(felt)
         else:
-            betting.dead, betting.bets = sum(betting.bets), [0] * felt.seats
+            betting.collect_as_dead()
 
     def on_seat_left(self, felt: Felt, seat: int) -> None:
         """A leaver folds at once. One who is all in has nothing left to decide, and stays in the hand."""

@@ -47,19 +47,19 @@ class PokerStarsWriter(HistoryWriter):
                 return f"{name}: {_WORDS[action]} {amount}{all_in}"
         return f"{name}: {_BARE_WORDS[move.action]}"
 
-    def text(self, hand: SeenHand, lines: list[tuple[str, str]]) -> str:
+    def text(self, hand: SeenHand, lines: list[tuple[Move, str]]) -> str:
         result: Result | None = hand.last_state.public["result"] if hand.last_state else None
-        posts = max((at + 1 for at, (action, _) in enumerate(lines) if action in ("ante", *BLINDS)), default=0)
+        posts = max((at + 1 for at, (move, _) in enumerate(lines) if move.action in ("ante", *BLINDS)), default=0)
         rows = self._heading(hand)
         for seat in sorted(hand.seats):
             rows.append(f"Seat {seat + 1}: {_name(hand, seat)} ({_money(hand, hand.stacks[seat])} in chips)")
         rows += [*(line for _, line in lines[:posts]), "*** HOLE CARDS ***"]
         if self.viewer in hand.holes:
             rows.append(f"Dealt to {_name(hand, self.viewer)} {_cards(hand.holes[self.viewer])}")
-        rows += [line for action, line in lines[posts:] if action not in ("show", "muck", "show_after")]
+        rows += [line for move, line in lines[posts:] if move.action not in ("show", "muck", "show_after")]
         if result:
-            rows += _showdown(hand, result, [line for action, line in lines if action in ("show", "muck")])
-            rows += [line for action, line in lines if action == "show_after"]
+            rows += _showdown(hand, result, lines)
+            rows += [line for move, line in lines if move.action == "show_after"]
         elif hand.called_off:
             rows.append("Hand cancelled")
         elif self.viewer is not None:
@@ -90,11 +90,13 @@ class PokerStarsWriter(HistoryWriter):
         ]
 
 
-def _showdown(hand: SeenHand, result: Result, lines: list[str]) -> list[str]:
+def _showdown(hand: SeenHand, result: Result, lines: list[tuple[Move, str]]) -> list[str]:
     """PokerStars turns the cards up only after the river, even when a player is all in before."""
-    named = {f"{_name(hand, each['seat'])}: shows ": each["name"] for each in result["hands"]}
+    named = {each["seat"]: each["name"] for each in result["hands"]}
     rows = ["*** SHOW DOWN ***"] if result["hands"] else []
-    rows += [f"{line} ({name})" if (name := named.get(line.partition("[")[0])) else line for line in lines]
+    for move, line in lines:
+        if move.action in ("show", "muck"):
+            rows.append(f"{line} ({name})" if (name := named.get(move.seat)) else line)
     for pot, name in reversed([*zip(result["pots"], _pot_names(result), strict=True)]):
         rows += [f"{_name(hand, seat)} collected {_money(hand, share)} from {name}" for seat, share in shares(pot)]
     return rows
@@ -108,7 +110,7 @@ def _pot_names(result: Result) -> list[str]:
 
 
 def _summary(hand: SeenHand, result: Result | None) -> list[str]:
-    at_stake = 0 if hand.called_off else hand.betting.dead + sum(hand.betting.paid) + sum(hand.betting.bets)
+    at_stake = 0 if hand.called_off else hand.betting.at_stake()
     total = f"Total pot {_money(hand, at_stake)}"
     if result and len(result["pots"]) > 1:
         pots = zip(result["pots"], _pot_names(result), strict=True)

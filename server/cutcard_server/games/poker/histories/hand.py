@@ -71,19 +71,21 @@ class SeenHand:
 
     def post(self) -> None:
         """The antes, and then the blinds."""
-        betting, straddles = self.betting, [seat for seat, name, _ in self.posts if name == "straddle"]
-        for names in (("ante",), BLINDS):
-            for seat, name, amount in self.posts:
-                if name in names:
-                    betting.put(self.chips, seat, amount)
-                    self._note(Move(name, seat, amount, all_in=not self.chips[seat]))
-            if names is BLINDS:
-                last = straddles[0] if straddles else self.big_blind or 0
-                betting.open(self.chips, last, self.options["big_blind"] * (2 if straddles else 1))
-            elif self.options["ante"]:
-                self._collect()
-            else:
-                betting.dead, betting.bets = sum(betting.bets), [0] * self.seat_count
+        self._post(("ante",))
+        if self.options["ante"]:
+            self._collect()
+        else:
+            self.betting.collect_as_dead()
+        self._post(BLINDS)
+        straddles = [seat for seat, name, _ in self.posts if name == "straddle"]
+        last = straddles[0] if straddles else self.big_blind or 0
+        self.betting.open(self.chips, last, self.options["big_blind"] * (2 if straddles else 1))
+
+    def _post(self, names: Sequence[str]) -> None:
+        for seat, name, amount in self.posts:
+            if name in names:
+                self.betting.put(self.chips, seat, amount)
+                self._note(Move(name, seat, amount, all_in=not self.chips[seat]))
 
     def act(self, seat: int, action: str, amount: int = 0, comment: str = "") -> None:
         self._pass_turns(until=seat)

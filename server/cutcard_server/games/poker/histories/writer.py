@@ -26,14 +26,14 @@ class HistoryWriter:
         self.viewer: int | None = None
         self._view: View | None = None
         self._hand: SeenHand | None = None
-        self._lines: list[tuple[str, str]] = []
+        self._lines: list[tuple[Move, str]] = []
 
     def line(self, hand: SeenHand, move: Move) -> str:
         """The text for one move, or "" for none."""
         raise NotImplementedError
 
-    def text(self, hand: SeenHand, lines: list[tuple[str, str]]) -> str:
-        """The whole history. Each line comes after its move's action."""
+    def text(self, hand: SeenHand, lines: list[tuple[Move, str]]) -> str:
+        """The whole history. Each line comes with its move."""
         raise NotImplementedError
 
     @property
@@ -98,4 +98,4 @@ class HistoryWriter:
 
     def _note(self, move: Move) -> None:
         if self._hand and (line := self.line(self._hand, move)):
-            self._lines.append((move.action, line))
+            self._lines.append((move, line))

@@ -30,7 +30,7 @@ class PhhWriter(HistoryWriter):
                 return f"# {player} shows {written(move.cards)}"
         return ""
 
-    def text(self, hand: SeenHand, lines: list[tuple[str, str]]) -> str:
+    def text(self, hand: SeenHand, lines: list[tuple[Move, str]]) -> str:
         if hand.called_off:
             return ""
         deals = [f"d dh p{at} {written(hand.holes[seat])}" for at, seat in enumerate(hand.seats, 1)]
