@@ -98,6 +98,8 @@ def _leave_the_bots_out(table: Table, players: Players) -> None:
     """Format 2 did not count what people won from house bots or lost to them, so the surplus is shared out."""
     if table.play is None or table.schedule or table.play.fewest <= 1:
         return
+    if not any(player.bot for player in table.players.values()):
+        return
     rows = ledger.rows(table)
     if any(row.bot for row in rows) and not sum(row.net for row in rows):
         nets = {row.player: row.net - players[row.player].from_bots for row in rows if not row.bot}

@@ -15,7 +15,6 @@ from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.step import run_step
 from cutcard_server.engine.plugin import hangs, values
-from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
@@ -106,10 +105,5 @@ def _choice_of_the_bot(table: Table, play: GameProgress, seat: int, context: Con
         except IllegalAction:
             return None
 
-    try:
-        return guarded(choose)
-    except GameFault as fault:
-        if fault.hung:
-            hangs.record((kind, "bot"), context.now)
-        log_once(f"the house bot of {table.game} failed, so the default was played", fault.cause, fault.where)
-        return None
+    failure = f"the house bot of {table.game} failed, so the default was played"
+    return hangs.guarded_or_none(choose, (kind, "bot"), context.now, failure)

@@ -24,5 +24,4 @@ def called_off(table: Table, play: GameProgress) -> list[Fact]:
     refunded = play.playing if play.started_with else []
     chips = [play.started_with[seat] if seat in refunded else held for seat, held in enumerate(play.chips)]
     play = replace(play, to_act=None, legal=[], default=None, prompt="", at_once={}, groups={}, reading_ms=0)
-    play = replace(play, bank_s=0)
-    return [*decided, StateChanged(replace(play, turn=play.turn + 1, chips=chips))]
+    return [*decided, StateChanged(replace(play, turn=play.turn + 1, chips=chips, bank_s=0))]

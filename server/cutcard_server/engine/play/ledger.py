@@ -35,9 +35,9 @@ def rows(table: Table) -> list[LedgerRow]:
         if player.has_sat or player.banned or (player.admitted and table.access != "open" and number not in here):
             chips, seat = stacks.get(number, player.chips), seats.get(number)
             net = chips - player.bought_in
-            row = LedgerRow(number, player.name, player.bought_in, chips, net, seat, player.bot, player.banned)
             id = player.id or ledger_id(player.keys[0])
-            found.append(replace(row, id=id, came_at=player.came_at, left_at=player.left_at))
+            who = player.bot, player.banned, id, player.came_at, player.left_at
+            found.append(LedgerRow(number, player.name, player.bought_in, chips, net, seat, *who))
     return sorted(found, key=lambda row: -row.net)
 
 

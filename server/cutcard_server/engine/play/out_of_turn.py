@@ -12,7 +12,6 @@ from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.play.step import copy_of_legal, resumed, run_step, stored_game
 from cutcard_server.engine.plugin import hangs
 from cutcard_server.engine.plugin.description import has_hints, hint_of
-from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
 
@@ -30,13 +29,8 @@ def hint_for(table: Table, seat: int, context: Context) -> tuple[Hint, list[Lega
         offered = [] if play.stopped else copy_of_legal(live.game.out_of_turn(live.felt, seat))
         return hint_of(live.game, live.felt, seat), offered
 
-    try:
-        return guarded(ask)
-    except GameFault as fault:
-        if fault.hung:
-            hangs.record((kind, "hint"), context.now)
-        log_once(f"the game {table.game} could not give a hint", fault.cause, fault.where)
-        return Hint(), []
+    failure = f"the game {table.game} could not give a hint"
+    return hangs.guarded_or_none(ask, (kind, "hint"), context.now, failure) or (Hint(), [])
 
 
 def _has_its_seat(table: Table, play: GameProgress, seat: int) -> bool:

@@ -42,7 +42,7 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
         live = resumed(table, play, stored_game(kind, play) if game is None else game, context)
         after, felt = step(live), live.felt
         if play.bank_s and after.turn != play.turn:
-            after = replace(after, banks_used=time_bank.used_after_the_turn(table, play, context))
+            after = replace(after, banks_used=time_bank.charged(table, play, context).banks_used)
         if after.next_options and live.game.to_act is None and not felt.asked_at_once:
             cost_before = values.whole(live.game.cost_of_a_hand())
             live.change_options(after.next_options)

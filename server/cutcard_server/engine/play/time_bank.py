@@ -22,19 +22,15 @@ def for_the_turn(play: GameProgress, options: Options, seat: int | None) -> Game
     return replace(play, bank_s=max(0, values.whole(options.time_bank_s) - play.banks_used.get(owner, 0)))
 
 
-def used_after_the_turn(table: Table, play: GameProgress, context: Context) -> dict[int, int]:
-    """However the turn has ended, its seat pays for the time beyond the clock."""
+def charged(table: Table, play: GameProgress, context: Context) -> GameProgress:
+    """The seat to act pays for its time beyond the clock. This is due when its turn ends in any way, or at a pause."""
     left_s = context.turn_left_s(table) if context.turn_left_s else None
     owner = None if play.to_act is None else play.owners[play.to_act]
     if left_s is None or left_s >= play.bank_s or play.called_turn_s or owner is None:
-        return play.banks_used
-    return play.banks_used | {owner: play.banks_used.get(owner, 0) + ceil(play.bank_s - max(0, left_s))}
-
-
-def before_a_pause(table: Table, play: GameProgress, context: Context) -> GameProgress:
-    """The clock begins afresh after a pause, and the bank does not."""
-    used = used_after_the_turn(table, play, context)
-    return replace(play, banks_used=used, bank_s=play.bank_s - sum(used.values()) + sum(play.banks_used.values()))
+        return play
+    spent_s = ceil(play.bank_s - max(0, left_s))
+    used = play.banks_used | {owner: play.banks_used.get(owner, 0) + spent_s}
+    return replace(play, bank_s=play.bank_s - spent_s, banks_used=used)
 
 
 def refilled(play: GameProgress, bank_s: int) -> GameProgress:

@@ -1,8 +1,13 @@
 """Remembers which games and house bots have run out of time, so that they cannot hold the dealer up again and again."""
 
 from collections import defaultdict, deque
+from collections.abc import Callable
+from typing import TypeVar
 
 from cutcard.errors import Unavailable
+from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
+
+T = TypeVar("T")
 
 HANGS = 3
 """A game that has hung this often within `REMEMBERED_S` is not started, and a bot that has is not asked."""
@@ -15,6 +20,17 @@ _latest: defaultdict[object, deque[tuple[float, object]]] = defaultdict(lambda: 
 def record(code: object, now: float, setup: object = None) -> None:
     """Note a hang of a game's class or its bot. `setup` is what `create` asked for, if that is when it hung."""
     _latest[code].append((now, setup))
+
+
+def guarded_or_none(call: Callable[[], T], code: object, now: float, failure: str) -> T | None:
+    """Run a game's code that the rules can go on without. A fault is logged as `failure`, and a hang is noted."""
+    try:
+        return guarded(call)
+    except GameFault as fault:
+        if fault.hung:
+            record(code, now)
+        log_once(failure, fault.cause, fault.where)
+        return None
 
 
 def too_often(code: object, now: float) -> bool:

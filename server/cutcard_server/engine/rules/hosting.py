@@ -147,7 +147,7 @@ def pause(table: Table, place: int, command: commands.Pause, context: Context) -
     play = _still_playing(table, place, "pause the game")
     if play.paused and not play.resume_s:
         raise NotAllowed("the game is paused already")
-    play = time_bank.before_a_pause(table, play, context) if play.bank_s else play
+    play = time_bank.charged(table, play, context) if play.bank_s else play
     return [Announced("The game is paused", None), StateChanged(replace(play, paused=True, resume_s=0))]
 
 
