@@ -12,11 +12,12 @@ from msgspec.structs import replace
 
 from cutcard import Card, commands
 from cutcard.codecs import JSON, MSGPACK, Entry
+from cutcard.fairness.commitment import SecretCut
 from cutcard.limits import Limits
 from cutcard.links import DEFAULT_SERVER, Link, parse_link, parse_server
 from cutcard.replies import GameListing, Listing, Ok
 from cutcard.view import View
-from cutcard_client.fairness.cutter import Cutter, SecretCut
+from cutcard_client.fairness.cutter import Cutter
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
 from cutcard_client.network.dialing import dial
 from cutcard_client.protocol.channel import Channel

@@ -1,12 +1,11 @@
 """Keeps a secret cut pledged, and reveals it when the dealer has fixed all else that goes into a shuffle."""
 
 import asyncio
-import os
 
 from cutcard import commands
 from cutcard.errors import CutcardError, Unavailable
 from cutcard.events import Event, SeatPledge, Shuffled
-from cutcard.fairness.commitment import CUT_BYTES, pledge_of
+from cutcard.fairness.commitment import SecretCut
 from cutcard.fairness.evidence import ClientEvidence
 from cutcard.limits import REFEREE
 from cutcard.replies import Ok
@@ -14,14 +13,6 @@ from cutcard_client.protocol.call_queue import Call
 from cutcard_client.protocol.table_session import Refreshed, SessionObserver, TableSession
 
 RETRY_S = 0.2
-
-
-class SecretCut:
-    """It is never stored, so it cannot be revealed in one place and count as secret in another."""
-
-    def __init__(self) -> None:
-        cut = os.urandom(CUT_BYTES)
-        self.cut, self.pledge = cut.hex(), pledge_of(cut).hex()
 
 
 class Cutter(SessionObserver):

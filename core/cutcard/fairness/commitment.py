@@ -1,5 +1,6 @@
 """The arithmetic of the checkable shuffle, as the protocol specifies it."""
 
+import os
 import struct
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -77,3 +78,11 @@ def cut_order(root: bytes, cuts: Iterable[tuple[int, bytes]], size: int) -> list
 def fingerprint(root: bytes, cuts: Iterable[tuple[int, bytes]]) -> str:
     """A short name for a root and its cuts, for players to compare aloud."""
     return sha256(_FINGERPRINT + _public(root, cuts)).digest()[:10].hex("-", 2)
+
+
+class SecretCut:
+    """It is never stored, so it cannot be revealed in one place and count as secret in another."""
+
+    def __init__(self) -> None:
+        cut = os.urandom(CUT_BYTES)
+        self.cut, self.pledge = cut.hex(), pledge_of(cut).hex()

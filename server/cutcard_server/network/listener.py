@@ -74,12 +74,6 @@ class SelectingListener:
         for listening in self.sockets:
             listening.close()
 
-    def is_serving(self) -> bool:
-        return bool(self._tasks)
-
-    def get_loop(self) -> asyncio.AbstractEventLoop:
-        return self._loop
-
     async def wait_closed(self) -> None:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 

@@ -50,7 +50,7 @@ def export(
     elif where.token:
         where = where._replace(token=current_token(where.server, where.token))
     try:
-        pages = _saved_pages(saved) if saved else record_pages(where, times=True)
+        pages = _saved_pages(saved) if saved else record_pages(where)
         asyncio.run(_copy(pages, format.strip().lower()))
     except Unreachable as error:
         fail(unreachable(error, where))

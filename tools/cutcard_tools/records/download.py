@@ -14,12 +14,12 @@ from cutcard_client.record import read_pages
 RECONNECT_S = 10
 
 
-async def record_pages(where: Link, *, times: bool) -> AsyncGenerator[list[Any], None]:
+async def record_pages(where: Link) -> AsyncGenerator[list[Any], None]:
     """`Client.record` gives typed entries, which would drop what a newer dealer has added to them. These are plain."""
     channel = Channel(partial(dial, f"{where.server}/", JSON), JSON, RECONNECT_S)
     await channel.open()
     try:
-        async for page in read_pages(channel, Record(table=where.table, token=where.token, times=times)):
+        async for page in read_pages(channel, Record(table=where.table, token=where.token, times=True)):
             yield page
     finally:
         await channel.close()

@@ -3,6 +3,7 @@
 /** @import {Legal, View} from "../client/protocol.js" */
 /** @import {TableController} from "./table_controller.js" */
 import { cardInText } from "../cards/card.js";
+import { pause } from "../client/pause.js";
 import { h } from "../dom.js";
 import { aboutOf, textFor } from "../layouts/catalog.js";
 import { button } from "../widgets.js";
@@ -49,7 +50,7 @@ export class Hints {
     const reply = await controller.request({ type: "hint" }).catch(() => null);
     if (position !== this.#asked) return;
     if (!reply) {
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await pause(RETRY_MS);
       if (position === this.#asked) this.#asked = "";
     } else {
       // The dealer may be ahead of the cards that are still moving here, and the hint must not give those away.

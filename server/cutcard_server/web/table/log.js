@@ -167,7 +167,8 @@ export class Log {
 
   #save() {
     const { lines, verdicts, lastMove: move } = this;
-    const position = { reached: this.#reached, viewer: this.#viewer, generation: this.#generation };
+    const reached = this.#reached && { ...this.#reached, view: { ...this.#reached.view, sheet: [] } }; // No line needs it.
+    const position = { reached, viewer: this.#viewer, generation: this.#generation };
     logs.set(this.#key, { name: this.#name, lines, verdicts, move, ...position });
   }
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from cutcard_client.fairness.cutter import SecretCut
+from cutcard.fairness.commitment import SecretCut
 from cutcard_tools.load.generator.checks import Checker
 from cutcard_tools.load.generator.game_audit import GameAudit
 from cutcard_tools.load.generator.game_checks import GameChecker

@@ -88,7 +88,7 @@ async def _leave(table: Table, seats: SavedSeats, server: str) -> None:
 
 async def _save_record(where: Link, file: Path) -> None:
     with replacing(file, private=True) as written:
-        async with aclosing(record_pages(where, times=True)) as pages:
+        async with aclosing(record_pages(where)) as pages:
             async for page in pages:
                 written.write(json_lines(page))
 
