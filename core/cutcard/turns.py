@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import suppress
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -14,6 +15,9 @@ from cutcard.errors import IllegalAction, quoted
 from cutcard.numeric import plain_number
 
 Public = TypeVar("Public", bound=Mapping[str, Any], covariant=True)
+
+NAMED_SETS = 40
+"""A `Legal` in words names at most so many of its sets."""
 
 
 class Action(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -44,7 +48,8 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
     """One action that the seat to act may take, and the arguments that it needs.
 
     If `min` is set, it needs an amount from `min` to `max` in steps of `step`. If `cards` is set, it needs `count` of
-    those cards. If `choices` is set, it needs one of them.
+    those cards. If `sets` is set instead, it needs the cards of one set, in any order. If `choices` is set, it needs
+    one of them.
     """
 
     action: str
@@ -54,15 +59,18 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
     cards: list[str] | None = None
     count: int = 1
     choices: list[str] | None = None
+    sets: list[list[str]] | None = None
 
     def least(self) -> Action:
-        """This action with the smallest amount, the first cards and the first choice."""
-        choice = self.choices[0] if self.choices else None
-        return Action(self.action, self.min, self.cards and self.cards[: self.count], choice)
+        """This action with the smallest amount, the first cards or set, and the first choice."""
+        cards = [*self.sets[0]] if self.sets else self.cards and self.cards[: self.count]
+        return Action(self.action, self.min, cards, self.choices[0] if self.choices else None)
 
     def at_random(self, rng: Random) -> Action:
         amount = None if self.min is None else rng.randrange(self.min, (self.max or self.min) + 1, self.step)
         cards = self.cards and ([rng.choice(self.cards)] if self.count == 1 else rng.sample(self.cards, self.count))
+        if self.sets:
+            cards = [*rng.choice(self.sets)]
         return Action(self.action, amount, cards, rng.choice(self.choices) if self.choices else None)
 
     def __str__(self) -> str:
@@ -73,6 +81,9 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
                 words.append(f"in steps of {self.step}")
         if self.cards is not None:
             words.append(f"{self.count} of {' '.join(self.cards)}")
+        if self.sets is not None:
+            more = f", or one of {len(self.sets) - NAMED_SETS} more" if len(self.sets) > NAMED_SETS else ""
+            words.append(" or ".join(map(" ".join, self.sets[:NAMED_SETS])) + more)
         if self.choices is not None:
             words.append(" or ".join(self.choices))
         return " ".join(words)
@@ -202,11 +213,16 @@ class Turn(Struct, Generic[Public]):
     """The names that `pile` knows. Any other pile is empty."""
 
     def can(self, action: str) -> Legal | None:
-        """The bounds of an action, if it is legal now."""
+        """The bounds of an action, if it is legal now. Of several with that name, this is the first."""
         for legal in self.legal:
             if legal.action == action:
                 return legal
         return None
+
+    def __str__(self) -> str:
+        from cutcard.turn_text import text_of
+
+        return text_of(self)
 
 
 Answer = Action | str
@@ -235,15 +251,28 @@ def checked(answer: Answer, legal: list[Legal]) -> Action:
     if not isinstance(action, Action):
         hint = " (its least() gives an Action)" if type(answer) is Legal else ""
         raise IllegalAction(f"an answer is an Action or an action's name, not {type(answer).__name__}{hint}")
+    fault = None
     for bounds in legal:
         if bounds.action == action.action:
-            break
-    else:
+            try:
+                return _within(action, bounds)
+            except _Misfit as misfit:
+                fault = "fits none of its forms" if fault else str(misfit)
+    if fault is None:
         raise IllegalAction(f"{quoted(action.action)} is not legal now; you may: {'; '.join(map(str, legal))}")
-    gives_nothing = action.amount is None and action.cards is None and action.choice is None
-    if gives_nothing and bounds.min is None and bounds.cards is None and bounds.choices is None:
-        return Action(bounds.action)
-    cards = None if action.cards is None and bounds.cards is None else _cards(action, bounds)
+    forms = "; ".join(str(bounds) for bounds in legal if bounds.action == action.action)
+    raise IllegalAction(f"{action.action} {fault}; you may: {forms}")
+
+
+class _Misfit(Exception):
+    """An action is outside the bounds of one `Legal`. Another of the same name may still take it."""
+
+
+def _within(action: Action, bounds: Legal) -> Action:
+    if bounds.sets is not None:
+        cards: list[str] | None = _set(action, bounds.sets)
+    else:
+        cards = None if action.cards is None and bounds.cards is None else _cards(action, bounds)
     choice = None if action.choice is None and bounds.choices is None else _choice(action, bounds)
     amount = None if action.amount is None and bounds.min is None else _amount(action, bounds)
     return Action(bounds.action, amount, cards, choice)
@@ -255,15 +284,15 @@ def _amount(action: Action, bounds: Legal) -> int | None:
     if amount is None and least == most:
         return least
     if least is None:
-        raise _illegal("takes no amount", bounds)
+        raise _Misfit("takes no amount")
     number = amount if type(amount) is int else plain_number(amount)
     if type(number) is int and number in range(least, (most or 0) + 1, bounds.step):
         return number
     if amount is None or type(number) is int:
-        raise _illegal("needs an amount within its bounds", bounds)
+        raise _Misfit("needs an amount within its bounds")
     given = f"a value of type {type(amount).__name__}" if number is None else repr(number)
     hint = " (round() gives one)" if isinstance(number, float) and math.isfinite(number) else ""
-    raise _illegal(f"needs an amount that is a whole number, not {given}{hint}", bounds)
+    raise _Misfit(f"needs an amount that is a whole number, not {given}{hint}")
 
 
 def _cards(action: Action, bounds: Legal) -> list[str] | None:
@@ -279,8 +308,20 @@ def _cards(action: Action, bounds: Legal) -> list[str] | None:
     except (ValueError, TypeError):
         cards = []
     if bounds.cards is None or len(cards) != bounds.count:
-        raise _illegal("takes no cards" if bounds.cards is None else "cannot be done with those cards", bounds)
+        raise _Misfit("takes no cards" if bounds.cards is None else "cannot be done with those cards")
     return cards
+
+
+def _set(action: Action, sets: list[list[str]]) -> list[str]:
+    """The set with the action's cards, in the game's own order."""
+    if action.cards is None and len(sets) == 1:
+        return [*sets[0]]
+    with suppress(ValueError, TypeError):
+        given = sorted(codes_of([] if action.cards is None else action.cards))
+        for cards in sets:
+            if len(cards) == len(given) and sorted(cards) == given:
+                return [*cards]
+    raise _Misfit("needs the cards of one of its sets")
 
 
 def _choice(action: Action, bounds: Legal) -> str | None:
@@ -290,8 +331,4 @@ def _choice(action: Action, bounds: Legal) -> str | None:
     for choice in choices:
         if choice.casefold() == str(action.choice).casefold():
             return choice
-    raise _illegal("needs one of its choices" if choices else "takes no choice", bounds)
-
-
-def _illegal(fault: str, bounds: Legal) -> IllegalAction:
-    return IllegalAction(f"{bounds.action} {fault}; you may: {bounds}")
+    raise _Misfit("needs one of its choices" if choices else "takes no choice")

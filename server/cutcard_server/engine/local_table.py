@@ -265,4 +265,6 @@ def _copy_of(legal: list[Legal]) -> list[Legal]:
     for index, each in enumerate(legal):
         if each.cards or each.choices:
             copies[index] = replace(each, cards=each.cards and [*each.cards], choices=each.choices and [*each.choices])
+        if each.sets:
+            copies[index] = replace(copies[index], sets=[[*cards] for cards in each.sets])
     return copies

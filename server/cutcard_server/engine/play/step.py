@@ -133,4 +133,6 @@ def copy_of_legal(given: list[Legal]) -> list[Legal]:
     for each in legal:
         if each.step == 0 and each.min is not None:
             raise ValueError("an amount cannot go in steps of 0")
+        if each.sets is not None and (each.cards is not None or not (each.sets and all(each.sets))):
+            raise ValueError("sets needs at least one set, each with a card, and cannot go with cards")
     return legal

@@ -221,6 +221,8 @@ class Pinochle(TrickGame, kw_only=True):
             "trump": self.trump or None,
             "melds": deal.melds,
             "leader": self.order[0] if self.order else None,
+            "order": self.order,
+            "played": [{"seats": each.seats, "cards": each.cards, "winner": each.winner} for each in self.played],
             "last_trick": {"leader": last.seats[0], "cards": last.cards, "winner": last.winner} if last else None,
             "tricks": self.tricks_taken(felt),
             "taken": deal.taken * 2,

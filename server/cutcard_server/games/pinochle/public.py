@@ -18,6 +18,12 @@ class Trick(TypedDict):
     winner: int
 
 
+class Played(TypedDict):
+    seats: list[int]
+    cards: list[str]
+    winner: int
+
+
 class PinochlePublic(TypedDict):
     """Lists go by seat. Where a number belongs to a side, both partners show it."""
 
@@ -32,7 +38,11 @@ class PinochlePublic(TypedDict):
     melds: list[list[Meld]]
     leader: int | None
     """Who leads, or has led, the trick in play."""
+    order: list[int]
+    """Who plays to that trick, from its leader."""
     last_trick: Trick | None
+    played: list[Played]
+    """This hand's finished tricks."""
     tricks: list[int]
     """How many each seat has taken."""
     taken: list[int]
