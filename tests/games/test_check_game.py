@@ -33,7 +33,12 @@ def test_our_games_pass(game):
 
 
 @pytest.mark.parametrize(
-    ("path", "name"), [("crazy_eights/crazy_eights.py", "CrazyEights"), ("whist/whist.py", "Whist")]
+    ("path", "name"),
+    [
+        ("crazy_eights/crazy_eights.py", "CrazyEights"),
+        ("whist/whist.py", "Whist"),
+        ("president/president.py", "President"),
+    ],
 )
 def test_the_examples_pass(path, name, monkeypatch):
     monkeypatch.syspath_prepend((EXAMPLES / path).parent)
