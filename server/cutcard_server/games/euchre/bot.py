@@ -1,58 +1,94 @@
 """The house's euchre player. It makes trump on a count of its hand, and as the maker draws trumps."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from cutcard import Card, Rank
 from cutcard.turns import Action, Answer, Turn
-from cutcard_server.games import Ranking, TrickSense
+from cutcard_server.games import SUITS
 from cutcard_server.games.euchre.bowers import ranking_with
+from cutcard_server.games.kit.trick_sense import CardSets, Position, card_sets, forced_play, play
 
 TO_MAKE = 2.3
-TO_GO_ALONE = 3.9
+TO_GO_ALONE = 3.2
 """The least likely tricks for each."""
 
-_TRUMP_TRICKS = (0.45, 0.45, 0, 0.5, 0.55, 0.7, 0.85, 1)
-"""By `Ranking.strength`: 9, 10, nothing, Q, K, A and the two jacks."""
+_TRUMP_TRICKS = (1, 0.85, 0.7, 0.55, 0.5, 0.45, 0.45)
+"""From the highest trump down."""
+
+_SETS = {trump: card_sets(ranking_with(trump)) for trump in SUITS}
+_SUIT_NAMES = {letter: name for name, letter in SUITS.items()}
 
 
 def sound(turn: Turn[Any]) -> Answer:
-    hand, public = list(turn.hand), turn.public
-    ranking, upcard = ranking_with(public["trump"]), Card.parse(public["upcard"])
-    if turn.can("play"):
-        sense = TrickSense(turn, ranking)
-        trumps = ranking.in_suit(sense.cards, ranking.trump)
-        if not sense.trick and public["maker"] % 2 == turn.seat % 2 and trumps and not public["played"]:
-            return Action.of("play", cards=trumps[-1] if not sense.higher_unseen(trumps[-1]) else trumps[0])
-        return Action.of("play", cards=sense.to_win((turn.seat + 2) % 4))
-    if turn.can("discard"):
-        return Action.of("discard", cards=_discard(hand, upcard, ranking))
-    if turn.can("partner"):
-        return "alone" if _likely_tricks(hand, ranking) >= TO_GO_ALONE else "partner"
-    if call := turn.can("call"):
-        tricks, suit = max((_likely_tricks(hand, ranking_with(suit)), suit) for suit in call.choices or ())
-        return Action("call", choice=suit) if tricks >= TO_MAKE or not turn.can("pass") else "pass"
-    ranking = ranking_with(Ranking().suit_of(upcard))
+    public = turn.public
+    if public["phase"] == "playing":
+        return forced_play(turn) or play(_card(turn))
+    hand, upcard = [card.code for card in turn.hand], public["upcard"]
+    if public["phase"] == "ordering":
+        return _order(turn, hand, upcard)
+    if public["phase"] == "discarding":
+        return Action("discard", cards=[_exchange(hand, upcard)[1]])
+    if public["trump"]:
+        return "alone" if _tricks_with(hand, public["trump"]) >= TO_GO_ALONE else "partner"
+    tricks, suit = max((_tricks_with(hand, suit), suit) for suit in turn.legal[-1].choices or ())
+    return Action("call", choice=suit) if tricks >= TO_MAKE or not turn.can("pass") else "pass"
+
+
+def _order(turn: Turn[Any], hand: list[str], upcard: str) -> str:
     if turn.seat == turn.button:
-        hand[hand.index(_discard(hand, upcard, ranking))] = upcard
-    tricks = _likely_tricks(hand, ranking)
-    if tricks >= TO_GO_ALONE:
+        tricks, help_from_upcard = _exchange(hand, upcard)[0], 0.0
+    else:
+        tricks = _tricks_with(hand, _SUIT_NAMES[upcard[1]])
+        help_from_upcard = 0.3 if turn.seat % 2 == turn.button % 2 else -0.4
+    if tricks + min(0, help_from_upcard) / 2 >= TO_GO_ALONE:
         return "alone"
-    if turn.seat != turn.button:
-        tricks += 0.3 if turn.seat % 2 == turn.button % 2 else -0.4  # The dealer gets the turned card.
-    return "order" if tricks >= TO_MAKE and turn.can("order") else "pass"
+    return "order" if tricks + help_from_upcard >= TO_MAKE and turn.can("order") else "pass"
 
 
-def _likely_tricks(hand: Sequence[Card], ranking: Ranking) -> float:
-    trumps = ranking.in_suit(hand, ranking.trump)
-    plain = [card for card in hand if card not in trumps]
-    voids = 3 - len({card.suit for card in plain})
-    aces = sum(card.rank is Rank.ACE for card in plain)
-    return sum(_TRUMP_TRICKS[ranking.strength(card)] for card in trumps) + 0.6 * aces + 0.2 * voids * (len(trumps) > 1)
+def _exchange(hand: list[str], upcard: str) -> tuple[float, str]:
+    """The dealer's likely tricks with the turned card, and the card to give up for it."""
+    sets = _SETS[_SUIT_NAMES[upcard[1]]]
+    cards = sets.set_of(hand) | sets.bit[upcard]
+    tricks = {code: _likely_tricks(cards ^ sets.bit[code], sets) for code in sorted(hand, key=sets.bit.__getitem__)}
+    discard = max(tricks, key=tricks.__getitem__)
+    return tricks[discard], discard
 
 
-def _discard(hand: list[Card], upcard: Card, ranking: Ranking) -> Card:
-    def tricks_without(card: Card) -> float:
-        return _likely_tricks([upcard if each is card else each for each in hand], ranking)
+def _tricks_with(hand: list[str], trump: str) -> float:
+    return _likely_tricks(_SETS[trump].set_of(hand), _SETS[trump])
 
-    return max(ranking.lowest_first(hand), key=tricks_without)
+
+def _likely_tricks(hand: int, sets: CardSets) -> float:
+    has_trumps_to_spare = (hand & sets.trumps).bit_count() > 1
+    return sum([_suit_tricks(hand & suit, suit, sets, has_trumps_to_spare) for suit in sets.suits.values()])
+
+
+@lru_cache(maxsize=4096)
+def _suit_tricks(cards: int, suit: int, sets: CardSets, has_trumps_to_spare: bool) -> float:
+    places = [sets.higher[code].bit_count() for code in sets.codes_in(cards)]
+    if suit == sets.trumps:
+        return sum(_TRUMP_TRICKS[place] for place in places)
+    if not cards:
+        return 0.2 * has_trumps_to_spare
+    return 0.6 * (0 in places) + 0.1 * (1 in places)
+
+
+def _card(turn: Turn[Any]) -> str:
+    public, partner = turn.public, (turn.seat + 2) % 4
+    sets = _SETS[public["trump"]]
+    position = Position(turn, sets)
+    dealer_has_upcard = sets.bit[public["upcard"]] & sets.trumps and public["trump"] == _SUIT_NAMES[public["upcard"][1]]
+    if not dealer_has_upcard or turn.button not in public["order"]:
+        position.unseen &= ~sets.bit[public["upcard"]]
+    trumps = position.legal & sets.trumps
+    if trumps and not position.trick and public["maker"] % 2 == turn.seat % 2:
+        opponents = {(turn.seat + 1) % 4, (turn.seat + 3) % 4}
+        is_master = trumps > position.unseen & sets.trumps
+        if public["alone"] and is_master and (trumps.bit_count() > 1 or public["tricks"][turn.seat] >= 2):
+            return sets.highest(trumps)
+        if position.unseen & sets.trumps and not opponents <= position.void_seats(sets.trumps):
+            if is_master:
+                return sets.highest(trumps)
+            if not position.played or trumps.bit_count() > 2:
+                return sets.lowest(trumps)
+    return position.to_win(partner)

@@ -1,10 +1,11 @@
 """The house's gin player. It keeps the cards that are likely to meld, and knocks as soon as it can."""
 
+from itertools import combinations
 from typing import Any
 
-from cutcard import Card
 from cutcard.turns import Action, Answer, Turn
 from cutcard_server.games.gin import melds
+from cutcard_server.games.gin.melds import BIT
 
 _PATIENCE = 0.11
 """The share of two cards' points that is written off for each unseen card that would meld them."""
@@ -12,45 +13,60 @@ _PATIENCE = 0.11
 _FEEDING_POINTS = 2
 """The cost of a discard that fits what the other player is known to hold."""
 
+_FULL_STOCK = 31
+_PACK = sum(BIT.values())
+_CODES = {bit: code for code, bit in BIT.items()}
+
+
+def _pairs_that_meld(bit: int) -> list[int]:
+    same_rank = [other for code, other in BIT.items() if code[0] == _CODES[bit][0] and other != bit]
+    pairs = [bit >> 2 | bit >> 1, bit >> 1 | bit << 1, bit << 1 | bit << 2, *map(sum, combinations(same_rank, 2))]
+    return [pair for pair in pairs if (pair & _PACK).bit_count() == 2]
+
+
+_PAIRS = {bit: _pairs_that_meld(bit) for bit in BIT.values()}
+"""For each card, the pairs with which it makes a meld."""
+_POINTS = {bit: melds.points_of(bit) for bit in BIT.values()}
+
 
 def thrifty(turn: Turn[Any]) -> Answer:
-    hand = melds.set_of(turn.hand)
-    discards = [card for card in turn.pile("discard") if card]
-    if knock := turn.can("knock"):
-        return knock.least()
-    if discard := turn.can("discard"):
-        return Action.of("discard", cards=_best_discard(turn, hand, discards, discard.cards or []))
-    if turn.can("take") and _is_worth_taking(discards[-1], hand, turn.public["knock_limit"]):
+    legal = turn.legal[-1]
+    if legal.action == "knock":
+        return legal.least()
+    if legal.action == "discard":
+        return Action("discard", None, [_best_discard(turn, legal.cards or [])])
+    if legal.action == "take" and _is_worth_taking(turn):
         return "take"
-    return turn.default
+    return turn.legal[0].action
 
 
-def _is_worth_taking(card: Card, hand: int, knock_limit: int) -> bool:
-    bit = melds.BIT[card]
-    after = min(rest for other, rest in melds.after_each_discard(hand | bit).items() if other is not card)
-    improves = after.deadwood < melds.arrangements(hand)[0].deadwood
-    return improves and (bool(bit & sum(after.groups)) or after.deadwood <= knock_limit)
+def _is_worth_taking(turn: Turn[Any]) -> bool:
+    """Whether the top discard melds, or lets it knock."""
+    hand, top = melds.set_of(turn.hand), turn.pile("discard")[-1]
+    bit, limit = BIT[top.code] if top else 0, turn.public["knock_limit"]
+    now = melds.points_of(hand) - melds.best_melds(hand).points
+    if not bit & melds.meldable(hand | bit) and now + _POINTS[bit] - 10 > limit:
+        return False
+    after, choice = min((left, choice) for each, left, choice in melds.choices_without_each(hand | bit) if each != bit)
+    return after < now and (bool(bit & choice.cards) or after <= limit)
 
 
-def _best_discard(turn: Turn[Any], hand: int, discards: list[Card], legal: list[str]) -> Card:
-    theirs = melds.set_of(map(Card.parse, turn.public["known"][1 - turn.seat]))
-    seen = hand | theirs | melds.set_of(discards)
-    left = melds.after_each_discard(hand)
-    unmatched = hand & ~sum(min(left.values()).groups)
-    hopes = [
-        (meld ^ bit, melds.points_of(meld ^ bit))
-        for bit in melds.BIT.values()
-        if not bit & seen
-        for meld in melds.melds_in(unmatched | bit)
-        if meld & bit
-    ]
-    stock_share = len(turn.pile("deck")) / 31
-
-    def cost(card: Card) -> float:
-        bit = melds.BIT[card]
-        hope = sum(points for pair, points in hopes if not pair & bit)
-        feeds = any(bit in (other << 1, other >> 1) for other in melds.bits_of(theirs))
-        feeds = feeds or any(other.rank is card.rank for other in melds.cards_in(theirs))
-        return left[card].deadwood - _PATIENCE * stock_share * hope + _FEEDING_POINTS * feeds
-
-    return min(map(Card.parse, legal), key=cost)
+def _best_discard(turn: Turn[Any], legal: list[str]) -> str:
+    hand, theirs = melds.set_of(turn.hand), sum([BIT[code] for code in turn.public["known"][1 - turn.seat]])
+    unseen = _PACK ^ hand ^ theirs ^ sum([BIT[card.code] for card in turn.pile("discard") if card])
+    unmatched = hand ^ melds.best_melds(hand).cards
+    patience = _PATIENCE * len(turn.pile("deck")) / _FULL_STOCK
+    choice, least = legal[0], 999.0
+    for bit, deadwood, _ in melds.choices_without_each(hand):
+        if deadwood >= least or _CODES[bit] not in legal:
+            continue
+        cost: float = deadwood
+        for pair in _PAIRS[bit]:
+            if pair & unmatched:
+                if pair & unseen:
+                    cost += patience * (_POINTS[bit] + _POINTS[pair & unmatched])
+            elif pair & (unseen | theirs) == pair:
+                cost += (0.2, 1.0, 6.0)[(pair & theirs).bit_count()]
+        if cost < least:
+            choice, least = _CODES[bit], cost
+    return choice

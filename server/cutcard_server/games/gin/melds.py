@@ -4,6 +4,7 @@ A set of cards is an integer with one bit for each card, because a bot tries man
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cutcard import Card
@@ -18,9 +19,16 @@ _CARDS = {
     for row, suit in enumerate("cdhs")
     for column, rank in enumerate(RANKS)
 }
-BIT = {card: bit for bit, card in _CARDS.items()}
+BIT = {card.code: bit for bit, card in _CARDS.items()}
 _POINTS = {bit: min(RANKS.index(card.rank_str) + 1, 10) for bit, card in _CARDS.items()}
 _FOURS = [sum(bit for bit, card in _CARDS.items() if card.rank_str == rank) for rank in RANKS]
+_ACES = _FOURS[0]
+_ONE_SUIT = (1 << len(RANKS)) - 1
+
+_SUIT_POINTS = [0]
+"""The points of each set of cards of one suit."""
+for _rank in range(1, len(RANKS) + 1):
+    _SUIT_POINTS += [points + min(_rank, 10) for points in _SUIT_POINTS]
 
 
 class Arrangement(NamedTuple):
@@ -30,7 +38,7 @@ class Arrangement(NamedTuple):
 
 
 def set_of(cards: Iterable[Card]) -> int:
-    return sum(BIT[card] for card in cards)
+    return sum([BIT[card.code] for card in cards])
 
 
 def bits_of(cards: int) -> Iterator[int]:
@@ -45,7 +53,19 @@ def cards_in(cards: int) -> list[Card]:
 
 
 def points_of(cards: int) -> int:
-    return sum(_POINTS[bit] for bit in bits_of(cards))
+    points = 0
+    while cards:
+        points += _SUIT_POINTS[cards & _ONE_SUIT]
+        cards >>= _SUIT_BITS
+    return points
+
+
+def meldable(hand: int) -> int:
+    """The cards that are in at least one meld."""
+    runs = hand & hand >> 1 & hand >> 2
+    clubs, diamonds, hearts, spades = hand, hand >> _SUIT_BITS, hand >> 2 * _SUIT_BITS, hand >> 3 * _SUIT_BITS
+    sets = (clubs & diamonds & (hearts | spades) | hearts & spades & (clubs | diamonds)) & _ONE_SUIT
+    return runs | runs << 1 | runs << 2 | hand & sets * _ACES
 
 
 def melds_in(hand: int) -> list[int]:
@@ -79,24 +99,58 @@ def lay_offs(hand: int, melds: Iterable[int]) -> list[int]:
     return groups
 
 
+class Choice(NamedTuple):
+    """Some groups that do not overlap."""
+
+    points: int
+    cards: int
+    groups: tuple[int, ...]
+
+
+def _choices(groups: Iterable[int]) -> list[Choice]:
+    """The most points come first, and then the fewest groups."""
+    found = [Choice(0, 0, ())]
+    for group in groups:
+        more = points_of(group)
+        found += [
+            Choice(points + more, cards | group, (*chosen, group))
+            for points, cards, chosen in found
+            if not cards & group
+        ]
+    return sorted(found, key=lambda each: (-each.points, len(each.groups)))
+
+
+@lru_cache(maxsize=4096)  # The cards that meld seldom change from one turn to the next.
+def _meld_choices(cards: int) -> Sequence[Choice]:
+    return _choices(melds_in(cards))
+
+
+def best_melds(hand: int) -> Choice:
+    return _meld_choices(meldable(hand))[0]
+
+
 def arrangements(hand: int, extra_groups: Sequence[int] = ()) -> list[Arrangement]:
     """Every way of choosing melds that do not overlap. The least deadwood comes first, and then the fewest groups."""
-    found = [(0, Arrangement(points_of(hand), ()))]
-    for group in (*melds_in(hand), *extra_groups):
-        points = points_of(group)
-        found += [
-            (used | group, Arrangement(each.deadwood - points, (*each.groups, group)))
-            for used, each in found
-            if not used & group
-        ]
-    return sorted((each for _, each in found), key=lambda each: (each.deadwood, len(each.groups)))
+    choices = _choices([*melds_in(hand), *extra_groups]) if extra_groups else _meld_choices(meldable(hand))
+    points = points_of(hand)
+    return [Arrangement(points - each.points, each.groups) for each in choices]
+
+
+def choices_without_each(hand: int) -> Iterator[tuple[int, int, Choice]]:
+    """Each card's bit, with the least deadwood of the other cards and the melds that leave it."""
+    choices, points = _meld_choices(meldable(hand)), points_of(hand)
+    while hand:
+        bit = hand & -hand
+        hand ^= bit
+        for choice in choices:
+            if not bit & choice.cards:
+                yield bit, points - choice.points - _POINTS[bit], choice
+                break
 
 
 def after_each_discard(hand: int) -> dict[Card, Arrangement]:
     """For each card, the best arrangement of the others."""
-    ways = arrangements(hand)
-    best = {bit: next(way for way in ways if not bit & sum(way.groups)) for bit in bits_of(hand)}
-    return {_CARDS[bit]: Arrangement(way.deadwood - _POINTS[bit], way.groups) for bit, way in best.items()}
+    return {_CARDS[bit]: Arrangement(deadwood, choice.groups) for bit, deadwood, choice in choices_without_each(hand)}
 
 
 def showdown(knocker: int, defender: int) -> tuple[Arrangement, Arrangement, int]:

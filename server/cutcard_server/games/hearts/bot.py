@@ -1,60 +1,123 @@
-"""The house's hearts player. It passes its dangers, ducks when it can, and never tries for the moon."""
+"""The house's hearts player. It passes its dangers and ducks, unless it or another player may shoot the moon."""
 
-from collections import Counter
 from typing import Any
 
-from cutcard import Card, Rank
 from cutcard.turns import Action, Turn
-from cutcard_server.games import Ranking, TrickSense
-from cutcard_server.games.hearts.points import JACK, QUEEN, penalty
+from cutcard_server.games.hearts import moon
+from cutcard_server.games.hearts.moon import HEARTS, POINT_CARDS, SETS
+from cutcard_server.games.hearts.points import ALL_POINTS, JACK, QUEEN
+from cutcard_server.games.kit.trick_sense import Position, forced_play, play
 
-_ORDER = Ranking()
+_SPADES, _DIAMONDS = SETS.suits["spades"], SETS.suits["diamonds"]
+_QUEEN, _OVER_THE_QUEEN, _UNDER_THE_QUEEN = SETS.bit[QUEEN], SETS.higher[QUEEN], SETS.lower[QUEEN]
 _SPADES_THAT_GUARD_THE_QUEEN = 4
 
 
 def careful(turn: Turn[Any]) -> Action:
-    legal, sense = turn.legal[0], TrickSense(turn, _ORDER)
-    cards, trick, gone = sense.cards, sense.trick, sense.gone
-    lengths = Counter(card.suit_str for card in turn.hand)
-    wanted = JACK if turn.options["jack_of_diamonds"] else ""
-
-    def danger(card: Card) -> float:
-        if card.suit_str == "s" and QUEEN not in gone:
-            low_spades = sum(each.suit_str == "s" and each.rank < Rank.QUEEN for each in turn.hand)
-            if card.rank < Rank.QUEEN:
-                return card.rank / 4
-            if legal.action == "play" or low_spades < _SPADES_THAT_GUARD_THE_QUEEN:
-                return 40 if card.code == QUEEN else 30
-        return 0 if card.code == wanted else card.rank + 2 * (card.suit_str == "h") - lengths[card.suit_str]
-
+    legal = turn.legal[0]
+    jack = SETS.bit[JACK] if turn.options["jack_of_diamonds"] else 0
     if legal.action == "pass":
-        return Action.of("pass", cards=sorted(cards, key=danger)[-legal.count :])
-    if not trick:
-        return Action.of("play", cards=min(cards, key=lambda card: _risk_of_leading(card, sense)))
-    if cards[0].suit is not trick[0].suit:
-        return Action.of("play", cards=max(cards, key=danger))
-    return Action.of("play", cards=_follow(cards, trick, first_trick=not turn.public["played"]))
+        hand = SETS.set_of(legal.cards or ())
+        return Action("pass", cards=moon.cards_to_pass(hand, legal.count) or _dangers(hand, legal.count, jack))
+    return forced_play(turn) or play(_card(turn, Position(turn, SETS), jack))
 
 
-def _risk_of_leading(card: Card, sense: TrickSense) -> float:
-    """Mostly the share of the others' cards in its suit that it would beat."""
-    others = sum(other.suit is card.suit for other in sense.unseen)
-    beaten = 1 - sense.higher_unseen(card) / others if others else 2
-    if card.suit_str != "s" or QUEEN in sense.gone:
-        return beaten
-    if card.rank >= Rank.QUEEN:
-        return beaten + 1
-    holds_the_queen = Card.parse(QUEEN) in sense.turn.hand
-    return beaten + (0.3 if holds_the_queen else -0.3)  # A low spade draws out another player's queen.
+def _dangers(hand: int, count: int, jack: int) -> list[str]:
+    """The cards to pass. `jack` is the set of the J♦ if it is worth having, and else empty."""
+    is_guarded = (hand & _UNDER_THE_QUEEN).bit_count() >= _SPADES_THAT_GUARD_THE_QUEEN
+    dangers = {}
+    for suit in SETS.suits.values():
+        codes = SETS.codes_in(hand & suit)
+        for place, code in enumerate(codes):
+            rank, bit = SETS.lower[code].bit_count(), SETS.bit[code]
+            if bit & _UNDER_THE_QUEEN or (jack and suit == _DIAMONDS and bit >= jack):
+                dangers[code] = rank / 4 - 5
+            elif suit == _SPADES and not is_guarded:
+                dangers[code] = 40 if bit == _QUEEN else 30
+            else:
+                dangers[code] = rank + 2 * (suit == HEARTS) - 1.0 * len(codes) - 0.0 * place
+    return sorted(dangers, key=dangers.__getitem__)[-count:]
 
 
-def _follow(cards: list[Card], trick: list[Card], *, first_trick: bool) -> Card:
-    best = trick[_ORDER.winner(trick)]
-    under = [card for card in cards if card.rank < best.rank]
-    safe = [card for card in cards if card.code != QUEEN] or cards
-    if any(card.code == QUEEN for card in under):
-        return Card.parse(QUEEN)
-    last = len(trick) == 3
-    if (first_trick or last) and not penalty(card.code for card in trick):
-        return safe[-1]
-    return under[-1] if under else safe[-1] if last else safe[0]
+def _card(turn: Turn[Any], position: Position, jack: int) -> str:
+    points = turn.public["points"]
+    taken = sum(points)
+    if taken < ALL_POINTS:
+        if taken == points[turn.seat]:
+            is_lost = not position.winners and SETS.set_of(position.trick) & POINT_CARDS
+            if not is_lost and moon.is_within_reach(position.hand, position.unseen, taken):
+                return moon.shoot(position)
+        elif taken in points and moon.is_threatened(taken) and (card := moon.stop(position, points.index(taken))):
+            return card
+    if jack and (card := _for_the_jack(position, jack)):
+        return card
+    position.legal = position.legal & ~jack or jack
+    if not position.trick:
+        return _lead(position)
+    return _follow(position) if position.legal & SETS.suit[position.trick[0]] else _discard(position)
+
+
+def _for_the_jack(position: Position, jack: int) -> str | None:
+    """The card that is likely to take the J♦ in this trick."""
+    if QUEEN in position.trick:
+        return None
+    if position.winners & jack and not (position.behind and position.above(JACK)):
+        return JACK
+    winners = position.winners & ~_QUEEN
+    return SETS.highest(winners) if winners and JACK in position.trick else None
+
+
+def _lead(position: Position) -> str:
+    """The lowest card of the suit in which it is least likely to take points."""
+    choice, least = "", 99.0
+    for suit in SETS.suits.values():
+        if not (cards := position.legal & suit):
+            continue
+        card = SETS.lowest(cards & ~_QUEEN or cards)
+        out = (position.unseen & suit).bit_count()
+        risk = position.below(card) / out if out else 2
+        risk += 0.0 * cards.bit_count() + 0.0 * (suit == HEARTS) - 0.0 * out
+        if suit == _SPADES and (position.unseen | position.hand) & _QUEEN:
+            if not cards & _UNDER_THE_QUEEN:
+                risk += 1
+            elif cards & _QUEEN:
+                risk += 0.3
+            elif cards & _OVER_THE_QUEEN:
+                risk -= 0.1
+            else:  # A low spade draws out another player's queen.
+                risk -= 0.4
+        if risk < least:
+            choice, least = card, risk
+    return choice
+
+
+def _follow(position: Position) -> str:
+    """Stay under, but get rid of a high card while the trick is likely to be clean."""
+    legal, behind, led = position.legal, position.behind, SETS.suit[position.trick[0]]
+    under, safe = legal & ~position.winners, legal & ~_QUEEN or legal
+    if under & _QUEEN:
+        return QUEEN
+    queen_may_follow = behind and position.unseen & _QUEEN
+    if led == _SPADES and queen_may_follow:
+        safe = safe & ~(position.winners & _OVER_THE_QUEEN) or safe
+    if not SETS.set_of(position.trick) & POINT_CARDS:
+        if not behind or not position.played:
+            return SETS.highest(safe)
+        out = (position.unseen & led).bit_count()
+        if out >= 6 + len(behind) and position.void_seats(led).isdisjoint(behind):
+            return SETS.highest(safe)
+    if under:
+        return SETS.highest(under)
+    lowest = SETS.lowest(safe)
+    return lowest if behind and position.above(lowest) else SETS.highest(safe)
+
+
+def _discard(position: Position) -> str:
+    legal = position.legal
+    if legal & _QUEEN:
+        return QUEEN
+    if position.unseen & _QUEEN and legal & _OVER_THE_QUEEN:
+        return SETS.highest(legal & _OVER_THE_QUEEN)
+    if (position.unseen | position.hand) & _QUEEN:
+        legal = legal & ~_UNDER_THE_QUEEN or legal
+    return position.most_dangerous(legal)

@@ -1,26 +1,52 @@
-"""The house's oh hell player. It bids its likely tricks, and ducks once it has them."""
+"""The house's oh hell player. It bids its likely tricks, and ducks once it has them or is sure of them."""
 
+from functools import cache
 from typing import Any
 
-from cutcard import Card, Rank
+from cutcard import Rank
 from cutcard.turns import Action, Turn
-from cutcard_server.games import Ranking, TrickSense
+from cutcard_server.games import SUITS, Ranking
+from cutcard_server.games.kit.trick_sense import Position, card_sets, forced_play, play
+
+_SETS = {trump: card_sets(Ranking(trump)) for trump in SUITS}
 
 
 def exact(turn: Turn[Any]) -> Action:
-    public, ranking = turn.public, Ranking(turn.public["trump"])
-    if bid := turn.can("bid"):
-        likely = sum(_chance(card, ranking, len(public["bids"]), public["cards"]) for card in turn.hand)
-        return Action("bid", choice=min(bid.choices or (), key=lambda choice: abs(int(choice) - likely)))
-    sense = TrickSense(turn, ranking)
-    has_its_bid = public["tricks"][turn.seat] == public["bids"][turn.seat]
-    return Action.of("play", cards=sense.to_lose() if has_its_bid else sense.to_win())
+    if turn.legal[0].action == "bid":
+        return _bid(turn)
+    return forced_play(turn) or play(_card(turn))
 
 
-def _chance(card: Card, ranking: Ranking, seats: int, cards: int) -> float:
+def _card(turn: Turn[Any]) -> str:
+    public = turn.public
+    sets = _SETS[public["trump"]]
+    position = Position(turn, sets)
+    for turned in turn.pile("turned"):
+        position.unseen &= ~sets.bit[turned.code] if turned else -1
+    needed = public["bids"][turn.seat] - public["tricks"][turn.seat]
+    if needed == 0:
+        return position.to_lose()
+    if needed > 0 and position.trick:
+        sure = position.masters(position.hand & sets.trumps)
+        losers = position.legal & ~position.winners & ~sure
+        if losers and sure.bit_count() >= needed:
+            return position.most_dangerous(losers)
+    return position.to_win()
+
+
+def _bid(turn: Turn[Any]) -> Action:
+    bids, cards, trump = turn.public["bids"], turn.public["cards"], SUITS[turn.public["trump"]]
+    likely = sum([_chance(card.rank, card.code[1] == trump, len(bids), cards) for card in turn.hand])
+    earlier = [bid for bid in bids if bid is not None]
+    likely -= 0.1 * (sum(earlier) - len(earlier) * cards / len(bids))
+    return Action("bid", choice=min(turn.legal[0].choices or (), key=lambda choice: abs(int(choice) - likely)))
+
+
+@cache
+def _chance(rank: Rank, is_trump: bool, seats: int, cards: int) -> float:
     """Roughly how likely a card is to take a trick."""
     in_other_hands = (seats - 1) * cards / 52
-    unbeaten = (1 - in_other_hands) ** ((Rank.ACE - card.rank) * (0.3 if ranking.is_trump(card) else 0.9))
-    if ranking.is_trump(card):
+    unbeaten = (1 - in_other_hands) ** ((Rank.ACE - rank) * (0.3 if is_trump else 0.9))
+    if is_trump:
         return float(0.25 + 0.75 * unbeaten)
     return float(unbeaten * min(0.8, 0.15 + 0.08 * cards))  # In a short hand, its suit may never be led.
