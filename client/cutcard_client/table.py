@@ -240,6 +240,7 @@ class Table:
     def turn(self) -> Turn[Any] | None:
         """This seat's turn in a game, or None if it is not to act now."""
         if (turn := turn_of(self.view, self.seat, self._rng)) and self.view.state:
+            turn.history = self._session.hand_so_far.history(self.view)
             self._turn_read = self.view.state.turn
         return turn
 

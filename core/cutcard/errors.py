@@ -87,6 +87,10 @@ class Unavailable(Refusal, code="unavailable"):
     """The dealer cannot use its store just now."""
 
 
+class CannotSample(CutcardError):
+    """No table can be made from this turn."""
+
+
 def quoted(text: object, longest: int = 40) -> str:
     """Shorten and quote untrusted text, so that it is safe in an error message or a log."""
     text = str(text)

@@ -69,3 +69,5 @@ class Limits(Struct, frozen=True, kw_only=True):
     break_s: float = 600
     cut_s: float = 2
     hold_s: float = 120
+    bot_processes: int = 2
+    thinking_s_per_min: int = 30

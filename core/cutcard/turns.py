@@ -4,15 +4,19 @@ import math
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cutcard.card import Card, parse_cards
 from cutcard.deck import Hand
 from cutcard.display import Display
 from cutcard.errors import IllegalAction, quoted
 from cutcard.numeric import plain_number
+
+if TYPE_CHECKING:
+    from cutcard.history import History
 
 Public = TypeVar("Public", bound=Mapping[str, Any], covariant=True)
 
@@ -211,6 +215,8 @@ class Turn(Struct, Generic[Public]):
     """The players' names by seat, with None for an empty seat."""
     pile_names: list[str] = []
     """The names that `pile` knows. Any other pile is empty."""
+    history: "History | None" = None
+    """This hand so far. It is None if the seat has not seen all of it, and for a game's house bot."""
 
     def can(self, action: str) -> Legal | None:
         """The bounds of an action, if it is legal now. Of several with that name, this is the first."""
@@ -234,6 +240,24 @@ Bot = Callable[[Turn[Any]], Answer | Awaitable[Answer]]
 def random_bot(turn: Turn[Any]) -> Action:
     """Plays any game, badly."""
     return turn.rng.choice(turn.legal).at_random(turn.rng)
+
+
+def only_action(legal: list[Legal]) -> Action | None:
+    """The action, if the seat has no choice."""
+    if len(legal) > 1 or (only := legal[0]).max not in (None, only.min) or len(only.choices or ()) > 1:
+        return None
+    return None if len(only.cards or ()) > only.count or len(only.sets or ()) > 1 else only.least()
+
+
+def own_legal(legal: list[Legal]) -> list[Legal]:
+    """A copy, as a game may offer a list that it goes on changing, and a bot may change what it is given."""
+    copies = legal.copy()
+    for index, each in enumerate(legal):
+        if each.cards or each.choices:
+            copies[index] = replace(each, cards=each.cards and [*each.cards], choices=each.choices and [*each.choices])
+        if each.sets:
+            copies[index] = replace(copies[index], sets=[[*cards] for cards in each.sets])
+    return copies
 
 
 def codes_of(cards: Card | str | Iterable[Card | str]) -> list[str]:

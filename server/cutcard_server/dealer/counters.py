@@ -41,6 +41,8 @@ class Counters:
         self.hands: Counter[str] = Counter()
         self.timeouts: Counter[str] = Counter()
         """By the name of the game, which is one that the operator has installed."""
+        self.strong_turns: Counter[str] = Counter()
+        """The turns in which a strong bot had a choice: "searched", "busy" or "failed"."""
         self.uncommitted: list[tuple[Counter[str], str]] = []
         """Only what was stored counts, so a step that is rolled back and taken again counts once."""
 

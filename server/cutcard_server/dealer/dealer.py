@@ -17,6 +17,7 @@ from cutcard_server.dealer.lobby import Lobby
 from cutcard_server.dealer.maintenance import Maintenance, interval_s
 from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.session import Framer, Job, LoadedTable, Session, Transport
+from cutcard_server.dealer.strong_bots import StrongBots
 from cutcard_server.dealer.table_cache import Ownership, TableCache
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.dealer.turn_timers import DueTimer, TurnTimers
@@ -63,7 +64,8 @@ class Dealer:
         outbox = Outbox(frame, self.delivery, context, meter, self.counters)
         self.transaction = transaction = Transaction(self.tables, writer, outbox, self.counters)
         context.absent_since, context.attended_s = transaction.seating.absent_since, transaction.seating.attended_s
-        self.timers = TurnTimers(transaction)
+        self._strong_bots = StrongBots(context, self.counters)
+        self.timers = TurnTimers(transaction, self._strong_bots)
         self.lobby = Lobby(transaction, create_key, self.timers.update)
         self.processor = CommandProcessor(transaction, self.lobby, self.check_ownership)
         self._maintenance = Maintenance(transaction, self.clock)
@@ -134,6 +136,7 @@ class Dealer:
             interrupting.SHARED.stop()
             ticking.cancel()
             self.delivery.stop()
+            self._strong_bots.close()
             if self._alarm:
                 self._alarm[1].cancel()
 

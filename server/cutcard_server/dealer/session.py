@@ -9,6 +9,7 @@ from cutcard.commands import READS, Command, TableCommand
 from cutcard.limits import FIRST_WATCHER
 from cutcard.replies import Ok
 from cutcard_server.dealer.clocks import TurnClock
+from cutcard_server.dealer.strong_bots import Thinking
 from cutcard_server.engine.narration import Narrator
 from cutcard_server.engine.receipts import Receipts
 from cutcard_server.engine.state import Table
@@ -174,6 +175,7 @@ class LoadedTable:
     clock: TurnClock | None = None
     holds_commands: bool = False
     """Whether a session here may be `held`."""
+    thinking: Thinking | None = None
     overdue_call: int = 0
     """The seq of the latest call whose time has run out."""
 

@@ -13,6 +13,7 @@ from typing import get_args
 from cutcard.commands import Command
 from cutcard.errors import Refusal, Unavailable
 from cutcard.replies import CloseCode, Error, Ok
+from cutcard_server.dealer import strong_bots
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.seating import Seating
@@ -92,6 +93,8 @@ class Transaction:
             self.outbox.send_events(loaded, told)
         if table.play or table.call:
             self.tables.on_game_change(loaded)
+            if loaded.thinking or table.options.get("strong_bots"):
+                loaded.thinking = strong_bots.followed(loaded.thinking, table, decided)
         if receipt:
             table.remember(receipt)
         loaded.unmeasured_bytes += self.writer.append(loaded, decided, receipt, seq_before)

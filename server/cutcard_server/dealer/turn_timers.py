@@ -14,6 +14,7 @@ from cutcard_server.dealer import cut_calls
 from cutcard_server.dealer.clocks import TurnClock
 from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.session import LoadedTable
+from cutcard_server.dealer.strong_bots import StrongBots
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine.play import runner
 from cutcard_server.engine.state import Table
@@ -21,6 +22,8 @@ from cutcard_server.quota.accounts import Account
 
 RETRY_S = 1
 """The least wait while the store fails, or the game is not installed."""
+
+THINKING_POLL_S = 0.03
 
 
 class DueTimer:
@@ -53,7 +56,8 @@ class DueTimer:
 class TurnTimers:
     """A heap of due times, with one live entry for each table whose game waits for time."""
 
-    def __init__(self, transaction: Transaction) -> None:
+    def __init__(self, transaction: Transaction, strong_bots: StrongBots) -> None:
+        self._strong_bots = strong_bots
         self._transaction, self._tables, self._context = transaction, transaction.tables, transaction.context
         self._heap: list[tuple[float, int, LoadedTable]] = []
         self._tiebreaks = count()
@@ -95,13 +99,16 @@ class TurnTimers:
         self._in_scheduler.discard(loaded)
         self.update()
         if may_write and loaded.due is not None and loaded.due <= now and self._tables.holds(loaded):
+            if (searched := self._strong_bots.actions(loaded.table, loaded.thinking, timer.address_account)) is None:
+                self._set(loaded, now + THINKING_POLL_S)
+                return
             loaded.due = loaded.waiting_for = None
             if loaded.awaits_cuts:
                 cut_calls.give_up(loaded)
                 self.dirty.add(loaded)
                 return
             try:
-                decided = runner.proceed(loaded.table, self._context)
+                decided = runner.proceed(loaded.table, self._context, searched)
                 if not cut_calls.must_wait(self._transaction, loaded, decided):
                     self._transaction.apply_and_journal(loaded, decided, by_timer=True)
             except Unavailable:

@@ -339,6 +339,8 @@ Fact = SilentFact | AboutPeople | AboutCards | AboutTheGame | Talk | Admitted | 
 SILENT = frozenset(get_args(SilentFact))
 TOUCH_CARDS = frozenset(kind for kind in get_args(Fact) if kind.__name__.lower() in PROOF_EVENT_TYPES)
 """The facts that count towards `PROOF_EVENTS`."""
+OF_A_HAND = frozenset([Shuffled, Dealt, Moved, Acted, Announced])
+"""Those that a turn's `history` tells."""
 
 
 def told(decided: list[Fact]) -> list[Fact]:

@@ -1,25 +1,25 @@
 """A practice table without a server, for simulation, search and training. It stores nothing, and has no clock."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import copy
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, Self
 
 from msgspec.structs import replace
 
-from cutcard import Card, Hand
-from cutcard.errors import BadMessage, NotAllowed, NotYourTurn
+from cutcard import Hand
+from cutcard.display import name_of
+from cutcard.errors import BadMessage, CannotSample, IllegalAction, NotAllowed, NotYourTurn
 from cutcard.events import Event
+from cutcard.history import History
 from cutcard.limits import Limits
 from cutcard.shuffling import permuted
-from cutcard.turns import Action, Answer, Legal, Turn, checked
-from cutcard.view import SeenPiles
+from cutcard.turns import Action, Answer, Legal, Turn, checked, only_action, own_legal
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Acted, StateChanged
 from cutcard_server.engine.narration import narrator_for
+from cutcard_server.engine.on_demand import LocalEvents, LocalPiles
 from cutcard_server.engine.piles import DECK, HANDS
 from cutcard_server.engine.play import tournament
 from cutcard_server.engine.play.felt import MOST_FACTS_PER_STEP, TableFelt, own_copy
@@ -28,9 +28,13 @@ from cutcard_server.engine.play.options import fewest_players, options_of, set_u
 from cutcard_server.engine.play.step import progress_after
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Game
-from cutcard_server.engine.plugin.registry import find_game
+from cutcard_server.engine.plugin.registry import find_game, new_game
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.creating import practice_table, seats_for
+from cutcard_server.engine.sampling.sampler import Sampler
+
+MOST_TURNS_PLAYED_OUT = 2_000
+"""If the house bot has not ended the hand by then, it counts as a draw."""
 
 _NO_ACTION = Action("")
 _CONTEXT = Context(Limits(), os.urandom)
@@ -40,34 +44,14 @@ def practice_felt(game: Game, seats: int, seed: int | None = None) -> TableFelt:
     """A felt with the game's pack and chips, whose shuffles are those of a practice table with this seed."""
     table = practice_table(game, seats, os.urandom(16).hex() if seed is None else str(seed), _CONTEXT)
     felt = TableFelt(table, [game.options.chips] * seats, list(range(seats)), _CONTEXT)
-    felt.notes_cards = False
+    felt.notes_cards, felt.notes_all = game.can_be_sampled, False
     return felt
-
-
-class _PilesOnDemand(partial[list[Card | None]]):
-    """A turn's `pile`, which hides cards only when it is asked, as doing so for all piles would slow every turn.
-
-    Its arguments hold the hidden cards, so it is printed, compared and pickled as the piles that its seat sees.
-    """
-
-    def _seen(self) -> SeenPiles:
-        _, piles, _, _ = self.args
-        return SeenPiles({name: [card and card.code for card in self(name)] for name in piles})
-
-    def __repr__(self) -> str:
-        return repr(self._seen())
-
-    def __eq__(self, other: object) -> bool:
-        return self._seen() == other
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return SeenPiles, (self._seen().codes,)
 
 
 class LocalTable(LiveGame):
     """One game in this process. The same `seed` gives the same shuffles, whatever is played.
 
-    `felt.facts` has this hand's actions and announcements. With `felt.notes_cards` it has all of the hand's facts.
+    `felt.facts` has this hand's actions and announcements, and after `note_everything` all of its facts.
     """
 
     def __init__(
@@ -97,8 +81,46 @@ class LocalTable(LiveGame):
         self._play = GameProgress(state=b"", public=b"", stake=0, fewest=seats, chips=self.felt.chips)
         self._tournament = tournament.at_the_start()
         self._chips_at_start = self._chips_after_step = self.felt.chips.copy()
-        self._options = options_of(self.game)
+        self._options, self._codes = options_of(self.game), self.felt.table.codes
         self._bots_rng = Random(None if seed is None else f"bots {seed}")
+        self._before: tuple[dict[str, Any], int, list[int]] | None = None
+        """The public state, the button and the chips before this hand, if its turns have a history."""
+        # To undo a refused move, the position is saved before each. Our own games refuse none, and are spared that.
+        self._may_refuse = not kind.__module__.startswith("cutcard_server.games.")
+
+    @classmethod
+    def from_turn(cls, turn: Turn[Any], *, seed: int | None = None) -> Self:
+        """A table that agrees with all that the turn's seat has seen in this hand, and is random in the rest."""
+        return next(cls.tables_from_turn(turn, seed=seed))
+
+    @classmethod
+    def tables_from_turn(cls, turn: Turn[Any], *, seed: int | None = None) -> Iterator[Self]:
+        """Such tables without end. This is quicker than calling `from_turn` for each."""
+        sampler = cls.sampler(turn, rng := Random(seed))
+        while True:
+            if table := sampler.guess():
+                table.felt.table.seed, table._bots_rng = str(rng.getrandbits(64)), Random(rng.getrandbits(64))
+                yield table.copy()
+
+    @classmethod
+    def sampler(cls, turn: Turn[Any], rng: Random, game: type[Game] | None = None) -> Sampler[Self]:
+        kind, history = game or game_of(turn), turn.history
+        if not kind.can_be_sampled:
+            raise CannotSample(f"the game {turn.game} cannot be sampled")
+        if history is None:
+            raise CannotSample("this turn has no history, as its seat has not seen the whole hand")
+        table = cls(kind, len(turn.chips), turn.options, seed=0)
+        table.game, table._schedule = new_game(kind, turn.options), None  # The options are a level's already.
+        table.game.recall(values.as_sent(history.public))
+        table.name, table.hand, table._options = turn.game, turn.hand_number - 1, dict(turn.options)
+        table.names, table.felt.table.button, table.felt.chips = [*turn.names], history.button, [*history.chips]
+        for seat, member in table.felt.table.members.items():
+            member.name = name_of(seat)
+        return Sampler(table, turn, rng)
+
+    def note_everything(self) -> None:
+        """Keep all the facts that a dealer would, as `events` needs."""
+        self.felt.notes_cards = self.felt.notes_all = True
 
     @property
     def actions(self) -> list[tuple[int, Action]]:
@@ -144,6 +166,8 @@ class LocalTable(LiveGame):
             self._tournament = tournament.before_a_hand(self, self._schedule, self._tournament)
             if game.options is not options:
                 self._options = options_of(game)
+        if game.can_be_sampled:
+            self._before = values.as_sent(game.public(felt)), felt.button, self._chips_at_start
         self.begin_hand(seats)
         self._end_the_step()
 
@@ -161,16 +185,20 @@ class LocalTable(LiveGame):
     def _end_the_step(self) -> None:
         """Seats that act at once are asked one after another here. None of them learns what the others chose."""
         felt = self.felt
-        if felt.notes_cards:
+        if felt.notes_all:
             play = replace(self._play, hand=self.hand, turn=self._play.turn + 1, winners=[])
             self._play = progress_after(replace(play, started_with=self._chips_at_start), self)
             felt.facts.append(StateChanged(self._play))
             felt.reading_ms = 0
-            self.legal = _copy_of(self._play.legal)
+            self.legal = own_legal(self._play.legal)
         else:
             self.legal = [] if (seat := self.next_seat()) is None else self.legal_for(seat)
         felt.most_facts = len(felt.facts) + MOST_FACTS_PER_STEP
         self._chips_after_step, felt.chips = felt.chips, felt.chips.copy()
+
+    def ask(self, seat: int) -> None:
+        """Make it this seat's turn, as it may be for any that has yet to answer when several act at once."""
+        self.legal = self.legal_for(seat)
 
     def turn(self) -> Turn[Any]:
         """What the seat to act knows."""
@@ -185,26 +213,33 @@ class LocalTable(LiveGame):
     def _view(self, seat: int) -> Turn[Any]:
         game, felt = self.game, self.felt
         table, pack, to_act = felt.table, felt.pack, seat == game.to_act
+        history = None
+        if self._before:
+            public, button, chips = self._before
+            history = History(
+                public, button, chips, self.playing, LocalEvents(type(game), felt.facts, seat, self._codes)
+            )
         return Turn(
             self.name,
             seat,
             Hand([pack[card] for card in table.piles[HANDS[seat]]]),
             values.as_sent(game.public(felt)),
-            _copy_of(self.legal) if to_act else [],
+            own_legal(self.legal) if to_act else [],
             game.default(felt, self.legal) if to_act else _NO_ACTION,
             felt.chips.copy(),
             table.button,
             self._options.copy(),
-            _PilesOnDemand(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat),
+            LocalPiles(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat),
             self._bots_rng,
             self.hand,
             self.names.copy(),
             list(table.piles),
+            history,
         )
 
     def events(self, seats: Iterable[int]) -> list[list[Event]]:
         """For each of these seats, this hand's events as a dealer would send them, but without their seqs."""
-        codes, narrator = self.felt.table.codes, narrator_for(type(self.game))
+        codes, narrator = self._codes, narrator_for(type(self.game))
         versions = [visibility.events_for(fact, 0, codes, False, narrator) for fact in self.felt.facts]
         return [[private.get(seat, public) for public, private in versions] for seat in seats]
 
@@ -213,13 +248,8 @@ class LocalTable(LiveGame):
 
         It deals the same cards as this one will. With a `seed`, the cards that are still to come are shuffled anew.
         """
-        twin, felt = object.__new__(type(self)), copy(self.felt)
-        felt.table = table = own_copy(felt.table)
-        vars(twin).update(vars(self))
-        twin.game, twin.felt = values.exactly(self.game, type(self.game)), felt
-        twin.game.options, twin.at_once = self.game.options, self.at_once.copy()
-        twin.names, twin.legal = self.names.copy(), _copy_of(self.legal)
-        felt.players, felt.chips, felt.facts = felt.players.copy(), felt.chips.copy(), felt.facts.copy()
+        twin = self.twin()
+        twin.names, twin.legal, table = self.names.copy(), own_legal(self.legal), twin.felt.table
         if seed is None:
             twin._bots_rng = Random.__new__(Random)  # This saves seeding it from the system, which is slow.
             twin._bots_rng.setstate(self._bots_rng.getstate())
@@ -228,22 +258,58 @@ class LocalTable(LiveGame):
             table.seed, table.piles[DECK] = str(seed), permuted(sorted(table.piles[DECK]), twin._bots_rng.randbytes)
         return twin
 
+    def twin(self) -> Self:
+        """A quicker copy, for a trial that is thrown away. It shares `names`, `legal` and the bots' generator."""
+        twin, felt = object.__new__(type(self)), object.__new__(TableFelt)
+        vars(twin).update(vars(self))
+        vars(felt).update(vars(self.felt))
+        twin.game, twin.felt, felt.table = values.exactly(self.game, type(self.game)), felt, own_copy(felt.table)
+        twin.game.options, twin.at_once = self.game.options, self.at_once.copy()
+        felt.players, felt.chips, felt.facts = felt.players.copy(), felt.chips.copy(), felt.facts.copy()
+        return twin
+
     def __copy__(self) -> Self:
         return self.copy()
 
     def act(self, answer: Answer) -> Action:
-        """Play for the seat to act, or raise `IllegalAction`."""
-        if (seat := self.game.to_act) is None:
+        """Play for the seat to act, or raise `IllegalAction` and change nothing."""
+        if self.game.to_act is None:
             raise NotYourTurn("no hand is being played")
-        self.play_action(seat, action := checked(answer, self.legal))
-        self._end_the_step()
+        self.act_unchecked(action := checked(answer, self.legal))
         return action
 
     def act_unchecked(self, action: Action) -> None:
-        """Play an action that is known to be legal and to have all its arguments."""
+        """Play an action that fits `legal` and has all its arguments. The game may still refuse it."""
+        if not self._may_refuse or self.at_once:
+            return self.advance(action)
+        game, felt, saved = self.game, self.felt, self.twin()
+        try:
+            return self.advance(action)
+        except IllegalAction:  # The caller may hold the game and the felt, so those objects stay.
+            for name in game.__struct_fields__:
+                setattr(game, name, getattr(saved.game, name))
+            vars(felt).update(vars(saved.felt))
+            self.ask(game.to_act or 0)
+            raise
+
+    def advance(self, action: Action) -> None:
+        """Play a checked action. If the game refuses it, the table is spoilt."""
         assert self.game.to_act is not None
         self.play_action(self.game.to_act, action)
         self._end_the_step()
+
+    def play_out(self, rng: Random) -> list[int]:
+        """Let the house bot finish the hand for every seat, as quickly as can be, and return the winnings."""
+        game, felt, bot = self.game, self.felt, type(self.game).bot
+        felt.notes_cards, self._before, self._bots_rng = False, None, rng
+        for _ in range(MOST_TURNS_PLAYED_OUT):
+            if (seat := game.to_act) is None:
+                return self.winnings()
+            try:
+                self.act_unchecked(only_action(self.legal) or checked(bot(self._view(seat)), self.legal))
+            except IllegalAction:
+                self.act(game.default(felt, self.legal))
+        return [0] * felt.seats
 
     def play(self, bots: Sequence[Callable[[Turn[Any]], Answer]]) -> list[int]:
         """Play a new hand with a plain function for each seat, and return each seat's winnings."""
@@ -259,12 +325,6 @@ class LocalTable(LiveGame):
         return self.winnings()
 
 
-def _copy_of(legal: list[Legal]) -> list[Legal]:
-    """A game may offer a list that it goes on changing, and a bot may change what it is given."""
-    copies = legal.copy()
-    for index, each in enumerate(legal):
-        if each.cards or each.choices:
-            copies[index] = replace(each, cards=each.cards and [*each.cards], choices=each.choices and [*each.choices])
-        if each.sets:
-            copies[index] = replace(copies[index], sets=[[*cards] for cards in each.sets])
-    return copies
+def game_of(turn: Turn[Any]) -> type[Game]:
+    events = turn.history and turn.history.events
+    return events.game if isinstance(events, LocalEvents) else find_game(turn.game)

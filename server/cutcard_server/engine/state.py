@@ -1,5 +1,6 @@
 """All that a table is, and `apply`, through which the dealer changes it. A snapshot is this, encoded."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any, assert_never
 
@@ -43,9 +44,13 @@ def parsed_cards(pack: PackChoice) -> tuple[Card, ...]:
 
 @lru_cache(maxsize=128)
 def copies_in(pack: PackChoice) -> dict[str, list[int]]:
+    return indexes_by_code(codes_of(pack))
+
+
+def indexes_by_code(codes: Iterable[str]) -> dict[str, list[int]]:
     """By a card's code, the indexes of its copies."""
     copies: dict[str, list[int]] = {}
-    for index, code in enumerate(codes_of(pack)):
+    for index, code in enumerate(codes):
         copies.setdefault(code, []).append(index)
     return copies
 

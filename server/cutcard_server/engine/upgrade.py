@@ -27,7 +27,8 @@ from cutcard_server.engine.state import Table, bot_key
 
 _ONCE_ENTRY_POINTS = ("blackjack", "holdem", "pinochle")
 _COMMON_OPTIONS = msgspec.structs.asdict(Options())
-_LATER_OPTIONS = ("manual_start", "sit_out_after", "min_buy_in", "max_buy_in", "manual_rematch", "time_bank_s")
+_LATER_FLAGS = ("manual_start", "manual_rematch", "strong_bots")
+_LATER_OPTIONS = (*_LATER_FLAGS, "sit_out_after", "min_buy_in", "max_buy_in", "time_bank_s")
 
 
 def unreadable(plain: bytes) -> bytes:

@@ -5,7 +5,7 @@ Nothing is made by copying state and removing its secrets, so a new field stays 
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, assert_never
+from typing import Any, assert_never, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from cutcard import Card, events
 from cutcard.events import CutCall, Event, SeatCut, SeatPledge, Step, Words
 from cutcard.fairness.cut_rules import deck_steps
+from cutcard.history import HandEvent
 from cutcard.limits import REFEREE
 from cutcard.replies import Listing
 from cutcard.turns import GameState
@@ -341,6 +342,18 @@ def event_for_viewer(fact: Fact, seq: int, codes: Codes, viewer: int, narrator: 
         return events.Said(seq=seq)
     public, private = events_for(fact, seq, codes, viewer == REFEREE, narrator)
     return private.get(viewer, public)
+
+
+def hand_events(hand: Iterable[Fact], seat: int, codes: Codes) -> list[HandEvent]:
+    """The events of a turn's `history`, without their seqs and words."""
+    return [cast("HandEvent", event_for_viewer(fact, 0, codes, seat)) for fact in hand if type(fact) in facts.OF_A_HAND]
+
+
+def steps_seen(fact: facts.Dealt | facts.Moved, seat: int, codes: Codes) -> list[Step]:
+    """The steps of a game's deal or move, as in the seat's event."""
+    if type(fact) is facts.Moved:
+        return [_step(fact.card_moves[0], seat, codes)]
+    return event_for_viewer(fact, 0, codes, seat).steps
 
 
 def _act_events(fact: facts.Acted, seq: int, words: Words | None) -> EventVersions:

@@ -6,6 +6,8 @@ from cutcard.wording import listed
 from cutcard_server.engine.piles import owner
 from cutcard_server.engine.state import Table
 
+SAT_OUT = "is sat out for taking too long"
+
 
 def name_at(table: Table, place: int) -> str:
     member = table.members.get(place)

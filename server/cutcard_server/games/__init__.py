@@ -5,6 +5,7 @@ Each package in this folder is one game, which it exports as `GAME`.
 
 from cutcard.card import SUITS
 from cutcard.display import name_of
+from cutcard.errors import CannotSample
 from cutcard.turns import codes_of
 from cutcard.wording import counted
 from cutcard_server.engine.local_table import LocalTable
@@ -18,6 +19,7 @@ from cutcard_server.games.kit.wording import announce
 
 __all__ = [
     "SUITS",
+    "CannotSample",
     "Felt",
     "Game",
     "LocalTable",

@@ -39,7 +39,10 @@ class Metrics(Collector):
         for game in sorted(counters.hands | counters.timeouts):
             hands.add_metric([game], counters.hands[game])
             timeouts.add_metric([game], counters.timeouts[game])
-        yield from (hands, timeouts)
+        strong = CounterMetricFamily("cutcard_strong_bot_turns", "Choices of strong bots.", labels=["outcome"])
+        for outcome, count in sorted(counters.strong_turns.items()):
+            strong.add_metric([outcome], count)
+        yield from (hands, timeouts, strong)
         yield CounterMetricFamily("cutcard_failed_commits", "Commits that the store refused.", counters.failed_commits)
         yield CounterMetricFamily(
             "cutcard_slow_readers_dropped", "Connections that stopped reading.", counters.slow_readers

@@ -74,6 +74,8 @@ class AddressAccount(Account):
         """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
         self.creates = TokenBucket(limits.creates_per_min / 60, limits.creates_per_min, now)
         self.failed_joins = TokenBucket(limits.failed_joins_per_min / 60, limits.failed_joins_per_min, now)
+        self.thinking = TokenBucket(limits.thinking_s_per_min / 60, limits.thinking_s_per_min, now)
+        """The seconds that strong bots may think at the tables for which it pays."""
         self.may_reload_at: dict[str, float] = {}
         """By their codes, the large tables that have lately left memory while it was connected to them."""
         self.excused_until = float("-inf")
@@ -106,7 +108,8 @@ class Accounts:
             account.kept_bytes *= factor
             in_use = account.sessions or account.table_bytes or now - account.excused_until < self._limits.grace_s
             owes = account.tables >= 0.5 or account.kept_bytes >= _NEGLIGIBLE_BYTES
-            is_limited = any(rate.refill(now) < rate.burst for rate in (account.creates, account.failed_joins))
+            rates = account.creates, account.failed_joins, account.thinking
+            is_limited = any(rate.refill(now) < rate.burst for rate in rates)
             if not (in_use or owes or is_limited or account.write_allowance.refill(now) < 0):
                 del self._by_address[address]
             yield

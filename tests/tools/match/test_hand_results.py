@@ -40,7 +40,7 @@ async def at_a_real_table(venue, plan):
 
 def at_a_local_table(plan):
     table, seats = LocalTable(plan.game, plan.seats, plan.options, seed=7), range(plan.seats)
-    table.felt.notes_cards = True
+    table.note_everything()
     for member in table.felt.table.members.values():
         member.name = plan.names[member.place]
     logs = ExitStack()

@@ -10,11 +10,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
 
-from cutcard.errors import CutcardError, quoted
+from cutcard.errors import BadMessage, CutcardError, quoted
 from cutcard.hand_result import HandResult
 from cutcard.turns import Bot, Turn, random_bot
 from cutcard_tools.bots.faults import BadBot, raised
-from cutcard_tools.bots.specs import command_of, split_spec
+from cutcard_tools.bots.specs import SEARCH, command_of, split_spec
 
 HandOver = Callable[[HandResult], object]
 
@@ -34,7 +34,7 @@ class _WithHandOver:
 
 
 def load_bot(spec: str | os.PathLike[str], game: str) -> Bot:
-    """Load `FILE.py`, `FILE.py:function`, a program, `random`, `house`, or a game's own name for its house bot.
+    """Load `FILE.py`, `FILE.py:function`, a program, `random`, `house`, `search`, or a game's name for its own bot.
 
     Each call runs the file again. If the bot wants to hear how hands end, the result has the attribute `hand_over`.
     """
@@ -82,13 +82,33 @@ def _house_bot(spec: str, game: str) -> Bot:
 
     if spec == "house" or spec in own_names(game):
         return find_game(game).bot
+    if spec.partition(":")[0] == SEARCH:
+        return _search(spec, game)
     for other in game_names():
         if meaning := own_names(other).get(spec):
-            raise BadBot(f"{spec} is {other}'s {meaning}; the built-in bots of {game} are house and random")
+            built_in = "house, search and random" if find_game(game).can_be_sampled else "house and random"
+            raise BadBot(f"{spec} is {other}'s {meaning}; the built-in bots of {game} are {built_in}")
     raise BadBot(
         f"there is no bot {quoted(spec, 200)}; give FILE.py, FILE.py:function, FILE.js, ./PROGRAM, "
-        "a command in quotes, house or random"
+        "a command in quotes, house, search or random"
     )
+
+
+def _search(spec: str, game: str) -> Bot:
+    from cutcard_server.games import find_game
+    from cutcard_server.search import Search
+
+    if not find_game(game).can_be_sampled:
+        raise BadBot(f"{game} cannot be sampled, so search cannot play it; its built-in bots are house and random")
+    budget = spec.partition(":")[2]
+    try:
+        if spec == SEARCH:
+            return Search()
+        return Search(float(budget[:-1])) if budget.endswith("s") else Search(samples=int(budget))
+    except (ValueError, BadMessage):
+        raise BadBot(
+            f"{quoted(spec)} has no budget; give seconds as in search:0.5s, or samples as in search:50"
+        ) from None
 
 
 def _source(file: str) -> bytes:

@@ -5,10 +5,11 @@ from random import Random
 from typing import Any, Self, cast
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from cutcard import Card, Hand
 from cutcard.hand_result import HandResult
+from cutcard.history import EventsOnDemand, HandEvent, History
 from cutcard.turns import Action, Legal, Turn
 from cutcard.view import SeenPiles, View
 
@@ -21,7 +22,32 @@ class StartMessage(Struct, tag="start"):
     seed: int
 
 
-class TurnMessage(Struct, kw_only=True, tag="turn"):
+class _EncodedEvents(EventsOnDemand):
+    def __init__(self, encoded: Raw) -> None:
+        self._encoded = encoded
+
+    def make(self) -> list[HandEvent]:
+        return msgspec.json.decode(self._encoded, type=list[HandEvent])
+
+
+class _SentHistory(Struct):
+    """A `History` whose events are read only if the bot asks for them."""
+
+    public: dict[str, Any]
+    button: int
+    chips: list[int]
+    playing: list[int]
+    events: Raw
+
+    @classmethod
+    def of(cls, history: History) -> Self:
+        return cls(history.public, history.button, history.chips, history.playing, Raw(encode(history.events)))
+
+    def history(self) -> History:
+        return History(self.public, self.button, self.chips, self.playing, _EncodedEvents(self.events))
+
+
+class TurnMessage(Struct, kw_only=True, omit_defaults=True, tag="turn"):
     """A `Turn` as plain data."""
 
     game: str
@@ -36,6 +62,8 @@ class TurnMessage(Struct, kw_only=True, tag="turn"):
     chips: list[int]
     button: int
     options: Mapping[str, Any]
+    history: _SentHistory | None = None
+    """Only for a bot in Python."""
 
     @classmethod
     def of_turn(cls, turn: Turn[Any]) -> Self:
@@ -55,7 +83,7 @@ class TurnMessage(Struct, kw_only=True, tag="turn"):
         )
 
     @classmethod
-    def of_view(cls, view: View, hand_number: int, names: list[str | None]) -> Self:
+    def of_view(cls, view: View, hand_number: int, names: list[str | None], history: History | None = None) -> Self:
         """`view` is that of the seat to act."""
         state = view.state
         assert view.game and state and state.default and state.to_act is not None
@@ -72,6 +100,7 @@ class TurnMessage(Struct, kw_only=True, tag="turn"):
             chips=state.chips,
             button=view.button,
             options=view.options,
+            history=_SentHistory.of(history) if history else None,
         )
 
     def turn(self, rng: Random) -> Turn[Any]:
@@ -90,6 +119,7 @@ class TurnMessage(Struct, kw_only=True, tag="turn"):
             self.hand_number,
             self.names,
             list(self.piles),
+            self.history.history() if self.history else None,
         )
 
 

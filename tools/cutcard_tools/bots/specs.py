@@ -6,6 +6,8 @@ import shutil
 import sys
 from pathlib import PurePath
 
+SEARCH = "search"
+
 _NODE_SUFFIXES = (".js", ".mjs", ".cjs")
 
 
@@ -44,6 +46,8 @@ def bot_name(spec: str) -> str:
         script = next(filter(os.path.isfile, command[1:]), None)
         return PurePath(script or (command[0] if files_of(spec) else command[-1])).stem or spec
     file, function = split_spec(spec)
+    if spec.startswith(f"{SEARCH}:"):
+        return spec
     return PurePath(file).stem + (f":{function}" if function else "")
 
 

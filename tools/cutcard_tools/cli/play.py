@@ -35,7 +35,8 @@ def play(
     ] = None,
     token: Annotated[str | None, Option(help="Move the place that this token holds to this machine.")] = None,
     bot: Annotated[
-        str | None, Option(metavar="FILE.py", help="Let a bot play this seat: FILE.py, a program, house or random.")
+        str | None,
+        Option(metavar="FILE.py", help="Let a bot play this seat: FILE.py, a program, house, search or random."),
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Join any listed table with room.")] = False,
     show_list: Annotated[bool, Option("--list", help="Print the listed tables, and stop.")] = False,
@@ -91,7 +92,7 @@ def play(
     if game is None and (needy := next((flag for flag in ("option", "bots") if flag in given), None)):
         fail(f"--{needy} needs a game: give --game, with a name from --games", 2)
     if bot is not None and (watch or show_list or bot.isdecimal()):
-        fail("--bot takes FILE.py, a program, house or random, and plays a seat; --bots N seats house bots", 2)
+        fail("--bot takes FILE.py, a program, house, search or random, and plays a seat; --bots N seats house bots", 2)
     if bot is not None and creating and game is None:
         fail("a bot needs a game: give a table's link, or open one with --game NAME", 2)
     if buy_in is not None and (watch or show_list or where.token or (creating and game is None)):

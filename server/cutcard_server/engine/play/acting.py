@@ -1,5 +1,6 @@
 """Plays a seat's action: the player's own, the one that a house bot is asked for, or the clock's default."""
 
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
@@ -17,6 +18,7 @@ from cutcard_server.engine.play.step import run_step
 from cutcard_server.engine.plugin import hangs, values
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.state import Table
+from cutcard_server.engine.wording import SAT_OUT
 
 _copy_for_a_bot = values.copier(tuple[list[Legal], Action, list[int], dict[str, Any]], 8 * values.STATE_BYTES)
 
@@ -45,10 +47,10 @@ def waits_for_a_person(table: Table, play: GameProgress, seat: int) -> bool:
     return not (play.tournament and (seat in play.absent or seat in play.sitting_out))
 
 
-def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fact]:
+def act_for_seats(table: Table, play: GameProgress, searched: Mapping[int, Action], context: Context) -> list[Fact]:
     """Act for the seats that need no person. If there are none, the clock has run out for all whose turn it is."""
     seats = [seat for seat in play.waiting_on if not waits_for_a_person(table, play, seat)] or play.waiting_on
-    choices = {seat: _choice_for(table, play, seat, context) for seat in seats}
+    choices = {seat: _choice_for(table, play, seat, searched.get(seat), context) for seat in seats}
 
     def step(live: LiveGame) -> GameProgress:
         after = play
@@ -59,14 +61,25 @@ def act_for_seats(table: Table, play: GameProgress, context: Context) -> list[Fa
                 after = _play_default(seat, table, after, live)
         return after
 
-    return run_step(table, play, context, step)
+    try:
+        return run_step(table, play, context, step, may_refuse=any(choices.values()) and not play.at_once)
+    except IllegalAction:
+        choices = dict.fromkeys(seats)
+        return run_step(table, play, context, step)
 
 
-def _choice_for(table: Table, play: GameProgress, seat: int, context: Context) -> Action | None:
+def _choice_for(
+    table: Table, play: GameProgress, seat: int, searched: Action | None, context: Context
+) -> Action | None:
     """None if the default is to be played."""
     if table.call and (called := called_for(table, play, seat)):
         return None if called.auto else called.action
-    return _choice_of_the_bot(table, play, seat, context) if _has_a_bot(table, play, seat) else None
+    return searched or _choice_of_the_bot(table, play, seat, context) if _has_a_bot(table, play, seat) else None
+
+
+def seats_of_bots(table: Table, play: GameProgress) -> list[int]:
+    """Those that are to act."""
+    return [] if table.call else [seat for seat in play.waiting_on if _has_a_bot(table, play, seat)]
 
 
 def _has_a_bot(table: Table, play: GameProgress, seat: int) -> bool:
@@ -83,7 +96,7 @@ def _play_default(seat: int, table: Table, play: GameProgress, live: LiveGame) -
         return after
     if (timeouts := play.timeouts.get(seat, 0) + 1) < most:
         return replace(after, timeouts=play.timeouts | {seat: timeouts})
-    live.felt.facts.append(Announced("is sat out for taking too long", seat, "You are sat out for taking too long"))
+    live.felt.facts.append(Announced(SAT_OUT, seat, "You are sat out for taking too long"))
     return replace(after, sitting_out=sorted({*play.sitting_out, seat}), timed_out=sorted([*play.timed_out, seat]))
 
 

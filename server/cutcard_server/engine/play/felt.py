@@ -21,7 +21,7 @@ from cutcard_server.engine.piles import DECK, HOLDER, MUCK, check_deal_targets, 
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.description import checked_score
 from cutcard_server.engine.rules import dealing, shuffles
-from cutcard_server.engine.state import Table, copies_in, parsed_cards
+from cutcard_server.engine.state import Table, copies_in, indexes_by_code, parsed_cards
 from cutcard_server.engine.wording import name_at
 from cutcard_server.text import check_text
 
@@ -46,8 +46,8 @@ class TableFelt:
         self.seats, self.chips, self.players = table.seats, chips, players
         self.facts: list[Fact] = []
         """What the game has done."""
-        self.notes_cards = True
-        """Whether deals, moves and scores are among the facts. An unwatched simulation is quicker without them."""
+        self.notes_cards = self.notes_all = True
+        """Whether deals and moves are among the facts, and gathers and scores too. A simulation is quicker without."""
         self.most_facts = MOST_FACTS_PER_STEP
         self.reading_ms = 0
         self.asked_at_once: Sequence[int] = ()
@@ -55,6 +55,11 @@ class TableFelt:
         self.stacked: str | Iterable[Card | str] | None = None
         """At a practice table, the next shuffle leaves these cards on top, and the rest in the order that they had."""
         self.pack, self._first_seq = parsed_cards(table.pack), table.seq
+        self._copies = copies_in(table.pack)
+
+    def give_faces(self, codes: Sequence[str]) -> None:
+        """Let each card be the one with that code, to find out what the rules would make of it."""
+        self.pack, self._copies = tuple(map(Card.parse, codes)), indexes_by_code(codes)
 
     @property
     def button(self) -> int:
@@ -78,7 +83,7 @@ class TableFelt:
     def shuffle(self, *, gather: bool = True) -> None:
         if gather and not self.table.fresh:
             table = self.table
-            if self.notes_cards:
+            if self.notes_all:
                 self._note(shuffles.gathered(table, REFEREE))
                 table.seq = self._first_seq + len(told(self.facts))
             table.gather(table.round + 1)
@@ -140,7 +145,7 @@ class TableFelt:
         """
         table = self.table
         take: list[int] = []
-        pile, copies_of = table.piles.get(source, []), copies_in(table.pack)
+        pile, copies_of = table.piles.get(source, []), self._copies
         for card in cards:
             if type(card) is not Card:
                 raise TypeError("move takes a list of Cards; cards_of(action) gives those of an action")
@@ -185,7 +190,7 @@ class TableFelt:
         return added_ms
 
     def write_score(self, line: HandScore | None) -> None:
-        if self.notes_cards:
+        if self.notes_all:
             self._note(Scored(None if line is None else checked_score(line, self.seats)))
 
     def ask_at_once(self, seats: Iterable[int]) -> None:

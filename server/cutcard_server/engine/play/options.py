@@ -20,11 +20,12 @@ REFUSAL_CHARS = 1_000
 LONGEST_WAIT_S = 10**9
 """The most that a game's own `Options` may allow for `clock_s`, `pause_s` and `bot_s`."""
 
-ADJUSTABLE = ("clock_s", "time_bank_s", "pause_s", "bot_s", "sit_out_after", "chips", "min_buy_in", "max_buy_in")
+_TIMES = ("clock_s", "time_bank_s", "pause_s", "bot_s")
+ADJUSTABLE = (*_TIMES, "strong_bots", "sit_out_after", "chips", "min_buy_in", "max_buy_in")
 """The common options that the host may change. A game adds its own in `adjustable_options`."""
 
 _COUNTS = ("chips", "players", "hands", "sit_out_after", "min_buy_in", "max_buy_in", "time_bank_s")
-_FLAGS = ("top_up", "manual_start", "manual_rematch")
+_FLAGS = ("top_up", "manual_start", "manual_rematch", "strong_bots")
 
 
 def game_class(table: Table) -> type[Game]:
@@ -66,6 +67,8 @@ def checked_game(kind: type[Game], options: Mapping[str, object], seats: int) ->
     chosen, stake = options_of(game), values.whole(game.stake())
     if chosen["players"] > seats or chosen["chips"] < stake:
         raise BadMessage(f"no hand could begin: players must be at most {seats}, and chips {stake} or more")
+    if chosen["strong_bots"] and not kind.can_be_sampled:
+        raise BadMessage("this game has only quick bots; leave out strong_bots")
     least, most = _buy_in_range(chosen)
     if not stake <= least <= chosen["chips"] <= most:
         raise BadMessage(f"chips must be between min_buy_in and max_buy_in, and min_buy_in {stake} or more")

@@ -52,4 +52,4 @@ def act(table: Table, play: GameProgress, seat: int, action: Action, context: Co
         live.play_out_of_turn(seat, action)
         return play
 
-    return run_step(table, play, context, step)
+    return run_step(table, play, context, step, may_refuse=True)

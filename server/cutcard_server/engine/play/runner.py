@@ -1,5 +1,7 @@
 """Runs a game at a table: hands begun, turns taken, and what happens when nobody acts."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from cutcard import commands
@@ -32,6 +34,9 @@ from cutcard_server.engine.wording import name_at
 from cutcard_server.text import check_text
 
 FIRST_PAUSE_S = 1.5
+
+BEFORE_THINKING = 0.6
+"""A strong bot waits this share of `bot_s`, as its thinking takes about the rest."""
 
 LAST_LOOK_S = 4
 """A result stays for `pause_s` and at most this long, for a seat that is to be removed, or once a hold has ended."""
@@ -88,7 +93,11 @@ def act(table: Table, place: int, command: commands.Act, context: Context) -> li
         raise Conflict(f"{called.action.action} is being played for you, and waits for a shuffle")
     if play.unagreed:
         play = terms.agreed(play, place)
-    return run_step(table, play, context, lambda live: play_action(live, play, place, action, auto=False))
+
+    def step(live: LiveGame) -> GameProgress:
+        return play_action(live, play, place, action, auto=False)
+
+    return run_step(table, play, context, step, may_refuse=not play.at_once)
 
 
 def running(table: Table) -> GameProgress:
@@ -109,7 +118,7 @@ def wait_s(table: Table) -> float | None:
         if play.paused:
             return None
         if not runs_the_clock(table):
-            return _with_reading(play, options["bot_s"])
+            return _with_reading(play, options["bot_s"] * (BEFORE_THINKING if options["strong_bots"] else 1))
         clock_s = options["clock_s"]
         if play.called_s and (called_s := play.called_turn_s):
             clock_s = min(clock_s or called_s, called_s)
@@ -173,13 +182,16 @@ def _with_reading(play: GameProgress, seconds: float) -> float:
     return seconds + play.reading_ms / 1000 if seconds else 0.0
 
 
-def proceed(table: Table, context: Context) -> list[Fact]:
-    """Do what `wait_s` waited for: act for a seat, remove one, end a wait, begin a hand, or gather the cards."""
+def proceed(table: Table, context: Context, searched: Mapping[int, Action] = {}) -> list[Fact]:
+    """Do what `wait_s` waited for: act for a seat, remove one, end a wait, begin a hand, or gather the cards.
+
+    `searched` has the actions that strong bots have chosen, by seat.
+    """
     play = running(table)
     if play.resume_s:
         return with_follow_up(table, [StateChanged(breaks.resumed(play))], context)
     if play.to_act is not None:
-        return with_follow_up(table, act_for_seats(table, play, context), context)
+        return with_follow_up(table, act_for_seats(table, play, searched, context), context)
     if play.leaving and (seats := _free_to_go(table, play)):
         return with_follow_up(table, [Left(seat, table.members[seat].name, True, []) for seat in seats], context)
     if play.notice_s:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from cutcard.errors import IllegalAction
 from cutcard.turns import Legal, checked
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Acted, Fact, StateChanged
@@ -17,7 +18,7 @@ from cutcard_server.engine.play import terms, time_bank
 from cutcard_server.engine.play.calling_off import called_off
 from cutcard_server.engine.play.felt import TableFelt
 from cutcard_server.engine.play.live_game import LiveGame
-from cutcard_server.engine.play.options import game_class
+from cutcard_server.engine.play.options import REFUSAL_CHARS, game_class
 from cutcard_server.engine.plugin import hangs, values
 from cutcard_server.engine.plugin.description import display_of, groups_of, prompt_of
 from cutcard_server.engine.plugin.faults import GameFault, guarded
@@ -33,14 +34,19 @@ Step = Callable[[LiveGame], GameProgress]
 """It calls the game, and returns the progress with the dealer's own fields brought up to date."""
 
 
-def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> list[Fact]:
-    """The facts of the step, which end with the new state."""
+def run_step(table: Table, play: GameProgress, context: Context, step: Step, *, may_refuse: bool = False) -> list[Fact]:
+    """The facts of the step, which end with the new state. With `may_refuse`, the game's `IllegalAction` is raised."""
     game = table.live.take(play.state)
     kind = game_class(table) if game is None else type(game)
 
-    def run() -> list[Fact]:
+    def run() -> list[Fact] | str:
         live = resumed(table, play, stored_game(kind, play) if game is None else game, context)
-        after, felt = step(live), live.felt
+        try:
+            after, felt = step(live), live.felt
+        except IllegalAction as refusal:
+            if not may_refuse:
+                raise
+            return values.printable(str(refusal), REFUSAL_CHARS)
         if play.bank_s and after.turn != play.turn:
             after = replace(after, banks_used=time_bank.charged(table, play, context).banks_used)
         if after.next_options and live.game.to_act is None and not felt.asked_at_once:
@@ -56,12 +62,15 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step) -> 
         return [*felt.facts, StateChanged(after)]
 
     try:
-        return guarded(run)
+        outcome = guarded(run)
     except GameFault as fault:
         if fault.hung:
             hangs.record(kind, context.now)
         log.error("the game %s stopped at one table: %s\n%s", table.game, fault.cause, fault.where)
         return called_off(table, replace(play, stopped=fault.cause, paused=not play.finishing, next_options={}))
+    if isinstance(outcome, str):
+        raise IllegalAction(outcome)
+    return outcome
 
 
 def stored_game(kind: type[Game], play: GameProgress) -> Game:

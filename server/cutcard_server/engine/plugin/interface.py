@@ -1,9 +1,10 @@
 """What a game is: a state, and rules that move cards on a felt. It knows nothing of sockets, storage or time."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Protocol
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert, structs
 
 from cutcard import Card, Pack
 from cutcard.about import About
@@ -48,6 +49,8 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """When a game of many hands has its winners, the next game waits for the host's `start`."""
     time_bank_s: Annotated[int, Meta(ge=0, le=3_600)] = 0
     """Each player's store of time for the turns in which `clock_s` runs out."""
+    strong_bots: bool = False
+    """The house bots search, where the dealer has time for that."""
 
 
 class Schedule(Struct, frozen=True, kw_only=True):
@@ -150,6 +153,8 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     """Options that a match sets, so that how one hand is played cannot change the deals after it."""
     bot_names: ClassVar[Mapping[str, str]] = {}
     """Other names for the house bot on a command line, each with what it means."""
+    can_be_sampled: ClassVar[bool] = True
+    """Whether a hand can be played again from what a seat saw, as `LocalTable.from_turn` and strong bots need."""
 
     options: Options
     to_act: int | None = None
@@ -188,7 +193,10 @@ class Game(Struct, kw_only=True, omit_defaults=True):
         raise NotImplementedError
 
     def act(self, felt: Felt, action: Action) -> None:
-        """Play an action for the seat to act. It has been checked against `legal`."""
+        """Play an action for the seat to act. It has been checked against `legal`.
+
+        Raising `IllegalAction` refuses it, and whatever was changed before that is put back.
+        """
         raise NotImplementedError
 
     def act_at_once(self, felt: Felt, actions: Mapping[int, Action]) -> None:
@@ -226,6 +234,16 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     def act_out_of_turn(self, felt: Felt, seat: int, action: Action) -> None:
         """Play a checked action from `out_of_turn`, and leave `to_act` alone. Others learn only what the felt shows."""
         raise NotImplementedError
+
+    def recall(self, public: Mapping[str, Any]) -> None:
+        """In a new game, set the fields that carry over into a hand, from the public state before that hand.
+
+        Without this method, a field takes the value that `public` gives under its name.
+        """
+        for field in structs.fields(self):
+            if field.name in public and field.name not in Game.__struct_fields__:
+                with suppress(ValidationError):
+                    setattr(self, field.name, convert(public[field.name], field.type, str_keys=True))
 
     @staticmethod
     def upgrade_stored(stored: dict[str, Any], players: list[int | None]) -> dict[str, Any]:

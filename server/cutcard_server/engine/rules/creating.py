@@ -114,6 +114,8 @@ def _listing(name: str) -> GameListing | None:
         fewest, most = values.whole(kind.seats[0]), values.whole(kind.seats[-1])
         seats_for(kind, name, None)
         options = options_of(new_game(kind, {}))
+        if not kind.can_be_sampled:
+            del options["strong_bots"]
         return GameListing(name, title or name, max(fewest, 1), min(most, len(HANDS)), options, described(kind))
 
     if (name, kind) not in _listings:

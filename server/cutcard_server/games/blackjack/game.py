@@ -29,6 +29,7 @@ class Blackjack(Game, kw_only=True):
 
     title: ClassVar[str] = "Blackjack"
     seats: ClassVar[range] = range(1, 8)
+    can_be_sampled: ClassVar[bool] = False  # The shoe carries over from hand to hand.
     bot = staticmethod(basic_strategy)
     about: ClassVar[About] = About(
         summary="Beat the dealer without passing 21",

@@ -1,5 +1,6 @@
 """The course of a hand of pinochle: the auction, trump, the pass, meld, twelve tricks, and the score."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, cast
 
 from msgspec import Struct, field
@@ -100,6 +101,10 @@ class Pinochle(TrickGame, kw_only=True):
             "played": played,
             "deal": {name: deal[name] for name in Deal.__struct_fields__ if name in deal},
         }
+
+    def recall(self, public: Mapping[str, Any]) -> None:
+        self.scores, self.winners = public["scores"][:2], [*public["winners"]]
+        self.hand_number = int(public["phase"] != "waiting")
 
     def pack(self) -> Pack:
         return Pack.of("pinochle")

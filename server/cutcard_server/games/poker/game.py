@@ -43,6 +43,7 @@ class Poker(Game, kw_only=True):
     about: ClassVar[About] = ABOUT
     adjustable_options: ClassVar[tuple[str, ...]] = (*FORCED_BETS, "straddle", "auto_muck", "new_players")
     gathers_when_idle: ClassVar[bool] = True
+    can_be_sampled: ClassVar[bool] = False  # Who owes a blind or means to straddle is not public.
 
     options: PokerOptions
     rotation: Rotation = field(default_factory=Rotation)

@@ -4,6 +4,7 @@
 import { isForChips } from "../client/view.js";
 import { h } from "../dom.js";
 import {
+  botSettings,
   buyInSettings,
   clockSettings,
   gameSettings,
@@ -28,7 +29,7 @@ export function gameSettingsDialog(controller) {
     ...chips,
     ...(chips.length ? buyInSettings(options, "The usual") : []),
   ];
-  const settings = [...(state?.tournament ? [] : stakes), ...clockSettings(options)];
+  const settings = [...(state?.tournament ? [] : stakes), ...botSettings(game, options), ...clockSettings(options)];
   /** @param {Record<string, string>} fields */
   const save = async (fields) => {
     const values = valuesOf(settings, fields);

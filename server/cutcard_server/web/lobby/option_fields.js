@@ -2,7 +2,7 @@
 
 /** @import {OptionText, OptionValue} from "../display/types.js" */
 import { h } from "../dom.js";
-import { aboutOf } from "../layouts/catalog.js";
+import { aboutOf, listingOf } from "../layouts/catalog.js";
 import { ownLayoutIfLoaded } from "../layouts/own_layouts.js";
 import { checkbox, field, select } from "../widgets.js";
 import { capital } from "../words.js";
@@ -22,6 +22,18 @@ export function clockSettings(options) {
   };
   const help = "Extra time for each player, used when the time for a turn runs out. It needs such a time.";
   return [setting("clock_s", "Time for a turn", "No limit"), { ...setting("time_bank_s", "Time bank", "None"), help }];
+}
+
+/** None if the game has only quick bots. @param {string} game @param {Record<string, any>} options @returns {Setting[]} */
+export function botSettings(game, options) {
+  if (!("strong_bots" in (listingOf(game)?.options ?? {}))) return [];
+  /** @type {[OptionValue, string][]} */
+  const choices = [
+    [false, "Quick"],
+    [true, "Strong"],
+  ];
+  const help = "Strong bots think ahead. They see no more than you do.";
+  return [{ name: "strong_bots", label: "Bots", choices, help, value: Boolean(options.strong_bots) }];
 }
 
 /** @param {Record<string, any>} options @param {string} zero what a blank field means @returns {Setting[]} */

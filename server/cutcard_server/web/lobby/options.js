@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { aboutOf } from "../layouts/catalog.js";
 import { ownLayoutIfLoaded } from "../layouts/own_layouts.js";
 import { checkbox, field, select } from "../widgets.js";
-import { buyInSettings, clockSettings, gameSettings, settingFields, valuesOf } from "./option_fields.js";
+import { botSettings, buyInSettings, clockSettings, gameSettings, settingFields, valuesOf } from "./option_fields.js";
 import { freeSeats, presetField, takesMoreCards } from "./preset_field.js";
 
 const USUAL_SEATS = 6;
@@ -32,7 +32,7 @@ export function newTableSettings({ game, options }) {
   const form = ownLayoutIfLoaded(game)?.form;
   const own = gameSettings(game, options).filter(({ name }) => !form?.hidden?.includes(name));
   const buyIn = options.chips > 0 && !form?.fixedBuyIn?.() ? buyInSettings(options, "Starting chips") : [];
-  return [...clockSettings(options), ...own, ...buyIn];
+  return [...botSettings(game, options), ...clockSettings(options), ...own, ...buyIn];
 }
 
 /** @param {GameListing | undefined} game */

@@ -38,6 +38,7 @@ function described(game, name, options) {
   if (BUY_IN.includes(name)) return `buy-in ${[...new Set(buyInRange(options))].map(figure).join(" to ")}`;
   if (name === "clock_s") return value ? `${value} seconds a turn` : "no turn clock";
   if (name === "time_bank_s") return value ? `a time bank of ${value} seconds` : "no time bank";
+  if (name === "strong_bots") return value ? "strong bots" : "quick bots";
   if (name === "pause_s") return `${value} seconds between hands`;
   if (name === "sit_out_after")
     return value ? `sit out after ${counted(value, "timeout")}` : "no sitting out for timeouts";

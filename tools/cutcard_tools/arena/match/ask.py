@@ -6,11 +6,9 @@ from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
-from msgspec.structs import replace
-
 from cutcard.errors import CutcardError, IllegalAction
 from cutcard.hand_result import HandResult
-from cutcard.turns import Action, Turn, checked
+from cutcard.turns import Action, Turn, checked, own_legal
 from cutcard_tools.bots.faults import ProgramEnded, illegal, raised
 from cutcard_tools.bots.loading import hand_over_of, load_bot
 from cutcard_tools.bots.messages import Reply
@@ -35,7 +33,7 @@ class LoadedBot:
                 return Reply()
             legal = message.legal
             # The bot may change the lists that it is given, so check its answer against the originals.
-            message.legal = [replace(each, cards=each.cards.copy()) if each.cards else each for each in legal]
+            message.legal = own_legal(legal)
             answer = _call(self.function, message)
         except BaseException as error:  # Ctrl-C never reaches this process, so the bot raised this.
             return Reply(fault=writable(raised(error)), stalled=isinstance(error, ProgramEnded))

@@ -12,7 +12,10 @@ MOST_HANDS = 1_000_000_000
 MOST_SEED = 2**53 - 1
 LEAST_TIMEOUT_S, MOST_TIMEOUT_S = 0.01, 86_400
 
-BOT_HELP = 'FILE.py, FILE.py:function, a program such as bot.js or "java -jar bot.jar", house or random'
+BOT_HELP = (
+    'FILE.py, FILE.py:function, a program such as bot.js or "java -jar bot.jar", house, random or search '
+    "(0.3 s a turn; search:2s sets the seconds, and search:50 the samples)"
+)
 
 
 @dataclass(kw_only=True)

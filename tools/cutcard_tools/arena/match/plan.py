@@ -82,7 +82,7 @@ def make_plan(
     seats, deals = _seats(game, len(specs)), -(-hands // len(specs))
     # Every hand starts at once with full stacks. The game's clock is off, because the match times the turns itself.
     fixed: dict[str, object] = {"top_up": True, "hands": deals, "players": seats, "pause_s": 0, "bot_s": 0}
-    fixed |= {"clock_s": 0, "manual_start": False, "manual_rematch": False}
+    fixed |= {"clock_s": 0, "manual_start": False, "manual_rematch": False, "strong_bots": False}
     chosen = dict(map(_setting, settings))
     for name, value in kind.match_options.items():
         # A lone bot has no replays to keep alike, so it may choose otherwise.

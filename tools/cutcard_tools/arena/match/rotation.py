@@ -5,13 +5,15 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any, Generic, Protocol, TypeVar
 
+from cutcard.errors import CutcardError, IllegalAction
 from cutcard.events import Event
 from cutcard.hand_result import HandResult
+from cutcard_tools.arena.match.ask import writable
 from cutcard_tools.arena.match.forfeit_limit import ABSENT, CONNECTION_BROKE, NOT_CONNECTED, NOT_LOADED, ForfeitLimit
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.arena.match.seat_record import SeatRecord
 from cutcard_tools.arena.match.updates import Forfeit, OnUpdate, PlayedDeal, PlayedHand
-from cutcard_tools.bots.faults import BadBot
+from cutcard_tools.bots.faults import BadBot, shortened
 from cutcard_tools.bots.messages import Reply
 
 AnyTurn = TypeVar("AnyTurn", contravariant=True)
@@ -120,6 +122,16 @@ class Rotation(ABC, Generic[AnyTurn]):
             error = reply.fault if is_turn else f"hand_over failed: {reply.fault}"
             self._match.on_update(Forfeit(bot, error, self._number, deal, is_turn))
         return reply
+
+    def _refused(self, seat: int, reply: Reply, refusal: IllegalAction, deal: int) -> Reply:
+        """The game has refused an answer that fitted `legal`, which forfeits the turn like any illegal one."""
+        if reply.fault:
+            raise CutcardError("the game stopped: its rules refused the default action")
+        fault = f"illegal answer: {shortened(writable(str(refusal)))}"
+        if seat in self._records:
+            self._records[seat].faults[-1] = fault
+        self._match.on_update(Forfeit(self._lineup[seat], fault, self._number, deal))
+        return Reply(fault=fault)
 
     async def _hand_over(self, happened: Iterable[list[Event]], deal: int) -> None:
         """Give the events of each seat that has a record to that, and the result to its bot."""

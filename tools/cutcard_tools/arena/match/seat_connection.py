@@ -10,6 +10,7 @@ from cutcard.codecs import MSGPACK, Message
 from cutcard.commands import Command
 from cutcard.errors import CutcardError
 from cutcard.events import Event, StateChanged
+from cutcard.history import History, HistoryKeeper
 from cutcard.replies import Error, Ok
 from cutcard.turns import GameState
 from cutcard.view import View, fold
@@ -22,7 +23,9 @@ OPEN_S = 10
 class SeatConnection:
     """Folds events only as they are read, so `view` never runs ahead into the next hand. A refusal is raised there."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_history: bool) -> None:
+        self._keeps_history = keeps_history
+        self._hand_so_far: HistoryKeeper | None = None
         self._frames: asyncio.Queue[bytes | None] = asyncio.Queue()
         self._socket: RawWebSocket
         self._unanswered = 0
@@ -38,6 +41,9 @@ class SeatConnection:
         except ConnectFailed as error:
             raise CutcardError(f"the match cannot reach its dealer: {error}") from None
 
+    def history(self) -> History | None:
+        return self._hand_so_far.history(self.view) if self._hand_so_far else None
+
     def close(self) -> None:
         self._socket.close()
 
@@ -52,6 +58,7 @@ class SeatConnection:
             pass
         if reply.view and reply.seq is not None:
             self.view, self.seq, self.happened = reply.view, reply.seq, []
+            self._hand_so_far = HistoryKeeper(reply.view) if self._keeps_history else None
         return reply
 
     async def read_state(self) -> GameState:
@@ -61,6 +68,8 @@ class SeatConnection:
                 if event.seq != self.seq + 1:
                     raise CutcardError(f"the dealer sent event {event.seq} after event {self.seq}")
                 fold(self.view, event)
+                if self._hand_so_far:
+                    self._hand_so_far.follow(event, self.view)
                 self.seq = event.seq
                 self.happened.append(event)
                 if type(event) is StateChanged:
@@ -77,8 +86,8 @@ class SeatConnection:
         if (frame := await self._frames.get()) is None:
             raise CutcardError("the match lost its dealer")
         message = MSGPACK.message(frame)
+        if type(message) is Ok or type(message) is Error:
+            self._unanswered -= 1
         if type(message) is Error:
             raise message.refusal()
-        if type(message) is Ok:
-            self._unanswered -= 1
         return message

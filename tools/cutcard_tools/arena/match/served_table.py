@@ -5,8 +5,10 @@ import asyncio
 from msgspec.structs import asdict
 
 from cutcard.commands import Act, Create, Join, Leave
+from cutcard.errors import IllegalAction
 from cutcard.events import Dealt
-from cutcard.turns import GameState
+from cutcard.turns import Action, GameState
+from cutcard_server.games import find_game
 from cutcard_tools.arena.match.rotation import Match, Rotation
 from cutcard_tools.arena.match.seat_connection import SeatConnection
 from cutcard_tools.arena.match.seated_bot import SeatedBot
@@ -18,7 +20,8 @@ class ServedTable(Rotation[TurnMessage]):
     def __init__(self, match: Match, number: int, bots: list[SeatedBot], thinking: asyncio.Lock) -> None:
         """`thinking` is shared by the whole match, so that no bot's time is spent waiting for another's CPU."""
         super().__init__(match, number, bots)
-        self.seats, self._thinking = [SeatConnection() for _ in bots], thinking
+        sampled = find_game(match.plan.game).can_be_sampled
+        self.seats, self._thinking = [SeatConnection(keeps_history=sampled) for _ in bots], thinking
 
     async def _open_table(self, seed: int) -> None:
         plan, (host, *guests) = self._plan, self.seats
@@ -50,15 +53,15 @@ class ServedTable(Rotation[TurnMessage]):
         cards = [seat.view.piles[f"hand:{number}"].copy() for number, seat in enumerate(self.seats)]
         while (number := (state := self._state).to_act) is not None:
             await (seat := self.seats[number]).read_to(first.seq)
-            turn = TurnMessage.of_view(seat.view, deal, self._names)
+            turn = TurnMessage.of_view(seat.view, deal, self._names, seat.history())
             async with self._thinking:
                 reply = await self._ask(number, turn, deal)
-            seat.send(Act(**asdict(action := reply.action or turn.default), turn=state.turn))
+            try:
+                await self._act(number, action := reply.action or turn.default, state.turn)
+            except IllegalAction as refusal:
+                reply = self._refused(number, reply, refusal, deal)
+                await self._act(number, action := turn.default, state.turn)
             actions.append(LoggedAction.of(number, action, reply.fault))
-            # Seats that act at once share a turn's number.
-            while (self._state.turn, self._state.to_act) == (state.turn, number):
-                await seat.read_state()  # A refusal comes only to the seat that has acted.
-                await first.read_to(seat.seq)
         await self._catch_up()
         if self._records:
             async with self._thinking:
@@ -70,6 +73,12 @@ class ServedTable(Rotation[TurnMessage]):
             button, piles, public, winnings = first.view.button, on_the_table(first.view), state.public, state.winnings
             log.append(PlayedHand(deal, self._number, self._names, button, cards, actions, piles, public, winnings))
         return state.winnings
+
+    async def _act(self, number: int, action: Action, turn: int) -> None:
+        (seat := self.seats[number]).send(Act(**asdict(action), turn=turn))
+        while (self._state.turn, self._state.to_act) == (turn, number):  # Seats that act at once share a turn.
+            await seat.read_state()  # A refusal comes only to the seat that has acted.
+            await self.seats[0].read_to(seat.seq)
 
     @property
     def _state(self) -> GameState:

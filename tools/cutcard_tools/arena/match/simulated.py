@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from cutcard import Card
-from cutcard.errors import CutcardError
+from cutcard.errors import CutcardError, IllegalAction
 from cutcard.hand_result import HandResult
 from cutcard.turns import Turn, checked, codes_of
 from cutcard_server.engine import visibility
@@ -119,7 +119,9 @@ class _LocalRotation(Rotation[Turn[Any]]):
 
     async def _open_table(self, seed: int) -> None:
         self._table = table = LocalTable(self._plan.game, self._plan.seats, self._plan.options, seed=seed)
-        table.names, table.felt.notes_cards = self._names, bool(self._records)
+        table.names = self._names
+        if self._records:
+            table.note_everything()
         table.begin()
 
     async def begin(self) -> tuple[bool, object]:
@@ -137,7 +139,10 @@ class _LocalRotation(Rotation[Turn[Any]]):
             turn = table.view(seat)
             turn.rng, turn.hand_number = self._rngs[seat], deal
             reply = await self._ask(seat, turn, deal)
-            table.act_unchecked(action := reply.action or checked(table.turn().default, table.legal))
+            try:
+                table.act_unchecked(action := reply.action or checked(table.turn().default, table.legal))
+            except IllegalAction as refusal:
+                reply, action = self._refused(seat, reply, refusal, deal), table.act(table.turn().default)
             if keep:
                 actions.append(LoggedAction.of(seat, action, reply.fault))
         if self._records:

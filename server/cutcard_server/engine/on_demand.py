@@ -1,0 +1,43 @@
+"""The parts of a local turn that are worked out only when a bot asks, as doing so at once would slow every turn.
+
+They hold the hidden cards, so each is printed, compared and pickled as what its seat sees.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from cutcard import Card
+from cutcard.history import EventsOnDemand, HandEvent
+from cutcard.view import SeenPiles
+from cutcard_server.engine import visibility
+from cutcard_server.engine.facts import Fact
+from cutcard_server.engine.plugin.interface import Game
+
+
+class LocalPiles(partial[list[Card | None]]):
+    """A turn's `pile`."""
+
+    def _seen(self) -> SeenPiles:
+        _, piles, _, _ = self.args
+        return SeenPiles({name: [card and card.code for card in self(name)] for name in piles})
+
+    def __repr__(self) -> str:
+        return repr(self._seen())
+
+    def __eq__(self, other: object) -> bool:
+        return self._seen() == other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SeenPiles, (self._seen().codes,)
+
+
+class LocalEvents(EventsOnDemand):
+    """The events of a turn's `history`. `game` is here because a local game need not be installed under its name."""
+
+    def __init__(self, game: type[Game], facts: list[Fact], seat: int, codes: Sequence[str]) -> None:
+        self.game, self._source = game, (facts, len(facts), seat, codes)
+
+    def make(self) -> list[HandEvent]:
+        facts, count, seat, codes = self._source
+        return visibility.hand_events(facts[:count], seat, codes)

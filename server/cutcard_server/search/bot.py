@@ -1,0 +1,118 @@
+"""Chooses an action by trying each on deals that fit what the seat has seen, with the house bot playing on.
+
+All candidates meet the same deals, so only their differences count. Those that fall behind are dropped, and the house
+bot's own action is kept unless another looks better by more than luck.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from math import inf, sqrt
+from random import Random
+from typing import Any
+
+from cutcard.errors import BadMessage, CannotSample, IllegalAction
+from cutcard.turns import Action, Turn, checked
+from cutcard_server.engine.local_table import LocalTable, game_of
+from cutcard_server.engine.plugin.interface import Game
+from cutcard_server.search.candidates import candidates
+
+SECONDS = 0.3
+import os
+
+LEAST_SAMPLES = int(os.environ.get("LS", 6))
+"""No candidate is dropped on fewer."""
+DROP_BEHIND = float(os.environ.get("DB", 1.8))
+DOUBT = float(os.environ.get("DT", 0.7))
+"""In standard errors: how far behind the best a candidate is dropped, and how much of a lead is put down to luck."""
+SAME_AFTER = 30
+"""A candidate that has always done the same as an earlier one is dropped after so many samples."""
+
+
+class Search:
+    """A bot with a budget for each turn, in `seconds` or in `samples`. With `samples`, `turn.rng` fixes its choice."""
+
+    def __init__(
+        self, seconds: float | None = None, *, samples: int | None = None, game: type[Game] | None = None
+    ) -> None:
+        """`game` is needed only if it is not installed under the name that a dealer's turn gives."""
+        budgets = [each for each in (seconds, samples) if each is not None]
+        if len(budgets) > 1 or not all(0 < each < inf for each in budgets):
+            raise BadMessage("give search a budget above 0, either in seconds or in samples")
+        self.seconds, self.samples, self._game = seconds if budgets else SECONDS, samples, game
+
+    def __call__(self, turn: Turn[Any]) -> Action:
+        actions, results = self._try(turn, drops=True)
+        house = results[0]
+        return actions[max(results, key=lambda number: _lead(results[number], house, DOUBT))]
+
+    def values(self, turn: Turn[Any]) -> list[tuple[Action, float]]:
+        """Each candidate with its mean winnings, the house bot's first. All get the whole budget."""
+        actions, results = self._try(turn, drops=False)
+        return [(actions[number], sum(won) / (len(won) or 1)) for number, won in results.items()]
+
+    def _try(self, turn: Turn[Any], *, drops: bool) -> tuple[list[Action], dict[int, list[int]]]:
+        """The candidates, and by the number of each that is left, what it won in each sample."""
+        until, rng = time.perf_counter() + (self.seconds or inf), Random(turn.rng.getrandbits(64))
+        game = self._game or game_of(turn)
+        actions = candidates(turn.legal, _house_action(game, turn), rng)
+        results: dict[int, list[int]] = {number: [] for number in range(len(actions))}
+
+        def has_time() -> bool:
+            return time.perf_counter() < until
+
+        tables = _tables(game, turn, rng, has_time)
+        while len(results) > 1 and len(results[0]) < (self.samples or inf) and (table := next(tables, None)):
+            seed, won = rng.getrandbits(64), {}
+            for number in results:
+                if not has_time():
+                    return actions, results
+                won[number] = _played_out(table, actions[number], turn.seat, Random(seed))
+            results = {number: [*results[number], amount] for number, amount in won.items() if amount is not None}
+            if 0 not in results:  # The game refuses the house bot's action.
+                return [turn.default], {0: []}
+            if drops and len(results[0]) >= LEAST_SAMPLES:
+                results = _still_in(results)
+        return actions, results
+
+
+def _house_action(game: type[Game], turn: Turn[Any]) -> Action:
+    try:
+        return checked(game.bot(turn), turn.legal)
+    except IllegalAction:
+        return checked(turn.default, turn.legal)
+
+
+def _tables(game: type[Game], turn: Turn[Any], rng: Random, has_time: Callable[[], bool]) -> Iterator[LocalTable]:
+    with suppress(CannotSample):
+        sampler = LocalTable.sampler(turn, rng, game)
+        while has_time():
+            if table := sampler.guess():
+                yield table
+
+
+def _played_out(table: LocalTable, action: Action, seat: int, rng: Random) -> int | None:
+    """The seat's winnings, or None if the game refuses the action."""
+    try:
+        (trial := table.twin()).advance(action)
+    except IllegalAction:
+        return None
+    return trial.play_out(rng)[seat]
+
+
+def _lead(won: list[int], other: list[int], errors: float) -> float:
+    """The mean of the differences, less so many of its standard errors."""
+    count, differences = len(won), [ours - theirs for ours, theirs in zip(won, other, strict=True)]
+    if count < 2:
+        return 0
+    mean = sum(differences) / count
+    return mean - errors * sqrt(max(0, sum([each * each for each in differences]) / count - mean * mean) / (count - 1))
+
+
+def _still_in(results: dict[int, list[int]]) -> dict[int, list[int]]:
+    """The house bot's action always stays, as the others are measured against it."""
+    best, kept = max(results.values(), key=sum), {0: results[0]}
+    for number, won in results.items():
+        if _lead(best, won, DROP_BEHIND) <= 0 and (len(won) < SAME_AFTER or won not in kept.values()):
+            kept[number] = won
+    return kept
