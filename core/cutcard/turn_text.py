@@ -56,8 +56,8 @@ def _seats(turn: Turn[Any]) -> Iterable[str]:
         if name or hand or chips or seat == turn.seat:
             facts = [
                 "you" if seat == turn.seat else _holding(hand),
-                has_chips and f"{chips} chips",
-                seat == turn.button and "button",
+                f"{chips} chips" if has_chips else "",
+                "button" if seat == turn.button else "",
             ]
             who = f"seat {seat}" if name in ("", f'"seat {seat}"') else f"seat {seat} {name}"
             yield ", ".join([who, *filter(None, facts)])
@@ -136,7 +136,7 @@ def _played(seats: Iterable[object], cards: Iterable[str]) -> str:
 
 
 def _cards(cards: Sequence[Card | None]) -> str:
-    runs = groupby(cards, key=lambda card: card and card.code)
+    runs = groupby(cards, key=lambda card: card.code if card else "")
     return " ".join(" ".join(code for _ in run) if code else f"({len([*run])} hidden)" for code, run in runs)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cutcard.errors import CutcardError
-from cutcard_tools.cli import arena, demo, export, load, play, replay, serve, standard_streams, verify
+from cutcard_tools.cli import arena, demo, export, load, mcp, play, replay, serve, standard_streams, verify
 from cutcard_tools.output.messages import fail
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     demo.demo,
     serve.serve,
     play.play,
+    mcp.mcp,
     arena.match,
     arena.contest,
     arena.enter,

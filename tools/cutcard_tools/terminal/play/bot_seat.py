@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import shlex
 from contextlib import AsyncExitStack, aclosing, suppress
+from functools import partial
 from pathlib import Path
 
 from cutcard.errors import CutcardError
@@ -12,7 +13,7 @@ from cutcard.records import Start
 from cutcard.text import sanitize
 from cutcard.turns import Bot
 from cutcard.view import View
-from cutcard_client import Client, NoSuchTable, Table, TableFull, connect
+from cutcard_client import Client, NoSuchTable, PlaceMoved, Table, TableFull, connect
 from cutcard_tools.bots import load_bot
 from cutcard_tools.bots.running import run_bot
 from cutcard_tools.output.files import replacing
@@ -23,7 +24,13 @@ from cutcard_tools.terminal.drawing import table_view
 from cutcard_tools.terminal.play.bot_identity import MOST_COPIES, default_name, seats_of
 from cutcard_tools.terminal.play.run import connection_notice, welcome_lines
 from cutcard_tools.terminal.play.saved_seats import SavedSeats, current_token
-from cutcard_tools.terminal.play.seating import Arrival, PlayOptions, open_table, resume_or_join
+from cutcard_tools.terminal.play.seating import (
+    Arrival,
+    PlayOptions,
+    join_once_admitted,
+    listed_game_with_room,
+    open_table,
+)
 from cutcard_tools.terminal.play.session import PlaySession
 
 LEAVING_S = 3
@@ -119,9 +126,7 @@ async def _sit(
         if code is None and token:
             table = await client.join(token=token)
             return Arrival(table, resumed=True), load_bot(spec, _game_of(table.view)), None
-        code = code or next((each.table for each in await client.tables() if each.game and each.free), None)
-        if code is None:
-            fail("no listed game has room; `cutcard play --game NAME --listed` opens one")
+        code = code or await listed_game_with_room(client)
         if token:
             start = await anext(client.record(code, token))  # Unlike a preview, this needs no leave to come in.
             bot = load_bot(spec, _game_of(start.view if isinstance(start, Start) else None))
@@ -129,21 +134,16 @@ async def _sit(
         copy = _claim_copy(options, spec, code, held)
         seats = seats_of(options.link.server, spec, options.name, copy)
         bot = load_bot(spec, _game_of((await client.preview(code, player=seats.player)).view))
-        return await _join_once_admitted(client, code, options, seats), bot, copy
+        waiting = partial(show, "Waiting for the host to admit this bot.")
+        return await join_once_admitted(client, code, options, seats, waiting), bot, copy
+    except PlaceMoved as error:
+        fail(error)
     except (NoSuchTable, TableFull) as error:
         fail(f"{error} (the dealer asked was {options.link.server})")
 
 
 def _game_of(view: View | None) -> str:
     return (view and view.game) or fail(_NO_GAME)
-
-
-async def _join_once_admitted(client: Client, code: str, options: PlayOptions, seats: SavedSeats) -> Arrival:
-    while (table := (arrival := await resume_or_join(client, code, options, seats)).table).seat is None:
-        show("Waiting for the host to admit this bot.")
-        await table.until(lambda: table.place not in table.view.asking or not table.view.person(table.place))
-        await table.leave()
-    return arrival
 
 
 def _claim_copy(options: PlayOptions, spec: str, code: str, held: AsyncExitStack) -> int:

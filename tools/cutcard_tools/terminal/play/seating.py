@@ -1,6 +1,7 @@
 """How `cutcard play` gets a place: at a new table, by invitation, by a seat's link, or by coming back."""
 
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -63,6 +64,8 @@ async def arrive(client: Client, options: PlayOptions, seats: SavedSeats) -> Arr
             fail("no listed table has room; `cutcard play --listed` opens one")
         seats.forget(link.table)
         fail(f"{error} (the dealer asked was {link.server})")
+    except PlaceMoved as error:
+        fail(error)
     except TableFull as error:
         fail(f"{error}; --watch needs no seat")
 
@@ -73,7 +76,7 @@ async def resume_or_join(client: Client, code: str | None, options: PlayOptions,
         try:
             return Arrival(await client.join(code, token=token), ["Welcome back."], resumed=True)
         except PlaceMoved:  # The token stays saved, or the next run would take the seat back with the player's secret.
-            fail(_MOVED)
+            raise PlaceMoved(_MOVED) from None
         except BadToken:
             seats.forget(code)
             remarks.append("Your earlier place here was taken away, so this is a new one.")
@@ -81,6 +84,24 @@ async def resume_or_join(client: Client, code: str | None, options: PlayOptions,
         code, options.name, seat=options.seat, watch=options.watch, buy_in=options.buy_in, player=seats.player
     )
     return Arrival(table, remarks + _namesake(table, options.name))
+
+
+async def join_once_admitted(
+    client: Client, code: str, options: PlayOptions, seats: SavedSeats, on_waiting: Callable[[], None]
+) -> Arrival:
+    """For a program, which has no use for the watcher's place that it gets where the host approves newcomers."""
+    while (table := (arrival := await resume_or_join(client, code, options, seats)).table).seat is None:
+        on_waiting()
+        await table.until(lambda: table.place not in table.view.asking or not table.view.person(table.place))
+        await table.leave()
+    return arrival
+
+
+async def listed_game_with_room(client: Client) -> str:
+    """The code of any such table."""
+    if code := next((each.table for each in await client.tables() if each.game and each.free), None):
+        return code
+    raise NoSuchTable("no listed game has room; `cutcard play --game NAME --listed` opens one")
 
 
 async def _by_token(client: Client, link: Link, token: str) -> Table:
