@@ -76,7 +76,9 @@ class President(ScoredGame, kw_only=True):
         if self.exchanging:
             return f"Pick two cards to give to {name_of(self.standing[-1])}."
         top = " ".join(f"{card:symbol}" for card in felt.cards("trick"))
-        return f"Beat {top}, or pass." if top else "Your lead. Pick one or more cards of one rank."
+        if not top:
+            return "Your lead. Pick cards of one rank."
+        return f"Beat {top}, or pass." if self.legal(felt)[0].sets else f"You cannot beat {top}."
 
     def act(self, felt: Felt, action: Action) -> None:
         assert self.to_act is not None

@@ -71,5 +71,5 @@ const REFUSALS = {
 /** A refusal as a sentence. @param {unknown} error */
 export function refusalOf(error) {
   const { code, message } = /** @type {{code?: string, message: string}} */ (error);
-  return REFUSALS[code ?? ""] ?? capital(message) + (/[.?]$/.test(message) ? "" : ".");
+  return REFUSALS[code ?? ""] ?? capital(message) + (/[.?!]$/.test(message) ? "" : ".");
 }

@@ -35,7 +35,7 @@ export class Refusal extends Error {
  * @typedef {{place: number, name: string, present: boolean, bot?: boolean}} Person
  * @typedef {{action: string, amount?: number, cards?: string[], choice?: string}} Action
  * @typedef {{action: string, min?: number, max?: number, step?: number, cards?: string[], count?: number,
- *   choices?: string[]}} Legal
+ *   sets?: string[][], choices?: string[]}} Legal
  */
 
 /**

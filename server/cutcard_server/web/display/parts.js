@@ -1,6 +1,7 @@
 // The three things that a display lays out: tricks, piles and rows.
 
 /** @import {Child, Props} from "../dom.js" */
+/** @import {Legal} from "../client/protocol.js" */
 /** @import {TableController} from "../table/table_controller.js" */
 /** @import {Pile, Row, Trick} from "./types.js" */
 import { card, fan } from "../cards/card.js";
@@ -8,6 +9,8 @@ import { spoken } from "../cards/names.js";
 import { h } from "../dom.js";
 import { fits, isRange } from "../layouts/actions.js";
 import { otherSuitOf } from "../layouts/catalog.js";
+import { formsMeant } from "../layouts/forms.js";
+import { cardsIn, takes, takesCards } from "../layouts/picks.js";
 import { seatPositions } from "../table/seat_positions.js";
 import { counted, labelOf } from "../words.js";
 import { playPicked } from "./controls.js";
@@ -74,26 +77,26 @@ export function pileOfCards(name, codes, drawn, label, caption, props = {}) {
 function pile(controller, part) {
   const { pile: name, spread, action } = part;
   const [codes, legal] = [controller.pile(name), legalFor(controller, part)];
-  const takes = legal && !fromHand(controller, legal.cards);
+  const gives = legal && !fromHand(controller, legal);
   const caption = [captionOf(controller, part), !spread && codes.length > 1 && h("b", ` ${codes.length}`)];
   const plainName = part.label && !part.label.includes("{") ? part.label : labelOf(name.split(":")[0]);
   const owner = typeof part.seat === "number" ? `${controller.name(part.seat)}, ` : "";
   return pileOfCards(name, codes, [...codes.keys()].slice(spread ? 0 : -1), owner + plainName, caption, {
-    class: { ready: legal && (takes || fits(controller, legal)) },
+    class: { ready: legal && (gives || fits(controller, legal)) },
     ...(action && { "aria-disabled": !legal, onclick: () => play(controller, part) }),
-    "data-drag": takes && name,
-    "data-drop": legal && !takes && name,
+    "data-drag": gives && name,
+    "data-drop": legal && !gives && name,
   });
 }
 
 /** The pile's action, if it is legal and needs no amount or choice. @param {TableController} controller @param {Pile} pile */
-function legalFor(controller, { action }) {
-  return controller.legal.find((legal) => legal.action === action && !legal.choices && !isRange(legal));
+function legalFor(controller, { action = "" }) {
+  return formsMeant(controller, action).find((legal) => !legal.choices && !isRange(legal));
 }
 
-/** @param {TableController} controller @param {string[] | undefined} cards */
-function fromHand(controller, cards) {
-  return Boolean(cards?.some((code) => controller.pile(controller.hand).includes(code)));
+/** @param {TableController} controller @param {Legal} legal */
+function fromHand(controller, legal) {
+  return cardsIn(legal).some((code) => controller.pile(controller.hand).includes(code));
 }
 
 /**
@@ -103,11 +106,11 @@ function fromHand(controller, cards) {
 function play(controller, pile) {
   const legal = legalFor(controller, pile);
   if (!legal) return;
-  const { action, cards, count = 1, max: amount } = legal;
+  const { action, max: amount } = legal;
   const last = controller.pile(pile.pile).at(-1);
-  if (!cards) controller.act(action, { amount });
+  if (!takesCards(legal)) controller.act(action, { amount });
   else if (fits(controller, legal)) controller.act(action, { amount, cards: controller.selection.pickedCodes });
-  else if (last && count === 1 && cards.includes(last) && !fromHand(controller, cards)) {
+  else if (last && takes(legal, [last]) && !fromHand(controller, legal)) {
     controller.act(action, { amount, cards: [last] });
   }
 }

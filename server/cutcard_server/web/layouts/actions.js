@@ -6,6 +6,7 @@
 import { h } from "../dom.js";
 import { button, chipsInput, typed } from "../widgets.js";
 import { figure, labelOf } from "../words.js";
+import { takes, takesCards } from "./picks.js";
 
 /** @param {Legal} legal */
 export function isRange({ min, max }) {
@@ -39,7 +40,7 @@ export function amountPicker(controller, legal, sizes, usual) {
   const onkeydown = (event) => {
     if (event.key !== "Enter") return;
     if (Number(typed(event)) !== amount) choose(amount);
-    else if (!legal.cards && !legal.choices) controller.act(legal.action, { amount });
+    else if (!takesCards(legal) && !legal.choices) controller.act(legal.action, { amount });
   };
   return h(
     "div.amount-picker.row",
@@ -56,9 +57,8 @@ export function amountPicker(controller, legal, sizes, usual) {
 }
 
 /** Whether the picked cards are what the action needs. @param {TableController} controller @param {Legal} legal */
-export function fits(controller, { cards, count = 1 }) {
-  const picked = controller.selection.pickedCodes;
-  return !cards || (picked.length === count && picked.every((code) => cards.includes(code)));
+export function fits(controller, legal) {
+  return !takesCards(legal) || takes(legal, controller.selection.pickedCodes);
 }
 
 /**
@@ -69,8 +69,8 @@ export function fits(controller, { cards, count = 1 }) {
 export function actionButton(controller, legal, { label, main, choice, amount, cards, ...props } = {}) {
   if ((legal.max ?? null) !== null) amount ??= nearest(legal, controller.amount);
   const words = [labelOf(legal.action), amount !== undefined && figure(amount), choice].filter(Boolean).join(" ");
-  const act = () =>
-    controller.act(legal.action, { amount, choice, cards: cards ?? (legal.cards && controller.selection.pickedCodes) });
+  const picked = () => (takesCards(legal) ? controller.selection.pickedCodes : undefined);
+  const act = () => controller.act(legal.action, { amount, choice, cards: cards ?? picked() });
   const key = `${legal.action} ${choice} ${cards}`;
   const disabled = !cards && !fits(controller, legal);
   return button(label ?? words, act, { key, class: { primary: main }, disabled, ...props });

@@ -12,6 +12,7 @@ import { does } from "../table/naming.js";
 import { form } from "../widgets.js";
 import { figure, listed } from "../words.js";
 import { aboutOf } from "./catalog.js";
+import { takesCards } from "./picks.js";
 
 /** A game need not give a display. @param {TableController} controller */
 function drawing(controller) {
@@ -36,9 +37,7 @@ export const generic = {
   prompt(controller) {
     const { prompt } = controller.view.state ?? {};
     if (prompt) return gameText(controller, prompt);
-    return controller.legal.some(({ cards }) => cards)
-      ? "Your turn. Pick from your hand, or choose below."
-      : "Your turn";
+    return controller.legal.some(takesCards) ? "Your turn. Pick from your hand, or choose below." : "Your turn";
   },
 
   result(controller) {

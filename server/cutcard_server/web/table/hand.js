@@ -6,6 +6,7 @@ import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 import { h } from "../dom.js";
 import { otherSuitOf } from "../layouts/catalog.js";
+import { cardsIn, takesAtLeast, takesCards, takesOneCard } from "../layouts/picks.js";
 
 /**
  * How much of each card must stay visible, and the width kept for the last card. A hand that needs more takes another
@@ -19,13 +20,15 @@ const DIRECTIONS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** @param {TableController} controller */
 export function hand(controller) {
-  const { selection, legal } = controller;
-  const asked = legal.filter((each) => each.cards);
+  const { selection } = controller;
+  const asked = askingForCards(controller);
+  const offered = new Set(asked.flatMap(cardsIn));
   const winning = controller.layout.winningCards?.(controller);
   /** @param {HandCard} held */
-  const usable = (held) => !controller.view.game || asked.some((each) => each.cards?.includes(held.code));
+  const usable = (held) => !controller.view.game || offered.has(held.code);
   /** @param {HandCard} held */
-  const dim = (held) => (winning ? !winning.includes(held.code) : asked.length > 0 && !usable(held));
+  const dim = (held) =>
+    winning ? !winning.includes(held.code) : asked.length > 0 && !(usable(held) && mayJoin(controller, held));
   const tabStop = selection.cards.find((held) => held.key === selection.focused) ?? selection.cards.find(usable);
   /** The keys of the cards that the viewer has chosen in a turn that others are still taking. */
   const chosen = (controller.view.state?.chosen?.cards ?? []).map(
@@ -73,20 +76,37 @@ export function hand(controller) {
   return fan(drawn, { ...props, class: { rows: perRow < drawn.length } });
 }
 
+/** The actions for which cards are picked now. Out of turn, only sets are. @param {TableController} controller */
+function askingForCards({ legal, hints }) {
+  return legal.length ? legal.filter(takesCards) : hints.legal.filter(({ sets }) => sets);
+}
+
 /**
- * Pick a card or put it back. If the game asks for a single card, a second tap plays it, or asks how.
+ * Where the game offers sets, whether this card goes with those that are picked. Where it takes only single cards, any
+ * may take the place of the picked one.
+ * @param {TableController} controller @param {HandCard} held
+ */
+function mayJoin(controller, { key, code }) {
+  const [asked, { picked, pickedCodes }] = [askingForCards(controller), controller.selection];
+  if (picked.has(key) || !asked.some(({ sets }) => sets) || asked.every(takesOneCard)) return true;
+  return asked.some((legal) => takesAtLeast(legal, [...pickedCodes, code]));
+}
+
+/**
+ * Pick a card or put it back. If the game asks for a single card, a second tap plays it, or asks how. A card that does
+ * not go with those that are picked takes their place.
  * @param {TableController} controller @param {HandCard} held
  */
 function pick(controller, held) {
   const { picked } = controller.selection;
-  const fitting = controller.legal.filter((each) => each.cards?.includes(held.code));
-  const single = fitting.length > 0 && fitting.every((each) => (each.count ?? 1) === 1);
+  const fitting = askingForCards(controller).filter((each) => cardsIn(each).includes(held.code));
+  const single = fitting.length > 0 && fitting.every(takesOneCard);
   controller.selection.focused = held.key;
   if (picked.has(held.key)) {
     if (single) controller.layout.drop?.(controller, controller.hand, "table");
     if (!controller.dialog) picked.delete(held.key);
   } else {
-    if (single) picked.clear();
+    if (single || !mayJoin(controller, held)) picked.clear();
     picked.add(held.key);
   }
 }

@@ -6,6 +6,8 @@ import { cardInText } from "../cards/card.js";
 import { pause } from "../client/pause.js";
 import { h } from "../dom.js";
 import { aboutOf, textFor } from "../layouts/catalog.js";
+import { actionNames, formsMeant } from "../layouts/forms.js";
+import { cardsIn, setsBeyond, takes, takesCards } from "../layouts/picks.js";
 import { button } from "../widgets.js";
 import { labelOf } from "../words.js";
 
@@ -33,7 +35,7 @@ export class Hints {
     if (position === this.#asked) return;
     // A hint that still holds stays until the next one comes, so that it does not flicker.
     if (!areInSight(this.cards, view)) [this.text, this.cards] = ["", []];
-    this.legal = this.legal.filter(({ cards }) => !cards || (position && view.state?.to_act === null));
+    this.legal = this.legal.filter((legal) => !takesCards(legal) || (position && view.state?.to_act === null));
     this.#asked = position;
     if (position) this.#ask(position);
   }
@@ -57,7 +59,7 @@ export class Hints {
       const { text = "", cards = [] } = reply.hint ?? {};
       if (areInSight(cards, controller.view)) [this.text, this.cards] = [text, cards];
       const isAhead = (controller.view.state?.turn ?? 0) !== controller.latestTurn;
-      this.legal = (reply.legal ?? []).filter(({ cards }) => !(cards && isAhead));
+      this.legal = (reply.legal ?? []).filter((legal) => !(takesCards(legal) && isAhead));
     }
     controller.draw();
   }
@@ -94,21 +96,39 @@ export function hintLine({ view, hints, selection }) {
 }
 
 /**
- * A button for each action out of turn, or for each card or choice where it takes one.
+ * A button for each action out of turn, or for each card or choice where it takes one. A set is picked from the hand.
  * @param {TableController} controller
  */
-export function outOfTurnButtons({ hints, view }) {
-  return hints.legal.map(({ action, min: amount, cards, count = 1, choices }) => {
+export function outOfTurnButtons(controller) {
+  const { hints, view } = controller;
+  const withSets = hints.legal.filter(({ sets }) => sets);
+  const meant = actionNames(withSets).flatMap((action) => formsMeant(controller, action, withSets).slice(0, 1));
+  return [...hints.legal.filter(({ sets }) => !sets), ...meant].map((legal) => {
+    const { action, min: amount, choices } = legal;
     const label = textFor(aboutOf(view.game).actions, action)?.button || labelOf(action);
-    /** @type {(string[] | undefined)[]} */
-    const picks = cards && count === 1 ? cards.map((code) => [code]) : [cards?.slice(0, count)];
-    return picks.map((picked) =>
+    return waysToTake(controller, legal).map(({ cards, named }) =>
       (choices ?? [undefined]).map((choice) => {
-        const code = count === 1 && picked?.[0];
-        const act = () => hints.act(action, { amount, cards: picked, choice });
-        const words = [label, code && [" ", cardInText(code)], choice && ` ${choice}`];
-        return button(words, act, { key: `${action} ${picked} ${choice}` });
+        const act = () => hints.act(action, { amount, cards, choice });
+        const words = [label, named && [" ", named.map(cardInText)], choice && ` ${choice}`];
+        const disabled = Boolean(legal.sets && cards && !takes(legal, cards));
+        return button(words, act, { key: `${action} ${legal.sets ? named : cards} ${choice}`, disabled });
       }),
     );
   });
+}
+
+/**
+ * For each button of an action out of turn, the cards that it sends and those that it shows.
+ * @param {TableController} controller @param {Legal} legal @returns {{cards?: string[], named?: string[]}[]}
+ */
+function waysToTake(controller, legal) {
+  const { cards, count = 1, sets } = legal;
+  if (!sets) {
+    return cards && count === 1
+      ? cards.map((code) => ({ cards: [code], named: [code] }))
+      : [{ cards: cards?.slice(0, count) }];
+  }
+  const [held, picked] = [controller.pile(controller.hand), controller.selection.pickedCodes];
+  const beyond = setsBeyond(legal, held, picked).map((set) => ({ cards: set, named: set }));
+  return cardsIn(legal).some((code) => held.includes(code)) ? [{ cards: picked }, ...beyond] : beyond;
 }
