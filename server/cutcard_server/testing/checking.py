@@ -13,9 +13,9 @@ from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.plugin.description import has_hints
 from cutcard_server.engine.plugin.faults import guarded, passing_exceptions_on
 from cutcard_server.engine.plugin.registry import installed_for_now
-from cutcard_server.games import Game, find_game
+from cutcard_server.games import Felt, Game, find_game
 from cutcard_server.testing.declarations import Names, check_declarations
-from cutcard_server.testing.secrecy import Secrecy
+from cutcard_server.testing.secrecy import Secrecy, refusal_of
 from cutcard_server.testing.stored_table import StoredTable
 
 MOST_TURNS = 2_000
@@ -23,6 +23,9 @@ MOST_TURNS = 2_000
 
 MOST_HANDS = 200
 """The same for a game of many hands."""
+
+_MOST_REFUSALS = 20
+"""After so many in one turn, random play takes the default."""
 
 _RESTART_CHANCE = 0.05
 _OUT_OF_TURN_CHANCE = 0.2
@@ -97,13 +100,47 @@ class _Trial:
                 raise AssertionError(f"a hand does not end: it has had {MOST_TURNS} turns")
             if self._rng.random() < _RESTART_CHANCE:
                 stored.restart()
-            turn = turn_of(visibility.view(stored.table, seat), seat, self._rng)
-            self.actions.append((seat, action := checked(guarded(partial(bot, turn)), stored.play.legal)))
-            self._check(stored.act(seat, action))
+            self._take_turn(seat, bot)
             self._act_out_of_turn()
         if not self.actions and not stored.live().game.winnings:
             raise AssertionError("a hand ended before any turn: set to_act, or call felt.ask_at_once, as it begins")
         stored.restart()
+
+    def _take_turn(self, seat: int, bot: Callable[[Any], Any]) -> None:
+        """After a refusal random play tries again, and the house bot plays the default, as it does at a table."""
+        stored, default = self._stored, self._stored.play.default
+        assert default
+        for _ in range(_MOST_REFUSALS if bot is random_bot else 1):
+            turn = turn_of(visibility.view(stored.table, seat), seat, self._rng)
+            self.actions.append((seat, action := checked(guarded(partial(bot, turn)), stored.play.legal)))
+            if self._is_accepted(seat, action, in_turn=True):
+                return
+            self.actions.pop()
+            live = stored.live()
+            if (words := refusal_of(partial(live.game.act, live.felt, default))) is not None:
+                raise AssertionError(f"`act` refuses the default, {default}: {words}")
+        self.actions.append((seat, default))
+        self._check(stored.act(seat, default))
+
+    def _is_accepted(self, seat: int, action: Action, *, in_turn: bool) -> bool:
+        """Play an action, unless the game refuses it. An `IllegalAction` from another of its hooks is a fault."""
+
+        def play(game: Game, felt: Felt) -> None:
+            if in_turn:
+                game.act(felt, action)
+            else:
+                game.act_out_of_turn(felt, seat, action)
+
+        try:
+            decided = self._stored.act(seat, action)
+        except IllegalAction:
+            live = self._stored.live()
+            if (words := refusal_of(partial(play, live.game, live.felt))) is None:
+                raise
+            self._secrecy.check_refusal(self._stored.live(), seat, words, play)
+            return False
+        self._check(decided)
+        return True
 
     def _act_out_of_turn(self) -> None:
         stored = self._stored
@@ -112,7 +149,7 @@ class _Trial:
                 live, turn = stored.live(), stored.play.turn_of(seat)
                 in_turn = [each.action for each in turn.legal] if turn else []
                 if offered := [each for each in live.game.out_of_turn(live.felt, seat) if each.action not in in_turn]:
-                    self._check(stored.act(seat, self._rng.choice(offered).at_random(self._rng)))
+                    self._is_accepted(seat, self._rng.choice(offered).at_random(self._rng), in_turn=False)
 
     def _check(self, decided: list[facts.Fact]) -> None:
         table = self._stored.table

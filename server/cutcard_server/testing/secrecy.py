@@ -2,20 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any, cast
 
 import msgspec
 
 from cutcard import Card
+from cutcard.errors import IllegalAction
 from cutcard.events import Gathered
 from cutcard_server.engine import facts, visibility
 from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.plugin.description import display_of, has_hints, hint_of, prompt_of, texts_in
 from cutcard_server.engine.state import Table
 from cutcard_server.engine.visibility import ANYONE
-from cutcard_server.games import Felt
+from cutcard_server.games import Felt, Game
 
 _CODE = "[2-9TJQKA][cdhs]"
 _ONLY_CODES = re.compile(rf"{_CODE}([ ,]+{_CODE})*")
@@ -80,6 +82,17 @@ class Secrecy:
             ):
                 raise AssertionError(f"a secret is out: `hint` or `out_of_turn` tells of cards unseen by seat {seat}")
 
+    def check_refusal(self, live: LiveGame, seat: int, words: str, play: Callable[[Game, Felt], None]) -> None:
+        """The same two checks, of the words with which `play` was refused. A seat can try again at no cost."""
+        if unseen := _cards_named(words) - self._known_to(seat) - self._may_name:
+            cards = " ".join(sorted(card.code for card in unseen))
+            raise AssertionError(f"a secret is out: a refusal names {cards}, unseen by seat {seat}: {words}")
+        disguised = None
+        with suppress(Exception):  # Once past the refusal, the game may trip over the swapped cards.
+            disguised = refusal_of(lambda: play(live.game, self._disguised(live, seat)))
+        if disguised != words:
+            raise AssertionError(f"a secret is out: a refusal depends on cards unseen by seat {seat}: {words}")
+
     def _disguised(self, live: LiveGame, viewer: int) -> Felt:
         known = self._known_to(viewer)
         unseen = [card for card in dict.fromkeys(live.game.pack().cards) if card not in known]
@@ -98,8 +111,21 @@ class _Swapped:
     def cards(self, pile: str) -> list[Card]:
         return [self._swaps.get(card, card) for card in self._felt.cards(pile)]
 
+    def move(self, source: str, target: str, cards: Sequence[Card] | None = None, *, up: bool = False) -> None:
+        real = {read: card for card, read in self._swaps.items()}
+        self._felt.move(source, target, cards and [real.get(card, card) for card in cards], up=up)
+
     def __getattr__(self, name: str) -> Any:
         return getattr(self._felt, name)
+
+
+def refusal_of(play: Callable[[], None]) -> str | None:
+    """The words with which a game refuses an action, or None if it plays it."""
+    try:
+        play()
+    except IllegalAction as refusal:
+        return str(refusal)
+    return None
 
 
 def _cards_named(message: Any) -> set[Card]:
