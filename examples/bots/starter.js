@@ -11,13 +11,13 @@ function below(limit) {
   return seed % limit;
 }
 
-/** Pick one of the legal actions, with the least amount, the first cards and the first choice. */
+/** Pick one of the legal actions, with the least amount, the first cards or set, and the first choice. */
 function choose(turn) {
   const legal = turn.legal[below(turn.legal.length)];
   return {
     action: legal.action,
     amount: legal.min,
-    cards: legal.cards?.slice(0, legal.count ?? 1),
+    cards: legal.sets?.[0] ?? legal.cards?.slice(0, legal.count ?? 1),
     choice: legal.choices?.[0],
   };
 }

@@ -11,13 +11,15 @@ won = 0
 
 
 def choose(turn):
-    """Pick one of the legal actions, with the least amount, the first cards and the first choice."""
+    """Pick one of the legal actions, with the least amount, the first cards or set, and the first choice."""
     legal = random.choice(turn["legal"])
     action = {"action": legal["action"]}
     if "min" in legal:
         action["amount"] = legal["min"]
     if "cards" in legal:
         action["cards"] = legal["cards"][: legal.get("count", 1)]
+    if "sets" in legal:
+        action["cards"] = legal["sets"][0]
     if "choices" in legal:
         action["choice"] = legal["choices"][0]
     return action

@@ -93,8 +93,8 @@ def _progress(play: GameProgress) -> int:
     if play.display:
         size += _DISPLAY_BYTES_PER_STORED_BYTE * len(msgpack.encode(play.display))
     for legal in play.legal + [legal for turn in play.at_once.values() for legal in turn.legal]:
-        size += _LEGAL_BYTES
-        for texts in (legal.cards, legal.choices):
+        size += _LEGAL_BYTES + (_POINTER_BYTES + getsizeof([])) * len(legal.sets or ())
+        for texts in (legal.cards, legal.choices, *(legal.sets or ())):
             if texts:
                 size += (_POINTER_BYTES + getsizeof("")) * len(texts) + len("".join(texts))
     return size

@@ -15,7 +15,7 @@ from cutcard.errors import Conflict, IllegalAction, NotAllowed, NotSeated, NotYo
 from cutcard.hand_result import HandResult
 from cutcard.turns import Action, Bot, Legal, Turn, checked
 from cutcard_client import Disconnected, Table
-from cutcard_tools.bots.faults import illegal, raised
+from cutcard_tools.bots.faults import illegal, raised, shortened
 from cutcard_tools.bots.loading import HandOver, hand_over_of
 from cutcard_tools.bots.messages import own_copy
 
@@ -60,11 +60,12 @@ async def _take_turns(table: Table, bot: Bot, hand_over: HandOver | None, thread
 
     while True:
         async for turn in table.turns(tell if hand_over else None):
+            default = turn.default
             action, fault = await _decide(bot, turn, thread)
             if fault:
                 report(f"{fault}; playing {action.action} instead")
             try:
-                await table.act(action)
+                await _act(table, action, default, report)
             except (Conflict, NotYourTurn):
                 report("the answer came too late, and the clock had played")
             except Disconnected as error:  # If the place is lost as well, `turns` raises.
@@ -72,6 +73,18 @@ async def _take_turns(table: Table, bot: Bot, hand_over: HandOver | None, thread
         if not _waits_for_the_host(table):
             return
         await table.until(lambda: not _waits_for_the_host(table))
+
+
+async def _act(table: Table, action: Action, default: Action, report: Report) -> None:
+    """A game may refuse an action that it has offered. The turn is then still open."""
+    try:
+        await table.act(action)
+    except IllegalAction as refusal:
+        if action == default:
+            report(f"the game refused its own default: {shortened(str(refusal))}")
+        else:
+            report(f"the game refused {action.action}: {shortened(str(refusal))}; playing {default.action} instead")
+            await _act(table, default, default, report)
 
 
 def _waits_for_the_host(table: Table) -> bool:

@@ -1,4 +1,4 @@
-"""A seat that answers each of its turns with a random legal action."""
+"""A seat that answers each of its turns with a random legal action, or if the game refuses that, the default."""
 
 import asyncio
 import random
@@ -22,6 +22,8 @@ class RandomSeat:
         self._table, self._player, self._checker, self._audit = table, player, player.checker, table.audit
         self._stats = table.stats
         self._turn = -1
+        self._refused_in = -1
+        """The latest turn in which the game refused an action."""
         self._checker.on_state = self._on_state
         self._on_state()
 
@@ -43,7 +45,8 @@ class RandomSeat:
     def _send(self, turn: int) -> None:
         now, state = perf_counter(), self._checker.state
         if now < self._stats.end and self._table.playing and state.legal and state.turn == turn:
-            action = _rng.choice(state.legal).at_random(_rng)
+            default = state.default if turn == self._refused_in else None
+            action = default or _rng.choice(state.legal).at_random(_rng)
             fields: Fields = {"type": "act", "turn": turn, **msgspec.to_builtins(action)}
             self._checker.sent = action.action
             self._audit.acted(turn, now)
@@ -55,6 +58,9 @@ class RandomSeat:
             return None
         if reply.code in RETRY_CODES:
             return self._wait(reply.retry_after_ms / 1000 or RETRY_S)
+        if reply.code == "illegal_action" and turn != self._refused_in:
+            self._refused_in = turn
+            return self._send(turn)
         if reply.type == "ok":
             checker.fault("lost", f"its action in turn {turn} was acknowledged, and it is still offered that turn")
         else:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 import msgspec
 from msgspec import Struct, field
 
-from cutcard.turns import Legal
+from cutcard.turns import Action, Legal
 from cutcard_tools.load.plan import Encoding
 
 Cards = tuple[str | None, ...]
@@ -67,7 +67,7 @@ class State(Struct, gc=False):
     playing: list[int] = []
     to_act: int | None = None
     legal: list[Legal] = []
-    default: object = None
+    default: Action | None = None
     prompt: str = ""
     choosing: list[int] = []
     chosen: object = None

@@ -11,6 +11,7 @@ from cutcard.replies import GameListing
 from cutcard.terminal_layout import TerminalLayout
 from cutcard.turns import Action, Legal
 from cutcard.view import View
+from cutcard_tools.terminal.drawing.words import is_open_ended
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ class GameInfo:
 
     def offered_shortcuts(self, legal: list[Legal], view: View) -> list[str]:
         """The shortcuts that are worth showing: those that spare the player an argument."""
-        needs_nothing = [each.least() for each in legal if each.min == each.max and not (each.cards or each.choices)]
+        needs_nothing = [each.least() for each in legal if not is_open_ended(each)]
         return [
             phrase
             for phrase in self.layout.shortcuts

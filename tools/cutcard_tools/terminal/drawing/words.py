@@ -25,6 +25,8 @@ def changed_options(before: Mapping[str, Any], changes: Mapping[str, Any]) -> st
             parts.append(f"clock {value} s" if after[name] else "no clock")
         elif name == "time_bank_s":
             parts.append(f"a time bank of {value} s" if after[name] else "no time bank")
+        elif name == "strong_bots":
+            parts.append("strong bots" if after[name] else "quick bots")
         elif name not in ("small_blind", "big_blind"):
             parts.append(f"{name} {str(value).lower() if isinstance(value, bool) else value}")
     return sanitize(listed(parts))
@@ -40,6 +42,11 @@ def as_typed(legal: list[Legal], view: View) -> list[Legal]:
         replace(each, choices=[display.with_names(choice, name) for choice in each.choices]) if each.choices else each
         for each in legal
     ]
+
+
+def is_open_ended(legal: Legal) -> bool:
+    """Whether the action takes cards, a choice, or one of several amounts."""
+    return bool(legal.cards or legal.sets or legal.choices) or legal.min != legal.max
 
 
 def is_for_chips(view: View) -> bool:

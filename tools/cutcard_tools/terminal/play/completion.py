@@ -7,7 +7,7 @@ from cutcard.turns import Legal
 from cutcard.view import View
 from cutcard_tools.terminal.drawing.game_info import GameInfo, installed_game
 from cutcard_tools.terminal.drawing.words import as_typed
-from cutcard_tools.terminal.play.actions import named
+from cutcard_tools.terminal.play.actions import forms_of, named
 from cutcard_tools.terminal.play.typed_lines import verb_name, verbs_at
 
 
@@ -20,7 +20,9 @@ def completions(
     legal = as_typed(view.state.legal, view) if view.state else []
     phrases = [bounds.action for bounds in legal] + game.offered_shortcuts(legal, view)
     if found := named(" ".join(words), legal, game):
-        offered = _needed(found[0], found[1].split())
+        offered = [word for form in forms_of(found[0], legal) for word in _needed(form, found[1].split())]
+    elif words and (more := [card for bounds in legal for card in _joining(bounds.sets or [], words)]):
+        offered = more
     elif words:
         begun = f"{' '.join(words)} "
         endings = [phrase[len(begun) :] for phrase in phrases if phrase.lower().startswith(begun)]
@@ -29,6 +31,7 @@ def completions(
         offered = phrases
         if start:
             offered += [card for bounds in legal if bounds.count == 1 for card in _short(bounds.cards or [], [])]
+            offered += [card for bounds in legal for card in _joining(bounds.sets or [], [])]
         # Legal actions hide commands, so on one's turn `s` offers stand and split, not say and sort.
         if not any(word.lower().startswith(start) for word in offered):
             offered = list(verbs_at(view, place))
@@ -41,10 +44,24 @@ def _needed(bounds: Legal, words: list[str]) -> list[str]:
         return [str(bounds.min), str(bounds.max or bounds.min)]
     if bounds.min is not None:
         words = words[1:]
+    if bounds.sets:
+        is_whole = any(len(cards) == len(words) and not _short(cards, words) for cards in bounds.sets)
+        return _joining(bounds.sets, words) + ((bounds.choices or []) if is_whole else [])
+    if bounds.cards and not _has_all(bounds.cards, words[: bounds.count]):
+        return []
     if bounds.cards and len(words) < bounds.count:
         return _short(bounds.cards, words)
     cards_needed = bounds.count if bounds.cards else 0
     return (bounds.choices or []) if len(words) == cards_needed else []
+
+
+def _joining(sets: list[list[str]], words: list[str]) -> list[str]:
+    """Return the other cards of each set that has all the typed ones."""
+    return [card for cards in sets if _has_all(cards, words) for card in _short(cards, words)]
+
+
+def _has_all(codes: list[str], words: list[str]) -> bool:
+    return len(_short(codes, words)) == len(codes) - len(words)
 
 
 def _candidates(words: list[str], view: View, place: int, hand: Sequence[str | None]) -> list[str]:
@@ -72,6 +89,6 @@ def _short(codes: Sequence[str | None], words: list[str]) -> list[str]:
     """Return the cards as they are typed, without those that are already in `words`."""
     cards = [f"{Card.parse(code):short}" for code in codes if code]
     for word in words:
-        if typed := next((card for card in cards if card.lower() == word), None):
+        if typed := next((card for card in cards if word in (card.lower(), card.lower().replace("10", "t"))), None):
             cards.remove(typed)
     return cards

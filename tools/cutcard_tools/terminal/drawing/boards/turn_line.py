@@ -17,6 +17,9 @@ from cutcard_tools.terminal.drawing.words import as_typed, is_for_chips
 
 HURRY_S = 5
 
+LISTED_CARDS = 12
+"""Sets that have more cards than this between them are summed up, and not listed."""
+
 _SITTING_OUT = "You are sitting out: type back to play."
 
 
@@ -65,7 +68,7 @@ def offers(view: View, state: GameState, style: Style, game: GameInfo) -> list[s
         else offer(legal, style)
         for legal in as_typed(state.legal, view)
     ]
-    return offered + [style.bold(phrase) for phrase in game.offered_shortcuts(state.legal, view)]
+    return [*dict.fromkeys(offered)] + [style.bold(phrase) for phrase in game.offered_shortcuts(state.legal, view)]
 
 
 def offer(legal: Legal, style: Style) -> str:
@@ -82,11 +85,24 @@ def offer(legal: Legal, style: Style) -> str:
         elif legal.choices and len(legal.cards) > 1:
             words.append("one of")
         words.append(style.cards(dict.fromkeys(legal.cards)))
+    if legal.sets:
+        words.append(_sets_in_words(legal.sets, style))
     if legal.choices is not None:
-        if legal.cards and len(legal.cards) > 1:
+        if len(legal.sets or legal.cards or ()) > 1:
             words.append("then")
         words.append("/".join(map(sanitize, legal.choices)))
     return " ".join(words)
+
+
+def _sets_in_words(sets: list[list[str]], style: Style) -> str:
+    cards = dict.fromkeys(code for each in sets for code in each)
+    if len(sets) > 1 and all(len(each) == 1 for each in sets):
+        return f"one of {style.cards(cards)}"
+    if len(sets) == 1 or sum(map(len, sets)) <= LISTED_CARDS:
+        return " or ".join(map(style.cards, sets))
+    among = f" from {style.cards(cards)}" if len(cards) <= LISTED_CARDS else ""
+    example = next((each for each in sets if len(each) > 1), sets[-1])
+    return f"a set{among} (such as {style.cards(example)})"
 
 
 def hint_lines(hint: Hint, out_of_turn: list[Legal], style: Style, game: GameInfo) -> list[str]:
