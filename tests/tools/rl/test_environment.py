@@ -15,7 +15,7 @@ from cutcard.errors import BadMessage, IllegalAction, NotYourTurn
 from cutcard.turns import Action, Legal
 from cutcard_server.games import Game
 from cutcard_tools import rl
-from cutcard_tools.rl import environment, survey
+from cutcard_tools.rl import environment, playing
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -48,6 +48,7 @@ def test_they_pass_at_a_full_table(name, options):
 def test_the_rewards_are_the_winnings_and_no_spare_action_is_needed(game):
     env, rng, paid = rl.env(game), Random(0), 0
     env.reset(seed=1)
+    first_hand = env.table.hand
     for _ in range(8):
         rewards = {}
         for agent in env.agent_iter():
@@ -58,14 +59,14 @@ def test_the_rewards_are_the_winnings_and_no_spare_action_is_needed(game):
         assert rewards == {f"player_{seat}": env.table.game.winnings.get(seat, 0) for seat in range(len(rewards))}
         paid += any(rewards.values())
         env.reset()
-    assert env.table.hand == 9 and (paid or game == "gin")  # Random play seldom knocks.
+    assert env.table.hand == first_hand + 8 and (paid or game == "gin")  # Random play seldom knocks.
 
 
 def test_holdems_bet_sizes_and_features_are_as_documented():
     env = rl.env("holdem")
     env.reset(seed=0)
     pick(env, "raise pot")
-    assert env.table.actions == [(0, Action("raise", 30))]
+    assert env.table.actions == [(env.table.felt.button, Action("raise", 30))]
     seen = features(env)
     assert {name: seen[name] for name in ("pot", "to call", "pot odds", "stack", "others' raises preflop")} == {
         "pot": 0.04,
@@ -74,6 +75,8 @@ def test_holdems_bet_sizes_and_features_are_as_documented():
         "stack": 0.99,
         "others' raises preflop": 1,
     }
+    betting = {name: value for name, value in seen.items() if " action " in name}
+    assert betting == {"preflop action 1 bets or raises": 1, "preflop action 1 amount": 0.03}
     assert {name for name in seen if " has " in name} == {f"hand:+0 has {card.code}" for card in env.table.turn().hand}
     pick(env, "call")
     amounts = {}
@@ -105,9 +108,14 @@ class Awkward(Game, kw_only=True):
 
 @pytest.fixture
 def awkward(monkeypatch):
-    monkeypatch.setattr(survey, "SURVEY_TURNS", 60)
-    env = rl.env(Awkward)
+    monkeypatch.setattr(playing, "SURVEY_TURNS", 60)
+    return with_player_0_to_act(rl.env(Awkward))
+
+
+def with_player_0_to_act(env):
     env.reset(seed=0)
+    while env.agent_selection != "player_0":
+        env.reset()
     return env
 
 
@@ -142,7 +150,7 @@ def test_actions_that_the_survey_never_saw_are_reached_through_the_spare_ones(aw
     words = [f"word {number}" for number in range(17)]
     surprise = [Legal("say", choices=words), Legal("bid", 1, 3), Legal("resign"), Legal("bet", 0, 10**9)]
     monkeypatch.setattr(Awkward, "surprise", surprise)
-    awkward.reset(seed=0)
+    with_player_0_to_act(awkward)
     found = [action for action in reachable(awkward) if action.action not in ("trade", "wait")]
     assert found == [
         *(Action("say", choice=word) for word in words),
@@ -176,11 +184,20 @@ def test_a_pickled_environment_plays_on_alone():
     env.reset(seed=np.int64(3))
     before, twin = env.render(), pickle.loads(pickle.dumps(env))
     pick(twin, "call", "check")
-    assert "street=flop" in features(twin) and env.render() == before and "?? ??" in before
+    assert "street=flop" in features(twin) and env.render() == before
+
+
+def test_the_render_is_the_text_of_the_selected_agents_turn(capsys):
+    env = rl.env("holdem", render_mode="ansi")
+    env.reset(seed=0)
+    assert env.render() == str(env.table.turn())
+    env = rl.env("holdem", render_mode="human")
+    env.reset(seed=0)
+    assert capsys.readouterr().out == f"{env.table.turn()}\n"
 
 
 def test_a_game_in_which_nobody_ever_acts_says_so(monkeypatch):
-    monkeypatch.setattr(survey, "SURVEY_TURNS", 10)
+    monkeypatch.setattr(playing, "SURVEY_TURNS", 10)
     with pytest.raises(BadMessage, match="nobody had a turn"):
         rl.env("holdem", 2, {"chips": 1}).reset()
 

@@ -13,7 +13,7 @@ from cutcard_server.engine import facts, visibility
 from cutcard_server.games import LocalTable
 from cutcard_tools import rl
 from cutcard_tools.bots.running import run_bot
-from cutcard_tools.rl import environment, survey
+from cutcard_tools.rl import environment, playing
 from tests.support.game_top import TIME_IS_UP, GameTop
 from tests.support.games import AT_ONCE
 from tests.support.tabletop import Action
@@ -70,14 +70,14 @@ def test_moving_the_cards_that_a_seat_cannot_see_changes_nothing_for_it(game):
 @pytest.mark.parametrize("leak", ["pile", "public", "mask"])
 def test_that_check_notices_a_leak_through_the(leak, game, monkeypatch):
     monkeypatch.setattr(environment, "_layouts", {})
-    monkeypatch.setattr(survey, "SURVEY_TURNS", 100)
+    monkeypatch.setattr(playing, "SURVEY_TURNS", 100)
     if leak == "pile":
         monkeypatch.setattr(visibility, "sees", lambda viewer, pile, up: pile != "deck")
     elif leak == "public":
         public = lambda game, felt: {"first": [card.code for card in felt.cards("hand:0")[:1]]}  # noqa: E731
         monkeypatch.setattr("crazy_eights.CrazyEights.public", public)
     else:
-        monkeypatch.setattr(rl.CardEnv, "observe", lambda env, agent: env.encoding.observe(env.table.view(0)))
+        monkeypatch.setattr(rl.CardEnv, "observe", lambda env, agent: env.encoding.observe(env.table.turn()))
     with pytest.raises(AssertionError, match="another's turn shows" if leak == "mask" else "a hidden card shows"):
         check_secrecy(game)
 

@@ -7,9 +7,16 @@ from random import Random
 import pytest
 
 from cutcard_tools import rl
+from cutcard_tools.rl import playing
 from tests.support.holdem import dealt, play
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(autouse=True)
+def short_survey(monkeypatch):
+    """Poker has few actions to find."""
+    monkeypatch.setattr(playing, "SURVEY_TURNS", 400)
 
 
 @cache

@@ -2,9 +2,7 @@
 
 import operator
 import struct
-from array import array
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from typing import Any, Self, SupportsIndex, TypedDict
 
 import msgspec
@@ -15,13 +13,12 @@ from cutcard.errors import BadMessage, IllegalAction, quoted
 from cutcard.turns import Action, Turn
 from cutcard_server.games import Game, find_game
 from cutcard_tools.rl.choosing import SPARE_ACTIONS, ActionSet, Decision
-from cutcard_tools.rl.features import absolute_pile, table_numbers
-from cutcard_tools.rl.layout import Layout, own_features
+from cutcard_tools.rl.features import is_a_place_in
+from cutcard_tools.rl.layout import Layout, OwnFeatures, own_features
+from cutcard_tools.rl.reading import TurnReader
+from cutcard_tools.rl.vectors import LARGEST_FEATURE, Vector
 
-LARGEST_FEATURE = 1_000
-"""The usual features are cut off at this, and at minus this. Most lie between 0 and 1."""
-
-_FLOAT = np.dtype(np.float32)
+_MASK = np.dtype(np.int8)
 
 
 class Observation(TypedDict):
@@ -37,9 +34,8 @@ class Encoding:
 
     def __init__(self, layout: Layout, game: type[Game] | None = None) -> None:
         own = own_features(game or find_game(layout.game)) if layout.own_features else None
-        if layout.own_features and not (own and own.names(layout.seats) == list(layout.numbers)):
-            raise BadMessage(f"the features of {quoted(layout.game)} have changed since this was saved; train again")
-        self._layout, self._game, self._own, self._action_set = layout, game, own, ActionSet(layout, own)
+        self._write_own = _own_writer(layout, own) if layout.own_features else None
+        self.layout, self._game, self._own, self._action_set = layout, game, own, ActionSet(layout, own)
         self.actions = list(layout.actions)
         in_steps = [name for name in self.actions if name.startswith(tuple(f"{each} " for each in layout.in_steps))]
         self.features = [
@@ -48,12 +44,9 @@ class Encoding:
             *(f"picked {name}" for name in in_steps),
             "hand is over",
         ]
-        places = {name: place for place, name in enumerate(self.features)}
-        self._numbers = {name: (places[name], scale) for name, scale in layout.numbers.items()}
-        self._cards = {pile: {code: places[f"{pile} has {code}"] for code in layout.cards} for pile in layout.piles}
-        self._picked = {self.actions.index(name): places[f"picked {name}"] for name in in_steps}
-        self._zeros = array("f", [0] * len(self.features))
-        self._pack_numbers = struct.Struct(f"{len(layout.numbers)}f").pack_into
+        self._vector = Vector(self.features, layout.numbers)
+        self._reader = TurnReader(self._vector.entries, layout.piles if own else None)
+        self._picked = [self._vector.entries({f"picked {name}": 1}) for name in self.actions]
         self.largest = own.LARGEST if own else LARGEST_FEATURE
         """No feature is larger than this, or smaller than minus this."""
 
@@ -63,7 +56,7 @@ class Encoding:
 
     def to_json(self) -> str:
         """Save this with a policy's weights. Other options, or a later version of the game, may change the layout."""
-        return msgspec.json.encode(self._layout).decode()
+        return msgspec.json.encode(self.layout).decode()
 
     @classmethod
     def from_json(cls, text: str | bytes, game: type[Game] | None = None) -> Self:
@@ -81,35 +74,28 @@ class Encoding:
 
     def observe(self, turn: Turn[Any], decision: Decision | None = None) -> Observation:
         """The arrays for a turn, or for `LocalTable.view`. `decision` holds the picks made so far in this turn."""
-        values = self._zeros[:]  # Setting single items is faster here than in numpy.
-        if self._own:
-            self._pack_numbers(values, 0, *self._own.numbers(turn, self._layout.seats))
-        else:
-            for name, number in table_numbers(turn).items():
-                if found := self._numbers.get(name):
-                    scaled = number / found[1]
-                    if not -LARGEST_FEATURE <= scaled <= LARGEST_FEATURE:
-                        scaled = LARGEST_FEATURE if scaled > 0 else -LARGEST_FEATURE
-                    values[found[0]] = scaled
-        for pile, places in self._cards.items():
-            cards = turn.hand if pile == "hand:+0" else turn.pile(absolute_pile(pile, turn) if ":" in pile else pile)
-            for card in cards:
-                if card is not None and (place := places.get(card.code)) is not None:
-                    values[place] += 1
-        offered: tuple[int, ...] = ()
+        mask = bytearray(len(self.actions))  # Setting single items is faster here than in numpy.
+        picked: Sequence[int] = ()
         if turn.legal:
             decision = decision or self.decision(turn)
-            offered = tuple(decision.offered)
-            for number in decision.picked:
-                if number in self._picked:
-                    values[self._picked[number]] += 1
-        return {"observation": np.frombuffer(values, _FLOAT), "action_mask": _mask(offered, len(self.actions)).copy()}
+            picked = decision.picked
+            for number in decision.offered:
+                mask[number] = 1
+        return {"observation": self.values(turn, picked), "action_mask": np.frombuffer(mask, _MASK)}
+
+    def values(self, turn: Turn[Any], picked: Sequence[int]) -> NDArray[np.float32]:
+        parts = self._reader.read(turn)
+        parts += map(self._picked.__getitem__, picked)
+        values = self._vector.array(parts)
+        if self._write_own:
+            self._write_own(turn, values)
+        return values
 
     def hand_is_over(self) -> Observation:
         """The observation of a terminal state, in which no policy acts and whose value is 0."""
-        values = self._zeros[:]
+        values = np.zeros(len(self.features), np.float32)
         values[-1] = 1
-        return {"observation": np.frombuffer(values, _FLOAT), "action_mask": _mask((), len(self.actions)).copy()}
+        return {"observation": values, "action_mask": np.zeros(len(self.actions), np.int8)}
 
     def pick(self, decision: Decision, action: Any) -> Action | None:
         """Raises `IllegalAction`, and changes nothing, unless the mask allows the action."""
@@ -136,15 +122,24 @@ class Encoding:
 
     def check_table(self, game: str, seats: int) -> None:
         """Raises `BadMessage` if the features would mean something else at such a table."""
-        layout = self._layout
+        layout = self.layout
         if game != layout.game and layout.installed:
             raise BadMessage(f"this encoding is for {quoted(layout.game)}, and the table plays {quoted(game)}")
         if seats != layout.seats and not self._own:
             raise BadMessage(f"this encoding is for {layout.seats} seats, and the table has {seats}")
 
 
-@lru_cache(maxsize=1024)
-def _mask(offered: tuple[int, ...], actions: int) -> NDArray[np.int8]:
-    mask = np.zeros(actions, np.int8)
-    mask.put(offered, 1)
-    return mask
+def _own_writer(layout: Layout, own: OwnFeatures | None) -> Callable[[Turn[Any], NDArray[np.float32]], None]:
+    """Writes those of the game's own numbers that the layout lists, which come first in it."""
+    known = {name: index for index, name in enumerate(own.names(layout.seats) if own else ())}
+    listed = [name for name in layout.numbers if name in known or not is_a_place_in(layout.piles, name)]
+    if own is None or not known.keys() >= set(listed):
+        raise BadMessage(f"the features of {quoted(layout.game)} have changed since this was saved; train again")
+    indexes, pack = [known[name] for name in listed], struct.Struct(f"{len(listed)}f").pack_into
+    lists_all = listed == list(known)
+
+    def write(turn: Turn[Any], values: NDArray[np.float32]) -> None:
+        numbers = own.numbers(turn, layout.seats)
+        pack(values.data, 0, *(numbers if lists_all else map(numbers.__getitem__, indexes)))
+
+    return write

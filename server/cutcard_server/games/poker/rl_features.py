@@ -1,5 +1,7 @@
 """Poker's features and bet sizes for training. They mean the same at a table of any size, and with any blinds."""
 
+from typing import Any
+
 from cutcard import Pack, Rank
 from cutcard.turns import Legal, Turn
 from cutcard_server.engine.plugin.interface import MOST_CHIPS
@@ -14,6 +16,9 @@ _OWN_RAISES = {street: place for place, street in enumerate(_STREETS)}
 _OTHERS_RAISES = {street: place for place, street in enumerate(_STREETS, len(_STREETS))}
 _RAISING = frozenset(["raise", "bet"])
 _NO_RAISES = [0.0] * (2 * len(_STREETS))
+_ABOUT_AN_ACTION = ("is own", "amount", "folds", "checks or calls", "bets or raises")
+_KINDS_OF_ACTION = {"fold": 2, "check": 3, "call": 3, "bet": 4, "raise": 4}
+"""Places in `_ABOUT_AN_ACTION`."""
 _IS_STREET = {street: [float(street == other) for other in _STREETS] for street in (*_STREETS, "showdown", None)}
 
 
@@ -33,6 +38,12 @@ class Features:
             *("pot", "to call", "pot odds", "stack", "bet", "opponents", "opponents after"),
             *(f"{who} raises {street}" for who in ("own", "others'") for street in _STREETS),
             *(f"opponent {number} {what}" for number in range(1, seats) for what in ("is in", "stack", "bet")),
+            *(
+                f"{street} action {number} {what}"
+                for street in _STREETS
+                for number in range(1, _actions_a_street(seats) + 1)
+                for what in _ABOUT_AN_ACTION
+            ),
         ]
 
     def numbers(self, turn: Turn[HoldemPublic], seats: int) -> list[float]:
@@ -64,6 +75,7 @@ class Features:
             len(after) / 3,
             *raises,
             *(opponents if len(opponents) == listed else (opponents + [0.0] * listed)[:listed]),
+            *_betting(public["actions"], seat, unit, _actions_a_street(seats)),
         ]
 
     def _hand_numbers(self, turn: Turn[HoldemPublic]) -> tuple[float, ...]:
@@ -89,6 +101,29 @@ class Features:
             called + pot * 3 // 2,
             called - call + turn.chips[turn.seat],
         ]
+
+
+def _actions_a_street(seats: int) -> int:
+    return 2 * seats + 2
+
+
+def _betting(actions: list[list[Any]], seat: int, unit: int, most: int) -> list[float]:
+    """Each street's actions in order, without the forced bets. Any beyond `most` are added to the street's last."""
+    width = len(_ABOUT_AN_ACTION)
+    numbers = [0.0] * (len(_STREETS) * most * width)
+    street, place, last = None, 0, 0
+    for on_street, by, action, amount in actions:
+        if (kind := _KINDS_OF_ACTION.get(action)) is None:
+            continue
+        if on_street != street:
+            street, place = on_street, _STREETS.index(on_street) * most * width
+            last = place + (most - 1) * width
+        elif place < last:
+            place += width
+        numbers[place] += by == seat
+        numbers[place + 1] += amount / unit
+        numbers[place + kind] += 1.0
+    return numbers
 
 
 def _to_call(turn: Turn[HoldemPublic]) -> int:
