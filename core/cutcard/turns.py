@@ -7,7 +7,6 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from cutcard.card import Card, parse_cards
 from cutcard.deck import Hand
@@ -253,10 +252,10 @@ def own_legal(legal: list[Legal]) -> list[Legal]:
     """A copy, as a game may offer a list that it goes on changing, and a bot may change what it is given."""
     copies = legal.copy()
     for index, each in enumerate(legal):
-        if each.cards or each.choices:
-            copies[index] = replace(each, cards=each.cards and [*each.cards], choices=each.choices and [*each.choices])
-        if each.sets:
-            copies[index] = replace(copies[index], sets=[[*cards] for cards in each.sets])
+        if each.cards or each.choices or each.sets:
+            cards, choices = each.cards and [*each.cards], each.choices and [*each.choices]
+            sets = each.sets and [[*one] for one in each.sets]
+            copies[index] = Legal(each.action, each.min, each.max, each.step, cards, each.count, choices, sets)
     return copies
 
 
@@ -293,6 +292,11 @@ class _Misfit(Exception):
 
 
 def _within(action: Action, bounds: Legal) -> Action:
+    given = action.cards
+    if bounds.cards and type(given) is list and len(given) == bounds.count == 1:  # The commonest case, quickly.
+        plain = action.amount is None and action.choice is None and bounds.min is None and bounds.choices is None
+        if plain and type(code := given[0]) is str and code in bounds.cards:
+            return Action(bounds.action, None, [code])
     if bounds.sets is not None:
         cards: list[str] | None = _set(action, bounds.sets)
     else:
@@ -322,9 +326,6 @@ def _amount(action: Action, bounds: Legal) -> int | None:
 def _cards(action: Action, bounds: Legal) -> list[str] | None:
     if (given := action.cards) is None and (bounds.cards is None or len(bounds.cards) == bounds.count):
         return bounds.cards
-    code = given[0] if type(given) is list and len(given) == bounds.count == 1 else None
-    if type(code) is str and bounds.cards and code in bounds.cards:  # The commonest case, quickly.
-        return [code]
     try:
         cards, offered = codes_of([] if given is None else given), list(bounds.cards or [])
         for card in cards:

@@ -66,7 +66,7 @@ class StrongBots:
     def __init__(self, context: Context, counters: Counters) -> None:
         self._context, self._counters = context, counters
         self._pool = Pool(processes := context.limits.bot_processes)
-        self._room = processes and max(TURNS_PER_PROCESS * processes, 2 * TURNS_PER_ADDRESS)
+        self._room = max(TURNS_PER_PROCESS * processes, 2 * TURNS_PER_ADDRESS)
         self._under_way: dict[Thought, tuple[AddressAccount, str]] = {}
 
     def close(self) -> None:

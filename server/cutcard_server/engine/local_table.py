@@ -27,7 +27,7 @@ from cutcard_server.engine.play.live_game import LiveGame
 from cutcard_server.engine.play.options import fewest_players, options_of, set_up
 from cutcard_server.engine.play.step import progress_after
 from cutcard_server.engine.plugin import values
-from cutcard_server.engine.plugin.interface import Game
+from cutcard_server.engine.plugin.interface import Game, Likelihood
 from cutcard_server.engine.plugin.registry import find_game, new_game
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.rules.creating import practice_table, seats_for
@@ -96,15 +96,15 @@ class LocalTable(LiveGame):
     @classmethod
     def tables_from_turn(cls, turn: Turn[Any], *, seed: int | None = None) -> Iterator[Self]:
         """Such tables without end. This is quicker than calling `from_turn` for each."""
-        sampler = cls.sampler(turn, rng := Random(seed))
+        sampler = cls.sampler(turn, rng := Random(seed), game_of(turn), None)
         while True:
             if table := sampler.guess():
                 table.felt.table.seed, table._bots_rng = str(rng.getrandbits(64)), Random(rng.getrandbits(64))
                 yield table.copy()
 
     @classmethod
-    def sampler(cls, turn: Turn[Any], rng: Random, game: type[Game] | None = None) -> Sampler[Self]:
-        kind, history = game or game_of(turn), turn.history
+    def sampler(cls, turn: Turn[Any], rng: Random, kind: type[Game], likelihood: Likelihood | None) -> Sampler[Self]:
+        history = turn.history
         if not kind.can_be_sampled:
             raise CannotSample(f"the game {turn.game} cannot be sampled")
         if history is None:
@@ -116,7 +116,7 @@ class LocalTable(LiveGame):
         table.names, table.felt.table.button, table.felt.chips = [*turn.names], history.button, [*history.chips]
         for seat, member in table.felt.table.members.items():
             member.name = name_of(seat)
-        return Sampler(table, turn, rng)
+        return Sampler(table, turn, rng, likelihood)
 
     def note_everything(self) -> None:
         """Keep all the facts that a dealer would, as `events` needs."""

@@ -85,7 +85,7 @@ def _house_action(game: type[Game], turn: Turn[Any]) -> Action:
 
 def _tables(game: type[Game], turn: Turn[Any], rng: Random, has_time: Callable[[], bool]) -> Iterator[LocalTable]:
     with suppress(CannotSample):
-        sampler = LocalTable.sampler(turn, rng, game)
+        sampler = LocalTable.sampler(turn, rng, game, game.likelihood(turn))
         while has_time():
             if table := sampler.guess():
                 yield table

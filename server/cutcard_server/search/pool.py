@@ -15,7 +15,7 @@ _COMMAND = [sys.executable, "-P", "-m", "cutcard_server.search.worker"]
 
 class Pool:
     def __init__(self, processes: int) -> None:
-        self._threads = ThreadPoolExecutor(max(1, processes), "strong bot")
+        self._threads = ThreadPoolExecutor(processes, "strong bot")
         self._idle: LifoQueue[subprocess.Popen[bytes]] = LifoQueue()
         self._started: set[subprocess.Popen[bytes]] = set()
 

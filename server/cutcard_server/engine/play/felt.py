@@ -119,12 +119,12 @@ class TableFelt:
         if len(table.piles) >= self.context.limits.piles:
             check_new_piles([target], table.piles, self.seats, self.context.limits)
         pile, face_up = [*table.piles.get(source, ())], table.up
-        take = None if cards is None else self._positions(cards, source, bool(up) if target == source else None)
+        take = None if cards is None else self._positions(cards, pile, source, bool(up) if target == source else None)
         source_shown = table.shown(pile) if self.notes_cards and source in HOLDER else 0
         if not (taken := lift(pile, take, len(pile))):
             return
         table.piles[source] = pile
-        if was_up := [card for card in taken if card in face_up]:
+        if was_up := [] if face_up.isdisjoint(taken) else [card for card in taken if card in face_up]:
             face_up.difference_update(was_up)
         if target == DECK:
             table.handled.difference_update(taken)
@@ -132,12 +132,12 @@ class TableFelt:
             table.handled.update(taken)
         at = _lay(table, target, taken, up := bool(up) and target not in _FACE_DOWN)
         if self.notes_cards:
-            take, put = take or [*range(len(taken))], [*range(at, at + len(taken))]
-            shown = source_shown, table.shown(table.piles[target]) if target in HOLDER else 0
-            card_move = CardMove(source, target, taken, take, put, was_up, taken if up else [], *shown)
+            take, put = take or [*range(len(taken))], [at] if len(taken) == 1 else [*range(at, at + len(taken))]
+            shown = table.shown(table.piles[target]) if target in HOLDER else 0
+            card_move = CardMove(source, target, taken, take, put, was_up, taken if up else [], source_shown, shown)
             self._note(Moved(REFEREE, False, [card_move]))
 
-    def _positions(self, cards: Sequence[Card], source: str, turning_up: bool | None) -> list[int]:
+    def _positions(self, cards: Sequence[Card], pile: list[int], source: str, turning_up: bool | None) -> list[int]:
         """Where the named cards are in a pile.
 
         Of a card's copies, one that does not face that way yet is turned over first. Otherwise the one that others
@@ -145,12 +145,11 @@ class TableFelt:
         """
         table = self.table
         take: list[int] = []
-        pile, copies_of = table.piles.get(source, []), self._copies
         for card in cards:
             if type(card) is not Card:
                 raise TypeError("move takes a list of Cards; cards_of(action) gives those of an action")
             copies = []
-            for index in copies_of.get(card.code, ()):
+            for index in self._copies.get(card.code, ()):
                 if index in pile and (at := pile.index(index)) not in take:
                     copies.append(at)
             if not copies:

@@ -6,8 +6,6 @@ The dealer and `LocalTable` both play through this. The dealer adds a time limit
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec.structs import replace
-
 from cutcard.turns import Action, Legal
 from cutcard_server.engine.facts import Acted, OptionsChanged
 from cutcard_server.engine.play.felt import TableFelt
@@ -102,4 +100,4 @@ class LiveGame:
 
 def _copy_of(action: Action) -> Action:
     """The game may change the list of cards, which a fact holds too."""
-    return action if action.cards is None else replace(action, cards=action.cards.copy())
+    return action if action.cards is None else Action(action.action, action.amount, [*action.cards], action.choice)

@@ -7,9 +7,11 @@ A fault in the game's code, or in a value from it, calls the hand off.
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
+from cutcard.display import with_names
 from cutcard.errors import IllegalAction
 from cutcard.turns import Legal, checked
 from cutcard_server.engine.context import Context
@@ -25,6 +27,7 @@ from cutcard_server.engine.plugin.faults import GameFault, guarded
 from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.progress import GameProgress, SeatTurn
 from cutcard_server.engine.state import Table
+from cutcard_server.engine.wording import name_at
 
 log = logging.getLogger("cutcard")
 
@@ -69,7 +72,7 @@ def run_step(table: Table, play: GameProgress, context: Context, step: Step, *, 
         log.error("the game %s stopped at one table: %s\n%s", table.game, fault.cause, fault.where)
         return called_off(table, replace(play, stopped=fault.cause, paused=not play.finishing, next_options={}))
     if isinstance(outcome, str):
-        raise IllegalAction(outcome)
+        raise IllegalAction(with_names(outcome, partial(name_at, table)))
     return outcome
 
 

@@ -1,6 +1,6 @@
 """What a game is: a state, and rules that move cards on a felt. It knows nothing of sockets, storage or time."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Protocol
 
@@ -16,6 +16,9 @@ MOST_CHIPS = 1_000_000_000
 
 Chips = Annotated[int, Meta(ge=0, le=MOST_CHIPS)]
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+
+Likelihood = Callable[[int, list[str]], float]
+"""Given a seat and the codes of a hand: the logarithm of how likely it was to play as it did, if it now holds that."""
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -254,3 +257,8 @@ class Game(Struct, kw_only=True, omit_defaults=True):
     def bot(turn: Turn[Any]) -> Answer:
         """The house bot. Like any other it gets only what its seat may know."""
         return random_bot(turn)
+
+    @staticmethod
+    def likelihood(turn: Turn[Any]) -> Likelihood | None:
+        """What the play of the other seats says about their hands. `search` tries the likelier ones more often."""
+        return None

@@ -43,6 +43,8 @@ class Deal:
     """By place, the pile from which the seat first saw the card come, or else where it lies now."""
     moved: list[list[int]]
     """The places that each of the seen steps moves."""
+    piles: dict[str, list[int]]
+    """The places that lie in each pile now."""
 
     def cards_of(self, seen: Seen, moment: Moment, codes: list[str]) -> list[str] | None:
         """The cards that left the hand after a moment's action. `codes`, by place, gives those that stayed hidden."""
@@ -147,7 +149,7 @@ class _Tracker:
         now = self.homes_now()
         for place, code in zip(unseen, shared, strict=True):
             codes[place], self._homes[place] = code, now[place]
-        return Deal(codes, unseen, self._banned, self._homes, self._moved)
+        return Deal(codes, unseen, self._banned, self._homes, self._moved, self._piles)
 
 
 def _shared_out(codes: list[str], banned: list[int], bit: dict[str, int], rng: Random) -> list[str]:

@@ -9,15 +9,20 @@ from cutcard.errors import CannotSample
 from cutcard.turns import Turn
 from cutcard_server.engine.facts import Moved, Shuffled
 from cutcard_server.engine.piles import DECK
+from cutcard_server.engine.plugin.interface import Likelihood
 from cutcard_server.engine.sampling.bans import bans_at
 from cutcard_server.engine.sampling.deals import Deal, Lessons, guessed_deal
 from cutcard_server.engine.sampling.replay import difference
 from cutcard_server.engine.sampling.seen import Seen
+from cutcard_server.engine.sampling.weighing import weigh
 
 if TYPE_CHECKING:
     from cutcard_server.engine.local_table import LocalTable
 
 T = TypeVar("T", bound="LocalTable")
+
+WEIGHED_GUESSES = 10
+"""After so many fail in a row, the likelihood is left out, as it takes time and may be what spoils them."""
 
 FRESH_GUESSES = 30
 """After so many fail in a row, most guesses are small changes to the one that has come furthest."""
@@ -31,8 +36,9 @@ MOST_GUESSES = 20_000
 class Sampler(Generic[T]):
     """`opening` is a table as it was before the hand. What is learnt for one table speeds up the next."""
 
-    def __init__(self, opening: T, turn: Turn[Any], rng: Random) -> None:
+    def __init__(self, opening: T, turn: Turn[Any], rng: Random, likelihood: Likelihood | None) -> None:
         assert turn.history
+        self._likelihood = likelihood
         self._opening, self._seen, self._rng = opening, Seen(turn, turn.history), rng
         self._pack = opening.felt.table.codes
         self._bit = {code: 1 << number for number, code in enumerate(dict.fromkeys(self._pack))}
@@ -56,6 +62,8 @@ class Sampler(Generic[T]):
             deal: Deal | None = self._furthest[1].with_swaps(self._rng, self._bit)
         else:
             deal = guessed_deal(self._seen, self._pack, self._bit, self._lessons, self._rng)
+            if deal and self._likelihood and self._failures <= WEIGHED_GUESSES:
+                weigh(deal, self._likelihood, self._bit, self._rng)
         return self._played(deal) if deal else None
 
     def _played(self, deal: Deal) -> T | None:

@@ -12,6 +12,7 @@ from cutcard.turns import Action, Legal, codes_of
 from cutcard_server.games import Felt, Options, ScoredGame, announce, cards_of, hands_in_dealing_order, left_of
 from cutcard_server.games.gin import melds
 from cutcard_server.games.gin.bot import thrifty
+from cutcard_server.games.gin.likelihood import likelihood
 
 HAND_CARDS = 10
 KNOCK_LIMIT = 10
@@ -46,6 +47,7 @@ class Gin(ScoredGame, kw_only=True):
     title: ClassVar[str] = "Gin rummy"
     seats: ClassVar[range] = range(2, 3)
     bot = staticmethod(thrifty)
+    likelihood = staticmethod(likelihood)
     about: ClassVar[About] = About(
         summary="Draw and discard to make runs and sets, then knock",
         rules=[

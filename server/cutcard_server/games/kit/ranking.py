@@ -1,7 +1,8 @@
 """How cards rank in a trick: trumps, following suit, and who wins."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
@@ -9,10 +10,12 @@ from msgspec.structs import force_setattr
 from cutcard import Card
 from cutcard.card import SUITS
 
+T = TypeVar("T")
+
 SUIT_NAMES = {letter: name for name, letter in SUITS.items()}
 
 
-class Ranking(Struct, frozen=True):
+class Ranking(Struct, frozen=True, cache_hash=True):
     """A game and its bot can both use this, as it needs no felt."""
 
     trump: str = ""
@@ -40,7 +43,12 @@ class Ranking(Struct, frozen=True):
 
     def lowest_first(self, cards: Iterable[Card]) -> list[Card]:
         """By rank, with the trumps last."""
-        return sorted(cards, key=_sort_key(self))
+        order = _answers(self).order
+        return sorted(cards, key=lambda card: order[card.code])
+
+    def codes_lowest_first(self, cards: Iterable[Card]) -> list[str]:
+        """Each code once."""
+        return sorted({card.code for card in cards}, key=_answers(self).order.__getitem__)
 
     def beats(self, card: Card, best: Card) -> bool:
         """Whether a card takes the trick from the best so far. Of two identical cards, the first wins."""
@@ -57,20 +65,39 @@ class Ranking(Struct, frozen=True):
         return best
 
     def in_suit(self, cards: Iterable[Card], suit: str) -> list[Card]:
-        suit_of = _suit_of(self)
-        return [card for card in cards if suit_of(card) == suit]
+        suits = _answers(self).suits
+        return [card for card in cards if suits[card.code] == suit]
 
     def following(self, hand: Sequence[Card], trick: Sequence[Card]) -> list[Card]:
         """The cards that follow suit; or all of them, for a lead or if none does."""
-        return (self.in_suit(hand, self.suit_of(trick[0])) if trick else []) or list(hand)
+        if not trick:
+            return list(hand)
+        suits = _answers(self).suits
+        led = suits[trick[0].code]
+        return [card for card in hand if suits[card.code] == led] or list(hand)
 
 
-# A hand is sorted and searched at every turn, so each ranking's answers are remembered.
-@lru_cache(maxsize=64)
-def _sort_key(ranking: Ranking) -> Callable[[Card], tuple[bool, int, str]]:
-    return cache(lambda card: (ranking.is_trump(card), ranking.strength(card), card.code))
+class _ByCode(dict[str, T]):
+    """Remembers a function's answer for each card."""
+
+    def __init__(self, answer: Callable[[Card], T]) -> None:
+        self._answer = answer
+
+    def __missing__(self, code: str) -> T:
+        return self.setdefault(code, self._answer(Card.parse(code)))
 
 
-@lru_cache(maxsize=64)
-def _suit_of(ranking: Ranking) -> Callable[[Card], str]:
-    return cache(ranking.suit_of)
+class _Answers(NamedTuple):
+    suits: _ByCode[str]
+    order: _ByCode[int]
+
+
+@lru_cache(maxsize=64)  # A hand is sorted and searched at every turn.
+def _answers(ranking: Ranking) -> _Answers:
+    def place(card: Card) -> int:
+        return (ranking.is_trump(card) << 32) + (ranking.strength(card) << 16) + int.from_bytes(card.code.encode())
+
+    return _Answers(_ByCode(ranking.suit_of), _ByCode(place))
+
+
+ranking_of = lru_cache(maxsize=64)(Ranking)

@@ -8,10 +8,11 @@ from msgspec import Struct
 from cutcard import Card
 from cutcard.display import Display, Label, Row, Trick, name_of
 from cutcard.scores import Working
-from cutcard.turns import Action, Legal, codes_of
+from cutcard.turns import Action, Legal
 from cutcard.wording import counted
+from cutcard_server.engine.piles import HANDS
 from cutcard_server.engine.plugin.interface import Felt
-from cutcard_server.games.kit.ranking import Ranking
+from cutcard_server.games.kit.ranking import Ranking, ranking_of
 from cutcard_server.games.kit.scoring import ScoredGame, clockwise_from, left_of
 from cutcard_server.games.kit.wording import announce
 
@@ -39,7 +40,7 @@ class TrickGame(ScoredGame, kw_only=True):
     played: list[PlayedTrick] = []
 
     def ranking(self) -> Ranking:
-        return Ranking(self.trump, self.about.ranks)
+        return ranking_of(self.trump, self.about.ranks)
 
     def playable(self, hand: list[Card], trick: list[Card]) -> list[Card]:
         """The cards that may be played. Without this method, a player must follow suit if possible."""
@@ -66,23 +67,22 @@ class TrickGame(ScoredGame, kw_only=True):
         self.to_act = self.order[0]
 
     def legal(self, felt: Felt) -> list[Legal]:
-        cards = self.playable(felt.cards(f"hand:{self.to_act}"), felt.cards(TRICK))
-        return [Legal("play", cards=[card.code for card in self.ranking().lowest_first(set(cards))])]
+        cards = self.playable(felt.cards(HANDS[self.to_act or 0]), felt.cards(TRICK))
+        return [Legal("play", cards=self.ranking().codes_lowest_first(cards))]
 
     def prompt(self, felt: Felt) -> str:
         return "Your turn. Pick a card to play." if felt.size(TRICK) else "Your lead. Pick a card to play."
 
     def act(self, felt: Felt, action: Action) -> None:
-        felt.move(f"hand:{self.to_act}", TRICK, cards_of(action), up=True)
-        trick = felt.cards(TRICK)
-        if len(trick) < len(self.order):
-            self.to_act = self.order[len(trick)]
+        felt.move(HANDS[self.to_act or 0], TRICK, cards_of(action), up=True)
+        if (size := felt.size(TRICK)) < len(self.order):
+            self.to_act = self.order[size]
             return
-        best = self.ranking().winner(trick)
+        best = self.ranking().winner(trick := felt.cards(TRICK))
         self.to_act = winner = self.order[best]
         announce(felt, winner, "take", "the trick", pause_s=TRICK_PAUSE_S)  # People see it whole before it moves.
         felt.move(TRICK, f"tricks:{winner}")
-        self.played.append(PlayedTrick(self.order, codes_of(trick), winner))
+        self.played.append(PlayedTrick(self.order, [card.code for card in trick], winner))
         self.order = self.order[best:] + self.order[:best]
         if not felt.size(f"hand:{winner}"):
             self.order = []
@@ -131,4 +131,4 @@ class BiddingGame(TrickGame, kw_only=True):
 
 
 def cards_of(action: Action) -> list[Card]:
-    return [Card.parse(code) for code in action.cards or ()]
+    return [*map(Card.parse, action.cards or ())]

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from cutcard import Card
-from cutcard_server.games.kit.ranking import Ranking
+from cutcard_server.games.kit.ranking import Ranking, ranking_of
 
 RANKS = "9JQKTA"
 LAST_TRICK_POINTS = 10
 
 
 def ranking(trump: str) -> Ranking:
-    return Ranking(trump, RANKS)
+    return ranking_of(trump, RANKS)
 
 
 def playable(hand: list[Card], trick: Sequence[Card], trump: str) -> list[Card]:
