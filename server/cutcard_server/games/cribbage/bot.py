@@ -61,10 +61,10 @@ def _peg(turn: Turn[Any], codes: list[str]) -> str:
     choice, most = "", -99.0
     for code in codes:
         rank = RANK_OF[code]
-        worth = points.get(rank, 0) + 0.01 * PIPS[rank]
+        worth = points.get(rank, 0) + 0.04 * PIPS[rank]
+        if held.count(rank) > 1 and count + 3 * PIPS[rank] <= counting.MOST_COUNT:
+            worth += 0.4  # If it is paired, it makes three of a kind.
         for reply, loss in counting.scoring_ranks([*ranks, rank], count + PIPS[rank]).items():
-            if reply in held and count + PIPS[rank] + 2 * PIPS[reply] <= counting.MOST_COUNT:
-                loss -= 6 if reply == rank else 2  # It can pair the reply.
             worth -= chance * (4 - seen.count(reply)) * loss
         if worth > most:
             choice, most = code, worth

@@ -8,8 +8,8 @@ from cutcard_server.games import SUITS
 from cutcard_server.games.euchre.bowers import ranking_with
 from cutcard_server.games.kit.trick_sense import CardSets, Position, card_sets, forced_play, play
 
-TO_MAKE = 2.3
-TO_GO_ALONE = 3.2
+TO_MAKE = 2.25
+TO_GO_ALONE = 3.15
 """The least likely tricks for each."""
 
 _TRUMP_TRICKS = (1, 0.85, 0.7, 0.55, 0.5, 0.45, 0.45)
@@ -39,8 +39,8 @@ def _order(turn: Turn[Any], hand: list[str], upcard: str) -> str:
         tricks, help_from_upcard = _exchange(hand, upcard)[0], 0.0
     else:
         tricks = _tricks_with(hand, _SUIT_NAMES[upcard[1]])
-        help_from_upcard = 0.3 if turn.seat % 2 == turn.button % 2 else -0.4
-    if tricks + min(0, help_from_upcard) / 2 >= TO_GO_ALONE:
+        help_from_upcard = 0.3 if turn.seat % 2 == turn.button % 2 else -0.7
+    if tricks + min(0, help_from_upcard) / 3 >= TO_GO_ALONE:
         return "alone"
     return "order" if tricks + help_from_upcard >= TO_MAKE and turn.can("order") else "pass"
 
@@ -69,8 +69,8 @@ def _suit_tricks(cards: int, suit: int, sets: CardSets, has_trumps_to_spare: boo
     if suit == sets.trumps:
         return sum(_TRUMP_TRICKS[place] for place in places)
     if not cards:
-        return 0.2 * has_trumps_to_spare
-    return 0.6 * (0 in places) + 0.1 * (1 in places)
+        return 0.3 * has_trumps_to_spare
+    return 0.6 * (0 in places) + 0.2 * (1 in places)
 
 
 def _card(turn: Turn[Any]) -> str:

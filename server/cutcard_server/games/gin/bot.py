@@ -7,11 +7,11 @@ from cutcard.turns import Action, Answer, Turn
 from cutcard_server.games.gin import melds
 from cutcard_server.games.gin.melds import BIT
 
-_PATIENCE = 0.11
-"""The share of two cards' points that is written off for each unseen card that would meld them."""
+_PATIENCE = 0.17
+"""At first, the share of two cards' points that is written off for each unseen card that would meld them."""
 
-_FEEDING_POINTS = 2
-"""The cost of a discard that fits what the other player is known to hold."""
+_FEEDING_POINTS = (0.2, 3, 10)
+"""The cost of a discard for each pair that could meld it, by how many of the two the other player is known to hold."""
 
 _FULL_STOCK = 31
 _PACK = sum(BIT.values())
@@ -55,7 +55,7 @@ def _best_discard(turn: Turn[Any], legal: list[str]) -> str:
     hand, theirs = melds.set_of(turn.hand), sum([BIT[code] for code in turn.public["known"][1 - turn.seat]])
     unseen = _PACK ^ hand ^ theirs ^ sum([BIT[card.code] for card in turn.pile("discard") if card])
     unmatched = hand ^ melds.best_melds(hand).cards
-    patience = _PATIENCE * len(turn.pile("deck")) / _FULL_STOCK
+    patience = _PATIENCE * (len(turn.pile("deck")) / _FULL_STOCK) ** 2
     choice, least = legal[0], 999.0
     for bit, deadwood, _ in melds.choices_without_each(hand):
         if deadwood >= least or _CODES[bit] not in legal:
@@ -66,7 +66,7 @@ def _best_discard(turn: Turn[Any], legal: list[str]) -> str:
                 if pair & unseen:
                     cost += patience * (_POINTS[bit] + _POINTS[pair & unmatched])
             elif pair & (unseen | theirs) == pair:
-                cost += (0.2, 1.0, 6.0)[(pair & theirs).bit_count()]
+                cost += _FEEDING_POINTS[(pair & theirs).bit_count()]
         if cost < least:
             choice, least = _CODES[bit], cost
     return choice

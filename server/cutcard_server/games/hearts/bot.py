@@ -31,11 +31,11 @@ def _dangers(hand: int, count: int, jack: int) -> list[str]:
         for place, code in enumerate(codes):
             rank, bit = SETS.lower[code].bit_count(), SETS.bit[code]
             if bit & _UNDER_THE_QUEEN or (jack and suit == _DIAMONDS and bit >= jack):
-                dangers[code] = rank / 4 - 5
+                dangers[code] = rank / 4 - 10
             elif suit == _SPADES and not is_guarded:
                 dangers[code] = 40 if bit == _QUEEN else 30
             else:
-                dangers[code] = rank + 2 * (suit == HEARTS) - 1.0 * len(codes) - 0.0 * place
+                dangers[code] = rank - 2 * len(codes) - 0.5 * place
     return sorted(dangers, key=dangers.__getitem__)[-count:]
 
 
@@ -76,16 +76,16 @@ def _lead(position: Position) -> str:
         card = SETS.lowest(cards & ~_QUEEN or cards)
         out = (position.unseen & suit).bit_count()
         risk = position.below(card) / out if out else 2
-        risk += 0.0 * cards.bit_count() + 0.0 * (suit == HEARTS) - 0.0 * out
+        risk += 0.1 * cards.bit_count() - 0.03 * out
         if suit == _SPADES and (position.unseen | position.hand) & _QUEEN:
             if not cards & _UNDER_THE_QUEEN:
                 risk += 1
             elif cards & _QUEEN:
-                risk += 0.3
+                risk += 0.8
             elif cards & _OVER_THE_QUEEN:
                 risk -= 0.1
             else:  # A low spade draws out another player's queen.
-                risk -= 0.4
+                risk -= 0.8
         if risk < least:
             choice, least = card, risk
     return choice
@@ -104,7 +104,7 @@ def _follow(position: Position) -> str:
         if not behind or not position.played:
             return SETS.highest(safe)
         out = (position.unseen & led).bit_count()
-        if out >= 6 + len(behind) and position.void_seats(led).isdisjoint(behind):
+        if out >= 3 + len(behind) and position.void_seats(led).isdisjoint(behind):
             return SETS.highest(safe)
     if under:
         return SETS.highest(under)

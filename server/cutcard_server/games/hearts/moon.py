@@ -25,14 +25,10 @@ def losers(cards: int, unseen: int) -> int:
 
 def is_within_reach(hand: int, unseen: int, points: int) -> bool:
     """Whether to try for the moon, for a seat that has all the `points` taken so far."""
-    spare = (hand.bit_count() > 9) + (points >= 17)
     lost = losers(hand & HEARTS, unseen & HEARTS)
-    if lost > (points >= 17):
+    if lost > 1:
         return False
-    for suit in _PLAIN_SUITS:
-        if (lost := lost + losers(hand & suit, unseen & suit)) > spare:
-            return False
-    return True
+    return lost + sum([losers(hand & suit, unseen & suit) for suit in _PLAIN_SUITS]) <= (3 if points > 13 else 1)
 
 
 def cards_to_pass(hand: int, count: int) -> list[str] | None:
@@ -74,7 +70,7 @@ def shoot(position: Position) -> str:
 
 def is_threatened(points: int) -> bool:
     """Whether a seat that has all the `points` taken so far must be stopped."""
-    return 7 <= points < 13 or points >= 19
+    return 5 <= points < 13 or points >= 17
 
 
 def stop(position: Position, shooter: int) -> str | None:

@@ -178,7 +178,7 @@ class Position:
             out = self.unseen & suit
             is_master = cards > out
             if suit == sets.trumps:
-                worth = 0.5 if is_master else -1.0
+                worth = 3.0 if is_master else -1.0
             else:
                 worth = 2 * is_master - 0.1 * cards.bit_count()
                 if not is_master and self.above(sets.highest(cards)) == 1:

@@ -84,12 +84,12 @@ def _worth(hand: int, trump: str) -> int:
 @cache
 def _worth_of_trumps(trumps: int) -> int:
     ranks = [code[0] for code in _codes_in(trumps)]
-    return _PARTIAL_RUN_POINTS.get(len(set(ranks) - {"9"}), 0) + 15 * len(ranks)
+    return _PARTIAL_RUN_POINTS.get(len(set(ranks) - {"9"}), 0) + 25 * len(ranks)
 
 
 @cache
 def _worth_of_aces(aces: int) -> int:
-    return 15 * len(_codes_in(aces))
+    return 25 * len(_codes_in(aces))
 
 
 def _gifts(hand: int, codes: list[str], trump: str, count: int) -> list[str]:
@@ -118,9 +118,9 @@ def _use_to_the_bidder(code: str, trump: str, given: list[str]) -> int:
 def _discards(hand: int, codes: list[str], trump: str, count: int) -> list[str]:
     """For the partner: the cards whose loss costs least, from short suits first, which leaves suits to trump."""
 
-    def cost(code: str) -> float:
+    def cost(code: str) -> int:
         tricks = 40 * (code[1] == SUITS[trump]) + 25 * (code[0] == "A")
-        return _meld_lost(hand, code, trump) + tricks + 1.0 * suits.count(code[1]) - 0.0 * (code[0] in "TK")
+        return _meld_lost(hand, code, trump) + tricks + suits.count(code[1])
 
     given = []
     for _ in range(count):

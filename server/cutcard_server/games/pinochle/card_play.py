@@ -58,10 +58,9 @@ def _follow(legal: int, unseen: int, trick: list[str], sets: CardSets, counters:
         highest = sets.highest(legal)
         if legal & led and not is_last and not sets.higher[highest] & unseen:
             return highest
-        return sets.lowest(legal)
+        counter = sets.lowest(legal & counters)
+        return counter if counter[:1] == "K" and (is_last or not legal & led) else sets.lowest(legal)
     is_safe = is_last or not sets.higher[trick[best]] & unseen or not sets.bit[trick[best]] & led
     if best == len(trick) - 2 and is_safe and legal & counters:
-        counter = sets.lowest(legal & counters)
-        if counter[0] != "A":
-            return counter
+        return sets.lowest(legal & counters)
     return sets.lowest(legal)

@@ -33,17 +33,17 @@ def _card(turn: Turn[Any], position: Position) -> str:
     ours, theirs = needed[seat % 2], needed[1 - seat % 2]
     if seat in nils:
         return position.to_lose()
-    if partner in nils and (cover := _cover(position, partner, ours)):
+    if partner in nils and (cover := _cover(position, partner)):
         return cover
     for nil in nils:
-        if nil != partner and (attack := _attack(position, nil, ours, left)):
+        if nil != partner and (attack := _attack(position, nil)):
             return attack
     if 0 < ours <= left or (theirs > 0 and 0 <= left - theirs <= _SPARE_TRICKS_TO_FIGHT_FOR):
         return position.to_win(partner if bids[partner] else None)
-    return position.least_useful() if partner in nils else position.to_lose()
+    return position.to_lose()
 
 
-def _cover(position: Position, partner: int, needed: int) -> str | None:
+def _cover(position: Position, partner: int) -> str | None:
     """The card that protects a partner's nil, if it is at risk in this trick."""
     winners = position.winners
     if not position.trick:
@@ -53,7 +53,7 @@ def _cover(position: Position, partner: int, needed: int) -> str | None:
     if partner not in position.behind:
         return None
     led = _SETS.suit[position.trick[0]]
-    if not winners or position.above(position.best) <= 2:
+    if not winners or position.above(position.best) <= 1:
         return position.least_useful()
     if partner in position.void_seats(led):
         return None
@@ -71,22 +71,18 @@ def _covering_lead(position: Position, partner: int) -> str:
     return min(tops, key=position.above)
 
 
-def _attack(position: Position, nil: int, needed: int, left: int) -> str | None:
+def _attack(position: Position, nil: int) -> str | None:
     """The card that leaves the other side's nil with the trick, if there is hope of that."""
     if position.winning_seat == nil:
         return position.to_lose() if position.legal != position.winners else None
-    if nil not in position.behind or needed > left / 3:
-        return None
-    if position.trick and position.above(position.best) < position.below(position.best):
-        return None
-    return position.to_lose()
+    return position.to_lose() if nil in position.behind else None
 
 
 def _bid(turn: Turn[Any]) -> Answer:
     hand = _SETS.set_of([card.code for card in turn.hand])
     bid, likely = turn.can("bid"), _likely_tricks(hand)
     partners_bid = turn.public["bids"][(turn.seat + 2) % 4]
-    if not bid or (partners_bid != 0 and likely < 2 and _risk_of_nil(hand) < 0.9 + 0.05 * (partners_bid or 3)):
+    if not bid or (partners_bid != 0 and likely < 2 and _risk_of_nil(hand) < 1.1 + 0.05 * (partners_bid or 3)):
         return "nil"
     return Action("bid", max(1, min(round(likely), bid.max or 1)))
 
