@@ -8,7 +8,8 @@ from cutcard_server.games import SUITS
 from cutcard_server.games.euchre.bowers import ranking_with
 from cutcard_server.games.kit.trick_sense import CardSets, Position, card_sets, forced_play, play
 
-TO_MAKE = 2.25
+TO_ORDER = 2.25
+TO_CALL = 2.0
 TO_GO_ALONE = 3.15
 """The least likely tricks for each."""
 
@@ -31,7 +32,7 @@ def sound(turn: Turn[Any]) -> Answer:
     if public["trump"]:
         return "alone" if _tricks_with(hand, public["trump"]) >= TO_GO_ALONE else "partner"
     tricks, suit = max((_tricks_with(hand, suit), suit) for suit in turn.legal[-1].choices or ())
-    return Action("call", choice=suit) if tricks >= TO_MAKE or not turn.can("pass") else "pass"
+    return Action("call", choice=suit) if tricks >= TO_CALL or not turn.can("pass") else "pass"
 
 
 def _order(turn: Turn[Any], hand: list[str], upcard: str) -> str:
@@ -42,7 +43,7 @@ def _order(turn: Turn[Any], hand: list[str], upcard: str) -> str:
         help_from_upcard = 0.3 if turn.seat % 2 == turn.button % 2 else -0.7
     if tricks + min(0, help_from_upcard) / 3 >= TO_GO_ALONE:
         return "alone"
-    return "order" if tricks + help_from_upcard >= TO_MAKE and turn.can("order") else "pass"
+    return "order" if tricks + help_from_upcard >= TO_ORDER and turn.can("order") else "pass"
 
 
 def _exchange(hand: list[str], upcard: str) -> tuple[float, str]:
@@ -77,18 +78,24 @@ def _card(turn: Turn[Any]) -> str:
     public, partner = turn.public, (turn.seat + 2) % 4
     sets = _SETS[public["trump"]]
     position = Position(turn, sets)
-    dealer_has_upcard = sets.bit[public["upcard"]] & sets.trumps and public["trump"] == _SUIT_NAMES[public["upcard"][1]]
-    if not dealer_has_upcard or turn.button not in public["order"]:
+    if public["trump"] != _SUIT_NAMES[public["upcard"][1]] or turn.button not in public["order"]:  # Nobody took it.
         position.unseen &= ~sets.bit[public["upcard"]]
     trumps = position.legal & sets.trumps
-    if trumps and not position.trick and public["maker"] % 2 == turn.seat % 2:
-        opponents = {(turn.seat + 1) % 4, (turn.seat + 3) % 4}
-        is_master = trumps > position.unseen & sets.trumps
-        if public["alone"] and is_master and (trumps.bit_count() > 1 or public["tricks"][turn.seat] >= 2):
-            return sets.highest(trumps)
-        if position.unseen & sets.trumps and not opponents <= position.void_seats(sets.trumps):
-            if is_master:
-                return sets.highest(trumps)
-            if not position.played or trumps.bit_count() > 2:
-                return sets.lowest(trumps)
+    if trumps and not position.trick:
+        if public["maker"] % 2 == turn.seat % 2:
+            return _trump_lead(turn, position, trumps) or position.to_win(partner)
+        if len(turn.hand) > 2:  # A defender's trumps are for trumping.
+            position.legal = position.legal ^ trumps or trumps
     return position.to_win(partner)
+
+
+def _trump_lead(turn: Turn[Any], position: Position, trumps: int) -> str | None:
+    """The makers draw trumps before they cash their other cards. A loner keeps its last until it has two tricks."""
+    sets, out = position.sets, position.unseen & position.sets.trumps
+    if turn.public["alone"] and (trumps.bit_count() > 1 or turn.public["tricks"][turn.seat] >= 2):
+        return sets.highest(trumps)
+    if not out or position.void_seats(sets.trumps) >= {(turn.seat + 1) % 4, (turn.seat + 3) % 4}:
+        return None
+    if trumps > out:
+        return sets.highest(trumps)
+    return sets.lowest(trumps) if not position.played or trumps.bit_count() > 2 else None

@@ -4,7 +4,7 @@ from typing import Any
 
 from cutcard.turns import Action, Turn
 from cutcard_server.games.hearts import moon
-from cutcard_server.games.hearts.moon import HEARTS, POINT_CARDS, SETS
+from cutcard_server.games.hearts.moon import POINT_CARDS, SETS
 from cutcard_server.games.hearts.points import ALL_POINTS, JACK, QUEEN
 from cutcard_server.games.kit.trick_sense import Position, forced_play, play
 
@@ -97,8 +97,9 @@ def _follow(position: Position) -> str:
     under, safe = legal & ~position.winners, legal & ~_QUEEN or legal
     if under & _QUEEN:
         return QUEEN
-    queen_may_follow = behind and position.unseen & _QUEEN
-    if led == _SPADES and queen_may_follow:
+    if led == _SPADES and legal & _QUEEN:  # The ace and king can wait, as nobody else can drop the queen on them.
+        safe = legal & _UNDER_THE_QUEEN or safe
+    elif led == _SPADES and behind and position.unseen & _QUEEN:
         safe = safe & ~(position.winners & _OVER_THE_QUEEN) or safe
     if not SETS.set_of(position.trick) & POINT_CARDS:
         if not behind or not position.played:
@@ -116,7 +117,7 @@ def _discard(position: Position) -> str:
     legal = position.legal
     if legal & _QUEEN:
         return QUEEN
-    if position.unseen & _QUEEN and legal & _OVER_THE_QUEEN:
+    if position.unseen & _QUEEN and legal & _OVER_THE_QUEEN and (legal & _UNDER_THE_QUEEN).bit_count() < 3:
         return SETS.highest(legal & _OVER_THE_QUEEN)
     if (position.unseen | position.hand) & _QUEEN:
         legal = legal & ~_UNDER_THE_QUEEN or legal

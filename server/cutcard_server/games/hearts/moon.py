@@ -28,7 +28,7 @@ def is_within_reach(hand: int, unseen: int, points: int) -> bool:
     lost = losers(hand & HEARTS, unseen & HEARTS)
     if lost > 1:
         return False
-    return lost + sum([losers(hand & suit, unseen & suit) for suit in _PLAIN_SUITS]) <= (3 if points > 13 else 1)
+    return lost + sum([losers(hand & suit, unseen & suit) for suit in _PLAIN_SUITS]) <= (3 if points > 13 else 2)
 
 
 def cards_to_pass(hand: int, count: int) -> list[str] | None:

@@ -26,17 +26,28 @@ def _card(turn: Turn[Any]) -> str:
     needed = public["bids"][turn.seat] - public["tricks"][turn.seat]
     if needed == 0:
         return position.to_lose()
-    if needed > 0 and position.trick:
-        sure = position.masters(position.hand & sets.trumps)
-        losers = position.legal & ~position.winners & ~sure
-        if losers and sure.bit_count() >= needed:
-            return position.most_dangerous(losers)
-    return position.to_win()
+    return (needed > 0 and _shed_strength(position, needed)) or position.to_win()
+
+
+def _shed_strength(position: Position, needed: int) -> str | None:
+    """With more winners than it needs, it wins with high cards and throws them, so as to have low ones at the end."""
+    sets, winners = position.sets, position.winners
+    trumps = position.hand & sets.trumps
+    has_spare_trumps = trumps.bit_count() > needed
+    if not position.trick:
+        return sets.highest(trumps) if has_spare_trumps else None
+    sure = position.masters(trumps)
+    if sure.bit_count() >= needed and (losers := position.legal & ~winners & ~sure):
+        return position.most_dangerous(losers)
+    if not winners:
+        return position.to_lose() if has_spare_trumps else None
+    return sets.highest(winners) if needed == 1 or has_spare_trumps else None
 
 
 def _bid(turn: Turn[Any]) -> Action:
     bids, cards, trump = turn.public["bids"], turn.public["cards"], SUITS[turn.public["trump"]]
     likely = sum([_chance(card.rank, card.code[1] == trump, len(bids), cards) for card in turn.hand])
+    likely += 0.3 * max(0, sum([card.code[1] == trump for card in turn.hand]) - cards / 4 - 1)
     earlier = [bid for bid in bids if bid is not None]
     likely -= 0.2 * (sum(earlier) - len(earlier) * cards / len(bids))
     return Action("bid", choice=min(turn.legal[0].choices or (), key=lambda choice: abs(int(choice) - likely)))

@@ -34,7 +34,7 @@ def _unseen(turn: Turn[Any], trick: list[str], sets: CardSets) -> int:
 
 
 def _lead(turn: Turn[Any], hand: int, unseen: int, sets: CardSets, counters: int) -> str:
-    """The bidder pulls trumps. Otherwise cash masters, then lose cheaply in a long suit."""
+    """Cash masters, and then lose cheaply in a long suit. The bidder pulls trumps as it does so."""
     trumps, their_trumps = hand & sets.trumps, unseen & sets.trumps
     is_bidder = turn.seat == turn.public["bidder"]
     if is_bidder and trumps and their_trumps and trumps.bit_length() >= their_trumps.bit_length():
@@ -43,6 +43,8 @@ def _lead(turn: Turn[Any], hand: int, unseen: int, sets: CardSets, counters: int
     masters = [suit for suit in suits if (hand & suit).bit_length() >= (unseen & suit).bit_length()]
     if masters:
         return sets.highest(hand & min(masters, key=lambda suit: (hand & suit).bit_count()))
+    if is_bidder and their_trumps and trumps.bit_count() >= 3:
+        return sets.lowest(trumps)
     longest = max(suits, key=lambda suit: (bool(hand & suit & ~counters), (hand & suit).bit_count()))
     return sets.lowest(hand & longest)
 
@@ -60,7 +62,7 @@ def _follow(legal: int, unseen: int, trick: list[str], sets: CardSets, counters:
             return highest
         counter = sets.lowest(legal & counters)
         return counter if counter[:1] == "K" and (is_last or not legal & led) else sets.lowest(legal)
-    is_safe = is_last or not sets.higher[trick[best]] & unseen or not sets.bit[trick[best]] & led
+    is_safe = is_last or not sets.higher[trick[best]] & unseen
     if best == len(trick) - 2 and is_safe and legal & counters:
         return sets.lowest(legal & counters)
     return sets.lowest(legal)

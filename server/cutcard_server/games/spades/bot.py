@@ -50,9 +50,9 @@ def _cover(position: Position, partner: int) -> str | None:
         return _covering_lead(position, partner)
     if position.winning_seat == partner:
         return _SETS.lowest(winners) if winners else None
-    if partner not in position.behind:
-        return None
     led = _SETS.suit[position.trick[0]]
+    if partner not in position.behind:  # The partner is safe, so high cards are kept for covering later.
+        return position.least_useful() if winners & led else None
     if not winners or position.above(position.best) <= 1:
         return position.least_useful()
     if partner in position.void_seats(led):
@@ -68,7 +68,7 @@ def _covering_lead(position: Position, partner: int) -> str:
             if partner in position.void_seats(suit):
                 return position.lowest_equal(cards) if position.masters(cards) else _SETS.lowest(cards)
             tops.append(position.lowest_equal(cards))
-    return min(tops, key=position.above)
+    return min(tops, key=lambda code: position.above(code) / (1 + position.below(code)))
 
 
 def _attack(position: Position, nil: int) -> str | None:
