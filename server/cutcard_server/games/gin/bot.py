@@ -1,4 +1,4 @@
-"""The house's gin player. It keeps the cards that are likely to meld, and knocks as soon as it can."""
+"""The house's gin player. It keeps the cards that are likely to meld, and knocks early or plays on for gin."""
 
 from itertools import combinations
 from typing import Any
@@ -7,13 +7,14 @@ from cutcard.turns import Action, Answer, Turn
 from cutcard_server.games.gin import melds
 from cutcard_server.games.gin.melds import BIT
 
-_PATIENCE = 0.17
+_PATIENCE = 0.2
 """At first, the share of two cards' points that is written off for each unseen card that would meld them."""
 
 _FEEDING_POINTS = (0.2, 3, 10)
 """The cost of a discard for each pair that could meld it, by how many of the two the other player is known to hold."""
 
-_FULL_STOCK = 31
+_BONUSES_WORTH_WAITING_FOR = 30
+_FULL_STOCK, _LATE_STOCK = 31, 20
 _PACK = sum(BIT.values())
 _CODES = {bit: code for code, bit in BIT.items()}
 
@@ -32,12 +33,22 @@ _POINTS = {bit: melds.points_of(bit) for bit in BIT.values()}
 def thrifty(turn: Turn[Any]) -> Answer:
     legal = turn.legal[-1]
     if legal.action == "knock":
-        return legal.least()
+        cards = legal.cards or []
+        return legal.least() if _should_knock(turn, cards[0]) else Action("discard", None, [_best_discard(turn, cards)])
     if legal.action == "discard":
         return Action("discard", None, [_best_discard(turn, legal.cards or [])])
     if legal.action == "take" and _is_worth_taking(turn):
         return "take"
     return turn.legal[0].action
+
+
+def _should_knock(turn: Turn[Any], discard: str) -> bool:
+    """It plays on if gin is near, or so late that a knock may be undercut. Then it hopes for either bonus itself."""
+    hand, stock = melds.set_of(turn.hand) ^ BIT[discard], len(turn.pile("deck"))
+    unmatched = (hand ^ melds.best_melds(hand).cards).bit_count()
+    if not unmatched or turn.options["gin_bonus"] + turn.options["undercut_bonus"] < _BONUSES_WORTH_WAITING_FOR:
+        return True
+    return unmatched > 2 and stock >= _LATE_STOCK
 
 
 def _is_worth_taking(turn: Turn[Any]) -> bool:

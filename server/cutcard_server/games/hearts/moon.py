@@ -24,7 +24,7 @@ def losers(cards: int, unseen: int) -> int:
 
 
 def is_within_reach(hand: int, unseen: int, points: int) -> bool:
-    """Whether to try for the moon, for a seat that has all the `points` taken so far."""
+    """Whether a seat that has all the `points` taken so far should try for the moon. With many, it risks little."""
     lost = losers(hand & HEARTS, unseen & HEARTS)
     if lost > 1:
         return False
@@ -69,7 +69,7 @@ def shoot(position: Position) -> str:
 
 
 def is_threatened(points: int) -> bool:
-    """Whether a seat that has all the `points` taken so far must be stopped."""
+    """Whether a seat that has all the `points` taken so far must be stopped: it has five hearts, or Q♠ and four."""
     return 5 <= points < 13 or points >= 17
 
 

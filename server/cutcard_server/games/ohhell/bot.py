@@ -47,9 +47,9 @@ def _shed_strength(position: Position, needed: int) -> str | None:
 def _bid(turn: Turn[Any]) -> Action:
     bids, cards, trump = turn.public["bids"], turn.public["cards"], SUITS[turn.public["trump"]]
     likely = sum([_chance(card.rank, card.code[1] == trump, len(bids), cards) for card in turn.hand])
-    likely += 0.3 * max(0, sum([card.code[1] == trump for card in turn.hand]) - cards / 4 - 1)
+    likely += 0.3 * max(0, sum([card.code[1] == trump for card in turn.hand]) - cards / 4 - 1)  # Long trumps.
     earlier = [bid for bid in bids if bid is not None]
-    likely -= 0.2 * (sum(earlier) - len(earlier) * cards / len(bids))
+    likely -= 0.2 * (sum(earlier) - len(earlier) * cards / len(bids))  # High bids leave fewer tricks.
     return Action("bid", choice=min(turn.legal[0].choices or (), key=lambda choice: abs(int(choice) - likely)))
 
 
@@ -57,7 +57,7 @@ def _bid(turn: Turn[Any]) -> Action:
 def _chance(rank: Rank, is_trump: bool, seats: int, cards: int) -> float:
     """Roughly how likely a card is to take a trick."""
     in_other_hands = (seats - 1) * cards / 52
-    unbeaten = (1 - in_other_hands) ** ((Rank.ACE - rank) * (0.3 if is_trump else 1.6))
+    unbeaten = (1 - in_other_hands) ** ((Rank.ACE - rank) * (0.1 * seats if is_trump else 1.6))
     if is_trump:
-        return float(0.25 + 0.75 * unbeaten)
+        return float(unbeaten + (1 - unbeaten) * 0.75 / seats)  # Even a beaten trump may trump a trick.
     return float(unbeaten * min(0.8, 0.08 + 0.065 * cards))  # In a short hand, its suit may never be led.

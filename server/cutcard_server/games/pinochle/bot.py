@@ -11,7 +11,7 @@ from cutcard_server.games.pinochle.meld import meld_points, melds
 from cutcard_server.games.pinochle.public import PinochlePublic
 from cutcard_server.games.pinochle.tricks import RANKS
 
-PARTNER_POINTS = 100
+PARTNER_POINTS = 80
 """What a bidder counts on from the partner's meld, tricks and four cards."""
 
 OVERBID_POINTS = 150
