@@ -117,7 +117,7 @@ def test_hearts_takes_the_jack_of_diamonds_when_it_can(jack_counts, expected):
 
 def test_hearts_shoots_the_moon_with_a_hand_that_can():
     hands = (
-        "Ac Kc 4c Ad Kd Qd As Ks Ah Kh Qh Jh Th",
+        "Ac Kc Qc Ad Kd 4d As Ks Ah Kh Qh Jh 4h",
         "2c 5c 8c Jc 2d 5d 8d 2s 5s 8s Js 2h 5h",
         "3c 6c 9c 3d 6d 9d Jd 3s 6s 9s Qs 3h 6h",
         "",
@@ -140,6 +140,17 @@ def test_hearts_takes_a_trick_to_stop_the_moon():
     )
     table = act(dealt("hearts", *hands, passing=False), "2c 3c 5c Ac Kc 2d 4c 7h Qc 3d 3h 8h Jc 4d 4h 9h Kh")
     assert card(table) == "Ah"
+
+
+def test_hearts_keeps_the_guard_of_its_king_against_the_moon():
+    hands = (
+        "Ac Kc Qc Jc Tc 9c 8c 7c 6c Ah Qh Jh Th",
+        "2c 2d 3d 4d 5d 6d 7d 8d 2h Kh 2s Ks As",
+        "3c 3h 4h 5h 6h 9d Td 3s 4s 5s 6s 7s 8s",
+        "4c 5c 7h 8h 9h Jd Qd Kd Ad 9s Ts Js Qs",
+    )
+    table = act(dealt("hearts", *hands, passing=False), "2c 3c 4c Ac Kc 8d 3h 5c Qc 7d 4h 7h Jc 6d 5h 8h Tc")
+    assert card(table) not in ("2h", "Kh", "Ks", "As")
 
 
 def test_oh_hell_takes_its_last_trick_with_its_highest_card():

@@ -47,8 +47,12 @@ def _card(turn: Turn[Any], position: Position, jack: int) -> str:
             is_lost = not position.winners and SETS.set_of(position.trick) & POINT_CARDS
             if not is_lost and moon.is_within_reach(position.hand, position.unseen, taken):
                 return moon.shoot(position)
-        elif taken in points and moon.is_threatened(taken) and (card := moon.stop(position, points.index(taken))):
-            return card
+        elif position.trick and moon.is_threatened(taken) and taken in points:
+            return moon.stop(position, points.index(taken)) or _usual_card(position, jack)
+    return _usual_card(position, jack)
+
+
+def _usual_card(position: Position, jack: int) -> str:
     if jack and (card := _for_the_jack(position, jack)):
         return card
     position.legal = position.legal & ~jack or jack

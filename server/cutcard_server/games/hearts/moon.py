@@ -69,24 +69,21 @@ def shoot(position: Position) -> str:
 
 
 def is_threatened(points: int) -> bool:
-    """Whether a seat that has all the `points` taken so far must be stopped: it has five hearts, or Q♠ and four."""
-    return 5 <= points < 13 or points >= 17
+    """Whether a seat that has all the `points` taken so far must be stopped: it has four hearts, or Q♠ and three."""
+    return 4 <= points < 13 or points >= 16
 
 
 def stop(position: Position, shooter: int) -> str | None:
-    """Take a heart, or give one to somebody else, and until then keep the cards that can."""
+    """After the lead: take a heart, or give one to somebody else, and until then keep the cards that can."""
     legal, trick = position.legal, position.trick
-    if not trick:
-        masters = position.masters(legal & HEARTS)
-        return SETS.lowest(masters) if masters else None
     shooter_may_win = position.winning_seat == shooter or shooter in position.behind
     if not legal & SETS.suit[trick[0]]:
         if not shooter_may_win:
             return SETS.highest(legal & HEARTS) or None
-        return SETS.lowest(legal & ~POINT_CARDS & ~position.masters(legal)) or None
+        return position.least_useful()
     cards = SETS.set_of(trick)
     if not shooter_may_win or cards & SETS.bit[QUEEN]:
         return None
     if cards & HEARTS and (winners := position.winners & ~SETS.bit[QUEEN]):
         return SETS.highest(winners)
-    return SETS.lowest(legal) if legal & HEARTS else None
+    return SETS.lowest(legal & ~SETS.bit[QUEEN])
