@@ -49,7 +49,8 @@ def _bid(turn: Turn[Any]) -> Action:
     likely = sum([_chance(card.rank, card.code[1] == trump, len(bids), cards) for card in turn.hand])
     likely += 0.3 * max(0, sum([card.code[1] == trump for card in turn.hand]) - cards / 4 - 1)  # Long trumps.
     earlier = [bid for bid in bids if bid is not None]
-    likely -= 0.2 * (sum(earlier) - len(earlier) * cards / len(bids))  # High bids leave fewer tricks.
+    overbid = sum(earlier) - len(earlier) * cards / len(bids)
+    likely -= 0.2 * min(overbid, 2)  # High bids leave fewer tricks, but wild ones mean nothing.
     return Action("bid", choice=min(turn.legal[0].choices or (), key=lambda choice: abs(int(choice) - likely)))
 
 
