@@ -36,7 +36,8 @@ def cards_of(table):
 def test_the_felt_agrees_with_its_facts_even_after_a_call_that_was_refused(seed):
     felt, quiet = (practice_felt(Pinochle(options=Options()), 2, seed) for _ in range(2))
     felt.context = quiet.context = replace(felt.context, limits=replace(felt.context.limits, piles=3))
-    felt.notes_cards, table, rng, moved = True, deepcopy(felt.table), Random(seed), 0
+    felt.notes_cards = felt.notes_all = True
+    table, rng, moved = deepcopy(felt.table), Random(seed), 0
     for _ in range(400):
         same = rng.random()
         for each in (felt, quiet):

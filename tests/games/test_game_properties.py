@@ -159,7 +159,7 @@ def store_no_games_state(monkeypatch):
 
 def deal_no_packets_locally(monkeypatch):
     def deal(felt, count, to, *, packet=1, up=False, real=TableFelt.deal):
-        real(felt, count, to, packet=packet if felt.notes_cards else 1, up=up)
+        real(felt, count, to, packet=packet if felt.notes_all else 1, up=up)
 
     monkeypatch.setattr(TableFelt, "deal", deal)
 

@@ -44,7 +44,10 @@ async def test_each_table_plays_on_to_the_same_scores(sample, tmp_path, open_ven
         wires = [await venue.wire() for _ in table["tokens"]]
         for wire, token in zip(wires, table["tokens"], strict=True):
             await wire.ok("join", table=table["code"], token=token)
-        assert await play_on(wires) == table["then"], table["stored"]
+        seen = await play_on(wires)
+        for public, *_ in seen:  # The releases did not give these.
+            public.pop("order", None), public.pop("played", None)
+        assert seen == table["then"], table["stored"]
         for wire in wires:
             wire.drop()
     await store.close()

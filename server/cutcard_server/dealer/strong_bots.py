@@ -115,7 +115,10 @@ class StrongBots:
     def _admits(self, game: str, payer: AddressAccount) -> bool:
         now, own = self._context.now, sum(each is payer for each, _ in self._under_way.values())
         has_room = len(self._under_way) < self._room and own < TURNS_PER_ADDRESS
-        return has_room and not hangs.too_often((game, "search"), now) and payer.thinking.spend(now, SECONDS)
+        if not has_room or hangs.too_often((game, "search"), now) or payer.thinking.refill(now) < SECONDS:
+            return False
+        payer.thinking.take(now, SECONDS)
+        return True
 
     def _clear_away(self) -> None:
         for thought in [each for each in self._under_way if each.done()]:

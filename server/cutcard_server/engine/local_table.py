@@ -51,7 +51,7 @@ def practice_felt(game: Game, seats: int, seed: int | None = None) -> TableFelt:
 class LocalTable(LiveGame):
     """One game in this process. The same `seed` gives the same shuffles, whatever is played.
 
-    `felt.facts` has this hand's actions and announcements, and after `note_everything` all of its facts.
+    `felt.facts` has what this hand's `history` tells, and after `note_everything` all of its facts.
     """
 
     def __init__(
@@ -216,9 +216,9 @@ class LocalTable(LiveGame):
         history = None
         if self._before:
             public, button, chips = self._before
-            history = History(
-                public, button, chips, self.playing, LocalEvents(type(game), felt.facts, seat, self._codes)
-            )
+            history = History(public, button, chips, self.playing, LocalEvents(felt.facts, seat, self._codes))
+        piles = LocalPiles(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat)
+        piles.game = type(game)
         return Turn(
             self.name,
             seat,
@@ -229,7 +229,7 @@ class LocalTable(LiveGame):
             felt.chips.copy(),
             table.button,
             self._options.copy(),
-            LocalPiles(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat),
+            piles,
             self._bots_rng,
             self.hand,
             self.names.copy(),
@@ -301,15 +301,16 @@ class LocalTable(LiveGame):
     def play_out(self, rng: Random) -> list[int]:
         """Let the house bot finish the hand for every seat, as quickly as can be, and return the winnings."""
         game, felt, bot = self.game, self.felt, type(self.game).bot
-        felt.notes_cards, self._before, self._bots_rng = False, None, rng
+        notes_cards, felt.notes_cards, self._before, self._bots_rng = felt.notes_cards, felt.notes_all, None, rng
         for _ in range(MOST_TURNS_PLAYED_OUT):
             if (seat := game.to_act) is None:
-                return self.winnings()
+                break
             try:
                 self.act_unchecked(only_action(self.legal) or checked(bot(self._view(seat)), self.legal))
             except IllegalAction:
                 self.act(game.default(felt, self.legal))
-        return [0] * felt.seats
+        felt.notes_cards = notes_cards
+        return self.winnings()
 
     def play(self, bots: Sequence[Callable[[Turn[Any]], Answer]]) -> list[int]:
         """Play a new hand with a plain function for each seat, and return each seat's winnings."""
@@ -326,5 +327,4 @@ class LocalTable(LiveGame):
 
 
 def game_of(turn: Turn[Any]) -> type[Game]:
-    events = turn.history and turn.history.events
-    return events.game if isinstance(events, LocalEvents) else find_game(turn.game)
+    return turn.pile.game if isinstance(turn.pile, LocalPiles) else find_game(turn.game)

@@ -18,6 +18,9 @@ from cutcard_server.engine.plugin.interface import Game
 class LocalPiles(partial[list[Card | None]]):
     """A turn's `pile`."""
 
+    game: type[Game]
+    """It is here for `from_turn`, as a local game need not be installed under its name."""
+
     def _seen(self) -> SeenPiles:
         _, piles, _, _ = self.args
         return SeenPiles({name: [card and card.code for card in self(name)] for name in piles})
@@ -33,10 +36,10 @@ class LocalPiles(partial[list[Card | None]]):
 
 
 class LocalEvents(EventsOnDemand):
-    """The events of a turn's `history`. `game` is here because a local game need not be installed under its name."""
+    """The events of a turn's `history`."""
 
-    def __init__(self, game: type[Game], facts: list[Fact], seat: int, codes: Sequence[str]) -> None:
-        self.game, self._source = game, (facts, len(facts), seat, codes)
+    def __init__(self, facts: list[Fact], seat: int, codes: Sequence[str]) -> None:
+        self._source = facts, len(facts), seat, codes
 
     def make(self) -> list[HandEvent]:
         facts, count, seat, codes = self._source

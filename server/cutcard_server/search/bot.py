@@ -18,13 +18,14 @@ from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.search.candidates import candidates
 
 SECONDS = 0.3
-import os
-
-LEAST_SAMPLES = int(os.environ.get("LS", 6))
+LEAST_SAMPLES = 8
 """No candidate is dropped on fewer."""
-DROP_BEHIND = float(os.environ.get("DB", 1.8))
-DOUBT = float(os.environ.get("DT", 0.7))
-"""In standard errors: how far behind the best a candidate is dropped, and how much of a lead is put down to luck."""
+DROP_BEHIND = 1.6
+DOUBT = 1.05
+"""In standard errors: how far behind the best a candidate is dropped, and how much of a lead is put down to luck.
+
+A lead that comes of one lucky sample is exactly one standard error.
+"""
 SAME_AFTER = 30
 """A candidate that has always done the same as an earlier one is dropped after so many samples."""
 
@@ -43,7 +44,7 @@ class Search:
 
     def __call__(self, turn: Turn[Any]) -> Action:
         actions, results = self._try(turn, drops=True)
-        house = results[0]
+        house = _first(results)
         return actions[max(results, key=lambda number: _lead(results[number], house, DOUBT))]
 
     def values(self, turn: Turn[Any]) -> list[tuple[Action, float]]:
@@ -62,16 +63,16 @@ class Search:
             return time.perf_counter() < until
 
         tables = _tables(game, turn, rng, has_time)
-        while len(results) > 1 and len(results[0]) < (self.samples or inf) and (table := next(tables, None)):
+        while len(results) > 1 and len(_first(results)) < (self.samples or inf) and (table := next(tables, None)):
             seed, won = rng.getrandbits(64), {}
             for number in results:
                 if not has_time():
                     return actions, results
                 won[number] = _played_out(table, actions[number], turn.seat, Random(seed))
             results = {number: [*results[number], amount] for number, amount in won.items() if amount is not None}
-            if 0 not in results:  # The game refuses the house bot's action.
+            if not results:
                 return [turn.default], {0: []}
-            if drops and len(results[0]) >= LEAST_SAMPLES:
+            if drops and len(_first(results)) >= LEAST_SAMPLES:
                 results = _still_in(results)
         return actions, results
 
@@ -100,6 +101,11 @@ def _played_out(table: LocalTable, action: Action, seat: int, rng: Random) -> in
     return trial.play_out(rng)[seat]
 
 
+def _first(results: dict[int, list[int]]) -> list[int]:
+    """Those of the house bot's action, or if the game refuses that, of the next."""
+    return next(iter(results.values()))
+
+
 def _lead(won: list[int], other: list[int], errors: float) -> float:
     """The mean of the differences, less so many of its standard errors."""
     count, differences = len(won), [ours - theirs for ours, theirs in zip(won, other, strict=True)]
@@ -111,7 +117,7 @@ def _lead(won: list[int], other: list[int], errors: float) -> float:
 
 def _still_in(results: dict[int, list[int]]) -> dict[int, list[int]]:
     """The house bot's action always stays, as the others are measured against it."""
-    best, kept = max(results.values(), key=sum), {0: results[0]}
+    best, kept = max(results.values(), key=sum), dict([*results.items()][:1])
     for number, won in results.items():
         if _lead(best, won, DROP_BEHIND) <= 0 and (len(won) < SAME_AFTER or won not in kept.values()):
             kept[number] = won

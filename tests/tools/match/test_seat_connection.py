@@ -9,7 +9,7 @@ from cutcard_tools.arena.match.seat_connection import SeatConnection
 
 @pytest.fixture
 async def seat(venue):
-    await (seat := SeatConnection()).open(venue.url)
+    await (seat := SeatConnection(keeps_history=False)).open(venue.url)
     await seat.change_place(Create(name="ada", game="holdem"))
     yield seat
     seat.close()

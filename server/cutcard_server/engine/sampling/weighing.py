@@ -7,8 +7,7 @@ from cutcard_server.engine.piles import HOLDER
 from cutcard_server.engine.plugin.interface import Likelihood
 from cutcard_server.engine.sampling.deals import Deal
 
-import os
-SWAPS_PER_CARD = int(os.environ.get("SW", 15))
+SWAPS_PER_CARD = 15
 
 
 def weigh(deal: Deal, likelihood: Likelihood, bit: dict[str, int], rng: Random) -> None:

@@ -16,6 +16,8 @@ from cutcard_tools.arena.match.updates import Forfeit, OnUpdate, PlayedDeal, Pla
 from cutcard_tools.bots.faults import BadBot, shortened
 from cutcard_tools.bots.messages import Reply
 
+DEFAULT_REFUSED = "the game stopped: its rules refused the default action"
+
 AnyTurn = TypeVar("AnyTurn", contravariant=True)
 
 
@@ -126,7 +128,7 @@ class Rotation(ABC, Generic[AnyTurn]):
     def _refused(self, seat: int, reply: Reply, refusal: IllegalAction, deal: int) -> Reply:
         """The game has refused an answer that fitted `legal`, which forfeits the turn like any illegal one."""
         if reply.fault:
-            raise CutcardError("the game stopped: its rules refused the default action")
+            raise CutcardError(DEFAULT_REFUSED)
         fault = f"illegal answer: {shortened(writable(str(refusal)))}"
         if seat in self._records:
             self._records[seat].faults[-1] = fault

@@ -5,11 +5,11 @@ import asyncio
 from msgspec.structs import asdict
 
 from cutcard.commands import Act, Create, Join, Leave
-from cutcard.errors import IllegalAction
+from cutcard.errors import CutcardError, IllegalAction
 from cutcard.events import Dealt
 from cutcard.turns import Action, GameState
 from cutcard_server.games import find_game
-from cutcard_tools.arena.match.rotation import Match, Rotation
+from cutcard_tools.arena.match.rotation import DEFAULT_REFUSED, Match, Rotation
 from cutcard_tools.arena.match.seat_connection import SeatConnection
 from cutcard_tools.arena.match.seated_bot import SeatedBot
 from cutcard_tools.arena.match.updates import LoggedAction, PlayedHand, on_the_table
@@ -60,7 +60,10 @@ class ServedTable(Rotation[TurnMessage]):
                 await self._act(number, action := reply.action or turn.default, state.turn)
             except IllegalAction as refusal:
                 reply = self._refused(number, reply, refusal, deal)
-                await self._act(number, action := turn.default, state.turn)
+                try:
+                    await self._act(number, action := turn.default, state.turn)
+                except IllegalAction:
+                    raise CutcardError(DEFAULT_REFUSED) from None
             actions.append(LoggedAction.of(number, action, reply.fault))
         await self._catch_up()
         if self._records:
