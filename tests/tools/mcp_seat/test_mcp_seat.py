@@ -108,18 +108,18 @@ async def models_turn(ada, model):
 @pytest.mark.parametrize(("game", "seats", "hands"), [("holdem", 3, 4), ("hearts", 4, 1), ("gin", 2, 1)])
 async def test_whole_hands_over_stdio(venue, game, seats, hands):
     host = await table_of_bots(venue, game, seats, hands=hands)
-    async with over_stdio(host.link, "--name", "claude") as model:
+    async with over_stdio(host.link, "--name", "robo") as model:
         names = [tool.name for tool in (await model.client.list_tools()).tools]
         assert names == ["rules", "wait", "look", "act", "chat", "leave"]
         assert "At this table" in await model.call("rules")
         text = await model.play_out(Random(1))
-        assert f"-- Hand {hands}" in text and "by default" not in text and '"claude", you' in text
+        assert f"-- Hand {hands}" in text and "by default" not in text and '"robo", you' in text
         if hands > 1:
             assert "Shuffle of round 1: verified." in text
         assert "You have left the table." in await model.call("leave")
         assert "You have left the table." in await model.call("wait")
     assert not re.search("[0-9a-f]{32}", "\n".join(model.read))
-    await host.until(lambda: "claude" not in host.view.names())
+    await host.until(lambda: "robo" not in host.view.names())
 
 
 @pytest.mark.slow
