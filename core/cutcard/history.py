@@ -1,12 +1,11 @@
-"""The hand in play as one seat has seen it, and `HistoryKeeper`, which collects that from the seat's events."""
+"""The events of a turn's `history`, and `HistoryKeeper`, which collects them."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, get_args
 
-from msgspec import Struct
-
 from cutcard import events
+from cutcard.turns import History
 from cutcard.view import View
 
 HandEvent = events.Shuffled | events.Dealt | events.Moved | events.Acted | events.Announced
@@ -15,16 +14,6 @@ MOST_EVENTS = 5_000
 """A hand with more events than this has no history."""
 
 _KEPT = frozenset(get_args(HandEvent))
-
-
-class History(Struct, frozen=True):
-    """`public`, `button` and `chips` are as they were before the hand began, and `playing` has the seats dealt in."""
-
-    public: dict[str, Any]
-    button: int
-    chips: list[int]
-    playing: list[int]
-    events: Sequence[HandEvent]
 
 
 class EventsOnDemand(Sequence[HandEvent]):
@@ -57,7 +46,10 @@ class EventsOnDemand(Sequence[HandEvent]):
 
 
 class HistoryKeeper:
-    """Follows a table's events from `view` on. A hand that is already under way in `view` has no history."""
+    """Follows a table's events from `view` on.
+
+    A hand has no history if it is already under way in `view`, or once cards have moved outside a turn.
+    """
 
     def __init__(self, view: View) -> None:
         self._before: History | None = None
@@ -75,13 +67,14 @@ class HistoryKeeper:
         if type(event) is events.StateChanged:
             self._in_an_action = event.state.to_act is None
             self._look_at(view)
-        elif self._before and type(event) in _KEPT and (self._in_an_action or type(event) is not events.Announced):
+        elif self._before and type(event) in _KEPT:
             self._in_an_action |= type(event) is events.Acted
-            self._events.append(event)
-            if len(self._events) > MOST_EVENTS:
+            if self._in_an_action:
+                self._events.append(event)
+            if len(self._events) > MOST_EVENTS or (event.steps and not self._in_an_action):
                 self._before, self._events = None, []
 
     def history(self, view: View) -> History | None:
         if not ((before := self._before) and view.state):
             return None
-        return History(before.public, before.button, before.chips, view.state.playing, self._events.copy())
+        return History(before.public, before.button, before.chips, [*view.state.playing], self._events.copy())

@@ -1,10 +1,10 @@
 """A turn in a refereed game: what a seat may do, what it does, and what a bot is given to decide with."""
 
 import math
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -13,9 +13,6 @@ from cutcard.deck import Hand
 from cutcard.display import Display
 from cutcard.errors import IllegalAction, quoted
 from cutcard.numeric import plain_number
-
-if TYPE_CHECKING:
-    from cutcard.history import History
 
 Public = TypeVar("Public", bound=Mapping[str, Any], covariant=True)
 
@@ -190,6 +187,17 @@ class GameState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What the seat to act has in its time bank. It is added to the turn's clock too."""
 
 
+class History(Struct, frozen=True):
+    """The hand in play as one seat has seen it. `public`, `button` and `chips` are as they were before it began."""
+
+    public: dict[str, Any]
+    button: int
+    chips: list[int]
+    playing: list[int]
+    events: Sequence[Any]
+    """Each is a `cutcard.history.HandEvent`."""
+
+
 class Turn(Struct, Generic[Public]):
     """All that the seat to act knows."""
 
@@ -214,7 +222,7 @@ class Turn(Struct, Generic[Public]):
     """The players' names by seat, with None for an empty seat."""
     pile_names: list[str] = []
     """The names that `pile` knows. Any other pile is empty."""
-    history: "History | None" = None
+    history: History | None = None
     """This hand so far. It is None if the seat has not seen all of it, and for a game's house bot."""
 
     def can(self, action: str) -> Legal | None:

@@ -413,7 +413,7 @@ def third_hand(game):
 
 def test_a_carried_field_that_is_not_public_is_named_as_the_likely_cause(monkeypatch):
     monkeypatch.setattr("cutcard_server.engine.sampling.sampler.MOST_GUESSES", 50)
-    with pytest.raises(CannotSample, match=r"other cards moved in the deal.*`public` must give it.*`recall`"):
+    with pytest.raises(CannotSample, match=r"other cards moved in the deal.*neither `public` nor `recall`"):
         LocalTable.from_turn(third_hand(Secretive), seed=0)
 
 
@@ -421,3 +421,13 @@ def test_a_carried_field_that_is_not_public_is_named_as_the_likely_cause(monkeyp
 def test_a_carried_field_comes_from_public_by_its_name_or_through_recall(game):
     check_a_sample(turn := third_hand(game), 0)
     assert LocalTable.from_turn(turn, seed=0).game.extra == 3
+
+
+def test_a_bot_that_changes_its_history_spoils_neither_the_table_nor_another_seats_history():
+    table = LocalTable("hearts", 4, seed=1)
+    table.begin()
+    history = table.turn().history
+    history.playing.clear(), history.chips.clear(), history.public.clear()
+    table.act(table.turn().default)
+    other = table.turn().history
+    assert (other.playing, other.chips, other.public["hand_number"]) == ([0, 1, 2, 3], [0] * 4, 0)

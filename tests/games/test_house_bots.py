@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks import blunders
-from cutcard import Card, parse_cards
+from cutcard import Card, Hand, parse_cards
 from cutcard.scores import total
-from cutcard.turns import Action, checked, codes_of, random_bot
+from cutcard.turns import Action, Legal, Turn, checked, codes_of, random_bot
 from cutcard_server.games import LocalTable, Ranking, TrickSense
 from cutcard_server.games.cribbage import counting
 from cutcard_server.games.gin import melds
@@ -255,3 +255,12 @@ def test_the_count_of_blunders_prints_its_kinds_and_positions(monkeypatch, capsy
     blunders.main()
     printed = capsys.readouterr().out
     assert "| lead: " in printed and ", not play " in printed
+
+
+def test_trick_sense_keeps_copies_lets_a_bot_narrow_its_cards_and_passes_over_a_joker():
+    legal, public = [Legal("play", cards=["Ah", "Ah", "9c"])], {"order": [0, 1], "played": []}
+    hand = Hand(parse_cards("Ah Ah 9c X1"))
+    sense = TrickSense(Turn("any", 0, hand, public, legal, legal[0].least(), [], 0, {}, lambda _: [], None), Ranking())
+    assert ([card.code for card in sense.cards], sense.to_win().code) == (["9c", "Ah", "Ah"], "Ah")
+    sense.cards = sense.cards[:1]
+    assert sense.to_win().code == "9c"

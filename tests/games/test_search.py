@@ -5,10 +5,12 @@ from random import Random
 
 import pytest
 
+from cutcard import Pack
 from cutcard.errors import BadMessage, IllegalAction
-from cutcard.turns import Action, checked
-from cutcard_server.games import LocalTable, find_game
+from cutcard.turns import Action, Legal, checked
+from cutcard_server.games import CannotSample, LocalTable, find_game
 from cutcard_server.search import Search
+from cutcard_server.search.candidates import candidates
 from tests.support.games import install
 from tests.support.laying_game import Laying
 from tests.support.party import Party, until
@@ -183,3 +185,17 @@ async def test_a_refused_default_is_a_fault_that_calls_the_hand_off(venue, monke
     state = await until(ada, lambda state: state.get("stopped"))
     assert (state["to_act"], state["chips"], state["public"]["grabs"]) == (None, [100, 100], [])
     assert "IllegalAction" in state["stopped"]
+
+
+def test_values_gives_no_numbers_for_a_turn_that_cannot_be_sampled():
+    turn = begun("hearts", 4).turn()
+    turn.history = None
+    with pytest.raises(CannotSample):
+        Search(samples=3).values(turn)
+
+
+def test_a_lone_action_is_tried_beside_many_sets():
+    sets = [[card.code] for card in Pack.of().cards]
+    for seed in range(10):
+        tried = candidates([Legal("play", sets=sets), Legal("pass")], Action("play", cards=sets[0]), Random(seed))
+        assert len(tried) == 20 and Action("pass") in tried

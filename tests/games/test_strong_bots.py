@@ -9,8 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from cutcard.turns import Action
+from cutcard_server.dealer.turn_timers import TurnTimers
+from cutcard_server.engine.play import runner
 from cutcard_server.engine.plugin import hangs
 from cutcard_server.games import LocalTable, find_game
+from cutcard_server.search.pool import Pool
 from tests.support.games import AT_ONCE, play_out
 from tests.support.heavy import from_address
 from tests.support.http import metrics
@@ -19,20 +23,37 @@ from tests.support.search_games import BEST, DEFAULT, ORDERS, QUICK, install_eve
 from tests.support.wire import PATIENCE_S, Wire
 
 STRONG = AT_ONCE | {"strong_bots": True}
-LONGEST_WAIT = "cutcard_server.dealer.strong_bots.LONGEST_WAIT_S"
 
 with_processes = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
 @pytest.fixture(autouse=True)
 def orders(tmp_path, monkeypatch):
-    """The folder whose files the workers obey. The dealer waits for a worker however slow the machine is."""
+    """The folder whose files the workers obey."""
     install_everywhere(monkeypatch, tmp_path / "site")
     (folder := tmp_path / "orders").mkdir()
     monkeypatch.setenv(ORDERS, str(folder))
-    monkeypatch.setattr(LONGEST_WAIT, 60)
     yield folder
     hangs._latest.clear()
+
+
+@pytest.fixture(autouse=True)
+def patience():
+    """Until `undo`, a bot acts as soon as its worker has answered, however slow the machine is."""
+    fire, think = TurnTimers.fire, Pool.think
+
+    def fire_when_answered(timers, timer, *, may_write):
+        if thinking := timer.loaded.thinking:
+            unanswered = not all(each.done() for each in thinking.thoughts.values())
+            if unanswered or thinking.turn != thinking.table.play.turn:
+                thinking.until = timers._context.now + 0.005
+        fire(timers, timer, may_write=may_write)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(runner, "LEAST_STRONG_BOT_S", 0.001)
+        patch.setattr(TurnTimers, "fire", fire_when_answered)
+        patch.setattr(Pool, "think", lambda pool, turn, within_s, *, bundled: think(pool, turn, 60, bundled=bundled))
+        yield patch
 
 
 async def eventually(condition):
@@ -128,16 +149,15 @@ async def test_a_bot_searches_where_people_cut_and_the_shuffles_are_proved(venue
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["hearts", "spades", "euchre", "ohhell", "gin", "cribbage", "pinochle"])
-async def test_each_turn_that_a_worker_is_given_can_be_sampled_and_has_no_hidden_card(open_venue, monkeypatch, name):
-    """A worker that cannot sample plays as the house bot does, which the metrics would count as a search."""
+async def test_each_turn_that_a_worker_is_given_can_be_sampled_and_has_no_hidden_card(open_venue, patience, name):
     game, turns = find_game(name), []
 
-    def think(pool, turn, *, bundled):
+    def think(pool, turn, within_s, *, bundled):
         turns.append(turn)
         (thought := Future()).set_result(turn.default)
         return thought
 
-    monkeypatch.setattr("cutcard_server.search.pool.Pool.think", think)
+    patience.setattr(Pool, "think", think)
     venue, seats = await open_venue({"thinking_s_per_min": 10_000}), min(4, game.seats[-1])
     table = await (await venue.client()).create("ada", game=name, seats=seats, options=STRONG | {"hands": 2})
     for _ in range(seats - 1):
@@ -234,16 +254,32 @@ async def test_the_quick_bot_plays_for_a_worker_that_hangs_which_then_ends(venue
     assert await replies(ada) == [BEST]
 
 
-@pytest.mark.slow
-async def test_the_dealer_stops_waiting_for_a_late_answer_and_never_plays_it(venue, orders, monkeypatch):
-    monkeypatch.setattr(LONGEST_WAIT, 0.1)
-    (orders / "wait").touch()
-    ada = await host(await venue.wire(), "corridor")
-    assert (await replies(ada), await outcomes(venue)) == ([QUICK], {"failed": 1})
-    await eventually(lambda: workers(orders))
-    monkeypatch.setattr(LONGEST_WAIT, 60)
-    (orders / "wait").unlink()
-    assert (await replies(ada), await outcomes(venue)) == ([BEST], {"failed": 1, "searched": 1})
+async def test_a_bot_acts_after_the_same_time_whether_its_answer_is_early_late_or_needless(venue, patience):
+    """Otherwise its pace would tell the table that it holds only one card of the suit."""
+    patience.undo()
+    thoughts = []
+
+    def think(pool, turn, within_s, *, bundled):
+        thoughts.append(thought := Future())
+        thought.set_running_or_notify_cancel()
+        return thought
+
+    patience.setattr(Pool, "think", think)
+    ada = await host(await venue.wire(), "narrowing", bot_s=1)
+    with venue.time_stopped() as let_pass:
+        for answer, played in ((Action(BEST), BEST), (None, QUICK), (None, DEFAULT)):
+            await until(ada, lambda state: state["legal"])
+            ada.events.clear()
+            await ada.ok("act", action=DEFAULT)
+            await ada.ok("look")
+            if answer:
+                (await eventually(lambda: thoughts))[0].set_result(answer)
+            let_pass(0.9)
+            assert [(await ada.view())["state"]["to_act"] for _ in range(3)] == [1, 1, 1]
+            let_pass(0.11)
+            await ada.ok("look")
+            assert await replies(ada, acts=False) == [played]
+    assert (len(thoughts), await outcomes(venue)) == (2, {"searched": 1, "failed": 1})
 
 
 async def test_the_quick_bot_plays_if_the_game_raises_in_a_worker_and_the_log_names_no_card(venue, orders, caplog):
@@ -272,7 +308,7 @@ async def test_after_a_restart_the_quick_bot_finishes_the_hand_and_the_strong_on
 async def test_no_worker_outlives_its_dealer(serve_process, orders, ending, order):
     (orders / order).touch()
     server = serve_process("--memory")
-    ada = await host(await Wire.open(server.url), "together", bots=2, hands=1)
+    ada = await host(await Wire.open(server.url), "together", bots=2, hands=1, bot_s=2)
     await eventually(lambda: len(workers(orders)) == 2)
     if order == "rest":
         await replies(ada, 2)

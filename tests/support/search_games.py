@@ -77,6 +77,15 @@ class Corridor(Doors, kw_only=True):
     rounds = 2
 
 
+class Narrowing(Doors, kw_only=True):
+    """The last turn has no choice."""
+
+    rounds = 3
+
+    def legal(self, felt):
+        return super().legal(felt)[: 1 if self.turns == self.rounds * felt.seats - 1 else None]
+
+
 class Together(Doors, kw_only=True):
     """All choose at once."""
 
@@ -163,7 +172,9 @@ class GreedyDefault(GreedyBot, kw_only=True):
         return legal[-1].least()
 
 
-GAMES = {game.__name__.lower(): f"{__name__}:{game.__name__}" for game in (Doors, Corridor, Together, Greedy)}
+GAMES = {
+    game.__name__.lower(): f"{__name__}:{game.__name__}" for game in (Doors, Corridor, Narrowing, Together, Greedy)
+}
 GAMES |= {"greedybot": f"{__name__}:GreedyBot", "greedydefault": f"{__name__}:GreedyDefault"}
 
 

@@ -1,10 +1,10 @@
 """Has the house bots of a table with `strong_bots` think in other processes, while the dealer serves everyone else.
 
-Whenever that cannot be done in time, the quick bot plays. Nothing here is stored: a table that is loaded in mid-hand
-has quick bots until its next hand.
+They think during the usual wait before a bot acts, and that wait never changes, or its length would tell how hard the
+choice was. If no answer has come by then, the quick bot plays. Nothing here is stored: a table that is loaded in
+mid-hand has quick bots until its next hand.
 """
 
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
@@ -12,8 +12,8 @@ from random import Random
 import msgspec
 
 from cutcard.errors import IllegalAction
-from cutcard.history import MOST_EVENTS, History
-from cutcard.turns import Action, checked, only_action
+from cutcard.history import MOST_EVENTS
+from cutcard.turns import Action, History, checked, only_action
 from cutcard.view import turn_of
 from cutcard_server.dealer.counters import Counters
 from cutcard_server.engine import facts, visibility
@@ -25,17 +25,13 @@ from cutcard_server.engine.plugin.faults import log_once
 from cutcard_server.engine.state import Table
 from cutcard_server.quota.accounts import AddressAccount
 from cutcard_server.search.bot import SECONDS
-from cutcard_server.search.pool import Pool
+from cutcard_server.search.pool import LATE, Pool, Thought
 
 TURNS_PER_PROCESS = 3
-"""So many may be under way or waiting, which takes about a second."""
+"""So many may be under way or waiting, which fills the usual wait."""
 
 TURNS_PER_ADDRESS = 3
 """The pool has room for at least twice this, so one address never fills it."""
-
-LONGEST_WAIT_S = 2
-
-Thought = Future[Action | str | None]
 
 
 @dataclass(slots=True)
@@ -47,6 +43,7 @@ class Thinking:
     facts: list[Fact] = field(default_factory=list)
     turn: int | None = None
     until: float = 0
+    """When the bots act."""
     thoughts: dict[int, Thought] = field(default_factory=dict)
 
 
@@ -59,6 +56,8 @@ def followed(thinking: Thinking | None, table: Table, decided: list[Fact]) -> Th
         thinking = Thinking(table, table.play.hand) if facts.Shuffled in kinds else None
     if thinking and (facts.Acted in kinds or facts.Shuffled in kinds):
         thinking.facts += [fact for fact in decided if type(fact) in facts.OF_A_HAND]
+    elif facts.Moved in kinds or facts.Dealt in kinds:  # As in `HistoryKeeper`, this hand has no history.
+        return None
     return thinking if thinking and len(thinking.facts) <= MOST_EVENTS else None
 
 
@@ -72,15 +71,14 @@ class StrongBots:
     def close(self) -> None:
         self._pool.close()
 
-    def actions(self, table: Table, thinking: Thinking | None, payer: AddressAccount) -> dict[int, Action] | None:
-        """By seat, what the strong bots choose in this turn; or None while they think, so ask again soon."""
-        if not (thinking and thinking.table is table and table.play):
+    def begin(self, thinking: Thinking, payer: AddressAccount) -> None:
+        if thinking.table.play and thinking.turn != thinking.table.play.turn:
+            thinking.turn, thinking.thoughts = thinking.table.play.turn, self._thoughts(thinking, payer)
+
+    def actions(self, table: Table, thinking: Thinking | None) -> dict[int, Action]:
+        """By seat, what the strong bots have chosen in this turn."""
+        if not (thinking and thinking.table is table and table.play and thinking.turn == table.play.turn):
             return {}
-        if thinking.turn != table.play.turn:
-            thinking.turn, thinking.until = table.play.turn, self._context.now + LONGEST_WAIT_S
-            thinking.thoughts = self._begin(thinking, payer)
-        if self._context.now < thinking.until and not all(each.done() for each in thinking.thoughts.values()):
-            return None
         chosen = {}
         for seat, thought in thinking.thoughts.items():
             offered = table.play.turn_of(seat)
@@ -92,7 +90,7 @@ class StrongBots:
         thinking.thoughts = {}
         return chosen
 
-    def _begin(self, thinking: Thinking, payer: AddressAccount) -> dict[int, Thought]:
+    def _thoughts(self, thinking: Thinking, payer: AddressAccount) -> dict[int, Thought]:
         table, thoughts = thinking.table, {}
         play, before = table.play, table.before_the_hand
         assert play and before and table.game
@@ -108,7 +106,7 @@ class StrongBots:
             events = visibility.hand_events(thinking.facts, seat, table.codes)
             public = msgspec.json.decode(before.public)
             turn.history = History(public, before.button, play.started_with, play.playing, events)
-            thoughts[seat] = thought = self._pool.think(turn, bundled=table.bundled)
+            thoughts[seat] = thought = self._pool.think(turn, thinking.until - self._context.now, bundled=table.bundled)
             self._under_way[thought] = payer, table.game
         return thoughts
 
@@ -123,10 +121,10 @@ class StrongBots:
     def _clear_away(self) -> None:
         for thought in [each for each in self._under_way if each.done()]:
             _, game = self._under_way.pop(thought)
-            if not (thought.cancelled() or isinstance(answer := _answer(thought), Action)):
+            if not (thought.cancelled() or isinstance(answer := _answer(thought), Action) or answer == LATE):
                 if answer is None:
                     hangs.record((game, "search"), self._context.now)
-                cause = f"its rules raised {answer}" if answer else "its process ended or could not start"
+                cause = answer or "its process ended or could not start"
                 log_once(f"a strong bot of {game} failed, so the quick one played", cause, "")
 
 

@@ -23,8 +23,6 @@ from cutcard_server.quota.accounts import Account
 RETRY_S = 1
 """The least wait while the store fails, or the game is not installed."""
 
-THINKING_POLL_S = 0.03
-
 
 class DueTimer:
     """A game's next step, while it waits in the scheduler. The host's address pays, or else another at the table."""
@@ -99,9 +97,11 @@ class TurnTimers:
         self._in_scheduler.discard(loaded)
         self.update()
         if may_write and loaded.due is not None and loaded.due <= now and self._tables.holds(loaded):
-            if (searched := self._strong_bots.actions(loaded.table, loaded.thinking, timer.address_account)) is None:
-                self._set(loaded, now + THINKING_POLL_S)
+            if (thinking := loaded.thinking) and now < thinking.until and not loaded.awaits_cuts:
+                self._strong_bots.begin(thinking, timer.address_account)
+                self._set(loaded, thinking.until)
                 return
+            searched = self._strong_bots.actions(loaded.table, thinking)
             loaded.due = loaded.waiting_for = None
             if loaded.awaits_cuts:
                 cut_calls.give_up(loaded)
@@ -137,6 +137,8 @@ class TurnTimers:
                 if runner.runs_the_clock(loaded.table):
                     loaded.clock = loaded.clock or TurnClock(play.turn, now)
                     wait = loaded.clock.left_s(wait, late_s)
+                elif loaded.thinking and loaded.thinking.table is loaded.table:  # It fires first to set them thinking.
+                    loaded.thinking.until, wait = now + wait + late_s, 0
                 else:
                     wait += late_s
                 self._set(loaded, now + (max(wait, RETRY_S) if self._transaction.store_is_failing else wait))

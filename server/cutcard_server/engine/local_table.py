@@ -11,15 +11,14 @@ from cutcard import Hand
 from cutcard.display import name_of
 from cutcard.errors import BadMessage, CannotSample, IllegalAction, NotAllowed, NotYourTurn
 from cutcard.events import Event
-from cutcard.history import History
 from cutcard.limits import Limits
 from cutcard.shuffling import permuted
-from cutcard.turns import Action, Answer, Legal, Turn, checked, only_action, own_legal
+from cutcard.turns import Action, Answer, History, Legal, Turn, checked, only_action, own_legal
 from cutcard_server.engine import visibility
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Acted, StateChanged
 from cutcard_server.engine.narration import narrator_for
-from cutcard_server.engine.on_demand import LocalEvents, LocalPiles
+from cutcard_server.engine.on_demand import BeforeBySeat, LocalEvents, LocalPiles
 from cutcard_server.engine.piles import DECK, HANDS
 from cutcard_server.engine.play import tournament
 from cutcard_server.engine.play.felt import MOST_FACTS_PER_STEP, TableFelt, own_copy
@@ -83,8 +82,8 @@ class LocalTable(LiveGame):
         self._chips_at_start = self._chips_after_step = self.felt.chips.copy()
         self._options, self._codes = options_of(self.game), self.felt.table.codes
         self._bots_rng = Random(None if seed is None else f"bots {seed}")
-        self._before: tuple[dict[str, Any], int, list[int]] | None = None
-        """The public state, the button and the chips before this hand, if its turns have a history."""
+        self._before: BeforeBySeat | None = None
+        """None if this hand has no history."""
         # To undo a refused move, the position is saved before each. Our own games refuse none, and are spared that.
         self._may_refuse = not kind.__module__.startswith("cutcard_server.games.")
 
@@ -166,9 +165,9 @@ class LocalTable(LiveGame):
             self._tournament = tournament.before_a_hand(self, self._schedule, self._tournament)
             if game.options is not options:
                 self._options = options_of(game)
-        if game.can_be_sampled:
-            self._before = values.as_sent(game.public(felt)), felt.button, self._chips_at_start
+        before = (values.as_sent(game.public(felt)), felt.button, felt.chips.copy()) if game.can_be_sampled else None
         self.begin_hand(seats)
+        self._before = BeforeBySeat(*before, self.playing) if before else None
         self._end_the_step()
 
     def _enough_seats(self, players: Iterable[int]) -> list[int]:
@@ -213,10 +212,8 @@ class LocalTable(LiveGame):
     def _view(self, seat: int) -> Turn[Any]:
         game, felt = self.game, self.felt
         table, pack, to_act = felt.table, felt.pack, seat == game.to_act
-        history = None
-        if self._before:
-            public, button, chips = self._before
-            history = History(public, button, chips, self.playing, LocalEvents(felt.facts, seat, self._codes))
+        before = self._before
+        history = None if before is None else History(*before[seat], LocalEvents(felt.facts, seat, self._codes))
         piles = LocalPiles(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat)
         piles.game = type(game)
         return Turn(

@@ -12,6 +12,7 @@ from cutcard.history import EventsOnDemand, HandEvent
 from cutcard.view import SeenPiles
 from cutcard_server.engine import visibility
 from cutcard_server.engine.facts import Fact
+from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.interface import Game
 
 
@@ -33,6 +34,20 @@ class LocalPiles(partial[list[Card | None]]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SeenPiles, (self._seen().codes,)
+
+
+_Before = tuple[dict[str, Any], int, list[int], list[int]]
+
+
+class BeforeBySeat(dict[int, _Before]):
+    """The other fields of a `History`. Each seat has its own copy, as a bot may change what it is given."""
+
+    def __init__(self, public: dict[str, Any], button: int, chips: list[int], playing: list[int]) -> None:
+        self._fields = public, button, chips, playing
+
+    def __missing__(self, seat: int) -> _Before:
+        public, button, chips, playing = self._fields
+        return self.setdefault(seat, (values.as_sent(public), button, chips.copy(), playing.copy()))
 
 
 class LocalEvents(EventsOnDemand):

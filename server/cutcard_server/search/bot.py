@@ -5,8 +5,9 @@ bot's own action is kept unless another looks better by more than luck.
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import count, islice, takewhile
 from math import inf, sqrt
 from random import Random
 from typing import Any
@@ -26,6 +27,8 @@ DOUBT = 1.05
 
 A lead that comes of one lucky sample is exactly one standard error.
 """
+FIRST_GUESSES, GUESSES_A_SAMPLE = 2_000, 100
+"""A budget in samples has to end where deals that fit are rare."""
 SAME_AFTER = 30
 """A candidate that has always done the same as an earlier one is dropped after so many samples."""
 
@@ -43,14 +46,21 @@ class Search:
         self.seconds, self.samples, self._game = seconds if budgets else SECONDS, samples, game
 
     def __call__(self, turn: Turn[Any]) -> Action:
+        return self.choice(turn)[0]
+
+    def choice(self, turn: Turn[Any]) -> tuple[Action, bool]:
+        """The action, and whether it is only the house bot's for want of a sample."""
         actions, results = self._try(turn, drops=True)
         house = _first(results)
-        return actions[max(results, key=lambda number: _lead(results[number], house, DOUBT))]
+        best = max(results, key=lambda number: _lead(results[number], house, DOUBT))
+        return actions[best], len(actions) > 1 and not house
 
     def values(self, turn: Turn[Any]) -> list[tuple[Action, float]]:
-        """Each candidate with its mean winnings, the house bot's first. All get the whole budget."""
+        """Each candidate with its mean winnings, the house bot's first. Raises `CannotSample` if there is none."""
         actions, results = self._try(turn, drops=False)
-        return [(actions[number], sum(won) / (len(won) or 1)) for number, won in results.items()]
+        if not _first(results):
+            raise CannotSample("no deal that fits this turn was found within the budget")
+        return [(actions[number], sum(won) / len(won)) for number, won in results.items()]
 
     def _try(self, turn: Turn[Any], *, drops: bool) -> tuple[list[Action], dict[int, list[int]]]:
         """The candidates, and by the number of each that is left, what it won in each sample."""
@@ -62,8 +72,9 @@ class Search:
         def has_time() -> bool:
             return time.perf_counter() < until
 
-        tables = _tables(game, turn, rng, has_time)
-        while len(results) > 1 and len(_first(results)) < (self.samples or inf) and (table := next(tables, None)):
+        guesses = range(FIRST_GUESSES + GUESSES_A_SAMPLE * self.samples) if self.samples else count()
+        tables = islice(_tables(game, turn, rng, takewhile(lambda _: has_time(), guesses)), self.samples)
+        while (len(results) > 1 or not drops) and (table := next(tables, None)):
             seed, won = rng.getrandbits(64), {}
             for number in results:
                 if not has_time():
@@ -84,10 +95,10 @@ def _house_action(game: type[Game], turn: Turn[Any]) -> Action:
         return checked(turn.default, turn.legal)
 
 
-def _tables(game: type[Game], turn: Turn[Any], rng: Random, has_time: Callable[[], bool]) -> Iterator[LocalTable]:
+def _tables(game: type[Game], turn: Turn[Any], rng: Random, guesses: Iterable[int]) -> Iterator[LocalTable]:
     with suppress(CannotSample):
         sampler = LocalTable.sampler(turn, rng, game, game.likelihood(turn))
-        while has_time():
+        for _ in guesses:
             if table := sampler.guess():
                 yield table
 
@@ -108,11 +119,12 @@ def _first(results: dict[int, list[int]]) -> list[int]:
 
 def _lead(won: list[int], other: list[int], errors: float) -> float:
     """The mean of the differences, less so many of its standard errors."""
-    count, differences = len(won), [ours - theirs for ours, theirs in zip(won, other, strict=True)]
-    if count < 2:
+    samples, differences = len(won), [ours - theirs for ours, theirs in zip(won, other, strict=True)]
+    if samples < 2:
         return 0
-    mean = sum(differences) / count
-    return mean - errors * sqrt(max(0, sum([each * each for each in differences]) / count - mean * mean) / (count - 1))
+    mean = sum(differences) / samples
+    variance = max(0, sum([each * each for each in differences]) / samples - mean * mean)
+    return mean - errors * sqrt(variance / (samples - 1))
 
 
 def _still_in(results: dict[int, list[int]]) -> dict[int, list[int]]:

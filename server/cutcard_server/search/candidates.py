@@ -1,5 +1,6 @@
-"""The actions that a search tries: all of them where they are few, and otherwise those near the house bot's."""
+"""The actions that a search tries: all of them where they are few, and otherwise some near the house bot's."""
 
+from collections import Counter
 from itertools import combinations, product
 from math import comb
 from random import Random
@@ -20,7 +21,11 @@ def candidates(legal: list[Legal], house: Action, rng: Random) -> list[Action]:
         for action in (Action(each.action, *way) for way in ways):
             found.setdefault(_key(action), action)
     _, *others = found.values()
-    return [house, *(others if len(others) < MOST_CANDIDATES else rng.sample(others, MOST_CANDIDATES - 1))]
+    if len(others) >= MOST_CANDIDATES:
+        rng.shuffle(others)
+        with_name = Counter(action.action for action in others)
+        others.sort(key=lambda action: with_name[action.action])  # So a lone `pass` is not crowded out.
+    return [house, *others[: MOST_CANDIDATES - 1]]
 
 
 def _key(action: Action) -> tuple[object, ...]:

@@ -7,9 +7,11 @@ import signal
 import sys
 from contextlib import suppress
 
-from cutcard_server.engine.plugin.faults import IMPORT_S, STEP_S
 from cutcard_server.engine.plugin.registry import find_game
 from cutcard_server.search.bot import Search
+
+HANG_S = 10
+"""A process that is still at one turn after so long, its import of the game included, ends."""
 
 NICENESS = 10
 """Where there are too few cores, the dealer goes first."""
@@ -23,14 +25,13 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a game prints is no answer.
     with suppress(EOFError, BrokenPipeError):
         while True:
-            name, bundled, turn = pickle.load(sys.stdin.buffer)
-            faulthandler.dump_traceback_later(IMPORT_S, exit=True)
-            search = Search(game=find_game(name, bundled=bundled))
-            faulthandler.dump_traceback_later(STEP_S, exit=True)
+            name, bundled, seconds, turn = pickle.load(sys.stdin.buffer)
+            faulthandler.dump_traceback_later(HANG_S, exit=True)
             try:
-                answer = pickle.dumps(search(turn))
+                action, is_a_guess = Search(seconds, game=find_game(name, bundled=bundled)).choice(turn)
+                answer = pickle.dumps("it found no deal that fits" if is_a_guess else action)
             except Exception as error:  # Its text could name a card.
-                answer = pickle.dumps(type(error).__name__)
+                answer = pickle.dumps(f"the game raised {type(error).__name__}")
             faulthandler.cancel_dump_traceback_later()
             answers.write(answer)
 

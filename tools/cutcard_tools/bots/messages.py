@@ -9,8 +9,8 @@ from msgspec import Raw, Struct
 
 from cutcard import Card, Hand
 from cutcard.hand_result import HandResult
-from cutcard.history import EventsOnDemand, HandEvent, History
-from cutcard.turns import Action, Legal, Turn
+from cutcard.history import EventsOnDemand, HandEvent
+from cutcard.turns import Action, History, Legal, Turn
 from cutcard.view import SeenPiles, View
 
 LOAD_S = 60

@@ -35,8 +35,8 @@ from cutcard_server.text import check_text
 
 FIRST_PAUSE_S = 1.5
 
-BEFORE_THINKING = 0.6
-"""A strong bot waits this share of `bot_s`, as its thinking takes about the rest."""
+LEAST_STRONG_BOT_S = 0.6
+"""Strong bots think within `bot_s`, which is therefore at least this."""
 
 LAST_LOOK_S = 4
 """A result stays for `pause_s` and at most this long, for a seat that is to be removed, or once a hold has ended."""
@@ -118,7 +118,7 @@ def wait_s(table: Table) -> float | None:
         if play.paused:
             return None
         if not runs_the_clock(table):
-            return _with_reading(play, options["bot_s"] * (BEFORE_THINKING if options["strong_bots"] else 1))
+            return _with_reading(play, max(options["bot_s"], LEAST_STRONG_BOT_S * options["strong_bots"]))
         clock_s = options["clock_s"]
         if play.called_s and (called_s := play.called_turn_s):
             clock_s = min(clock_s or called_s, called_s)

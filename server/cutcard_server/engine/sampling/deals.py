@@ -18,7 +18,7 @@ Route = tuple[str, str]
 """The piles in which a card lies before and after one action."""
 
 MIXING_ROUNDS = 3
-SWAPS = (1, 2, 4, 8)
+SWAPS_TO_MEND, SWAPS_TO_MIX = (1, 1, 2), (2, 4, 8, 16)
 
 
 @dataclass(slots=True)
@@ -50,16 +50,17 @@ class Deal:
         """The cards that left the hand after a moment's action. `codes`, by place, gives those that stayed hidden."""
         if moment.acted and moment.acted.cards:
             return moment.acted.cards
-        if moment.cards_step is None:
-            return None
-        faces = _faces(seen.steps[moment.cards_step])
-        return [face or codes[place] for face, place in zip(faces, self.moved[moment.cards_step], strict=True)]
+        return None if moment.cards_step is None else self.cards_in(seen, moment.cards_step, codes)
 
-    def with_swaps(self, rng: Random, bit: dict[str, int]) -> "Deal":
-        """A deal in which a few cards have changed places with others that the seat cannot tell from them."""
+    def cards_in(self, seen: Seen, step: int, codes: list[str]) -> list[str]:
+        return [face or codes[place] for face, place in zip(_faces(seen.steps[step]), self.moved[step], strict=True)]
+
+    def with_swaps(self, suspects: list[int], rng: Random, bit: dict[str, int]) -> "Deal":
+        """A deal in which a few cards, if possible `suspects`, have changed places with others that look the same."""
         codes, homes, unseen = self.codes.copy(), self.homes, set(self.unseen)
         places = [place for place, home in enumerate(homes) if home != DECK or place in unseen]
-        for one in rng.choices(places, k=rng.choice(SWAPS)) if places else ():
+        movable = sorted({*suspects}.intersection(places)) or places
+        for one in rng.choices(movable, k=rng.choice(SWAPS_TO_MEND if suspects else SWAPS_TO_MIX)) if places else ():
             other = rng.choice([each for each in places if homes[each] == homes[one] or {one, each} <= unseen])
             if not (self.banned[one] & bit[codes[other]] or self.banned[other] & bit[codes[one]]):
                 codes[one], codes[other] = codes[other], codes[one]

@@ -5,8 +5,7 @@ from typing import Any
 
 from cutcard import events
 from cutcard.errors import CannotSample
-from cutcard.history import History
-from cutcard.turns import Turn
+from cutcard.turns import History, Turn
 from cutcard_server.engine.piles import HANDS
 from cutcard_server.engine.wording import SAT_OUT
 

@@ -75,7 +75,7 @@ class Position:
         """The seats that have yet to play to this trick."""
         hand = gone = 0
         for card in turn.hand:
-            hand |= bit[card.code]
+            hand |= bit.get(card.code, 0)  # A hand may hold a card that is never played to a trick.
         for each in self.played:
             for code in each["cards"]:
                 gone |= bit[code]
@@ -224,15 +224,15 @@ class TrickSense:
 
     def __init__(self, turn: Turn[Any], ranking: Ranking) -> None:
         self._position = Position(turn, card_sets(ranking))
+        self.cards = ranking.lowest_first(map(Card.parse, turn.legal[0].cards or ()))
+        """The legal cards. A bot may narrow them down."""
+        self.trick = [*map(Card.parse, self._position.trick)]
 
-    @property
-    def cards(self) -> list[Card]:
-        """The legal cards, lowest first."""
-        return [*map(Card.parse, self._position.sets.codes_in(self._position.legal))]
-
-    @property
-    def trick(self) -> list[Card]:
-        return [*map(Card.parse, self._position.trick)]
+    def _among_the_cards(self) -> Position:
+        position = self._position
+        position.legal = position.sets.set_of(card.code for card in self.cards)
+        position.winners = position.legal & position.sets.beating.get(position.best, position.legal)
+        return position
 
     @property
     def unseen(self) -> list[Card]:
@@ -241,8 +241,8 @@ class TrickSense:
 
     def to_win(self, partner: int | None = None) -> Card:
         """Try for the trick as cheaply as is safe, and leave it to a partner who is likely to keep it."""
-        return Card.parse(self._position.to_win(partner))
+        return Card.parse(self._among_the_cards().to_win(partner))
 
     def to_lose(self) -> Card:
         """Try to lose the trick, and get rid of a dangerous card in doing so."""
-        return Card.parse(self._position.to_lose())
+        return Card.parse(self._among_the_cards().to_lose())

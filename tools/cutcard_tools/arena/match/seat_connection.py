@@ -10,9 +10,9 @@ from cutcard.codecs import MSGPACK, Message
 from cutcard.commands import Command
 from cutcard.errors import CutcardError
 from cutcard.events import Event, StateChanged
-from cutcard.history import History, HistoryKeeper
+from cutcard.history import HistoryKeeper
 from cutcard.replies import Error, Ok
-from cutcard.turns import GameState
+from cutcard.turns import GameState, History
 from cutcard.view import View, fold
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
 from cutcard_tools.load.plan import Encoding
