@@ -10,7 +10,7 @@ from cutcard.about import About, ActionText, OptionText
 from cutcard.display import Display, Label, Pile
 from cutcard.turns import Action, Legal, Turn
 from cutcard_server import games
-from cutcard_server.games import Felt, Options, Ranking, ScoredGame, announce, cards_of, codes_of, counted, name_of
+from cutcard_server.games import Felt, Options, Ranking, ScoredGame, announce, cards_of, codes_of, name_of
 
 RANKING = Ranking(ranks="3456789TJQKA2")
 EXCHANGED = 2
@@ -58,6 +58,7 @@ class President(ScoredGame, kw_only=True):
         if self.exchanging:
             last = f"hand:{self.standing[-1]}"
             felt.move(last, f"hand:{self.to_act}", RANKING.lowest_first(felt.cards(last))[-EXCHANGED:])
+            announce(felt, self.standing[-1], "owe", "the president the two best cards, for coming last", pause_s=2)
 
     def legal(self, felt: Felt) -> list[Legal]:
         hand, top = RANKING.lowest_first(felt.cards(f"hand:{self.to_act}")), felt.cards("trick")
@@ -74,7 +75,7 @@ class President(ScoredGame, kw_only=True):
 
     def prompt(self, felt: Felt) -> str:
         if self.exchanging:
-            return f"Pick two cards to give to {name_of(self.standing[-1])}."
+            return f"Give {name_of(self.standing[-1])} any two cards back."
         top = " ".join(f"{card:symbol}" for card in felt.cards("trick"))
         if not top:
             return "Your lead. Pick cards of one rank."
@@ -122,11 +123,10 @@ class President(ScoredGame, kw_only=True):
         if self.to_act is None:
             status = f"{name_of(self.finished[0])} came first" if self.finished else ""
             return Display(status=status, scoreboard=self.scoreboard(felt), labels=labels)
-        for seat in self.passed:
-            labels += [Label(seat, counted(felt.size(f"hand:{seat}"), "card")), Label(seat, "passed")]
+        labels += [Label(seat, "Passed") for seat in self.passed]
         return Display(
             centre=[] if self.exchanging else [Pile("trick", seat=self.on_top, spread=True, action="play")],
-            status="Exchanging cards" if self.exchanging else "",
+            status=f"{name_of(self.standing[0])} is president" if self.exchanging else "",
             scoreboard=self.scoreboard(felt),
             labels=labels,
         )

@@ -11,9 +11,9 @@ from tests.support.search_games import BEST, DEFAULT, QUICK, TOO_GREEDY, install
 
 WRONG = [
     *(("hearts", spec, "give seconds as in search:0.5s") for spec in ("search:0", "search:x", "search:nans")),
-    ("holdem", "search", "holdem cannot be sampled"),
+    ("holdem", "search", "search cannot play holdem"),
 ]
-MORE_WRONG = [("hearts", f"search:{budget}", "has no budget") for budget in ("", "-1", "0s", "infs", "1.5", "s")]
+MORE_WRONG = [("hearts", f"search:{budget}", "is no budget") for budget in ("", "-1", "0s", "infs", "1.5", "s")]
 
 
 @pytest.fixture

@@ -225,3 +225,13 @@ async def test_a_choice_that_names_a_player_is_shown_and_typed_as_the_name(sit, 
     ada.types("point Bot 2")
     assert await ada.skips_to("You point") == "You point at bot 2."
     await ada.reads("You startle bot 2.")
+
+
+async def test_rules_names_strong_bots_and_a_change_that_is_taken_back_is_told(sit):
+    ada = await hearts_with_bots(sit, strong_bots=True)
+    ada.types("rules")
+    assert "Bots: strong" in await ada.skips_to("At this table: ")
+    ada.types("set strong_bots=false")
+    await ada.skips_to("From the next hand: quick bots.")
+    ada.types("set strong_bots=true")
+    await ada.skips_to("The change to quick bots is taken back.")

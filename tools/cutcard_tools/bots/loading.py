@@ -99,7 +99,7 @@ def _search(spec: str, game: str) -> Bot:
     from cutcard_server.search import Search
 
     if not find_game(game).can_be_sampled:
-        raise BadBot(f"{game} cannot be sampled, so search cannot play it; its built-in bots are house and random")
+        raise BadBot(f"search cannot play {game}, whose hands cannot be sampled; its built-in bots are house and random")
     budget = spec.partition(":")[2]
     try:
         if spec == SEARCH:
@@ -107,7 +107,7 @@ def _search(spec: str, game: str) -> Bot:
         return Search(float(budget[:-1])) if budget.endswith("s") else Search(samples=int(budget))
     except (ValueError, BadMessage):
         raise BadBot(
-            f"{quoted(spec)} has no budget; give seconds as in search:0.5s, or samples as in search:50"
+            f"{quoted(budget)} is no budget for search; give seconds as in search:0.5s, or samples as in search:50"
         ) from None
 
 

@@ -30,6 +30,7 @@ _AWAY = "The dealer cannot be reached, and cutcard is trying to return."
 _READING_A_VIEW = (
     "In your view, a card is its rank and suit, and T is 10. Piles list their cards in the order laid. "
     "'2c by 1' was played by seat 1. A row of scores, bids or bets has one for each seat or team, from 0. "
+    "Where a key says who, such as order, passed, maker or winner, its numbers are seats. The button marks the dealer. "
     "What is empty or false is left out, or is a dash. In an action, replace each <...> with your pick."
 )
 
@@ -158,7 +159,7 @@ class ModelSeat:
         scene, seconds = self.log.scene(), self._table.seconds_left
         board = board_of(scene)
         if scene.state.legal:
-            prompt = board.prompt and f"{board.prompt.rstrip('.')}. "
+            prompt = board.prompt and board.prompt + (" " if board.prompt.endswith((".", "?")) else ". ")
             return f"{prompt}Call act{'' if seconds is None else f' within {int(seconds)} s'}."
         status = " ".join(turn_line(scene, board, None))
         if scene.state.over:

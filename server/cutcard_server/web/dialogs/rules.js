@@ -17,6 +17,7 @@ export function rulesDialog({ view: { game, options } }) {
   const rows = Object.entries(aboutOf(game).options)
     .filter(([name]) => name !== "chips" || options.chips)
     .map(([name, text]) => [text.label, valueInWords(options[name], text)]);
+  if (options.strong_bots) rows.push(["Bots", "Strong"]);
   rows.push(["Time for a turn", options.clock_s ? `${options.clock_s} seconds` : "No limit"]);
   if (options.clock_s && options.time_bank_s) rows.push(["Time bank", `${options.time_bank_s} seconds`]);
   return {

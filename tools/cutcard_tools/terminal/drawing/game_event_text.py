@@ -101,6 +101,8 @@ class GameEventFormatter:
         if state.next_options != before.next_options and state.next_options:
             changes = changed_options(self._view.options, state.next_options)
             lines += [f"From the next hand: {changes}."] if changes else []
+        elif not state.next_options and (changes := changed_options(self._view.options, before.next_options)):
+            lines.append(f"The change to {changes} is taken back.")
         if state.stopped and not before.stopped:
             lines.append(stopped_line(state))
         if state.over and not before.over:

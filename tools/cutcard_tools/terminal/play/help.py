@@ -62,6 +62,8 @@ def rules(view: View, style: Style, game: GameInfo) -> list[str]:
         for name, text in about.options.items()
         if name in view.options and (view.options[name] or text.zero or name != "chips") and view.options[name] != ""
     ]
+    if view.options.get("strong_bots"):
+        options.append("Bots: strong")
     if clock_s := view.options.get("clock_s"):
         bank_s = view.options.get("time_bank_s")
         options.append(f"Time for a turn: {clock_s} s" + (f", and a time bank of {bank_s} s" if bank_s else ""))

@@ -63,7 +63,7 @@ def offers(view: View, state: GameState, style: Style, game: GameInfo) -> list[s
     hand = view.piles.get(f"hand:{state.to_act}", [])
     offered = [
         style.bold(sanitize(legal.action))
-        + (" and a card of yours" if legal.count == 1 else f" and {legal.count} of your cards")
+        + (" any card of yours" if legal.count == 1 else f" any {legal.count} of your cards")
         if len(hand) > 1 and set(legal.cards or []) == set(hand) and legal.min is None and not legal.choices
         else offer(legal, style)
         for legal in as_typed(state.legal, view)
