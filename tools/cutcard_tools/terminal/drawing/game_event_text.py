@@ -98,11 +98,11 @@ class GameEventFormatter:
         returned = [seat for seat in before.stand_ins if seat not in state.stand_ins]
         if not is_for_chips(self._view):
             lines += [f"The bot no longer stands in for {self._name(seat)}." for seat in returned]
-        if state.next_options != before.next_options and state.next_options:
-            changes = changed_options(self._view.options, state.next_options)
-            lines += [f"From the next hand: {changes}."] if changes else []
-        elif not state.next_options and (changes := changed_options(self._view.options, before.next_options)):
-            lines.append(f"The change to {changes} is taken back.")
+        if state.next_options != before.next_options:
+            if changes := changed_options(self._view.options, state.next_options):
+                lines.append(f"From the next hand: {changes}.")
+            elif changes := changed_options(self._view.options, before.next_options):
+                lines.append(f"The change to {changes} is taken back.")
         if state.stopped and not before.stopped:
             lines.append(stopped_line(state))
         if state.over and not before.over:
