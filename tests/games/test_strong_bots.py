@@ -325,3 +325,19 @@ async def test_a_game_that_cannot_be_sampled_refuses_strong_bots(venue, game):
     assert "only quick bots" in await ada.refused("bad_message", "configure", options={"strong_bots": True})
     offered = {each["game"]: "strong_bots" in each["options"] for each in (await ada.ok("games"))["games"]}
     assert (offered[game], offered["hearts"]) == (False, True)
+
+
+async def test_the_hand_that_is_kept_for_strong_bots_counts_towards_its_addresss_memory(open_venue):
+    used = {}
+    for strong in (False, True):
+        venue = await open_venue()
+        party = await Party.of(venue, 2, "gin", seats=2, strong_bots=strong)
+        await party.deal()
+        for _ in range(120):  # Each takes the other's discard, and the hand goes on.
+            state = await party.state()
+            wire = next(wire for wire in party if wire.seat == state["to_act"])
+            own = (await wire.view())["state"]
+            await wire.ok("act", **(own["default"] if own["default"].get("cards") else {"action": "take"}))
+        (loaded,) = venue.server._dealer.tables.by_code.values()
+        used[strong] = loaded.sessions[0].address_account.table_bytes
+    assert used[True] > used[False] + 30_000

@@ -6,6 +6,9 @@ from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.engine.size import approximate_bytes
 from cutcard_server.quota.accounts import AddressAccount
 
+FACT_BYTES = 350
+"""For each fact of a hand that is kept for strong bots."""
+
 MEASURE_BYTES = 8_192
 """A table is measured again after this much has been added to its journal."""
 
@@ -40,6 +43,8 @@ class TableMemory:
         loaded.unmeasured_bytes = 0
         self._payers[loaded] = payer
         size = approximate_bytes(loaded.table) + loaded.position.link_bytes
+        if loaded.thinking:
+            size += FACT_BYTES * len(loaded.thinking.facts)
         self._sizes.setdefault(payer, {})[loaded] = size
         payer.table_bytes += size
         if payer.table_bytes > self._limit_bytes:
