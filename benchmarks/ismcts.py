@@ -45,7 +45,7 @@ class Hand:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=40)
+    parser.add_argument("--deals", type=int, default=30)
     parser.add_argument("--seconds", type=float, default=0.3)
     parser.add_argument("--exploration", type=float, default=10, help="ISMCTS's uct_c; a hand is worth 0 to 26")
     parser.add_argument("--ours", choices=["search", "house"], default="search")
