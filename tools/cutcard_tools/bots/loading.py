@@ -99,7 +99,9 @@ def _search(spec: str, game: str) -> Bot:
     from cutcard_server.search import Search
 
     if not find_game(game).can_be_sampled:
-        raise BadBot(f"search cannot play {game}, whose hands cannot be sampled; its built-in bots are house and random")
+        raise BadBot(
+            f"search cannot play {game}, whose hands cannot be sampled; its built-in bots are house and random"
+        )
     budget = spec.partition(":")[2]
     try:
         if spec == SEARCH:

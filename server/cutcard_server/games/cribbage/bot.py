@@ -26,7 +26,7 @@ def _for_the_crib(codes: list[str], is_own: bool) -> list[str]:
     # The first four cards leave the last two, and so on.
     gifts = reversed([*combinations(hand, 2)])
     for kept, kept_ranks, (low, high) in zip(combinations(hand, 4), combinations(ranks, 4), gifts, strict=True):
-        by_starter, points = _shows(kept_ranks)
+        by_starter, points = shows(kept_ranks)
         worth = (points - by_starter[RANK_OF[low]] - by_starter[RANK_OF[high]]) / _STARTERS
         worth += 4.2 * (kept[0][1] == kept[1][1] == kept[2][1] == kept[3][1]) + 0.25 * kept_ranks.count(_JACK)
         crib = _worth_in_the_crib(RANK_OF[low], RANK_OF[high])
@@ -37,7 +37,7 @@ def _for_the_crib(codes: list[str], is_own: bool) -> list[str]:
 
 
 @cache
-def _shows(kept: tuple[int, ...]) -> tuple[list[int], int]:
+def shows(kept: tuple[int, ...]) -> tuple[list[int], int]:
     """What four ranks score with a starter of each rank, and the sum of that over the other 48 cards."""
     scores = [counting.by_rank(tuple(sorted((*kept, starter)))) for starter in range(1, 14)]
     by_starter = [0, *(sum([points for _, points in score]) for score in scores)]

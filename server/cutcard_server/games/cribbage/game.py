@@ -15,6 +15,7 @@ from cutcard_server.games import Felt, Options, ScoredGame, announce, cards_of, 
 from cutcard_server.games.cribbage import counting
 from cutcard_server.games.cribbage.bot import reckoning
 from cutcard_server.games.cribbage.counting import MOST_COUNT, count_of, pips
+from cutcard_server.games.cribbage.likelihood import likelihood
 
 DEALT_CARDS = 6
 CRIB_CARDS = 2
@@ -41,6 +42,7 @@ class Cribbage(ScoredGame, kw_only=True):
     title: ClassVar[str] = "Cribbage"
     seats: ClassVar[range] = range(2, 3)
     bot = staticmethod(reckoning)
+    likelihood = staticmethod(likelihood)
     about: ClassVar[About] = About(
         summary="Peg fifteens, pairs and runs on the way to 121",
         rules=[
