@@ -1,10 +1,10 @@
 """Practice tables of the family games, at which a test can choose the cards by their seed."""
 
-from itertools import count
-
 from cutcard_server.games import LocalTable
 from tests.support.party import until
 from tests.web.visitor import TOUCH
+
+MOST_SEEDS = 20_000
 
 
 def table(game, seats, others=0, seed=1, **options):
@@ -26,7 +26,7 @@ def seed_where(game, seats, suits, **options):
         (table := LocalTable(game, seats, options, seed=seed)).begin()
         return table
 
-    return next(seed for seed in count() if suits(begun(seed)))
+    return next(seed for seed in range(MOST_SEEDS) if suits(begun(seed)))
 
 
 async def play_default(wire):

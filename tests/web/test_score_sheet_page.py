@@ -60,7 +60,7 @@ async def test_at_cribbage_the_count_agrees_with_the_pegging_and_the_pegs_move(s
         played.clear()
         while table.game.to_act is not None and len(played) < 7:
             played.append((table.game.to_act, table.act(table.turn().default)))
-            if ending in str(table.felt.facts[-1]):
+            if any(ending in getattr(fact, "text", "") for fact in table.felt.facts):
                 return True
         return False
 
