@@ -224,6 +224,8 @@ class Turn(Struct, Generic[Public]):
     """The names that `pile` knows. Any other pile is empty."""
     history: History | None = None
     """This hand so far. It is None if the seat has not seen all of it, and for a game's house bot."""
+    clock_s: float | None = None
+    """In a match with a clock, the seconds that are left for this turn and all later ones at this table."""
 
     def can(self, action: str) -> Legal | None:
         """The bounds of an action, if it is legal now. Of several with that name, this is the first."""

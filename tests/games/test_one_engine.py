@@ -154,7 +154,7 @@ async def test_a_turn_can_be_saved_wherever_the_bot_runs(venue):
     ada, bo = await venue.seated(2, game="holdem", options=AT_ONCE)
     to_act = (await until(ada, lambda state: state["to_act"] is not None))["to_act"]
     view = msgspec.convert(await (ada, bo)[to_act].view(), View)
-    for turn in (turn_of(view, to_act, None), TurnMessage.of_view(view, 1, view.names()).turn(None)):
+    for turn in (own := turn_of(view, to_act, None), TurnMessage.of_turn(own).turn(None)):
         saved = pickle.loads(pickle.dumps(turn))
         assert saved == turn
         assert (saved.pile(f"hand:{to_act}"), saved.pile(f"hand:{1 - to_act}")) == (turn.hand, [None, None])

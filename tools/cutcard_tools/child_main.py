@@ -22,8 +22,6 @@ class Parent:
         self._incoming, self._outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        if sys.platform != "win32":
-            threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
 
     def receive(self) -> bytes:
         """Empty once the parent has closed the pipe."""
@@ -44,6 +42,12 @@ def _end_with_parent(parent: int) -> None:
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
-if __name__ == "__main__":
-    if call := (parent := Parent()).receive():
+def call_main(parent: Parent) -> None:
+    if call := parent.receive():
         pickle.loads(call)(parent)
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    call_main(Parent())

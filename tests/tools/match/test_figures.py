@@ -6,8 +6,8 @@ import pytest
 from rich.cells import cell_len
 
 from cutcard.errors import BadMessage
+from cutcard_tools.arena.match.benching import ForfeitLimit
 from cutcard_tools.arena.match.estimates import student_t
-from cutcard_tools.arena.match.forfeit_limit import ForfeitLimit
 from cutcard_tools.arena.match.plan import make_plan
 from cutcard_tools.arena.match.score import Score
 from cutcard_tools.arena.match.summary import summary

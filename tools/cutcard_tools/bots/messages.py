@@ -8,13 +8,16 @@ import msgspec
 from msgspec import Raw, Struct
 
 from cutcard import Card, Hand
+from cutcard.errors import IllegalAction
 from cutcard.hand_result import HandResult
 from cutcard.history import EventsOnDemand, HandEvent
-from cutcard.turns import Action, History, Legal, Turn
-from cutcard.view import SeenPiles, View
+from cutcard.turns import Action, History, Legal, Turn, checked
+from cutcard.view import SeenPiles
+from cutcard_tools.bots.faults import shortened
 
 LOAD_S = 60
 """The time that a bot has to load, which may mean importing a large library."""
+FAULT_CHARS = 1_000
 
 
 class StartMessage(Struct, tag="start"):
@@ -41,7 +44,7 @@ class _SentHistory(Struct):
 
     @classmethod
     def of(cls, history: History) -> Self:
-        return cls(history.public, history.button, history.chips, history.playing, Raw(encode(history.events)))
+        return cls(history.public, history.button, history.chips, history.playing, Raw(encode([*history.events])))
 
     def history(self) -> History:
         return History(self.public, self.button, self.chips, self.playing, _EncodedEvents(self.events))
@@ -62,6 +65,7 @@ class TurnMessage(Struct, kw_only=True, omit_defaults=True, tag="turn"):
     chips: list[int]
     button: int
     options: Mapping[str, Any]
+    clock_s: float | None = None
     history: _SentHistory | None = None
     """Only for a bot in Python."""
 
@@ -80,28 +84,14 @@ class TurnMessage(Struct, kw_only=True, omit_defaults=True, tag="turn"):
             chips=turn.chips,
             button=turn.button,
             options=turn.options,
+            clock_s=turn.clock_s,
         )
 
     @classmethod
-    def of_view(cls, view: View, hand_number: int, names: list[str | None], history: History | None = None) -> Self:
-        """`view` is that of the seat to act."""
-        state = view.state
-        assert view.game and state and state.default and state.to_act is not None
-        return cls(
-            game=view.game,
-            seat=state.to_act,
-            hand_number=hand_number,
-            names=names,
-            hand=[code for code in view.piles[f"hand:{state.to_act}"] if code],
-            piles=view.piles,
-            public=state.public,
-            legal=state.legal,
-            default=state.default,
-            chips=state.chips,
-            button=view.button,
-            options=view.options,
-            history=_SentHistory.of(history) if history else None,
-        )
+    def with_history(cls, turn: Turn[Any]) -> Self:
+        message = cls.of_turn(turn)
+        message.history = _SentHistory.of(turn.history) if turn.history else None
+        return message
 
     def turn(self, rng: Random) -> Turn[Any]:
         return Turn(
@@ -120,6 +110,7 @@ class TurnMessage(Struct, kw_only=True, omit_defaults=True, tag="turn"):
             self.names,
             list(self.piles),
             self.history.history() if self.history else None,
+            self.clock_s,
         )
 
 
@@ -149,6 +140,22 @@ def _card_or_hand(kind: type, value: Any) -> Card | Hand:
 encode = msgspec.json.Encoder(enc_hook=_code).encode
 decode_message = msgspec.json.Decoder(Message, dec_hook=_card_or_hand).decode
 decode_reply = msgspec.json.Decoder(Reply).decode
+
+
+def encode_request(message: Turn[Any] | HandResult) -> bytes:
+    return encode(TurnMessage.with_history(message) if isinstance(message, Turn) else message)
+
+
+def vetted(reply: Reply, request: StartMessage | Turn[Any] | HandResult) -> Reply:
+    """A reply from another process may be anything that a bot cares to write."""
+    if reply.fault or reply.stalled:
+        return Reply(fault=(reply.fault or "it gave no answer")[:FAULT_CHARS], stalled=reply.stalled)
+    if not isinstance(request, Turn):
+        return reply
+    try:
+        return Reply(checked(reply.action or "", request.legal))
+    except IllegalAction as error:
+        return Reply(fault=f"illegal answer: {shortened(str(error))}")
 
 
 def own_copy(result: HandResult) -> HandResult:

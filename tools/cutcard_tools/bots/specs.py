@@ -30,10 +30,39 @@ def command_of(spec: str) -> list[str] | None:
     return None
 
 
-def files_of(spec: str) -> list[str]:
-    """The existing files that a spec names."""
+def paths_of(spec: str) -> list[str]:
+    """The existing files and folders that a spec names."""
     file = split_spec(spec)[0]
-    return [each for each in ([file] if os.path.isfile(file) else _words(spec)) if os.path.isfile(each)]
+    return [each for each in ([file] if os.path.isfile(file) else _words(spec)) if os.path.exists(each)]
+
+
+def files_of(spec: str) -> list[str]:
+    return list(filter(os.path.isfile, paths_of(spec)))
+
+
+def script_of(spec: str) -> str | None:
+    """The file that is the bot itself, and not its interpreter, as the spec gives it."""
+    if not command_of(spec):
+        return file if (file := split_spec(spec)[0]).lower().endswith(".py") else None
+    program, *arguments = [spec] if os.path.isfile(spec) else _words(spec)
+    return next(filter(os.path.isfile, [*arguments, program]), None)
+
+
+def seen_from(folder: str, spec: str) -> str:
+    """The same bot, for a process whose current folder is another."""
+
+    def moved(path: str) -> str:
+        real = os.path.normpath(os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path)))
+        if os.path.dirname(real) != folder:
+            return PurePath(real).as_posix()
+        return ("" if path.lower().endswith(".py") else "./") + os.path.basename(real)
+
+    file, function = split_spec(spec)
+    if os.path.isfile(file):
+        return moved(file) + (f":{function}" if function else "")
+    program, *arguments = _words(spec)
+    words = [moved(program) if os.path.dirname(program) else program]
+    return shlex.join(words + [moved(word) if os.path.exists(word) else word for word in arguments])
 
 
 def bot_name(spec: str) -> str:
@@ -43,8 +72,7 @@ def bot_name(spec: str) -> str:
     ('tight', 'tight:wild', 'house')
     """
     if command := command_of(spec):
-        script = next(filter(os.path.isfile, command[1:]), None)
-        return PurePath(script or (command[0] if files_of(spec) else command[-1])).stem or spec
+        return PurePath(script_of(spec) or command[-1]).stem or spec
     file, function = split_spec(spec)
     if spec.startswith(f"{SEARCH}:"):
         return spec

@@ -40,7 +40,7 @@ def match(flags: MatchFlags) -> None:
 
 @_with_flags
 def contest(flags: ContestFlags) -> None:
-    """Rank many bots in a round robin of duplicate matches. A local bot runs with all your rights."""
+    """Rank many bots by duplicate matches, each bot in a sandbox."""
     from cutcard_tools.arena.contest.execute import execute
 
     execute(flags)

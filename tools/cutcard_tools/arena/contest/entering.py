@@ -10,6 +10,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
@@ -19,11 +20,13 @@ from cutcard.errors import BadMessage, CutcardError
 from cutcard.system.errors import socket_error_text
 from cutcard_client.network.proxies import proxy_for
 from cutcard_tools.arena.contest import tls, wire
-from cutcard_tools.arena.match.bot_process import ProcessLink
 from cutcard_tools.arena.match.error_groups import cause_of
-from cutcard_tools.arena.match.plan import folder_names
+from cutcard_tools.arena.match.names import folder_names
+from cutcard_tools.arena.match.plan import Launch
+from cutcard_tools.arena.match.process_link import ProcessLink
 from cutcard_tools.arena.match.summary import counted
-from cutcard_tools.bots.messages import Reply, StartMessage, encode
+from cutcard_tools.arena.processes.launcher import Launcher
+from cutcard_tools.bots.messages import Reply, StartMessage
 from cutcard_tools.output.messages import say
 
 RECONNECT_S = 600
@@ -137,12 +140,15 @@ class Entry:
             copies, self._copies = self._copies.values(), {}
             await asyncio.gather(*tasks, *(copy.stop() for copy in copies), return_exceptions=True)
 
+    def _new_copy(self) -> ProcessLink:
+        return ProcessLink(Launcher(), Launch(self._spec))
+
     async def _welcome(self, welcome: wire.Welcome) -> None:
         """The first time, try the bot, so that one that cannot be loaded forfeits no match."""
         if not self._entered:
-            trial = ProcessLink(self._spec)
+            trial = self._new_copy()
             try:
-                if fault := (await trial.start(encode(StartMessage(welcome.game, 0)))).fault:
+                if fault := (await trial.start(StartMessage(welcome.game, 0))).fault:
                     raise CutcardError(fault)
             finally:
                 await trial.stop()
@@ -155,10 +161,10 @@ class Entry:
 
     async def _ask(self, connection: ClientConnection, ask: wire.Ask) -> None:
         if ask.seconds is None and ask.copy not in self._copies and len(self._copies) < MOST_COPIES:
-            self._copies[ask.copy] = copy = ProcessLink(self._spec)
-            reply = await copy.start(bytes(ask.message))
+            self._copies[ask.copy] = copy = self._new_copy()
+            reply = await copy.start(msgspec.json.decode(ask.message, type=StartMessage))
         elif ask.seconds is not None and ask.copy in self._copies:
-            reply = await self._copies[ask.copy].request(bytes(ask.message), ask.seconds)
+            reply = await self._copies[ask.copy].exchange(bytes(ask.message), ask.seconds)
         else:
             reply = Reply(fault="no such copy of the bot is running", stalled=True)
         if reply.fault:

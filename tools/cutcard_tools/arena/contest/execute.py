@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import secrets
 from contextlib import AsyncExitStack
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -12,14 +13,20 @@ from msgspec.structs import replace
 from cutcard.errors import CutcardError
 from cutcard_tools.address import is_loopback_host
 from cutcard_tools.arena.contest import plan, progress, report, summary
+from cutcard_tools.arena.contest.entrants import Entrant, digest, entrants_of
 from cutcard_tools.arena.contest.flags import ContestFlags
 from cutcard_tools.arena.contest.folder import ContestFolder
+from cutcard_tools.arena.contest.planner import Planner
 from cutcard_tools.arena.contest.remote import RemoteEntrant
 from cutcard_tools.arena.contest.runner import Runner
 from cutcard_tools.arena.contest.site import site
 from cutcard_tools.arena.contest.standings import ContestResult, Rank, rank
-from cutcard_tools.arena.match.plan import folder_names, make_plan
+from cutcard_tools.arena.match.flags import MOST_SEED
+from cutcard_tools.arena.match.in_child import open_launcher
+from cutcard_tools.arena.match.names import folder_names
+from cutcard_tools.arena.match.plan import MatchPlan, make_plan
 from cutcard_tools.arena.match.summary import counted, interval
+from cutcard_tools.arena.processes.trial import try_a_sandbox
 from cutcard_tools.output.files import replace_file
 from cutcard_tools.output.messages import fail, say
 from cutcard_tools.process import raise_open_file_limit, run, until_stopped, usable_cores
@@ -33,28 +40,39 @@ def execute(flags: ContestFlags) -> None:
     """Raises `BadMessage` for a wrong command line."""
     game = flags.game.strip().lower()
     size = plan.table_size(game, max(2, len(flags.bots)), flags.table_size)
-    template = make_plan(game, ["random"] * size, flags.hands, seed=flags.seed, settings=flags.option or ())
-    entrants = plan.entrants_of(game, flags.bots)
+
+    @cache
+    def template(bots: int) -> MatchPlan:
+        return make_plan(game, ["random"] * bots, flags.hands, settings=flags.option or ())
+
     wanted = plan.Settings(
         game=game,
-        hands=template.deals * size,
-        seed=template.seed,
-        options=msgspec.json.decode(msgspec.json.encode(template.options)),
-        timeout=flags.timeout,
+        hands=template(size).deals * size,
+        seed=secrets.randbelow(MOST_SEED) if flags.seed is None else flags.seed,  # Too long for a bot to guess.
+        options=msgspec.json.decode(msgspec.json.encode(template(size).options)),
+        timeout=flags.turn_s,
         local=flags.local,
         table_size=size,
         logs=not flags.no_logs,
+        clock=flags.clock or max(flags.turn_s, plan.usual_clock(template(size))),
+        memory=None if flags.local or flags.trusted else flags.memory,
     )
     # The same command finds the same folder again, and any other gets its own.
-    command = plan.digest(replace(wanted, seed=-1), flags.seed, sorted(flags.bots), flags.matches)[:6]
+    command = digest(replace(wanted, seed=-1), flags.seed, sorted(flags.bots), flags.matches, flags.adaptive)[:6]
+    out = flags.out or Path(f"contest-{folder_names([game])[0]}-{command}")
+    entrants = entrants_of(game, flags.bots, out, wanted.memory)
     raise_open_file_limit()
     try:
-        with ContestFolder(flags.out or Path(f"contest-{folder_names([game])[0]}-{command}")) as folder:
-            settings = folder.settle(wanted, any_seed=flags.seed is None, fresh=flags.fresh)
-            fixtures = plan.fixtures(settings, template, entrants, flags.matches, folder.entrants.absolute())
-            keys = folder.keys(each.name for each in entrants if each.remote)
-            remote = {name: RemoteEntrant(name, key, game) for name, key in keys.items()}
-            _Contest(flags, settings, entrants, folder, Runner(fixtures, folder, remote)).run()
+        with open_launcher(game) as launcher:
+            if any(each.launch.sandbox for each in entrants):
+                run(try_a_sandbox(launcher, flags.memory))
+            with ContestFolder(out) as folder:
+                settings = folder.settle(wanted, any_seed=flags.seed is None, fresh=flags.fresh)
+                logs = folder.entrants.absolute()
+                planner = Planner(settings, template, entrants, logs, flags.matches, flags.adaptive)
+                keys = folder.keys(each.name for each in entrants if each.remote)
+                remote = {name: RemoteEntrant(name, key, game) for name, key in keys.items()}
+                _Contest(flags, settings, entrants, folder, Runner(planner, folder, remote, launcher)).run()
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -66,7 +84,7 @@ class _Contest:
         self,
         flags: ContestFlags,
         settings: plan.Settings,
-        entrants: list[plan.Entrant],
+        entrants: list[Entrant],
         folder: ContestFolder,
         runner: Runner,
     ) -> None:
@@ -97,11 +115,11 @@ class _Contest:
             raise SystemExit(128 + stopped_by)
 
     def _result(self) -> ContestResult:
-        return rank(self._settings, self._entrants, self._runner.played, len(self._runner.fixtures))
+        return rank(self._settings, self._entrants, self._runner.played, self._runner.matches)
 
     async def _play(self) -> None:
         flags, runner = self._flags, self._runner
-        done, total, where = runner.matches_played, len(runner.fixtures), self._folder.path
+        done, total, where = runner.matches_played, runner.matches, self._folder.path
         if done == total:
             say(f"All the matches were played earlier, and are kept in {where}. --fresh plays them again.")
             return
@@ -150,8 +168,8 @@ class _Contest:
 
 
 def _last_word(own: Rank, entrants: int) -> str:
-    if own.unranked:
-        return f"The contest is over. {summary.why_unranked(own)}"
+    if own.unranked or own.failing:
+        return f"The contest is over. {summary.why_last(own)}"
     return (
         f"The contest is over. Your place is {own.place} of {entrants}, "
         f"with {summary.per_hand(own)} a hand (95% interval {interval(own)})."

@@ -7,11 +7,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cutcard_tools.address import checked_public_url
-from cutcard_tools.arena.match.flags import BOT_HELP, CommonFlags
+from cutcard_tools.arena.match.flags import BOT_HELP, NAME_HELP, CommonFlags
 from cutcard_tools.output.messages import check_range
 
 MOST_JOBS = 1024
 MOST_MATCHES = 1_000
+LEAST_MEMORY_MB, MOST_MEMORY_MB = 128, 1_048_576
 MOST_WAIT_S = 7 * 86_400
 
 
@@ -19,9 +20,20 @@ MOST_WAIT_S = 7 * 86_400
 class ContestFlags(CommonFlags):
     bots: Annotated[
         list[str],
-        Argument(metavar="BOT...", help=f"Each is {BOT_HELP}; or remote:NAME, for one on another machine."),
+        Argument(metavar="BOT...", help=f"Each is {BOT_HELP}; or remote:NAME, for one on another machine. {NAME_HELP}"),
     ]
     hands: Annotated[int, Option(help="Hands in each match, replays included.")] = 1000
+    clock: Annotated[
+        float | None,
+        Option(
+            help="Each bot's seconds for a match, to spend as it likes.",
+            show_default="1 a hand in games for chips, or else 10; at least 60",
+        ),
+    ] = None
+    trusted: Annotated[
+        bool, Option("--trusted", help="Run the bots without a sandbox, and so with all your rights.")
+    ] = False
+    memory: Annotated[int, Option(metavar="MB", help="For each bot in its sandbox.")] = 1024
     out: Annotated[
         Path | None,
         Option(metavar="FOLDER", help="For the report, logs and finished matches.", show_default="contest-GAME-ID"),
@@ -35,6 +47,12 @@ class ContestFlags(CommonFlags):
     matches: Annotated[
         int | None, Option(help="Matches for each entrant, at balanced random tables.", show_default=False)
     ] = None
+    adaptive: Annotated[
+        bool,
+        Option(
+            "--adaptive", help="Give half of the matches, by default 24 for each, to those whose places are unsure."
+        ),
+    ] = False
     live: Annotated[bool, Option("--live", help="Serve the standings as a page while the contest runs.")] = False
     host: Annotated[
         str | None,
@@ -50,6 +68,7 @@ class ContestFlags(CommonFlags):
         super().__post_init__()
         check_range("jobs", self.jobs, 1, MOST_JOBS)
         check_range("matches", self.matches, 1, MOST_MATCHES)
+        check_range("memory", self.memory, LEAST_MEMORY_MB, MOST_MEMORY_MB)
         check_range("port", self.port, 0, 65_535)
         check_range("wait", self.wait, 0, MOST_WAIT_S)
         self.public_url = self.public_url and checked_public_url(self.public_url)

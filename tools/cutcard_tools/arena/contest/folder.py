@@ -18,7 +18,13 @@ from cutcard_tools.arena.contest.wire import LOG_NAME
 from cutcard_tools.output.files import DRAFT, make_folder, replace_file
 
 KEY_BYTES = 16
-_FLAGS = {"table_size": "--table-size", "logs": "--no-logs", "options": "--option", "game": "GAME"}
+_FLAGS = {
+    "table_size": "--table-size",
+    "logs": "--no-logs",
+    "memory": "--memory or --trusted",
+    "options": "--option",
+    "game": "GAME",
+}
 _MATCH_NAME = re.compile(r"[0-9a-f]{24}\.json")
 
 

@@ -43,9 +43,10 @@ class IntervalScale:
 
 def winnings_plot(standings: Sequence[Rank], played: Sequence[PlayedMatch]) -> Iterator[str]:
     """Each entrant's winnings through a match, averaged over its matches."""
-    own: dict[str, list[list[float]]] = {each.name: [] for each in standings if not each.unranked}
+    own: dict[str, list[list[float]]] = {each.name: [] for each in standings if each.places}
+    played = [match for match in played if own.keys() >= set(match.names)]
     for match in played:
-        for name, position in match.counts_for(own).items():
+        for position, name in enumerate(match.names):
             own[name].append([total * len(match.bots) / match.seats for total in match.curves[position]])
     curves = {
         name: [0, *(sum(point) / len(each) for point in zip(*each, strict=True))]

@@ -28,14 +28,14 @@ async def follow(runner: Runner) -> None:
         while True:
             if awaited != (awaited := runner.awaited) and awaited:
                 say(f"waiting for {', '.join(awaited)} to connect")
-            done = f"{runner.matches_played} of {counted(len(runner.fixtures), 'match', 'matches')}"
-            progress.update(whole, description=done, completed=runner.hands[0])
+            done = f"{runner.matches_played} of {counted(runner.matches, 'match', 'matches')}"
+            progress.update(whole, description=done, completed=runner.hands[0], total=runner.hands[1])
             for key in bars.keys() - runner.running.keys():
                 progress.remove_task(bars.pop(key))
             for key, (fixture, tally) in list(runner.running.items())[:MOST_BARS]:
                 if key not in bars:
                     bars[key] = progress.add_task(sanitize(f"  {fixture.title}"), total=fixture.hands)
-                progress.update(bars[key], completed=tally.hands)
+                progress.update(bars[key], completed=tally.hands_played)
             await asyncio.sleep(REFRESH_S)
 
 
@@ -46,4 +46,4 @@ def _finished(runner: Runner, fixture: Fixture, played: PlayedMatch) -> None:
     ]
     if played.missed_by:
         bots = [f"{fixture.title}, missed by {' and '.join(played.missed_by)}"]
-    say(f"match {runner.matches_played} of {len(runner.fixtures)}: {', '.join(bots)}")
+    say(f"match {runner.matches_played} of {runner.matches}: {', '.join(bots)}")

@@ -4,16 +4,19 @@ import asyncio
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
 from cutcard.codecs import UNREADABLE
+from cutcard.hand_result import HandResult
+from cutcard.turns import Turn
 from cutcard_tools.arena.contest import wire
-from cutcard_tools.arena.match.forfeit_limit import CONNECTION_BROKE, NOT_CONNECTED, too_slow
+from cutcard_tools.arena.match.benching import CONNECTION_BROKE, NOT_CONNECTED, too_slow
 from cutcard_tools.bots.faults import shortened
-from cutcard_tools.bots.messages import LOAD_S, Reply
+from cutcard_tools.bots.messages import LOAD_S, Reply, StartMessage, encode, encode_request, vetted
 
 NETWORK_S = 1
 """Added to the time for an answer, for its way here."""
@@ -135,19 +138,21 @@ class _RemoteLink:
     def __init__(self, entrant: RemoteEntrant, copy: int) -> None:
         self._entrant, self._copy = entrant, copy
         self._connection: ServerConnection | None = None
-        self._start, self._free_restarts = b"", FREE_RESTARTS
+        self._start: StartMessage
+        self._free_restarts = FREE_RESTARTS
 
-    async def start(self, message: bytes) -> Reply:
+    async def start(self, message: StartMessage) -> Reply:
         self._start, self._connection = message, await self._entrant.wait()
-        return await self._entrant.ask(self._connection, self._copy, message, None)
+        return vetted(await self._entrant.ask(self._connection, self._copy, encode(message), None), message)
 
-    async def request(self, message: bytes, seconds: float) -> Reply:
+    async def request(self, message: Turn[Any] | HandResult, seconds: float) -> Reply:
         if self._connection is not self._entrant.connection and self._free_restarts:
             self._free_restarts -= 1
             reply = await self.start(self._start)
             if reply.fault:
                 return Reply(fault=reply.fault, stalled=True)
-        return await self._entrant.ask(self._connection, self._copy, message, seconds)
+        return vetted(await self._entrant.ask(self._connection, self._copy, encode_request(message), seconds), message)
 
     async def stop(self, *, at_once: bool = False) -> None:
-        await self._entrant.send(wire.Stop(self._copy, at_once))
+        if self._connection:
+            await self._entrant.send(wire.Stop(self._copy, at_once))

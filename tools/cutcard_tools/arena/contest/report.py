@@ -1,7 +1,7 @@
 """A contest's result as one page that needs no other file. The live standings are the same page.
 
-The whole class may read it, so its only errors are those that left a bot unranked, and while the contest runs it does
-not have the seed.
+The whole class may read it, so its only errors are those that left a bot unranked, and it does not have the seed, from
+which a bot that is handed in again could work out its deals.
 """
 
 from collections.abc import Iterator, Sequence
@@ -52,7 +52,7 @@ const timer = setInterval(async () => {{
 
 def report(result: ContestResult, played: Sequence[PlayedMatch], chosen_options: Sequence[str] = ()) -> str:
     options = ", ".join(chosen_options) or "the game’s usual ones"
-    facts = f'<h2>Settings</h2><p class="soft">Seed {result.seed}. Options: {text(options)}.</p>'
+    facts = f'<h2>Settings</h2><p class="soft">Options: {text(options)}.</p>'
     return page(result, "", result_part(result, played) + facts)
 
 
@@ -73,7 +73,8 @@ def page(result: ContestResult, now: str, part: str, script: str = "") -> str:
 
 
 def result_part(result: ContestResult, played: Sequence[PlayedMatch]) -> str:
-    parts = [*_ranking(result), *(f'<p class="note">{text(note)}</p>' for note in result.notes)]
+    parts = [f'<p class="{"soft" if result.memory else "note bad"}">{text(result.conditions)}</p>']
+    parts += [*_ranking(result), *(f'<p class="note">{text(note)}</p>' for note in result.notes)]
     if any(each.matches for each in result.standings):
         parts += _cross_table(result)
         first = f" It shows the first {MOST_CURVES}." if len(summary.compared(result)) > MOST_CURVES else ""
@@ -93,7 +94,7 @@ def _ranking(result: ContestResult) -> Iterator[str]:
     yield '<th class="extra">matches</th><th class="extra">forfeits</th></tr></thead><tbody>'
     for at, rank in enumerate(standings):
         apart = ' class="apart"' if at and rank.group != standings[at - 1].group else ""
-        yield f"<tr{apart}><td>{rank.place if rank.matches else ''}</td>"
+        yield f"<tr{apart}><td>{rank.place if rank.matches or rank.failing else ''}</td>"
         yield f'<th class="name" title="{text(rank.name)}">{text(rank.name)}</th><td>{summary.per_hand(rank)}</td>'
         yield f'<td class="bar">{scale.plot(rank)}</td><td class="extra">{interval(rank)}</td>'
         yield f'<td>{summary.places(rank)}</td><td class="extra">{rank.matches}</td>'
@@ -103,8 +104,8 @@ def _ranking(result: ContestResult) -> Iterator[str]:
         yield '<p class="soft">A dot is the winnings a hand, and its bar their 95% interval.'
         yield f"{summary.how_far_apart(result)}</p>"
     for rank in standings:
-        if rank.unranked:
-            yield f'<p class="note bad">{text(summary.why_unranked(rank))}</p>'
+        if rank.unranked or rank.failing:
+            yield f'<p class="note bad">{text(summary.why_last(rank))}</p>'
         elif rank.benched:
             matches = counted(rank.benched, "match", "matches")
             yield f'<p class="note">{text(rank.name)} was benched in {matches}, and forfeited its turns there.</p>'

@@ -1,7 +1,9 @@
 """Plays a contest's unfinished matches, several at a time."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+import os
+import sys
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from time import monotonic
 
@@ -9,38 +11,58 @@ from msgspec.structs import replace
 
 from cutcard_tools.arena.contest.folder import ContestFolder
 from cutcard_tools.arena.contest.plan import Fixture
+from cutcard_tools.arena.contest.planner import Planner
 from cutcard_tools.arena.contest.remote import RemoteEntrant
 from cutcard_tools.arena.contest.tally import PlayedMatch, Tally
 from cutcard_tools.arena.contest.wire import LOG_NAME
-from cutcard_tools.arena.match.in_child import BotBrokeProcess, play_in_child
+from cutcard_tools.arena.match.in_child import BotBrokeProcess, play_in_child, process_link
 from cutcard_tools.arena.match.plan import MatchPlan
-from cutcard_tools.arena.match.served import play_served
+from cutcard_tools.arena.match.playing import Match
+from cutcard_tools.arena.match.seated_bot import Link
+from cutcard_tools.arena.processes.launcher import Launcher
 
 SILENCE_S = 10
-"""A local match that is silent for so much longer than a turn's time is played again at a real dealer."""
+"""A local match that is silent for so much longer than a turn's time is played again, with a process for each bot."""
 CHECK_S = 0.2
 """How soon a remote entrant that has connected gets its match."""
 
 
 class Runner:
-    def __init__(self, fixtures: list[Fixture], folder: ContestFolder, remote: Mapping[str, RemoteEntrant]) -> None:
-        self.fixtures, self.remote, self._folder = fixtures, remote, folder
-        self._played = {fixture.key: played for fixture in fixtures if (played := folder.finished(fixture))}
-        self.missed = {key: played for key, played in self._played.items() if played.missed_by}
+    def __init__(
+        self, planner: Planner, folder: ContestFolder, remote: Mapping[str, RemoteEntrant], launcher: Launcher
+    ) -> None:
+        self.remote, self._planner, self._folder, self._launcher = remote, planner, folder, launcher
+        self._played: dict[str, PlayedMatch] = {}
+        self.missed: dict[str, PlayedMatch] = {}
         """The matches of an earlier run that an entrant missed, which are to be played again."""
-        for key in self.missed:
-            del self._played[key]
-        self._waiting = [fixture for fixture in fixtures if fixture.key not in self._played]
+        self._waiting: list[Fixture] = []
+        self._free_cores: list[Collection[int]] = []
         self.running: dict[str, tuple[Fixture, Tally]] = {}
         self.on_finished: Callable[[Fixture, PlayedMatch], object] = lambda fixture, played: None
-        for fixture in fixtures:
-            if fixture.key in self._played:
-                self._owe_files(fixture)
+        self._take_up_fixtures()
+
+    def _take_up_fixtures(self) -> None:
+        """Wait for those that no earlier run has played. If there are none, go on to the next stage."""
+        while True:
+            for fixture in self._planner.fixtures[len(self._played) :]:
+                if (played := self._folder.finished(fixture)) and not played.missed_by:
+                    self._played[fixture.key] = played
+                    self._owe_files(fixture)
+                    continue
+                if played:
+                    self.missed[fixture.key] = played
+                self._waiting.append(fixture)
+            if self._waiting or not self._planner.plan_more(self.played):
+                return
+
+    @property
+    def matches(self) -> int:
+        return self._planner.matches
 
     @property
     def played(self) -> list[PlayedMatch]:
         """In the order of the schedule, so that the result does not depend on which match ended first."""
-        return [self._played[fixture.key] for fixture in self.fixtures if fixture.key in self._played]
+        return [self._played[fixture.key] for fixture in self._planner.fixtures if fixture.key in self._played]
 
     @property
     def matches_played(self) -> int:
@@ -49,8 +71,8 @@ class Runner:
     @property
     def hands(self) -> tuple[int, int]:
         """How many have been played, and how many there are."""
-        each, in_play = self.fixtures[0].hands, sum(tally.hands for _, tally in self.running.values())
-        return len(self._played) * each + in_play, len(self.fixtures) * each
+        each, in_play = self._planner.fixtures[0].hands, sum(tally.hands_played for _, tally in self.running.values())
+        return len(self._played) * each + in_play, self.matches * each
 
     @property
     def awaited(self) -> list[str]:
@@ -61,7 +83,7 @@ class Runner:
     async def run(self, jobs: int, wait_s: float) -> None:
         """After `wait_s` in which no match could be played, the entrants that are still absent forfeit theirs."""
         tasks: dict[asyncio.Task[None], Fixture] = {}
-        idle_since = monotonic()
+        idle_since, self._free_cores = monotonic(), _shares_of_cores(jobs)
         try:
             while self._waiting or tasks:
                 while fixture := self._next(list(tasks.values()), jobs):
@@ -73,6 +95,8 @@ class Runner:
                         del tasks[task]
                         task.result()
                     idle_since = monotonic()
+                    if not (tasks or self._waiting):
+                        self._take_up_fixtures()
                 elif monotonic() - idle_since < wait_s:
                     await asyncio.sleep(CHECK_S)
                 else:
@@ -123,10 +147,20 @@ class Runner:
         self._folder.begin(fixture)
         tally = Tally(plan)
         self.running[fixture.key] = fixture, tally
-        if links := {bot: self.remote[each.name].new_link for bot, each in enumerate(fixture.entrants) if each.remote}:
-            await play_served(plan, tally.add, links)  # This process holds the entrants' connections.
-        else:
-            await play_in_child(plan, tally.add, SILENCE_S)
+
+        def new_link(rotation: int, seat: int, bot: int) -> Link:
+            entrant = self.remote.get(plan.names[bot])
+            return entrant.new_link() if entrant else process_link(self._launcher, plan, rotation, seat, bot)
+
+        if plan.independent:  # This process holds the entrants' connections.
+            await Match(plan, new_link, tally.add).play()
+            return tally
+        cores = self._free_cores.pop()
+        try:
+            own = cores if any(each.sandbox for each in plan.launches) else ()  # No bot can then slow another match.
+            await play_in_child(self._launcher, plan, tally.add, silence_s=SILENCE_S, cores=own)
+        finally:
+            self._free_cores.append(cores)
         return tally
 
     def _owe_files(self, fixture: Fixture) -> None:
@@ -134,3 +168,10 @@ class Runner:
             if entrant.remote:
                 logs = (each for each in Path(folder).glob("*") if LOG_NAME.fullmatch(each.name))
                 self.remote[entrant.name].owed += sorted(logs)
+
+
+def _shares_of_cores(jobs: int) -> list[Collection[int]]:
+    if sys.platform != "linux":
+        return [()] * jobs
+    cores = sorted(os.sched_getaffinity(0))
+    return [cores[job % len(cores) :: jobs] for job in range(jobs)]

@@ -1,30 +1,72 @@
 """Who plays whom: every possible table if there are few, or else random tables that are balanced."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import combinations, count
 from math import comb
 from random import Random
 
 MEETINGS = 2
 """How often two entrants should meet at random tables, on average."""
+FEWEST_TABLES = 24
+"""For each entrant, if there are so many. With fewer, the luck of the draw hides all but large differences."""
 SWAPS_PER_SEAT, MOST_SWAPS = 200, 200_000
+TRIES = 20
+"""To find a table that has played less often."""
+LEAST_DOUBT = 0.2
+"""Of the mean. An entrant whose place is sure is still needed as an opponent."""
+
+Tables = list[list[int]]
 
 
-def schedule(entrants: int, size: int, matches_each: int | None, rng: Random) -> list[list[int]]:
+def schedule(entrants: int, size: int, matches_each: int | None, rng: Random) -> Tables:
     """The entrants of each match. All play equally often, and the early matches are spread among them too."""
-    each = matches_each or MEETINGS * -(-(entrants - 1) // (size - 1))
-    each = next(number for number in count(each) if number * entrants % size == 0)
-    if matches_each is None and comb(entrants, size) <= entrants * each // size:
-        tables = [list(table) for table in combinations(range(entrants), size)]
-    else:
-        tables = _balanced(entrants, size, each, rng)
-    if size > 2:  # A match rotates its bots, but keeps who sits beside whom.
-        for table in tables:
-            rng.shuffle(table)
+    rounds, rest = divmod(_each(entrants, size, matches_each), comb(entrants - 1, size - 1))
+    tables = [list(table) for _ in range(rounds) for table in combinations(range(entrants), size)]
+    return _spread(tables + _balanced(entrants, size, rest, rng))
+
+
+def _each(entrants: int, size: int, matches_each: int | None) -> int:
+    usual = min(max(FEWEST_TABLES, MEETINGS * -(-(entrants - 1) // (size - 1))), comb(entrants - 1, size - 1))
+    return next(number for number in count(matches_each or usual) if number * entrants % size == 0)
+
+
+def completed(played: Tables, entrants: int, size: int, matches_each: int | None, rng: Random) -> Tables:
+    """The further tables with which each entrant has as many matches as in a `schedule`."""
+    each, known = _each(entrants, size, matches_each), Counter(map(frozenset, played))
+    if each >= comb(entrants - 1, size - 1):
+        return [list(table) for table in combinations(range(entrants), size) if frozenset(table) not in known]
+    had = Counter(entrant for table in played for entrant in table)
+    lacking = [max(0, each - had[entrant]) for entrant in range(entrants)]
+    return extended(played, lacking, size, -(-sum(lacking) // size), rng)
+
+
+def extended(played: Tables, needs: Sequence[float], size: int, matches: int, rng: Random) -> Tables:
+    """So many further tables, at which each entrant sits about as often as it needs. New tables come before repeats."""
+    floor, known, tables = LEAST_DOUBT * sum(needs) / len(needs) or 1, Counter(map(frozenset, played)), []
+    owed = [(need + floor) * matches * size / (sum(needs) + floor * len(needs)) for need in needs]
+
+    def drawn() -> frozenset[int]:
+        """The entrant that is owed most, and others at random."""
+        table, weights = [owed.index(max(owed))], [max(each, LEAST_DOUBT) for each in owed]
+        while len(table) < size:
+            weights[table[-1]] = 0
+            table += rng.choices(range(len(owed)), weights)
+        return frozenset(table)
+
+    for _ in range(matches):
+        table = drawn()
+        for _ in range(TRIES * bool(known[table])):
+            if not known[table := min(table, drawn(), key=known.__getitem__)]:
+                break
+        known[table] += 1
+        tables.append(sorted(table))
+        for entrant in table:
+            owed[entrant] -= 1
     return _spread(tables)
 
 
-def _balanced(entrants: int, size: int, each: int, rng: Random) -> list[list[int]]:
+def _balanced(entrants: int, size: int, each: int, rng: Random) -> Tables:
     """Fill the tables in turn, and then swap entrants between tables unless that makes meetings less even."""
     seats = rng.sample(range(entrants), entrants) * each
     tables = [seats[first : first + size] for first in range(0, len(seats), size)]
@@ -54,7 +96,7 @@ def _balanced(entrants: int, size: int, each: int, rng: Random) -> list[list[int
     return tables
 
 
-def _spread(tables: list[list[int]]) -> list[list[int]]:
+def _spread(tables: Tables) -> Tables:
     """Put the tables in rounds in which nobody plays twice, so that standings in mid-contest mean something."""
     rounds: defaultdict[int, set[int]] = defaultdict(set)
 

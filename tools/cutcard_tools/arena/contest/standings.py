@@ -1,23 +1,32 @@
 """A contest's result: the standings, which places are really apart, and the cross table."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from cutcard_tools.arena.contest.plan import Entrant, Settings
-from cutcard_tools.arena.contest.tally import PlayedMatch
+from cutcard_tools.arena.contest.entrants import Entrant
+from cutcard_tools.arena.contest.field import Field
+from cutcard_tools.arena.contest.notes import conditions, notes
+from cutcard_tools.arena.contest.plan import Settings
+from cutcard_tools.arena.contest.tally import PlayedMatch, Verdicts
 from cutcard_tools.arena.match.ask import writable
 from cutcard_tools.arena.match.error_groups import distinct, grouped
-from cutcard_tools.arena.match.estimates import Estimate, estimate, real_differences
+from cutcard_tools.arena.match.estimates import estimate, real_differences
 from cutcard_tools.arena.match.score import ERRORS_KEPT, Standing
+
+Results = list[tuple[PlayedMatch, int]]
+"""One entrant's matches, each with its position among the bots."""
 
 
 class Rank(Standing, kw_only=True):
     place: int | None
     unranked: str | None
     """The error that made it miss a match. It then comes last, with no place and no figures."""
+    failing: bool
+    """Whether it forfeited too many turns. It then comes after those that did not, with no figures."""
     remote: bool
     places: tuple[int, int] | None
     """The best and the worst place that the results allow."""
@@ -43,6 +52,7 @@ class ContestResult(Settings, frozen=True, kw_only=True):
     matches_played: int
     complete: bool
     independent_matches: int
+    conditions: str
     notes: list[str]
     standings: list[Rank]
     cross_table: dict[str, dict[str, Meeting]]
@@ -50,56 +60,48 @@ class ContestResult(Settings, frozen=True, kw_only=True):
     report: str = ""
 
 
-Seats = dict[int, int]
-"""For one entrant: its position among the bots of each match that it has played, by the match's number."""
-
-
 def rank(settings: Settings, entrants: Sequence[Entrant], played: Sequence[PlayedMatch], matches: int) -> ContestResult:
-    seats: dict[str, Seats] = {entrant.name: {} for entrant in entrants}
-    unranked = {name: error for match in played for name, error in match.missed_by.items()}
-    ranked = seats.keys() - unranked.keys()
-    for number, match in enumerate(played):
-        for name, position in match.counts_for(ranked).items():
-            seats[name][number] = position
-    means = {name: _mean(played, own) for name, own in seats.items() if own}
+    by_name = {entrant.name: entrant for entrant in sorted(entrants, key=lambda entrant: entrant.name)}
+    verdicts = Verdicts(by_name, played)
+    field, unranked, failing, ranked = Field(verdicts.counted), verdicts.unranked, verdicts.failing, verdicts.ranked
+    figures = {name: round(each.mean, 9) + 0.0 for name, each in field.estimates.items()}
     order = sorted(
-        seats,
-        key=lambda name: (name in unranked, name not in means, -round(means[name].mean, 9) if name in means else 0),
+        by_name, key=lambda name: (name in unranked, failing.get(name, 0), name not in figures, -figures.get(name, 0))
     )
-    pairs = list(combinations([name for name in order if name in means], 2))
-    apart = real_differences({(one, other): _difference(played, seats[one], seats[other]) for one, other in pairs})
+    pairs = combinations([name for name in order if name in figures], 2)
+    apart = real_differences({pair: field.difference(*pair) for pair in pairs})
+    results, counted = _results(by_name, played), _results(by_name, verdicts.counted)
 
-    results: dict[str, list[Standing]] = {name: [] for name in seats}
-    for bot in (bot for match in played for bot in match.bots):
-        results[bot.name].append(bot)
-
-    by_name, standings, group = {entrant.name: entrant for entrant in entrants}, list[Rank](), 1
+    standings, group = list[Rank](), 1
     for at, name in enumerate(order):
-        own, mean = [played[number].bots[position] for number, position in seats[name].items()], means.get(name)
-        per_hand = round(mean.mean, 9) + 0.0 if mean else None
         ahead_of = [other for other in order if (name, other) in apart]
-        lower = order[at : len(ranked)]
+        lower, place = order[at : len(ranked)], at + 1
         if at and lower and all((above, below) in apart for above in order[:at] for below in lower):
             group += 1
-        place = standings[-1].place if at and standings[-1].per_hand == per_hand else at + 1
+        if name in failing:
+            place = len(ranked) + 1
+        elif at and standings[-1].per_hand == figures.get(name):
+            place = standings[-1].place or place
         places = 1 + sum((other, name) in apart for other in order), len(ranked) - len(ahead_of)
-        every = results[name]
+        every = [match.bots[position] for match, position in results[name]]
         errors = sorted(grouped(fault for each in every for fault in each.errors), key=lambda fault: -fault.turns)
         standings.append(
             Rank(
                 place=None if name in unranked else place,
                 name=name,
                 unranked=unranked.get(name),
+                failing=name in failing,
                 bot=writable(by_name[name].spec),
                 remote=by_name[name].remote,
-                per_hand=per_hand,
-                interval=mean.interval if mean else None,
-                places=None if name in unranked else places,
+                per_hand=figures.get(name),
+                interval=field.estimates[name].interval if name in figures else None,
+                places=places if name in ranked else None,
                 ahead_of=ahead_of,
                 group=group,
-                winnings=sum(each.winnings for each in own),
-                matches=len(own),
-                hands=sum(played[number].hands for number in seats[name]),
+                winnings=sum(match.bots[position].winnings for match, position in counted[name]),
+                matches=len(counted[name]),
+                hands=sum(match.hands for match, _ in counted[name]),
+                turns=sum(each.turns for each in every),
                 forfeits=sum(each.forfeits for each in every),
                 benched=sum(each.benched for each in every),
                 errors=errors[:ERRORS_KEPT],
@@ -112,56 +114,29 @@ def rank(settings: Settings, entrants: Sequence[Entrant], played: Sequence[Playe
         matches_played=len(played),
         complete=len(played) == matches,
         independent_matches=sum(match.independent for match in played),
-        notes=list(_notes(settings, standings, played, matches)),
+        conditions=conditions(settings, entrants),
+        notes=list(notes(settings, entrants, verdicts, played, matches)),
         standings=standings,
-        cross_table={name: _meetings(played, name, order, seats) for name in order},
+        cross_table={name: _meetings(name, order, counted[name]) for name in order},
     )
 
 
-def _mean(played: Sequence[PlayedMatch], seats: Seats) -> Estimate:
-    return estimate((played[number], {position: 1 / len(seats)}) for number, position in seats.items())
+def _results(names: Iterable[str], played: Sequence[PlayedMatch]) -> dict[str, Results]:
+    results: dict[str, Results] = {name: [] for name in names}
+    for match in played:
+        for position, name in enumerate(match.names):
+            results[name].append((match, position))
+    return results
 
 
-def _difference(played: Sequence[PlayedMatch], one: Seats, other: Seats) -> Estimate:
-    weights = {number: {position: 1 / len(one)} for number, position in one.items()}
-    for number, position in other.items():
-        weights.setdefault(number, {})[position] = -1 / len(other)
-    return estimate((played[number], each) for number, each in weights.items())
-
-
-def _meetings(
-    played: Sequence[PlayedMatch], name: str, order: list[str], seats: dict[str, Seats]
-) -> dict[str, Meeting]:
+def _meetings(name: str, order: list[str], results: Results) -> dict[str, Meeting]:
+    shared = defaultdict[str, Results](list)
+    for match, position in results:
+        for other in match.names:
+            shared[other].append((match, position))
     meetings = {}
     for other in order:
-        if other != name and (shared := {number: at for number, at in seats[name].items() if number in seats[other]}):
-            mean = _mean(played, shared)
-            meetings[other] = Meeting(mean.mean, mean.interval, len(shared))
+        if other != name and (both := shared[other]):
+            mean = estimate((match, {position: 1 / len(both)}) for match, position in both)
+            meetings[other] = Meeting(mean.mean, mean.interval, len(both))
     return meetings
-
-
-def _notes(settings: Settings, standings: list[Rank], played: Sequence[PlayedMatch], matches: int) -> Iterator[str]:
-    if len(played) < matches:
-        yield "Not every match has been played, so the entrants have not yet met the same opponents."
-    if remote := sorted(each.name for each in standings if each.remote):
-        yield (
-            f"Matches with a remote entrant ({', '.join(remote)}) use independent deals, because a remote bot could "
-            "remember the other side of a duplicate deal. Their intervals are wider, and the seed does not repeat them."
-        )
-    if again := sum(settings.local and not (match.local or match.independent) for match in played):
-        yield (
-            f"{again} of the matches had to be played again with a process for each bot, "
-            "because a bot ended or blocked the process that they shared."
-        )
-    if any(each.unranked for each in standings):
-        yield (
-            "Matches against an unranked entrant count in nobody's figures."
-            if settings.table_size == 2
-            else "A table with an unranked entrant counts for the others there, if they are two or more. "
-            "Their figures include what they won or lost against its default actions."
-        )
-    if forfeited := [each.name for each in standings if each.forfeits and not each.unranked]:
-        yield (
-            f"Default actions were played for the turns forfeited by {', '.join(forfeited)}, "
-            "and count in the ranking as if the bot had chosen them."
-        )

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from cutcard.text import sanitize
 from cutcard_tools.arena.contest.standings import ContestResult, Rank
+from cutcard_tools.arena.contest.tally import MOST_FORFEITED
 from cutcard_tools.arena.match.summary import counted, forfeit_lines, interval, signed
 from cutcard_tools.output.flow import tabulated
 
@@ -38,11 +39,13 @@ def summary(result: ContestResult) -> Iterator[str]:
         yield line
     yield ""
     yield from wrap(how_far_apart(result), WIDTH)
+    yield ""
+    yield from wrap(result.conditions, WIDTH)
     if 2 < len(compared(result)) <= WIDEST_CROSS_TABLE:
         yield from ("", f"{cross_table_title(result)}:")
         yield from _cross_table(result)
     remarks = [
-        *(why_unranked(each) for each in standings if each.unranked),
+        *(why_last(each) for each in standings if each.unranked or each.failing),
         *(line for note in result.notes for line in wrap(note, WIDTH)),
         *(line for each in standings for line in _errors(each)),
     ]
@@ -61,10 +64,15 @@ def what_was_played(result: ContestResult) -> str:
 
 def compared(result: ContestResult) -> list[str]:
     """The entrants of the cross table."""
-    return [each.name for each in result.standings if not each.unranked]
+    return [each.name for each in result.standings if each.places]
 
 
-def why_unranked(rank: Rank) -> str:
+def why_last(rank: Rank) -> str:
+    if rank.failing:
+        return (
+            f"{rank.name} is ranked last, because it forfeited more than {MOST_FORFEITED:.0%} of its turns: "
+            f"{rank.forfeits:,} of {rank.turns:,}."
+        )
     return f"{rank.name} is unranked, because it missed a match: {rank.unranked}"
 
 
@@ -75,7 +83,7 @@ def how_far_apart(result: ContestResult) -> str:
         return f"Everyone above a line is ahead of everyone below it by more than luck. {_COULD_BE}"
     if any(each.ahead_of for each in result.standings):
         return f"No line can be drawn between two places, though some bots are ahead of others. {_COULD_BE}"
-    return "No bot is ahead of another by more than luck. More hands might tell them apart."
+    return "No bot is ahead of another by more than luck. More hands or matches might tell them apart."
 
 
 def cross_table_title(result: ContestResult) -> str:
@@ -83,7 +91,7 @@ def cross_table_title(result: ContestResult) -> str:
 
 
 def per_hand(rank: Rank) -> str:
-    return "unranked" if rank.unranked else signed(rank.per_hand)
+    return "unranked" if rank.unranked else "failing" if rank.failing else signed(rank.per_hand)
 
 
 def places(rank: Rank) -> str:

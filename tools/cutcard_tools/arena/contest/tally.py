@@ -1,16 +1,19 @@
-"""Adds up one match as it is played, into what the contest keeps of it."""
+"""Adds up one match as it is played, into what the contest keeps of it, and says which matches count."""
 
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict
 
 from cutcard.text import sanitize
+from cutcard_tools.arena.match.benching import BENCHINGS
 from cutcard_tools.arena.match.estimates import Samples
-from cutcard_tools.arena.match.forfeit_limit import BENCHINGS
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.arena.match.score import Score, Standing
-from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
+from cutcard_tools.arena.match.updates import PartOfDeal, PlayedDeal, Update
 
+MOST_FORFEITED = 0.1
+"""A bot that forfeits more than this share of its turns is ranked last."""
 CURVE_POINTS = 50
 ERROR_LINES = 500
 """How many of a bot's errors in one match are written down with their hand."""
@@ -32,10 +35,28 @@ class PlayedMatch(Samples, kw_only=True):
     def hands(self) -> int:
         return self.deals * len(self.bots)
 
-    def counts_for(self, ranked: Container[str]) -> dict[str, int]:
-        """The position of each bot in whose figures this match counts. It takes two ranked bots to compare."""
-        positions = {bot.name: position for position, bot in enumerate(self.bots) if bot.name in ranked}
-        return positions if len(positions) > 1 else {}
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(bot.name for bot in self.bots)
+
+
+class Verdicts:
+    """Which entrants are ranked by their winnings. Only the matches among those count."""
+
+    def __init__(self, names: Iterable[str], played: Sequence[PlayedMatch]) -> None:
+        turns, forfeits = Counter[str](), Counter[str]()
+        for bot in (bot for match in played for bot in match.bots):
+            turns[bot.name] += bot.turns
+            forfeits[bot.name] += bot.forfeits
+        self.unranked = {name: error for match in played for name, error in match.missed_by.items()}
+        self.failing = {
+            name: forfeits[name] / turns[name]
+            for name in turns
+            if turns[name] and forfeits[name] > MOST_FORFEITED * turns[name] and name not in self.unranked
+        }
+        """The share of its turns that each such entrant has forfeited."""
+        self.ranked = set(names) - self.unranked.keys() - self.failing.keys()
+        self.counted = [match for match in played if self.ranked.issuperset(match.names)]
 
 
 class Tally(Score):
@@ -45,11 +66,17 @@ class Tally(Score):
         self.errors: list[list[str]] = [[] for _ in plan.specs]
         """The lines of each bot's own file of errors."""
         self._missed_by: dict[str, str] = {}
+        self.hands_played = 0
+        """Those of unfinished deals too."""
 
-    def add(self, update: PlayedDeal | Forfeit) -> None:
+    def add(self, update: Update) -> None:
         plan = self._plan
+        if isinstance(update, PartOfDeal):
+            self.hands_played += 1
+            return
         if isinstance(update, PlayedDeal):
             super().add(update)
+            self.hands_played += 1 if plan.in_turn else len(plan.specs)
             if self.samples.deals * min(CURVE_POINTS, plan.deals) // plan.deals > len(self._curves[0]):
                 for curve, total in zip(self._curves, self.samples.sums, strict=True):
                     curve.append(total)

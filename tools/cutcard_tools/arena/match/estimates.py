@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple, TypeVar
@@ -13,6 +13,9 @@ RISK = 0.05
 """The chance that even one of the differences that a contest calls real is luck."""
 FEWEST_DEALS = 10
 """With fewer deals behind it, no difference is called real."""
+UNSEEN_DEALS = 3
+"""A rare deal that decides a result may have come too seldom, or never. So each variance counts this many more deals of
+the largest size. It is the fewest with which the count of a rare event, however small, has a true 95% interval."""
 _NEARLY_NORMAL_DEGREES = 200
 
 Pair = TypeVar("Pair")
@@ -29,6 +32,8 @@ class Samples(Struct, kw_only=True):
     sums: list[int]
     products: list[list[int]]
     """For each two bots, the sum over the deals of the product of their samples."""
+    largest: int
+    """The largest sample, or a stack of chips if that is more and could be lost in one hand."""
 
 
 class Estimate(NamedTuple):
@@ -52,27 +57,63 @@ class Estimate(NamedTuple):
         return beyond_t(abs(self.mean) / math.sqrt(self.variance), self.degrees) if self.variance else 0
 
 
-def estimate(terms: Iterable[tuple[Samples, Mapping[int, float]]]) -> Estimate:
-    """A weighted sum of winnings per hand. Each term gives a match, and the weight of some of its bots.
+class Sum(NamedTuple):
+    """A sum of independent parts."""
 
-    Matches are independent. Within one, a bot wins what another loses, so their covariance counts.
-    """
-    mean = variance = spread = 0.0
-    deals, known = 0, True
-    for match, weights in terms:
-        count, sums = match.deals, match.sums
-        mean += sum(weight * sums[bot] for bot, weight in weights.items()) / (count * match.seats)
-        deals, known = deals + count, known and count > 1
-        if count > 1:
-            scatter = sum(
-                weights[one] * weights[other] * (count * match.products[one][other] - sums[one] * sums[other])
-                for one in weights
-                for other in weights
-            )
-            part = max(0.0, scatter) / (count * count * (count - 1) * match.seats**2)
-            variance, spread = variance + part, spread + part * part / (count - 1)
-    degrees = max(1, int(variance * variance / spread + 1e-9)) if spread else deals  # By Welch and Satterthwaite.
-    return Estimate(mean, variance, degrees if known else 0, deals)
+    mean: float = 0
+    variance: float = 0
+    spread: float = 0
+    """The sum over the parts of the squared variance by its degrees of freedom. It is infinite if one is unknown."""
+    deals: int = 0
+    largest: float = 0
+    """The most that one deal could add to the mean."""
+
+    @classmethod
+    def of(cls, match: Samples, weights: Mapping[int, float]) -> "Sum":
+        """A weighted sum of winnings per hand. One bot wins what another loses, so their covariance counts."""
+        count, sums, hands = match.deals, match.sums, match.deals * match.seats
+        mean = sum(weight * sums[bot] for bot, weight in weights.items()) / hands
+        if count < 2:
+            return cls(mean, 0, math.inf, count)
+        scatter = sum(
+            weights[one] * weights[other] * (count * match.products[one][other] - sums[one] * sums[other])
+            for one in weights
+            for other in weights
+        )
+        variance = max(0.0, scatter) / (hands * hands * (count - 1))
+        largest = match.largest * sum(map(abs, weights.values())) / hands
+        return cls(mean, variance, variance * variance / (count - 1), count, largest)
+
+    @classmethod
+    def total(cls, parts: Iterable["Sum"]) -> "Sum":
+        means, variances, spreads, deals, largest = zip(*parts, strict=True)
+        return cls(sum(means), sum(variances), sum(spreads), sum(deals), max(largest))
+
+    def estimate(self) -> Estimate:
+        variance = self.variance + UNSEEN_DEALS * self.largest**2
+        if self.spread == math.inf:
+            return Estimate(self.mean, variance, 0, self.deals)
+        degrees = variance**2 / self.spread if self.spread else self.deals  # By Welch and Satterthwaite.
+        return Estimate(self.mean, variance, max(1, int(min(degrees, self.deals - 1) + 1e-9)), self.deals)
+
+
+def estimate(terms: Iterable[tuple[Samples, Mapping[int, float]]]) -> Estimate:
+    """A weighted sum of winnings per hand. Each term gives a match, and the weight of some of its bots."""
+    return Sum.total(Sum.of(match, weights) for match, weights in terms).estimate()
+
+
+def pooled(matches: Sequence[Samples]) -> Samples:
+    """Matches of the same bots, in the same order, as one."""
+    first, *others = matches
+    if not others:
+        return first
+    return Samples(
+        seats=first.seats,
+        deals=sum(match.deals for match in matches),
+        sums=[*map(sum, zip(*(match.sums for match in matches), strict=True))],
+        products=[[*map(sum, zip(*rows, strict=True))] for rows in zip(*(m.products for m in matches), strict=True)],
+        largest=max(match.largest for match in matches),
+    )
 
 
 def real_differences(differences: Mapping[Pair, Estimate]) -> set[Pair]:

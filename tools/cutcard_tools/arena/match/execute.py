@@ -10,12 +10,12 @@ from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemaini
 
 from cutcard.errors import CutcardError
 from cutcard_tools.arena.match.flags import MatchFlags
-from cutcard_tools.arena.match.in_child import BotBrokeProcess, play_in_child
-from cutcard_tools.arena.match.plan import MatchPlan, folder_names, make_plan
+from cutcard_tools.arena.match.in_child import BotBrokeProcess, open_launcher, play_in_child
+from cutcard_tools.arena.match.names import folder_names
+from cutcard_tools.arena.match.plan import MatchPlan, make_plan
 from cutcard_tools.arena.match.score import Score
-from cutcard_tools.arena.match.served import play_served
 from cutcard_tools.arena.match.summary import summary
-from cutcard_tools.arena.match.updates import Forfeit, OnUpdate, PlayedDeal
+from cutcard_tools.arena.match.updates import Forfeit, OnUpdate, PlayedDeal, Update
 from cutcard_tools.output.files import CannotCreate, new_file, new_folder, write
 from cutcard_tools.output.messages import fail, say
 from cutcard_tools.output.progress import progress_bars
@@ -25,7 +25,7 @@ from cutcard_tools.process import raise_open_file_limit, run, until_stopped
 def execute(flags: MatchFlags) -> None:
     """Raises `BadMessage` for a wrong command line."""
     plan = make_plan(flags.game, flags.bots, flags.hands, seed=flags.seed, settings=flags.option or ())
-    plan = replace(plan, timeout=flags.timeout, local=flags.local, keeps_hands=flags.log is not None)
+    plan = replace(plan, timeout=flags.turn_s, clock=flags.clock, local=flags.local, keeps_hands=flags.log is not None)
     if flags.seat_logs:
         folders = [str(flags.seat_logs.absolute() / name) for name in folder_names(plan.names)]
         plan = replace(plan, folders=folders, keeps_logs=True)
@@ -38,13 +38,13 @@ def execute(flags: MatchFlags) -> None:
             for folder in plan.folders:
                 new_folder(Path(folder))
 
-            def on_update(update: PlayedDeal | Forfeit) -> None:
+            def on_update(update: Update) -> None:
                 if isinstance(update, PlayedDeal):
                     score.add(update)
                     progress.update(bar, completed=score.hands)
                     if file:
                         write(file, encoder.encode_lines(update.hands))
-                elif score.note(update):
+                elif isinstance(update, Forfeit) and score.note(update):
                     what = " forfeits a turn" if update.of_turn else ""
                     say(f"{plan.names[update.bot]}{what}: {update.error}")
 
@@ -63,7 +63,8 @@ def execute(flags: MatchFlags) -> None:
 
 async def _play(plan: MatchPlan, on_update: OnUpdate) -> None:
     try:
-        await (play_in_child if plan.local else play_served)(plan, on_update)
+        with open_launcher(plan.game) as launcher:
+            await play_in_child(launcher, plan, on_update)
     except BotBrokeProcess as error:
         raise CutcardError(
             f"{error}; without --local the match would name the cause, and go on past a faulty bot"

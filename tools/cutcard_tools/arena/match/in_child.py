@@ -1,52 +1,97 @@
-"""Plays a match in a child process, so that a bot that shares the process cannot spoil the output or the result."""
+"""Plays a match in a child process, so that neither its game nor a bot in it can spoil the output or the result."""
 
+import asyncio
+import random
 import sys
+from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 
 import msgspec
 
 from cutcard.errors import CutcardError
 from cutcard_tools.arena.match.ask import writable
+from cutcard_tools.arena.match.local_link import LocalLink, Timer
 from cutcard_tools.arena.match.plan import MatchPlan
-from cutcard_tools.arena.match.served import play_served
-from cutcard_tools.arena.match.simulated import simulate
-from cutcard_tools.arena.match.updates import Batch, OnUpdate, UpdateBatcher
+from cutcard_tools.arena.match.playing import Match
+from cutcard_tools.arena.match.process_link import ProcessLink
+from cutcard_tools.arena.match.updates import SEND_EVERY_S, Batch, OnUpdate, UpdateBatcher
+from cutcard_tools.arena.processes.launcher import Launcher
 from cutcard_tools.bots.messages import LOAD_S
 from cutcard_tools.child_main import Parent
-from cutcard_tools.child_process import ChildProcess, ProcessEnded
-from cutcard_tools.process import run
+from cutcard_tools.child_process import ProcessEnded
+from cutcard_tools.process import run, shorten_gc_pauses
 
 _decode = msgspec.msgpack.Decoder(Batch).decode
+
+open_launcher = partial(Launcher.open, module=__name__)
 
 
 class BotBrokeProcess(CutcardError):
     """A bot in a local match ended the process, or hangs and cannot be interrupted."""
 
 
-async def play_in_child(plan: MatchPlan, on_update: OnUpdate, silence_s: float = LOAD_S) -> None:
-    """`silence_s` is how much longer than a turn's time a local match may go without a word."""
+async def play_in_child(
+    launcher: Launcher,
+    plan: MatchPlan,
+    on_update: OnUpdate,
+    *,
+    silence_s: float = LOAD_S,
+    cores: Collection[int] = (),
+) -> None:
+    """`silence_s` is how long the match may go without a word, beyond the time of a bot that shares its process."""
     name = "the process with the bots" if plan.local else "the process of a match"
-    child, batch = await ChildProcess.start(name, partial(_main, plan)), Batch(loading=True)
+    child = await launcher.start(name, partial(_main, plan), cores=cores, launches=not plan.local)
+    batch = Batch(loading=True)
     try:
         while not batch.done:
-            seconds = silence_s + (LOAD_S if batch.loading else plan.timeout)
-            batch = await child.receive(_decode, seconds if plan.local else None)
+            seconds = silence_s + (LOAD_S if batch.loading else plan.timeout * plan.local)
+            try:
+                batch = await child.receive(_decode, seconds)
+            except TimeoutError:  # It may be this process that has stood still, as after Ctrl-Z.
+                batch = await child.receive(_decode, 1)
             for update in batch.updates:
                 on_update(update)
             if batch.failure:
                 raise CutcardError(batch.failure)
     except TimeoutError:
-        raise BotBrokeProcess("a bot or the game hangs and cannot be interrupted") from None
+        if plan.local:
+            raise BotBrokeProcess("a bot or the game hangs and cannot be interrupted") from None
+        raise CutcardError("the game stopped: its rules hang") from None
     except ProcessEnded as error:
         raise (BotBrokeProcess(error) if plan.local else error) from None
     finally:
-        await (child.stop() if batch.done else child.stop(0))
+        await (child.stop() if batch.done and plan.local else child.stop(0))
+
+
+def process_link(launcher: Launcher, plan: MatchPlan, rotation: int, seat: int, bot: int) -> ProcessLink:
+    return ProcessLink(launcher, plan.launch_of(bot), plan.output_of(rotation, seat, bot))
+
+
+async def _play_with_processes(plan: MatchPlan, batcher: UpdateBatcher) -> None:
+    async def report() -> None:
+        while True:
+            await asyncio.sleep(SEND_EVERY_S)
+            batcher.send_if_due()
+
+    reporting = asyncio.create_task(report())
+    try:
+        await Match(plan, partial(process_link, Launcher.inherited(), plan), batcher.add).play()
+    finally:
+        reporting.cancel()
 
 
 def _main(plan: MatchPlan, parent: Parent) -> None:
     batcher = UpdateBatcher(lambda batch: parent.send(msgspec.msgpack.encode(batch)))
     try:
-        simulate(plan, batcher) if plan.local else run(play_served(plan, batcher.add))
+        if plan.local:
+            random.seed(plan.seed_for("random"))
+            match = Match(plan, partial(LocalLink, plan, timer=Timer(), batcher=batcher), batcher.add)
+            with suppress(StopIteration):
+                match.play().send(None)  # Nothing waits, and an event loop would keep an async bot from having its own.
+        else:
+            shorten_gc_pauses()
+            run(_play_with_processes(plan, batcher))
         batcher.send(done=True)
     except (CutcardError, OSError) as error:
         batcher.send(failure=writable(str(error)))

@@ -2,11 +2,9 @@
 
 import hashlib
 import os
-import re
 import secrets
-from collections import Counter
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from random import Random
 from typing import Any
 
 import msgspec
@@ -14,12 +12,23 @@ from msgspec import Struct
 
 from cutcard.errors import BadMessage, quoted
 from cutcard_server.engine.plugin.registry import find_game, new_game
-from cutcard_tools.arena.match.ask import writable
-from cutcard_tools.bots.specs import bot_name
+from cutcard_server.games.poker import Poker
+from cutcard_tools.arena.match.names import named
+from cutcard_tools.arena.match.output import OutputFile
+from cutcard_tools.arena.match.seating import lineup, orders
+from cutcard_tools.arena.processes.sandbox import Sandbox
 
-FOLDER_CHARS = 50
 NEW_SEEDS = 1_000_000_000
 """A generated seed is below this, so that it is short enough to type."""
+
+
+class Launch(Struct, frozen=True):
+    """How a bot is started."""
+
+    spec: str
+    folder: str | None = None
+    """Its current folder, if that is not the command's."""
+    sandbox: Sandbox | None = None
 
 
 class MatchPlan(Struct, frozen=True, kw_only=True):
@@ -29,21 +38,24 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
     specs: list[str]
     names: list[str]
     seats: int
+    teams: int
     deals: int
     seed: int
     options: dict[str, Any]
+    stake: int
+    """What one hand could cost a bot, if that may be far more than any hand of a match has."""
     timeout: float = 5
+    clock: float | None = None
+    """Each bot's seconds for the whole match."""
     local: bool = False
     keeps_hands: bool = False
     """Whether each deal is reported with its hands, which hold everyone's cards."""
     folders: list[str] = []
-    """Each bot's own folder, if the bots have any."""
+    """Each bot's folder of logs, if the bots have any."""
     keeps_logs: bool = False
-    """Whether a bot's folder gets what each of its seats saw."""
-    keeps_output: bool = False
-    """Whether a bot's folder gets what it prints."""
-    benches_unloadable: bool = False
-    """Whether a bot that cannot be loaded forfeits its turns. Otherwise it stops the match."""
+    """Whether that folder gets what each of its seats saw."""
+    launches: list[Launch] = []
+    """Only a contest has these."""
     independent: bool = False
     """Whether each rotation has deals of its own."""
 
@@ -51,22 +63,37 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
     def rotations(self) -> range:
         return range(len(self.specs))
 
-    def lineup(self, rotation: int) -> list[int]:
-        """The bot in each seat. With more seats than bots they alternate, which puts partners opposite."""
-        return [(seat - rotation) % len(self.specs) for seat in range(self.seats)]
+    @property
+    def in_contest(self) -> bool:
+        """There, a bot that cannot be loaded does not stop the match, and what a bot prints goes to its folder."""
+        return bool(self.launches)
 
-    def output_of(self, rotation: int, seat: int) -> tuple[str, str] | None:
-        """The file for what a seat's bot prints and the label of its lines, or None for standard error."""
-        if not self.keeps_output:
+    @property
+    def in_turn(self) -> bool:
+        """Whether a rotation's bots have ended before the next one's start.
+
+        Copies that ran side by side could tell each other their cards, even from sandboxes: by when they answer.
+        Otherwise each deal is played in every rotation before the next, so that a match that is cut short has a result.
+        """
+        return self.in_contest and not (self.local or self.independent)
+
+    def orders(self) -> Iterator[list[int]]:
+        return orders(self.names, self.teams, self.deals, Random(self.seed_for("seats")))
+
+    def first_lineup(self, rotation: int) -> list[int]:
+        return lineup(next(self.orders()), rotation, self.seats)
+
+    def launch_of(self, bot: int) -> Launch:
+        return self.launches[bot] if self.launches else Launch(self.specs[bot])
+
+    def output_of(self, rotation: int, first_seat: int, bot: int) -> OutputFile | None:
+        """For what a copy of a bot prints, unless that goes to standard error."""
+        if not self.in_contest:
             return None
-        folder = self.folders[self.lineup(rotation)[seat]]
-        return os.path.join(folder, "output.txt"), f"table {rotation + 1}, seat {seat}: "
+        return OutputFile(os.path.join(self.folders[bot], "output.txt"), f"table {rotation + 1}, seat {first_seat}: ")
 
-    def deal_seed(self, rotation: int, first_deal: int) -> int:
-        """The seed of a table that is opened for this deal."""
-        if self.independent:
-            return self.seed_for("deals", first_deal, rotation)
-        return self.seed_for("deals") if first_deal == 1 else self.seed_for("deals", first_deal)
+    def deal_seed(self, rotation: int) -> int:
+        return self.seed_for("deals", rotation) if self.independent else self.seed_for("deals")
 
     def seed_for(self, *purpose: object) -> int:
         """Derive a seed for one purpose. It reveals nothing about the seeds for other purposes."""
@@ -74,11 +101,11 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
 
 
 def make_plan(
-    game: str, specs: Sequence[str], hands: int, *, seed: int | None = None, settings: Sequence[str] = ()
+    game: str, bots: Sequence[str], hands: int, *, seed: int | None = None, settings: Sequence[str] = ()
 ) -> MatchPlan:
     """Raises `BadMessage` for a match that could not be played."""
     game = game.strip().lower()
-    kind = find_game(game)
+    kind, (names, specs) = find_game(game), named(bots)
     seats, deals = _seats(game, len(specs)), -(-hands // len(specs))
     # Every hand starts at once with full stacks. The game's clock is off, because the match times the turns itself.
     fixed: dict[str, object] = {"top_up": True, "hands": deals, "players": seats, "pause_s": 0, "bot_s": 0}
@@ -97,9 +124,11 @@ def make_plan(
         raise BadMessage(f"no hand could begin: chips must be {rules.stake()} or more")
     return MatchPlan(
         game=game,
-        specs=list(specs),
-        names=bot_names(specs),
+        specs=specs,
+        names=names,
         seats=seats,
+        teams=kind.about.teams,
+        stake=rules.options.chips if isinstance(rules, Poker) and rules.options.limit != "fixed" else 0,
         deals=deals,
         seed=secrets.randbelow(NEW_SEEDS) if seed is None else seed,
         options=msgspec.to_builtins(rules.options),
@@ -140,29 +169,3 @@ def _setting(text: str) -> tuple[str, object]:
         return name.strip().replace("-", "_"), msgspec.json.decode(value.lower(), type=bool | int | float)
     except (msgspec.DecodeError, UnicodeError):
         return name.strip().replace("-", "_"), value
-
-
-def bot_names(specs: Sequence[str]) -> list[str]:
-    """Name each bot by its file's stem, or by its whole spec if stems clash. A repeated bot gets a number."""
-    short = {spec: bot_name(spec) for spec in specs}
-    uses = Counter(short.values())
-    names = [writable(spec if uses[short[spec]] > 1 else short[spec]) for spec in specs]
-    seen: Counter[str] = Counter()
-    for index, name in enumerate(names.copy()):
-        if specs.count(specs[index]) > 1:
-            seen[name] += 1
-            names[index] = f"{name}#{seen[name]}"
-    return names
-
-
-def folder_names(names: Sequence[str]) -> list[str]:
-    """A different folder name for each bot, which every system allows."""
-    folders: list[str] = []
-    for name in names:
-        stem = folder = re.sub(r"[^\w#+-]+", "_", name).strip("_")[-FOLDER_CHARS:] or "bot"
-        for number in count(2):
-            if folder.casefold() not in map(str.casefold, folders):
-                break
-            folder = f"{stem}-{number}"
-        folders.append(folder)
-    return folders

@@ -1,142 +1,129 @@
-"""What a match does wherever it is played: it asks the bots, counts their forfeits, and keeps its tables in step."""
+"""One of a match's tables. Each plays the same deals, with the bots moved on by a seat."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Any, Generic, Protocol, TypeVar
+from typing import NamedTuple
 
+from cutcard import Card
 from cutcard.errors import CutcardError, IllegalAction
-from cutcard.events import Event
-from cutcard.hand_result import HandResult
+from cutcard.turns import Action, checked, codes_of
+from cutcard_server.engine import visibility
+from cutcard_server.games import LocalTable
 from cutcard_tools.arena.match.ask import writable
-from cutcard_tools.arena.match.forfeit_limit import ABSENT, CONNECTION_BROKE, NOT_CONNECTED, NOT_LOADED, ForfeitLimit
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.arena.match.seat_record import SeatRecord
-from cutcard_tools.arena.match.updates import Forfeit, OnUpdate, PlayedDeal, PlayedHand
-from cutcard_tools.bots.faults import BadBot, shortened
-from cutcard_tools.bots.messages import Reply
+from cutcard_tools.arena.match.seated_bot import SeatedBot
+from cutcard_tools.arena.match.seating import lineup, moves
+from cutcard_tools.arena.match.updates import Forfeit, LoggedAction, OnUpdate, PlayedDeal, PlayedHand, on_the_table
+from cutcard_tools.bots.faults import shortened
 
 DEFAULT_REFUSED = "the game stopped: its rules refused the default action"
 
-AnyTurn = TypeVar("AnyTurn", contravariant=True)
+
+class Position(NamedTuple):
+    """A table whose hand has just been dealt."""
+
+    is_new_game: bool
+    hands: list[list[Card]]
+    table: LocalTable
+    button_before: int
 
 
-class BotCopy(Protocol[AnyTurn]):
-    """One seat's own copy of a bot. A failure is a reply with a `fault`, and a reply's `action` is legal."""
-
-    running: bool
-
-    async def start(self) -> Reply: ...
-    async def request(self, message: AnyTurn | HandResult) -> Reply: ...
-
-
-class Match:
-    def __init__(self, plan: MatchPlan, on_update: OnUpdate) -> None:
-        self.plan, self.on_update = plan, on_update
-        self.limits = [ForfeitLimit() for _ in plan.specs]
-
-    async def play(
-        self,
-        rotations: Sequence["Rotation[Any]"],
-        together: Callable[[Iterable[Awaitable[Any]]], Awaitable[list[Any]]],
+class Rotation:
+    def __init__(
+        self, plan: MatchPlan, number: int, seated: Callable[[int, int, int], SeatedBot], on_update: OnUpdate
     ) -> None:
-        """Play each deal in every rotation before the next, so that a match that is cut short has whole deals."""
-        with ExitStack() as stack:
-            for rotation in rotations:
-                rotation.open_records(stack)
-            for deal in range(1, self.plan.deals + 1):
-                if deal == 1 or not await self._begin_in_step(rotations):
-                    await together(rotation.sit_down(deal) for rotation in rotations)
-                hands: list[PlayedHand] = []
-                winnings = await together(rotation.play(deal, hands) for rotation in rotations)
-                self.on_update(PlayedDeal(winnings, sorted(hands, key=lambda hand: hand.rotation)))
+        """`seated` makes a copy of a bot, given the rotation, its first seat and the bot."""
+        self._plan, self._number, self._on_update = plan, number, on_update
+        self._order = next(plan.orders())
+        self._lineup = lineup(self._order, number, plan.seats)
+        self.bots = [seated(number, seat, bot) for seat, bot in enumerate(self._lineup)]
+        """By seat."""
+        self._table = LocalTable(plan.game, plan.seats, plan.options, seed=plan.deal_seed(number))
+        self._names: list[str | None] = [plan.names[bot] for bot in self._lineup]
+        self._keeps_events = False
 
-    async def _begin_in_step(self, rotations: Sequence["Rotation[Any]"]) -> bool:
-        """Begin the next hands, and say whether they are one deal. If not, the match needs new tables.
-
-        The tables have one seed. But a game may end at one and go on at another, or a game's deal may depend on how
-        earlier hands went.
-        """
-        first, *others = [await rotation.begin() for rotation in rotations]
-        return self.plan.independent or others.count(first) == len(others)
-
-
-class Rotation(ABC, Generic[AnyTurn]):
-    """One seating of the bots. A subclass has its table."""
-
-    def __init__(self, match: Match, number: int, bots: Sequence[BotCopy[AnyTurn]]) -> None:
-        self._match, self._plan, self._number, self._bots = match, match.plan, number, bots
-        self._lineup = match.plan.lineup(number)
-        self._names: list[str | None] = [match.plan.names[bot] for bot in self._lineup]
-        self._with_hand_over: set[int] = set()
-        self._records: dict[int, SeatRecord] = {}
-
-    @abstractmethod
-    async def _open_table(self, seed: int) -> None:
-        """Leave the last table, and begin the first hand at a new one."""
-
-    @abstractmethod
-    async def begin(self) -> tuple[bool, object]:
-        """Begin the next hand. Returns whether the last one ended a game, and the cards that were dealt."""
-
-    @abstractmethod
-    async def play(self, deal: int, log: list[PlayedHand]) -> list[int]:
-        """Play the hand that has begun, and return its winnings. If the plan keeps hands, add it to `log`."""
-
-    async def start(self, seat: int) -> None:
-        """Load a seat's bot. Raises `BadBot`, unless the plan benches such a bot."""
-        limit = self._match.limits[bot := self._lineup[seat]]
-        if limit.benched:
-            return
-        reply = await self._bots[seat].start()
-        if reply.fault:
-            if not self._plan.benches_unloadable:
-                raise BadBot(reply.fault)
-            limit.benched = ABSENT if reply.fault in (NOT_CONNECTED, CONNECTION_BROKE) else NOT_LOADED
-            self._match.on_update(Forfeit(bot, reply.fault, of_turn=False))
-        elif reply.has_hand_over:
-            self._with_hand_over.add(seat)
+    async def load(self, seat: int) -> None:
+        if fault := await self.bots[seat].load():
+            self._on_update(Forfeit(self._lineup[seat], fault, of_turn=False))
 
     def open_records(self, stack: ExitStack) -> None:
-        for seat in range(self._plan.seats) if self._plan.keeps_logs else sorted(self._with_hand_over):
-            self._records[seat] = SeatRecord(self._plan, self._number, seat, stack)
+        """Call it before the first hand, once the bots are loaded."""
+        for seat, bot in enumerate(self.bots):
+            if self._plan.keeps_logs or bot.has_hand_over:
+                bot.record, self._keeps_events = SeatRecord(self._plan, self._number, seat, stack), True
 
-    async def sit_down(self, deal: int) -> None:
-        """Open a table whose first hand is this deal."""
-        for record in self._records.values():
-            record.begin_new_table()
-        await self._open_table(self._plan.deal_seed(self._number, deal))
+    def begin(self, order: Sequence[int], needs_events: bool) -> Position:
+        """Seat the bots in this order, and deal. The position's table is this rotation's own."""
+        table = self._table
+        if order != self._order:
+            self._order, before, self._lineup = [*order], self._lineup, lineup(order, self._number, self._plan.seats)
+            seats = moves(before, self._lineup)
+            self.bots = [self.bots[seats.index(seat)] for seat in range(len(seats))]
+            self._names = [self._plan.names[bot] for bot in self._lineup]
+            for bot in self.bots:
+                if bot.record:
+                    bot.record.change_seats(seats)
+        if needs_events:
+            table.note_everything()
+        is_new_game, button = bool(table.winners), table.felt.button
+        table.begin()
+        hands = [table.felt.cards(f"hand:{seat}") for seat in range(self._plan.seats)]
+        return Position(is_new_game, hands, table, button)
 
-    async def _ask(self, seat: int, message: AnyTurn | HandResult, deal: int) -> Reply:
-        """Ask a bot, after starting it again if it has ended. A reply to a turn has an action, or else a fault."""
-        copy, limit = self._bots[seat], self._match.limits[bot := self._lineup[seat]]
-        is_turn = type(message) is not HandResult
-        if limit.benched:
-            reply = Reply(fault=limit.benched if is_turn else None)
-        else:
-            fault = None if copy.running else (await copy.start()).fault
-            reply = Reply(fault=fault, stalled=True) if fault else await copy.request(message)
-            if is_turn or reply.stalled:
-                limit.count(stalled=reply.stalled)
-        if is_turn and seat in self._records:
-            self._records[seat].faults.append(reply.fault)
-        if reply.fault:
-            error = reply.fault if is_turn else f"hand_over failed: {reply.fault}"
-            self._match.on_update(Forfeit(bot, error, self._number, deal, is_turn))
-        return reply
+    def take_over(self, position: Position) -> None:
+        """Go on from a copy of another rotation's table."""
+        self._table = position.table.copy()
+        for bot in self.bots:
+            if bot.record:
+                bot.record.move_button(position.button_before)
 
-    def _refused(self, seat: int, reply: Reply, refusal: IllegalAction, deal: int) -> Reply:
-        """The game has refused an answer that fitted `legal`, which forfeits the turn like any illegal one."""
-        if reply.fault:
-            raise CutcardError(DEFAULT_REFUSED)
-        fault = f"illegal answer: {shortened(writable(str(refusal)))}"
-        if seat in self._records:
-            self._records[seat].faults[-1] = fault
-        self._match.on_update(Forfeit(self._lineup[seat], fault, self._number, deal))
-        return Reply(fault=fault)
+    async def play(self, deal: int, played: PlayedDeal) -> None:
+        """Play the hand that has begun, and add it to `played`."""
+        table, keep, actions, bots = self._table, self._plan.keeps_hands, [], self.bots
+        table.names = self._names
+        cards: list[list[str | None]] = [
+            [*codes_of(table.felt.cards(f"hand:{seat}"))] for seat in range(len(bots) if keep else 0)
+        ]
+        while (seat := table.game.to_act) is not None:
+            reply = await bots[seat].ask(table.view(seat))
+            action, fault = self._act(reply.action, reply.fault)
+            played.turns[self._lineup[seat]] += 1
+            if fault:
+                self._on_update(Forfeit(self._lineup[seat], fault, self._number, deal))
+            if record := bots[seat].record:
+                record.faults.append(fault)
+            if keep:
+                actions.append(LoggedAction.of(seat, action, fault))
+        if self._keeps_events:
+            await self._hand_over(deal)
+        for bot, amount in zip(self._lineup, winnings := table.winnings(), strict=True):
+            played.won[bot] += amount
+        if keep:
+            view, public = visibility.view(table.felt.table, visibility.ANYONE), table.view(0).public
+            button, piles = view.button, on_the_table(view)
+            hand = PlayedHand(deal, self._number, self._names, button, cards, actions, piles, public, winnings)
+            played.hands.append(hand)
 
-    async def _hand_over(self, happened: Iterable[list[Event]], deal: int) -> None:
-        """Give the events of each seat that has a record to that, and the result to its bot."""
-        for (seat, record), events in zip(self._records.items(), happened, strict=True):
-            if (result := record.add_hand(events, deal)) and seat in self._with_hand_over:
-                await self._ask(seat, result, deal)
+    def _act(self, answer: Action | None, fault: str | None) -> tuple[Action, str | None]:
+        """The game may refuse an answer that fits `legal`, which forfeits the turn like any illegal one."""
+        table = self._table
+        if answer:
+            try:
+                table.act_unchecked(answer)
+                return answer, None
+            except IllegalAction as refusal:
+                fault = f"illegal answer: {shortened(writable(str(refusal)))}"
+        try:
+            table.act_unchecked(default := checked(table.turn().default, table.legal))
+        except IllegalAction:
+            raise CutcardError(DEFAULT_REFUSED) from None
+        return default, fault
+
+    async def _hand_over(self, deal: int) -> None:
+        """Give each record its seat's events, and its bot the result."""
+        records = {seat: bot.record for seat, bot in enumerate(self.bots) if bot.record}
+        for (seat, record), events in zip(records.items(), self._table.events(records), strict=True):
+            result = record.add_hand(events)
+            if result and self.bots[seat].has_hand_over and (fault := (await self.bots[seat].ask(result)).fault):
+                self._on_update(Forfeit(self._lineup[seat], f"hand_over failed: {fault}", self._number, deal, False))

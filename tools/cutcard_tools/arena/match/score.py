@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from cutcard_tools.arena.match.benching import BENCHINGS
 from cutcard_tools.arena.match.error_groups import Fault, cause_of
 from cutcard_tools.arena.match.estimates import Samples, estimate
-from cutcard_tools.arena.match.forfeit_limit import BENCHINGS
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
 
@@ -21,6 +21,7 @@ class Standing(Struct, kw_only=True):
     per_hand: float | None
     interval: tuple[float, float] | None
     """The 95% interval of `per_hand`. It is None with fewer than two deals."""
+    turns: int
     forfeits: int
     benched: bool | int
     """In a contest, in how many matches."""
@@ -36,6 +37,7 @@ class MatchResult(Struct, kw_only=True):
     deals: int
     rotations: int
     local: bool
+    clock: float | None
     complete: bool
     options: dict[str, Any]
     bots: list[Standing]
@@ -46,22 +48,21 @@ class Score:
 
     def __init__(self, plan: MatchPlan) -> None:
         self._plan, bots = plan, len(plan.specs)
-        self._lineups = [plan.lineup(rotation) for rotation in plan.rotations]
-        self.samples = Samples(seats=plan.seats, deals=0, sums=[0] * bots, products=[[0] * bots for _ in plan.specs])
-        self._forfeits = [0] * bots
+        products = [[0] * bots for _ in plan.specs]
+        self.samples = Samples(seats=plan.seats, deals=0, sums=[0] * bots, products=products, largest=plan.stake)
+        self._turns, self._forfeits = [0] * bots, [0] * bots
         self._errors: list[dict[str, Fault]] = [{} for _ in plan.specs]
         self._other_errors: list[dict[str, Fault]] = [{} for _ in plan.specs]
 
     @property
     def hands(self) -> int:
-        return self.samples.deals * len(self._lineups)
+        return self.samples.deals * len(self._plan.specs)
 
     def add(self, deal: PlayedDeal) -> None:
-        samples, won = self.samples, [0] * len(self._lineups)
-        for lineup, winnings in zip(self._lineups, deal.winnings, strict=True):
-            for bot, amount in zip(lineup, winnings, strict=True):
-                won[bot] += amount
+        samples, won = self.samples, deal.won
+        samples.largest = max(samples.largest, *map(abs, won))
         for bot, amount in enumerate(won):
+            self._turns[bot] += deal.turns[bot]
             samples.sums[bot] += amount
             for other, theirs in enumerate(won):
                 samples.products[bot][other] += amount * theirs
@@ -87,6 +88,7 @@ class Score:
             deals=self.samples.deals,
             rotations=len(plan.rotations),
             local=plan.local,
+            clock=plan.clock,
             complete=self.samples.deals == plan.deals,
             options=plan.options,
             bots=[self._standing(bot) for bot in range(len(plan.specs))],
@@ -102,6 +104,7 @@ class Score:
             winnings=total / held if total % held else total // held,
             per_hand=mean.mean if mean else None,
             interval=mean.interval if mean else None,
+            turns=self._turns[bot],
             forfeits=self._forfeits[bot],
             benched=any(fault.error in BENCHINGS for fault in self._errors[bot].values()),
             errors=list(self._errors[bot].values()),

@@ -1,4 +1,4 @@
-"""What one seat of one rotation has seen: the result of each hand, and the seat's log."""
+"""What one copy of a bot has seen: the result of each hand, and its log."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -24,13 +24,10 @@ _OF_THE_GAME = (events.Shuffled, events.Dealt, events.Moved, events.Acted, event
 
 
 class SeatRecord:
-    """Takes a seat's events a hand at a time, from a real table or a local one.
-
-    The match may move on to new tables. The record tells of one table throughout, whose hands are the match's deals.
-    """
+    """Takes the events of a bot's seat a hand at a time. It tells of one table, also if that takes over another."""
 
     def __init__(self, plan: MatchPlan, rotation: int, seat: int, stack: ExitStack) -> None:
-        """`stack` closes the log."""
+        """`seat` is the one in which it begins. `stack` closes the log."""
         self.view = _first_view(plan, rotation)
         self._lasting_piles = set(self.view.piles)
         self._watcher = HandWatcher(self.view, seat)
@@ -41,26 +38,27 @@ class SeatRecord:
         if plan.keeps_logs:
             name = f"table-{rotation + 1}-seat-{seat}"
             start = Start(f"{plan.game}-{rotation + 1}", seat, 0, _first_view(plan, rotation))
-            self._log = _Log(Path(plan.folders[plan.lineup(rotation)[seat]], name), start, stack)
+            self._log = _Log(Path(plan.folders[plan.first_lineup(rotation)[seat]], name), start, stack)
 
-    def begin_new_table(self) -> None:
+    def change_seats(self, seats: list[int]) -> None:
+        """Whoever had seat N has `seats[N]` in the next hand."""
         if not self.view.fresh:
             self._add(self._gathered())
-        if self.view.button:
-            self._add(events.ButtonMoved(seq=0, by=REFEREE, button=0))
+        self._add(events.Reseated(seq=0, by=REFEREE, seats=seats))
+        self._seat = seats[self._seat]
 
-    def add_hand(self, happened: list[Event], deal: int) -> HandResult | None:
+    def move_button(self, button: int) -> None:
+        if self.view.button != button:
+            self._add(events.ButtonMoved(seq=0, by=REFEREE, button=button))
+
+    def add_hand(self, happened: list[Event]) -> HandResult | None:
         """`happened` ends with the hand's last state. Returns the result if the seat was dealt in."""
-        last = happened[-1]
-        assert isinstance(last, StateChanged)
-        result, begun = None, False
+        last, result, begun = happened[-1], None, False
         faults, self.faults = iter(self.faults), []
         for event in happened:
-            if isinstance(event, StateChanged) and event.state.hand == last.state.hand:
+            if isinstance(event, StateChanged):
                 # A log keeps a hand's first and last state. Those between would make it many times as long.
-                state = replace(event.state, hand=deal)
-                result = self._add(StateChanged(seq=0, state=state), needed=event is last or not begun)
-                begun = True
+                result, begun = self._add(event, needed=event is last or not begun), True
             elif isinstance(event, events.Gathered) and not self.view.fresh:
                 self._add(self._gathered())
             elif isinstance(event, _OF_THE_GAME):
@@ -115,6 +113,6 @@ class _Log:
 
 def _first_view(plan: MatchPlan, rotation: int) -> View:
     table = practice_felt(new_game(find_game(plan.game), plan.options), plan.seats).table
-    people = [Person(seat, plan.names[bot], True) for seat, bot in enumerate(plan.lineup(rotation))]
+    people = [Person(seat, plan.names[bot], True) for seat, bot in enumerate(plan.first_lineup(rotation))]
     view = visibility.view(table, visibility.ANYONE)
     return replace(view, people=people, host=None, seeded=False, game=plan.game, options=plan.options)

@@ -41,10 +41,19 @@ class PlayedHand(Struct):
 
 
 class PlayedDeal(Struct, tag=True):
-    winnings: list[list[int]]
-    """By rotation, then by seat."""
-    hands: list[PlayedHand]
+    won: list[int]
+    """By bot, over all the rotations."""
+    turns: list[int]
+    hands: list[PlayedHand] = []
     """Empty unless they were asked for."""
+
+    @classmethod
+    def empty(cls, bots: int) -> "PlayedDeal":
+        return cls([0] * bots, [0] * bots)
+
+
+class PartOfDeal(Struct, tag=True):
+    """A hand has been played of a deal that will be whole only much later, as the rotations play in turn."""
 
 
 class Forfeit(Struct, tag=True):
@@ -56,13 +65,14 @@ class Forfeit(Struct, tag=True):
     """False for a fault that cost no turn by itself: one in loading, or in `hand_over`."""
 
 
-OnUpdate = Callable[[PlayedDeal | Forfeit], object]
+Update = PlayedDeal | PartOfDeal | Forfeit
+OnUpdate = Callable[[Update], object]
 
 
 class Batch(Struct, omit_defaults=True):
     """What the process of a match sends to its parent."""
 
-    updates: list[PlayedDeal | Forfeit] = []
+    updates: list[Update] = []
     loading: bool = False
     """Whether a bot is about to be loaded, so that the next batch may be long in coming."""
     failure: str | None = None
@@ -74,9 +84,9 @@ class UpdateBatcher:
 
     def __init__(self, send: Callable[[Batch], None]) -> None:
         self._send, self._due = send, 0.0
-        self._updates: list[PlayedDeal | Forfeit] = []
+        self._updates: list[Update] = []
 
-    def add(self, update: PlayedDeal | Forfeit) -> None:
+    def add(self, update: Update) -> None:
         self._updates.append(update)
         self.send_if_due()
 
