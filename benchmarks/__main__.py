@@ -17,6 +17,7 @@ BENCHMARKS = {
     "showdown": [],
     "served_hands": [],
     "one_table": [],
+    "contest": [],
     "odds": [],
 }
 

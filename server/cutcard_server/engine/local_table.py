@@ -212,8 +212,9 @@ class LocalTable(LiveGame):
     def _view(self, seat: int) -> Turn[Any]:
         game, felt = self.game, self.felt
         table, pack, to_act = felt.table, felt.pack, seat == game.to_act
-        before = self._before
-        history = None if before is None else History(*before[seat], LocalEvents(felt.facts, seat, self._codes))
+        before, history = self._before, None
+        if before is not None:
+            history = History(*before[seat], LocalEvents(felt.facts, seat, self._codes, before.made))
         piles = LocalPiles(visibility.cards_seen, pack, table.piles.copy(), table.up.copy(), seat)
         piles.game = type(game)
         return Turn(

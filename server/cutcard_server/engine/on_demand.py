@@ -36,6 +36,8 @@ class LocalPiles(partial[list[Card | None]]):
         return SeenPiles, (self._seen().codes,)
 
 
+_Made = tuple[list[Fact], int, list[HandEvent]]
+"""A table's facts, and the events that a seat has been given of so many of them."""
 _Before = tuple[dict[str, Any], int, list[int], list[int]]
 
 
@@ -44,6 +46,7 @@ class BeforeBySeat(dict[int, _Before]):
 
     def __init__(self, public: dict[str, Any], button: int, chips: list[int], playing: list[int]) -> None:
         self._fields = public, button, chips, playing
+        self.made: dict[int, _Made] = {}
 
     def __missing__(self, seat: int) -> _Before:
         public, button, chips, playing = self._fields
@@ -53,9 +56,13 @@ class BeforeBySeat(dict[int, _Before]):
 class LocalEvents(EventsOnDemand):
     """The events of a turn's `history`."""
 
-    def __init__(self, facts: list[Fact], seat: int, codes: Sequence[str]) -> None:
-        self._source = facts, len(facts), seat, codes
+    def __init__(self, facts: list[Fact], seat: int, codes: Sequence[str], made: dict[int, _Made]) -> None:
+        self._source = facts, len(facts), seat, codes, made
 
     def make(self) -> list[HandEvent]:
-        facts, count, seat, codes = self._source
-        return visibility.hand_events(facts[:count], seat, codes)
+        facts, count, seat, codes, made = self._source
+        source, known, events = made.get(seat, (facts, 0, []))
+        if source is not facts or known > count:  # They were made for a copy of the table, or for a later turn.
+            known, events = 0, []
+        made[seat] = facts, count, events + visibility.hand_events(facts[known:count], seat, codes)
+        return made[seat][2]

@@ -51,7 +51,8 @@ class Rotation:
         """Call it before the first hand, once the bots are loaded."""
         for seat, bot in enumerate(self.bots):
             if self._plan.keeps_logs or bot.has_hand_over:
-                bot.record, self._keeps_events = SeatRecord(self._plan, self._number, seat, stack), True
+                bot.record = SeatRecord(self._plan, self._number, seat, stack, bot.has_hand_over)
+                self._keeps_events = True
 
     def begin(self, order: Sequence[int], needs_events: bool) -> Position:
         """Seat the bots in this order, and deal. The position's table is this rotation's own."""
@@ -125,5 +126,5 @@ class Rotation:
         records = {seat: bot.record for seat, bot in enumerate(self.bots) if bot.record}
         for (seat, record), events in zip(records.items(), self._table.events(records), strict=True):
             result = record.add_hand(events)
-            if result and self.bots[seat].has_hand_over and (fault := (await self.bots[seat].ask(result)).fault):
+            if result and (fault := (await self.bots[seat].ask(result)).fault):
                 self._on_update(Forfeit(self._lineup[seat], f"hand_over failed: {fault}", self._number, deal, False))

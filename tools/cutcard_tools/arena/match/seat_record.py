@@ -26,11 +26,11 @@ _OF_THE_GAME = (events.Shuffled, events.Dealt, events.Moved, events.Acted, event
 class SeatRecord:
     """Takes the events of a bot's seat a hand at a time. It tells of one table, also if that takes over another."""
 
-    def __init__(self, plan: MatchPlan, rotation: int, seat: int, stack: ExitStack) -> None:
+    def __init__(self, plan: MatchPlan, rotation: int, seat: int, stack: ExitStack, gives_results: bool = True) -> None:
         """`seat` is the one in which it begins. `stack` closes the log."""
         self.view = _first_view(plan, rotation)
         self._lasting_piles = set(self.view.piles)
-        self._watcher = HandWatcher(self.view, seat)
+        self._watcher = HandWatcher(self.view, seat) if gives_results else None
         self._seat = seat
         self.faults: list[str | None] = []
         """For each of the seat's turns in the hand in play, why it was forfeited, if it was."""
@@ -70,7 +70,7 @@ class SeatRecord:
         fold(self.view, event)
         if self._log:
             self._log.add(event, needed, fault)
-        return self._watcher.follow(event, self.view)
+        return self._watcher.follow(event, self.view) if self._watcher else None
 
     def _gathered(self) -> events.Gathered:
         piles = self.view.piles
@@ -92,7 +92,7 @@ class _Log:
         self._histories: PhhWriter | None = None
         game = find_game(start.view.game or "")
         if issubclass(game, Poker) and "phh" in game.about.formats:
-            self._histories = PhhWriter(game)
+            self._histories = PhhWriter(game, trusted=True)
             self._histories.follow(start)
         self._file = stack.enter_context(new_file(stem.with_suffix(".phhs" if self._histories else ".jsonl")))
         self._write(start)
@@ -100,8 +100,9 @@ class _Log:
 
     def add(self, event: Event, needed: bool, fault: str | None) -> None:
         if self._histories:
-            text = self._histories.follow(event, f"forfeited: {fault}" if fault else "")
-            self._file.write((text + self._histories.close()).encode())  # In a match, nobody shows cards afterwards.
+            self._histories.follow(event, f"forfeited: {fault}" if fault else "")
+            if type(event) is StateChanged and event.state.to_act is None:  # In a match, nobody shows cards afterwards.
+                self._file.write(self._histories.close().encode())
         elif needed:
             self._seq += 1
             self._write(replace(event, seq=self._seq))

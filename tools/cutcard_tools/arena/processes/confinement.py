@@ -9,6 +9,7 @@ import errno
 import json
 import os
 import resource
+import select
 import socket
 import subprocess
 from contextlib import suppress
@@ -19,10 +20,11 @@ from cutcard.errors import CutcardError
 from cutcard_tools.arena.processes.sandbox import MOST_OPEN_FILES, MOST_PROCESSES, Sandbox
 
 NOBODY = 65_534
+MEMORY_CHECK_S = 0.1
 
 _NEW_USER = 0x1000_0000
 _NAMESPACES = {"mount": 0x2_0000, "uts": 0x400_0000, "ipc": 0x800_0000, "pid": 0x2000_0000, "net": 0x4000_0000}
-_CAPABILITIES_VERSION = 0x2008_0522
+_CAPABILITIES_VERSION, _PIDFD_OPEN = 0x2008_0522, 434
 _ALLOW, _FAIL_WITH, _EQUALS = 0x7FFF_0000, 0x5_0000, 4
 
 _FORBIDDEN = (
@@ -40,7 +42,7 @@ class Confinement:
     """Making one moves this process into the sandbox's namespaces, though only its children can be seen from there."""
 
     def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox, self._is_root, self._filter = sandbox, os.geteuid() == 0, system_call_filter()
+        self._sandbox, self._is_root, self._filter = sandbox, os.geteuid() == 0, _system_call_filter()
         info, info_end = os.pipe()
         unshared = [f"--unshare-{name}" for name in _NAMESPACES if name != "mount"]
         unshared += ["--cap-drop", "ALL"] if self._is_root else ["--unshare-user"]
@@ -59,7 +61,7 @@ class Confinement:
         with open(info, "rb") as described, holder.stdout:
             if (echo := holder.stdout.read(1)) != b"\0":
                 raise CutcardError((echo + holder.stdout.read()).decode(errors="replace").strip())
-            first = os.pidfd_open(json.load(described)["child-pid"])
+            first = _pidfd(json.load(described)["child-pid"])
         _check(_libc.setns(first, sum(_NAMESPACES.values()) + (0 if self._is_root else _NEW_USER)))
         os.close(first)
 
@@ -85,7 +87,15 @@ class Confinement:
         if failure := _seccomp().seccomp_load(self._filter):
             raise OSError(-failure, os.strerror(-failure))
 
-    def has_too_much_memory(self) -> bool:
+    def watch(self, pid: int, control: socket.socket) -> bool:
+        """Wait until the child ends or `control` is closed. Returns False if it takes too much memory first."""
+        awaited = control.fileno(), _pidfd(pid)
+        while not select.select(awaited, [], [], MEMORY_CHECK_S)[0]:
+            if self._has_too_much_memory():
+                return False
+        return True
+
+    def _has_too_much_memory(self) -> bool:
         """The system limits each process, and this is about all of them together."""
         kilobytes = 0
         for pid in filter(str.isdigit, os.listdir("/proc")):
@@ -105,8 +115,7 @@ class _Comparison(ctypes.Structure):
     _fields_ = ("argument", ctypes.c_uint), ("test", ctypes.c_int), ("a", ctypes.c_uint64), ("b", ctypes.c_uint64)
 
 
-@cache
-def system_call_filter() -> ctypes.c_void_p:
+def _system_call_filter() -> ctypes.c_void_p:
     library = _seccomp()
     library.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(library.seccomp_init(_ALLOW))
@@ -130,6 +139,12 @@ def _seccomp() -> ctypes.CDLL:
     return ctypes.CDLL("libseccomp.so.2")
 
 
-def _check(result: int) -> None:
-    if result:
+def _pidfd(pid: int) -> int:
+    """Not every build of Python has `os.pidfd_open`."""
+    return _check(_libc.syscall(_PIDFD_OPEN, pid, 0))
+
+
+def _check(result: int) -> int:
+    if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result

@@ -22,8 +22,6 @@ from cutcard_tools.arena.processes.launcher import INHERITED_FD, Request
 from cutcard_tools.child_main import Parent, call_main
 from cutcard_tools.child_process import how_it_ended
 
-MEMORY_CHECK_S = 0.1
-
 
 def serve(game: str, module: str) -> None:
     import_module(module)
@@ -69,7 +67,11 @@ def _start(control: socket.socket, descriptors: list[int]) -> None:
     for descriptor in descriptors:
         os.close(descriptor)
     _say(control, f"{pid}\n")
-    in_bounds = _wait(pid, control, confinement)
+    in_bounds = True
+    if confinement:
+        in_bounds = confinement.watch(pid, control)
+    else:
+        _wait(pid, control)
     for kill in (os.kill, os.killpg):  # It may not yet have a group.
         with suppress(ProcessLookupError):
             kill(pid, signal.SIGKILL)
@@ -85,20 +87,15 @@ def _say(control: socket.socket, text: str) -> None:
         control.sendall(text.encode(errors="replace"))
 
 
-def _wait(pid: int, control: socket.socket, confinement: Confinement | None) -> bool:
-    """Wait until the child ends or is no longer wanted. Returns False if it takes too much memory first."""
+def _wait(pid: int, control: socket.socket) -> None:
+    """Until the child ends or is no longer wanted."""
     woken, waking = os.pipe2(os.O_NONBLOCK)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.set_wakeup_fd(waking, warn_on_full_buffer=False)
     while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
-        ready = select.select([control.fileno(), woken], [], [], MEMORY_CHECK_S if confinement else None)[0]
-        if control.fileno() in ready:
-            break
-        if ready:
-            os.read(woken, 4096)
-        if confinement and confinement.has_too_much_memory():
-            return False
-    return True
+        if control.fileno() in select.select([control.fileno(), woken], [], [])[0]:
+            return
+        os.read(woken, 4096)
 
 
 def _be_the_child(request: Request, confinement: Confinement | None, descriptors: list[int]) -> None:

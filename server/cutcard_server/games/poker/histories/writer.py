@@ -8,7 +8,7 @@ from cutcard.fairness.checker import checked_fold
 from cutcard.records import Start
 from cutcard.text import sanitize
 from cutcard.turns import GameState
-from cutcard.view import View
+from cutcard.view import View, fold
 from cutcard_server.games.poker import Poker
 from cutcard_server.games.poker.evaluator import WELL_KNOWN
 from cutcard_server.games.poker.histories.hand import Move, SeenHand
@@ -19,8 +19,9 @@ _BETTING = ("fold", "check", "call", "bet", "raise")
 class HistoryWriter:
     """A format gives `line` and `text`. A hand that began before the record does is left out."""
 
-    def __init__(self, game: type[Poker]) -> None:
-        self.game = game
+    def __init__(self, game: type[Poker], *, trusted: bool = False) -> None:
+        """The events of a `trusted` record are not checked."""
+        self.game, self._fold = game, fold if trusted else checked_fold
         self.known_as = next((name for name in WELL_KNOWN if WELL_KNOWN[name] == (game.hole_cards, game.evaluator)), "")
         self.table = ""
         self.viewer: int | None = None
@@ -44,7 +45,7 @@ class HistoryWriter:
     def follow(self, entry: Entry, comment: str = "") -> str:
         """Return the history of the hand that this entry completes, or "". An action may have a comment."""
         try:
-            return self._follow(entry, sanitize(comment))
+            return self._follow(entry, comment and sanitize(comment))
         except (ProofViolation, LookupError, TypeError, ValueError):
             raise Unavailable("the record is not poker as this version of cutcard knows it") from None
 
@@ -63,7 +64,7 @@ class HistoryWriter:
         if not isinstance(entry, Event) or not (view := self._view):
             return ""
         last_hand, hand = view.state.hand if view.state else 0, self._hand
-        checked_fold(view, entry)
+        self._fold(view, entry)
         if isinstance(entry, StateChanged):
             return self._follow_state(view, entry.state, entry.at, is_new=entry.state.hand > last_hand)
         if isinstance(entry, Reseated) and self.viewer is not None:

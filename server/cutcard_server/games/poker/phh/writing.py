@@ -8,6 +8,8 @@ from cutcard_server.games.poker.histories.writer import HistoryWriter
 from cutcard_server.games.poker.phh.notation import IMPLIED, OUT_OF_TURN, written
 from cutcard_server.games.poker.phh.variants import code_of
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class PhhWriter(HistoryWriter):
     def line(self, hand: SeenHand, move: Move) -> str:
@@ -47,7 +49,7 @@ class PhhWriter(HistoryWriter):
         if hand.last_state and (winnings := hand.last_state.winnings):
             fields["finishing_stacks"] = [hand.stacks[seat] + winnings[seat] for seat in hand.seats]
         # These values are the same in JSON as in TOML.
-        rows = [f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items()]
+        rows = [f"{name} = {_as_json(value)}\n" for name, value in fields.items()]
         return f"[{hand.number}]\n{''.join(rows)}\n"
 
 
