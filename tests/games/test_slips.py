@@ -18,9 +18,17 @@ from cutcard_server.store import Writes
 from cutcard_server.store.memory import MemoryStore
 from tests.support import slipping_game
 from tests.support.games import AT_ONCE, install
+from tests.support.matches import BOTH_WAYS
 from tests.support.slipping_game import SURROGATE, Slipping, Text
 
 TARGET = "tests.support.slipping_game:Slipping"
+
+IMPATIENT_COMMAND = """
+import sys
+if "match" in sys.orig_argv:
+    from cutcard_tools.bots import messages
+    messages.LOAD_S = 1
+"""
 
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="signals")
 
@@ -231,9 +239,28 @@ def installed_for_commands(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), str(Path(__file__).parents[2])]))
 
 
-def test_a_local_match_blames_a_game_that_exits(cutcard, installed_for_commands):
-    done = cutcard("match", "slipping", "random", "random", "--local", "--option", "at=act", "--option", "slip=exit")
-    assert done.returncode == 1 and "the game stopped: its rules raised SystemExit" in done.stderr
+@pytest.mark.slow
+@BOTH_WAYS
+@pytest.mark.parametrize(
+    ("slip", "error"),
+    [
+        ("exit", "SystemExit"),
+        ("value error", "ValueError"),
+        ("interrupt", "KeyboardInterrupt"),
+        ("cancel", "CancelledError"),
+    ],
+)
+def test_a_match_blames_a_game_that_raises_in_one_line(cutcard, installed_for_commands, way, slip, error):
+    done = cutcard("match", "slipping", "random", "random", "--option", "at=act", "--option", f"slip={slip}", *way)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1), done.stderr
+    assert f"the game stopped: its rules raised {error}" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_match_blames_a_game_that_hangs_in_one_line(cutcard, tmp_path, installed_for_commands):
+    (tmp_path / "sitecustomize.py").write_text(IMPATIENT_COMMAND)
+    done = cutcard("match", "slipping", "random", "random", "--option", "at=act", "--option", "slip=hang")
+    assert (done.returncode, done.stdout, done.stderr) == (1, "", "cutcard: the game stopped: its rules hang\n")
 
 
 @needs_signals

@@ -123,7 +123,8 @@ def test_a_match_outlasts_a_bot_that_misbehaves(windows, slip, flags, told):
 
 def test_a_contest_runs_a_bot_from_a_file_and_writes_its_report(windows, pytestconfig):
     shutil.copy(pytestconfig.rootpath / "examples/bots/tight.py", windows.folder)
-    printed = windows.cutcard("contest", "holdem", "tight.py", "house", "random", "--hands", 10, "--out", "results é")
+    flags = "--hands", 10, "--trusted", "--out", "results é"
+    printed = windows.cutcard("contest", "holdem", "tight.py", "house", "random", *flags)
     assert all(name in printed for name in ("tight", "house", "random"))
     assert any((windows.folder / "results é").glob("*.html"))
 

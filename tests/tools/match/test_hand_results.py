@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import ExitStack
+from itertools import count
 from random import Random
 
 import pytest
@@ -45,12 +46,12 @@ def at_a_local_table(plan):
         member.name = plan.names[member.place]
     logs = ExitStack()
     records, results = [SeatRecord(plan, 0, seat, logs) for seat in seats], [[] for _ in seats]
-    for deal in range(1, HANDS + 1):
+    for _ in range(HANDS):
         table.begin()
         while table.game.to_act is not None:
             table.act(chosen(table.turn()))
         for seat, happened in zip(seats, table.events(seats), strict=True):
-            results[seat].append(records[seat].add_hand(happened, deal))
+            results[seat].append(records[seat].add_hand(happened))
     logs.close()
     return results
 
@@ -59,8 +60,10 @@ def at_a_local_table(plan):
 async def test_a_local_table_tells_a_seat_exactly_what_a_real_one_does(venue, tmp_path, game):
     bots = max(2, find_game(game).seats[0])
     plan = make_plan(game, ["random"] * bots, HANDS * bots)
+    names = ["ada", "player 1", "player 2", "player 3"][:bots]
+    plan = replace(plan, names=names, folders=[str(tmp_path)] * bots, keeps_logs=True)
     plan = replace(
-        plan, names=["ada", "player 1", "player 2", "player 3"], folders=[str(tmp_path)] * bots, keeps_logs=True
+        plan, seed=next(seed for seed in count() if replace(plan, seed=seed).first_lineup(0) == [*range(bots)])
     )
     real = await at_a_real_table(venue, plan)
     assert at_a_local_table(plan) == real

@@ -3,15 +3,12 @@
 import json
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.support.matches import BOTH_WAYS, lines_of, match
+from tests.support.matches import BOTH_WAYS, EXAMPLES, lines_of, match
 
 pytestmark = pytest.mark.slow
-
-EXAMPLES = Path(__file__).parents[3] / "examples/bots"
 
 LISTENER = """
 heard = []

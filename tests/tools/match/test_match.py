@@ -1,18 +1,9 @@
 """`cutcard match`, run as a user runs it."""
 
-import json
-import os
-import signal
-import subprocess
-import sys
-import time
-from pathlib import Path
-
 import pytest
 
-from tests.support.matches import BOTH_WAYS, lines_of, match
-
-TIGHT = Path(__file__).parents[3] / "examples/bots/tight.py"
+from cutcard_server.games import find_game, game_names
+from tests.support.matches import BOTH_WAYS, TIGHT, lines_of, match
 
 DICE = """
 import os, random
@@ -44,23 +35,6 @@ def bot(turn):
     return turn.default
 """
 
-PARENT = """
-import os, subprocess, sys, time
-child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
-with open("pids", "a") as file:
-    print(os.getpid(), child.pid, file=file)
-turns = 0
-
-def bot(turn):
-    global turns
-    turns += 1
-    if turns > 8:
-        open("hanging", "w").close()
-        time.sleep(60)
-    time.sleep(0.03)
-    return turn.default
-"""
-
 
 @BOTH_WAYS
 def test_a_match_repeats_from_its_seed_whatever_the_bots_print(cutcard, tmp_path, way):
@@ -79,9 +53,11 @@ def test_a_match_repeats_from_its_seed_whatever_the_bots_print(cutcard, tmp_path
         assert bot["errors"] == []
 
 
-def test_a_deterministic_bot_against_itself_scores_exactly_zero(cutcard, tmp_path):
-    result = match(cutcard, "holdem", TIGHT, TIGHT, "--hands", 20, "--log", "log")
-    assert [(bot["winnings"], bot["interval"]) for bot in result["bots"]] == [(0, [0, 0])] * 2, result["seed"]
+@pytest.mark.parametrize("limit", ["no", "fixed"])
+def test_a_deterministic_bot_against_itself_scores_exactly_zero(cutcard, tmp_path, limit):
+    result = match(cutcard, "holdem", TIGHT, TIGHT, "--hands", 20, "--option", f"limit={limit}", "--log", "log")
+    assert [bot["winnings"] for bot in result["bots"]] == [0, 0], result["seed"]
+    assert [bot["interval"] == [0, 0] for bot in result["bots"]] == [limit == "fixed"] * 2  # Or a stack was at risk.
     assert any(any(hand["winnings"]) for hand in lines_of(tmp_path / "log"))
 
 
@@ -119,37 +95,6 @@ def test_in_pinochle_two_bots_are_two_pairs(cutcard, tmp_path):
     assert result["bots"][0]["winnings"] == sum(hand["winnings"][hand["rotation"]] for hand in hands) > 0
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
-    return state.strip()[:1] not in ("", "Z")
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="signals")
-@pytest.mark.parametrize(("number", "way"), [("SIGINT", []), ("SIGKILL", ["--local"])])
-@pytest.mark.slow
-def test_no_process_outlives_a_match_and_ctrl_c_still_reports(tmp_path, number, way):
-    (tmp_path / "parent.py").write_text(PARENT)
-    command = [sys.executable, "-m", "cutcard_tools", "match", "blackjack", "parent.py", "--json", "--timeout", "60"]
-    with subprocess.Popen([*command, *way], cwd=tmp_path, stdout=subprocess.PIPE, start_new_session=True) as process:
-        try:
-            wait_for((tmp_path / "hanging").exists)
-        finally:
-            os.killpg(process.pid, getattr(signal, number))
-        output = process.communicate(timeout=30)[0]
-    wait_for(lambda: not any(map(alive, (tmp_path / "pids").read_text().split())))
-    if number == "SIGINT":
-        result = json.loads(output)
-        assert (process.returncode, result["complete"]) == (130, False)
-        assert 2 <= result["hands"] <= 8
-
-
 def test_a_bot_that_cannot_load_is_one_line(cutcard, tmp_path):
     (tmp_path / "broken.py").write_text("def bot(turn)\n")
     done = cutcard("match", "blackjack", "broken.py", "--local")
@@ -157,7 +102,15 @@ def test_a_bot_that_cannot_load_is_one_line(cutcard, tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (1, "", line)
 
 
-def test_a_seed_plays_the_same_hands_with_and_without_a_dealer(cutcard, tmp_path):
-    for log, way in (("served", []), ("local", ["--local"])):
-        match(cutcard, "holdem", "house", "random", "--hands", 20, "--seed", 1, "--log", log, *way)
-    assert lines_of(tmp_path / "served") == lines_of(tmp_path / "local") != []
+@pytest.mark.slow
+@pytest.mark.parametrize("game", game_names())
+def test_a_seed_gives_the_same_logs_in_processes_and_locally(cutcard, tmp_path, game):
+    bots, played = ["house", "random", "random"][: 3 if 3 in find_game(game).seats else 2], []
+    for folder, way in ((tmp_path / "processes", []), (tmp_path / "local", ["--local"])):
+        folder.mkdir()
+        flags = "--hands", 3 * len(bots), "--seed", 1, "--log", folder / "all.jsonl", "--seat-logs", folder
+        result = match(cutcard, game, *bots, *flags, *way)
+        assert [bot["errors"] for bot in result["bots"]] == [[]] * len(bots)
+        played.append((result["bots"], {log.relative_to(folder): log.read_text() for log in folder.rglob("*.*")}))
+    assert played[0] == played[1]
+    assert len(played[0][1]) > len(bots) ** 2

@@ -9,6 +9,17 @@ from cutcard_tools.bots import load_bot
 from tests.support.matches import BOTH_WAYS, lines_of, match
 from tests.support.search_games import BEST, DEFAULT, QUICK, TOO_GREEDY, install_everywhere
 
+SEARCHER = """
+from cutcard_tools.bots import load_bot
+
+search = load_bot("search:3", "euchre")
+
+def bot(turn):
+    with open("seen", "a") as file:
+        print(turn.seat, repr(turn.history), file=file)
+    return search(turn)
+"""
+
 WRONG = [
     *(("hearts", spec, "give seconds as in search:0.5s") for spec in ("search:0", "search:x", "search:nans")),
     ("holdem", "search", "search cannot play holdem"),
@@ -23,7 +34,7 @@ def doors(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["cribbage", "euchre"])
-def test_a_seed_and_a_count_of_samples_repeat_a_match_served_and_local_alike(cutcard, tmp_path, game):
+def test_a_seed_and_a_count_of_samples_repeat_a_match_in_processes_and_locally_alike(cutcard, tmp_path, game):
     played = []
     for number, way in enumerate([["--local"], ["--local"], []]):
         result = match(cutcard, game, "search:4", "house", "--hands", 4, "--seed", 1, "--log", f"log{number}", *way)
@@ -31,6 +42,19 @@ def test_a_seed_and_a_count_of_samples_repeat_a_match_served_and_local_alike(cut
         hands = sorted(lines_of(tmp_path / f"log{number}"), key=lambda hand: (hand["deal"], hand["rotation"]))
         played.append([(hand["actions"], hand["winnings"]) for hand in hands])
     assert played[0] == played[1] == played[2]
+
+
+@pytest.mark.slow
+def test_a_bot_in_a_process_has_the_history_to_search_by_while_it_changes_seats(cutcard, tmp_path):
+    (tmp_path / "searcher.py").write_text(SEARCHER)
+    seen = []
+    for way in ([], ["--local"]):
+        result = match(cutcard, "euchre", "searcher.py", *["house"] * 3, "--hands", 12, "--seed", 1, *way)
+        assert result["bots"][0]["errors"] == []
+        seen.append((tmp_path / "seen").read_text().splitlines())
+        (tmp_path / "seen").unlink()
+    assert seen[0] == seen[1]
+    assert all("Dealt(" in history for history in seen[0]) and any("Acted(" in history for history in seen[0])
 
 
 @pytest.mark.slow
