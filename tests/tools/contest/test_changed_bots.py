@@ -2,9 +2,8 @@
 
 import pytest
 
-from cutcard_tools.arena.contest.plan import entrants_of
-
-PASSES = "def bot(turn):\n    return turn.default\n"
+from cutcard_tools.arena.contest.entrants import entrants_of
+from tests.support.contests import CALLER, PASSES, printed, write
 
 
 @pytest.mark.slow
@@ -16,6 +15,22 @@ def test_a_changed_module_replays_only_the_bot_that_imports_it(cutcard, tmp_path
     assert "All the matches were played earlier" in cutcard(*command).stderr
     (tmp_path / "style.py").write_text("def bot(turn):\n    return turn.legal[-1].least()\n")
     assert "Going on after 1 of 3" in cutcard(*command).stderr
+
+
+@pytest.mark.slow
+def test_any_changed_file_in_its_own_folder_replays_only_that_bot_and_on_new_deals(cutcard, tmp_path):
+    shows = "def bot(turn):\n    print(f'\"{turn.hand}\"')\n    return turn.default\n"
+    files = {"ada/bot.py": shows, "ada/plans/loose.py": "", "ada/weights.bin": "", "bo/bot.py": PASSES}
+    write(tmp_path, files | {"cy/bot.py": CALLER})
+    command = "contest", "holdem", "ada/bot.py", "bo/bot.py", "cy/bot.py", "--hands", 8, "--trusted", "--out", "out"
+    assert cutcard(*command, "--seed", 1).returncode == 0
+    for changed in ("ada/plans/loose.py", "ada/weights.bin"):
+        hands = printed(tmp_path / "out", "ada")
+        write(tmp_path, {changed: "# changed"})
+        said = cutcard(*command).stderr
+        assert "Going on after 1 of 3" in said and said.count("ada ") == 2
+        new = printed(tmp_path / "out", "ada")
+        assert len(set(new) & set(hands)) < len(set(new)) / 2
 
 
 @pytest.mark.parametrize(
@@ -32,10 +47,8 @@ def test_a_changed_module_replays_only_the_bot_that_imports_it(cutcard, tmp_path
     ],
 )
 def test_what_counts_as_part_of_a_bot(tmp_path, files, counts):
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_bytes(text.encode())
+    write(tmp_path, files)
     bot, *_, last = (tmp_path / name for name in files)
-    before = entrants_of("holdem", [str(bot), "house"])
+    before = entrants_of("holdem", [str(bot), "house"], tmp_path / "out")
     last.write_text("changed")
-    assert (entrants_of("holdem", [str(bot), "house"]) != before) == counts
+    assert (entrants_of("holdem", [str(bot), "house"], tmp_path / "out") != before) == counts

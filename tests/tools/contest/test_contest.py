@@ -4,52 +4,17 @@ import json
 import re
 import shutil
 import signal
-import subprocess
 import sys
-import time
 import tomllib
-from contextlib import ExitStack
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from playwright.async_api import async_playwright
 
+from tests.support.contests import CALLER, by_name, contest, read_until, wait_for, write
 from tests.web.visitor import CHROMIUM_FLAGS
 
 pytestmark = pytest.mark.slow
-
-CALLER = "def bot(turn):\n    return 'call' if turn.can('call') else turn.default\n"
-
-
-def contest(cutcard, *arguments):
-    done = cutcard("contest", *arguments, "--json", timeout=180)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
-
-
-@pytest.fixture
-def start(tmp_path):
-    with ExitStack() as stack:
-
-        def start(*arguments):
-            command = [sys.executable, "-m", "cutcard_tools", *map(str, arguments)]
-            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, text=True, **pipes))
-            stack.callback(process.kill)
-            return process
-
-        yield start
-
-
-def read_until(process, pattern):
-    return next(found for line in process.stderr if (found := re.search(pattern, line)))
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_bots_that_crash_hang_or_cannot_load_only_forfeit(cutcard, tmp_path):
@@ -110,6 +75,14 @@ def test_a_table_of_four_gives_each_entrant_a_record_that_replays(cutcard, tmp_p
     ]
     replayed = cutcard("replay", logs[0])
     assert (replayed.returncode, "random#1" in replayed.stdout) == (0, True)
+
+
+def test_entrants_are_named_by_their_folders_unless_a_name_is_given(cutcard, tmp_path):
+    write(tmp_path, {f"subs/{name}/bot.py": CALLER for name in ("ada", "bo", "cy")})
+    bots = "subs/ada/bot.py", "subs/bo/bot.py", "Cy Young=subs/cy/bot.py"
+    result = contest(cutcard, "holdem", *bots, "--hands", 2, "--local", "--out", "out")
+    assert sorted(by_name(result)) == ["Cy Young", "ada", "bo"]
+    assert sorted(each.name for each in (tmp_path / "out/entrants").iterdir()) == ["Cy_Young", "ada", "bo"]
 
 
 def test_remote_entrants_play_independent_deals_while_the_class_watches(cutcard, start, tmp_path):
@@ -177,10 +150,16 @@ def test_an_absent_entrant_is_unranked_and_a_rerun_lets_it_in(cutcard, start, tm
 
     (tmp_path / "ada.py").write_text("def bot(turn):\n    raise ValueError(turn.rng.random())")
     organiser = start("contest", *arguments, "--json")
-    read_until(organiser, "Going on after 1 of 3")
+    assert read_until(organiser, "(Playing|Going on after).*")[0].startswith("Going on after 1 of 3")
     entered = cutcard("enter", read_until(organiser, r'cutcard enter "(\S+)"')[1], "ada.py", timeout=120).stderr
     standings = json.loads(organiser.communicate(timeout=60)[0])["standings"]
-    assert [(each["unranked"], each["matches"]) for each in standings] == [(None, 2)] * 3
+    assert [(each["unranked"], each["failing"], each["matches"]) for each in standings] == [
+        (None, False, 1),
+        (None, False, 1),
+        (None, True, 0),
+    ]
+    assert sorted(each.name for each in tmp_path.glob("contest-logs/*/*")) == ["vs-house", "vs-random"]
+    assert "ada is ranked last" in entered
     forfeits = next(each["forfeits"] for each in standings if each["remote"])
     assert entered.count("ValueError") == 1 and f"failed {forfeits} times in all" in entered
     assert sum(log.read_text().count("# forfeited") for log in tmp_path.glob("contest-logs/*/*/*.phhs")) == forfeits
@@ -191,7 +170,7 @@ def test_an_absent_entrant_is_unranked_and_a_rerun_lets_it_in(cutcard, start, tm
     [
         (["house"], "takes 2 to 200 bots"),
         (["house", "gone.py"], "cannot read gone.py"),
-        (["remote:a"] * 2, "two entrants"),
+        (["remote:a"] * 2, "two bots have the name"),
     ],
 )
 def test_a_wrong_command_line_is_refused_before_anything_is_written(cutcard, tmp_path, arguments, cause):

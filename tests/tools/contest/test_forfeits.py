@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -10,7 +11,10 @@ from msgspec.structs import replace
 
 from cutcard.errors import IllegalAction
 from cutcard.turns import Action, Legal, checked
+from cutcard_tools.arena.contest.entrants import Entrant
 from cutcard_tools.arena.contest.folder import ContestFolder
+from cutcard_tools.arena.contest.plan import Settings
+from cutcard_tools.arena.contest.planner import Planner
 from cutcard_tools.arena.contest.remote import RemoteEntrant
 from cutcard_tools.arena.contest.report import report
 from cutcard_tools.arena.contest.runner import Runner
@@ -18,42 +22,65 @@ from cutcard_tools.arena.contest.standings import rank
 from cutcard_tools.arena.contest.summary import summary
 from cutcard_tools.arena.contest.tally import Tally
 from cutcard_tools.arena.match.output import OutputFile
+from cutcard_tools.arena.match.plan import Launch, make_plan
 from cutcard_tools.arena.match.updates import Forfeit, PlayedDeal
-from tests.tools.contest.test_figures import contest_of, simulated
+from cutcard_tools.arena.processes.launcher import Launcher
+
+
+def contest_of(names, deals, folder=Path()):
+    settings = Settings(
+        game="holdem", hands=2 * deals, seed=1, options={}, timeout=5, local=True, table_size=2, logs=False
+    )
+    entrants = [Entrant(name, name, name.replace(":", "_"), "", Launch(name)) for name in names]
+    template = make_plan("holdem", ["random"] * 2, 2 * deals, seed=1)
+    return settings, entrants, Planner(settings, lambda bots: template, entrants, folder)
+
+
+def simulated(fixture, skill, rng):
+    """A hand is worth the difference in skill, and noise."""
+    tally, (one, other) = Tally(fixture.plan), fixture.plan.names
+    for _ in range(fixture.plan.deals):
+        won = round(rng.gauss(2 * (skill.get(one, 0) - skill.get(other, 0)), 100))
+        tally.add(PlayedDeal([won, -won], [2, 2]))
+    return tally.played()
 
 
 @pytest.mark.parametrize("names", ["ab", "abcd"])
 def test_a_bot_that_never_loaded_is_unranked_and_moves_nobodys_figures(names):
-    settings, entrants, _ = contest = contest_of(names, 50)
-    _, played = simulated(contest, {"a": 90, "b": 60}, Random(1))
+    settings, entrants, planner = contest_of(names, 50)
+    rng = Random(1)
+    played = [simulated(fixture, {"a": 90, "b": 60}, rng) for fixture in planner.fixtures]
     without = [match for match in played if match.bots[0].name != "a"]
     played = [match if match in without else replace(match, missed_by={"a": "SyntaxError: <b>"}) for match in played]
     result = rank(settings, entrants, played, len(played))
     *others, last = result.standings
     assert (last.name, last.place, last.per_hand, last.ahead_of) == ("a", None, None, [])
-    assert others == rank(settings, entrants[1:], without, len(without)).standings
+    alone = rank(settings, entrants[1:], without, len(without)).standings
+    assert [replace(each, turns=0) for each in others] == [replace(each, turns=0) for each in alone]
     assert "a is unranked, because it missed a match: SyntaxError: <b>" in summary(result)
     assert "a is unranked, because it missed a match: SyntaxError: &lt;b&gt;" in report(result, played)
 
 
 async def test_a_missed_match_waits_again_and_is_not_blamed_on_whoever_came_the_first_time(tmp_path):
-    (fixture,) = contest_of(["remote:ada", "remote:bo"], 1)[2]
+    planner = contest_of(["remote:ada", "remote:bo"], 1, tmp_path / "entrants")[2]
+    (fixture,) = planner.fixtures
     tally = Tally(fixture.plan)
     tally.add(Forfeit(0, "it is not connected", of_turn=False))
     with ContestFolder(tmp_path) as folder:
         folder.finish(fixture, tally.played(), [[], []])
-        runner = Runner([fixture], folder, {name: RemoteEntrant(name, "", "holdem") for name in fixture.plan.names})
+        remote = {name: RemoteEntrant(name, "", "holdem") for name in fixture.plan.names}
+        runner = Runner(planner, folder, remote, Launcher())
         assert runner.awaited == ["remote:ada", "remote:bo"]
         await runner.run(1, 0)
     assert list(runner.played[0].missed_by) == ["remote:ada"]
 
 
 def test_errors_are_grouped_by_cause_and_their_counts_add_up():
-    settings, entrants, fixtures = contest_of("abc", 1)
+    settings, entrants, planner = contest_of("abc", 1)
     played = []
-    for number, fixture in enumerate(fixtures[:2]):
+    for number, fixture in enumerate(planner.fixtures[:2]):
         tally = Tally(fixture.plan)
-        tally.add(PlayedDeal([[0, 0], [0, 0]], []))
+        tally.add(PlayedDeal([0, 0], [32, 32]))
         for turn in range(16):
             with pytest.raises(IllegalAction, match=r"round\(\)") as refusal:
                 checked(Action("raise", 20.4 + turn + number), [Legal("raise", min=turn, max=99)])
