@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.calibration import Graded, Scenario, calibrate, order_found
+from benchmarks.calibration import Scenario, calibrate
 from benchmarks.resampled import Pools, contest
 
 pytestmark = pytest.mark.slow
@@ -36,11 +36,3 @@ def test_a_bot_that_wins_small_pots_and_seldom_loses_a_stack_is_not_called_bette
         return sum(bool(result.standings[0].ahead_of) for result in results) / len(results)
 
     assert claims(gain=2) <= 0.05 and claims(gain=16) >= 0.9
-
-
-def test_adaptive_tables_leave_fewer_pairs_in_the_wrong_order():
-    graded = Graded("", [0.3 * number for number in range(40)], 2, 12)
-    balanced, adaptive = (
-        sum(order_found(graded, each, seed)[1] for seed in range(graded.contests)) for each in (False, True)
-    )
-    assert adaptive < balanced

@@ -5,8 +5,8 @@ result is corrected for the strength of the opponents, and the draw of tables is
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from cutcard_tools.arena.contest.tally import PlayedMatch
@@ -14,6 +14,8 @@ from cutcard_tools.arena.match.estimates import Estimate, Sum, pooled
 
 MOST_FITTING_STEPS = 500
 FITTED_WITHIN = 1e-9
+LEAST_LEFT = 0.1
+"""Of an entrant's scatter, after the fit. With less, its results say too little about the luck of the draw."""
 
 
 class Field:
@@ -29,7 +31,7 @@ class Field:
         for number, table in enumerate(self._tables):
             for position, name in enumerate(table):
                 self._places[name][number] = position
-        self._weights = self._weigh()
+        self._weights = self._weigh() if matches else {}
         self._parts = {
             name: {
                 number: Sum.of(self._samples[number], {at: self._weights[name][number]}) for number, at in own.items()
@@ -43,42 +45,69 @@ class Field:
         self.estimates = {name: self._estimate(name) for name in self._places}
 
     def _weigh(self) -> dict[str, dict[int, float]]:
-        """An entrant that plays more often turns up more often as an opponent, so its tables count for less."""
-        shares = [1 / math.prod(len(self._places[name]) for name in table) for table in self._tables]
+        """A table stands for itself and for its share of those not played, which is less if its entrants play often.
+
+        So an entrant that has played all its tables has them count equally.
+        """
+        count, size = len(self._places), len(self._tables[0])
+        usual = math.comb(count, size) / len(self._tables) - 1
+        unplayed = {name: math.comb(count - 1, size - 1) / len(own) - 1 for name, own in self._places.items()}
+        shares = [1 + (usual and usual * math.prod(unplayed[name] / usual for name in table)) for table in self._tables]
         totals = {name: sum(shares[number] for number in own) for name, own in self._places.items()}
         return {name: {number: shares[number] / totals[name] for number in own} for name, own in self._places.items()}
 
     def _allow_for_the_draw(self) -> None:
-        """Take a result for the entrant's strength less its opponents' mean. What is left over is the draw's luck."""
+        """Take a result for the entrant's strength less its opponents' mean. What is left over is the draw's luck.
+
+        An entrant's misfit is the variance of that remainder from table to table, without the luck of the deals.
+        """
         count, size = len(self._places), len(self._tables[0])
         opposed = not any(sum(samples.sums) for samples in self._samples)  # At blackjack, opponents take nothing.
-        strength = self._strengths() if opposed else self._means.copy()
-        scatter, noise, squares = dict[str, float](), dict[str, float](), dict[str, float]()
-        for name, weights in self._weights.items():
-            expected = {
-                number: strength[name]
-                - opposed * fmean(strength[each] for each in self._tables[number] if each != name)
-                for number in weights
-            }
-            parts = self._parts[name]
-            scatter[name] = sum((parts[number].mean - weights[number] * expected[number]) ** 2 for number in weights)
-            noise[name] = sum(part.variance for part in parts.values())
-            squares[name] = sum(weight * weight for weight in weights.values())
-            if opposed:
-                self._means[name] = (count * strength[name] - sum(strength.values())) / (count - 1)
+        squares = {name: sum(weight * weight for weight in own.values()) for name, own in self._weights.items()}
         # The share of each entrant's scatter that is left, as its results have gone into the fit.
         fitted = size / (size - 1) * (count - 1) / count if opposed else 1
         left = {name: 1 - fitted * squares[name] for name in squares}
-        known = [name for name in left if left[name] > 0.1] if self._is_connected() or not opposed else []
-        misfits = [(scatter[name] / left[name] - noise[name]) / squares[name] for name in known]
-        usual_misfit = max(0.0, fmean(misfits or [0]))
+        known = [name for name in left if left[name] > LEAST_LEFT]
         self._draws = dict.fromkeys(self._places, Sum(spread=math.inf))
+        if not known or (opposed and not self._is_connected()):
+            return  # The plain means stand, with no intervals.
+        strength = self._strengths() if opposed else self._means
+        if opposed:
+            mean = fmean(strength.values())
+            self._means = {name: (strength[name] - mean) * count / (count - 1) for name in strength}
+
+        noise = {name: sum(part.variance for part in parts.values()) for name, parts in self._parts.items()}
+        scatter = {name: self._scatter(name, strength, opposed) / left[name] for name in known}
+        # A few tables may hide an entrant's misfit. It is at least as if its whole edge had vanished at one of them.
+        misfits = {
+            name: max((scatter[name] - noise[name]) / squares[name], opposed * self._means[name] ** 2 * squares[name])
+            for name in known
+        }
+        possible = math.comb(count - 1, size - 1)
         for name in known:
-            # A few tables may happen to hide an entrant's own misfit, so it is taken to have at least the usual one.
-            whole = max(scatter[name] / left[name], noise[name] + usual_misfit * squares[name]) / left[name]
-            unplayed = 1 - len(self._places[name]) / math.comb(count - 1, size - 1)
-            variance = unplayed * (whole - noise[name])
+            # The opponent that upsets everyone's results may be among those that it has not met.
+            misfit = max(misfits[name], self._misfit_of_unmet(name, misfits))
+            # The luck falls with the share of its tables that it has played, but while even one is missing, that one
+            # may be as odd as all the others together.
+            played = 1 / squares[name] / possible
+            luck = max(1 - played, played**2) if len(self._places[name]) < possible else 0
+            variance = luck * ((noise[name] + misfit * squares[name]) / left[name] - noise[name])
             self._draws[name] = Sum(variance=variance, spread=variance**2 * squares[name] / left[name])
+
+    def _scatter(self, name: str, strength: Mapping[str, float], opposed: bool) -> float:
+        """The sum of the squares of an entrant's weighted residuals."""
+        total = 0.0
+        for number, weight in self._weights[name].items():
+            opponents = fmean(strength[each] for each in self._tables[number] if each != name) if opposed else 0
+            total += (self._parts[name][number].mean - weight * (strength[name] - opponents)) ** 2
+        return total
+
+    def _misfit_of_unmet(self, name: str, misfits: Mapping[str, float]) -> float:
+        """The mean misfit of the opponents at the tables that the entrant has not played."""
+        met = Counter(each for number in self._places[name] for each in self._tables[number])
+        possible = math.comb(len(self._places) - 2, len(self._tables[0]) - 2)
+        unmet = {each: possible - met[each] for each in misfits if each != name}
+        return sum(misfits[each] * tables for each, tables in unmet.items()) / (sum(unmet.values()) or 1)
 
     def _strengths(self) -> dict[str, float]:
         """Weighted least squares, by the method of Gauss and Seidel."""

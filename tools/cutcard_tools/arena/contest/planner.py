@@ -4,9 +4,10 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
+from math import comb
 from pathlib import Path
 from random import Random
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 
 from msgspec.structs import replace
 
@@ -19,7 +20,9 @@ from cutcard_tools.arena.match.plan import MatchPlan
 
 ADAPTIVE_MATCHES = 24
 ADAPTIVE_ROUNDS = 3
-"""They share half of the matches. The other half comes first, and is the same for everyone."""
+"""They share what is left after the balanced stage."""
+LEAST_DOUBT = 0.2
+"""Of the mean. An entrant whose place is sure is still needed as an opponent."""
 MATCH_FOLDER_CHARS = 80
 
 
@@ -40,7 +43,7 @@ class Planner:
         self._rng, self._repeats = Random(f"tables {settings.seed}"), Counter[tuple[str, ...]]()
         self._field, self._size = list(self._entrants), settings.table_size
         budget = matches_each or ADAPTIVE_MATCHES
-        self._each = -(-budget // 2) if adaptive else matches_each
+        self._each = _balanced_part(budget, comb(len(self._field) - 1, self._size - 1)) if adaptive else matches_each
         self.fixtures: list[Fixture] = []
         self._add(schedule.schedule(len(self._field), self._size, self._each, self._rng))
         self._rounds_left = ADAPTIVE_ROUNDS * adaptive
@@ -67,7 +70,7 @@ class Planner:
             count = -(-self._matches_left // self._rounds_left)
             self._matches_left, self._rounds_left = self._matches_left - count, self._rounds_left - 1
             doubts = _doubts(Field(verdicts.counted), field)
-            self._add(schedule.extended(tables, doubts, self._size, count, self._rng))
+            self._add(schedule.extended(tables, doubts, self._size, count, self._rng, fair_draw=True))
         return len(self.fixtures) > before
 
     def _add(self, tables: Iterable[Iterable[int]]) -> None:
@@ -96,6 +99,14 @@ class Planner:
             self.fixtures.append(Fixture(digest(settings, plan.specs, deals)[:24], playing, plan))
 
 
+def _balanced_part(matches: int, possible_tables: int) -> int:
+    """Half of an entrant's matches. If they could cover half of its tables, they first cover as many as they can.
+
+    Otherwise two entrants whose places look sure would seldom meet, and their narrow intervals would hide an upset.
+    """
+    return max(-(-matches // 2), min(matches, possible_tables) if possible_tables <= 2 * matches else 0)
+
+
 def _doubts(field: Field, names: Sequence[str]) -> list[float]:
     """For each entrant, how many others it is likely to be wrongly ordered with, through its own luck."""
     doubts, own = dict.fromkeys(names, 0.0), field.estimates
@@ -105,7 +116,8 @@ def _doubts(field: Field, names: Sequence[str]) -> list[float]:
         chance = NormalDist().cdf(-abs(own[one].mean - own[other].mean) / variance**0.5)
         for name in (one, other):
             doubts[name] += chance * own[name].variance / variance
-    return list(doubts.values())
+    least = LEAST_DOUBT * fmean(doubts.values()) or 1
+    return [doubt + least for doubt in doubts.values()]
 
 
 def _match_folder(entrant: Entrant, playing: list[Entrant], repeat: int) -> str:

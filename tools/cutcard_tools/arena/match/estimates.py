@@ -15,7 +15,8 @@ FEWEST_DEALS = 10
 """With fewer deals behind it, no difference is called real."""
 UNSEEN_DEALS = 3
 """A rare deal that decides a result may have come too seldom, or never. So each variance counts this many more deals of
-the largest size. It is the fewest with which the count of a rare event, however small, has a true 95% interval."""
+the largest size. With three, the interval for the count of an event holds at least 94% of the time, however rare the
+event is. With none, it all but never holds for the rarest."""
 _NEARLY_NORMAL_DEGREES = 200
 
 Pair = TypeVar("Pair")
@@ -52,9 +53,9 @@ class Estimate(NamedTuple):
     @property
     def chance_if_zero(self) -> float:
         """The two-sided p-value."""
-        if not (self.degrees and self.mean) or self.deals < FEWEST_DEALS:
+        if not (self.degrees and self.variance) or self.deals < FEWEST_DEALS:
             return 1
-        return beyond_t(abs(self.mean) / math.sqrt(self.variance), self.degrees) if self.variance else 0
+        return beyond_t(abs(self.mean) / math.sqrt(self.variance), self.degrees)
 
 
 class Sum(NamedTuple):
