@@ -50,7 +50,7 @@ class ContestFlags(CommonFlags):
     adaptive: Annotated[
         bool,
         Option(
-            "--adaptive", help="Give half of the matches, by default 24 for each, to those whose places are unsure."
+            "--adaptive", help="Play 24 matches for each, or --matches, up to half of them where places are unsure."
         ),
     ] = False
     live: Annotated[bool, Option("--live", help="Serve the standings as a page while the contest runs.")] = False

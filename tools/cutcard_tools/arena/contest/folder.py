@@ -25,6 +25,7 @@ _FLAGS = {
     "options": "--option",
     "game": "GAME",
 }
+_OTHERWISE = "give another folder with --out, or replace that contest with --fresh"
 _MATCH_NAME = re.compile(r"[0-9a-f]{24}\.json")
 
 
@@ -57,13 +58,13 @@ class ContestFolder:
         """The settings of this contest. If the folder holds one already, they must be the same, unless `fresh`."""
         if (stored := self._stored_settings()) and not fresh:
             wanted = replace(wanted, seed=stored.seed) if any_seed else wanted
+            if stored.clock is None:
+                raise BadMessage(f"{self.path} holds a contest from an earlier version of cutcard; {_OTHERWISE}")
             if differs := next(
                 (name for name, value in asdict(wanted).items() if value != getattr(stored, name)), None
             ):
-                raise BadMessage(
-                    f"{self.path} holds a contest with another {_FLAGS.get(differs, f'--{differs}')}; "
-                    "give another folder with --out, or replace that contest with --fresh"
-                )
+                flag = _FLAGS.get(differs, f"--{differs}")
+                raise BadMessage(f"{self.path} holds a contest with another {flag}; {_OTHERWISE}")
             return stored
         for old in (self.report, self.result):
             old.unlink(missing_ok=True)

@@ -49,7 +49,8 @@ class Fixture(Struct, frozen=True):
 
 def usual_clock(plan: MatchPlan) -> float:
     """Seconds for each bot."""
-    return max(LEAST_CLOCK_S, plan.deals * plan.seats * (HAND_FOR_CHIPS_S if plan.options["chips"] else OTHER_HAND_S))
+    hand_s = HAND_FOR_CHIPS_S if plan.options["chips"] else OTHER_HAND_S
+    return float(max(LEAST_CLOCK_S, plan.deals * plan.seats * hand_s))
 
 
 def table_sizes(game: str) -> list[int]:

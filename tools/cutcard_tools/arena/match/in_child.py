@@ -39,13 +39,13 @@ async def play_in_child(
     silence_s: float = LOAD_S,
     cores: Collection[int] = (),
 ) -> None:
-    """`silence_s` is how long the match may go without a word, beyond the time of a bot that shares its process."""
+    """`silence_s` is how much longer than a turn's time a local match may go without a word."""
     name = "the process with the bots" if plan.local else "the process of a match"
     child = await launcher.start(name, partial(_main, plan), cores=cores, launches=not plan.local)
     batch = Batch(loading=True)
     try:
         while not batch.done:
-            seconds = silence_s + (LOAD_S if batch.loading else plan.timeout * plan.local)
+            seconds = silence_s + (LOAD_S if batch.loading else plan.timeout) if plan.local else LOAD_S
             try:
                 batch = await child.receive(_decode, seconds)
             except TimeoutError:  # It may be this process that has stood still, as after Ctrl-Z.

@@ -43,7 +43,7 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
     seed: int
     options: dict[str, Any]
     stake: int
-    """What one hand could cost a bot, if that may be far more than any hand of a match has."""
+    """What one hand could win a bot, if that may be far more than any hand of a match has."""
     timeout: float = 5
     clock: float | None = None
     """Each bot's seconds for the whole match."""
@@ -122,13 +122,14 @@ def make_plan(
     rules = new_game(kind, chosen | fixed)
     if rules.options.chips < rules.stake():
         raise BadMessage(f"no hand could begin: chips must be {rules.stake()} or more")
+    has_all_ins = isinstance(rules, Poker) and rules.options.limit != "fixed"
     return MatchPlan(
         game=game,
         specs=specs,
         names=names,
         seats=seats,
         teams=kind.about.teams,
-        stake=rules.options.chips if isinstance(rules, Poker) and rules.options.limit != "fixed" else 0,
+        stake=(seats - 1) * rules.options.chips if has_all_ins else 0,
         deals=deals,
         seed=secrets.randbelow(NEW_SEEDS) if seed is None else seed,
         options=msgspec.to_builtins(rules.options),

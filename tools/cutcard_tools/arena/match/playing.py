@@ -39,8 +39,9 @@ class Match:
                 await self._play(records)
             except (OSError, CannotCreate, BadBot):
                 raise
-            except (Exception, SystemExit) as error:
-                if type(error) is CutcardError:
+            except BaseException as error:
+                # Only a match with remote bots is in a process where it can be cancelled. Others are killed.
+                if type(error) is CutcardError or (type(error) is asyncio.CancelledError and self._plan.independent):
                     raise
                 raise CutcardError(f"the game stopped: its rules raised {raised(error)}") from None
             finally:

@@ -42,8 +42,8 @@ def sandbox_for(own: Iterable[Path], hidden: Collection[Path], folder: Path, mem
         for path in hidden:
             if (text := str(path)).startswith(real):
                 place = str(root / text.removeprefix(real))
-                mounts += ("--tmpfs", place) if path.is_dir() else ("--ro-bind", os.devnull, place)
-                read_only += [place] if path.is_dir() else []
+                mounts += ("--ro-bind", os.devnull, place) if path.is_file() else ("--tmpfs", place)
+                read_only += [] if path.is_file() else [place]
     for path in own:
         mounts += _shown(path)
     mounts += "--dir", str(folder)
