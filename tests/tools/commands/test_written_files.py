@@ -97,12 +97,12 @@ def test_seats_the_player_and_a_contest_are_synced_with_their_folders(cutcard, s
     assert [each for each in kept if os.stat(each).st_ino not in synced] == []
 
 
-@pytest.mark.parametrize("write", [1, 2, 3])
+@pytest.mark.parametrize("write", [1, 2, 3, 4])
 @pytest.mark.slow
 def test_a_contest_clears_away_the_draft_that_a_killed_one_left(cutcard, tmp_path, write):
     (tmp_path / "sitecustomize.py").write_text(DIES_IN_A_WRITE.format(write))
     (mine,) = plant(tmp_path / "out", ".notes.draft")
     assert cutcard(*CONTEST, env={"PYTHONPATH": str(tmp_path)}).returncode == 9
-    assert len(list(tmp_path.glob("out/**/.*"))) == 3
+    assert len(list(tmp_path.glob("out/**/.*draft"))) == 2
     assert cutcard(*CONTEST).returncode == 0
-    assert {each.name for each in tmp_path.glob("out/**/.*")} == {".lock", mine.name}
+    assert {each.name for each in tmp_path.glob("out/**/.*")} == {".lock", ".versions.json", mine.name}

@@ -14,7 +14,7 @@ def test_a_changed_module_replays_only_the_bot_that_imports_it(cutcard, tmp_path
     (tmp_path / "printed.txt").write_text(cutcard(*command).stdout)
     assert "All the matches were played earlier" in cutcard(*command).stderr
     (tmp_path / "style.py").write_text("def bot(turn):\n    return turn.legal[-1].least()\n")
-    assert "Going on after 1 of 3" in cutcard(*command).stderr
+    assert "Changed since the last run: ada.\nGoing on after 1 of 3" in cutcard(*command).stderr
 
 
 @pytest.mark.slow

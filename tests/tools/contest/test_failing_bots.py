@@ -19,6 +19,14 @@ def test_a_bot_that_always_fails_is_last_and_the_others_stand_as_they_would_with
     assert [each | {"turns": 0} for each in others] == [each | {"turns": 0} for each in without]
 
 
+def test_what_a_bot_forfeits_against_a_failing_one_does_not_count(cutcard, tmp_path):
+    picky = CALLER.replace("    return", "    assert 'fails' not in turn.names\n    return")
+    write(tmp_path, {"fails.py": FAILS, "picky.py": picky})
+    result = by_name(contest(cutcard, "holdem", "fails.py", "picky.py", "random", "--hands", 40, "--local"))
+    assert result["picky"]["forfeits"] > 0.1 * result["picky"]["turns"]
+    assert [result[name]["failing"] for name in ("fails", "picky", "random")] == [True, False, False]
+
+
 def test_a_bot_keeps_its_place_up_to_a_tenth_of_its_turns(cutcard, tmp_path):
     fails_every = """
 import itertools

@@ -81,33 +81,60 @@ def test_in_a_shared_folder_a_bot_gets_its_own_parts_and_not_a_rival_by_naming_i
         linked=reads("link.txt"),
         unnamed="return Path('vsc.skram'[::-1]).read_text()",
         seed="return 'seed' in Path('out/contest.json').read_text()",
+        copied_log=reads("old/log.txt"),
         module="import style\nreturn style.NAME",
         data=reads("weights.txt"),
     )
     files = {"ada.py": ada, "bo.py": RIVAL, "style.py": "NAME = 'tight'", "weights.txt": "0.5", "marks.csv": "ada,1"}
-    write(tmp_path, files)
+    write(tmp_path, files | {"old/contest.json": "{}", "old/log.txt": "As Kd"})
     (tmp_path / "link.txt").symlink_to("bo.py")
     apart, trusted = found_both_ways(cutcard, tmp_path / "out", "ada.py", "bo.py")
     allowed = {"module": "tight", "data": "0.5"}
-    others = {"named": "# secret", "linked": "# secret", "unnamed": "ada,1", "seed": True}
+    others = {"named": "# secret", "linked": "# secret", "unnamed": "ada,1", "seed": True, "copied_log": "As Kd"}
     assert trusted == allowed | others | {"imported": "imported"}
     assert apart == allowed | dict.fromkeys(others, "ENOENT") | {"imported": "ModuleNotFoundError"}
 
 
 @pytest.mark.parametrize("out", ["out", "course/out"])
-def test_a_folder_on_the_python_path_is_shown_without_the_entrants_and_the_contest_in_it(cutcard, tmp_path, out):
+def test_a_folder_on_the_python_path_is_shown_unless_it_holds_entrants(cutcard, tmp_path, out):
     course = tmp_path / "course"
     ada = probing(
         library="import toolkit\nreturn toolkit.NAME",
+        solution=reads(course / "solution.py"),
         own=reads("weights.txt"),
         neighbour=reads(course / "bo/bot.py"),
         seed=f"return 'seed' in Path({str(tmp_path / out / 'contest.json')!r}).read_text()",
     )
-    write(course, {"toolkit.py": "NAME = 'kit'", "ada/bot.py": ada, "ada/weights.txt": "0.5", "bo/bot.py": RIVAL})
-    env = {"PYTHONPATH": os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(course)]))}
+    write(course, {"solution.py": RIVAL, "ada/bot.py": ada, "ada/weights.txt": "0.5", "bo/bot.py": RIVAL})
+    write(tmp_path, {"lib/toolkit.py": "NAME = 'kit'"})
+    env = {
+        "PYTHONPATH": os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(course), str(tmp_path / "lib")]))
+    }
     apart, trusted = found_both_ways(cutcard, tmp_path / out, "course/ada/bot.py", "course/bo/bot.py", env=env)
-    assert trusted == {"library": "kit", "own": "0.5", "neighbour": "# secret", "seed": True}
-    assert apart == {"library": "kit", "own": "0.5", "neighbour": "ENOENT", "seed": "ENOENT"}
+    assert trusted == {"library": "kit", "own": "0.5", "neighbour": "# secret", "solution": "# secret", "seed": True}
+    assert apart == {"library": "kit", "own": "0.5", "neighbour": "ENOENT", "solution": "ENOENT", "seed": "ENOENT"}
+
+
+def test_a_folder_that_a_command_names_is_the_entrants_and_a_script_finds_its_interpreter(cutcard, tmp_path):
+    answers = 'while read -r line; do cat "$1/answer"; done\n'
+    files = {"runner.sh": answers, "subs/ada/answer": '{"action": "fold"}\n', "subs/bo/answer": '{"action": "fold"}\n'}
+    files |= {"subs/cy/bot.x": "#!/usr/bin/env xlang\n", "subs/cy/answer": '{"action": "fold"}\n'}
+    write(tmp_path, files | {"tools/bin/xlang": f"#!/bin/sh\nset -- .\n{answers}"})
+    for program in ("tools/bin/xlang", "subs/cy/bot.x"):
+        (tmp_path / program).chmod(0o755)
+    env = {"PATH": f"{tmp_path / 'tools/bin'}{os.pathsep}{os.environ['PATH']}"}
+    bots = "sh runner.sh subs/ada", "sh runner.sh subs/bo", "subs/cy/bot.x"
+    result = by_name(contest(cutcard, "holdem", *bots, "--hands", 2, env=env))
+    assert {name: (each["unranked"], each["forfeits"]) for name, each in result.items()} == dict.fromkeys(
+        ("ada", "bo", "cy"), (None, 0)
+    )
+
+
+def test_a_bot_that_is_a_link_out_of_its_folder_is_refused_before_the_contest(cutcard, tmp_path):
+    write(tmp_path, {"subs/bo/bot.py": RIVAL, "subs/ada/notes.txt": ""})
+    (tmp_path / "subs/ada/bot.py").symlink_to("../bo/bot.py")
+    done = cutcard("contest", "holdem", "subs/ada/bot.py", "subs/bo/bot.py")
+    assert (done.returncode, "subs/ada/bot.py is a link to" in done.stderr) == (2, True)
 
 
 def test_scratch_space_is_limited_and_new_for_each_side_of_a_duplicate_and_each_match(cutcard, tmp_path):

@@ -37,7 +37,7 @@ def called(name):
 
 
 def gated(name):
-    """A bot that takes a name, leaves a child, prints a word, and loads once its folder has a file of that word."""
+    """A bot that takes a name, leaves a child, prints a word, and loads once its folder has the file `.WORD`."""
     return f"""
 import ctypes, os, signal, time
 ctypes.CDLL(None).prctl(15, b"{name}")
@@ -49,7 +49,7 @@ if not os.fork():
     os._exit(0)
 word = os.urandom(8).hex()
 print(f'"{{word}}"')
-while not os.path.exists(word):
+while not os.path.exists(f".{{word}}"):
     time.sleep(0.02)
 {CALLER}"""
 
@@ -113,6 +113,48 @@ time.sleep(30)
     assert printed(tmp_path / "control", "ada") == [{"little": 20, "much": 150}] * 2
 
 
+def test_memory_that_a_bots_processes_share_counts_once(cutcard, tmp_path):
+    shares = """
+import os, time
+table = b"x" * 50 * 2**20
+for _ in range(4):
+    if not os.fork():
+        time.sleep(30)
+        os._exit(0)
+time.sleep(0.5)
+"""
+    write(tmp_path, {"ada.py": shares + CALLER})
+    result = by_name(contest(cutcard, "holdem", "ada.py", "house", "--hands", 2, "--memory", 160))
+    assert (result["ada"]["unranked"], result["ada"]["forfeits"]) == (None, 0)
+
+
+def test_a_bot_can_neither_order_a_signal_that_ends_its_pause_nor_outlast_its_match(cutcard, tmp_path):
+    bot = probing(
+        timer="import ctypes\nreturn ctypes.CDLL(None).timer_create(1, None, ctypes.byref(ctypes.c_void_p()))",
+        on_input="import fcntl, signal\nreturn fcntl.fcntl(os.pipe()[0], fcntl.F_SETSIG, signal.SIGCONT)",
+        sibling="""
+            import ctypes, platform
+            clone, with_my_parent = 56 if platform.machine() == "x86_64" else 220, 0x8000
+            return ctypes.PyDLL(None).syscall(clone, with_my_parent | 17, 0, 0, 0, 0) > 0 or os._exit(0)
+        """,
+    )
+    write(tmp_path, {"ada.py": bot})
+    contest(cutcard, "holdem", "ada.py", "house", "--hands", 2, "--out", "out")
+    assert printed(tmp_path / "out", "ada") == [{"timer": -1, "on_input": "EPERM", "sibling": True}] * 2
+
+
+def test_the_matches_of_a_bot_that_is_changed_in_mid_contest_do_not_count(cutcard, start, tmp_path):
+    waits = "import os, time\nprint(1)\nwhile not os.path.exists('.go'):\n    time.sleep(0.02)\n"
+    write(tmp_path, {"ada/bot.py": waits + CALLER})
+    arguments = "contest", "holdem", "ada/bot.py", "house", "random", "--hands", 2, "--out", "out"
+    organiser = start(*arguments)
+    wait_for(lambda: printed(tmp_path / "out", "ada"))
+    write(tmp_path, {"ada/bot.py": CALLER, "ada/.go": ""})
+    assert "the files of ada changed" in organiser.communicate(timeout=120)[1] and organiser.returncode == 1
+    write(tmp_path, {"ada/bot.py": waits + CALLER})
+    assert "Going on after 1 of 3" in cutcard(*arguments).stderr
+
+
 @pytest.mark.parametrize(("way", "runs"), [([], False), (["--trusted"], True)], ids=["sandbox", "trusted"])
 def test_a_background_thread_runs_out_of_turn_only_if_trusted(cutcard, tmp_path, way, runs):
     ticks = """
@@ -150,7 +192,7 @@ def test_the_copies_that_see_both_sides_of_a_deal_never_live_at_once_and_none_is
         wait_for(lambda count=count: len(printed(tmp_path / "out", "ada")) >= count)
         copies.append(called(name))
         family |= descendants(organiser.pid)
-        (tmp_path / "ada" / printed(tmp_path / "out", "ada")[count - 1]).touch()
+        (tmp_path / "ada" / f".{printed(tmp_path / 'out', 'ada')[count - 1]}").touch()
     assert [len(each) for each in copies] == [2, 2] and set(copies[0]).isdisjoint(copies[1])
     assert organiser.wait(120) == 0
     assert name in family.values() and not family.keys() & living().keys()

@@ -126,6 +126,10 @@ class Reply(Struct, omit_defaults=True):
     """Whether the bot has ended or hangs, so that it must be started again."""
     has_hand_over: bool = False
 
+    def to_a_start(self, spec: str) -> "Reply":
+        """A bot that ends or hangs while it loads has not said so itself."""
+        return Reply(fault=f"cannot load {spec}: {self.fault}") if self.stalled else self
+
 
 def _code(value: object) -> str:
     if not isinstance(value, Card):

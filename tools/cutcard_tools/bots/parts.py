@@ -46,7 +46,7 @@ def _named_in(text: str, folders: list[Path]) -> Iterator[Path]:
                 for path in sorted(folder.iterdir()):
                     if os.path.isdir(path):
                         folders += [path.resolve()] if path.name in words else []
-                    elif os.path.isfile(path) and _is_named(path, text, imported):
+                    elif os.path.isfile(path) and _is_named(path, text, imported) and os.access(path, os.R_OK):
                         yield path.resolve()
 
 

@@ -139,9 +139,9 @@ def _readable(pipe: IO[bytes], seconds: float) -> bool:
 def _why_not(error: OSError, program: str) -> str:
     if isinstance(error, FileNotFoundError):
         if os.path.isfile(program):
-            return "the interpreter in its first line was not found; if it has Windows line ends, save it without"
+            return "the interpreter in its first line was not found; if it has Windows line ends, save it with LF"
         return f"{program} is not installed"
-    return f'{error.strerror}; make it executable, or give its whole command in quotes, such as "ruby bot.rb"'
+    return f'{error.strerror}; make it executable, or give its whole command in quotes, such as "java -jar bot.jar"'
 
 
 def _copy(pipe: IO[bytes], output: TextIO) -> None:

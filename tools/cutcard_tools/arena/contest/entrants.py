@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,17 +13,21 @@ from msgspec import Struct
 from cutcard.errors import BadMessage
 from cutcard_tools.arena.match.names import REMOTE, folder_names, named
 from cutcard_tools.arena.match.plan import Launch
-from cutcard_tools.arena.processes.sandbox import holds_private_files, installation_of, is_software, sandbox_for
+from cutcard_tools.arena.processes.sandbox import Sandboxes, holds_private_files
 from cutcard_tools.bots.faults import BadBot
 from cutcard_tools.bots.loading import check_spec
 from cutcard_tools.bots.parts import parts_of
-from cutcard_tools.bots.specs import command_of, paths_of, script_of, seen_from
+from cutcard_tools.bots.specs import command_of, files_of, paths_of, script_of, seen_from
 
 MOST_ENTRANTS = 200
 MOST_FILES = 200_000
 """In one entrant's folder."""
 READ_BYTES = 64 * 2**20
 """A larger file counts as changed when its size or its time has."""
+SETTINGS, RESULT, KEYS = _OF_A_CONTEST = "contest.json", "result.json", "keys.json"
+"""Files that hold a contest's seed or keys."""
+
+_FIRST_LINE = re.compile(rb"#! ?\S*/(?:env +(?:-S +)?)?([\w.+-]+)\s")
 
 
 class Entrant(Struct, frozen=True):
@@ -32,6 +38,16 @@ class Entrant(Struct, frozen=True):
     version: str
     """Changes when any of the bot's files does."""
     launch: Launch
+    homes: list[Path] = []
+    """The folders that are its own."""
+    parts: list[Path] = []
+    """The files that it imports or names, and may read."""
+
+    def has_changed(self) -> bool:
+        try:
+            return bool(self.version) and _version(self.parts, self.homes) != self.version
+        except (OSError, BadMessage):
+            return True
 
     @property
     def remote(self) -> bool:
@@ -54,66 +70,102 @@ def entrants_of(game: str, bots: Sequence[str], out: Path, memory_mb: int | None
         for spec in specs:
             if not spec.startswith(REMOTE):
                 check_spec(spec, game)
-        places = {spec: _place_of(spec) for spec in specs if not spec.startswith(REMOTE)}
-        files = _Files({place for place in places.values() if place}, out.resolve())
-        return [
-            Entrant(name, spec, folder, *files.version_and_launch(spec, places.get(spec), memory_mb))
-            for name, spec, folder in zip(names, specs, folder_names(names), strict=True)
-        ]
+        files = _Files([spec for spec in specs if not spec.startswith(REMOTE)], out.resolve(), memory_mb)
+        return list(map(files.entrant, names, specs, folder_names(names)))
     except BadBot as error:
         raise BadMessage(str(error)) from None
     except OSError as error:
         raise BadMessage(f"cannot read {error.filename}: {error.strerror}") from None
 
 
-def _place_of(spec: str) -> Path | None:
-    """The bot's main file, or the folder that its command names. A link counts where it lies, not where it leads."""
-    script, folders = script_of(spec), [*filter(os.path.isdir, paths_of(spec))] if command_of(spec) else []
-    if script and not (folders and is_software(Path(script).absolute())):
-        return Path(script).parent.resolve() / Path(script).name
-    return Path(folders[0]).resolve() if folders else None
-
-
 class _Files:
     """An entrant has its whole folder, unless that also holds another entrant or the organiser's things."""
 
-    def __init__(self, places: Collection[Path], out: Path) -> None:
-        self._here, self._homes = Path.cwd(), dict[Path, Path | None]()
-        for place in places:
-            folder = place if place.is_dir() else place.parent
-            shared = any(each.is_relative_to(folder) for each in (*places, self._here, out) if each != place)
-            self._homes[place] = None if shared or folder == self._here or holds_private_files(folder) else folder
+    def __init__(self, specs: Sequence[str], out: Path, memory_mb: int | None) -> None:
+        self._here, self._out, self._places = Path.cwd(), out, {spec: _places_of(spec) for spec in specs}
+        self._homes: dict[Path, Path | None] = {}
+        for own in self._places.values():
+            others = {
+                self._here,
+                out,
+                *(each for places in self._places.values() for each in places if each not in own),
+            }
+            for place in own:
+                folder = place if place.is_dir() else place.parent
+                is_shared = any(each.is_relative_to(folder) for each in others) or holds_private_files(folder)
+                self._homes[place] = None if is_shared else self._homes.get(place, folder)
         self._hidden = [out, *(home or place for place, home in self._homes.items() if home or not place.is_dir())]
+        self._sandboxes = Sandboxes(self._hidden, memory_mb) if memory_mb and sys.platform == "linux" else None
 
-    def version_and_launch(self, spec: str, place: Path | None, memory_mb: int | None) -> tuple[str, Launch]:
-        if not (place or (not spec.startswith(REMOTE) and command_of(spec))):
-            return "", Launch(spec)
-        home, parts = self._homes[place] if place else None, parts_of(spec)
-        marks = [(part.name, _mark(part)) for part in parts if not is_software(part) or part == place]
-        marks += [(file.relative_to(home).as_posix(), _mark(file)) for file in _files_in(home)] if home else []
-        folder = home or self._here
-        own_spec = seen_from(str(folder), spec)
-        if memory_mb is None:
-            return digest(marks), Launch(own_spec, str(folder))
-        hidden = [path for path in self._hidden if path != (home or place)]
-        shown = [home] if home else [*self._own_parts(place, parts, hidden)]
-        shown += [path for path in map(_absolute, paths_of(spec)) if path.is_file() and path.parent != home]
-        if (command := command_of(spec)) and (program := _absolute(shutil.which(command[0]) or command[0])) != place:
-            shown += [] if home and program.is_relative_to(home) else installation_of(program)
-        sandbox = sandbox_for(dict.fromkeys(shown), hidden, folder, memory_mb)
-        return digest(marks), Launch(own_spec, str(folder), sandbox)
+    def entrant(self, name: str, spec: str, logs: str) -> Entrant:
+        if spec not in self._places or not (self._places[spec] or command_of(spec)):  # It is remote, or built in.
+            return Entrant(name, spec, logs, "", Launch(spec))
+        homes = [home for place in self._places[spec] if (home := self._homes[place])]
+        parts = [part for part in parts_of(spec) if not part.is_relative_to(self._out)]
+        folder, sandbox = homes[-1] if homes else self._here, None
+        if self._sandboxes:
+            sandbox = self._sandboxes.make(shown := [*self._shown(spec, homes, parts)], folder)
+            parts = [part for part in parts if any(map(part.is_relative_to, shown)) or self._sandboxes.all_show(part)]
+        launch = Launch(seen_from(str(folder), spec), str(folder), sandbox)
+        return Entrant(name, spec, logs, _version(parts, homes), launch, homes, parts)
 
-    def _own_parts(self, place: Path | None, parts: Iterable[Path], hidden: Collection[Path]) -> Iterator[Path]:
+    def _shown(self, spec: str, homes: list[Path], parts: list[Path]) -> Iterator[Path]:
+        assert self._sandboxes
+        yield from homes
+        for place in self._places[spec]:
+            if not place.resolve().is_relative_to(self._homes[place] or place):
+                raise BadMessage(f"{place} is a link to {place.resolve()}; if you mean that file, give its own path")
+            if not (self._homes[place] or place.is_dir()):
+                yield from self._own_parts(place, parts)
+        interpreter = _interpreter_of(spec)
+        for file in map(_absolute, files_of(spec)):
+            if file != interpreter and not any(map(file.is_relative_to, homes)):
+                yield file
+        if interpreter and not any(map(interpreter.resolve().is_relative_to, homes)):
+            yield from self._sandboxes.installation_of(interpreter)
+
+    def _own_parts(self, place: Path, parts: Iterable[Path]) -> Iterator[Path]:
         """A bot does not get a file merely by naming it: it must lie in the bot's folder, and be nobody else's."""
+        hidden = [path for path in self._hidden if path != place]
         for part in parts:
-            if not (place and part.is_relative_to(place.parent)) or any(map(part.is_relative_to, hidden)):
+            if not part.is_relative_to(place.parent) or any(map(part.is_relative_to, hidden)):
                 continue
-            if not any(name.startswith(".") for name in part.relative_to(place.parent).parts):
+            within = part.relative_to(place.parent)
+            of_a_contest = any((place.parent / each / SETTINGS).exists() for each in within.parents[:-1])
+            if not (of_a_contest or part.name in _OF_A_CONTEST or any(name.startswith(".") for name in within.parts)):
                 yield part
 
 
+def _places_of(spec: str) -> list[Path]:
+    """The bot's main file, and any folder that its command names."""
+    folders = [Path(path).resolve() for path in paths_of(spec) if os.path.isdir(path)] if command_of(spec) else []
+    script = script_of(spec)
+    is_installed = script and folders and shutil.which(os.path.basename(script)) == script
+    return [_absolute(script), *folders] if script and not is_installed else folders
+
+
+def _interpreter_of(spec: str) -> Path | None:
+    """The first line of a script is its author's, so the program that it names counts only if it is on the `PATH`."""
+    if not (command := command_of(spec)):
+        return None
+    program: str | None = shutil.which(command[0])
+    if program and _absolute(program) in _places_of(spec):
+        with open(program, "rb") as file:
+            named = _FIRST_LINE.match(file.read(200))
+        program = shutil.which(named[1].decode()) if named else None
+    return _absolute(program) if program else None
+
+
 def _absolute(path: str) -> Path:
+    """A link counts where it lies, and not where it leads."""
     return Path(path).parent.resolve() / Path(path).name
+
+
+def _version(parts: Iterable[Path], homes: Iterable[Path]) -> str:
+    named = [(part.name, _mark(part)) for part in parts]
+    return digest(
+        named, [(file.relative_to(home).as_posix(), _mark(file)) for home in homes for file in _files_in(home)]
+    )
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -123,7 +175,7 @@ def _files_in(folder: Path) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith(".") and name != "__pycache__"]
         files += (Path(parent, name) for name in names if not name.startswith(".") and not name.endswith(".log"))
         if len(files) > MOST_FILES:
-            raise BadMessage(f"{folder} holds more than {MOST_FILES:,} files; give the bot a folder of its own")
+            raise BadMessage(f"{folder} holds more than {MOST_FILES:,} files; have its author remove some")
     return sorted(filter(os.path.isfile, files))
 
 

@@ -64,7 +64,7 @@ def execute(flags: ContestFlags) -> None:
     raise_open_file_limit()
     try:
         with open_launcher(game) as launcher:
-            if any(each.launch.sandbox for each in entrants):
+            if wanted.memory and any(each.launch.folder for each in entrants):
                 run(try_a_sandbox(launcher, flags.memory))
             with ContestFolder(out) as folder:
                 settings = folder.settle(wanted, any_seed=flags.seed is None, fresh=flags.fresh)
@@ -99,6 +99,12 @@ class _Contest:
             if not self._runner.matches_played:
                 raise
             failure = error
+        # A bot in a sandbox cannot have changed its own files.
+        if changed := {each.name for each in self._entrants if each.launch.sandbox and each.has_changed()}:
+            self._runner.forget_matches_of(changed)
+            failure = failure or CutcardError(
+                f"the files of {', '.join(sorted(changed))} changed during the contest, so those matches do not count"
+            )
         result = replace(self._result(), folder=str(folder.path), report=str(folder.report))
         as_json = json.dumps(msgspec.to_builtins(result))
         print(as_json if self._flags.json else "\n".join(summary.summary(result)), flush=True)
@@ -120,13 +126,15 @@ class _Contest:
     async def _play(self) -> None:
         flags, runner = self._flags, self._runner
         done, total, where = runner.matches_played, runner.matches, self._folder.path
+        if changed := self._folder.changed(self._entrants):
+            say(f"Changed since the last run: {', '.join(changed)}.")
         if done == total:
             say(f"All the matches were played earlier, and are kept in {where}. --fresh plays them again.")
             return
         matches = counted(total, "match", "matches")
         say(f"Going on after {done:,} of {matches}, in {where}." if done else f"Playing {matches}, in {where}.")
         if runner.missed:
-            say(f"That includes {counted(len(runner.missed), 'match', 'matches')} that an entrant missed last time.")
+            say(f"Those left include {counted(len(runner.missed), 'match', 'matches')} that an entrant missed.")
         serves = flags.live or runner.remote or flags.host or flags.public_url or flags.port is not None
         async with AsyncExitStack() as stack:
             if serves:

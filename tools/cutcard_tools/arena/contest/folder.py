@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 
 from cutcard.errors import BadMessage, CutcardError
 from cutcard.system.file_lock import lock_file
+from cutcard_tools.arena.contest.entrants import KEYS, RESULT, SETTINGS, Entrant
 from cutcard_tools.arena.contest.plan import Fixture, Settings
 from cutcard_tools.arena.contest.tally import PlayedMatch
 from cutcard_tools.arena.contest.wire import LOG_NAME
@@ -34,8 +35,9 @@ class ContestFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.entrants, self.report, self.result = path / "entrants", path / "report.html", path / "result.json"
-        self._settings, self._keys, self._matches = path / "contest.json", path / "keys.json", path / "matches"
+        self.entrants, self.report, self.result = path / "entrants", path / "report.html", path / RESULT
+        self._settings, self._keys, self._matches = path / SETTINGS, path / KEYS, path / "matches"
+        self._versions = path / ".versions.json"
 
     def __enter__(self) -> Self:
         self._stored_settings()  # Someone else's folder is refused before it gets a lock.
@@ -66,7 +68,7 @@ class ContestFolder:
                 flag = _FLAGS.get(differs, f"--{differs}")
                 raise BadMessage(f"{self.path} holds a contest with another {flag}; {_OTHERWISE}")
             return stored
-        for old in (self.report, self.result):
+        for old in (self.report, self.result, self._versions):
             old.unlink(missing_ok=True)
         _delete(self._matches, _MATCH_NAME)
         for logs in list(self.entrants.glob("*/vs-*")):
@@ -95,6 +97,17 @@ class ContestFolder:
         if wanted:
             replace_file(self._keys, msgspec.json.format(msgspec.json.encode(keys | wanted)), private=True)
         return wanted
+
+    def changed(self, entrants: Iterable[Entrant]) -> list[str]:
+        """The names of those whose files are not as in the last run."""
+        before, now = dict[str, str](), {each.name: each.version for each in entrants}
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            before = msgspec.json.decode(self._versions.read_bytes(), type=dict[str, str])
+        replace_file(self._versions, msgspec.json.encode(before | now))
+        return [name for name, version in now.items() if before.get(name, version) != version]
+
+    def forget(self, fixture: Fixture) -> None:
+        (self._matches / f"{fixture.key}.json").unlink(missing_ok=True)
 
     def finished(self, fixture: Fixture) -> PlayedMatch | None:
         """The match's result, if it was played to its end."""

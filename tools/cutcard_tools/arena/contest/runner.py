@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Set
 from pathlib import Path
 from time import monotonic
 
@@ -36,6 +36,7 @@ class Runner:
         self.missed: dict[str, PlayedMatch] = {}
         """The matches of an earlier run that an entrant missed, which are to be played again."""
         self._waiting: list[Fixture] = []
+        self._new: list[Fixture] = []
         self._free_cores: list[Collection[int]] = []
         self.running: dict[str, tuple[Fixture, Tally]] = {}
         self.on_finished: Callable[[Fixture, PlayedMatch], object] = lambda fixture, played: None
@@ -54,6 +55,13 @@ class Runner:
                 self._waiting.append(fixture)
             if self._waiting or not self._planner.plan_more(self.played):
                 return
+
+    def forget_matches_of(self, names: Set[str]) -> None:
+        """Those of this run."""
+        for fixture in self._new:
+            if not names.isdisjoint(fixture.plan.names):
+                self._folder.forget(fixture)
+                self._played.pop(fixture.key, None)
 
     @property
     def matches(self) -> int:
@@ -95,8 +103,6 @@ class Runner:
                         del tasks[task]
                         task.result()
                     idle_since = monotonic()
-                    if not (tasks or self._waiting):
-                        self._take_up_fixtures()
                 elif monotonic() - idle_since < wait_s:
                     await asyncio.sleep(CHECK_S)
                 else:
@@ -125,6 +131,8 @@ class Runner:
         if (played := self.missed.get(fixture.key)) is None or absent < played.missed_by.keys():
             played = await self._play_and_store(fixture)
         self._played[fixture.key] = played
+        if len(self._played) == len(self._planner.fixtures):
+            self._take_up_fixtures()
         self.on_finished(fixture, played)
         self._owe_files(fixture)
         await asyncio.gather(*(self.remote[each.name].deliver() for each in fixture.entrants if each.remote))
@@ -141,6 +149,7 @@ class Runner:
         finally:
             self.running.pop(fixture.key, None)
         self._folder.finish(fixture, played := tally.played(), tally.errors)
+        self._new.append(fixture)
         return played
 
     async def _play_as(self, fixture: Fixture, plan: MatchPlan) -> Tally:

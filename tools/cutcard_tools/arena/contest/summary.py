@@ -69,10 +69,7 @@ def compared(result: ContestResult) -> list[str]:
 
 def why_last(rank: Rank) -> str:
     if rank.failing:
-        return (
-            f"{rank.name} is ranked last, because it forfeited more than {MOST_FORFEITED:.0%} of its turns: "
-            f"{rank.forfeits:,} of {rank.turns:,}."
-        )
+        return f"{rank.name} is ranked last, because it forfeited more than {MOST_FORFEITED:.0%} of its turns."
     return f"{rank.name} is unranked, because it missed a match: {rank.unranked}"
 
 

@@ -44,19 +44,27 @@ class Verdicts:
     """Which entrants are ranked by their winnings. Only the matches among those count."""
 
     def __init__(self, names: Iterable[str], played: Sequence[PlayedMatch]) -> None:
-        turns, forfeits = Counter[str](), Counter[str]()
-        for bot in (bot for match in played for bot in match.bots):
-            turns[bot.name] += bot.turns
-            forfeits[bot.name] += bot.forfeits
         self.unranked = {name: error for match in played for name, error in match.missed_by.items()}
-        self.failing = {
-            name: forfeits[name] / turns[name]
-            for name in turns
-            if turns[name] and forfeits[name] > MOST_FORFEITED * turns[name] and name not in self.unranked
-        }
-        """The share of its turns that each such entrant has forfeited."""
-        self.ranked = set(names) - self.unranked.keys() - self.failing.keys()
-        self.counted = [match for match in played if self.ranked.issuperset(match.names)]
+        self.ranked, self.failing = set(names) - self.unranked.keys(), dict[str, float]()
+        """`failing` has the share of its turns that each such entrant has forfeited."""
+        # The worst goes first, so that nobody is ranked last for its forfeits in a match that does not count.
+        while True:
+            self.counted = [match for match in played if self.ranked.issuperset(match.names)]
+            shares = _forfeited(self.counted if len(self.ranked) > 1 else played)
+            worst = max(sorted(self.ranked & shares.keys()), key=shares.__getitem__, default=None)
+            if worst is None or shares[worst] <= MOST_FORFEITED:
+                break
+            self.failing[worst] = shares[worst]
+            self.ranked.remove(worst)
+        self.counted = [match for match in self.counted if len(match.bots) == len(self.counted[-1].bots)]
+
+
+def _forfeited(played: Sequence[PlayedMatch]) -> dict[str, float]:
+    turns, forfeits = Counter[str](), Counter[str]()
+    for bot in (bot for match in played for bot in match.bots):
+        turns[bot.name] += bot.turns
+        forfeits[bot.name] += bot.forfeits
+    return {name: forfeits[name] / turns[name] for name in turns if turns[name]}
 
 
 class Tally(Score):

@@ -17,11 +17,12 @@ class Bench:
     def __init__(self) -> None:
         self.reason = ""
         """Why the bot is benched, if it is."""
-        self._in_a_row = 0
+        self._in_a_row = {True: 0, False: 0}
 
-    def count(self, *, stalled: bool) -> None:
-        self._in_a_row = self._in_a_row + 1 if stalled else 0
-        if self._in_a_row >= STALLS_IN_A_ROW:
+    def count(self, *, stalled: bool, is_turn: bool = True) -> None:
+        """Turns and `hand_over` are counted apart, or a bot could hang in each of the one between two of the other."""
+        self._in_a_row[is_turn] = in_a_row = self._in_a_row[is_turn] + 1 if stalled else 0
+        if in_a_row >= STALLS_IN_A_ROW:
             self.reason = BENCHED
 
 

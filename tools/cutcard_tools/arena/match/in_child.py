@@ -3,6 +3,7 @@
 import asyncio
 import random
 import sys
+import threading
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
@@ -19,7 +20,7 @@ from cutcard_tools.arena.match.updates import SEND_EVERY_S, Batch, OnUpdate, Upd
 from cutcard_tools.arena.processes.launcher import Launcher
 from cutcard_tools.bots.messages import LOAD_S
 from cutcard_tools.child_main import Parent
-from cutcard_tools.child_process import ProcessEnded
+from cutcard_tools.child_process import EXIT_S, ProcessEnded
 from cutcard_tools.process import run, shorten_gc_pauses
 
 _decode = msgspec.msgpack.Decoder(Batch).decode
@@ -61,24 +62,29 @@ async def play_in_child(
     except ProcessEnded as error:
         raise (BotBrokeProcess(error) if plan.local else error) from None
     finally:
-        await (child.stop() if batch.done and plan.local else child.stop(0))
+        if plan.local:
+            await child.stop(EXIT_S if batch.done else 0)
+        else:  # Unless it is done, it has yet to stop its bots and close their logs.
+            await child.stop(0 if batch.done else 3 * EXIT_S)
 
 
 def process_link(launcher: Launcher, plan: MatchPlan, rotation: int, seat: int, bot: int) -> ProcessLink:
     return ProcessLink(launcher, plan.launch_of(bot), plan.output_of(rotation, seat, bot))
 
 
-async def _play_with_processes(plan: MatchPlan, batcher: UpdateBatcher) -> None:
-    async def report() -> None:
-        while True:
-            await asyncio.sleep(SEND_EVERY_S)
-            batcher.send_if_due()
+async def _play_with_processes(plan: MatchPlan, batcher: UpdateBatcher, parent: Parent) -> None:
+    """It reports even while a bot thinks, and is cancelled when the parent closes its pipe."""
+    playing = asyncio.create_task(Match(plan, partial(process_link, Launcher.inherited(), plan), batcher.add).play())
 
-    reporting = asyncio.create_task(report())
-    try:
-        await Match(plan, partial(process_link, Launcher.inherited(), plan), batcher.add).play()
-    finally:
-        reporting.cancel()
+    def cancel_with_the_pipe() -> None:
+        parent.receive()
+        with suppress(RuntimeError):  # The match is over.
+            playing.get_loop().call_soon_threadsafe(playing.cancel)
+
+    threading.Thread(target=cancel_with_the_pipe, daemon=True).start()
+    while not (await asyncio.wait([playing], timeout=SEND_EVERY_S))[0]:
+        batcher.send_if_due()
+    playing.result()
 
 
 def _main(plan: MatchPlan, parent: Parent) -> None:
@@ -91,10 +97,12 @@ def _main(plan: MatchPlan, parent: Parent) -> None:
                 match.play().send(None)  # Nothing waits, and an event loop would keep an async bot from having its own.
         else:
             shorten_gc_pauses()
-            run(_play_with_processes(plan, batcher))
+            run(_play_with_processes(plan, batcher, parent))
         batcher.send(done=True)
     except (CutcardError, OSError) as error:
         batcher.send(failure=writable(str(error)))
+    except asyncio.CancelledError:
+        pass
     except Exception:
         sys.stderr = sys.__stderr__  # It may be a bot's file.
         raise

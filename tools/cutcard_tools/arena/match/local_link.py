@@ -13,6 +13,7 @@ from cutcard_tools.arena.match.benching import too_slow
 from cutcard_tools.arena.match.plan import MatchPlan
 from cutcard_tools.arena.match.updates import UpdateBatcher
 from cutcard_tools.bots.messages import LOAD_S, Reply, StartMessage, TurnMessage, own_copy
+from cutcard_tools.bots.program import ProgramBot
 
 T = TypeVar("T")
 
@@ -58,11 +59,13 @@ class LocalLink:
         self._bot = LoadedBot()
 
     async def start(self, message: StartMessage) -> Reply:
+        if self._bot.function and type(self._bot.function) is not ProgramBot:
+            return Reply()  # A function that was interrupted goes on, and keeps its memory.
         self._enter()
         self._batcher.send(loading=True)
         reply = self._timer.run(LOAD_S, lambda start: self._bot.load(self._launch.spec, start), message)
         self._batcher.send()
-        return Reply(fault=f"cannot load {self._launch.spec}: {reply.fault}") if reply.stalled else reply
+        return reply.to_a_start(self._launch.spec)
 
     async def request(self, message: Turn[Any] | HandResult, seconds: float) -> Reply:
         if type(message) is HandResult:

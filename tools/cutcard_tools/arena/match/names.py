@@ -9,13 +9,15 @@ from pathlib import Path
 
 from cutcard.errors import BadMessage, quoted
 from cutcard_tools.arena.match.ask import writable
-from cutcard_tools.bots.specs import bot_name, command_of, files_of, script_of
+from cutcard_tools.bots.specs import bot_name, command_of, files_of, paths_of, script_of
 
 REMOTE = "remote:"
 NAME_CHARS = 40
 FOLDER_CHARS = 50
 
-_SAYS_NOTHING = "bot", "main"
+_SAYS_NOTHING = "bot", "main", "src", "bin", "build"
+_DEVICE = re.compile(r"aux|con|nul|prn|(com|lpt)\d", re.IGNORECASE)
+"""Windows has no folders of these names."""
 
 
 def named(bots: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -54,17 +56,28 @@ def _distinct_names(specs: list[str]) -> dict[str, str]:
 
 
 def _possible_names(spec: str) -> list[str]:
-    """The file's stem, the folders that it lies in from the nearest on, and the whole spec."""
+    """The file's stem, the folders that it lies in from the nearest on, the command's other paths, and the spec."""
     stem, script = bot_name(spec), script_of(spec)
-    folders = [part for part in reversed(Path(script).parent.parts) if part.strip("./\\")] if script else []
-    return [stem] * (stem not in _SAYS_NOTHING or not folders) + [*folders, spec]
+    paths = [Path(script).parent] if script else []
+    paths += (
+        [Path(path) for path in paths_of(spec) if path != script and not _is_program(path)] if command_of(spec) else []
+    )
+    parts = [
+        part for path in paths for part in reversed(path.parts) if part.strip("./\\") and part not in _SAYS_NOTHING
+    ]
+    return [stem] * (stem not in _SAYS_NOTHING or not parts) + [*parts, spec]
+
+
+def _is_program(path: str) -> bool:
+    return os.path.isfile(path) and os.access(path, os.X_OK)
 
 
 def folder_names(names: Sequence[str]) -> list[str]:
     """A different folder name for each bot, which every system allows."""
     folders: list[str] = []
     for name in names:
-        stem = folder = re.sub(r"[^\w#+-]+", "_", name).strip("_")[-FOLDER_CHARS:] or "bot"
+        stem = re.sub(r"[^\w#+-]+", "_", name).strip("_")[:FOLDER_CHARS] or "bot"
+        stem = folder = f"{stem}_" if _DEVICE.fullmatch(stem) else stem
         for number in count(2):
             if folder.casefold() not in map(str.casefold, folders):
                 break

@@ -40,8 +40,8 @@ class Match:
             except (OSError, CannotCreate, BadBot):
                 raise
             except BaseException as error:
-                # Only a match with remote bots is in a process where it can be cancelled. Others are killed.
-                if type(error) is CutcardError or (type(error) is asyncio.CancelledError and self._plan.independent):
+                task = None if self._plan.local else asyncio.current_task()
+                if type(error) is CutcardError or (task and task.cancelling()):
                     raise
                 raise CutcardError(f"the game stopped: its rules raised {raised(error)}") from None
             finally:

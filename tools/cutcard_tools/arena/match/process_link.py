@@ -43,8 +43,7 @@ class ProcessLink:
             "its process", main, output.buffer.write if output else None, sandbox=launch.sandbox
         )
         self._child.most_bytes = REPLY_BYTES
-        reply = vetted(await self.exchange(encode(message), LOAD_S), message)
-        return Reply(fault=f"cannot load {launch.spec}: {reply.fault}") if reply.stalled else reply
+        return vetted(await self.exchange(encode(message), LOAD_S), message).to_a_start(launch.spec)
 
     async def request(self, message: Turn[Any] | HandResult, seconds: float) -> Reply:
         return vetted(await self.exchange(encode_request(message), seconds), message)
@@ -73,8 +72,11 @@ def _main(spec: str, folder: str | None, parent: Parent) -> None:
     messages = map(decode_message, iter(parent.receive, b""))
     if not isinstance(start := next(messages, None), StartMessage):
         return
-    if folder:
-        os.chdir(folder)
+    try:
+        os.chdir(folder or os.curdir)
+    except OSError as error:
+        parent.send(encode(Reply(fault=f"cannot enter its folder: {error.strerror}; let every user read it")))
+        return
     random.seed(seeded(start.seed)[1])
     parent.send(encode((bot := LoadedBot()).load(spec, start)))
     for message in messages:

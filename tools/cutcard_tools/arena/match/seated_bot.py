@@ -84,6 +84,5 @@ class SeatedBot:
             if self._left_s < CLOCK_STEP_S:
                 self._left_s = 0
                 return Reply(fault=OUT_OF_TIME if is_turn else None)
-        if is_turn or reply.stalled:
-            self._bench.count(stalled=reply.stalled)
+        self._bench.count(stalled=reply.stalled, is_turn=is_turn)
         return reply

@@ -25,11 +25,14 @@ MEMORY_CHECK_S = 0.1
 _NEW_USER = 0x1000_0000
 _NAMESPACES = {"mount": 0x2_0000, "uts": 0x400_0000, "ipc": 0x800_0000, "pid": 0x2000_0000, "net": 0x4000_0000}
 _CAPABILITIES_VERSION, _PIDFD_OPEN = 0x2008_0522, 434
-_ALLOW, _FAIL_WITH, _EQUALS = 0x7FFF_0000, 0x5_0000, 4
+_EVERY_CHILD = 0x4000_0000
+_ALLOW, _FAIL_WITH, _MASKED_EQUALS = 0x7FFF_0000, 0x5_0000, 7
+_SET_SIGNAL, _SET_DEATH_SIGNAL = 10, 1
 
 _FORBIDDEN = (
     *("add_key", "keyctl", "request_key"),  # A keyring outlasts the sandbox.
     *("memfd_create", "memfd_secret", "msgget", "semget", "shmget"),  # Their memory is no process's.
+    *("timer_create", "mq_notify"),  # They can send any signal, and so end a pause.
     *("io_uring_setup", "bpf", "perf_event_open"),
 )
 _IGNORED = "setsid", "setpgid", "sched_setaffinity"
@@ -96,19 +99,34 @@ class Confinement:
         return True
 
     def _has_too_much_memory(self) -> bool:
-        """The system limits each process, and this is about all of them together."""
-        kilobytes = 0
+        """The system limits each process, and this is about all of them together.
+
+        The quick count has a page that they share once for each, so the slow one has the last word.
+        """
+        most_kb, quick = self._sandbox.memory_mb * 1024, dict[str, int]()
         for pid in filter(str.isdigit, os.listdir("/proc")):
-            with suppress(OSError):
-                lines = Path("/proc", pid, "status").read_bytes().split(b"\n")
-                kilobytes += sum(int(line.split()[1]) for line in lines if line.startswith((b"RssAnon", b"RssShmem")))
-        return kilobytes > self._sandbox.memory_mb * 1024
+            quick[pid] = _kilobytes(pid, "status", (b"RssAnon", b"RssShmem")) or 0
+        if sum(quick.values()) <= most_kb:
+            return False
+        slow = {pid: _kilobytes(pid, "smaps_rollup", (b"Pss_Anon", b"Pss_Shmem")) for pid in quick}
+        return sum(quick[pid] if size is None else size for pid, size in slow.items()) > most_kb
 
     def end(self) -> None:
         """Call it once the child is reaped. When it returns, nothing is left of the sandbox."""
         assert self._holder.stdin
         self._holder.stdin.close()
-        self._holder.wait()
+        with suppress(ChildProcessError):
+            while True:  # A bot can give its own parent further children, and the sandbox lasts until they are reaped.
+                os.waitpid(-1, _EVERY_CHILD)
+
+
+def _kilobytes(pid: str, file: str, names: tuple[bytes, ...]) -> int | None:
+    """None if the process does not let itself be read."""
+    try:
+        lines = Path("/proc", pid, file).read_bytes().split(b"\n")
+    except OSError as error:
+        return None if isinstance(error, PermissionError) else 0
+    return sum(int(line.split()[1]) for line in lines if line.startswith(names))
 
 
 class _Comparison(ctypes.Structure):
@@ -130,7 +148,12 @@ def _system_call_filter() -> ctypes.c_void_p:
         answer(name, errno.ENOSYS)
     for name in _IGNORED:
         answer(name, 0)
-    answer("socket", errno.EAFNOSUPPORT, _Comparison(0, _EQUALS, socket.AF_VSOCK))  # No namespace holds these in.
+    for name, argument, value in (
+        ("socket", 0, socket.AF_VSOCK),  # No namespace holds these in.
+        ("fcntl", 1, _SET_SIGNAL),
+        ("prctl", 0, _SET_DEATH_SIGNAL),
+    ):
+        answer(name, errno.EPERM, _Comparison(argument, _MASKED_EQUALS, 0xFFFF_FFFF, value))
     return rules
 
 

@@ -79,7 +79,11 @@ class Launcher:
         known = (environment() if sandbox else os.environ) | SAME_SETS
         request = Request(known, cores or os.sched_getaffinity(0), sandbox)
         process = _ForkedProcess(name, output)
-        await process.connect(self._server, request, launches)
+        try:
+            await process.connect(self._server, request, launches)
+        except asyncio.CancelledError:
+            process.abandon()
+            raise
         process.send(pickle.dumps(main))
         return process
 
@@ -105,6 +109,11 @@ class _ForkedProcess(ChildProcess):
         for number, (reading, _) in enumerate(pipes[1:], 1):
             pipe = _Pipe(partial(self.pipe_data_received, number), partial(self.pipe_connection_lost, number))
             self._transports.append((await self._loop.connect_read_pipe(pipe, os.fdopen(reading, "rb", 0)))[0])
+
+    def abandon(self) -> None:
+        """With its `control` closed, the supervisor ends the child."""
+        self._loop.remove_reader(self._control)
+        self._control.close()
 
     def _hear(self) -> None:
         with suppress(OSError):

@@ -2,12 +2,14 @@
 
 import os
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from msgspec import Struct
+from platformdirs import user_desktop_path, user_documents_path, user_downloads_path
 
 MOST_PROCESSES = 64
 """Threads count too."""
@@ -19,7 +21,8 @@ _SYSTEM = (
     *("usr", "bin", "sbin", "lib*", "nix/store"),
     *("etc/alternatives", "etc/ld.so.cache", "etc/localtime", "etc/java*", "etc/mono", "etc/php", "etc/R"),
 )
-_OF_A_PROGRAM = "bin", "conf", "lib", "lib64", "libexec"
+_OF_A_PROGRAM = "bin", "conf", "lib", "lib64", "libexec", "pyvenv.cfg"
+_PACKAGES = "cutcard", "cutcard_server", "cutcard_client", "cutcard_tools"
 _INHERITED = "PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "JAVA_HOME", "PYTHONHOME", "PYTHONPATH"
 
 
@@ -28,45 +31,48 @@ class Sandbox(Struct, frozen=True):
     memory_mb: int
 
 
-def sandbox_for(own: Iterable[Path], hidden: Collection[Path], folder: Path, memory_mb: int) -> Sandbox:
-    """It shows `own` and the installed software, but not those of the `hidden` paths that lie among that.
+class Sandboxes:
+    """Each shows the installed software, and of the current folder and the `hidden` paths only what is its own."""
 
-    `folder` exists in it, to start in. Nothing can be written but the scratch space.
-    """
-    mounts, read_only = ["--proc", "/proc", "--dev", "/dev"], ["/dev", "/"]
-    for scratch in (SCRATCH, "/dev/shm"):
-        mounts += "--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", scratch
-    for root in _software():
-        mounts += _shown(root)
-        real = f"{root.resolve()}{os.sep}"
-        for path in hidden:
-            if (text := str(path)).startswith(real):
-                place = str(root / text.removeprefix(real))
-                mounts += ("--ro-bind", os.devnull, place) if path.is_file() else ("--tmpfs", place)
-                read_only += [] if path.is_file() else [place]
-    for path in own:
-        mounts += _shown(path)
-    mounts += "--dir", str(folder)
-    return Sandbox([*mounts, *(word for place in read_only for word in ("--remount-ro", place))], memory_mb)
+    def __init__(self, hidden: Collection[Path], memory_mb: int) -> None:
+        private = {*hidden, Path.cwd()}
+        self._memory_mb, self._software = memory_mb, _software(private)
+        self._masks: dict[Path, bool] = {}
+        """The private places that lie among the software, and whether each is a file."""
+        for root in self._software:
+            real = root.resolve()
+            within = {path for path in private if real in path.parents}
+            for path in sorted(path for path in within if within.isdisjoint(path.parents)):
+                self._masks[root / path.relative_to(real)] = path.is_file()
 
+    def make(self, own: Iterable[Path], folder: Path) -> Sandbox:
+        """`folder` exists in it, to start in. Nothing can be written but the scratch space."""
+        mounts = ["--proc", "/proc", "--dev", "/dev"]
+        for scratch in (SCRATCH, "/dev/shm"):
+            mounts += "--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", scratch
+        mounts += (word for root in self._software for word in _shown(root))
+        for place, is_file in self._masks.items():
+            mounts += ("--ro-bind", os.devnull, str(place)) if is_file else ("--tmpfs", str(place))
+        mounts += (word for path in dict.fromkeys(own) for word in _shown(path))
+        mounts += "--dir", str(folder)
+        for made in (*(place for place, is_file in self._masks.items() if not is_file), "/dev", "/"):
+            mounts += "--remount-ro", str(made)
+        return Sandbox(mounts, self._memory_mb)
 
-def installation_of(program: Path) -> Iterator[Path]:
-    """What an interpreter such as node needs, wherever it is installed."""
-    real = program.resolve()
-    folders = [real.parent.parent / name for name in _OF_A_PROGRAM] if real.parent.name == "bin" else []
-    for path in (*folders, program):
-        if path.exists() and not is_software(path):
-            yield path
+    def all_show(self, path: Path) -> bool:
+        return any(map(path.is_relative_to, self._software)) and not any(map(path.is_relative_to, self._masks))
 
-
-def is_software(path: Path) -> bool:
-    """Whether every sandbox shows this."""
-    return any(map(path.is_relative_to, _software()))
+    def installation_of(self, program: Path) -> Iterator[Path]:
+        """What an interpreter such as node needs, wherever it is installed."""
+        prefixes = [each.parent.parent for each in (program.resolve(), program) if each.parent.name == "bin"]
+        paths = [prefix / name for prefix in prefixes for name in _OF_A_PROGRAM] or [program]
+        return (path for path in paths if path.exists() and not self.all_show(path))
 
 
 def holds_private_files(folder: Path) -> bool:
     """Whether a folder is, or contains, one in which people keep all sorts of things."""
-    return any(each.resolve().is_relative_to(folder) for each in (Path.home(), Path(tempfile.gettempdir())))
+    usual = user_desktop_path(), user_documents_path(), user_downloads_path()
+    return _holds(folder, map(Path.resolve, (Path.home(), Path(tempfile.gettempdir()), *usual)))
 
 
 def environment() -> dict[str, str]:
@@ -80,10 +86,17 @@ def _shown(path: Path) -> list[str]:
     return ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
 
 
-@cache
-def _software() -> list[Path]:
-    imported = sys.path if sys.flags.safe_path else sys.path[1:]
-    python = [Path(each).absolute() for each in (sys.prefix, sys.base_prefix, *imported) if os.path.exists(each)]
+def _software(private: Collection[Path]) -> list[Path]:
+    """A folder that Python imports from is left out if it holds private things, as a course's folder would."""
+    ours = [Path(each.origin or "").parents[1] for each in map(find_spec, _PACKAGES) if each]
+    needed = [*ours, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib", "scripts"))]
+    imported = map(Path, (sys.prefix, sys.base_prefix, *(sys.path if sys.flags.safe_path else sys.path[1:])))
+    others = [path.absolute() for path in imported if not _holds(path.resolve(), private)]
+    python = [*needed, Path(sys.prefix, "pyvenv.cfg"), *others]
     found = {*(path for name in _SYSTEM for path in Path("/").glob(name)), *python, *map(Path.resolve, python)}
-    found = {path for path in found if not holds_private_files(path.resolve())}
+    found = {path for path in found if path.exists() and not holds_private_files(path.resolve())}
     return sorted(path for path in found if found.isdisjoint(path.parents))
+
+
+def _holds(folder: Path, paths: Iterable[Path]) -> bool:
+    return any(path.is_relative_to(folder) for path in paths)

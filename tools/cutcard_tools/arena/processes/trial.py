@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cutcard.errors import CutcardError
 from cutcard_tools.arena.processes.launcher import Launcher
-from cutcard_tools.arena.processes.sandbox import sandbox_for
+from cutcard_tools.arena.processes.sandbox import Sandboxes
 from cutcard_tools.child_main import Parent
 from cutcard_tools.child_process import ProcessEnded
 
@@ -26,7 +26,7 @@ async def try_a_sandbox(launcher: Launcher, memory_mb: int) -> None:
             "a contest keeps its bots apart with bubblewrap, which is not installed. Install it with "
             f"`sudo apt install bubblewrap` or `sudo dnf install bubblewrap`. {_OR_TRUST}"
         )
-    printed, sandbox = bytearray(), sandbox_for((), (), Path("/"), memory_mb)
+    printed, sandbox = bytearray(), Sandboxes((), memory_mb).make((), Path("/"))
     child = await launcher.start("A trial", partial(_answer), printed.extend, sandbox=sandbox)
     try:
         await child.receive(bytes)
