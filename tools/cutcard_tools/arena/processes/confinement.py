@@ -45,7 +45,7 @@ class Confinement:
     """Making one moves this process into the sandbox's namespaces, though only its children can be seen from there."""
 
     def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox, self._is_root, self._filter = sandbox, os.geteuid() == 0, _system_call_filter()
+        self._sandbox, self._is_root, self._filter = sandbox, os.geteuid() == 0, system_call_filter()
         info, info_end = os.pipe()
         unshared = [f"--unshare-{name}" for name in _NAMESPACES if name != "mount"]
         unshared += ["--cap-drop", "ALL"] if self._is_root else ["--unshare-user"]
@@ -133,7 +133,8 @@ class _Comparison(ctypes.Structure):
     _fields_ = ("argument", ctypes.c_uint), ("test", ctypes.c_int), ("a", ctypes.c_uint64), ("b", ctypes.c_uint64)
 
 
-def _system_call_filter() -> ctypes.c_void_p:
+@cache
+def system_call_filter() -> ctypes.c_void_p:
     library = _seccomp()
     library.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(library.seccomp_init(_ALLOW))

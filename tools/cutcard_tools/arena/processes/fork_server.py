@@ -13,11 +13,12 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
 from cutcard.errors import CutcardError
 from cutcard_server.games import find_game
-from cutcard_tools.arena.processes.confinement import Confinement
+from cutcard_tools.arena.processes.confinement import Confinement, system_call_filter
 from cutcard_tools.arena.processes.launcher import INHERITED_FD, Request
 from cutcard_tools.child_main import Parent, call_main
 from cutcard_tools.child_process import how_it_ended
@@ -25,8 +26,9 @@ from cutcard_tools.child_process import how_it_ended
 
 def serve(game: str, module: str) -> None:
     import_module(module)
-    with suppress(CutcardError):  # A child that needs the game says why it cannot be had.
-        find_game(game)
+    for prepare in (partial(find_game, game), partial(import_module, "uvloop"), system_call_filter):
+        with suppress(CutcardError, ImportError, OSError):  # A child that needs it says why it cannot be had.
+            prepare()
     gc.freeze()  # A collection in a child would otherwise copy every page.
     signal.signal(signal.SIGCHLD, lambda *_: _reap(os.WNOHANG))
     requests = socket.socket(fileno=0)

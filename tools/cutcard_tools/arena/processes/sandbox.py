@@ -50,17 +50,17 @@ class Sandboxes:
         mounts = ["--proc", "/proc", "--dev", "/dev"]
         for scratch in (SCRATCH, "/dev/shm"):
             mounts += "--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", scratch
-        mounts += (word for root in self._software for word in _shown(root))
+        mounts += (word for root in self._software for word in _shown(root, self._software))
         for place, is_file in self._masks.items():
             mounts += ("--ro-bind", os.devnull, str(place)) if is_file else ("--tmpfs", str(place))
-        mounts += (word for path in dict.fromkeys(own) for word in _shown(path))
+        mounts += (word for path in dict.fromkeys(own) for word in _shown(path, self._software))
         mounts += "--dir", str(folder)
         for made in (*(place for place, is_file in self._masks.items() if not is_file), "/dev", "/"):
             mounts += "--remount-ro", str(made)
         return Sandbox(mounts, self._memory_mb)
 
     def all_show(self, path: Path) -> bool:
-        return any(map(path.is_relative_to, self._software)) and not any(map(path.is_relative_to, self._masks))
+        return _lies_in(path, self._software) and not _lies_in(path, self._masks)
 
     def installation_of(self, program: Path) -> Iterator[Path]:
         """What an interpreter such as node needs, wherever it is installed."""
@@ -81,9 +81,15 @@ def environment() -> dict[str, str]:
     return inherited | {"HOME": SCRATCH, "TMPDIR": SCRATCH, "USER": "nobody"}
 
 
-def _shown(path: Path) -> list[str]:
-    """bubblewrap would make the folders above it private to their owner, and under root the bot is another user."""
+def _shown(path: Path, software: Iterable[Path]) -> list[str]:
+    if path.parent == path.parent.parent and path.is_symlink() and _lies_in(path.resolve(), software):
+        return ["--symlink", str(path.resolve()), str(path)]  # Such as /lib. A link costs less than a mount.
+    # bubblewrap would make the folders above it private to their owner, and under root the bot is another user.
     return ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
+
+
+def _lies_in(path: Path, folders: Iterable[Path]) -> bool:
+    return any(map(path.is_relative_to, folders))
 
 
 def _software(private: Collection[Path]) -> list[Path]:
