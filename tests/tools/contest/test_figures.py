@@ -168,3 +168,25 @@ def test_names_stay_text_and_errors_stay_out_of_the_report(matches):
     page, lines = report(result, played), "\n".join(summary(result))
     assert "&lt;script&gt;" in page and "<script" not in page and "secret" not in page and "\x1b" not in page + lines
     assert ("my secret" in lines, [each.interval for each in result.standings]) == (bool(matches), [None] * 3)
+
+
+def ranked_after(forfeits):
+    """`forfeits` has, for each match played, the turns of 100 that each of its two entrants forfeited."""
+    settings, entrants, planner = planned("abcd", 1)
+    played = []
+    for fixture in planner.fixtures:
+        if counts := forfeits.get("".join(fixture.plan.names)):
+            tally = Tally(fixture.plan)
+            tally.add(PlayedDeal([0, 0], [100, 100]))
+            for bot in [0] * counts[0] + [1] * counts[1]:
+                tally.add(Forfeit(bot, "it fails", deal=1))
+            played.append(tally.played())
+    return {each.name for each in rank(settings, entrants, played, 6).standings if each.failing}
+
+
+def test_a_bot_under_the_share_in_all_is_not_last_for_its_one_match_that_counts():
+    assert ranked_after({"ab": (100, 0), "bc": (15, 0), "cd": (0, 0)}) == {"a"}
+
+
+def test_a_bot_that_has_only_met_a_worse_one_is_last_too_when_a_contest_is_stopped():
+    assert ranked_after({"ab": (100, 99), "cd": (0, 0)}) == {"a", "b"}

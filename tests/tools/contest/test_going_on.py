@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.contests import CALLER, PASSES, contest, wait_for, write
+from tests.support.contests import CALLER, NEEDS_BUBBLEWRAP, PASSES, contest, printed, wait_for, write
 
 pytestmark = pytest.mark.slow
 
@@ -56,3 +56,17 @@ def test_the_folder_of_an_earlier_version_is_named_as_such_and_can_be_replaced(c
     assert contest(cutcard, *arguments, "--fresh")["complete"]
     assert not any((tmp_path / "out" / name).exists() for name in old)
     assert "--fresh" in refused.stderr and "version" in refused.stderr and "--option" not in refused.stderr
+
+
+@NEEDS_BUBBLEWRAP
+def test_the_matches_of_a_bot_that_changes_during_the_contest_are_dropped(cutcard, start, tmp_path):
+    waits = "import os, time\nprint(1, flush=True)\nwhile not os.path.exists('go'):\n    time.sleep(0.01)\n"
+    write(tmp_path, {"ada/bot.py": waits + CALLER})
+    arguments = "holdem", "ada/bot.py", "house", "random", "--hands", 2, "--out", "out"
+    first = start("contest", *arguments, "--json")
+    wait_for(lambda: printed(tmp_path / "out", "ada") or first.poll() is not None)
+    (tmp_path / "ada/go").touch()
+    result, said = first.communicate(timeout=60)
+    assert (first.returncode, json.loads(result)["matches_played"]) == (1, 1)
+    assert "The files of ada changed during the contest" in said
+    assert "Going on after 1 of 3" in cutcard("contest", *arguments).stderr

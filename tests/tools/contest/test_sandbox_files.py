@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from cutcard_tools.arena.match.output import OUTPUT_BYTES
+from cutcard_tools.arena.processes import sandbox
 from cutcard_tools.arena.processes.sandbox import SCRATCH_BYTES
 from tests.support.contests import CALLER, NEEDS_BUBBLEWRAP, by_name, contest, printed, probing, write
 
@@ -93,6 +94,33 @@ def test_in_a_shared_folder_a_bot_gets_its_own_parts_and_not_a_rival_by_naming_i
     others = {"named": "# secret", "linked": "# secret", "unnamed": "ada,1", "seed": True, "copied_log": "As Kd"}
     assert trusted == allowed | others | {"imported": "imported"}
     assert apart == allowed | dict.fromkeys(others, "ENOENT") | {"imported": "ModuleNotFoundError"}
+
+
+def test_a_bot_in_the_contests_own_folder_has_its_modules_but_not_the_results(cutcard, tmp_path):
+    ada = probing(module="import style\nreturn style.NAME", seed=reads("contest.json"), ranking=reads("report.html"))
+    write(tmp_path, {"ada.py": ada, "style.py": "NAME = 'tight'"})
+    for name in ("tight", "loose"):
+        write(tmp_path, {"style.py": f"NAME = {name!r}"})
+        contest(cutcard, "holdem", "ada.py", "house", "--hands", 2, "--out", ".")
+        assert printed(tmp_path, "ada") == [{"module": name, "seed": "ENOENT", "ranking": "ENOENT"}] * 2
+
+
+def test_software_in_a_hidden_folder_among_the_systems_is_shown(tmp_path, monkeypatch):
+    course = tmp_path / "usr/src/course"
+    write(course, {"marks.csv": "", "venv/toolkit.py": ""})
+    monkeypatch.setattr(sandbox, "_SYSTEM", [str((tmp_path / "usr").relative_to("/"))])
+    monkeypatch.setattr("sys.path", ["", str(course / "venv")])
+    monkeypatch.chdir(course)
+    places = tmp_path / "usr/bin", course / "marks.csv", course / "venv/toolkit.py"
+    assert list(map(sandbox.Sandboxes([], 100).all_show, places)) == [True, False, True]
+
+
+def test_an_interpreter_in_the_home_folder_is_shown_with_what_it_links_to_and_no_more(tmp_path, monkeypatch):
+    write(tmp_path, {"lib/diary.txt": "", "bin/other": "", "builds/xlang": ""})
+    (tmp_path / "bin/xlang").symlink_to("../builds/xlang")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    shown = sandbox.Sandboxes([], 100).installation_of(tmp_path / "bin/xlang")
+    assert set(shown) == {tmp_path / "bin/xlang", tmp_path / "builds/xlang"}
 
 
 @pytest.mark.parametrize("out", ["out", "course/out"])

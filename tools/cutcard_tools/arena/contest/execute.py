@@ -89,7 +89,7 @@ class _Contest:
         runner: Runner,
     ) -> None:
         self._flags, self._settings, self._entrants = flags, settings, entrants
-        self._folder, self._runner = folder, runner
+        self._folder, self._runner, self._changed = folder, runner, set[str]()
 
     def run(self) -> None:
         folder, stopped_by, failure = self._folder, None, None
@@ -99,12 +99,6 @@ class _Contest:
             if not self._runner.matches_played:
                 raise
             failure = error
-        # A bot in a sandbox cannot have changed its own files.
-        if changed := {each.name for each in self._entrants if each.launch.sandbox and each.has_changed()}:
-            self._runner.forget_matches_of(changed)
-            failure = failure or CutcardError(
-                f"the files of {', '.join(sorted(changed))} changed during the contest, so those matches do not count"
-            )
         result = replace(self._result(), folder=str(folder.path), report=str(folder.report))
         as_json = json.dumps(msgspec.to_builtins(result))
         print(as_json if self._flags.json else "\n".join(summary.summary(result)), flush=True)
@@ -119,6 +113,15 @@ class _Contest:
             fail(failure)
         if stopped_by:
             raise SystemExit(128 + stopped_by)
+        if self._changed:
+            raise SystemExit(1)
+
+    def _drop_changed_bots(self) -> None:
+        """A bot in a sandbox cannot have changed its own files."""
+        self._changed = {each.name for each in self._entrants if each.launch.sandbox and each.has_changed()}
+        if names := ", ".join(sorted(self._changed)):
+            self._runner.forget_matches_of(self._changed)
+            say(f"The files of {names} changed during the contest, so those matches do not count.")
 
     def _result(self) -> ContestResult:
         return rank(self._settings, self._entrants, self._runner.played, self._runner.matches)
@@ -145,6 +148,7 @@ class _Contest:
             finally:
                 following.cancel()
                 await asyncio.wait([following])
+                self._drop_changed_bots()
             if serves:
                 standings = self._result().standings
                 finishing = [

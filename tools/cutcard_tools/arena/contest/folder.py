@@ -12,7 +12,8 @@ from msgspec.structs import asdict, replace
 
 from cutcard.errors import BadMessage, CutcardError
 from cutcard.system.file_lock import lock_file
-from cutcard_tools.arena.contest.entrants import KEYS, RESULT, SETTINGS, Entrant
+from cutcard_tools.arena.contest.entrants import Entrant
+from cutcard_tools.arena.contest.own_files import KEYS, LOGS, MATCHES, OF_A_CONTEST, REPORT, RESULT, SETTINGS
 from cutcard_tools.arena.contest.plan import Fixture, Settings
 from cutcard_tools.arena.contest.tally import PlayedMatch
 from cutcard_tools.arena.contest.wire import LOG_NAME
@@ -35,8 +36,8 @@ class ContestFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.entrants, self.report, self.result = path / "entrants", path / "report.html", path / RESULT
-        self._settings, self._keys, self._matches = path / SETTINGS, path / KEYS, path / "matches"
+        self.entrants, self.report, self.result = path / LOGS, path / REPORT, path / RESULT
+        self._settings, self._keys, self._matches = path / SETTINGS, path / KEYS, path / MATCHES
         self._versions = path / ".versions.json"
 
     def __enter__(self) -> Self:
@@ -82,7 +83,7 @@ class ContestFolder:
         """Only a contest's settings show that the other names in the folder are a contest's too."""
         with suppress(FileNotFoundError, msgspec.DecodeError):
             return msgspec.json.decode(self._settings.read_bytes(), type=Settings)
-        for each in (self._settings, self.entrants, self.report, self.result, self._keys, self._matches):
+        for each in (self.path / name for name in OF_A_CONTEST):
             if each.exists():
                 raise BadMessage(f"{each} is not a contest's, and is in the way; give another folder with --out")
         return None

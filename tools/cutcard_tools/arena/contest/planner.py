@@ -56,7 +56,7 @@ class Planner:
 
     def plan_more(self, played: Sequence[PlayedMatch]) -> bool:
         """Call it when all the fixtures are played. Returns whether it has added any."""
-        verdicts, before = Verdicts(self._entrants, played), len(self.fixtures)
+        verdicts, before = Verdicts(self._entrants, played, to_play_on=True), len(self.fixtures)
         field = [name for name in self._entrants if name in verdicts.ranked]
         sizes = [size for size in table_sizes(self._settings.game) if size <= min(self._size, len(field))]
         if not sizes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cutcard_tools.arena.contest.standings import Rank
-from cutcard_tools.arena.contest.tally import PlayedMatch
+from cutcard_tools.arena.contest.tally import PlayedMatch, Verdicts
 from cutcard_tools.output.page import COLOURS, LineChart, text, ticks
 
 LABEL_HEIGHT, LABEL_CHARS = 15, 18
@@ -44,7 +44,7 @@ class IntervalScale:
 def winnings_plot(standings: Sequence[Rank], played: Sequence[PlayedMatch]) -> Iterator[str]:
     """Each entrant's winnings through a match, averaged over its matches."""
     own: dict[str, list[list[float]]] = {each.name: [] for each in standings if each.places}
-    played = [match for match in played if own.keys() >= set(match.names)]
+    played = Verdicts((each.name for each in standings), played).counted
     for match in played:
         for position, name in enumerate(match.names):
             own[name].append([total * len(match.bots) / match.seats for total in match.curves[position]])

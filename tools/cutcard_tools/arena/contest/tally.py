@@ -43,14 +43,17 @@ class PlayedMatch(Samples, kw_only=True):
 class Verdicts:
     """Which entrants are ranked by their winnings. Only the matches among those count."""
 
-    def __init__(self, names: Iterable[str], played: Sequence[PlayedMatch]) -> None:
+    def __init__(self, names: Iterable[str], played: Sequence[PlayedMatch], *, to_play_on: bool = False) -> None:
+        """With `to_play_on`, an entrant none of whose matches count stays in, so that it gets some that do."""
         self.unranked = {name: error for match in played for name, error in match.missed_by.items()}
         self.ranked, self.failing = set(names) - self.unranked.keys(), dict[str, float]()
         """`failing` has the share of its turns that each such entrant has forfeited."""
-        # The worst goes first, so that nobody is ranked last for its forfeits in a match that does not count.
+        overall = _forfeited(played)
+        # The worst is taken out first, so that nobody is ranked last for its forfeits in a match that does not count.
         while True:
             self.counted = [match for match in played if self.ranked.issuperset(match.names)]
-            shares = _forfeited(self.counted if len(self.ranked) > 1 else played)
+            shares = {name: min(share, overall[name]) for name, share in _forfeited(self.counted).items()}
+            shares = shares if to_play_on else overall | shares
             worst = max(sorted(self.ranked & shares.keys()), key=shares.__getitem__, default=None)
             if worst is None or shares[worst] <= MOST_FORFEITED:
                 break

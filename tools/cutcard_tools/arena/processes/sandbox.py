@@ -37,35 +37,43 @@ class Sandboxes:
     def __init__(self, hidden: Collection[Path], memory_mb: int) -> None:
         private = {*hidden, Path.cwd()}
         self._memory_mb, self._software = memory_mb, _software(private)
-        self._masks: dict[Path, bool] = {}
-        """The private places that lie among the software, and whether each is a file."""
+        masks = set[Path]()
         for root in self._software:
             real = root.resolve()
-            within = {path for path in private if real in path.parents}
-            for path in sorted(path for path in within if within.isdisjoint(path.parents)):
-                self._masks[root / path.relative_to(real)] = path.is_file()
+            masks |= {root / path.relative_to(real) for path in private if real in path.parents}
+        self._layers: dict[Path, bool] = {}
+        """Whether each place is shown, outermost first. Software can hold a private place, which can hold software."""
+        for path in sorted(masks | self._software):
+            if (is_shown := path in self._software) != self.all_show(path):
+                self._layers[path] = is_shown
 
     def make(self, own: Iterable[Path], folder: Path) -> Sandbox:
         """`folder` exists in it, to start in. Nothing can be written but the scratch space."""
-        mounts = ["--proc", "/proc", "--dev", "/dev"]
+        mounts, made = ["--proc", "/proc", "--dev", "/dev"], list[str]()
         for scratch in (SCRATCH, "/dev/shm"):
             mounts += "--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", scratch
-        mounts += (word for root in self._software for word in _shown(root, self._software))
-        for place, is_file in self._masks.items():
-            mounts += ("--ro-bind", os.devnull, str(place)) if is_file else ("--tmpfs", str(place))
+        for place, is_shown in self._layers.items():
+            if is_shown:
+                mounts += _shown(place, self._software)
+            elif place.is_file():
+                mounts += "--ro-bind", os.devnull, str(place)
+            else:
+                mounts += "--tmpfs", str(place)
+                made.append(str(place))
         mounts += (word for path in dict.fromkeys(own) for word in _shown(path, self._software))
         mounts += "--dir", str(folder)
-        for made in (*(place for place, is_file in self._masks.items() if not is_file), "/dev", "/"):
-            mounts += "--remount-ro", str(made)
+        mounts += (word for place in (*made, "/dev", "/") for word in ("--remount-ro", place))
         return Sandbox(mounts, self._memory_mb)
 
     def all_show(self, path: Path) -> bool:
-        return _lies_in(path, self._software) and not _lies_in(path, self._masks)
+        return next((self._layers[each] for each in (path, *path.parents) if each in self._layers), False)
 
     def installation_of(self, program: Path) -> Iterator[Path]:
         """What an interpreter such as node needs, wherever it is installed."""
-        prefixes = [each.parent.parent for each in (program.resolve(), program) if each.parent.name == "bin"]
-        paths = [prefix / name for prefix in prefixes for name in _OF_A_PROGRAM] or [program]
+        programs = program.resolve(), program
+        prefixes = [each.parent.parent for each in programs if each.parent.name == "bin"]
+        paths = [prefix / name for prefix in prefixes if not holds_private_files(prefix) for name in _OF_A_PROGRAM]
+        paths += [each for each in programs if not lies_in(each, paths)]
         return (path for path in paths if path.exists() and not self.all_show(path))
 
 
@@ -82,17 +90,17 @@ def environment() -> dict[str, str]:
 
 
 def _shown(path: Path, software: Iterable[Path]) -> list[str]:
-    if path.parent == path.parent.parent and path.is_symlink() and _lies_in(path.resolve(), software):
+    if path.parent == path.parent.parent and path.is_symlink() and lies_in(path.resolve(), software):
         return ["--symlink", str(path.resolve()), str(path)]  # Such as /lib. A link costs less than a mount.
     # bubblewrap would make the folders above it private to their owner, and under root the bot is another user.
     return ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
 
 
-def _lies_in(path: Path, folders: Iterable[Path]) -> bool:
+def lies_in(path: Path, folders: Iterable[Path]) -> bool:
     return any(map(path.is_relative_to, folders))
 
 
-def _software(private: Collection[Path]) -> list[Path]:
+def _software(private: Collection[Path]) -> set[Path]:
     """A folder that Python imports from is left out if it holds private things, as a course's folder would."""
     ours = [Path(each.origin or "").parents[1] for each in map(find_spec, _PACKAGES) if each]
     needed = [*ours, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib", "scripts"))]
@@ -100,8 +108,7 @@ def _software(private: Collection[Path]) -> list[Path]:
     others = [path.absolute() for path in imported if not _holds(path.resolve(), private)]
     python = [*needed, Path(sys.prefix, "pyvenv.cfg"), *others]
     found = {*(path for name in _SYSTEM for path in Path("/").glob(name)), *python, *map(Path.resolve, python)}
-    found = {path for path in found if path.exists() and not holds_private_files(path.resolve())}
-    return sorted(path for path in found if found.isdisjoint(path.parents))
+    return {path for path in found if path.exists() and not holds_private_files(path.resolve())}
 
 
 def _holds(folder: Path, paths: Iterable[Path]) -> bool:
