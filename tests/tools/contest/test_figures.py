@@ -184,8 +184,13 @@ def ranked_after(forfeits):
     return {each.name for each in rank(settings, entrants, played, 6).standings if each.failing}
 
 
-def test_a_bot_under_the_share_in_all_is_not_last_for_its_one_match_that_counts():
-    assert ranked_after({"ab": (100, 0), "bc": (15, 0), "cd": (0, 0)}) == {"a"}
+def test_good_turns_against_a_failing_bot_save_nobody_from_the_last_place():
+    others = {"bc": (15, 0), "cd": (0, 0)}
+    assert (ranked_after(others), ranked_after({"ab": (100, 0)} | others)) == ({"b"}, {"a", "b"})
+
+
+def test_the_one_bot_that_is_left_is_not_last_for_its_forfeits_against_the_worst():
+    assert ranked_after({"ab": (60, 30), "ac": (60, 25), "bc": (0, 25)}) == {"a", "c"}
 
 
 def test_a_bot_that_has_only_met_a_worse_one_is_last_too_when_a_contest_is_stopped():

@@ -60,13 +60,14 @@ def test_the_folder_of_an_earlier_version_is_named_as_such_and_can_be_replaced(c
 
 @NEEDS_BUBBLEWRAP
 def test_the_matches_of_a_bot_that_changes_during_the_contest_are_dropped(cutcard, start, tmp_path):
-    waits = "import os, time\nprint(1, flush=True)\nwhile not os.path.exists('go'):\n    time.sleep(0.01)\n"
+    waits = "import os, time\nprint(1, flush=True)\nwhile not os.path.exists('.go'):\n    time.sleep(0.01)\n"
     write(tmp_path, {"ada/bot.py": waits + CALLER})
     arguments = "holdem", "ada/bot.py", "house", "random", "--hands", 2, "--out", "out"
     first = start("contest", *arguments, "--json")
     wait_for(lambda: printed(tmp_path / "out", "ada") or first.poll() is not None)
-    (tmp_path / "ada/go").touch()
+    write(tmp_path, {"ada/bot.py": CALLER, "ada/.go": ""})
     result, said = first.communicate(timeout=60)
     assert (first.returncode, json.loads(result)["matches_played"]) == (1, 1)
     assert "The files of ada changed during the contest" in said
+    write(tmp_path, {"ada/bot.py": waits + CALLER})
     assert "Going on after 1 of 3" in cutcard("contest", *arguments).stderr

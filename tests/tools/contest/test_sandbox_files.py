@@ -105,6 +105,47 @@ def test_a_bot_in_the_contests_own_folder_has_its_modules_but_not_the_results(cu
         assert printed(tmp_path, "ada") == [{"module": name, "seed": "ENOENT", "ranking": "ENOENT"}] * 2
 
 
+def test_naming_a_result_neither_changes_a_bot_nor_leads_it_to_a_rivals_module(cutcard, tmp_path):
+    ada = "# Like result.json.\n" + probing(files="return os.listdir()")
+    write(tmp_path, {"ada.py": ada, "bo.py": f"import bo_style\n{CALLER}", "bo_style.py": ""})
+    arguments = "holdem", "ada.py", "bo.py", "--hands", 2, "--out", "."
+    contest(cutcard, *arguments)
+    assert "Changed" not in cutcard("contest", *arguments).stderr
+    assert printed(tmp_path, "ada") == [{"files": ["ada.py"]}] * 2
+
+
+def test_an_earlier_contest_in_a_shared_folder_is_hidden(cutcard, tmp_path):
+    ada = probing(ranking=reads("report.html"), log=reads("entrants/bo/vs-ada/output.txt"))
+    write(tmp_path, {"ada.py": ada, "bo.py": f"print('bluff')\n{CALLER}"})
+    for out in (".", "second"):
+        contest(cutcard, "holdem", "ada.py", "bo.py", "--hands", 2, "--out", out)
+    assert printed(tmp_path / "second", "ada") == [{"ranking": "ENOENT", "log": "ENOENT"}] * 2
+
+
+def test_a_bot_among_the_contests_logs_is_refused(cutcard, tmp_path):
+    write(tmp_path, {"ada/bot.py": CALLER})
+    contest(cutcard, "holdem", "ada/bot.py", "house", "--hands", 2, "--out", "out")
+    write(tmp_path, {"out/entrants/ada/bot.py": CALLER})
+    done = cutcard("contest", "holdem", "out/entrants/ada/bot.py", "house", "--hands", 2, "--out", "out")
+    assert (done.returncode, "lies among the contest's results" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("bots", "is_told"),
+    [
+        (["subs/ada.py", "subs/bo/src/bot.py"], True),
+        (["ada=sh runner.sh subs ada", "bo=sh runner.sh subs bo"], True),
+        (["sh runner.sh subs/bo", "sh runner.sh subs/cy"], False),
+        (["lone.py", "house"], False),
+    ],
+)
+def test_the_report_says_whether_an_entrant_could_read_anothers_data(cutcard, tmp_path, bots, is_told):
+    write(tmp_path, dict.fromkeys(["lone.py", "subs/ada.py", "subs/bo/src/bot.py", "subs/cy/bot.py"], CALLER))
+    write(tmp_path, {"runner.sh": 'while read -r line; do echo \'{"action": "fold"}\'; done\n'})
+    contest(cutcard, "holdem", *bots, "--hands", 2, "--out", "out")
+    assert ("without a folder of" in (tmp_path / "out/report.html").read_text()) == is_told
+
+
 def test_software_in_a_hidden_folder_among_the_systems_is_shown(tmp_path, monkeypatch):
     course = tmp_path / "usr/src/course"
     write(course, {"marks.csv": "", "venv/toolkit.py": ""})

@@ -143,18 +143,6 @@ def test_a_bot_can_neither_order_a_signal_that_ends_its_pause_nor_outlast_its_ma
     assert printed(tmp_path / "out", "ada") == [{"timer": -1, "on_input": "EPERM", "sibling": True}] * 2
 
 
-def test_the_matches_of_a_bot_that_is_changed_in_mid_contest_do_not_count(cutcard, start, tmp_path):
-    waits = "import os, time\nprint(1)\nwhile not os.path.exists('.go'):\n    time.sleep(0.02)\n"
-    write(tmp_path, {"ada/bot.py": waits + CALLER})
-    arguments = "contest", "holdem", "ada/bot.py", "house", "random", "--hands", 2, "--out", "out"
-    organiser = start(*arguments)
-    wait_for(lambda: printed(tmp_path / "out", "ada"))
-    write(tmp_path, {"ada/bot.py": CALLER, "ada/.go": ""})
-    assert "the files of ada changed" in organiser.communicate(timeout=120)[1] and organiser.returncode == 1
-    write(tmp_path, {"ada/bot.py": waits + CALLER})
-    assert "Going on after 1 of 3" in cutcard(*arguments).stderr
-
-
 @pytest.mark.parametrize(("way", "runs"), [([], False), (["--trusted"], True)], ids=["sandbox", "trusted"])
 def test_a_background_thread_runs_out_of_turn_only_if_trusted(cutcard, tmp_path, way, runs):
     ticks = """

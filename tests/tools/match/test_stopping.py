@@ -72,10 +72,11 @@ def signalled(folder, number, *arguments):
         try:
             wait_for((folder / "hanging").exists)
         finally:
+            told = set(map(int, (folder / "pids").read_text().split()))  # First, as more copies may be starting.
             started = descendants(process.pid, parents())
             os.killpg(process.pid, getattr(signal, number))
         try:
-            assert started >= set(map(int, (folder / "pids").read_text().split()))
+            assert started >= told
             yield process
             wait_for(lambda: not started & parents().keys())
         finally:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +17,7 @@ _MODULE_SUFFIXES = {".py", ".so", ".pyd", ".js", ".mjs", ".cjs", ".ts", ".rb", "
 _PACKAGE_STEMS = {"__init__", "index"}
 
 
-def parts_of(spec: str) -> list[Path]:
+def parts_of(spec: str, leave_out: Callable[[Path], bool]) -> list[Path]:
     """The spec's own files, and then those that they import or name, directly or through each other.
 
     A folder's other files stay out, since they may be other bots, or what the last run printed. Raises `OSError`.
@@ -29,7 +29,7 @@ def parts_of(spec: str) -> list[Path]:
             text = file.read(TEXT_BYTES).decode(errors="replace")
         if "\0" not in text:
             for found in _named_in(text, [part.parent, *homes]):
-                if found not in parts:
+                if found not in parts and not leave_out(found):
                     parts.append(found)
     return parts
 

@@ -15,8 +15,8 @@ def conditions(settings: Settings, entrants: Sequence[Entrant]) -> str:
         way = "Run with --local: the bots shared a process with the deck and each other, so any of them could cheat."
     elif any(each.launch.sandbox for each in entrants):
         way = f"The bots were kept apart: each ran in a sandbox, with {settings.memory:,} MB and no network."
-        if len({each.spec for each in entrants if each.launch.sandbox and each.files and not each.files.homes}) > 1:
-            way += " Those without a folder of their own could read each other's modules and data, by naming them."
+        if any(each.files and each.files.beside_others for each in entrants):
+            way += " Any without a folder of its own could read the modules and data in the folder that it shared."
         if settings.seed < GUESSABLE_SEEDS:
             way += " The seed was chosen, and is so short that a bot could have guessed it."
     elif any(each.launch.folder for each in entrants):

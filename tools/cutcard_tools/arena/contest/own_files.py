@@ -28,6 +28,8 @@ class OwnFiles(Struct, frozen=True):
     """The folders that are its own."""
     parts: list[Path] = []
     """The files that it imports or names, and may read."""
+    beside_others: bool = False
+    """Whether it can reach files that may be another entrant's."""
 
 
 class Layout:
@@ -36,7 +38,6 @@ class Layout:
     def __init__(self, specs: Sequence[str], out: Path, memory_mb: int | None) -> None:
         """With `memory_mb`, each has a sandbox. `out` is the contest's folder."""
         self._here, self._out, self._places = Path.cwd(), out, {spec: _places_of(spec) for spec in specs}
-        self._results = [out / name for name in OF_A_CONTEST]
         self._homes: dict[Path, Path | None] = {}
         for own in self._places.values():
             others = [each for places in self._places.values() for each in places if each not in own]
@@ -52,13 +53,32 @@ class Layout:
         """A bot that is remote or built in has no files."""
         if spec not in self._places or not (self._places[spec] or command_of(spec)):
             return Launch(spec), None
+        for place in self._places[spec]:
+            if lies_in(place, (self._out / name for name in OF_A_CONTEST)):
+                raise BadMessage(
+                    f"{place} lies among the contest's results; move it, or give another folder with --out"
+                )
         homes = [home for place in self._places[spec] if (home := self._homes[place])]
-        parts = [part for part in parts_of(spec) if not lies_in(part, self._results)]
+        parts = parts_of(spec, self._is_a_result)
         folder, sandbox = homes[-1] if homes else self._here, None
         if self._sandboxes:
             sandbox = self._sandboxes.make(shown := [*self._shown(spec, homes, parts)], folder)
             parts = [part for part in parts if lies_in(part, shown) or self._sandboxes.all_show(part)]
-        return Launch(seen_from(str(folder), spec), str(folder), sandbox), OwnFiles(homes, parts)
+        return Launch(seen_from(str(folder), spec), str(folder), sandbox), OwnFiles(
+            homes, parts, self._is_beside_others(spec)
+        )
+
+    def _is_a_result(self, file: Path) -> bool:
+        """Of this contest, or of another."""
+        folders = (each.parent for each in (file, *file.parents) if each.name in OF_A_CONTEST)
+        return any(folder == self._out or os.path.exists(folder / SETTINGS) for folder in folders)
+
+    def _is_beside_others(self, spec: str) -> bool:
+        own = self._places[spec]
+        others = {place for other, places in self._places.items() if other != spec for place in places}
+        if any(self._homes[place] for place in own):
+            return any(self._homes[place] == place for place in others.intersection(own))
+        return any(lies_in(place, (each.parent for each in own)) for place in others.difference(own))
 
     def _shown(self, spec: str, homes: list[Path], parts: list[Path]) -> Iterator[Path]:
         assert self._sandboxes

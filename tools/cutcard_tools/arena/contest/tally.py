@@ -48,12 +48,12 @@ class Verdicts:
         self.unranked = {name: error for match in played for name, error in match.missed_by.items()}
         self.ranked, self.failing = set(names) - self.unranked.keys(), dict[str, float]()
         """`failing` has the share of its turns that each such entrant has forfeited."""
-        overall = _forfeited(played)
+        shares = _forfeited(played)
         # The worst is taken out first, so that nobody is ranked last for its forfeits in a match that does not count.
         while True:
             self.counted = [match for match in played if self.ranked.issuperset(match.names)]
-            shares = {name: min(share, overall[name]) for name, share in _forfeited(self.counted).items()}
-            shares = shares if to_play_on else overall | shares
+            # An entrant with no match left keeps the share that it last had.
+            shares = ({} if to_play_on else shares) | _forfeited(self.counted)
             worst = max(sorted(self.ranked & shares.keys()), key=shares.__getitem__, default=None)
             if worst is None or shares[worst] <= MOST_FORFEITED:
                 break
