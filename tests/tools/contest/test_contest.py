@@ -123,7 +123,8 @@ def test_remote_entrants_play_independent_deals_while_the_class_watches(cutcard,
 async def test_the_live_page_follows_an_entrant_that_crashes_and_comes_back(start, tmp_path):
     waits = "import time\ndef bot(turn):\n    open('asked', 'w').close()\n    time.sleep(100)"
     (tmp_path / "waits.py").write_text(waits)
-    organiser = start("contest", "holdem", "remote:ada", "house", "--hands", 6, "--port", 0, "--timeout", 100, "--json")
+    hands = "--hands", 30  # Enough turns that the one which is forfeited does not rank its bot last.
+    organiser = start("contest", "holdem", "remote:ada", "house", *hands, "--port", 0, "--timeout", 100, "--json")
     link = read_until(organiser, r'cutcard enter "(\S+)"')[1]
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
