@@ -6,7 +6,7 @@ from cutcard.turns import Turn
 from cutcard_server.engine.plugin.interface import Likelihood
 from cutcard_server.games.cribbage import counting
 from cutcard_server.games.cribbage.bot import shows
-from cutcard_server.games.cribbage.counting import MOST_COUNT, PIPS, RANK_OF
+from cutcard_server.games.cribbage.counting import PIPS, RANK_OF
 
 _PER_POINT_KEPT = 0.38 / 48
 """`shows` adds a hand's points up over 48 starters."""
@@ -26,8 +26,7 @@ def likelihood(turn: Turn[Any]) -> Likelihood | None:
             played.append(rank)
             points = counting.scoring_ranks(ranks, count)
             for each, more in points.items():
-                if count + PIPS[each] <= MOST_COUNT:
-                    missed[each] = max(missed[each], more - points.get(rank, 0))
+                missed[each] = max(missed[each], more - points.get(rank, 0))
         ranks, count = [*ranks, rank], count + PIPS[rank]
 
     def fit(seat: int, codes: list[str]) -> float:

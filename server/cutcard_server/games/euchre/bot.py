@@ -6,6 +6,7 @@ from typing import Any
 from cutcard.turns import Action, Answer, Turn
 from cutcard_server.games import SUITS
 from cutcard_server.games.euchre.bowers import ranking_with
+from cutcard_server.games.kit.ranking import SUIT_NAMES
 from cutcard_server.games.kit.trick_sense import CardSets, Position, card_sets, forced_play, play
 
 TO_ORDER = 2.25
@@ -17,7 +18,6 @@ _TRUMP_TRICKS = (1, 0.85, 0.7, 0.55, 0.5, 0.45, 0.45)
 """From the highest trump down."""
 
 _SETS = {trump: card_sets(ranking_with(trump)) for trump in SUITS}
-_SUIT_NAMES = {letter: name for name, letter in SUITS.items()}
 
 
 def sound(turn: Turn[Any]) -> Answer:
@@ -39,7 +39,7 @@ def _order(turn: Turn[Any], hand: list[str], upcard: str) -> str:
     if turn.seat == turn.button:
         tricks, help_from_upcard = _exchange(hand, upcard)[0], 0.0
     else:
-        tricks = _tricks_with(hand, _SUIT_NAMES[upcard[1]])
+        tricks = _tricks_with(hand, SUIT_NAMES[upcard[1]])
         help_from_upcard = 0.3 if turn.seat % 2 == turn.button % 2 else -0.7
     if tricks + min(0, help_from_upcard) / 3 >= TO_GO_ALONE:
         return "alone"
@@ -48,7 +48,7 @@ def _order(turn: Turn[Any], hand: list[str], upcard: str) -> str:
 
 def _exchange(hand: list[str], upcard: str) -> tuple[float, str]:
     """The dealer's likely tricks with the turned card, and the card to give up for it."""
-    sets = _SETS[_SUIT_NAMES[upcard[1]]]
+    sets = _SETS[SUIT_NAMES[upcard[1]]]
     cards = sets.set_of(hand) | sets.bit[upcard]
     tricks = {code: _likely_tricks(cards ^ sets.bit[code], sets) for code in sorted(hand, key=sets.bit.__getitem__)}
     discard = max(tricks, key=tricks.__getitem__)
@@ -78,7 +78,7 @@ def _card(turn: Turn[Any]) -> str:
     public, partner = turn.public, (turn.seat + 2) % 4
     sets = _SETS[public["trump"]]
     position = Position(turn, sets)
-    if public["trump"] != _SUIT_NAMES[public["upcard"][1]] or turn.button not in public["order"]:  # Nobody took it.
+    if public["trump"] != SUIT_NAMES[public["upcard"][1]] or turn.button not in public["order"]:  # Nobody took it.
         position.unseen &= ~sets.bit[public["upcard"]]
     trumps = position.legal & sets.trumps
     if trumps and not position.trick:

@@ -5,7 +5,7 @@ from typing import Any
 
 from cutcard.turns import Action, Answer, Turn
 from cutcard_server.games.gin import melds
-from cutcard_server.games.gin.melds import BIT
+from cutcard_server.games.gin.melds import BIT, CODES, POINTS
 
 _PATIENCE = 0.2
 """At first, the share of two cards' points that is written off for each unseen card that would meld them."""
@@ -16,18 +16,16 @@ _FEEDING_POINTS = (0.2, 3, 10)
 _BONUSES_WORTH_WAITING_FOR = 30
 _FULL_STOCK, _LATE_STOCK = 31, 20
 _PACK = sum(BIT.values())
-_CODES = {bit: code for code, bit in BIT.items()}
 
 
 def _pairs_that_meld(bit: int) -> list[int]:
-    same_rank = [other for code, other in BIT.items() if code[0] == _CODES[bit][0] and other != bit]
+    same_rank = [other for code, other in BIT.items() if code[0] == CODES[bit][0] and other != bit]
     pairs = [bit >> 2 | bit >> 1, bit >> 1 | bit << 1, bit << 1 | bit << 2, *map(sum, combinations(same_rank, 2))]
     return [pair for pair in pairs if (pair & _PACK).bit_count() == 2]
 
 
 _PAIRS = {bit: _pairs_that_meld(bit) for bit in BIT.values()}
 """For each card, the pairs with which it makes a meld."""
-_POINTS = {bit: melds.points_of(bit) for bit in BIT.values()}
 
 
 def thrifty(turn: Turn[Any]) -> Answer:
@@ -55,8 +53,8 @@ def _is_worth_taking(turn: Turn[Any]) -> bool:
     """Whether the top discard melds, or lets it knock."""
     hand, top = melds.set_of(turn.hand), turn.pile("discard")[-1]
     bit, limit = BIT[top.code] if top else 0, turn.public["knock_limit"]
-    now = melds.points_of(hand) - melds.best_melds(hand).points
-    if not bit & melds.meldable(hand | bit) and now + _POINTS[bit] - 10 > limit:
+    now = melds.least_deadwood(hand)
+    if not bit & melds.meldable(hand | bit) and now + POINTS[bit] - 10 > limit:
         return False
     after, choice = min((left, choice) for each, left, choice in melds.choices_without_each(hand | bit) if each != bit)
     return after < now and (bool(bit & choice.cards) or after <= limit)
@@ -69,15 +67,15 @@ def _best_discard(turn: Turn[Any], legal: list[str]) -> str:
     patience = _PATIENCE * (len(turn.pile("deck")) / _FULL_STOCK) ** 2
     choice, least = legal[0], 999.0
     for bit, deadwood, _ in melds.choices_without_each(hand):
-        if deadwood >= least or _CODES[bit] not in legal:
+        if deadwood >= least or CODES[bit] not in legal:
             continue
         cost: float = deadwood
         for pair in _PAIRS[bit]:
             if pair & unmatched:
                 if pair & unseen:
-                    cost += patience * (_POINTS[bit] + _POINTS[pair & unmatched])
+                    cost += patience * (POINTS[bit] + POINTS[pair & unmatched])
             elif pair & (unseen | theirs) == pair:
                 cost += _FEEDING_POINTS[(pair & theirs).bit_count()]
         if cost < least:
-            choice, least = _CODES[bit], cost
+            choice, least = CODES[bit], cost
     return choice

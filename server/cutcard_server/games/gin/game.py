@@ -99,31 +99,31 @@ class Gin(ScoredGame, kw_only=True):
         self.phase, self.just_taken, self.known, self.turns = "offer", "", [[], []], 0
         self.shown, self.outcome, self.to_act = [], "", left_of(felt, felt.button)
 
-    def _discards(self, felt: Felt) -> dict[str, melds.Arrangement]:
-        """The cards that may be discarded, each with what it leaves. The one that leaves least comes first."""
-        left = melds.after_each_discard(melds.set_of(felt.cards(f"hand:{self.to_act}")))
-        best_first = sorted(left.items(), key=lambda item: item[1].deadwood)
-        return {card.code: rest for card, rest in best_first if card.code != self.just_taken}
+    def _discards(self, felt: Felt) -> dict[str, int]:
+        """The cards that may be discarded, each with the deadwood that it leaves. The least comes first."""
+        left = melds.choices_without_each(melds.set_of(felt.cards(f"hand:{self.to_act}")))
+        best_first = sorted(left, key=lambda each: each[1])
+        return {code: deadwood for bit, deadwood, _ in best_first if (code := melds.CODES[bit]) != self.just_taken}
 
     def legal(self, felt: Felt) -> list[Legal]:
         if self.phase != "discard":
             names = {"offer": ("pass", "take"), "forced_draw": ("draw",), "draw": ("draw", "take")}[self.phase]
             return [Legal(name) for name in names]
         discards = self._discards(felt)
-        knocks = [code for code, rest in discards.items() if rest.deadwood <= self.knock_limit]
+        knocks = [code for code, deadwood in discards.items() if deadwood <= self.knock_limit]
         return [Legal("discard", cards=list(discards)), *([Legal("knock", cards=knocks)] if knocks else [])]
 
     def prompt(self, felt: Felt) -> str:
         if self.phase == "discard":
-            code, best = next(iter(self._discards(felt).items()))
-            if best.deadwood > self.knock_limit:
-                return f"Pick a card to discard. Your least deadwood is {best.deadwood}."
-            leaves = f"leaves {best.deadwood}" if best.deadwood else "is gin"
+            code, deadwood = next(iter(self._discards(felt).items()))
+            if deadwood > self.knock_limit:
+                return f"Pick a card to discard. Your least deadwood is {deadwood}."
+            leaves = f"leaves {deadwood}" if deadwood else "is gin"
             return f"Pick a card, then discard or knock. Knocking with the {Card.parse(code):symbol} {leaves}."
-        best = melds.arrangements(melds.set_of(felt.cards(f"hand:{self.to_act}")))[0]
+        deadwood = melds.least_deadwood(melds.set_of(felt.cards(f"hand:{self.to_act}")))
         top = f"{felt.cards(DISCARD)[-1]:symbol}"
         asks = {"offer": f"Take the {top}, or pass.", "forced_draw": "Draw.", "draw": f"Draw, or take the {top}."}
-        return f"{asks[self.phase]} Deadwood {best.deadwood}."
+        return f"{asks[self.phase]} Deadwood {deadwood}."
 
     def act(self, felt: Felt, action: Action) -> None:
         assert self.to_act is not None
@@ -197,7 +197,7 @@ def _codes(cards: int) -> list[str]:
 
 @lru_cache(maxsize=1024)  # A hand is asked for at each of the other seat's turns too.
 def _best_melds(hand: int) -> list[list[str]]:
-    return [_codes(group) for group in melds.arrangements(hand)[0].groups]
+    return [_codes(group) for group in melds.best_melds(hand).groups]
 
 
 def _row_of(hand: Shown) -> Row:

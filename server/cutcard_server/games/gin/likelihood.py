@@ -22,8 +22,7 @@ def likelihood(turn: Turn[Any]) -> Likelihood | None:
 
     def fit(seat: int, codes: list[str]) -> float:
         hand = sum([BIT[code] for code in codes])
-        deadwood = melds.points_of(hand) - melds.best_melds(hand).points
         missed = sum([bool(melds.meldable(hand | bit) & bit) for bit in discards])
-        return -per_point * deadwood - _MISSED_MELD * missed
+        return -per_point * melds.least_deadwood(hand) - _MISSED_MELD * missed
 
     return fit if turns else None

@@ -20,7 +20,8 @@ _CARDS = {
     for column, rank in enumerate(RANKS)
 }
 BIT = {card.code: bit for bit, card in _CARDS.items()}
-_POINTS = {bit: min(RANKS.index(card.rank_str) + 1, 10) for bit, card in _CARDS.items()}
+CODES = {bit: code for code, bit in BIT.items()}
+POINTS = {bit: min(RANKS.index(card.rank_str) + 1, 10) for bit, card in _CARDS.items()}
 _FOURS = [sum(bit for bit, card in _CARDS.items() if card.rank_str == rank) for rank in RANKS]
 _ACES = _FOURS[0]
 _ONE_SUIT = (1 << len(RANKS)) - 1
@@ -129,6 +130,10 @@ def best_melds(hand: int) -> Choice:
     return _meld_choices(meldable(hand))[0]
 
 
+def least_deadwood(hand: int) -> int:
+    return points_of(hand) - best_melds(hand).points
+
+
 def arrangements(hand: int, extra_groups: Sequence[int] = ()) -> list[Arrangement]:
     """Every way of choosing melds that do not overlap. The least deadwood comes first, and then the fewest groups."""
     choices = _choices([*melds_in(hand), *extra_groups]) if extra_groups else _meld_choices(meldable(hand))
@@ -144,13 +149,8 @@ def choices_without_each(hand: int) -> Iterator[tuple[int, int, Choice]]:
         hand ^= bit
         for choice in choices:
             if not bit & choice.cards:
-                yield bit, points - choice.points - _POINTS[bit], choice
+                yield bit, points - choice.points - POINTS[bit], choice
                 break
-
-
-def after_each_discard(hand: int) -> dict[Card, Arrangement]:
-    """For each card, the best arrangement of the others."""
-    return {_CARDS[bit]: Arrangement(deadwood, choice.groups) for bit, deadwood, choice in choices_without_each(hand)}
 
 
 def showdown(knocker: int, defender: int) -> tuple[Arrangement, Arrangement, int]:

@@ -8,7 +8,6 @@ from cutcard_server.games.kit.trick_sense import Position, card_sets, forced_pla
 
 _SETS = card_sets(Ranking("spades"))
 _SPADES = _SETS.trumps
-_SIDE_SUITS = [suit for suit in _SETS.suits.values() if suit != _SPADES]
 _ACES, _KINGS, _QUEENS = (_SETS.set_of(rank + suit for suit in "cdhs") for rank in "AKQ")
 
 _SPARE_TRICKS_TO_FIGHT_FOR = 2

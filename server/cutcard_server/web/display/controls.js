@@ -5,7 +5,7 @@
 /** @import {TableController} from "../table/table_controller.js" */
 import { cardInText } from "../cards/card.js";
 import { h } from "../dom.js";
-import { actionButton, amountPicker, fits, isRange, nearest } from "../layouts/actions.js";
+import { actionButton, amountPicker, fits, isRange, nearest, takesFromHand } from "../layouts/actions.js";
 import { aboutOf, textFor } from "../layouts/catalog.js";
 import { actionNames, formsMeant, spanning } from "../layouts/forms.js";
 import { cardsIn, setsBeyond, takesCards } from "../layouts/picks.js";
@@ -86,7 +86,7 @@ function buttons(controller, legal) {
   const elsewhere = legal.sets
     ? setsBeyond(legal, held, selection.pickedCodes)
     : cardsIn(legal).flatMap((code) => (held.includes(code) ? [] : [[code]]));
-  const fromHand = cardsIn(legal).some((code) => held.includes(code));
+  const fromHand = takesFromHand(controller, legal);
   const isOnlyForm = controller.legal.every((other) => other === legal || other.action !== legal.action);
   const amount = (legal.max ?? null) !== null && figure(nearest(legal, controller.amount));
   const picked = fromHand && isOnlyForm && (legal.count ?? 1) > 1 && `(${selection.picked.size} of ${legal.count})`;

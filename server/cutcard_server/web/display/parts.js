@@ -7,10 +7,10 @@
 import { card, fan } from "../cards/card.js";
 import { spoken } from "../cards/names.js";
 import { h } from "../dom.js";
-import { fits, isRange } from "../layouts/actions.js";
+import { fits, isRange, takesFromHand } from "../layouts/actions.js";
 import { otherSuitOf } from "../layouts/catalog.js";
 import { formsMeant } from "../layouts/forms.js";
-import { cardsIn, takes, takesCards } from "../layouts/picks.js";
+import { takes, takesCards } from "../layouts/picks.js";
 import { seatPositions } from "../table/seat_positions.js";
 import { counted, labelOf } from "../words.js";
 import { playPicked } from "./controls.js";
@@ -77,7 +77,7 @@ export function pileOfCards(name, codes, drawn, label, caption, props = {}) {
 function pile(controller, part) {
   const { pile: name, spread, action } = part;
   const [codes, legal] = [controller.pile(name), legalFor(controller, part)];
-  const gives = legal && !fromHand(controller, legal);
+  const gives = legal && !takesFromHand(controller, legal);
   const caption = [captionOf(controller, part), !spread && codes.length > 1 && h("b", ` ${codes.length}`)];
   const plainName = part.label && !part.label.includes("{") ? part.label : labelOf(name.split(":")[0]);
   const owner = typeof part.seat === "number" ? `${controller.name(part.seat)}, ` : "";
@@ -94,11 +94,6 @@ function legalFor(controller, { action = "" }) {
   return formsMeant(controller, action).find((legal) => !legal.choices && !isRange(legal));
 }
 
-/** @param {TableController} controller @param {Legal} legal */
-function fromHand(controller, legal) {
-  return cardsIn(legal).some((code) => controller.pile(controller.hand).includes(code));
-}
-
 /**
  * Play a pile's action. If that needs cards, they are those picked from the hand, or else the pile's last.
  * @param {TableController} controller @param {Pile} pile
@@ -110,7 +105,7 @@ function play(controller, pile) {
   const last = controller.pile(pile.pile).at(-1);
   if (!takesCards(legal)) controller.act(action, { amount });
   else if (fits(controller, legal)) controller.act(action, { amount, cards: controller.selection.pickedCodes });
-  else if (last && takes(legal, [last]) && !fromHand(controller, legal)) {
+  else if (last && takes(legal, [last]) && !takesFromHand(controller, legal)) {
     controller.act(action, { amount, cards: [last] });
   }
 }

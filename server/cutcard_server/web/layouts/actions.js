@@ -6,7 +6,7 @@
 import { h } from "../dom.js";
 import { button, chipsInput, typed } from "../widgets.js";
 import { figure, labelOf } from "../words.js";
-import { takes, takesCards } from "./picks.js";
+import { cardsIn, takes, takesCards } from "./picks.js";
 
 /** @param {Legal} legal */
 export function isRange({ min, max }) {
@@ -54,6 +54,12 @@ export function amountPicker(controller, legal, sizes, usual) {
     // The field keeps what was typed even if it is not a legal amount, because "1" may be the start of "150".
     chipsInput({ "aria-label": "Amount", ...bounds, value: controller.amount ?? amount, onchange, onkeydown }),
   );
+}
+
+/** Whether the action can take a card of the hand. @param {TableController} controller @param {Legal} legal */
+export function takesFromHand(controller, legal) {
+  const held = controller.pile(controller.hand);
+  return cardsIn(legal).some((code) => held.includes(code));
 }
 
 /** Whether the picked cards are what the action needs. @param {TableController} controller @param {Legal} legal */

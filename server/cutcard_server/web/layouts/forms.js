@@ -2,17 +2,17 @@
 
 /** @import {Legal} from "../client/protocol.js" */
 /** @import {TableController} from "../table/table_controller.js" */
-import { nearest } from "./actions.js";
-import { cardsIn, takes, takesAtLeast, takesCards } from "./picks.js";
+import { nearest, takesFromHand } from "./actions.js";
+import { takes, takesAtLeast, takesCards } from "./picks.js";
 
 /**
  * The forms of an action that the picked cards point to. The one nearest to the chosen amount comes first.
  * @param {TableController} controller @param {string} action @param {Legal[]} [legal]
  */
 export function formsMeant(controller, action, legal = controller.legal) {
-  const [picked, held] = [controller.selection.pickedCodes, controller.pile(controller.hand)];
+  const picked = controller.selection.pickedCodes;
   const forms = legal.filter((form) => form.action === action);
-  const fromHand = forms.filter((form) => cardsIn(form).some((code) => held.includes(code)));
+  const fromHand = forms.filter((form) => takesFromHand(controller, form));
   const others = forms.filter((form) => !fromHand.includes(form));
   const fitting = fromHand.filter((form) => takes(form, picked));
   const begun = fromHand.filter((form) => picked.length > 0 && takesAtLeast(form, picked));

@@ -5,9 +5,10 @@
 import { cardInText } from "../cards/card.js";
 import { pause } from "../client/pause.js";
 import { h } from "../dom.js";
+import { takesFromHand } from "../layouts/actions.js";
 import { aboutOf, textFor } from "../layouts/catalog.js";
 import { actionNames, formsMeant } from "../layouts/forms.js";
-import { cardsIn, setsBeyond, takes, takesCards } from "../layouts/picks.js";
+import { setsBeyond, takes, takesCards } from "../layouts/picks.js";
 import { button } from "../widgets.js";
 import { labelOf } from "../words.js";
 
@@ -130,5 +131,5 @@ function waysToTake(controller, legal) {
   }
   const [held, picked] = [controller.pile(controller.hand), controller.selection.pickedCodes];
   const beyond = setsBeyond(legal, held, picked).map((set) => ({ cards: set, named: set }));
-  return cardsIn(legal).some((code) => held.includes(code)) ? [{ cards: picked }, ...beyond] : beyond;
+  return takesFromHand(controller, legal) ? [{ cards: picked }, ...beyond] : beyond;
 }
