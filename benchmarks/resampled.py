@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from cutcard import Rank
 from cutcard.hand_result import HandResult
-from cutcard.turns import Action, Turn, checked
+from cutcard.turns import Action, Turn, checked, random_bot
 from cutcard_tools.arena.contest.entrants import Entrant
 from cutcard_tools.arena.contest.plan import Settings
 from cutcard_tools.arena.contest.planner import Planner
@@ -69,7 +69,7 @@ BOTS: dict[str, Bot] = {
     "caller": _caller,
     "raiser": lambda turn: _sized(turn, turn.public["pot"]),
     "lurker": _lurker,
-    "random": lambda turn: turn.rng.choice(turn.legal).at_random(turn.rng),
+    "random": random_bot,
 }
 
 

@@ -13,6 +13,7 @@ from cutcard.turns import random_bot
 from cutcard_server.games import LocalTable, find_game, game_names
 from cutcard_tools.arena.match.plan import make_plan
 from cutcard_tools.arena.match.seat_record import SeatRecord
+from cutcard_tools.arena.match.seating import lineup
 from cutcard_tools.records.reading import read_record
 
 HANDS = 2
@@ -39,13 +40,17 @@ async def at_a_real_table(venue, plan):
     return results
 
 
+def first_lineup(plan):
+    return lineup(next(plan.orders()), 0, plan.seats)
+
+
 def at_a_local_table(plan):
     table, seats = LocalTable(plan.game, plan.seats, plan.options, seed=7), range(plan.seats)
     table.note_everything()
     for member in table.felt.table.members.values():
         member.name = plan.names[member.place]
     logs = ExitStack()
-    records, results = [SeatRecord(plan, 0, seat, logs) for seat in seats], [[] for _ in seats]
+    records, results = [SeatRecord(plan, 0, first_lineup(plan), seat, logs) for seat in seats], [[] for _ in seats]
     for _ in range(HANDS):
         table.begin()
         while table.game.to_act is not None:
@@ -63,7 +68,7 @@ async def test_a_local_table_tells_a_seat_exactly_what_a_real_one_does(venue, tm
     names = ["ada", "player 1", "player 2", "player 3"][:bots]
     plan = replace(plan, names=names, folders=[str(tmp_path)] * bots, keeps_logs=True)
     plan = replace(
-        plan, seed=next(seed for seed in count() if replace(plan, seed=seed).first_lineup(0) == [*range(bots)])
+        plan, seed=next(seed for seed in count() if first_lineup(replace(plan, seed=seed)) == [*range(bots)])
     )
     real = await at_a_real_table(venue, plan)
     assert at_a_local_table(plan) == real

@@ -42,9 +42,9 @@ def raised(error: BaseException) -> str:
     return f"{type(error).__name__}{': ' if text else ''}{shortened(text)}{where}"
 
 
-def illegal(error: Exception, bot: Bot) -> str:
+def illegal(error: Exception | str, bot: Bot | None = None) -> str:
     """Describe an illegal answer. No line of the bot raised, so point to the line where its function starts."""
-    code = getattr(inspect.unwrap(bot), "__code__", None)
+    code = getattr(inspect.unwrap(bot), "__code__", None) if bot is not None else None
     return f"illegal answer: {shortened(str(error))}{_place(code.co_filename, code.co_firstlineno) if code else ''}"
 
 

@@ -13,7 +13,7 @@ from cutcard.hand_result import HandResult
 from cutcard.history import EventsOnDemand, HandEvent
 from cutcard.turns import Action, History, Legal, Turn, checked
 from cutcard.view import SeenPiles
-from cutcard_tools.bots.faults import shortened
+from cutcard_tools.bots.faults import illegal
 
 LOAD_S = 60
 """The time that a bot has to load, which may mean importing a large library."""
@@ -159,7 +159,7 @@ def vetted(reply: Reply, request: StartMessage | Turn[Any] | HandResult) -> Repl
     try:
         return Reply(checked(reply.action or "", request.legal))
     except IllegalAction as error:
-        return Reply(fault=f"illegal answer: {shortened(str(error))}")
+        return Reply(fault=illegal(error))
 
 
 def own_copy(result: HandResult) -> HandResult:

@@ -150,7 +150,7 @@ class _Contest:
                 await asyncio.wait([following])
                 self._drop_changed_bots()
             if serves:
-                standings = self._result().standings
+                standings = self._result().standings if runner.remote else []
                 finishing = [
                     runner.remote[each.name].finish(_last_word(each, sum(not other.unranked for other in standings)))
                     for each in standings

@@ -49,7 +49,7 @@ class ContestFolder:
         except OSError:
             self._lock.close()
             raise CutcardError(f"a contest is already running in {self.path}") from None
-        for within in ("", "matches/", "entrants/*/vs-*/"):
+        for within in ("", f"{MATCHES}/", f"{LOGS}/*/vs-*/"):
             for draft in list(self.path.glob(f"{within}.*{DRAFT}")):
                 draft.unlink()
         return self

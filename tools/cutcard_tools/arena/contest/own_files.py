@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from cutcard.errors import BadMessage
 from cutcard_tools.arena.match.plan import Launch
-from cutcard_tools.arena.processes.sandbox import Sandboxes, holds_private_files, lies_in
+from cutcard_tools.arena.processes.sandbox import Sandboxes, holds, holds_private_files, lies_in
 from cutcard_tools.bots.parts import parts_of
 from cutcard_tools.bots.specs import command_of, files_of, paths_of, script_of, seen_from
 
@@ -43,8 +43,7 @@ class Layout:
             others = [each for places in self._places.values() for each in places if each not in own]
             for place in own:
                 folder = place if place.is_dir() else place.parent
-                holds_others = any(each.is_relative_to(folder) for each in (self._here, out, *others))
-                is_shared = holds_others or holds_private_files(folder)
+                is_shared = holds(folder, (self._here, out, *others)) or holds_private_files(folder)
                 self._homes[place] = None if is_shared else self._homes.get(place, folder)
         self._owned = [home or place for place, home in self._homes.items() if home or not place.is_dir()]
         self._sandboxes = Sandboxes([out, *self._owned], memory_mb) if memory_mb and sys.platform == "linux" else None

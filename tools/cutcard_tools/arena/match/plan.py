@@ -15,7 +15,7 @@ from cutcard_server.engine.plugin.registry import find_game, new_game
 from cutcard_server.games.poker import Poker
 from cutcard_tools.arena.match.names import named
 from cutcard_tools.arena.match.output import OutputFile
-from cutcard_tools.arena.match.seating import lineup, orders
+from cutcard_tools.arena.match.seating import orders
 from cutcard_tools.arena.processes.sandbox import Sandbox
 
 NEW_SEEDS = 1_000_000_000
@@ -79,9 +79,6 @@ class MatchPlan(Struct, frozen=True, kw_only=True):
 
     def orders(self) -> Iterator[list[int]]:
         return orders(self.names, self.teams, self.deals, Random(self.seed_for("seats")))
-
-    def first_lineup(self, rotation: int) -> list[int]:
-        return lineup(next(self.orders()), rotation, self.seats)
 
     def launch_of(self, bot: int) -> Launch:
         return self.launches[bot] if self.launches else Launch(self.specs[bot])

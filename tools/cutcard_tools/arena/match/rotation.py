@@ -15,7 +15,7 @@ from cutcard_tools.arena.match.seat_record import SeatRecord
 from cutcard_tools.arena.match.seated_bot import SeatedBot
 from cutcard_tools.arena.match.seating import lineup, moves
 from cutcard_tools.arena.match.updates import Forfeit, LoggedAction, OnUpdate, PlayedDeal, PlayedHand, on_the_table
-from cutcard_tools.bots.faults import shortened
+from cutcard_tools.bots.faults import illegal
 
 DEFAULT_REFUSED = "the game stopped: its rules refused the default action"
 
@@ -51,7 +51,7 @@ class Rotation:
         """Call it before the first hand, once the bots are loaded."""
         for seat, bot in enumerate(self.bots):
             if self._plan.keeps_logs or bot.has_hand_over:
-                bot.record = SeatRecord(self._plan, self._number, seat, stack, bot.has_hand_over)
+                bot.record = SeatRecord(self._plan, self._number, self._lineup, seat, stack, bot.has_hand_over)
                 self._keeps_events = True
 
     def begin(self, order: Sequence[int], needs_events: bool) -> Position:
@@ -114,7 +114,7 @@ class Rotation:
                 table.act_unchecked(answer)
                 return answer, None
             except IllegalAction as refusal:
-                fault = f"illegal answer: {shortened(writable(str(refusal)))}"
+                fault = illegal(writable(str(refusal)))
         try:
             table.act_unchecked(default := checked(table.turn().default, table.legal))
         except IllegalAction:

@@ -26,9 +26,11 @@ _OF_THE_GAME = (events.Shuffled, events.Dealt, events.Moved, events.Acted, event
 class SeatRecord:
     """Takes the events of a bot's seat a hand at a time. It tells of one table, also if that takes over another."""
 
-    def __init__(self, plan: MatchPlan, rotation: int, seat: int, stack: ExitStack, gives_results: bool = True) -> None:
-        """`seat` is the one in which it begins. `stack` closes the log."""
-        self.view = _first_view(plan, rotation)
+    def __init__(
+        self, plan: MatchPlan, rotation: int, lineup: list[int], seat: int, stack: ExitStack, gives_results: bool = True
+    ) -> None:
+        """`lineup` and `seat` are those of the first hand. `stack` closes the log."""
+        self.view = _first_view(plan, lineup)
         self._lasting_piles = set(self.view.piles)
         self._watcher = HandWatcher(self.view, seat) if gives_results else None
         self._seat = seat
@@ -37,8 +39,8 @@ class SeatRecord:
         self._log: _Log | None = None
         if plan.keeps_logs:
             name = f"table-{rotation + 1}-seat-{seat}"
-            start = Start(f"{plan.game}-{rotation + 1}", seat, 0, _first_view(plan, rotation))
-            self._log = _Log(Path(plan.folders[plan.first_lineup(rotation)[seat]], name), start, stack)
+            start = Start(f"{plan.game}-{rotation + 1}", seat, 0, _first_view(plan, lineup))
+            self._log = _Log(Path(plan.folders[lineup[seat]], name), start, stack)
 
     def change_seats(self, seats: list[int]) -> None:
         """Whoever had seat N has `seats[N]` in the next hand."""
@@ -112,8 +114,8 @@ class _Log:
             self._file.write(JSON.encode(entry) + b"\n")
 
 
-def _first_view(plan: MatchPlan, rotation: int) -> View:
+def _first_view(plan: MatchPlan, lineup: list[int]) -> View:
     table = practice_felt(new_game(find_game(plan.game), plan.options), plan.seats).table
-    people = [Person(seat, plan.names[bot], True) for seat, bot in enumerate(plan.first_lineup(rotation))]
+    people = [Person(seat, plan.names[bot], True) for seat, bot in enumerate(lineup)]
     view = visibility.view(table, visibility.ANYONE)
     return replace(view, people=people, host=None, seeded=False, game=plan.game, options=plan.options)

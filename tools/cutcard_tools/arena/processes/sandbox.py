@@ -80,7 +80,7 @@ class Sandboxes:
 def holds_private_files(folder: Path) -> bool:
     """Whether a folder is, or contains, one in which people keep all sorts of things."""
     usual = user_desktop_path(), user_documents_path(), user_downloads_path()
-    return _holds(folder, map(Path.resolve, (Path.home(), Path(tempfile.gettempdir()), *usual)))
+    return holds(folder, map(Path.resolve, (Path.home(), Path(tempfile.gettempdir()), *usual)))
 
 
 def environment() -> dict[str, str]:
@@ -105,11 +105,11 @@ def _software(private: Collection[Path]) -> set[Path]:
     ours = [Path(each.origin or "").parents[1] for each in map(find_spec, _PACKAGES) if each]
     needed = [*ours, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib", "scripts"))]
     imported = map(Path, (sys.prefix, sys.base_prefix, *(sys.path if sys.flags.safe_path else sys.path[1:])))
-    others = [path.absolute() for path in imported if not _holds(path.resolve(), private)]
+    others = [path.absolute() for path in imported if not holds(path.resolve(), private)]
     python = [*needed, Path(sys.prefix, "pyvenv.cfg"), *others]
     found = {*(path for name in _SYSTEM for path in Path("/").glob(name)), *python, *map(Path.resolve, python)}
     return {path for path in found if path.exists() and not holds_private_files(path.resolve())}
 
 
-def _holds(folder: Path, paths: Iterable[Path]) -> bool:
+def holds(folder: Path, paths: Iterable[Path]) -> bool:
     return any(path.is_relative_to(folder) for path in paths)
