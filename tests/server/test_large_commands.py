@@ -9,11 +9,11 @@ import pytest
 from cutcard.limits import REFEREE, Limits
 from cutcard.pack import MAX_CARDS
 from cutcard_server.engine import facts, visibility
+from cutcard_server.engine.packs import PackChoice, pack_codes
 from cutcard_server.engine.piles import HANDS
-from cutcard_server.engine.state import PackChoice, codes_of
 from tests.support.tabletop import Action, Tabletop
 
-CODES = codes_of(PackChoice("standard", None, 20, 2))
+CODES = pack_codes(PackChoice("standard", None, 20, 2))
 
 
 class FullTable(Tabletop):
@@ -89,7 +89,7 @@ def gather_many_piles():
 def use_many_packs():
     rng = random.Random(1)
     for _ in range(400):
-        codes_of(PackChoice("custom", " ".join(rng.choices(CODES, k=52)), 20, 2))
+        pack_codes(PackChoice("custom", " ".join(rng.choices(CODES, k=52)), 20, 2))
 
 
 @pytest.mark.parametrize("fill", [deal_many_shapes, gather_many_piles, use_many_packs])

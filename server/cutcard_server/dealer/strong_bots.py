@@ -52,7 +52,7 @@ def followed(thinking: Thinking | None, table: Table, decided: list[Fact]) -> Th
     if table.play is None or table.play.to_act is None:
         return None
     kinds = set(map(type, decided))
-    if thinking is None or thinking.table is not table or thinking.hand != table.play.hand:
+    if thinking is None or thinking.hand != table.play.hand:
         thinking = Thinking(table, table.play.hand) if facts.Shuffled in kinds else None
     if thinking and (facts.Acted in kinds or facts.Shuffled in kinds):
         thinking.facts += [fact for fact in decided if type(fact) in facts.OF_A_HAND]
@@ -77,7 +77,7 @@ class StrongBots:
 
     def actions(self, table: Table, thinking: Thinking | None) -> dict[int, Action]:
         """By seat, what the strong bots have chosen in this turn."""
-        if not (thinking and thinking.table is table and table.play and thinking.turn == table.play.turn):
+        if not (thinking and table.play and thinking.turn == table.play.turn):
             return {}
         chosen = {}
         for seat, thought in thinking.thoughts.items():

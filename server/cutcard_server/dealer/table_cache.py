@@ -84,7 +84,7 @@ class TableCache:
             return False
         loaded.table, loaded.position = found
         upgrade.for_play(loaded.table, self.context.limits)  # Its facts were stored when the table was loaded.
-        loaded.waiting_for = loaded.clock = None
+        loaded.waiting_for = loaded.clock = loaded.thinking = None
         self.on_game_change(loaded)
         self.on_people_change(loaded)
         return True

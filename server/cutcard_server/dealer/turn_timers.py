@@ -137,7 +137,7 @@ class TurnTimers:
                 if runner.runs_the_clock(loaded.table):
                     loaded.clock = loaded.clock or TurnClock(play.turn, now)
                     wait = loaded.clock.left_s(wait, late_s)
-                elif loaded.thinking and loaded.thinking.table is loaded.table:  # It fires first to set them thinking.
+                elif loaded.thinking:  # It fires first to set them thinking.
                     loaded.thinking.until, wait = now + wait + late_s, 0
                 else:
                     wait += late_s

@@ -1,59 +1,22 @@
 """All that a table is, and `apply`, through which the dealer changes it. A snapshot is this, encoded."""
 
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, assert_never
 
 from msgspec import Struct, field
 
-from cutcard.card import Card
 from cutcard.commands import Admission, Audit, NoteValue
 from cutcard.display import Display
 from cutcard.limits import REFEREE, STAYS
-from cutcard.pack import Pack
 from cutcard.scores import HandScore, with_line
 from cutcard.view import lay, lift
 from cutcard_server.engine import facts
 from cutcard_server.engine.facts import CardMove, Commitment, Fact
+from cutcard_server.engine.packs import PackChoice, pack_codes
 from cutcard_server.engine.piles import BUILT_IN, DECK
 from cutcard_server.engine.plugin.interface import Game, Schedule
 from cutcard_server.engine.progress import GameProgress
 from cutcard_server.engine.receipts import Receipt, Receipts
-
-
-class PackChoice(Struct, frozen=True, cache_hash=True):
-    """A named pack, or with the name "custom" the codes in `custom`."""
-
-    name: str
-    custom: str | None
-    decks: int
-    jokers: int
-
-
-@lru_cache(maxsize=128)  # The largest pack takes 12 KB with its key.
-def codes_of(pack: PackChoice) -> tuple[str, ...]:
-    """The code of the card at each index of the pack."""
-    kind = pack.custom.split() if pack.custom else pack.name
-    return tuple(card.code for card in Pack.of(kind, pack.decks, pack.jokers).cards)
-
-
-@lru_cache(maxsize=128)
-def parsed_cards(pack: PackChoice) -> tuple[Card, ...]:
-    return tuple(map(Card.parse, codes_of(pack)))
-
-
-@lru_cache(maxsize=128)
-def copies_in(pack: PackChoice) -> dict[str, list[int]]:
-    return indexes_by_code(codes_of(pack))
-
-
-def indexes_by_code(codes: Iterable[str]) -> dict[str, list[int]]:
-    """By a card's code, the indexes of its copies."""
-    copies: dict[str, list[int]] = {}
-    for index, code in enumerate(codes):
-        copies.setdefault(code, []).append(index)
-    return copies
-
 
 FORMER_TOKENS = 4
 
@@ -204,7 +167,7 @@ class Table(Struct, kw_only=True, dict=True):
 
     @property
     def codes(self) -> tuple[str, ...]:
-        return codes_of(self.pack)
+        return pack_codes(self.pack)
 
     @property
     def has_a_past(self) -> bool:
@@ -407,7 +370,7 @@ class Table(Struct, kw_only=True, dict=True):
 
     def gather(self, round: int) -> None:
         self.piles = {name: [] for name in self.piles if name in BUILT_IN}
-        self.piles[DECK] = list(range(len(codes_of(self.pack))))
+        self.piles[DECK] = list(range(len(pack_codes(self.pack))))
         self.up.clear()
         self.handled.clear()
         self.round, self.began, self.card_events = round, self.seq, 0

@@ -17,11 +17,12 @@ from cutcard.turns import codes_of
 from cutcard.view import lift
 from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Announced, ButtonMoved, CardMove, Dealt, Fact, Moved, Scored, Shuffled, told
+from cutcard_server.engine.packs import copies_in, indexes_by_code, parsed_cards
 from cutcard_server.engine.piles import DECK, HOLDER, MUCK, check_deal_targets, check_name, check_new_piles
 from cutcard_server.engine.plugin import values
 from cutcard_server.engine.plugin.description import checked_score
 from cutcard_server.engine.rules import dealing, shuffles
-from cutcard_server.engine.state import Table, copies_in, indexes_by_code, parsed_cards
+from cutcard_server.engine.state import Table
 from cutcard_server.engine.wording import name_at
 from cutcard_server.text import check_text
 

@@ -6,6 +6,7 @@ from cutcard.limits import FIRST_WATCHER, REFEREE
 from cutcard.replies import GameListing
 from cutcard_server.engine.context import Context, read_cards
 from cutcard_server.engine.names import checked_name
+from cutcard_server.engine.packs import PackChoice, pack_codes
 from cutcard_server.engine.piles import DECK, HANDS, MUCK
 from cutcard_server.engine.play import follow_up, runner
 from cutcard_server.engine.play.options import check_buy_in, guarded_or_refused, options_of, set_up
@@ -16,7 +17,7 @@ from cutcard_server.engine.plugin.faults import GameFault, guarded, log_once
 from cutcard_server.engine.plugin.interface import Game
 from cutcard_server.engine.plugin.registry import find_game, game_names, is_bundled, new_game
 from cutcard_server.engine.rules.shuffles import commit
-from cutcard_server.engine.state import Member, PackChoice, Table, codes_of
+from cutcard_server.engine.state import Member, Table
 
 USUAL_SEATS = 6
 TITLE_CHARS = 200
@@ -142,7 +143,7 @@ def seats_for(kind: type[Game], name: str, asked: int | None) -> int:
 
 
 def _table(code: str, host: Member, command: commands.Create, seats: int, pack: PackChoice, context: Context) -> Table:
-    size = len(codes_of(pack))
+    size = len(pack_codes(pack))
     return Table(
         code=code,
         seats=seats,

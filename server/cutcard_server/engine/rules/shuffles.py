@@ -10,8 +10,9 @@ from cutcard.fairness.commitment import SECRET_BYTES, cut_order, expand, root_of
 from cutcard.shuffling import Randomness, permuted
 from cutcard_server.engine.context import Context, read_cards, require_host_or_button
 from cutcard_server.engine.facts import Commitment, Fact, Gathered, Shuffled, Stacked
+from cutcard_server.engine.packs import copies_in
 from cutcard_server.engine.piles import BUILT_IN, DECK, HOLDER
-from cutcard_server.engine.state import Table, copies_in
+from cutcard_server.engine.state import Table
 
 
 def commit(size: int, random: Randomness) -> Commitment:
