@@ -19,6 +19,7 @@ from cutcard.replies import GameListing, Listing, Ok
 from cutcard.view import View
 from cutcard_client.fairness.cutter import Cutter
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
+from cutcard_client.hand_so_far import HandSoFar
 from cutcard_client.network.dialing import dial
 from cutcard_client.protocol.channel import Channel
 from cutcard_client.protocol.table_session import TableSession
@@ -191,7 +192,7 @@ class Client:
         If the call is cancelled, the caller gets no `Table` with which to leave, so the place is released here.
         """
         channel, cancelled = self._channel, False
-        joined: tuple[TableSession, ShuffleCheck, TurnClock] | None = None
+        joined: tuple[TableSession, ShuffleCheck, TurnClock, HandSoFar] | None = None
         # A new place is left. One that the caller's token or secret may have held already is only detached.
         may_be_held = isinstance(command, commands.Join) and (command.token or command.player)
         release = channel.detach if may_be_held else channel.leave
@@ -206,7 +207,7 @@ class Client:
                     return
                 channel.session.end(None)
             session = TableSession(channel, reply)
-            joined = session, (shuffle_check := ShuffleCheck(session)), TurnClock(session, reply)
+            joined = session, (shuffle_check := ShuffleCheck(session)), TurnClock(session, reply), HandSoFar(session)
             if cancelled:
                 release(session)
             elif secret:

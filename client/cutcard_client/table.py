@@ -20,6 +20,7 @@ from cutcard.turns import Action, Answer, Hint, Legal, Turn, codes_of
 from cutcard.view import View, cards_of, seat_of, turn_of
 from cutcard_client.fairness.shuffle_check import ShuffleCheck
 from cutcard_client.finished_hands import FinishedHands
+from cutcard_client.hand_so_far import HandSoFar
 from cutcard_client.protocol.table_session import TableSession
 from cutcard_client.record import read_record
 from cutcard_client.turn_clock import TurnClock
@@ -39,10 +40,13 @@ class Ledger:
 class Table:
     """Made by `Client.create` and `Client.join`. When a command returns, the view already shows what it did."""
 
-    def __init__(self, session: TableSession, shuffle_check: ShuffleCheck, clock: TurnClock, server: str) -> None:
+    def __init__(
+        self, session: TableSession, shuffle_check: ShuffleCheck, clock: TurnClock, hand_so_far: HandSoFar, server: str
+    ) -> None:
         self._session = session
         self._shuffle_check = shuffle_check
         self._clock = clock
+        self._hand_so_far = hand_so_far
         self.code = session.code
         self.token = session.token
         self.link = str(Link(server, session.code))
@@ -240,7 +244,7 @@ class Table:
     def turn(self) -> Turn[Any] | None:
         """This seat's turn in a game, or None if it is not to act now."""
         if (turn := turn_of(self.view, self.seat, self._rng)) and self.view.state:
-            turn.history = self._session.hand_so_far.history(self.view)
+            turn.history = self._hand_so_far.history()
             self._turn_read = self.view.state.turn
         return turn
 

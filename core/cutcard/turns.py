@@ -89,6 +89,12 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
         return " ".join(words)
 
 
+def amounts_of(legal: Legal) -> range:
+    if legal.min is None:
+        return range(0)
+    return range(legal.min, (legal.min if legal.max is None else legal.max) + 1, legal.step)
+
+
 class Hint(Struct, frozen=True, omit_defaults=True):
     """What a game tells one seat about its cards, such as "You have a pair of kings", and the cards that it means."""
 

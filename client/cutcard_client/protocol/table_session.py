@@ -6,7 +6,6 @@ from collections import deque
 from cutcard.commands import Command, Join
 from cutcard.errors import NotSeated, Refusal
 from cutcard.events import Event, Left, Reseated
-from cutcard.history import HistoryKeeper
 from cutcard.replies import Ok
 from cutcard.view import fold
 from cutcard_client.errors import Disconnected, Kicked
@@ -45,7 +44,6 @@ class TableSession:
         assert reply.table and reply.token and reply.view and reply.place is not None and reply.seq is not None
         self.code, self.token, self.place = reply.table, reply.token, reply.place
         self.view, self.seq = reply.view, reply.seq
-        self.hand_so_far = HistoryKeeper(reply.view)
         self.first_seq = reply.seq
         self.missed_until = reply.seq
         """The events up to this seq happened while the client was away."""
@@ -78,7 +76,6 @@ class TableSession:
         if event.seq != self.seq + 1:
             raise Disconnected(f"the dealer sent event {event.seq} after event {self.seq}")
         fold(self.view, event)
-        self.hand_so_far.follow(event, self.view)
         self.seq = event.seq
         if type(event) is Reseated:
             self.place = event.place_after(self.place)
@@ -98,7 +95,6 @@ class TableSession:
         self.missed_until, refreshed = reply.seq or 0, None
         if reply.missed is None and reply.view and reply.seq is not None and reply.place is not None:
             self.view, self.seq, self.place = reply.view, reply.seq, reply.place
-            self.hand_so_far = HistoryKeeper(reply.view)
             self.unread.append(refreshed := Refreshed(seq=self.seq, restored=restored))
             self._wake_readers()
         for observer in self.observers:

@@ -5,7 +5,7 @@ from itertools import combinations, product
 from math import comb
 from random import Random
 
-from cutcard.turns import Action, Legal
+from cutcard.turns import Action, Legal, amounts_of
 
 MOST_CANDIDATES = 20
 NEAR_AMOUNTS = 2
@@ -17,7 +17,7 @@ def candidates(legal: list[Legal], house: Action, rng: Random) -> list[Action]:
     found = {_key(house): house}
     for each in legal:
         own = house if each.action == house.action else each.least()
-        ways = product(_amounts(each, own), _cards(each, own), _choices(each, own))
+        ways = product(_amounts(each, own), _cards(each, own), _choices(each))
         for action in (Action(each.action, *way) for way in ways):
             found.setdefault(_key(action), action)
     _, *others = found.values()
@@ -35,12 +35,12 @@ def _key(action: Action) -> tuple[object, ...]:
 def _amounts(legal: Legal, near: Action) -> list[int | None]:
     if legal.min is None:
         return [None]
-    amounts = range(legal.min, (legal.min if legal.max is None else legal.max) + 1, legal.step)
+    amounts = amounts_of(legal)
     at = amounts.index(near.amount) if near.amount is not None and near.amount in amounts else 0
     return [*amounts[max(0, at - NEAR_AMOUNTS) : at + NEAR_AMOUNTS + 1]]
 
 
-def _choices(legal: Legal, near: Action) -> list[str | None]:
+def _choices(legal: Legal) -> list[str | None]:
     return [*legal.choices] if legal.choices else [None]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
-from cutcard.turns import Action, Legal, Turn
+from cutcard.turns import Action, Legal, Turn, amounts_of
 from cutcard_tools.rl.layout import Layout, OwnFeatures
 
 MOST_EXACT_AMOUNTS = 32
@@ -27,12 +27,6 @@ Amounts = dict[int, int | None]
 
 Option = tuple[Legal, Literal["card", "choice", "amount", "stop"], Any]
 """A form of an action, and the argument that a pick would add to it."""
-
-
-def amounts_of(legal: Legal) -> range:
-    if legal.min is None:
-        return range(0)
-    return range(legal.min, (legal.min if legal.max is None else legal.max) + 1, legal.step)
 
 
 def action_name(action: str, argument: str | int) -> str:

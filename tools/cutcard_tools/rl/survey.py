@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from cutcard.turns import Legal
+from cutcard.turns import Legal, amounts_of
 from cutcard_tools.rl import choosing
 from cutcard_tools.rl.features import BEFORE_A_TEXT, Numbers, is_a_place_in
 from cutcard_tools.rl.layout import Layout, OwnFeatures
@@ -81,7 +81,7 @@ class _Actions:
             self.ranged.add(legal.action)
 
     def _note_form(self, legal: Legal) -> None:
-        name, amounts = legal.action, choosing.amounts_of(legal)
+        name, amounts = legal.action, amounts_of(legal)
         if legal.cards or legal.sets:
             self.with_cards.add(name)
         if legal.sets:
