@@ -67,7 +67,7 @@ class Legal(Struct, frozen=True, omit_defaults=True, gc=False):
         return Action(self.action, self.min, cards, self.choices[0] if self.choices else None)
 
     def at_random(self, rng: Random) -> Action:
-        amount = None if self.min is None else rng.randrange(self.min, (self.max or self.min) + 1, self.step)
+        amount = None if self.min is None else rng.choice(amounts_of(self))
         cards = self.cards and ([rng.choice(self.cards)] if self.count == 1 else rng.sample(self.cards, self.count))
         if self.sets:
             cards = [*rng.choice(self.sets)]

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from random import Random
 
 import numpy
 import pytest
@@ -63,3 +64,7 @@ async def test_the_client_sends_any_whole_amount(venue, codec):
             await table.act("bet", half)
     with pytest.raises(BadMessage, match="bool"):
         await table.act("bet", True)
+
+
+def test_a_random_amount_reaches_a_most_of_zero():
+    assert {Legal("bid", -2, 0).at_random(Random(seed)).amount for seed in range(50)} == {-2, -1, 0}

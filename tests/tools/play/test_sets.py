@@ -127,3 +127,8 @@ def test_the_starter_bots_play_a_set(command):
     folder = Path(__file__).parents[3] / "examples/bots"
     answer = subprocess.run(command, cwd=folder, input=f"{turn}\n", capture_output=True, text=True, check=True)
     assert json.loads(answer.stdout) == {"action": "play", "cards": ["9h", "9s"]}
+
+
+async def test_max_is_the_most_also_where_that_is_zero(offering):
+    view = offering([Legal("bid", -2, 0)])
+    assert (read_action("bid max", view), completions("bid ", view, 0, [])) == (Action("bid", 0), ["-2", "0"])

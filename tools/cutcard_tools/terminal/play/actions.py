@@ -161,7 +161,7 @@ def _fitted(bounds: Legal, text: str) -> Action | None:
     if bounds.min is not None and words[:1] == ["to"]:
         del words[0]
     if bounds.min is not None and words:
-        ends = {"min": bounds.min, "max": bounds.max or bounds.min}
+        ends = {"min": bounds.min, "max": bounds.min if bounds.max is None else bounds.max}
         word = bare_amount(words[0].lower())
         if AMOUNT.fullmatch(word) or word in ends:
             del words[0]

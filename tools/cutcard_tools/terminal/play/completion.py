@@ -41,7 +41,7 @@ def completions(
 def _needed(bounds: Legal, words: list[str]) -> list[str]:
     """Return the candidates for the next argument that a legal action needs."""
     if bounds.min is not None and not words:
-        return [str(bounds.min), str(bounds.max or bounds.min)]
+        return [str(bounds.min), str(bounds.min if bounds.max is None else bounds.max)]
     if bounds.min is not None:
         words = words[1:]
     if bounds.sets:
