@@ -177,3 +177,11 @@ def test_an_absent_entrant_is_unranked_and_a_rerun_lets_it_in(cutcard, start, tm
 def test_a_wrong_command_line_is_refused_before_anything_is_written(cutcard, tmp_path, arguments, cause):
     done = cutcard("contest", "holdem", *arguments)
     assert (done.returncode, cause in done.stderr, list(tmp_path.glob("contest-*"))) == (2, True, [])
+
+
+@pytest.mark.parametrize("change", [("--clock", 200), ("--table-size", 3)])
+def test_a_refusal_to_go_on_names_the_flag_that_was_changed(cutcard, change):
+    arguments = "holdem", "house", "random", "a=random", "--hands", 4, "--local", "--clock", 100, "--out", "out"
+    contest(cutcard, *arguments)
+    done = cutcard("contest", *arguments, *change)
+    assert (done.returncode, change[0] in done.stderr) == (2, True)

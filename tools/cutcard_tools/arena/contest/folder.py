@@ -63,11 +63,10 @@ class ContestFolder:
             wanted = replace(wanted, seed=stored.seed) if any_seed else wanted
             if stored.clock is None:
                 raise BadMessage(f"{self.path} holds a contest from an earlier version of cutcard; {_OTHERWISE}")
-            if differs := next(
-                (name for name, value in asdict(wanted).items() if value != getattr(stored, name)), None
-            ):
-                flag = _FLAGS.get(differs, f"--{differs}")
-                raise BadMessage(f"{self.path} holds a contest with another {flag}; {_OTHERWISE}")
+            # Some settings follow from others, so any of these may be the flag that was changed.
+            if differing := [name for name, value in asdict(wanted).items() if value != getattr(stored, name)]:
+                flags = " or ".join(_FLAGS.get(name, f"--{name}") for name in differing)
+                raise BadMessage(f"{self.path} holds a contest with another {flags}; {_OTHERWISE}")
             return stored
         for old in (self.report, self.result, self._versions):
             old.unlink(missing_ok=True)
