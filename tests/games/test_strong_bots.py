@@ -341,3 +341,11 @@ async def test_the_hand_that_is_kept_for_strong_bots_counts_towards_its_addresss
         (loaded,) = venue.server._dealer.tables.by_code.values()
         used[strong] = loaded.sessions[0].address_account.table_bytes
     assert used[True] > used[False] + 30_000
+
+
+async def test_a_shuffle_in_mid_hand_is_not_taken_for_the_start_of_a_hand(venue):
+    old = await host(await venue.wire(), "reshuffling")
+    await venue.restart()
+    await (ada := await venue.wire()).ok("join", token=old.token)
+    await ada.ok("act", action=DEFAULT)
+    assert (await replies(ada, acts=False), await outcomes(venue)) == ([QUICK], {})

@@ -61,6 +61,15 @@ class Doors(Game, kw_only=True):
         return QUICK
 
 
+class Reshuffling(Doors):
+    """The rest of the deck is shuffled at seat 0's turn."""
+
+    def act(self, felt, action):
+        if self.to_act == 0:
+            felt.shuffle(gather=False)
+        super().act(felt, action)
+
+
 def obey(folder):
     if waits := (folder / "wait").exists():
         faulthandler.cancel_dump_traceback_later()  # The test says how long this thought takes.
@@ -176,6 +185,7 @@ GAMES = {
     game.__name__.lower(): f"{__name__}:{game.__name__}" for game in (Doors, Corridor, Narrowing, Together, Greedy)
 }
 GAMES |= {"greedybot": f"{__name__}:GreedyBot", "greedydefault": f"{__name__}:GreedyDefault"}
+GAMES |= {"reshuffling": f"{__name__}:Reshuffling"}
 
 
 def install_everywhere(monkeypatch, site):

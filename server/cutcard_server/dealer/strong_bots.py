@@ -53,7 +53,8 @@ def followed(thinking: Thinking | None, table: Table, decided: list[Fact]) -> Th
         return None
     kinds = set(map(type, decided))
     if thinking is None or thinking.hand != table.play.hand:
-        thinking = Thinking(table, table.play.hand) if facts.Shuffled in kinds else None
+        begins = facts.Shuffled in kinds and facts.Acted not in kinds
+        thinking = Thinking(table, table.play.hand) if begins else None
     if thinking and (facts.Acted in kinds or facts.Shuffled in kinds):
         thinking.facts += [fact for fact in decided if type(fact) in facts.OF_A_HAND]
     elif facts.Moved in kinds or facts.Dealt in kinds:  # As in `HistoryKeeper`, this hand has no history.
