@@ -84,6 +84,25 @@ async def test_a_table_can_be_claimed_only_once_its_owners_lease_is_over(rivals,
     assert await journal(old, "A") == [b"heir"]
 
 
+async def test_the_other_nodes_are_those_whose_lease_is_running(open_store, database):
+    stores = [await open_store() for _ in range(3)]
+    for port, store in enumerate(stores):
+        await store.register(f"127.0.0.1:{port}")
+    left = "('lapsed', '127.0.0.1:9', now(), $1), ('an earlier run', '127.0.0.1:0', now() + '1 hour', $1)"
+    await query(database, f"INSERT INTO cutcard.nodes VALUES {left}", schema.FORMAT)
+    assert await stores[0].nodes() == ["127.0.0.1:1", "127.0.0.1:2"]
+    await stores[1].deregister()
+    assert await stores[0].nodes() == ["127.0.0.1:2"]
+
+
+async def test_a_block_is_kept_though_its_commit_is_fenced(rivals):
+    old, heir = rivals
+    await heir.claim("A")
+    with pytest.raises(Fenced):
+        await old.commit(Writes(entries=[("A", 1, 0, b"old")], blocks={"203.0.113.7/32": 1}))
+    assert await heir.blocks() == {"203.0.113.7/32": 1}
+
+
 async def test_a_fenced_table_fails_alone_and_nothing_of_it_is_written(rivals):
     old, heir = rivals
     await old.commit(Writes(keys={b"kept": "A"}))

@@ -123,12 +123,12 @@ async def test_a_snapshot_is_the_last_at_or_before_a_seq_or_else_the_first(store
 @pytest.mark.parametrize("clash", [[(1, 0)], [(2, 0), (2, 0)]], ids=["with a kept one", "within the commit"])
 async def test_a_commit_that_would_write_over_an_entry_keeps_nothing(store, clash):
     await store.commit(table("A", [(1, 0)]))
-    before, writes = await everything(store, "A"), table("B", [(1, 0)], drops=["A"])
+    before, writes = await everything(store, "A"), table("B", [(1, 0)], drops=["A"], blocks={"192.0.2.0/24": 1})
     writes.entries += [("A", seq, part, b"other") for seq, part in clash]
     with pytest.raises(NotStored):
         await store.commit(writes)
     assert await everything(store, "A") == before
-    assert await everything(store, "B") == NOTHING
+    assert (await everything(store, "B"), await store.blocks()) == (NOTHING, {})
     await store.commit(table("A", [(2, 0)], snapshots=()))
     assert await store.entries("A", START, 9) == rows((1, 0), (2, 0))
 
@@ -158,6 +158,26 @@ async def test_untouched_tables_come_oldest_first(store):
     assert await store.untouched(9, 1) == ["B"]
     await store.commit(Writes(headers={"B": Header(4)}))
     assert await store.untouched(3, 9) == ["A"]
+
+
+async def test_the_latest_tables_come_first(store):
+    for code, touched in {"A": 2.5, "B": 1.5, "C": 3}.items():
+        await store.commit(table(code, headers={code: Header(touched)}))
+    assert await store.latest(9) == [("C", 3), ("A", 2.5), ("B", 1.5)]
+    assert await store.latest(1) == [("C", 3)]
+
+
+async def test_a_block_is_kept_until_it_is_lifted(open_store):
+    store, one, many = await open_store(), "203.0.113.7/32", "2001:db8::/64"
+    writes = Writes(blocks={one: 1_800_000_000.125, many: 2})
+    assert writes
+    await store.commit(writes)
+    await store.close()
+    store = await open_store()
+    assert await store.blocks() == writes.blocks
+    await store.commit(table("A", blocks={one: None, many: 3, "192.0.2.0/24": None}))
+    assert (await store.blocks(), await store.count()) == ({many: 3}, 1)
+    await store.close()
 
 
 @pytest.mark.parametrize(("seq", "first", "kept"), [(0, (0, 0), 0), (1, (0, 0), 0), (3, (2, 0), 2), (99, (4, 0), 5)])

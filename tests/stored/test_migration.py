@@ -21,7 +21,7 @@ from cutcard_server.store.sqlite import SqliteStore
 from tests.support.postgres import query
 
 HERE = Path(__file__).parent
-RELEASES = {1: "d4b9a56", 2: "03a21eb"}
+RELEASES = {1: "d4b9a56", 2: "03a21eb", 3: "94dc9d1"}
 TABLES = ("entries", "snapshots", "keys", "tables")
 
 
@@ -88,13 +88,18 @@ async def test_postgres_killed_in_the_middle_of_its_migration_migrates_at_the_ne
 
 async def test_an_older_node_that_was_left_running_cannot_renew_its_lease(url, old):
     renew = f"""
-        INSERT INTO cutcard.nodes VALUES ('old', 'here', now(){", 2" if old == 2 else ""})
+        INSERT INTO cutcard.nodes VALUES ('old', 'here', now(){f", {old}" if old > 1 else ""})
         ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
     """
     await query(url, renew)
     await (await PostgresStore.open(url)).close()
     with pytest.raises(psycopg.errors.CheckViolation, match="needs_a_newer_cutcard"):
         await query(url, renew)
+
+
+def opens_a_folder(old):
+    module = f"cutcard_server.store{'.sqlite' if old > 2 else ''}"
+    return f"import sys, pathlib, {module} as s; s.SqliteStore(pathlib.Path(sys.argv[1]))"
 
 
 @pytest.fixture
@@ -114,12 +119,13 @@ def run_released(tmp_path, old):
 @pytest.mark.slow
 async def test_an_older_release_refuses_a_migrated_folder(folder, run_released, old):
     await SqliteStore(folder).close()
-    line = "import sys, pathlib, cutcard_server.store as s; s.SqliteStore(pathlib.Path(sys.argv[1]))"
+    line = opens_a_folder(old)
     assert f"has format {sqlite.FORMAT}, newer than this cutcard's {old}; upgrade" in run_released(line, folder)
 
 
 @pytest.mark.slow
 async def test_an_older_release_refuses_a_migrated_database(url, run_released, old):
     await (await PostgresStore.open(url)).close()
-    line = "import sys, asyncio, cutcard_server.store.postgres as p; asyncio.run(p.PostgresStore.open(sys.argv[1]))"
+    module = f"cutcard_server.store.postgres{'.store' if old > 2 else ''}"
+    line = f"import sys, asyncio, {module} as p; asyncio.run(p.PostgresStore.open(sys.argv[1]))"
     assert f"has format {schema.FORMAT}, newer than this cutcard's {old}; upgrade" in run_released(line, url)

@@ -74,9 +74,13 @@ class Writes(Struct):
     """Forget these tables altogether."""
     releases: list[str] = []
     """These tables have left memory, so in a shared store any node may have them. Each has a header too."""
+    blocks: dict[str, float | None] = {}
+    """When each network was blocked; None lifts its block. These belong to no table, so they are never fenced."""
 
     def __bool__(self) -> bool:
-        return bool(self.entries or self.snapshots or self.headers or self.keys or self.trims or self.drops)
+        return bool(
+            self.entries or self.snapshots or self.headers or self.keys or self.trims or self.drops or self.blocks
+        )
 
 
 class Store(Protocol):
@@ -120,6 +124,14 @@ class Store(Protocol):
         query = "SELECT code FROM cutcard.tables WHERE touched < $1 ORDER BY touched LIMIT $2"
         return [code for (code,) in await self._read(query, since, limit)]
 
+    async def latest(self, limit: int) -> list[tuple[str, float]]:
+        """The most recently touched tables and when that was, the latest first."""
+        return await self._read("SELECT code, touched FROM cutcard.tables ORDER BY touched DESC LIMIT $1", limit)
+
+    async def blocks(self) -> dict[str, float]:
+        """The blocked networks, and when each was blocked."""
+        return dict(await self._read("SELECT network, since FROM cutcard.blocks"))
+
     async def count(self) -> int:
         """How many tables there are."""
         return int((await self._read("SELECT count(*) FROM cutcard.tables"))[0][0])
@@ -144,6 +156,9 @@ class SharedStore(Store, Protocol):
 
     async def register(self, address: str) -> None:
         """Take a lease and keep it, as the node that the others reach at this address."""
+
+    async def nodes(self) -> list[str]:
+        """The addresses of the other nodes whose lease is running."""
 
     async def claim(self, code: str) -> None:
         """Take ownership of the table if it exists, or raise `Elsewhere`. Call this before reading the table."""

@@ -5,7 +5,7 @@ import weakref
 from pathlib import Path
 
 from cutcard_server.store import NotStored, Writes
-from cutcard_server.store.sqlite import SCHEMA, SqliteTables
+from cutcard_server.store.sqlite import SqliteTables, migrate
 
 
 class MemoryStore(SqliteTables):
@@ -13,7 +13,7 @@ class MemoryStore(SqliteTables):
 
     def __init__(self) -> None:
         self._db = sqlite3.connect(self.path, check_same_thread=False)
-        self._db.executescript(SCHEMA)
+        migrate(self._db, 0)
         weakref.finalize(self, self._db.close)
 
     async def commit(self, writes: Writes) -> None:

@@ -21,8 +21,11 @@ from cutcard_server.store import Damaged, NotStored, Store, StoreError, Uncertai
 from cutcard_server.store import folder as data_folder
 from cutcard_server.store.rollback import RollbackCheck
 
-FORMAT = 3
-"""Format 2 adds compressed entries, and format 3 the generation and the fact `Restored`. Older rows stay valid."""
+FORMAT = 4
+"""Format 2 adds compressed entries, 3 the generation and the fact `Restored`, and 4 what an operator does.
+
+Older rows stay valid.
+"""
 
 FILE = "cutcard.db"
 PAGE_BYTES = 1024
@@ -36,7 +39,7 @@ _FORMAT_PRAGMAS = ("application_id", "user_version")
 _SMALLEST_PAGE_BYTES = 512
 _LAST_SNAPSHOT = "FROM snapshots WHERE code = ? AND seq <= ? ORDER BY seq DESC, part DESC LIMIT 1"
 
-SCHEMA = f"""
+_FORMAT_1 = f"""
 CREATE TABLE tables (code TEXT PRIMARY KEY, touched REAL NOT NULL, listing BLOB, rank INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX tables_by_age ON tables (touched);
 CREATE INDEX tables_listed ON tables (rank, touched) WHERE listing IS NOT NULL;
@@ -51,14 +54,21 @@ CREATE TABLE snapshots (
 PRAGMA application_id = {_APPLICATION};
 """
 
-_TO_FORMAT_3 = f"""
+_FORMAT_3 = """
 CREATE TABLE generation (id TEXT NOT NULL, commits INTEGER NOT NULL, lock_ns INTEGER);
 INSERT INTO generation VALUES ('', 0, NULL);
-PRAGMA user_version = {FORMAT};
 """
+
+_FORMAT_4 = "CREATE TABLE blocks (network TEXT PRIMARY KEY, since REAL NOT NULL) WITHOUT ROWID;"
 
 # After any other failure of COMMIT, such as a failed fsync, the log may hold the whole transaction.
 _CERTAINLY_NOT_KEPT = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_BUSY", "SQLITE_READONLY"}
+
+
+def migrate(db: sqlite3.Connection, found: int) -> None:
+    """Bring a store to today's format, in one transaction. An empty database has format 0."""
+    steps = [step for made, step in ((1, _FORMAT_1), (3, _FORMAT_3), (4, _FORMAT_4)) if made > found]
+    db.executescript(f"BEGIN; {''.join(steps)} PRAGMA user_version = {FORMAT}; COMMIT;")
 
 
 @cache
@@ -91,6 +101,11 @@ class SqliteTables(Store):
         for code in writes.drops:
             for name in ("entries", "snapshots", "keys", "tables"):
                 db.execute(f"DELETE FROM {name} WHERE code = ?", (code,))
+        for network, since in writes.blocks.items():
+            if since is None:
+                db.execute("DELETE FROM blocks WHERE network = ?", (network,))
+            else:
+                db.execute("REPLACE INTO blocks VALUES (?, ?)", (network, since))
 
     async def _read(self, query: str, *values: object) -> list[Any]:
         try:
@@ -123,15 +138,15 @@ class SqliteStore(SqliteTables):
             db.execute("PRAGMA checkpoint_fullfsync = 1")
             db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
             if found != FORMAT:
-                db.executescript(f"BEGIN; {SCHEMA if found is None else ''} {_TO_FORMAT_3} COMMIT;")
+                migrate(db, found)
             self._rollback_check = stack.enter_context(closing(RollbackCheck(db, self.path.parent, lock)))
         except (sqlite3.Error, OSError) as error:
             if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"):
                 raise Damaged(f"{self.path} is damaged ({error}); restore a backup, or move it away") from None
             raise StoreError(f"cannot open {self.path}: {error}") from None
 
-    def _inspect(self) -> int | None:
-        """The file's format, or None if it is new. It is opened read-only, so one that is refused stays as it was."""
+    def _inspect(self) -> int:
+        """The file's format, or 0 if it is new. It is opened read-only, so one that is refused stays as it was."""
         log = Path(f"{self.path}-wal")
         size, logged = self.path.stat().st_size, log.exists() and log.stat().st_size
         if size < _SMALLEST_PAGE_BYTES and logged:  # SQLite would delete the log.
@@ -142,7 +157,7 @@ class SqliteStore(SqliteTables):
             if not logged and size % db.execute("PRAGMA page_size").fetchone()[0]:
                 raise Damaged(f"{self.path} is damaged (it is cut short); restore a backup, or move it away")
             if not application and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                return None
+                return 0
             if application != _APPLICATION:
                 raise StoreError(f"{self.path} is not a cutcard store; move it away, or choose another folder")
             if version > FORMAT:

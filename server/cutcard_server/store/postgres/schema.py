@@ -4,16 +4,12 @@ Whatever takes a lock is one statement that commits by itself. A node that froze
 keep its locks, and nobody could take its tables. All of it relies on READ COMMITTED, which `Connector` sets.
 """
 
-FORMAT = 3
+FORMAT = 4
 
 _TAKE_TURNS = f"PERFORM pg_advisory_xact_lock({int.from_bytes(b'cutcard')});"
 """Several nodes may start together."""
 
-# This makes format 1, and `MIGRATE` does the rest.
-CREATE = f"""
-DO $create$ BEGIN
-{_TAKE_TURNS}
-IF EXISTS (SELECT FROM pg_tables WHERE schemaname = 'cutcard' AND tablename = 'meta') THEN RETURN; END IF;
+_FORMAT_1 = """
 IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'cutcard') THEN CREATE SCHEMA cutcard; END IF;
 
 CREATE TABLE cutcard.meta (format integer NOT NULL, secret bytea NOT NULL);
@@ -77,24 +73,24 @@ BEGIN
 
     INSERT INTO cutcard.entries SELECT * FROM unnest(entry_codes, entry_seqs, entry_parts, entry_data) e(code, a, b, c)
         WHERE code <> ALL (fenced);
-    IF snapshot_codes <> '{{}}' THEN
+    IF snapshot_codes <> '{}' THEN
         INSERT INTO cutcard.snapshots
         SELECT * FROM unnest(snapshot_codes, snapshot_seqs, snapshot_parts, snapshot_data) s(code, a, b, c)
         WHERE code <> ALL (fenced);
     END IF;
-    IF header_codes <> '{{}}' THEN
+    IF header_codes <> '{}' THEN
         INSERT INTO cutcard.tables SELECT * FROM unnest(header_codes, toucheds, listings, ranks) h(code, a, b, c)
         WHERE code <> ALL (fenced) ON CONFLICT (code)
         DO UPDATE SET touched = excluded.touched, listing = excluded.listing, rank = excluded.rank;
     END IF;
-    IF revoked <> '{{}}' THEN
+    IF revoked <> '{}' THEN
         DELETE FROM cutcard.keys k WHERE k.key = ANY (revoked) AND k.code <> ALL (fenced);
     END IF;
-    IF new_keys <> '{{}}' THEN
+    IF new_keys <> '{}' THEN
         INSERT INTO cutcard.keys SELECT * FROM unnest(new_keys, key_codes) k(key, code) WHERE code <> ALL (fenced)
         ON CONFLICT (key) DO UPDATE SET code = excluded.code;
     END IF;
-    IF trim_codes <> '{{}}' THEN
+    IF trim_codes <> '{}' THEN
         FOR kept IN SELECT s.* FROM unnest(trim_codes, trim_seqs) t(code, seq), LATERAL (
             SELECT code, seq, part FROM cutcard.snapshots WHERE code = t.code AND seq <= t.seq
             ORDER BY seq DESC, part DESC LIMIT 1
@@ -103,10 +99,10 @@ BEGIN
             DELETE FROM cutcard.snapshots WHERE code = kept.code AND (seq, part) < (kept.seq, kept.part);
         END LOOP;
     END IF;
-    IF releases <> '{{}}' THEN
+    IF releases <> '{}' THEN
         UPDATE cutcard.owners SET node = NULL, epoch = epoch + 1 WHERE code = ANY (releases) AND code <> ALL (fenced);
     END IF;
-    IF drops <> '{{}}' THEN
+    IF drops <> '{}' THEN
         drops := array(SELECT unnest(drops) EXCEPT SELECT unnest(fenced));
         DELETE FROM cutcard.entries WHERE code = ANY (drops);
         DELETE FROM cutcard.snapshots WHERE code = ANY (drops);
@@ -116,20 +112,9 @@ BEGIN
     END IF;
     RETURN fenced;
 END $$;
-END $create$
 """
 
-# Format 2 adds compressed entries, and format 3 the generation and the fact `Restored`. An older node that is still
-# running could not read those. It gives its format when it renews its lease, so the constraint takes its tables away.
-MIGRATE = f"""
-DO $migrate$ BEGIN
-{_TAKE_TURNS}
-UPDATE cutcard.meta SET format = 3 WHERE format < 3;
-IF NOT FOUND THEN RETURN; END IF;
-ALTER TABLE cutcard.nodes ADD IF NOT EXISTS format integer NOT NULL DEFAULT 1,
-    DROP CONSTRAINT IF EXISTS this_node_needs_a_newer_cutcard,
-    ADD CONSTRAINT this_node_needs_a_newer_cutcard CHECK (format >= 3) NOT VALID;
-
+_FORMAT_3 = """
 CREATE TABLE cutcard.generation (id text NOT NULL, origin text);
 INSERT INTO cutcard.generation VALUES ('', NULL);
 
@@ -149,13 +134,49 @@ BEGIN
     WHERE origin IS DISTINCT FROM here || ' ' || g.xmin;
     RETURN (SELECT id FROM cutcard.generation);
 END $$;
-END $migrate$
 """
+
+_FORMAT_4 = "CREATE TABLE cutcard.blocks (network text PRIMARY KEY, since double precision NOT NULL);"
+
+# Format 2 adds compressed entries, 3 the generation and the fact `Restored`, and 4 what an operator does. An older node
+# that is still running could not read those. It gives its format when it renews its lease, so the constraint takes its
+# tables away.
+_MIGRATION = f"""
+SELECT format INTO was FROM cutcard.meta;
+IF was >= {FORMAT} THEN RETURN; END IF;
+UPDATE cutcard.meta SET format = {FORMAT};
+ALTER TABLE cutcard.nodes ADD IF NOT EXISTS format integer NOT NULL DEFAULT 1,
+    DROP CONSTRAINT IF EXISTS this_node_needs_a_newer_cutcard,
+    ADD CONSTRAINT this_node_needs_a_newer_cutcard CHECK (format >= {FORMAT}) NOT VALID;
+IF was < 3 THEN {_FORMAT_3} END IF;
+IF was < 4 THEN {_FORMAT_4} END IF;
+"""
+
+CREATE = f"""
+DO $create$ DECLARE was integer; BEGIN
+{_TAKE_TURNS}
+IF EXISTS (SELECT FROM pg_tables WHERE schemaname = 'cutcard' AND tablename = 'meta') THEN RETURN; END IF;
+{_FORMAT_1}
+{_MIGRATION}
+END $create$
+"""
+
+MIGRATE = f"DO $migrate$ DECLARE was integer; BEGIN {_TAKE_TURNS} {_MIGRATION} END $migrate$"
 
 FOUND_FORMAT = "SELECT (SELECT to_json(meta) -> 'format' FROM cutcard.meta LIMIT 1)"
 """A later format may have other columns."""
 
 APPEND = f"SELECT cutcard.append({', '.join(f'${number}' for number in range(1, 27))})"
+
+APPEND_AND_BLOCK = f"""
+WITH asked AS (SELECT * FROM unnest($27::text[], $28::double precision[]) a(network, since)),
+lifted AS (DELETE FROM cutcard.blocks WHERE network IN (SELECT network FROM asked WHERE since IS NULL)),
+blocked AS (
+    INSERT INTO cutcard.blocks SELECT * FROM asked WHERE since IS NOT NULL
+    ON CONFLICT (network) DO UPDATE SET since = excluded.since
+)
+{APPEND}
+"""
 
 RENEW = f"""
 INSERT INTO cutcard.nodes VALUES ($1, $2, clock_timestamp() + make_interval(secs => $3), {FORMAT})

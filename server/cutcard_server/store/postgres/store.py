@@ -134,6 +134,11 @@ class PostgresStore(SharedStore):
         if self._db.closed:
             self._db = await self._connector.connect(self.lease_s)
 
+    async def nodes(self) -> list[str]:
+        """A lease at this node's own address was left by an earlier run."""
+        query = "SELECT DISTINCT address FROM cutcard.nodes WHERE address <> $1 AND lease_until > clock_timestamp()"
+        return sorted(address for (address,) in await self._read(query, self._address))
+
     async def claim(self, code: str) -> None:
         for address, *held in await self._read("SELECT * FROM cutcard.claim($1, $2)", self._node, code):
             if address is not None:
@@ -154,7 +159,7 @@ class PostgresStore(SharedStore):
         fences = [(code, *(held := self._held.get(code, _NEW)), *ends.get(code, held[1:])) for code in codes]
         try:
             [(fenced,)] = await (db := self._db).run(
-                schema.APPEND,
+                schema.APPEND_AND_BLOCK if writes.blocks else schema.APPEND,
                 self._node,
                 *_columns(fences, 6),
                 *_columns(writes.entries, 4),
@@ -165,6 +170,7 @@ class PostgresStore(SharedStore):
                 *_columns(list(writes.trims.items()), 2),
                 _array(writes.releases),
                 _array(writes.drops),
+                *(_columns(sorted(writes.blocks.items()), 2) if writes.blocks else ()),
             )
         except FAILURES as error:
             # An error that PostgreSQL reports has rolled the statement back, unless it is about the connection itself.
