@@ -1,5 +1,6 @@
 """Real dealers on loopback, and connections to them that end with the test."""
 
+import logging
 import os
 import signal
 import subprocess
@@ -43,6 +44,12 @@ def own_state_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_log_of_slow_steps():
+    """On a busy machine any step can be slow, and some tests expect an empty log."""
+    logging.getLogger("cutcard.slow").disabled = True
 
 
 def pytest_collection_modifyitems(config, items):

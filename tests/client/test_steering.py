@@ -83,7 +83,7 @@ async def pretend_a_restart(venue, host):
     """The dealer drops the waiting shuffle with its root, as if a round had gone by."""
     loaded = venue.server._dealer.tables.by_code[host.table]
     loaded.sessions[0].pledge = None
-    loaded.sessions[0].inbox[0] = b'{"type":"look"}', True
+    loaded.sessions[0].inbox[0] = b'{"type":"look"}', True, 0
     loaded.table._commit_to(shuffles.commit(52, os.urandom))
     loaded.table.round += 1
     loaded.table.seq += 9

@@ -102,7 +102,7 @@ class Peer:
         elif isinstance(message, Declined):
             route.sent -= 1
             client.session.tried_nodes += (self.address,)
-            client.session.inbox.insert(0, client.last_lookup)
+            client.session.put_back(*client.last_lookup)
             self._resume(client.session)
         elif isinstance(message, Closed):
             self._close(client.session, message.code, message.reason)

@@ -58,7 +58,7 @@ class Router(CommandProcessor):
             command = None
         for_its_table = command is None or isinstance(command, commands.TableCommand)
         if not for_its_table and client.has_unanswered:
-            session.inbox.insert(0, (frame, text))
+            session.put_back(frame, text)
             session.waits_for_relay = True
             return False
         if frame is not client.last_lookup[0]:

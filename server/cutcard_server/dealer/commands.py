@@ -74,13 +74,13 @@ class CommandProcessor:
         if (loaded := session.loaded) is None:
             return False
         while loaded.awaits_cuts and session.place in loaded.table.owed and held.searched < len(session.inbox):
-            frame, text = session.inbox[held.searched]
+            frame, text, arrived_at = session.inbox[held.searched]
             held.searched += 1
             try:
                 command = (JSON if text else MSGPACK).command(frame, self._context.limits.nesting)
                 if isinstance(command, commands.Cut | commands.Pledge) and command.id is None:
                     self._apply(session, command)
-                    session.inbox[held.searched - 1] = AppliedEarly(command), text
+                    session.inbox[held.searched - 1] = AppliedEarly(command), text, arrived_at
             except Refusal:
                 continue  # It is refused when its turn comes.
             except Exception as bug:
@@ -160,7 +160,7 @@ class CommandProcessor:
         assert loaded
         if session.held and self._transaction.store_is_failing:  # Its call was rolled back, and so would the next be.
             raise Unavailable(NOT_STORED)
-        session.inbox.insert(0, (frame, text))
+        session.put_back(frame, text)
         session.held, loaded.holds_commands = Held(command, loaded.table.seq), True
 
     async def _lobby_job(self, session: Session, command: LobbyCommand, frame: bytes, text: bool) -> Job:

@@ -6,6 +6,7 @@ These are plain numbers, read when `/metrics` is asked for: a metrics library's 
 from bisect import bisect_left
 from collections import Counter, defaultdict
 
+from cutcard_server.dealer.slow_steps import SLOW_S, SlowSteps, Step
 from cutcard_server.engine import facts
 from cutcard_server.engine.facts import Fact
 from cutcard_server.engine.play.acting import waits_for_a_person
@@ -35,7 +36,10 @@ class Counters:
         self.commands: defaultdict[tuple[type, str], int] = defaultdict(int)
         """By the command's class, which is NoneType for an unreadable frame, and by "ok" or the error's code."""
         self.command_time = Timings()
-        self.commit_time = Timings()
+        """From a command's arrival until its reply leaves."""
+        self.step_time: defaultdict[tuple[Step, str], Timings] = defaultdict(Timings)
+        """By the kind of step and the table's game, if it has one."""
+        self.slow_steps = SlowSteps()
         self.loop_lag = Timings()
         self.failed_commits = self.slow_readers = 0
         self.hands: Counter[str] = Counter()
@@ -45,6 +49,12 @@ class Counters:
         """The turns in which a strong bot had a choice: "searched", "busy" or "failed"."""
         self.uncommitted: list[tuple[Counter[str], str]] = []
         """Only what was stored counts, so a step that is rolled back and taken again counts once."""
+
+    def timed(self, step: Step, table: Table | None, began: float, ended: float) -> None:
+        """Note a piece of work during which nothing else was served."""
+        self.step_time[step, (table and table.game) or ""].add(ended - began)
+        if ended - began >= SLOW_S:
+            self.slow_steps.report(step, table, began, ended)
 
     def saw(self, table: Table, decided: list[Fact], *, by_timer: bool) -> None:
         """Call this before the facts are applied. A command too can play a default, as when a seat leaves."""

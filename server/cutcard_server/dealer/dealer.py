@@ -17,11 +17,13 @@ from cutcard_server.dealer.lobby import Lobby
 from cutcard_server.dealer.maintenance import Maintenance, interval_s
 from cutcard_server.dealer.outbox import Outbox
 from cutcard_server.dealer.session import Framer, Job, LoadedTable, Session, Transport
+from cutcard_server.dealer.slow_steps import Step
 from cutcard_server.dealer.strong_bots import StrongBots
 from cutcard_server.dealer.table_cache import Ownership, TableCache
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.dealer.turn_timers import DueTimer, TurnTimers
 from cutcard_server.engine.context import Context
+from cutcard_server.engine.play.acting import seats_of_bots
 from cutcard_server.engine.plugin import interrupting
 from cutcard_server.journal.writer import JournalWriter
 from cutcard_server.quota.accounts import Account, Meter
@@ -102,8 +104,9 @@ class Dealer:
         else:
             self.meter.accounts.of(address, self.now).excuse_absence_until(self.now)
 
-    def receive(self, session: Session, frame: bytes, text: bool) -> None:
-        session.inbox.append((frame, text))
+    def receive(self, session: Session, frame: bytes, text: bool, arrived_at: float | None = None) -> None:
+        """`arrived_at` is for a frame that has already waited in the network's own queue."""
+        session.inbox.append((frame, text, arrived_at or self.counters.slow_steps.unread_since or time.perf_counter()))
         if session.held:  # This may be the cut that it waits for.
             self._scheduler.hasten(session)
         self.schedule(session)
@@ -143,11 +146,13 @@ class Dealer:
     async def _serve_and_commit(self) -> None:
         self._context.now = self.clock.advance()
         self._scheduler.begin_batch(self.now)
+        began = time.perf_counter()
         await self._serve_ready_work()
         if may_write := self.check_ownership():
             for timer in self.timers.take_due():
                 self._scheduler.add(timer)
             await self._serve_ready_work()
+        self.counters.slow_steps.sockets_went_unread(began, time.perf_counter())
         self.delivery.begin_round()
         await self.transaction.commit()
         self.processor.committed()
@@ -184,7 +189,10 @@ class Dealer:
         if timer.loaded.sessions and (timer.waits_for_the_seat(self.now) or self._scheduler.must_wait(timer, self.now)):
             self._scheduler.postpone(timer, self.now)
         else:
+            table, began = timer.loaded.table, self.clock.monotonic()
+            step: Step = "bot" if table.play and seats_of_bots(table, table.play) else "timer"
             self.timers.fire(timer, may_write=self.check_ownership())
+            self.counters.timed(step, table, began, self.clock.monotonic())
 
     async def _serve_session(self, session: Session, until: float) -> None:
         """Carry out a session's frames in order, until it has none, has to wait, or has had its time."""
@@ -196,17 +204,19 @@ class Dealer:
             rolls_back = held and session.job
             if not rolls_back and scheduler.must_wait(session, now):
                 return scheduler.postpone(session, now)
-            began = timer()
-            session.job = session.job or self.processor.handle(session, *session.inbox.pop(0))
+            began, loaded = timer(), session.loaded
+            if not session.job:
+                frame, text, session.arrived_at = session.inbox.pop(0)
+                session.job = self.processor.handle(session, frame, text)
             if held and session.held is held:
                 session.held = None
-            if session.job:
-                if waiting := await self._take_steps(session.job):
-                    return scheduler.postpone(session, now)
-                if waiting is None:
-                    session.job = None
-            ended = timer()
-            self.counters.command_time.add(ended - began)
+            waiting = await self._take_steps(session.job) if session.job else None
+            ended, loaded = timer(), loaded or session.loaded
+            self.counters.timed("command", loaded.table if loaded else None, began, ended)
+            if waiting:
+                return scheduler.postpone(session, now)
+            if waiting is None:
+                session.job = None
             if ended >= until and session.has_work:
                 return scheduler.add(session)
         if not (session.connected and session.served) or session.input_paused:

@@ -1,5 +1,7 @@
 """The frames and closes that wait for the next commit. No client is told of anything before it is stored."""
 
+from time import perf_counter
+
 from cutcard.codecs import Codec
 from cutcard.commands import Command
 from cutcard.replies import Error, Ok
@@ -11,8 +13,8 @@ from cutcard_server.engine.context import Context
 from cutcard_server.engine.facts import Fact
 from cutcard_server.quota.accounts import Meter
 
-QueuedReply = tuple[Session, Codec, Command | None, Ok | Error]
-"""The command is None if its frame could not be read."""
+QueuedReply = tuple[Session, Codec, Command | None, Ok | Error, float]
+"""The command is None if its frame could not be read. Last comes the time at which that arrived."""
 
 
 class Outbox:
@@ -78,7 +80,7 @@ class Outbox:
 
     def reply(self, session: Session, command: Command | None, reply: Ok | Error) -> None:
         """Queue the one reply to a frame."""
-        self._replies.append((session, session.codec, command, reply))
+        self._replies.append((session, session.codec, command, reply, session.arrived_at))
         if session.connected and session.served:
             self.send_asked_for(session, self.frame(reply, session.codec))
 
@@ -89,9 +91,11 @@ class Outbox:
         """After a commit: hand over all the frames, in one piece for each session, and then close."""
         sessions, replies, closes = self._sessions, self._replies, self._closes
         self._sessions, self._replies, self._closes = [], [], []
-        for session, _, command, reply in replies:
+        counters, now = self._counters, perf_counter()
+        for session, _, command, reply, arrived_at in replies:
             session.answered += 1
-            self._counters.commands[type(command), reply.code if type(reply) is Error else "ok"] += 1
+            counters.commands[type(command), reply.code if type(reply) is Error else "ok"] += 1
+            counters.command_time.add(now - arrived_at)
         deliver = self._delivery.send
         for session in sessions:
             deliver(session, frames := session.outbox)

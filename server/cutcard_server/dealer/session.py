@@ -78,8 +78,10 @@ class Session:
     pledge: str | None = None
     """The hash of the cut that it will reveal when called on. A seat without a connection is therefore never called."""
 
-    inbox: list[tuple[bytes, bool]] = field(default_factory=list)
-    """The frames that wait for their turn, each with whether it is text."""
+    inbox: list[tuple[bytes, bool, float]] = field(default_factory=list)
+    """The frames that wait for their turn, each with whether it is text and when it arrived."""
+    arrived_at: float = 0
+    """When the frame that was last taken from the inbox arrived."""
     input_paused: bool = False
     job: Job | None = None
     """The rest of a command that has been begun."""
@@ -107,6 +109,10 @@ class Session:
             return None
         return receipts.first_reply(command) if self.loaded or command.id == receipts.last_id else None
 
+    def put_back(self, frame: bytes, text: bool) -> None:
+        """The frame that was last taken from the inbox is to be taken again."""
+        self.inbox.insert(0, (frame, text, self.arrived_at))
+
     def resume_input(self) -> None:
         if self.input_paused:
             self.input_paused = False
@@ -114,9 +120,9 @@ class Session:
 
     def take_back_early_commands(self) -> None:
         """After a rollback, a cut that was applied early may be lost, so it is to be read again."""
-        for at, (frame, text) in enumerate(self.inbox):
+        for at, (frame, text, arrived_at) in enumerate(self.inbox):
             if type(frame) is AppliedEarly:
-                self.inbox[at] = (JSON if text else MSGPACK).encode_command(frame.command), text
+                self.inbox[at] = (JSON if text else MSGPACK).encode_command(frame.command), text, arrived_at
         if self.held:
             self.held.searched = 1
 

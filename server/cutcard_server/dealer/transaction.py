@@ -182,7 +182,7 @@ class Transaction:
             self.store_is_failing = True
             await self._roll_back(certainly_not_stored=isinstance(error, NotStored))
         else:
-            self._counters.commit_time.add(perf_counter() - began)
+            self._counters.timed("commit", None, began, perf_counter())
             if self.store_is_failing:
                 log.warning("the store works again")
             self.store_is_failing = False
@@ -208,11 +208,11 @@ class Transaction:
                 if certainly_not_stored and await self.tables.reload(loaded):
                     continue
             self._remove(loaded)
-        for session, codec, command, reply in replies:
+        for session, codec, command, reply, arrived_at in replies:
             if not certainly_not_stored:
                 self._tell_to_resume(session)
             elif session.served:
-                session.codec = codec
+                session.codec, session.arrived_at = codec, arrived_at
                 self.outbox.reply(session, command, _reply_after_rollback(session, command, reply))
 
     def _remove(self, loaded: LoadedTable, reason: str = _READ_AGAIN) -> None:

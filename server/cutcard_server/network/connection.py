@@ -144,7 +144,7 @@ class Connection(PacedSocket):
         for received in websocket.receive(data):
             if isinstance(received, tuple):
                 if self._session:
-                    self.dealer.receive(self._session, *received)
+                    self.dealer.receive(self._session, *received, None if self._backlog is None else self._deferred_at)
                     self._end_of_message(len(received[0]))
             elif received is not None:
                 self._answer_request(received)

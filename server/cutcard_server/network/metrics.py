@@ -31,8 +31,8 @@ class Metrics(Collector):
         yield GaugeMetricFamily("cutcard_connections", "Open connections.", len(self._connections) - 1)
         yield GaugeMetricFamily("cutcard_tables", "Tables in memory.", len(self._dealer.tables.by_code))
         commands = CounterMetricFamily("cutcard_commands", "Commands answered.", labels=["type", "outcome"])
-        for (kind, outcome), count in counters.commands.items():
-            commands.add_metric([_NAMES.get(kind, "unreadable"), outcome], count)
+        for (command, outcome), count in counters.commands.items():
+            commands.add_metric([_NAMES.get(command, "unreadable"), outcome], count)
         yield commands
         hands = CounterMetricFamily("cutcard_hands", "Hands played to their end.", labels=["game"])
         timeouts = CounterMetricFamily("cutcard_turn_timeouts", "Turns that the clock played.", labels=["game"])
@@ -47,12 +47,22 @@ class Metrics(Collector):
         yield CounterMetricFamily(
             "cutcard_slow_readers_dropped", "Connections that stopped reading.", counters.slow_readers
         )
-        yield _histogram("cutcard_command_seconds", "Time to work out one command's frames.", counters.command_time)
-        yield _histogram("cutcard_commit_seconds", "Time for one commit to the store.", counters.commit_time)
+        yield _histogram("cutcard_command_seconds", "From a command's arrival to its reply.", counters.command_time)
+        steps = HistogramMetricFamily("cutcard_step_seconds", "Work that nothing interrupts.", labels=["kind", "game"])
+        for (kind, game), timings in sorted(counters.step_time.items()):
+            if kind != "commit":
+                steps.add_metric([kind, game], _buckets(timings), timings.total)
+        yield steps
+        yield _histogram(
+            "cutcard_commit_seconds", "Time for one commit to the store.", counters.step_time["commit", ""]
+        )
         yield _histogram("cutcard_loop_lag_seconds", "How late the event loop ran a timer.", counters.loop_lag)
         yield from self._process.collect()
 
 
 def _histogram(name: str, meaning: str, timings: Timings) -> Metric:
-    buckets = zip([*map(str, BOUNDS_S), "+Inf"], accumulate(timings.counts), strict=True)
-    return HistogramMetricFamily(name, meaning, list(buckets), timings.total)
+    return HistogramMetricFamily(name, meaning, _buckets(timings), timings.total)
+
+
+def _buckets(timings: Timings) -> list[tuple[str, float]]:
+    return list(zip([*map(str, BOUNDS_S), "+Inf"], accumulate(timings.counts), strict=True))

@@ -132,7 +132,7 @@ class PacedSocket(asyncio.BufferedProtocol, ABC):
 
     def resume_input(self) -> None:
         waited, self._waits_for_dealer = self._waits_for_dealer, False
-        self._inbox_bytes = sum(len(frame) for frame, _ in self._session.inbox) if self._session else 0
+        self._inbox_bytes = sum(len(frame) for frame, _, _ in self._session.inbox) if self._session else 0
         if self._session and self._inbox_bytes >= LARGE_BYTES:
             self._session.input_paused = True
         elif self._partial_bytes < LARGE_BYTES:
