@@ -6,13 +6,17 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
 import msgspec
+from typer.main import get_command
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
 from cutcard_server.network.connection import Connection
-from cutcard_tools.load.game_plan import fit_to_game
+from cutcard_tools.cli.app import app
+from cutcard_tools.load.capacity import sized
+from cutcard_tools.load.flags import given, plan_of
+from cutcard_tools.load.game_plan import fit_to_games
 from cutcard_tools.load.generator.worker import Worker
-from cutcard_tools.load.plan import LoadPlan
+from cutcard_tools.load.plan import LoadPlan, TablePlan
 from cutcard_tools.load.run import LoadRun
 
 
@@ -38,17 +42,40 @@ def prepare(*urls, **flags):
     return run
 
 
+def typed(*urls, flags):
+    """The plan of a command line, before a dealer has been asked."""
+    context = get_command(app).commands["load"].make_context("load", [*urls, *flags.split()])
+    return plan_of(given(context.params))
+
+
+async def prepare_typed(*urls, flags):
+    """The run of a command line, which has generator processes only if it asks for several."""
+    plan = typed(*urls, flags=flags)
+    run = LoadRun(sized(await fit_to_games(plan) if plan.games else plan, has_own_dealer=False))
+    if plan.processes == 1:
+        run._pool = OwnLoop(run.plan)
+    return run
+
+
+async def load_typed(*urls, flags):
+    return await (await prepare_typed(*urls, flags=flags)).result()
+
+
 async def load(*urls, **flags):
     return await prepare(*urls, **flags).result()
 
 
-async def load_game(url, game, **flags):
+async def load_game(url, game, house=False, **flags):
     """One table with a watcher, which plays until it has finished two hands or has gone wrong."""
-    flags = {"tables": 1, "seats": 0, "watchers": 1, "seconds": 20, "think": 0, "game": game} | flags
-    run = LoadRun(await fit_to_game(LoadPlan(urls=[url], **flags)))
+    flags = {"tables": 1, "seats": 0, "watchers": 1, "seconds": 20, "think": 0} | flags
+    run = LoadRun(await fit_to_games(LoadPlan(urls=[url], games=[TablePlan(game, house=house)], **flags)))
     run._pool = OwnLoop(run.plan)
     running = asyncio.create_task(run.result())
-    await until(lambda: running.done() or run._counts["hands"] > 1 or run.violations)
+
+    def hands():
+        return sum(each.counts["hands"] for each in run._period._totals.values()) if run._period else 0
+
+    await until(lambda: running.done() or hands() > 1 or run.violations)
     run.stopping = True
     return await running
 

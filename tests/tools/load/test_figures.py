@@ -10,37 +10,40 @@ from websockets.server import ServerProtocol
 from websockets.uri import parse_uri
 
 from cutcard_tools.load import assessment, html_report
-from cutcard_tools.load.figures import Period, Series
+from cutcard_tools.load.figures import Period
 from cutcard_tools.load.generator.raw_websocket import RawWebSocket
-from cutcard_tools.load.generator.stats import Violation, WorkerReport
-from cutcard_tools.load.plan import Encoding, LoadPlan
+from cutcard_tools.load.generator.stats import Tally, Violation, WorkerReport
+from cutcard_tools.load.plan import Encoding, LoadPlan, Stage
+from cutcard_tools.load.schedule import Schedule
 from cutcard_tools.load.search import search
+from cutcard_tools.load.series import Series
 from cutcard_tools.load.server_metrics import MetricsSample
 
 PLAN = LoadPlan(urls=["ws://127.0.0.1:1"], seconds=10, max_p99=50)
+SEARCH = msgspec.structs.replace(PLAN, rate=500, search=True)
 
 
-def measured(first=None, last=None, **report):
-    period = Period(PLAN, None, 100, [WorkerReport(seated=100)])
-    period.add([WorkerReport(**report)], 110)
-    return period.result(first, last)
+def measured(first=None, last=None, cpu_s=0, lags=(), last_reply=0, **tally):
+    period = Period(PLAN, Schedule(100, [Stage(10, 400, 400)]), [WorkerReport(seated={0: 100})])
+    period.add([WorkerReport(cpu_s=cpu_s, lags=lags, last_reply=last_reply, tallies={(0, 0): Tally(**tally)})], 110)
+    return period.result([first, last], 0)
 
 
 @pytest.mark.parametrize("capacity", [3, 499, 7300])
 async def test_the_search_comes_within_a_twentieth_of_what_the_dealer_holds(capacity):
     async def measure(rate):
-        return msgspec.structs.replace(measured(replies=[49_000 if rate <= capacity else 51_000]), rate=rate)
+        return msgspec.structs.replace(measured(replies=[49_000 if rate <= capacity else 51_000]), rate=rate), None
 
-    result = await search(PLAN, measure, lambda: False)
+    result = await search(SEARCH, measure)
     assert capacity / 1.05 <= result.search.rate == result.rate <= capacity
 
 
 @pytest.mark.parametrize("fault", [{"unanswered": [(1, 1)]}, {"counts": {"refused": 1}}])
 async def test_quick_replies_do_not_hold_a_rate_if_others_are_missing(fault):
     async def measure(rate):
-        return measured(replies=[1000] * 1000, **fault)
+        return measured(replies=[1000] * 1000, **fault), None
 
-    assert (await search(PLAN, measure, lambda: False)).search.rate is None
+    assert (await search(SEARCH, measure)).search.rate is None
 
 
 def test_percentiles_are_right_to_three_figures_and_a_late_reply_lengthens_the_period():
@@ -68,8 +71,8 @@ def test_the_generator_is_blamed_when_it_is_busy_or_its_lateness_explains_the_la
 def test_the_page_stands_alone_shows_a_stall_as_a_hole_and_keeps_a_dealers_words_as_text():
     series, result = Series(PLAN, 0), measured(replies=[1000])
     for second, replies in enumerate([[1000], [2000], [], [900_000]], 1):
-        series.add([WorkerReport(replies=replies)])
-        series.mark(second, True, 400, None)
+        series.add([WorkerReport(unmeasured=replies, connected=400)])
+        series.mark(second, 400, None)
     result.series, result.errors = series.points, {"<script>": 1}
     result.violation_details = [Violation("secret", 0, 0, 0, "<img src=x>")]
     page = html_report.page(result)

@@ -132,11 +132,11 @@ async def test_a_stopped_dealer_cannot_hide(serve_process):
 async def test_commands_that_are_never_answered_stay_in_the_figures(venue, monkeypatch):
     receive, deaf = dealer.Dealer.receive, []
 
-    def received(self, session, frame, text):
+    def received(self, session, frame, *more):
         if b"shuffle" in frame:
             deaf.append(True)
         if not deaf:
-            receive(self, session, frame, text)
+            receive(self, session, frame, *more)
 
     monkeypatch.setattr(dealer.Dealer, "receive", received)
     monkeypatch.setattr("cutcard_tools.load.run.HURRIED_S", 0.05)

@@ -1,9 +1,8 @@
-"""Sets up a load test (open files, a local dealer, Ctrl-C), runs it, prints the result and sets the exit status."""
+"""Sets up a load test (its size, a local dealer, Ctrl-C), runs it, prints the result and sets the exit status."""
 
 import asyncio
 import signal
 from contextlib import ExitStack, nullcontext
-from math import ceil
 from pathlib import Path
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
@@ -14,22 +13,18 @@ from cutcard.limits import Limits
 from cutcard_tools import process
 from cutcard_tools.child_dealer import LocalServer
 from cutcard_tools.load import html_report, progress, summary
-from cutcard_tools.load.game_plan import fit_to_game
+from cutcard_tools.load.capacity import sized
+from cutcard_tools.load.game_plan import fit_to_games
 from cutcard_tools.load.plan import LoadPlan, Scenario
 from cutcard_tools.load.result import LoadResult
 from cutcard_tools.load.run import LoadRun
 from cutcard_tools.output.files import CannotCreate, new_file, write
 from cutcard_tools.output.messages import fail
 
-SPARE_FILES = 80
-"""Files that a process needs besides its connections."""
-
 INTERRUPTED = 130
 
 
 def execute(plan: LoadPlan, as_json: bool, page: Path | None) -> None:
-    if plan.seats:
-        _require_open_files(plan)
     try:
         with new_file(page) if page else nullcontext() as report:
             result = _measure(plan)
@@ -47,12 +42,13 @@ def execute(plan: LoadPlan, as_json: bool, page: Path | None) -> None:
 def _measure(plan: LoadPlan) -> LoadResult:
     with ExitStack() as stack:
         has_own_dealer = not plan.urls
+        if not plan.games:  # Its size is known without a dealer, so none is started for a test that is too large.
+            plan = sized(plan, has_own_dealer=has_own_dealer)
         if has_own_dealer:
             folder = stack.enter_context(TemporaryDirectory(prefix="cutcard-load-"))
             plan = msgspec.structs.replace(plan, urls=[stack.enter_context(_own_dealer(plan, folder)).url])
-        if plan.game:
-            plan = asyncio.run(fit_to_game(plan))
-            _require_open_files(msgspec.structs.replace(plan, urls=[]) if has_own_dealer else plan)
+        if plan.games:
+            plan = sized(asyncio.run(fit_to_games(plan)), has_own_dealer=has_own_dealer)
         stack.enter_context(progress.live(run := LoadRun(plan)))
         try:
             return asyncio.run(_run(run))
@@ -65,18 +61,8 @@ def _own_dealer(plan: LoadPlan, folder: str) -> LocalServer:
         # This scenario tests the default limits. The log is discarded, as it warns of every dropped connection.
         return LocalServer("--data", folder, stderr=DEVNULL)
     watchers = f"watchers={max(plan.watchers, Limits().watchers)}"
-    connections = f"connections={max(2 * plan.tables * plan.places, Limits().connections)}"
+    connections = f"connections={process.OPEN_FILES}"  # `sized` keeps the test within the open-file limit.
     return LocalServer("--data", folder, "--limits", "load", "--limit", watchers, "--limit", connections)
-
-
-def _require_open_files(plan: LoadPlan) -> None:
-    tables = ceil(plan.tables / plan.processes) if plan.urls else plan.tables  # A local dealer holds every table.
-    needed, allowed = tables * plan.places + SPARE_FILES, process.raise_open_file_limit()
-    if plan.scenario is Scenario.NEIGHBOUR:
-        needed += Limits().connections_per_address
-    if needed > allowed:
-        other = "use more --processes" if plan.urls else "use fewer --tables"
-        fail(f"the open-file limit is too low: {allowed}, where {needed} are needed; raise `ulimit -n`, or {other}")
 
 
 async def _run(run: LoadRun) -> LoadResult:

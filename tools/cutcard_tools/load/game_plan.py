@@ -1,4 +1,4 @@
-"""Fits a load test's plan to its game, as the dealer lists that game."""
+"""Fits a load test's plan to its games, as the dealer lists them."""
 
 import asyncio
 from contextlib import suppress
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cutcard.errors import BadMessage, CutcardError, quoted
 from cutcard.replies import GameListing
 from cutcard_tools.load.generator.raw_websocket import ConnectFailed, dial
-from cutcard_tools.load.plan import USUAL_SEATS, Encoding, LoadPlan
+from cutcard_tools.load.plan import USUAL_SEATS, Encoding, LoadPlan, TablePlan
 
 
 class _Reply(Struct):
@@ -18,16 +18,24 @@ class _Reply(Struct):
     games: list[GameListing] = []
 
 
-async def fit_to_game(plan: LoadPlan) -> LoadPlan:
-    """Fill in the seats, if they are 0, and the options that keep a table playing. Raises `CutcardError`."""
-    games = {each.game: each for each in await _games(plan)}
-    if not (game := games.get(plan.game)):
-        raise BadMessage(f"there is no game {quoted(plan.game)}; the games are: {', '.join(games)}")
-    seats = plan.seats or game.about.usual_seats or min(max(USUAL_SEATS, game.min_seats), game.max_seats)
-    # Every stack is topped up for every hand, so no seat ever runs out of chips.
-    chips = plan.options.get("chips", game.options.get("chips"))
-    options = {"pause_s": 0} | plan.options | {"players": seats} | ({"top_up": True, "chips": chips} if chips else {})
-    return replace(plan, seats=seats, options=options, house=plan.house or game.min_seats == 1)
+async def fit_to_games(plan: LoadPlan) -> LoadPlan:
+    """Give each game its seats, its options, and those that keep a table playing. Raises `CutcardError`."""
+    listings = {each.game: each for each in await _games(plan)}
+    if unknown := next((each.game for each in plan.games if each.game not in listings), None):
+        raise BadMessage(f"there is no game {quoted(unknown)}; the games are: {', '.join(listings)}")
+    known = {name for each in plan.games for name in listings[each.game].options}
+    return replace(plan, games=[_fitted(plan, each, listings[each.game], known) for each in plan.games])
+
+
+def _fitted(plan: LoadPlan, table: TablePlan, game: GameListing, known: set[str]) -> TablePlan:
+    """An option that is `known` to no game is left for the dealer to refuse, as is a wrong size for one game."""
+    allowed = min(max(plan.seats or game.about.usual_seats or USUAL_SEATS, game.min_seats), game.max_seats)
+    seats = table.seats or (plan.seats if len(plan.games) == 1 else 0) or allowed
+    shared = {name: value for name, value in plan.options.items() if name in game.options or name not in known}
+    options = {"pause_s": game.about.pause_s if plan.is_human else 0} | shared | table.options | {"players": seats}
+    if chips := options.get("chips", game.options.get("chips")):
+        options |= {"top_up": True, "chips": chips}  # So no seat ever runs out of chips.
+    return replace(table, seats=seats, options=options, house=table.house or game.min_seats == 1)
 
 
 async def _games(plan: LoadPlan) -> list[GameListing]:

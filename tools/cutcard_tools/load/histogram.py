@@ -13,9 +13,12 @@ KEPT_BITS = 11
 class Histogram:
     """Counts times in microseconds, to three significant figures. An hour's range needs under 24,000 counts."""
 
-    def __init__(self) -> None:
+    def __init__(self, *parts: "Histogram") -> None:
+        """It begins with all that the `parts` have counted."""
         self._counts: Counter[int] = Counter()
-        self._longest = 0
+        for part in parts:
+            self._counts.update(part._counts)
+        self._longest: int = max((part._longest for part in parts), default=0)
 
     def add(self, values: list[int], count: int = 1) -> None:
         if values and count:

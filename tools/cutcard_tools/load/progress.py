@@ -32,7 +32,7 @@ def live(run: LoadRun) -> AbstractContextManager[object]:
 
 
 def _rows(run: LoadRun, *, blocks: bool) -> Iterator[tuple[str, str]]:
-    yield "connections", f"{run.connections:,} of {run.plan.tables * run.plan.places:,}"
+    yield "connections", f"{run.connections:,}"
     if points := run.series.points[-BAR_COLUMNS:]:
         now, top = points[-1], max(point.commands_per_s for point in points) or 1
         yield "commands", f"{now.commands_per_s:,.0f} a second"

@@ -9,10 +9,10 @@ class GameAudit(TableAudit):
     # The reply to an `act` carries the seq of a `state_changed`, and the dealer's timers cause those too.
     answered_kinds = frozenset()
 
-    def __init__(self, stats: WorkerStats, number: int) -> None:
-        super().__init__(stats, number)
+    def __init__(self, stats: WorkerStats, number: int, kind: int) -> None:
+        super().__init__(stats, number, kind)
         self._acted: tuple[int, float] | None = None
-        """The turn of the latest action and when it was sent, until the next turn reaches its seat."""
+        """The turn of the latest action and when it was due, until the next turn reaches its seat."""
         self._finished_hand = 0
         self._hand_ended_at = 0.0
         self.latest = State()
@@ -23,10 +23,10 @@ class GameAudit(TableAudit):
         if seq in self._entries:
             super().answered(seq, due)
         else:  # Its sender was the last place to hear it.
-            self.stats.told(due, self._all_heard_at)
+            self._told(due, self._all_heard_at)
 
-    def acted(self, turn: int, now: float) -> None:
-        self._acted = turn, now
+    def acted(self, turn: int, due: float) -> None:
+        self._acted = turn, due
 
     def saw(self, state: State, now: float) -> None:
         """Follow a state that has reached one of the places. Some may be behind the others."""
@@ -37,11 +37,9 @@ class GameAudit(TableAudit):
         if state.to_act is None and state.hand > self._finished_hand:
             # The wait for the next hand is the table's pause, so an action that ends a hand is not timed.
             self._finished_hand, self._hand_ended_at, self._acted = state.hand, now, None
-            if now >= self.stats.start:
-                self.stats.count("hands")
+            self.tally(now).count("hands")
         elif state.legal and self._acted and state.turn > self._acted[0]:
-            if self._acted[1] >= self.stats.start:
-                self.stats.report.next_turns.append(micros(now - self._acted[1]))
+            self.tally(self._acted[1]).next_turns.append(micros(now - self._acted[1]))
             self._acted = None
 
     @property
@@ -49,7 +47,7 @@ class GameAudit(TableAudit):
         """Whether the dealer owes the table a turn, or a hand."""
         if self.latest.to_act is not None:
             return not self.is_offered
-        return not self.stats.plan.options["pause_s"] and self._hand_ended_at < self.stats.end
+        return not self.plan.options["pause_s"] and self._hand_ended_at < self.stats.end
 
     @property
     def all_told(self) -> bool:
@@ -58,4 +56,4 @@ class GameAudit(TableAudit):
     def count_unanswered(self, now: float) -> None:
         super().count_unanswered(now)
         if self.is_waiting:
-            self.stats.count("stalled")
+            self.tally(now).count("stalled")

@@ -24,6 +24,10 @@ class GameChecker(PlaceChecker):
         self._check_view(view)
         self._adopt(view)
 
+    @property
+    def cards_in_hands(self) -> int:
+        return sum(len(cards) for pile, cards in self._piles.items() if pile.startswith("hand:"))
+
     def _check_event(self, event: Message) -> object:
         assert isinstance(event, GameMessage)
         if event.state:
@@ -64,7 +68,7 @@ class GameChecker(PlaceChecker):
             self.fault("secret", f"it was told what seat {state.to_act} may do")
         if is_own and not state.legal:
             self.fault("turn", "it is to act, and was offered no action")
-        if state.chosen is not None and not self.sent and not self._audit.stats.plan.options.get("clock_s"):
+        if state.chosen is not None and not self.sent and not self._audit.plan.options.get("clock_s"):
             self.fault("secret", "it was told a choice that it has not made")
         if state.stopped and not before.stopped:
             self.fault("stopped", state.stopped)
@@ -83,7 +87,7 @@ class GameChecker(PlaceChecker):
 
     def _check_chips(self, state: State) -> None:
         """A hand has ended. Every seat began it with the option `chips`."""
-        plan = self._audit.stats.plan
+        plan = self._audit.plan
         if not isinstance(start := plan.options.get("chips"), int) or self._place:  # All places get the same chips.
             return
         chips, winnings = dict(enumerate(state.chips)), dict(enumerate(state.winnings or []))

@@ -52,6 +52,8 @@ class Message(Struct, gc=False):
     place: int = -1
     last_id: int = 0
     missed: int | None = None
+    more: bool = False
+    until: int | None = None
     generation: str | None = None
     view: View | None = None
 

@@ -4,6 +4,7 @@ import asyncio
 import random
 import secrets
 from collections.abc import Callable
+from errno import EADDRINUSE, EADDRNOTAVAIL, EMFILE, ENFILE
 from time import perf_counter
 from typing import NamedTuple, Protocol
 
@@ -15,15 +16,19 @@ from cutcard_tools.load.generator.game_audit import GameAudit
 from cutcard_tools.load.generator.game_checks import GameChecker
 from cutcard_tools.load.generator.messages import CutCall, Message, View
 from cutcard_tools.load.generator.place_checker import PlaceChecker
-from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket, dial
+from cutcard_tools.load.generator.raw_websocket import ConnectFailed, RawWebSocket
 from cutcard_tools.load.generator.stats import WorkerStats, micros
 from cutcard_tools.load.generator.table_audit import TableAudit
+from cutcard_tools.load.plan import Limit, TablePlan
 
 WINDOW = 64
 """Commands that the protocol lets a client leave unanswered."""
 
 FIRST_BACKOFF_S = 0.05
 LONGEST_BACKOFF_S = 1.0
+
+SHORTAGES = {EMFILE: Limit.OPEN_FILES, ENFILE: Limit.OPEN_FILES, EADDRNOTAVAIL: Limit.PORTS, EADDRINUSE: Limit.PORTS}
+"""What this machine has run out of, by the error of a dial."""
 
 Fields = dict[str, object]
 
@@ -33,7 +38,7 @@ class SentCommand(NamedTuple):
     payload: bytes
     due: float
     event: str | None
-    """The type of the last event that a measured command causes. It is None for `cut`, `look` and `leave`."""
+    """The type of the last event that a measured command causes. It is None for `cut`, `record`, `look` and `leave`."""
     then: Callable[[Message, float], None]
 
 
@@ -42,6 +47,7 @@ class PlayersTable(Protocol):
 
     stats: WorkerStats
     audit: TableAudit
+    plan: TablePlan
     number: int
     code: str
 
@@ -63,12 +69,14 @@ class LoadPlayer:
         self._token = secrets.token_hex(16)
         self._generation: str | None = None
         self._turn = table.number + index
-        self._secret = SecretCut() if stats.plan.cut and index < stats.plan.seats else None
+        self._secret = SecretCut() if stats.plan.cut and index < table.plan.seats else None
         self._websocket: RawWebSocket | None = None
         self._dialing: asyncio.Task[None] | None = None
         self._failures = self._last_id = 0
         self._root: str | None = None
         self._catching_up: tuple[int, View] | None = None
+        self._round_began: int | None = None
+        """The seq after which the rounds begin whose proofs it has not read."""
         self._leaving = False
         self.checker: PlaceChecker | None = None
         self.pending: list[SentCommand] = []
@@ -135,20 +143,24 @@ class LoadPlayer:
         stats, urls = self._stats, self._stats.plan.urls
         while True:
             await asyncio.sleep(wait_s)
-            url = urls[self._turn % len(urls)]
+            endpoint = stats.watchdog.endpoint(self._turn)
             self._turn += 1
             try:
-                self._websocket = await dial(
-                    url, stats.plan.codec, self._on_message, self._ended, stats.plan.timeout / len(urls)
-                )
+                self._websocket = await endpoint.dial(self._on_message, self._ended)
             except ConnectFailed as failure:
-                stats.last_problem = f"cannot reach a dealer at {url}: {failure}"
+                stats.last_problem = f"cannot reach a dealer at {endpoint.url}: {failure}"
+                if shortage := SHORTAGES.get(failure.errno or 0):
+                    stats.count(shortage)
                 if failure.status:
                     stats.error(f"http_{failure.status}")
                 else:
                     stats.count("failed_connects")
                 wait_s = self._backoff()
-                if not self.checker and self._failures >= len(urls) and (failure.status or not stats.reached):
+                if (
+                    not self.checker
+                    and self._failures >= len(urls)
+                    and (failure.status or shortage or not stats.reached)
+                ):
                     return self._table.give_up()
             else:
                 stats.reached = True
@@ -164,14 +176,14 @@ class LoadPlayer:
         )
 
     def _join_command(self) -> Fields:
-        plan, code = self._stats.plan, self._table.code
+        plan, code, key = self._table.plan, self._table.code, self._stats.plan.create_key
         if self.checker:
             return {"type": "join", "token": self._token, "after": self.checker.seq, "generation": self._generation}
         fields: Fields = {"name": f"load {self._index}", "new_token": self._token}
         if not self._index:
             if plan.game:
                 fields |= {"game": plan.game, "options": plan.options}
-            return fields | {"type": "create", "seats": plan.seats} | ({"key": k} if (k := plan.create_key) else {})
+            return fields | {"type": "create", "seats": plan.seats} | ({"key": key} if key else {})
         place: Fields = {"seat": self._index} if self._index < plan.seats else {"watch": True}
         return fields | {"type": "join", "table": code} | place
 
@@ -206,6 +218,9 @@ class LoadPlayer:
                 self._answer(message.call)
             elif message.next_root:
                 self._root = message.next_root
+            if message.type == "gathered" and self._round_began is not None:
+                self._read_proof(self._round_began, None, message.seq)
+                self._round_began = message.seq
         return None
 
     def _reply(self, reply: Message, now: float) -> None:
@@ -215,12 +230,11 @@ class LoadPlayer:
         if reply.type == "ok" and self.checker and sent.id and not self._leaving and reply.view is None:
             self.checker.acknowledged(sent.id, reply.seq, sent.event)
             if sent.event:
-                self._stats.answered(sent.due, now)
+                self._stats.answered(self._table.audit.kind, sent.due, now)
                 self._table.audit.answered(reply.seq, sent.due)
         elif reply.type == "error" and sent.event and not self._leaving:
             self._stats.error(reply.code)
-            if sent.due >= self._stats.start:
-                self._stats.count("refused")
+            self._table.audit.tally(sent.due).count("refused")
         return sent.then(reply, now)
 
     def _on_join_reply(self, reply: Message, now: float) -> None:
@@ -231,6 +245,7 @@ class LoadPlayer:
         first, self._generation = self.checker is None, reply.generation
         if self.checker is None:
             self.checker = _new_checker(self._table.audit, reply, reply.view)
+            self._round_began = reply.seq if self._stats.plan.proofs else None
         elif not self._leaving and not self.checker.resumed(reply, reply.view, now):
             self._table.give_up()
         else:
@@ -257,7 +272,8 @@ class LoadPlayer:
         if self._leaving:
             return self.hang_up()
         self._stats.error(reply.code)
-        self._stats.last_problem = f"{reply.code}: {reply.message}"
+        game = f"{self._table.plan.game}: " if len(self._stats.plan.games) > 1 else ""
+        self._stats.last_problem = f"{reply.code}: {game}{reply.message}"
         if self.checker and reply.code in ("bad_token", "no_such_table"):
             self.checker.fault("lost", f"the dealer no longer knows this place: {reply.code}")
         elif self._websocket and (self.checker or reply.code == "unavailable"):
@@ -289,6 +305,22 @@ class LoadPlayer:
         if reply.type == "error" and self._secret and not self._leaving:
             again = self._stats.codec.encode({"type": "pledge", "pledge": self._secret.pledge})
             self._send(SentCommand(None, again, 0, None, lambda reply, now: None))
+
+    def _read_proof(self, after: int, until: int | None, round_ended: int) -> None:
+        """Read a round's record, as the page does to check its shuffle."""
+
+        def answered(page: Message, now: float) -> None:
+            if self._leaving:
+                return
+            if page.type == "error":
+                self._stats.error(page.code)
+            elif page.more and after < page.seq < round_ended:
+                self._read_proof(page.seq, page.until, round_ended)
+            elif now >= self._stats.start:
+                self._stats.count("proofs")
+
+        fields: Fields = {"type": "record", "table": self._table.code, "token": self._token, "after": after}
+        self._send(SentCommand(None, self._stats.codec.encode(fields | {"until": until}), 0, None, answered))
 
     def _looked(self, reply: Message) -> None:
         if self.checker and reply.view and not self._leaving:

@@ -5,6 +5,7 @@ import re
 import socket
 import ssl
 from collections.abc import Callable
+from errno import ETIMEDOUT
 from functools import cache
 from random import randbytes
 from time import perf_counter
@@ -29,9 +30,9 @@ tls = cache(ssl.create_default_context)
 class ConnectFailed(Exception):
     """A connection could not be opened. `status` is the HTTP status, if the server answered with one."""
 
-    def __init__(self, cause: str, status: int | None = None) -> None:
+    def __init__(self, cause: str, status: int | None = None, *, errno: int | None = None) -> None:
         super().__init__(cause)
-        self.status = status
+        self.status, self.errno, self.timed_out = status, errno, errno == ETIMEDOUT
 
 
 def frame(first: int, payload: bytes) -> bytes:
@@ -48,7 +49,18 @@ def frame(first: int, payload: bytes) -> bytes:
 class RawWebSocket(asyncio.Protocol):
     """Calls `on_message` with each message and its time of arrival, and `ended` if the other side closes."""
 
-    __slots__ = ("_ended", "_first", "_handshake", "_on_message", "_parts", "_rest", "_transport", "_wanted", "opened")
+    __slots__ = (
+        "_ended",
+        "_first",
+        "_handshake",
+        "_on_message",
+        "_parts",
+        "_rest",
+        "_transport",
+        "_wanted",
+        "heard_at",
+        "opened",
+    )
 
     def __init__(
         self, uri: WebSocketURI, codec: Encoding, on_message: Callable[[bytes, float], None], ended: Callable[[], None]
@@ -60,6 +72,7 @@ class RawWebSocket(asyncio.Protocol):
         self._transport: asyncio.Transport | None = None
         self._rest, self._parts = bytearray(), b""
         self._wanted = 0
+        self.heard_at = 0.0
         self.opened: asyncio.Future[ConnectFailed | None] = asyncio.get_running_loop().create_future()
 
     @property
@@ -81,7 +94,7 @@ class RawWebSocket(asyncio.Protocol):
             self._ended()
 
     def data_received(self, data: bytes) -> None:
-        now = perf_counter()
+        self.heard_at = now = perf_counter()
         if self._rest:
             self._rest += data
             if len(self._rest) < self._wanted:  # Copying a long message for each of its pieces would be quadratic.
@@ -215,9 +228,9 @@ async def dial(
         websocket = None
         return made
     except TimeoutError:
-        raise ConnectFailed(f"no answer in {timeout_s:g} s") from None
+        raise ConnectFailed(f"no answer in {timeout_s:g} s", errno=ETIMEDOUT) from None
     except OSError as error:
-        raise ConnectFailed(socket_error_text(error)) from None
+        raise ConnectFailed(socket_error_text(error), errno=error.errno) from None
     except (WebSocketException, ValueError) as error:
         raise ConnectFailed(str(error)) from None
     finally:

@@ -5,7 +5,9 @@ from math import inf
 from msgspec import Struct
 
 from cutcard_tools.load.generator.messages import Codec, GameMessage, Message
+from cutcard_tools.load.generator.watchdog import Watchdog
 from cutcard_tools.load.plan import LoadPlan
+from cutcard_tools.load.schedule import Schedule
 
 MOST_DETAILS = 20
 """How many violations are described in detail. All of them are counted."""
@@ -25,23 +27,36 @@ class Violation(Struct):
     detail: str
 
 
-class WorkerReport(Struct):
-    """One process's current state, and what it has seen since its last report. Times in lists are microseconds."""
-
-    busy: bool = False
-    """Still seating, waiting for an answer, or leaving."""
-    seated: int = 0
-    connected: int = 0
-    cpu_s: float = 0
-    last_reply: float = 0
+class Tally(Struct):
+    """What became of the commands that fell due in one stage, at one kind of table. Times are microseconds."""
 
     replies: list[int] = []
-    unmeasured: list[int] = []
     told: list[int] = []
     unanswered: list[tuple[int, int]] = []
     """Pairs of a waiting time and the number of commands that had waited that long."""
     untold: list[int] = []
     next_turns: list[int] = []
+    counts: dict[str, int] = {}
+
+    def count(self, what: str) -> None:
+        self.counts[what] = self.counts.get(what, 0) + 1
+
+
+class WorkerReport(Struct):
+    """One process's current state, and what it has seen since its last report. Times in lists are microseconds."""
+
+    busy: bool = False
+    """Still seating, waiting for an answer, or leaving."""
+    seated: dict[int, int] = {}
+    """The tables of each kind."""
+    connected: int = 0
+    frozen: list[str] = []
+    cpu_s: float = 0
+    last_reply: float = 0
+
+    tallies: dict[tuple[int, int], Tally] = {}
+    """By stage and kind of table."""
+    unmeasured: list[int] = []
     lags: list[int] = []
     outages: list[int] = []
     counts: dict[str, int] = {}
@@ -55,8 +70,10 @@ class WorkerReport(Struct):
 class WorkerStats:
     def __init__(self, plan: LoadPlan) -> None:
         self.plan = plan
-        self.codec = Codec[Message](plan.codec, GameMessage if plan.game else Message)
+        self.codec = Codec[Message](plan.codec, GameMessage if plan.games else Message)
+        self.watchdog = Watchdog(plan)
         self.report = WorkerReport()
+        self._schedule: Schedule
         self.start = inf
         """Commands that fall due at or after this time are measured."""
         self.end = inf
@@ -65,6 +82,17 @@ class WorkerStats:
         self.last_problem = ""
         self.reached = False
         """Whether any dealer has ever taken a connection."""
+
+    def measure(self, schedule: Schedule) -> None:
+        # The margin keeps out a command that falls due exactly at the end, whatever the rounding.
+        self._schedule, self.start, self.end = schedule, schedule.start, schedule.end - 1e-6
+
+    def tally(self, kind: int, moment: float) -> Tally:
+        """Where to enter what fell due at this moment. If that is not measured, the tally is one that nobody reads."""
+        if moment < self.start:
+            return Tally()
+        key, tallies = (self._schedule.stage_at(moment), kind), self.report.tallies
+        return tallies.get(key) or tallies.setdefault(key, Tally())
 
     def count(self, what: str) -> None:
         self.report.counts[what] = self.report.counts.get(what, 0) + 1
@@ -78,13 +106,9 @@ class WorkerStats:
         if len(self.report.details) < MOST_DETAILS:
             self.report.details.append(Violation(kind, table, place, seq, detail[:TEXT_CHARS]))
 
-    def answered(self, due: float, now: float) -> None:
+    def answered(self, kind: int, due: float, now: float) -> None:
         if due >= self.start:
-            self.report.replies.append(micros(now - due))
+            self.tally(kind, due).replies.append(micros(now - due))
             self.report.last_reply = now
         else:
             self.report.unmeasured.append(micros(now - due))
-
-    def told(self, due: float, now: float) -> None:
-        if due >= self.start:
-            self.report.told.append(micros(now - due))

@@ -1,6 +1,7 @@
 """One table's players, from sitting down to leaving."""
 
 import asyncio
+from collections.abc import Callable
 from time import perf_counter
 
 from cutcard_tools.load.generator.game_audit import GameAudit
@@ -11,15 +12,36 @@ from cutcard_tools.load.generator.table_audit import TableAudit
 JOINING = 16
 """How many players of one table may be joining at once."""
 
+SITTING_PATIENCE = 1.2
+"""A table waits a little longer than a connection or the watchdog, since those can say what is wrong."""
+
+
+class Play:
+    """What a table sends. This one, that of a table that is not seated, sends nothing."""
+
+    is_started = False
+    head_start = 0
+    """The moves that it has yet to make before it is ready to be measured."""
+    on_ready: Callable[[float], None] = staticmethod(lambda now: None)
+    """Unless it is started, this is called with the time whenever `send` may have become possible."""
+
+    def start(self) -> None:
+        """Play at its own pace."""
+
+    def send(self, due: float) -> bool:
+        """Send the next command for a timetable, if that is possible yet."""
+        return False
+
 
 class LoadTable:
-    def __init__(self, stats: WorkerStats, number: int) -> None:
+    def __init__(self, stats: WorkerStats, number: int, kind: int) -> None:
         self.stats = stats
-        self.number = number
+        self.number, self.kind, self.plan = number, kind, stats.plan.kinds[kind]
         self.code = ""
-        self.audit = (GameAudit if stats.plan.game else TableAudit)(stats, number)
-        self.players = [LoadPlayer(self, index) for index in range(stats.plan.places)]
-        self.playing = False
+        self.audit = (GameAudit if self.plan.game else TableAudit)(stats, number, kind)
+        self.players = [LoadPlayer(self, index) for index in range(self.plan.seats + stats.plan.watchers)]
+        self.play = Play()
+        self.playing = self.is_departing = False
         self._over = False
         self._seated = self._invited = 0
         self._decided = asyncio.Event()
@@ -31,7 +53,7 @@ class LoadTable:
             while not self._decided.is_set():
                 before = self._seated
                 try:
-                    await asyncio.wait_for(self._decided.wait(), self.stats.plan.timeout * 1.1)
+                    await asyncio.wait_for(self._decided.wait(), self.stats.plan.patience_s * SITTING_PATIENCE)
                 except TimeoutError:
                     if self._seated == before:
                         return False
@@ -65,6 +87,9 @@ class LoadTable:
             for player in self.players:
                 player.leave()
 
+    def may_send(self, due: float) -> bool:
+        return due < self.stats.end and self.playing and not self.is_departing
+
     @property
     def quiet(self) -> bool:
         """Whether every player is connected, has all its replies and has received every event."""
@@ -81,8 +106,9 @@ class LoadTable:
     def _count_unanswered_commands(self, now: float) -> None:
         self.audit.count_unanswered(now)
         for player in self.players:
-            waited = (now - sent.due for sent in player.pending if sent.event and sent.due >= self.stats.start)
-            self.stats.report.unanswered += [(micros(each), 1) for each in waited]
+            for sent in player.pending:
+                if sent.event:
+                    self.audit.tally(sent.due).unanswered.append((micros(now - sent.due), 1))
 
     def _invite(self, up_to: int) -> None:
         if not self._over:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from msgspec import Struct
 
-from cutcard_tools.load.generator.stats import WorkerStats, micros
+from cutcard_tools.load.generator.stats import Tally, WorkerStats, micros
 
 ANSWERED = frozenset(["shuffled", "dealt", "moved"])
 """The types of the events that end the generator's commands. The reply to such a command carries the event's seq."""
@@ -23,16 +23,19 @@ class _Entry(Struct, gc=False):
 class TableAudit:
     answered_kinds = ANSWERED
 
-    def __init__(self, stats: WorkerStats, number: int) -> None:
+    def __init__(self, stats: WorkerStats, number: int, kind: int) -> None:
         self.stats = stats
-        self.number = number
+        self.number, self.kind, self.plan = number, kind, stats.plan.kinds[kind]
         self.opened_at: int | None = None
         """The seq at which the last player joined. Events up to it do not reach everyone."""
-        self._places = stats.plan.places
+        self._places = self.plan.seats + stats.plan.watchers
         self._entries: dict[int, _Entry] = {}
         self._all_heard_at = 0.0
         self.out: defaultdict[int, set[str | None]] = defaultdict(set)
         """By round, the cards that have left the deck. A seat that resumes may be rounds behind the others."""
+
+    def tally(self, moment: float) -> Tally:
+        return self.stats.tally(self.kind, moment)
 
     def agrees(self, seq: int, shared: object) -> bool:
         """Whether a part of an event is what the first place received. Call this before `heard`."""
@@ -59,7 +62,7 @@ class TableAudit:
         entry.waiting -= 1
         if not entry.waiting:
             if entry.due:
-                self.stats.told(entry.due, now)
+                self._told(entry.due, now)
             if entry.due or entry.kind not in self.answered_kinds:
                 del self._entries[seq]
             entry.heard = self._all_heard_at = now
@@ -72,7 +75,7 @@ class TableAudit:
         if entry := self._entries.get(seq):
             entry.due = due
             if entry.waiting <= 0:
-                self.stats.told(due, entry.heard)
+                self._told(due, entry.heard)
                 del self._entries[seq]
 
     @property
@@ -81,6 +84,9 @@ class TableAudit:
 
     def count_unanswered(self, now: float) -> None:
         for entry in self._entries.values():
-            if entry.due >= self.stats.start:
-                self.stats.report.untold.append(micros(now - entry.due))
+            if entry.due:
+                self.tally(entry.due).untold.append(micros(now - entry.due))
             entry.due = 0
+
+    def _told(self, due: float, now: float) -> None:
+        self.tally(due).told.append(micros(now - due))
