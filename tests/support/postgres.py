@@ -7,12 +7,14 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
 from psycopg import AsyncConnection, AsyncRawCursor
 
 PASSWORD = "sesame-7731"
+PGBOUNCER = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 def programs() -> Path | None:
@@ -101,3 +103,32 @@ class Postgres:
     def close(self) -> None:
         self.stop("immediate", check=False)
         shutil.rmtree(self.folder)
+
+
+class Pooler:
+    """A real PgBouncer in transaction mode. It listens at 127.0.0.1, and reaches the server by its Unix socket."""
+
+    def __init__(self, server: Postgres, sessions: int = 2) -> None:
+        assert PGBOUNCER, "PgBouncer is not installed"
+        self._server, self.port = server, free_port()
+        settings = server.folder / f"pgbouncer-{self.port}.ini"
+        settings.write_text(
+            f"[databases]\n* = host={server.folder} port={server.port} user=dealer\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\nauth_type = any\n"
+            f"pool_mode = transaction\ndefault_pool_size = {sessions}\nserver_round_robin = 1\nserver_login_retry = 0\n"
+        )
+        user = server.folder.owner() if os.geteuid() == 0 else None
+        self._process = subprocess.Popen([PGBOUNCER, "--quiet", settings], user=user)
+        while self._process.poll() is None:
+            with socket.socket() as probe:
+                if not probe.connect_ex(("127.0.0.1", self.port)):
+                    return
+            time.sleep(0.005)
+        raise AssertionError("PgBouncer did not start")
+
+    def url(self, direct: str) -> str:
+        return direct.replace(f":{self._server.port}/", f":{self.port}/")
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()

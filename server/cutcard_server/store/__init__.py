@@ -148,7 +148,7 @@ class SharedStore(Store, Protocol):
     secret: bytes
     """Known to every node of this store, and to nobody else."""
     own_host: str
-    """This node's address, as the store sees it."""
+    """This node's address, as the store, or a pooler in front of it, sees it."""
 
     @property
     def usable(self) -> bool:

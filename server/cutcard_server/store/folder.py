@@ -2,17 +2,20 @@
 
 import os
 import stat
-from contextlib import ExitStack
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from cutcard.system.file_lock import lock_file
 from cutcard_server.store import StoreError
 
 LOCK_FILE = "cutcard.lock"
+DRAFT_FILE = "cutcard.draft"
 
 
-def claim(folder: Path, files: list[str], stack: ExitStack) -> int:
-    """Lock the folder, making it and the first of `files` if need be. Returns the lock, which `stack` closes.
+def claim(folder: Path, stack: ExitStack) -> int:
+    """Lock the folder, making it if need be. Returns the lock, which `stack` closes.
 
     SQLite would let two servers share one file, each with its own idea of a table. The lock is the operating
     system's, so it goes when a killed server does.
@@ -27,11 +30,46 @@ def claim(folder: Path, files: list[str], stack: ExitStack) -> int:
         lock_file(lock)
     except OSError:
         raise StoreError(f"another server is using {folder}; stop it, or choose another folder with --data") from None
-    try:  # SQLite gives its other files the first one's mode. Files restored from a backup may have any.
+    return lock
+
+
+def make_private(folder: Path, files: list[str]) -> None:
+    """The first is made if need be, and SQLite gives the others its mode. Files put back by hand may have any."""
+    try:
         os.close(os.open(folder / files[0], os.O_RDWR | os.O_CREAT, 0o600))
         for path in (folder / name for name in files):
             if path.exists() and stat.S_IMODE(path.stat().st_mode) & 0o077:
                 path.chmod(0o600)
     except OSError as error:
         raise StoreError(f"cannot write {error.filename}: {error.strerror}") from None
-    return lock
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """An empty, private file in a claimed folder, to write and sync. At the end it takes this name."""
+    draft = path.with_name(DRAFT_FILE)
+    _discard(draft)  # A killed process leaves its own.
+    try:
+        draft.touch(0o600)
+        yield draft
+        draft.replace(path)
+    finally:
+        _discard(draft)
+    sync_names(path.parent)
+
+
+def _discard(draft: Path) -> None:
+    for path in draft.parent.glob(f"{draft.name}*"):
+        path.unlink()
+
+
+def sync_names(folder: Path) -> None:
+    with suppress(OSError), ExitStack() as stack:  # Windows cannot open a folder, and some systems cannot sync one.
+        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        os.fsync(descriptor)
+
+
+def give_to_the_owner(path: Path) -> None:
+    """What root makes in another user's data folder has to be that user's, or their dealer could not start."""
+    if sys.platform != "win32" and os.geteuid() == 0 and path.stat().st_uid != (folder := path.parent.stat()).st_uid:
+        os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)

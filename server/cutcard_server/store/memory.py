@@ -5,7 +5,8 @@ import weakref
 from pathlib import Path
 
 from cutcard_server.store import NotStored, Writes
-from cutcard_server.store.sqlite import SqliteTables, migrate
+from cutcard_server.store.sqlite import SqliteTables
+from cutcard_server.store.sqlite_file import migrate
 
 
 class MemoryStore(SqliteTables):

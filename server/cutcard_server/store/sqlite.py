@@ -9,6 +9,7 @@ one statement at a time, so on no version can the two overlap. Never move a chec
 """
 
 import asyncio
+import logging
 import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -20,55 +21,28 @@ from typing import Any
 from cutcard_server.store import Damaged, NotStored, Store, StoreError, Uncertain, Writes
 from cutcard_server.store import folder as data_folder
 from cutcard_server.store.rollback import RollbackCheck
+from cutcard_server.store.sqlite_file import (
+    FORMAT,
+    PAGE_BYTES,
+    Foreign,
+    copy_pages,
+    explaining,
+    fault_in,
+    migrate,
+    reading,
+)
 
-FORMAT = 4
-"""Format 2 adds compressed entries, 3 the generation and the fact `Restored`, and 4 what an operator does.
-
-Older rows stay valid.
-"""
+log = logging.getLogger("cutcard")
 
 FILE = "cutcard.db"
-PAGE_BYTES = 1024
-"""A commit rewrites one page of the index for each table in it, so small pages halve its cost."""
 
 CHECKPOINT_PAGES = 4_000
 """The commit that fills the log this far also moves it into the file. A small log keeps that pause short."""
 
-_APPLICATION = int.from_bytes(b"cutc")
-_FORMAT_PRAGMAS = ("application_id", "user_version")
-_SMALLEST_PAGE_BYTES = 512
 _LAST_SNAPSHOT = "FROM snapshots WHERE code = ? AND seq <= ? ORDER BY seq DESC, part DESC LIMIT 1"
-
-_FORMAT_1 = f"""
-CREATE TABLE tables (code TEXT PRIMARY KEY, touched REAL NOT NULL, listing BLOB, rank INTEGER NOT NULL) WITHOUT ROWID;
-CREATE INDEX tables_by_age ON tables (touched);
-CREATE INDEX tables_listed ON tables (rank, touched) WHERE listing IS NOT NULL;
-CREATE TABLE keys (key BLOB PRIMARY KEY, code TEXT NOT NULL) WITHOUT ROWID;
-CREATE INDEX keys_by_table ON keys (code);
-CREATE TABLE entries (
-    code TEXT NOT NULL, seq INTEGER NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (code, seq, part)
-);
-CREATE TABLE snapshots (
-    code TEXT NOT NULL, seq INTEGER NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (code, seq, part)
-);
-PRAGMA application_id = {_APPLICATION};
-"""
-
-_FORMAT_3 = """
-CREATE TABLE generation (id TEXT NOT NULL, commits INTEGER NOT NULL, lock_ns INTEGER);
-INSERT INTO generation VALUES ('', 0, NULL);
-"""
-
-_FORMAT_4 = "CREATE TABLE blocks (network TEXT PRIMARY KEY, since REAL NOT NULL) WITHOUT ROWID;"
 
 # After any other failure of COMMIT, such as a failed fsync, the log may hold the whole transaction.
 _CERTAINLY_NOT_KEPT = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_BUSY", "SQLITE_READONLY"}
-
-
-def migrate(db: sqlite3.Connection, found: int) -> None:
-    """Bring a store to today's format, in one transaction. An empty database has format 0."""
-    steps = [step for made, step in ((1, _FORMAT_1), (3, _FORMAT_3), (4, _FORMAT_4)) if made > found]
-    db.executescript(f"BEGIN; {''.join(steps)} PRAGMA user_version = {FORMAT}; COMMIT;")
 
 
 @cache
@@ -120,51 +94,50 @@ class SqliteStore(SqliteTables):
     def __init__(self, folder: Path, *, fsync: bool = True) -> None:
         self.path = folder / FILE
         with ExitStack() as stack:
-            self._open(data_folder.claim(folder, [FILE, f"{FILE}-wal", f"{FILE}-shm"], stack), fsync, stack)
+            lock = data_folder.claim(folder, stack)
+            data_folder.make_private(folder, [FILE, f"{FILE}-wal", f"{FILE}-shm"])
+            try:
+                with explaining("open", self.path):
+                    self._open(lock, fsync, stack)
+            except Damaged as error:
+                raise Damaged(f"{error}; put a backup in its place with cutcard restore, or move it away") from None
+            except Foreign as error:
+                raise Foreign(f"{error}; move it away, or choose another folder") from None
             self._syncer = stack.enter_context(ThreadPoolExecutor(1, "cutcard-sync")) if fsync else None
             self._held = stack.pop_all()
         self.generation: str = self._rollback_check.generation
 
     def _open(self, lock: int, fsync: bool, stack: ExitStack) -> None:
-        try:
-            found = self._inspect()
-            self._db = db = sqlite3.connect(self.path, isolation_level=None, timeout=0.1, check_same_thread=False)
-            stack.callback(db.close)
-            db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
-            db.execute("PRAGMA journal_mode = WAL")
-            db.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
-            # On macOS a plain fsync orders nothing, so without these even a checkpoint could leave the file unsound.
-            db.execute(f"PRAGMA fullfsync = {int(fsync)}")
-            db.execute("PRAGMA checkpoint_fullfsync = 1")
-            db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
-            if found != FORMAT:
-                migrate(db, found)
-            self._rollback_check = stack.enter_context(closing(RollbackCheck(db, self.path.parent, lock)))
-        except (sqlite3.Error, OSError) as error:
-            if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"):
-                raise Damaged(f"{self.path} is damaged ({error}); restore a backup, or move it away") from None
-            raise StoreError(f"cannot open {self.path}: {error}") from None
+        with reading(self.path) as (before, found):  # So a file that is refused stays as it was.
+            for name in ("tables", "keys", "entries", "snapshots") if found else ():
+                before.execute(f"SELECT * FROM {name} LIMIT 1").fetchall()
+            if 0 < found < FORMAT:
+                self._keep_a_copy(before, found)
+        self._db = db = sqlite3.connect(self.path, isolation_level=None, timeout=0.1, check_same_thread=False)
+        stack.callback(db.close)
+        db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
+        # On macOS a plain fsync orders nothing, so without these even a checkpoint could leave the file unsound.
+        db.execute(f"PRAGMA fullfsync = {int(fsync)}")
+        db.execute("PRAGMA checkpoint_fullfsync = 1")
+        db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
+        if found != FORMAT:
+            migrate(db, found)
+        self._rollback_check = stack.enter_context(closing(RollbackCheck(db, self.path.parent, lock)))
 
-    def _inspect(self) -> int:
-        """The file's format, or 0 if it is new. It is opened read-only, so one that is refused stays as it was."""
-        log = Path(f"{self.path}-wal")
-        size, logged = self.path.stat().st_size, log.exists() and log.stat().st_size
-        if size < _SMALLEST_PAGE_BYTES and logged:  # SQLite would delete the log.
-            raise Damaged(f"{self.path} is empty though its log is not; restore a backup, or move both away")
-        with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)) as db:
-            (application,), (version,) = (db.execute(f"PRAGMA {name}").fetchone() for name in _FORMAT_PRAGMAS)
-            # SQLite reads a part of a page as if zeros followed. With a log, it may be a checkpoint that was cut off.
-            if not logged and size % db.execute("PRAGMA page_size").fetchone()[0]:
-                raise Damaged(f"{self.path} is damaged (it is cut short); restore a backup, or move it away")
-            if not application and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                return 0
-            if application != _APPLICATION:
-                raise StoreError(f"{self.path} is not a cutcard store; move it away, or choose another folder")
-            if version > FORMAT:
-                raise StoreError(f"{self.path} has format {version}, newer than this cutcard's {FORMAT}; upgrade")
-            for name in ("tables", "keys", "entries", "snapshots"):
-                db.execute(f"SELECT * FROM {name} LIMIT 1").fetchall()
-            return int(version)
+    def _keep_a_copy(self, db: sqlite3.Connection, found: int) -> None:
+        """A migration cannot be undone. Damage that the store already has does not hold it up."""
+        kept, change = self.path.with_name(f"cutcard-format-{found}.db"), f"{self.path} from format {found} to {FORMAT}"
+        try:
+            with explaining("write", kept), data_folder.replacing(kept) as draft:
+                copy_pages(db, draft)
+                with reading(draft, at_rest=True) as (copy, _):
+                    if (fault := fault_in(copy)) and not fault_in(db):
+                        raise Damaged(f"the copy is damaged ({fault})")
+        except StoreError as error:
+            raise StoreError(f"will not migrate {change} without keeping a copy: {error}") from None
+        log.warning("migrating %s; a copy for the earlier release stays in %s until you delete it", change, kept)
 
     async def commit(self, writes: Writes) -> None:
         written = False

@@ -1,8 +1,10 @@
 """The tables and functions in PostgreSQL.
 
 Whatever takes a lock is one statement that commits by itself. A node that froze inside a longer transaction would
-keep its locks, and nobody could take its tables. All of it relies on READ COMMITTED, which `Connector` sets.
+keep its locks, and nobody could take its tables. All of it relies on READ COMMITTED, which `Connection` sets.
 """
+
+from cutcard_server.store import StoreError
 
 FORMAT = 4
 
@@ -184,3 +186,14 @@ ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
 """
 
 GENERATION = "SELECT cutcard.check_generation()"
+
+RUNNING_NODES = "SELECT DISTINCT address FROM cutcard.nodes WHERE lease_until > clock_timestamp() ORDER BY address"
+
+
+def known_format(found: object) -> int:
+    """Checks the answer to `FOUND_FORMAT`."""
+    if not isinstance(found, int) or found < 1:
+        raise StoreError("the database has a schema cutcard that does not say its format")
+    if found > FORMAT:
+        raise StoreError(f"the database has format {found}, newer than this cutcard's {FORMAT}; upgrade")
+    return found

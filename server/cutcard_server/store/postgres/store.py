@@ -47,7 +47,7 @@ class PostgresStore(SharedStore):
         self._lost: set[str] = set()
         self._sure_until = 0.0
         self.secret, self.generation = b"", ""
-        self.own_host = "127.0.0.1"
+        self.own_host = db.own_host or "127.0.0.1"
 
     @classmethod
     async def open(cls, url: str, *, lease_s: float = LEASE_S) -> Self:
@@ -66,15 +66,15 @@ class PostgresStore(SharedStore):
     async def _set_up(self) -> None:
         await self._db.run(schema.CREATE)
         [(found,)] = await self._db.run(schema.FOUND_FORMAT)
-        if not isinstance(found, int) or found < 1:
-            raise StoreError("the database has a schema cutcard that does not say its format")
-        if found > schema.FORMAT:
-            raise StoreError(f"the database has format {found}, newer than this cutcard's {schema.FORMAT}; upgrade")
-        if found < schema.FORMAT:
+        if schema.known_format(found) < schema.FORMAT:
+            log.warning(
+                "migrating the database from format %d to %d, after which earlier releases refuse it",
+                found,
+                schema.FORMAT,
+            )
             await self._db.run(schema.MIGRATE)
-        [(self.secret, own_host)] = await self._db.run("SELECT secret, host(inet_client_addr()) FROM cutcard.meta")
+        [(self.secret,)] = await self._db.run("SELECT secret FROM cutcard.meta")
         [(self.generation,)] = await self._db.run(schema.GENERATION)
-        self.own_host = own_host or self.own_host
 
     async def register(self, address: str) -> None:
         self._address = address
@@ -136,8 +136,7 @@ class PostgresStore(SharedStore):
 
     async def nodes(self) -> list[str]:
         """A lease at this node's own address was left by an earlier run."""
-        query = "SELECT DISTINCT address FROM cutcard.nodes WHERE address <> $1 AND lease_until > clock_timestamp()"
-        return sorted(address for (address,) in await self._read(query, self._address))
+        return [address for (address,) in await self._read(schema.RUNNING_NODES) if address != self._address]
 
     async def claim(self, code: str) -> None:
         for address, *held in await self._read("SELECT * FROM cutcard.claim($1, $2)", self._node, code):
