@@ -14,6 +14,7 @@ import cutcard_client
 import cutcard_server
 from cutcard_server import Limits, SqliteStore
 from cutcard_tools.child_dealer import METRICS_KEY, LocalServer
+from tests.support.admin import ADMIN_KEY
 from tests.support.postgres import Postgres, programs
 from tests.support.wire import Wire
 
@@ -82,6 +83,7 @@ class Venue:
     def __init__(self, folder, store, limits, options):
         self.folder, self.given_store, self._limits, self._options = folder, store, limits, options
         self._options.setdefault("metrics_key", METRICS_KEY)
+        self._options.setdefault("admin_key", ADMIN_KEY)
         self._running, self._guests, self._wires = AsyncExitStack(), AsyncExitStack(), []
         self.port = 0
 

@@ -286,6 +286,10 @@ class OptionsChanged(Event, frozen=True, kw_only=True):
     options: dict[str, Any]
 
 
+class Unlisted(Event, frozen=True, kw_only=True):
+    """The dealer's operator took the table off the list."""
+
+
 class AccessChanged(Event, frozen=True, kw_only=True):
     """The host changed who may come in."""
 
@@ -314,5 +318,6 @@ _AboutPlaces = Joined | Left | Reseated | Renamed | WentAway | Returned | HostCh
 _AboutCards = CutsCalled | Shuffled | Gathered | Dealt | Moved | Stacked
 _Undoing = UndoAsked | UndoDeclined | Undone
 _AboutTheGame = Acted | Announced | Scored | StateChanged | OptionsChanged
+_AboutAccess = AccessChanged | Admitted | Unlisted
 
-AnyEvent = _AboutPlaces | _AboutCards | Noted | Said | _Undoing | _AboutTheGame | AccessChanged | Admitted | Restored
+AnyEvent = _AboutPlaces | _AboutCards | Noted | Said | _Undoing | _AboutTheGame | _AboutAccess | Restored

@@ -223,6 +223,8 @@ def _fold_other_fields(view: View, event: events.AnyEvent) -> None:
             view.options = dict(event.options)
         case events.AccessChanged():
             view.access = event.access
+        case events.Unlisted():
+            view.listed = False
         case events.Admitted():
             view.asking = [place for place in view.asking if place != event.place]
         case events.Restored():

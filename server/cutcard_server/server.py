@@ -10,10 +10,12 @@ import msgspec
 
 from cutcard.limits import Limits
 from cutcard.replies import CloseCode
+from cutcard_server.admin.requests import Admin
 from cutcard_server.cluster.node import Lease, Node
 from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.engine.rules.creating import load_bundled_games
 from cutcard_server.network.addresses import origins_for_friends, public_origin
+from cutcard_server.network.admin_route import AdminRoute
 from cutcard_server.network.admission import Admission
 from cutcard_server.network.connection import Connection, OpenConnections
 from cutcard_server.network.http_routes import HttpRoutes
@@ -31,11 +33,17 @@ MEMORY_LIMITS = {"history_events": 5_000, "history_bytes": 16 * 2**20, "stored_b
 
 
 class Server:
-    """A running dealer. `origins` are where a browser on another machine reaches it."""
+    """A running dealer. `origins` are where a browser on another machine reaches it.
 
-    def __init__(self, url: str, origins: list[str], dealer: Dealer, running: asyncio.Task[None]) -> None:
+    Set `tls` to give new connections a renewed certificate.
+    """
+
+    def __init__(
+        self, url: str, origins: list[str], tls: ssl.SSLContext | None, dealer: Dealer, running: asyncio.Task[None]
+    ) -> None:
         self.url = url
         self.origins = origins
+        self.tls = tls
         self._dealer = dealer
         self._running = running
 
@@ -63,6 +71,7 @@ async def serve(
     peer_port: int = 0,
     public_url: str | None = None,
     metrics_key: str | None = None,
+    admin_key: str | None = None,
 ) -> AsyncIterator[Server]:
     """Run a dealer for the length of the block. Without a store its tables are in memory; a given one stays open.
 
@@ -70,7 +79,8 @@ async def serve(
 
     With a store that nodes share, the others reach this one at `peer_host` and `peer_port`. `public_url` is
     where people reach the dealer, if that is a tunnel or a proxy, or only one of this machine's addresses.
-    `/metrics` answers only those who give `metrics_key`, and without one nobody.
+    `/metrics` answers only those who give `metrics_key`, and without one nobody. The same goes for `/admin/`
+    and `admin_key`.
     """
     public = None if public_url is None else public_origin(public_url)
     store = store or MemoryStore()
@@ -79,27 +89,33 @@ async def serve(
     shared = store if isinstance(store, SharedStore) else None
     lease = Lease(shared) if shared else None
     dealer = Dealer(store, limits, framed, ownership=lease, create_key=create_key, public_url=public)
-    node = Node(dealer, shared) if shared else None
     connections = OpenConnections()
     trusted = Proxies(proxies, public, connections.close_those_with_doubted_addresses)
     admission = Admission(limits, [*origins, public] if public else origins, trusted)
     routes = HttpRoutes(dealer, trusted, connections, public, metrics_key)
-    accept = partial(Connection, dealer=dealer, admission=admission, routes=routes, connections=connections)
-    listener = await bind(lambda: accept(connections.read_buffer, admission.from_proxies, tls), host, port)
+    admission.blocks.update(await store.blocks())
+    admin = Admin(dealer, connections, admission.blocks)
+    node = Node(dealer, shared, admin) if shared else None
+    admin_route = AdminRoute(admin_key, admin.answer)
+    accept = partial(
+        Connection, dealer=dealer, admission=admission, routes=routes, admin_route=admin_route, connections=connections
+    )
+    listener = await bind(lambda: accept(connections.read_buffer, admission.from_proxies, server.tls), host, port)
     bound = [each.getsockname()[:2] for each in listener.sockets]
     routes.origins = [public] if public else origins_for_friends(bound, tls=bool(tls))
     running = asyncio.create_task(dealer.run())
     pinging = asyncio.create_task(connections.keep_alive(limits.ping_s / 3))
     shown = f"[{host}]" if ":" in host else host
-    url = f"{'wss' if tls else 'ws'}://{shown}:{bound[0][1]}"
+    server = Server(f"{'wss' if tls else 'ws'}://{shown}:{bound[0][1]}", routes.origins, tls, dealer, running)
     try:
         await listener.start_serving()
         if node:
             await node.register(peer_host, peer_port)
-        yield Server(url, routes.origins, dealer, running)
+        yield server
     finally:
         listener.close()
-        pinging.cancel()
+        for task in (pinging, *connections.answering):
+            task.cancel()
         dealer.stop()
         try:
             await running

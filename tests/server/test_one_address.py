@@ -19,7 +19,7 @@ class Connection:
 
 
 def test_a_seat_and_a_crowd_of_newcomers_take_turns():
-    address, turns, served = AddressAccount(Limits(), 0), scheduler.Scheduler(Limits(), 0), []
+    address, turns, served = AddressAccount("", Limits(), 0), scheduler.Scheduler(Limits(), 0), []
     seat, crowd = Connection(address, seated=True), [Connection(address, seated=False) for _ in range(20)]
     seat.account.busy_s = 0.001
     for each in [*crowd, seat]:
@@ -47,7 +47,7 @@ def serve(turns, seconds_for, until_s):
 
 
 def test_a_table_that_has_taken_more_than_each_of_a_crowd_still_has_a_turn_in_each_round():
-    address, turns = AddressAccount(Limits(), 0), scheduler.Scheduler(Limits(), 0)
+    address, turns = AddressAccount("", Limits(), 0), scheduler.Scheduler(Limits(), 0)
     quiet, *crowd = [Connection(address, seated=True) for _ in range(51)]
     serve(turns, {quiet: 0.0002}, 0.01)
     served = serve(turns, dict.fromkeys([*crowd, quiet], 0.0002), 0.05)
@@ -55,17 +55,17 @@ def test_a_table_that_has_taken_more_than_each_of_a_crowd_still_has_a_turn_in_ea
 
 
 def test_a_crowd_of_tables_gets_no_more_time_than_one_table_at_another_address():
-    address, turns = AddressAccount(Limits(), 0), scheduler.Scheduler(Limits(), 0)
+    address, turns = AddressAccount("", Limits(), 0), scheduler.Scheduler(Limits(), 0)
     crowd, alone = (
         [Connection(address, seated=True) for _ in range(50)],
-        Connection(AddressAccount(Limits(), 0), seated=True),
+        Connection(AddressAccount("", Limits(), 0), seated=True),
     )
     served = serve(turns, dict.fromkeys([*crowd, alone], 0.0002), 0.05)
     assert served.count(alone) >= len(served) // 2
 
 
 def test_slow_commands_stand_back_for_quick_ones_and_are_not_starved():
-    address, turns = AddressAccount(Limits(), 0), scheduler.Scheduler(Limits(), 0)
+    address, turns = AddressAccount("", Limits(), 0), scheduler.Scheduler(Limits(), 0)
     quick, *slow = [Connection(address, seated=True) for _ in range(11)]
     served = serve(turns, {quick: 0.0001} | dict.fromkeys(slow, 0.002), 0.2)
     assert all(5 <= served.count(each) < served.count(quick) / 5 for each in slow)

@@ -172,7 +172,8 @@ def test_the_random_play_reaches_every_fact_and_every_refusal_of_a_table():
     refusals = "bad_message not_allowed not_enough_cards no_such_card conflict table_full limit_reached"
     of_games = {facts.Acted, facts.Announced, facts.StateChanged, facts.OptionsChanged, facts.Scored}
     simulated = {facts.Restored, facts.Reseated}  # A viewer here is known by its seat.
-    wanted, reached = {*get_args(facts.Fact), *refusals.split()} - of_games - simulated, Counter()
+    elsewhere = of_games | simulated | {facts.Unlisted}  # Only the operator unlists.
+    wanted, reached = {*get_args(facts.Fact), *refusals.split()} - elsewhere, Counter()
     for seed in range(20 * len(SEEDS)):
         if wanted <= set(reached) and reached[facts.Undone] > 30:
             break

@@ -156,3 +156,12 @@ async def test_a_tunnel_at_one_address_costs_no_other_proxy_its_trust(open_venue
     venue = await open_venue(**TRUSTING | {"proxies": ["127.0.0.0/24"]})
     await visit(venue.port, source="127.0.0.2")
     assert [await forged(visit, venue.port, source=source) for source in ("127.0.0.2", "127.0.0.3")] == [1, 3]
+
+
+async def test_a_proxy_that_is_not_trusted_gets_one_line_and_pretenders_cannot_fill_the_log(venue, caplog):
+    await venue.wire()
+    assert not caplog.records
+    for last in [1, 1, 1, *range(2, 12)]:
+        await venue.wire(additional_headers={"X-Forwarded-For": "203.0.113.7"}, local_addr=(f"127.0.0.{last}", 0))
+    assert [line.split()[0] for line in caplog.messages] == [f"127.0.0.{last}" for last in range(1, 6)]
+    assert "--trust-proxy" in caplog.messages[0] and "203.0.113.7" not in caplog.text

@@ -1046,6 +1046,7 @@ TOUCH_NO_CARD = {
     "announced": {"text": "hm"},
     "state_changed": {"state": state(1)},
     "renamed": {"place": 1, "name": "cy"},
+    "unlisted": {},
     "scored": {"line": {"hand": 1, "sides": [{"seats": [0], "points": 2, "total": 2}]}},
 }
 

@@ -39,6 +39,8 @@ def fold_plainly(view, event):
         view["root"], view["undo_waiting"], view["call"] = event.get("root"), [], None
     elif kind == "access_changed":
         view["access"] = event["access"]
+    elif kind == "unlisted":
+        view["listed"] = False
     elif kind in ("went_away", "returned"):
         people[event["place"]]["present"] = kind == "returned"
     elif kind == "host_changed":

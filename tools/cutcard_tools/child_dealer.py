@@ -26,13 +26,14 @@ class LocalServer:
 
     def __init__(self, *flags: str, port: int = 0, stderr: IO[Any] | int | None = None) -> None:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("CUTCARD_")}
+        self.admin_key = secrets.token_urlsafe()  # So it makes none in the user's data folder.
         self.process = subprocess.Popen(
             [*serve_command(port=port), *flags],
             stdin=subprocess.PIPE,  # So the server ends with this process, even when this one is killed.
             stdout=subprocess.PIPE,
             stderr=stderr,
             text=True,
-            env=inherited | {"CUTCARD_METRICS_KEY": METRICS_KEY},
+            env=inherited | {"CUTCARD_METRICS_KEY": METRICS_KEY, "CUTCARD_ADMIN_KEY": self.admin_key},
             start_new_session=True,  # Ctrl-C is for the parent, which may still have use for the server.
         )
         assert self.process.stdout

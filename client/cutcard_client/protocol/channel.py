@@ -270,7 +270,7 @@ class Channel:
         elif isinstance(refusal, BadToken):
             raise Kicked("the place was taken away while this client was away")
         else:
-            raise TableGone("the dealer came back without this table")
+            raise TableGone("the dealer no longer has this table; its operator may have closed it")
 
     def _stop(self, error: Disconnected, *, quietly: bool = False) -> None:
         """Fail every call, now and later. With `quietly`, the session ends without an error."""

@@ -10,6 +10,7 @@ from typing import Protocol, cast
 import msgspec
 from msgspec import Struct
 
+from cutcard import admin
 from cutcard_server.network.self_signed import self_signed
 from cutcard_server.network.tls import Tls
 
@@ -67,7 +68,17 @@ class Delivered(_Message, frozen=True, tag=6):
     size: int
 
 
-Message = Opened | CommandFrame | ReplyFrames | Closed | Declined | Delivered
+class Asked(_Message, frozen=True, tag=7):
+    """The operator has asked the other node for something, in which this one has its part."""
+
+    request: admin.Request
+
+
+class Answered(_Message, frozen=True, tag=8):
+    part: admin.Answer
+
+
+Message = Opened | CommandFrame | ReplyFrames | Closed | Declined | Delivered | Asked | Answered
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(list[Message]).decode

@@ -1,9 +1,11 @@
 """The owner's end of a link: each relayed client is a session like any other, under its own address."""
 
 import ssl
+from collections.abc import Callable
 
 from cutcard.codecs import BY_SUBPROTOCOL
 from cutcard_server.cluster.peer_link import (
+    Asked,
     Closed,
     CommandFrame,
     Declined,
@@ -71,10 +73,17 @@ class InboundClient:
 
 
 class InboundClients:
-    """The clients that one other node relays here."""
+    """The clients that one other node relays here. What that node asks for its operator goes to `answer`."""
 
-    def __init__(self, dealer: Dealer, links: set[PeerLink], context: ssl.SSLContext, timeout_s: float) -> None:
-        self._dealer, self._links = dealer, links
+    def __init__(
+        self,
+        dealer: Dealer,
+        links: set[PeerLink],
+        context: ssl.SSLContext,
+        timeout_s: float,
+        answer: Callable[[PeerLink, Asked], None],
+    ) -> None:
+        self._dealer, self._links, self._answer = dealer, links, answer
         self._sessions: dict[int, Session] = {}
         self.link = PeerLink(self, context, timeout_s)
         links.add(self.link)
@@ -85,6 +94,8 @@ class InboundClients:
             codec = BY_SUBPROTOCOL.get(message.subprotocol or "")
             client.session = self._sessions[message.route] = self._dealer.connect(client, message.address, codec)
             client.session.relayed = True
+        elif isinstance(message, Asked):
+            self._answer(self.link, message)
         elif session := self._sessions.get(message.route):
             if isinstance(message, CommandFrame):
                 self._dealer.receive(session, message.frame, message.text)

@@ -5,8 +5,19 @@ import ssl
 from dataclasses import dataclass, field
 from itertools import count
 
+from cutcard.admin import Answer, Request
 from cutcard.replies import CloseCode
-from cutcard_server.cluster.peer_link import Closed, Declined, Delivered, Message, Opened, PeerLink, ReplyFrames
+from cutcard_server.cluster.peer_link import (
+    Answered,
+    Asked,
+    Closed,
+    Declined,
+    Delivered,
+    Message,
+    Opened,
+    PeerLink,
+    ReplyFrames,
+)
 from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.dealer.delivery import POLL_S
 from cutcard_server.dealer.session import Session
@@ -66,6 +77,7 @@ class Peer:
         self._acknowledging: asyncio.TimerHandle | None = None
         self._numbers = count()
         self.routes: dict[int, Route] = {}
+        self._asked: dict[int, asyncio.Future[Answer]] = {}
         self.link = PeerLink(self, context, timeout_s)
         self._dialing = asyncio.create_task(self._dial())
         peers[address] = self
@@ -84,7 +96,16 @@ class Peer:
         self.link.send(Opened(number, session.address, subprotocol))
         return route
 
+    async def ask(self, request: Request) -> Answer:
+        """That node's part in an operator's request."""
+        number = next(self._numbers)
+        self._asked[number] = asyncio.get_running_loop().create_future()
+        self.link.send(Asked(number, request))
+        return await asyncio.shield(self._asked[number])
+
     def message_received(self, message: Message) -> None:
+        if isinstance(message, Answered):
+            self._asked.pop(message.route).set_result(message.part)
         if (route := self.routes.get(message.route)) is None:
             return
         client = route.client
@@ -136,6 +157,8 @@ class Peer:
     def link_broken(self) -> None:
         del self._peers[self.address]
         self._dialing.cancel()
+        for answer in self._asked.values():
+            answer.set_result(Answer(missing=[f"the node at {self.address} does not answer"]))
         if not self.link.proved:
             advice = "if it is running, check its --peer-host"
             self._dealer.transaction.log_error(f"cannot reach the node at {self.address}; {advice}")

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from cutcard.codecs import JSON, MSGPACK, Codec
+from cutcard.errors import CutcardError, Unavailable
 from cutcard.limits import Limits
 from cutcard.replies import PROTOCOL, Hello
 from cutcard.shuffling import Randomness
@@ -71,7 +72,8 @@ class Dealer:
         self.lobby = Lobby(transaction, create_key, self.timers.update)
         self.processor = CommandProcessor(transaction, self.lobby, self.check_ownership)
         self._maintenance = Maintenance(transaction, self.clock)
-        self._maintenance_job: Job | None = None
+        self._jobs: dict[Job, asyncio.Future[Exception | None]] = {}
+        """Maintenance and the operator's work, each with the error in which it ends."""
         self._scheduler = Scheduler(limits, context.now)
         self._hello = {codec: frame(Hello(PROTOCOL, limits, public_url), codec) for codec in (JSON, MSGPACK)}
         self._wake = asyncio.Event()
@@ -120,6 +122,23 @@ class Dealer:
         self._scheduler.add(session)
         self._wake.set()
 
+    async def carry_out(self, job: Job) -> None:
+        """Have a job that is no client's done between batches, a little in each pass. Raises what the job raises."""
+        if error := await asyncio.shield(self._start(job)):
+            raise error
+
+    def _start(self, job: Job) -> asyncio.Future[Exception | None]:
+        self._jobs[job] = asyncio.get_running_loop().create_future()
+        self._wake.set()
+        return self._jobs[job]
+
+    def drain(self, draining: bool) -> None:
+        if draining:
+            self.timers.draining = True
+        else:
+            self.timers.stop_draining()
+            self._wake.set()
+
     def stop(self) -> None:
         """Make `run` return after one more batch. Clients send what is then unanswered again when they resume."""
         self._stopping = True
@@ -161,8 +180,8 @@ class Dealer:
             for loaded in self.tables.memory.to_evict(self.now):
                 self.transaction.evict(loaded, reason)
             await self.transaction.commit()
-        if self._maintenance_job:
-            await self._continue_maintenance(self._maintenance_job)
+        for job in list(self._jobs):
+            await self._continue_job(job)
             await self.transaction.commit()
 
     async def _serve_ready_work(self) -> None:
@@ -237,16 +256,20 @@ class Dealer:
             session.address_account.sessions -= 1
             self.processor.end(session)
 
-    async def _continue_maintenance(self, job: Job) -> None:
+    async def _continue_job(self, job: Job) -> None:
+        began, failure, unfinished = self.clock.monotonic(), None, False
         try:
-            unfinished = self.check_ownership() and await self._take_steps(job) is not None
-        except StoreError as error:
-            self.transaction.log_error(error)
-            unfinished = False
+            if not self.check_ownership():
+                raise Unavailable("the database is away; try again soon")
+            unfinished = await self._take_steps(job) is not None
+        except CutcardError as error:
+            if isinstance(failure := error, StoreError):
+                self.transaction.log_error(error)
         if not unfinished:
-            self._maintenance_job = None
             await job.aclose()
+            self._jobs.pop(job).set_result(failure)
         self.meter.take_cost_s()
+        self.counters.timed("maintenance", None, began, self.clock.monotonic())
 
     async def _take_steps(self, job: Job) -> bool | None:
         """Go on with a job for `STEP_S`. Returns whether it has to wait, or None once it is done."""
@@ -272,7 +295,7 @@ class Dealer:
     def _set_alarm(self) -> None:
         """Wake up when there is next something to do."""
         loop = asyncio.get_running_loop()
-        if self._scheduler.has_ready_work or self._maintenance_job:
+        if self._scheduler.has_ready_work or self._jobs:
             self._wake.clear()
             loop.call_soon(self._wake.set)  # By way of the loop, which reads the sockets first.
             return
@@ -290,9 +313,11 @@ class Dealer:
 
     async def _tick(self) -> None:
         clock, interval = asyncio.get_running_loop().time, interval_s(self.limits)
+        maintenance = None
         while True:
             due = clock() + interval
             await asyncio.sleep(interval)
             self.counters.loop_lag.add(max(0, clock() - due))
-            self._maintenance_job = self._maintenance_job or self._maintenance.run_and_commit()
+            if maintenance not in self._jobs:
+                self._start(maintenance := self._maintenance.run_and_commit())
             self._wake.set()

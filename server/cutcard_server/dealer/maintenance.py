@@ -1,6 +1,8 @@
 """What time alone changes: who is marked present, who hosts, which tables stay in memory and which are deleted."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from cutcard.limits import Limits
 from cutcard_server.dealer.clocks import Clock
@@ -94,26 +96,31 @@ class Maintenance:
         old = await self._store.untouched(unused_since, DELETIONS_PER_SWEEP)
         self._to_delete = dict.fromkeys(code for code in old if code not in self._tables.by_code)
         for code in old:
-            if code in self._to_delete:
+            if self._is_to_be_deleted(code):
                 with suppress(Elsewhere):
-                    async for waiting in self._delete_and_commit(code):
+                    await self._tables.ownership.claim(code)
+                    async for waiting in delete_and_commit(transaction, code, partial(self._is_to_be_deleted, code)):
                         yield waiting
             if code in self._tables.by_code:
                 transaction.writer.touch(self._tables.by_code[code])
         if len(old) == DELETIONS_PER_SWEEP:
             self._sweep_at = now  # There are more, so the next pass goes on.
 
-    async def _delete_and_commit(self, code: str) -> Job:
-        """Delete a table's history piece by piece and then the table, unless somebody loads it meanwhile."""
-        await self._tables.ownership.claim(code)
-        marks = []
-        with suppress(Damaged):
-            marks = await entries.marks(self._store, code)
-        for mark in marks:
-            self._transaction.writer.writes.trims[code] = mark.seq
-            await self._transaction.commit()
-            yield False
-            if code not in self._to_delete:
-                return
-        self._transaction.delete(code)
+    def _is_to_be_deleted(self, code: str) -> bool:
+        """Not once somebody has loaded it, or the operator is deleting it."""
+        return code in self._to_delete and code not in self._tables.closing
+
+
+async def delete_and_commit(transaction: Transaction, code: str, still_wanted: Callable[[], bool]) -> Job:
+    """Delete the history of a table that is this dealer's and not in memory, piece by piece, and then the table."""
+    marks = []
+    with suppress(Damaged):
+        marks = await entries.marks(transaction.store, code)
+    for mark in marks:
+        transaction.writer.writes.trims[code] = mark.seq
+        await transaction.commit()
         yield False
+        if not still_wanted():
+            return
+    transaction.delete(code)
+    yield False

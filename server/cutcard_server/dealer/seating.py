@@ -61,10 +61,13 @@ class Seating:
         return max(left, self._unable_at, address.excused_until if address else left)
 
     def attended_s(self, table: Table, since: float) -> float:
-        """For how long since that time somebody has been connected to the table, without a break until now."""
+        """For how long since that time somebody has been connected to the table, without a break until now.
+
+        The time in which its next hand is held back does not count.
+        """
         loaded, now = self._tables.by_code[table.code], self._context.now
         start = max(loaded.occupied_at, since) if since <= now else loaded.occupied_at
-        return max(0, (now if loaded.sessions else loaded.vacated_at) - start)
+        return max(0, (loaded.drained_at or (now if loaded.sessions else loaded.vacated_at)) - start)
 
     def _move(self, session: Session, loaded: LoadedTable | None, place: int) -> None:
         if old := session.loaded:

@@ -184,6 +184,8 @@ class LoadedTable:
     thinking: Thinking | None = None
     overdue_call: int = 0
     """The seq of the latest call whose time has run out."""
+    drained_at: float | None = None
+    """Since when its next hand has been held back, because the dealer is draining."""
 
     @property
     def awaits_cuts(self) -> bool:

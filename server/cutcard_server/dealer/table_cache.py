@@ -41,6 +41,8 @@ class TableCache:
     def __init__(self, store: Store, ownership: Ownership, context: Context, meter: Meter) -> None:
         self.store, self.ownership, self.context, self.meter = store, ownership, context, meter
         self.by_code: dict[str, LoadedTable] = {}
+        self.closing: set[str] = set()
+        """The tables that the operator is having deleted. They count as gone."""
         self.memory = TableMemory(context.limits.table_bytes_per_address)
         self.on_game_change: Listener = lambda loaded: None
         """Told when a game's state or a call for cuts has changed, or who is connected to a table with either."""
@@ -52,7 +54,7 @@ class TableCache:
         return self.by_code.get(loaded.table.code) is loaded
 
     async def load(self, code: str) -> LoadedTable | None:
-        if code not in self.by_code:
+        if code not in self.by_code and code not in self.closing:
             payer = self.meter.payer
             if payer and (until := payer.address_account.may_reload_at.get(code)) and self.context.now < until:
                 raise TooSoon(until)
@@ -90,7 +92,7 @@ class TableCache:
         return True
 
     def add_new(self, table: Table) -> LoadedTable:
-        table.generation = self.store.generation
+        table.generation, table.created_at = self.store.generation, self.context.time_of_day()
         if self._stored_count is not None:
             self._stored_count += 1
         return self._add(table, entries.Position())

@@ -66,7 +66,8 @@ class TableFinder:
 
     async def by_token(self, token: str) -> tuple[LoadedTable, Member] | None:
         key, uncommitted = key_of(token), self._writer.writes.keys
-        if (code := uncommitted[key] if key in uncommitted else await self._tables.store.table_of(key)) is None:
+        code = uncommitted[key] if key in uncommitted else await self._tables.store.table_of(key)
+        if code is None or code in self._tables.closing:
             return None
         if (loaded := await self._tables.load(code)) is None:
             raise Damaged("a token is indexed at a table that has no snapshot")

@@ -133,7 +133,7 @@ class Transaction:
 
     def evict(self, loaded: LoadedTable, reason: str = _READ_AGAIN) -> None:
         """Take an unchanged table out of memory, and tell its sessions to resume. If it is of no use, delete it."""
-        self._remove(loaded, reason)
+        self.remove(loaded, reason)
         table = loaded.table
         abandoned = all(member.bot for member in table.members.values()) and not table.has_a_past
         if abandoned:
@@ -207,7 +207,7 @@ class Transaction:
             with suppress(StoreError):
                 if certainly_not_stored and await self.tables.reload(loaded):
                     continue
-            self._remove(loaded)
+            self.remove(loaded)
         for session, codec, command, reply, arrived_at in replies:
             if not certainly_not_stored:
                 self._tell_to_resume(session)
@@ -215,7 +215,8 @@ class Transaction:
                 session.codec, session.arrived_at = codec, arrived_at
                 self.outbox.reply(session, command, _reply_after_rollback(session, command, reply))
 
-    def _remove(self, loaded: LoadedTable, reason: str = _READ_AGAIN) -> None:
+    def remove(self, loaded: LoadedTable, reason: str = _READ_AGAIN) -> None:
+        """Take a table out of memory and close its connections, with no word to the store."""
         for session in list(loaded.sessions.values()):
             self._tell_to_resume(session, reason)
         self.tables.remove(loaded)

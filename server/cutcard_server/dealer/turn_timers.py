@@ -16,12 +16,15 @@ from cutcard_server.dealer.maintenance import RECONNECT_S
 from cutcard_server.dealer.session import LoadedTable
 from cutcard_server.dealer.strong_bots import StrongBots
 from cutcard_server.dealer.transaction import Transaction
+from cutcard_server.engine.facts import Announced
 from cutcard_server.engine.play import runner
 from cutcard_server.engine.state import Table
 from cutcard_server.quota.accounts import Account
 
 RETRY_S = 1
 """The least wait while the store fails, or the game is not installed."""
+
+DRAINING = "The dealer is about to restart. The next hand begins once it is back"
 
 
 class DueTimer:
@@ -62,6 +65,8 @@ class TurnTimers:
         self._in_scheduler: set[LoadedTable] = set()
         self.dirty: set[LoadedTable] = set()
         """The tables whose timer may need setting."""
+        self.draining = False
+        """While it is set, no hand begins."""
         self._tables.on_game_change = self.dirty.add
         self._context.turn_left_s = self._turn_left_s
 
@@ -78,6 +83,14 @@ class TurnTimers:
         for loaded in self._tables.by_code.values():
             if loaded.table.play or loaded.table.call:
                 loaded.waiting_for = loaded.clock = None
+                self.dirty.add(loaded)
+
+    def stop_draining(self) -> None:
+        self.draining = False
+        for loaded in self._tables.by_code.values():
+            if loaded.drained_at:
+                loaded.drained_at = loaded.waiting_for = None
+                loaded.occupied_at = self._context.now
                 self.dirty.add(loaded)
 
     def take_due(self) -> list[DueTimer]:
@@ -101,6 +114,8 @@ class TurnTimers:
                 self._strong_bots.begin(thinking, timer.address_account)
                 self._set(loaded, thinking.until)
                 return
+            if self.draining and not loaded.awaits_cuts and self._holds_back(loaded):
+                return
             searched = self._strong_bots.actions(loaded.table, thinking)
             loaded.due = loaded.waiting_for = None
             if loaded.awaits_cuts:
@@ -113,6 +128,16 @@ class TurnTimers:
                     self._transaction.apply_and_journal(loaded, decided, by_timer=True)
             except Unavailable:
                 self._set(loaded, now + RETRY_S)
+
+    def _holds_back(self, loaded: LoadedTable) -> bool:
+        """If the table would begin a hand, tell it once why it does not. Its timer stays off until it changes."""
+        table = loaded.table
+        if not table.play or runner.hand_is_under_way(table) or not runner.begins_a_hand(table):
+            return False
+        if not loaded.drained_at:
+            self._transaction.apply_and_journal(loaded, [Announced(DRAINING, None, result=True)])
+        loaded.due, loaded.drained_at = None, loaded.drained_at or self._context.now
+        return True
 
     def update(self) -> None:
         """Set the timers of the tables that have changed."""

@@ -32,6 +32,9 @@ class Context(Struct):
     wall: Callable[[], float] | None = None
     """The time of day, in seconds since 1970, where that is not `now`."""
 
+    def time_of_day(self) -> float:
+        return self.wall() if self.wall else self.now
+
     def time_at_table(self, table: Table, since: float) -> float:
         return self.attended_s(table, since) if self.attended_s else self.now - since
 

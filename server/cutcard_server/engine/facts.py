@@ -323,11 +323,15 @@ class Scored(Stored, frozen=True, tag=30):
     line: HandScore | None
 
 
+class Unlisted(Stored, frozen=True, tag=31):
+    pass
+
+
 SilentFact = CutGiven | PlayerChanged | TokenReplaced
 """The facts that are no events. They take no seq, and nobody is told of them."""
 
 AboutAPlace = Joined | Left | WentAway | Returned
-AboutPeople = AboutAPlace | Reseated | Renamed | HostChanged | AccessChanged
+AboutPeople = AboutAPlace | Reseated | Renamed | HostChanged | AccessChanged | Unlisted
 """The facts that change a member, or how the table is listed."""
 
 AboutCards = CutsCalled | Shuffled | Gathered | Dealt | Moved | Stacked | Undone | Restored

@@ -56,7 +56,7 @@ class Players:
 
     def give_an_id(self, number: int, secret: str | None) -> None:
         """One that is the same at other tables. Strangers meet at a listed table, so that gives none."""
-        if secret and not self._table.listed and not self[number].id:
+        if secret and not (self._table.listed or self._table.was_listed) and not self[number].id:
             id = ledger_id(secret.encode())
             if all(player.id != id for player in self._table.players.values()):
                 self.update(number, id=id)

@@ -149,8 +149,9 @@ class Table(Struct, kw_only=True, dict=True):
     card_events: int = 0
     """The events of this round that touched cards."""
     stored_bytes: int = 0
+    trimmed_bytes: int = 0
     marks: list[HistoryMark] = []
-    """`journal.retention` updates `stored_bytes` and `marks` at each snapshot."""
+    """`journal.retention` updates these three at each snapshot."""
     call: facts.CutsCalled | None = None
     called_at: int = 0
     owed: dict[int, bytes] = {}
@@ -159,6 +160,8 @@ class Table(Struct, kw_only=True, dict=True):
     absent_stand_ins: list[bytes] = []
     """The keys of those who stood in for `absent_host` and went away too, in that order."""
     sheet: list[HandScore] = []
+    was_listed: bool = False
+    created_at: float | None = None
 
     @cached_property
     def live(self) -> KeptGame:
@@ -268,6 +271,8 @@ class Table(Struct, kw_only=True, dict=True):
                 self.options = fact.options
             case facts.AccessChanged():
                 self.access = fact.access
+            case facts.Unlisted():
+                self.listed, self.was_listed = False, True
             case facts.Admitted():
                 self.members[fact.place].asking = False
             case facts.PlayerChanged():

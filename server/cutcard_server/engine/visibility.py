@@ -325,6 +325,8 @@ def events_for(
             event = events.OptionsChanged(seq=seq, options=fact.options)
         case facts.AccessChanged():
             event = events.AccessChanged(seq=seq, access=fact.access)
+        case facts.Unlisted():
+            event = events.Unlisted(seq=seq)
         case facts.Admitted():
             event = events.Admitted(seq=seq, place=fact.place)
         case facts.Restored():

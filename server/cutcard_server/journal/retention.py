@@ -37,7 +37,8 @@ def advance(table: Table, new_bytes: int, limits: Limits) -> tuple[int, int] | N
     first = marks[0]
     while len(marks) > 1 and marks[1].seq <= seq and marks[0] is not half_old[-1]:
         del marks[0]
-    return seq, marks[0].stored_bytes - first.stored_bytes
+    table.trimmed_bytes += (freed := marks[0].stored_bytes - first.stored_bytes)
+    return seq, freed
 
 
 def _needed_from(table: Table) -> int:

@@ -1,4 +1,4 @@
-"""Who may connect: the limits on connections, and browsers' origins."""
+"""Who may connect: the limits on connections, browsers' origins, and the operator's blocks."""
 
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -9,6 +9,7 @@ from websockets.datastructures import Headers
 from websockets.http11 import Response
 
 from cutcard.limits import Limits
+from cutcard_server.network import blocks
 from cutcard_server.network.addresses import parsed
 from cutcard_server.network.http_routes import text
 from cutcard_server.network.proxies import Proxies
@@ -27,7 +28,7 @@ class Admission:
     def __init__(self, limits: Limits, origins: Iterable[str], proxies: Proxies) -> None:
         self._limits = limits
         self._origins = {origin.strip().rstrip("/").lower() for origin in origins}
-        self.proxies = proxies
+        self.proxies, self.blocks = proxies, blocks.Blocks()
         self._by_client: dict[str, InputBudget] = {}
         self.from_proxies = InputBudget()
         """Shared by a trusted proxy's connections until each has said whom it is for."""
@@ -37,6 +38,9 @@ class Admission:
         if connections > (most := self._limits.connections):
             return text(HTTPStatus.SERVICE_UNAVAILABLE, f"the limit connections is {most}; try again later")
         return None
+
+    def check_blocks(self, address: str) -> Response | None:
+        return text(HTTPStatus.FORBIDDEN, blocks.ADVICE) if self.blocks.covering(address) else None
 
     def enter(self, client: str) -> InputBudget | Response:
         """Count a connection from this client, or refuse it. Call `leave` when one that was counted ends."""

@@ -11,11 +11,14 @@ from time import perf_counter
 
 from websockets.http11 import Request, Response
 
+from cutcard import admin
 from cutcard.codecs import BY_SUBPROTOCOL
 from cutcard.replies import CloseCode
 from cutcard_server.dealer.dealer import Dealer
+from cutcard_server.network import blocks
+from cutcard_server.network.admin_route import AdminRoute
 from cutcard_server.network.admission import Admission, client_of
-from cutcard_server.network.http_routes import HttpRoutes, text
+from cutcard_server.network.http_routes import FOR_OPERATORS, HttpRoutes, text
 from cutcard_server.network.paced_socket import PacedSocket
 from cutcard_server.network.websocket import WebSocket
 
@@ -49,6 +52,8 @@ class OpenConnections:
         self._slots: list[set[Connection]] = [set() for _ in range(SLOTS)]
         self.read_buffer = memoryview(bytearray(READ_BYTES))
         """All connections read into this one buffer, and each copies what it has read at once."""
+        self.answering: set[asyncio.Task[None]] = set()
+        """The operator's requests that are under way. Each is carried out even if its connection ends."""
 
     def slot_of(self, connection: "Connection") -> set["Connection"]:
         return self._slots[hash(connection) % SLOTS]
@@ -78,6 +83,7 @@ class Connection(PacedSocket):
     dealer: Dealer
     admission: Admission
     routes: HttpRoutes
+    admin_route: AdminRoute
     connections: OpenConnections
     _websocket: WebSocket = field(init=False)
     _peer: str = ""
@@ -130,6 +136,15 @@ class Connection(PacedSocket):
         if self._hops > self.admission.proxies.hops_believed(self._peer):
             self.close(CloseCode.RESUME, "the forwarded address is no longer believed; resume")
 
+    @property
+    def is_a_websocket(self) -> bool:
+        return self._session is not None
+
+    def close_if_blocked(self) -> bool:
+        if is_blocked := bool(self._session and self.admission.blocks.covering(self._session.address)):
+            self.close(CloseCode.RESUME, blocks.ADVICE)
+        return is_blocked
+
     def newcomer_waited(self) -> None:
         if self._client:
             self.dealer.kept_out(self._client)
@@ -165,11 +180,18 @@ class Connection(PacedSocket):
             self._respond(text(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, f"the limit frame_bytes is {most}"))
 
     def _answer_request(self, request: Request) -> None:
-        proxies = self.admission.proxies
+        proxies, path, asker = self.admission.proxies, request.path.partition("?")[0], self._peer
         if self._client is None:
             proxies.look_for_the_probe(self._peer, request.headers)
+            asker, _ = proxies.forwarded_for(self._peer, request.headers)
+        else:
+            proxies.note_untrusted(self._peer, request.headers)
         upgrades = ",".join(request.headers.get_all("Upgrade")).lower().split(",")
-        if "websocket" not in map(str.strip, upgrades) or request.path.partition("?")[0] != "/":
+        if path.startswith(admin.PATH):
+            self._answer_the_operator(request, client_of(asker))
+        elif path not in FOR_OPERATORS and (refusal := self.admission.check_blocks(asker)):
+            self._respond(refusal)
+        elif "websocket" not in map(str.strip, upgrades) or path != "/":
             self._respond(self.routes.answer(request, self._peer))
         elif refusal := self.admission.check_origin(request.headers):
             self._respond(refusal)
@@ -180,6 +202,19 @@ class Connection(PacedSocket):
                 self._admit(address)
             if self._client is not None:
                 self._open_websocket(request, self._client)
+
+    def _answer_the_operator(self, request: Request, asker: str) -> None:
+        async def answer() -> None:
+            response = await self.admin_route.answer(request, asker)
+            if not self._lost:
+                self._respond(response)
+
+        if refusal := self.admin_route.check_key(request, asker):
+            self._respond(refusal)
+        else:
+            self._cancel_timer()
+            self.connections.answering.add(task := asyncio.create_task(answer()))
+            task.add_done_callback(self.connections.answering.discard)
 
     def _open_websocket(self, request: Request, client: str) -> None:
         if refusal := self._websocket.accept(request):

@@ -22,6 +22,9 @@ _HOST = re.compile(r"[a-z0-9.-]{1,253}(:[0-9]{1,5})?", re.ASCII | re.IGNORECASE)
 _OWN_HOST = re.compile(r"(localhost|[0-9.]+|\[[0-9a-f:.]+\])(:[0-9]+)?", re.ASCII | re.IGNORECASE)
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
+FOR_OPERATORS = ("/healthz", "/readyz", "/metrics")
+"""These answer a blocked address too, which may be a balancer's."""
+
 _ASK_EACH_TIME, _KEEP_FOR_GOOD = "no-cache", "public, max-age=31536000, immutable"
 
 _POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -28,6 +28,9 @@ PROBE_S = 10
 PROBE_PAUSE_S = 60
 """A probe has so long, and the next may follow so much later."""
 
+LOGGED_UNTRUSTED = 5
+
+_FORWARDING = ("X-Forwarded-For", "Forwarded", "X-Real-IP")
 _WITH_PORT = re.compile(r"\[(.*)\](?::[0-9]+)?|([^:]*):[0-9]+")
 
 
@@ -38,6 +41,7 @@ class Proxies:
         self._networks = [ip_network(network.strip(), strict=False) for network in networks]
         self._public_url, self._doubted = public_url, doubted
         self._hops: dict[str, int] = {}
+        self._untrusted: set[str] = set()
         self._made_up = str(IPv6Address("2001:db8::") + secrets.randbits(96))
         self._probing: asyncio.Task[None] | None = None
 
@@ -56,10 +60,26 @@ class Proxies:
                 self._believe(proxy, 0)
         elif self._public_url and (self._probing is None or self._probing.done()):
             self._probing = asyncio.create_task(self._probe(self._public_url))
+        return self.forwarded_for(proxy, headers)
+
+    def forwarded_for(self, proxy: str, headers: Headers) -> tuple[str, int]:
+        """The same for any request of a trusted proxy, without learning anything about that proxy."""
         for hops, address in enumerate(_nearest_first(headers)[: self.hops_believed(proxy)], 1):
             if address and address not in self:
                 return address, hops
         return proxy, 0
+
+    def note_untrusted(self, peer: str, headers: Headers) -> None:
+        """Say once for each of a few addresses that it forwards for others. Any visitor can pretend to, so no more."""
+        header = next((name for name in _FORWARDING if name in headers), None)
+        if header and peer not in self._untrusted and len(self._untrusted) < LOGGED_UNTRUSTED:
+            self._untrusted.add(peer)
+            log.warning(
+                "%s sends %s but is no trusted proxy, so all its visitors share the limits of one address; "
+                "if it is your own proxy, name it in --trust-proxy",
+                peer,
+                header,
+            )
 
     def look_for_the_probe(self, proxy: str, headers: Headers) -> None:
         """What follows the made-up address is all that proxies write. One that drops that address is safe as it is."""

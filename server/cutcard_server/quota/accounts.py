@@ -9,6 +9,7 @@ from cutcard_server.engine.context import Context
 from cutcard_server.quota.rate_limit import TokenBucket
 
 DAY_S = 86_400
+RECENT_S = 60
 
 TABLE_RATE, TABLE_BURST = 2, 2
 ADDRESS_RATE, ADDRESS_BURST = 4, 64
@@ -55,6 +56,11 @@ class TableAccount(Account):
         self.stored_by: dict[AddressAccount, int] = {}
         self.stored_by_the_snapshot: dict[AddressAccount, int] = {}
         """What each address has stored here: by now, and by the latest snapshot."""
+        self.spent_s, self.spent_at = 0.0, now
+
+    def recent_s(self, now: float) -> float:
+        """The dealer's time spent on it, fading so that steady play shows what it takes in `RECENT_S`."""
+        return self.spent_s * exp((self.spent_at - now) / RECENT_S)
 
     def refund(self) -> None:
         """The table is deleted, so its room in the store no longer counts against anyone."""
@@ -67,8 +73,9 @@ class TableAccount(Account):
 class AddressAccount(Account):
     """All the connections from one address."""
 
-    def __init__(self, limits: Limits, now: float) -> None:
+    def __init__(self, address: str, limits: Limits, now: float) -> None:
         super().__init__(limits, now, ADDRESS_RATE, ADDRESS_BURST)
+        self.address = address
         self.sessions = self.unread_bytes = self.long_reads = self.table_bytes = 0
         self.tables = self.kept_bytes = 0.0
         """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
@@ -86,7 +93,7 @@ class AddressAccount(Account):
 
 
 class Accounts:
-    """The accounts of the addresses. They are kept in memory only, so no address is ever stored."""
+    """The accounts of the addresses. They are kept in memory only, so only a blocked address is ever stored."""
 
     def __init__(self, limits: Limits, now: float) -> None:
         self._limits = limits
@@ -95,7 +102,7 @@ class Accounts:
 
     def of(self, address: str, now: float) -> AddressAccount:
         if address not in self._by_address:
-            self._by_address[address] = AddressAccount(self._limits, now)
+            self._by_address[address] = AddressAccount(address, self._limits, now)
         return self._by_address[address]
 
     def fade(self, now: float) -> Iterator[None]:

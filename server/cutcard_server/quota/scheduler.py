@@ -6,7 +6,7 @@ from typing import TypeAlias
 from cutcard.limits import Limits
 from cutcard_server.dealer.session import Session
 from cutcard_server.dealer.turn_timers import DueTimer
-from cutcard_server.quota.accounts import Account
+from cutcard_server.quota.accounts import Account, TableAccount
 from cutcard_server.quota.rate_limit import TokenBucket
 
 Work: TypeAlias = Session | DueTimer
@@ -128,7 +128,7 @@ class Scheduler:
             ranks[work] = _load(work), turns.served_at + round_s, work.account.busy_s
         return sorted(ranks, key=ranks.__getitem__)
 
-    def charge(self, work: Work, table: Account | None, seconds: float) -> None:
+    def charge(self, work: Work, table: TableAccount | None, seconds: float) -> None:
         self._spent_s += seconds * QUICK_WEIGHT if seconds < QUICK_S else seconds
         if self._serves_a_newcomer:
             self._newcomers_s += seconds
@@ -137,6 +137,8 @@ class Scheduler:
                 if not account.busy_s:
                     self._busy.add(account)
                 account.busy_s += seconds
+        if table:
+            table.spent_s, table.spent_at = table.recent_s(self._began_at) + seconds, self._began_at
         if work not in self._waiting:
             (table or work.account).had_a_turn(self._began_at, seconds)
 

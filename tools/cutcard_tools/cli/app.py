@@ -8,7 +8,20 @@ from typing import Annotated
 import typer
 
 from cutcard.errors import CutcardError
-from cutcard_tools.cli import arena, demo, export, load, mcp, play, replay, serve, standard_streams, verify
+from cutcard_tools.cli import (
+    admin,
+    arena,
+    backup,
+    demo,
+    export,
+    load,
+    mcp,
+    play,
+    replay,
+    serve,
+    standard_streams,
+    verify,
+)
 from cutcard_tools.output.messages import fail
 
 app = typer.Typer(
@@ -21,6 +34,9 @@ app = typer.Typer(
 for command in (
     demo.demo,
     serve.serve,
+    admin.admin,
+    backup.backup,
+    backup.restore,
     play.play,
     mcp.mcp,
     arena.match,

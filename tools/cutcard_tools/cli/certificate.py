@@ -3,20 +3,20 @@
 import ssl
 from pathlib import Path
 
-from cutcard_tools.output.messages import fail
+from cutcard.errors import CutcardError
 
 PEM_BYTES = 1_000_000
 """So much of a file is searched for what it lacks."""
 
 
 def serving_context(cert: Path, key: Path | None) -> ssl.SSLContext:
-    """Without `key`, the key is in the certificate's file. A mistake ends the command."""
+    """Without `key`, the key is in the certificate's file. Raises `CutcardError`."""
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
         context.load_cert_chain(cert, key, password="")
     except OSError as error:
         cause = _cause(cert, key or cert, getattr(error, "reason", None))
-        fail(f"cannot use the certificate {cert} and the key {key or 'in it'}: {cause}")
+        raise CutcardError(f"cannot use the certificate {cert} and the key {key or 'in it'}: {cause}") from None
     return context
 
 

@@ -1,14 +1,8 @@
 """`cutcard serve`: checks the flags and runs a dealer."""
 
-import asyncio
 import gc
 import logging
-import os
-import re
-import signal
 import sys
-import threading
-from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from ipaddress import ip_network
 from pathlib import Path
@@ -17,12 +11,14 @@ from typing import Annotated, Any, Literal
 import msgspec
 from typer import Option
 
-from cutcard.errors import quoted
+from cutcard.errors import CutcardError, quoted
 from cutcard.limits import Limits
 from cutcard_tools import process
 from cutcard_tools.address import checked_public_url
+from cutcard_tools.admin import key as admin_key
 from cutcard_tools.child_dealer import READY
 from cutcard_tools.cli.certificate import serving_context
+from cutcard_tools.cli.serve_signals import Hangups, stop_when_asked
 from cutcard_tools.output.messages import fail
 
 LIFTED = 1_000_000_000
@@ -72,7 +68,7 @@ def serve(
     trust_proxy: Annotated[
         list[str] | None, _flag("trust-proxy", "Believe X-Forwarded-For from this address or network. Repeatable.")
     ] = None,
-    cert: Annotated[Path | None, _flag("cert", "TLS certificate chain, in PEM.")] = None,
+    cert: Annotated[Path | None, _flag("cert", "TLS certificate chain, in PEM. SIGHUP loads it again.")] = None,
     key: Annotated[Path | None, _flag("key", "The certificate's private key, in PEM.")] = None,
     create_key: Annotated[str | None, _flag("create-key", "Only those who give this key can create tables.")] = None,
     metrics_key: Annotated[str | None, _flag("metrics-key", "Let those who give this key read /metrics.")] = None,
@@ -88,15 +84,19 @@ def serve(
     quiet: Annotated[bool, _flag("quiet", "Log only warnings and errors.")] = False,
     until_eof: Annotated[bool, _flag("until-eof", "Stop when standard input ends, as a child process should.")] = False,
 ) -> None:
-    """Run a dealer."""
+    """Run a dealer.
+
+    `cutcard admin` needs the key in CUTCARD_ADMIN_KEY. Without that, the dealer makes one in its data folder.
+    """
+    hangups = Hangups(cert, key)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     (log := logging.getLogger("cutcard")).setLevel(logging.WARNING if quiet else logging.INFO)
     if key and not cert:
         fail("--key needs --cert", 2)
     if create_key is not None and not 0 < len(create_key) <= 256:
         fail("--create-key takes 1 to 256 characters", 2)
-    if metrics_key is not None and not re.fullmatch("[!-~]{16,256}", metrics_key):
-        fail("--metrics-key takes 16 to 256 letters, digits or signs of ASCII, without spaces", 2)
+    if metrics_key is not None and not admin_key.is_a_key(metrics_key):
+        fail(f"--metrics-key takes {admin_key.KEY_RULE}", 2)
     options: dict[str, Any] = {
         "limits": _limits(limits, limit or []),
         "tls": serving_context(cert, key) if cert else None,
@@ -104,6 +104,7 @@ def serve(
         "proxies": _proxies(trust_proxy or []),
         "create_key": create_key,
         "metrics_key": metrics_key,
+        "admin_key": admin_key.given(),
         "peer_host": peer_host,
         "peer_port": peer_port,
         "public_url": checked_public_url(public_url),
@@ -118,12 +119,14 @@ def serve(
         store, where = await open_store(data, memory, database, fsync, lease, bool(peer_host or peer_port))
         async with AsyncExitStack() as stack:
             stack.push_async_callback(store.close)
+            options["admin_key"] = options["admin_key"] or _own_admin_key(data)
             try:
                 server = await stack.enter_async_context(cutcard_server.serve(host, port, store=store, **options))
             except (OSError, UnicodeError) as error:
                 cause = f"cannot listen on {host} port {port}: {listening_failure(error)}"
                 fail(f"{cause}; choose another with --host or --port")
-            _stop_when_asked(server.stop, until_eof)
+            stop_when_asked(server.stop, until_eof)
+            hangups.pass_on_to(server)
             gc.freeze()  # Imported modules never become garbage.
             process.shorten_gc_pauses()
             print(f"{READY}{server.url}", flush=True)
@@ -137,20 +140,15 @@ def serve(
         process.run(run())
 
 
-def _stop_when_asked(stop: Callable[[], object], until_eof: bool) -> None:
-    def stop_at_eof() -> None:
-        with suppress(OSError):
-            while os.read(0, 4096):
-                pass
-        with suppress(RuntimeError):  # The loop has already closed.
-            loop.call_soon_threadsafe(stop)
-
-    loop = asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):
-            loop.add_signal_handler(number, stop)
-    if until_eof:
-        threading.Thread(target=stop_at_eof, daemon=True).start()
+def _own_admin_key(data: Path | None) -> str | None:
+    """Players need no admin key, so the dealer starts without one rather than not at all."""
+    path = admin_key.path_in(data)
+    try:
+        return admin_key.read_or_make(path)
+    except (OSError, CutcardError) as error:
+        cause = f"cannot keep a key in {path}: {error.strerror}" if isinstance(error, OSError) else error
+        logging.getLogger("cutcard").warning("`cutcard admin` is off: %s; or set %s", cause, admin_key.VARIABLE)
+        return None
 
 
 def _limits(preset: Preset, settings: list[str]) -> dict[str, float]:

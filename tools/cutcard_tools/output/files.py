@@ -69,8 +69,13 @@ def new_folder(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, *, private: bool = False, synced: bool = True) -> Iterator[BinaryIO]:
-    """Write one of the command's own files. A crash, or if `synced` a power cut, leaves it whole: old or new."""
+def replacing(
+    path: Path, *, private: bool = False, synced: bool = True, keep_existing: bool = False
+) -> Iterator[BinaryIO]:
+    """Write one of the command's own files. A crash, or if `synced` a power cut, leaves it whole: old or new.
+
+    With `keep_existing`, the first of several writers wins.
+    """
     make_folder(path.parent, private=private)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{DRAFT}")
     try:
@@ -79,7 +84,11 @@ def replacing(path: Path, *, private: bool = False, synced: bool = True) -> Iter
             if synced:
                 file.flush()
                 _sync(file.fileno())
-        draft.replace(path)
+        if keep_existing:
+            with suppress(FileExistsError):
+                path.hardlink_to(draft)
+        else:
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
     if synced:

@@ -96,7 +96,7 @@ def settled(table: Table, play: GameProgress, decided: list[Fact], context: Cont
 
 def _note_the_times(table: Table, occupants: dict[int, Member], players: Players, context: Context) -> None:
     """When each player first sat down, and when it last left its seat or went away from it."""
-    now = int((context.wall() if context.wall else context.now) * 1000)
+    now = int(context.time_of_day() * 1000)
     here = {players.number_of(each.identity) for each in occupants.values() if each.away_since is None}
     for number in {players.number_of(each.identity) for each in occupants_of(table).values()} | here:
         if number is None:

@@ -188,6 +188,12 @@ def proceed(table: Table, context: Context, searched: Mapping[int, Action] = {})
     `searched` has the actions that strong bots have chosen, by seat.
     """
     play = running(table)
+    if begins_a_hand(table):
+        # Whoever knows the order could choose among deals by sitting down, so a latecomer waits for the next hand.
+        called = _ready_at_the_call(table, play)
+        ready = called if len(called) >= seats_needed(table.options, play) else play.readiness.ready
+        decided = run_step(table, play, context, lambda live: _begin(table, play, ready, live))
+        return with_follow_up(table, decided, context)
     if play.resume_s:
         return with_follow_up(table, [StateChanged(breaks.resumed(play))], context)
     if play.to_act is not None:
@@ -196,17 +202,24 @@ def proceed(table: Table, context: Context, searched: Mapping[int, Action] = {})
         return with_follow_up(table, [Left(seat, table.members[seat].name, True, []) for seat in seats], context)
     if play.notice_s:
         return [StateChanged(replace(play, notice_s=0))]
-    answer = play.readiness
-    if answer.needed or answer.over or play.paused:
-        if _gathers_now(table, play):
-            return [gathered(table, REFEREE)]
-        closed = Announced("The rebuy period is over", None, result=True)
-        return with_follow_up(table, [closed, StateChanged(replace(play, finishing=True))], context)
-    # Whoever knows the order could choose among deals by sitting down, so a latecomer waits for the next hand.
-    called = _ready_at_the_call(table, play)
-    ready = called if len(called) >= seats_needed(table.options, play) else answer.ready
-    decided = run_step(table, play, context, lambda live: _begin(table, play, ready, live))
-    return with_follow_up(table, decided, context)
+    if _gathers_now(table, play):
+        return [gathered(table, REFEREE)]
+    closed = Announced("The rebuy period is over", None, result=True)
+    return with_follow_up(table, [closed, StateChanged(replace(play, finishing=True))], context)
+
+
+def begins_a_hand(table: Table) -> bool:
+    """Whether that is what `proceed` would do now."""
+    play = running(table)
+    if play.to_act is not None or play.resume_s or play.notice_s or (play.leaving and _free_to_go(table, play)):
+        return False
+    return not (play.readiness.needed or play.readiness.over or play.paused)
+
+
+def hand_is_under_way(table: Table) -> bool:
+    """A hand counts from the call for its cuts."""
+    play = running(table)
+    return play.to_act is not None or (table.call_in(play.turn) is not None and begins_a_hand(table))
 
 
 def _begin(table: Table, play: GameProgress, ready: list[int], live: LiveGame) -> GameProgress:

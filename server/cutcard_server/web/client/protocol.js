@@ -168,6 +168,7 @@ export class Refusal extends Error {
  *   | {type: "state_changed", state: GameState}
  *   | {type: "options_changed", options: Record<string, any>}
  *   | {type: "access_changed", access: Admission}
+ *   | {type: "unlisted"}
  *   | {type: "admitted", place: number}
  *   | {type: "restored", root?: string}
  * )} TableEvent

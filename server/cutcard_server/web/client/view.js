@@ -182,6 +182,9 @@ export function fold(view, event) {
     case "access_changed":
       view.access = event.access;
       break;
+    case "unlisted":
+      view.listed = false;
+      break;
     case "admitted":
       view.asking = view.asking.filter((place) => place !== event.place);
       break;

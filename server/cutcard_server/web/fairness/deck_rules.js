@@ -18,7 +18,7 @@ export const UNPLAYED =
 const MOVE_NO_CARDS = [
   ...["joined", "went_away", "returned", "host_changed", "button_moved", "noted", "said"],
   ...["undo_asked", "undo_declined", "acted", "announced", "state_changed"],
-  ...["options_changed", "access_changed", "admitted", "restored", "cuts_called", "renamed", "scored"],
+  ...["options_changed", "access_changed", "admitted", "restored", "cuts_called", "renamed", "scored", "unlisted"],
 ];
 
 /**

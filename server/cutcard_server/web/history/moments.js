@@ -20,6 +20,7 @@ const NOT_PLAY = [
   "host_changed",
   "access_changed",
   "admitted",
+  "unlisted",
   "renamed",
   "undo_asked",
   "undo_declined",

@@ -58,6 +58,8 @@ export function narrate(event, before, after, viewer, leavers) {
       return typeof event.host === "number" ? [`${does(name(event.host), "are")} the host now`] : [];
     case "access_changed":
       return [ACCESS[event.access] ?? "The host changes who may come in"];
+    case "unlisted":
+      return ["The dealer’s operator takes the table off the list"];
     case "admitted":
       return [`The host admits ${name(event.place)}`];
     case "restored":

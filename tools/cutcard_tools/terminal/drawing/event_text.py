@@ -162,6 +162,8 @@ class EventFormatter:
                 return f"Now playing with {changes}." if changes else ""
             case events.AccessChanged():
                 return _ACCESS[event.access]
+            case events.Unlisted():
+                return "The dealer's operator takes the table off the list."
             case events.Admitted():
                 return f"The host admits {name(event.place)}."
             case events.Restored():
