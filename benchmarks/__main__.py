@@ -9,6 +9,7 @@ BENCHMARKS = {
     "speed": ["--chart", str(CHART)],
     "shuffle": [],
     "scale": [],
+    "people": [],
     "recovery": [],
     "cluster": [],
     "neighbours": [],
