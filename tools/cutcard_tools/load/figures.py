@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from cutcard_tools.load.generator.stats import Tally, WorkerReport
+from cutcard_tools.load.generator.stats import Tally, WorkerReport, micros
 from cutcard_tools.load.histogram import Histogram
 from cutcard_tools.load.plan import LoadPlan
 from cutcard_tools.load.result import GameResult, Generator, Interruptions, Latency, LoadResult, Server, StageResult
@@ -30,14 +30,14 @@ class _Totals:
         self.next_turns: Histogram = Histogram(*(part.next_turns for part in parts))
         self.counts: Counter[str] = sum((part.counts for part in parts), Counter())
 
-    def add(self, tally: Tally) -> None:
-        self.replies.add(tally.replies)
-        self.told.add(tally.told + tally.untold)
+    def add(self, tally: Tally, think_us: int) -> None:
+        self.replies.add(tally.replies, every=think_us)
+        self.told.add(tally.told + tally.untold, every=think_us)
         for waited, count in tally.unanswered:
-            self.replies.add([waited], count)
-            self.told.add([waited], count)
+            self.replies.add([waited], count, every=think_us)
+            self.told.add([waited], count, every=think_us)
             self.counts["unanswered"] += count
-        self.next_turns.add(tally.next_turns)
+        self.next_turns.add(tally.next_turns, every=think_us)
         self.counts.update(tally.counts, commands=len(tally.replies), untold=len(tally.untold))
 
     def figures(self, seconds: float) -> dict[str, Any]:
@@ -58,6 +58,8 @@ class Period:
     def __init__(self, plan: LoadPlan, schedule: Schedule, before: list[WorkerReport]) -> None:
         self._plan, self.schedule = plan, schedule
         self.start, self.end = schedule.start, schedule.end
+        self._think_us = micros(plan.think) if plan.is_human else 0
+        """A table sends nothing while it waits, so without this a stall of any length would count as one action."""
         self._before = self._latest = before
         self._last_reply = self._cpu_until = self.start
         self._totals: defaultdict[tuple[int, int], _Totals] = defaultdict(_Totals)
@@ -75,7 +77,7 @@ class Period:
             self._people[self.schedule.stage_at(now)] = self._plan.people_at(seated)
         for report in reports:
             for key, tally in report.tallies.items():
-                self._totals[key].add(tally)
+                self._totals[key].add(tally, self._think_us)
             self._lags.add(report.lags)
             self._outages.add(report.outages)
             self._counts.update(report.counts)

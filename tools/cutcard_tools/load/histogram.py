@@ -3,11 +3,15 @@
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
+from math import ceil
 
 from cutcard_tools.load.result import Percentiles
 
 KEPT_BITS = 11
 """A time is rounded up to this many binary digits. That adds less than one part in 1,024."""
+
+MOST_GROUPS = 100
+"""The commands that one wait held up are counted in at most so many groups."""
 
 
 class Histogram:
@@ -20,11 +24,16 @@ class Histogram:
             self._counts.update(part._counts)
         self._longest: int = max((part._longest for part in parts), default=0)
 
-    def add(self, values: list[int], count: int = 1) -> None:
+    def add(self, values: list[int], count: int = 1, *, every: int = 0) -> None:
+        """If commands are meant to come `every` so often, a longer wait also counts those that it held up."""
         if values and count:
             self._longest = max(self._longest, *values)
             for value in values:
                 self._counts[_rounded_up(value)] += count
+                if 0 < every < value:
+                    held_up = range(value - every, 0, -every)
+                    size = ceil(len(held_up) / MOST_GROUPS)
+                    self.add(list(held_up[size // 2 :: size]), count * size)
 
     def percentiles(self) -> Percentiles:
         """In milliseconds. Each is the shortest time that its share of all times does not exceed."""

@@ -75,7 +75,8 @@ def _possible(plan: LoadPlan, level: float) -> float:
 def _fault(plan: LoadPlan, result: LoadResult) -> Limit | None:
     """Why an attempt failed, if it did."""
     p99, cpu = result.latency_ms.p99, result.server.cpu_percent
-    if p99 is not None and p99 <= (plan.max_p99 or 0) and not result.unanswered:
+    is_owed = result.unanswered or result.untold or (result.game and result.game.stalled)
+    if p99 is not None and p99 <= (plan.max_p99 or 0) and not is_owed:
         return Limit.REFUSALS if result.refused else None
     if result.generator.was_limit:
         return Limit.GENERATOR

@@ -75,6 +75,7 @@ class State(Struct, gc=False):
     chosen: object = None
     chips: list[int] = []
     winnings: list[int] | None = None
+    reading_ms: int = 0
     stopped: str | None = None
     over: bool = False
 

@@ -252,6 +252,7 @@ class LoadPlayer:
             self._stats.report.outages.append(micros(now - self.away_since))
         self.present, self.away_since, self._failures = True, 0, 0
         self._stats.connected += 1
+        self._table.audit.sat(now)
         assert self._websocket
         for sent in self.pending:
             self._websocket.send(sent.payload)

@@ -37,6 +37,9 @@ class TableAudit:
     def tally(self, moment: float) -> Tally:
         return self.stats.tally(self.kind, moment)
 
+    def sat(self, now: float) -> None:
+        """A place has joined or resumed."""
+
     def agrees(self, seq: int, shared: object) -> bool:
         """Whether a part of an event is what the first place received. Call this before `heard`."""
         if self.opened_at is None or seq <= self.opened_at:
