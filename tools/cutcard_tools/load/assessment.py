@@ -118,7 +118,8 @@ def _warnings(result: LoadResult, counts: Counter[str], last_problem: str) -> It
             yield f"the dealer did not take back {result.neighbour.not_left:,} of the neighbour's places in time"
     if counts["failed_connects"] and not result.interruptions.broken:
         yield f"{counts['failed_connects']:,} attempts to connect failed ({last_problem or 'it hung up'})"
-    if result.server.cpu_s is None and result.frozen:
+    fell_silent = result.server.memory_before_bytes and not result.server.memory_bytes
+    if result.server.cpu_s is None and (result.frozen or fell_silent):
         yield "the server's CPU is not available, since /metrics did not answer"
     elif result.server.cpu_s is None and result.server.memory_bytes is None:
         yield "the server's CPU and memory are not available: /metrics gives them on Linux, for CUTCARD_METRICS_KEY"

@@ -36,7 +36,7 @@ def sized(plan: LoadPlan, *, has_own_dealer: bool) -> LoadPlan:
     tables, ceiling = max(mix.tables_for(plan.people), len(plan.kinds)) if plan.people else plan.tables, Limit.RANGE
     if tables > MOST_TABLES:
         raise BadMessage(f"{plan.people:,} people need {tables:,} tables, and a test has at most {MOST_TABLES:,}")
-    if plan.people and plan.search:
+    if plan.search and not plan.rate:
         counts, ports = range(1, MOST_TABLES + 1), (_ports() - SPARE_PORTS) * len(plan.urls)
         room = {
             Limit.RANGE: MOST_TABLES,

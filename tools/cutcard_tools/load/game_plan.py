@@ -24,7 +24,11 @@ async def fit_to_games(plan: LoadPlan) -> LoadPlan:
     if unknown := next((each.game for each in plan.games if each.game not in listings), None):
         raise BadMessage(f"there is no game {quoted(unknown)}; the games are: {', '.join(listings)}")
     known = {name for each in plan.games for name in listings[each.game].options}
-    return replace(plan, games=[_fitted(plan, each, listings[each.game], known) for each in plan.games])
+    games = [_fitted(plan, each, listings[each.game], known) for each in plan.games]
+    if plan.seats and all(each.seats != plan.seats for each in games):
+        sizes = ", ".join(f"{each.game} would have {each.seats}" for each in games)
+        raise BadMessage(f"--seats {plan.seats} is for none of the games: {sizes}")
+    return replace(plan, games=games)
 
 
 def _fitted(plan: LoadPlan, table: TablePlan, game: GameListing, known: set[str]) -> TablePlan:
