@@ -19,6 +19,8 @@ from cutcard_tools.load.generator.worker import Worker
 from cutcard_tools.load.plan import LoadPlan, TablePlan
 from cutcard_tools.load.run import LoadRun
 
+LIFTED = {"commands_per_s": 10**9, "command_burst": 10**9}
+
 
 class OwnLoop(AbstractAsyncContextManager):
     """The real generator without a process around it, whose start would take longer than most of these tests."""

@@ -14,9 +14,8 @@ from cutcard_server.games import game_names
 from cutcard_server.games.holdem import Holdem
 from cutcard_tools.load.plan import Encoding, Scenario
 from tests.support.games import install
-from tests.support.loads import load_game, rewrite
+from tests.support.loads import LIFTED, load_game, rewrite
 
-LIFTED = {"commands_per_s": 10**9, "command_burst": 10**9}
 QUICK = ("holdem", "hearts")
 
 

@@ -15,9 +15,7 @@ from cutcard_server import MemoryStore
 from cutcard_server.dealer import dealer
 from cutcard_server.dealer.commands import CommandProcessor
 from cutcard_tools.load.plan import Encoding, Scenario
-from tests.support.loads import children, load, playing, prepare, until
-
-LIFTED = {"commands_per_s": 10**9, "command_burst": 10**9}
+from tests.support.loads import LIFTED, children, load, playing, prepare, until
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and SIGSTOP")
 
