@@ -12,8 +12,7 @@ from benchmarks.measure import BenchmarkError, exit_on_failure, machine
 from cutcard_tools.load import summary
 from cutcard_tools.load.result import LoadResult
 
-SEARCH = "--search --max-p99 50"
-GAMES = "--game holdem --seats 6"
+DEFAULTS = {"--game": "holdem", "--seats": "6", "--max-p99": "50"}
 
 
 def measure(flags: str) -> LoadResult:
@@ -28,15 +27,22 @@ def measure(flags: str) -> LoadResult:
     return result
 
 
+def _typed(flags: dict[str, str]) -> str:
+    return " ".join(f"{flag} {value}" for flag, value in flags.items())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.people",
         description=__doc__,
-        epilog=f"Any other flags are for cutcard load. Unless they name a game, it is given {GAMES}.",
+        epilog=f"Any other flags are for cutcard load. They replace these: {_typed(DEFAULTS)}.",
     )
     _, others = parser.parse_known_args()
-    games = [] if any(flag.startswith("--game") for flag in others) else [GAMES]
-    flags = " ".join([*games, SEARCH, *others])
+    given = {flag.partition("=")[0] for flag in others}
+    if "--game" in given:
+        given.add("--seats")  # Another game has its usual size.
+    kept = {flag: value for flag, value in DEFAULTS.items() if flag not in given}
+    flags = " ".join(["--search", *_typed(kept).split(), *others])
     print(f"cutcard load {flags}", flush=True)
     with exit_on_failure():
         print(summary.text(measure(flags)))
