@@ -17,8 +17,9 @@ async def hands(venue):
 
 async def in_a_hand(venue, **options):
     tables = await venue.tables(2, game="holdem", options=AT_ONCE | options)
-    for table in tables:
-        await table.until(lambda table=table: table.view.state.to_act is not None)
+    async with asyncio.timeout(10):
+        for table in tables:
+            await table.until(lambda table=table: table.view.state.to_act is not None)
     return tables
 
 
@@ -79,7 +80,7 @@ async def test_a_hand_that_nobody_is_playing_is_not_waited_for(venue):
 
 
 async def test_a_tournaments_blinds_do_not_rise_while_it_is_held_back(venue):
-    tables = await in_a_hand(venue, tournament="turbo", level_minutes=10)
+    tables = await in_a_hand(venue, tournament="turbo", players=2, level_minutes=10)
     await drained_after_a_fold(venue, tables)
     with venue.time_stopped() as let_pass:
         let_pass(3_000)

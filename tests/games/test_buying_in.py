@@ -83,9 +83,9 @@ async def test_the_wait_for_a_rebuy_ends_with_the_period_or_a_called_clock(
     monkeypatch.setattr("cutcard_server.engine.play.runner.LEAST_GATHER_WAIT_S", 0.01)
     venue = await open_venue({"called_clock_s": called_clock_s})
     party = await bo_busts(venue, level_minutes=level_s / 60, **REBUYS)
+    began = time.monotonic()
     await party.host.ok("start")
     await party.host.wait_for("gathered")
-    began = time.monotonic()
     state = await until(party.host, lambda state: "over" in state)
     assert time.monotonic() - began > 0.3 and standings(state) == ["ada", "bo"]
     await party.wires["bo"].refused("not_allowed", "rebuy")

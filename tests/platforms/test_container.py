@@ -43,6 +43,11 @@ def test_only_the_proxy_is_published_and_each_service_keeps_a_volume_as_a_plain_
         assert volume["type"] == "volume" and steps["RUN"].endswith(f"chown {steps['USER']} {volume['target']}")
 
 
+def test_the_proxy_is_on_a_network_with_ipv6_so_that_it_sees_each_visitors_address(compose):
+    config = json.loads(compose("CUTCARD_DOMAIN=cards.example").stdout)
+    assert [config["networks"][name]["enable_ipv6"] for name in config["services"]["proxy"]["networks"]] == [True]
+
+
 def test_a_missing_domain_is_named(compose):
     done = compose("")
     assert done.returncode != 0 and "write CUTCARD_DOMAIN=" in done.stderr
@@ -74,6 +79,7 @@ def test_the_dockerfiles_steps_give_a_healthy_dealer_with_the_settings_of_compos
             assert is_healthy()
             with connect(url) as client:
                 assert client.create("ada", game="holdem").link.startswith("https://cards.example/t/")
+            assert "holdem" in subprocess.check_output(["cutcard", "admin", "tables"], env=env, text=True)
         finally:
             dealer.terminate()
     assert dealer.returncode == 0 and not is_healthy() and Path(steps["VOLUME"], "cutcard.db").exists()

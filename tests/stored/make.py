@@ -13,10 +13,12 @@ import cutcard_server
 from cutcard_server.store import sqlite
 from cutcard_server.store.postgres import schema
 from cutcard_server.store.postgres.store import PostgresStore
+from tests.support.admin import ADMIN_KEY, admin
 from tests.support.postgres import Postgres, programs
 from tests.support.wire import Wire
 
 HERE = Path(__file__).parent
+BLOCKED = "192.0.2.0/24"
 
 
 async def free_table(connect):
@@ -100,13 +102,16 @@ async def every_kind_of_table(connect):
 
 
 async def fill(store, play=every_kind_of_table):
-    """Play, and return what each place then sees."""
-    async with AsyncExitStack() as clients, cutcard_server.serve(port=0, store=store) as server:
+    """Play, use the operator's powers, and return what each place then sees."""
+    async with AsyncExitStack() as clients, cutcard_server.serve(port=0, store=store, admin_key=ADMIN_KEY) as server:
 
         def connect():
             return clients.enter_async_context(cutcard_client.connect(server.url, reconnect_s=0))
 
         tables = await play(connect)
+        await admin(server, "block", BLOCKED)
+        if play is every_kind_of_table:
+            await admin(server, "unlist", tables[0].code)
         places = []
         for table in tables:  # These connections outlast the dealer, so that nobody is stored as away.
             wire = await Wire.open(server.url)

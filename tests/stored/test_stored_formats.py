@@ -13,6 +13,8 @@ from cutcard.fairness.cut_rules import UNPLEDGED
 from cutcard_server.store import sqlite
 from cutcard_server.store.postgres import schema
 from cutcard_server.store.postgres.store import PostgresStore
+from tests.stored.make import BLOCKED
+from tests.support.admin import admin
 from tests.support.data_folder import pass_for_unmoved
 from tests.support.party import until
 
@@ -110,6 +112,13 @@ async def test_a_restored_copy_keeps_its_whole_history_and_plays_on(store, open_
         assert holds(entries[: len(then)], then) and "restored" in [each["type"] for each in entries]
         if game := place["look"]["view"]["state"]:
             await until(wire, lambda state, game=game: state["hand"] > game["hand"])
+
+
+@pytest.mark.parametrize("sample", ["sqlite-4", "postgres-4"])
+async def test_what_the_operator_blocked_and_unlisted_stays_so(store, open_venue, sample):
+    venue = await open_venue(store=store)
+    assert [each["network"] for each in (await admin(venue, "blocks"))["blocks"]] == [BLOCKED]
+    assert (await (await venue.wire()).ok("tables"))["tables"] == []
 
 
 @pytest.mark.parametrize("sample", ["sqlite-1"])

@@ -1,7 +1,7 @@
 """An operator's requests, as plain HTTP."""
 
 import json
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from tests.support.http import fetch
 
@@ -12,7 +12,7 @@ async def asked(venue, action, target="", **more):
     """The status and the body."""
     method = "GET" if action in ("status", "tables", "show", "blocks") else "POST"
     path = f"/admin/{action}?{urlencode({'target': target} | more)}"
-    status, _, body = await fetch(venue.port, path, method, ADMIN_KEY)
+    status, _, body = await fetch(urlsplit(venue.url).port, path, method, ADMIN_KEY)
     return status, json.loads(body)
 
 

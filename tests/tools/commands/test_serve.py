@@ -66,7 +66,7 @@ def test_a_data_folder_is_synced_unless_that_is_turned_off(tmp_path, monkeypatch
     def refuse(folder, *, fsync):
         raise StoreError(f"fsync={fsync}")
 
-    monkeypatch.setattr("cutcard_server.store.sqlite.SqliteStore", refuse)
+    monkeypatch.setattr("cutcard_tools.cli.serve_storage.SqliteStore", refuse)
     command = ["serve", "--port", "0", "--data", str(tmp_path), *flags.split()]
     assert str(CliRunner().invoke(app, command, env={"CUTCARD_FSYNC": variable}).exception) == f"fsync={synced}"
 

@@ -97,9 +97,13 @@ def serve(
         fail("--create-key takes 1 to 256 characters", 2)
     if metrics_key is not None and not admin_key.is_a_key(metrics_key):
         fail(f"--metrics-key takes {admin_key.KEY_RULE}", 2)
+    try:
+        tls = serving_context(cert, key) if cert else None
+    except CutcardError as error:
+        fail(error)
     options: dict[str, Any] = {
         "limits": _limits(limits, limit or []),
-        "tls": serving_context(cert, key) if cert else None,
+        "tls": tls,
         "origins": _origins(origin or []),
         "proxies": _proxies(trust_proxy or []),
         "create_key": create_key,
