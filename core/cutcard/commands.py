@@ -96,6 +96,8 @@ class Record(Command, frozen=True, kw_only=True):
     """Who asks for the public record. That of a locked table is only for those who may come in."""
     format: Token | None = None
     """One of the game's `formats`, in which to write the page's finished hands instead of giving its entries."""
+    proofs_only: bool = False
+    """Leave the events out, for a client that has seen them."""
 
 
 class Preview(Command, frozen=True, kw_only=True):

@@ -146,7 +146,7 @@ def reshuffle(cause, by):
 
 
 def withheld_proof(patch):
-    patch.setattr(openings.Openings, "proofs", lambda _: [])
+    patch.setattr(openings.Openings, "proofs", lambda _, audit: [])
 
 
 def withheld_opening(patch):

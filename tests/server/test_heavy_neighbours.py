@@ -88,6 +88,24 @@ async def test_others_play_during_a_long_read(open_venue, short_turns, read):
     assert reply["missed"] == end if read == "join" else reply["entries"][1]["type"] == "proof"
 
 
+async def test_a_crowd_of_readers_at_one_address_waits_its_turn_at_no_cost(open_venue, short_turns, monkeypatch):
+    monkeypatch.setattr(scheduler, "RECHECK_S", 0)
+    venue = await open_venue(NO_RATES)
+    (host,), crowd = await venue.seated(1), [await venue.wire() for _ in range(60)]
+    await play_a_little(host, 20)
+    turns, charge = [], scheduler.Scheduler.charge
+    monkeypatch.setattr(scheduler.Scheduler, "charge", lambda *arguments: turns.append(charge(*arguments)))
+    alone = await crowd[0].ok("record", table=host.table)
+    turns_alone = len(turns)
+    for wire in crowd:
+        await wire.send("record", table=host.table)
+    for wire in crowd[10:20]:
+        wire.drop()
+    async with asyncio.timeout(20):
+        assert all([(await wire.reply())["entries"] == alone["entries"] for wire in crowd[:10] + crowd[20:]])
+    assert len(turns) < 1.5 * len(crowd) * turns_alone
+
+
 async def test_a_resume_that_is_read_in_steps_includes_what_happened_meanwhile(open_venue, short_turns):
     venue = await open_venue(NO_RATES | {"unread_bytes": 10**8})
     host, away = await venue.seated(2, **SHOE, practice=True)

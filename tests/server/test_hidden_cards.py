@@ -209,12 +209,14 @@ def refusals_confirm_a_guess(monkeypatch):
 
 
 def proofs_open_every_card(monkeypatch):
-    monkeypatch.setattr(history, "Openings", lambda size, viewer, audit: openings.Openings(size, viewer, "full"))
+    monkeypatch.setattr(
+        openings.Openings, "proofs", lambda self, audit, real=openings.Openings.proofs: real(self, "full")
+    )
 
 
 def proofs_run_into_the_next_round(monkeypatch):
-    def add_proof(page, began, ended, kept_from, real=history.RecordPage._add_proof):
-        return real(page, ended, page._table.seq, kept_from)
+    def add_proof(page, followed, began, ended, kept_from, real=history.RecordPage._add_proof):
+        return real(page, followed, ended, page._table.seq, kept_from)
 
     monkeypatch.setattr(history.RecordPage, "_add_proof", add_proof)
 

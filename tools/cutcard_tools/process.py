@@ -14,6 +14,9 @@ T = TypeVar("T")
 
 OPEN_FILES = 1_048_576
 
+YOUNG_OBJECTS, YOUNG_S = 5_000, 0.2
+FULL_COLLECTION_BLOCKS = 10_000_000
+
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     """`asyncio.run`, on uvloop where that exists."""
@@ -49,7 +52,24 @@ def shorten_gc_pauses() -> None:
     Everything stops during a collection, for a time that grows with the objects in it. So the middle generation is
     collected before much can gather there, and a full collection waits for about 20 million more objects.
     """
-    gc.set_threshold(5_000, 1, 1_500)
+    gc.set_threshold(YOUNG_OBJECTS, 1, 1_500)
+
+
+async def collect_garbage_in_small_steps() -> None:
+    """For a process that keeps replacing long-lived objects, such as the states of thousands of slow games.
+
+    Python collects when the count of objects has grown, which it then hardly does, so each collection would go through
+    all those states. This one collects by the clock as well, and so has to say when a full collection is due.
+    """
+    gc.set_threshold(YOUNG_OBJECTS, 1, 2**30)
+    blocks = sys.getallocatedblocks()
+    while True:
+        for _ in range(100):
+            await asyncio.sleep(YOUNG_S)
+            gc.collect(1)
+        if sys.getallocatedblocks() > blocks + FULL_COLLECTION_BLOCKS:
+            gc.collect()
+            blocks = sys.getallocatedblocks()
 
 
 def usable_cores() -> int:

@@ -143,6 +143,11 @@ class RoundLog:
         self._place = place
         self._begin(view, no_proof_reason=RESTORED)
 
+    @property
+    def may_have_gaps(self) -> bool:
+        """Whether `fill_gap` can have anything to do."""
+        return any(len(round.parts) > 1 and not round.verdict for round in self._finished)
+
     def fill_gap(self, entry: object) -> None:
         """Use an entry of the record to fill a gap in a finished round.
 

@@ -27,7 +27,8 @@ class ShuffleCheck(SessionObserver):
         session, proofs = self._session, {}
         first, last = self.round_log.unchecked_range() or (0, 0)
         if last:
-            command = commands.Record(table=session.code, token=session.token, after=first)
+            seen_all = not self.round_log.may_have_gaps
+            command = commands.Record(table=session.code, token=session.token, after=first, proofs_only=seen_all)
             async with aclosing(read_record(session.channel, command)) as entries:
                 async for entry in entries:
                     self.round_log.fill_gap(entry)

@@ -233,7 +233,7 @@ class Dealer:
             ended, loaded = timer(), loaded or session.loaded
             self.counters.timed("command", loaded.table if loaded else None, began, ended)
             if waiting:
-                return scheduler.postpone(session, now)
+                return scheduler.queue_reader(session) if session.waits_to_read else scheduler.postpone(session, now)
             if waiting is None:
                 session.job = None
             if ended >= until and session.has_work:

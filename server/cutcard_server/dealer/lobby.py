@@ -24,6 +24,7 @@ from cutcard_server.engine.play import ledger, tournament
 from cutcard_server.engine.rules import creating, joining, membership
 from cutcard_server.engine.state import Member, Stay
 from cutcard_server.journal import history
+from cutcard_server.journal.proof_facts import ProofFacts
 
 LobbyCommand = (
     commands.Create
@@ -40,9 +41,6 @@ TOKEN_BYTES = 16
 REMEMBERED_TABLES = 16
 """At so many tables, a connection that joins again is the same player as before."""
 
-LONG_READS_PER_ADDRESS = 4
-"""Records and resumes that one address may have under way. Each can hold a few megabytes."""
-
 
 def require_no_place(session: Session) -> None:
     if session.loaded:
@@ -56,6 +54,7 @@ class Lobby:
         self._transaction, self._store, self._context = transaction, transaction.store, transaction.context
         self._tables, self._outbox, self._finder = transaction.tables, transaction.outbox, TableFinder(transaction)
         self._create_key, self._update_timers = create_key, update_timers
+        self._proof_facts = ProofFacts(self._store)
 
     async def serve(self, session: Session, command: LobbyCommand) -> Job | None:
         """Carry the command out, or return the job that will."""
@@ -257,8 +256,13 @@ class Lobby:
     async def _record(self, session: Session, command: commands.Record) -> Job:
         while True:
             loaded, member = await self._viewer(session, command)
+            if loaded in self._transaction.changed:
+                await self._transaction.commit()
+                if not session.served:
+                    return
+                continue
             kind = history.RecordPage if command.format is None else history.WrittenPage
-            page = kind(self._store, loaded.table, member, command, session.codec)
+            page = kind(self._proof_facts, loaded.table, member, command, session.codec)
             async with aclosing(self._long_read(session, page.read())) as job:
                 async for waiting in job:
                     yield waiting
@@ -302,8 +306,12 @@ class Lobby:
     async def _long_read(self, session: Session, steps: AsyncGenerator[None, None]) -> Job:
         """Take the steps, once the session's address has few enough such reads under way, and reads its output."""
         address, most_unread = session.address_account, self._context.limits.unread_bytes_per_address
-        while address.long_reads >= LONG_READS_PER_ADDRESS or address.unread_bytes > most_unread:
-            yield True
+        while not address.may_begin_a_long_read or address.unread_bytes > most_unread:
+            session.waits_to_read = not address.may_begin_a_long_read
+            try:
+                yield True
+            finally:
+                session.waits_to_read = False
         address.long_reads += 1
         try:
             async with aclosing(steps):
@@ -314,8 +322,8 @@ class Lobby:
 
 
 def _reads_one_table(command: LobbyCommand) -> bool:
-    """A crowd that creates tables or comes back to them then shares commits, each of which waits for the disk."""
-    return isinstance(command, commands.Create) or (
+    """A crowd that creates tables, comes back or checks a hand then shares commits, which each wait for the disk."""
+    return isinstance(command, commands.Create | commands.Record) or (
         isinstance(command, commands.Join) and (command.table, command.token) != (None, None)
     )
 

@@ -12,16 +12,18 @@ from cutcard_server.engine.piles import DECK
 from cutcard_server.engine.state import Stay, Table
 from cutcard_server.engine.visibility import seen_cards
 
+FOLLOWED = facts.TOUCH_CARDS | {facts.Left}
+
 
 class Openings:
-    """Follows one viewer's part of a round, fact by fact, and then gives the proof of each shuffle.
+    """Follows one viewer's part of a round from the seq `after`, and then gives the proof of each shuffle.
 
     A card is opened in the shuffles that it went through since it last entered the deck, and only once the viewer
     has seen it after them. Opening it in any other would reveal where it went when the viewer could not see it.
     """
 
-    def __init__(self, size: int, viewer: int, audit: Audit) -> None:
-        self._size, self._viewer, self._audit = size, viewer, audit
+    def __init__(self, size: int, viewer: int, after: int) -> None:
+        self._size, self._viewer, self.after = size, viewer, after
         self._shuffles: dict[int, facts.Shuffled] = {}
         self._opened: dict[int, set[int]] = {}
         self._went_through: dict[int, list[int]] = {}
@@ -35,6 +37,8 @@ class Openings:
         return self._card_events > PROOF_EVENTS or len(self._shuffles) * self._size > PROOF_POSITIONS
 
     def add(self, seq: int, fact: Fact) -> None:
+        if type(fact) not in FOLLOWED or self.too_long:
+            return
         if type(fact) in facts.TOUCH_CARDS:
             self._card_events += 1
         if isinstance(fact, facts.Shuffled):
@@ -52,9 +56,9 @@ class Openings:
                     for card in card_move.cards:
                         self._went_through.pop(card, None)
 
-    def proofs(self) -> Iterator[ShuffleProof]:
+    def proofs(self, audit: Audit) -> Iterator[ShuffleProof]:
         for seq, fact in self._shuffles.items():
-            yield _proof(seq, fact, self._size, set(fact.deck) if self._audit == "full" else self._opened[seq])
+            yield _proof(seq, fact, self._size, set(fact.deck) if audit == "full" else self._opened[seq])
 
 
 def hand_is_over(table: Table, leaver: Stay) -> bool:

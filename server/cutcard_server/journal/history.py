@@ -26,6 +26,7 @@ from cutcard_server.engine.play.options import game_class
 from cutcard_server.engine.state import Member, Stay, Table
 from cutcard_server.journal import entries
 from cutcard_server.journal.formats import refusing_faults, writer_for
+from cutcard_server.journal.proof_facts import ProofFacts
 from cutcard_server.store import Damaged, Store
 
 PAGE_EVENTS = 500
@@ -111,13 +112,15 @@ class RecordPage:
 
     _with_proofs = True
 
-    def __init__(self, store: Store, table: Table, reader: Member | Stay | None, asked: Record, codec: Codec) -> None:
+    def __init__(
+        self, proof_facts: ProofFacts, table: Table, reader: Member | Stay | None, asked: Record, codec: Codec
+    ) -> None:
         last = reader.until if isinstance(reader, Stay) else table.seq
         if (after := asked.after) is not None and after > last:
             raise BadMessage(f"after is {after}, but this record only goes to seq {last}")
         if after and asked.until is not None and after > asked.until:
             raise BadMessage(f"after is {after}, which is past until ({asked.until})")
-        self._store, self._table, self._codec = store, table, codec
+        self._proof_facts, self._store, self._table, self._codec = proof_facts, proof_facts.store, table, codec
         earlier = table.stays_before(reader) if reader and (after or 0) < reader.since else []
         self._parts = [_Part.of(table, each) for each in (*earlier, reader)]
         self._part = self._parts[-1]
@@ -125,10 +128,11 @@ class RecordPage:
         self._until = last if asked.until is None else min(asked.until, last)
         self._entries: list[bytes] = []
         self._seq, self._times, self._start, self._may_end = 0, asked.times, asked.start, True
+        self._with_events, self._was_trimmed = not asked.proofs_only, False
 
     def reply(self, id: int | None) -> Ok | None:
         """The page, once it is read. None if the history was trimmed under it, and a new page must be begun."""
-        if not self._entries:
+        if self._was_trimmed:
             return None
         more, page = self._seq < self._until, [Raw(each) for each in self._entries]
         return Ok(id=id, seq=self._seq, entries=page, more=more, until=self._until if more else None)
@@ -147,7 +151,7 @@ class RecordPage:
                 return
             except Damaged:
                 if await entries.earliest(store, code) != earliest:
-                    self._entries.clear()
+                    self._was_trimmed = True
                     return
                 entries.log_damage(code)
                 if self._seq > began:
@@ -164,6 +168,7 @@ class RecordPage:
         if first > self._latest:  # It waited for its turn, or has been gone, so long that all of it is trimmed.
             if part.left:
                 raise BadToken("that token has left, and the dealer no longer keeps its record")
+            self._was_trimmed = True
             return
         self._until = max(self._until, first)
         if self._after is None or self._after < first or self._start:
@@ -171,46 +176,65 @@ class RecordPage:
             self._add(Start(table.code, part.place, self._seq, visibility.view(then, part.viewer)))
 
         size, began, narrator, viewer = 0, self._seq, narrator_of(table), part.viewer
-        async with aclosing(entries.facts_between(store, table.code, self._seq, min(self._until, part.until))) as past:
+        openings = Openings(len(table.codes), viewer, began)
+        async with aclosing(self._facts(began, min(self._until, part.until))) as past:
             async for seq, fact, at in past:
                 count = len(self._entries)
-                event = visibility.event_for_viewer(fact, seq, table.codes, viewer, narrator)
-                self._add(replace(event, at=at) if self._times else event)
+                if fact:
+                    openings.add(seq, fact)
+                    if self._with_events:
+                        event = visibility.event_for_viewer(fact, seq, table.codes, viewer, narrator)
+                        self._add(replace(event, at=at) if self._times else event)
                 ends = fact if isinstance(fact, facts.Gathered) else part.left if seq == part.until else None
                 if self._with_proofs and ends:
                     try:
-                        async for _ in self._add_proof(max(ends.began, part.since), seq, kept_from):
+                        async for _ in self._add_proof(openings, max(ends.began, part.since), seq, kept_from):
                             yield
                     except Damaged:
                         self._add(Proof(seq, [], seq))
+                if ends:
+                    openings = Openings(len(table.codes), viewer, seq)
                 self._seq, size = seq, size + sum(map(len, self._entries[count:]))
                 if (size > PAGE_BYTES or seq - began >= PAGE_EVENTS) and self._may_end:
                     break
-                yield
+                if fact:
+                    yield
         if self._seq == self._until:
             self._add(End(self._seq))
+
+    def _facts(self, after: int, until: int) -> AsyncGenerator[tuple[int, facts.Fact | None, int | None], None]:
+        if self._with_events:
+            return entries.facts_between(self._store, self._table.code, after, until)
+        return self._proof_facts.between(self._table, after, until)
 
     def _add(self, entry: Entry) -> None:
         self._entries.append(self._codec.encode(entry))
 
-    async def _add_proof(self, began: int, ended: int, kept_from: int) -> AsyncGenerator[None, None]:
+    async def _add_proof(
+        self, openings: Openings, began: int, ended: int, kept_from: int
+    ) -> AsyncGenerator[None, None]:
+        """The round is read again only if the page's own `openings` have not followed it from its beginning."""
         store, table, part = self._store, self._table, self._part
         if table.audit is None:
             return
         on_leaving = part.left is not None and ended == part.until
-        openings = Openings(len(table.codes), part.viewer, "seen" if on_leaving else table.audit)
-        async with aclosing(entries.facts_between(store, table.code, max(began, kept_from), ended)) as past:
-            async for seq, fact, _ in past:
-                openings.add(seq, fact)
-                if openings.too_long:
-                    if on_leaving:  # Without an entry, the leaver would go on waiting for one.
-                        self._add(Proof(ended, []))
-                    return
-                yield
+        if openings.after != max(began, kept_from):
+            openings = Openings(len(table.codes), part.viewer, max(began, kept_from))
+            async with aclosing(self._facts(openings.after, ended)) as past:
+                async for seq, fact, _ in past:
+                    if openings.too_long:
+                        break
+                    if fact:
+                        openings.add(seq, fact)
+                        yield
+        if openings.too_long:
+            if on_leaving:  # Without an entry, the leaver would go on waiting for one.
+                self._add(Proof(ended, []))
+            return
         if on_leaving and openings.tells_more and not part.hand_is_over:
             return
         shuffles = []
-        for shuffle in openings.proofs():
+        for shuffle in openings.proofs("seen" if on_leaving else table.audit):
             shuffles.append(shuffle)
             yield
         # While the deck was still fresh, nothing had happened that a proof needs.
@@ -224,8 +248,12 @@ class WrittenPage(RecordPage):
 
     _with_proofs = False
 
-    def __init__(self, store: Store, table: Table, reader: Member | Stay | None, asked: Record, codec: Codec) -> None:
-        super().__init__(store, table, reader, replace(asked, start=True, times=True), codec)
+    def __init__(
+        self, proof_facts: ProofFacts, table: Table, reader: Member | Stay | None, asked: Record, codec: Codec
+    ) -> None:
+        if asked.proofs_only:
+            raise BadMessage("a format has no proofs; leave out format or proofs_only")
+        super().__init__(proof_facts, table, reader, replace(asked, start=True, times=True), codec)
         self._writer = writer_for(game_class(table) if table.game else None, asked.format or "")
 
     def reply(self, id: int | None) -> Ok | None:

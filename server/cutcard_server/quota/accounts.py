@@ -15,6 +15,9 @@ TABLE_RATE, TABLE_BURST = 2, 2
 ADDRESS_RATE, ADDRESS_BURST = 4, 64
 """What a table and an address may store, as multiples of what one connection may."""
 
+LONG_READS_PER_ADDRESS = 4
+"""Records and resumes that one address may have under way. Each can hold a few megabytes."""
+
 _NEGLIGIBLE_BYTES = 65_536
 
 FRAME_COST_BYTES = 1_000
@@ -87,6 +90,10 @@ class AddressAccount(Account):
         """By their codes, the large tables that have lately left memory while it was connected to them."""
         self.excused_until = float("-inf")
         """The absence of a player from this address counts only from this time, as newcomers had to wait until then."""
+
+    @property
+    def may_begin_a_long_read(self) -> bool:
+        return self.long_reads < LONG_READS_PER_ADDRESS
 
     def excuse_absence_until(self, when: float) -> None:
         self.excused_until = max(self.excused_until, when)

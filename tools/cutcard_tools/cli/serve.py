@@ -1,5 +1,6 @@
 """`cutcard serve`: checks the flags and runs a dealer."""
 
+import asyncio
 import gc
 import logging
 import sys
@@ -132,7 +133,7 @@ def serve(
             stop_when_asked(server.stop, until_eof)
             hangups.pass_on_to(server)
             gc.freeze()  # Imported modules never become garbage.
-            process.shorten_gc_pauses()
+            stack.callback(asyncio.create_task(process.collect_garbage_in_small_steps()).cancel)
             print(f"{READY}{server.url}", flush=True)
             log.info("tables are kept in %s", where)
             if not quiet:

@@ -13,7 +13,8 @@ import { recordPages } from "./record.js";
 export async function checkAgainstProofs(sender, { table, token }, roundLog, { first, last }) {
   /** @type {Map<number, Proof>} */
   const proofs = new Map();
-  for await (const { entries } of recordPages(sender, { table, token, after: first }, last)) {
+  const asked = { table, token, after: first, proofs_only: !roundLog.mayHaveGaps() };
+  for await (const { entries } of recordPages(sender, asked, last)) {
     for (const entry of entries) {
       roundLog.fillGap(entry);
       if (entry.type === "start") first = entry.seq; // The dealer cannot give the older events.

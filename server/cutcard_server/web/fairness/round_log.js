@@ -210,6 +210,11 @@ export class RoundLog {
     return waiting.length ? { first: beginningOf(waiting[0]), last: endOf(waiting[waiting.length - 1]) } : null;
   }
 
+  /** Whether `fillGap` can have anything to do. */
+  mayHaveGaps() {
+    return this.#finished.some((round) => round.earlier?.length);
+  }
+
   /**
    * Use an entry of the dealer's record to fill a gap in a finished round. Only events that touch no card are trusted.
    * @param {Entry} entry

@@ -308,7 +308,7 @@ class LoadPlayer:
             self._send(SentCommand(None, again, 0, None, lambda reply, now: None))
 
     def _read_proof(self, after: int, until: int | None, round_ended: int) -> None:
-        """Read a round's record, as the page does to check its shuffle."""
+        """Read a round's proof, as the page does to check its shuffle."""
 
         def answered(page: Message, now: float) -> None:
             if self._leaving:
@@ -321,7 +321,11 @@ class LoadPlayer:
                 self._stats.count("proofs")
 
         fields: Fields = {"type": "record", "table": self._table.code, "token": self._token, "after": after}
-        self._send(SentCommand(None, self._stats.codec.encode(fields | {"until": until}), 0, None, answered))
+        self._send(
+            SentCommand(
+                None, self._stats.codec.encode(fields | {"until": until, "proofs_only": True}), 0, None, answered
+            )
+        )
 
     def _looked(self, reply: Message) -> None:
         if self.checker and reply.view and not self._leaving:
