@@ -98,6 +98,8 @@ class Answer(Struct, kw_only=True, omit_defaults=True):
     target: str | None = None
     """The code or the network, as the dealer writes it."""
     changed: bool | None = None
+    still_blocked_by: str | None = None
+    """After `unblock`, a wider network that covers the target."""
     disconnected: int | None = None
     missing: list[str] = []
     """Why a node has not done its part, for each that has not."""

@@ -32,6 +32,10 @@ class Link(NamedTuple):
         return f"{invite}#{quote(self.token, safe='').replace('.', '%2E')}"
 
 
+def has_the_form_of_a_code(code: str) -> bool:
+    return len(code) == CODE_LENGTH and code.isascii() and code.isalnum()
+
+
 def table_code(text: str) -> str:
     """A code as the dealer writes it, however it was typed.
 

@@ -28,7 +28,9 @@ class ShuffleCheck(SessionObserver):
         first, last = self.round_log.unchecked_range() or (0, 0)
         if last:
             seen_all = not self.round_log.may_have_gaps
-            command = commands.Record(table=session.code, token=session.token, after=first, proofs_only=seen_all)
+            command = commands.Record(
+                table=session.code, token=session.token, after=first, until=last, proofs_only=seen_all
+            )
             async with aclosing(read_record(session.channel, command)) as entries:
                 async for entry in entries:
                     self.round_log.fill_gap(entry)
@@ -36,8 +38,6 @@ class ShuffleCheck(SessionObserver):
                         first = entry.seq
                     elif isinstance(entry, Proof):
                         proofs[entry.seq] = entry
-                    elif entry.seq > last:
-                        break
         return self.round_log.verdicts(proofs, first, last)
 
     def on_call(self, call: Call) -> None:

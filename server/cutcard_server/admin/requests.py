@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cutcard.admin import ON_A_TABLE, ON_AN_ADDRESS, Answer, Block, Request
 from cutcard.errors import BadMessage, CutcardError, NoSuchTable, Unavailable, quoted
-from cutcard.links import CODE_LENGTH, table_code
+from cutcard.links import CODE_LENGTH, has_the_form_of_a_code, table_code
 from cutcard_server.admin.steps import Steps
 from cutcard_server.dealer.dealer import Dealer
 from cutcard_server.dealer.slow_steps import for_the_log
@@ -56,6 +56,8 @@ class Admin:
         _add(answer, await self.own_part(request))
         for part in await self.ask_the_others(request) if request.action != "blocks" else ():
             _add(answer, part)
+        if request.action == "unblock":
+            answer.still_blocked_by = self._blocks.covering(request.target)
         if answer.tables is not None:
             answer.tables = sorted(answer.tables, key=lambda each: -each.cost_ms)[: request.limit]
             await run(self.steps.list_stored(request, answer))
@@ -106,7 +108,7 @@ def _checked(request: Request) -> Request:
         return replace(request, target=network_of(request.target))
     if request.action in ON_A_TABLE:
         code = table_code(request.target)
-        if not (len(code) == CODE_LENGTH and code.isascii() and code.isalnum()):
+        if not has_the_form_of_a_code(code):
             raise BadMessage(
                 f"{quoted(request.target, 20)} is no table's code, which has {CODE_LENGTH} letters and digits"
             )

@@ -89,12 +89,13 @@ class Steps:
                 return
             tables.closing.add(code)
             try:
+                transaction.writer.writes.headers[code] = Header(EXPIRED)
+                await self._commit()
                 answer.disconnected = 0
                 if loaded := tables.by_code.get(code):
                     answer.disconnected = len(loaded.sessions)
                     transaction.remove(loaded, CLOSED)
                     loaded.account.refund()
-                transaction.writer.writes.headers[code] = Header(EXPIRED)
                 await self._commit()
                 async for waiting in delete_and_commit(transaction, code, lambda: True):
                     yield waiting

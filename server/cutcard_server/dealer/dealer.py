@@ -35,6 +35,9 @@ from cutcard_server.store import Store, StoreError
 STEP_S = 0.002
 """How long one session, or maintenance, is served before the next has its turn."""
 
+BLOCKED_S = 0.05
+"""A commit or job that took this long, with no frame arriving meanwhile, is taken to have blocked the event loop."""
+
 STALL_S = 0.1
 """When the dealer's regular tick is later than this, the rest of the delay counts as a stall."""
 
@@ -78,7 +81,7 @@ class Dealer:
         self._hello = {codec: frame(Hello(PROTOCOL, limits, public_url), codec) for codec in (JSON, MSGPACK)}
         self._wake = asyncio.Event()
         self._alarm: tuple[float, asyncio.TimerHandle] | None = None
-        self._stopping = self._ownership_lapsed = False
+        self._stopping = self._ownership_lapsed = self._has_heard = False
 
     @property
     def now(self) -> float:
@@ -109,6 +112,7 @@ class Dealer:
     def receive(self, session: Session, frame: bytes, text: bool, arrived_at: float | None = None) -> None:
         """`arrived_at` is for a frame that has already waited in the network's own queue."""
         session.inbox.append((frame, text, arrived_at or self.counters.slow_steps.unread_since or time.perf_counter()))
+        self._has_heard = True
         if session.held:  # This may be the cut that it waits for.
             self._scheduler.hasten(session)
         self.schedule(session)
@@ -172,6 +176,7 @@ class Dealer:
                 self._scheduler.add(timer)
             await self._serve_ready_work()
         self.counters.slow_steps.sockets_went_unread(began, time.perf_counter())
+        self._has_heard, served = False, time.perf_counter()
         self.delivery.begin_round()
         await self.transaction.commit()
         self.processor.committed()
@@ -183,6 +188,8 @@ class Dealer:
         for job in list(self._jobs):
             await self._continue_job(job)
             await self.transaction.commit()
+        if not self._has_heard and (ended := time.perf_counter()) - served > BLOCKED_S:
+            self.counters.slow_steps.sockets_went_unread(began, ended)
 
     async def _serve_ready_work(self) -> None:
         meter, timer = self.meter, self.clock.monotonic
@@ -233,7 +240,7 @@ class Dealer:
             ended, loaded = timer(), loaded or session.loaded
             self.counters.timed("command", loaded.table if loaded else None, began, ended)
             if waiting:
-                return scheduler.queue_reader(session) if session.waits_to_read else scheduler.postpone(session, now)
+                return None if session in session.address_account.readers else scheduler.postpone(session, now)
             if waiting is None:
                 session.job = None
             if ended >= until and session.has_work:

@@ -306,12 +306,16 @@ class Lobby:
     async def _long_read(self, session: Session, steps: AsyncGenerator[None, None]) -> Job:
         """Take the steps, once the session's address has few enough such reads under way, and reads its output."""
         address, most_unread = session.address_account, self._context.limits.unread_bytes_per_address
-        while not address.may_begin_a_long_read or address.unread_bytes > most_unread:
-            session.waits_to_read = not address.may_begin_a_long_read
-            try:
+        if readers := address.readers:
+            readers[session] = None
+        try:
+            while session in readers or not address.may_begin_a_long_read or address.unread_bytes > most_unread:
+                if not (session in readers or address.may_begin_a_long_read):  # It is the first, or was called in vain.
+                    readers[session] = None
+                    readers.move_to_end(session, last=False)
                 yield True
-            finally:
-                session.waits_to_read = False
+        finally:
+            readers.pop(session, None)
         address.long_reads += 1
         try:
             async with aclosing(steps):

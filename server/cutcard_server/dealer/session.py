@@ -85,8 +85,6 @@ class Session:
     input_paused: bool = False
     job: Job | None = None
     """The rest of a command that has been begun."""
-    waits_to_read: bool = False
-    """Whether its job waits for another long read of its address to end."""
     held: "Held | None" = None
     outbox: list[bytes] = field(default_factory=list)
     unread_reply_bytes: int = 0

@@ -1,4 +1,4 @@
-"""Finds out whether a stored table loads, and whether all of its history reads back."""
+"""Finds out whether a table in a backup loads, and whether all of its history reads back."""
 
 from enum import Enum
 
@@ -6,6 +6,7 @@ from cutcard_server.engine.facts import told
 from cutcard_server.journal import entries
 from cutcard_server.journal.chain import Chain
 from cutcard_server.store import Store
+from cutcard_server.store.backup_file import BackupFile
 
 
 class Damage(Enum):
@@ -13,11 +14,12 @@ class Damage(Enum):
     HISTORY = "plays on, but part of its history is lost"
 
 
-async def damage_to(store: Store, code: str) -> Damage | None:
+async def damage_to(store: BackupFile, code: str) -> Damage | None:
     at_stake = Damage.TABLE
     try:
         if recovered := await entries.recover(store, code):
-            at_stake = Damage.HISTORY
+            at_stake, people = Damage.HISTORY, [each for each in recovered[0].members.values() if not each.bot]
+            store.require_keys(code, [key for each in people for key in (each.key, *each.former_keys)])
             if await _history_ends_at(store, code) == recovered[0].seq:
                 return None
     except Exception:  # A damaged page can give any value in any column, and one table must not stop the others.

@@ -77,9 +77,15 @@ class Missed:
                         return
                     yield
         except Damaged:  # The present view needs none of that history.
-            if await entries.earliest(store, table.code) == kept_from:
+            if not await _has_shrunk(store, table.code, kept_from):
                 entries.log_damage(table.code)
             self._frames = None
+
+
+async def _has_shrunk(store: Store, code: str, earliest: int) -> bool:
+    """Whether the history was trimmed or deleted under a read, which explains a gap without any damage."""
+    first = await store.snapshot(code, 0)
+    return first is None or first[0] != earliest
 
 
 class _Part(NamedTuple):
@@ -150,7 +156,7 @@ class RecordPage:
                     yield
                 return
             except Damaged:
-                if await entries.earliest(store, code) != earliest:
+                if await _has_shrunk(store, code, earliest):
                     self._was_trimmed = True
                     return
                 entries.log_damage(code)

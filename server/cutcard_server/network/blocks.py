@@ -32,22 +32,26 @@ class Blocks:
         self.since: dict[str, float] = {}
         self._by_size: dict[tuple[int, int], dict[int, str]] = {}
 
-    def update(self, stored: Mapping[str, float]) -> bool:
-        """Returns whether more is blocked now."""
+    def update(self, stored: Mapping[str, float]) -> None:
         for name in self.since.keys() - stored.keys():
             size, number = _key(ip_network(name))
             del self._by_size[size][number]
-        for name in (added := stored.keys() - self.since.keys()):
+        for name in stored.keys() - self.since.keys():
             size, number = _key(ip_network(name))
             self._by_size.setdefault(size, {})[number] = name
         self.since = dict(stored)
-        return bool(added)
 
     def covering(self, client: str) -> str | None:
-        """The blocked network that holds this address, or the first address of this network."""
-        if self.since and (found := parsed(client.partition("/")[0])):
+        """The blocked network that holds this address, or all of this network."""
+        address, _, bits = client.partition("/")
+        if self.since and (found := parsed(address)):
+            own_bits = found.max_prefixlen - int(bits) if bits else 0
             for (version, free_bits), networks in self._by_size.items():
-                if version == found.version and (name := networks.get(int(found) >> free_bits)):
+                if (
+                    version == found.version
+                    and free_bits >= own_bits
+                    and (name := networks.get(int(found) >> free_bits))
+                ):
                     return name
         return None
 

@@ -31,6 +31,11 @@ KERNEL_UNSENT_BYTES = 32_768
 CONTROL_BYTES = 4_096
 """Pongs that may wait for a peer that is not reading. Further pings get none."""
 
+SPARE_FOR_THE_OPERATOR = 32
+"""So many connections past a limit may still show that they are the operator's, who is most needed then."""
+
+_OPERATORS_REQUESTS = tuple(f"{method} {admin.PATH}".encode() for method in ("GET", "POST"))
+
 LINGERING_REFUSALS = 128
 """Past this many, a refused connection is closed at once, so that refusals cannot use up `connections`."""
 
@@ -92,7 +97,7 @@ class Connection(PacedSocket):
     _hops: int = 0
     """How far from the end of `X-Forwarded-For` that address stood."""
     _refusal: Response | None = None
-    """The answer to a connection that was not admitted, while it waits for the TLS handshake."""
+    """The answer to a connection that was not admitted, while it waits for its first bytes."""
     _lost: bool = False
     _left_work: bool = False
     """Whether its socket is gone, and whether it has ended with commands that the dealer has yet to carry out."""
@@ -113,19 +118,20 @@ class Connection(PacedSocket):
         elif self._peer not in self.admission.proxies:
             self._admit(self._peer)
 
-    def _admit(self, address: str) -> None:
+    def _admit(self, address: str, *, has_asked: bool = False) -> None:
         self.budget.release_large(self)
         entry = self.admission.enter(client := client_of(address))
         if isinstance(entry, Response):
-            self._reject(entry, client)
+            self._reject(entry, client, has_asked=has_asked)
         else:
             self._client, self.budget = client, entry
 
-    def _reject(self, refusal: Response, client: str | None) -> None:
+    def _reject(self, refusal: Response, client: str | None, *, has_asked: bool = False) -> None:
         self.dealer.kept_out(client)
         self.budget = self.admission.refused
         self.budget.connections += 1
-        if self._tls and not self._tls.established:
+        may_be_the_operator = not has_asked and self.budget.connections <= SPARE_FOR_THE_OPERATOR
+        if may_be_the_operator or (self._tls and not self._tls.established):
             self._refusal = refusal
         else:
             self._respond(refusal)
@@ -152,9 +158,11 @@ class Connection(PacedSocket):
     # Input.
 
     def parse(self, data: bytes) -> None:
-        if self._refusal:
-            self._respond(self._refusal)
-            return
+        if refusal := self._refusal:
+            if not data.startswith(_OPERATORS_REQUESTS):
+                self._respond(refusal)
+                return
+            self._refusal = None
         websocket = self._websocket
         for received in websocket.receive(data):
             if isinstance(received, tuple):
@@ -181,7 +189,7 @@ class Connection(PacedSocket):
 
     def _answer_request(self, request: Request) -> None:
         proxies, path, asker = self.admission.proxies, request.path.partition("?")[0], self._peer
-        if self._client is None:
+        if self._peer in proxies:
             proxies.look_for_the_probe(self._peer, request.headers)
             asker, _ = proxies.forwarded_for(self._peer, request.headers)
         else:
@@ -199,7 +207,7 @@ class Connection(PacedSocket):
             if self._client is None:
                 own_address = (self._transport.get_extra_info("sockname") or ("",))[0]
                 address, self._hops = proxies.visitor(self._peer, own_address, request.headers)
-                self._admit(address)
+                self._admit(address, has_asked=True)
             if self._client is not None:
                 self._open_websocket(request, self._client)
 
@@ -242,7 +250,9 @@ class Connection(PacedSocket):
     def _handshake_timed_out(self) -> None:
         handshake_s = self.dealer.limits.handshake_s
         if self._backlog is None:
-            self._respond(text(HTTPStatus.REQUEST_TIMEOUT, f"the limit handshake_s is {handshake_s:g}"))
+            self._respond(
+                self._refusal or text(HTTPStatus.REQUEST_TIMEOUT, f"the limit handshake_s is {handshake_s:g}")
+            )
         else:  # The peer has sent more, and it is the dealer that is late.
             self._set_timer(handshake_s, self._handshake_timed_out)
 

@@ -1,5 +1,6 @@
 """What each connection, table and address has used of CPU, disk and memory, and the meter that charges it."""
 
+from collections import OrderedDict
 from collections.abc import Iterator
 from math import exp
 from typing import Protocol
@@ -80,6 +81,8 @@ class AddressAccount(Account):
         super().__init__(limits, now, ADDRESS_RATE, ADDRESS_BURST)
         self.address = address
         self.sessions = self.unread_bytes = self.long_reads = self.table_bytes = 0
+        self.readers: OrderedDict[Payer, None] = OrderedDict()
+        """The sessions that wait to begin a long read, until the scheduler calls them."""
         self.tables = self.kept_bytes = 0.0
         """The tables that it created and the bytes that it stored. Both fade over `keep_days`, as tables expire."""
         self.creates = TokenBucket(limits.creates_per_min / 60, limits.creates_per_min, now)

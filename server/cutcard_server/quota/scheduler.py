@@ -1,8 +1,7 @@
 """Whose work is done next. Light users go first, and those who are over a limit wait."""
 
-from collections import OrderedDict
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from cutcard.limits import Limits
 from cutcard_server.dealer.session import Session
@@ -52,7 +51,6 @@ class Scheduler:
         self._limits = limits
         self._ready: dict[Work, None] = {}
         self._waiting: dict[Work, None] = {}
-        self._readers: dict[AddressAccount, OrderedDict[Work, None]] = {}
         self._busy: set[Account] = set()
         self._halve_at = now + HALF_LIFE_S
         self._recheck_at = self._began_at = now
@@ -84,18 +82,14 @@ class Scheduler:
         if work.loaded is None:  # It may be a player who is trying to come back.
             work.address_account.excuse_absence_until(now)
 
-    def queue_reader(self, work: Work) -> None:
-        """Leave the work until its address may begin a long read. Looking again and again at thousands that wait for
-        this would leave no time for the reads that they wait for."""
-        self._readers.setdefault(work.address_account, OrderedDict())[work] = None
-
     def _call_a_reader(self, address: AddressAccount) -> None:
-        """After each turn of an address with a queue. A read can end only in such a turn."""
+        """After each turn of an address whose readers wait, since a read can end only in such a turn.
+
+        Looking at thousands of them again and again would leave no time for the reads that they wait for.
+        """
         address.excuse_absence_until(self._began_at)  # Some may be players who are trying to come back.
         if address.may_begin_a_long_read:
-            self.add(self._readers[address].popitem(last=False)[0])
-            if not self._readers[address]:
-                del self._readers[address]
+            self.add(cast(Session, address.readers.popitem(last=False)[0]))
 
     def begin_batch(self, now: float) -> None:
         self._spent_s, self._began_at = 0, now
@@ -156,7 +150,7 @@ class Scheduler:
             table.spent_s, table.spent_at = table.recent_s(self._began_at) + seconds, self._began_at
         if work not in self._waiting:
             (table or work.account).had_a_turn(self._began_at, seconds)
-        if work.address_account in self._readers:
+        if work.address_account.readers:
             self._call_a_reader(work.address_account)
 
     def must_wait(self, work: Work, now: float) -> bool:

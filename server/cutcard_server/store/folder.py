@@ -4,10 +4,11 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from cutcard.system.file_lock import lock_file
+from cutcard.system.syncing import sync_name
 from cutcard_server.store import StoreError
 
 LOCK_FILE = "cutcard.lock"
@@ -55,7 +56,7 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         _discard(draft)
-    sync_names(path.parent)
+    sync_name(path)
 
 
 def _discard(draft: Path) -> None:
@@ -63,13 +64,7 @@ def _discard(draft: Path) -> None:
         path.unlink()
 
 
-def sync_names(folder: Path) -> None:
-    with suppress(OSError), ExitStack() as stack:  # Windows cannot open a folder, and some systems cannot sync one.
-        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
-        os.fsync(descriptor)
-
-
-def give_to_the_owner(path: Path) -> None:
-    """What root makes in another user's data folder has to be that user's, or their dealer could not start."""
-    if sys.platform != "win32" and os.geteuid() == 0 and path.stat().st_uid != (folder := path.parent.stat()).st_uid:
-        os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
+def give_to(owner: os.stat_result, path: Path) -> None:
+    """What root makes for another user's dealer has to be that user's, or the dealer could not start."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

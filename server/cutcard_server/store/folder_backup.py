@@ -1,15 +1,17 @@
 """Copies a data folder's store out, and puts a backup in its place."""
 
 import os
+import shutil
 import sqlite3
 import time
 from contextlib import ExitStack, closing
 from itertools import count
 from pathlib import Path
 
+from cutcard.system.syncing import sync_content, sync_name
 from cutcard_server.store import Damaged, StoreError
 from cutcard_server.store import folder as data_folder
-from cutcard_server.store.backup_file import BackupFile, Occupied, write_rows
+from cutcard_server.store.backup_file import BackupFile, Occupied, signs_of_use, write_rows
 from cutcard_server.store.sqlite import FILE
 from cutcard_server.store.sqlite_file import copy_pages, explaining, fault_in, log_of, reading
 
@@ -28,13 +30,19 @@ class FolderRestore:
     """Keeps dealers out of the folder until `stack` closes. A kill at any point leaves the old store or the new."""
 
     def __init__(self, folder: Path, replace: bool, stack: ExitStack) -> None:
-        self._path = folder / FILE
-        data_folder.claim(folder, stack)
-        data_folder.give_to_the_owner(folder / data_folder.LOCK_FILE)
+        self._path, lock = folder / FILE, folder / data_folder.LOCK_FILE
+        if self._path.is_symlink():
+            raise StoreError(f"{self._path} is a link; put the file itself there, or link the whole folder instead")
+        with explaining("write", folder):
+            dealers = [path for path in (self._path, lock) if path.exists()]
+            data_folder.claim(folder, stack)
+            self._owner = (dealers[0] if dealers else folder).stat()
+            if lock not in dealers:
+                data_folder.give_to(self._owner, lock)
         self._opens, self._has_tables = False, self._path.exists()
         try:
             with explaining("read", self._path), reading(self._path) as (db, found):
-                self._has_tables = bool(found and db.execute("SELECT 1 FROM tables").fetchone())
+                self._has_tables = bool(found and any(db.execute(each).fetchone() for each in signs_of_use(found)))
                 self._opens = True
         except StoreError:  # Whatever cannot be read may be worth keeping.
             pass
@@ -49,13 +57,13 @@ class FolderRestore:
             with reading(draft, at_rest=True) as (db, _):
                 if fault := fault_in(db):
                     raise Damaged(f"the new store in {draft.parent} came out damaged ({fault})")
-            data_folder.give_to_the_owner(draft)
+            data_folder.give_to(self._owner, draft)
             if self._opens:
                 self._empty_the_log()
             kept = self._keep_aside() if self._has_tables else None
             for stale in ("-wal", "-shm", "-journal"):
                 Path(f"{self._path}{stale}").unlink(missing_ok=True)
-            data_folder.sync_names(draft.parent)
+            sync_name(draft)
         return kept
 
     def _empty_the_log(self) -> None:
@@ -67,7 +75,17 @@ class FolderRestore:
     def _keep_aside(self) -> Path:
         stamp = time.strftime("%Y-%m-%d")
         names = (self._path.with_name(f"cutcard-replaced-{stamp}-{number}.db") for number in count(1))
-        os.link(self._path, kept := next(name for name in names if not name.exists()))
+        _link_or_copy(self._path, kept := next(name for name in names if not name.exists()))
         if log_of(self._path).exists():
-            os.link(log_of(self._path), log_of(kept))
+            _link_or_copy(log_of(self._path), log_of(kept))
         return kept
+
+
+def _link_or_copy(path: Path, kept: Path) -> None:
+    try:
+        os.link(path, kept)
+    except OSError:  # Not every file system has links.
+        kept.touch(0o600)
+        shutil.copyfile(path, kept)
+        with kept.open("ab") as file:
+            sync_content(file.fileno())

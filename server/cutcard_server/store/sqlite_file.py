@@ -1,9 +1,11 @@
 """A store as a SQLite file: its formats, and how it is read and copied without being changed."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from cutcard_server.store import Damaged, StoreError
 
@@ -80,7 +82,12 @@ def reading(path: Path, *, at_rest: bool = False, name: Path | None = None) -> I
     logged = log.exists() and log.stat().st_size
     if size < _SMALLEST_PAGE_BYTES and logged:  # SQLite would delete the log.
         raise Damaged(f"{name} is empty though its log is not")
-    address = f"{path.resolve().as_uri()}?mode=ro&immutable={int(at_rest and not log.exists())}"
+    whole = quote(
+        os.fsencode(path.resolve().as_posix()), "/:"
+    )  # SQLite refuses what `as_uri` makes of a Windows share.
+    address = (
+        f"file://{'' if whole.startswith('/') else '/'}{whole}?mode=ro&immutable={int(at_rest and not log.exists())}"
+    )
     with closing(sqlite3.connect(address, uri=True)) as db:
         (application,), (version,) = (db.execute(f"PRAGMA {each}").fetchone() for each in _FORMAT_PRAGMAS)
         # SQLite reads a part of a page as if zeros followed. With a log, it may be a checkpoint that was cut off.

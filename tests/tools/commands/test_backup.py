@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import signal
 import sqlite3
 import stat
 import subprocess
@@ -201,6 +202,51 @@ def test_a_damaged_page_costs_only_its_own_rows(run, folder, file, ruined):
     assert {data for *_, data in lost} == ({b""} if ruined == "entries" else set()) and len(lost) < 20
 
 
+@pytest.mark.parametrize(
+    "ruin",
+    [
+        "DELETE FROM keys",
+        "DELETE FROM tables WHERE code = (SELECT min(code) FROM tables)",
+        "UPDATE tables SET listing = x'c1c1'",
+        "UPDATE tables SET touched = 'x'",
+        "tables",
+        "keys",
+    ],
+)
+def test_lost_rows_that_lead_to_the_tables_are_noticed_and_made_again(run, folder, file, tmp_path, ruin):
+    if " " in ruin:
+        sql(folder / "cutcard.db", ruin)
+    else:
+        ((root,),) = sql(folder / "cutcard.db", "SELECT rootpage FROM sqlite_master WHERE name = ?", ruin)
+        with (folder / "cutcard.db").open("r+b") as store:
+            store.seek((root - 1) * 1024)
+            store.write(bytes(1024))
+    assert run(backup, file, data=folder)[0] == 3
+    assert run(restore, file, data=tmp_path / "new", allow_damage=True)[0] == 0
+    (tables, *rest), (tables_before, *rest_before) = rows(tmp_path / "new/cutcard.db"), rows(SAMPLE)
+    assert [code for code, *_ in tables] == [code for code, *_ in tables_before] and rest == rest_before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals are POSIX's")
+def test_sigterm_leaves_no_draft(run, folder, file, monkeypatch):
+    monkeypatch.setattr("cutcard_server.store.backup_file.fault_in", lambda db: signal.raise_signal(signal.SIGTERM))
+    assert run(backup, file, data=folder) == (143, "") and names(file.parent) == ["data"]
+
+
+def test_a_store_with_only_blocks_is_kept_aside_too_even_without_links(run, tmp_path, monkeypatch):
+    asyncio.run(SqliteStore(tmp_path).close())
+    sql(tmp_path / "cutcard.db", "INSERT INTO blocks VALUES ('192.0.2.0/24', 1)")
+    monkeypatch.setattr(os, "link", lambda *paths: os.close(-1))
+    assert "--replace" in run(restore, OTHER, data=tmp_path)[1]
+    assert run(restore, OTHER, data=tmp_path, replace=True)[0] == 0
+    assert sql(next(tmp_path.glob("cutcard-replaced-*.db")), "SELECT network FROM blocks") == [("192.0.2.0/24",)]
+
+
+def test_a_link_is_not_replaced_by_a_file(run, folder, tmp_path):
+    (tmp_path / "cutcard.db").symlink_to(folder / "cutcard.db")
+    assert "is a link" in run(restore, OTHER, data=tmp_path, replace=True)[1] and (tmp_path / "cutcard.db").is_symlink()
+
+
 @pytest.mark.parametrize("old", [SAMPLE.read_bytes(), b"ruin" * 999], ids=["sound", "unreadable"])
 def test_what_a_restore_replaces_is_kept_aside(run, folder, old):
     (folder / "cutcard.db").write_bytes(old)
@@ -229,10 +275,13 @@ async def test_a_restore_that_is_killed_leaves_the_old_store_or_the_new(venue, r
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="owners are POSIX's")
-def test_what_root_restores_belongs_to_the_folders_owner(run, tmp_path):
+def test_what_root_restores_belongs_to_the_dealers_user(run, tmp_path):
     (folder := tmp_path / "data").mkdir()
     os.chown(folder, owner := os.geteuid() or NOBODY, -1)
     assert run(restore, OTHER, data=folder)[0] == 0
+    assert {path.stat().st_uid for path in folder.iterdir()} == {owner}
+    os.chown(folder, os.geteuid(), -1)  # The dealer's user need not own its folder.
+    assert run(restore, OTHER, data=folder, replace=True)[0] == 0
     assert {path.stat().st_uid for path in folder.iterdir()} == {owner}
 
 
@@ -296,6 +345,6 @@ async def test_an_older_database_is_not_migrated_by_a_backup_or_by_a_restore_tha
     before = await query(url, holds := "SELECT format, (SELECT count(*) FROM cutcard.entries) FROM cutcard.meta")
     status, said = await asyncio.to_thread(run, backup, file, database=url)
     assert status == 0 and "7 tables" in said
-    sql(file, "DROP TABLE blocks")
+    sql(file, "INSERT INTO entries VALUES ('too large', 1, 1 << 40, x'00')")
     status, said = await asyncio.to_thread(run, restore, file, database=url, replace=True)
-    assert status == 1 and "is damaged" in said and await query(url, holds) == before
+    assert status == 1 and "cannot write the database" in said and await query(url, holds) == before

@@ -10,6 +10,7 @@ import sys
 import pytest
 import trustme
 
+from cutcard_tools.cli.serve_signals import TERMINAL_S
 from tests.support.wire import Wire
 
 
@@ -44,7 +45,8 @@ async def test_new_connections_get_the_renewed_certificate_and_a_broken_one_chan
 
 
 @pytest.mark.slow
-async def test_in_a_terminal_it_outlives_sighup_but_not_the_terminal():
+@pytest.mark.parametrize("long_after", [False, True])
+async def test_in_a_terminal_only_the_sighup_that_comes_with_its_closing_stops_it(long_after):
     screen, terminal = os.openpty()
     serve = [sys.executable, "-m", "cutcard_tools", "serve", "--port", "0", "--memory"]
     env = os.environ | {"CUTCARD_ADMIN_KEY": "x" * 16}
@@ -54,7 +56,12 @@ async def test_in_a_terminal_it_outlives_sighup_but_not_the_terminal():
         dealer.send_signal(signal.SIGHUP)
         await (wire := await Wire.open(url)).ok("create", name="ada")
         os.close(screen)
+        await asyncio.sleep(3 * TERMINAL_S * long_after)
         dealer.send_signal(signal.SIGHUP)
+        if long_after:
+            await asyncio.sleep(0.3)
+            await wire.ok("deal", count=1)
+            dealer.terminate()
         assert (await wire.closed())[0] == 1012 and await dealer.wait() == 0
     finally:
         os.close(terminal)

@@ -68,4 +68,6 @@ def _read(status: int, body: bytes, where: str) -> Answer:
         if status == HTTPStatus.OK:
             return answer
     said = quoted(body.decode(errors="replace").strip(), 60)
+    if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+        raise CutcardError(f"the dealer at {where} is too full or is away: it answered HTTP {status} {said}; try again")
     raise CutcardError(f"no dealer with `admin` is at {where}: it answered HTTP {status} {said}")

@@ -33,6 +33,8 @@ def lines_for(action: Action, answer: Answer) -> list[str]:
         case "block":
             done = f"Blocked {target}" if answer.changed else f"{target} was blocked already"
             return [f"{done}; closed {cut_off}. To undo it: cutcard admin unblock {target}"]
+        case "unblock" if wider := answer.still_blocked_by:
+            return [f"Removed the block on {target}, but {wider} still keeps it out."]
         case "unblock":
             return [f"Unblocked {target}." if answer.changed else f"{target} is not blocked."]
         case "drain":

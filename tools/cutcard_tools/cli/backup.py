@@ -3,7 +3,9 @@
 import logging
 import os
 import shutil
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -40,7 +42,11 @@ def backup(
     from cutcard_tools.cli.serve_storage import chosen_store
 
     place, name = chosen_store(data, database), Path("standard output") if file == PIPE else file
-    with explaining("write", name), _to_the_pipe() if file == PIPE else _to_a_new_file(file) as draft:
+    with (
+        _tidy_on_sigterm(),
+        explaining("write", name),
+        _to_the_pipe() if file == PIPE else _to_a_new_file(file) as draft,
+    ):
         if isinstance(place, Path):
             folder_backup.back_up(place, draft)
         else:
@@ -72,7 +78,7 @@ def restore(
     from cutcard_tools.cli.serve_storage import chosen_store
 
     place = chosen_store(data, database)
-    with ExitStack() as stack:
+    with _tidy_on_sigterm(), ExitStack() as stack:
         with explaining("read", name := Path("standard input") if file == PIPE else file):
             readable = _from_the_pipe(stack) if file == PIPE else _existing(file)
         source = stack.enter_context(BackupFile(readable, name))
@@ -109,10 +115,21 @@ def _verify(backup: "BackupFile") -> tuple[str, bool]:
         return found
 
     logging.getLogger("cutcard").addHandler(logging.NullHandler())  # It would repeat the damage, without the code.
-    if backup.fault:
-        say(f"damaged: SQLite's integrity check says: {backup.fault}")
     codes = [code for code, *_ in backup.rows("tables")]
-    return counted(len(codes), "table"), bool(process.run(damaged(codes)) or backup.fault)
+    found = process.run(damaged(codes))
+    for fault in backup.faults:
+        say(f"damaged: {fault}")
+    return counted(len(codes), "table"), bool(found or backup.faults)
+
+
+@contextmanager
+def _tidy_on_sigterm() -> Iterator[None]:
+    """A scheduler's time limit must not leave a draft with every card behind."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            stack.callback(signal.signal, signal.SIGTERM, usual)
+        yield
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:  # Commands that only connect do not load the server.
     from cutcard_server import Server
 
 log = logging.getLogger("cutcard")
+
+TERMINAL_S = 2
+"""How often the dealer looks whether its terminal has closed."""
 
 
 def stop_when_asked(stop: Callable[[], object], until_eof: bool) -> None:
@@ -56,9 +60,20 @@ class Hangups:
             asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hung_up, server)
             if self._came_early:
                 self._hung_up(server)
+            if self._terminals:
+                self._watch_the_terminal(had_closed=False)
+
+    def _watch_the_terminal(self, *, had_closed: bool) -> None:
+        """A job in the background can outlive its terminal without a SIGHUP. A later one then has another meaning."""
+        if had_closed:
+            self._terminals = []
+        else:
+            again = partial(self._watch_the_terminal, had_closed=not all(map(os.isatty, self._terminals)))
+            asyncio.get_running_loop().call_later(TERMINAL_S, again)
 
     def _hung_up(self, server: "Server") -> None:
         if not all(map(os.isatty, self._terminals)):
+            log.warning("SIGHUP: the terminal has closed, so the dealer stops")
             server.stop()
         elif self._cert is None:
             log.info("SIGHUP: there is no --cert to load again")

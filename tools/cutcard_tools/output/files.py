@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import BinaryIO
 
 from cutcard.errors import CutcardError
 from cutcard.system.file_lock import lock_file
+from cutcard.system.syncing import sync_content, sync_name
 
 DRAFT = ".cutcard-draft"
 """Ends the name under which `replacing` writes. A killed process leaves such a file behind."""
@@ -83,7 +83,7 @@ def replacing(
             yield file
             if synced:
                 file.flush()
-                _sync(file.fileno())
+                sync_content(file.fileno())
         if keep_existing:
             with suppress(FileExistsError):
                 path.hardlink_to(draft)
@@ -92,7 +92,7 @@ def replacing(
     finally:
         draft.unlink(missing_ok=True)
     if synced:
-        _sync_name(path)
+        sync_name(path)
 
 
 def replace_file(path: Path, content: bytes, *, private: bool = False) -> None:
@@ -104,7 +104,7 @@ def make_folder(path: Path, *, private: bool = False) -> None:
     missing = [each for each in (path, *path.parents) if not each.exists()]
     path.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
     for each in missing:
-        _sync_name(each)
+        sync_name(each)
 
 
 def open_privately(path: str, flags: int) -> int:
@@ -115,23 +115,5 @@ def open_privately(path: str, flags: int) -> int:
 def sync(file: BinaryIO, path: Path) -> None:
     """Put an open file on the disk, with its name."""
     file.flush()
-    _sync(file.fileno())
-    _sync_name(path)
-
-
-def _sync_name(path: Path) -> None:
-    with suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            _sync(folder)
-        finally:
-            os.close(folder)
-
-
-def _sync(descriptor: int) -> None:
-    os.fsync(descriptor)
-    if sys.platform == "darwin":  # There, fsync stops at the drive's cache.
-        import fcntl
-
-        with suppress(OSError):
-            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    sync_content(file.fileno())
+    sync_name(path)

@@ -1,5 +1,6 @@
 """Copies a database's tables out, and puts a backup in their place. Each is one transaction."""
 
+import struct
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -9,7 +10,7 @@ import psycopg
 
 from cutcard.wording import listed
 from cutcard_server.store import StoreError
-from cutcard_server.store.backup_file import RELATIONS, BackupFile, Occupied, holds, write_rows
+from cutcard_server.store.backup_file import RELATIONS, BackupFile, Occupied, holds, signs_of_use, write_rows
 from cutcard_server.store.postgres import schema
 from cutcard_server.store.postgres.connection import FOR_A_TRANSACTION, Connector, cause_of
 
@@ -28,7 +29,7 @@ UPDATE cutcard.generation SET origin = '';
 def _explaining(verb: str) -> Iterator[None]:
     try:
         yield
-    except psycopg.Error as error:
+    except (psycopg.Error, OverflowError, TypeError, struct.error) as error:  # SQLite holds any value in any column.
         raise StoreError(f"cannot {verb} the database: {cause_of(error)}") from None
 
 
@@ -69,7 +70,8 @@ class DatabaseRestore:
     def _refuse_if_in_use(self) -> None:
         if nodes := [address for (address,) in self._db.execute(schema.RUNNING_NODES)]:
             raise StoreError(f"the database is in use from {listed(nodes)}; stop every node, and let its lease end")
-        if not self._replace and self._db.execute("SELECT 1 FROM cutcard.tables LIMIT 1").fetchone():
+        signs = signs_of_use(_format(self._db), "cutcard.")
+        if not self._replace and any(self._db.execute(each).fetchone() for each in signs):
             raise Occupied("the database")
 
     def put(self, backup: BackupFile) -> None:

@@ -13,7 +13,7 @@ import { recordPages } from "./record.js";
 export async function checkAgainstProofs(sender, { table, token }, roundLog, { first, last }) {
   /** @type {Map<number, Proof>} */
   const proofs = new Map();
-  const asked = { table, token, after: first, proofs_only: !roundLog.mayHaveGaps() };
+  const asked = { table, token, after: first, until: last, proofs_only: !roundLog.mayHaveGaps() };
   for await (const { entries } of recordPages(sender, asked, last)) {
     for (const entry of entries) {
       roundLog.fillGap(entry);
