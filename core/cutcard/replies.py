@@ -22,6 +22,7 @@ class CloseCode(IntEnum):
     TOO_BIG = 1009
     RESUME = 1012
     TAKEN_OVER = 4000
+    BLOCKED = 4003
 
 
 class Hello(Struct, frozen=True, omit_defaults=True, tag="hello"):

@@ -79,7 +79,7 @@ async def test_drain_waits_for_the_hand_in_play_and_says_so_if_it_does_not_finis
     tables = await venue.tables(2, game="holdem", options=AT_ONCE)
     await tables[0].until(lambda: tables[0].view.state.to_act is not None)
     late = await run("drain", "--timeout", "0.3")
-    assert (late.returncode, late.stdout) == (3, "") and "still in play: 1 hand" in late.stderr
+    assert (late.returncode, late.stdout) == (3, "") and f"in play: 1 hand, as at {tables[0].code};" in late.stderr
     draining = asyncio.create_task(run("drain"))
     await tables[tables[0].view.state.to_act].act("fold")
     assert ((await draining).returncode, (await draining).stdout[:8]) == (0, "Drained.")

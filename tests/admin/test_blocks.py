@@ -1,8 +1,11 @@
 """A blocked address is put out and kept out, until the block is lifted."""
 
+import asyncio
+
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from cutcard_client import Disconnected
 from cutcard_server.admin import steps
 from tests.support.admin import admin, asked
 from tests.support.http import fetch
@@ -32,6 +35,13 @@ async def test_a_block_closes_its_connections_lasts_through_a_restart_and_can_be
     assert await gets_in(venue, **local)
     await venue.restart()
     assert await gets_in(venue, **local)
+
+
+async def test_the_reference_client_stops_at_once_and_says_why(venue):
+    (table,) = await venue.tables(1)
+    await admin(venue, "block", "127.0.0.1")
+    with pytest.raises(Disconnected, match="has blocked this address"):
+        await asyncio.wait_for(table.deal(1), 10)
 
 
 @pytest.mark.parametrize(

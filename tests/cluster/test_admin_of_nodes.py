@@ -63,5 +63,8 @@ async def test_a_node_that_cannot_be_reached_is_named_and_learns_of_a_block_late
     (missing,) = (await admin(one, "block", "127.0.0.9"))["missing"]
     assert missing == f"the node at {nodes[1]._admin.steps.node} does not answer"
     await until(lambda: pest.socket.close_code)
-    assert await asked(one, "close", host.table) == (503, {"error": f"{missing}; try again"})
+    assert await asked(one, "close", host.table) == (
+        503,
+        {"error": f"{missing}; if it has the table, it may yet do this"},
+    )
     await host.ok("look")

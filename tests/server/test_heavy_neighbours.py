@@ -106,6 +106,18 @@ async def test_a_crowd_of_readers_at_one_address_waits_its_turn_at_no_cost(open_
     assert len(turns) < 1.5 * len(crowd) * turns_alone
 
 
+async def test_readers_that_keep_asking_do_not_pass_one_that_waits(open_venue, short_turns):
+    venue = await open_venue(NO_RATES)
+    (host,), (late, *crowd) = await venue.seated(1), [await venue.wire() for _ in range(9)]
+    await play_a_little(host, 20)
+    for wire in crowd * 10:
+        await wire.send("record", table=host.table)
+    await crowd[0].reply()
+    before = await answered(venue, "record")
+    await late.ok("record", table=host.table)
+    assert await answered(venue, "record") - before < 3 * len(crowd)
+
+
 async def test_a_resume_that_is_read_in_steps_includes_what_happened_meanwhile(open_venue, short_turns):
     venue = await open_venue(NO_RATES | {"unread_bytes": 10**8})
     host, away = await venue.seated(2, **SHOE, practice=True)

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from cutcard_server import MemoryStore
 from cutcard_server.dealer import slow_steps
 from cutcard_server.games.hearts.game import Hearts
 from tests.support.games import AT_ONCE, install
@@ -79,3 +80,20 @@ def test_steps_that_are_always_slow_get_a_line_now_and_then_which_counts_the_res
         ("INFO", "0.12 s"),
         ("INFO", "0.12 s, as did 9 more since the last such line"),
     ]
+
+
+async def test_the_wait_behind_a_commit_that_blocks_counts(open_venue, monkeypatch):
+    venue = await open_venue(store=MemoryStore())
+    (host,), (talker,), commit = await venue.seated(1), await venue.seated(1), venue.store.commit
+
+    def blocking(writes):
+        monkeypatch.setattr(venue.store, "commit", commit)
+        talker.socket.transport.write(masked({"type": "say", "text": "hello"}))
+        time.sleep(0.3)
+        return commit(writes)
+
+    monkeypatch.setattr(venue.store, "commit", blocking)
+    await host.ok("deal", count=1)
+    await talker.reply()
+    found = await metrics(venue.port)
+    assert found["cutcard_command_seconds_count",] - found["cutcard_command_seconds_bucket", "0.25"] >= 2

@@ -12,7 +12,7 @@ async def asked(venue, action, target="", **more):
     """The status and the body."""
     method = "GET" if action in ("status", "tables", "show", "blocks") else "POST"
     path = f"/admin/{action}?{urlencode({'target': target} | more)}"
-    status, _, body = await fetch(urlsplit(venue.url).port, path, method, ADMIN_KEY)
+    status, _, body = await fetch(urlsplit(venue.url).port, path, method, getattr(venue, "admin_key", ADMIN_KEY))
     return status, json.loads(body)
 
 

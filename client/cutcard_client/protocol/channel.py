@@ -27,7 +27,7 @@ OPEN_S = 10
 """How long to wait for a socket to open, and then for the dealer's `hello`."""
 FIRST_WAIT_S = 0.05
 LONGEST_WAIT_S = 3.0
-_FATAL_CLOSE_CODES = {CloseCode.PROTOCOL_ERROR, CloseCode.NOT_UTF8, CloseCode.TOO_BIG}
+_FATAL_CLOSE_CODES = {CloseCode.PROTOCOL_ERROR, CloseCode.NOT_UTF8, CloseCode.TOO_BIG, CloseCode.BLOCKED}
 
 
 class Socket(Protocol):

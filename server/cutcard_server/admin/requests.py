@@ -8,7 +8,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from cutcard.admin import ON_A_TABLE, ON_AN_ADDRESS, Answer, Block, Request
+from cutcard.admin import ON_A_TABLE, ON_AN_ADDRESS, READS, Answer, Block, Request
 from cutcard.errors import BadMessage, CutcardError, NoSuchTable, Unavailable, quoted
 from cutcard.links import CODE_LENGTH, has_the_form_of_a_code, table_code
 from cutcard_server.admin.steps import Steps
@@ -29,7 +29,7 @@ async def _alone(request: Request) -> list[Answer]:
 
 
 class Admin:
-    """In a cluster, `ask_the_others` gives each other node's `own_part`."""
+    """In a cluster, `ask_the_others` gives each other node's part."""
 
     def __init__(self, dealer: Dealer, connections: OpenConnections, blocks: Blocks) -> None:
         self._dealer, self._blocks, self.steps = dealer, blocks, Steps(dealer, connections, blocks)
@@ -38,8 +38,7 @@ class Admin:
     async def answer(self, request: Request, asker: str) -> Answer:
         """Raises `CutcardError`."""
         request = _checked(request)
-        target = for_the_log(request.target) if request.action in ON_A_TABLE else request.target
-        line = f"admin: {f'{request.action} {target}'.strip()}, from {asker}"
+        line = _log_line(request, asker)
         try:
             answer = await self._answer(request)
         except CutcardError as error:
@@ -65,9 +64,17 @@ class Admin:
             answer.table, answer.tables = next(iter(answer.tables or ()), None), None
         if request.action in ON_A_TABLE and answer.table is None and answer.changed is None:
             if answer.missing:
-                raise Unavailable(f"{'; '.join(answer.missing)}; try again")
+                outcome = "try again" if request.action in READS else "if it has the table, it may yet do this"
+                raise Unavailable(f"{'; '.join(answer.missing)}; {outcome}")
             raise NoSuchTable(f"there is no table {request.target}")
         return answer
+
+    async def part_for_another_node(self, request: Request) -> Answer:
+        """A change is logged here too, since the node that asked may have given up waiting."""
+        part = await self.own_part(request)
+        if part.changed:
+            log.info("%s: done", _log_line(request, "another node"))
+        return part
 
     async def own_part(self, request: Request) -> Answer:
         """What concerns this process's own tables and connections. Raises `CutcardError`."""
@@ -100,6 +107,11 @@ class Admin:
             await asyncio.sleep(FOLLOW_S)
             with suppress(CutcardError):  # The store logs that it is away.
                 await self._dealer.carry_out(self.steps.enforce_blocks(Answer()))
+
+
+def _log_line(request: Request, asker: str) -> str:
+    target = for_the_log(request.target) if request.action in ON_A_TABLE else request.target
+    return f"admin: {f'{request.action} {target}'.strip()}, from {asker}"
 
 
 def _checked(request: Request) -> Request:

@@ -79,7 +79,7 @@ class Node:
 
     async def _answer(self, link: PeerLink, asked: Asked) -> None:
         try:
-            part = await self._admin.own_part(asked.request)
+            part = await self._admin.part_for_another_node(asked.request)
         except CutcardError as error:
             part = Answer(missing=[f"the node at {self._admin.steps.node} says: {error}"])
         link.send(Answered(asked.route, part))

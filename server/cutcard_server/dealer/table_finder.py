@@ -10,7 +10,7 @@ from hashlib import sha256
 from cutcard import commands
 from cutcard.errors import BadToken, NoSuchTable, PlaceMoved, Refusal, quoted
 from cutcard.limits import FIRST_WATCHER
-from cutcard.links import CODE_LENGTH, CODE_LETTERS, table_code
+from cutcard.links import CODE_LENGTH, CODE_LETTERS, has_the_form_of_a_code, table_code
 from cutcard_server.dealer.session import LoadedTable, Session
 from cutcard_server.dealer.transaction import Transaction
 from cutcard_server.engine.play.readiness import rebuys_are_open
@@ -100,8 +100,7 @@ class TableFinder:
     async def require_code(self, session: Session, text: str) -> LoadedTable:
         self.require_a_guess_left(session)
         code = table_code(text)
-        well_formed = len(code) == CODE_LENGTH and code.isascii() and code.isalnum()
-        if well_formed and (loaded := await self._tables.load(code)):
+        if has_the_form_of_a_code(code) and (loaded := await self._tables.load(code)):
             return loaded
         hint = f"check the code, which has {CODE_LENGTH} letters and digits"
         raise self.count_failure(session, code, NoSuchTable(f"there is no table {quoted(code, 16)}; {hint}"))

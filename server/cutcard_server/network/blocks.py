@@ -16,10 +16,12 @@ def network_of(text: str) -> str:
     address, slash, bits = text.strip().partition("/")
     found = parsed(address.removeprefix("[").removesuffix("]").partition("%")[0])
     try:
-        network = ip_network(f"{found}{slash}{bits}")
+        network = ip_network(f"{found}{slash}{bits}", strict=False)
     except ValueError:
         examples = "203.0.113.7, 203.0.113.0/24 or 2001:db8::/48"
         raise BadMessage(f"{quoted(text, 60)} is no IP address or network, such as {examples}") from None
+    if network.network_address != found:
+        raise BadMessage(f"{quoted(text, 60)} is not where its network begins; give {found} or {network}")
     if not network.prefixlen:
         raise BadMessage(f"{network} is every address; stop the dealer instead")
     return str(network.supernet(new_prefix=min(64, network.prefixlen)))

@@ -148,7 +148,7 @@ class Connection(PacedSocket):
 
     def close_if_blocked(self) -> bool:
         if is_blocked := bool(self._session and self.admission.blocks.covering(self._session.address)):
-            self.close(CloseCode.RESUME, blocks.ADVICE)
+            self.close(CloseCode.BLOCKED, blocks.ADVICE)
         return is_blocked
 
     def newcomer_waited(self) -> None:

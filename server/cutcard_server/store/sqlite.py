@@ -85,7 +85,8 @@ class SqliteTables(Store):
         try:
             return self._db.execute(_for_sqlite(query), values).fetchall()
         except sqlite3.Error as error:
-            raise StoreError(f"cannot read {self.path}: {error}") from None
+            kind = Damaged if getattr(error, "sqlite_errorname", "") == "SQLITE_CORRUPT" else StoreError
+            raise kind(f"cannot read {self.path}: {error}") from None
 
 
 class SqliteStore(SqliteTables):
@@ -137,6 +138,8 @@ class SqliteStore(SqliteTables):
                         raise Damaged(f"the copy is damaged ({fault})")
         except StoreError as error:
             raise StoreError(f"will not migrate {change} without keeping a copy: {error}") from None
+        if fault:
+            log.error("%s is damaged (%s); see cutcard backup, and cutcard restore --allow-damage", self.path, fault)
         log.warning("migrating %s; a copy for the earlier release stays in %s until you delete it", change, kept)
 
     async def commit(self, writes: Writes) -> None:

@@ -21,6 +21,7 @@ from cutcard_tools.output.style import at_terminal
 
 DRAIN_S = 600
 POLL_S = 0.25
+NAMED_TABLES = 5
 
 Ask = Callable[[Request], Answer]
 
@@ -61,16 +62,19 @@ def admin(
     for flag, value, owner in (("--limit", limit, "tables"), ("--timeout", timeout, "drain")):
         if value is not None and action != owner:
             fail(f"{flag} is for `admin {owner}`", 2)
-    check_range("--limit", limit, 1, MOST_TABLES)
-    check_range("--timeout", timeout, 0, 86_400)
+    check_range("limit", limit, 1, MOST_TABLES)
+    check_range("timeout", timeout, 0, 86_400)
     request = Request(action, _target(action, target), limit or USUAL_TABLES)
     ask = partial(asking.ask, locate(None, server, None).server, data)
     if action == "close" and not yes:
         _confirm_closing(ask, request.target)
     answer = ask(request)
     if action == "drain":
-        answer = _wait_for_the_hands(ask, answer, DRAIN_S if timeout is None else timeout)
-    undrained = _not_drained(answer) if action == "drain" else None
+        try:
+            answer = _wait_for_the_hands(ask, answer, DRAIN_S if timeout is None else timeout)
+        except KeyboardInterrupt:
+            fail("the dealer goes on draining until `cutcard admin undrain`", 130)
+    undrained = _not_drained(ask, answer) if action == "drain" else None
     if json:
         print(msgspec.json.encode(answer).decode())
     elif not (undrained or (action == "drain" and answer.missing)):
@@ -115,9 +119,13 @@ def _all_draining(answer: Answer) -> bool:
     return all(node.draining for node in answer.nodes or ())
 
 
-def _not_drained(answer: Answer) -> str | None:
+def _not_drained(ask: Ask, answer: Answer) -> str | None:
     if not _all_draining(answer):
         return "a dealer is not draining: it has restarted, or somebody has run `admin undrain`"
     if hands := _in_play(answer):
-        return f"still in play: {counted(hands, 'hand')}; no new hand begins, so run `admin drain` again, or `undrain`"
+        tables = ask(Request("tables", limit=min(MOST_TABLES, sum(node.tables for node in answer.nodes or ())))).tables
+        codes = [each.table for each in tables or () if each.in_a_hand and each.connected]
+        where = f", as at {', '.join(codes[:NAMED_TABLES])}" if codes else ""
+        advice = "no new hand begins, so run `admin drain` again, or `undrain`"
+        return f"still in play: {counted(hands, 'hand')}{where}; {advice}"
     return None

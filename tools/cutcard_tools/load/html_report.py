@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import groupby
+from math import inf
 from operator import attrgetter
 
 from cutcard_tools.load import summary
@@ -34,7 +35,9 @@ def page(result: LoadResult) -> str:
         "p99": curve(attrgetter("p99_ms")),
         "max": curve(attrgetter("max_ms")),
     }
-    rates, people = {"": curve(attrgetter("commands_per_s"))}, {}
+    # Tables hurry while they sit down, and that peak would flatten the rest.
+    top = max((point.commands_per_s for point in result.series if point.measured), default=inf)
+    rates, people = {"": curve(lambda point: point.commands_per_s if point.commands_per_s <= top else None)}, {}
     planned = _corners(result.stages) or curve(attrgetter("planned"))
     if result.rate:
         rates = {"answered": rates[""], PLANNED: planned}

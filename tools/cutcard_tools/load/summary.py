@@ -158,10 +158,8 @@ def _costs(result: LoadResult) -> Iterator[tuple[str, str]]:
     others = f"{mebibytes(server.memory_before_bytes)} before, {mebibytes(server.memory_peak_bytes)} at most"
     yield "server memory", f"{mebibytes(server.memory_bytes)} ({others})" if server.memory_bytes else "not available"
     busiest = f" in the busiest of {generator.processes} processes" if generator.processes > 1 else ""
-    yield (
-        "generator",
-        f"{generator.cpu_percent:.0f}% of a core{busiest}, {milliseconds(generator.lag_p99_ms)} ms late at p99",
-    )
+    late = "" if generator.lag_p99_ms is None else f", {milliseconds(generator.lag_p99_ms)} ms late at p99"
+    yield "generator", f"{generator.cpu_percent:.0f}% of a core{busiest}{late}"
 
 
 def _percentiles(times: Percentiles) -> str:

@@ -11,6 +11,7 @@ import { ReconnectingSocket } from "./reconnecting_socket.js";
 /** @import { Command, Ending, Ok, Refused, TableEvent, Welcome } from "./protocol.js" */
 
 const TAKEN_OVER = 4000;
+const BLOCKED = 4003;
 const BAD_FRAME = [1002, 1007, 1009];
 /** These commands change nothing, so they can always be sent again. */
 const READS = ["look", "ledger"];
@@ -53,6 +54,8 @@ export class Channel {
   session = null;
   /** @type {Record<string, number>} */
   limits = { frame_bytes: 65_536 };
+  /** Whether the operator has blocked this address. A browser hides why later attempts fail, so this lasts until one works. */
+  blocked = false;
   /** @type {"greeting" | "resuming" | "ready" | "closed"} */
   #stage = "greeting";
   /** @type {boolean | undefined} */
@@ -178,6 +181,7 @@ export class Channel {
       throw new Error(`the server does not speak cutcard protocol ${PROTOCOL}`);
     }
     this.limits = hello.limits;
+    this.blocked = false;
     this.#stage = "resuming";
     if (this.session) this.#socket.send(JSON.stringify(this.session.resumeCommand()));
     else this.#becomeReady();
@@ -236,6 +240,7 @@ export class Channel {
   /** @param {number} code */
   #onDisconnect(code) {
     this.#stage = "greeting";
+    this.blocked ||= code === BLOCKED;
     if (code === TAKEN_OVER || BAD_FRAME.includes(code)) {
       const why = code === TAKEN_OVER ? "another device has taken this place over" : "the dealer refused a frame";
       this.#abandon(wasSent, outcomeUnknown(why));

@@ -50,6 +50,11 @@ export class Client extends EventTarget {
     return this.#channel.connected;
   }
 
+  /** Whether the connection is down because the dealer's operator has blocked this address. */
+  get blocked() {
+    return this.#channel.blocked;
+  }
+
   /** The limits that the dealer announced in its `hello`. */
   get limits() {
     return this.#channel.limits;

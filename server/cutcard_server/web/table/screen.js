@@ -78,8 +78,9 @@ function questions(controller) {
 }
 
 /** @param {TableController} controller */
-function toast({ refusal, online, pending }) {
+function toast({ refusal, online, blocked, pending }) {
   if (refusal) return h("p.toast.refusal.boxed", { role: "alert" }, refusal);
+  if (blocked) return h("p.toast.refusal.boxed", { role: "alert" }, "The dealer's operator has blocked your address.");
   if (!online) return h("p.toast.boxed", { role: "status" }, "Reconnecting… Your seat and cards are kept.");
   return pending.slow && h("p.toast.boxed", { role: "status" }, "Waiting for the dealer to answer…");
 }

@@ -142,6 +142,10 @@ export class TableController {
     return this.#session.view.state?.turn ?? 0;
   }
 
+  get blocked() {
+    return this.#client.blocked;
+  }
+
   /** The limits that the dealer announced. */
   get limits() {
     return this.#client.limits;
