@@ -68,7 +68,7 @@ class Node:
         addresses: list[str] = []
 
         async def find_them() -> Job:
-            addresses.extend(set(await self._store.nodes()) - {self._admin.steps.node})
+            addresses.extend(await self._store.nodes())
             yield False
 
         try:

@@ -175,8 +175,8 @@ class Dealer:
             for timer in self.timers.take_due():
                 self._scheduler.add(timer)
             await self._serve_ready_work()
-        self.counters.slow_steps.sockets_went_unread(began, time.perf_counter())
         self._has_heard, served = False, time.perf_counter()
+        self.counters.slow_steps.sockets_went_unread(began, served)
         self.delivery.begin_round()
         await self.transaction.commit()
         self.processor.committed()
@@ -327,4 +327,3 @@ class Dealer:
             self.counters.loop_lag.add(max(0, clock() - due))
             if maintenance not in self._jobs:
                 self._start(maintenance := self._maintenance.run_and_commit())
-            self._wake.set()

@@ -182,23 +182,22 @@ class RecordPage:
             self._add(Start(table.code, part.place, self._seq, visibility.view(then, part.viewer)))
 
         size, began, narrator, viewer = 0, self._seq, narrator_of(table), part.viewer
-        openings = Openings(len(table.codes), viewer, began)
+        openings, proves = Openings(len(table.codes), viewer, began), self._with_proofs and table.audit is not None
         async with aclosing(self._facts(began, min(self._until, part.until))) as past:
             async for seq, fact, at in past:
                 count = len(self._entries)
-                if fact:
+                if fact and self._with_events:
+                    event = visibility.event_for_viewer(fact, seq, table.codes, viewer, narrator)
+                    self._add(replace(event, at=at) if self._times else event)
+                if fact and proves:
                     openings.add(seq, fact)
-                    if self._with_events:
-                        event = visibility.event_for_viewer(fact, seq, table.codes, viewer, narrator)
-                        self._add(replace(event, at=at) if self._times else event)
                 ends = fact if isinstance(fact, facts.Gathered) else part.left if seq == part.until else None
-                if self._with_proofs and ends:
+                if proves and ends:
                     try:
                         async for _ in self._add_proof(openings, max(ends.began, part.since), seq, kept_from):
                             yield
                     except Damaged:
                         self._add(Proof(seq, [], seq))
-                if ends:
                     openings = Openings(len(table.codes), viewer, seq)
                 self._seq, size = seq, size + sum(map(len, self._entries[count:]))
                 if (size > PAGE_BYTES or seq - began >= PAGE_EVENTS) and self._may_end:

@@ -189,9 +189,10 @@ class Connection(PacedSocket):
 
     def _answer_request(self, request: Request) -> None:
         proxies, path, asker = self.admission.proxies, request.path.partition("?")[0], self._peer
+        hops = 0
         if self._peer in proxies:
             proxies.look_for_the_probe(self._peer, request.headers)
-            asker, _ = proxies.forwarded_for(self._peer, request.headers)
+            asker, hops = proxies.forwarded_for(self._peer, request.headers)
         else:
             proxies.note_untrusted(self._peer, request.headers)
         upgrades = ",".join(request.headers.get_all("Upgrade")).lower().split(",")
@@ -206,8 +207,9 @@ class Connection(PacedSocket):
         else:
             if self._client is None:
                 own_address = (self._transport.get_extra_info("sockname") or ("",))[0]
-                address, self._hops = proxies.visitor(self._peer, own_address, request.headers)
-                self._admit(address, has_asked=True)
+                proxies.learn_from_websocket(self._peer, own_address, request.headers)
+                self._hops = hops
+                self._admit(asker, has_asked=True)
             if self._client is not None:
                 self._open_websocket(request, self._client)
 

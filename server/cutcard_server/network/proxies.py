@@ -53,17 +53,16 @@ class Proxies:
         """How many addresses at the end of its header may have been written by proxies."""
         return self._hops.get(proxy, MOST_HOPS)
 
-    def visitor(self, proxy: str, own_address: str, headers: Headers) -> tuple[str, int]:
-        """Whom a websocket is for: the nearest forwarded address that is no proxy, and how many hops back that is."""
+    def learn_from_websocket(self, proxy: str, own_address: str, headers: Headers) -> None:
+        """Look for the signs of a tunnel. What `forwarded_for` said of this same request still holds afterwards."""
         if "X-Forwarded-For" not in headers:
             if self._is_for_the_public_host(headers, own_address):
                 self._believe(proxy, 0)
         elif self._public_url and (self._probing is None or self._probing.done()):
             self._probing = asyncio.create_task(self._probe(self._public_url))
-        return self.forwarded_for(proxy, headers)
 
     def forwarded_for(self, proxy: str, headers: Headers) -> tuple[str, int]:
-        """The same for any request of a trusted proxy, without learning anything about that proxy."""
+        """Whom a request is for: the nearest forwarded address that is no proxy, and how many hops back that is."""
         for hops, address in enumerate(_nearest_first(headers)[: self.hops_believed(proxy)], 1):
             if address and address not in self:
                 return address, hops

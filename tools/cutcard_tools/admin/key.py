@@ -5,9 +5,8 @@ import re
 import secrets
 from pathlib import Path
 
-import platformdirs
-
 from cutcard.errors import CutcardError
+from cutcard_tools.data_folder import data_folder
 from cutcard_tools.output.files import replacing
 
 VARIABLE = "CUTCARD_ADMIN_KEY"
@@ -30,7 +29,7 @@ def given() -> str | None:
 
 
 def path_in(data: Path | None) -> Path:
-    return (data or platformdirs.user_data_path("cutcard")) / FILE
+    return data_folder(data) / FILE
 
 
 def read(path: Path) -> str:

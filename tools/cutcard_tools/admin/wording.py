@@ -18,7 +18,7 @@ def lines_for(action: Action, answer: Answer) -> list[str]:
         case "tables":
             return _tables(answer.tables or [], answer.total or 0)
         case "show":
-            return table_lines(answer.table) if answer.table else []
+            return _table(answer.table) if answer.table else []
         case "close":
             return [f"Closed and deleted {target}, which had {cut_off}."]
         case "unlist":
@@ -40,9 +40,8 @@ def lines_for(action: Action, answer: Answer) -> list[str]:
         case "drain":
             halted = sum(node.hands_halted for node in answer.nodes or ())
             kept = f"Left for after the restart, as paused or without anyone connected: {counted(halted, 'hand')}."
-            return ["Drained. No hand begins until the dealer restarts, or `cutcard admin undrain`."] + [kept] * bool(
-                halted
-            )
+            done = "Drained. No hand begins until the dealer restarts, or `cutcard admin undrain`."
+            return [done, kept] if halted else [done]
         case "undrain":
             return ["Hands begin again." if answer.changed else "The dealer is not draining."]
         case _:
@@ -82,7 +81,7 @@ def _tables(tables: list[TableSummary], total: int) -> list[str]:
     return _grid(rows) + more
 
 
-def table_lines(table: TableSummary) -> list[str]:
+def _table(table: TableSummary) -> list[str]:
     if table.damaged:
         return [f"What is stored of {table.table} is damaged. Restore a backup, or close the table."]
     hand = f", {'in' if table.in_a_hand else 'after'} hand {table.hand}" if table.hand else ""

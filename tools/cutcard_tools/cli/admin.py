@@ -15,7 +15,7 @@ from cutcard.admin import MOST_TABLES, ON_A_TABLE, ON_AN_ADDRESS, USUAL_TABLES, 
 from cutcard.links import DEFAULT_SERVER
 from cutcard.wording import counted
 from cutcard_tools.address import locate
-from cutcard_tools.admin import asking, wording
+from cutcard_tools.admin import wording
 from cutcard_tools.output.messages import INCOMPLETE, check_range, fail, say
 from cutcard_tools.output.style import at_terminal
 
@@ -59,6 +59,8 @@ def admin(
 
     It needs the key in CUTCARD_ADMIN_KEY, or the one that the dealer made in its data folder.
     """
+    from cutcard_tools.admin import asking  # Other commands need no HTTP client.
+
     for flag, value, owner in (("--limit", limit, "tables"), ("--timeout", timeout, "drain")):
         if value is not None and action != owner:
             fail(f"{flag} is for `admin {owner}`", 2)

@@ -5,11 +5,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-import platformdirs
-
 from cutcard_server.store import Store
 from cutcard_server.store.memory import MemoryStore
 from cutcard_server.store.sqlite import SqliteStore
+from cutcard_tools.data_folder import data_folder
 from cutcard_tools.output.messages import fail
 
 
@@ -27,7 +26,7 @@ def chosen_store(data: Path | None, database: str | None, memory: bool = False) 
     if given == ["--memory"]:
         return None
     if not database or given == ["--data"]:
-        return data or platformdirs.user_data_path("cutcard")
+        return data_folder(data)
     if not find_spec("psycopg"):
         fail("--database needs the extra postgres; in cutcard's folder, install '.[postgres]' with pip or uv tool")
     try:

@@ -17,7 +17,7 @@ class Mix:
         turns = ((turn / kind.weight, index) for index, kind in enumerate(kinds) for turn in range(kind.weight))
         self._cycle = [index for _, index in sorted(turns)]
         self._people = [0, *accumulate(kinds[index].seats for index in self._cycle)]
-        self._watchers = plan.watchers
+        self._watchers, self._fewest, self._most = plan.watchers, len(kinds), plan.tables
 
     def kind_of(self, table: int) -> int:
         """The table's index in the plan's `kinds`."""
@@ -34,3 +34,7 @@ class Mix:
         """The fewest tables that seat so many people."""
         cycles, rest = divmod(round(people), self._people[-1])
         return cycles * len(self._cycle) + bisect_left(self._people, rest)
+
+    def tables_within_plan(self, people: float) -> int:
+        """Every game gets a table, so that one that the dealer refuses is found before anything is measured."""
+        return min(max(self.tables_for(people), self._fewest), self._most)

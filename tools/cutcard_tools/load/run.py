@@ -99,11 +99,8 @@ class LoadRun:
         return result
 
     def _tables_for(self, level: float) -> int:
-        """Every game gets a table, so that one that the dealer refuses is found before anything is measured."""
         plan = self.plan
-        if plan.rate or not plan.people:
-            return plan.tables
-        return min(max(self._mix.tables_for(level), len(plan.kinds)), plan.tables)
+        return plan.tables if plan.rate or not plan.people else self._mix.tables_within_plan(level)
 
     async def _seat(self, tables: int, ramp_s: float = 0) -> None:
         self.stage = "ramping up" if ramp_s else "seating"

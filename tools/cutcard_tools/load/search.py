@@ -69,7 +69,7 @@ def _possible(plan: LoadPlan, level: float) -> float:
     if plan.rate:
         return min(round(level, 2), MOST_RATE)
     mix = Mix(plan)
-    return mix.people(min(max(mix.tables_for(level), len(plan.kinds)), plan.tables))
+    return mix.people(mix.tables_within_plan(level))
 
 
 def _fault(plan: LoadPlan, result: LoadResult) -> Limit | None:

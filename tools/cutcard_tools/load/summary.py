@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cutcard.text import sanitize
 from cutcard_tools.load.plan import Limit, Scenario
 from cutcard_tools.load.result import Attempt, Figures, LoadResult, Percentiles, Search
+from cutcard_tools.output.flow import tabulated
 
 SHOWN_VIOLATIONS = 5
 
@@ -121,8 +122,7 @@ def grids(result: LoadResult) -> Iterator[Grid]:
 def text(result: LoadResult) -> str:
     lines = [title(result), "", *(f"  {label:<17} {figures}" for label, figures in rows(result))]
     for grid in grids(result):
-        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-        lines += ["", *(f"  {row[0]:<{widths[0]}}  {'  '.join(map(str.rjust, row[1:], widths[1:]))}" for row in grid)]
+        lines += ["", *(f"  {line}" for line in tabulated(grid, "  "))]
     if result.warnings:
         lines += ["", *(f"note: {warning}" for warning in result.warnings)]
     return "\n".join(map(sanitize, lines))
